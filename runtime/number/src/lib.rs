@@ -1,0 +1,1 @@
+//! Prolog's numbers and evaluable functions.

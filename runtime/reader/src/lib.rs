@@ -1,0 +1,1 @@
+//! The Prolog reader of ferrolog.

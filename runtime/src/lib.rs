@@ -1,0 +1,1 @@
+//! The machine, interpreter and built-in predicates of ferrolog.

@@ -1,0 +1,1 @@
+//! Prolog inside Rust, compiled to native code.
