@@ -1,0 +1,54 @@
+//! The values of number tokens.
+
+use dashu_int::IBig;
+
+use crate::lexer::Notation;
+use crate::{Feature, Node, Span, Syntax, SyntaxError, SyntaxErrorKind, quoted};
+
+/// The number that the lexer found at `span`, negated if a minus sign came before it.
+pub(crate) fn value(
+    text: &str,
+    span: Span,
+    notation: Notation,
+    negative: bool,
+    syntax: Syntax,
+) -> Result<Node<'static>, SyntaxError> {
+    let literal = span.of(text);
+    match notation {
+        Notation::Integer { radix, prefix } => integer(&literal[prefix.into()..], radix.into(), negative),
+        Notation::Character => {
+            let code = i64::from(u32::from(quoted::character(text, span, syntax)?));
+            Ok(Node::Int(if negative { -code } else { code }))
+        }
+        Notation::Float => float(literal).map(|x| Node::Float(if negative { -x } else { x })),
+        Notation::Rational => Err(SyntaxErrorKind::Unsupported(Feature::Rationals)),
+    }
+    .map_err(|kind| kind.at(span))
+}
+
+fn integer(digits: &str, radix: u32, negative: bool) -> Result<Node<'static>, SyntaxErrorKind> {
+    if let Ok(small) = i64::from_str_radix(digits, radix) {
+        return Ok(Node::Int(if negative { -small } else { small }));
+    }
+    let ungrouped: String = digits.chars().filter(char::is_ascii_alphanumeric).collect();
+    let magnitude = IBig::from_str_radix(&ungrouped, radix).map_err(|_| SyntaxErrorKind::IllegalNumber)?;
+    let big = if negative { -magnitude } else { magnitude };
+    Ok(i64::try_from(&big).map_or(Node::Big(big), Node::Int))
+}
+
+fn float(literal: &str) -> Result<f64, SyntaxErrorKind> {
+    let parse = |digits: &str| digits.parse::<f64>().map_err(|_| SyntaxErrorKind::IllegalNumber);
+    // `1.0Inf` and `1.5NaN` spell out the mantissa of a float whose exponent bits are all set.
+    let special = |digits: &str, is_meant: fn(f64) -> bool| {
+        let mantissa = parse(digits)?;
+        let x = f64::from_bits(mantissa.to_bits() | f64::INFINITY.to_bits());
+        if (1.0..2.0).contains(&mantissa) && is_meant(x) { Ok(x) } else { Err(SyntaxErrorKind::IllegalNumber) }
+    };
+    if let Some(digits) = literal.strip_suffix("Inf") {
+        special(digits, f64::is_infinite)
+    } else if let Some(digits) = literal.strip_suffix("NaN") {
+        special(digits, f64::is_nan)
+    } else {
+        Some(parse(literal)?).filter(|x| x.is_finite()).ok_or(SyntaxErrorKind::FloatOverflow)
+    }
+}

@@ -1,0 +1,75 @@
+//! Collects the nodes, spans and variables of the term being parsed.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use crate::{Node, Parsed, Quoted, Span, Variable};
+
+/// This many variables are searched one by one, which beats hashing in all but huge clauses.
+const UNINDEXED_VARIABLES: usize = 16;
+
+pub(super) struct Output<'s> {
+    nodes: Vec<Node<'s>>,
+    spans: Vec<Span>,
+    variables: Vec<Variable<'s>>,
+    /// The named variables after the first [`UNINDEXED_VARIABLES`].
+    index: FxHashMap<&'s str, usize>,
+}
+
+impl<'s> Output<'s> {
+    pub fn with_capacity(nodes: usize) -> Self {
+        let (nodes, spans) = (Vec::with_capacity(nodes), Vec::with_capacity(nodes));
+        Self { nodes, spans, variables: Vec::new(), index: FxHashMap::default() }
+    }
+
+    #[inline]
+    pub fn node(&mut self, node: Node<'s>, span: Span) {
+        self.nodes.push(node);
+        self.spans.push(span);
+    }
+
+    pub fn variable(&mut self, name: &'s str, span: Span) {
+        let fresh = self.variables.len();
+        let number = if name == "_" {
+            fresh
+        } else if let Some(known) = self.variables.iter().take(UNINDEXED_VARIABLES).position(|v| v.name == name) {
+            known
+        } else if fresh < UNINDEXED_VARIABLES {
+            fresh
+        } else {
+            *self.index.entry(name).or_insert(fresh)
+        };
+        if number == fresh {
+            self.variables.push(Variable { name, occurrences: 0, first: span });
+        }
+        self.variables[number].occurrences += 1;
+        self.node(Node::Var(number as u32), span);
+    }
+
+    /// Writes double-quoted or back-quoted text as what it stands for.
+    pub fn text(&mut self, text: Cow<'s, str>, meaning: Quoted, span: Span) {
+        match meaning {
+            Quoted::Atom => self.node(Node::Atom(text), span),
+            Quoted::String => self.node(Node::String(text), span),
+            Quoted::Codes => self.list(text.chars().map(|c| Node::Int(u32::from(c).into())), span),
+            Quoted::Chars => self.list(text.chars().map(|c| Node::Atom(c.to_string().into())), span),
+        }
+    }
+
+    fn list(&mut self, elements: impl Iterator<Item = Node<'s>>, span: Span) {
+        let mut len = 0;
+        for element in elements {
+            self.node(element, span);
+            len += 1;
+        }
+        self.node(Node::Atom("[]".into()), span);
+        if len > 0 {
+            self.node(Node::List { len }, span);
+        }
+    }
+
+    pub fn finish(self, span: Span) -> Parsed<'s> {
+        Parsed { nodes: self.nodes, spans: self.spans, variables: self.variables, span }
+    }
+}

@@ -1,0 +1,40 @@
+//! The flags that change how text is read.
+
+/// What a piece of quoted text stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quoted {
+    /// A list of character codes.
+    Codes,
+    /// A list of one-character atoms.
+    Chars,
+    /// An atom.
+    Atom,
+    /// A string.
+    String,
+}
+
+/// The reading flags. The default is SWI-Prolog's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Syntax {
+    /// The meaning of `"text"`.
+    pub double_quotes: Quoted,
+    /// The meaning of `` `text` ``.
+    pub back_quotes: Quoted,
+    /// Whether to refuse SWI-Prolog's extensions, and follow the standard where the two disagree.
+    pub iso: bool,
+    /// Whether a backslash in quoted text starts an escape sequence.
+    pub character_escapes: bool,
+}
+
+impl Syntax {
+    /// Strict ISO syntax, in which `"text"` is a list of codes.
+    pub fn iso() -> Self {
+        Self { double_quotes: Quoted::Codes, iso: true, ..Self::default() }
+    }
+}
+
+impl Default for Syntax {
+    fn default() -> Self {
+        Self { double_quotes: Quoted::String, back_quotes: Quoted::Codes, iso: false, character_escapes: true }
+    }
+}

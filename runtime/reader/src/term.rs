@@ -1,0 +1,62 @@
+//! Terms as the reader delivers them: flat, so that building, walking and dropping one needs no recursion.
+
+use std::borrow::Cow;
+
+use dashu_int::IBig;
+
+use crate::Span;
+
+/// One node of a term, in postfix order: a compound follows its arguments.
+///
+/// Double-quoted and back-quoted text has already become what [`Syntax`](crate::Syntax) asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Node<'s> {
+    /// An index into [`Parsed::variables`]. Every `_` has its own.
+    Var(u32),
+    /// An atom. The empty list is the atom `[]`.
+    Atom(Cow<'s, str>),
+    /// An integer that fits 64 bits.
+    Int(i64),
+    /// An integer that does not fit 64 bits.
+    Big(IBig),
+    /// A floating-point number.
+    Float(f64),
+    /// A string.
+    String(Cow<'s, str>),
+    /// A compound term.
+    Compound {
+        /// The name of the functor.
+        name: Cow<'s, str>,
+        /// How many terms before this node are its arguments; at least one.
+        arity: u32,
+    },
+    /// A list, which follows its elements and then its tail.
+    List {
+        /// The number of elements; at least one.
+        len: u32,
+    },
+}
+
+/// A variable of the term.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variable<'s> {
+    /// The name as written.
+    pub name: &'s str,
+    /// How often it is written.
+    pub occurrences: u32,
+    /// Where it is first written.
+    pub first: Span,
+}
+
+/// A term that has been read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parsed<'s> {
+    /// The term in postfix order, so the last node is the root.
+    pub nodes: Vec<Node<'s>>,
+    /// For each node, the text of its whole subterm, without parentheses around it.
+    pub spans: Vec<Span>,
+    /// The variables, in order of first occurrence.
+    pub variables: Vec<Variable<'s>>,
+    /// The text of the term, without the end dot.
+    pub span: Span,
+}
