@@ -1,1 +1,43 @@
-//! Prolog's numbers and evaluable functions.
+//! Prolog's numbers and evaluable functions. This crate knows nothing about terms.
+//!
+//! A function is a value of [`Constant`], [`Unary`], [`Binary`] or [`Ternary`]. Its `apply` method defines what it
+//! means. `on_ints` and `on_floats` are shortcuts on machine numbers that either agree with `apply` or decline, so the
+//! interpreter and compiled code can try them first without knowing the dialect.
+//!
+//! ```
+//! use ferrolog_number::{Binary, Context, Number};
+//!
+//! assert_eq!(Binary::Mul.on_ints(i64::MAX, 2), None);
+//! let product = Binary::Mul.apply(&mut Context::default(), &Number::Int(i64::MAX), &Number::Int(2))?;
+//! assert_eq!(product.to_string(), "18446744073709551614");
+//! # Ok::<(), ferrolog_number::Error>(())
+//! ```
+//!
+//! Results are SWI-Prolog's unless [`Context::iso`] is set. Infinities and NaN can be compared, negated and passed to
+//! `min` and `max`, but a computation whose result is not finite raises an evaluation error.
+
+mod binary;
+mod constant;
+mod context;
+mod error;
+mod float;
+pub mod format;
+mod function;
+mod integer;
+mod number;
+mod power;
+mod random;
+mod system;
+mod ternary;
+mod unary;
+
+pub use binary::Binary;
+pub use constant::Constant;
+pub use context::Context;
+pub use dashu_int::IBig;
+pub use error::Error;
+pub use number::Number;
+pub use random::Random;
+pub use system::cpu_time;
+pub use ternary::Ternary;
+pub use unary::Unary;

@@ -1,0 +1,236 @@
+//! Evaluable functions of two operands.
+
+use std::cmp::Ordering;
+
+use dashu_int::IBig;
+use dashu_int::ops::{BitTest, DivRem};
+
+use crate::function::functions;
+use crate::{Context, Error, Number, Unary, float, integer, power, system};
+
+functions! {
+    /// A function of two operands.
+    Binary {
+        Add = "+" | "plus",
+        Sub = "-",
+        Mul = "*",
+        /// Outside ISO mode, integers that divide exactly give an integer.
+        Divide = "/",
+        /// The quotient rounded toward zero.
+        IntDivide = "//",
+        /// The quotient rounded down.
+        Div = "div",
+        /// The remainder of `div`, with the sign of the divisor.
+        Mod = "mod",
+        /// The remainder of `//`, with the sign of the dividend.
+        Rem = "rem",
+        /// Ignores NaN. Of an integer and an equal float, gives the float.
+        Min = "min",
+        /// Ignores NaN. Of an integer and an equal float, gives the float.
+        Max = "max",
+        /// Like `min`, but prefers the integer.
+        Minr = "minr",
+        /// Like `max`, but prefers the integer.
+        Maxr = "maxr",
+        /// -1, 0 or 1, as the first operand is less than, equal to or greater than the second.
+        Cmpr = "cmpr",
+        ShiftLeft = "<<",
+        ShiftRight = ">>",
+        BitAnd = "/\\",
+        BitOr = "\\/",
+        Xor = "xor",
+        /// The bit of the first operand at the position given by the second.
+        GetBit = "getbit",
+        Gcd = "gcd",
+        Lcm = "lcm",
+        Power = "**",
+        Caret = "^",
+        /// The logarithm of the second operand, with the first as its base.
+        Log = "log",
+        Atan2 = "atan2" | "atan",
+        /// The first operand with the sign of the second.
+        CopySign = "copysign",
+        /// The float next to the first operand, in the direction of the second.
+        NextToward = "nexttoward",
+    }
+}
+
+impl Binary {
+    /// Whether the same operands always give the same result, as they do for every function of two.
+    pub fn is_pure(self) -> bool {
+        true
+    }
+
+    /// Whether [`on_ints`](Self::on_ints) normally has an answer.
+    pub fn keeps_ints(self) -> bool {
+        self.on_ints(1, 1).is_some()
+    }
+
+    /// Whether [`on_floats`](Self::on_floats) normally has an answer.
+    pub fn keeps_floats(self) -> bool {
+        self.on_floats(2.0, 2.0).is_some()
+    }
+
+    /// The result, if [`apply`](Self::apply) gives a machine integer in every dialect and it is quick to find.
+    #[inline(always)]
+    pub fn on_ints(self, a: i64, b: i64) -> Option<i64> {
+        match self {
+            Self::Add => a.checked_add(b),
+            Self::Sub => a.checked_sub(b),
+            Self::Mul => a.checked_mul(b),
+            Self::IntDivide => a.checked_div(b),
+            Self::Div => integer::word_div(a, b),
+            Self::Mod => integer::word_mod(a, b),
+            Self::Rem => a.checked_rem(b),
+            Self::Min | Self::Minr => Some(a.min(b)),
+            Self::Max | Self::Maxr => Some(a.max(b)),
+            Self::Cmpr => Some(a.cmp(&b) as i64),
+            Self::ShiftLeft => integer::word_shift_left(a, b),
+            Self::ShiftRight => (b >= 0).then(|| a >> b.min(63)),
+            Self::BitAnd => Some(a & b),
+            Self::BitOr => Some(a | b),
+            Self::Xor => Some(a ^ b),
+            Self::GetBit => (a >= 0 && b >= 0).then(|| (a >> b.min(63)) & 1),
+            Self::Gcd => integer::word_gcd(a, b),
+            Self::Lcm => integer::word_lcm(a, b),
+            Self::Caret => a.checked_pow(b.try_into().ok()?),
+            Self::CopySign if (a < 0) == (b < 0) => Some(a),
+            Self::CopySign => a.checked_neg(),
+            Self::Divide | Self::Power | Self::Log | Self::Atan2 | Self::NextToward => None,
+        }
+    }
+
+    /// The result, if [`apply`](Self::apply) gives a finite float in every dialect.
+    #[inline(always)]
+    pub fn on_floats(self, a: f64, b: f64) -> Option<f64> {
+        float::finite(match self {
+            Self::Add => a + b,
+            Self::Sub => a - b,
+            Self::Mul => a * b,
+            Self::Divide => a / b,
+            Self::Min | Self::Minr | Self::Max | Self::Maxr if a.is_nan() || b.is_nan() => return None,
+            Self::Min | Self::Minr => std::cmp::min_by(a, b, f64::total_cmp),
+            Self::Max | Self::Maxr => std::cmp::max_by(a, b, f64::total_cmp),
+            Self::Power | Self::Caret => a.powf(b),
+            Self::Log if a > 0.0 => b.ln() / a.ln(),
+            Self::Atan2 if a != 0.0 || b != 0.0 => a.atan2(b),
+            Self::CopySign => a.copysign(b),
+            Self::NextToward => system::nextafter(a, b),
+            _ => return None,
+        })
+    }
+
+    /// The function's value at `a` and `b`.
+    #[inline]
+    pub fn apply(self, context: &mut Context, a: &Number, b: &Number) -> Result<Number, Error> {
+        let quick = match (a, b) {
+            (&Number::Int(a), &Number::Int(b)) => self.on_ints(a, b).map(Number::Int),
+            (&Number::Float(a), &Number::Float(b)) => self.on_floats(a, b).map(Number::Float),
+            _ => None,
+        };
+        quick.map_or_else(|| self.in_general(context, a, b), Ok)
+    }
+
+    /// The definition of each function, for every pair of operands.
+    #[inline(never)]
+    pub(crate) fn in_general(self, context: &mut Context, a: &Number, b: &Number) -> Result<Number, Error> {
+        let whole = a.is_integer() && b.is_integer();
+        match self {
+            Self::Add if whole => as_integers(a, b, |a, b| Ok(a + b)),
+            Self::Sub if whole => as_integers(a, b, |a, b| Ok(a - b)),
+            Self::Mul if whole => as_integers(a, b, |a, b| integer::multiply(context, a, b)),
+            Self::Add => as_floats(a, b, |a, b| a + b),
+            Self::Sub => as_floats(a, b, |a, b| a - b),
+            Self::Mul => as_floats(a, b, |a, b| a * b),
+            Self::Divide => divide(context, a, b),
+            Self::IntDivide => as_integers(a, b, |a, b| Ok(a / integer::divisor(b)?)),
+            Self::Rem => as_integers(a, b, |a, b| Ok(a % integer::divisor(b)?)),
+            Self::Div => as_integers(a, b, |a, b| Ok(integer::div_mod(a, b)?.0)),
+            Self::Mod => as_integers(a, b, |a, b| Ok(integer::div_mod(a, b)?.1)),
+            Self::Min => Ok(extreme(a, b, Ordering::Less, Prefer::Float).clone()),
+            Self::Max => Ok(extreme(a, b, Ordering::Greater, Prefer::Float).clone()),
+            Self::Minr => Ok(extreme(a, b, Ordering::Less, Prefer::Integer).clone()),
+            Self::Maxr => Ok(extreme(a, b, Ordering::Greater, Prefer::Integer).clone()),
+            Self::Cmpr => a.compare(b).map(|order| Number::Int(order as i64)).ok_or(Error::UNDEFINED),
+            Self::ShiftLeft => as_integers(a, b, |a, b| integer::shift(context, a, b)),
+            Self::ShiftRight => as_integers(a, b, |a, b| integer::shift(context, a, &-b)),
+            Self::BitAnd => as_integers(a, b, |a, b| Ok(a & b)),
+            Self::BitOr => as_integers(a, b, |a, b| Ok(a | b)),
+            Self::Xor => as_integers(a, b, |a, b| Ok(a ^ b)),
+            Self::GetBit => Ok(Number::Int(a.to_natural()?.bit(integer::count(b.to_natural()?.as_ibig())).into())),
+            Self::Gcd => as_integers(a, b, |a, b| Ok(integer::gcd(a, b))),
+            Self::Lcm => as_integers(a, b, |a, b| integer::lcm(context, a, b)),
+            Self::Power if whole && !context.iso && !b.is_negative() => Self::Caret.apply(context, a, b),
+            Self::Power => power::power(context, a, b),
+            Self::Caret => power::caret(context, a, b),
+            Self::Log => {
+                let (base, power) = (Unary::Log.apply(context, a)?, Unary::Log.apply(context, b)?);
+                divide(context, &power, &base)
+            }
+            Self::Atan2 if context.iso && a.is_zero() && b.is_zero() => Err(Error::UNDEFINED),
+            Self::Atan2 => as_floats(a, b, f64::atan2),
+            Self::CopySign if has_minus(a) == has_minus(b) => Ok(a.clone()),
+            Self::CopySign => Unary::Neg.apply(context, a),
+            Self::NextToward => as_floats(a, b, |a, b| system::nextafter(a, b)),
+        }
+    }
+}
+
+fn as_integers(a: &Number, b: &Number, f: impl FnOnce(&IBig, &IBig) -> Result<IBig, Error>) -> Result<Number, Error> {
+    f(&*a.to_big()?, &*b.to_big()?).map(Number::from)
+}
+
+fn as_floats(a: &Number, b: &Number, f: impl FnOnce(f64, f64) -> f64) -> Result<Number, Error> {
+    float::result(f(a.to_f64()?, b.to_f64()?))
+}
+
+fn divide(context: &Context, a: &Number, b: &Number) -> Result<Number, Error> {
+    let whole = a.is_integer() && b.is_integer();
+    if b.is_zero() {
+        let undefined = a.is_nan() || (a.is_zero() && (context.iso || !whole));
+        return Err(if undefined { Error::UNDEFINED } else { Error::ZERO_DIVISOR });
+    }
+    if let (&Number::Int(a), &Number::Int(b)) = (a, b)
+        && let Some(remainder) = a.checked_rem(b)
+    {
+        return Ok(if remainder == 0 && !context.iso {
+            Number::Int(a / b)
+        } else {
+            Number::Float(a as f64 / b as f64)
+        });
+    }
+    if !whole {
+        return as_floats(a, b, |a, b| a / b);
+    }
+    let (a, b) = (a.to_big()?, b.to_big()?);
+    match (&*a).div_rem(&*b) {
+        (quotient, remainder) if remainder.is_zero() && !context.iso => Ok(quotient.into()),
+        _ => float::result(float::ratio(&a, &b)),
+    }
+}
+
+/// Which of an integer and an equal float is their minimum or maximum.
+#[derive(Clone, Copy, PartialEq)]
+enum Prefer {
+    Float,
+    Integer,
+}
+
+/// The operand that lies further to one `side`, counting `-0.0` as below the other zeros.
+fn extreme<'a>(a: &'a Number, b: &'a Number, side: Ordering, prefer: Prefer) -> &'a Number {
+    let first = match a.compare(b) {
+        None => b.is_nan(),
+        Some(Ordering::Equal) if prefer == Prefer::Integer && a.is_integer() != b.is_integer() => a.is_integer(),
+        Some(Ordering::Equal) if has_minus(a) == has_minus(b) => b.is_integer(),
+        Some(order) => order.then(has_minus(b).cmp(&has_minus(a))) == side,
+    };
+    if first { a } else { b }
+}
+
+/// Whether the sign is negative, as it is for `-0.0`.
+fn has_minus(n: &Number) -> bool {
+    match n {
+        Number::Float(x) => x.is_sign_negative(),
+        Number::Int(_) | Number::Big(_) => n.is_negative(),
+    }
+}

@@ -1,0 +1,29 @@
+//! What evaluation depends on besides its operands.
+
+use crate::{Error, Random};
+
+/// The settings and state under which functions are applied.
+#[derive(Clone, Debug)]
+pub struct Context {
+    /// Follow the standard where SWI-Prolog departs from it: `/` and `**` always give floats, `floor/1` and its
+    /// relatives refuse integers, and `round/1` takes halves upwards.
+    pub iso: bool,
+    /// The size of the largest integer that a product, power or shift may make.
+    pub max_bytes: usize,
+    /// The source of `random/1` and `random_float`.
+    pub random: Random,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Context { iso: false, max_bytes: 1 << 27, random: Random::default() }
+    }
+}
+
+impl Context {
+    /// Refuses an integer of `bits` bits if it is too large. One that fits a machine word never is.
+    pub(crate) fn admit(&self, bits: usize) -> Result<(), Error> {
+        // The upper bound keeps counts of bits, including saturated ones, from overflowing later on.
+        if bits / 8 > self.max_bytes.clamp(16, usize::MAX / 64) { Err(Error::Resource) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,89 @@
+//! Floats: which results are errors, and exact dealings with integers.
+
+use std::cmp::Ordering;
+
+use dashu_int::IBig;
+use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
+
+use crate::{Error, Number, system};
+
+/// 2^63, the first float beyond `i64`.
+const WORD_LIMIT: f64 = -(i64::MIN as f64);
+
+/// A result, unless it is infinite or NaN.
+#[inline(always)]
+pub(crate) fn finite(x: f64) -> Option<f64> {
+    x.is_finite().then_some(x)
+}
+
+/// A result, or the error for one that is infinite or NaN.
+#[inline]
+pub(crate) fn check(x: f64) -> Result<f64, Error> {
+    finite(x).ok_or_else(|| if x.is_nan() { Error::UNDEFINED } else { Error::FLOAT_OVERFLOW })
+}
+
+/// [`check`], as a number.
+#[inline]
+pub(crate) fn result(x: f64) -> Result<Number, Error> {
+    check(x).map(Number::Float)
+}
+
+/// The integer part of a float.
+#[inline]
+pub(crate) fn to_integer(x: f64) -> Result<Number, Error> {
+    if x.abs() < WORD_LIMIT {
+        Ok(Number::Int(x as i64))
+    } else if x.is_finite() {
+        Ok(to_big(x).into())
+    } else {
+        Err(Error::UNDEFINED)
+    }
+}
+
+/// The integer part of a finite float.
+#[cold]
+fn to_big(x: f64) -> IBig {
+    // Move the bits below the significand, which are all zero, into a shift.
+    let exponent = (x.abs().to_bits() >> 52) as i32 - 1023;
+    let shift = (exponent - 52).max(0);
+    IBig::from(system::ldexp(x, -shift) as i64) << shift as usize
+}
+
+/// The float nearest to `n * 2^scale`, with ties going to the even one.
+#[cold]
+pub(crate) fn nearest(n: &IBig, scale: i64) -> f64 {
+    // The top 64 bits round as the whole does, provided the last of them records whether anything was dropped.
+    let magnitude = n.unsigned_abs();
+    let dropped = magnitude.bit_len().saturating_sub(64);
+    let inexact = magnitude.trailing_zeros().is_some_and(|zeros| zeros < dropped);
+    let top = u64::try_from(magnitude >> dropped).unwrap_or(u64::MAX) | u64::from(inexact);
+    let exponent = (scale + dropped as i64).clamp(i32::MIN.into(), i32::MAX.into());
+    n.sign() * system::ldexp(top as f64, exponent as i32)
+}
+
+/// The quotient of two integers that need not fit floats themselves. The divisor is not zero.
+#[cold]
+pub(crate) fn ratio(a: &IBig, b: &IBig) -> f64 {
+    // Scale so that the quotient has over 64 bits, and append one that says whether there is a remainder.
+    let shift = (b.bit_len() + 66).saturating_sub(a.bit_len());
+    let (quotient, remainder) = (a.unsigned_abs() << shift).div_rem(b.unsigned_abs());
+    let marked = (quotient << 1) + u8::from(!remainder.is_zero());
+    nearest(&IBig::from_parts(a.sign() * b.sign(), marked), -(shift as i64) - 1)
+}
+
+/// Compares an integer with a float exactly.
+#[inline]
+pub(crate) fn compare_int(n: i64, x: f64) -> Option<Ordering> {
+    // Rounding keeps order, so only a tie needs a second look; and then `x` is whole.
+    match (n as f64).partial_cmp(&x)? {
+        Ordering::Equal if x == WORD_LIMIT => Some(Ordering::Less),
+        Ordering::Equal => Some(n.cmp(&(x as i64))),
+        order => Some(order),
+    }
+}
+
+/// Compares an integer beyond `i64` with a float exactly. Any float that comes near it is whole.
+#[cold]
+pub(crate) fn compare_big(n: &IBig, x: f64) -> Option<Ordering> {
+    if x.is_finite() { Some(n.cmp(&to_big(x))) } else { 0.0.partial_cmp(&x) }
+}

@@ -1,0 +1,32 @@
+//! Evaluable functions of three operands.
+
+use dashu_int::IBig;
+
+use crate::function::functions;
+use crate::{Context, Error, Number, integer};
+
+functions! {
+    /// A function of three operands.
+    Ternary {
+        /// `Base ^ Exponent mod Modulus`, without making the power.
+        PowMod = "powm",
+    }
+}
+
+impl Ternary {
+    /// Whether the same operands always give the same result.
+    pub fn is_pure(self) -> bool {
+        match self {
+            Self::PowMod => true,
+        }
+    }
+
+    /// The function's value at `a`, `b` and `c`.
+    pub fn apply(self, _context: &mut Context, a: &Number, b: &Number, c: &Number) -> Result<Number, Error> {
+        match self {
+            Self::PowMod => {
+                Ok(IBig::from(integer::pow_mod(a.to_natural()?, &b.to_natural()?, c.to_positive()?)).into())
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Evaluable functions of one operand.
+
+use dashu_int::IBig;
+use dashu_int::ops::{Abs, BitTest};
+
+use crate::function::functions;
+use crate::{Context, Error, Number, float, system};
+
+functions! {
+    /// A function of one operand.
+    Unary {
+        Neg = "-",
+        Plus = "+",
+        Eval = "eval",
+        Abs = "abs",
+        Sign = "sign",
+        Succ = "succ",
+        BitNot = "\\",
+        /// The position of the highest set bit.
+        Msb = "msb",
+        /// The position of the lowest set bit.
+        Lsb = "lsb",
+        /// The number of set bits.
+        Popcount = "popcount",
+        /// An integer from 0 up to, but not including, the operand.
+        Random = "random",
+        Float = "float",
+        /// The nearest integer, with halves going away from zero.
+        Integer = "integer",
+        Truncate = "truncate" | "trunc",
+        Floor = "floor",
+        Ceiling = "ceiling" | "ceil",
+        Round = "round",
+        FloatIntegerPart = "float_integer_part",
+        FloatFractionalPart = "float_fractional_part",
+        Sqrt = "sqrt",
+        Exp = "exp",
+        Log = "log",
+        Log2 = "log2",
+        Log10 = "log10",
+        Sin = "sin",
+        Cos = "cos",
+        Tan = "tan",
+        Cot = "cot",
+        Asin = "asin",
+        Acos = "acos",
+        Atan = "atan",
+        Acot = "acot",
+        Sinh = "sinh",
+        Cosh = "cosh",
+        Tanh = "tanh",
+        Asinh = "asinh",
+        Acosh = "acosh",
+        Atanh = "atanh",
+        Acoth = "acoth",
+        Erf = "erf",
+        Erfc = "erfc",
+        /// The logarithm of the magnitude of the gamma function.
+        Lgamma = "lgamma",
+    }
+}
+
+impl Unary {
+    /// Whether the same operand always gives the same result.
+    pub fn is_pure(self) -> bool {
+        self != Self::Random
+    }
+
+    /// Whether [`on_ints`](Self::on_ints) normally has an answer.
+    pub fn keeps_ints(self) -> bool {
+        self.on_ints(1).is_some()
+    }
+
+    /// Whether [`on_floats`](Self::on_floats) normally has an answer.
+    pub fn keeps_floats(self) -> bool {
+        self.ieee(1.0).is_some()
+    }
+
+    /// The result, if [`apply`](Self::apply) gives a machine integer in every dialect and it is quick to find.
+    #[inline(always)]
+    pub fn on_ints(self, a: i64) -> Option<i64> {
+        match self {
+            Self::Neg => a.checked_neg(),
+            Self::Plus | Self::Eval | Self::Integer => Some(a),
+            Self::Abs => a.checked_abs(),
+            Self::Sign => Some(a.signum()),
+            Self::Succ => a.checked_add(1),
+            Self::BitNot => Some(!a),
+            Self::Msb => a.checked_ilog2().map(i64::from),
+            Self::Lsb => (a > 0).then(|| a.trailing_zeros().into()),
+            Self::Popcount => (a >= 0).then(|| a.count_ones().into()),
+            _ => None,
+        }
+    }
+
+    /// The result, if [`apply`](Self::apply) gives a finite float in every dialect.
+    #[inline(always)]
+    pub fn on_floats(self, a: f64) -> Option<f64> {
+        float::finite(self.ieee(a)?)
+    }
+
+    /// The unchecked result, for the functions that take floats to floats.
+    #[inline(always)]
+    fn ieee(self, x: f64) -> Option<f64> {
+        Some(match self {
+            Self::Neg => -x,
+            Self::Plus | Self::Eval | Self::Float => x,
+            Self::Abs => x.abs(),
+            Self::Sign if x == 0.0 => 0.0,
+            Self::Sign => x.signum(),
+            Self::FloatIntegerPart => x.trunc(),
+            Self::FloatFractionalPart => x.fract().copysign(x),
+            Self::Sqrt => x.sqrt(),
+            Self::Exp => x.exp(),
+            Self::Log => x.ln(),
+            Self::Log2 => x.log2(),
+            Self::Log10 => x.log10(),
+            Self::Sin => x.sin(),
+            Self::Cos => x.cos(),
+            Self::Tan => x.tan(),
+            Self::Cot => x.tan().recip(),
+            Self::Asin => x.asin(),
+            Self::Acos => x.acos(),
+            Self::Atan => x.atan(),
+            Self::Acot => x.recip().atan(),
+            Self::Sinh => x.sinh(),
+            Self::Cosh => x.cosh(),
+            Self::Tanh => x.tanh(),
+            Self::Asinh => system::asinh(x),
+            Self::Acosh => system::acosh(x),
+            Self::Atanh => system::atanh(x),
+            Self::Acoth => system::atanh(x.recip()),
+            Self::Erf => system::erf(x),
+            Self::Erfc => system::erfc(x),
+            Self::Lgamma => system::lgamma_r(x, &mut 0),
+            Self::Succ | Self::BitNot | Self::Msb | Self::Lsb | Self::Popcount | Self::Random => return None,
+            Self::Integer | Self::Truncate | Self::Floor | Self::Ceiling | Self::Round => return None,
+        })
+    }
+
+    /// The function's value at `a`. Only `Random` changes the context.
+    #[inline]
+    pub fn apply(self, context: &mut Context, a: &Number) -> Result<Number, Error> {
+        let quick = match *a {
+            Number::Int(n) => self.on_ints(n).map(Number::Int),
+            Number::Float(x) => self.on_floats(x).map(Number::Float),
+            Number::Big(_) => None,
+        };
+        quick.map_or_else(|| self.in_general(context, a), Ok)
+    }
+
+    /// The definition of each function, for every operand.
+    #[inline(never)]
+    pub(crate) fn in_general(self, context: &mut Context, a: &Number) -> Result<Number, Error> {
+        let position = |bit: usize| Ok(Number::Int(bit as i64));
+        match (self, a) {
+            (Self::Plus | Self::Eval, _) | (Self::Integer, Number::Int(_) | Number::Big(_)) => Ok(a.clone()),
+            // These cannot overflow, so they pass infinities and NaN on.
+            (Self::Neg | Self::Abs | Self::Sign, &Number::Float(x)) => Ok(Number::Float(self.ieee(x).unwrap_or(x))),
+            (Self::Neg, _) => Ok((-&*a.to_big()?).into()),
+            (Self::Abs, _) => Ok((&*a.to_big()?).abs().into()),
+            (Self::Sign, _) => Ok(a.to_big()?.signum().into()),
+            (Self::Succ, _) => Ok((&*a.to_big()? + IBig::ONE).into()),
+            (Self::BitNot, _) => Ok((!&*a.to_big()?).into()),
+            (Self::Msb, _) => position(a.to_positive()?.bit_len() - 1),
+            (Self::Lsb, _) => position(a.to_positive()?.trailing_zeros().unwrap_or(0)),
+            (Self::Popcount, _) => position(a.to_natural()?.count_ones()),
+            (Self::Random, &Number::Int(bound @ 1..)) => Ok(Number::Int(context.random.below(bound as u64) as i64)),
+            (Self::Random, _) => Ok(IBig::from(context.random.below_big(&a.to_positive()?)).into()),
+
+            (Self::Round, &Number::Float(x)) if context.iso && x.fract() == -0.5 => float::to_integer(x),
+            (Self::Round | Self::Integer, &Number::Float(x)) => float::to_integer(x.round()),
+            (Self::Truncate, &Number::Float(x)) => float::to_integer(x),
+            (Self::Floor, &Number::Float(x)) => float::to_integer(x.floor()),
+            (Self::Ceiling, &Number::Float(x)) => float::to_integer(x.ceil()),
+            (Self::Round | Self::Truncate | Self::Floor | Self::Ceiling, _) => already_whole(context, a),
+            (Self::FloatIntegerPart, _) if a.is_integer() => already_whole(context, a),
+            (Self::FloatFractionalPart, _) if a.is_integer() => already_whole(context, a).map(|_| Number::Int(0)),
+
+            (Self::Log | Self::Log2 | Self::Log10 | Self::Cot, _) if a.is_zero() => Err(Error::UNDEFINED),
+            _ => float::result(self.ieee(a.to_f64()?).ok_or(Error::UNDEFINED)?),
+        }
+    }
+}
+
+/// An integer given to a function that the standard defines on floats only.
+fn already_whole(context: &Context, a: &Number) -> Result<Number, Error> {
+    if context.iso { Err(Error::expected("float", a)) } else { Ok(a.clone()) }
+}
