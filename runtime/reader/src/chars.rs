@@ -56,6 +56,11 @@ pub(crate) fn is_curly_quote(c: char) -> bool {
     matches!(c, '\u{2018}'..='\u{201f}')
 }
 
+/// A symbol that word processors put in place of `-`.
+pub(crate) fn is_dash(c: char) -> bool {
+    matches!(c, '\u{2010}'..='\u{2015}' | '\u{2212}')
+}
+
 /// Whether the atom has to be quoted to read back as itself.
 pub fn atom_needs_quotes(name: &str) -> bool {
     let mut rest = name.chars();

@@ -65,7 +65,7 @@ impl ClauseEnd {
                 Kind::EndOfText => return ControlFlow::Break(()),
                 Kind::EndDot => found = true,
                 Kind::UnclosedComment => self.awaited = Some('/'),
-                Kind::UnclosedQuote if !(self.syntax.iso && ends_line(rest)) => self.awaited = rest.chars().next(),
+                Kind::UnclosedQuote if can_close(rest, self.syntax) => self.awaited = rest.chars().next(),
                 _ => {}
             }
             self.settled = token.span.start;
@@ -75,7 +75,8 @@ impl ClauseEnd {
     }
 }
 
-/// Whether the text has a line end that no backslash continues.
-fn ends_line(text: &str) -> bool {
-    text.match_indices('\n').any(|(index, _)| !text[..index].trim_end_matches('\r').ends_with('\\'))
+/// Whether more text could close the quote that `open` starts with.
+fn can_close(open: &str, syntax: Syntax) -> bool {
+    let closed = format!("{open}{}", &open[..1]);
+    lexer::first_token(&closed, 0, syntax).kind != Kind::UnclosedQuote
 }

@@ -20,6 +20,8 @@ pub enum SyntaxErrorKind {
     OperatorExpected,
     /// Two terms stand side by side, and the second starts a line as a new clause would.
     MissingEndDot,
+    /// A dot that would end the clause has no layout after it.
+    TextTouchesDot,
     /// A space parts a name from its arguments.
     SpaceBeforeArguments,
     /// A variable is followed by arguments.
@@ -99,7 +101,7 @@ impl SyntaxErrorKind {
             Self::TermExpected(_) | Self::UnclosedBracket(_) | Self::MismatchedBracket { .. } => "cannot_start_term",
             Self::UnexpectedEndDot => "end_of_clause",
             Self::UnexpectedEndOfText => "end_of_file",
-            Self::TextAfterEndDot => "end_of_clause_expected",
+            Self::TextAfterEndDot | Self::TextTouchesDot => "end_of_clause_expected",
             Self::ListTail => "list_rest",
             Self::UnclosedQuote(_) => "end_of_file_in_quoted",
             Self::UnclosedComment => "end_of_file_in_block_comment",
@@ -120,6 +122,8 @@ impl SyntaxErrorKind {
         Some(match *self {
             Self::OperatorExpected => "a comma may be missing, or an operator may need declaring with op/3",
             Self::MissingEndDot => "end a clause with `.`, and separate goals with `,`",
+            Self::TextTouchesDot => "put a space or a new line after the dot",
+            Self::UnclosedComment => "outside ISO syntax comments nest, so each `/*` inside one needs its own `*/`",
             Self::SpaceBeforeArguments => "remove the space before `(`",
             Self::VariableAsFunctor => "start the name with a lower-case letter, or use call/N",
             Self::OperatorClash => "add parentheses to show what belongs together",
@@ -129,6 +133,7 @@ impl SyntaxErrorKind {
             Self::UnknownEscape(_) => "write `\\\\` for a backslash",
             Self::MalformedEscape => "a character code is written like `\\x41\\` or `\\101\\`",
             Self::IllegalCharacter(c) if chars::is_curly_quote(c) => "retype it as a straight quote, ' or \"",
+            Self::IllegalCharacter(c) if chars::is_dash(c) => "retype it as a plain `-`",
             Self::IllegalCharacter(c) if chars::is_non_breaking_space(c) => "retype it as an ordinary space",
             Self::IllegalCharacter(c) if chars::is_invisible(c) => "delete it, or in quotes write an escape sequence",
             Self::Unsupported(Feature::Dicts) => "if a dot ends the clause here, put a space or a new line after it",
@@ -143,6 +148,7 @@ impl fmt::Display for SyntaxErrorKind {
         match *self {
             Self::OperatorExpected => write!(f, "operator expected"),
             Self::MissingEndDot => write!(f, "expected `.`, `,` or an operator after this"),
+            Self::TextTouchesDot => write!(f, "a dot ends a clause only before white space"),
             Self::SpaceBeforeArguments => write!(f, "a space separates a name from its arguments"),
             Self::VariableAsFunctor => write!(f, "a variable cannot take arguments"),
             Self::OperatorClash => write!(f, "operator priority clash"),
@@ -164,6 +170,7 @@ impl fmt::Display for SyntaxErrorKind {
             Self::IllegalCharacter(c) => {
                 match c {
                     _ if chars::is_curly_quote(c) => write!(f, "curly quote {c}"),
+                    _ if chars::is_dash(c) => write!(f, "typographic dash {c}"),
                     _ if chars::is_non_breaking_space(c) => write!(f, "non-breaking space"),
                     _ if chars::is_invisible(c) => write!(f, "invisible character"),
                     _ => write!(f, "character `{c}`"),

@@ -77,6 +77,16 @@ pub(crate) fn scan(text: &str, from: usize, syntax: Syntax, visit: impl FnMut(To
     let _ = tokens.check(&text[from..]);
 }
 
+/// The first token from the offset `from` on that is not a comment.
+pub(crate) fn first_token(text: &str, from: usize, syntax: Syntax) -> Token {
+    let mut first = Token { kind: Kind::EndOfText, span: Span::default() };
+    scan(text, from, syntax, |token| {
+        first = token;
+        if token.kind == Kind::Comment { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    first
+}
+
 /// The length of a byte order mark and a `#!` line.
 fn preamble_len(text: &str) -> usize {
     let rest = text.strip_prefix('\u{feff}').unwrap_or(text);
@@ -107,7 +117,7 @@ fn token(input: &mut Input, syntax: Syntax) -> Result<Kind, EmptyErr> {
             _ => Kind::BackQuoted,
         },
         '%' => input.parse(satisfying(|c| c != '\n').repeated().to(Kind::Comment))?,
-        '/' if input.peek() == Some('*') => input.parse(block_comment_rest())?,
+        '/' if input.peek() == Some('*') => block_comment(input, syntax),
         '.' if input.peek().is_none_or(may_follow_end_dot) => Kind::EndDot,
         _ if chars::is_atom_start(first) => input.parse(word.to(Kind::Name))?,
         _ if chars::is_variable_start(first) => input.parse(word.to(Kind::Variable))?,
@@ -209,8 +219,17 @@ fn quoted_rest<'s>(quote: char, syntax: Syntax) -> impl Parser<'s, &'s str, ()> 
     plain.then_ignore(special.then(plain).repeated()).then_ignore(just(quote))
 }
 
-/// What follows the slash of `/*`.
-fn block_comment_rest<'s>() -> impl Parser<'s, &'s str, Kind> {
-    let body = satisfying(|c| c != '*').or(just('*').ignore_then(just('/').not())).repeated();
-    just('*').then(body).ignore_then(just("*/").to(Kind::Comment).or(end().to(Kind::UnclosedComment)))
+/// Takes what follows the slash of `/*`. Comments nest in SWI-Prolog, and do not in ISO.
+fn block_comment(input: &mut Input, syntax: Syntax) -> Kind {
+    input.skip();
+    let (mut depth, mut previous) = (1_usize, None);
+    while depth > 0 {
+        let Some(c) = input.next() else { return Kind::UnclosedComment };
+        match (previous.replace(c), c) {
+            (Some('*'), '/') => depth -= 1,
+            (Some('/'), '*') if !syntax.iso => depth += 1,
+            _ => {}
+        }
+    }
+    Kind::Comment
 }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::lexer::{self, Kind, Token};
+use crate::lexer::{self, Kind, Token, first_token};
 use crate::{Node, Operators, Parsed, Span, Syntax, SyntaxError, SyntaxErrorKind, number, parser};
 
 /// Reads the clause at `*offset`, or returns `None` if only layout and comments are left.
@@ -73,15 +73,6 @@ fn clause_tokens(text: &str, from: usize, syntax: Syntax) -> (Vec<Token>, Token)
     });
     let last = tokens[tokens.len() - 1];
     (tokens, last)
-}
-
-fn first_token(text: &str, from: usize, syntax: Syntax) -> Token {
-    let mut first = Token { kind: Kind::EndOfText, span: Span::default() };
-    lexer::scan(text, from, syntax, |token| {
-        first = token;
-        if token.kind == Kind::Comment { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    first
 }
 
 /// Blames `error` on a forgotten closing quote, if that is the likelier cause.

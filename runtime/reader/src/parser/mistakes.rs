@@ -34,7 +34,7 @@ impl Parser<'_, '_> {
     #[cold]
     pub(super) fn operator_expected(&self) -> SyntaxError {
         let (previous, token) = (self.previous(), self.peek());
-        if let Some(error) = self.lexical_error(token) {
+        if let Some(error) = self.lexical_error(token).or(self.pasted_dash(previous)).or(self.pasted_dash(token)) {
             return error;
         }
         let frame = self.frames.last();
@@ -56,6 +56,7 @@ impl Parser<'_, '_> {
             _ if adjacent && !self.syntax.iso && self.is_dict_syntax(previous, token) => {
                 Mistake::Unsupported(Feature::Dicts).at(token.span)
             }
+            _ if token.span.of(self.text) == "." => Mistake::TextTouchesDot.at(token.span),
             (Kind::Variable, Kind::Open(b'(')) if adjacent => Mistake::VariableAsFunctor.at(previous.span),
             (Kind::Number(_), _) if adjacent && chars::is_alphanumeric(self.first_char(token)) => {
                 Mistake::IllegalNumber.at(both)
@@ -70,8 +71,14 @@ impl Parser<'_, '_> {
     fn is_dict_syntax(&self, previous: Token, token: Token) -> bool {
         match token.kind {
             Kind::Open(b'{') => matches!(previous.kind, Kind::Variable | Kind::Name | Kind::QuotedName),
-            _ => token.span.of(self.text) == ".",
+            _ => previous.kind == Kind::Variable && token.span.of(self.text) == ".",
         }
+    }
+
+    /// A dash makes a legal atom, so it is blamed only where an operator is missing.
+    fn pasted_dash(&self, token: Token) -> Option<SyntaxError> {
+        let dash = token.span.of(self.text).chars().find(|&c| chars::is_dash(c))?;
+        (token.kind == Kind::Name).then(|| Mistake::IllegalCharacter(dash).at(token.span))
     }
 
     fn opening_span(&self, frame: &Frame, open: u8) -> Span {

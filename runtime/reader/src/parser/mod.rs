@@ -190,7 +190,7 @@ impl<'s> Parser<'s, '_> {
         loop {
             let token = self.peek();
             if let Some((name, operator, arity)) = self.following_operator(token)? {
-                while operator.priority > self.place.max_priority
+                while self.yields_to(operator)
                     && let Some(finished) = self.finish_operator()
                 {
                     (start, priority) = finished;
@@ -235,9 +235,6 @@ impl<'s> Parser<'s, '_> {
             Kind::Name | Kind::QuotedName => self.name_of(token)?,
             _ => return Ok(None),
         };
-        if self.syntax.iso && token.kind == Kind::QuotedName && matches!(&*name, "," | "|") {
-            return Ok(None);
-        }
         Ok(match self.operators.definitions(&name) {
             Definitions { infix: Some(infix), postfix, .. }
                 if postfix.is_none() || self.operand_follows(self.position + 1) =>
@@ -246,6 +243,15 @@ impl<'s> Parser<'s, '_> {
             }
             Definitions { postfix, .. } => postfix.map(|postfix| (name, postfix, 1)),
         })
+    }
+
+    /// Whether the pending operator is finished before `next`, to become part of its left operand.
+    ///
+    /// With equal priorities `a xfy b yfx c` could be read both ways. ISO groups to the right, SWI-Prolog to the left.
+    fn yields_to(&self, next: Operator) -> bool {
+        let fits_on_left =
+            |frame: &Frame| matches!(frame.pending, Pending::Operator { priority, .. } if priority <= next.left_max());
+        next.priority > self.place.max_priority || !self.syntax.iso && self.frames.last().is_some_and(fits_on_left)
     }
 
     fn push_operator(&mut self, name: Cow<'s, str>, operator: Operator, arity: u32, start: usize) {
