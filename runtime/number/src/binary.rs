@@ -112,7 +112,7 @@ impl Binary {
             Self::Min | Self::Minr => std::cmp::min_by(a, b, f64::total_cmp),
             Self::Max | Self::Maxr => std::cmp::max_by(a, b, f64::total_cmp),
             Self::Power | Self::Caret => a.powf(b),
-            Self::Log if a > 0.0 => b.ln() / a.ln(),
+            Self::Log => Unary::Log.on_floats(b)? / Unary::Log.on_floats(a)?,
             Self::Atan2 if a != 0.0 || b != 0.0 => a.atan2(b),
             Self::CopySign => a.copysign(b),
             Self::NextToward => system::nextafter(a, b),

@@ -26,15 +26,20 @@ impl fmt::Display for Number {
 }
 
 fn shortest(x: f64) -> String {
-    let (mantissa, exponent) = split_exponent(&format!("{x:e}"));
+    let mut rounded = Rounded::parse(&format!("{x:e}"));
+    if rounded.digits.len() > f64::DIGITS as usize {
+        // Two texts this long can be equally near. Rust takes the larger, other Prologs the even one.
+        let even = format!("{x:.*e}", rounded.digits.len() - 1);
+        if even.parse() == Ok(x) {
+            rounded = Rounded::parse(&even);
+        }
+    }
     let whole = x.fract() == 0.0;
-    if exponent < -4 || (exponent >= 15 && whole) {
-        let point = if mantissa.contains('.') { "" } else { ".0" };
-        format!("{mantissa}{point}e{exponent:+}")
-    } else if whole {
-        format!("{x}.0")
+    if rounded.exponent < -4 || (rounded.exponent >= 15 && whole) {
+        let (first, rest) = rounded.digits.split_at(1);
+        format!("{}{first}.{rest:0<1}e{:+}", rounded.sign, rounded.exponent)
     } else {
-        x.to_string()
+        rounded.positional() + if whole { ".0" } else { "" }
     }
 }
 
@@ -131,11 +136,7 @@ impl Rounded {
     /// Keeps exactly `count` digits, which is at least one.
     fn new(number: &Number, count: usize) -> Rounded {
         let mut rounded = match number {
-            Number::Float(x) => {
-                let (mantissa, exponent) = split_exponent(&format!("{x:.*e}", (count - 1).min(FLOAT_DIGITS)));
-                let (sign, digits) = split_sign(&mantissa);
-                Rounded { sign, digits: digits.replace('.', ""), exponent }
-            }
+            Number::Float(x) => Rounded::parse(&format!("{x:.*e}", (count - 1).min(FLOAT_DIGITS))),
             _ => {
                 let text = number.to_string();
                 let (sign, digits) = split_sign(&text);
@@ -147,6 +148,13 @@ impl Rounded {
         }
         rounded.digits += &"0".repeat(count - rounded.digits.len());
         rounded
+    }
+
+    /// Takes apart Rust's scientific notation.
+    fn parse(text: &str) -> Rounded {
+        let (sign, text) = split_sign(text);
+        let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
+        Rounded { sign, digits: mantissa.replace('.', ""), exponent: exponent.parse().unwrap_or(0) }
     }
 
     /// Rounds to at most `count` digits.
@@ -190,10 +198,4 @@ fn with_point(whole: &str, fraction: &str) -> String {
 
 fn split_sign(text: &str) -> (&'static str, &str) {
     text.strip_prefix('-').map_or(("", text), |digits| ("-", digits))
-}
-
-/// Takes apart Rust's scientific notation.
-fn split_exponent(text: &str) -> (String, i64) {
-    let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
-    (mantissa.to_owned(), exponent.parse().unwrap_or(0))
 }

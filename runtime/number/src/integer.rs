@@ -86,5 +86,7 @@ pub(crate) fn lcm(context: &Context, a: &IBig, b: &IBig) -> Result<IBig, Error> 
 
 /// `base^exponent mod modulus`, for a modulus that is not zero.
 pub(crate) fn pow_mod(base: UBig, exponent: &UBig, modulus: UBig) -> UBig {
+    // dashu's own reduction overflows on some two-word bases with a one-word modulus.
+    let base = base % &modulus;
     if modulus.is_one() { UBig::ZERO } else { ConstDivisor::new(modulus).reduce(base).pow(exponent).residue() }
 }

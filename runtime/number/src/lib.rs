@@ -26,6 +26,8 @@ mod function;
 mod integer;
 mod number;
 mod power;
+#[cfg(test)]
+mod properties;
 mod random;
 mod system;
 mod ternary;
