@@ -17,7 +17,7 @@ player(dev).
 % but is right only when Class is unbound in the call.
 class_by_cut(Player, fighter) :- beat(Player, _), beat(_, Player), !.
 class_by_cut(Player, winner) :- beat(Player, _), !.
-class_by_cut(Player, sport) :- beat(_, Player).
+class_by_cut(Player, sport) :- beat(_, Player), !.
 
 % With negation: each clause is true by itself, in any order.
 class_by_negation(Player, fighter) :- won(Player), lost(Player).

@@ -83,8 +83,7 @@ is_of_type(Type, Term) :-
 %!  current_type(?Type, @Term, -Test)
 %   Type is defined, and Term has it when the goal Test succeeds.
 current_type(Type, Term, Test) :-
-    clause(has_type(Type, Term), Body),
-    Test = error:Body.
+    clause(has_type(Type, Term), Test).
 
 % objection(+Type, @Term, -Error): Error says why Term does not have Type.
 objection(Type, Term, Error) :-

@@ -1,0 +1,185 @@
+% Counts, sums, extremes and collections over the solutions of a goal.
+%
+% An operation is count, sum(E), max(E), min(E), max(E, Witness),
+% min(E, Witness), bag(X) or set(X). A template is an operation, or a compound
+% term whose arguments are operations and whose result has the same shape.
+
+:- module(aggregate,
+          [ aggregate/3, aggregate/4, aggregate_all/3, aggregate_all/4,
+            foreach/2, free_variables/4
+          ]).
+
+:- meta_predicate
+    aggregate(?, ^, -),
+    aggregate(?, ?, ^, -),
+    aggregate_all(?, 0, -),
+    aggregate_all(?, ?, 0, -),
+    foreach(0, 0).
+
+%!  aggregate(+Template, :Goal, -Result)
+%   Aggregates once for each binding of the free variables, as bagof/3 does.
+aggregate(Template, Goal, Result) :-
+    check_template(Template),
+    bagof(Template, Goal, Instances),
+    summarise(Template, Instances, Result).
+
+%!  aggregate(+Template, +Key, :Goal, -Result)
+%   As aggregate/3, where solutions that agree on Key and Template count once.
+aggregate(Template, Key, Goal, Result) :-
+    check_template(Template),
+    setof(Key-Template, Goal, Pairs),
+    pairs_values(Pairs, Instances),
+    summarise(Template, Instances, Result).
+
+%!  aggregate_all(+Template, :Goal, -Result)
+%   Aggregates over all solutions. An extreme of no solutions fails.
+aggregate_all(Template, Goal, Result) :-
+    check_template(Template),
+    (   initial(Template, Initial)
+    ->  State = total(Initial),
+        (   call(Goal),
+            arg(1, State, Total0),
+            step(Template, Total0, Total),
+            nb_setarg(1, State, Total),
+            fail
+        ;   arg(1, State, Final),
+            Final \== none,
+            Result = Final
+        )
+    ;   unquantified(Goal, Plain),
+        findall(Template, Plain, Instances),
+        summarise(Template, Instances, Result)
+    ).
+
+%!  aggregate_all(+Template, +Key, :Goal, -Result)
+%   As aggregate_all/3, where solutions that agree on Key and Template count once.
+aggregate_all(Template, Key, Goal, Result) :-
+    check_template(Template),
+    unquantified(Goal, Plain),
+    findall(Key-Template, Plain, Pairs),
+    sort(Pairs, Distinct),
+    pairs_values(Distinct, Instances),
+    summarise(Template, Instances, Result).
+
+unquantified(Qualified, Plain) :-
+    strip_module(Qualified, Module, Goal),
+    (   nonvar(Goal),
+        Goal = _^Inner
+    ->  unquantified(Module:Inner, Plain)
+    ;   Plain = Module:Goal
+    ).
+
+check_template(Template) :-
+    (   compound(Template),
+        \+ operation(Template)
+    ->  forall(arg(_, Template, Operation), check_operation(Operation))
+    ;   check_operation(Template)
+    ).
+
+check_operation(Term) :-
+    (   var(Term)
+    ->  instantiation_error(Term)
+    ;   operation(Term)
+    ->  true
+    ;   callable(Term)
+    ->  domain_error(aggregate_template, Term)
+    ;   type_error(aggregate_template, Term)
+    ).
+
+operation(bag(_)).
+operation(set(_)).
+operation(Operation) :-
+    initial(Operation, _).
+
+% The operations that keep a running total, and where it starts.
+initial(count, 0).
+initial(sum(_), 0).
+initial(max(_), none).
+initial(min(_), none).
+initial(max(_, _), none).
+initial(min(_, _), none).
+
+step(count, Count0, Count) :-
+    Count is Count0 + 1.
+step(sum(Expr), Sum0, Sum) :-
+    Sum is Sum0 + Expr.
+step(max(Expr), Max0, Max) :-
+    (   Max0 == none
+    ->  Max is Expr
+    ;   Max is max(Max0, Expr)
+    ).
+step(min(Expr), Min0, Min) :-
+    (   Min0 == none
+    ->  Min is Expr
+    ;   Min is min(Min0, Expr)
+    ).
+step(max(Expr, Witness), Best0, Best) :-
+    Value is Expr,
+    (   Best0 = max(Max, _),
+        Value =< Max
+    ->  Best = Best0
+    ;   Best = max(Value, Witness)
+    ).
+step(min(Expr, Witness), Best0, Best) :-
+    Value is Expr,
+    (   Best0 = min(Min, _),
+        Value >= Min
+    ->  Best = Best0
+    ;   Best = min(Value, Witness)
+    ).
+
+% summarise(+Template, +Instances, -Result): Instances are copies of Template,
+% one for each solution.
+summarise(Template, Instances, Result) :-
+    (   initial(Template, Initial)
+    ->  foldl(step, Instances, Initial, Final),
+        Final \== none,
+        Result = Final
+    ;   Template = bag(_)
+    ->  maplist(arg(1), Instances, Result)
+    ;   Template = set(_)
+    ->  maplist(arg(1), Instances, Bag),
+        sort(Bag, Result)
+    ;   Template =.. [Name|Operations],
+        foldl(summarise_argument(Instances), Operations, Results, 1, _),
+        Result =.. [Name|Results]
+    ).
+
+summarise_argument(Instances, Operation, Result, Position, Next) :-
+    maplist(arg(Position), Instances, Arguments),
+    summarise(Operation, Arguments, Result),
+    Next is Position + 1.
+
+%!  foreach(:Generator, :Goal)
+%   Proves the conjunction of one instance of Goal for each solution of
+%   Generator. Unlike forall/2, it keeps what Goal binds.
+foreach(Generator, Goal) :-
+    term_variables(Generator, Generated),
+    term_variables(Generated-Goal, All),
+    append(Generated, Kept, All),
+    findall(Generated, Generator, Solutions),
+    maplist({Kept}/[Generated]>>Goal, Solutions).
+
+%!  free_variables(+Goal, +Template, +Known, -Free)
+%   Free is Known with, in front, each variable of Goal that is neither in
+%   Template nor local to a negation, a `^` or an all-solutions goal.
+free_variables(Goal, Template, Known, Free) :-
+    (   var(Goal)
+    ->  (   free_of_var(Goal, Template-Known)
+        ->  Free = [Goal|Known]
+        ;   Free = Known
+        )
+    ;   scope(Goal, Local, Inner)
+    ->  free_variables(Inner, Local-Template, Known, Free)
+    ;   Goal =.. [_|Arguments],
+        foldl(free_in_argument(Template), Arguments, Known, Free)
+    ).
+
+free_in_argument(Template, Argument, Known, Free) :-
+    free_variables(Argument, Template, Known, Free).
+
+scope(\+ _, [], []).
+scope(not(_), [], []).
+scope(Local^Goal, Local, Goal).
+scope(bagof(Local, Goal, Bag), Local, Goal-Bag).
+scope(setof(Local, Goal, Set), Local, Goal-Set).

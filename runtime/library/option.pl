@@ -1,0 +1,94 @@
+% Option lists, whose elements are Name(Value) or Name = Value.
+
+:- module(option,
+          [ merge_options/3, meta_options/3, option/2, option/3,
+            select_option/3, select_option/4
+          ]).
+
+:- meta_predicate
+    meta_options(1, :, -).
+
+%!  option(?Option, +Options)
+%   Option unifies with the first of Options that has its name and arity.
+option(Option, Options) :-
+    find(Option, Options, Found, _),
+    Option = Found.
+
+%!  option(?Option, +Options, +Default)
+%   As option/2, but an absent option has the value Default.
+option(Option, Options, Default) :-
+    select_option(Option, Options, _, Default).
+
+%!  select_option(?Option, +Options, -Rest)
+%   As option/2, where Rest has the other options.
+select_option(Option, Options, Rest) :-
+    find(Option, Options, Found, Others),
+    Option = Found,
+    Rest = Others.
+
+%!  select_option(?Option, +Options, -Rest, +Default)
+%   As select_option/3, but an absent option has the value Default.
+select_option(Option, Options, Rest, Default) :-
+    (   find(Option, Options, Found, Others)
+    ->  Option = Found,
+        Rest = Others
+    ;   arg(1, Option, Default),
+        Rest = Options
+    ).
+
+% Name(Value) takes precedence over Name = Value, wherever they are in the list.
+find(Option, Options, Found, Others) :-
+    must_be(list, Options),
+    functor(Option, Name, Arity),
+    functor(Found, Name, Arity),
+    (   selectchk(Found, Options, Others)
+    ->  true
+    ;   Arity =:= 1,
+        arg(1, Found, Value),
+        selectchk(Name = Value, Options, Others)
+    ).
+
+%!  merge_options(+New, +Old, -Merged)
+%   Merged has New and those of Old that it does not override, all written
+%   Name(Value). It is sorted if both lists contribute.
+merge_options(New, Old, Merged) :-
+    maplist(canonical, New, Preferred),
+    maplist(canonical, Old, Defaults),
+    exclude(overridden(Preferred), Defaults, Kept),
+    append(Preferred, Kept, All),
+    (   ( New == [] ; Old == [] )
+    ->  Merged = All
+    ;   sort(All, Merged)
+    ).
+
+canonical(Option, Canonical) :-
+    must_be(callable, Option),
+    (   Option = (Name = Value)
+    ->  Canonical =.. [Name, Value]
+    ;   Canonical = Option
+    ).
+
+overridden(Options, Option) :-
+    find(Option, Options, _, _).
+
+%!  meta_options(:IsMeta, :Options0, -Options)
+%   Qualifies with the caller's module the value of each option whose name
+%   passes IsMeta.
+meta_options(IsMeta, Qualified, Options) :-
+    strip_module(Qualified, Module, Options0),
+    maplist(qualify(IsMeta, Module), Options0, Options).
+
+qualify(IsMeta, Module, Option0, Option) :-
+    (   same_option(Option0, Name, Value0, Option1, Owner:Value),
+        call(IsMeta, Name)
+    ->  strip_module(Module:Value0, Owner, Value),
+        Option = Option1
+    ;   Option = Option0
+    ).
+
+same_option(Option0, Name, Value0, Option, Value) :-
+    (   Option0 = (Name = Value0)
+    ->  Option = (Name = Value)
+    ;   Option0 =.. [Name, Value0],
+        Option =.. [Name, Value]
+    ).
