@@ -155,10 +155,29 @@ summarise_argument(Instances, Operation, Result, Position, Next) :-
 %   Generator. Unlike forall/2, it keeps what Goal binds.
 foreach(Generator, Goal) :-
     term_variables(Generator, Generated),
-    term_variables(Generated-Goal, All),
-    append(Generated, Kept, All),
     findall(Generated, Generator, Solutions),
-    maplist({Kept}/[Generated]>>Goal, Solutions).
+    hollow(Generated, Goal, Skeleton, Fillings, []),
+    pairs_keys_values(Fillings, Holes, Parts),
+    maplist(prove(Holes-Generated-Skeleton, Parts), Solutions).
+
+prove(Pattern, Parts, Solution) :-
+    copy_term_nat(Pattern, Parts-Solution-Goal),
+    call(Goal).
+
+% Skeleton is Term with a hole for each part that has none of Variables, and
+% Fillings has Hole-Part pairs. The instances share those parts and do not copy
+% them, so each sees what the others did to them with setarg/3.
+hollow(Variables, Term, Skeleton, Fillings, Tail) :-
+    term_variables(Term, Own),
+    (   \+ ( member(Variable, Own), contains_var(Variable, Variables) )
+    ->  Fillings = [Skeleton-Term|Tail]
+    ;   var(Term)
+    ->  Skeleton = Term,
+        Fillings = Tail
+    ;   Term =.. [Name|Arguments],
+        foldl(hollow(Variables), Arguments, Skeletons, Fillings, Tail),
+        Skeleton =.. [Name|Skeletons]
+    ).
 
 %!  free_variables(+Goal, +Template, +Known, -Free)
 %   Free is Known with, in front, each variable of Goal that is neither in

@@ -256,7 +256,7 @@ remove_root(B, Left, Right, Tree, Height) :-
 %!  del_min_assoc(+Assoc0, ?Key, ?Value, -Assoc)
 %   Key is the least key of Assoc0 and has Value. Assoc has the other keys.
 del_min_assoc(Assoc0, Key, Value, Assoc) :-
-    expect_assoc(Assoc0),
+    must_be(nonvar, Assoc0),
     remove_min(Assoc0, Key, Value, Assoc, _).
 
 remove_min(t(K, V, B, Left, Right), Key, Value, Tree, Height) :-
@@ -272,7 +272,7 @@ remove_min(t(K, V, B, Left, Right), Key, Value, Tree, Height) :-
 %!  del_max_assoc(+Assoc0, ?Key, ?Value, -Assoc)
 %   Key is the greatest key of Assoc0 and has Value. Assoc has the other keys.
 del_max_assoc(Assoc0, Key, Value, Assoc) :-
-    expect_assoc(Assoc0),
+    must_be(nonvar, Assoc0),
     remove_max(Assoc0, Key, Value, Assoc, _).
 
 remove_max(t(K, V, B, Left, Right), Key, Value, Tree, Height) :-

@@ -110,17 +110,11 @@ special_objection(chars, Term, Error) :-
 special_objection(codes, Term, Error) :-
     objection(list(code), Term, Error).
 special_objection(list(Type), Term, Error) :-
-    list_or_partial_list(Term),
-    element_objection(Term, Type, Error).
-
-element_objection(List, Type, Error) :-
-    (   var(List)
-    ->  Error = instantiation_error
-    ;   List = [X|Xs],
-        (   is_of_type(Type, X)
-        ->  element_objection(Xs, Type, Error)
-        ;   objection(Type, X, Error)
-        )
+    (   is_list(Term)
+    ->  member(Element, Term),
+        \+ is_of_type(Type, Element),
+        objection(Type, Element, Error)
+    ;   special_objection(list, Term, Error)
     ).
 
 % Binding variables inside a term that lacks such a type cannot give it the type.

@@ -21,12 +21,15 @@
     rb_map(+, 2, -),
     rb_partial_map(+, +, 2, -).
 
-open_tree(Tree, Nil, Root) :-
-    (   var(Tree)
-    ->  instantiation_error(Tree)
-    ;   Tree = t(_, _)
+% A call on something other than a tree raises the error that SWI-Prolog does.
+open_tree(Caller, Tree, Nil, Root) :-
+    (   nonvar(Tree),
+        Tree = t(_, _)
     ->  Tree = t(Nil, Root)
-    ;   type_error(rbtree, Tree)
+    ;   Caller = Name/Arity,
+        functor(Call, Name, Arity),
+        throw(error(existence_error(matching_rule, rbtrees:Call),
+                    context(rbtrees:Caller, 'a red-black tree is expected')))
     ).
 
 % open_node(+Node, -Colour, -Left, -Key, -Value, -Right) fails on a leaf.
@@ -113,7 +116,7 @@ build(Size, FullLevels, Nil, Pairs, Rest, Node) :-
 %!  rb_visit(+Tree, -Pairs)
 %   Pairs has the Key-Value pairs of Tree, in ascending order of key.
 rb_visit(Tree, Pairs) :-
-    open_tree(Tree, _, Root),
+    open_tree(rb_visit/2, Tree, _, Root),
     in_order(Root, Pairs, []).
 
 in_order(Node, Pairs, Tail) :-
@@ -138,7 +141,7 @@ rb_size(Tree, Size) :-
 %!  rb_lookup(+Key, -Value, +Tree)
 %   Tree maps Key to Value.
 rb_lookup(Key, Value, Tree) :-
-    open_tree(Tree, _, Root),
+    open_tree(rb_lookup/3, Tree, _, Root),
     lookup(Root, Key, Value).
 
 lookup(Node, Key, Value) :-
@@ -154,7 +157,7 @@ lookup(Node, Key, Value) :-
 %!  rb_in(?Key, ?Value, +Tree)
 %   Tree maps Key to Value. Solutions come in ascending order of key.
 rb_in(Key, Value, Tree) :-
-    open_tree(Tree, _, Root),
+    open_tree(rb_in/3, Tree, _, Root),
     entry(Root, Key, Value).
 
 entry(Node, Key, Value) :-
@@ -168,13 +171,13 @@ entry(Node, Key, Value) :-
 %!  rb_min(+Tree, -Key, -Value)
 %   Key is the least key of Tree, and has Value.
 rb_min(Tree, Key, Value) :-
-    open_tree(Tree, _, Root),
+    open_tree(rb_min/3, Tree, _, Root),
     outermost(Root, <, none, Key-Value).
 
 %!  rb_max(+Tree, -Key, -Value)
 %   Key is the greatest key of Tree, and has Value.
 rb_max(Tree, Key, Value) :-
-    open_tree(Tree, _, Root),
+    open_tree(rb_max/3, Tree, _, Root),
     outermost(Root, >, none, Key-Value).
 
 % outermost(+Node, +Side, +Default, -Pair): the last pair on that Side of Node.
@@ -191,13 +194,13 @@ child(>, _, R, R).
 %!  rb_next(+Tree, +Key, -Next, -Value)
 %   Key is in Tree, and Next is the key after it and has Value.
 rb_next(Tree, Key, Next, Value) :-
-    open_tree(Tree, _, Root),
+    open_tree(rb_next/4, Tree, _, Root),
     adjacent(Root, Key, >, <, none, Next-Value).
 
 %!  rb_previous(+Tree, +Key, -Previous, -Value)
 %   Key is in Tree, and Previous is the key before it and has Value.
 rb_previous(Tree, Key, Previous, Value) :-
-    open_tree(Tree, _, Root),
+    open_tree(rb_previous/4, Tree, _, Root),
     adjacent(Root, Key, <, >, none, Previous-Value).
 
 % Pair is the closest to Key on its Side. Closest is the best ancestor so far.
@@ -222,7 +225,7 @@ rb_update(Tree0, Key, New, Tree) :-
 %!  rb_update(+Tree0, +Key, -Old, ?New, -Tree)
 %   As rb_update/4, also giving the Old value.
 rb_update(Tree0, Key, Old, New, t(Nil, Root)) :-
-    open_tree(Tree0, Nil, Root0),
+    open_tree(rb_update/5, Tree0, Nil, Root0),
     update(Root0, Key, Old, New, Root).
 
 update(Node0, Key, Old, New, Node) :-
@@ -247,6 +250,7 @@ rb_apply(Tree0, Key, Goal, Tree) :-
 %!  rb_partial_map(+Tree0, +Keys, :Goal, -Tree)
 %   Does rb_apply/4 for each key in the ordered set Keys.
 rb_partial_map(Tree0, Keys, Goal, Tree) :-
+    open_tree(rb_partial_map/4, Tree0, _, _),
     is_ordset(Keys),
     apply_at(Keys, Goal, Tree0, Tree).
 
@@ -266,7 +270,7 @@ rb_map(Tree, Goal) :-
 %!  rb_map(+Tree0, :Goal, -Tree)
 %   Tree has the keys of Tree0, with values from call(Goal, Old, New).
 rb_map(Tree0, Goal, t(Nil, Root)) :-
-    open_tree(Tree0, Nil, Root0),
+    open_tree(rb_map/3, Tree0, Nil, Root0),
     map_values(Root0, Goal, Root).
 
 map_values(Node0, Goal, Node) :-
@@ -303,7 +307,7 @@ rb_insert_new(Tree0, Key, Value, Tree) :-
     insert(Tree0, Key, Value, refuse, Tree).
 
 insert(Tree0, Key, Value, IfPresent, Tree) :-
-    open_tree(Tree0, Nil, Root0),
+    open_tree(rb_insert/4, Tree0, Nil, Root0),
     insert_below(Root0, Key, Value, IfPresent, Root1),
     blacken(Root1, Root),
     Tree = t(Nil, Root).
@@ -350,7 +354,7 @@ rb_delete(Tree0, Key, Tree) :-
 %!  rb_delete(+Tree0, +Key, -Value, -Tree)
 %   As rb_delete/3, also giving the Value that Key had.
 rb_delete(Tree0, Key, Value, Tree) :-
-    open_tree(Tree0, Nil, Root0),
+    open_tree(rb_delete/4, Tree0, Nil, Root0),
     remove(Root0, Key, Value, Root, _),
     Tree = t(Nil, Root).
 

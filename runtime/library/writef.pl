@@ -62,20 +62,24 @@ write_as(0'd, Term) :- write_canonical(Term).
 write_as(0'n, Code) :- put_code(Code).
 write_as(0's, Text) :- format('~s', [Text]).
 
+% A padded side gets a space even when the text fills the column.
 justify(Letter, Width, Term) :-
     format(string(Text), '~w', [Term]),
     string_length(Text, Length),
-    Padding is max(0, Width - Length),
+    Padding is Width - Length,
     (   memberchk(Letter, [0'l, 0'L])
-    ->  Before = 0
+    ->  Before = 0,
+        After is max(1, Padding)
     ;   memberchk(Letter, [0'r, 0'R])
-    ->  Before = Padding
+    ->  Before is max(1, Padding),
+        After = 0
     ;   memberchk(Letter, [0'c, 0'C]),
-        Before is (Padding + 1) // 2
+        Before is max(1, (Padding + 1) // 2),
+        After is max(1, Padding // 2)
     ),
     tab(Before),
     write(Text),
-    tab(Padding - Before).
+    tab(After).
 
 escape(0'\n) --> [0'n].
 escape(0'\n) --> [0'l].
