@@ -1,1 +1,28 @@
-//! The machine, interpreter and built-in predicates of ferrolog.
+//! The runtime of ferrolog: terms, the machine, the interpreter, the loader and the built-in predicates.
+//!
+//! This crate serves ferrolog's compiler and the code that it generates. Its interface is not stable, and its safe
+//! functions rely on invariants stated in [`term`] and [`machine`]. Rust programs should use the `ferrolog` crate.
+
+pub mod arithmetic;
+pub mod builtins;
+pub mod database;
+mod error;
+pub mod flags;
+pub mod form;
+mod interpreter;
+pub mod load;
+pub mod machine;
+mod messages;
+pub mod native;
+mod options;
+mod parse;
+pub mod session;
+pub mod term;
+
+pub use error::{Fallible, Solved, Stop};
+pub use ferrolog_number as number;
+pub use ferrolog_reader as reader;
+pub use flags::Dialect;
+pub use machine::{Machine, Next};
+pub use options::Options;
+pub use term::{Atom, Functor, Term};

@@ -1,0 +1,1 @@
+//! The Prolog-to-Rust compiler.

@@ -1,0 +1,74 @@
+//! `findall/3,4`. Bags nest as the calls do, so the one to add to is always the newest.
+
+use super::Builtin;
+use crate::machine::Extension;
+use crate::term::{AtomMarks, StoredList, names};
+use crate::{Machine, Solved, Stop, Term};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::nondet("findall(@,0,-)", |m, a| findall(m, a[0], a[1], a[2], Term::NIL)),
+    Builtin::nondet("findall(@,0,-,?)", |m, a| findall(m, a[0], a[1], a[2], a[3])),
+    Builtin::det("$$bag_open", open),
+    Builtin::det("$$bag_add(@)", add),
+    Builtin::det("$$bag_close(@,-)", close),
+];
+
+/// The solutions collected so far by each running `findall/3`.
+#[derive(Default)]
+pub(crate) struct Bags(Vec<StoredList>);
+
+impl Bags {
+    pub(crate) fn depth(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Drops the bags that an exception has abandoned.
+    pub(crate) fn truncate(&mut self, depth: usize) {
+        self.0.truncate(depth);
+    }
+}
+
+impl Extension for Bags {
+    fn keep_atoms(&self, marks: &mut AtomMarks) {
+        self.0.iter().for_each(|bag| bag.keep_atoms(marks));
+    }
+}
+
+fn findall(m: &mut Machine, template: Term, goal: Term, list: Term, tail: Term) -> Solved {
+    let conjunction = |m: &mut Machine, [first, second, third]: [Term; 3]| {
+        let rest = m.structure(names::COMMA, [second, third]);
+        m.structure(names::COMMA, [first, rest])
+    };
+    let collect = [m.structure(names::CALL, [goal]), m.structure(names::BAG_ADD, [template]), names::FAIL.into()];
+    let collect = conjunction(m, collect);
+    let steps = [
+        names::BAG_OPEN.into(),
+        m.structure(names::NOT_PROVABLE, [collect]),
+        m.structure(names::BAG_CLOSE, [tail, list]),
+    ];
+    Err(Stop::Call(conjunction(m, steps)))
+}
+
+fn open(m: &mut Machine, _: &[Term]) -> Solved {
+    m.extension::<Bags>().0.push(StoredList::default());
+    Ok(true)
+}
+
+fn add(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let Some(mut bag) = m.extension::<Bags>().0.pop() else { return Ok(true) };
+    bag.push(m, arguments[0]);
+    let size = bag.size();
+    m.extension::<Bags>().0.push(bag);
+    m.ensure_room(size)?;
+    Ok(true)
+}
+
+fn close(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (tail, list) = (arguments[0], arguments[1]);
+    let bag = m.extension::<Bags>().0.pop().unwrap_or_default();
+    if tail == Term::NIL {
+        m.expect_partial_list(list)?;
+    }
+    let solutions = bag.load(m, tail);
+    Ok(m.unify(solutions, list))
+}

@@ -1,0 +1,159 @@
+//! Adding, finding and removing clauses.
+
+use std::rc::Rc;
+
+use super::Builtin;
+use crate::database::{Clause, Cursor, Definition, End, ModuleId, Origin, PredicateId, is_iso_core};
+use crate::machine::Block;
+use crate::term::names;
+use crate::{Fallible, Machine, Next, Solved, Term};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("assert(:)", |m, a| assert(m, a[0], End::Back)),
+    Builtin::det("assertz(:)", |m, a| assert(m, a[0], End::Back)),
+    Builtin::det("asserta(:)", |m, a| assert(m, a[0], End::Front)),
+    Builtin::control("clause(:,?)", |m| m.attempt(clause)),
+    Builtin::control("retract(:)", |m| m.attempt(retract)),
+    Builtin::det("retractall(:)", retractall),
+    Builtin::det("abolish(:)", |m, a| abolish(m, a[0])),
+    Builtin::det("abolish(:,+)", |m, a| {
+        let indicator = m.compound(names::SLASH, a);
+        abolish(m, indicator)
+    }),
+];
+
+fn assert(m: &mut Machine, clause: Term, end: End) -> Solved {
+    m.add_clause(clause, m.context, Origin::Asserted(end))?;
+    Ok(true)
+}
+
+impl Machine {
+    /// The clauses of `predicate` that may match `head`.
+    pub(super) fn candidates_for(&mut self, predicate: PredicateId, head: Term) -> Cursor {
+        let mut arguments = [Term::NIL; 8];
+        let count = arguments.iter_mut().zip(head.arguments()).map(|(copy, argument)| *copy = argument).count();
+        self.candidates(predicate, &arguments[..count])
+    }
+
+    /// Finds the next clause that unifies with `head` and `body`, the first two of `saved`. If others may follow, it
+    /// leaves a choice point for `retry` that holds `saved` and the cursor.
+    pub(super) fn next_match(
+        &mut self,
+        mut cursor: Cursor,
+        saved: &[Term],
+        retry: Block,
+        skip_erased: bool,
+    ) -> Option<Rc<Clause>> {
+        while let Some(clause) = cursor.next() {
+            if skip_erased && clause.is_erased() {
+                continue;
+            }
+            let checkpoint = self.checkpoint();
+            let [head, body] = self.clause_parts(clause);
+            if self.unify(head, saved[0]) && self.unify(body, saved[1]) {
+                match cursor.has_next() {
+                    true => cursor.save(self, checkpoint, retry, saved),
+                    false => self.commit(checkpoint),
+                }
+                return Some(clause.clone());
+            }
+            self.roll_back(checkpoint);
+        }
+        None
+    }
+
+    /// A copy of a clause's head and body. The body is qualified if it runs in another module than the head's.
+    pub fn clause_parts(&mut self, clause: &Clause) -> [Term; 2] {
+        let [head, body] = clause.load(self);
+        let elsewhere = clause.is_rule() && clause.module != self.database.predicate(clause.predicate).module;
+        [head, if elsewhere { self.qualified(clause.module, body) } else { body }]
+    }
+
+    /// The predicate whose clauses `clause/2` shows for `head`, and the head without its module.
+    pub(super) fn readable_predicate(&mut self, head: Term) -> Fallible<(Option<PredicateId>, Term)> {
+        let (module, head) = self.strip_module(head, self.context);
+        let functor = self.expect_head(head)?;
+        let Some(id) = self.resolve(module, functor)? else { return Ok((None, head)) };
+        let predicate = self.database.predicate(id);
+        let private = matches!(predicate.definition, Definition::Builtin(_))
+            || (!predicate.dynamic && self.flags.syntax.iso)
+            || (predicate.module != module
+                && !predicate.dynamic
+                && is_iso_core(self.atoms.name(functor.name()), functor.arity()));
+        if private {
+            let indicator = self.indicator_of(id);
+            return Err(self.permission_error("access", "private_procedure", indicator));
+        }
+        Ok((Some(id), head))
+    }
+}
+
+fn clause(m: &mut Machine) -> Fallible<Next> {
+    let [head, body] = m.arguments().map(Term::deref);
+    let (predicate, head) = m.readable_predicate(head)?;
+    if !body.is_var() {
+        m.expect_callable(body)?;
+    }
+    let cursor = predicate.map_or(Cursor::SPENT, |predicate| m.candidates_for(predicate, head));
+    Ok(search::<false>(m, cursor, [head, body]))
+}
+
+/// The solutions of `clause/2`, or with `ERASE` of `retract/1`.
+fn search<const ERASE: bool>(m: &mut Machine, cursor: Cursor, parts: [Term; 2]) -> Next {
+    fn retry<const ERASE: bool>(m: &mut Machine) -> Next {
+        let (cursor, saved) = Cursor::restore(m);
+        search::<ERASE>(m, cursor, [saved[0], saved[1]])
+    }
+    let Some(clause) = m.next_match(cursor, &parts, retry::<ERASE>, ERASE) else { return m.fail() };
+    if ERASE {
+        m.erase(&clause);
+    }
+    m.proceed()
+}
+
+fn retract(m: &mut Machine) -> Fallible<Next> {
+    let (module, term) = m.strip_module(m.arguments::<1>()[0], m.context);
+    let [head, body] = term.as_struct(names::NECK).unwrap_or([term, names::TRUE.into()]);
+    let (module, head) = m.strip_module(head, module);
+    let functor = m.expect_head(head)?;
+    let Some(id) = m.database.visible(module, functor) else { return Ok(m.fail()) };
+    if !m.database.predicate(id).dynamic {
+        let indicator = m.indicator_of(id);
+        let action = if m.flags.syntax.iso { ("modify", "static_procedure") } else { ("access", "private_procedure") };
+        return Err(m.permission_error(action.0, action.1, indicator));
+    }
+    let cursor = m.candidates_for(id, head);
+    Ok(search::<true>(m, cursor, [head, body]))
+}
+
+fn retractall(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (module, head) = m.strip_module(arguments[0], m.context);
+    let functor = m.expect_head(head)?;
+    let visible = m.database.visible(module, functor).filter(|&id| m.database.predicate(id).dynamic);
+    let id = visible.map_or_else(|| m.dynamic_predicate(module, functor), Ok)?;
+    let (mut cursor, mut doomed) = (m.candidates_for(id, head), Vec::new());
+    while let Some(clause) = cursor.next() {
+        let checkpoint = m.checkpoint();
+        let [own, _] = clause.load(m);
+        doomed.extend(m.unify(own, head).then(|| clause.clone()));
+        m.roll_back(checkpoint);
+    }
+    doomed.iter().for_each(|clause| m.erase(clause));
+    Ok(true)
+}
+
+fn abolish(m: &mut Machine, indicator: Term) -> Solved {
+    let (module, functor) = m.expect_indicator(indicator, m.context)?;
+    let Some(id) = m.database.visible(module, functor) else { return Ok(true) };
+    let predicate = m.database.predicate(id);
+    let (dynamic, own) = (predicate.dynamic, predicate.module == module && module != ModuleId::SYSTEM);
+    if !dynamic && (m.flags.syntax.iso || !own) {
+        return Err(m.static_procedure_error(id));
+    }
+    m.erase_all(id);
+    // SWI-Prolog keeps the properties of a dynamic predicate; the standard removes all trace of it.
+    if !dynamic || m.flags.syntax.iso {
+        m.database.update(id, |predicate| (predicate.definition, predicate.dynamic) = (Definition::Undefined, false));
+    }
+    Ok(true)
+}

@@ -1,0 +1,117 @@
+//! Loading files, and expansion.
+
+use super::Builtin;
+use crate::load::{Imports, Reload};
+use crate::term::names;
+use crate::{Fallible, Machine, Next, Solved, Term};
+
+// Those that load are blocks, so that no compiled caller holds a term while the loaded file runs.
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::control("consult(:)", |m| load(m, m.arguments::<1>()[0], Reload::Always, Imports::All, false)),
+    Builtin::control(".(:,+)", consult_list),
+    Builtin::det("[]", |_, _| Ok(true)),
+    Builtin::control("ensure_loaded(:)", |m| use_module(m, false)),
+    Builtin::control("use_module(:)", |m| use_module(m, false)),
+    Builtin::control("use_module(:,+)", |m| use_listed(m, false)),
+    Builtin::control("autoload(:)", |m| use_module(m, false)),
+    Builtin::control("autoload(:,+)", |m| use_listed(m, false)),
+    Builtin::control("reexport(:)", |m| use_module(m, true)),
+    Builtin::control("reexport(:,+)", |m| use_listed(m, true)),
+    Builtin::control("load_files(:)", |m| load(m, m.arguments::<1>()[0], Reload::Always, Imports::All, false)),
+    Builtin::control("load_files(:,+)", load_files),
+    Builtin::det("module(+,+)", |m, a| m.declare_module(a[0], a[1]).map(|()| true)),
+    Builtin::det("encoding(+)", |m, a| m.expect_atom(a[0]).map(|_| true)),
+    Builtin::det("initialization(0)", |m, a| m.initialization(a[0], m.context, false).map(|()| true)),
+    Builtin::semidet("initialization(0,+)", initialization),
+    Builtin::det("expand_term(?,?)", expand_term),
+    Builtin::det("expand_goal(?,?)", |m, a| m.expand_goal(a[0], m.context).map(|goal| m.unify(goal, a[1]))),
+    Builtin::semidet("dcg_translate_rule(+,?)", translate_rule).pure(),
+    Builtin::nondet("prolog_load_context(?,-)", load_context),
+];
+
+fn load(m: &mut Machine, specs: Term, reload: Reload, imports: Imports, reexport: bool) -> Next {
+    m.attempt(|m| {
+        for (module, spec) in m.declared_items(specs, m.context)? {
+            let imported = m.use_source(spec, module, reload, imports)?;
+            imported.into_iter().filter(|_| reexport).for_each(|functor| m.export(module, functor));
+        }
+        Ok(m.proceed())
+    })
+}
+
+fn consult_list(m: &mut Machine) -> Next {
+    let [first, rest] = m.arguments();
+    let specs = m.cons(first, rest);
+    load(m, specs, Reload::Always, Imports::All, false)
+}
+
+fn use_module(m: &mut Machine, reexport: bool) -> Next {
+    load(m, m.arguments::<1>()[0], Reload::Never, Imports::All, reexport)
+}
+
+fn use_listed(m: &mut Machine, reexport: bool) -> Next {
+    let [specs, imports] = m.arguments();
+    load(m, specs, Reload::Never, Imports::Listed(imports), reexport)
+}
+
+fn load_files(m: &mut Machine) -> Next {
+    let [specs, options] = m.arguments();
+    let option = |name: &str| {
+        options
+            .list_prefix()
+            .0
+            .find_map(|option| option.as_struct::<1>(m.atoms.lookup(name)?))
+            .map(|[value]| value.deref())
+    };
+    let reload =
+        if option("if").is_none_or(|when| when == names::TRUE.into()) { Reload::Always } else { Reload::Never };
+    let imports = option("imports")
+        .filter(|imports| !imports.is_atom() || *imports == Term::NIL)
+        .map_or(Imports::All, Imports::Listed);
+    load(m, specs, reload, imports, option("reexport") == Some(names::TRUE.into()))
+}
+
+fn initialization(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let when = m.expect_atom(arguments[1])?;
+    match m.atoms.name(when) {
+        "now" => return m.once(arguments[0], m.context),
+        "main" => m.initialization(arguments[0], m.context, true)?,
+        "after_load" | "program" | "restore" | "restore_state" | "prepare_state" => {
+            m.initialization(arguments[0], m.context, false)?
+        }
+        _ => return Err(m.domain_error("initialization_type", arguments[1])),
+    }
+    Ok(true)
+}
+
+fn expand_term(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let expanded = match m.expand_term(arguments[0], m.context)?[..] {
+        [only] => only,
+        ref several => m.list(several.iter().copied()),
+    };
+    Ok(m.unify(expanded, arguments[1]))
+}
+
+fn translate_rule(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let Some([head, body]) = arguments[0].as_struct(names::GRAMMAR_ARROW) else { return Ok(false) };
+    let clause = m.translate_rule(head, body)?;
+    Ok(m.unify(clause, arguments[1]))
+}
+
+fn load_context(m: &mut Machine, arguments: &[Term]) -> Fallible<bool> {
+    let Some((place, source)) = m.loader.place().zip(m.loader.current_file()) else { return Ok(false) };
+    let (file, source) = (&m.loader.file(place.file).path, &m.loader.file(source).path);
+    let properties = [
+        ("module", m.atoms.name(m.database.module(m.loader.module()).name).to_owned()),
+        ("file", file.display().to_string()),
+        ("source", source.display().to_string()),
+        ("directory", file.parent().unwrap_or(file).display().to_string()),
+        ("dialect", "swi".to_owned()),
+    ];
+    let solutions = properties.map(|(key, value)| {
+        let pair = [m.atom(key), m.atom(&value)];
+        m.structure(names::MINUS, pair)
+    });
+    let pattern = m.compound(names::MINUS, arguments);
+    m.solutions(pattern, &solutions)
+}

@@ -1,0 +1,104 @@
+//! The description of a built-in predicate, shared by the interpreter and the compiler.
+
+use crate::error::Solved;
+use crate::machine::Block;
+use crate::{Machine, Term};
+
+/// A built-in that returns. It is given its arguments dereferenced.
+pub type Simple = fn(&mut Machine, &[Term]) -> Solved;
+
+/// How a built-in runs.
+#[derive(Clone, Copy)]
+pub enum Implementation {
+    /// It returns to its caller, so compiled code can call it from anywhere.
+    Simple(Simple),
+    /// It is a block: it takes its arguments from the argument registers, and may push frames and choice points.
+    Control(Block),
+}
+
+/// How many solutions a built-in has when its `+` arguments are bound.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Solutions {
+    /// One, if its other arguments are unbound.
+    One,
+    /// One or none.
+    AtMostOne,
+    /// Any number.
+    Many,
+}
+
+/// One built-in predicate.
+#[derive(Clone, Copy)]
+pub struct Builtin {
+    /// Name and modes, such as `atom_length(+,-)`, with nothing quoted and no spaces.
+    ///
+    /// | Mode | The argument is |
+    /// | --- | --- |
+    /// | `+` | bound when called; if not, the built-in raises an error or may have several solutions |
+    /// | `-` | ground after success |
+    /// | `?` | anything, and may be bound by the call |
+    /// | `@` | anything, and is not bound by the call |
+    /// | `0` to `9` | a closure that is called with so many more arguments |
+    /// | `:` | anything, understood in the caller's module |
+    ///
+    /// The modes and `solutions` guide the compiler, which checks rather than trusts them.
+    pub signature: &'static str,
+    /// How many solutions it has.
+    pub solutions: Solutions,
+    /// Whether it does nothing but bind its arguments, and looks at nothing but them.
+    pub pure: bool,
+    /// The code.
+    pub implementation: Implementation,
+}
+
+impl Builtin {
+    const fn new(signature: &'static str, solutions: Solutions, implementation: Implementation) -> Builtin {
+        Builtin { signature, solutions, pure: false, implementation }
+    }
+
+    /// A built-in that succeeds once, unless an output is bound to something else.
+    pub const fn det(signature: &'static str, run: Simple) -> Builtin {
+        Builtin::new(signature, Solutions::One, Implementation::Simple(run))
+    }
+
+    /// A built-in that succeeds at most once in its usual mode. In others it may return [`crate::Stop::Call`].
+    pub const fn semidet(signature: &'static str, run: Simple) -> Builtin {
+        Builtin::new(signature, Solutions::AtMostOne, Implementation::Simple(run))
+    }
+
+    /// A built-in that usually returns [`crate::Stop::Call`], as [`Machine::solutions`] does.
+    pub const fn nondet(signature: &'static str, run: Simple) -> Builtin {
+        Builtin::new(signature, Solutions::Many, Implementation::Simple(run))
+    }
+
+    /// A built-in that makes frames or choice points itself.
+    pub const fn control(signature: &'static str, run: Block) -> Builtin {
+        Builtin::new(signature, Solutions::Many, Implementation::Control(run))
+    }
+
+    /// Marks the built-in as free of side effects.
+    #[must_use]
+    pub const fn pure(mut self) -> Builtin {
+        self.pure = true;
+        self
+    }
+
+    fn split(&self) -> (&'static str, &'static str) {
+        self.signature.strip_suffix(')').and_then(|open| open.rsplit_once('(')).unwrap_or((self.signature, ""))
+    }
+
+    /// The name.
+    pub fn name(&self) -> &'static str {
+        self.split().0
+    }
+
+    /// The mode of each argument.
+    pub fn modes(&self) -> impl Iterator<Item = char> + use<> {
+        self.split().1.chars().step_by(2)
+    }
+
+    /// The number of arguments.
+    pub fn arity(&self) -> usize {
+        self.split().1.len().div_ceil(2)
+    }
+}

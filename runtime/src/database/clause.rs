@@ -1,0 +1,114 @@
+//! One clause.
+
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+
+use super::{ModuleId, PredicateId};
+use crate::interpreter::{Code, Word};
+use crate::load::FileId;
+use crate::term::{Stored, names};
+use crate::{Machine, Term};
+
+/// Where a clause or directive was read.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Place {
+    /// The file.
+    pub file: FileId,
+    /// The line on which it starts, from one.
+    pub line: u32,
+}
+
+/// A clause: its term, and the interpreter's code for it once it has been run.
+pub struct Clause {
+    /// The first instruction, or null.
+    pub(crate) entry: Cell<*const Word>,
+    pub(super) born: u64,
+    pub(super) died: Cell<u64>,
+    /// The head of a fact, or `Head :- Body`.
+    term: Stored,
+    is_rule: bool,
+    /// How often a fact has been tried without code.
+    pub(crate) tries: Cell<u8>,
+    /// The predicate that it belongs to.
+    pub predicate: PredicateId,
+    /// The module in which its body runs.
+    pub module: ModuleId,
+    /// Where it was read, unless it was asserted.
+    pub place: Option<Place>,
+    code: RefCell<Option<Code>>,
+}
+
+impl Clause {
+    pub(super) fn new(
+        term: Stored,
+        is_rule: bool,
+        predicate: PredicateId,
+        module: ModuleId,
+        place: Option<Place>,
+        born: u64,
+    ) -> Clause {
+        let (entry, died) = (Cell::new(std::ptr::null()), Cell::new(u64::MAX));
+        Clause {
+            entry,
+            born,
+            died,
+            term,
+            is_rule,
+            tries: Cell::new(0),
+            predicate,
+            module,
+            place,
+            code: RefCell::new(None),
+        }
+    }
+
+    /// A number that no other clause of the engine has.
+    pub fn id(&self) -> u64 {
+        self.born
+    }
+
+    /// Whether it has a body other than `true`.
+    pub fn is_rule(&self) -> bool {
+        self.is_rule
+    }
+
+    /// Whether it has been erased.
+    pub fn is_erased(&self) -> bool {
+        self.died.get() != u64::MAX
+    }
+
+    /// The head of a fact, or `Head :- Body`.
+    pub fn term(&self) -> &Stored {
+        &self.term
+    }
+
+    /// A new copy of its head and body.
+    pub fn load(&self, m: &mut Machine) -> [Term; 2] {
+        let term = m.load(&self.term);
+        term.as_struct(names::NECK).filter(|_| self.is_rule).unwrap_or([term, names::TRUE.into()]).map(Term::deref)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_visible_at(&self, generation: u64) -> bool {
+        self.born <= generation && generation < self.died.get()
+    }
+
+    /// The key of the head's argument at `position`; none for a variable.
+    pub fn key(&self, position: usize) -> Option<u64> {
+        self.term.key_at(self.is_rule.then_some(0).into_iter().chain([position]))
+    }
+
+    /// Replaces the code, and returns the old.
+    pub(crate) fn set_code(&self, code: Option<Code>) -> Option<Code> {
+        self.entry.set(code.as_ref().map_or(std::ptr::null(), |code| code.words().as_ptr()));
+        self.code.replace(code)
+    }
+
+    /// The addresses of the code.
+    pub(super) fn code_extent(&self) -> Range<usize> {
+        self.code.borrow().as_ref().map_or(0..0, |code| {
+            let words = code.words().as_ptr_range();
+            words.start as usize..words.end as usize
+        })
+    }
+}

@@ -1,0 +1,322 @@
+//! Modules, predicates and clauses.
+
+mod clause;
+mod index;
+mod resolve;
+mod update;
+
+use std::rc::Rc;
+
+pub use clause::{Clause, Place};
+pub(crate) use index::{ClauseSet, Cursor};
+pub use resolve::is_iso_core;
+use rustc_hash::FxHashMap;
+pub use update::{End, Origin};
+
+use crate::builtins::{Builtin, Implementation};
+use crate::interpreter::Code;
+use crate::load::FileId;
+use crate::machine::Block;
+use crate::native::Entry;
+use crate::term::{Atom, AtomMarks, Functor, Term, names};
+
+/// A module of one engine.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+pub struct ModuleId(pub(crate) u32);
+
+/// A predicate of one engine, defined or not.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug, Default)]
+pub struct PredicateId(pub(crate) u32);
+
+impl ModuleId {
+    /// The module of the built-ins.
+    pub const SYSTEM: ModuleId = ModuleId(0);
+    /// The module of programs that declare none.
+    pub const USER: ModuleId = ModuleId(1);
+
+    /// The module as an integer, to keep in a frame or a choice point.
+    pub fn to_term(self) -> Term {
+        Term::int(self.0.into())
+    }
+
+    /// The inverse of [`ModuleId::to_term`].
+    pub fn from_term(term: Term) -> ModuleId {
+        ModuleId(term.int_value() as u32)
+    }
+}
+
+impl PredicateId {
+    /// The predicate as an integer, to keep in a frame or a choice point.
+    pub fn to_term(self) -> Term {
+        Term::int(self.0.into())
+    }
+
+    /// The inverse of [`PredicateId::to_term`].
+    pub fn from_term(term: Term) -> PredicateId {
+        PredicateId(term.int_value() as u32)
+    }
+}
+
+/// A name space of predicates.
+pub struct Module {
+    /// Its name.
+    pub name: Atom,
+    /// The predicates that it exports.
+    pub exports: Vec<Functor>,
+    /// The operators that it exports, as `op/3` goals.
+    pub operators: Vec<crate::term::Stored>,
+    /// Whether it is ferrolog's own. Such a module does not see the predicates of `user`.
+    pub is_library: bool,
+    predicates: FxHashMap<Functor, PredicateId>,
+}
+
+/// What a predicate is.
+#[derive(Clone, Copy)]
+pub enum Definition {
+    /// Only a name, so far.
+    Undefined,
+    /// Its clauses, of which there may be none.
+    Clauses,
+    /// Rust code.
+    Builtin(&'static Builtin),
+    /// A predicate of another module, imported by name.
+    Imported(PredicateId),
+    /// The predicate that an undefined name was found to mean, until a nearer one is defined.
+    Inherited(PredicateId),
+}
+
+/// What a predicate does with an argument, as `meta_predicate/1` declares it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum MetaArgument {
+    /// Nothing that depends on a module.
+    Plain,
+    /// Calls it with this many more arguments.
+    Closure(u8),
+    /// Calls it as `bagof/3` does.
+    Existential,
+    /// Calls it as a grammar body.
+    Grammar,
+    /// Something else that depends on the caller's module.
+    Qualified,
+}
+
+/// What a call does, worked out from the other properties of a predicate.
+#[derive(Clone, Copy)]
+pub(crate) enum Dispatch {
+    Interpret,
+    Forward(PredicateId),
+    Simple(&'static Builtin),
+    Control(Block),
+    /// Has meta arguments or native code.
+    Prepare,
+    Resolve,
+}
+
+/// A predicate. Change it through [`Database::update`].
+pub struct Predicate {
+    pub(crate) dispatch: Dispatch,
+    pub(crate) clauses: ClauseSet,
+    /// The module that it belongs to.
+    pub module: ModuleId,
+    /// Its name and arity.
+    pub functor: Functor,
+    /// What it is.
+    pub definition: Definition,
+    /// Whether a program may change its clauses.
+    pub dynamic: bool,
+    /// Whether its clauses may be apart.
+    pub discontiguous: bool,
+    /// Whether its clauses may be in several files.
+    pub multifile: bool,
+    /// Its `meta_predicate/1` declaration.
+    pub meta: Option<Box<[MetaArgument]>>,
+    /// The file that gave it its clauses.
+    pub file: Option<FileId>,
+    /// The compiled procedures that can stand in for its clauses.
+    pub(crate) native: &'static [Entry],
+    /// Whether interpreted code has this built-in compiled in, and so would miss a program's own version.
+    pub(crate) inlined: bool,
+    /// Whether attached native code relies on what this entry means.
+    pub(crate) sealed: bool,
+}
+
+impl Predicate {
+    /// The number of its clauses.
+    pub fn clause_count(&self) -> usize {
+        self.clauses.len()
+    }
+
+    /// Its clauses, in order.
+    pub fn clauses(&self) -> impl Iterator<Item = &Rc<Clause>> {
+        self.clauses.iter()
+    }
+}
+
+/// All the modules and predicates of one engine.
+pub struct Database {
+    predicates: Vec<Predicate>,
+    modules: Vec<Module>,
+    module_names: FxHashMap<Atom, ModuleId>,
+    /// Counts the changes. A call sees the clauses that were alive at the generation in which it began.
+    generation: u64,
+    /// Erased rules, whose code may still be running.
+    erased: Vec<Rc<Clause>>,
+    /// Code that was compiled with a built-in since overridden, and may still be running.
+    outdated: Vec<Code>,
+}
+
+impl Default for Database {
+    fn default() -> Database {
+        let mut database = Database {
+            predicates: Vec::with_capacity(1024),
+            modules: Vec::new(),
+            module_names: FxHashMap::default(),
+            generation: 0,
+            erased: Vec::new(),
+            outdated: Vec::new(),
+        };
+        database.ensure_module(names::SYSTEM);
+        database.ensure_module(names::USER);
+        database.modules[0].is_library = true;
+        database.modules[0].predicates.reserve(768);
+        database
+    }
+}
+
+impl Database {
+    /// A module.
+    pub fn module(&self, id: ModuleId) -> &Module {
+        &self.modules[id.0 as usize]
+    }
+
+    /// A module, to change.
+    pub fn module_mut(&mut self, id: ModuleId) -> &mut Module {
+        &mut self.modules[id.0 as usize]
+    }
+
+    /// Every module.
+    pub fn modules(&self) -> impl Iterator<Item = ModuleId> + use<> {
+        (0..self.modules.len() as u32).map(ModuleId)
+    }
+
+    /// The module with this name, if there is one.
+    pub fn find_module(&self, name: Atom) -> Option<ModuleId> {
+        self.module_names.get(&name).copied()
+    }
+
+    /// The module with this name, made if need be.
+    pub fn ensure_module(&mut self, name: Atom) -> ModuleId {
+        *self.module_names.entry(name).or_insert_with(|| {
+            let predicates = FxHashMap::default();
+            self.modules.push(Module {
+                name,
+                exports: Vec::new(),
+                operators: Vec::new(),
+                is_library: false,
+                predicates,
+            });
+            ModuleId(self.modules.len() as u32 - 1)
+        })
+    }
+
+    /// A predicate.
+    #[inline(always)]
+    pub fn predicate(&self, id: PredicateId) -> &Predicate {
+        &self.predicates[id.0 as usize]
+    }
+
+    /// Every predicate, in order of first mention.
+    pub fn predicates(&self) -> impl Iterator<Item = PredicateId> + use<> {
+        (0..self.predicates.len() as u32).map(PredicateId)
+    }
+
+    /// The entry for `functor` in `module` itself, if there is one.
+    #[inline]
+    pub fn find(&self, module: ModuleId, functor: Functor) -> Option<PredicateId> {
+        self.module(module).predicates.get(&functor).copied()
+    }
+
+    /// The entry for `functor` in `module` itself, made undefined if need be.
+    #[inline]
+    pub fn entry(&mut self, module: ModuleId, functor: Functor) -> PredicateId {
+        self.find(module, functor).unwrap_or_else(|| {
+            let id = self.anonymous(module, functor);
+            self.module_mut(module).predicates.insert(functor, id);
+            id
+        })
+    }
+
+    /// A new predicate that no name leads to.
+    pub fn anonymous(&mut self, module: ModuleId, functor: Functor) -> PredicateId {
+        self.predicates.push(Predicate {
+            dispatch: Dispatch::Resolve,
+            clauses: ClauseSet::default(),
+            module,
+            functor,
+            definition: Definition::Undefined,
+            dynamic: false,
+            discontiguous: false,
+            multifile: false,
+            meta: None,
+            file: None,
+            native: &[],
+            inlined: false,
+            sealed: false,
+        });
+        PredicateId(self.predicates.len() as u32 - 1)
+    }
+
+    /// Changes the properties of a predicate.
+    pub fn update(&mut self, id: PredicateId, change: impl FnOnce(&mut Predicate)) {
+        let predicate = &mut self.predicates[id.0 as usize];
+        change(predicate);
+        predicate.dispatch = match predicate.definition {
+            Definition::Undefined => Dispatch::Resolve,
+            Definition::Clauses if predicate.meta.is_none() && predicate.native.is_empty() => Dispatch::Interpret,
+            Definition::Clauses => Dispatch::Prepare,
+            Definition::Imported(target) | Definition::Inherited(target) => Dispatch::Forward(target),
+            Definition::Builtin(builtin) => match builtin.implementation {
+                Implementation::Simple(_) => Dispatch::Simple(builtin),
+                Implementation::Control(block) => Dispatch::Control(block),
+            },
+        };
+    }
+
+    /// The number of changes made to clauses so far.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub(crate) fn erased_count(&self) -> usize {
+        self.erased.len()
+    }
+
+    /// Frees the erased rules that no call can still select and no word of `stacks` points into.
+    pub(crate) fn free_erased(&mut self, stacks: &[&[Term]]) {
+        let extent = |clause: &Rc<Clause>| clause.code_extent();
+        self.erased.sort_unstable_by_key(|clause| extent(clause).start);
+        let extents: Vec<_> = self.erased.iter().map(extent).collect();
+        let mut running = vec![false; extents.len()];
+        for word in stacks.iter().flat_map(|stack| stack.iter()).filter(|word| word.is_small_int()) {
+            let address = word.0 as usize;
+            if let Some(index) = extents.partition_point(|extent| extent.start <= address).checked_sub(1) {
+                running[index] |= extents[index].contains(&address);
+            }
+        }
+        let mut running = running.into_iter();
+        self.erased.retain(|clause| running.next() == Some(true) || Rc::strong_count(clause) > 1);
+    }
+
+    pub(crate) fn keep_atoms(&self, marks: &mut AtomMarks) {
+        for module in &self.modules {
+            marks.atom(module.name);
+            module.exports.iter().for_each(|functor| marks.atom(functor.name()));
+            module.operators.iter().for_each(|operator| marks.stored(operator));
+        }
+        for predicate in &self.predicates {
+            marks.atom(predicate.functor.name());
+            predicate.clauses.for_each_held(|clause| marks.stored(clause.term()));
+        }
+        self.erased.iter().for_each(|clause| marks.stored(clause.term()));
+    }
+}

@@ -1,0 +1,175 @@
+//! Which predicate a name means.
+//!
+//! A module sees its own predicates, then those it imports, then those of `user` (unless it is one of ferrolog's
+//! libraries), then the built-ins, then whatever a library exports.
+
+use super::{Definition, ModuleId, PredicateId};
+use crate::error::Fallible;
+use crate::term::{Functor, names};
+use crate::{Machine, Term};
+
+/// The control constructs and built-in predicates of ISO/IEC 13211-1 and its corrigenda, with their arities.
+#[rustfmt::skip]
+const ISO_CORE: &[(&str, &[usize])] = &[
+    (",", &[2]), (";", &[2]), ("->", &[2]), ("*->", &[2]), (":", &[2]), ("!", &[0]), ("\\+", &[1]),
+    ("call", &[1, 2, 3, 4, 5, 6, 7, 8]), ("true", &[0]), ("fail", &[0]), ("false", &[0]), ("catch", &[3]),
+    ("throw", &[1]), ("once", &[1]), ("repeat", &[0]), ("halt", &[0, 1]),
+    ("=", &[2]), ("\\=", &[2]), ("unify_with_occurs_check", &[2]), ("subsumes_term", &[2]),
+    ("var", &[1]), ("nonvar", &[1]), ("atom", &[1]), ("number", &[1]), ("integer", &[1]), ("float", &[1]),
+    ("atomic", &[1]), ("compound", &[1]), ("callable", &[1]), ("ground", &[1]), ("acyclic_term", &[1]),
+    ("==", &[2]), ("\\==", &[2]), ("@<", &[2]), ("@>", &[2]), ("@=<", &[2]), ("@>=", &[2]), ("compare", &[3]),
+    ("sort", &[2]), ("keysort", &[2]), ("functor", &[3]), ("arg", &[3]), ("=..", &[2]), ("copy_term", &[2]),
+    ("term_variables", &[2]), ("is", &[2]), ("<", &[2]), (">", &[2]), ("=<", &[2]), (">=", &[2]), ("=:=", &[2]),
+    ("=\\=", &[2]), ("clause", &[2]), ("current_predicate", &[1]), ("asserta", &[1]), ("assertz", &[1]),
+    ("retract", &[1]), ("retractall", &[1]), ("abolish", &[1]), ("findall", &[3]), ("bagof", &[3]), ("setof", &[3]),
+    ("current_input", &[1]), ("current_output", &[1]), ("set_input", &[1]), ("set_output", &[1]), ("open", &[3, 4]),
+    ("close", &[1, 2]), ("flush_output", &[0, 1]), ("stream_property", &[2]), ("at_end_of_stream", &[0, 1]),
+    ("set_stream_position", &[2]), ("get_char", &[1, 2]), ("peek_char", &[1, 2]), ("put_char", &[1, 2]),
+    ("get_code", &[1, 2]), ("peek_code", &[1, 2]), ("put_code", &[1, 2]), ("get_byte", &[1, 2]),
+    ("peek_byte", &[1, 2]), ("put_byte", &[1, 2]), ("nl", &[0, 1]), ("read_term", &[2, 3]), ("read", &[1, 2]),
+    ("write_term", &[2, 3]), ("write", &[1, 2]), ("writeq", &[1, 2]), ("write_canonical", &[1, 2]), ("op", &[3]),
+    ("current_op", &[3]), ("char_conversion", &[2]), ("current_char_conversion", &[2]), ("atom_length", &[2]),
+    ("atom_concat", &[3]), ("sub_atom", &[5]), ("atom_chars", &[2]), ("atom_codes", &[2]), ("char_code", &[2]),
+    ("number_chars", &[2]), ("number_codes", &[2]), ("set_prolog_flag", &[2]), ("current_prolog_flag", &[2]),
+];
+
+/// Whether `name/arity` belongs to the core of ISO Prolog, which no program may redefine.
+pub fn is_iso_core(name: &str, arity: usize) -> bool {
+    ISO_CORE.iter().any(|(known, arities)| *known == name && arities.contains(&arity))
+}
+
+impl super::Database {
+    /// The entry that an entry leads to.
+    fn origin(&self, mut id: PredicateId) -> PredicateId {
+        while let Definition::Imported(target) | Definition::Inherited(target) = self.predicate(id).definition {
+            id = target;
+        }
+        id
+    }
+
+    /// The defined predicate that an entry leads to.
+    pub fn follow(&self, id: PredicateId) -> Option<PredicateId> {
+        Some(self.origin(id)).filter(|&origin| !matches!(self.predicate(origin).definition, Definition::Undefined))
+    }
+
+    /// What `functor` means in `module`, short of loading a library.
+    pub fn visible(&self, module: ModuleId, functor: Functor) -> Option<PredicateId> {
+        let user = (!self.module(module).is_library).then_some(ModuleId::USER);
+        [Some(module), user, Some(ModuleId::SYSTEM)]
+            .into_iter()
+            .find_map(|module| self.follow(self.find(module?, functor)?))
+    }
+
+    /// Makes a predicate of the module's own, with no clauses yet, out of an entry that is not one.
+    pub fn define(&mut self, id: PredicateId) {
+        self.redirect(id, Definition::Clauses);
+    }
+
+    /// Makes `functor` in `module` mean `target`, unless the module has a definition of its own.
+    pub fn import(&mut self, module: ModuleId, functor: Functor, target: PredicateId) {
+        let id = self.entry(module, functor);
+        let mut chain = std::iter::successors(Some(target), |&link| match self.predicate(link).definition {
+            Definition::Imported(next) => Some(next),
+            _ => None,
+        });
+        if !chain.any(|link| link == id)
+            && !matches!(self.predicate(id).definition, Definition::Clauses | Definition::Builtin(_))
+        {
+            self.redirect(id, Definition::Imported(target));
+        }
+    }
+
+    /// Gives an entry a new meaning, and forgets whatever was concluded from the old one.
+    fn redirect(&mut self, id: PredicateId, definition: Definition) {
+        let functor = self.predicate(id).functor;
+        let mut inlined = false;
+        for namesake in self.modules().filter_map(|module| self.find(module, functor)).collect::<Vec<_>>() {
+            self.update(namesake, |predicate| {
+                inlined |= std::mem::take(&mut predicate.inlined);
+                if matches!(predicate.definition, Definition::Inherited(_)) {
+                    predicate.definition = Definition::Undefined;
+                }
+            });
+        }
+        self.update(id, |predicate| predicate.definition = definition);
+        if inlined {
+            let clauses = self.predicates.iter().flat_map(|predicate| predicate.clauses.iter());
+            self.outdated.extend(clauses.filter(|clause| clause.is_rule()).filter_map(|clause| clause.set_code(None)));
+        }
+    }
+}
+
+impl Machine {
+    /// What `functor` means in `module`, loading the library that exports it if need be.
+    pub fn resolve(&mut self, module: ModuleId, functor: Functor) -> Fallible<Option<PredicateId>> {
+        // A library that is imported by name is read only when one of its predicates is needed.
+        let origin = self
+            .database
+            .find(module, functor)
+            .map_or(module, |id| self.database.predicate(self.database.origin(id)).module);
+        self.complete_library(origin)?;
+        if let Some(found) = self.database.visible(module, functor) {
+            return Ok(Some(found));
+        }
+        Ok(self.autoload(functor)?.and_then(|library| self.database.visible(library, functor)))
+    }
+
+    /// The built-in that `functor` means in `module`, for code that will not look the name up again.
+    pub fn claim_builtin(
+        &mut self,
+        module: ModuleId,
+        functor: Functor,
+    ) -> Option<(PredicateId, &'static crate::builtins::Builtin)> {
+        let id = self.database.visible(module, functor)?;
+        let Definition::Builtin(builtin) = self.database.predicate(id).definition else { return None };
+        self.database.update(id, |predicate| predicate.inlined = true);
+        Some((id, builtin))
+    }
+
+    /// Takes the `Module:` prefixes off a term. Returns the innermost module, or `module`, and the dereferenced rest.
+    #[inline]
+    pub fn strip_module(&mut self, term: Term, mut module: ModuleId) -> (ModuleId, Term) {
+        let mut term = term.deref();
+        // The bound ends the loop on a cyclic term.
+        for _ in 0..u16::MAX {
+            let Some([name, rest]) = term.as_struct(names::COLON) else { break };
+            let Some(name) = name.deref().as_atom() else { break };
+            (module, term) = (self.database.ensure_module(name), rest.deref());
+        }
+        (module, term)
+    }
+
+    /// `Module:Term`, unless the term is qualified already.
+    pub fn qualified(&mut self, module: ModuleId, term: Term) -> Term {
+        match term.deref().as_struct(names::COLON) {
+            Some([name, _]) if name.deref().is_atom() => term,
+            _ => self.structure(names::COLON, [self.database.module(module).name.into(), term]),
+        }
+    }
+
+    /// The module and functor that `Module:Name/Arity` or `Name//Arity` must indicate.
+    pub fn expect_indicator(&mut self, term: Term, module: ModuleId) -> Fallible<(ModuleId, Functor)> {
+        let (module, term) = self.strip_module(term, module);
+        let parts = term.as_struct(names::SLASH).map(|parts| (parts, 0));
+        let Some(([name, arity], extra)) = parts.or_else(|| Some((term.as_struct(names::DOUBLE_SLASH)?, 2))) else {
+            return Err(self.type_error("predicate_indicator", term));
+        };
+        if arity.deref().is_var() {
+            return Err(self.instantiation_error());
+        }
+        let (module, name) = self.strip_module(name, module);
+        let (name, arity) = (self.expect_atom(name)?, self.expect_count(arity)?);
+        if arity > crate::machine::MAX_ARGUMENTS - extra {
+            return Err(self.representation_error("max_arity"));
+        }
+        Ok((module, Functor::new(name, arity + extra)))
+    }
+
+    /// The predicate's `Module:Name/Arity`, as errors give it.
+    pub fn indicator_of(&mut self, id: PredicateId) -> Term {
+        let predicate = self.database.predicate(id);
+        let module =
+            if self.database.module(predicate.module).is_library { ModuleId::SYSTEM } else { predicate.module };
+        self.qualified_indicator(module, predicate.functor)
+    }
+}

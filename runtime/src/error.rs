@@ -1,0 +1,172 @@
+//! How a built-in ends other than by success or failure, and the ISO error terms.
+
+use crate::Machine;
+use crate::database::ModuleId;
+use crate::term::{Atom, Functor, ListItems, Term, names};
+
+/// Why a built-in did not simply succeed or fail.
+#[derive(Clone, Copy, Debug)]
+pub enum Stop {
+    /// It raises this exception. An unbound context in `error/2` is filled in with the built-in's name.
+    Throw(Term),
+    /// It behaves as this goal, called in [`Machine::context`]. This is how one that is deterministic in its usual
+    /// mode gives several solutions in another.
+    Call(Term),
+    /// It ends the program with this status.
+    Halt(i32),
+}
+
+/// The result of anything that can raise a Prolog exception.
+pub type Fallible<T> = Result<T, Stop>;
+
+/// The result of a built-in: whether it succeeded.
+pub type Solved = Fallible<bool>;
+
+impl Stop {
+    /// The exception of a [`Stop::Throw`].
+    pub(crate) fn into_ball(self) -> Term {
+        match self {
+            Stop::Throw(term) | Stop::Call(term) => term,
+            Stop::Halt(status) => Term::int(status.into()),
+        }
+    }
+}
+
+impl Machine {
+    /// `error(name(words..., terms...), _)`.
+    #[cold]
+    pub fn error(&mut self, name: &str, words: &[&str], terms: &[Term]) -> Stop {
+        let mut arguments: Vec<Term> = words.iter().map(|word| self.atom(word)).collect();
+        arguments.extend(terms);
+        let (formal, context) = (self.term(name, &arguments), self.new_var());
+        Stop::Throw(self.structure(names::ERROR, [formal, context]))
+    }
+
+    /// An argument is unbound and must not be.
+    pub fn instantiation_error(&mut self) -> Stop {
+        self.error("instantiation_error", &[], &[])
+    }
+
+    /// An argument is bound and must not be.
+    pub fn uninstantiation_error(&mut self, culprit: Term) -> Stop {
+        self.error("uninstantiation_error", &[], &[culprit])
+    }
+
+    /// A type error, or an instantiation error if `culprit` is unbound.
+    pub fn type_error(&mut self, expected: &str, culprit: Term) -> Stop {
+        if culprit.deref().is_var() {
+            self.instantiation_error()
+        } else {
+            self.error("type_error", &[expected], &[culprit])
+        }
+    }
+
+    /// A domain error, or an instantiation error if `culprit` is unbound.
+    pub fn domain_error(&mut self, domain: &str, culprit: Term) -> Stop {
+        if culprit.deref().is_var() {
+            self.instantiation_error()
+        } else {
+            self.error("domain_error", &[domain], &[culprit])
+        }
+    }
+
+    /// There is no such object.
+    pub fn existence_error(&mut self, kind: &str, culprit: Term) -> Stop {
+        self.error("existence_error", &[kind], &[culprit])
+    }
+
+    /// The action is not allowed on the object.
+    pub fn permission_error(&mut self, action: &str, kind: &str, culprit: Term) -> Stop {
+        self.error("permission_error", &[action, kind], &[culprit])
+    }
+
+    /// A limit of the implementation is passed.
+    pub fn representation_error(&mut self, limit: &str) -> Stop {
+        self.error("representation_error", &[limit], &[])
+    }
+
+    /// A resource has run out.
+    pub fn resource_error(&mut self, resource: &str) -> Stop {
+        self.error("resource_error", &[resource], &[])
+    }
+
+    /// `Name/Arity`.
+    pub fn indicator(&mut self, functor: Functor) -> Term {
+        self.structure(names::SLASH, [functor.name().into(), Term::count(functor.arity())])
+    }
+
+    /// `Module:Name/Arity`, without the module if it is `user` or `system`.
+    pub fn qualified_indicator(&mut self, module: ModuleId, functor: Functor) -> Term {
+        let indicator = self.indicator(functor);
+        if matches!(module, ModuleId::USER | ModuleId::SYSTEM) { indicator } else { self.qualified(module, indicator) }
+    }
+
+    /// Says which predicate raised `ball`, if it is an error that does not say so yet.
+    #[cold]
+    pub fn blame(&mut self, ball: Term, culprit: Functor) {
+        if let Some([_, context]) = ball.deref().as_struct(names::ERROR)
+            && context.deref().is_plain_var()
+        {
+            let (indicator, message) = (self.indicator(culprit), self.new_var());
+            let filled = self.structure(names::CONTEXT, [indicator, message]);
+            self.bind(context.deref(), filled);
+        }
+    }
+
+    /// The atom that `term` must be.
+    pub fn expect_atom(&mut self, term: Term) -> Fallible<Atom> {
+        term.deref().as_atom().ok_or_else(|| self.type_error("atom", term))
+    }
+
+    /// The integer that `term` must be. One beyond 64 bits counts as the nearest that is not.
+    #[inline]
+    pub fn expect_integer(&mut self, term: Term) -> Fallible<i64> {
+        use ferrolog_number::Number;
+        match term.deref().as_number() {
+            Some(Number::Int(value)) => Ok(value),
+            Some(Number::Big(value)) => Ok(if value.sign() == dashu_int::Sign::Negative { i64::MIN } else { i64::MAX }),
+            Some(Number::Float(_)) | None => Err(self.type_error("integer", term)),
+        }
+    }
+
+    /// The integer that `term` must be, which must not be negative.
+    pub fn expect_count(&mut self, term: Term) -> Fallible<usize> {
+        let value = self.expect_integer(term)?;
+        usize::try_from(value).map_err(|_| match self.flags.syntax.iso {
+            true => self.domain_error("not_less_than_zero", term),
+            false => self.type_error("not_less_than_zero", term),
+        })
+    }
+
+    /// Name and arity of the callable term that `term` must be.
+    pub fn expect_callable(&mut self, term: Term) -> Fallible<Functor> {
+        term.deref().functor().ok_or_else(|| self.type_error("callable", term))
+    }
+
+    /// The elements of the proper list that `term` must be.
+    pub fn expect_list(&mut self, term: Term) -> Fallible<ListItems> {
+        match term.list_prefix() {
+            (items, Term::NIL) => Ok(items),
+            (_, tail) if tail.is_var() => Err(self.instantiation_error()),
+            _ => Err(self.type_error("list", term)),
+        }
+    }
+
+    /// Checks that `term` is a list or a partial list.
+    pub fn expect_partial_list(&mut self, term: Term) -> Fallible<()> {
+        let tail = term.list_end().tail;
+        if tail == Term::NIL || tail.is_var() { Ok(()) } else { Err(self.type_error("list", term)) }
+    }
+
+    /// Unifies `pattern` with each of `solutions` in turn, on backtracking.
+    pub fn solutions(&mut self, pattern: Term, solutions: &[Term]) -> Solved {
+        match solutions {
+            [] => Ok(false),
+            [only] => Ok(self.unify(pattern, *only)),
+            _ => {
+                let list = self.list(solutions.iter().copied());
+                Err(Stop::Call(self.structure(names::MEMBER, [pattern, list])))
+            }
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Calling goals that are terms, and entering predicates.
+
+use ferrolog_reader::Diagnostic;
+
+use super::run;
+use crate::builtins::Implementation;
+use crate::database::{Definition, Dispatch, MetaArgument, ModuleId, PredicateId};
+use crate::error::{Solved, Stop};
+use crate::flags::Unknown;
+use crate::machine::{Barrier, MAX_ARGUMENTS, Outcome};
+use crate::term::{Functor, names};
+use crate::{Machine, Next, Term};
+
+/// No built-in that returns has more arguments.
+const MAX_SIMPLE_ARITY: usize = 12;
+
+fn solve_next(m: &mut Machine) -> Next {
+    let [goal, barrier, module] = m.pop_frame();
+    m.solve(goal, barrier, ModuleId::from_term(module))
+}
+
+fn solve_alternative(m: &mut Machine) -> Next {
+    let [goal, barrier, module] = m.restore();
+    m.solve(goal, barrier, ModuleId::from_term(module))
+}
+
+fn cut_and_proceed(m: &mut Machine) -> Next {
+    let [barrier] = m.pop_frame();
+    m.cut(barrier);
+    m.proceed()
+}
+
+fn soft_cut_and_proceed(m: &mut Machine) -> Next {
+    let [barrier] = m.pop_frame();
+    m.soft_cut(barrier);
+    m.proceed()
+}
+
+impl Machine {
+    /// `call/1`.
+    #[inline]
+    pub fn call(&mut self, goal: Term, module: ModuleId) -> Next {
+        self.call_closure(goal, 0..0, module)
+    }
+
+    /// Like [`Machine::call`], by way of the driver, which first runs any pending goals.
+    pub fn call_later(&mut self, goal: Term, module: ModuleId) -> Next {
+        self.context = module;
+        self.jump(|m| m.call(m.arguments[0], m.context), &[goal])
+    }
+
+    /// Runs the pending goals, then the continuation.
+    pub(crate) fn wake(&mut self) -> Next {
+        match self.take_pending() {
+            Some(goals) => self.call(goals, ModuleId::SYSTEM),
+            None => self.proceed(),
+        }
+    }
+
+    /// `call/N`, with the further arguments in the argument registers `extra`.
+    pub(crate) fn call_closure(&mut self, closure: Term, extra: std::ops::Range<usize>, module: ModuleId) -> Next {
+        let (module, closure) = self.strip_module(closure, module);
+        let Some(functor) = closure.functor() else {
+            let error = self.type_error("callable", closure);
+            return self.divert(error);
+        };
+        let (own, arity) = (functor.arity(), functor.arity() + extra.len());
+        if arity > MAX_ARGUMENTS {
+            let error = self.representation_error("max_arity");
+            return self.divert(error);
+        }
+        if !extra.is_empty() && own != extra.start {
+            self.arguments.copy_within(extra, own);
+        }
+        self.arguments.iter_mut().zip(closure.arguments()).for_each(|(register, argument)| *register = argument);
+        if functor.name() == names::RECORD {
+            return self.resume_record(arity);
+        }
+        let predicate = self.database.entry(module, Functor::new(functor.name(), arity));
+        self.enter(predicate, module)
+    }
+
+    /// Solves a prepared body whose cuts go back to `barrier`.
+    pub(crate) fn solve(&mut self, mut goal: Term, mut barrier: Barrier, mut module: ModuleId) -> Next {
+        loop {
+            (module, goal) = self.strip_module(goal, module);
+            if goal == names::CUT.into() {
+                self.cut(barrier);
+                return self.proceed();
+            }
+            if let Some([first, second]) = goal.as_struct(names::COMMA) {
+                self.push_frame(solve_next, [second, barrier, module.to_term()]);
+                goal = first;
+                continue;
+            }
+            let before = self.barrier();
+            let disjunction = goal.as_struct(names::SEMICOLON);
+            if let Some([first, second]) = disjunction {
+                self.push_choice(solve_alternative, [second, barrier, module.to_term()]);
+                goal = first.deref();
+            }
+            let soft = goal.as_struct(names::SOFT_ARROW);
+            if let Some([condition, then]) = soft.or_else(|| goal.as_struct(names::ARROW)) {
+                self.push_frame(solve_next, [then, barrier, module.to_term()]);
+                match soft {
+                    None => self.push_frame(cut_and_proceed, [before]),
+                    Some(_) if disjunction.is_some() => self.push_frame(soft_cut_and_proceed, [self.barrier()]),
+                    Some(_) => {}
+                }
+                (goal, barrier) = (condition, self.barrier());
+            } else if disjunction.is_none() {
+                return self.call(goal, module);
+            }
+        }
+    }
+
+    /// Calls a predicate from `context`, with its arguments in the argument registers.
+    pub(crate) fn enter(&mut self, mut id: PredicateId, context: ModuleId) -> Next {
+        self.argument_count = self.database.predicate(id).functor.arity();
+        self.context = context;
+        loop {
+            self.callee = id;
+            // Woken goals may bind arguments, so nothing may look at those before they have run.
+            if self.has_pending() {
+                return Next(|m| m.enter(m.callee, m.context));
+            }
+            match self.database.predicate(id).dispatch {
+                Dispatch::Interpret => return Next(run::enter),
+                Dispatch::Control(block) => return Next(block),
+                Dispatch::Forward(target) => id = target,
+                Dispatch::Prepare => {
+                    self.qualify_arguments(id);
+                    return self.enter_native(id).unwrap_or(Next(run::enter));
+                }
+                Dispatch::Simple(builtin) => {
+                    let Implementation::Simple(run) = builtin.implementation else {
+                        unreachable!("dispatch follows the table")
+                    };
+                    let (mut arguments, arity) =
+                        ([Term::NIL; MAX_SIMPLE_ARITY], std::mem::take(&mut self.argument_count));
+                    arguments
+                        .iter_mut()
+                        .zip(&self.arguments[..arity])
+                        .for_each(|(copy, argument)| *copy = argument.deref());
+                    let result = run(self, &arguments[..arity]);
+                    return self.conclude(result, id);
+                }
+                Dispatch::Resolve => {
+                    let predicate = self.database.predicate(id);
+                    match self.resolve(predicate.module, predicate.functor) {
+                        Ok(Some(target)) if target == id => {}
+                        Ok(Some(target)) => {
+                            self.database.update(id, |entry| entry.definition = Definition::Inherited(target))
+                        }
+                        Ok(None) => return self.unknown_procedure(id),
+                        Err(stop) => return self.divert(stop),
+                    }
+                }
+            }
+        }
+    }
+
+    /// Qualifies the meta arguments of a call with the caller's module.
+    fn qualify_arguments(&mut self, id: PredicateId) {
+        for position in 0..self.database.predicate(id).meta.as_ref().map_or(0, |meta| meta.len()) {
+            if self.database.predicate(id).meta.as_ref().is_some_and(|meta| meta[position] != MetaArgument::Plain) {
+                self.arguments[position] = self.qualified(self.context, self.arguments[position]);
+            }
+        }
+    }
+
+    #[cold]
+    fn unknown_procedure(&mut self, id: PredicateId) -> Next {
+        self.argument_count = 0;
+        let indicator = self.indicator_of(id);
+        match self.flags.unknown {
+            Unknown::Error => {
+                let error = self.existence_error("procedure", indicator);
+                return self.divert(error);
+            }
+            Unknown::Warning => {
+                self.report(&Diagnostic::warning(format!("unknown procedure {}", self.quoted(indicator))))
+            }
+            Unknown::Fail => {}
+        }
+        self.fail()
+    }
+
+    /// Goes on after the built-in `id` has returned `result`.
+    #[inline]
+    pub(crate) fn conclude(&mut self, result: Solved, id: PredicateId) -> Next {
+        self.argument_count = 0;
+        match result {
+            Ok(succeeded) => self.proceed_if(succeeded),
+            Err(stop) => {
+                if let Stop::Throw(ball) = stop {
+                    self.blame(ball, self.database.predicate(id).functor);
+                }
+                self.divert(stop)
+            }
+        }
+    }
+
+    /// Carries out a [`Stop`].
+    #[cold]
+    pub fn divert(&mut self, stop: Stop) -> Next {
+        match stop {
+            Stop::Throw(ball) => {
+                self.take_pending();
+                self.jump(|m| m.throw(m.arguments[0]), &[ball])
+            }
+            Stop::Call(goal) => self.call_later(goal, self.context),
+            Stop::Halt(status) => self.finish(Outcome::Halted(status)),
+        }
+    }
+
+    /// Runs the body of a control built-in that may raise an error, and blames the built-in if it does.
+    #[inline]
+    pub fn attempt(&mut self, body: impl FnOnce(&mut Machine) -> Result<Next, Stop>) -> Next {
+        let id = self.callee;
+        body(self).unwrap_or_else(|stop| self.conclude(Err(stop), id))
+    }
+}

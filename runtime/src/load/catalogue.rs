@@ -1,0 +1,76 @@
+//! The libraries that are written in Prolog.
+
+/// A library's name in `library(Name)`, and its text, which starts with its `module/2` directive.
+pub(super) struct Library {
+    pub(super) name: &'static str,
+    pub(super) text: &'static str,
+    /// Whether its exports can be called without `use_module/1`.
+    pub(super) autoload: bool,
+}
+
+macro_rules! libraries {
+    (autoload: [$($open:literal,)*], explicit: [$($closed:literal,)*],) => {
+        &[
+            $(Library { name: $open, text: include_str!(concat!("../../library/", $open, ".pl")), autoload: true },)*
+            $(Library { name: $closed, text: include_str!(concat!("../../library/", $closed, ".pl")), autoload: false },)*
+        ]
+    };
+}
+
+pub(super) const LIBRARIES: &[Library] = libraries! {
+    autoload: [
+        "aggregate",
+        "apply",
+        "assoc",
+        "backcomp",
+        "csv",
+        "dcg/basics",
+        "dcg/high_order",
+        "debug",
+        "error",
+        "gensym",
+        "heaps",
+        "lists",
+        "main",
+        "nb_set",
+        "occurs",
+        "option",
+        "ordsets",
+        "pairs",
+        "quintus",
+        "random",
+        "rbtrees",
+        "readutil",
+        "solution_sequences",
+        "sort",
+        "terms",
+        "ugraphs",
+        "writef",
+        "yall",
+    ],
+    explicit: [
+    ],
+};
+
+/// Libraries of other systems whose predicates are built in here, or that only tune those systems.
+pub(super) const BUILT_IN: &[&str] = &[
+    "apply_macros",
+    "between",
+    "charsio",
+    "ctypes",
+    "dcgs",
+    "dif",
+    "edinburgh",
+    "format",
+    "freeze",
+    "iso_ext",
+    "listing",
+    "make",
+    "prolog_stack",
+    "statistics",
+    "strings",
+    "system",
+    "tabling",
+    "time",
+    "when",
+];

@@ -1,0 +1,185 @@
+//! Finding source files and fetching their text.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use ferrolog_reader::{Source, Span, decode_source};
+
+use super::{FileId, Loader};
+use crate::database::ModuleId;
+use crate::term::{View, names};
+use crate::{Fallible, Machine, Stop, Term};
+
+/// A file that has been named. An executable knows its files without their being on disk.
+pub struct SourceFile {
+    /// What messages call it.
+    pub name: String,
+    /// Its absolute path.
+    pub path: PathBuf,
+    /// Its text, if that is at hand.
+    pub source: Option<Arc<Source>>,
+    /// The module that it declares.
+    pub module: Option<ModuleId>,
+    /// Whether loading it has begun.
+    pub loaded: bool,
+    /// Whether its text is part of the executable, and so is never read from disk.
+    pub(crate) embedded: bool,
+    /// How many times it is being read at this moment.
+    pub(super) readers: usize,
+}
+
+impl SourceFile {
+    /// The text of a line, without the layout around it.
+    pub(super) fn line_span(&self, line: u32) -> Option<Span> {
+        let text = &self.source.as_ref()?.text;
+        let start: usize = text.split_inclusive('\n').take(line as usize - 1).map(str::len).sum();
+        let content = text[start..].lines().next()?;
+        Some(Span { start: start + content.len() - content.trim_start().len(), end: start + content.trim_end().len() })
+    }
+}
+
+/// Whether to load a file that has been loaded before.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Reload {
+    /// As `consult/1` does.
+    Always,
+    /// As `ensure_loaded/1` does.
+    Never,
+}
+
+/// The absolute form of a path, found without looking at the disk.
+fn normalise(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+        match component {
+            Component::ParentDir => _ = normal.pop(),
+            component => normal.push(component),
+        }
+    }
+    normal
+}
+
+impl Loader {
+    /// The file at `path`, which is added to the known ones if need be.
+    pub(crate) fn register(&mut self, name: String, path: PathBuf) -> FileId {
+        *self.by_path.entry(path.clone()).or_insert_with(|| {
+            self.files.push(SourceFile {
+                name,
+                path,
+                source: None,
+                module: None,
+                loaded: false,
+                embedded: false,
+                readers: 0,
+            });
+            FileId(self.files.len() as u32 - 1)
+        })
+    }
+
+    /// Gives a file the text that the executable carries for it.
+    pub(crate) fn embed(&mut self, id: FileId, text: &str) {
+        let file = &mut self.files[id.0 as usize];
+        (file.source, file.embedded) = (Some(Arc::new(Source::new(file.name.clone(), text.to_owned()))), true);
+    }
+
+    /// The file that `path` names, with or without the extension `.pl`.
+    pub fn locate_file(&mut self, path: &Path) -> Option<FileId> {
+        let extended = path.with_added_extension("pl");
+        let candidates = if path.extension().is_some() { [path, &extended] } else { [&extended, path] };
+        let known = candidates.iter().find_map(|candidate| self.by_path.get(&normalise(candidate)).copied());
+        known.or_else(|| {
+            let found = candidates.into_iter().find(|candidate| candidate.exists() && !candidate.is_dir())?;
+            let here = std::env::current_dir().unwrap_or_default();
+            Some(self.register(found.strip_prefix(here).unwrap_or(found).display().to_string(), normalise(found)))
+        })
+    }
+}
+
+impl Machine {
+    /// The path that an atom, a string or `folder/file` spells.
+    pub(super) fn path_of(&mut self, spec: Term) -> Fallible<PathBuf> {
+        let (mut segments, mut rest) = (Vec::new(), spec.deref());
+        while let Some([folder, last]) = rest.as_struct(names::SLASH).filter(|_| segments.len() < 256) {
+            segments.push(last);
+            rest = folder.deref();
+        }
+        let mut path = PathBuf::new();
+        for segment in segments.into_iter().chain([rest]).rev() {
+            match segment.view() {
+                View::Atom(name) => path.push(self.atoms.name(name)),
+                View::String(text) => path.push(text),
+                View::Var(_) => return Err(self.instantiation_error()),
+                View::Number(_) | View::Compound(_) => return Err(self.domain_error("source_sink", spec)),
+            }
+        }
+        Ok(path)
+    }
+
+    /// The paths that a specification may stand for: `file`, beside the current file or in the working directory, or
+    /// `alias(file)`, by way of the search path and `file_search_path/2`.
+    fn candidate_paths(&mut self, spec: Term, depth: usize) -> Fallible<Vec<PathBuf>> {
+        let Some(alias) = spec.deref().as_compound().filter(|alias| alias.arity() == 1 && depth < 8) else {
+            let path = self.path_of(spec)?;
+            let folder = self.loader.place().and_then(|place| self.loader.file(place.file).path.parent());
+            return Ok(folder.map(|folder| folder.join(&path)).into_iter().chain([path]).collect());
+        };
+        let (name, file) = (self.atoms.shared_name(alias.name()), self.path_of(alias.arg(0))?);
+        let mut folders: Vec<PathBuf> = self
+            .loader
+            .search_path
+            .iter()
+            .filter(|(alias, _)| **alias == *name)
+            .map(|(_, folder)| folder.clone())
+            .collect();
+        let (folder, found) = (self.new_var(), self.new_var());
+        let lookup = self.term("file_search_path", &[alias.name().into(), folder]);
+        if lookup.functor().is_some_and(|functor| self.database.visible(ModuleId::USER, functor).is_some()) {
+            let goal = self.structure(names::FINDALL, [folder, lookup, found]);
+            self.once(goal, ModuleId::USER)?;
+            for folder in found.list_prefix().0 {
+                folders.extend(self.candidate_paths(folder, depth + 1)?);
+            }
+        }
+        Ok(folders.into_iter().map(|folder| folder.join(&file)).collect())
+    }
+
+    /// The file that a specification names, if there is one.
+    pub fn locate_source(&mut self, spec: Term) -> Fallible<Option<FileId>> {
+        Ok(self.candidate_paths(spec, 0)?.iter().find_map(|path| self.loader.locate_file(path)))
+    }
+
+    pub(super) fn find_source(&mut self, spec: Term) -> Fallible<FileId> {
+        self.locate_source(spec)?.ok_or_else(|| self.existence_error("source_sink", spec))
+    }
+
+    /// Reads a file's text from disk, unless the executable carries it.
+    pub(super) fn fetch(&mut self, id: FileId) -> Fallible<()> {
+        let file = &mut self.loader.files[id.0 as usize];
+        if file.embedded {
+            return Ok(());
+        }
+        let bytes = std::fs::read(&file.path).map_err(|error| error.to_string());
+        match bytes.and_then(|bytes| decode_source(&bytes).map_err(|error| error.to_string())) {
+            Ok(text) => file.source = Some(Arc::new(Source::new(file.name.clone(), text))),
+            Err(reason) => {
+                let name = file.name.clone();
+                let (name, reason, anything) = (self.atom(&name), self.atom(&reason), self.new_var());
+                let ball = self.permission_error("open", "source_sink", name).into_ball();
+                let context = self.structure(names::CONTEXT, [anything, reason]);
+                ball.arguments().last().map(|unbound| self.unify(unbound, context));
+                return Err(Stop::Throw(ball));
+            }
+        }
+        Ok(())
+    }
+
+    /// Loads a file into `module`, or into its own if it declares one.
+    pub fn load_file(&mut self, file: FileId, module: ModuleId, reload: Reload) -> Fallible<()> {
+        let known = self.loader.file(file);
+        if known.loaded && (reload == Reload::Never || known.readers > 0 || self.loader.replaying_declaration) {
+            return Ok(());
+        }
+        self.fetch(file)?;
+        self.load_source(file, module)
+    }
+}

@@ -1,0 +1,286 @@
+//! The loader: it reads source files, expands their terms, adds their clauses and runs their directives.
+//!
+//! The same loader serves three masters. `ferrolog run` lets it do all of the above. `ferrolog build` has it
+//! [`record`] each step, running only declarations. An executable replays those steps.
+
+mod catalogue;
+mod conditions;
+mod expand;
+mod files;
+mod libraries;
+mod modules;
+mod reach;
+mod read;
+pub mod record;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ferrolog_reader::{Diagnostic, Source, Syntax};
+pub use files::{Reload, SourceFile};
+pub use modules::Imports;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::database::{ModuleId, Origin, Place, PredicateId};
+use crate::term::{AtomMarks, Functor, Stored, names};
+use crate::{Fallible, Machine, Stop, Term};
+
+/// A source file of one engine.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct FileId(pub(crate) u32);
+
+/// A goal that is to run later.
+pub(crate) struct Deferred {
+    pub(crate) goal: Stored,
+    pub(crate) module: ModuleId,
+    pub(crate) place: Option<Place>,
+}
+
+/// A file that is being loaded.
+struct Load {
+    file: FileId,
+    /// The module that its clauses go to.
+    module: ModuleId,
+    outer_syntax: Syntax,
+    /// The term being handled, which is in another file during an `include/1`.
+    place: Place,
+    initializations: Vec<Deferred>,
+    /// The predicates that it has given clauses.
+    defined: FxHashSet<PredicateId>,
+    conditions: conditions::Conditions,
+}
+
+/// The state of loading.
+#[derive(Default)]
+pub struct Loader {
+    files: Vec<SourceFile>,
+    by_path: FxHashMap<PathBuf, FileId>,
+    loads: Vec<Load>,
+    libraries: libraries::Libraries,
+    recording: Option<record::Recording>,
+    replaying_declaration: bool,
+    /// The goal of `initialization(Goal, main)`.
+    pub(crate) main: Option<Deferred>,
+    /// Whether an `initialization/1` or a `:- main.` has had its turn.
+    pub(crate) started: bool,
+    /// Whether any directive other than a declaration has run.
+    pub(crate) ran_goals: bool,
+    /// The folders that an alias such as `library` stands for, from the command line.
+    pub search_path: Vec<(String, PathBuf)>,
+    /// Whether to go on running directives after a syntax error.
+    pub keep_going: bool,
+    /// The number of syntax errors reported.
+    pub syntax_errors: usize,
+    /// The number of clauses and directives that have raised an exception.
+    pub errors: usize,
+}
+
+impl Loader {
+    /// A source file.
+    pub fn file(&self, id: FileId) -> &SourceFile {
+        &self.files[id.0 as usize]
+    }
+
+    /// Every source file.
+    pub fn files(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
+        (0..).map(FileId).zip(&self.files)
+    }
+
+    /// The place of the term being loaded.
+    pub fn place(&self) -> Option<Place> {
+        self.loads.last().map(|load| load.place)
+    }
+
+    /// The file being loaded, which may be including another.
+    pub fn current_file(&self) -> Option<FileId> {
+        self.loads.last().map(|load| load.file)
+    }
+
+    /// The module that clauses are going to.
+    pub fn module(&self) -> ModuleId {
+        self.loads.last().map_or(ModuleId::USER, |load| load.module)
+    }
+
+    fn load(&mut self) -> &mut Load {
+        self.loads.last_mut().expect("terms are handled only during a load")
+    }
+
+    /// Whether a syntax error has stopped the program from running.
+    pub fn is_stopped(&self) -> bool {
+        self.syntax_errors > 0 && !self.keep_going
+    }
+
+    /// Adds the place to a diagnostic: the source line if the text is at hand, else the file and line number.
+    pub fn locate(&self, mut diagnostic: Diagnostic, place: Option<Place>) -> Diagnostic {
+        let Some(place) = place else { return diagnostic };
+        let file = self.file(place.file);
+        if let Some((source, span)) = file.source.clone().zip(file.line_span(place.line)) {
+            return diagnostic.at(source, span);
+        }
+        diagnostic.message = format!("{}\n --> {}:{}", diagnostic.message, file.name, place.line);
+        diagnostic
+    }
+
+    pub(crate) fn keep_atoms(&self, marks: &mut AtomMarks) {
+        let waiting = self.loads.iter().flat_map(|load| &load.initializations).chain(&self.main);
+        waiting.for_each(|deferred| marks.stored(&deferred.goal));
+        self.recording.iter().for_each(|recording| recording.keep_atoms(marks));
+    }
+}
+
+impl Machine {
+    /// Loads text that is in no file.
+    pub fn consult_text(&mut self, name: &str, text: String, module: ModuleId) -> Fallible<()> {
+        let file = self.loader.register(name.to_owned(), PathBuf::from(name));
+        self.loader.files[file.0 as usize].source = Some(Arc::new(Source::new(name.to_owned(), text)));
+        self.load_source(file, module)
+    }
+
+    /// Loads a file whose text is at hand.
+    fn load_source(&mut self, file: FileId, module: ModuleId) -> Fallible<()> {
+        self.begin_load(file, module);
+        let read = self.read_source(file, 0);
+        let ended = self.end_load(read.is_ok());
+        read.and(ended)
+    }
+
+    pub(crate) fn begin_load(&mut self, file: FileId, module: ModuleId) {
+        let name = self.database.module(module).name;
+        if std::mem::replace(&mut self.loader.files[file.0 as usize].loaded, true) {
+            self.unload(file);
+        }
+        self.loader.loads.push(Load {
+            file,
+            module,
+            outer_syntax: self.flags.syntax,
+            place: Place { file, line: 1 },
+            initializations: Vec::new(),
+            defined: FxHashSet::default(),
+            conditions: conditions::Conditions::default(),
+        });
+        self.record(|_| record::Step::Begin { file, module: name });
+    }
+
+    /// Erases the clauses that a file gave when it was last loaded.
+    fn unload(&mut self, file: FileId) {
+        for id in self.database.predicates() {
+            let predicate = self.database.predicate(id);
+            let stale = predicate.clauses().filter(|clause| {
+                clause
+                    .place
+                    .is_some_and(|place| place.file == file || predicate.file == Some(file) && !predicate.multifile)
+            });
+            stale.cloned().collect::<Vec<_>>().iter().for_each(|clause| self.erase(clause));
+        }
+    }
+
+    /// Finishes the current file, and runs its `initialization/1` goals if it was read to its end.
+    pub(crate) fn end_load(&mut self, complete: bool) -> Fallible<()> {
+        self.record(|_| record::Step::End);
+        let load = self.loader.loads.pop().expect("a load has begun");
+        if complete && load.conditions.depth() > 0 && !self.is_deferring() {
+            self.complain(Diagnostic::error("`:- if` without `:- endif`"), Some(load.place));
+        }
+        // As in SWI-Prolog, a module keeps its reading flags to itself.
+        if self.loader.file(load.file).module.is_some() {
+            self.flags.syntax = load.outer_syntax;
+        }
+        for Deferred { goal, module, place } in load.initializations.into_iter().filter(|_| complete) {
+            let goal = self.load(&goal);
+            self.loader.started = true;
+            self.run_directive(goal, module, place)?;
+        }
+        Ok(())
+    }
+
+    /// Adds a clause that has been read and expanded.
+    pub(crate) fn load_clause(&mut self, clause: Term, place: Place) {
+        self.loader.load().place = place;
+        if let Err(stop) = self.add_clause(clause, self.loader.module(), Origin::Loaded(place)) {
+            self.report_exception(stop.into_ball(), Some(place));
+        }
+    }
+
+    /// The predicate that a clause read at `place` belongs to. The first clause from a file replaces those that
+    /// another file gave.
+    pub(crate) fn loaded_predicate(
+        &mut self,
+        module: ModuleId,
+        functor: Functor,
+        place: Place,
+    ) -> Fallible<PredicateId> {
+        let imported = self.database.find(module, functor).and_then(|id| self.database.follow(id));
+        let shared = imported.filter(|&id| self.database.predicate(id).multifile);
+        let id = shared.map_or_else(|| self.own_predicate(module, functor), Ok)?;
+        let load = self.loader.load();
+        let (file, is_first) = (load.file, load.defined.insert(id));
+        let predicate = self.database.predicate(id);
+        if is_first {
+            let is_hook = matches!(functor.name(), names::TERM_EXPANSION | names::GOAL_EXPANSION);
+            if let Some(old) =
+                predicate.file.filter(|&old| old != file && !predicate.multifile && !predicate.dynamic && !is_hook)
+            {
+                let indicator = self.indicator_of(id);
+                let message =
+                    format!("{} replaces the definition in {}", self.quoted(indicator), self.loader.file(old).name);
+                self.report(&self.loader.locate(Diagnostic::warning(message), Some(place)));
+                self.erase_all(id);
+            }
+            self.database.update(id, |predicate| predicate.file = Some(file));
+        }
+        Ok(id)
+    }
+
+    /// Runs a directive of the current file.
+    pub(crate) fn load_directive(&mut self, goal: Term, place: Place) -> Fallible<()> {
+        self.loader.load().place = place;
+        let module = self.loader.module();
+        if !self.is_declaration(goal) {
+            self.loader.ran_goals = true;
+            self.loader.started |= self.strip_module(goal, module).1 == names::MAIN.into();
+        }
+        self.run_directive(goal, module, Some(place))
+    }
+
+    /// Runs a goal once, reporting failure and exceptions. Only `halt/1` gets through.
+    fn run_directive(&mut self, goal: Term, module: ModuleId, place: Option<Place>) -> Fallible<()> {
+        if (self.loader.is_stopped() || self.is_recording()) && !self.is_declaration(goal) {
+            return Ok(());
+        }
+        let solved = self.open_query(goal, module).and_then(|query| {
+            self.allow_reclaiming();
+            self.finish_once(query)
+        });
+        match solved {
+            Ok(true) => {}
+            Ok(false) => {
+                let message = format!("the directive failed: {}", self.quoted(goal));
+                self.report(&self.loader.locate(Diagnostic::warning(message), place));
+            }
+            Err(Stop::Throw(ball)) => self.report_exception(ball, place),
+            Err(stop) => return Err(stop),
+        }
+        Ok(())
+    }
+
+    /// `initialization/2`.
+    pub(crate) fn initialization(&mut self, goal: Term, module: ModuleId, is_main: bool) -> Fallible<()> {
+        let deferred = Deferred { goal: self.store(goal), module, place: self.loader.place() };
+        match self.loader.loads.last_mut() {
+            _ if is_main => self.loader.main = Some(deferred),
+            Some(load) => load.initializations.push(deferred),
+            None => return self.run_directive(goal, module, None),
+        }
+        Ok(())
+    }
+
+    fn report_exception(&mut self, ball: Term, place: Option<Place>) {
+        let message = self.describe_exception(ball);
+        self.complain(Diagnostic::error(message), place);
+    }
+
+    fn complain(&mut self, diagnostic: Diagnostic, place: Option<Place>) {
+        self.loader.errors += 1;
+        self.report(&self.loader.locate(diagnostic, place));
+    }
+}

@@ -1,0 +1,147 @@
+//! Declaring modules, and importing from them.
+
+use super::Reload;
+use super::catalogue::BUILT_IN;
+use crate::database::{ModuleId, Origin};
+use crate::term::{Functor, names};
+use crate::{Fallible, Machine, Term};
+
+/// Which of a module's exports to import.
+#[derive(Clone, Copy, Debug)]
+pub enum Imports {
+    /// All of them.
+    All,
+    /// As the second argument of `use_module/2` says.
+    Listed(Term),
+}
+
+impl Machine {
+    /// `:- module(Name, Exports)`.
+    pub(crate) fn declare_module(&mut self, name: Term, exports: Term) -> Fallible<()> {
+        let Some(file) = self.loader.current_file() else {
+            return Err(self.permission_error("declare", "module", name));
+        };
+        let name = self.expect_atom(name)?;
+        let module = self.database.ensure_module(name);
+        if self.database.module(module).is_library {
+            return Err(self.permission_error("redefine", "module", name.into()));
+        }
+        self.loader.load().module = module;
+        self.loader.files[file.0 as usize].module = Some(module);
+        self.declare_exports(module, exports)?;
+        self.apply_operators(module)
+    }
+
+    pub(super) fn declare_exports(&mut self, module: ModuleId, exports: Term) -> Fallible<()> {
+        for export in self.expect_list(exports)? {
+            if self.is_operator_declaration(export) {
+                let operator = self.store(export);
+                self.database.module_mut(module).operators.push(operator);
+            } else {
+                let (_, functor) = self.expect_indicator(export, module)?;
+                self.export(module, functor);
+            }
+        }
+        Ok(())
+    }
+
+    fn is_operator_declaration(&self, term: Term) -> bool {
+        term.functor().is_some_and(|functor| functor.arity() == 3 && self.atoms.name(functor.name()) == "op")
+    }
+
+    pub(crate) fn export(&mut self, module: ModuleId, functor: Functor) {
+        let exports = &mut self.database.module_mut(module).exports;
+        if !exports.contains(&functor) {
+            exports.push(functor);
+        }
+    }
+
+    /// Declares the operators that a module exports.
+    pub(super) fn apply_operators(&mut self, module: ModuleId) -> Fallible<()> {
+        for operator in self.database.module(module).operators.clone() {
+            let goal = self.load(&operator);
+            self.once(goal, ModuleId::SYSTEM)?;
+        }
+        Ok(())
+    }
+
+    /// Loads a file or library into `into` and imports from its module. Returns what it imported.
+    pub fn use_source(
+        &mut self,
+        spec: Term,
+        into: ModuleId,
+        reload: Reload,
+        imports: Imports,
+    ) -> Fallible<Vec<Functor>> {
+        let module = match self.locate_source(spec)? {
+            Some(file) => {
+                self.load_file(file, into, reload)?;
+                self.loader.file(file).module
+            }
+            None => self.own_library(spec)?,
+        };
+        module.map_or(Ok(Vec::new()), |module| self.import_from(module, into, imports))
+    }
+
+    /// The module of `library(Name)`; none if its predicates are built in.
+    fn own_library(&mut self, spec: Term) -> Fallible<Option<ModuleId>> {
+        if let Some([name]) = self.atoms.lookup("library").and_then(|library| spec.deref().as_struct(library)) {
+            let name = self.path_of(name)?.with_extension("").display().to_string();
+            let module = self.library(&name)?;
+            if module.is_some() || BUILT_IN.contains(&name.as_str()) {
+                return Ok(module);
+            }
+        }
+        Err(self.existence_error("source_sink", spec))
+    }
+
+    /// Imports from a module into another, and returns what it imported.
+    pub fn import_from(&mut self, from: ModuleId, into: ModuleId, imports: Imports) -> Fallible<Vec<Functor>> {
+        let mut plain = self.database.module(from).exports.clone();
+        let mut imported = Vec::new();
+        if let Imports::Listed(list) = imports {
+            let excepted = self.atoms.lookup("except").and_then(|except| list.deref().as_struct(except));
+            let listed = self.expect_list(excepted.map_or(list, |[list]| list))?;
+            if excepted.is_none() {
+                plain.clear();
+            }
+            for item in listed {
+                if self.is_operator_declaration(item) {
+                    continue;
+                }
+                let renamed = self.atoms.lookup("as").and_then(|word| item.as_struct::<2>(word));
+                let (_, functor) = self.expect_indicator(renamed.map_or(item, |[original, _]| original), from)?;
+                plain.retain(|&other| other != functor);
+                match renamed {
+                    Some([_, name]) => imported.push(self.import_as(from, functor, into, name)?),
+                    None if excepted.is_none() => plain.push(functor),
+                    None => {}
+                }
+            }
+        }
+        for &functor in &plain {
+            let target = self.database.entry(from, functor);
+            self.database.import(into, functor, target);
+        }
+        self.apply_operators(from)?;
+        imported.extend(plain);
+        Ok(imported)
+    }
+
+    /// Defines `name` in `into` by a clause that calls `functor` in `from`.
+    fn import_as(&mut self, from: ModuleId, functor: Functor, into: ModuleId, name: Term) -> Fallible<Functor> {
+        let (name, goal) = (self.expect_atom(name)?, self.skeleton(functor));
+        let renamed = Functor::new(name, functor.arity());
+        let head = self.compound(name, &goal.arguments().collect::<Vec<_>>());
+        let body = self.qualified(from, goal);
+        let (id, meta) = (
+            self.own_predicate(into, renamed)?,
+            self.resolve(from, functor)?.map(|target| self.meta_arguments(target)),
+        );
+        self.database.update(id, |predicate| predicate.meta = meta.filter(|meta| !meta.is_empty()).map(Into::into));
+        self.erase_all(id);
+        let clause = self.structure(names::NECK, [head, body]);
+        self.add_clause(clause, into, Origin::Generated)?;
+        Ok(renamed)
+    }
+}

@@ -1,0 +1,101 @@
+//! Reading a source file term by term.
+
+use ferrolog_reader::{Diagnostic, Parsed, read_clause};
+
+use super::FileId;
+use super::record::Step;
+use crate::database::Place;
+use crate::term::names;
+use crate::{Fallible, Machine, Stop, Term};
+
+/// Files that include or load each other deeper than this are taken to do so for ever.
+const MAX_NESTING: usize = 64;
+
+impl Machine {
+    /// Handles the terms of `file` from the byte at `offset` on, as part of the current load.
+    pub(crate) fn read_source(&mut self, file: FileId, mut offset: usize) -> Fallible<()> {
+        let source = self.loader.file(file).source.clone().expect("a file is read only once its text is at hand");
+        if self.loader.file(file).readers == MAX_NESTING {
+            return Err(self.resource_error("nested_loads"));
+        }
+        self.loader.files[file.0 as usize].readers += 1;
+        let mut outcome = Ok(true);
+        while matches!(outcome, Ok(true)) {
+            let start = offset;
+            if self.is_deferring() {
+                self.defer_rest(file, offset);
+                break;
+            }
+            match read_clause(&source.text, &mut offset, &self.operators, self.flags.syntax) {
+                None => break,
+                Some(Err(_)) if self.loader.load().conditions.is_skipping() => {}
+                Some(Err(error)) => {
+                    self.loader.syntax_errors += 1;
+                    self.report(&Diagnostic::syntax(source.clone(), &error));
+                }
+                Some(Ok(parsed)) => {
+                    let place = Place { file, line: source.line_column(parsed.span.start).0 as u32 };
+                    if self.must_defer_hooks(place) {
+                        offset = start;
+                        continue;
+                    }
+                    let checkpoint = self.checkpoint();
+                    outcome = match self.handle(&parsed, place) {
+                        Err(Stop::Throw(ball)) => {
+                            self.report_exception(ball, Some(place));
+                            Ok(true)
+                        }
+                        outcome => outcome,
+                    };
+                    self.roll_back(checkpoint);
+                }
+            }
+        }
+        self.loader.files[file.0 as usize].readers -= 1;
+        outcome.map(drop)
+    }
+
+    /// Handles one term, and says whether to read on.
+    fn handle(&mut self, parsed: &Parsed<'_>, place: Place) -> Fallible<bool> {
+        self.loader.load().place = place;
+        let (term, variables) = self.term_of(parsed)?;
+        if term == names::END_OF_FILE.into() {
+            return Ok(false);
+        }
+        if self.conditional_compilation(term)? {
+            return Ok(true);
+        }
+        for term in self.expand_term(term, self.loader.module())? {
+            match directive_of(term) {
+                Some(goal) => self.directive(goal, place)?,
+                None if term == names::END_OF_FILE.into() => return Ok(false),
+                None => {
+                    let before = self.database.generation();
+                    self.load_clause(term, place);
+                    self.record_clause(term, parsed, &variables, before);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn directive(&mut self, goal: Term, place: Place) -> Fallible<()> {
+        if let Some([file]) = self.atoms.lookup("include").and_then(|include| goal.as_struct(include)) {
+            let file = self.find_source(file)?;
+            self.fetch(file)?;
+            return self.read_source(file, 0);
+        }
+        // Recorded after it has run, so that the files that it loads come first.
+        let recorded = self.directive_to_record(goal, place)?;
+        self.load_directive(goal, place)?;
+        if let Some(goal) = recorded {
+            self.record(|m| Step::Directive { goal, place, module: m.loader.module() });
+        }
+        Ok(())
+    }
+}
+
+/// The goal of `:- Goal` or `?- Goal`.
+pub(super) fn directive_of(term: Term) -> Option<Term> {
+    term.as_struct(names::NECK).or_else(|| term.as_struct(names::QUERY)).map(|[goal]| goal.deref())
+}

@@ -1,0 +1,216 @@
+//! Choice points, and cutting them.
+//!
+//! The choice stack grows downwards. The words that a choice point saves lie between it and the previous one, and are
+//! all terms, so the collector needs no layouts.
+
+use super::{Block, Machine, Next, TrailMark};
+use crate::term::{Term, tag};
+
+#[repr(C)]
+pub(super) struct ChoicePoint {
+    pub(super) alternative: Block,
+    pub(super) previous: *mut ChoicePoint,
+    pub(super) heap_top: *mut Term,
+    pub(super) trail_top: *mut u64,
+    pub(super) continuation: Term,
+}
+
+pub(super) const NO_CLEANUP: *mut ChoicePoint = std::ptr::without_provenance_mut(usize::MAX);
+
+impl ChoicePoint {
+    /// The saved words.
+    ///
+    /// # Safety
+    /// `choice` is on the choice stack.
+    #[inline(always)]
+    pub(super) unsafe fn saved<'stack>(choice: *mut ChoicePoint) -> &'stack mut [Term] {
+        // SAFETY: by the contract above and the layout in the module comment.
+        unsafe {
+            let start = choice.add(1).cast::<Term>();
+            std::slice::from_raw_parts_mut(start, (*choice).previous.cast::<Term>().offset_from_unsigned(start))
+        }
+    }
+}
+
+/// A cut barrier: the choice point that was newest at some moment. It is a term, so frames can hold it.
+pub type Barrier = Term;
+
+/// The state to go back to if a condition fails, kept in registers in place of a choice point.
+#[derive(Clone, Copy, Debug)]
+pub struct Checkpoint {
+    pub(crate) heap_top: *mut Term,
+    pub(crate) trail: TrailMark,
+    boundary: *mut Term,
+}
+
+pub(super) fn choice_of(barrier: Barrier) -> *mut ChoicePoint {
+    debug_assert_eq!(barrier.0 as u8, tag::BARRIER);
+    (barrier.0 >> 8) as *mut ChoicePoint
+}
+
+fn spent(m: &mut Machine) -> Next {
+    m.pop_choice();
+    m.fail()
+}
+
+impl Machine {
+    /// Makes the first heap cell and a choice point that is never reached, as each query has its own above it.
+    pub(super) fn start_stacks(&mut self) {
+        self.place([Term::NIL]);
+        self.push_choice(spent, []);
+        self.set_limits();
+    }
+
+    #[inline(always)]
+    fn newest(&self) -> &ChoicePoint {
+        // SAFETY: there is always a choice point.
+        unsafe { &*self.choice }
+    }
+
+    /// Pushes a choice point and returns its `words` saved words, which the caller must fill.
+    #[inline(always)]
+    pub(crate) fn open_choice(&mut self, alternative: Block, words: usize, at: Checkpoint) -> *mut Term {
+        let previous = self.choice;
+        // SAFETY: the check below sends the machine to the driver long before the reservation ends.
+        unsafe {
+            let saved = previous.cast::<Term>().sub(words);
+            let choice = saved.cast::<ChoicePoint>().sub(1);
+            let (heap_top, trail_top, continuation) = (at.heap_top, at.trail.0, self.continuation);
+            choice.write(ChoicePoint { alternative, previous, heap_top, trail_top, continuation });
+            self.choice = choice;
+            self.boundary = heap_top;
+            if choice < self.choice_limit {
+                std::hint::cold_path();
+                self.signals.request_service();
+            }
+            saved
+        }
+    }
+
+    /// On failure, go on at `alternative`, which must begin with [`Machine::restore`].
+    #[inline(always)]
+    pub fn push_choice<const N: usize>(&mut self, alternative: Block, saved: [Term; N]) {
+        self.push_choice_at(self.here(), alternative, saved);
+    }
+
+    /// Like [`Machine::push_choice`], as if it had been pushed at `checkpoint`. No frame was made since then.
+    #[inline(always)]
+    pub fn push_choice_at<const N: usize>(&mut self, checkpoint: Checkpoint, alternative: Block, saved: [Term; N]) {
+        // SAFETY: the choice point has N words to fill.
+        unsafe { self.open_choice(alternative, N, checkpoint).cast::<[Term; N]>().write(saved) };
+    }
+
+    /// Backtracks.
+    #[inline(always)]
+    pub fn fail(&self) -> Next {
+        Next(self.newest().alternative)
+    }
+
+    /// Goes back to the state of the newest choice point, and leaves it in place.
+    #[inline(always)]
+    pub(crate) fn rewind(&mut self) {
+        let &ChoicePoint { heap_top, trail_top, continuation, .. } = self.newest();
+        self.undo_to(TrailMark(trail_top));
+        self.heap_top = heap_top.max(self.floor);
+        self.boundary = self.heap_top;
+        self.continuation = continuation;
+    }
+
+    /// The words that the newest choice point saved.
+    #[inline(always)]
+    pub(crate) fn saved_words<'stack>(&mut self) -> &'stack mut [Term] {
+        // SAFETY: there is always a choice point.
+        unsafe { ChoicePoint::saved(self.choice) }
+    }
+
+    /// The lowest address in use on the choice stack.
+    #[inline(always)]
+    pub(crate) fn choice_top(&self) -> *const Term {
+        self.choice.cast()
+    }
+
+    #[inline(always)]
+    pub(crate) fn pop_choice(&mut self) {
+        self.choice = self.newest().previous;
+        self.reset_boundary();
+    }
+
+    #[inline(always)]
+    pub(crate) fn reset_boundary(&mut self) {
+        self.boundary = self.newest().heap_top;
+    }
+
+    /// Goes back to the state of the newest choice point, removes it, and returns what it saved.
+    #[inline(always)]
+    pub fn restore<const N: usize>(&mut self) -> [Term; N] {
+        debug_assert_eq!(self.saved_words().len(), N);
+        self.rewind();
+        // SAFETY: an alternative asks for as many words as were pushed with it.
+        let saved = unsafe { self.choice.add(1).cast::<[Term; N]>().read() };
+        self.pop_choice();
+        saved
+    }
+
+    /// The barrier that cuts every choice point pushed from now on.
+    #[inline(always)]
+    pub fn barrier(&self) -> Barrier {
+        Term((self.choice as u64) << 8 | u64::from(tag::BARRIER))
+    }
+
+    /// Removes the choice points newer than `barrier`. Cleanup handlers among them become pending goals.
+    #[inline(always)]
+    pub fn cut(&mut self, barrier: Barrier) {
+        let target = choice_of(barrier);
+        if target > self.choice {
+            if target > self.newest_cleanup {
+                self.schedule_cleanups(target);
+            }
+            self.choice = target;
+            self.reset_boundary();
+        }
+    }
+
+    /// Removes only the choice point that was newest at `barrier`: the soft cut.
+    pub fn soft_cut(&mut self, barrier: Barrier) {
+        let target = choice_of(barrier);
+        if target == self.choice {
+            self.pop_choice();
+        } else if target > self.choice {
+            // SAFETY: a barrier older than the newest choice point names one that still exists.
+            unsafe { (*target).alternative = spent };
+        }
+    }
+
+    /// Makes the newest choice point undo the trail back to `mark`.
+    pub(crate) fn backdate(&mut self, mark: TrailMark) {
+        // SAFETY: there is always a choice point.
+        unsafe { (*self.choice).trail_top = mark.0 };
+    }
+
+    #[inline(always)]
+    pub(crate) fn here(&self) -> Checkpoint {
+        Checkpoint { heap_top: self.heap_top, trail: self.trail_mark(), boundary: self.boundary }
+    }
+
+    /// Starts a condition: from here on every binding of an existing variable can be undone.
+    #[inline(always)]
+    pub fn checkpoint(&mut self) -> Checkpoint {
+        let checkpoint = self.here();
+        self.boundary = self.heap_top;
+        checkpoint
+    }
+
+    /// Ends a condition that succeeded.
+    #[inline(always)]
+    pub fn commit(&mut self, checkpoint: Checkpoint) {
+        self.boundary = checkpoint.boundary;
+    }
+
+    /// Ends a condition that failed, undoing all it did.
+    #[inline(always)]
+    pub fn roll_back(&mut self, checkpoint: Checkpoint) {
+        self.undo_to(checkpoint.trail);
+        self.heap_top = checkpoint.heap_top.max(self.floor);
+        self.boundary = checkpoint.boundary;
+    }
+}

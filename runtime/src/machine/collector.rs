@@ -1,0 +1,384 @@
+//! The garbage collector: mark in a bitmap, then slide the marked cells down.
+//!
+//! Sliding keeps cells in order, so the order of variables and the freeing of memory on backtracking survive. A cell's
+//! new address is the number of marked cells before it, read off the bitmap and a running count per word.
+//!
+//! Only the running query's part of the heap is collected. Older cells can point into it only if they were changed
+//! since the query began, so the trail, with the cells changed by `nb_setarg/3`, names all such roots.
+
+use rustc_hash::FxHashSet;
+
+use super::Machine;
+use super::choice::ChoicePoint;
+use super::trail::OVERWRITTEN;
+use crate::term::{AtomTable, BoxHeader, Functor, Term, tag};
+
+/// The least growth between collections, in bytes. It fits in the processor's cache.
+const NURSERY: usize = 4 << 20;
+/// A heap may grow by this multiple of what was live before it is collected again.
+const GROWTH: usize = 2;
+
+pub(super) struct Collector {
+    heap_limit: usize,
+    pub(super) trail_limit: *mut u64,
+    /// The bytes of new atoms, and the erased rules, that make a collection worth its cost.
+    atom_limit: usize,
+    erased_limit: usize,
+    /// The highest heap address that may be backed by memory.
+    touched: usize,
+    remembered: FxHashSet<*mut Term>,
+    /// Collect at every opportunity, or as near as keeps the cost linear.
+    stress: bool,
+    demanded: bool,
+    count: u64,
+}
+
+impl Collector {
+    pub(super) fn new(stress: bool) -> Collector {
+        Collector {
+            heap_limit: 0,
+            trail_limit: std::ptr::null_mut(),
+            atom_limit: NURSERY,
+            erased_limit: 1024,
+            touched: 0,
+            remembered: FxHashSet::default(),
+            stress,
+            demanded: false,
+            count: 0,
+        }
+    }
+
+    /// The heap top past which code returns to the driver.
+    pub(super) fn poll_limit(&self) -> usize {
+        if self.stress { 0 } else { self.heap_limit }
+    }
+
+    pub(super) fn wants_atoms(&self, atoms: &AtomTable) -> bool {
+        atoms.growth() > self.atom_limit
+    }
+
+    /// Notes that `cell` was made to point somewhere without a trail entry, in case it lies below `base`.
+    pub(super) fn remember(&mut self, cell: *mut Term, base: *mut Term) {
+        if cell < base {
+            self.remembered.insert(cell);
+        }
+    }
+}
+
+/// The marks for the cells from `base` up.
+struct Marks {
+    base: *mut Term,
+    bits: Vec<u64>,
+    /// For each word of `bits`, the marks before it.
+    before: Vec<usize>,
+    waiting: Vec<Term>,
+}
+
+impl Marks {
+    /// The position of `cell`, if it is being collected.
+    #[inline(always)]
+    fn index(&self, cell: *mut Term) -> Option<usize> {
+        (cell as usize).checked_sub(self.base as usize).map(|bytes| bytes / 8)
+    }
+
+    /// Sets a mark, and says whether it was clear.
+    #[inline(always)]
+    fn set(&mut self, index: usize) -> bool {
+        let (word, bit) = (&mut self.bits[index / 64], 1 << (index % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
+    }
+
+    fn survives(&self, cell: *mut Term) -> bool {
+        self.index(cell).is_none_or(|index| self.bits[index / 64] >> (index % 64) & 1 == 1)
+    }
+
+    /// Marks all that `root` reaches.
+    fn mark(&mut self, root: Term) {
+        let mut next = root.is_pointer().then_some(root);
+        while let Some(term) = next {
+            if let Some(index) = self.index(term.cell()) {
+                let cell = term.cell();
+                // SAFETY: a reachable term has the layout that its tag says.
+                unsafe {
+                    let cells = match term.tag() {
+                        tag::REFERENCE => 0..1,
+                        tag::LIST | tag::ATTRIBUTED => 0..2,
+                        _ if !self.set(index) => 0..0,
+                        tag::COMPOUND => 1..1 + Functor((*cell).0).arity(),
+                        _ => {
+                            (1..=BoxHeader(*cell).raw_words()).for_each(|raw| _ = self.set(index + raw));
+                            0..0
+                        }
+                    };
+                    // The last argument is pushed first, so a list or a chain of frames needs little stack.
+                    for position in cells.rev() {
+                        let word = *cell.add(position);
+                        if self.set(index + position) && word.is_pointer() {
+                            self.waiting.push(word);
+                        }
+                    }
+                }
+            }
+            next = self.waiting.pop();
+        }
+    }
+
+    fn count(&mut self) {
+        let running =
+            |total: &mut usize, word: &u64| Some(std::mem::replace(total, *total + word.count_ones() as usize));
+        self.before = self.bits.iter().scan(0, running).collect();
+    }
+
+    /// Where `cell`, or the first marked cell after it, will be.
+    #[inline(always)]
+    fn destination(&self, cell: *mut Term) -> *mut Term {
+        self.index(cell).map_or(cell, |index| {
+            let within = self.bits[index / 64] & ((1 << (index % 64)) - 1);
+            self.base.wrapping_add(self.before[index / 64] + within.count_ones() as usize)
+        })
+    }
+
+    #[inline(always)]
+    fn moved(&self, term: Term) -> Term {
+        if term.is_pointer() { Term::pointer(self.destination(term.cell()), term.tag()) } else { term }
+    }
+
+    /// Moves every marked cell to its destination.
+    fn slide(&self) {
+        let (mut to, mut raw) = (self.base, 0);
+        for (index, &word) in self.bits.iter().enumerate() {
+            let mut left = word;
+            while left != 0 {
+                // SAFETY: marked cells are initialised, and `to` never passes the cell being read.
+                unsafe {
+                    let value = *self.base.add(index * 64 + left.trailing_zeros() as usize);
+                    if raw > 0 {
+                        raw -= 1;
+                        *to = value;
+                    } else {
+                        raw = BoxHeader::of(value).map_or(0, BoxHeader::raw_words);
+                        *to = self.moved(value);
+                    }
+                    to = to.add(1);
+                }
+                left &= left - 1;
+            }
+        }
+    }
+}
+
+/// A trail entry, taken apart.
+struct Entry<'trail> {
+    cell: *mut Term,
+    old: Option<&'trail mut Term>,
+}
+
+impl Machine {
+    /// Asks for a collection before the next goal.
+    pub fn request_collection(&mut self) {
+        self.collector.demanded = true;
+        self.signals.request_service();
+    }
+
+    /// Asks for a collection if enough erased rules are waiting for one.
+    pub(crate) fn note_erased_rule(&mut self) {
+        if self.database.erased_count() > self.collector.erased_limit {
+            self.request_collection();
+        }
+    }
+
+    /// The number of collections so far.
+    pub fn collections(&self) -> u64 {
+        self.collector.count
+    }
+
+    /// The bytes in use on the heap, the trail and the choice stack.
+    pub fn memory_in_use(&self) -> [usize; 3] {
+        let trail = self.trail_top as usize - self.stacks.trail.start::<u8>() as usize;
+        [self.heap_cells() * 8, trail, self.stacks.choices.end::<u8>() as usize - self.choice as usize]
+    }
+
+    /// Collects if a limit has been passed, and says whether memory is exhausted all the same.
+    pub(super) fn collect_if_due(&mut self) -> bool {
+        let collector = &mut self.collector;
+        let due = std::mem::take(&mut collector.demanded)
+            || self.heap_top as usize > collector.heap_limit
+            || self.trail_top > collector.trail_limit
+            || self.choice < self.choice_limit
+            || collector.wants_atoms(&self.atoms);
+        if !due {
+            return false;
+        }
+        self.collector.touched = self.collector.touched.max(self.heap_top as usize);
+        self.collect();
+        self.reclaim_atoms_and_clauses();
+        self.set_limits();
+        // Close to the limit, collections would come so often that the program would seem to hang.
+        let exhausted = self.memory_in_use().iter().sum::<usize>() > self.stacks.limit / 8 * 7;
+        self.collector.demanded = exhausted;
+        exhausted
+    }
+
+    pub(super) fn set_limits(&mut self) {
+        let live: usize = self.memory_in_use().iter().sum();
+        let wanted = match self.collector.stress {
+            true => live.saturating_sub(NURSERY / 256) / 8,
+            false => NURSERY.max(GROWTH * live),
+        };
+        let growth = wanted.min(self.stacks.limit.saturating_sub(live).max(self.stacks.limit / 8));
+        self.collector.heap_limit = self.heap_top as usize + growth;
+        self.collector.trail_limit = self.trail_top.wrapping_byte_add(growth);
+        self.choice_limit = self
+            .choice
+            .wrapping_byte_sub(growth)
+            .max(self.stacks.choices.start::<ChoicePoint>().wrapping_byte_add(32 << 20));
+        let keep = self.collector.heap_limit + 16 * NURSERY;
+        if self.collector.touched > keep {
+            // SAFETY: all of this lies above the heap top.
+            unsafe { self.stacks.heap.release(keep, self.collector.touched) };
+            self.collector.touched = keep;
+        }
+    }
+
+    fn collect(&mut self) {
+        self.collector.count += 1;
+        let base = self.driver.base();
+        let words = (self.heap_top as usize - base as usize) / 8 / 64 + 1;
+        let mut marks = Marks { base, bits: vec![0; words], before: Vec::new(), waiting: Vec::new() };
+        let choices = self.query_choices();
+
+        // An entry is of no use if backtracking would free its cell, or go on to restore an older value there.
+        let (floor, mut overwritten, mut segment) = (self.floor, FxHashSet::default(), std::ptr::null_mut());
+        self.retain_trail(&choices, |entry, choice| {
+            if std::mem::replace(&mut segment, choice.trail_top) != choice.trail_top && !overwritten.is_empty() {
+                overwritten = FxHashSet::default();
+            }
+            entry.cell < choice.heap_top.max(floor) && (entry.old.is_none() || overwritten.insert(entry.cell))
+        });
+        let mut changed: Vec<*mut Term> =
+            self.collector.remembered.iter().copied().filter(|&cell| cell < base).collect();
+        self.retain_trail(&choices, |entry, _| {
+            changed.extend((entry.cell < base).then_some(entry.cell));
+            entry.old.iter().for_each(|old| marks.mark(**old));
+            true
+        });
+        changed.sort_unstable();
+        changed.dedup();
+        self.for_each_root(&choices, &changed, |root| marks.mark(*root));
+
+        marks.count();
+        self.for_each_root(&choices, &changed, |root| *root = marks.moved(*root));
+        self.retain_trail(&choices, |entry, _| {
+            let survives = marks.survives(entry.cell);
+            entry.cell = marks.destination(entry.cell);
+            if let Some(old) = &mut entry.old {
+                **old = marks.moved(**old);
+            }
+            survives
+        });
+        for &choice in &choices {
+            // SAFETY: these choice points exist.
+            unsafe { (*choice).heap_top = marks.destination((*choice).heap_top) };
+        }
+        // Cells remembered by an inner query, since closed, are ordinary ones now.
+        self.collector.remembered.retain(|&cell| cell < base);
+        marks.slide();
+        self.floor = marks.destination(self.floor);
+        self.boundary = marks.destination(self.boundary);
+        self.heap_top = marks.destination(self.heap_top);
+    }
+
+    /// The running query's choice points, oldest first.
+    fn query_choices(&self) -> Vec<*mut ChoicePoint> {
+        let oldest = self.driver.choice();
+        // SAFETY: the chain from the newest choice point passes through the query's own.
+        let older = |&choice: &*mut ChoicePoint| (choice != oldest).then(|| unsafe { (*choice).previous });
+        let mut choices: Vec<_> = std::iter::successors(Some(self.choice), older).collect();
+        choices.reverse();
+        choices
+    }
+
+    fn for_each_root(&mut self, choices: &[*mut ChoicePoint], changed: &[*mut Term], mut visit: impl FnMut(&mut Term)) {
+        visit(&mut self.continuation);
+        self.arguments[..self.argument_count].iter_mut().chain(self.globals.values_mut()).for_each(&mut visit);
+        // SAFETY: the choice points exist, and the changed cells lie in the older, initialised part of the heap.
+        unsafe {
+            for &choice in choices {
+                visit(&mut (*choice).continuation);
+                ChoicePoint::saved(choice).iter_mut().for_each(&mut visit);
+            }
+            changed.iter().for_each(|&cell| visit(&mut *cell));
+        }
+    }
+
+    /// Keeps the query's trail entries that `keep` accepts, oldest first, with the changes that it makes to them.
+    /// It is also given the choice point that would undo the entry.
+    fn retain_trail(
+        &mut self,
+        choices: &[*mut ChoicePoint],
+        mut keep: impl FnMut(&mut Entry<'_>, &ChoicePoint) -> bool,
+    ) {
+        // SAFETY: each choice point's entries are whole and end where the next one's begin; `to` never passes `from`.
+        unsafe {
+            let mut to = (*choices[0]).trail_top;
+            let mut entries = Vec::new();
+            for (index, &choice) in choices.iter().enumerate() {
+                let start = std::mem::replace(&mut (*choice).trail_top, to);
+                let mut from = choices.get(index + 1).map_or(self.trail_top, |&next| (*next).trail_top);
+                // Only an entry's last word tells its length, so they are found from the newest down.
+                while from > start {
+                    let last = *from.sub(1);
+                    from = from.sub(1 + (last & OVERWRITTEN) as usize);
+                    entries.push((last, Term(*from)));
+                }
+                while let Some((last, mut old)) = entries.pop() {
+                    let flag = last & OVERWRITTEN;
+                    let mut entry = Entry { cell: (last - flag) as *mut Term, old: (flag != 0).then_some(&mut old) };
+                    if keep(&mut entry, &*choice) {
+                        let cell = entry.cell;
+                        *to = old.0;
+                        *to.add(flag as usize) = cell as u64 | flag;
+                        to = to.add(1 + flag as usize);
+                    }
+                }
+            }
+            self.trail_top = to;
+        }
+    }
+
+    /// Frees unused atoms and erased rules, if there are enough to be worth a look at every word in use.
+    fn reclaim_atoms_and_clauses(&mut self) {
+        let (atoms_due, rules_due) =
+            (self.collector.wants_atoms(&self.atoms), self.database.erased_count() > self.collector.erased_limit);
+        if !(atoms_due || rules_due) {
+            return;
+        }
+        let words = |start: *mut Term, end: *mut Term| {
+            // SAFETY: each pair bounds the used part of a stack, whose words are read only as numbers.
+            unsafe { std::slice::from_raw_parts(start.cast_const(), end.offset_from_unsigned(start)) }
+        };
+        let stacks = [
+            words(self.stacks.heap.start(), self.heap_top),
+            words(self.stacks.trail.start(), self.trail_top.cast()),
+            words(self.choice.cast(), self.stacks.choices.end()),
+            &self.arguments[..self.argument_count],
+        ];
+        let in_use: usize = stacks.iter().map(|stack| stack.len()).sum();
+        if self.driver.sees_all_roots() {
+            self.database.free_erased(&stacks);
+        }
+        self.collector.erased_limit = 2 * self.database.erased_count() + 1024.max(in_use / 32);
+        if atoms_due && self.driver.sees_all_roots() {
+            let mut marks = self.atoms.start_marking();
+            stacks.iter().for_each(|stack| marks.words(stack));
+            self.globals.keys().for_each(|&key| marks.atom(key));
+            self.database.keep_atoms(&mut marks);
+            self.loader.keep_atoms(&mut marks);
+            self.extensions.iter().for_each(|(_, extension)| extension.keep_atoms(&mut marks));
+            self.atoms.sweep(&marks);
+            self.collector.atom_limit = NURSERY.max(marks.visited * 4);
+        } else if atoms_due {
+            self.collector.atom_limit = 2 * self.atoms.growth();
+        }
+    }
+}

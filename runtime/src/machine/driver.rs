@@ -1,0 +1,279 @@
+//! Queries, and the loop that runs blocks.
+//!
+//! Between two blocks all roots are known: the continuation, the choice points and the argument registers. So that is
+//! where the driver collects, runs woken goals and delivers interrupts.
+//!
+//! Queries nest: a built-in may run one of its own. The inner query has its own interpreter registers, and its
+//! collections leave everything older than it where it is.
+
+use super::choice::{ChoicePoint, choice_of};
+use super::signal::stack_pointer;
+use super::{Barrier, Interrupt, Machine, Next, Region};
+use crate::Options;
+use crate::builtins::Bags;
+use crate::database::ModuleId;
+use crate::error::{Fallible, Solved, Stop};
+use crate::interpreter::REGISTERS;
+use crate::term::{Stored, Term, names};
+
+/// The Rust stack that a chain of blocks may use before it returns to the driver.
+const SHALLOW_STACK: usize = 32 << 10;
+/// The Rust stack that one nested query may need, in a debug build.
+const QUERY_STACK: usize = 64 << 10;
+
+/// How a query came back.
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    /// With a solution.
+    Succeeded,
+    /// With no more solutions.
+    Failed,
+    /// With an exception that nothing caught.
+    Raised(Stored),
+    /// With `halt/1`.
+    Halted(i32),
+}
+
+/// A goal whose solutions are being taken one by one. Queries are closed in the reverse of the order they were opened.
+#[derive(Debug)]
+#[must_use]
+pub struct Query {
+    goal: Option<(Term, ModuleId)>,
+    finished: bool,
+}
+
+/// One open query.
+struct Level {
+    /// The choice point that ends the query when it is reached.
+    choice: *mut ChoicePoint,
+    /// The heap top when it was opened.
+    base: *mut Term,
+    outer_continuation: Term,
+    outer_context: ModuleId,
+    outer_arguments: Vec<Term>,
+    bags: usize,
+}
+
+pub(crate) struct Driver {
+    levels: Vec<Level>,
+    /// The interpreter's registers for each depth of nesting reached so far.
+    registers: Vec<Region>,
+    outcome: Option<Outcome>,
+    /// How many calls of the loop are on the Rust stack.
+    running: usize,
+    stack_budget: usize,
+    /// The depths of the open queries whose callers hold atoms only where the collector looks.
+    transparent: Vec<usize>,
+}
+
+impl Driver {
+    pub(super) fn new(options: &Options) -> Driver {
+        let stack_budget = options.stack_budget;
+        Driver {
+            levels: Vec::new(),
+            registers: Vec::new(),
+            outcome: None,
+            running: 0,
+            stack_budget,
+            transparent: Vec::new(),
+        }
+    }
+
+    fn level(&self) -> &Level {
+        self.levels.last().expect("code runs only inside a query")
+    }
+
+    /// Where the running query's part of the heap begins.
+    pub(super) fn base(&self) -> *mut Term {
+        self.levels.last().map_or(std::ptr::null_mut(), |level| level.base)
+    }
+
+    pub(super) fn choice(&self) -> *mut ChoicePoint {
+        self.level().choice
+    }
+
+    pub(super) fn barrier(&self) -> Barrier {
+        Term((self.choice() as u64) << 8 | u64::from(crate::term::tag::BARRIER))
+    }
+
+    /// Whether no Rust code up the stack can hold an atom or a clause that the collector does not see.
+    pub(super) fn sees_all_roots(&self) -> bool {
+        self.transparent.len() == self.levels.len()
+    }
+
+    /// The interpreter's two banks of registers, one after the other.
+    #[inline(always)]
+    pub(crate) fn registers(&self) -> *mut Term {
+        self.registers[self.levels.len() - 1].start()
+    }
+}
+
+#[inline(never)]
+pub(super) fn succeeded(m: &mut Machine) -> Next {
+    m.finish(Outcome::Succeeded)
+}
+
+fn failed(m: &mut Machine) -> Next {
+    m.finish(Outcome::Failed)
+}
+
+impl Machine {
+    /// Starts a query. Terms made before now stay valid until it is closed.
+    pub fn open_query(&mut self, goal: Term, module: ModuleId) -> Fallible<Query> {
+        if self.driver.running > 0
+            && stack_pointer() + self.driver.stack_budget.min(QUERY_STACK) < self.deep_stack_limit
+        {
+            return Err(self.resource_error("nested_queries"));
+        }
+        if self.driver.registers.len() == self.driver.levels.len() {
+            let registers =
+                Region::reserve(2 * REGISTERS * size_of::<Term>()).map_err(|_| self.resource_error("memory"))?;
+            self.driver.registers.push(registers);
+        }
+        let (outer_continuation, outer_context) = (self.continuation, self.context);
+        let outer_arguments = self.arguments[..self.argument_count].to_vec();
+        let bags = self.extension::<Bags>().depth();
+        self.push_frame(succeeded, []);
+        self.push_choice(failed, [Term::pointer(self.boundary, crate::term::tag::INT)]);
+        let (choice, base) = (self.choice, self.heap_top);
+        self.driver.levels.push(Level { choice, base, outer_continuation, outer_context, outer_arguments, bags });
+        Ok(Query { goal: Some((goal, module)), finished: false })
+    }
+
+    /// Promises that whoever opened the newest query holds no atom or clause that the heap and the database do not,
+    /// so that unused ones can be reclaimed while it runs.
+    pub fn allow_reclaiming(&mut self) {
+        self.driver.transparent.push(self.driver.levels.len());
+    }
+
+    /// Runs the newest query to its next solution.
+    pub fn next_solution(&mut self, query: &mut Query) -> Outcome {
+        if query.finished {
+            return Outcome::Failed;
+        }
+        let outcome = match query.goal.take() {
+            Some((goal, module)) => self.run(|m| {
+                // Goals woken before the query began are its caller's to run.
+                m.take_pending();
+                m.call(goal, module)
+            }),
+            None => self.run(|m| m.fail()),
+        };
+        query.finished = !matches!(outcome, Outcome::Succeeded);
+        outcome
+    }
+
+    /// Whether the newest query has left a choice point.
+    pub fn has_alternatives(&self) -> bool {
+        self.choice != self.driver.choice()
+    }
+
+    /// Ends the newest query, undoing its bindings unless `keep` is set and it stands at a solution. Cleanup handlers
+    /// run now; if one does not succeed quietly, that is the result.
+    pub fn close_query(&mut self, query: Query, keep: bool) -> Option<Outcome> {
+        let barrier = self.driver.barrier();
+        let mut trouble = None;
+        if !query.finished {
+            self.cut(barrier);
+            if let Some(cleanups) = self.take_pending() {
+                let goal = self.structure(names::ONCE, [cleanups]);
+                trouble =
+                    Some(self.run(|m| m.call(goal, ModuleId::SYSTEM))).filter(|end| !matches!(end, Outcome::Succeeded));
+            }
+        }
+        // After `halt/1` there can be choice points and handlers left.
+        self.choice = choice_of(barrier);
+        self.cleanups.retain(|&cleanup| cleanup > choice_of(barrier));
+        self.newest_cleanup = self.cleanups.last().copied().unwrap_or(super::choice::NO_CLEANUP);
+        if query.finished || !keep {
+            self.rewind();
+        }
+        let outer_boundary = self.saved_words()[0].cell();
+        self.pop_choice();
+        self.boundary = self.boundary.max(outer_boundary);
+        let depth = self.driver.levels.len();
+        self.driver.transparent.retain(|&level| level != depth);
+        let level = self.driver.levels.pop().expect("a query is open");
+        self.extension::<Bags>().truncate(level.bags);
+        self.continuation = level.outer_continuation;
+        self.context = level.outer_context;
+        let _ = self.jump(succeeded, &level.outer_arguments);
+        trouble
+    }
+
+    /// `once/1` for Rust code: runs `goal` in a query of its own, and keeps the bindings of its first solution.
+    pub fn once(&mut self, goal: Term, module: ModuleId) -> Solved {
+        let query = self.open_query(goal, module)?;
+        self.finish_once(query)
+    }
+
+    /// Takes the first solution of the newest query and closes it.
+    pub fn finish_once(&mut self, mut query: Query) -> Solved {
+        let outcome = self.next_solution(&mut query);
+        match self.close_query(query, true).unwrap_or(outcome) {
+            Outcome::Succeeded => Ok(true),
+            Outcome::Failed => Ok(false),
+            Outcome::Raised(ball) => Err(Stop::Throw(self.load(&ball))),
+            Outcome::Halted(status) => Err(Stop::Halt(status)),
+        }
+    }
+
+    /// Makes the driver return.
+    pub(crate) fn finish(&mut self, outcome: Outcome) -> Next {
+        self.driver.outcome = Some(outcome);
+        self.signals.request_service();
+        Next(succeeded)
+    }
+
+    fn run(&mut self, start: impl FnOnce(&mut Machine) -> Next) -> Outcome {
+        let outer_limits = (self.deep_stack_limit, self.shallow_stack_limit);
+        let here = stack_pointer();
+        self.shallow_stack_limit = here.saturating_sub(SHALLOW_STACK.min(self.driver.stack_budget));
+        if self.driver.running == 0 {
+            self.deep_stack_limit = here.saturating_sub(self.driver.stack_budget);
+        }
+        self.driver.running += 1;
+        self.argument_count = 0;
+        let mut next = start(self);
+        let outcome = loop {
+            if self.should_yield() {
+                std::hint::cold_path();
+                match self.driver.outcome.take() {
+                    Some(outcome) => break outcome,
+                    None => next = self.service(next),
+                }
+            }
+            self.argument_count = 0;
+            next = next.0(self);
+        };
+        self.driver.running -= 1;
+        (self.deep_stack_limit, self.shallow_stack_limit) = outer_limits;
+        outcome
+    }
+
+    /// Does whatever made [`Machine::should_yield`] true, and returns the block to go on with.
+    #[inline(never)]
+    fn service(&mut self, mut next: Next) -> Next {
+        if self.native.is_landing() {
+            return next;
+        }
+        if std::ptr::fn_addr_eq(next.0, self.fail().0) {
+            // The goals woken by a branch that has failed must not run, and its terms are garbage.
+            self.rewind();
+        }
+        let exhausted = self.collect_if_due();
+        let ball = match self.signals.rearm(self.collector.poll_limit()) {
+            Some(Interrupt::Abort) => Some(self.atom("$aborted")),
+            Some(Interrupt::TimeLimit) => Some(self.atom("time_limit_exceeded")),
+            None => exhausted.then(|| self.resource_error("memory").into_ball()),
+        };
+        if let Some(ball) = ball {
+            return self.divert(Stop::Throw(ball));
+        }
+        if let Some(goals) = self.take_pending() {
+            self.suspend(next);
+            next = self.call_later(goals, ModuleId::SYSTEM);
+        }
+        next
+    }
+}

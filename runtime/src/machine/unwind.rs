@@ -1,0 +1,143 @@
+//! Exceptions and cleanup handlers.
+//!
+//! `catch/3` is a frame in the continuation, so it is active exactly while its goal runs, and a choice point, which
+//! holds the state to go back to. A cleanup handler is a choice point that cuts and exceptions look out for.
+
+use super::choice::{ChoicePoint, NO_CLEANUP, choice_of};
+use super::driver::{self, Outcome};
+use super::{Barrier, Machine, Next};
+use crate::builtins::Bags;
+use crate::database::ModuleId;
+use crate::term::{Stored, Term, names};
+
+#[inline(never)]
+fn catch_exited(m: &mut Machine) -> Next {
+    let [barrier, _catcher, _recovery, _module, _bags] = m.pop_frame();
+    if barrier == m.barrier() {
+        m.pop_choice();
+    }
+    m.proceed()
+}
+
+fn catch_failed(m: &mut Machine) -> Next {
+    m.pop_choice();
+    m.fail()
+}
+
+fn guarded_goal_exited(m: &mut Machine) -> Next {
+    let [barrier] = m.pop_frame();
+    if barrier != m.barrier() {
+        return m.proceed();
+    }
+    let exit = m.atom("exit");
+    let cleanup = m.take_cleanup(exit);
+    m.pop_choice();
+    m.call(cleanup, ModuleId::SYSTEM)
+}
+
+fn guarded_goal_failed(m: &mut Machine) -> Next {
+    m.rewind();
+    let cleanup = m.take_cleanup(names::FAIL.into());
+    m.pop_choice();
+    let goal = m.structure(names::COMMA, [cleanup, names::FAIL.into()]);
+    m.call(goal, ModuleId::SYSTEM)
+}
+
+impl Machine {
+    /// `catch/3`, in `module`.
+    pub fn catch(&mut self, goal: Term, catcher: Term, recovery: Term, module: ModuleId) -> Next {
+        let bags = Term::count(self.extension::<Bags>().depth());
+        // The frame is made first, so that going back to the choice point does not free it.
+        let values = self.open_frame(catch_exited, 5);
+        self.push_choice(catch_failed, []);
+        // SAFETY: the frame has five values to fill.
+        unsafe { values.cast::<[Term; 5]>().write([self.barrier(), catcher, recovery, module.to_term(), bags]) };
+        self.call(goal, module)
+    }
+
+    /// Calls `goal`, and when it has finished calls `cleanup` once, if `catcher` unifies with the way it finished.
+    pub fn call_with_cleanup(&mut self, goal: Term, catcher: Term, cleanup: Term, module: ModuleId) -> Next {
+        let cleanup = self.qualified(module, cleanup);
+        self.push_choice(guarded_goal_failed, [catcher, cleanup]);
+        self.cleanups.push(self.choice);
+        self.newest_cleanup = self.choice;
+        self.push_frame(guarded_goal_exited, [self.barrier()]);
+        self.call(goal, module)
+    }
+
+    /// Unregisters the newest cleanup handler, and returns the goal that runs it for `reason`.
+    fn take_cleanup(&mut self, reason: Term) -> Term {
+        let choice = self.cleanups.pop().expect("a handler is registered while its choice point exists");
+        self.newest_cleanup = self.cleanups.last().copied().unwrap_or(NO_CLEANUP);
+        // SAFETY: the handler's choice point still exists.
+        let saved = unsafe { ChoicePoint::saved(choice) };
+        let applies = self.structure(names::EQUALS, [saved[0], reason]);
+        let goal = self.structure(names::COMMA, [applies, saved[1]]);
+        self.structure(names::IGNORE, [goal])
+    }
+
+    #[cold]
+    pub(super) fn schedule_cleanups(&mut self, target: *mut ChoicePoint) {
+        while target > self.newest_cleanup {
+            let cleanup = self.take_cleanup(names::CUT.into());
+            self.schedule(cleanup);
+        }
+    }
+
+    /// Raises an exception.
+    #[cold]
+    pub(crate) fn throw(&mut self, ball: Term) -> Next {
+        let ball = self.store(ball);
+        loop {
+            if self.continues_at(driver::succeeded) {
+                return self
+                    .unwind_to(self.driver.barrier(), &ball)
+                    .unwrap_or_else(|| self.finish(Outcome::Raised(ball)));
+            }
+            if !self.continues_at(catch_exited) {
+                self.pop_frame_slice();
+                continue;
+            }
+            let frame = self.continuation;
+            let [barrier, catcher, recovery, module, bags] = self.pop_frame();
+            if choice_of(barrier).is_null() {
+                // The frame is a copy, made by tabling, and its choice point is gone.
+                continue;
+            }
+            self.continuation = frame;
+            if let Some(next) = self.unwind_to(barrier, &ball) {
+                return next;
+            }
+            self.pop_frame_slice();
+            self.extension::<Bags>().truncate(bags.int_value() as usize);
+            let checkpoint = self.checkpoint();
+            let copy = self.load(&ball);
+            if self.unify(catcher, copy) {
+                self.pop_choice();
+                return self.call(recovery, ModuleId::from_term(module));
+            }
+            self.roll_back(checkpoint);
+            self.pop_choice();
+        }
+    }
+
+    /// Goes back to the choice point at `barrier`, keeping the continuation, which is older. If a cleanup handler is
+    /// in the way, stops there and returns the code that runs it and throws `ball` again.
+    fn unwind_to(&mut self, barrier: Barrier, ball: &Stored) -> Option<Next> {
+        let continuation = self.continuation;
+        self.choice = choice_of(barrier).min(self.newest_cleanup);
+        self.rewind();
+        self.continuation = continuation;
+        if self.choice != self.newest_cleanup {
+            return None;
+        }
+        let ball = self.load(ball);
+        let reason = self.term("exception", &[ball]);
+        let (cleanup, anything) = (self.take_cleanup(reason), self.new_var());
+        self.pop_choice();
+        let cleanup = self.structure(names::CATCH, [cleanup, anything, names::TRUE.into()]);
+        let again = self.structure(names::THROW, [ball]);
+        let goal = self.structure(names::COMMA, [cleanup, again]);
+        Some(self.call(goal, ModuleId::SYSTEM))
+    }
+}

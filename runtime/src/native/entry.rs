@@ -1,0 +1,70 @@
+//! Choosing a compiled procedure for a call by name.
+//!
+//! A procedure's expectations of its inputs only affect speed, so a glance at them is enough. Its outputs must really
+//! be unshared variables, which is known only if every input has been seen whole and found ground.
+
+use super::Entry;
+use crate::database::PredicateId;
+use crate::{Machine, Next, Term};
+
+/// The most compounds looked at in one argument.
+const GLANCE: u32 = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Glance {
+    Ground,
+    /// No variable in the part that was looked at.
+    TooLarge,
+    Open,
+}
+
+fn glance(term: Term, budget: &mut u32) -> Glance {
+    if term.is_var() {
+        return Glance::Open;
+    }
+    if term.is_compound() {
+        if *budget == 0 || term.arguments().len() > 16 {
+            return Glance::TooLarge;
+        }
+        *budget -= 1;
+    }
+    term.arguments()
+        .map(|argument| glance(argument, budget))
+        .find(|&found| found != Glance::Ground)
+        .unwrap_or(Glance::Ground)
+}
+
+impl Machine {
+    /// The block that runs a call of `id` natively, if one of its procedures suits the argument registers.
+    pub(crate) fn enter_native(&mut self, id: PredicateId) -> Option<Next> {
+        let predicate = self.database.predicate(id);
+        let (entries, arity) = (predicate.native, predicate.functor.arity().min(64));
+        if entries.is_empty() {
+            return None;
+        }
+        let (mut ground, mut bound, mut fresh, mut opaque) = (0_u64, 0_u64, 0_u64, false);
+        for position in 0..arity {
+            let argument = self.arguments[position].deref();
+            self.arguments[position] = argument;
+            if argument.is_var() {
+                fresh |= 1 << position;
+                opaque |= argument.is_attributed() || self.arguments[..position].contains(&argument);
+                continue;
+            }
+            let found = glance(argument, &mut { GLANCE });
+            bound |= 1 << position;
+            ground |= u64::from(found != Glance::Open) << position;
+            opaque |= found != Glance::Ground;
+        }
+        let fresh = if opaque { 0 } else { fresh };
+        let suits =
+            |entry: &&Entry| entry.ground & !ground == 0 && entry.bound & !bound == 0 && entry.outputs & !fresh == 0;
+        let entry = entries.iter().find(suits)?;
+        // Outputs go last.
+        for position in (0..arity).rev().filter(|position| entry.outputs >> position & 1 == 1) {
+            let later_outputs = (entry.outputs >> position >> 1).count_ones() as usize;
+            self.arguments[position..arity - later_outputs].rotate_left(1);
+        }
+        Some(Next(self.native.program.procedures[entry.procedure as usize]))
+    }
+}

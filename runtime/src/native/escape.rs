@@ -1,0 +1,175 @@
+//! The escape: how compiled code hands what it cannot handle to the interpreter.
+//!
+//! The code that gives up makes a *record*: a closure that stands for the rest of its work and lacks only its outputs.
+//! It returns [`Term::ESCAPED`], and each direct caller wraps the record in one for the rest of its own clause. The
+//! outermost record is then simply called. Most records name a *resume clause*, a little Prolog clause that the
+//! compiler wrote for that point in the code. So direct code needs no stack maps, and a wrong guess about an argument
+//! costs time but never an answer.
+
+use crate::builtins::Builtin;
+use crate::database::ModuleId;
+use crate::machine::{Checkpoint, TrailMark};
+use crate::term::{names, tag};
+use crate::{Machine, Next, Solved, Stop, Term, interpreter};
+
+/// What a record stands for.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Record {
+    /// A call of the procedure at this index.
+    Procedure(u32),
+    /// The resume clause at this index among the image's terms.
+    Resume(u32),
+    /// Throwing its first value.
+    Throw,
+    /// Calling its first value.
+    Goal,
+    /// Halting with its first value.
+    Halt,
+}
+
+/// A [`Record`] as the integer that heads it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct RecordId(pub Term);
+
+impl Record {
+    /// The integer that stands for it.
+    pub const fn id(self) -> RecordId {
+        RecordId(Term::int(match self {
+            Record::Procedure(index) => 2 * index as i64,
+            Record::Resume(index) => 2 * index as i64 + 1,
+            Record::Throw => -1,
+            Record::Goal => -2,
+            Record::Halt => -3,
+        }))
+    }
+
+    fn of(id: Term) -> Record {
+        match id.int_value() {
+            -1 => Record::Throw,
+            -2 => Record::Goal,
+            -3 => Record::Halt,
+            id if id % 2 == 0 => Record::Procedure((id / 2) as u32),
+            id => Record::Resume((id / 2) as u32),
+        }
+    }
+}
+
+impl Term {
+    /// What direct code returns in place of its first output when it fails.
+    pub const FAILED: Term = Term(tag::SIGNAL as u64);
+    /// What it returns when it escapes.
+    pub const ESCAPED: Term = Term(1 << 8 | tag::SIGNAL as u64);
+    /// What it returns when it succeeds and has no outputs.
+    pub const DONE: Term = Term::atom(names::TRUE);
+
+    /// Whether this is [`Term::FAILED`] or [`Term::ESCAPED`].
+    #[inline(always)]
+    pub const fn is_signal(self) -> bool {
+        self.0 as u8 == tag::SIGNAL
+    }
+}
+
+impl Machine {
+    /// Makes the record that is escaping, and returns [`Term::ESCAPED`].
+    #[cold]
+    #[inline(never)]
+    pub fn escape(&mut self, id: RecordId, values: &[Term]) -> Term {
+        let functor = crate::Functor::new(names::RECORD, 1 + values.len());
+        self.native.record = self.build(functor, |index, _| index.checked_sub(1).map_or(id.0, |index| values[index]));
+        Term::ESCAPED
+    }
+
+    /// The record of the code that has just escaped.
+    #[inline]
+    pub fn escaped(&self) -> Term {
+        self.native.record
+    }
+
+    /// Escapes in order to carry out a [`Stop`] of a built-in called in `context`.
+    #[cold]
+    pub(super) fn escape_for(&mut self, stop: Stop, context: ModuleId) -> Term {
+        let (record, value) = match stop {
+            Stop::Throw(ball) => {
+                self.take_pending();
+                (Record::Throw, ball)
+            }
+            Stop::Call(goal) => (Record::Goal, self.qualified(context, goal)),
+            Stop::Halt(status) => (Record::Halt, Term::int(status.into())),
+        };
+        self.escape(record.id(), &[value])
+    }
+
+    /// The trail mark of a condition that is being escaped from, for its resume clause to give to a choice point.
+    #[cold]
+    pub fn loosen(&mut self, checkpoint: Checkpoint) -> Term {
+        self.native.loose_marks += 1;
+        Term(checkpoint.trail.0 as u64 | tag::INT)
+    }
+
+    /// Calls the record that has escaped, with these outputs.
+    #[cold]
+    #[inline(never)]
+    pub fn land(&mut self, outputs: &[Term]) -> Next {
+        self.reset_boundary();
+        self.arguments[..outputs.len()].copy_from_slice(outputs);
+        self.call_closure(self.native.record, 0..outputs.len(), ModuleId::SYSTEM)
+    }
+
+    /// Calls a record whose id and values are in the first `count` argument registers.
+    pub(crate) fn resume_record(&mut self, count: usize) -> Next {
+        let record = Record::of(self.arguments[0].deref());
+        self.arguments.copy_within(1..count, 0);
+        let first = self.arguments[0];
+        match record {
+            Record::Procedure(index) => {
+                self.argument_count = count - 1;
+                Next(self.native.program.procedures[index as usize])
+            }
+            Record::Resume(index) => {
+                let predicate = self.resume_predicate(index as usize);
+                self.enter(predicate, ModuleId::SYSTEM)
+            }
+            Record::Throw => self.divert(Stop::Throw(first)),
+            Record::Goal => self.call_later(first, ModuleId::SYSTEM),
+            Record::Halt => self.divert(Stop::Halt(first.int_value() as i32)),
+        }
+    }
+}
+
+/// The built-ins that only resume clauses call.
+pub(crate) const BUILTINS: &[Builtin] = &[
+    Builtin::det("$$backdate(+)", backdate),
+    Builtin::det("$$barrier(-)", |m, a| Ok(m.unify(a[0], m.barrier()))),
+    Builtin::det("$$cut(+)", |m, a| {
+        m.cut(a[0]);
+        Ok(true)
+    }),
+    Builtin::det("$$soft_cut(+)", |m, a| {
+        m.soft_cut(a[0]);
+        Ok(true)
+    }),
+    Builtin::det("$$qualify(:,?)", |m, a| {
+        let qualified = m.qualified(m.context, a[0]);
+        Ok(m.unify(a[1], qualified))
+    }),
+    Builtin::control("$$clauses(:,+)", |m| m.attempt(clauses_from)),
+];
+
+/// Makes the newest choice point undo what a condition bound before it escaped.
+fn backdate(m: &mut Machine, arguments: &[Term]) -> Solved {
+    m.backdate(TrailMark(arguments[0].cell().cast()));
+    m.native.loose_marks -= 1;
+    Ok(true)
+}
+
+/// Interprets a goal, without the first so many clauses of its predicate.
+fn clauses_from(m: &mut Machine) -> crate::Fallible<Next> {
+    let [goal, skipped] = m.arguments();
+    let (module, goal) = m.strip_module(goal, m.context);
+    let functor = m.expect_head(goal)?;
+    // A library is not read until the interpreter needs it.
+    let Some(predicate) = m.resolve(module, functor)? else { return Ok(m.fail()) };
+    m.arguments.iter_mut().zip(goal.arguments()).for_each(|(register, argument)| *register = argument);
+    m.callee = predicate;
+    Ok(interpreter::enter_from(m, skipped.deref().int_value() as usize))
+}

@@ -1,0 +1,188 @@
+//! What generated code runs on: the description of a compiled program, and the operations that its code calls.
+
+mod calls;
+mod entry;
+mod escape;
+pub mod image;
+
+pub(crate) use escape::BUILTINS;
+pub use escape::{Record, RecordId};
+
+use crate::builtins::{Implementation, Simple};
+use crate::database::{Definition, ModuleId, PredicateId};
+use crate::machine::Block;
+use crate::term::{Atom, Functor, names};
+use crate::{Machine, Term};
+
+/// A compiled program.
+pub struct Program {
+    /// Its atoms, which follow the runtime's fixed ones.
+    pub atoms: &'static [&'static str],
+    /// The predicates that its code calls by name.
+    pub links: &'static [Name],
+    /// Its procedures. Each takes its inputs and then its outputs from the argument registers.
+    pub procedures: &'static [Block],
+    /// The predicates that its code stands in for or relies on.
+    pub attachments: &'static [Attachment],
+    /// Its clauses and directives, and the terms that its code refers to, as [`image`] encodes them.
+    pub image: &'static [u8],
+}
+
+impl Program {
+    /// No program.
+    pub const EMPTY: Program = Program { atoms: &[], links: &[], procedures: &[], attachments: &[], image: &[] };
+}
+
+/// A predicate, by the name that it has in a module.
+#[derive(Clone, Copy)]
+pub struct Name {
+    module: Atom,
+    functor: Functor,
+}
+
+impl Name {
+    /// `module:name/arity`.
+    pub const fn new(module: Atom, name: Atom, arity: usize) -> Name {
+        Name { module, functor: Functor::new(name, arity) }
+    }
+}
+
+/// A predicate that native code relies on, and the procedures that calls by name may use.
+pub struct Attachment {
+    /// The predicate.
+    pub name: Name,
+    /// Its procedures, the most specialised first.
+    pub entries: &'static [Entry],
+}
+
+/// A procedure, with the calls that it suits. Each mask has a bit per argument.
+pub struct Entry {
+    /// The index in [`Program::procedures`].
+    pub procedure: u32,
+    /// The arguments that it expects to be ground.
+    pub ground: u64,
+    /// The arguments that it expects to be bound.
+    pub bound: u64,
+    /// The arguments that must be distinct variables which occur in no other argument.
+    pub outputs: u64,
+}
+
+/// A link, resolved.
+#[derive(Clone, Copy)]
+struct Link {
+    predicate: PredicateId,
+    context: ModuleId,
+    /// The built-in of that name, if there is one that returns.
+    builtin: Option<(Simple, Functor)>,
+}
+
+/// The state of the compiled program in one machine.
+pub(crate) struct Attached {
+    /// What is left to do of the direct code that is escaping.
+    record: Term,
+    /// The trail marks in that record that have not been handed to a choice point yet.
+    loose_marks: usize,
+    program: &'static Program,
+    links: Vec<Link>,
+    /// The image's terms, once decoded.
+    terms: Vec<Option<std::rc::Rc<crate::term::Stored>>>,
+    /// The predicates made of those terms that are resume clauses.
+    resumes: Vec<Option<PredicateId>>,
+    /// Set once the program has changed something that the code relies on.
+    detached: bool,
+}
+
+impl Attached {
+    pub(crate) fn new(program: &'static Program) -> Attached {
+        let terms = image::term_count(program.image);
+        Attached {
+            record: Term::NIL,
+            loose_marks: 0,
+            program,
+            links: Vec::new(),
+            terms: vec![None; terms],
+            resumes: vec![None; terms],
+            detached: false,
+        }
+    }
+
+    /// Whether a record holds trail marks, which a collection would invalidate.
+    pub(crate) fn is_landing(&self) -> bool {
+        self.loose_marks > 0
+    }
+}
+
+impl Machine {
+    fn named(&mut self, name: Name) -> (ModuleId, PredicateId) {
+        let module = self.database.ensure_module(name.module);
+        (module, self.database.entry(module, name.functor))
+    }
+
+    pub(crate) fn link_program(&mut self) {
+        for &name in self.native.program.links {
+            let (context, predicate) = self.named(name);
+            let system =
+                self.database.find(ModuleId::SYSTEM, name.functor).map(|id| self.database.predicate(id).definition);
+            let builtin = match system {
+                Some(Definition::Builtin(&crate::builtins::Builtin {
+                    implementation: Implementation::Simple(run),
+                    ..
+                })) => Some((run, name.functor)),
+                _ => None,
+            };
+            self.native.links.push(Link { predicate, context, builtin });
+        }
+    }
+
+    /// Lets calls of a predicate use its native code, now that it and all that it calls are complete.
+    fn attach(&mut self, attachment: &'static Attachment) {
+        if !self.native.detached {
+            let (_, id) = self.named(attachment.name);
+            self.database.update(id, |predicate| (predicate.native, predicate.sealed) = (attachment.entries, true));
+        }
+    }
+
+    /// Notes that a predicate is being changed. If native code relies on it, all calls by name go back to the
+    /// interpreter.
+    #[inline]
+    pub(crate) fn note_change(&mut self, id: PredicateId) {
+        self.record_change(id);
+        if self.database.predicate(id).sealed && !self.loading_library() {
+            self.detach_native();
+        }
+    }
+
+    /// Makes every call by name use the interpreter from now on.
+    #[cold]
+    pub fn detach_native(&mut self) {
+        self.native.detached = true;
+        for id in self.database.predicates() {
+            self.database.update(id, |predicate| (predicate.native, predicate.sealed) = (&[], false));
+        }
+    }
+
+    /// A term of the image.
+    fn image_term(&mut self, index: usize) -> std::rc::Rc<crate::term::Stored> {
+        let image = self.native.program.image;
+        self.native.terms[index].get_or_insert_with(|| image::term(image, index).into()).clone()
+    }
+
+    /// A new copy of the image's template at `index`, with `values` for its variables.
+    pub fn literal(&mut self, index: usize, values: &[Term]) -> Term {
+        let template = self.image_term(index);
+        self.load_template(&template, values)
+    }
+
+    /// The anonymous predicate whose one clause is the image's term at `index`.
+    fn resume_predicate(&mut self, index: usize) -> PredicateId {
+        self.native.resumes[index].unwrap_or_else(|| {
+            let clause = self.load(&image::term(self.native.program.image, index));
+            let [head, body] = clause.as_struct(names::NECK).expect("a resume point is a rule");
+            let id = self.database.anonymous(ModuleId::SYSTEM, head.functor().expect("a rule has a head"));
+            self.database.update(id, |predicate| predicate.definition = Definition::Clauses);
+            self.attach_clause(id, [head, body], ModuleId::SYSTEM, crate::database::Origin::Generated);
+            self.native.resumes[index] = Some(id);
+            id
+        })
+    }
+}

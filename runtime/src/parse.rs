@@ -1,0 +1,40 @@
+//! Putting what the reader has parsed on the heap.
+
+use ferrolog_reader::{Node, Parsed};
+
+use crate::error::Fallible;
+use crate::{Functor, Machine, Term};
+
+impl Machine {
+    /// The parsed term, and the variable for each of `parsed.variables`.
+    pub fn term_of(&mut self, parsed: &Parsed<'_>) -> Fallible<(Term, Vec<Term>)> {
+        self.ensure_room(3 * parsed.nodes.len())?;
+        let variables: Vec<Term> = parsed.variables.iter().map(|_| self.new_var()).collect();
+        let mut stack: Vec<Term> = Vec::new();
+        for node in &parsed.nodes {
+            let term = match node {
+                Node::Var(index) => variables[*index as usize],
+                Node::Atom(name) => self.atom(name),
+                Node::Int(value) => self.integer(*value),
+                Node::Big(value) => self.number(&value.clone().into()),
+                Node::Float(value) => self.float(*value),
+                Node::String(text) => self.string(text),
+                Node::Compound { arity, .. } if *arity as usize > Functor::MAX_ARITY => {
+                    return Err(self.representation_error("max_arity"));
+                }
+                Node::Compound { name, arity } => {
+                    let first = stack.len() - *arity as usize;
+                    let compound = self.term(name, &stack[first..]);
+                    stack.truncate(first);
+                    compound
+                }
+                Node::List { len } => {
+                    let tail = stack.pop().expect("a list follows its tail");
+                    self.list_with_tail(stack.drain(stack.len() - *len as usize..), tail)
+                }
+            };
+            stack.push(term);
+        }
+        Ok((stack[0], variables))
+    }
+}

@@ -1,0 +1,147 @@
+//! A whole run of a program: what runs after loading, and the exit status.
+
+use std::process::ExitCode;
+
+use ferrolog_reader::{Diagnostic, Source, read_term};
+
+use crate::database::ModuleId;
+use crate::native::Program;
+use crate::term::names;
+use crate::{Dialect, Fallible, Functor, Machine, Options, Stop, Term};
+
+/// The Rust stack of the thread that runs a program, of which compiled code may use most.
+const STACK: usize = 40 << 20;
+const STACK_BUDGET: usize = 32 << 20;
+
+/// The exit status of a goal that failed, and of a program that could not be loaded cleanly.
+pub const FAILURE: i32 = 1;
+/// The exit status of a goal that raised an exception.
+pub const EXCEPTION: i32 = 2;
+
+/// How a program is to run.
+#[derive(Clone, Default, Debug)]
+pub struct Settings {
+    /// The dialect.
+    pub dialect: Dialect,
+    /// The goal to run after loading, as text.
+    pub goal: Option<String>,
+    /// Whether syntax errors only cost the clauses that they are in.
+    pub keep_going: bool,
+    /// The user's arguments.
+    pub argv: Vec<String>,
+}
+
+/// The `main` of an executable.
+pub fn main(program: &'static Program, dialect: Dialect, goal: Option<&str>, keep_going: bool) -> ExitCode {
+    let argv = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
+    let settings = Settings { dialect, goal: goal.map(str::to_owned), keep_going, argv };
+    run(program, &settings, Machine::load_image)
+}
+
+/// Makes a machine, has `load` load a program into it, and runs the program.
+pub fn run(
+    program: &'static Program,
+    settings: &Settings,
+    load: impl FnOnce(&mut Machine) -> Fallible<()> + Send,
+) -> ExitCode {
+    with_machine(program, settings, |m| match load(m) {
+        Ok(()) if m.loader.is_stopped() => FAILURE,
+        Ok(()) => m.run_program(settings.goal.as_deref()),
+        Err(stop) => {
+            m.status_of(Err(stop), "loading").min(if matches!(stop, Stop::Halt(_)) { i32::MAX } else { FAILURE })
+        }
+    })
+}
+
+/// Gives `work` a machine on a thread with a large stack, then flushes its output. `work` returns the exit status.
+pub fn with_machine(
+    program: &'static Program,
+    settings: &Settings,
+    work: impl FnOnce(&mut Machine) -> i32 + Send,
+) -> ExitCode {
+    let session = || -> Result<i32, String> {
+        let options = Options { dialect: settings.dialect, stack_budget: STACK_BUDGET, ..Options::default() }
+            .with_environment()?;
+        let mut m = Machine::with_program(&options, program).map_err(|error| error.to_string())?;
+        (m.flags.argv, m.loader.keep_going) = (settings.argv.clone(), settings.keep_going);
+        let status = work(&mut m);
+        let flushed = m.flush_streams();
+        // The process is about to end, and the system frees memory faster than destructors do.
+        std::mem::forget(m);
+        match flushed {
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+                Err(format!("cannot write the output: {error}"))
+            }
+            _ => Ok(status),
+        }
+    };
+    let ended = std::thread::scope(|scope| {
+        let thread =
+            std::thread::Builder::new().name("prolog".to_owned()).stack_size(STACK).spawn_scoped(scope, session);
+        thread
+            .map_err(|error| format!("cannot start: {error}"))?
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    });
+    ExitCode::from(ended.unwrap_or_else(|message| {
+        eprintln!("{}", Diagnostic::error(message));
+        FAILURE
+    }) as u8)
+}
+
+impl Machine {
+    /// The goal that `text` spells. A syntax error is reported.
+    pub fn parse_goal(&mut self, text: &str) -> Option<Term> {
+        match read_term(text, &self.operators, self.flags.syntax) {
+            Ok(parsed) => self.term_of(&parsed).ok().map(|(goal, _)| goal),
+            Err(error) => {
+                self.report(&Diagnostic::syntax(Source::new("the goal".to_owned(), text.to_owned()).into(), &error));
+                None
+            }
+        }
+    }
+
+    /// `main/0`, if the program defines it and nothing else has been asked to start it.
+    pub fn default_goal(&mut self) -> Option<(Term, ModuleId)> {
+        if let Some(main) = self.loader.main.take() {
+            return Some((self.load(&main.goal), main.module));
+        }
+        let defined = self.database.visible(ModuleId::USER, Functor::new(names::MAIN, 0));
+        let own = defined.is_some_and(|id| !self.database.module(self.database.predicate(id).module).is_library);
+        (own && !self.loader.started).then_some((names::MAIN.into(), ModuleId::USER))
+    }
+
+    /// Runs a loaded program, and returns the exit status.
+    fn run_program(&mut self, goal: Option<&str>) -> i32 {
+        let goal = match goal.map(|text| self.parse_goal(text)) {
+            Some(None) => return FAILURE,
+            Some(Some(goal)) => Some((goal, ModuleId::USER)),
+            None => self.default_goal(),
+        };
+        let Some((goal, module)) = goal else { return self.status_of(Ok(true), "") };
+        let text = self.quoted(goal);
+        let solved = self.open_query(goal, module).and_then(|query| {
+            self.allow_reclaiming();
+            self.finish_once(query)
+        });
+        self.status_of(solved, &text)
+    }
+
+    /// Reports how `goal` ended, unless all is well, and returns the exit status.
+    pub fn status_of(&mut self, solved: Fallible<bool>, goal: &str) -> i32 {
+        match solved {
+            Ok(true) if self.loader.errors > 0 => FAILURE,
+            Ok(true) => 0,
+            Ok(false) => {
+                self.report(&Diagnostic::error(format!("the goal failed: {goal}")));
+                FAILURE
+            }
+            Err(Stop::Halt(status)) => status,
+            Err(stop) => {
+                let message = self.describe_exception(stop.into_ball());
+                self.report(&Diagnostic::error(message));
+                EXCEPTION
+            }
+        }
+    }
+}

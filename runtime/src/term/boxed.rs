@@ -1,0 +1,106 @@
+//! Boxes: big integers, strings and floats of extreme size, as a header followed by raw words.
+//!
+//! Each value has one representation, padded with zeros, so two boxes are equal exactly when their words are.
+
+use std::hash::BuildHasher;
+
+use dashu_int::{IBig, Sign, UBig};
+use ferrolog_number::Number;
+use rustc_hash::FxBuildHasher;
+
+use super::{Term, tag};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum BoxKind {
+    Float,
+    Positive,
+    Negative,
+    String,
+}
+
+/// The first word of a box: its kind and its length in bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct BoxHeader(pub(crate) Term);
+
+impl BoxHeader {
+    pub(crate) fn new(kind: BoxKind, bytes: usize) -> BoxHeader {
+        BoxHeader(Term((bytes as u64) << 16 | (kind as u64) << 8 | u64::from(tag::BOX_HEADER)))
+    }
+
+    /// The header in a cell, if it holds one.
+    #[inline(always)]
+    pub(crate) fn of(word: Term) -> Option<BoxHeader> {
+        (word.0 as u8 == tag::BOX_HEADER).then_some(BoxHeader(word))
+    }
+
+    #[inline(always)]
+    fn kind(self) -> BoxKind {
+        [BoxKind::Float, BoxKind::Positive, BoxKind::Negative, BoxKind::String][(self.0.0 >> 8 & 3) as usize]
+    }
+
+    fn bytes(self) -> usize {
+        (self.0.0 >> 16) as usize
+    }
+
+    /// The number of words after the header.
+    #[inline(always)]
+    pub(crate) fn raw_words(self) -> usize {
+        self.bytes().div_ceil(8)
+    }
+}
+
+impl Term {
+    #[inline(always)]
+    fn box_header(self) -> Option<BoxHeader> {
+        // SAFETY: a box term points at its header.
+        (self.tag() == tag::BOX).then(|| BoxHeader(unsafe { *self.untag(tag::BOX) }))
+    }
+
+    #[inline(always)]
+    pub(crate) fn box_kind(self) -> Option<BoxKind> {
+        self.box_header().map(BoxHeader::kind)
+    }
+
+    /// The header and raw words of a box; nothing for any other term.
+    pub(crate) fn box_words<'heap>(self) -> &'heap [Term] {
+        // SAFETY: the header gives the box's length, and a box is never changed.
+        self.box_header()
+            .map_or(&[], |header| unsafe { std::slice::from_raw_parts(self.cell(), 1 + header.raw_words()) })
+    }
+
+    #[inline(never)]
+    pub(super) fn box_key(self) -> u64 {
+        Term::key_of_box(self.box_words())
+    }
+
+    pub(super) fn key_of_box(words: &[Term]) -> u64 {
+        FxBuildHasher.hash_one(words) << 3 | tag::BOX
+    }
+
+    #[inline]
+    pub(super) fn boxed_float(self) -> Option<f64> {
+        (self.box_kind()? == BoxKind::Float).then(|| f64::from_bits(self.box_words()[1].0))
+    }
+
+    #[inline(never)]
+    pub(super) fn boxed_integer(self) -> Option<Number> {
+        let sign = match self.box_kind()? {
+            BoxKind::Positive => Sign::Positive,
+            BoxKind::Negative => Sign::Negative,
+            BoxKind::Float | BoxKind::String => return None,
+        };
+        let digits = &self.box_words()[1..];
+        // SAFETY: `Term` is a transparent `u64`.
+        let digits = unsafe { std::slice::from_raw_parts(digits.as_ptr().cast::<u64>(), digits.len()) };
+        Some(IBig::from_parts(sign, UBig::from_words(digits)).into())
+    }
+
+    /// The text, if this is a string.
+    pub fn as_str<'heap>(self) -> Option<&'heap str> {
+        let header = self.box_header().filter(|header| header.kind() == BoxKind::String)?;
+        // SAFETY: a string box is filled from a `str` of that length, and never changed.
+        Some(unsafe {
+            std::str::from_utf8_unchecked(std::slice::from_raw_parts(self.cell().add(1).cast(), header.bytes()))
+        })
+    }
+}

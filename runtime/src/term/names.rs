@@ -1,0 +1,40 @@
+//! The atoms that every engine has at the same index, so that Rust code can `match` on them.
+
+use super::Atom;
+
+/// Fixed atoms that start with this cannot be spelt by a program, so it cannot forge the terms they head.
+pub const HIDDEN_PREFIX: &str = "$$";
+
+macro_rules! fixed_atoms {
+    ($($constant:ident = $text:literal,)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Index { $($constant,)* }
+
+        $(#[doc = concat!("`` ", $text, " ``")] pub const $constant: Atom = Atom(Index::$constant as u32);)*
+
+        /// The text of each fixed atom.
+        pub const FIXED: &[&str] = &[$($text,)*];
+    };
+}
+
+fixed_atoms! {
+    NIL = "[]", DOT = ".", CURLY = "{}", TRUE = "true", FALSE = "false", FAIL = "fail",
+    COMMA = ",", SEMICOLON = ";", BAR = "|", ARROW = "->", SOFT_ARROW = "*->", NOT_PROVABLE = "\\+", CUT = "!",
+    NECK = ":-", QUERY = "?-", GRAMMAR_ARROW = "-->", COLON = ":", CARET = "^",
+    MINUS = "-", PLUS = "+", STAR = "*", SLASH = "/", DOUBLE_SLASH = "//", QUESTION = "?",
+    EQUALS = "=", NOT_UNIFIABLE = "\\=", IDENTICAL = "==", NOT_IDENTICAL = "\\==",
+    LESS = "<", GREATER = ">", AT_MOST = "=<", AT_LEAST = ">=", EQUAL = "=:=", UNEQUAL = "=\\=", IS = "is",
+    BEFORE = "@<", AFTER = "@>", NOT_AFTER = "@=<", NOT_BEFORE = "@>=",
+    VAR = "var", NONVAR = "nonvar", ATOM = "atom", NUMBER = "number", ATOMIC = "atomic", COMPOUND = "compound",
+    CALLABLE = "callable", INTEGER = "integer", FLOAT = "float", STRING = "string",
+    CALL = "call", ONCE = "once", IGNORE = "ignore", NOT = "not", FORALL = "forall", FINDALL = "findall",
+    CATCH = "catch", THROW = "throw", PHRASE = "phrase", ERROR = "error", CONTEXT = "context",
+    USER = "user", SYSTEM = "system", MAIN = "main", END_OF_FILE = "end_of_file", NUMBERED_VAR = "$VAR",
+    STREAM = "$stream", ATT = "att", WAKE = "$wake", INF = "inf", INFINITE = "infinite",
+    TERM_EXPANSION = "term_expansion", GOAL_EXPANSION = "goal_expansion",
+
+    FRAME = "$$frame", RECORD = "$$record", TUPLE = "$$tuple", SOLVE = "$$solve", CUT_TO = "$$cut",
+    SOFT_CUT = "$$soft_cut", BARRIER = "$$barrier", BACKDATE = "$$backdate", CLAUSES_FROM = "$$clauses",
+    QUALIFY = "$$qualify", MEMBER = "$$member", GUARDED = "$$guarded",
+    BAG_OPEN = "$$bag_open", BAG_ADD = "$$bag_add", BAG_CLOSE = "$$bag_close",
+}

@@ -1,0 +1,159 @@
+//! Walks over lists and terms that end on cyclic ones too.
+
+use std::hash::Hash;
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashSet;
+
+use super::Term;
+use crate::Machine;
+
+/// Ends a walk over a cyclic term at no cost to other terms.
+///
+/// A tree has no more compounds than the heap has cells. Only a walk that takes more steps than that, and so has met
+/// a cycle or much sharing, starts to remember where it has been.
+pub(crate) struct CycleGuard<K> {
+    budget: usize,
+    seen: FxHashSet<K>,
+}
+
+impl<K: Hash + Eq> CycleGuard<K> {
+    pub(crate) fn new(m: &Machine) -> Self {
+        CycleGuard { budget: m.heap_cells(), seen: FxHashSet::default() }
+    }
+
+    /// Whether the walk must still go into `node`.
+    #[inline]
+    pub(crate) fn enter(&mut self, node: K) -> bool {
+        match self.budget.checked_sub(1) {
+            Some(left) => {
+                self.budget = left;
+                true
+            }
+            None => self.seen.insert(node),
+        }
+    }
+}
+
+/// How a chain of list cells ends.
+#[derive(Clone, Copy, Debug)]
+pub struct ListEnd {
+    /// The number of cells passed.
+    pub length: usize,
+    /// What follows them: `[]` for a list, a variable for a partial list, a list cell for a cyclic one.
+    pub tail: Term,
+}
+
+/// The dereferenced elements of a chain of list cells.
+#[derive(Clone, Debug)]
+pub struct ListItems {
+    rest: Term,
+    left: usize,
+}
+
+impl Iterator for ListItems {
+    type Item = Term;
+
+    #[inline]
+    fn next(&mut self) -> Option<Term> {
+        self.left = self.left.checked_sub(1)?;
+        let [head, tail] = self.rest.deref().as_cons()?;
+        self.rest = tail;
+        Some(head.deref())
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+}
+
+impl ExactSizeIterator for ListItems {}
+
+impl Term {
+    /// Follows list cells to their end, finding a cycle by Brent's method.
+    pub fn list_end(self) -> ListEnd {
+        let mut tail = self.deref();
+        let (mut length, mut anchor) = (0_usize, tail);
+        while let Some([_, next]) = tail.as_cons() {
+            tail = next.deref();
+            length += 1;
+            if tail == anchor {
+                break;
+            }
+            if length.is_power_of_two() {
+                anchor = tail;
+            }
+        }
+        ListEnd { length, tail }
+    }
+
+    /// The elements, if this is a proper list.
+    pub fn as_list(self) -> Option<ListItems> {
+        let (items, tail) = self.list_prefix();
+        (tail == Term::NIL).then_some(items)
+    }
+
+    /// The elements before [`ListEnd::tail`], and that tail.
+    pub fn list_prefix(self) -> (ListItems, Term) {
+        let end = self.list_end();
+        (ListItems { rest: self, left: end.length }, end.tail)
+    }
+}
+
+impl Machine {
+    /// Visits the dereferenced subterms of `term`, depth first and left to right. A shared one may be skipped the
+    /// second time.
+    pub fn walk<B>(&self, term: Term, mut visit: impl FnMut(Term) -> ControlFlow<B>) -> ControlFlow<B> {
+        let mut guard = CycleGuard::new(self);
+        let mut waiting = Vec::new();
+        let mut next = Some(term.deref());
+        while let Some(term) = next {
+            visit(term)?;
+            next = None;
+            if term.is_compound() && guard.enter(term) {
+                let mut arguments = term.arguments();
+                next = arguments.next();
+                waiting.extend(arguments.rev());
+            }
+            next = next.or_else(|| waiting.pop());
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// `ground/1`.
+    pub fn is_ground(&self, term: Term) -> bool {
+        self.walk(term, |part| if part.is_var() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            .is_continue()
+    }
+
+    /// The distinct variables of a term, in order of first occurrence.
+    pub fn variables(&self, term: Term) -> Vec<Term> {
+        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+        let _ = self.walk(term, |part| {
+            if part.is_var() && seen.insert(part) {
+                found.push(part);
+            }
+            ControlFlow::<()>::Continue(())
+        });
+        found
+    }
+
+    /// `acyclic_term/1`.
+    pub fn is_acyclic(&self, term: Term) -> bool {
+        let (mut open, mut done) = (FxHashSet::default(), FxHashSet::default());
+        let mut steps = vec![(term.deref(), false)];
+        while let Some((term, leaving)) = steps.pop() {
+            if leaving {
+                open.remove(&term);
+                done.insert(term);
+            } else if term.is_compound() && !done.contains(&term) {
+                if !open.insert(term) {
+                    return false;
+                }
+                steps.push((term, true));
+                steps.extend(term.arguments().filter(|part| part.is_compound()).map(|part| (part, false)));
+            }
+        }
+        true
+    }
+}
