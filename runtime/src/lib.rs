@@ -18,6 +18,7 @@ mod options;
 mod parse;
 pub mod session;
 pub mod term;
+pub mod text;
 
 pub use error::{Fallible, Solved, Stop};
 pub use ferrolog_number as number;

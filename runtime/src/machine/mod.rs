@@ -44,6 +44,7 @@ use crate::flags::Flags;
 use crate::load::Loader;
 use crate::native::{Attached, Program};
 use crate::term::{Atom, AtomMarks, AtomTable, CopyBuffers, Term};
+use crate::text::AsciiAtoms;
 use crate::{Options, builtins};
 
 /// The greatest arity of a predicate.
@@ -97,6 +98,7 @@ pub struct Machine {
 
     /// The atoms.
     pub atoms: AtomTable,
+    pub(crate) ascii_atoms: AsciiAtoms,
     /// Modules, predicates and clauses.
     pub database: Database,
     /// The operators in force.
@@ -149,6 +151,7 @@ impl Machine {
             native: Attached::new(program),
             arguments: [Term::NIL; MAX_ARGUMENTS],
             atoms: AtomTable::new(program.atoms),
+            ascii_atoms: AsciiAtoms::default(),
             database: Database::default(),
             operators: options.dialect.operators(),
             evaluator: Evaluator::new(flags.syntax.iso, stacks.limit),

@@ -1,0 +1,149 @@
+//! Text in its five Prolog forms: atom, string, number, code list and character list.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use crate::term::{Atom, View};
+use crate::{Fallible, Machine, Stop, Term};
+
+/// The text of a term, copied only if the term does not hold it in one piece. That of a string lives as the term does.
+#[derive(Clone, Debug)]
+pub enum Text<'heap> {
+    /// The name of an atom.
+    Name(Arc<str>),
+    /// A string.
+    Heap(&'heap str),
+    /// A number or a list, spelt out.
+    Made(String),
+}
+
+impl Deref for Text<'_> {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        match self {
+            Text::Name(name) => name,
+            Text::Heap(text) => text,
+            Text::Made(text) => text,
+        }
+    }
+}
+
+impl From<Text<'_>> for String {
+    fn from(text: Text<'_>) -> String {
+        match text {
+            Text::Made(text) => text,
+            Text::Name(_) | Text::Heap(_) => String::from(&*text),
+        }
+    }
+}
+
+/// The character with this dereferenced code.
+#[inline]
+pub fn code_of(term: Term) -> Option<char> {
+    char::from_u32(term.as_small_int()?.try_into().ok()?)
+}
+
+/// The code of a character.
+#[inline]
+pub fn code(character: char) -> Term {
+    Term::int(u32::from(character).into())
+}
+
+impl Machine {
+    /// The character that this dereferenced atom consists of.
+    #[inline]
+    pub fn char_of(&self, term: Term) -> Option<char> {
+        let mut characters = self.atoms.name(term.as_atom()?).chars();
+        characters.next().filter(|_| characters.as_str().is_empty())
+    }
+
+    /// The text of an atom, string or number. `[]` is the atom of that name.
+    #[inline]
+    pub fn atomic_text<'heap>(&self, term: Term) -> Option<Text<'heap>> {
+        match term.view() {
+            View::Atom(atom) => Some(Text::Name(self.atoms.shared_name(atom))),
+            View::String(text) => Some(Text::Heap(text)),
+            View::Number(number) => Some(Text::Made(number.to_string())),
+            View::Var(_) | View::Compound(_) => None,
+        }
+    }
+
+    /// The text of a list of codes or of characters.
+    pub fn list_text(&self, term: Term) -> Option<String> {
+        let items = term.as_list()?;
+        let mut text = String::with_capacity(items.len());
+        let of_codes = items.clone().next().is_some_and(Term::is_small_int);
+        for item in items {
+            text.push(if of_codes { code_of(item) } else { self.char_of(item) }?);
+        }
+        Some(text)
+    }
+
+    /// The text of any atom, string, number, code list or character list. `[]` is the empty list.
+    #[inline]
+    pub fn any_text<'heap>(&self, term: Term) -> Option<Text<'heap>> {
+        let term = term.deref();
+        if term.is_cons() || term == Term::NIL { self.list_text(term).map(Text::Made) } else { self.atomic_text(term) }
+    }
+
+    /// Like [`Machine::any_text`], as a string of its own.
+    pub fn text_of(&self, term: Term) -> Option<String> {
+        self.any_text(term).map(String::from)
+    }
+
+    /// The text that `term` must be, in any form.
+    pub fn expect_text(&mut self, term: Term) -> Fallible<String> {
+        self.text_of(term).ok_or_else(|| self.not_text(term, "text"))
+    }
+
+    /// Says what keeps `term` from being text: a variable, an element of a list, or that it is not `expected`.
+    #[cold]
+    pub fn not_text(&mut self, term: Term, expected: &str) -> Stop {
+        let (mut items, tail) = term.list_prefix();
+        let of_codes = items.clone().next().is_some_and(Term::is_integer);
+        match items.find(|&item| if of_codes { code_of(item) } else { self.char_of(item) }.is_none()) {
+            _ if tail.is_var() => self.instantiation_error(),
+            Some(item) if tail == Term::NIL && of_codes => self.type_error("character_code", item),
+            Some(item) if tail == Term::NIL => self.type_error("character", item),
+            _ => self.type_error(expected, term),
+        }
+    }
+
+    /// The list of the codes of `text`.
+    pub fn codes(&mut self, text: &str) -> Term {
+        self.list(text.chars().map(code))
+    }
+
+    /// The list of the characters of `text`.
+    pub fn chars(&mut self, text: &str) -> Term {
+        self.map_list(text.chars(), Term::NIL, Machine::char_atom)
+    }
+
+    /// The atom of one character.
+    #[inline]
+    pub fn char_atom(&mut self, character: char) -> Term {
+        match self.ascii_atoms.0.get(character as usize) {
+            Some(&Some(atom)) => atom.into(),
+            _ => self.new_char_atom(character),
+        }
+    }
+
+    fn new_char_atom(&mut self, character: char) -> Term {
+        let term = self.atom(character.encode_utf8(&mut [0; 4]));
+        if let Some(slot) = self.ascii_atoms.0.get_mut(character as usize) {
+            *slot = term.as_atom().map(|atom| self.atoms.pin(atom));
+        }
+        term
+    }
+}
+
+/// The atoms of the ASCII characters, each made and pinned on first use.
+pub(crate) struct AsciiAtoms([Option<Atom>; 128]);
+
+impl Default for AsciiAtoms {
+    fn default() -> Self {
+        AsciiAtoms([None; 128])
+    }
+}
