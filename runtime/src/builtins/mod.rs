@@ -1,6 +1,7 @@
 //! The built-in predicates, a table per topic.
 
 mod arithmetic;
+mod attributes;
 mod bags;
 mod clauses;
 mod compare;
@@ -18,6 +19,7 @@ use crate::{Machine, native};
 
 const TABLES: &[&[Builtin]] = &[
     arithmetic::BUILTINS,
+    attributes::BUILTINS,
     bags::BUILTINS,
     clauses::BUILTINS,
     compare::BUILTINS,

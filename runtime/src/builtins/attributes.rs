@@ -1,0 +1,153 @@
+//! Attributed variables. The attributes of one are the chain `att(Module, Value, More)`, which is never changed in
+//! place.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashSet;
+
+use super::Builtin;
+use crate::term::{Atom, names};
+use crate::{Machine, Solved, Stop, Term};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("put_attr(@,+,@)", put_attr),
+    Builtin::semidet("get_attr(@,+,?)", get_attr),
+    Builtin::det("del_attr(@,+)", del_attr),
+    Builtin::det("put_attrs(@,+)", put_attrs),
+    Builtin::semidet("get_attrs(@,?)", |m, a| Ok(a[0].attributes().is_some_and(|chain| m.unify(chain, a[1])))),
+    Builtin::det("del_attrs(@)", del_attrs),
+    Builtin::det("term_attvars(@,?)", term_attvars),
+    Builtin::nondet("$wake(+,?)", wake),
+    Builtin::det("$swap_residue(?,@)", swap_residue),
+];
+
+/// The modules and values of a chain of attributes.
+fn links(mut chain: Term) -> impl Iterator<Item = (Term, Term)> {
+    std::iter::from_fn(move || {
+        let [module, value, more] = chain.deref().as_struct(names::ATT)?;
+        chain = more;
+        Some((module.deref(), value))
+    })
+}
+
+impl Term {
+    /// The value of an attribute, if this is a variable that has it.
+    #[inline]
+    pub fn attribute(self, module: Atom) -> Option<Term> {
+        links(self.attributes()?).find(|&(name, _)| name == module.into()).map(|(_, value)| value.deref())
+    }
+}
+
+impl Machine {
+    /// Gives an unbound variable an attribute, or with `None` takes it away, until backtracking.
+    pub fn put_attribute(&mut self, var: Term, module: Atom, value: Option<Term>) {
+        let (mut before, mut chain) = (Vec::new(), var.attributes().unwrap_or(Term::NIL));
+        while let Some([name, old, more]) = chain.as_struct(names::ATT) {
+            chain = more.deref();
+            if name.deref() == module.into() {
+                break;
+            }
+            before.push((name, old));
+        }
+        for (name, value) in value.map(|value| (module.into(), value)).into_iter().chain(before.into_iter().rev()) {
+            chain = self.structure(names::ATT, [name, value, chain]);
+        }
+        self.replace_attributes(var, chain);
+    }
+
+    /// Sets the attributes, and adds the variable to the list that a running `call_residue_vars/2` keeps.
+    fn replace_attributes(&mut self, var: Term, chain: Term) {
+        self.set_attributes(var, chain);
+        if let Some(residue) = self.global(names::RESIDUE).filter(|residue| residue.arg(0).is_cons()) {
+            let longer = self.cons(var, residue.arg(0));
+            self.set_argument(residue, 0, longer);
+        }
+    }
+}
+
+fn put_attr(m: &mut Machine, arguments: &[Term]) -> Solved {
+    if !arguments[0].is_var() {
+        return Err(m.uninstantiation_error(arguments[0]));
+    }
+    let module = m.expect_atom(arguments[1])?;
+    m.put_attribute(arguments[0], module, Some(arguments[2]));
+    Ok(true)
+}
+
+fn get_attr(m: &mut Machine, arguments: &[Term]) -> Solved {
+    if !arguments[0].is_attributed() {
+        return Ok(false);
+    }
+    let module = m.expect_atom(arguments[1])?;
+    Ok(arguments[0].attribute(module).is_some_and(|value| m.unify(value, arguments[2])))
+}
+
+fn del_attr(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let module = m.expect_atom(arguments[1])?;
+    if arguments[0].attribute(module).is_some() {
+        m.put_attribute(arguments[0], module, None);
+    }
+    Ok(true)
+}
+
+fn put_attrs(m: &mut Machine, arguments: &[Term]) -> Solved {
+    if !arguments[0].is_var() {
+        return Err(m.uninstantiation_error(arguments[0]));
+    }
+    // A chain longer than the heap is cyclic.
+    let mut rest = arguments[1];
+    for _ in 0..m.heap_cells() {
+        let Some([module, _, more]) = rest.as_struct(names::ATT) else { break };
+        m.expect_atom(module)?;
+        rest = more.deref();
+    }
+    if rest != Term::NIL {
+        return Err(m.type_error("attributes", rest));
+    }
+    m.replace_attributes(arguments[0], arguments[1]);
+    Ok(true)
+}
+
+fn del_attrs(m: &mut Machine, arguments: &[Term]) -> Solved {
+    if arguments[0].is_attributed() {
+        m.set_attributes(arguments[0], Term::NIL);
+    }
+    Ok(true)
+}
+
+/// The attributed variables of a term come first, then those of their attributes, and so on.
+fn term_attvars(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (mut found, mut seen, mut searched) = (Vec::new(), FxHashSet::default(), 0);
+    let mut next = Some(arguments[0]);
+    while let Some(term) = next {
+        let _ = m.walk(term, |part| {
+            if part.is_attributed() && seen.insert(part) {
+                found.push(part);
+            }
+            ControlFlow::<()>::Continue(())
+        });
+        next = found.get(searched).and_then(|var| var.attributes());
+        searched += 1;
+    }
+    let list = m.list(found);
+    Ok(m.unify(list, arguments[1]))
+}
+
+/// Calls `Module:attr_unify_hook(Value, Other)` for each attribute of a variable that has been bound to `Other`.
+fn wake(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let mut goals = None;
+    for (module, value) in links(arguments[0]).take(m.heap_cells()) {
+        let hook = m.structure(names::ATTR_UNIFY_HOOK, [value, arguments[1]]);
+        let goal = m.structure(names::COLON, [module, hook]);
+        goals = Some(goals.map_or(goal, |earlier| m.structure(names::COMMA, [earlier, goal])));
+    }
+    goals.map_or(Ok(true), |goals| Err(Stop::Call(goals)))
+}
+
+/// Exchanges the list of variables whose attributes have changed. It grows only while it is not empty.
+fn swap_residue(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let residue = m.ensure_global(names::RESIDUE);
+    let old = residue.arg(0);
+    m.set_argument(residue, 0, arguments[1]);
+    Ok(m.unify(old, arguments[0]))
+}
