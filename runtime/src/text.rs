@@ -39,6 +39,19 @@ impl From<Text<'_>> for String {
     }
 }
 
+/// A form in which a built-in gives text.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Form {
+    /// An atom.
+    Atom,
+    /// A string.
+    String,
+    /// A list of codes.
+    Codes,
+    /// A list of characters.
+    Chars,
+}
+
 /// The character with this dereferenced code.
 #[inline]
 pub fn code_of(term: Term) -> Option<char> {
@@ -95,7 +108,68 @@ impl Machine {
 
     /// The text that `term` must be, in any form.
     pub fn expect_text(&mut self, term: Term) -> Fallible<String> {
-        self.text_of(term).ok_or_else(|| self.not_text(term, "text"))
+        self.expect_any_text(term).map(String::from)
+    }
+
+    /// Like [`Machine::expect_text`], without copying an atom or a string.
+    pub fn expect_any_text<'heap>(&mut self, term: Term) -> Fallible<Text<'heap>> {
+        self.any_text(term).ok_or_else(|| self.not_text(term, "text"))
+    }
+
+    /// The text of the atom, string or number that `term` must be. An error names the `expected` type.
+    pub fn expect_atomic_text<'heap>(&mut self, term: Term, expected: &str) -> Fallible<Text<'heap>> {
+        self.atomic_text(term).ok_or_else(|| self.type_error(expected, term))
+    }
+
+    /// The text of an argument that the standard wants to be an atom. Outside it, anything atomic will do.
+    pub fn expect_name<'heap>(&mut self, term: Term) -> Fallible<Text<'heap>> {
+        if self.flags.syntax.iso && !term.deref().is_string() {
+            self.expect_atom(term)?;
+        }
+        self.expect_atomic_text(term, "atom")
+    }
+
+    /// The character that `term` must be.
+    pub fn expect_char(&mut self, term: Term) -> Fallible<char> {
+        self.char_of(term.deref()).ok_or_else(|| self.type_error("character", term))
+    }
+
+    /// Checks, as the standard does, that `list` could be instantiated to a list of codes or of characters.
+    pub fn check_spelling(&mut self, list: Term, form: Form) -> Fallible<()> {
+        self.expect_partial_list(list)?;
+        for item in list.list_prefix().0.filter(|item| !item.is_var()) {
+            if form == Form::Chars {
+                self.expect_char(item)?;
+            } else {
+                self.expect_integer(item)?;
+                code_of(item).ok_or_else(|| self.representation_error("character_code"))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `text` in the given form.
+    pub fn text_as(&mut self, text: &str, form: Form) -> Fallible<Term> {
+        self.ensure_room(if matches!(form, Form::Atom | Form::String) { text.len() / 8 } else { 2 * text.len() })?;
+        Ok(match form {
+            Form::Atom => self.atom(text),
+            Form::String => self.string(text),
+            Form::Codes => self.codes(text),
+            Form::Chars => self.chars(text),
+        })
+    }
+
+    /// Unifies `term` with `text` in the given form. Outside the standard, the same text in another form matches too.
+    pub fn unify_text(&mut self, term: Term, text: &str, form: Form) -> Fallible<bool> {
+        let term = term.deref();
+        if !term.is_var() && !self.flags.syntax.iso {
+            let given = if form == Form::Atom { self.atomic_text(term) } else { self.any_text(term) };
+            if let Some(given) = given {
+                return Ok(*given == *text);
+            }
+        }
+        let made = self.text_as(text, form)?;
+        Ok(self.unify(term, made))
     }
 
     /// Says what keeps `term` from being text: a variable, an element of a list, or that it is not `expected`.

@@ -6,11 +6,16 @@ mod bags;
 mod clauses;
 mod compare;
 mod control;
+mod conversions;
 mod declarations;
+mod lists;
 mod loading;
+mod statistics;
 mod table;
+mod terms;
 
 pub(crate) use bags::Bags;
+pub(crate) use statistics::Clocks;
 pub use table::{Builtin, Implementation, Simple, Solutions};
 
 use crate::database::{Definition, ModuleId};
@@ -24,9 +29,13 @@ const TABLES: &[&[Builtin]] = &[
     clauses::BUILTINS,
     compare::BUILTINS,
     control::BUILTINS,
+    conversions::BUILTINS,
     declarations::BUILTINS,
+    lists::BUILTINS,
     loading::BUILTINS,
     native::BUILTINS,
+    statistics::BUILTINS,
+    terms::BUILTINS,
 ];
 
 /// Every built-in that is written in Rust.

@@ -111,6 +111,7 @@ pub struct Machine {
     pub(crate) globals: FxHashMap<Atom, Term>,
     /// The state of loading.
     pub loader: Loader,
+    pub(crate) clocks: builtins::Clocks,
     pub(crate) copying: CopyBuffers,
     pub(crate) driver: driver::Driver,
     collector: collector::Collector,
@@ -158,6 +159,7 @@ impl Machine {
             flags,
             globals: FxHashMap::default(),
             loader: Loader::default(),
+            clocks: builtins::Clocks::default(),
             copying: CopyBuffers::default(),
             driver: driver::Driver::new(options),
             collector: collector::Collector::new(options.stress),

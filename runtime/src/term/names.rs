@@ -34,6 +34,8 @@ fixed_atoms! {
     TERM_EXPANSION = "term_expansion", GOAL_EXPANSION = "goal_expansion",
     ATTR_UNIFY_HOOK = "attr_unify_hook", RESIDUE = "$residue",
 
+    ARGUMENTS = "$$arguments", LENGTHS = "$$lengths", PLACES = "$$places",
+
     FRAME = "$$frame", RECORD = "$$record", TUPLE = "$$tuple", SOLVE = "$$solve", CUT_TO = "$$cut",
     SOFT_CUT = "$$soft_cut", BARRIER = "$$barrier", BACKDATE = "$$backdate", CLAUSES_FROM = "$$clauses",
     QUALIFY = "$$qualify", MEMBER = "$$member", GUARDED = "$$guarded",

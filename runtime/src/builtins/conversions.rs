@@ -1,0 +1,174 @@
+//! Turning one form of text into another.
+
+use ferrolog_reader::{Node, read_number};
+
+use super::Builtin;
+use crate::text::{Form, Text, code, code_of};
+use crate::{Fallible, Machine, Solved, Term};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("atom_codes(-,-)", |m, a| spell(m, a, Form::Atom, Form::Codes)).pure(),
+    Builtin::det("atom_chars(-,-)", |m, a| spell(m, a, Form::Atom, Form::Chars)).pure(),
+    Builtin::det("atom_string(-,-)", |m, a| convert(m, a, Form::Atom, Form::String)).pure(),
+    Builtin::det("string_codes(-,-)", |m, a| convert(m, a, Form::String, Form::Codes)).pure(),
+    Builtin::det("string_chars(-,-)", |m, a| convert(m, a, Form::String, Form::Chars)).pure(),
+    Builtin::det("text_to_string(+,-)", text_to_string).pure(),
+    Builtin::det("char_code(-,-)", char_code).pure(),
+    Builtin::det("number_codes(-,-)", |m, a| spell_number(m, a, Form::Codes)).pure(),
+    Builtin::det("number_chars(-,-)", |m, a| spell_number(m, a, Form::Chars)).pure(),
+    Builtin::semidet("atom_number(-,-)", atom_number).pure(),
+    Builtin::semidet("number_string(-,-)", number_string).pure(),
+    Builtin::det("name(-,-)", name).pure(),
+    Builtin::det("atom_length(+,-)", atom_length).pure(),
+    Builtin::det("string_length(+,-)", string_length).pure(),
+    Builtin::det("upcase_atom(+,-)", |m, a| change_case(m, a, Form::Atom, str::to_uppercase)).pure(),
+    Builtin::det("downcase_atom(+,-)", |m, a| change_case(m, a, Form::Atom, str::to_lowercase)).pure(),
+    Builtin::det("string_upper(+,-)", |m, a| change_case(m, a, Form::String, str::to_uppercase)).pure(),
+    Builtin::det("string_lower(+,-)", |m, a| change_case(m, a, Form::String, str::to_lowercase)).pure(),
+];
+
+/// `atom_codes/2` and `atom_chars/2`.
+fn spell(m: &mut Machine, arguments: &[Term], whole: Form, list: Form) -> Solved {
+    if arguments[0].is_var() {
+        let text = spelling(m, arguments[1], list)?;
+        return m.unify_text(arguments[0], &text, whole);
+    }
+    let text = m.expect_name(arguments[0])?;
+    if m.flags.syntax.iso {
+        m.check_spelling(arguments[1], list)?;
+    }
+    m.unify_text(arguments[1], &text, list)
+}
+
+/// The text of a list of codes or characters. Any form of text will do, unless the standard is being followed.
+fn spelling<'heap>(m: &mut Machine, list: Term, form: Form) -> Fallible<Text<'heap>> {
+    if m.flags.syntax.iso {
+        m.check_spelling(list, form)?;
+    }
+    m.any_text(list).ok_or_else(|| m.not_text(list, "list"))
+}
+
+/// Makes either argument from the other.
+fn convert(m: &mut Machine, arguments: &[Term], first: Form, second: Form) -> Solved {
+    let (known, other, form) = match arguments[0].is_var() {
+        true => (arguments[1], arguments[0], first),
+        false => (arguments[0], arguments[1], second),
+    };
+    let is_atom = known == Term::NIL && first == Form::Atom && form == second;
+    let text = if is_atom { m.expect_name(known)? } else { m.expect_any_text(known)? };
+    m.unify_text(other, &text, form)
+}
+
+fn text_to_string(m: &mut Machine, arguments: &[Term]) -> Solved {
+    if arguments[0].is_number() {
+        return Err(m.type_error("text", arguments[0]));
+    }
+    let text = m.expect_any_text(arguments[0])?;
+    m.unify_text(arguments[1], &text, Form::String)
+}
+
+fn char_code(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (character, number) = (arguments[0], arguments[1]);
+    let named = if character.is_var() { None } else { Some(m.expect_char(character)?) };
+    if let (Some(named), true) = (named, number.is_var()) {
+        return Ok(m.unify(number, code(named)));
+    }
+    m.expect_integer(number)?;
+    let numbered = code_of(number).ok_or_else(|| m.representation_error("character_code"))?;
+    let atom = m.char_atom(numbered);
+    Ok(m.unify(character, atom))
+}
+
+impl Machine {
+    /// The number that `text` spells, or the name of the syntax error.
+    pub fn parse_number(&mut self, text: &str) -> Result<Term, &'static str> {
+        match read_number(text, self.flags.syntax).map_err(|error| error.kind.name())? {
+            Node::Int(value) => Ok(self.integer(value)),
+            Node::Big(value) => Ok(self.number(&value.into())),
+            Node::Float(value) => Ok(self.float(value)),
+            _ => unreachable!("read_number gives a number"),
+        }
+    }
+
+    /// The number that `text` spells with nothing around it.
+    fn exact_number(&mut self, text: &str) -> Option<Term> {
+        text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+').then(|| self.parse_number(text).ok())?
+    }
+}
+
+/// `number_codes/2` and `number_chars/2`. A complete list is parsed even if the number is known.
+fn spell_number(m: &mut Machine, arguments: &[Term], form: Form) -> Solved {
+    let (number, list) = (arguments[0], arguments[1]);
+    if !number.is_var() && !number.is_number() {
+        return Err(m.type_error("number", number));
+    }
+    if number.is_var() || m.is_ground(list) {
+        let text = spelling(m, list, form)?;
+        let parsed = m.parse_number(&text).map_err(|mistake| m.error("syntax_error", &[mistake], &[]))?;
+        return Ok(m.unify(number, parsed));
+    }
+    m.check_spelling(list, form)?;
+    let text = m.expect_any_text(number)?;
+    m.unify_text(list, &text, form)
+}
+
+fn atom_number(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (atom, number) = (arguments[0], arguments[1]);
+    if atom.is_atom() || atom.is_string() {
+        let text = m.expect_atomic_text(atom, "atom")?;
+        Ok(m.exact_number(&text).is_some_and(|parsed| m.unify(number, parsed)))
+    } else if !atom.is_var() {
+        Err(m.type_error("atom", atom))
+    } else {
+        write_number(m, number, atom, Form::Atom)
+    }
+}
+
+fn write_number(m: &mut Machine, number: Term, result: Term, form: Form) -> Solved {
+    let number = number.as_number().ok_or_else(|| m.type_error("number", number))?;
+    m.unify_text(result, &number.to_string(), form)
+}
+
+fn number_string(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (number, string) = (arguments[0], arguments[1]);
+    if string.is_var() {
+        return write_number(m, number, string, Form::String);
+    }
+    let text = m.expect_any_text(string)?;
+    Ok(m.parse_number(text.trim_end()).or_else(|_| m.parse_number(&text)).is_ok_and(|parsed| m.unify(number, parsed)))
+}
+
+fn name(m: &mut Machine, arguments: &[Term]) -> Solved {
+    if !arguments[0].is_var() {
+        let text = m.expect_atomic_text(arguments[0], "atom")?;
+        return m.unify_text(arguments[1], &text, Form::Codes);
+    }
+    let text = spelling(m, arguments[1], Form::Codes)?;
+    let named = m.exact_number(&text).unwrap_or_else(|| m.atom(&text));
+    Ok(m.unify(arguments[0], named))
+}
+
+fn atom_length(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let text = m.expect_name(arguments[0])?;
+    unify_length(m, &text, arguments[1])
+}
+
+fn string_length(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let text = m.expect_any_text(arguments[0])?;
+    unify_length(m, &text, arguments[1])
+}
+
+fn unify_length(m: &mut Machine, text: &str, length: Term) -> Solved {
+    if !length.is_var() {
+        m.expect_count(length)?;
+    }
+    Ok(m.unify(length, Term::count(text.chars().count())))
+}
+
+fn change_case(m: &mut Machine, arguments: &[Term], form: Form, change: fn(&str) -> String) -> Solved {
+    let text = match form {
+        Form::Atom => m.expect_atomic_text(arguments[0], "atom")?,
+        _ => m.expect_any_text(arguments[0])?,
+    };
+    m.unify_text(arguments[1], &change(&text), form)
+}

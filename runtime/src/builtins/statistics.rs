@@ -1,0 +1,137 @@
+//! Clocks, measures of memory, and the seed of the random numbers.
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::{Duration, SystemTime};
+
+use ferrolog_number::cpu_time;
+use rustc_hash::FxBuildHasher;
+
+use super::Builtin;
+use crate::{Fallible, Machine, Solved, Term};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("statistics(+,-)", statistics),
+    Builtin::det("get_time(-)", get_time),
+    Builtin::det("sleep(+)", sleep),
+    Builtin::det("garbage_collect", collect),
+    Builtin::det("garbage_collect_atoms", collect),
+    Builtin::det("garbage_collect_clauses", collect),
+    Builtin::det("trim_stacks", collect),
+    Builtin::det("set_random(+)", set_random),
+    Builtin::semidet("random_property(?)", random_property),
+];
+
+fn since_epoch() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
+/// When the engine was made, and the last reading of each clock that `statistics/2` reports in laps.
+pub(crate) struct Clocks {
+    start: Duration,
+    runtime: i64,
+    walltime: i64,
+    real_time: i64,
+}
+
+impl Default for Clocks {
+    fn default() -> Clocks {
+        let start = since_epoch();
+        Clocks { start, runtime: 0, walltime: 0, real_time: start.as_secs() as i64 }
+    }
+}
+
+/// `[Now, SinceLast]`.
+fn lap(now: u128, last: &mut i64) -> [Term; 2] {
+    let now = now as i64;
+    [now, now - std::mem::replace(last, now)].map(Term::int)
+}
+
+fn statistics(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let value = statistic(m, arguments[0])?;
+    Ok(m.unify(arguments[1], value))
+}
+
+fn statistic(m: &mut Machine, key: Term) -> Fallible<Term> {
+    let name = m.expect_atom(key)?;
+    let [heap, trail, choices] = m.memory_in_use();
+    let (limit, total) = (m.memory_limit(), heap + trail + choices);
+    let used_and_free = |used: usize| [used, limit.saturating_sub(total)].map(Term::count);
+    let pair = match m.atoms.name(name) {
+        "runtime" | "user_time" | "cpu_time" => lap(cpu_time().as_millis(), &mut m.clocks.runtime),
+        "walltime" => lap(since_epoch().saturating_sub(m.clocks.start).as_millis(), &mut m.clocks.walltime),
+        "real_time" => lap(since_epoch().as_secs().into(), &mut m.clocks.real_time),
+        "memory" | "core" => used_and_free(total),
+        "global_stack" => used_and_free(heap),
+        "local_stack" => used_and_free(choices),
+        "trail_stack" => used_and_free(trail),
+        "stacks" => [heap, choices].map(Term::count),
+        "cputime" | "process_cputime" => return Ok(m.float(cpu_time().as_secs_f64())),
+        "epoch" | "process_epoch" => return Ok(m.float(m.clocks.start.as_secs_f64())),
+        other => {
+            return Ok(Term::count(match other {
+                "globalused" | "global" => heap,
+                "localused" | "local" => choices,
+                "trailused" | "trail" => trail,
+                "stack" => total,
+                "stack_limit" | "globallimit" | "locallimit" | "traillimit" => limit,
+                "collections" => m.collections() as usize,
+                "atoms" => m.atoms.iter().count(),
+                "predicates" => m.database.predicates().count(),
+                "modules" => m.database.modules().count(),
+                "threads" => 1,
+                // Counting calls would slow every one of them, so none is counted.
+                "inferences" => 0,
+                _ => return Err(m.domain_error("key", key)),
+            }));
+        }
+    };
+    Ok(m.list(pair))
+}
+
+fn get_time(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let now = m.float(since_epoch().as_secs_f64());
+    Ok(m.unify(arguments[0], now))
+}
+
+fn sleep(m: &mut Machine, arguments: &[Term]) -> Solved {
+    /// How long an interrupt may have to wait.
+    const NAP: Duration = Duration::from_millis(10);
+    let seconds = arguments[0].as_number().ok_or_else(|| m.type_error("float", arguments[0]))?;
+    let seconds = seconds.to_f64().map_err(|error| m.arithmetic_error(error))?;
+    let (start, wanted) = (std::time::Instant::now(), Duration::try_from_secs_f64(seconds.max(0.0)));
+    let _ = m.flush_streams();
+    while let Some(left) = wanted.as_ref().unwrap_or(&Duration::MAX).checked_sub(start.elapsed())
+        && !m.signals.is_interrupted()
+    {
+        std::thread::sleep(left.min(NAP));
+    }
+    Ok(true)
+}
+
+fn collect(m: &mut Machine, _: &[Term]) -> Solved {
+    m.request_collection();
+    Ok(true)
+}
+
+fn set_random(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let option = arguments[0].as_compound().filter(|option| option.arity() == 1);
+    let option = option.ok_or_else(|| m.type_error("random_option", arguments[0]))?;
+    let value = option.arg(0);
+    if !matches!(m.atoms.name(option.name()), "seed" | "state") {
+        return Err(m.domain_error("random_option", arguments[0]));
+    }
+    let seed = match (value.as_i64(), m.atomic_text(value)) {
+        (Some(seed), _) => seed as u64,
+        (None, Some(text)) if &*text == "random" => RandomState::new().hash_one(()),
+        (None, Some(text)) => FxBuildHasher.hash_one(&*text),
+        (None, None) => return Err(m.type_error("seed", value)),
+    };
+    m.evaluator.context.random.seed(seed);
+    Ok(true)
+}
+
+fn random_property(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let state = m.integer(m.evaluator.context.random.state() as i64);
+    let property = m.term("state", &[state]);
+    Ok(m.unify(arguments[0], property))
+}
