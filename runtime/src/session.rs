@@ -18,6 +18,9 @@ pub const FAILURE: i32 = 1;
 /// The exit status of a goal that raised an exception.
 pub const EXCEPTION: i32 = 2;
 
+/// The goal that runs a program's plunit tests, prints their tally, and halts with [`FAILURE`] if any failed.
+pub const TEST_GOAL: &str = "'$run_tests'";
+
 /// How a program is to run.
 #[derive(Clone, Default, Debug)]
 pub struct Settings {

@@ -26,6 +26,14 @@ enum Command {
         #[arg(last = true)]
         arguments: Vec<String>,
     },
+    /// Runs a program's plunit tests.
+    Test {
+        #[command(flatten)]
+        program: ProgramOptions,
+        /// Arguments for the program.
+        #[arg(last = true)]
+        arguments: Vec<String>,
+    },
 }
 
 #[derive(Args)]
@@ -61,7 +69,12 @@ fn load(m: &mut Machine, files: &[PathBuf]) -> Fallible<()> {
 }
 
 fn main() -> ExitCode {
-    let Command::Run { program, arguments } = Cli::parse().command;
+    let (program, arguments) = match Cli::parse().command {
+        Command::Run { program, arguments } => (program, arguments),
+        Command::Test { program, arguments } => {
+            (ProgramOptions { goal: Some(session::TEST_GOAL.to_owned()), ..program }, arguments)
+        }
+    };
     let dialect = match program.dialect {
         DialectName::Swi => Dialect::Swi,
         DialectName::Iso => Dialect::Iso,

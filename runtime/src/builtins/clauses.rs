@@ -74,7 +74,8 @@ impl Machine {
         let (module, head) = self.strip_module(head, self.context);
         let functor = self.expect_head(head)?;
         let Some(id) = self.resolve(module, functor)? else { return Ok((None, head)) };
-        let predicate = self.database.predicate(id);
+        let home = self.database.home(id);
+        let predicate = self.database.predicate(home);
         let private = matches!(predicate.definition, Definition::Builtin(_))
             || (!predicate.dynamic && self.flags.syntax.iso)
             || (predicate.module != module
@@ -84,7 +85,7 @@ impl Machine {
             let indicator = self.indicator_of(id);
             return Err(self.permission_error("access", "private_procedure", indicator));
         }
-        Ok((Some(id), head))
+        Ok((Some(home), self.head_for(home, head)))
     }
 }
 
@@ -117,20 +118,24 @@ fn retract(m: &mut Machine) -> Fallible<Next> {
     let (module, head) = m.strip_module(head, module);
     let functor = m.expect_head(head)?;
     let Some(id) = m.database.visible(module, functor) else { return Ok(m.fail()) };
-    if !m.database.predicate(id).dynamic {
+    let home = m.database.home(id);
+    if !m.database.predicate(home).dynamic {
         let indicator = m.indicator_of(id);
         let action = if m.flags.syntax.iso { ("modify", "static_procedure") } else { ("access", "private_procedure") };
         return Err(m.permission_error(action.0, action.1, indicator));
     }
-    let cursor = m.candidates_for(id, head);
+    let head = m.head_for(home, head);
+    let cursor = m.candidates_for(home, head);
     Ok(search::<true>(m, cursor, [head, body]))
 }
 
 fn retractall(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (module, head) = m.strip_module(arguments[0], m.context);
     let functor = m.expect_head(head)?;
-    let visible = m.database.visible(module, functor).filter(|&id| m.database.predicate(id).dynamic);
-    let id = visible.map_or_else(|| m.dynamic_predicate(module, functor), Ok)?;
+    let visible = m.database.visible(module, functor).map(|id| m.database.home(id));
+    let dynamic = visible.filter(|&id| m.database.predicate(id).dynamic);
+    let id = dynamic.map_or_else(|| m.dynamic_predicate(module, functor), Ok)?;
+    let head = m.head_for(id, head);
     let (mut cursor, mut doomed) = (m.candidates_for(id, head), Vec::new());
     while let Some(clause) = cursor.next() {
         let checkpoint = m.checkpoint();
@@ -145,6 +150,7 @@ fn retractall(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn abolish(m: &mut Machine, indicator: Term) -> Solved {
     let (module, functor) = m.expect_indicator(indicator, m.context)?;
     let Some(id) = m.database.visible(module, functor) else { return Ok(true) };
+    let id = m.database.home(id);
     let predicate = m.database.predicate(id);
     let (dynamic, own) = (predicate.dynamic, predicate.module == module && module != ModuleId::SYSTEM);
     if !dynamic && (m.flags.syntax.iso || !own) {

@@ -20,6 +20,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control("load_files(:)", |m| load(m, m.arguments::<1>()[0], Reload::Always, Imports::All, false)),
     Builtin::control("load_files(:,+)", load_files),
     Builtin::det("module(+,+)", |m, a| m.declare_module(a[0], a[1]).map(|()| true)),
+    Builtin::det("begin_tests(+)", |m, a| m.begin_unit(a[0], Term::NIL).map(|()| true)),
+    Builtin::det("begin_tests(+,+)", |m, a| m.begin_unit(a[0], a[1]).map(|()| true)),
+    Builtin::det("end_tests(+)", |m, a| m.end_unit(a[0]).map(|()| true)),
     Builtin::det("encoding(+)", |m, a| m.expect_atom(a[0]).map(|_| true)),
     Builtin::det("initialization(0)", |m, a| m.initialization(a[0], m.context, false).map(|()| true)),
     Builtin::semidet("initialization(0,+)", initialization),
@@ -27,6 +30,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("expand_goal(?,?)", |m, a| m.expand_goal(a[0], m.context).map(|goal| m.unify(goal, a[1]))),
     Builtin::semidet("dcg_translate_rule(+,?)", translate_rule).pure(),
     Builtin::nondet("prolog_load_context(?,-)", load_context),
+    Builtin::nondet("source_file(-)", source_file),
 ];
 
 fn load(m: &mut Machine, specs: Term, reload: Reload, imports: Imports, reexport: bool) -> Next {
@@ -114,4 +118,11 @@ fn load_context(m: &mut Machine, arguments: &[Term]) -> Fallible<bool> {
     });
     let pattern = m.compound(names::MINUS, arguments);
     m.solutions(pattern, &solutions)
+}
+
+fn source_file(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let loaded = m.loader.files().filter(|(_, file)| file.loaded && file.path.is_absolute());
+    let loaded: Vec<_> = loaded.map(|(id, _)| id).collect();
+    let paths: Vec<Term> = loaded.into_iter().map(|id| m.file_atom(id)).collect();
+    m.solutions(arguments[0], &paths)
 }

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod attributes;
+mod bagof;
 mod bags;
 mod clauses;
 mod compare;
@@ -10,6 +11,9 @@ mod conversions;
 mod declarations;
 mod lists;
 mod loading;
+mod modules;
+mod predicates;
+mod references;
 mod statistics;
 mod table;
 mod terms;
@@ -25,6 +29,7 @@ use crate::{Machine, native};
 const TABLES: &[&[Builtin]] = &[
     arithmetic::BUILTINS,
     attributes::BUILTINS,
+    bagof::BUILTINS,
     bags::BUILTINS,
     clauses::BUILTINS,
     compare::BUILTINS,
@@ -33,6 +38,9 @@ const TABLES: &[&[Builtin]] = &[
     declarations::BUILTINS,
     lists::BUILTINS,
     loading::BUILTINS,
+    modules::BUILTINS,
+    predicates::BUILTINS,
+    references::BUILTINS,
     native::BUILTINS,
     statistics::BUILTINS,
     terms::BUILTINS,

@@ -39,6 +39,7 @@ pub struct Builtin {
     /// | `?` | anything, and may be bound by the call |
     /// | `@` | anything, and is not bound by the call |
     /// | `0` to `9` | a closure that is called with so many more arguments |
+    /// | `^` | a goal that is called once its `Variables^` prefixes are taken off |
     /// | `:` | anything, understood in the caller's module |
     ///
     /// The modes and `solutions` guide the compiler, which checks rather than trusts them.

@@ -181,7 +181,7 @@ impl ClauseSet {
         self.all.as_ref().map_or(0, |all| all.live)
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &Rc<Clause>> {
+    pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = &Rc<Clause>> {
         self.all.iter().flat_map(|all| &all.entries).map(|entry| &entry.clause).filter(|clause| !clause.is_erased())
     }
 

@@ -67,6 +67,8 @@ pub struct Module {
     pub operators: Vec<crate::term::Stored>,
     /// Whether it is ferrolog's own. Such a module does not see the predicates of `user`.
     pub is_library: bool,
+    /// The module whose predicates it inherits, if that is not the usual one.
+    base: Option<ModuleId>,
     predicates: FxHashMap<Functor, PredicateId>,
 }
 
@@ -100,6 +102,19 @@ pub enum MetaArgument {
     Qualified,
 }
 
+/// The part that a predicate plays in tabling.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Role {
+    /// None.
+    Plain,
+    /// It is tabled: its one clause looks in the tables, and this worker has the clauses that the program wrote.
+    Tabled(PredicateId),
+    /// It is the worker of this tabled predicate.
+    Worker(PredicateId),
+    /// It combines the answers of a moded table.
+    Auxiliary,
+}
+
 /// What a call does, worked out from the other properties of a predicate.
 #[derive(Clone, Copy)]
 pub(crate) enum Dispatch {
@@ -128,6 +143,12 @@ pub struct Predicate {
     pub discontiguous: bool,
     /// Whether its clauses may be in several files.
     pub multifile: bool,
+    /// Whether it is made of `=>` rules, followed by a clause that raises an error.
+    pub single_sided: bool,
+    /// Its part in tabling.
+    pub role: Role,
+    /// Whether it is declared `as incremental`.
+    pub incremental: bool,
     /// Its `meta_predicate/1` declaration.
     pub meta: Option<Box<[MetaArgument]>>,
     /// The file that gave it its clauses.
@@ -147,7 +168,7 @@ impl Predicate {
     }
 
     /// Its clauses, in order.
-    pub fn clauses(&self) -> impl Iterator<Item = &Rc<Clause>> {
+    pub fn clauses(&self) -> impl DoubleEndedIterator<Item = &Rc<Clause>> {
         self.clauses.iter()
     }
 }
@@ -163,6 +184,10 @@ pub struct Database {
     erased: Vec<Rc<Clause>>,
     /// Code that was compiled with a built-in since overridden, and may still be running.
     outdated: Vec<Code>,
+    /// The clauses that a reference has been made to, by id.
+    referenced: FxHashMap<u64, Rc<Clause>>,
+    /// The generation at which an incremental predicate last changed.
+    pub(crate) incremental_change: u64,
 }
 
 impl Default for Database {
@@ -174,6 +199,8 @@ impl Default for Database {
             generation: 0,
             erased: Vec::new(),
             outdated: Vec::new(),
+            referenced: FxHashMap::default(),
+            incremental_change: 0,
         };
         database.ensure_module(names::SYSTEM);
         database.ensure_module(names::USER);
@@ -213,6 +240,7 @@ impl Database {
                 exports: Vec::new(),
                 operators: Vec::new(),
                 is_library: false,
+                base: None,
                 predicates,
             });
             ModuleId(self.modules.len() as u32 - 1)
@@ -257,6 +285,9 @@ impl Database {
             dynamic: false,
             discontiguous: false,
             multifile: false,
+            single_sided: false,
+            role: Role::Plain,
+            incremental: false,
             meta: None,
             file: None,
             native: &[],
@@ -285,6 +316,22 @@ impl Database {
     /// The number of changes made to clauses so far.
     pub fn generation(&self) -> u64 {
         self.generation
+    }
+
+    /// The predicate that holds the clauses written for `id`.
+    #[inline]
+    pub fn home(&self, id: PredicateId) -> PredicateId {
+        if let Role::Tabled(worker) = self.predicate(id).role { worker } else { id }
+    }
+
+    /// Lets [`Database::recall`] find a clause.
+    pub(crate) fn remember(&mut self, clause: &Rc<Clause>) {
+        self.referenced.entry(clause.id()).or_insert_with(|| clause.clone());
+    }
+
+    /// The remembered clause with this id, unless it has been erased.
+    pub(crate) fn recall(&self, id: u64) -> Option<Rc<Clause>> {
+        self.referenced.get(&id).cloned()
     }
 
     pub(crate) fn erased_count(&self) -> usize {

@@ -1,7 +1,7 @@
 //! Which predicate a name means.
 //!
-//! A module sees its own predicates, then those it imports, then those of `user` (unless it is one of ferrolog's
-//! libraries), then the built-ins, then whatever a library exports.
+//! A module sees its own predicates, then those it imports, then those of its base, which is `user` unless it is
+//! one of ferrolog's libraries or a test unit, then the built-ins, then whatever a library exports.
 
 use super::{Definition, ModuleId, PredicateId};
 use crate::error::Fallible;
@@ -54,10 +54,34 @@ impl super::Database {
 
     /// What `functor` means in `module`, short of loading a library.
     pub fn visible(&self, module: ModuleId, functor: Functor) -> Option<PredicateId> {
-        let user = (!self.module(module).is_library).then_some(ModuleId::USER);
-        [Some(module), user, Some(ModuleId::SYSTEM)]
-            .into_iter()
-            .find_map(|module| self.follow(self.find(module?, functor)?))
+        self.lineage(module).find_map(|module| self.follow(self.find(module, functor)?))
+    }
+
+    fn base(&self, id: ModuleId) -> Option<ModuleId> {
+        let module = self.module(id);
+        let usual = if module.is_library || id == ModuleId::USER { ModuleId::SYSTEM } else { ModuleId::USER };
+        (id != ModuleId::SYSTEM).then(|| module.base.unwrap_or(usual))
+    }
+
+    /// A module, and then those that it inherits from, nearest first.
+    pub fn lineage(&self, module: ModuleId) -> impl Iterator<Item = ModuleId> {
+        std::iter::successors(Some(module), |&module| self.base(module))
+    }
+
+    /// Makes `module` inherit from `base`, unless that would close a circle.
+    pub fn set_base(&mut self, module: ModuleId, base: ModuleId) -> bool {
+        if self.lineage(base).any(|ancestor| ancestor == module) {
+            return false;
+        }
+        self.module_mut(module).base = Some(base);
+        self.predicates().for_each(|id| self.forget_inherited(id));
+        true
+    }
+
+    fn forget_inherited(&mut self, id: PredicateId) {
+        if matches!(self.predicate(id).definition, Definition::Inherited(_)) {
+            self.update(id, |predicate| predicate.definition = Definition::Undefined);
+        }
     }
 
     /// Makes a predicate of the module's own, with no clauses yet, out of an entry that is not one.
@@ -84,12 +108,8 @@ impl super::Database {
         let functor = self.predicate(id).functor;
         let mut inlined = false;
         for namesake in self.modules().filter_map(|module| self.find(module, functor)).collect::<Vec<_>>() {
-            self.update(namesake, |predicate| {
-                inlined |= std::mem::take(&mut predicate.inlined);
-                if matches!(predicate.definition, Definition::Inherited(_)) {
-                    predicate.definition = Definition::Undefined;
-                }
-            });
+            self.update(namesake, |predicate| inlined |= std::mem::take(&mut predicate.inlined));
+            self.forget_inherited(namesake);
         }
         self.update(id, |predicate| predicate.definition = definition);
         if inlined {
@@ -102,16 +122,25 @@ impl super::Database {
 impl Machine {
     /// What `functor` means in `module`, loading the library that exports it if need be.
     pub fn resolve(&mut self, module: ModuleId, functor: Functor) -> Fallible<Option<PredicateId>> {
-        // A library that is imported by name is read only when one of its predicates is needed.
-        let origin = self
-            .database
-            .find(module, functor)
-            .map_or(module, |id| self.database.predicate(self.database.origin(id)).module);
-        self.complete_library(origin)?;
-        if let Some(found) = self.database.visible(module, functor) {
+        if let Some(found) = self.resolve_imported(module, functor)? {
             return Ok(Some(found));
         }
         Ok(self.autoload(functor)?.and_then(|library| self.database.visible(library, functor)))
+    }
+
+    /// What `functor` means in `module`, short of loading a library that nothing has imported.
+    pub fn resolve_imported(&mut self, module: ModuleId, functor: Functor) -> Fallible<Option<PredicateId>> {
+        let mut next = Some(module);
+        while let Some(module) = next {
+            // A library that is imported by name is read only when one of its predicates is needed.
+            let entry = self.database.find(module, functor);
+            self.complete_library(entry.map_or(module, |id| self.database.predicate(self.database.origin(id)).module))?;
+            if let Some(found) = self.database.find(module, functor).and_then(|id| self.database.follow(id)) {
+                return Ok(Some(found));
+            }
+            next = self.database.base(module);
+        }
+        Ok(None)
     }
 
     /// The built-in that `functor` means in `module`, for code that will not look the name up again.

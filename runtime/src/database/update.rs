@@ -29,9 +29,11 @@ pub enum Origin {
 }
 
 impl Machine {
-    /// Adds `Head :- Body`, or a fact.
+    /// Adds `Head :- Body`, `Head => Body`, or a fact.
     pub fn add_clause(&mut self, term: Term, module: ModuleId, origin: Origin) -> Fallible<Rc<Clause>> {
         let (module, term) = self.strip_module(term, module);
+        let rule = term.as_struct(names::SINGLE_SIDED).filter(|_| !self.flags.syntax.iso);
+        let term = rule.map_or(Ok(term), |[left, body]| self.translate_single_sided(left, body))?;
         let [head, body] = term.as_struct(names::NECK).unwrap_or([term, names::TRUE.into()]);
         let (head_module, head) = self.strip_module(head, module);
         let functor = self.expect_head(head)?;
@@ -41,7 +43,48 @@ impl Machine {
             Origin::Loaded(place) => self.loaded_predicate(head_module, functor, place)?,
             Origin::Generated => self.own_predicate(head_module, functor)?,
         };
-        Ok(self.attach_clause(id, [head, body], module, origin))
+        let id = self.database.home(id);
+        let parts = [self.head_for(id, head), body];
+        if rule.is_some() || self.database.predicate(id).single_sided {
+            return self.attach_single_sided(id, parts, module, origin, rule.is_some());
+        }
+        Ok(self.attach_clause(id, parts, module, origin))
+    }
+
+    /// Adds a clause to a predicate that has or is to have `=>` rules, keeping the clause that raises an error last.
+    #[cold]
+    fn attach_single_sided(
+        &mut self,
+        id: PredicateId,
+        parts: [Term; 2],
+        module: ModuleId,
+        origin: Origin,
+        single_sided: bool,
+    ) -> Fallible<Rc<Clause>> {
+        let predicate = self.database.predicate(id);
+        let last = predicate.clauses().next_back().filter(|_| predicate.single_sided).cloned();
+        if predicate.single_sided != single_sided && predicate.clause_count() > usize::from(last.is_some()) {
+            let indicator = self.indicator_of(id);
+            return Err(self.permission_error("define", "procedure", indicator));
+        }
+        last.inspect(|fallback| self.erase(fallback));
+        self.database.update(id, |predicate| predicate.single_sided = single_sided);
+        let clause = self.attach_clause(id, parts, module, origin);
+        if single_sided {
+            let fallback = self.no_matching_rule(id);
+            self.attach_clause(id, fallback, self.database.predicate(id).module, Origin::Generated);
+        }
+        Ok(clause)
+    }
+
+    /// `head` under the name of the predicate `id`, which differs only between a tabled predicate and its worker.
+    #[inline]
+    pub fn head_for(&mut self, id: PredicateId, head: Term) -> Term {
+        let functor = self.database.predicate(id).functor;
+        if head.functor() == Some(functor) {
+            return head;
+        }
+        self.compound(functor.name(), &head.arguments().collect::<Vec<_>>())
     }
 
     /// Name and arity of the clause head that `head` must be.
@@ -70,8 +113,16 @@ impl Machine {
         let top = self.choice_top();
         let predicate = &mut self.database.predicates[id.0 as usize];
         predicate.clauses.add(clause.clone(), predicate.functor.arity(), origin == Origin::Asserted(End::Front), top);
-        self.note_change(id);
+        self.note_clause_change(id);
         clause
+    }
+
+    #[inline]
+    fn note_clause_change(&mut self, id: PredicateId) {
+        if self.database.predicate(id).incremental {
+            self.database.incremental_change = self.database.generation;
+        }
+        self.note_change(id);
     }
 
     /// Erases a clause. Calls that have begun still see it.
@@ -85,7 +136,10 @@ impl Machine {
         clause.died.set(self.database.generation);
         let top = self.choice_top();
         self.database.predicates[clause.predicate.0 as usize].clauses.note_erasure(&clause, top);
-        self.note_change(clause.predicate);
+        self.note_clause_change(clause.predicate);
+        if !self.database.referenced.is_empty() {
+            self.database.referenced.remove(&clause.id());
+        }
         if clause.is_rule() {
             self.database.erased.push(clause);
             self.note_erased_rule();
@@ -106,7 +160,7 @@ impl Machine {
             Some((id, Definition::Clauses | Definition::Imported(_))) => self.database.follow(id),
             _ => self.database.find(ModuleId::SYSTEM, functor).and_then(|id| self.database.follow(id)),
         };
-        match existing.map(|id| (id, self.database.predicate(id))) {
+        match existing.map(|id| (id, self.database.predicate(self.database.home(id)))) {
             Some((id, predicate)) if predicate.dynamic => Ok(id),
             // What a library exports yields to the program's own version, even when it was imported by name.
             Some((id, predicate))
@@ -121,6 +175,7 @@ impl Machine {
     /// `dynamic/1`.
     pub fn declare_dynamic(&mut self, module: ModuleId, functor: Functor) -> Fallible<PredicateId> {
         let id = self.own_predicate(module, functor)?;
+        let id = self.database.home(id);
         if !self.database.predicate(id).dynamic {
             self.note_change(id);
             self.database.update(id, |predicate| predicate.dynamic = true);

@@ -7,6 +7,7 @@
 mod body;
 mod grammar;
 mod lower;
+mod single_sided;
 
 use std::rc::Rc;
 

@@ -11,10 +11,9 @@ const MAX_DEPTH: usize = 100;
 impl Machine {
     /// The definitions of a hook that apply to `module`, nearest first.
     pub(super) fn hooks(&self, name: Atom, module: ModuleId) -> Vec<PredicateId> {
-        let mut modules = vec![module, ModuleId::USER, ModuleId::SYSTEM];
-        modules.dedup();
-        let found = modules
-            .into_iter()
+        let found = self
+            .database
+            .lineage(module)
             .filter(|_| !self.database.module(module).is_library)
             .filter_map(|module| self.database.find(module, Functor::new(name, 2)));
         found.filter(|&id| self.database.predicate(id).clause_count() > 0).collect()
@@ -116,6 +115,7 @@ impl Machine {
         let meta = |mode: char| match (mode, mode.to_digit(10)) {
             (_, Some(2)) if predicate.functor.name() == names::PHRASE => MetaArgument::Grammar,
             (_, Some(extra)) => MetaArgument::Closure(extra as u8),
+            ('^', None) => MetaArgument::Existential,
             (':', None) => MetaArgument::Qualified,
             _ => MetaArgument::Plain,
         };

@@ -96,6 +96,11 @@ impl Loader {
 }
 
 impl Machine {
+    /// The absolute path of a file, as an atom.
+    pub fn file_atom(&mut self, file: FileId) -> Term {
+        self.atom(&self.loader.file(file).path.display().to_string())
+    }
+
     /// The path that an atom, a string or `folder/file` spells.
     pub(super) fn path_of(&mut self, spec: Term) -> Fallible<PathBuf> {
         let (mut segments, mut rest) = (Vec::new(), spec.deref());

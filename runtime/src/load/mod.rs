@@ -12,6 +12,7 @@ mod modules;
 mod reach;
 mod read;
 pub mod record;
+mod units;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -48,6 +49,7 @@ struct Load {
     /// The predicates that it has given clauses.
     defined: FxHashSet<PredicateId>,
     conditions: conditions::Conditions,
+    units: Vec<units::OpenUnit>,
 }
 
 /// The state of loading.
@@ -157,6 +159,7 @@ impl Machine {
             initializations: Vec::new(),
             defined: FxHashSet::default(),
             conditions: conditions::Conditions::default(),
+            units: Vec::new(),
         });
         self.record(|_| record::Step::Begin { file, module: name });
     }
@@ -212,6 +215,7 @@ impl Machine {
         let imported = self.database.find(module, functor).and_then(|id| self.database.follow(id));
         let shared = imported.filter(|&id| self.database.predicate(id).multifile);
         let id = shared.map_or_else(|| self.own_predicate(module, functor), Ok)?;
+        let id = self.database.home(id);
         let load = self.loader.load();
         let (file, is_first) = (load.file, load.defined.insert(id));
         let predicate = self.database.predicate(id);

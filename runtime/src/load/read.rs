@@ -70,9 +70,11 @@ impl Machine {
                 Some(goal) => self.directive(goal, place)?,
                 None if term == names::END_OF_FILE.into() => return Ok(false),
                 None => {
-                    let before = self.database.generation();
-                    self.load_clause(term, place);
-                    self.record_clause(term, parsed, &variables, before);
+                    for &clause in self.test_clauses(term, place).as_ref().map_or(&[term][..], |pair| pair) {
+                        let before = self.database.generation();
+                        self.load_clause(clause, place);
+                        self.record_clause(clause, parsed, &variables, before);
+                    }
                 }
             }
         }

@@ -87,7 +87,7 @@ const LOADING: &[&str] = &["consult", "ensure_loaded", "use_module", "reexport",
 const DECLARATIONS: &[&str] = &[
     "op", "module", "dynamic", "discontiguous", "multifile", "meta_predicate", "table", "export", "import", "public",
     "mode", "det", "pred", "thread_local", "volatile", "require", "style_check", "no_style_check", "encoding",
-    "redefine_system_predicate", "initialization", "true",
+    "redefine_system_predicate", "initialization", "true", "begin_tests", "end_tests", "set_module",
 ];
 
 impl Machine {

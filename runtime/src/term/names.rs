@@ -32,6 +32,7 @@ fixed_atoms! {
     USER = "user", SYSTEM = "system", MAIN = "main", END_OF_FILE = "end_of_file", NUMBERED_VAR = "$VAR",
     STREAM = "$stream", ATT = "att", WAKE = "$wake", INF = "inf", INFINITE = "infinite",
     TERM_EXPANSION = "term_expansion", GOAL_EXPANSION = "goal_expansion",
+    SINGLE_SIDED = "=>", CLAUSE_REFERENCE = "$clause",
     ATTR_UNIFY_HOOK = "attr_unify_hook", RESIDUE = "$residue",
 
     ARGUMENTS = "$$arguments", LENGTHS = "$$lengths", PLACES = "$$places",
@@ -39,5 +40,6 @@ fixed_atoms! {
     FRAME = "$$frame", RECORD = "$$record", TUPLE = "$$tuple", SOLVE = "$$solve", CUT_TO = "$$cut",
     SOFT_CUT = "$$soft_cut", BARRIER = "$$barrier", BACKDATE = "$$backdate", CLAUSES_FROM = "$$clauses",
     QUALIFY = "$$qualify", MEMBER = "$$member", GUARDED = "$$guarded",
+    BAG_GROUPS = "$$bag_groups", TABLED = "$$tabled",
     BAG_OPEN = "$$bag_open", BAG_ADD = "$$bag_add", BAG_CLOSE = "$$bag_close",
 }

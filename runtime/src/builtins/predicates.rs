@@ -1,0 +1,227 @@
+//! What a program can find out about predicates.
+
+use super::Builtin;
+use crate::database::{Definition, MetaArgument, ModuleId, PredicateId, Role, is_iso_core};
+use crate::term::{Functor, names};
+use crate::{Fallible, Machine, Solved, Term};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::nondet("current_predicate(:)", current_predicate),
+    Builtin::nondet("current_predicate(?,:)", current_head),
+    Builtin::nondet("predicate_property(:,?)", predicate_property),
+    Builtin::nondet("source_file(:,?)", source_file),
+];
+
+/// The module part of a pattern.
+#[derive(Clone, Copy)]
+enum Scope {
+    Module(ModuleId),
+    /// Any module, whose name this variable receives.
+    Any(Term),
+}
+
+impl Scope {
+    /// Takes the module off a pattern.
+    fn of(m: &mut Machine, pattern: Term, module: ModuleId) -> (Scope, Term) {
+        let (module, pattern) = m.strip_module(pattern, module);
+        match pattern.as_struct(names::COLON).map(|parts| parts.map(Term::deref)) {
+            Some([name, rest]) if name.is_var() => (Scope::Any(name), rest),
+            _ => (Scope::Module(module), pattern),
+        }
+    }
+
+    /// The entries that the scope's modules define or import, and whose functors are `wanted`.
+    fn entries(self, m: &Machine, wanted: impl Fn(Functor) -> bool) -> Vec<PredicateId> {
+        let listed = |&id: &PredicateId| {
+            let predicate = m.database.predicate(id);
+            let in_scope = match self {
+                Scope::Module(module) => predicate.module == module,
+                Scope::Any(_) => !m.database.module(predicate.module).is_library,
+            };
+            let is_named = match predicate.definition {
+                Definition::Clauses | Definition::Builtin(_) => matches!(predicate.role, Role::Plain | Role::Tabled(_)),
+                Definition::Imported(_) => true,
+                Definition::Undefined | Definition::Inherited(_) => false,
+            };
+            in_scope
+                && is_named
+                && wanted(predicate.functor)
+                && m.atoms.lookup(m.atoms.name(predicate.functor.name())) == Some(predicate.functor.name())
+        };
+        m.database.predicates().filter(listed).collect()
+    }
+
+    fn name(self, m: &Machine) -> Term {
+        match self {
+            Scope::Module(module) => m.database.module(module).name.into(),
+            Scope::Any(var) => var,
+        }
+    }
+}
+
+/// Each module, functor and predicate that a pattern may stand for. A library is loaded only if it is imported.
+fn matches(
+    m: &mut Machine,
+    scope: Scope,
+    wanted: impl Fn(Functor) -> bool,
+) -> Fallible<Vec<(ModuleId, Functor, PredicateId)>> {
+    let mut found = Vec::new();
+    for entry in scope.entries(m, wanted) {
+        let (module, functor) = (m.database.predicate(entry).module, m.database.predicate(entry).functor);
+        found.extend(m.resolve_imported(module, functor)?.map(|id| (module, functor, id)));
+    }
+    Ok(found)
+}
+
+fn is_built_in(m: &Machine, id: PredicateId) -> bool {
+    let module = m.database.module(m.database.predicate(id).module);
+    module.is_library && (module.name == names::SYSTEM || m.atoms.name(module.name).starts_with('$'))
+}
+
+fn current_predicate(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (mut scope, indicator) = Scope::of(m, arguments[0], m.context);
+    let grammar = indicator.as_struct(names::DOUBLE_SLASH).filter(|_| !m.flags.syntax.iso);
+    let extra = if grammar.is_some() { 2 } else { 0 };
+    let [mut name, arity] = match indicator.as_struct(names::SLASH).or(grammar) {
+        Some(parts) => parts.map(Term::deref),
+        None if indicator.is_var() => {
+            let general = m.skeleton(Functor::new(names::SLASH, 2));
+            m.unify(indicator, general);
+            [0, 1].map(|index| general.as_compound().map_or(general, |parts| parts.arg(index)))
+        }
+        None => return Err(m.type_error("predicate_indicator", indicator)),
+    };
+    if let Scope::Module(module) = scope {
+        (scope, name) = Scope::of(m, name, module);
+    }
+    if !(name.is_var() || name.is_atom()) || !(arity.is_var() || arity.is_integer()) {
+        return Err(m.type_error("predicate_indicator", indicator));
+    }
+    let count = match arity.is_var() {
+        true => None,
+        false if m.expect_integer(arity)? < 0 => return Err(m.domain_error("not_less_than_zero", arity)),
+        false => Some(m.expect_count(arity)?.saturating_add(extra).min(Functor::MAX_ARITY)),
+    };
+    if let (Scope::Module(module), Some(name), Some(count)) = (scope, name.as_atom(), count) {
+        let found = m.resolve_imported(module, Functor::new(name, count))?;
+        let is_library = |id| m.database.module(m.database.predicate(id).module).is_library;
+        return Ok(found.is_some_and(|id| !(m.flags.syntax.iso && is_library(id))));
+    }
+    let wanted = |functor: Functor| {
+        name.as_atom().is_none_or(|name| name == functor.name())
+            && count.map_or(functor.arity() >= extra, |count| count == functor.arity())
+    };
+    let mut solutions = Vec::new();
+    for (module, functor, _) in matches(m, scope, wanted)? {
+        let parts = [Scope::Module(module).name(m), functor.name().into(), Term::count(functor.arity() - extra)];
+        solutions.push(m.structure(names::TUPLE, parts));
+    }
+    let pattern = m.structure(names::TUPLE, [scope.name(m), name, arity]);
+    m.solutions(pattern, &solutions)
+}
+
+/// Unifies `head` with the most general head of each predicate that it may stand for, and `fact` with each term
+/// that `facts` gives for that predicate.
+fn describe(
+    m: &mut Machine,
+    [head, fact]: [Term; 2],
+    autoload: bool,
+    facts: impl Fn(&mut Machine, ModuleId, PredicateId) -> Vec<Term>,
+) -> Solved {
+    let (scope, head) = Scope::of(m, head, m.context);
+    let found = match (scope, head.functor()) {
+        (Scope::Module(module), Some(functor)) => {
+            let id = if autoload { m.resolve(module, functor)? } else { m.resolve_imported(module, functor)? };
+            id.map(|id| (module, functor, id)).into_iter().collect()
+        }
+        (_, None) if !head.is_var() => return Ok(false),
+        (_, known) => matches(m, scope, |functor| known.is_none_or(|known| known == functor))?,
+    };
+    let mut solutions = Vec::new();
+    for (module, functor, id) in found {
+        let (name, general) = (Scope::Module(module).name(m), m.skeleton(functor));
+        for candidate in facts(m, module, id) {
+            if m.can_unify(candidate, fact) {
+                solutions.push(m.structure(names::TUPLE, [name, general, candidate]));
+            }
+        }
+    }
+    let pattern = m.structure(names::TUPLE, [scope.name(m), head, fact]);
+    m.solutions(pattern, &solutions)
+}
+
+fn current_head(m: &mut Machine, arguments: &[Term]) -> Solved {
+    describe(m, [arguments[1], arguments[0]], false, |m, module, id| {
+        let is_hidden = is_built_in(m, id) && module != ModuleId::SYSTEM;
+        if is_hidden { Vec::new() } else { vec![m.database.predicate(id).functor.name().into()] }
+    })
+}
+
+fn source_file(m: &mut Machine, arguments: &[Term]) -> Solved {
+    describe(m, [arguments[0], arguments[1]], false, |m, _, id| {
+        let file = m.database.predicate(m.database.home(id)).file;
+        file.map(|file| m.file_atom(file)).into_iter().collect()
+    })
+}
+
+fn predicate_property(m: &mut Machine, arguments: &[Term]) -> Solved {
+    if arguments[1].as_atom().is_some_and(|name| m.atoms.name(name) == "undefined") {
+        let (module, head) = m.strip_module(arguments[0], m.context);
+        let Some(functor) = head.functor() else { return Ok(false) };
+        return Ok(m.resolve(module, functor)?.is_none());
+    }
+    describe(m, [arguments[0], arguments[1]], true, properties)
+}
+
+/// The properties of a predicate, as seen from `module`.
+fn properties(m: &mut Machine, module: ModuleId, id: PredicateId) -> Vec<Term> {
+    let (predicate, home) = (m.database.predicate(id), m.database.predicate(m.database.home(id)));
+    let (owner, functor) = (predicate.module, predicate.functor);
+    let is_foreign = matches!(predicate.definition, Definition::Builtin(_));
+    let (is_tabled, built_in) = (matches!(predicate.role, Role::Tabled(_)), is_built_in(m, id));
+    let flags = [
+        ("interpreted", !is_foreign),
+        ("visible", true),
+        ("built_in", built_in),
+        ("system", built_in),
+        ("foreign", is_foreign),
+        ("static", !home.dynamic),
+        ("dynamic", home.dynamic),
+        ("discontiguous", predicate.discontiguous),
+        ("multifile", predicate.multifile),
+        ("exported", m.database.module(owner).exports.contains(&functor)),
+        ("iso", built_in && is_iso_core(m.atoms.name(functor.name()), functor.arity())),
+        ("ssu", home.single_sided),
+        ("tabled", is_tabled),
+        ("incremental", predicate.incremental),
+        ("defined", true),
+    ];
+    let place = home.clauses().next().and_then(|clause| clause.place);
+    let clauses = home.clause_count() - usize::from(home.single_sided && home.clause_count() > 0);
+    let mut valued = vec![("implementation_module", m.database.module(owner).name.into())];
+    valued.extend((owner != module).then(|| ("imported_from", valued[0].1)));
+    valued.extend((!is_foreign).then_some(("number_of_clauses", Term::count(clauses))));
+    if let Some(place) = place {
+        valued.extend([("file", m.file_atom(place.file)), ("line_count", Term::int(place.line.into()))]);
+    }
+    valued.extend(is_tabled.then(|| ("tabled", m.atom("variant"))));
+    valued.extend(meta_head(m, id).map(|head| ("meta_predicate", head)));
+    let mut found: Vec<Term> = flags.into_iter().filter(|flag| flag.1).map(|(name, _)| m.atom(name)).collect();
+    found.extend(valued.into_iter().map(|(name, value)| m.term(name, &[value])));
+    found
+}
+
+/// The head of a predicate's `meta_predicate/1` declaration.
+fn meta_head(m: &mut Machine, id: PredicateId) -> Option<Term> {
+    let meta = m.meta_arguments(id);
+    let specifier = |usage: &MetaArgument| match *usage {
+        MetaArgument::Plain => names::QUESTION.into(),
+        MetaArgument::Closure(extra) => Term::int(extra.into()),
+        MetaArgument::Existential => names::CARET.into(),
+        MetaArgument::Grammar => names::DOUBLE_SLASH.into(),
+        MetaArgument::Qualified => names::COLON.into(),
+    };
+    let specifiers: Vec<Term> = meta.iter().map(specifier).collect();
+    let name = m.database.predicate(id).functor.name();
+    meta.iter().any(|&usage| usage != MetaArgument::Plain).then(|| m.compound(name, &specifiers))
+}

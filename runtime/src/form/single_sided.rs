@@ -1,0 +1,96 @@
+//! Translating `Head, Guard => Body` rules to clauses.
+//!
+//! Such a rule applies when its head subsumes the call. The match is spelt out as tests and unifications that cannot
+//! bind the caller's variables, so the compiler sees an ordinary clause:
+//!
+//! ```text
+//! same(f(X), X) => true.        same(A, B) :- nonvar(A), A = f(X), X == B, !.
+//! ```
+
+use rustc_hash::FxHashSet;
+
+use crate::database::PredicateId;
+use crate::error::Fallible;
+use crate::term::names;
+use crate::{Machine, Term};
+
+/// The goals that match a call against a head.
+#[derive(Default)]
+struct Matcher {
+    goals: Vec<Term>,
+    seen: FxHashSet<Term>,
+    /// Variables of the new clause, each with the pattern that its value must match.
+    waiting: Vec<(Term, Term)>,
+}
+
+impl Matcher {
+    /// A copy of the top of `pattern` whose arguments are distinct new variables, or the first use of its own.
+    fn open(&mut self, m: &mut Machine, pattern: Term) -> Term {
+        let Some(compound) = pattern.as_compound() else { return pattern };
+        let first = self.waiting.len();
+        let opened = m.build(compound.functor(), |index, fresh| {
+            let part = compound.arg(index);
+            if part.is_var() && self.seen.insert(part) {
+                return part;
+            }
+            self.waiting.push((fresh, part));
+            fresh
+        });
+        self.waiting[first..].reverse();
+        opened
+    }
+
+    fn finish(&mut self, m: &mut Machine) {
+        while let Some((value, pattern)) = self.waiting.pop() {
+            if pattern.is_var() {
+                self.goals.push(m.structure(names::IDENTICAL, [pattern, value]));
+            } else {
+                let opened = self.open(m, pattern);
+                self.goals.extend([m.structure(names::NONVAR, [value]), m.structure(names::EQUALS, [value, opened])]);
+            }
+        }
+    }
+}
+
+impl Machine {
+    /// The clause for `Left => Body`.
+    pub fn translate_single_sided(&mut self, left: Term, body: Term) -> Fallible<Term> {
+        if !self.is_acyclic(left) {
+            return Err(self.representation_error("acyclic_term"));
+        }
+        let [head, mut guard] =
+            left.deref().as_struct(names::COMMA).unwrap_or([left, names::TRUE.into()]).map(Term::deref);
+        let qualifier = head.as_struct(names::COLON);
+        let head = qualifier.map_or(head, |[_, inner]| inner.deref());
+        self.expect_head(head)?;
+        let mut matcher = Matcher::default();
+        let opened = matcher.open(self, head);
+        matcher.finish(self);
+        // A guard that begins by unifying an argument with a pattern goes on with the match.
+        loop {
+            let [first, rest] = guard.as_struct(names::COMMA).unwrap_or([guard, names::TRUE.into()]).map(Term::deref);
+            let is_match = |&[value, pattern]: &[Term; 2]| {
+                value.is_var() && !pattern.is_var() && head.arguments().any(|argument| argument == value)
+            };
+            let sides = first.as_struct(names::EQUALS).map(|sides| sides.map(Term::deref));
+            let Some([value, pattern]) = sides.filter(is_match) else { break };
+            matcher.waiting.push((value, pattern));
+            matcher.finish(self);
+            guard = rest;
+        }
+        matcher.goals.extend([guard, names::CUT.into(), body.deref()]);
+        let goals = matcher.goals.into_iter().filter(|&goal| goal != names::TRUE.into()).rev();
+        let body = goals.reduce(|rest, goal| self.structure(names::COMMA, [goal, rest])).unwrap_or(body);
+        let head = qualifier.map_or(opened, |[module, _]| self.structure(names::COLON, [module, opened]));
+        Ok(self.structure(names::NECK, [head, body]))
+    }
+
+    /// The head and body of the clause that follows a predicate's `=>` rules, and raises an error.
+    pub(crate) fn no_matching_rule(&mut self, id: PredicateId) -> [Term; 2] {
+        let functor = self.database.predicate(id).functor;
+        let head = self.skeleton(functor);
+        let ball = self.existence_error("matching_rule", head).into_ball();
+        self.blame(ball, functor);
+        [head, self.structure(names::THROW, [ball])]
+    }
+}
