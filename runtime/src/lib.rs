@@ -17,8 +17,10 @@ pub mod native;
 mod options;
 mod parse;
 pub mod session;
+pub mod stream;
 pub mod term;
 pub mod text;
+pub mod write;
 
 pub use error::{Fallible, Solved, Stop};
 pub use ferrolog_number as number;

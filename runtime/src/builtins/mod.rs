@@ -9,6 +9,7 @@ mod compare;
 mod control;
 mod conversions;
 mod declarations;
+mod io;
 mod lists;
 mod loading;
 mod modules;
@@ -37,6 +38,9 @@ const TABLES: &[&[Builtin]] = &[
     conversions::BUILTINS,
     declarations::BUILTINS,
     lists::BUILTINS,
+    io::format::BUILTINS,
+    io::operators::BUILTINS,
+    io::writing::BUILTINS,
     loading::BUILTINS,
     modules::BUILTINS,
     predicates::BUILTINS,

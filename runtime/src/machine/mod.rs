@@ -43,6 +43,7 @@ use crate::database::{Database, ModuleId, PredicateId};
 use crate::flags::Flags;
 use crate::load::Loader;
 use crate::native::{Attached, Program};
+use crate::stream::Streams;
 use crate::term::{Atom, AtomMarks, AtomTable, CopyBuffers, Term};
 use crate::text::AsciiAtoms;
 use crate::{Options, builtins};
@@ -109,6 +110,8 @@ pub struct Machine {
     pub evaluator: Evaluator,
     /// Global variables, each the sole argument of a compound that backtracking never frees.
     pub(crate) globals: FxHashMap<Atom, Term>,
+    /// The open streams.
+    pub streams: Streams,
     /// The state of loading.
     pub loader: Loader,
     pub(crate) clocks: builtins::Clocks,
@@ -158,6 +161,7 @@ impl Machine {
             evaluator: Evaluator::new(flags.syntax.iso, stacks.limit),
             flags,
             globals: FxHashMap::default(),
+            streams: Streams::default(),
             loader: Loader::default(),
             clocks: builtins::Clocks::default(),
             copying: CopyBuffers::default(),

@@ -1,0 +1,300 @@
+//! `format/1,2,3`, and output that becomes a term.
+
+use std::iter::repeat_n;
+use std::str::Chars;
+
+use ferrolog_number::format::{self as numeric, Grouping};
+use ferrolog_number::{Error, Number};
+
+use super::optional_stream;
+use super::writing::Request;
+use crate::builtins::Builtin;
+use crate::stream::{Content, Direction, Position};
+use crate::term::ListItems;
+use crate::text::{self, Text, code_of};
+use crate::write::WriteOptions;
+use crate::{Fallible, Machine, Solved, Stop, Term};
+
+pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
+    Builtin::det("format(+)", |m, arguments| format(m, &[arguments[0], Term::NIL])),
+    Builtin::det("format(+,@)", format),
+    Builtin::det("format(?,+,@)", format),
+    Builtin::semidet("with_output_to(?,0)", with_output_to),
+];
+
+/// The distance to the next column stop if `~+` does not say.
+const COLUMN_WIDTH: usize = 8;
+/// The digits after the point if `~e`, `~f` or `~g` does not say.
+const FLOAT_DIGITS: usize = 6;
+
+fn format(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (sink, [template, values]) = optional_stream(arguments);
+    if let Some(sink) = sink.and_then(|sink| TermSink::of(m, sink)) {
+        let mut text = String::new();
+        return Ok(m.format(&mut text, 0, template, values)? && sink.unify(m, &text)?);
+    }
+    let stream = m.stream_for(sink, Direction::Output, Content::Text)?;
+    let column = m.column(stream);
+    m.compose(stream, |m, text| m.format(text, column, template, values))
+}
+
+fn with_output_to(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let sink = TermSink::of(m, arguments[0]).ok_or_else(|| m.domain_error("output_sink", arguments[0]))?;
+    let (goal, module) = (arguments[1], m.context);
+    let (succeeded, text) = m.capture_output(0, |m| m.once(goal, module))?;
+    Ok(succeeded && sink.unify(m, &text)?)
+}
+
+/// `atom(A)` and its kin: a term that is to be unified with the output.
+#[derive(Clone, Copy)]
+enum TermSink {
+    Atom(Term),
+    String(Term),
+    Codes { list: Term, tail: Term },
+    Chars { list: Term, tail: Term },
+}
+
+impl TermSink {
+    fn of(m: &Machine, term: Term) -> Option<TermSink> {
+        let sink = term.as_compound()?;
+        let (list, tail) = (sink.arg(0), term.arguments().nth(1).unwrap_or(Term::NIL));
+        match (m.atoms.name(sink.name()), sink.arity()) {
+            ("atom", 1) => Some(TermSink::Atom(list)),
+            ("string", 1) => Some(TermSink::String(list)),
+            ("codes", 1 | 2) => Some(TermSink::Codes { list, tail }),
+            ("chars", 1 | 2) => Some(TermSink::Chars { list, tail }),
+            _ => None,
+        }
+    }
+
+    fn unify(self, m: &mut Machine, text: &str) -> Solved {
+        let is_list = matches!(self, TermSink::Codes { .. } | TermSink::Chars { .. });
+        m.ensure_room(if is_list { 2 * text.len() } else { text.len() / 8 })?;
+        let (target, value) = match self {
+            TermSink::Atom(atom) => (atom, m.atom(text)),
+            TermSink::String(string) => (string, m.string(text)),
+            TermSink::Codes { list, tail } => (list, m.list_with_tail(text.chars().map(text::code), tail)),
+            TermSink::Chars { list, tail } => (list, m.map_list(text.chars(), tail, Machine::char_atom)),
+        };
+        Ok(m.unify(target, value))
+    }
+}
+
+impl Machine {
+    /// Adds what `format/2` would write at `column` to `out`. Fails if the goal of a `~@` does.
+    pub fn format(&mut self, out: &mut String, column: u64, template: Term, values: Term) -> Solved {
+        let template = textual(self, template).ok_or_else(|| self.not_text(template, "text"))?;
+        let values = values.as_list().unwrap_or_else(|| self.list([values]).list_prefix().0);
+        let position = Position { column, ..Position::default() };
+        let columns = Columns { position, counted: out.len(), stop: 0, fills: Vec::new() };
+        Formatter { m: self, out, values, columns }.run(&template)
+    }
+}
+
+/// Any text but a number.
+fn textual<'heap>(m: &Machine, term: Term) -> Option<Text<'heap>> {
+    m.any_text(term).filter(|_| !term.deref().is_number())
+}
+
+/// Column stops. The text is measured only when a directive asks where it ends.
+struct Columns {
+    /// Where the first `counted` bytes of the text end.
+    position: Position,
+    counted: usize,
+    /// The column of the previous stop on this line.
+    stop: usize,
+    /// Where `~t` has stood since the previous stop, and what it fills with.
+    fills: Vec<(usize, char)>,
+}
+
+impl Columns {
+    /// The column at the end of `text`.
+    fn current(&mut self, text: &str) -> usize {
+        let line = self.position.line;
+        self.position.pass_text(&text[self.counted..]);
+        self.counted = text.len();
+        if self.position.line != line {
+            self.stop = 0;
+        }
+        self.position.column as usize
+    }
+
+    /// Shares `padding` among the fill points, the later ones taking what is left over.
+    fn pad(&mut self, text: &mut String, padding: usize) {
+        if self.fills.is_empty() {
+            self.fills.push((text.len(), ' '));
+        }
+        let (share, left_over) = (padding / self.fills.len(), padding % self.fills.len());
+        for (index, (offset, fill)) in self.fills.drain(..).rev().enumerate() {
+            text.insert_str(offset, &String::from_iter(repeat_n(fill, share + usize::from(index < left_over))));
+        }
+        self.position.column += padding as u64;
+        (self.counted, self.stop) = (text.len(), self.position.column as usize);
+    }
+}
+
+struct Formatter<'a> {
+    m: &'a mut Machine,
+    out: &'a mut String,
+    values: ListItems,
+    columns: Columns,
+}
+
+impl Formatter<'_> {
+    fn run(mut self, mut template: &str) -> Solved {
+        while let Some((plain, rest)) = template.split_once('~') {
+            self.out.push_str(plain);
+            let mut rest = rest.chars();
+            let count = self.count(&mut rest)?;
+            // A colon asks for the digit groups of the locale, which has none.
+            let directive = rest.find(|&c| c != ':').ok_or_else(|| self.complaint("truncated format specification"))?;
+            template = rest.as_str();
+            match directive {
+                '@' if !self.call()? => return Ok(false),
+                '@' => {}
+                _ => self.directive(directive, count)?,
+            }
+        }
+        self.out.push_str(template);
+        if self.values.len() > 0 { Err(self.complaint("too many arguments")) } else { Ok(true) }
+    }
+
+    /// The number between the tilde and the directive: digits, `*` for the next value, or a backquoted character.
+    fn count(&mut self, rest: &mut Chars<'_>) -> Fallible<Option<usize>> {
+        let text = rest.as_str();
+        match text.as_bytes().first() {
+            Some(b'`') => Ok(rest.nth(1).map(|c| c as usize)),
+            Some(b'*') => {
+                rest.next();
+                let count = self.value()?.as_i64().and_then(|count| count.try_into().ok());
+                count.map(Some).ok_or_else(|| self.complaint("no or negative integer for `*' argument"))
+            }
+            Some(b'0'..=b'9') => {
+                let (digits, after) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+                *rest = after.chars();
+                Ok(Some(digits.parse().unwrap_or(usize::MAX)))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn directive(&mut self, directive: char, count: Option<usize>) -> Fallible<()> {
+        let digits = count.unwrap_or(FLOAT_DIGITS);
+        match directive {
+            'w' => self.term(&WriteOptions::write())?,
+            'q' => self.term(&WriteOptions::writeq())?,
+            'p' => self.term(&WriteOptions::print())?,
+            'k' => {
+                let term = self.value()?;
+                let options = WriteOptions::canonical(self.m, term);
+                self.m.append_term(self.out, term, &options)?;
+            }
+            'W' => {
+                let (term, options) = (self.value()?, self.value()?);
+                Request::new(self.m, options)?.append(self.m, self.out, term)?;
+            }
+            'a' => {
+                let value = self.value()?;
+                let text = self.m.atomic_text(value).ok_or_else(|| self.mistyped(directive, value))?;
+                self.out.push_str(&text);
+            }
+            's' => {
+                let value = self.value()?;
+                let text = textual(self.m, value).ok_or_else(|| self.mistyped(directive, value))?;
+                self.out.extend(text.chars().take(count.unwrap_or(usize::MAX)));
+            }
+            'c' => {
+                let value = self.value()?;
+                let character = code_of(value).ok_or_else(|| self.mistyped(directive, value))?;
+                self.repeat(character, count)?;
+            }
+            'd' => self.integer(directive, |number| match count {
+                None => Ok(number.to_string()),
+                Some(places) => numeric::decimal(number, places, None),
+            })?,
+            'D' => self
+                .integer(directive, |number| numeric::decimal(number, count.unwrap_or(0), Some(Grouping::THOUSANDS)))?,
+            'I' => self.integer(directive, |number| {
+                numeric::decimal(number, 0, Some(Grouping { separator: '_', size: count.unwrap_or(3) }))
+            })?,
+            'r' | 'R' => {
+                let base = count.unwrap_or(8).try_into().unwrap_or(u32::MAX);
+                self.integer(directive, |number| numeric::radix(number, base, directive == 'R'))?;
+            }
+            'e' => self.number(|number| numeric::exponent(number, digits))?,
+            'f' => self.number(|number| numeric::fixed(number, digits))?,
+            'g' => self.number(|number| numeric::general(number, digits))?,
+            'i' => drop(self.value()?),
+            '~' => self.out.push('~'),
+            'n' => self.repeat('\n', count)?,
+            'N' => self.out.extend((self.columns.current(self.out) > 0).then_some('\n')),
+            't' => {
+                let fill = count.and_then(|code| char::from_u32(code.try_into().ok()?));
+                self.columns.fills.push((self.out.len(), fill.unwrap_or(' ')));
+            }
+            '|' | '+' => {
+                let current = self.columns.current(self.out);
+                let stop = match directive {
+                    '|' => count.unwrap_or(current),
+                    _ => self.columns.stop.saturating_add(count.unwrap_or(COLUMN_WIDTH)),
+                };
+                self.m.ensure_room(stop / 2)?;
+                self.columns.pad(self.out, stop.saturating_sub(current));
+            }
+            _ => {
+                let unknown = self.m.char_atom(directive);
+                return Err(self.m.existence_error("format_character", unknown));
+            }
+        }
+        Ok(())
+    }
+
+    fn value(&mut self) -> Fallible<Term> {
+        self.values.next().ok_or_else(|| self.complaint("not enough arguments"))
+    }
+
+    fn term(&mut self, options: &WriteOptions) -> Fallible<()> {
+        let term = self.value()?;
+        self.m.append_term(self.out, term, options)
+    }
+
+    fn call(&mut self) -> Solved {
+        let (goal, module, column) = (self.value()?, self.m.context, self.columns.current(self.out));
+        let goal = self.m.term("\\+", &[goal]);
+        let (failed, text) = self.m.capture_output(column as u64, |m| m.once(goal, module))?;
+        self.out.push_str(&text);
+        Ok(!failed)
+    }
+
+    fn repeat(&mut self, character: char, count: Option<usize>) -> Fallible<()> {
+        let count = count.unwrap_or(1);
+        self.m.ensure_room(count / 2)?;
+        self.out.extend(repeat_n(character, count));
+        Ok(())
+    }
+
+    fn number(&mut self, spell: impl FnOnce(&Number) -> Result<String, Error>) -> Fallible<()> {
+        let value = self.value()?;
+        let text = spell(&self.m.evaluate(value)?).map_err(|error| self.m.arithmetic_error(error))?;
+        self.out.push_str(&text);
+        Ok(())
+    }
+
+    fn integer(&mut self, directive: char, spell: impl FnOnce(&Number) -> Result<String, Error>) -> Fallible<()> {
+        let value = self.value()?;
+        let text = match self.m.evaluate(value)? {
+            Number::Float(_) => return Err(self.mistyped(directive, value)),
+            number => spell(&number).map_err(|error| self.m.arithmetic_error(error))?,
+        };
+        self.out.push_str(&text);
+        Ok(())
+    }
+
+    fn complaint(&mut self, words: &str) -> Stop {
+        self.m.error("format", &[words], &[])
+    }
+
+    fn mistyped(&mut self, directive: char, value: Term) -> Stop {
+        self.m.error("format_argument_type", &[directive.encode_utf8(&mut [0; 4])], &[value])
+    }
+}

@@ -1,0 +1,84 @@
+//! Option lists, with ISO's errors.
+
+use std::sync::Arc;
+
+use crate::term::names;
+use crate::{Fallible, Machine, Stop, Term};
+
+/// One element of an option list.
+pub(super) struct Setting {
+    pub(super) name: Arc<str>,
+    /// Its dereferenced argument.
+    pub(super) value: Term,
+    whole: Term,
+    /// The domain in errors about it, such as `write_option`.
+    domain: &'static str,
+}
+
+/// The options in a list. Outside ISO mode, `Name = Value` is `Name(Value)` and `Name` is `Name(true)`.
+pub(super) fn settings(m: &mut Machine, list: Term, domain: &'static str) -> Fallible<Vec<Setting>> {
+    let items = m.expect_list(list)?;
+    if items.clone().any(Term::is_var) {
+        return Err(m.instantiation_error());
+    }
+    items.map(|item| Setting::new(m, item, domain)).collect()
+}
+
+impl Setting {
+    pub(super) fn new(m: &mut Machine, whole: Term, domain: &'static str) -> Fallible<Setting> {
+        let lenient = !m.flags.syntax.iso;
+        let parts = match (whole.as_struct(names::EQUALS), whole.as_compound()) {
+            (Some([name, value]), _) if lenient => name.deref().as_atom().map(|name| (name, value.deref())),
+            (_, Some(option)) if option.arity() == 1 || lenient => Some((option.name(), option.arg(0))),
+            _ => whole.as_atom().filter(|_| lenient).map(|name| (name, names::TRUE.into())),
+        };
+        let (name, value) = parts.ok_or_else(|| m.domain_error(domain, whole))?;
+        Ok(Setting { name: m.atoms.shared_name(name), value, whole, domain })
+    }
+
+    /// The error for an option that makes no sense.
+    pub(super) fn invalid(&self, m: &mut Machine) -> Stop {
+        m.domain_error(self.domain, self.whole)
+    }
+
+    /// Handles an option that the predicate does not know: only ISO mode minds.
+    pub(super) fn unknown(&self, m: &mut Machine) -> Fallible<()> {
+        if m.flags.syntax.iso { Err(self.invalid(m)) } else { Ok(()) }
+    }
+
+    /// The error for a value that is not of the type `expected`.
+    fn mistyped(&self, m: &mut Machine, expected: &str) -> Stop {
+        if m.flags.syntax.iso && !self.value.is_var() { self.invalid(m) } else { m.type_error(expected, self.value) }
+    }
+
+    /// The value, which must be an atom.
+    pub(super) fn atom(&self, m: &mut Machine) -> Fallible<Arc<str>> {
+        self.value.as_atom().map(|atom| m.atoms.shared_name(atom)).ok_or_else(|| self.mistyped(m, "atom"))
+    }
+
+    /// What `parse` makes of the value, which must be an atom that it knows.
+    pub(super) fn parsed<T>(&self, m: &mut Machine, parse: impl FnOnce(&str) -> Option<T>) -> Fallible<T> {
+        parse(&self.atom(m)?)
+            .ok_or_else(|| if m.flags.syntax.iso { self.invalid(m) } else { m.domain_error(&self.name, self.value) })
+    }
+
+    /// The meaning of the value, which must be one of `choices`.
+    pub(super) fn choice<T: Copy>(&self, m: &mut Machine, choices: &[(&str, T)]) -> Fallible<T> {
+        self.parsed(m, |name| choices.iter().find(|(known, _)| *known == name).map(|&(_, meaning)| meaning))
+    }
+
+    /// The value, which must be a Boolean.
+    pub(super) fn flag(&self, m: &mut Machine) -> Fallible<bool> {
+        match self.value.as_atom().map(|atom| m.atoms.name(atom)) {
+            Some("true") => Ok(true),
+            Some("false") => Ok(false),
+            Some(name @ ("on" | "off")) if !m.flags.syntax.iso => Ok(name == "on"),
+            _ => Err(self.mistyped(m, "bool")),
+        }
+    }
+
+    /// The value, which must be an integer that is not negative.
+    pub(super) fn count(&self, m: &mut Machine) -> Fallible<usize> {
+        if self.value.is_integer() { m.expect_count(self.value) } else { Err(self.mistyped(m, "integer")) }
+    }
+}

@@ -1,0 +1,160 @@
+//! Writing terms.
+
+use super::options::{Setting, settings};
+use super::{optional_stream, text_output};
+use crate::builtins::Builtin;
+use crate::stream::{Content, Direction};
+use crate::term::names;
+use crate::write::{TERM_PRIORITY, WriteOptions};
+use crate::{Fallible, Machine, Solved, Term};
+
+pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
+    Builtin::det("nl", nl),
+    Builtin::det("nl(+)", nl),
+    Builtin::det("write(@)", write),
+    Builtin::det("write(+,@)", write),
+    Builtin::det("writeln(@)", writeln),
+    Builtin::det("writeln(+,@)", writeln),
+    Builtin::det("writeq(@)", writeq),
+    Builtin::det("writeq(+,@)", writeq),
+    Builtin::det("print(@)", print),
+    Builtin::det("print(+,@)", print),
+    Builtin::det("write_canonical(@)", write_canonical),
+    Builtin::det("write_canonical(+,@)", write_canonical),
+    Builtin::det("display(@)", display),
+    Builtin::det("display(+,@)", display),
+    Builtin::det("write_term(@,+)", write_term),
+    Builtin::det("write_term(+,@,+)", write_term),
+    Builtin::semidet("write_length(@,-,+)", write_length),
+];
+
+fn nl(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (stream, []) = text_output(m, arguments)?;
+    m.put_text(stream, "\n").map(|()| true)
+}
+
+fn write_with(m: &mut Machine, arguments: &[Term], options: &WriteOptions) -> Solved {
+    let (stream, [term]) = text_output(m, arguments)?;
+    m.write_term(stream, term, options).map(|()| true)
+}
+
+fn write(m: &mut Machine, arguments: &[Term]) -> Solved {
+    write_with(m, arguments, &WriteOptions::write())
+}
+
+fn writeln(m: &mut Machine, arguments: &[Term]) -> Solved {
+    write(m, arguments)?;
+    nl(m, &arguments[..arguments.len() - 1])
+}
+
+fn writeq(m: &mut Machine, arguments: &[Term]) -> Solved {
+    write_with(m, arguments, &WriteOptions::writeq())
+}
+
+fn print(m: &mut Machine, arguments: &[Term]) -> Solved {
+    write_with(m, arguments, &WriteOptions::print())
+}
+
+fn write_canonical(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let options = WriteOptions::canonical(m, arguments[arguments.len() - 1]);
+    write_with(m, arguments, &options)
+}
+
+fn display(m: &mut Machine, arguments: &[Term]) -> Solved {
+    write_with(m, arguments, &WriteOptions { ignore_ops: true, ..WriteOptions::default() })
+}
+
+fn write_term(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (stream, [term, options]) = optional_stream(arguments);
+    if stream.is_some_and(Term::is_var) {
+        return Err(m.instantiation_error());
+    }
+    let request = Request::new(m, options)?;
+    let stream = m.stream_for(stream, Direction::Output, Content::Text)?;
+    m.compose(stream, |m, text| request.append(m, text, term)).map(|()| true)
+}
+
+fn write_length(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (request, mut text) = (Request::new(m, arguments[2])?, String::new());
+    request.append(m, &mut text, arguments[0])?;
+    let length = text.chars().count();
+    Ok(length <= request.max_length && m.unify(arguments[1], Term::count(length)))
+}
+
+/// What the option list of `write_term/2` asks for.
+pub(super) struct Request {
+    pub(super) options: WriteOptions,
+    newline: bool,
+    allows_cycles: bool,
+    max_length: usize,
+}
+
+impl Request {
+    pub(super) fn new(m: &mut Machine, list: Term) -> Fallible<Request> {
+        Request::starting_from(m, list, WriteOptions::default())
+    }
+
+    pub(super) fn starting_from(m: &mut Machine, list: Term, options: WriteOptions) -> Fallible<Request> {
+        let mut request = Request { options, newline: false, allows_cycles: true, max_length: usize::MAX };
+        let (options, mut numbervars) = (&mut request.options, None);
+        options.brace_terms = !m.flags.syntax.iso;
+        for setting in settings(m, list, "write_option")? {
+            match &*setting.name {
+                "quoted" => options.quoted = setting.flag(m)?,
+                "ignore_ops" => {
+                    options.ignore_ops = setting.flag(m)?;
+                    options.dotlists |= options.ignore_ops && m.flags.syntax.iso;
+                }
+                "numbervars" => numbervars = Some(setting.flag(m)?),
+                "dotlists" | "no_lists" => options.dotlists = setting.flag(m)?,
+                "brace_terms" => options.brace_terms = setting.flag(m)?,
+                "portray" | "portrayed" => options.portray = setting.flag(m)?,
+                "spacing" => options.spaced = setting.choice(m, &[("standard", false), ("next_argument", true)])?,
+                "space_args" => options.spaced = setting.flag(m)?,
+                "max_depth" => options.max_depth = setting.count(m)?,
+                "priority" => match setting.count(m)?.try_into() {
+                    Ok(priority @ ..=TERM_PRIORITY) => options.priority = priority,
+                    _ => return Err(m.domain_error("operator_priority", setting.value)),
+                },
+                "variable_names" => name_variables(m, &setting, options)?,
+                "fullstop" => options.fullstop = setting.flag(m)?,
+                "nl" => request.newline = setting.flag(m)?,
+                "cycles" => request.allows_cycles = setting.flag(m)?,
+                "max_length" => request.max_length = setting.count(m)?,
+                _ => setting.unknown(m)?,
+            }
+        }
+        options.numbervars = numbervars.unwrap_or(options.numbervars || options.portray);
+        Ok(request)
+    }
+
+    pub(super) fn append(&self, m: &mut Machine, text: &mut String, term: Term) -> Fallible<()> {
+        if !self.allows_cycles && self.options.max_depth == 0 && !m.is_acyclic(term) {
+            return Err(m.domain_error("cyclic_term", term));
+        }
+        m.append_term(text, term, &self.options)?;
+        text.extend(if self.newline { Some('\n') } else { self.options.fullstop.then_some(' ') });
+        Ok(())
+    }
+}
+
+/// Takes in `variable_names([Name = Variable, ...])`. The first name for a variable counts.
+fn name_variables(m: &mut Machine, setting: &Setting, options: &mut WriteOptions) -> Fallible<()> {
+    let (pairs, tail) = setting.value.list_prefix();
+    for pair in pairs {
+        let parts = pair.as_struct(names::EQUALS).map(|parts| parts.map(Term::deref));
+        match parts.map(|[name, variable]| (name, name.as_atom(), variable)) {
+            Some((_, Some(name), variable)) => {
+                options.variable_names.entry(variable).or_insert_with(|| m.atoms.name(name).to_owned());
+            }
+            Some((name, ..)) if name.is_var() => return Err(m.instantiation_error()),
+            _ if pair.is_var() => return Err(m.instantiation_error()),
+            _ => return Err(setting.invalid(m)),
+        }
+    }
+    match tail {
+        Term::NIL => Ok(()),
+        _ if tail.is_var() => Err(m.instantiation_error()),
+        _ => Err(setting.invalid(m)),
+    }
+}

@@ -1,0 +1,172 @@
+//! The writer: terms as text.
+//!
+//! [`layout`] turns a term into tokens, on an explicit stack, and [`tokens`] puts a space between two tokens only
+//! where they would otherwise read as one. With `quoted` set, the text reads back as the same term under the same
+//! operators and flags. A cyclic term is cut open first ([`cycles`]), and shown as `@(Skeleton, Substitutions)`.
+
+mod cycles;
+mod layout;
+mod tokens;
+
+use layout::{Pause, Writer};
+use rustc_hash::FxHashMap;
+
+use crate::database::ModuleId;
+use crate::stream::StreamId;
+use crate::{Fallible, Functor, Machine, Term};
+
+/// The priority of a term that stands by itself.
+pub const TERM_PRIORITY: u16 = 1200;
+/// The priority of an argument or a list element.
+pub const ARGUMENT_PRIORITY: u16 = 999;
+
+/// How a term is written: the options of `write_term/2`.
+#[derive(Clone, Debug)]
+pub struct WriteOptions {
+    /// Quotes atoms and strings where reading needs it.
+    pub quoted: bool,
+    /// Writes operators in functional notation.
+    pub ignore_ops: bool,
+    /// Writes lists in functional notation.
+    pub dotlists: bool,
+    /// Writes `{a}` rather than `{}(a)` even with `ignore_ops`.
+    pub brace_terms: bool,
+    /// Writes `'$VAR'(1)` as `B`.
+    pub numbervars: bool,
+    /// Puts a space after each comma.
+    pub spaced: bool,
+    /// Offers each subterm to `portray/1` first. [`Machine::term_text`] cannot, and ignores it.
+    pub portray: bool,
+    /// Ends the text with an end dot.
+    pub fullstop: bool,
+    /// Abbreviates what lies deeper, and list elements from there on, as `...`. Zero is no limit.
+    pub max_depth: usize,
+    /// The highest priority that needs no parentheses.
+    pub priority: u16,
+    /// Names for dereferenced variables.
+    pub variable_names: FxHashMap<Term, String>,
+}
+
+impl Default for WriteOptions {
+    fn default() -> Self {
+        WriteOptions {
+            quoted: false,
+            ignore_ops: false,
+            dotlists: false,
+            brace_terms: false,
+            numbervars: false,
+            spaced: false,
+            portray: false,
+            fullstop: false,
+            max_depth: 0,
+            priority: TERM_PRIORITY,
+            variable_names: FxHashMap::default(),
+        }
+    }
+}
+
+impl WriteOptions {
+    /// As `write/1`.
+    pub fn write() -> Self {
+        WriteOptions { numbervars: true, ..Self::default() }
+    }
+
+    /// As `writeq/1`.
+    pub fn writeq() -> Self {
+        WriteOptions { quoted: true, ..Self::write() }
+    }
+
+    /// As `print/1`.
+    pub fn print() -> Self {
+        WriteOptions { portray: true, ..Self::writeq() }
+    }
+
+    /// As `write_canonical/1` writes `term`. Outside ISO mode, variables are lettered and lists keep their brackets.
+    pub fn canonical(m: &Machine, term: Term) -> Self {
+        let iso = m.flags.syntax.iso;
+        let variable_names = if iso { FxHashMap::default() } else { m.lettered_variables(term) };
+        WriteOptions { quoted: true, ignore_ops: true, dotlists: iso, variable_names, ..Self::default() }
+    }
+}
+
+/// The name of the variable that `'$VAR'(number)` stands for: `A` to `Z`, then `A1` and so on.
+pub fn variable_letters(number: u64) -> String {
+    let letter = char::from(b'A' + (number % 26) as u8);
+    if number < 26 { letter.to_string() } else { format!("{letter}{}", number / 26) }
+}
+
+impl Machine {
+    /// The text of a term.
+    pub fn term_text(&self, term: Term, options: &WriteOptions) -> String {
+        let (mut writer, mut text) = (Writer::new(self, term, options, false), String::new());
+        while writer.resume(self, &mut text) != Pause::Done {}
+        text
+    }
+
+    /// The text that `writeq/1` gives.
+    pub fn quoted(&self, term: Term) -> String {
+        self.term_text(term, &WriteOptions::writeq())
+    }
+
+    /// Adds the text of a term to `text`.
+    pub fn append_term(&mut self, text: &mut String, term: Term, options: &WriteOptions) -> Fallible<()> {
+        self.write_in_pieces(text, term, options, |m, text| m.ensure_room(text.len() / 8))
+    }
+
+    /// Writes a term to a stream.
+    pub fn write_term(&mut self, stream: StreamId, term: Term, options: &WriteOptions) -> Fallible<()> {
+        self.compose(stream, |m, text| {
+            m.write_in_pieces(text, term, options, |m, text| m.put_text(stream, &std::mem::take(text)))
+        })
+    }
+
+    /// Adds to `text`, and hands it to `drain` whenever it has grown by much.
+    fn write_in_pieces(
+        &mut self,
+        text: &mut String,
+        term: Term,
+        options: &WriteOptions,
+        drain: impl Fn(&mut Machine, &mut String) -> Fallible<()>,
+    ) -> Fallible<()> {
+        let portrays = options.portray && self.has_hook("portray", 1);
+        let mut writer = Writer::new(self, term, options, portrays);
+        loop {
+            match writer.resume(self, text) {
+                Pause::Done => return Ok(()),
+                Pause::Full => drain(self, text)?,
+                Pause::Portray(part) => {
+                    let goal = self.term("portray", &[part]);
+                    let goal = self.term("\\+", &[goal]);
+                    let (declined, portrayal) = self.capture_output(0, |m| m.once(goal, ModuleId::USER))?;
+                    if !declined {
+                        writer.replace_next(&portrayal, text);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether the program has clauses for `user:name/arity`.
+    pub(crate) fn has_hook(&self, name: &str, arity: usize) -> bool {
+        let hook =
+            self.atoms.lookup(name).and_then(|name| self.database.visible(ModuleId::USER, Functor::new(name, arity)));
+        hook.is_some_and(|id| self.database.predicate(id).clause_count() > 0)
+    }
+
+    /// Names the variables of a term `A`, `B` and so on, and those that occur once `_`.
+    pub fn lettered_variables(&self, term: Term) -> FxHashMap<Term, String> {
+        let (mut order, mut repeated) = (Vec::new(), FxHashMap::default());
+        let _ = self.walk(term, |part| {
+            if part.is_var() {
+                repeated.entry(part).and_modify(|again| *again = true).or_insert_with(|| {
+                    order.push(part);
+                    false
+                });
+            }
+            std::ops::ControlFlow::<()>::Continue(())
+        });
+        let (shared, single): (Vec<Term>, Vec<Term>) = order.into_iter().partition(|variable| repeated[variable]);
+        let lettered = shared.into_iter().zip((0..).map(variable_letters));
+        lettered.chain(single.into_iter().map(|variable| (variable, "_".to_owned()))).collect()
+    }
+}
