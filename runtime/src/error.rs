@@ -132,10 +132,25 @@ impl Machine {
     /// The integer that `term` must be, which must not be negative.
     pub fn expect_count(&mut self, term: Term) -> Fallible<usize> {
         let value = self.expect_integer(term)?;
-        usize::try_from(value).map_err(|_| match self.flags.syntax.iso {
-            true => self.domain_error("not_less_than_zero", term),
-            false => self.type_error("not_less_than_zero", term),
-        })
+        usize::try_from(value).map_err(|_| self.domain_error("not_less_than_zero", term))
+    }
+
+    /// The truth value that `term` must be: `true`, `false`, `on` or `off`.
+    pub fn expect_switch(&mut self, term: Term) -> Fallible<bool> {
+        match term.deref().as_atom().map(|atom| self.atoms.name(atom)) {
+            Some("true" | "on") => Ok(true),
+            Some("false" | "off") => Ok(false),
+            _ => Err(self.type_error("bool", term)),
+        }
+    }
+
+    /// The name and dereferenced value of the `Name(Value)` or `Name = Value` that `term` must be, or is not in `domain`.
+    pub fn expect_setting(&mut self, term: Term, domain: &str) -> Fallible<(Atom, Term)> {
+        match (term.deref().as_struct(names::EQUALS), term.deref().as_compound()) {
+            (Some([name, value]), _) => Ok((self.expect_atom(name)?, value.deref())),
+            (None, Some(option)) if option.arity() == 1 => Ok((option.name(), option.arg(0))),
+            _ => Err(self.domain_error(domain, term)),
+        }
     }
 
     /// Name and arity of the callable term that `term` must be.

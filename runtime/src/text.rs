@@ -64,7 +64,34 @@ pub fn code(character: char) -> Term {
     Term::int(u32::from(character).into())
 }
 
+/// What `converted` holds, if that is one character, or else `original`.
+fn single(mut converted: impl ExactSizeIterator<Item = char>, original: char) -> char {
+    if converted.len() == 1 { converted.next().unwrap_or(original) } else { original }
+}
+
+/// The capital of a letter. One whose capital is two letters, such as `ß`, stays as it is.
+pub fn upper(character: char) -> char {
+    if character.is_ascii() { character.to_ascii_uppercase() } else { single(character.to_uppercase(), character) }
+}
+
+/// The small form of a letter.
+pub fn lower(character: char) -> char {
+    if character.is_ascii() { character.to_ascii_lowercase() } else { single(character.to_lowercase(), character) }
+}
+
+/// `text` with each character in its small form.
+pub fn fold_case(text: &str) -> String {
+    text.chars().map(lower).collect()
+}
+
 impl Machine {
+    /// The number of characters in `text`, which is that of the dereferenced `term`. It takes no time for ASCII.
+    #[inline]
+    pub fn character_count(&self, term: Term, text: &str) -> usize {
+        let is_ascii = term.as_atom().map_or_else(|| term.is_ascii_string(), |atom| self.atoms.is_ascii(atom));
+        if is_ascii { text.len() } else { text.chars().count() }
+    }
+
     /// The character that this dereferenced atom consists of.
     #[inline]
     pub fn char_of(&self, term: Term) -> Option<char> {

@@ -3,7 +3,7 @@
 use ferrolog_reader::{Node, read_number};
 
 use super::Builtin;
-use crate::text::{Form, Text, code, code_of};
+use crate::text::{Form, Text, code, code_of, lower, upper};
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -21,10 +21,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("name(-,-)", name).pure(),
     Builtin::det("atom_length(+,-)", atom_length).pure(),
     Builtin::det("string_length(+,-)", string_length).pure(),
-    Builtin::det("upcase_atom(+,-)", |m, a| change_case(m, a, Form::Atom, str::to_uppercase)).pure(),
-    Builtin::det("downcase_atom(+,-)", |m, a| change_case(m, a, Form::Atom, str::to_lowercase)).pure(),
-    Builtin::det("string_upper(+,-)", |m, a| change_case(m, a, Form::String, str::to_uppercase)).pure(),
-    Builtin::det("string_lower(+,-)", |m, a| change_case(m, a, Form::String, str::to_lowercase)).pure(),
+    Builtin::det("upcase_atom(+,-)", |m, a| change_case(m, a, Form::Atom, upper)).pure(),
+    Builtin::det("downcase_atom(+,-)", |m, a| change_case(m, a, Form::Atom, lower)).pure(),
+    Builtin::det("string_upper(+,-)", |m, a| change_case(m, a, Form::String, upper)).pure(),
+    Builtin::det("string_lower(+,-)", |m, a| change_case(m, a, Form::String, lower)).pure(),
 ];
 
 /// `atom_codes/2` and `atom_chars/2`.
@@ -74,7 +74,10 @@ fn char_code(m: &mut Machine, arguments: &[Term]) -> Solved {
         return Ok(m.unify(number, code(named)));
     }
     m.expect_integer(number)?;
-    let numbered = code_of(number).ok_or_else(|| m.representation_error("character_code"))?;
+    let numbered = code_of(number).ok_or_else(|| match m.flags.syntax.iso {
+        true => m.representation_error("character_code"),
+        false => m.type_error("character_code", number),
+    })?;
     let atom = m.char_atom(numbered);
     Ok(m.unify(character, atom))
 }
@@ -135,12 +138,12 @@ fn number_string(m: &mut Machine, arguments: &[Term]) -> Solved {
         return write_number(m, number, string, Form::String);
     }
     let text = m.expect_any_text(string)?;
-    Ok(m.parse_number(text.trim_end()).or_else(|_| m.parse_number(&text)).is_ok_and(|parsed| m.unify(number, parsed)))
+    Ok(m.exact_number(&text).is_some_and(|parsed| m.unify(number, parsed)))
 }
 
 fn name(m: &mut Machine, arguments: &[Term]) -> Solved {
     if !arguments[0].is_var() {
-        let text = m.expect_atomic_text(arguments[0], "atom")?;
+        let text = m.expect_atomic_text(arguments[0], "atomic")?;
         return m.unify_text(arguments[1], &text, Form::Codes);
     }
     let text = spelling(m, arguments[1], Form::Codes)?;
@@ -149,26 +152,28 @@ fn name(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 fn atom_length(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let text = m.expect_name(arguments[0])?;
-    unify_length(m, &text, arguments[1])
+    let is_name = arguments[0].is_atomic() || m.flags.syntax.iso;
+    let text = if is_name { m.expect_name(arguments[0])? } else { m.expect_any_text(arguments[0])? };
+    unify_length(m, arguments, &text)
 }
 
 fn string_length(m: &mut Machine, arguments: &[Term]) -> Solved {
     let text = m.expect_any_text(arguments[0])?;
-    unify_length(m, &text, arguments[1])
+    unify_length(m, arguments, &text)
 }
 
-fn unify_length(m: &mut Machine, text: &str, length: Term) -> Solved {
-    if !length.is_var() {
-        m.expect_count(length)?;
+fn unify_length(m: &mut Machine, arguments: &[Term], text: &str) -> Solved {
+    let length = arguments[1];
+    if !length.is_var() && m.expect_integer(length)? < 0 && m.flags.syntax.iso {
+        return Err(m.domain_error("not_less_than_zero", length));
     }
-    Ok(m.unify(length, Term::count(text.chars().count())))
+    Ok(m.unify(length, Term::count(m.character_count(arguments[0], text))))
 }
 
-fn change_case(m: &mut Machine, arguments: &[Term], form: Form, change: fn(&str) -> String) -> Solved {
+fn change_case(m: &mut Machine, arguments: &[Term], form: Form, change: fn(char) -> char) -> Solved {
     let text = match form {
         Form::Atom => m.expect_atomic_text(arguments[0], "atom")?,
         _ => m.expect_any_text(arguments[0])?,
     };
-    m.unify_text(arguments[1], &change(&text), form)
+    m.unify_text(arguments[1], &text.chars().map(change).collect::<String>(), form)
 }

@@ -27,7 +27,7 @@ fn length(m: &mut Machine, arguments: &[Term]) -> Solved {
     } else if !end.tail.is_var() {
         Err(m.type_error("list", list))
     } else if wanted == end.tail {
-        Err(m.resource_error("finite_memory"))
+        Ok(false)
     } else if wanted.is_var() {
         Err(Stop::Call(m.structure(names::LENGTHS, [end.tail, Term::count(end.length), wanted])))
     } else {
@@ -189,11 +189,8 @@ fn sort_on_key(m: &mut Machine, arguments: &[Term]) -> Solved {
         key => vec![key],
     };
     for &position in &path {
-        if !position.is_integer() {
-            return Err(m.type_error("sort_key", position));
-        }
         if m.expect_integer(position)? < 1 {
-            return Err(m.type_error("not_less_than_one", position));
+            return Err(m.domain_error("not_less_than_one", position));
         }
     }
     let order = match m.expect_atom(arguments[1])? {

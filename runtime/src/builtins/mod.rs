@@ -4,20 +4,27 @@ mod arithmetic;
 mod attributes;
 mod bagof;
 mod bags;
+mod characters;
 mod clauses;
 mod compare;
 mod control;
 mod conversions;
 mod declarations;
+mod globals;
+mod hashing;
 mod io;
+mod joining;
 mod lists;
 mod loading;
 mod modules;
 mod predicates;
+mod prolog_flags;
 mod references;
 mod statistics;
+mod subtext;
 mod table;
 mod terms;
+mod variables;
 
 pub(crate) use bags::Bags;
 pub(crate) use statistics::Clocks;
@@ -32,11 +39,15 @@ const TABLES: &[&[Builtin]] = &[
     attributes::BUILTINS,
     bagof::BUILTINS,
     bags::BUILTINS,
+    characters::BUILTINS,
     clauses::BUILTINS,
     compare::BUILTINS,
     control::BUILTINS,
     conversions::BUILTINS,
     declarations::BUILTINS,
+    globals::BUILTINS,
+    hashing::BUILTINS,
+    joining::BUILTINS,
     lists::BUILTINS,
     io::format::BUILTINS,
     io::operators::BUILTINS,
@@ -46,8 +57,11 @@ const TABLES: &[&[Builtin]] = &[
     predicates::BUILTINS,
     references::BUILTINS,
     native::BUILTINS,
+    prolog_flags::BUILTINS,
     statistics::BUILTINS,
+    subtext::BUILTINS,
     terms::BUILTINS,
+    variables::BUILTINS,
 ];
 
 /// Every built-in that is written in Rust.

@@ -81,7 +81,7 @@ fn statistic(m: &mut Machine, key: Term) -> Fallible<Term> {
                 "threads" => 1,
                 // Counting calls would slow every one of them, so none is counted.
                 "inferences" => 0,
-                _ => return Err(m.domain_error("key", key)),
+                _ => return Err(m.domain_error("statistics_key", key)),
             }));
         }
     };

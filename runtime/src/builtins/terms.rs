@@ -59,7 +59,6 @@ impl Machine {
         }
         match self.expect_count(arity)? {
             0 => Ok(name),
-            _ if !name.is_atom() && !self.flags.syntax.iso => Err(self.type_error("callable", name)),
             arity => self.room_for_compound(name, arity).map(|functor| self.skeleton(functor)),
         }
     }
@@ -132,8 +131,7 @@ fn unusual_arg(m: &mut Machine, arguments: &[Term]) -> Solved {
     if position.is_var() {
         return Err(Stop::Call(m.compound(names::ARGUMENTS, arguments)));
     }
-    m.expect_integer(position)?;
-    Ok(false)
+    m.expect_count(position).map(|_| false)
 }
 
 /// `arg/3` with an unbound position, for the arguments from index `first` on.
@@ -197,9 +195,11 @@ fn copy(m: &mut Machine, arguments: &[Term], keep_attributes: bool) -> Solved {
 
 #[inline(always)]
 fn change_argument(m: &mut Machine, arguments: &[Term], change: fn(&mut Machine, Compound, usize, Term)) -> Solved {
-    let (index, compound) = (m.expect_count(arguments[0])?.wrapping_sub(1), m.expect_compound(arguments[1])?);
-    if index < compound.arity() {
-        change(m, compound, index, arguments[2]);
+    let index = m.expect_count(arguments[0])?.wrapping_sub(1);
+    match arguments[1].as_compound() {
+        Some(compound) if index < compound.arity() => change(m, compound, index, arguments[2]),
+        _ if arguments[1].is_var() => return Err(m.instantiation_error()),
+        _ => return Ok(false),
     }
-    Ok(index < compound.arity())
+    Ok(true)
 }

@@ -19,6 +19,12 @@ impl Machine {
         self.stacks.limit
     }
 
+    /// Changes the memory limit, as far as the one that the machine was made with allows.
+    pub fn set_memory_limit(&mut self, bytes: usize) {
+        self.stacks.set_limit(bytes);
+        self.request_collection();
+    }
+
     /// Raises a resource error unless `cells` more fit. Call it before making a term whose size the program chose.
     pub fn ensure_room(&mut self, cells: usize) -> Fallible<()> {
         // What is on the heap may be garbage, so it counts against the reservation but not against the limit.
@@ -206,7 +212,7 @@ impl Machine {
     }
 
     fn boxed(&mut self, kind: BoxKind, bytes: &[u8]) -> Term {
-        let header = BoxHeader::new(kind, bytes.len());
+        let header = BoxHeader::new(kind, bytes);
         let start = self.allocate_checked(1 + header.raw_words());
         // SAFETY: the cells were just allocated, and the bytes fit in the raw words.
         unsafe {

@@ -77,6 +77,8 @@ pub(super) struct Stacks {
     pub(super) choices: Region,
     /// The bytes that the three may hold together after a collection.
     pub(super) limit: usize,
+    /// The limit that they were reserved for.
+    greatest_limit: usize,
 }
 
 impl Stacks {
@@ -100,6 +102,10 @@ impl Stacks {
         let choices = Region::reserve(limit + Stacks::SLACK)?;
         // Clauses, atoms and the collector's tables need address space too.
         drop(Region::reserve(2 * limit)?);
-        Ok(Stacks { heap, trail, choices, limit })
+        Ok(Stacks { heap, trail, choices, limit, greatest_limit: limit })
+    }
+
+    pub(super) fn set_limit(&mut self, limit: usize) {
+        self.limit = limit.clamp(Stacks::LEAST_LIMIT, self.greatest_limit);
     }
 }

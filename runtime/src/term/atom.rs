@@ -69,6 +69,7 @@ pub struct AtomTable {
     names: Vec<Option<Arc<str>>>,
     by_name: FxHashMap<Arc<str>, Atom>,
     pinned: Vec<bool>,
+    ascii: Vec<bool>,
     free: Vec<Atom>,
     /// Roughly the bytes taken by atoms made since the last sweep.
     growth: usize,
@@ -85,6 +86,7 @@ impl AtomTable {
             names: Vec::with_capacity(room),
             by_name: FxHashMap::with_capacity_and_hasher(room, Default::default()),
             pinned: Vec::with_capacity(room),
+            ascii: Vec::with_capacity(room),
             free: Vec::new(),
             growth: 0,
         };
@@ -95,6 +97,7 @@ impl AtomTable {
             }
             table.names.push(Some(shared));
             table.pinned.push(true);
+            table.ascii.push(name.is_ascii());
         }
         table
     }
@@ -107,10 +110,12 @@ impl AtomTable {
         let atom = self.free.pop().unwrap_or_else(|| {
             self.names.push(None);
             self.pinned.push(false);
+            self.ascii.push(false);
             Atom(self.names.len() as u32 - 1)
         });
         let shared: Arc<str> = name.into();
         self.names[atom.0 as usize] = Some(shared.clone());
+        self.ascii[atom.0 as usize] = name.is_ascii();
         self.by_name.insert(shared, atom);
         self.growth += name.len() + OVERHEAD;
         atom
@@ -131,6 +136,12 @@ impl AtomTable {
     #[inline]
     pub fn name(&self, atom: Atom) -> &str {
         self.entry(atom)
+    }
+
+    /// Whether each character of an atom is one byte.
+    #[inline]
+    pub fn is_ascii(&self, atom: Atom) -> bool {
+        self.ascii[atom.0 as usize]
     }
 
     /// The text of an atom, without borrowing the table.

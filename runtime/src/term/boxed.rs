@@ -23,8 +23,12 @@ pub(crate) enum BoxKind {
 pub(crate) struct BoxHeader(pub(crate) Term);
 
 impl BoxHeader {
-    pub(crate) fn new(kind: BoxKind, bytes: usize) -> BoxHeader {
-        BoxHeader(Term((bytes as u64) << 16 | (kind as u64) << 8 | u64::from(tag::BOX_HEADER)))
+    /// Set for a string whose characters are all one byte.
+    const ASCII: u64 = 1 << 10;
+
+    pub(crate) fn new(kind: BoxKind, bytes: &[u8]) -> BoxHeader {
+        let ascii = if kind == BoxKind::String && bytes.is_ascii() { BoxHeader::ASCII } else { 0 };
+        BoxHeader(Term((bytes.len() as u64) << 16 | ascii | (kind as u64) << 8 | u64::from(tag::BOX_HEADER)))
     }
 
     /// The header in a cell, if it holds one.
@@ -93,6 +97,11 @@ impl Term {
         // SAFETY: `Term` is a transparent `u64`.
         let digits = unsafe { std::slice::from_raw_parts(digits.as_ptr().cast::<u64>(), digits.len()) };
         Some(IBig::from_parts(sign, UBig::from_words(digits)).into())
+    }
+
+    /// Whether this is a string whose characters are all one byte.
+    pub(crate) fn is_ascii_string(self) -> bool {
+        self.box_header().is_some_and(|header| header.0.0 & BoxHeader::ASCII != 0)
     }
 
     /// The text, if this is a string.

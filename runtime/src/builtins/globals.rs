@@ -1,0 +1,120 @@
+//! Global variables, and the counters of `flag/3`.
+
+use rustc_hash::FxHashMap;
+
+use super::Builtin;
+use crate::machine::Extension;
+use crate::term::{AtomMarks, Compound, Stored, names};
+use crate::{Fallible, Machine, Solved, Term};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("b_setval(+,@)", |m, a| assign(m, a, Machine::set_argument)),
+    Builtin::det("nb_setval(+,@)", |m, a| assign(m, a, Machine::link_copy)),
+    Builtin::det("nb_linkval(+,@)", |m, a| assign(m, a, Machine::link_argument)),
+    Builtin::det("b_getval(+,?)", getval),
+    Builtin::det("nb_getval(+,?)", getval),
+    Builtin::semidet("nb_current(+,?)", nb_current),
+    Builtin::det("nb_delete(+)", nb_delete),
+    Builtin::det("flag(+,-,+)", flag),
+    Builtin::det("get_flag(+,-)", get_flag),
+    Builtin::det("set_flag(+,+)", |m, a| set_flag(m, a[0], a[1])),
+    Builtin::nondet("current_flag(?)", current_flag),
+];
+
+/// The value of a variable whose first assignment has been undone.
+const UNSET: Term = Term::atom(names::TUPLE);
+
+#[inline(always)]
+fn assign(m: &mut Machine, arguments: &[Term], change: fn(&mut Machine, Compound, usize, Term)) -> Solved {
+    let key = m.expect_atom(arguments[0])?;
+    let holder = m.global(key).unwrap_or_else(|| {
+        let holder = m.ensure_global(key);
+        m.link_argument(holder, 0, UNSET);
+        holder
+    });
+    change(m, holder, 0, arguments[1]);
+    Ok(true)
+}
+
+fn value_of(m: &Machine, key: Term) -> Option<Term> {
+    Some(m.global(key.as_atom()?)?.arg(0)).filter(|&value| value != UNSET)
+}
+
+fn getval(m: &mut Machine, arguments: &[Term]) -> Solved {
+    match value_of(m, arguments[0]) {
+        Some(value) => Ok(m.unify(arguments[1], value)),
+        None => m.expect_atom(arguments[0]).and_then(|_| Err(m.existence_error("variable", arguments[0]))),
+    }
+}
+
+fn nb_current(m: &mut Machine, arguments: &[Term]) -> Solved {
+    if !arguments[0].is_var() {
+        return Ok(value_of(m, arguments[0]).is_some_and(|value| m.unify(arguments[1], value)));
+    }
+    let keys = m.global_names().filter(|&key| !m.atoms.name(key).starts_with('$')).map(Term::atom);
+    let mut found: Vec<[Term; 2]> = keys.filter_map(|key| Some([key, value_of(m, key)?])).collect();
+    found.sort_by(|[a, _], [b, _]| m.compare(*a, *b));
+    let pairs: Vec<Term> = found.into_iter().map(|pair| m.structure(names::MINUS, pair)).collect();
+    let pattern = m.compound(names::MINUS, arguments);
+    m.solutions(pattern, &pairs)
+}
+
+fn nb_delete(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let key = m.expect_atom(arguments[0])?;
+    m.remove_global(key);
+    Ok(true)
+}
+
+/// By the [`Term::key`] of each flag's key: the most general term with that key, and the flag's value.
+#[derive(Default)]
+struct Counters(FxHashMap<u64, (Stored, Stored)>);
+
+impl Extension for Counters {
+    fn keep_atoms(&self, marks: &mut AtomMarks) {
+        self.0.values().flat_map(|(key, value)| [key, value]).for_each(|term| marks.stored(term));
+    }
+}
+
+/// Of a compound key, only the name and arity count.
+fn key_of(m: &mut Machine, key: Term) -> Fallible<u64> {
+    if key.is_callable() || key.is_small_int() { Ok(key.key()) } else { Err(m.type_error("key", key)) }
+}
+
+fn get_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let key = key_of(m, arguments[0])?;
+    let stored = m.extension::<Counters>().0.get(&key).map(|(_, value)| value.clone());
+    let value = stored.map_or(Term::int(0), |value| m.load(&value));
+    Ok(m.unify(arguments[1], value))
+}
+
+fn set_flag(m: &mut Machine, name: Term, value: Term) -> Solved {
+    let key = key_of(m, name)?;
+    if !value.is_atom() && !value.is_number() {
+        return Err(m.type_error("flag_value", value));
+    }
+    let value = m.store(value);
+    if let Some((_, old)) = m.extension::<Counters>().0.get_mut(&key) {
+        *old = value;
+    } else {
+        let general = name.functor().map_or(name, |functor| m.skeleton(functor));
+        let general = m.store(general);
+        m.extension::<Counters>().0.insert(key, (general, value));
+    }
+    Ok(true)
+}
+
+fn flag(m: &mut Machine, arguments: &[Term]) -> Solved {
+    if !get_flag(m, arguments)? {
+        return Ok(false);
+    }
+    let new = arguments[2].deref();
+    let new = if new.is_atom() { new } else { m.evaluate(new).map(|value| m.number(&value))? };
+    set_flag(m, arguments[0], new)
+}
+
+fn current_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let stored: Vec<Stored> = m.extension::<Counters>().0.values().map(|(key, _)| key.clone()).collect();
+    let mut keys: Vec<Term> = stored.iter().map(|key| m.load(key)).collect();
+    keys.sort_by(|&a, &b| m.compare(a, b));
+    m.solutions(arguments[0], &keys)
+}

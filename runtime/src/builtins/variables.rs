@@ -1,0 +1,220 @@
+//! The variables of terms: listing and numbering them, and comparing terms up to their instantiation.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Builtin;
+use crate::term::{Atom, CycleGuard, names};
+use crate::{Fallible, Machine, Solved, Stop, Term};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("term_variables(@,?)", |m, a| term_variables(m, a[0], a[1], Term::NIL)).pure(),
+    Builtin::det("term_variables(@,?,?)", |m, a| term_variables(m, a[0], a[1], a[2])).pure(),
+    Builtin::det("term_singletons(@,?)", term_singletons).pure(),
+    Builtin::semidet("nonground(@,?)", nonground).pure(),
+    Builtin::det("numbervars(?)", |m, a| number(m, a[0], Term::int(0), Numbering::default()).map(|_| true)).pure(),
+    Builtin::det("numbervars(?,+,-)", numbervars).pure(),
+    Builtin::det("numbervars(?,+,-,+)", numbervars).pure(),
+    Builtin::semidet("var_number(@,?)", var_number).pure(),
+    Builtin::semidet("=@=(@,@)", |m, a| Ok(m.is_variant(a[0], a[1]))).pure(),
+    Builtin::semidet("\\=@=(@,@)", |m, a| Ok(!m.is_variant(a[0], a[1]))).pure(),
+    Builtin::semidet("subsumes_term(@,@)", subsumes_term).pure(),
+    Builtin::semidet("unifiable(@,@,?)", unifiable).pure(),
+    Builtin::semidet("?=(@,@)", |m, a| Ok(m.identical(a[0], a[1]) || !m.can_unify(a[0], a[1]))).pure(),
+    Builtin::semidet("is_most_general_term(@)", |_, a| Ok(is_most_general(a[0]))).pure(),
+    Builtin::det("copy_term(@,@,?,?)", |m, a| copy_variables(m, a, true)).pure(),
+    Builtin::det("copy_term_nat(@,@,?,?)", |m, a| copy_variables(m, a, false)).pure(),
+];
+
+fn term_variables(m: &mut Machine, term: Term, list: Term, tail: Term) -> Solved {
+    if m.flags.syntax.iso && tail == Term::NIL {
+        m.expect_partial_list(list)?;
+    }
+    let variables = m.list_with_tail(m.variables(term), tail);
+    Ok(m.unify(list, variables))
+}
+
+/// The variables that occur more than once in `term`.
+fn repeated(term: Term) -> FxHashSet<Term> {
+    // A shared compound is entered twice, which is enough to meet each of its variables twice.
+    let (mut visits, mut waiting) = (FxHashMap::<Term, u8>::default(), vec![term]);
+    while let Some(part) = waiting.pop() {
+        if !part.is_atomic() {
+            let count = visits.entry(part).or_default();
+            if *count < 2 {
+                *count += 1;
+                waiting.extend(part.arguments());
+            }
+        }
+    }
+    visits.into_iter().filter(|&(part, count)| part.is_var() && count > 1).map(|(var, _)| var).collect()
+}
+
+fn term_singletons(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let repeated = repeated(arguments[0]);
+    let singletons = m.list(m.variables(arguments[0]).into_iter().filter(|var| !repeated.contains(var)));
+    Ok(m.unify(arguments[1], singletons))
+}
+
+fn nonground(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let first =
+        m.walk(arguments[0], |part| if part.is_var() { ControlFlow::Break(part) } else { ControlFlow::Continue(()) });
+    Ok(first.break_value().is_some_and(|var| m.unify(arguments[1], var)))
+}
+
+/// What `numbervars/4` does with an attributed variable.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum OnAttributed {
+    Bind,
+    Skip,
+    Raise,
+}
+
+#[derive(Clone, Copy)]
+struct Numbering {
+    name: Atom,
+    singletons: bool,
+    attributed: OnAttributed,
+}
+
+impl Default for Numbering {
+    fn default() -> Numbering {
+        Numbering { name: names::NUMBERED_VAR, singletons: false, attributed: OnAttributed::Raise }
+    }
+}
+
+impl Numbering {
+    fn of(m: &mut Machine, options: Term) -> Fallible<Numbering> {
+        let mut numbering = Numbering::default();
+        for option in m.expect_list(options)? {
+            let (name, value) = m.expect_setting(option, "numbervars_option")?;
+            match &*m.atoms.shared_name(name) {
+                "functor_name" => numbering.name = m.expect_atom(value)?,
+                "singletons" => numbering.singletons = m.expect_switch(value)?,
+                "attvar" => {
+                    numbering.attributed = match value.as_atom().map(|action| m.atoms.name(action)) {
+                        Some("bind") => OnAttributed::Bind,
+                        Some("skip") => OnAttributed::Skip,
+                        Some("error") => OnAttributed::Raise,
+                        _ => return Err(m.domain_error("numbervar_attvar_option", value)),
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(numbering)
+    }
+}
+
+fn numbervars(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let numbering = arguments.get(3).map_or(Ok(Numbering::default()), |&options| Numbering::of(m, options))?;
+    let end = number(m, arguments[0], arguments[1], numbering)?;
+    Ok(m.unify(arguments[2], end))
+}
+
+/// Numbers the variables of `term` from `start`, and returns the next number.
+fn number(m: &mut Machine, term: Term, start: Term, numbering: Numbering) -> Fallible<Term> {
+    let (mut next, variables) = (m.expect_integer(start)?, m.variables(term));
+    if !(Term::MIN_SMALL..=Term::MAX_SMALL - variables.len() as i64).contains(&next) {
+        return Err(m.representation_error("tagged_integer"));
+    }
+    let repeated = numbering.singletons.then(|| repeated(term));
+    for var in variables {
+        match numbering.attributed {
+            OnAttributed::Skip if var.is_attributed() => continue,
+            OnAttributed::Raise if var.is_attributed() => {
+                return Err(m.error("type_error", &["free_of_attvar"], &[term]));
+            }
+            _ => {}
+        }
+        let label = match repeated.as_ref().is_some_and(|repeated| !repeated.contains(&var)) {
+            true => m.atom("_"),
+            false => {
+                next += 1;
+                Term::int(next - 1)
+            }
+        };
+        let numbered = m.structure(numbering.name, [label]);
+        if var.is_attributed() { m.bind_quietly(var, numbered) } else { m.bind(var, numbered) }
+    }
+    Ok(Term::int(next))
+}
+
+fn var_number(m: &mut Machine, arguments: &[Term]) -> Solved {
+    Ok(arguments[0].as_struct(names::NUMBERED_VAR).is_some_and(|[number]| m.unify(arguments[1], number)))
+}
+
+impl Machine {
+    /// `=@=/2`: whether the terms are the same but for a renaming of their variables. Attributes count.
+    pub fn is_variant(&self, left: Term, right: Term) -> bool {
+        let (mut renaming, mut taken) = (FxHashMap::default(), FxHashSet::default());
+        let (mut guard, mut waiting) = (CycleGuard::new(self), vec![(left.deref(), right.deref())]);
+        while let Some((left, right)) = waiting.pop() {
+            if left.is_var() && left.is_attributed() == right.is_attributed() && right.is_var() {
+                match renaming.insert(left, right) {
+                    Some(earlier) if earlier == right => {}
+                    None if taken.insert(right) => waiting.extend(left.attributes().zip(right.attributes())),
+                    _ => return false,
+                }
+            } else if left.key() != right.key() || left.box_words() != right.box_words() {
+                return false;
+            } else if left.is_compound() && guard.enter((left, right)) {
+                waiting.extend(left.arguments().zip(right.arguments()).rev());
+            }
+        }
+        true
+    }
+}
+
+/// Whether these are all different variables.
+fn distinct_variables(terms: impl IntoIterator<Item = Term>) -> bool {
+    let mut seen = FxHashSet::default();
+    terms.into_iter().map(Term::deref).all(|term| term.is_var() && seen.insert(term))
+}
+
+fn subsumes_term(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (fixed, checkpoint) = (m.variables(arguments[1]), m.checkpoint());
+    let subsumes = m.unify(arguments[0], arguments[1]) && distinct_variables(fixed);
+    let woke = m.has_pending();
+    m.roll_back(checkpoint);
+    if subsumes && woke {
+        let unification = m.compound(names::EQUALS, arguments);
+        let refused = m.structure(names::NOT_PROVABLE, [unification]);
+        return Err(Stop::Call(m.structure(names::NOT_PROVABLE, [refused])));
+    }
+    Ok(subsumes)
+}
+
+/// The newest binding comes first.
+fn unifiable(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (mark, checkpoint) = (m.trail_mark(), m.checkpoint());
+    let unified = m.unify(arguments[0], arguments[1]);
+    let bindings: Vec<[Term; 2]> = m.bound_since(mark).into_iter().map(|var| [var, var.deref()]).collect();
+    m.roll_back(checkpoint);
+    let unifier = m.map_list(bindings.into_iter().rev(), Term::NIL, |m, binding| m.structure(names::EQUALS, binding));
+    Ok(unified && m.unify(arguments[2], unifier))
+}
+
+fn is_most_general(term: Term) -> bool {
+    let parts: Vec<Term> = match term.as_list() {
+        Some(items) => items.collect(),
+        None if term.is_callable() && !term.is_cons() => term.arguments().collect(),
+        None => return false,
+    };
+    parts.iter().all(|part| part.is_plain_var()) && distinct_variables(parts)
+}
+
+/// `copy_term/4`: renames the variables of the first argument, and shares all others.
+fn copy_variables(m: &mut Machine, arguments: &[Term], keep_attributes: bool) -> Solved {
+    let renamed: FxHashSet<Term> = m.variables(arguments[0]).into_iter().collect();
+    let shared: Vec<Term> = m.variables(arguments[1]).into_iter().filter(|var| !renamed.contains(var)).collect();
+    let holder = m.list(shared.iter().copied());
+    let whole = m.structure(names::TUPLE, [arguments[0], arguments[1], holder]);
+    let copy = m.duplicate(whole, keep_attributes);
+    let [variables, term, holder] = copy.as_struct(names::TUPLE).expect("a copy has the shape of its original");
+    for (copied, original) in holder.list_prefix().0.zip(shared) {
+        if copied.is_attributed() { m.bind_quietly(copied, original) } else { m.bind(copied, original) }
+    }
+    Ok(m.unify(arguments[2], variables) && m.unify(arguments[3], term))
+}
