@@ -40,12 +40,14 @@ fn spell(m: &mut Machine, arguments: &[Term], whole: Form, list: Form) -> Solved
     m.unify_text(arguments[1], &text, list)
 }
 
-/// The text of a list of codes or characters. Any form of text will do, unless the standard is being followed.
+/// The text of a list of codes or characters. A string will do too, unless the standard is being followed.
 fn spelling<'heap>(m: &mut Machine, list: Term, form: Form) -> Fallible<Text<'heap>> {
     if m.flags.syntax.iso {
         m.check_spelling(list, form)?;
     }
-    m.any_text(list).ok_or_else(|| m.not_text(list, "list"))
+    m.any_text(list)
+        .filter(|_| list == Term::NIL || !list.is_atomic() || list.is_string())
+        .ok_or_else(|| m.not_text(list, "list"))
 }
 
 /// Makes either argument from the other.

@@ -136,6 +136,9 @@ fn erase(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn instance(m: &mut Machine, arguments: &[Term]) -> Solved {
     let Some(clause) = referent(m, arguments[0])? else { return Ok(false) };
     let parts = written_parts(m, &clause);
-    let rule = m.structure(names::NECK, parts);
-    Ok(m.unify(arguments[1], rule))
+    let term = match parts[0].deref().as_struct(names::RECORDED) {
+        Some([_, recorded]) => recorded,
+        None => m.structure(names::NECK, parts),
+    };
+    Ok(m.unify(arguments[1], term))
 }

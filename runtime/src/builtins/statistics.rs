@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, SystemTime};
 
-use ferrolog_number::cpu_time;
+use ferrolog_number::{IBig, Number, cpu_time};
 use rustc_hash::FxBuildHasher;
 
 use super::Builtin;
@@ -113,6 +113,11 @@ fn collect(m: &mut Machine, _: &[Term]) -> Solved {
     Ok(true)
 }
 
+/// The lowest 64 bits of an integer.
+fn low_bits(number: Number) -> Option<u64> {
+    u64::try_from(&*number.to_big().ok()? & IBig::from(u64::MAX)).ok()
+}
+
 fn set_random(m: &mut Machine, arguments: &[Term]) -> Solved {
     let option = arguments[0].as_compound().filter(|option| option.arity() == 1);
     let option = option.ok_or_else(|| m.type_error("random_option", arguments[0]))?;
@@ -120,8 +125,8 @@ fn set_random(m: &mut Machine, arguments: &[Term]) -> Solved {
     if !matches!(m.atoms.name(option.name()), "seed" | "state") {
         return Err(m.domain_error("random_option", arguments[0]));
     }
-    let seed = match (value.as_i64(), m.atomic_text(value)) {
-        (Some(seed), _) => seed as u64,
+    let seed = match (value.as_number().and_then(low_bits), m.atomic_text(value)) {
+        (Some(seed), _) => seed,
         (None, Some(text)) if &*text == "random" => RandomState::new().hash_one(()),
         (None, Some(text)) => FxBuildHasher.hash_one(&*text),
         (None, None) => return Err(m.type_error("seed", value)),

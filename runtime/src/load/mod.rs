@@ -186,7 +186,7 @@ impl Machine {
         }
         // As in SWI-Prolog, a module keeps its reading flags to itself.
         if self.loader.file(load.file).module.is_some() {
-            self.flags.syntax = load.outer_syntax;
+            self.flags.syntax = Syntax { iso: self.flags.syntax.iso, ..load.outer_syntax };
         }
         for Deferred { goal, module, place } in load.initializations.into_iter().filter(|_| complete) {
             let goal = self.load(&goal);

@@ -36,6 +36,7 @@ fixed_atoms! {
     ATTR_UNIFY_HOOK = "attr_unify_hook", RESIDUE = "$residue",
 
     ARGUMENTS = "$$arguments", LENGTHS = "$$lengths", PLACES = "$$places", CHARACTERS = "$$characters",
+    RECORDED = "$record",
 
     FRAME = "$$frame", RECORD = "$$record", TUPLE = "$$tuple", SOLVE = "$$solve", CUT_TO = "$$cut",
     SOFT_CUT = "$$soft_cut", BARRIER = "$$barrier", BACKDATE = "$$backdate", CLAUSES_FROM = "$$clauses",
