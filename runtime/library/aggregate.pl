@@ -72,7 +72,8 @@ unquantified(Qualified, Plain) :-
 check_template(Template) :-
     (   compound(Template),
         \+ operation(Template)
-    ->  forall(arg(_, Template, Operation), check_operation(Operation))
+    ->  Template =.. [_|Operations],
+        maplist(check_operation, Operations)
     ;   check_operation(Template)
     ).
 

@@ -257,7 +257,7 @@ emit_fields([], _) -->
     [].
 emit_fields([Field|Fields], Separator) -->
     { must_be(atomic, Field),
-      atom_codes(Field, Codes)
+      name(Field, Codes)
     },
     (   { intersection([Separator, 0'", 0'\r, 0'\n], Codes, []) }
     ->  literal(Codes)

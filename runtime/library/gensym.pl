@@ -8,13 +8,13 @@
 %   Atom is Base followed by 1 on the first call, by 2 on the next, and so on.
 gensym(Base, Atom) :-
     must_be(atomic, Base),
-    atom_concat(Base, '', Prefix),
+    atomic_concat(Base, '', Prefix),
     (   retract(issued(Prefix, Last))
     ->  Count is Last + 1
     ;   Count = 1
     ),
     assertz(issued(Prefix, Count)),
-    atom_concat(Prefix, Count, Atom).
+    atomic_concat(Prefix, Count, Atom).
 
 %!  reset_gensym
 %   Makes every base count from 1 again.
@@ -24,5 +24,5 @@ reset_gensym :-
 %!  reset_gensym(+Base)
 %   Makes Base count from 1 again.
 reset_gensym(Base) :-
-    atom_concat(Base, '', Prefix),
+    atomic_concat(Base, '', Prefix),
     retractall(issued(Prefix, _)).

@@ -79,7 +79,8 @@ make_room(Set) :-
     ).
 
 element(Buckets, Element) :-
-    arg(_, Buckets, Bucket),
+    Buckets =.. [_|All],
+    member(Bucket, All),
     linked(Bucket, Element).
 
 linked(link(Element, _), Element).

@@ -12,7 +12,9 @@
 sub_term(Term, Term).
 sub_term(Sub, Term) :-
     compound(Term),
-    arg(_, Term, Argument),
+    functor(Term, _, Arity),
+    between(1, Arity, Position),
+    arg(Position, Term, Argument),
     sub_term(Sub, Argument).
 
 %!  sub_var(@Sub, +Term)

@@ -141,6 +141,9 @@ compile(Files) :-
 %!  genarg(?Position, +Term, ?Argument)
 %   As arg/3.
 genarg(Position, Term, Argument) :-
+    must_be(compound, Term),
+    functor(Term, _, Arity),
+    between(1, Arity, Position),
     arg(Position, Term, Argument).
 
 %!  on_exception(?Ball, :Goal, :Recovery)

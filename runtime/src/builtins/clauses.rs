@@ -77,7 +77,7 @@ impl Machine {
         let home = self.database.home(id);
         let predicate = self.database.predicate(home);
         let private = matches!(predicate.definition, Definition::Builtin(_))
-            || (!predicate.dynamic && self.flags.syntax.iso)
+            || (!predicate.dynamic && self.flags.syntax.iso && !self.database.module(self.context).is_library)
             || (predicate.module != module
                 && !predicate.dynamic
                 && is_iso_core(self.atoms.name(functor.name()), functor.arity()));

@@ -3,15 +3,17 @@
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, SystemTime};
 
-use ferrolog_number::{IBig, Number, cpu_time};
+use ferrolog_number::{IBig, Number, cpu_time, local_zone};
 use rustc_hash::FxBuildHasher;
 
 use super::Builtin;
+use crate::term::names;
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("statistics(+,-)", statistics),
     Builtin::det("get_time(-)", get_time),
+    Builtin::det("$local_zone(+,-,-,-)", zone),
     Builtin::det("sleep(+)", sleep),
     Builtin::det("garbage_collect", collect),
     Builtin::det("garbage_collect_atoms", collect),
@@ -91,6 +93,14 @@ fn statistic(m: &mut Machine, key: Term) -> Fallible<Term> {
 fn get_time(m: &mut Machine, arguments: &[Term]) -> Solved {
     let now = m.float(since_epoch().as_secs_f64());
     Ok(m.unify(arguments[0], now))
+}
+
+/// The offset, name and daylight saving of the local time at a moment, as a `date/9` term has them.
+fn zone(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let zone = local_zone(m.expect_integer(arguments[0])?).ok_or_else(|| m.representation_error("time"))?;
+    let summer = if zone.summer { names::TRUE } else { names::FALSE };
+    let fields = [Term::int(-zone.offset), m.atom(&zone.name), summer.into()];
+    Ok(arguments[1..].iter().zip(fields).all(|(&argument, field)| m.unify(argument, field)))
 }
 
 fn sleep(m: &mut Machine, arguments: &[Term]) -> Solved {
