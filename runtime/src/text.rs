@@ -179,6 +179,7 @@ impl Machine {
     pub fn text_as(&mut self, text: &str, form: Form) -> Fallible<Term> {
         self.ensure_room(if matches!(form, Form::Atom | Form::String) { text.len() / 8 } else { 2 * text.len() })?;
         Ok(match form {
+            Form::Atom if text.len() == 1 => self.char_atom(text.as_bytes()[0].into()),
             Form::Atom => self.atom(text),
             Form::String => self.string(text),
             Form::Codes => self.codes(text),

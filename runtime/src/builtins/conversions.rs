@@ -87,6 +87,9 @@ fn char_code(m: &mut Machine, arguments: &[Term]) -> Solved {
 impl Machine {
     /// The number that `text` spells, or the name of the syntax error.
     pub fn parse_number(&mut self, text: &str) -> Result<Term, &'static str> {
+        if let Some(value) = text.parse().ok().filter(|_| !text.starts_with('+')) {
+            return Ok(self.integer(value));
+        }
         match read_number(text, self.flags.syntax).map_err(|error| error.kind.name())? {
             Node::Int(value) => Ok(self.integer(value)),
             Node::Big(value) => Ok(self.number(&value.into())),

@@ -75,7 +75,10 @@ fn join(m: &mut Machine, items: impl Iterator<Item = Term>, separator: &str, res
     let mut text = String::new();
     for (index, item) in items.enumerate() {
         text.push_str(if index > 0 { separator } else { "" });
-        text.push_str(&m.expect_atomic_text(item, "text")?);
+        match item.as_atom() {
+            Some(atom) => text.push_str(m.atoms.name(atom)),
+            None => text.push_str(&m.expect_atomic_text(item, "text")?),
+        }
         m.ensure_room(text.len() / 8)?;
     }
     let joined = m.text_as(&text, form)?;
@@ -114,17 +117,20 @@ fn atomic_list_concat(m: &mut Machine, arguments: &[Term]) -> Solved {
     unify_parts(m, list, text.split(&*separator), Form::Atom)
 }
 
-/// Padding is skipped before a field's end is looked for, so separators that are also padding make no empty fields.
+/// A separator that is also padding takes the padding after it along, so a run of them makes no empty fields.
 fn split_string(m: &mut Machine, arguments: &[Term]) -> Solved {
     let text = m.expect_any_text(arguments[0])?;
     let mut set = |term: Term| m.expect_any_text(term).map(|set| set.chars().collect::<Vec<char>>());
     let (separators, padding) = (set(arguments[1])?, set(arguments[2])?);
-    let mut rest = Some(text.trim_end_matches(&*padding));
+    let mut rest = Some(text.trim_matches(&*padding));
     let fields = std::iter::from_fn(|| {
-        let from = rest?.trim_start_matches(&*padding);
-        let parted = from.split_once(&*separators);
-        rest = parted.map(|(_, after)| after);
-        Some(parted.map_or(from, |(field, _)| field).trim_end_matches(&*padding))
+        let from = rest?;
+        let (field, after) = from.split_at(from.find(&*separators).unwrap_or(from.len()));
+        rest = after.chars().next().map(|separator| match padding.contains(&separator) {
+            true => after.trim_start_matches(&*padding),
+            false => &after[separator.len_utf8()..],
+        });
+        Some(field.trim_matches(&*padding))
     });
     unify_parts(m, arguments[3], fields, Form::String)
 }

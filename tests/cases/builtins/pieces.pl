@@ -90,6 +90,7 @@ case(split_string("//a//b//", "/", "/", _)).
 case(split_string(" a , b;c ", ",;", " ", _)).
 case(split_string("  padded\n", "", " \n", _)).
 case(split_string("", ",", "", _)).
+case(split_string("a , b,  c", ", ", " ", _)).
 case(split_string("   ", " ", " ", _)).
 case(split_string("a·b", "·", [], _)).
 case(split_string(_, "", "", _)).
