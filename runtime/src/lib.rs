@@ -18,6 +18,7 @@ mod options;
 mod parse;
 pub mod session;
 pub mod stream;
+mod tabling;
 pub mod term;
 pub mod text;
 pub mod write;

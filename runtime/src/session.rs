@@ -1,5 +1,6 @@
 //! A whole run of a program: what runs after loading, and the exit status.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use ferrolog_reader::{Diagnostic, Source, read_term};
@@ -30,14 +31,22 @@ pub struct Settings {
     pub goal: Option<String>,
     /// Whether syntax errors only cost the clauses that they are in.
     pub keep_going: bool,
+    /// The folders that aliases such as `library` stand for, in the order in which they are searched.
+    pub search_path: Vec<(String, PathBuf)>,
     /// The user's arguments.
     pub argv: Vec<String>,
+}
+
+/// The alias and folder of a `-p ALIAS=DIR` option.
+pub fn parse_alias(option: &str) -> Result<(String, PathBuf), String> {
+    let parts = option.split_once('=').filter(|(alias, folder)| !alias.is_empty() && !folder.is_empty());
+    parts.map(|(alias, folder)| (alias.to_owned(), folder.into())).ok_or_else(|| "expected ALIAS=DIR".to_owned())
 }
 
 /// The `main` of an executable.
 pub fn main(program: &'static Program, dialect: Dialect, goal: Option<&str>, keep_going: bool) -> ExitCode {
     let argv = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
-    let settings = Settings { dialect, goal: goal.map(str::to_owned), keep_going, argv };
+    let settings = Settings { dialect, goal: goal.map(str::to_owned), keep_going, argv, ..Settings::default() };
     run(program, &settings, Machine::load_image)
 }
 
@@ -67,7 +76,9 @@ pub fn with_machine(
             .with_environment()?;
         let mut m = Machine::with_program(&options, program).map_err(|error| error.to_string())?;
         (m.flags.argv, m.loader.keep_going) = (settings.argv.clone(), settings.keep_going);
+        m.loader.search_path.clone_from(&settings.search_path);
         let status = work(&mut m);
+        m.run_halt_hooks();
         let flushed = m.flush_streams();
         // The process is about to end, and the system frees memory faster than destructors do.
         std::mem::forget(m);

@@ -50,6 +50,9 @@ struct ProgramOptions {
     /// Skips clauses with syntax errors instead of stopping.
     #[arg(long)]
     keep_going: bool,
+    /// Looks for `ALIAS(File)` in a folder, as in `-p library=lib`.
+    #[arg(short = 'p', long = "path", value_name = "ALIAS=DIR", value_parser = session::parse_alias)]
+    search_path: Vec<(String, PathBuf)>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -80,6 +83,12 @@ fn main() -> ExitCode {
         DialectName::Iso => Dialect::Iso,
         DialectName::Gnu => Dialect::Gnu,
     };
-    let settings = Settings { dialect, goal: program.goal, keep_going: program.keep_going, argv: arguments };
+    let settings = Settings {
+        dialect,
+        goal: program.goal,
+        keep_going: program.keep_going,
+        search_path: program.search_path,
+        argv: arguments,
+    };
     session::run(&Program::EMPTY, &settings, |m| load(m, &program.files))
 }

@@ -38,7 +38,11 @@ chunk_size(Size, Count) :-
     ->  true
     ;   Count = Size
     ),
-    must_be(nonneg, Count).
+    must_be(integer, Count),
+    (   Count >= 0
+    ->  true
+    ;   domain_error(not_less_than_zero, Count)
+    ).
 
 remember(Instance, State, Count) :-
     State = chunk(Before, Earlier),

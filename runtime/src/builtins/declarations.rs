@@ -1,12 +1,13 @@
 //! Declarations about predicates and modules.
 
 use super::Builtin;
-use crate::database::{MetaArgument, ModuleId, Predicate};
+use crate::database::{MetaArgument, ModuleId, Predicate, PredicateId};
 use crate::term::{Functor, View, names};
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("dynamic(:)", dynamic),
+    Builtin::det("dynamic(:,+)", dynamic_with_options),
     Builtin::det("thread_local(:)", dynamic),
     Builtin::det("discontiguous(:)", |m, a| set_property(m, a[0], |predicate| predicate.discontiguous = true)),
     Builtin::det("multifile(:)", |m, a| set_property(m, a[0], |predicate| predicate.multifile = true)),
@@ -44,6 +45,46 @@ impl Machine {
         Ok(items)
     }
 
+    /// Like [`Machine::declared_items`], each with the options that `Items as Options` gives it.
+    pub(crate) fn declared_with_options(&mut self, declaration: Term) -> Fallible<Vec<(ModuleId, Term, Vec<Term>)>> {
+        let mut found = Vec::new();
+        for (module, item) in self.declared_items(declaration, self.context)? {
+            let [items, options] =
+                self.atoms.lookup("as").and_then(|word| item.as_struct(word)).unwrap_or([item, Term::NIL]);
+            let options: Vec<Term> =
+                self.declared_items(options, module)?.into_iter().map(|(_, option)| option).collect();
+            found.extend(
+                self.declared_items(items, module)?.into_iter().map(|(module, item)| (module, item, options.clone())),
+            );
+        }
+        Ok(found)
+    }
+
+    /// Applies the options of `table/1` or `dynamic/1,2`, each `Name` or `Name(Value)`.
+    pub(crate) fn apply_predicate_options(&mut self, id: PredicateId, options: &[Term]) -> Fallible<()> {
+        for &option in options.iter().filter(|option| option.arguments().all(|value| value != names::FALSE.into())) {
+            let name = self.expect_callable(option)?.name();
+            match self.atoms.name(name) {
+                "incremental" | "monotonic" => {
+                    for id in [id, self.database.home(id)] {
+                        self.database.update(id, |predicate| predicate.incremental = true);
+                    }
+                }
+                "dynamic" => {
+                    let predicate = self.database.predicate(id);
+                    self.declare_dynamic(predicate.module, predicate.functor)?;
+                }
+                "multifile" => self.database.update(id, |predicate| predicate.multifile = true),
+                "discontiguous" => self.database.update(id, |predicate| predicate.discontiguous = true),
+                // These choose among ways of getting the same answers.
+                "variant" | "subsumptive" | "shared" | "private" | "local" | "thread" | "opaque" | "lazy"
+                | "volatile" | "abstract" => {}
+                _ => return Err(self.domain_error("predicate_option", option)),
+            }
+        }
+        Ok(())
+    }
+
     fn declared_predicates(&mut self, declaration: Term) -> Fallible<Vec<(ModuleId, Functor)>> {
         let items = self.declared_items(declaration, self.context)?;
         items.into_iter().map(|(module, item)| self.expect_indicator(item, module)).collect()
@@ -51,10 +92,17 @@ impl Machine {
 }
 
 fn dynamic(m: &mut Machine, arguments: &[Term]) -> Solved {
-    for (module, functor) in m.declared_predicates(arguments[0])? {
-        m.declare_dynamic(module, functor)?;
+    for (module, indicator, options) in m.declared_with_options(arguments[0])? {
+        let (module, functor) = m.expect_indicator(indicator, module)?;
+        let id = m.declare_dynamic(module, functor)?;
+        m.apply_predicate_options(id, &options)?;
     }
     Ok(true)
+}
+
+fn dynamic_with_options(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let declaration = m.term("as", arguments);
+    dynamic(m, &[declaration])
 }
 
 fn set_property(m: &mut Machine, declaration: Term, set: fn(&mut Predicate)) -> Solved {

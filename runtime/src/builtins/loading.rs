@@ -20,24 +20,31 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control("load_files(:)", |m| load(m, m.arguments::<1>()[0], Reload::Always, Imports::All, false)),
     Builtin::control("load_files(:,+)", load_files),
     Builtin::det("module(+,+)", |m, a| m.declare_module(a[0], a[1]).map(|()| true)),
+    Builtin::det("module(+,+,+)", |m, a| m.declare_module(a[0], a[1]).map(|()| true)),
+    Builtin::control("make", |m| m.attempt(|m| m.reload_changed().map(|()| m.proceed()))),
+    Builtin::semidet("exists_source(+)", |m, a| m.source_exists(a[0])),
     Builtin::det("begin_tests(+)", |m, a| m.begin_unit(a[0], Term::NIL).map(|()| true)),
     Builtin::det("begin_tests(+,+)", |m, a| m.begin_unit(a[0], a[1]).map(|()| true)),
     Builtin::det("end_tests(+)", |m, a| m.end_unit(a[0]).map(|()| true)),
     Builtin::det("encoding(+)", |m, a| m.expect_atom(a[0]).map(|_| true)),
     Builtin::det("initialization(0)", |m, a| m.initialization(a[0], m.context, false).map(|()| true)),
     Builtin::semidet("initialization(0,+)", initialization),
+    Builtin::det("at_halt(0)", |m, a| {
+        m.at_halt(a[0], m.context);
+        Ok(true)
+    }),
     Builtin::det("expand_term(?,?)", expand_term),
     Builtin::det("expand_goal(?,?)", |m, a| m.expand_goal(a[0], m.context).map(|goal| m.unify(goal, a[1]))),
     Builtin::semidet("dcg_translate_rule(+,?)", translate_rule).pure(),
-    Builtin::nondet("prolog_load_context(?,-)", load_context),
+    Builtin::nondet("prolog_load_context(?,?)", load_context),
+    Builtin::semidet("source_location(-,-)", source_location),
     Builtin::nondet("source_file(-)", source_file),
 ];
 
 fn load(m: &mut Machine, specs: Term, reload: Reload, imports: Imports, reexport: bool) -> Next {
     m.attempt(|m| {
         for (module, spec) in m.declared_items(specs, m.context)? {
-            let imported = m.use_source(spec, module, reload, imports)?;
-            imported.into_iter().filter(|_| reexport).for_each(|functor| m.export(module, functor));
+            m.use_source(spec, module, reload, imports, reexport)?;
         }
         Ok(m.proceed())
     })
@@ -112,12 +119,22 @@ fn load_context(m: &mut Machine, arguments: &[Term]) -> Fallible<bool> {
         ("directory", file.parent().unwrap_or(file).display().to_string()),
         ("dialect", "swi".to_owned()),
     ];
-    let solutions = properties.map(|(key, value)| {
-        let pair = [m.atom(key), m.atom(&value)];
-        m.structure(names::MINUS, pair)
-    });
-    let pattern = m.compound(names::MINUS, arguments);
+    let mut properties = properties.map(|(key, value)| (key, m.atom(&value))).to_vec();
+    properties
+        .extend(m.loader.expanding().into_iter().flat_map(|parts| ["term", "variable_names"].into_iter().zip(parts)));
+    let mut solutions = Vec::new();
+    for (key, value) in properties {
+        let key = m.atom(key);
+        solutions.extend(m.can_unify(key, arguments[0]).then(|| m.cons(key, value)));
+    }
+    let pattern = m.cons(arguments[0], arguments[1]);
     m.solutions(pattern, &solutions)
+}
+
+fn source_location(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let Some(place) = m.loader.place() else { return Ok(false) };
+    let file = m.file_atom(place.file);
+    Ok(m.unify(arguments[0], file) && m.unify(arguments[1], Term::int(place.line.into())))
 }
 
 fn source_file(m: &mut Machine, arguments: &[Term]) -> Solved {

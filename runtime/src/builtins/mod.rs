@@ -1,5 +1,6 @@
 //! The built-in predicates, a table per topic.
 
+mod alarms;
 mod arithmetic;
 mod attributes;
 mod bagof;
@@ -24,6 +25,7 @@ mod statistics;
 mod subtext;
 mod table;
 mod terms;
+mod unfolding;
 mod variables;
 
 pub(crate) use bags::Bags;
@@ -32,9 +34,10 @@ pub use table::{Builtin, Implementation, Simple, Solutions};
 
 use crate::database::{Definition, ModuleId};
 use crate::term::{Atom, Functor, names};
-use crate::{Machine, native};
+use crate::{Machine, native, tabling};
 
 const TABLES: &[&[Builtin]] = &[
+    alarms::BUILTINS,
     arithmetic::BUILTINS,
     attributes::BUILTINS,
     bagof::BUILTINS,
@@ -56,8 +59,11 @@ const TABLES: &[&[Builtin]] = &[
     modules::BUILTINS,
     predicates::BUILTINS,
     references::BUILTINS,
+    unfolding::BUILTINS,
     native::BUILTINS,
     prolog_flags::BUILTINS,
+    tabling::BUILTINS,
+    tabling::TRIE_BUILTINS,
     statistics::BUILTINS,
     subtext::BUILTINS,
     terms::BUILTINS,

@@ -73,9 +73,12 @@ fn matches(
     Ok(found)
 }
 
-fn is_built_in(m: &Machine, id: PredicateId) -> bool {
-    let module = m.database.module(m.database.predicate(id).module);
-    module.is_library && (module.name == names::SYSTEM || m.atoms.name(module.name).starts_with('$'))
+impl Machine {
+    /// Whether a predicate is part of the system: written in Rust, or in a library whose module's name starts with `$`.
+    pub fn is_built_in(&self, id: PredicateId) -> bool {
+        let module = self.database.module(self.database.predicate(id).module);
+        module.is_library && (module.name == names::SYSTEM || self.atoms.name(module.name).starts_with('$'))
+    }
 }
 
 fn current_predicate(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -152,7 +155,7 @@ fn describe(
 
 fn current_head(m: &mut Machine, arguments: &[Term]) -> Solved {
     describe(m, [arguments[1], arguments[0]], false, |m, module, id| {
-        let is_hidden = is_built_in(m, id) && module != ModuleId::SYSTEM;
+        let is_hidden = m.is_built_in(id) && module != ModuleId::SYSTEM;
         if is_hidden { Vec::new() } else { vec![m.database.predicate(id).functor.name().into()] }
     })
 }
@@ -178,7 +181,7 @@ fn properties(m: &mut Machine, module: ModuleId, id: PredicateId) -> Vec<Term> {
     let (predicate, home) = (m.database.predicate(id), m.database.predicate(m.database.home(id)));
     let (owner, functor) = (predicate.module, predicate.functor);
     let is_foreign = matches!(predicate.definition, Definition::Builtin(_));
-    let (is_tabled, built_in) = (matches!(predicate.role, Role::Tabled(_)), is_built_in(m, id));
+    let (is_tabled, built_in) = (matches!(predicate.role, Role::Tabled(_)), m.is_built_in(id));
     let flags = [
         ("interpreted", !is_foreign),
         ("visible", true),

@@ -161,7 +161,7 @@ impl Machine {
             _ => self.database.find(ModuleId::SYSTEM, functor).and_then(|id| self.database.follow(id)),
         };
         match existing.map(|id| (id, self.database.predicate(self.database.home(id)))) {
-            Some((id, predicate)) if predicate.dynamic => Ok(id),
+            Some((id, predicate)) if predicate.dynamic => Ok(self.database.home(id)),
             // What a library exports yields to the program's own version, even when it was imported by name.
             Some((id, predicate))
                 if predicate.module == ModuleId::SYSTEM || !self.database.module(predicate.module).is_library =>

@@ -7,6 +7,7 @@ use crate::builtins::Implementation;
 use crate::database::{Definition, Dispatch, MetaArgument, ModuleId, PredicateId};
 use crate::error::{Solved, Stop};
 use crate::flags::Unknown;
+use crate::load::absent;
 use crate::machine::{Barrier, MAX_ARGUMENTS, Outcome};
 use crate::term::{Functor, names};
 use crate::{Machine, Next, Term};
@@ -176,6 +177,8 @@ impl Machine {
         match self.flags.unknown {
             Unknown::Error => {
                 let error = self.existence_error("procedure", indicator);
+                let feature = absent::of_predicate(self.atoms.name(self.database.predicate(id).functor.name()));
+                let error = self.excuse(error, feature);
                 return self.divert(error);
             }
             Unknown::Warning => {

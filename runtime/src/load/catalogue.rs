@@ -53,8 +53,10 @@ pub(super) const LIBRARIES: &[Library] = libraries! {
         "system/chunks",
         "system/numbers",
         "system/records",
+        "system/limits",
         "system/residue",
         "terms",
+        "time",
         "ugraphs",
         "varnumbers",
         "when",
@@ -81,5 +83,4 @@ pub(super) const BUILT_IN: &[&str] = &[
     "strings",
     "system",
     "tabling",
-    "time",
 ];

@@ -22,6 +22,8 @@ pub struct SourceFile {
     pub module: Option<ModuleId>,
     /// Whether loading it has begun.
     pub loaded: bool,
+    /// The module from which it was last loaded.
+    pub(super) loaded_into: Option<ModuleId>,
     /// Whether its text is part of the executable, and so is never read from disk.
     pub(crate) embedded: bool,
     /// How many times it is being read at this moment.
@@ -69,6 +71,7 @@ impl Loader {
                 source: None,
                 module: None,
                 loaded: false,
+                loaded_into: None,
                 embedded: false,
                 readers: 0,
             });
@@ -121,21 +124,15 @@ impl Machine {
     }
 
     /// The paths that a specification may stand for: `file`, beside the current file or in the working directory, or
-    /// `alias(file)`, by way of the search path and `file_search_path/2`.
-    fn candidate_paths(&mut self, spec: Term, depth: usize) -> Fallible<Vec<PathBuf>> {
+    /// `alias(file)`, by way of `file_search_path/2`.
+    pub(crate) fn candidate_paths(&mut self, spec: Term, depth: usize) -> Fallible<Vec<PathBuf>> {
         let Some(alias) = spec.deref().as_compound().filter(|alias| alias.arity() == 1 && depth < 8) else {
             let path = self.path_of(spec)?;
             let folder = self.loader.place().and_then(|place| self.loader.file(place.file).path.parent());
             return Ok(folder.map(|folder| folder.join(&path)).into_iter().chain([path]).collect());
         };
-        let (name, file) = (self.atoms.shared_name(alias.name()), self.path_of(alias.arg(0))?);
-        let mut folders: Vec<PathBuf> = self
-            .loader
-            .search_path
-            .iter()
-            .filter(|(alias, _)| **alias == *name)
-            .map(|(_, folder)| folder.clone())
-            .collect();
+        let file = self.path_of(alias.arg(0))?;
+        let mut folders = Vec::new();
         let (folder, found) = (self.new_var(), self.new_var());
         let lookup = self.term("file_search_path", &[alias.name().into(), folder]);
         if lookup.functor().is_some_and(|functor| self.database.visible(ModuleId::USER, functor).is_some()) {
@@ -146,6 +143,30 @@ impl Machine {
             }
         }
         Ok(folders.into_iter().map(|folder| folder.join(&file)).collect())
+    }
+
+    /// Turns the search path from the command line into clauses of `file_search_path/2`, which a build records too.
+    pub(super) fn load_search_path(&mut self) -> Fallible<()> {
+        let search_path = std::mem::take(&mut self.loader.search_path);
+        if search_path.is_empty() {
+            return Ok(());
+        }
+        let mut text = String::new();
+        for (alias, folder) in search_path {
+            let parts = [self.atom(&alias), self.atom(&normalise(&folder).display().to_string())];
+            let clause = self.term("file_search_path", &parts);
+            text += &format!("{}.\n", self.quoted(clause));
+        }
+        self.consult_text("the command line", text, ModuleId::USER)
+    }
+
+    /// `make/0`: loads again each file that has changed since it was loaded.
+    pub(crate) fn reload_changed(&mut self) -> Fallible<()> {
+        let changed = self.loader.files().filter_map(|(id, file)| {
+            let text = decode_source(&std::fs::read(&file.path).ok()?).ok()?;
+            file.loaded_into.filter(|_| file.source.as_ref().is_some_and(|old| old.text != text)).map(|into| (id, into))
+        });
+        changed.collect::<Vec<_>>().into_iter().try_for_each(|(id, into)| self.load_file(id, into, Reload::Always))
     }
 
     /// The file that a specification names, if there is one.

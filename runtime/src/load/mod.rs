@@ -3,6 +3,7 @@
 //! The same loader serves three masters. `ferrolog run` lets it do all of the above. `ferrolog build` has it
 //! [`record`] each step, running only declarations. An executable replays those steps.
 
+pub mod absent;
 mod catalogue;
 mod conditions;
 mod expand;
@@ -14,6 +15,7 @@ mod read;
 pub mod record;
 mod units;
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -25,6 +27,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::database::{ModuleId, Origin, Place, PredicateId};
 use crate::term::{AtomMarks, Functor, Stored, names};
 use crate::{Fallible, Machine, Stop, Term};
+
+/// The predicates of `user` that are dynamic and multifile without being declared so.
+const HOOKS: &[(&str, usize)] =
+    &[("term_expansion", 2), ("goal_expansion", 2), ("file_search_path", 2), ("portray", 1), ("message_hook", 3)];
 
 /// A source file of one engine.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -50,6 +56,8 @@ struct Load {
     defined: FxHashSet<PredicateId>,
     conditions: conditions::Conditions,
     units: Vec<units::OpenUnit>,
+    /// The term being expanded and the list of its `Name = Variable`, while hooks run.
+    expanding: Option<[Term; 2]>,
 }
 
 /// The state of loading.
@@ -63,6 +71,8 @@ pub struct Loader {
     replaying_declaration: bool,
     /// The goal of `initialization(Goal, main)`.
     pub(crate) main: Option<Deferred>,
+    /// The goals of `at_halt/1`, in the order in which they are to run.
+    at_halt: VecDeque<Deferred>,
     /// Whether an `initialization/1` or a `:- main.` has had its turn.
     pub(crate) started: bool,
     /// Whether any directive other than a declaration has run.
@@ -103,6 +113,11 @@ impl Loader {
         self.loads.last().map_or(ModuleId::USER, |load| load.module)
     }
 
+    /// The term that expansion hooks are being run on, and the list of its `Name = Variable`.
+    pub(crate) fn expanding(&self) -> Option<[Term; 2]> {
+        self.loads.last()?.expanding
+    }
+
     fn load(&mut self) -> &mut Load {
         self.loads.last_mut().expect("terms are handled only during a load")
     }
@@ -124,7 +139,7 @@ impl Loader {
     }
 
     pub(crate) fn keep_atoms(&self, marks: &mut AtomMarks) {
-        let waiting = self.loads.iter().flat_map(|load| &load.initializations).chain(&self.main);
+        let waiting = self.loads.iter().flat_map(|load| &load.initializations).chain(&self.main).chain(&self.at_halt);
         waiting.for_each(|deferred| marks.stored(&deferred.goal));
         self.recording.iter().for_each(|recording| recording.keep_atoms(marks));
     }
@@ -151,6 +166,7 @@ impl Machine {
         if std::mem::replace(&mut self.loader.files[file.0 as usize].loaded, true) {
             self.unload(file);
         }
+        self.loader.files[file.0 as usize].loaded_into = Some(module);
         self.loader.loads.push(Load {
             file,
             module,
@@ -160,6 +176,7 @@ impl Machine {
             defined: FxHashSet::default(),
             conditions: conditions::Conditions::default(),
             units: Vec::new(),
+            expanding: None,
         });
         self.record(|_| record::Step::Begin { file, module: name });
     }
@@ -216,14 +233,16 @@ impl Machine {
         let shared = imported.filter(|&id| self.database.predicate(id).multifile);
         let id = shared.map_or_else(|| self.own_predicate(module, functor), Ok)?;
         let id = self.database.home(id);
+        let is_hook = module == ModuleId::USER && HOOKS.contains(&(self.atoms.name(functor.name()), functor.arity()));
+        if is_hook {
+            self.declare_dynamic(module, functor)?;
+            self.database.update(id, |predicate| predicate.multifile = true);
+        }
         let load = self.loader.load();
         let (file, is_first) = (load.file, load.defined.insert(id));
         let predicate = self.database.predicate(id);
         if is_first {
-            let is_hook = matches!(functor.name(), names::TERM_EXPANSION | names::GOAL_EXPANSION);
-            if let Some(old) =
-                predicate.file.filter(|&old| old != file && !predicate.multifile && !predicate.dynamic && !is_hook)
-            {
+            if let Some(old) = predicate.file.filter(|&old| old != file && !predicate.multifile && !predicate.dynamic) {
                 let indicator = self.indicator_of(id);
                 let message =
                     format!("{} replaces the definition in {}", self.quoted(indicator), self.loader.file(old).name);
@@ -276,6 +295,24 @@ impl Machine {
             None => return self.run_directive(goal, module, None),
         }
         Ok(())
+    }
+
+    /// `at_halt/1`. The goals of directives run in their order, and after those that the running program gave.
+    pub(crate) fn at_halt(&mut self, goal: Term, module: ModuleId) {
+        let deferred = Deferred { goal: self.store(goal), module, place: self.loader.place() };
+        match deferred.place {
+            Some(_) => self.loader.at_halt.push_back(deferred),
+            None => self.loader.at_halt.push_front(deferred),
+        }
+    }
+
+    /// Runs the goals of `at_halt/1`.
+    pub fn run_halt_hooks(&mut self) {
+        while let Some(Deferred { goal, module, place }) = self.loader.at_halt.pop_front() {
+            let goal = self.load(&goal);
+            // The program is halting already.
+            let _ = self.run_directive(goal, module, place);
+        }
     }
 
     fn report_exception(&mut self, ball: Term, place: Option<Place>) {

@@ -1,7 +1,7 @@
 //! Declaring modules, and importing from them.
 
-use super::Reload;
 use super::catalogue::BUILT_IN;
+use super::{Reload, absent};
 use crate::database::{ModuleId, Origin};
 use crate::term::{Functor, names};
 use crate::{Fallible, Machine, Term};
@@ -65,14 +65,15 @@ impl Machine {
         Ok(())
     }
 
-    /// Loads a file or library into `into` and imports from its module. Returns what it imported.
+    /// Loads a file or library into `into` and imports from its module. With `reexport`, `into` exports all that.
     pub fn use_source(
         &mut self,
         spec: Term,
         into: ModuleId,
         reload: Reload,
         imports: Imports,
-    ) -> Fallible<Vec<Functor>> {
+        reexport: bool,
+    ) -> Fallible<()> {
         let module = match self.locate_source(spec)? {
             Some(file) => {
                 self.load_file(file, into, reload)?;
@@ -80,7 +81,19 @@ impl Machine {
             }
             None => self.own_library(spec)?,
         };
-        module.map_or(Ok(Vec::new()), |module| self.import_from(module, into, imports))
+        let Some(module) = module else { return Ok(()) };
+        let imported = self.import_from(module, into, imports)?;
+        if reexport {
+            imported.into_iter().for_each(|functor| self.export(into, functor));
+            let operators = self.database.module(module).operators.clone();
+            self.database.module_mut(into).operators.extend(operators);
+        }
+        Ok(())
+    }
+
+    /// `exists_source/1`.
+    pub(crate) fn source_exists(&mut self, spec: Term) -> Fallible<bool> {
+        Ok(self.locate_source(spec)?.is_some() || self.own_library(spec).is_ok())
     }
 
     /// The module of `library(Name)`; none if its predicates are built in.
@@ -91,6 +104,8 @@ impl Machine {
             if module.is_some() || BUILT_IN.contains(&name.as_str()) {
                 return Ok(module);
             }
+            let error = self.existence_error("source_sink", spec);
+            return Err(self.excuse(error, absent::of_library(&name)));
         }
         Err(self.existence_error("source_sink", spec))
     }

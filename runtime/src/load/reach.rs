@@ -73,6 +73,7 @@ impl Machine {
                 let [head, body] = clause.as_struct(names::NECK).unwrap_or([clause, names::TRUE.into()]);
                 let head = self.strip_module(head, module).1.functor().map(Functor::name);
                 reach.reading |= matches!(head, Some(names::TERM_EXPANSION | names::GOAL_EXPANSION));
+                reach.reading |= head.is_some_and(|name| self.atoms.name(name) == "file_search_path");
                 reach.waiting.push((body, module, MetaArgument::Closure(0)));
                 reach.state = true;
             }

@@ -26,7 +26,10 @@ impl Machine {
                 self.defer_rest(file, offset);
                 break;
             }
-            match read_clause(&source.text, &mut offset, &self.operators, self.flags.syntax) {
+            // The end of a file is a term too, which hooks may expand.
+            let read = read_clause(&source.text, &mut offset, &self.operators, self.flags.syntax);
+            let end = read.is_none().then_some(source.text.len());
+            match read.or_else(|| read_clause("end_of_file.", &mut 0, &self.operators, self.flags.syntax)) {
                 None => break,
                 Some(Err(_)) if self.loader.load().conditions.is_skipping() => {}
                 Some(Err(error)) => {
@@ -34,7 +37,7 @@ impl Machine {
                     self.report(&Diagnostic::syntax(source.clone(), &error));
                 }
                 Some(Ok(parsed)) => {
-                    let place = Place { file, line: source.line_column(parsed.span.start).0 as u32 };
+                    let place = Place { file, line: source.line_column(end.unwrap_or(parsed.span.start)).0 as u32 };
                     if self.must_defer_hooks(place) {
                         offset = start;
                         continue;
@@ -43,7 +46,7 @@ impl Machine {
                     outcome = match self.handle(&parsed, place) {
                         Err(Stop::Throw(ball)) => {
                             self.report_exception(ball, Some(place));
-                            Ok(true)
+                            Ok(end.is_none())
                         }
                         outcome => outcome,
                     };
@@ -59,13 +62,14 @@ impl Machine {
     fn handle(&mut self, parsed: &Parsed<'_>, place: Place) -> Fallible<bool> {
         self.loader.load().place = place;
         let (term, variables) = self.term_of(parsed)?;
-        if term == names::END_OF_FILE.into() {
+        let is_end = term == names::END_OF_FILE.into();
+        if is_end && self.loader.current_file() != Some(place.file) {
             return Ok(false);
         }
-        if self.conditional_compilation(term)? {
+        if !is_end && self.conditional_compilation(term)? {
             return Ok(true);
         }
-        for term in self.expand_term(term, self.loader.module())? {
+        for term in self.expand_read_term(term, parsed, &variables)? {
             match directive_of(term) {
                 Some(goal) => self.directive(goal, place)?,
                 None if term == names::END_OF_FILE.into() => return Ok(false),
@@ -78,7 +82,23 @@ impl Machine {
                 }
             }
         }
-        Ok(true)
+        Ok(!is_end)
+    }
+
+    /// Expands a term, and lets the hooks see how it was written.
+    fn expand_read_term(&mut self, term: Term, parsed: &Parsed<'_>, variables: &[Term]) -> Fallible<Vec<Term>> {
+        let module = self.loader.module();
+        if [names::TERM_EXPANSION, names::GOAL_EXPANSION].iter().any(|&name| !self.hooks(name, module).is_empty()) {
+            let named = parsed.variables.iter().zip(variables).filter(|(written, _)| written.name != "_");
+            let bindings = self.map_list(named, Term::NIL, |m, (written, &var)| {
+                let name = m.atom(written.name);
+                m.structure(names::EQUALS, [name, var])
+            });
+            self.loader.load().expanding = Some([term, bindings]);
+        }
+        let expanded = self.expand_term(term, module);
+        self.loader.load().expanding = None;
+        expanded
     }
 
     fn directive(&mut self, goal: Term, place: Place) -> Fallible<()> {

@@ -298,6 +298,7 @@ impl Machine {
 
     /// Loads a file named on the command line, and imports what it exports into `user`.
     pub fn load_program_file(&mut self, file: FileId) -> Fallible<()> {
+        self.load_search_path()?;
         let path = self.loader.file(file).path.display().to_string();
         self.load_file(file, ModuleId::USER, super::Reload::Never)?;
         let path = self.atom(&path);

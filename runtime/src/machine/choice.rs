@@ -48,7 +48,7 @@ pub(super) fn choice_of(barrier: Barrier) -> *mut ChoicePoint {
     (barrier.0 >> 8) as *mut ChoicePoint
 }
 
-fn spent(m: &mut Machine) -> Next {
+pub(super) fn spent(m: &mut Machine) -> Next {
     m.pop_choice();
     m.fail()
 }
@@ -155,6 +155,24 @@ impl Machine {
     #[inline(always)]
     pub fn barrier(&self) -> Barrier {
         Term((self.choice as u64) << 8 | u64::from(tag::BARRIER))
+    }
+
+    /// Whether the choice point at `barrier` is among those just removed.
+    pub(crate) fn is_removed(&self, barrier: Barrier) -> bool {
+        choice_of(barrier) < self.choice
+    }
+
+    /// The words saved by each choice point that goes on at `alternative`, newest first.
+    pub(crate) fn saved_for(&self, alternative: Block) -> impl Iterator<Item = &[Term]> {
+        let end = self.stacks.choices.end();
+        // SAFETY: the links lead through the choice points to the end of their stack.
+        unsafe {
+            std::iter::successors(Some(self.choice), move |&choice| {
+                Some((*choice).previous).filter(|&older| older != end)
+            })
+            .filter(move |&choice| std::ptr::fn_addr_eq((*choice).alternative, alternative))
+            .map(|choice| &*ChoicePoint::saved(choice))
+        }
     }
 
     /// Removes the choice points newer than `barrier`. Cleanup handlers among them become pending goals.

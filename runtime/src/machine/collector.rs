@@ -364,7 +364,8 @@ impl Machine {
             &self.arguments[..self.argument_count],
         ];
         let in_use: usize = stacks.iter().map(|stack| stack.len()).sum();
-        if self.driver.sees_all_roots() {
+        // The consumers of an incomplete table may be waiting inside erased rules.
+        if self.driver.sees_all_roots() && !self.tables.as_ref().is_some_and(|tables| tables.is_evaluating()) {
             self.database.free_erased(&stacks);
         }
         self.collector.erased_limit = 2 * self.database.erased_count() + 1024.max(in_use / 32);
@@ -374,6 +375,7 @@ impl Machine {
             self.globals.keys().for_each(|&key| marks.atom(key));
             self.database.keep_atoms(&mut marks);
             self.loader.keep_atoms(&mut marks);
+            self.tables.iter().for_each(|tables| tables.keep_atoms(&mut marks));
             self.extensions.iter().for_each(|(_, extension)| extension.keep_atoms(&mut marks));
             self.atoms.sweep(&marks);
             self.collector.atom_limit = NURSERY.max(marks.visited * 4);

@@ -185,6 +185,7 @@ impl Machine {
         self.choice = choice_of(barrier);
         self.cleanups.retain(|&cleanup| cleanup > choice_of(barrier));
         self.newest_cleanup = self.cleanups.last().copied().unwrap_or(super::choice::NO_CLEANUP);
+        self.abandon_tables();
         if query.finished || !keep {
             self.rewind();
         }
@@ -262,10 +263,14 @@ impl Machine {
             self.rewind();
         }
         let exhausted = self.collect_if_due();
-        let ball = match self.signals.rearm(self.collector.poll_limit()) {
+        let interrupt = self.signals.rearm(self.collector.poll_limit());
+        if interrupt == Some(Interrupt::Alarm) {
+            self.ring_alarm();
+        }
+        let ball = match interrupt {
             Some(Interrupt::Abort) => Some(self.atom("$aborted")),
             Some(Interrupt::TimeLimit) => Some(self.atom("time_limit_exceeded")),
-            None => exhausted.then(|| self.resource_error("memory").into_ball()),
+            Some(Interrupt::Alarm) | None => exhausted.then(|| self.resource_error("memory").into_ball()),
         };
         if let Some(ball) = ball {
             return self.divert(Stop::Throw(ball));

@@ -21,6 +21,7 @@ mod heap;
 mod memory;
 mod order;
 mod signal;
+mod suspension;
 mod trail;
 mod unify;
 mod unwind;
@@ -35,6 +36,7 @@ pub use memory::MemoryError;
 pub(crate) use memory::Region;
 use rustc_hash::FxHashMap;
 pub use signal::{Interrupt, Signals};
+pub(crate) use suspension::Suspension;
 pub use trail::TrailMark;
 pub use unify::Unified;
 
@@ -44,6 +46,7 @@ use crate::flags::Flags;
 use crate::load::Loader;
 use crate::native::{Attached, Program};
 use crate::stream::Streams;
+use crate::tabling::Tables;
 use crate::term::{Atom, AtomMarks, AtomTable, CopyBuffers, Term};
 use crate::text::AsciiAtoms;
 use crate::{Options, builtins};
@@ -115,6 +118,8 @@ pub struct Machine {
     /// The state of loading.
     pub loader: Loader,
     pub(crate) clocks: builtins::Clocks,
+    /// The tables of tabled predicates, once there are any.
+    pub(crate) tables: Option<Box<Tables>>,
     pub(crate) copying: CopyBuffers,
     pub(crate) driver: driver::Driver,
     collector: collector::Collector,
@@ -164,6 +169,7 @@ impl Machine {
             streams: Streams::default(),
             loader: Loader::default(),
             clocks: builtins::Clocks::default(),
+            tables: None,
             copying: CopyBuffers::default(),
             driver: driver::Driver::new(options),
             collector: collector::Collector::new(options.stress),

@@ -11,6 +11,8 @@ pub enum Interrupt {
     Abort = 1,
     /// Throw `time_limit_exceeded`.
     TimeLimit = 2,
+    /// Run the goal of an alarm whose time has come.
+    Alarm = 4,
 }
 
 /// The part of a machine that other threads and signal handlers may touch.
@@ -48,7 +50,9 @@ impl Signals {
     pub(super) fn rearm(&self, heap_limit: usize) -> Option<Interrupt> {
         self.heap_limit.store(heap_limit, Ordering::SeqCst);
         let waiting = self.interrupts.load(Ordering::SeqCst);
-        let interrupt = [Interrupt::Abort, Interrupt::TimeLimit].into_iter().find(|&kind| waiting & kind as u8 != 0)?;
+        let interrupt = [Interrupt::Abort, Interrupt::TimeLimit, Interrupt::Alarm]
+            .into_iter()
+            .find(|&kind| waiting & kind as u8 != 0)?;
         self.withdraw(interrupt);
         self.request_service();
         Some(interrupt)

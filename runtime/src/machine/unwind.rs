@@ -24,7 +24,8 @@ fn catch_failed(m: &mut Machine) -> Next {
     m.fail()
 }
 
-fn guarded_goal_exited(m: &mut Machine) -> Next {
+#[inline(never)]
+pub(super) fn guarded_goal_exited(m: &mut Machine) -> Next {
     let [barrier] = m.pop_frame();
     if barrier != m.barrier() {
         return m.proceed();
@@ -100,10 +101,6 @@ impl Machine {
             }
             let frame = self.continuation;
             let [barrier, catcher, recovery, module, bags] = self.pop_frame();
-            if choice_of(barrier).is_null() {
-                // The frame is a copy, made by tabling, and its choice point is gone.
-                continue;
-            }
             self.continuation = frame;
             if let Some(next) = self.unwind_to(barrier, &ball) {
                 return next;
@@ -127,6 +124,7 @@ impl Machine {
         let continuation = self.continuation;
         self.choice = choice_of(barrier).min(self.newest_cleanup);
         self.rewind();
+        self.abandon_tables();
         self.continuation = continuation;
         if self.choice != self.newest_cleanup {
             return None;

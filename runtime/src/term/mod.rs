@@ -23,6 +23,7 @@ mod atom;
 mod boxed;
 pub mod names;
 mod stored;
+mod variant;
 mod walk;
 
 pub use atom::{Atom, AtomMarks, AtomTable, Functor};
@@ -30,6 +31,7 @@ pub(crate) use boxed::{BoxHeader, BoxKind};
 use ferrolog_number::Number;
 pub(crate) use stored::CopyBuffers;
 pub use stored::{Stored, StoredList};
+pub(crate) use variant::Canonical;
 pub(crate) use walk::CycleGuard;
 pub use walk::{ListEnd, ListItems};
 

@@ -32,7 +32,7 @@ fixed_atoms! {
     USER = "user", SYSTEM = "system", MAIN = "main", END_OF_FILE = "end_of_file", NUMBERED_VAR = "$VAR",
     STREAM = "$stream", ATT = "att", WAKE = "$wake", INF = "inf", INFINITE = "infinite",
     TERM_EXPANSION = "term_expansion", GOAL_EXPANSION = "goal_expansion",
-    SINGLE_SIDED = "=>", CLAUSE_REFERENCE = "$clause",
+    SINGLE_SIDED = "=>", CLAUSE_REFERENCE = "$clause", TRIE = "$trie",
     ATTR_UNIFY_HOOK = "attr_unify_hook", RESIDUE = "$residue",
 
     ARGUMENTS = "$$arguments", LENGTHS = "$$lengths", PLACES = "$$places", CHARACTERS = "$$characters",

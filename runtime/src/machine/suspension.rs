@@ -1,0 +1,102 @@
+//! Copying the newest part of the continuation off the heap, to run it later and any number of times.
+//!
+//! The choice points that the frames name in their cut barriers are gone by then. Each resumption pushes an empty
+//! choice point for every one of them, in their old order, so a cut prunes what has happened since the resumption and
+//! a `catch/3` still catches.
+
+use super::choice::spent;
+use super::{Block, Machine, driver, unwind};
+use crate::term::{AtomMarks, Compound, Stored, Term, names, tag};
+
+/// The argument of a frame that is its parent. Its values follow.
+const PARENT: usize = 1;
+
+/// Some frames, and a term that shares variables with them.
+pub(crate) struct Suspension {
+    /// The list cell `[Term|NewestFrame]`.
+    copy: Stored,
+    /// For each barrier in the frames, newest frame first, which of the choice points it names, from the oldest.
+    ranks: Box<[usize]>,
+    choice_points: usize,
+}
+
+impl Suspension {
+    /// The cells that it takes.
+    pub(crate) fn size(&self) -> usize {
+        self.copy.size() + self.ranks.len()
+    }
+
+    pub(crate) fn keep_atoms(&self, marks: &mut AtomMarks) {
+        marks.stored(&self.copy);
+    }
+}
+
+fn frames(newest: Term) -> impl Iterator<Item = Compound> {
+    std::iter::successors(newest.as_compound(), |frame| frame.arg(PARENT).as_compound())
+}
+
+fn runs(frame: Compound, block: Block) -> bool {
+    frame.arg(0) == Term::count(block as usize)
+}
+
+fn is_barrier(term: Term) -> bool {
+    term.0 as u8 == tag::BARRIER
+}
+
+impl Machine {
+    /// Copies `term` and the frames up to the first that goes on at `delimiter`, whose first value is returned too.
+    /// Gives nothing if the running query has no such frame.
+    pub(crate) fn suspend_until(&mut self, delimiter: Block, term: Term) -> Option<(Suspension, Term)> {
+        let mut taken = Vec::new();
+        for frame in frames(self.continuation).take_while(|&frame| !runs(frame, driver::succeeded)) {
+            // A cleanup handler runs when the suspended goal fails, and must not run again.
+            taken.extend(Some(frame).filter(|&frame| !runs(frame, unwind::guarded_goal_exited)));
+            if runs(frame, delimiter) {
+                break;
+            }
+        }
+        let last = *taken.last().filter(|&&frame| runs(frame, delimiter))?;
+        let barriers = || taken.iter().flat_map(|frame| frame.arguments()).filter(|&value| is_barrier(value));
+        // The choice stack grows downwards.
+        let mut oldest_first: Vec<u64> = barriers().map(|barrier| !barrier.0).collect();
+        oldest_first.sort_unstable();
+        oldest_first.dedup();
+        let ranks = barriers().map(|barrier| oldest_first.partition_point(|&older| older < !barrier.0)).collect();
+        let newest = taken.iter().rev().fold(Term::NIL, |parent, frame| {
+            self.build(frame.functor(), |index, _| if index == PARENT { parent } else { frame.arg(index) })
+        });
+        let both = self.cons(term, newest);
+        let suspension = Suspension { copy: self.store(both), ranks, choice_points: oldest_first.len() };
+        Some((suspension, last.arg(PARENT + 1)))
+    }
+
+    /// Puts a suspension on the heap, with its oldest frame in front of the present continuation.
+    pub(crate) fn load_suspension(&mut self, suspension: &Suspension) -> Term {
+        let loaded = self.load(&suspension.copy);
+        let oldest = loaded.as_cons().and_then(|[_, newest]| frames(newest).last()).expect("a suspension has a frame");
+        debug_assert_eq!(oldest.name(), names::FRAME);
+        // SAFETY: the frame was just made, and the continuation is older.
+        unsafe { *oldest.slot(PARENT) = self.continuation };
+        loaded
+    }
+
+    /// Makes a loaded suspension the continuation, and returns its term.
+    pub(crate) fn resume_suspension(&mut self, suspension: &Suspension, loaded: Term) -> Term {
+        let [term, newest] = loaded.as_cons().expect("a suspension is a pair");
+        if suspension.choice_points > 0 {
+            let push = |_| {
+                self.push_choice(spent, []);
+                self.barrier()
+            };
+            let barriers: Vec<Term> = (0..suspension.choice_points).map(push).collect();
+            let values = frames(newest).flat_map(|frame| (0..frame.arity()).map(move |index| (frame, index)));
+            let places = values.filter(|&(frame, index)| is_barrier(frame.arg(index)));
+            for (&rank, (frame, index)) in suspension.ranks.iter().zip(places) {
+                // SAFETY: the frame is live, and no earlier resumption of this copy is still running.
+                unsafe { *frame.slot(index) = barriers[rank] };
+            }
+        }
+        self.continuation = newest;
+        term
+    }
+}

@@ -1,0 +1,129 @@
+//! The answers of one table, in canonical form and in order of discovery.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use crate::term::{AtomMarks, Term};
+
+/// So many forms are searched without an index.
+const FEW: usize = 4;
+
+pub(super) fn hash(cells: &[Term]) -> u64 {
+    FxBuildHasher.hash_one(cells)
+}
+
+/// Canonical forms, end to end.
+#[derive(Default)]
+struct Forms {
+    cells: Vec<Term>,
+    ends: Vec<usize>,
+}
+
+impl Forms {
+    #[inline]
+    fn get(&self, position: usize) -> &[Term] {
+        &self.cells[position.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[position]]
+    }
+}
+
+/// The answer that a moded table has at present for one key.
+struct Best {
+    cells: Box<[Term]>,
+    /// Where in the history it was found.
+    found_at: usize,
+}
+
+/// What a moded table keeps beyond its keys.
+#[derive(Default)]
+struct Aggregates {
+    best: Vec<Best>,
+    /// The key of each answer that was new or better when it was found.
+    history: Vec<usize>,
+}
+
+/// A set of answers. In a moded table, the set holds their keys: the answers less their moded arguments.
+#[derive(Default)]
+pub(super) struct Answers {
+    forms: Forms,
+    index: HashTable<usize>,
+    aggregates: Option<Box<Aggregates>>,
+}
+
+impl Answers {
+    /// The position of a form in the set.
+    #[inline]
+    pub(super) fn find(&self, cells: &[Term]) -> Option<usize> {
+        let is_there = |&position: &usize| self.forms.get(position) == cells;
+        match self.forms.ends.len() {
+            count @ ..=FEW => (0..count).find(is_there),
+            _ => self.index.find(hash(cells), is_there).copied(),
+        }
+    }
+
+    /// Adds a form to the set, and says whether it is new.
+    #[inline]
+    pub(super) fn insert(&mut self, cells: &[Term]) -> bool {
+        if self.find(cells).is_some() {
+            return false;
+        }
+        let Answers { forms, index, .. } = self;
+        forms.cells.extend_from_slice(cells);
+        forms.ends.push(forms.cells.len());
+        if forms.ends.len() > FEW {
+            let hash_at = |&position: &usize| hash(forms.get(position));
+            for position in index.len()..forms.ends.len() {
+                index.insert_unique(hash_at(&position), position, hash_at);
+            }
+        }
+        true
+    }
+
+    /// The present answer for a key of a moded table.
+    pub(super) fn best(&self, key: usize) -> &[Term] {
+        self.aggregates.as_ref().map_or(&[], |aggregates| &aggregates.best[key].cells)
+    }
+
+    /// Sets the answer for a key of a moded table, or with `None` for the key that has just been inserted.
+    pub(super) fn set_best(&mut self, key: Option<usize>, cells: &[Term]) {
+        let Aggregates { best, history } = &mut **self.aggregates.get_or_insert_default();
+        let answer = Best { cells: cells.into(), found_at: history.len() };
+        history.push(key.unwrap_or(best.len()));
+        match key {
+            Some(key) => best[key] = answer,
+            None => best.push(answer),
+        }
+    }
+
+    /// The number of answers that have been found, including those since bettered.
+    #[inline]
+    pub(super) fn found(&self) -> usize {
+        self.aggregates.as_ref().map_or(self.forms.ends.len(), |aggregates| aggregates.history.len())
+    }
+
+    /// The first answer that stands among those found from `position` on, and the position after it.
+    #[inline]
+    pub(super) fn next(&self, position: usize) -> Option<(&[Term], usize)> {
+        let Some(aggregates) = &self.aggregates else {
+            return (position < self.found()).then(|| (self.forms.get(position), position + 1));
+        };
+        let later = (position..aggregates.history.len()).map(|at| (at, &aggregates.best[aggregates.history[at]]));
+        { later }.find(|(at, best)| best.found_at == *at).map(|(at, best)| (&*best.cells, at + 1))
+    }
+
+    /// Drops what only adding answers needs.
+    pub(super) fn seal(&mut self) {
+        self.index = HashTable::new();
+        if let Some(Aggregates { best, history }) = self.aggregates.as_deref_mut() {
+            *history = (0..best.len()).collect();
+            best.iter_mut().enumerate().for_each(|(key, answer)| answer.found_at = key);
+            self.forms = Forms::default();
+        }
+    }
+
+    pub(super) fn keep_atoms(&self, marks: &mut AtomMarks) {
+        marks.words(&self.forms.cells);
+        self.aggregates.iter().flat_map(|aggregates| &aggregates.best).for_each(|best| marks.words(&best.cells));
+    }
+}

@@ -1,0 +1,82 @@
+//! The canonical form of a term: cells that are equal exactly when the terms are variants.
+//!
+//! It is laid out as a [`super::Stored`] term is, so it loads the same way, but it shares nothing except variables.
+
+use rustc_hash::FxHashMap;
+
+use super::{BoxHeader, Functor, Term, tag};
+use crate::{Fallible, Machine};
+
+/// A buffer for canonical forms.
+#[derive(Default)]
+pub(crate) struct Canonical {
+    /// The roots, followed by all that they reach.
+    pub(crate) cells: Vec<Term>,
+    /// The variables of the original, in the order of their cells.
+    pub(crate) variables: Vec<Term>,
+    positions: FxHashMap<Term, Term>,
+}
+
+impl Machine {
+    /// Puts the canonical form of `roots` in `form`. Cyclic terms and attributed variables have none.
+    #[inline]
+    pub(crate) fn canonicalise(
+        &mut self,
+        roots: impl Iterator<Item = Term> + Clone,
+        form: &mut Canonical,
+    ) -> Fallible<()> {
+        let Canonical { cells, variables, positions } = form;
+        cells.clear();
+        cells.extend(roots.clone());
+        if !variables.is_empty() {
+            variables.clear();
+            positions.clear();
+        }
+        let (mut next, mut limit) = (0, self.heap_cells() + cells.len());
+        while let Some(&word) = cells.get(next) {
+            if let Some(header) = BoxHeader::of(word) {
+                next += 1 + header.raw_words();
+                continue;
+            }
+            let (term, end) = (word.deref(), Term(cells.len() as u64 * 8 + word.deref().tag()));
+            cells[next] = match term.tag() {
+                tag::REFERENCE => *positions.entry(term).or_insert_with(|| {
+                    variables.push(term);
+                    Term(next as u64 * 8 + tag::REFERENCE)
+                }),
+                tag::ATTRIBUTED => return Err(self.error("type_error", &["free_of_attvar"], &[term])),
+                tag::COMPOUND | tag::LIST => {
+                    cells.extend(term.functor().filter(|&name| name != Functor::CONS).map(|name| Term(name.0)));
+                    cells.extend(term.arguments());
+                    end
+                }
+                tag::BOX => {
+                    cells.extend_from_slice(term.box_words());
+                    end
+                }
+                _ => term,
+            };
+            next += 1;
+            // Only a cycle or much sharing makes the form larger than the heap.
+            if cells.len() > limit {
+                if let Some(cyclic) = roots.clone().find(|&root| !self.is_acyclic(root)) {
+                    return Err(self.type_error("acyclic_term", cyclic));
+                }
+                limit *= 2;
+                self.ensure_room(limit)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Unifies `targets` with a new copy of as many roots of a canonical form.
+    #[inline]
+    pub(crate) fn unify_canonical(&mut self, cells: &[Term], targets: impl ExactSizeIterator<Item = Term>) -> bool {
+        if !cells[..targets.len()].iter().any(|root| root.is_pointer()) {
+            return targets.zip(cells).all(|(target, &root)| self.unify(target, root));
+        }
+        let copy = self.copy_in(cells);
+        // SAFETY: the copy has as many cells as `cells`, and starts with the roots.
+        targets.enumerate().all(|(index, target)| self.unify(target, unsafe { *copy.add(index) }))
+    }
+}

@@ -1,0 +1,4 @@
+:- writeln(loading_plain).
+:- initialization(writeln(plain_loaded)).
+
+plain(1).

@@ -1,0 +1,4 @@
+:- module(books, [book/1, author/1]).
+
+book(tome).
+author(someone).
