@@ -104,9 +104,13 @@ impl Machine {
     /// Says which predicate raised `ball`, if it is an error that does not say so yet.
     #[cold]
     pub fn blame(&mut self, ball: Term, culprit: Functor) {
-        if let Some([_, context]) = ball.deref().as_struct(names::ERROR)
-            && context.deref().is_plain_var()
+        let Some([_, context]) = ball.deref().as_struct(names::ERROR) else { return };
+        if let Some([place, _]) = context.deref().as_struct(names::CONTEXT)
+            && place.deref().is_plain_var()
         {
+            let indicator = self.indicator(culprit);
+            self.bind(place.deref(), indicator);
+        } else if context.deref().is_plain_var() {
             let (indicator, message) = (self.indicator(culprit), self.new_var());
             let filled = self.structure(names::CONTEXT, [indicator, message]);
             self.bind(context.deref(), filled);

@@ -3,6 +3,7 @@
 use ferrolog_reader::{Node, Parsed};
 
 use crate::error::Fallible;
+use crate::term::names;
 use crate::{Functor, Machine, Term};
 
 impl Machine {
@@ -36,5 +37,15 @@ impl Machine {
             stack.push(term);
         }
         Ok((stack[0], variables))
+    }
+
+    /// `Name = Variable` for each named variable whose number of occurrences is `wanted`.
+    pub fn bindings_of(&mut self, parsed: &Parsed<'_>, variables: &[Term], wanted: impl Fn(u32) -> bool) -> Term {
+        let named =
+            parsed.variables.iter().zip(variables).filter(|(read, _)| read.name != "_" && wanted(read.occurrences));
+        self.map_list(named, Term::NIL, |m, (read, &variable)| {
+            let name = m.atom(read.name);
+            m.structure(names::EQUALS, [name, variable])
+        })
     }
 }

@@ -32,7 +32,7 @@ pub use diagnostic::{Diagnostic, Severity};
 pub use encoding::{DecodeError, decode_source};
 pub use error::{Feature, SyntaxError, SyntaxErrorKind};
 pub use operators::{Fixity, Operator, Operators, Specifier};
-pub use read::{read_clause, read_number, read_term};
+pub use read::{Outline, outline, read_clause, read_number, read_term};
 pub use source::{Source, Span};
 pub use syntax::{Quoted, Syntax};
 pub use term::{Node, Parsed, Variable};

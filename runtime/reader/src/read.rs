@@ -89,3 +89,26 @@ fn runaway_quote(text: &str, tokens: &[Token], error: &SyntaxError) -> Option<Sy
     let is_cause = error.span.start == end || tokens.iter().any(|token| token.kind == Kind::UnclosedQuote);
     is_cause.then(|| SyntaxErrorKind::UnclosedQuote(quote).at(Span { start, end: start + 1 }))
 }
+
+/// Where the tokens and the comments of a text are.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outline {
+    /// The tokens, in order.
+    pub tokens: Vec<Span>,
+    /// The comments, in order.
+    pub comments: Vec<Span>,
+}
+
+/// Finds the tokens and the comments of a text.
+pub fn outline(text: &str, syntax: Syntax) -> Outline {
+    let mut outline = Outline::default();
+    lexer::scan(text, 0, syntax, |token| {
+        match token.kind {
+            Kind::EndOfText => {}
+            Kind::Comment => outline.comments.push(token.span),
+            _ => outline.tokens.push(token.span),
+        }
+        ControlFlow::Continue(())
+    });
+    outline
+}

@@ -83,6 +83,12 @@ impl Input {
         &self.buffer[self.cursor..]
     }
 
+    /// Moves past what [`Reading::likely_clause`] gave.
+    pub(crate) fn accept(&mut self, text: &str) {
+        self.cursor += text.len();
+        self.state.position.pass_text(text);
+    }
+
     /// Moves to another byte, and returns its offset.
     pub(super) fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let offset = match &mut self.source {
@@ -292,6 +298,16 @@ impl Reading<'_> {
         }
     }
 
+    /// Reads up to and including the first character that is `wanted`, and returns it.
+    pub fn skip_until(&mut self, wanted: impl Fn(char) -> bool) -> Result<Option<char>, Trouble> {
+        loop {
+            let next = self.get_char()?;
+            if next.is_none_or(&wanted) {
+                return Ok(next);
+            }
+        }
+    }
+
     /// The next line without its line break, or `None` at the end.
     pub fn get_line(&mut self) -> Result<Option<String>, Trouble> {
         let (mut line, separator) = self.get_until(|c| c == '\n')?;
@@ -329,11 +345,5 @@ impl Reading<'_> {
         str::from_utf8(&unread[..=dot])
             .ok()
             .filter(|_| self.input.state.encoding == Encoding::Utf8 && !self.input.state.crlf)
-    }
-
-    /// Moves past what [`Reading::likely_clause`] gave.
-    pub(crate) fn accept(&mut self, text: &str) {
-        self.input.cursor += text.len();
-        self.input.state.position.pass_text(text);
     }
 }

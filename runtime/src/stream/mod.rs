@@ -174,6 +174,13 @@ impl Streams {
         self.aliases.iter().filter(move |(_, stream)| *stream == id).map(|(name, _)| &**name)
     }
 
+    /// What a person knows a stream by: its file, or else an alias.
+    pub fn name(&self, id: StreamId) -> Option<&str> {
+        let of_input = index_of(&self.inputs, id).map(|index| &self.inputs[index].1.state);
+        let state = of_input.or_else(|| index_of(&self.outputs, id).map(|index| &self.outputs[index].1.state))?;
+        state.file_name.as_deref().or_else(|| self.aliases(id).next())
+    }
+
     /// Gives a stream an alias, taking it from any other.
     pub fn set_alias(&mut self, alias: &str, id: StreamId) {
         match self.aliases.iter_mut().find(|(name, _)| name == alias) {

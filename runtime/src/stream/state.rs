@@ -52,6 +52,12 @@ impl Position {
         };
     }
 
+    /// The position after more text.
+    pub(crate) fn after(mut self, text: &str) -> Position {
+        self.pass_text(text);
+        self
+    }
+
     /// Moves past text in UTF-8.
     #[inline]
     pub(crate) fn pass_text(&mut self, text: &str) {

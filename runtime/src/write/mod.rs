@@ -103,6 +103,16 @@ impl Machine {
         text
     }
 
+    /// The text of a term, cut off with `...` after `length` characters.
+    pub fn excerpt(&self, term: Term, options: &WriteOptions, length: usize) -> String {
+        let (mut writer, mut text) = (Writer::new(self, term, options, false), String::new());
+        while writer.resume(self, &mut text) != Pause::Done && text.len() / 4 <= length {}
+        if let Some((end, _)) = text.char_indices().nth(length) {
+            text.replace_range(end.., "...");
+        }
+        text
+    }
+
     /// The text that `writeq/1` gives.
     pub fn quoted(&self, term: Term) -> String {
         self.term_text(term, &WriteOptions::writeq())

@@ -1,0 +1,340 @@
+% Clauses as a person would type them.
+%
+% A style, style(Stream, Options), says where and how terms are written. Each
+% layout predicate starts at the current column, which it is given as Indent.
+
+:- module(listing,
+          [ listing/0, listing/1, listing/2, portray_clause/1, portray_clause/2,
+            portray_clause/3
+          ]).
+
+:- meta_predicate
+    listing(:),
+    listing(:, +).
+
+right_margin(78).
+
+%!  listing
+%   Writes the predicates of the module user.
+listing :-
+    forall(own_predicate(user, _, _, Head), list_predicate(user, Head)).
+
+%!  listing(:What)
+%!  listing(:What, +Options)
+%   Writes the predicates that Name, Name/Arity, Name//Arity or a list of these
+%   stands for, or the clauses that match a head.
+listing(What) :-
+    listing(What, []).
+
+listing(Qualified, Options) :-
+    strip_module(Qualified, Module, What),
+    must_be(nonvar, What),
+    (   is_list(What)
+    ->  forall(member(One, What), listing(Module:One, Options))
+    ;   findall(Home-Head, specified(What, Module, Home, Head), Found),
+        forall(member(Home-Head, Found), list_predicate(Home, Head))
+    ).
+
+specified(Name/Arity, Module, Home, Head) :-
+    !,
+    visible_predicate(Module, Name, Arity, Home, Head).
+specified(Name//Visible, Module, Home, Head) :-
+    !,
+    visible_predicate(Module, Name, Arity, Home, Head),
+    Visible is Arity - 2.
+specified(Name, Module, Home, Head) :-
+    atom(Name),
+    !,
+    visible_predicate(Module, Name, _, Home, Head).
+specified(Head, Module, Home, Head) :-
+    must_be(callable, Head),
+    functor(Head, Name, Arity),
+    visible_predicate(Module, Name, Arity, Home, Head).
+
+visible_predicate(Module, Name, Arity, Home, Head) :-
+    defined(Module, Name, Arity, Head),
+    (   predicate_property(Module:Head, imported_from(Origin))
+    ->  Home = Origin
+    ;   Home = Module
+    ).
+
+own_predicate(Module, Name, Arity, Head) :-
+    defined(Module, Name, Arity, Head),
+    \+ sub_atom(Name, 0, _, _, '$'),
+    \+ predicate_property(Module:Head, imported_from(_)).
+
+defined(Module, Name, Arity, Head) :-
+    current_predicate(Name, Module:Head),
+    functor(Head, Name, Arity).
+
+list_predicate(Module, Head) :-
+    findall(Declaration, declaration(Module, Head, Declaration), Declarations),
+    forall(member(Kind-Subject, Declarations), format(':- ~w ~q.~n', [Kind, Subject])),
+    (   Declarations == []
+    ->  true
+    ;   nl
+    ),
+    forall(clause(Module:Head, Body),
+           portray_clause(current_output, (Head :- Body), [numbervars(false)])),
+    nl.
+
+declaration(Module, Head, Kind-Name/Arity) :-
+    member(Property-Kind, [tabled-(table), (dynamic)-(dynamic), (multifile)-(multifile)]),
+    predicate_property(Module:Head, Property),
+    functor(Head, Name, Arity).
+declaration(Module, Head, (meta_predicate)-Modes) :-
+    predicate_property(Module:Head, meta_predicate(Modes)).
+
+%!  portray_clause(@Clause)
+%!  portray_clause(+Stream, @Clause)
+%!  portray_clause(+Stream, @Clause, +Options)
+%   Writes Clause with a goal on each line, lettered variables and an end dot.
+%   Options are those of write_term/3.
+portray_clause(Clause) :-
+    portray_clause(current_output, Clause, []).
+
+portray_clause(Stream, Clause) :-
+    portray_clause(Stream, Clause, []).
+
+portray_clause(Stream, Clause, Options) :-
+    '$lettered_variables'(Clause, Names),
+    append([quoted(true), numbervars(true), spacing(next_argument)|Options], [variable_names(Names)], All),
+    (   acyclic_term(Clause)
+    ->  clause_layout(Clause, style(Stream, All))
+    ;   last_term(Clause, 1200, style(Stream, All))
+    ).
+
+clause_layout(Clause, Style) :-
+    var(Clause),
+    !,
+    last_term(Clause, 1200, Style).
+clause_layout((Head :- Body), Style) :-
+    Body == true,
+    \+ rule(Head, _, _, _),
+    !,
+    last_term(Head, 1200, Style).
+clause_layout((:- Goal), Style) :-
+    !,
+    text(':- ', Style),
+    last_goals(Goal, 3, Style).
+clause_layout(Clause, Style) :-
+    rule(Clause, Head, Neck, Body),
+    !,
+    term(Head, 1199, Style),
+    text(Neck, Style),
+    new_line(4, Style),
+    last_goals(Body, 4, Style).
+clause_layout(Fact, Style) :-
+    last_term(Fact, 1200, Style).
+
+rule(Term, _, _, _) :-
+    var(Term),
+    !,
+    fail.
+rule((Head :- Body), Head, ' :-', Body).
+rule((Head --> Body), Head, ' -->', Body).
+rule((Head => Body), Head, ' =>', Body).
+
+last_term(Term, Priority, style(Stream, Options)) :-
+    write_term(Stream, Term, [priority(Priority), fullstop(true), nl(true)|Options]).
+
+% A goal that ends in a symbol character is written on one line, and needs a
+% space before the end dot.
+last_goals(Goals, Indent, Style) :-
+    conjuncts(Goals, List, []),
+    last(List, Last),
+    goal_list(List, Indent, Style),
+    Style = style(_, Options),
+    format(atom(Text), '~W', [Last, [priority(998)|Options]]),
+    (   sub_atom(Text, _, 1, 0, Char),
+        \+ char_type(Char, csym),
+        \+ sub_atom(')]}\'"!', _, _, _, Char),
+        \+ control(Last, _, _, _),
+        \+ ( Last = (\+ Inner), is_control(Inner) )
+    ->  text(' .\n', Style)
+    ;   text('.\n', Style)
+    ).
+
+conjuncts(Goals, List, Tail) :-
+    (   nonvar(Goals),
+        Goals = (First, Rest)
+    ->  conjuncts(First, List, More),
+        conjuncts(Rest, More, Tail)
+    ;   List = [Goals|Tail]
+    ).
+
+goals(Goals, Indent, Style) :-
+    conjuncts(Goals, List, []),
+    goal_list(List, Indent, Style).
+
+goal_list(Goals, Indent, Style) :-
+    one_per_line(Goals, goal, Indent, Style).
+
+goal(Goal, _, Style) :-
+    var(Goal),
+    !,
+    term(Goal, 999, Style).
+goal(Goal, Indent, Style) :-
+    control(Goal, _, _, _),
+    !,
+    text('(   ', Style),
+    branches(Goal, 1100, Indent, Style),
+    new_line(Indent, Style),
+    text(')', Style).
+goal(\+ Goal, Indent, Style) :-
+    !,
+    text('\\+ ', Style),
+    Inner is Indent + 3,
+    (   is_control(Goal)
+    ->  goal_argument(Goal, Inner, Style)
+    ;   callable(Goal),
+        ( Goal = (\+ _) ; \+ is_operation(Goal) )
+    ->  goal(Goal, Inner, Style)
+    ;   term(Goal, 900, Style)
+    ).
+goal({Goals}, Indent, Style) :-
+    !,
+    enclosed('{ ', Goals, '}', Indent, Style).
+goal(Goal, Indent, Style) :-
+    compound(Goal),
+    \+ is_operation(Goal),
+    predicate_property(user:Goal, meta_predicate(Modes)),
+    Goal =.. [Name|Arguments],
+    Modes =.. [_|Uses],
+    pairs_keys_values(Pairs, Uses, Arguments),
+    member(0-Argument, Pairs),
+    is_control(Argument),
+    !,
+    arguments(Name, Pairs, meta_argument, Indent, Style).
+goal(Goal, Indent, Style) :-
+    data(Goal, 998, Indent, Style).
+
+% control(+Goal, -Left, -Connective, -Right)
+control(Goal, _, _, _) :-
+    var(Goal),
+    !,
+    fail.
+control((Left ; Right), Left, ';   '-1100, Right).
+control((Left -> Right), Left, '->  '-1050, Right).
+control((Left *-> Right), Left, '*-> '-1050, Right).
+
+is_control(Goal) :-
+    nonvar(Goal),
+    (   Goal = (_, _)
+    ->  true
+    ;   control(Goal, _, _, _)
+    ).
+
+% The inside of a parenthesis that opens at Indent, up to Priority.
+branches(Goal, Priority, Indent, Style) :-
+    (   control(Goal, Left, Connective-Own, Right),
+        Own =< Priority
+    ->  Lower is Own - 1,
+        branches(Left, Lower, Indent, Style),
+        new_line(Indent, Style),
+        text(Connective, Style),
+        branches(Right, Own, Indent, Style)
+    ;   Inner is Indent + 4,
+        goals(Goal, Inner, Style)
+    ).
+
+goal_argument(Goal, Indent, Style) :-
+    (   Goal = (_, _)
+    ->  enclosed('( ', Goal, ')', Indent, Style)
+    ;   goal(Goal, Indent, Style)
+    ).
+
+meta_argument(Use-Argument, Indent, Style) :-
+    (   Use == 0,
+        is_control(Argument)
+    ->  goal_argument(Argument, Indent, Style)
+    ;   data(Argument, Indent, Style)
+    ).
+
+enclosed(Open, Goals, Close, Indent, Style) :-
+    text(Open, Style),
+    Inner is Indent + 2,
+    goals(Goals, Inner, Style),
+    new_line(Indent, Style),
+    text(Close, Style).
+
+% A list or compound that would pass the margin has an argument on each line.
+data(Term, Indent, Style) :-
+    data(Term, 999, Indent, Style).
+
+data(Term, Priority, Indent, Style) :-
+    (   \+ must_break(Term, Indent, Style)
+    ->  term(Term, Priority, Style)
+    ;   Term = [_|_]
+    ->  list(Term, Indent, Style)
+    ;   Term =.. [Name|Arguments],
+        arguments(Name, Arguments, data, Indent, Style)
+    ).
+
+must_break(Term, Indent, style(_, Options)) :-
+    compound(Term),
+    \+ is_operation(Term),
+    Term \= {_},
+    Term \= '$VAR'(_),
+    right_margin(Margin),
+    Room is Margin - Indent,
+    Room > 0,
+    append(Options, [spacing(standard), max_length(Room)], Measuring),
+    \+ write_length(Term, _, Measuring).
+
+is_operation(Term) :-
+    functor(Term, Name, Arity),
+    current_op(_, Specifier, Name),
+    atom_length(Specifier, Length),
+    ( Arity =:= 0 ; Arity =:= Length - 1 ),
+    !.
+
+list(List, Indent, Style) :-
+    '$skip_list'(Length, List, Tail),
+    length(Elements, Length),
+    append(Elements, _, List),
+    text('[ ', Style),
+    Inner is Indent + 2,
+    one_per_line(Elements, data, Inner, Style),
+    (   Tail == []
+    ->  true
+    ;   new_line(Indent, Style),
+        text('| ', Style),
+        data(Tail, Inner, Style)
+    ),
+    new_line(Indent, Style),
+    text(']', Style).
+
+arguments(Name, Arguments, Layout, Indent, Style) :-
+    format(atom(Start), '~q(', [Name]),
+    text(Start, Style),
+    atom_length(Start, Length),
+    Inner is Indent + Length,
+    one_per_line(Arguments, Layout, Inner, Style),
+    text(')', Style).
+
+one_per_line([Item|Items], Layout, Indent, Style) :-
+    layout(Layout, Item, Indent, Style),
+    (   Items == []
+    ->  true
+    ;   text(',', Style),
+        new_line(Indent, Style),
+        one_per_line(Items, Layout, Indent, Style)
+    ).
+
+layout(goal, Goal, Indent, Style) :-
+    goal(Goal, Indent, Style).
+layout(data, Term, Indent, Style) :-
+    data(Term, Indent, Style).
+layout(meta_argument, Argument, Indent, Style) :-
+    meta_argument(Argument, Indent, Style).
+
+term(Term, Priority, style(Stream, Options)) :-
+    write_term(Stream, Term, [priority(Priority)|Options]).
+
+text(Text, style(Stream, _)) :-
+    write(Stream, Text).
+
+new_line(Indent, style(Stream, _)) :-
+    nl(Stream),
+    tab(Stream, Indent).

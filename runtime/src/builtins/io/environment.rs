@@ -1,0 +1,116 @@
+//! Environment variables and shell commands.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read, Write};
+use std::process::{Child, Command, Stdio};
+
+use super::files::file_error;
+use crate::builtins::Builtin;
+use crate::machine::Extension;
+use crate::stream::{Input, Mode, Output, Sink, Source, StreamId};
+use crate::term::AtomMarks;
+use crate::{Fallible, Machine, Solved, Term};
+
+pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
+    Builtin::semidet("getenv(+,-)", getenv),
+    Builtin::det("setenv(+,+)", setenv),
+    Builtin::det("unsetenv(+)", setenv),
+    Builtin::semidet("shell", interactive_shell),
+    Builtin::semidet("shell(+)", |m, arguments| shell(m, &[arguments[0], Term::int(0)])),
+    Builtin::det("shell(+,-)", shell),
+];
+
+/// The variables that the program has set or unset. The process's own environment is shared with other threads, so it
+/// is left alone; commands get the changes when they start.
+#[derive(Default)]
+struct Changes(BTreeMap<String, Option<String>>);
+
+impl Extension for Changes {
+    fn keep_atoms(&self, _: &mut AtomMarks) {}
+}
+
+/// The value of an environment variable.
+pub(super) fn variable(m: &mut Machine, name: &str) -> Option<String> {
+    let inherited = || std::env::var_os(name).map(|value| value.to_string_lossy().into_owned());
+    m.extension::<Changes>().0.get(name).cloned().unwrap_or_else(inherited)
+}
+
+fn getenv(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let name = m.expect_text(arguments[0])?;
+    Ok(variable(m, &name).is_some_and(|value| super::unify_atom(m, arguments[1], &value)))
+}
+
+fn setenv(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let name = m.expect_text(arguments[0])?;
+    if name.is_empty() || name.contains(['=', '\0']) {
+        return Err(m.domain_error("variable_name", arguments[0]));
+    }
+    let value = arguments.get(1).map(|&value| m.expect_text(value)).transpose()?;
+    m.extension::<Changes>().0.insert(name, value);
+    Ok(true)
+}
+
+/// Starts a shell command, after writing out what the program has buffered.
+fn start(m: &mut Machine, line: Term, input: Stdio, output: Stdio) -> Fallible<Child> {
+    let mut command = Command::new("/bin/sh");
+    command.arg("-c").arg(m.expect_text(line)?).stdin(input).stdout(output);
+    for (name, value) in &m.extension::<Changes>().0 {
+        match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        };
+    }
+    m.flush_streams().map_err(|error| m.stream_error(StreamId::OUTPUT, "write", error))?;
+    command.spawn().map_err(|error| file_error(m, &error, "execute", "shell_command", line))
+}
+
+fn shell(m: &mut Machine, arguments: &[Term]) -> Solved {
+    use std::os::unix::process::ExitStatusExt;
+    let status = start(m, arguments[0], Stdio::inherit(), Stdio::inherit())?.wait();
+    let status = status.map_err(|error| file_error(m, &error, "execute", "shell_command", arguments[0]))?;
+    let code = status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1);
+    Ok(m.unify(arguments[1], Term::int(code.into())))
+}
+
+fn interactive_shell(m: &mut Machine, _: &[Term]) -> Solved {
+    let line = m.atom("exec \"${SHELL:-/bin/sh}\"");
+    shell(m, &[line, Term::int(0)])
+}
+
+/// The command of `open(pipe(Command), ...)`. Closing the stream waits for it to end.
+pub(super) struct Pipe(Child);
+
+impl Pipe {
+    pub(super) fn open(m: &mut Machine, line: Term, mode: Mode) -> Fallible<StreamId> {
+        Ok(if mode == Mode::Read {
+            let pipe = Pipe(start(m, line, Stdio::inherit(), Stdio::piped())?);
+            m.streams.add_input(Input::new(Source::Reader(Box::new(pipe))))
+        } else {
+            let pipe = Pipe(start(m, line, Stdio::piped(), Stdio::inherit())?);
+            m.streams.add_output(Output::new(Sink::Writer(Box::new(pipe)), mode))
+        })
+    }
+}
+
+impl Read for Pipe {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.stdout.as_mut().map_or(Ok(0), |output| output.read(buffer))
+    }
+}
+
+impl Write for Pipe {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.stdin.as_mut().map_or(Ok(0), |input| input.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Drop for Pipe {
+    fn drop(&mut self) {
+        self.0.stdout = None;
+        let _ = self.0.wait();
+    }
+}

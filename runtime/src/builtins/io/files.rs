@@ -1,0 +1,243 @@
+//! Files, directories and their names. `library(filesex)` builds on these.
+
+use std::fs::{self, Metadata};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::environment::variable;
+use super::opening::{add_file, unify_stream};
+use super::options::settings;
+use super::properties::Tuning;
+use super::unify_atom;
+use crate::builtins::Builtin;
+use crate::stream::{Mode, system_message};
+use crate::{Fallible, Machine, Solved, Stop, Term};
+
+pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
+    Builtin::semidet("exists_file(+)", |m, arguments| Ok(Path::new(&file_name(m, arguments[0])?).is_file())),
+    Builtin::semidet("exists_directory(+)", |m, arguments| Ok(Path::new(&file_name(m, arguments[0])?).is_dir())),
+    Builtin::semidet("access_file(+,+)", access_file),
+    Builtin::semidet("same_file(+,+)", same_file),
+    Builtin::det("size_file(+,-)", |m, arguments| measure(m, arguments, |m, file| m.integer(file.len() as i64))),
+    Builtin::det("time_file(+,-)", |m, arguments| {
+        measure(m, arguments, |m, file| m.float(file.mtime() as f64 + file.mtime_nsec() as f64 / 1e9))
+    }),
+    Builtin::semidet("read_link(+,-,-)", read_link),
+    Builtin::det("delete_file(+)", |m, arguments| change(m, arguments[0], "delete", "file", fs::remove_file)),
+    Builtin::det("rename_file(+,+)", |m, arguments| {
+        let new = file_name(m, arguments[1])?;
+        change(m, arguments[0], "rename", "file", |old| fs::rename(old, new))
+    }),
+    Builtin::det("make_directory(+)", |m, arguments| change(m, arguments[0], "create", "directory", fs::create_dir)),
+    Builtin::det("delete_directory(+)", |m, arguments| change(m, arguments[0], "delete", "directory", fs::remove_dir)),
+    Builtin::det("directory_files(+,-)", directory_files),
+    Builtin::det("working_directory(-,+)", working_directory),
+    Builtin::det("absolute_file_name(+,-)", absolute_file_name),
+    Builtin::semidet("is_absolute_file_name(@)", |m, arguments| {
+        Ok(m.any_text(arguments[0]).is_some_and(|name| name.starts_with(['/', '~'])))
+    }),
+    Builtin::det("file_base_name(+,-)", |m, arguments| name_part(m, arguments, |name| split_name(name).1)).pure(),
+    Builtin::det("file_directory_name(+,-)", |m, arguments| name_part(m, arguments, |name| split_name(name).0)).pure(),
+    Builtin::det("prolog_to_os_filename(-,-)", |m, arguments| Ok(m.unify(arguments[0], arguments[1]))).pure(),
+    Builtin::semidet("file_name_extension(-,-,-)", file_name_extension).pure(),
+    Builtin::det("tmp_file(+,-)", tmp_file),
+    Builtin::det("tmp_file_stream(+,-,-)", tmp_file_stream),
+];
+
+/// The name of a file that `term` must be.
+pub(super) fn file_name(m: &mut Machine, term: Term) -> Fallible<String> {
+    if term.is_number() { Err(m.type_error("text", term)) } else { m.expect_text(term) }
+}
+
+/// The exception for an action on `culprit` that the system has refused.
+pub(super) fn file_error(m: &mut Machine, error: &io::Error, action: &str, kind: &str, culprit: Term) -> Stop {
+    let stop = match (error.kind(), error.raw_os_error()) {
+        (ErrorKind::NotFound | ErrorKind::NotADirectory, _) => m.existence_error(kind, culprit),
+        (ErrorKind::InvalidFilename, _) => m.representation_error("max_path_length"),
+        (ErrorKind::InvalidInput, None) => m.domain_error("file_name", culprit),
+        (ErrorKind::StorageFull | ErrorKind::QuotaExceeded, _) => m.resource_error("disk_space"),
+        (_, Some(libc::EMFILE | libc::ENFILE)) => m.resource_error("max_files"),
+        _ => m.permission_error(action, kind, culprit),
+    };
+    m.with_reason(stop, &system_message(error))
+}
+
+/// Does something with the file that `term` names.
+fn attempt<T>(
+    m: &mut Machine,
+    term: Term,
+    action: &str,
+    kind: &str,
+    act: impl FnOnce(String) -> io::Result<T>,
+) -> Fallible<T> {
+    act(file_name(m, term)?).map_err(|error| file_error(m, &error, action, kind, term))
+}
+
+fn change(m: &mut Machine, term: Term, action: &str, kind: &str, act: impl FnOnce(String) -> io::Result<()>) -> Solved {
+    attempt(m, term, action, kind, act).map(|()| true)
+}
+
+fn measure(m: &mut Machine, arguments: &[Term], value: fn(&mut Machine, Metadata) -> Term) -> Solved {
+    let value = attempt(m, arguments[0], "access", "file", fs::metadata).map(|file| value(m, file))?;
+    Ok(m.unify(arguments[1], value))
+}
+
+fn access_file(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (name, mode) = (file_name(m, arguments[0])?, m.expect_atom(arguments[1])?);
+    let path = Path::new(&name);
+    Ok(match m.atoms.name(mode) {
+        "none" => true,
+        "exist" => path.exists(),
+        "read" if path.is_dir() => path.read_dir().is_ok(),
+        "read" => path.exists() && (!path.is_file() || fs::File::open(path).is_ok()),
+        "write" | "append" if path.is_file() => fs::File::options().append(true).open(path).is_ok(),
+        "write" | "append" => {
+            let subject = if path.exists() { path } else { Path::new(split_name(&name).0) };
+            subject.metadata().is_ok_and(|subject| !subject.permissions().readonly())
+        }
+        "execute" | "search" => path.metadata().is_ok_and(|file| file.mode() & 0o111 != 0),
+        _ => return Err(m.domain_error("io_mode", arguments[1])),
+    })
+}
+
+fn same_file(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (first, second) = (file_name(m, arguments[0])?, file_name(m, arguments[1])?);
+    let identity = |name: &str| fs::metadata(name).ok().map(|file| (file.dev(), file.ino()));
+    Ok(first == second || identity(&first).is_some_and(|first| Some(first) == identity(&second)))
+}
+
+fn read_link(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let name = file_name(m, arguments[0])?;
+    let Ok(link) = fs::read_link(&name) else { return Ok(false) };
+    let target = fs::canonicalize(&name).unwrap_or_else(|_| Path::new(split_name(&name).0).join(&link));
+    Ok(unify_atom(m, arguments[1], &link.to_string_lossy()) && unify_atom(m, arguments[2], &target.to_string_lossy()))
+}
+
+/// Lists a directory in the order of the names, which start with `.` and `..`.
+fn directory_files(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let mut names: Vec<String> = attempt(m, arguments[0], "read", "file", |name| {
+        fs::read_dir(name)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+    })?;
+    names.sort_unstable();
+    m.ensure_room(2 * names.len())?;
+    let list = m.map_list([".", ".."].into_iter().chain(names.iter().map(String::as_str)), Term::NIL, Machine::atom);
+    Ok(m.unify(arguments[1], list))
+}
+
+/// The working directory, ending in a slash.
+fn current_directory(m: &mut Machine) -> Fallible<String> {
+    let here = m.atom(".");
+    let path = attempt(m, here, "access", "directory", |_| std::env::current_dir())?;
+    Ok(format!("{}/", path.to_string_lossy().trim_end_matches('/')))
+}
+
+fn working_directory(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let old = current_directory(m)?;
+    let enter = |new: String| if new.is_empty() { Ok(()) } else { std::env::set_current_dir(new) };
+    Ok(unify_atom(m, arguments[0], &old) && change(m, arguments[1], "enter", "directory", enter)?)
+}
+
+/// Resolves `~`, `.` and `..` by the name alone.
+fn absolute_file_name(m: &mut Machine, arguments: &[Term]) -> Solved {
+    if arguments[0].is_compound() && !arguments[0].is_cons() {
+        return Err(Stop::Call(m.term("absolute_file_name", &[arguments[0], arguments[1], Term::NIL])));
+    }
+    let name = file_name(m, arguments[0])?;
+    let whole = match name.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+        Some(rest) => variable(m, "HOME").unwrap_or_default() + rest,
+        None if name.starts_with('/') => name.clone(),
+        None => current_directory(m)? + &name,
+    };
+    let mut segments = Vec::new();
+    for segment in whole.split('/') {
+        match segment {
+            "" | "." => {}
+            ".." => drop(segments.pop()),
+            _ => segments.push(segment),
+        }
+    }
+    segments.extend(name.ends_with('/').then_some(""));
+    Ok(unify_atom(m, arguments[1], &format!("/{}", segments.join("/"))))
+}
+
+/// The directory and the last segment of a name.
+fn split_name(name: &str) -> (&str, &str) {
+    match name.trim_end_matches('/').rsplit_once('/') {
+        Some((directory, base)) => {
+            (Some(directory.trim_end_matches('/')).filter(|rest| !rest.is_empty()).unwrap_or("/"), base)
+        }
+        None if name.starts_with('/') => ("/", "/"),
+        None => (".", name.trim_end_matches('/')),
+    }
+}
+
+fn name_part(m: &mut Machine, arguments: &[Term], part: fn(&str) -> &str) -> Solved {
+    let name = m.expect_text(arguments[0])?;
+    Ok(unify_atom(m, arguments[1], part(&name)))
+}
+
+fn file_name_extension(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (base, extension, whole) = (arguments[0], arguments[1], arguments[2]);
+    let suffix = |m: &mut Machine| -> Fallible<String> {
+        let text = m.expect_text(extension)?;
+        Ok(if text.is_empty() || text.starts_with('.') { text } else { format!(".{text}") })
+    };
+    if whole.is_var() {
+        let (name, suffix) = (m.expect_text(base)?, suffix(m)?);
+        return Ok(unify_atom(m, whole, &format!("{}{suffix}", name.strip_suffix(&suffix).unwrap_or(&name))));
+    }
+    let name = m.expect_text(whole)?;
+    if !extension.is_var() {
+        return Ok(name.strip_suffix(&suffix(m)?).is_some_and(|stem| unify_atom(m, base, stem)));
+    }
+    let (stem, ending) = name.rsplit_once('.').filter(|(_, ending)| !ending.contains('/')).unwrap_or((&name, ""));
+    Ok(unify_atom(m, base, stem) && unify_atom(m, extension, ending))
+}
+
+/// A name in the directory for temporary files that no file has.
+fn temporary_name(m: &mut Machine, tag: &str, suffix: &str) -> String {
+    static MADE: AtomicU64 = AtomicU64::new(0);
+    let directory = variable(m, "TMPDIR").filter(|name| !name.is_empty()).unwrap_or_else(|| "/tmp".to_owned());
+    loop {
+        let number = MADE.fetch_add(1, Ordering::Relaxed);
+        let name = format!("{directory}/ferrolog_{tag}_{}_{number}{suffix}", std::process::id());
+        if fs::symlink_metadata(&name).is_err() {
+            return name;
+        }
+    }
+}
+
+fn tmp_file(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let tag = m.expect_text(arguments[0])?;
+    let name = temporary_name(m, &tag, "");
+    Ok(unify_atom(m, arguments[1], &name))
+}
+
+/// Takes `Encoding, File, Stream` or `File, Stream, Options`.
+fn tmp_file_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (file, stream, options) = match arguments[0].as_atom() {
+        Some(word) => {
+            let option = m.term(if m.atoms.name(word) == "binary" { "type" } else { "encoding" }, &[arguments[0]]);
+            (arguments[1], arguments[2], m.list([option]))
+        }
+        None => (arguments[0], arguments[1], arguments[2]),
+    };
+    let (mut suffix, mut tunings) = (String::new(), Vec::new());
+    for setting in settings(m, options, "stream_option")? {
+        match &*setting.name {
+            "extension" => suffix = format!(".{}", m.expect_text(setting.value)?),
+            _ => tunings.extend(Tuning::parse(m, &setting)?),
+        }
+    }
+    let name = temporary_name(m, "stream", &suffix);
+    let culprit = m.atom(&name);
+    let created = fs::File::options().write(true).create_new(true).mode(0o600).open(&name);
+    let id = created.and_then(|created| add_file(m, created, name, Mode::Write));
+    let id = id.map_err(|error| file_error(m, &error, "create", "file", culprit))?;
+    for tuning in tunings {
+        tuning.apply(&mut m.streams, id);
+    }
+    Ok(m.unify(file, culprit) && unify_stream(m, stream, id)?)
+}

@@ -1,0 +1,283 @@
+//! Opening, selecting, flushing and closing streams, in ISO's way and in Edinburgh's.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, IsTerminal, Seek};
+
+use super::environment::Pipe;
+use super::files::{file_error, file_name};
+use super::options::{Setting, settings};
+use super::properties::{MODES, Tuning};
+use crate::builtins::Builtin;
+use crate::machine::Extension;
+use crate::stream::{Buffering, Content, Direction, EofAction, Input, Mode, Output, Sink, Source, StreamId};
+use crate::term::{AtomMarks, names};
+use crate::{Dialect, Fallible, Machine, Solved, Term};
+
+pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
+    Builtin::det("open(+,+,-)", open),
+    Builtin::det("open(+,+,-,+)", open),
+    Builtin::det("open_string(+,-)", open_string),
+    Builtin::det("open_null_stream(-)", open_null_stream),
+    Builtin::det("close(+)", close),
+    Builtin::det("close(+,+)", close),
+    Builtin::det("flush_output", flush_output),
+    Builtin::det("flush_output(+)", flush_output),
+    Builtin::det("ttyflush", |m, _| flush(m, m.streams.user(StreamId::OUTPUT))),
+    Builtin::det("current_input(-)", |m, arguments| current(m, arguments[0], m.streams.current_input)),
+    Builtin::det("current_output(-)", |m, arguments| current(m, arguments[0], m.streams.current_output)),
+    Builtin::det("set_input(+)", |m, arguments| select(m, arguments[0], Direction::Input)),
+    Builtin::det("set_output(+)", |m, arguments| select(m, arguments[0], Direction::Output)),
+    Builtin::det("see(+)", |m, arguments| redirect(m, arguments[0], Mode::Read)),
+    Builtin::det("tell(+)", |m, arguments| redirect(m, arguments[0], Mode::Write)),
+    Builtin::det("append(+)", |m, arguments| redirect(m, arguments[0], Mode::Append)),
+    Builtin::det("seeing(-)", |m, arguments| redirection(m, arguments[0], Direction::Input)),
+    Builtin::det("telling(-)", |m, arguments| redirection(m, arguments[0], Direction::Output)),
+    Builtin::det("seen", |m, _| end_redirection(m, Direction::Input)),
+    Builtin::det("told", |m, _| end_redirection(m, Direction::Output)),
+    Builtin::det("prompt(-,+)", prompt),
+    Builtin::det("prompt1(+)", prompt1),
+];
+
+/// What the option list of `open/4` asks for.
+#[derive(Default)]
+struct Opening {
+    tunings: Vec<Tuning>,
+    reposition: bool,
+    bom: Option<bool>,
+}
+
+impl Opening {
+    fn add(&mut self, m: &mut Machine, setting: &Setting) -> Fallible<()> {
+        match (&*setting.name, Tuning::parse(m, setting)?) {
+            (_, Some(Tuning::Alias(alias))) if m.streams.find(&alias).is_some() => {
+                let culprit = m.term("alias", &[setting.value]);
+                return Err(m.permission_error("open", "source_sink", culprit));
+            }
+            (_, Some(tuning)) => self.tunings.push(tuning),
+            ("reposition", None) => self.reposition = setting.flag(m)?,
+            ("bom", None) => self.bom = Some(setting.flag(m)?),
+            (_, None) => setting.unknown(m)?,
+        }
+        Ok(())
+    }
+
+    fn open(self, m: &mut Machine, source: Term, mode: Mode) -> Fallible<StreamId> {
+        let id = match m.atoms.lookup("pipe").and_then(|pipe| source.as_struct(pipe)) {
+            Some([command]) => Pipe::open(m, command, mode)?,
+            None => open_file(m, source, mode)?,
+        };
+        let is_file = m.streams.state(id).is_some_and(|state| state.reposition);
+        if self.reposition && (!is_file || mode == Mode::Append) {
+            let _ = m.streams.close(id);
+            let culprit = m.term("reposition", &[names::TRUE.into()]);
+            return Err(m.permission_error("open", "source_sink", culprit));
+        }
+        let is_spelt_out =
+            self.tunings.iter().any(|tuning| matches!(tuning, Tuning::Encoding(_) | Tuning::Binary(true)));
+        for tuning in self.tunings {
+            tuning.apply(&mut m.streams, id);
+        }
+        match m.streams.output(id) {
+            Some(output) if self.bom == Some(true) => output.put_byte_order_mark(),
+            None if self.bom.unwrap_or(is_file && !is_spelt_out) => {
+                m.with_input(id, |reading| reading.detect_encoding())?
+            }
+            _ => {}
+        }
+        Ok(id)
+    }
+}
+
+fn open_file(m: &mut Machine, source: Term, mode: Mode) -> Fallible<StreamId> {
+    let name = file_name(m, source).map_err(|_| m.domain_error("source_sink", source))?;
+    let mut options = OpenOptions::new();
+    options.read(mode == Mode::Read).write(mode != Mode::Read).create(mode != Mode::Read);
+    options.truncate(mode == Mode::Write).append(mode == Mode::Append);
+    let added = options.open(&name).and_then(|file| add_file(m, file, name, mode));
+    added.map_err(|error| file_error(m, &error, "open", "source_sink", source))
+}
+
+/// Makes a stream of an open file.
+pub(super) fn add_file(m: &mut Machine, mut file: File, name: String, mode: Mode) -> io::Result<StreamId> {
+    let metadata = file.metadata()?;
+    if metadata.is_dir() {
+        return Err(io::Error::from_raw_os_error(libc::EISDIR));
+    }
+    let terminal = !metadata.is_file() && file.is_terminal();
+    let start = if mode == Mode::Append && metadata.is_file() { file.seek(io::SeekFrom::End(0))? } else { 0 };
+    let id = if mode == Mode::Read {
+        let mut input = Input::new(Source::File(file));
+        if m.flags.dialect == Dialect::Iso {
+            input.eof_action = EofAction::Error;
+        }
+        m.streams.add_input(input)
+    } else {
+        let mut output = Output::new(Sink::File(file), mode);
+        if terminal {
+            output.buffering = Buffering::Line;
+        }
+        m.streams.add_output(output)
+    };
+    if let Some(state) = m.streams.state(id) {
+        (state.file_name, state.reposition, state.terminal) = (Some(name), metadata.is_file(), terminal);
+        state.position.bytes = start;
+    }
+    Ok(id)
+}
+
+fn open(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (source, mode, target) = (arguments[0], arguments[1], arguments[2]);
+    if source.is_var() {
+        return Err(m.instantiation_error());
+    }
+    let name = m.expect_atom(mode)?;
+    let settings = settings(m, arguments.get(3).copied().unwrap_or(Term::NIL), "stream_option")?;
+    if !target.is_var() {
+        return Err(m.uninstantiation_error(target));
+    }
+    let known = MODES.iter().find(|(known, _)| *known == m.atoms.name(name));
+    let &(_, mode) = known.ok_or_else(|| m.domain_error("io_mode", mode))?;
+    let mut opening = Opening::default();
+    settings.iter().try_for_each(|setting| opening.add(m, setting))?;
+    let id = opening.open(m, source, mode)?;
+    unify_stream(m, target, id)
+}
+
+/// Unifies `target` with the term for a stream.
+pub(super) fn unify_stream(m: &mut Machine, target: Term, id: StreamId) -> Solved {
+    let stream = m.stream_term(id);
+    Ok(m.unify(target, stream))
+}
+
+fn open_string(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let text = m.expect_text(arguments[0])?;
+    let id = m.streams.add_input(Input::of_text(text));
+    unify_stream(m, arguments[1], id)
+}
+
+fn open_null_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let id = m.streams.add_output(Output::new(Sink::Writer(Box::new(io::sink())), Mode::Write));
+    unify_stream(m, arguments[0], id)
+}
+
+fn close(m: &mut Machine, arguments: &[Term]) -> Solved {
+    if arguments[0].is_var() {
+        return Err(m.instantiation_error());
+    }
+    let mut force = false;
+    for setting in settings(m, arguments.get(1).copied().unwrap_or(Term::NIL), "close_option")? {
+        match &*setting.name {
+            "force" => force = setting.flag(m)?,
+            _ => setting.unknown(m)?,
+        }
+    }
+    match m.expect_stream(arguments[0]).and_then(|id| close_stream(m, id)) {
+        Err(_) if force && (Machine::as_stream(arguments[0]).is_some() || !m.flags.syntax.iso) => Ok(true),
+        result => result,
+    }
+}
+
+fn close_stream(m: &mut Machine, id: StreamId) -> Solved {
+    m.streams.close(id).map(|()| true).map_err(|error| m.stream_error(id, "write", error))
+}
+
+fn flush(m: &mut Machine, id: StreamId) -> Solved {
+    m.with_output(id, |output| Ok(output.flush()?)).map(|()| true)
+}
+
+fn flush_output(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let id = m.stream_for(arguments.first().copied(), Direction::Output, Content::Any)?;
+    flush(m, id)
+}
+
+/// The open stream that `term` must be, where ISO allows no alias.
+pub(super) fn expect_stream_term(m: &mut Machine, term: Term) -> Fallible<StreamId> {
+    if m.flags.syntax.iso {
+        m.find_stream(term).ok_or_else(|| m.domain_error("stream", term))
+    } else {
+        m.expect_stream(term)
+    }
+}
+
+fn current(m: &mut Machine, target: Term, id: StreamId) -> Solved {
+    if target.is_var() { unify_stream(m, target, id) } else { Ok(expect_stream_term(m, target)? == id) }
+}
+
+fn selected(m: &mut Machine, direction: Direction) -> &mut StreamId {
+    match direction {
+        Direction::Input => &mut m.streams.current_input,
+        Direction::Output => &mut m.streams.current_output,
+    }
+}
+
+fn select(m: &mut Machine, stream: Term, direction: Direction) -> Solved {
+    *selected(m, direction) = m.stream_for(Some(stream), direction, Content::Any)?;
+    Ok(true)
+}
+
+/// The streams that `see/1` and `tell/1` have opened, each with the one that was current before.
+#[derive(Default)]
+struct Redirections(Vec<(StreamId, StreamId)>);
+
+impl Extension for Redirections {
+    fn keep_atoms(&self, _: &mut AtomMarks) {}
+}
+
+/// Selects a stream, or the file of that name, which is opened unless an earlier call has left it open.
+fn redirect(m: &mut Machine, source: Term, mode: Mode) -> Solved {
+    let direction = if mode == Mode::Read { Direction::Input } else { Direction::Output };
+    if source == names::USER.into() || Machine::as_stream(source).is_some() || m.find_stream(source).is_some() {
+        return select(m, source, direction);
+    }
+    let (name, mut opened) = (m.text_of(source), std::mem::take(&mut m.extension::<Redirections>().0));
+    opened.retain(|&(id, _)| m.streams.state(id).is_some());
+    let earlier = opened.iter().map(|&(id, _)| id).find(|&id| {
+        m.streams.state(id).is_some_and(|state| name.is_some() && state.file_name == name && state.mode == mode)
+    });
+    m.extension::<Redirections>().0 = opened;
+    *selected(m, direction) = match earlier {
+        Some(id) => id,
+        None => {
+            let (id, outer) = (Opening::default().open(m, source, mode)?, *selected(m, direction));
+            m.extension::<Redirections>().0.push((id, outer));
+            id
+        }
+    };
+    Ok(true)
+}
+
+fn redirection(m: &mut Machine, target: Term, direction: Direction) -> Solved {
+    let id = *selected(m, direction);
+    if [StreamId::INPUT, StreamId::OUTPUT].map(|standard| m.streams.user(standard)).contains(&id) {
+        return Ok(m.unify(target, names::USER.into()));
+    }
+    unify_stream(m, target, id)
+}
+
+fn end_redirection(m: &mut Machine, direction: Direction) -> Solved {
+    let id = *selected(m, direction);
+    let outer = m.extension::<Redirections>().0.iter().find(|(opened, _)| *opened == id).map(|&(_, outer)| outer);
+    let closed = close_stream(m, id);
+    if let Some(outer) = outer.filter(|&outer| m.streams.state(outer).is_some()) {
+        *selected(m, direction) = outer;
+    }
+    closed
+}
+
+fn prompt(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let old = m.atom(&m.streams.prompt.clone());
+    if !m.unify(arguments[0], old) {
+        return Ok(false);
+    }
+    m.streams.prompt = m.expect_text(arguments[1])?.into();
+    Ok(true)
+}
+
+/// Prompts for the next line at once, which keeps the usual prompt away.
+fn prompt1(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let text = m.expect_text(arguments[0])?;
+    if m.streams.state(StreamId::INPUT).is_some_and(|state| state.terminal) {
+        m.put_text(StreamId::OUTPUT, &text)?;
+    }
+    Ok(true)
+}

@@ -1,0 +1,315 @@
+//! Reading terms, from streams and from text.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use ferrolog_reader::{Diagnostic, Parsed, Quoted, Syntax, SyntaxError, read_clause};
+
+use super::options::settings;
+use super::properties::position_term;
+use super::writing::Request;
+use super::{optional_stream, positions};
+use crate::builtins::Builtin;
+use crate::machine::Extension;
+use crate::stream::{Content, Direction, Position, StreamId};
+use crate::term::{AtomMarks, names};
+use crate::write::WriteOptions;
+use crate::{Fallible, Machine, Solved, Stop, Term};
+
+pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
+    Builtin::det("read(?)", read),
+    Builtin::det("read(+,?)", read),
+    Builtin::semidet("read_term(?,+)", read_term),
+    Builtin::semidet("read_term(+,?,+)", read_term),
+    Builtin::semidet("read_term_from_atom(+,?,+)", |m, arguments| parse(m, arguments[0], arguments[1], arguments[2])),
+    Builtin::det("atom_to_term(+,?,?)", atom_to_term),
+    Builtin::det("term_to_atom(?,-)", |m, arguments| convert(m, arguments, Machine::atom)),
+    Builtin::det("term_string(?,-)", |m, arguments| convert(m, arguments, Machine::string)),
+    Builtin::semidet("term_string(?,-,+)", |m, arguments| convert(m, arguments, Machine::string)),
+    Builtin::det("char_conversion(+,+)", char_conversion),
+    Builtin::nondet("current_char_conversion(-,-)", current_char_conversion),
+];
+
+/// What a syntax error leads to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum OnError {
+    Raise,
+    /// A message, and failure.
+    Fail,
+    /// Failure alone.
+    Quiet,
+    /// A message, and the next term.
+    Skip,
+}
+
+/// What an option asks to know about the term.
+#[derive(Clone, Copy)]
+enum Detail {
+    Variables,
+    VariableNames,
+    Singletons,
+    TermPosition,
+    SubtermPositions,
+    Comments,
+}
+
+/// What the option list of `read_term/2` asks for.
+struct ReadOptions {
+    syntax: Syntax,
+    on_error: OnError,
+    /// Whether `@(Skeleton, Substitutions)` is a cyclic term.
+    cycles: bool,
+    details: Vec<(Detail, Term)>,
+}
+
+impl ReadOptions {
+    fn new(m: &mut Machine, list: Term) -> Fallible<ReadOptions> {
+        const QUOTED: &[(&str, Quoted)] =
+            &[("codes", Quoted::Codes), ("chars", Quoted::Chars), ("atom", Quoted::Atom), ("string", Quoted::String)];
+        const ON_ERROR: &[(&str, OnError)] =
+            &[("error", OnError::Raise), ("fail", OnError::Fail), ("quiet", OnError::Quiet), ("dec10", OnError::Skip)];
+        let mut options =
+            ReadOptions { syntax: m.flags.syntax, on_error: OnError::Raise, cycles: false, details: Vec::new() };
+        for setting in settings(m, list, "read_option")? {
+            let mut want = |detail| options.details.push((detail, setting.value));
+            match &*setting.name {
+                "variables" => want(Detail::Variables),
+                "variable_names" => want(Detail::VariableNames),
+                "singletons" if m.atoms.lookup("warning").map(Term::atom) == Some(setting.value) => {}
+                "singletons" => want(Detail::Singletons),
+                "term_position" => want(Detail::TermPosition),
+                "subterm_positions" => want(Detail::SubtermPositions),
+                "comments" => want(Detail::Comments),
+                "syntax_errors" => options.on_error = setting.choice(m, ON_ERROR)?,
+                "double_quotes" => options.syntax.double_quotes = setting.choice(m, QUOTED)?,
+                "back_quotes" => options.syntax.back_quotes = setting.choice(m, QUOTED)?,
+                "character_escapes" => options.syntax.character_escapes = setting.flag(m)?,
+                "cycles" => options.cycles = setting.flag(m)?,
+                _ => setting.unknown(m)?,
+            }
+        }
+        Ok(options)
+    }
+
+    /// Unifies `target` with what was parsed from `text`, or with `end_of_file`, and gives the details.
+    fn deliver(&self, m: &mut Machine, target: Term, text: &str, parsed: Option<&Parsed<'_>>, at: Position) -> Solved {
+        let (mut term, variables) = match parsed {
+            Some(parsed) => m.term_of(parsed)?,
+            None => (names::END_OF_FILE.into(), Vec::new()),
+        };
+        if self.cycles {
+            term = tie_cycles(m, term);
+        }
+        for &(detail, wanted) in &self.details {
+            m.ensure_room(8 * text.len())?;
+            let value = match (detail, parsed) {
+                (Detail::Variables, _) => m.list(variables.iter().copied()),
+                (Detail::VariableNames, Some(parsed)) => m.bindings_of(parsed, &variables, |_| true),
+                (Detail::Singletons, Some(parsed)) => m.bindings_of(parsed, &variables, |occurrences| occurrences == 1),
+                (Detail::VariableNames | Detail::Singletons, None) => Term::NIL,
+                (Detail::Comments, _) => positions::comments(m, text, at, self.syntax),
+                (Detail::TermPosition, _) => {
+                    position_term(m, at.after(&text[..parsed.map_or(text.len(), |parsed| parsed.span.start)]))
+                }
+                (Detail::SubtermPositions, Some(parsed)) => {
+                    positions::subterm_positions(m, text, parsed, at.chars, self.syntax)
+                }
+                (Detail::SubtermPositions, None) => {
+                    m.structure(names::MINUS, [Term::count(at.after(text).chars as usize); 2])
+                }
+            };
+            if !m.unify(wanted, value) {
+                return Ok(false);
+            }
+        }
+        Ok(m.unify(target, term))
+    }
+
+    /// Raises or reports a syntax error, as asked.
+    fn complain(&self, m: &mut Machine, error: &SyntaxError, context: Term) -> Fallible<()> {
+        let kind = m.atom(error.kind.name());
+        let formal = m.term("syntax_error", &[kind]);
+        let ball = m.structure(names::ERROR, [formal, context]);
+        match self.on_error {
+            OnError::Raise => return Err(Stop::Throw(ball)),
+            OnError::Quiet => {}
+            OnError::Fail | OnError::Skip => {
+                let message = m.describe_exception(ball);
+                m.report(&Diagnostic::error(message));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The skeleton of `@(Skeleton, [Variable = Value, ...])` with the substitutions made. Any other term is itself.
+fn tie_cycles(m: &mut Machine, term: Term) -> Term {
+    let Some([skeleton, substitutions]) = m.atoms.lookup("@").and_then(|at| term.as_struct(at)) else { return term };
+    let substitution =
+        |item: Term| item.as_struct::<2>(names::EQUALS).filter(|[variable, _]| variable.deref().is_var());
+    let pairs: Option<Vec<_>> = substitutions.as_list().and_then(|items| items.map(substitution).collect());
+    match pairs {
+        Some(pairs) if pairs.iter().all(|&[variable, value]| m.unify(variable, value)) => skeleton,
+        _ => term,
+    }
+}
+
+fn read(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (stream, [target]) = optional_stream(arguments);
+    read_from(m, stream, target, Term::NIL)
+}
+
+fn read_term(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (stream, [target, options]) = optional_stream(arguments);
+    read_from(m, stream, target, options)
+}
+
+fn read_from(m: &mut Machine, stream: Option<Term>, target: Term, options: Term) -> Solved {
+    if stream.is_some_and(Term::is_var) {
+        return Err(m.instantiation_error());
+    }
+    let options = ReadOptions::new(m, options)?;
+    let stream = m.stream_for(stream, Direction::Input, Content::Text)?;
+    loop {
+        let (at, likely) = m.with_input(stream, |reading| {
+            Ok((reading.input.state.position, reading.likely_clause().map(str::to_owned)))
+        })?;
+        let mut length = 0;
+        if let Some(text) = likely.filter(|_| !converts_characters(m))
+            && let Some(Ok(parsed)) = read_clause(&text, &mut length, &m.operators, options.syntax)
+        {
+            m.streams.input(stream).expect("it has just been read").accept(&text[..length]);
+            return options.deliver(m, target, &text[..length], Some(&parsed), at);
+        }
+        let text = m.with_input(stream, |reading| reading.get_clause(options.syntax))?;
+        let text = convert_characters(m, &text);
+        match read_clause(&text, &mut 0, &m.operators, options.syntax).transpose() {
+            Ok(parsed) => {
+                if parsed.is_none() {
+                    m.with_input(stream, |reading| reading.get_char())?;
+                }
+                return options.deliver(m, target, &text, parsed.as_ref(), at);
+            }
+            Err(error) => {
+                let context = place_in_stream(m, stream, at.after(&text[..error.span.start]));
+                options.complain(m, &error, context)?;
+                if options.on_error != OnError::Skip {
+                    return Ok(false);
+                }
+            }
+        }
+    }
+}
+
+/// The context of a syntax error.
+fn place_in_stream(m: &mut Machine, stream: StreamId, at: Position) -> Term {
+    let (kind, source) = match m.streams.state(stream).and_then(|state| state.file_name.clone()) {
+        Some(name) => ("file", m.atom(&name)),
+        None => ("stream", m.stream_term(stream)),
+    };
+    let [line, column, chars] = [at.line, at.column, at.chars].map(|count| Term::count(count as usize));
+    m.term(kind, &[source, line, column, chars])
+}
+
+/// Reads the first term of a text, whose end dot may be left out.
+fn parse(m: &mut Machine, source: Term, target: Term, options: Term) -> Solved {
+    let options = ReadOptions::new(m, options)?;
+    let text = m.atomic_text(source).map_or_else(|| m.expect_text(source), |text| Ok(text.into()))?;
+    let text = convert_characters(m, &text);
+    let parsed = ferrolog_reader::read_term(&text, &m.operators, options.syntax)
+        .map(Some)
+        .or_else(|error| read_clause(&text, &mut 0, &m.operators, options.syntax).transpose().map_err(|_| error));
+    match parsed {
+        Ok(parsed) => options.deliver(m, target, &text, parsed.as_ref(), Position::default()),
+        Err(error) => {
+            let place = [m.string(&text), Term::count(text[..error.span.start].chars().count())];
+            let context = m.structure(names::STRING, place);
+            options.complain(m, &error, context).map(|()| false)
+        }
+    }
+}
+
+fn atom_to_term(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let option = m.term("variable_names", &[arguments[2]]);
+    let options = m.list([option]);
+    parse(m, arguments[0], arguments[1], options)
+}
+
+/// Reads the text if there is one, and else writes the term and has `make` turn that into text.
+fn convert(m: &mut Machine, arguments: &[Term], make: fn(&mut Machine, &str) -> Term) -> Solved {
+    let (term, text, options) = (arguments[0], arguments[1], arguments.get(2).copied().unwrap_or(Term::NIL));
+    if !text.is_var() {
+        return parse(m, text, term, options);
+    }
+    let mut written = String::new();
+    let quoted = WriteOptions { quoted: true, ..WriteOptions::default() };
+    Request::starting_from(m, options, quoted)?.append(m, &mut written, term)?;
+    m.ensure_room(written.len() / 8)?;
+    let written = make(m, &written);
+    Ok(m.unify(text, written))
+}
+
+/// The characters that `char_conversion/2` has mapped to others.
+#[derive(Default)]
+struct Conversions(BTreeMap<char, char>);
+
+impl Extension for Conversions {
+    fn keep_atoms(&self, _: &mut AtomMarks) {}
+}
+
+fn converts_characters(m: &mut Machine) -> bool {
+    !m.extension::<Conversions>().0.is_empty()
+        && m.flag("char_conversion").is_some_and(|switch| m.expect_switch(switch).unwrap_or(false))
+}
+
+/// Converts the characters that are not in quotes, if the `char_conversion` flag says so.
+fn convert_characters<'t>(m: &mut Machine, text: &'t str) -> Cow<'t, str> {
+    if !converts_characters(m) {
+        return Cow::Borrowed(text);
+    }
+    let table = &m.extension::<Conversions>().0;
+    let (mut converted, mut rest, mut quote) = (String::new(), text.chars(), None);
+    while let Some(c) = rest.next() {
+        let c = if quote.is_some() { c } else { table.get(&c).copied().unwrap_or(c) };
+        let is_code = quote.is_none() && c == '\'' && converted.ends_with(|last: char| last.is_ascii_digit());
+        converted.push(c);
+        match quote {
+            None if is_code => converted.extend(rest.next()),
+            None => quote = matches!(c, '\'' | '"' | '`').then_some(c),
+            Some(open) if c == open => quote = None,
+            Some(_) if c == '\\' => converted.extend(rest.next()),
+            Some(_) => {}
+        }
+    }
+    Cow::Owned(converted)
+}
+
+fn char_conversion(m: &mut Machine, arguments: &[Term]) -> Solved {
+    if arguments.iter().any(|argument| argument.is_var()) {
+        return Err(m.instantiation_error());
+    }
+    let (Some(from), Some(to)) = (m.char_of(arguments[0]), m.char_of(arguments[1])) else {
+        return Err(m.representation_error("character"));
+    };
+    m.extension::<Conversions>().0.insert(from, to);
+    Ok(true)
+}
+
+/// Enumerates the first 256 characters, and any others that have been mapped.
+fn current_char_conversion(m: &mut Machine, arguments: &[Term]) -> Solved {
+    if let Some(&culprit) = arguments.iter().find(|argument| !argument.is_var() && m.char_of(**argument).is_none()) {
+        return Err(m.type_error("character", culprit));
+    }
+    let mut table = m.extension::<Conversions>().0.clone();
+    for c in ('\0'..='\u{ff}').chain(arguments.iter().filter_map(|&argument| m.char_of(argument))) {
+        table.entry(c).or_insert(c);
+    }
+    let pattern = m.cons(arguments[0], arguments[1]);
+    let mut solutions = Vec::new();
+    for (from, to) in table {
+        let (from, to) = (m.char_atom(from), m.char_atom(to));
+        solutions.push(m.cons(from, to));
+    }
+    solutions.retain(|&solution| m.can_unify(solution, pattern));
+    m.solutions(pattern, &solutions)
+}
