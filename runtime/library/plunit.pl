@@ -327,7 +327,6 @@ verify([Check|Checks], Module, Verdict) :-
 % Reports
 
 report(Severity, test(Name, File:Line, _, _, _), Format, Arguments) :-
-    flush_output(user_output),
     format(user_error, '~N~w: test ~q: ', [Severity, Name]),
     format(user_error, Format, Arguments),
     format(user_error, '~n --> ~w:~d~n', [File, Line]).

@@ -20,7 +20,11 @@ impl Machine {
             Some([head, pushback]) => {
                 let middle = self.new_var();
                 let body = self.translate_body(body, before, middle)?;
-                let pushback = self.terminals(pushback.deref(), after, middle)?;
+                // SWI-Prolog takes any body for the terminals that are pushed back.
+                let pushback = match self.flags.syntax.iso {
+                    true => self.terminals(pushback.deref(), after, middle)?,
+                    false => self.translate_body(pushback, after, middle)?,
+                };
                 (head, self.structure(names::COMMA, [body, pushback]))
             }
             None => (head, self.translate_body(body, before, after)?),
