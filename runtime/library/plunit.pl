@@ -144,7 +144,7 @@ unit_outcome(Unit, Names, Outcome) :-
 
 % prepare(+Module, +Options, -Readiness): ready, skipped or failed(Why).
 prepare(Module, Options, Readiness) :-
-    catch(( \+ call_options(Options, condition, Module)
+    catch(( \+ applies(Options, Module)
           ->  Readiness = skipped
           ;   call_options(Options, setup, Module)
           ->  Readiness = ready
@@ -154,6 +154,14 @@ prepare(Module, Options, Readiness) :-
           ( pass_on_abort(Ball),
             Readiness = failed('its setup raised ~p'-[Ball])
           )).
+
+% Terms may be cyclic here, so what is meant for finite trees alone is skipped.
+applies(Options, Module) :-
+    (   option_in(sto(finite_trees), Options)
+    ->  option_in(sto(rational_trees), Options)
+    ;   true
+    ),
+    call_options(Options, condition, Module).
 
 clean_up(Module, Options, Owner) :-
     catch(ignore(call_options(Options, cleanup, Module)),

@@ -104,7 +104,9 @@ impl Machine {
     /// Says which predicate raised `ball`, if it is an error that does not say so yet.
     #[cold]
     pub fn blame(&mut self, ball: Term, culprit: Functor) {
-        let Some([_, context]) = ball.deref().as_struct(names::ERROR) else { return };
+        // What a program throws arrives as it was thrown.
+        let error = ball.deref().as_struct(names::ERROR).filter(|_| culprit.name() != names::THROW);
+        let Some([_, context]) = error else { return };
         if let Some([place, _]) = context.deref().as_struct(names::CONTEXT)
             && place.deref().is_plain_var()
         {

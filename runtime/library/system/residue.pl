@@ -46,7 +46,8 @@ frozen(Term, Goal) :-
     term_variables(Term-Attributes, Vars),
     copy_term(Vars, Copies, Goals),
     maplist(restore, Copies, Vars),
-    conjunction(Goals, Goal).
+    sort(Goals, Distinct),
+    conjunction(Distinct, Goal).
 
 % A copy that attribute_goals//1 has bound must not bind its original.
 restore(Copy, Var) :-

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Builtin;
+use crate::database::ModuleId;
 use crate::term::names;
 use crate::{Fallible, Machine, Next, Solved, Stop, Term};
 
@@ -85,6 +86,12 @@ fn memberchk(m: &mut Machine, arguments: &[Term]) -> Solved {
             }
         }
         rest = next.deref();
+    }
+    if rest.is_attributed() {
+        // The woken goals may have their own idea of the list.
+        let member = m.term("member", &[wanted, rest]);
+        let member = m.qualified(ModuleId::SYSTEM, member);
+        return Err(Stop::Call(m.structure(names::ONCE, [member])));
     }
     if rest.is_var() {
         let more = m.new_var();

@@ -3,7 +3,7 @@
 use super::Builtin;
 use crate::load::{Imports, Reload};
 use crate::term::names;
-use crate::{Fallible, Machine, Next, Solved, Term};
+use crate::{Fallible, Machine, Next, Solved, Stop, Term};
 
 // Those that load are blocks, so that no compiled caller holds a term while the loaded file runs.
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -43,10 +43,15 @@ pub(super) const BUILTINS: &[Builtin] = &[
 
 fn load(m: &mut Machine, specs: Term, reload: Reload, imports: Imports, reexport: bool) -> Next {
     m.attempt(|m| {
+        // One file that cannot be loaded does not keep the others from loading.
+        let mut first_error = None;
         for (module, spec) in m.declared_items(specs, m.context)? {
-            m.use_source(spec, module, reload, imports, reexport)?;
+            match m.use_source(spec, module, reload, imports, reexport) {
+                Err(error @ Stop::Throw(_)) => first_error = first_error.or(Some(error)),
+                loaded => loaded?,
+            }
         }
-        Ok(m.proceed())
+        first_error.map_or(Ok(m.proceed()), Err)
     })
 }
 

@@ -4,7 +4,7 @@
 //! one of ferrolog's libraries or a test unit, then the built-ins, then whatever a library exports.
 
 use super::{Definition, ModuleId, PredicateId};
-use crate::error::Fallible;
+use crate::error::{Fallible, Stop};
 use crate::term::{Functor, names};
 use crate::{Machine, Term};
 
@@ -189,9 +189,14 @@ impl Machine {
         let (module, name) = self.strip_module(name, module);
         let (name, arity) = (self.expect_atom(name)?, self.expect_count(arity)?);
         if arity > crate::machine::MAX_ARGUMENTS - extra {
-            return Err(self.representation_error("max_arity"));
+            return Err(self.too_many_arguments());
         }
         Ok((module, Functor::new(name, arity + extra)))
+    }
+
+    /// The error for a predicate with more arguments than the machine has registers.
+    pub(crate) fn too_many_arguments(&mut self) -> Stop {
+        self.representation_error(if self.flags.syntax.iso { "max_arity" } else { "max_procedure_arity" })
     }
 
     /// The predicate's `Module:Name/Arity`, as errors give it.

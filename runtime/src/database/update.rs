@@ -93,7 +93,7 @@ impl Machine {
             return Err(self.type_error("module", head.arguments().next().unwrap_or(head)));
         }
         let functor = self.expect_callable(head)?;
-        if functor.arity() > MAX_ARGUMENTS { Err(self.representation_error("max_arity")) } else { Ok(functor) }
+        if functor.arity() > MAX_ARGUMENTS { Err(self.too_many_arguments()) } else { Ok(functor) }
     }
 
     /// Adds a clause whose head and body have been checked.

@@ -67,7 +67,7 @@ impl Machine {
         };
         let (own, arity) = (functor.arity(), functor.arity() + extra.len());
         if arity > MAX_ARGUMENTS {
-            let error = self.representation_error("max_arity");
+            let error = self.too_many_arguments();
             return self.divert(error);
         }
         if !extra.is_empty() && own != extra.start {

@@ -60,6 +60,7 @@ pub(super) const LIBRARIES: &[Library] = libraries! {
         "system/records",
         "system/limits",
         "system/residue",
+        "system/settings",
         "terms",
         "time",
         "ugraphs",

@@ -26,4 +26,5 @@ case(findnsols(0, X, member(X, [a]), _)).
 case(findnsols(2, _, fail, _)).
 case(findnsols(-1, _, true, _)).
 case(once(findnsols(3, X, between(1, inf, X), _))).
+case(catch(throw(error(mine, _)), _, true)).
 case(apply(append([a]), [[b], _])).

@@ -26,6 +26,7 @@ case(( freeze(X, member(_, [1, 2])), X = 1 )).
 case(( freeze(X, fail), member(X, [1, 2]) )).
 case(( freeze(X, write(a)), freeze(X, writeln(b)), X = 1 )).
 case(( freeze(X, true), frozen(X, _) )).
+case(( freeze(List, List = [1, 2]), memberchk(2, [a|List]) )).
 case(dif(_, a)).
 case(( dif(X, Y), X = Y )).
 case(( dif(f(X, Y), f(1, 2)), X = 1, member(Y, [2, 3]) )).
