@@ -150,15 +150,6 @@ impl Machine {
         }
     }
 
-    /// The name and dereferenced value of the `Name(Value)` or `Name = Value` that `term` must be, or is not in `domain`.
-    pub fn expect_setting(&mut self, term: Term, domain: &str) -> Fallible<(Atom, Term)> {
-        match (term.deref().as_struct(names::EQUALS), term.deref().as_compound()) {
-            (Some([name, value]), _) => Ok((self.expect_atom(name)?, value.deref())),
-            (None, Some(option)) if option.arity() == 1 => Ok((option.name(), option.arg(0))),
-            _ => Err(self.domain_error(domain, term)),
-        }
-    }
-
     /// Name and arity of the callable term that `term` must be.
     pub fn expect_callable(&mut self, term: Term) -> Fallible<Functor> {
         term.deref().functor().ok_or_else(|| self.type_error("callable", term))

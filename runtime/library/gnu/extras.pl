@@ -6,6 +6,7 @@
             argument_value/2,
             call_det/2,
             cpu_time/1,
+            date_time/1,
             for/3,
             get_seed/1,
             keysort/1,
@@ -67,6 +68,11 @@ real_time(Milliseconds) :-
     statistics(epoch, Start),
     get_time(Now),
     Milliseconds is truncate(1000 * (Now - Start)).
+
+date_time(dt(Year, Month, Day, Hour, Minute, Second)) :-
+    get_time(Now),
+    stamp_date_time(Now, date(Year, Month, Day, Hour, Minute, Exact, _, _, _), local),
+    Second is truncate(Exact).
 
 set_seed(Seed) :-
     must_be(nonneg, Seed),

@@ -42,7 +42,7 @@ g_assign(Name, Value) :-
 %   Assigns a copy of Value until backtracking.
 g_assignb(Name, Value) :-
     place(Name, Holder, Position),
-    copy_term(Value, Copy),
+    duplicate_term(Value, Copy),
     content(Copy, copy, Holder, Position, Content),
     setarg(Position, Holder, Content).
 
@@ -232,7 +232,7 @@ value(Content, Value) :-
     ).
 
 compound_value(copy(Term), Value) :-
-    copy_term(Term, Value).
+    duplicate_term(Term, Value).
 compound_value(link(Value), Value).
 compound_value(array(_, Cells), g_array(Values)) :-
     Cells =.. [_|Contents],

@@ -1,8 +1,9 @@
 //! Turning one form of text into another.
 
-use ferrolog_reader::{Node, read_number};
+use ferrolog_reader::{Node, SyntaxErrorKind, read_number};
 
 use super::Builtin;
+use crate::stream::Encoding;
 use crate::text::{Form, Text, code, code_of, lower, upper};
 use crate::{Fallible, Machine, Solved, Term};
 
@@ -12,6 +13,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("atom_string(-,-)", |m, a| convert(m, a, Form::Atom, Form::String)).pure(),
     Builtin::det("string_codes(-,-)", |m, a| convert(m, a, Form::String, Form::Codes)).pure(),
     Builtin::det("string_chars(-,-)", |m, a| convert(m, a, Form::String, Form::Chars)).pure(),
+    Builtin::det("string_bytes(-,-,+)", string_bytes).pure(),
     Builtin::det("text_to_string(+,-)", text_to_string).pure(),
     Builtin::det("char_code(-,-)", char_code).pure(),
     Builtin::det("number_codes(-,-)", |m, a| spell_number(m, a, Form::Codes)).pure(),
@@ -69,6 +71,32 @@ fn text_to_string(m: &mut Machine, arguments: &[Term]) -> Solved {
     m.unify_text(arguments[1], &text, Form::String)
 }
 
+fn string_bytes(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let name = m.expect_atom(arguments[2])?;
+    let encoding = Encoding::from_name(m.atoms.name(name)).ok_or_else(|| m.domain_error("encoding", arguments[2]))?;
+    let mut bytes = Vec::new();
+    if !arguments[0].is_var() {
+        if !m.expect_any_text(arguments[0])?.chars().all(|character| encoding.encode(character, &mut bytes)) {
+            return Err(m.representation_error("encoding"));
+        }
+        m.ensure_room(2 * bytes.len())?;
+        let list = m.list(bytes.into_iter().map(|byte| Term::int(byte.into())));
+        return Ok(m.unify(arguments[1], list));
+    }
+    for item in m.expect_list(arguments[1])? {
+        bytes.push(u8::try_from(m.expect_integer(item)?).map_err(|_| m.type_error("byte", item))?);
+    }
+    let (mut text, mut rest) = (String::new(), &bytes[..]);
+    while let Some((character, length)) = encoding.decode(rest) {
+        text.push(character);
+        rest = &rest[length..];
+    }
+    if !rest.is_empty() {
+        return Err(m.error("syntax_error", &["incomplete_multibyte_sequence"], &[]));
+    }
+    m.unify_text(arguments[0], &text, Form::String)
+}
+
 fn char_code(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (character, number) = (arguments[0], arguments[1]);
     let named = if character.is_var() { None } else { Some(m.expect_char(character)?) };
@@ -112,7 +140,12 @@ fn spell_number(m: &mut Machine, arguments: &[Term], form: Form) -> Solved {
     }
     if number.is_var() || m.is_ground(list) {
         let text = spelling(m, list, form)?;
-        let parsed = m.parse_number(&text).map_err(|mistake| m.error("syntax_error", &[mistake], &[]))?;
+        // Only the standard lets a comment come first.
+        let parsed = match text.trim_start().starts_with(['/', '%']) && !m.flags.syntax.iso {
+            true => Err(SyntaxErrorKind::IllegalNumber.name()),
+            false => m.parse_number(&text),
+        };
+        let parsed = parsed.map_err(|mistake| m.error("syntax_error", &[mistake], &[]))?;
         return Ok(m.unify(number, parsed));
     }
     m.check_spelling(list, form)?;

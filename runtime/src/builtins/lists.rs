@@ -126,7 +126,11 @@ fn sort(
     order: Order,
     mut key: impl FnMut(&mut Machine, Term) -> Fallible<Term>,
 ) -> Solved {
-    let items = m.expect_list(list)?;
+    let items = match list.list_prefix() {
+        // A cyclic list has few different elements, and they all come before it is found to be cyclic.
+        (items, tail) if tail.is_cons() && order.unique => items,
+        _ => m.expect_list(list)?,
+    };
     let mut entries = Vec::with_capacity(items.len());
     for item in items {
         entries.push(Keyed { key: key(m, item)?, item });
@@ -193,6 +197,7 @@ fn sort_on_key(m: &mut Machine, arguments: &[Term]) -> Solved {
     let path: Vec<Term> = match arguments[0] {
         key if key == Term::int(0) => Vec::new(),
         key if key.is_cons() => m.expect_list(key)?.collect(),
+        key if key.is_compound() => return Err(m.type_error("sort_key", key)),
         key => vec![key],
     };
     for &position in &path {

@@ -18,6 +18,7 @@ mod joining;
 mod lists;
 mod loading;
 mod modules;
+mod options;
 mod predicates;
 mod prolog_flags;
 mod references;

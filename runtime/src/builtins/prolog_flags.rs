@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use ferrolog_reader::{Quoted, Syntax, read_term};
 
 use super::Builtin;
+use super::options::settings;
 use crate::flags::Unknown;
 use crate::machine::{Extension, MAX_ARGUMENTS};
 use crate::term::{AtomMarks, Stored, names};
@@ -38,6 +39,14 @@ const QUOTED: [(&str, Quoted); 4] =
 const UNKNOWN: [(&str, Unknown); 3] =
     [("error", Unknown::Error), ("fail", Unknown::Fail), ("warning", Unknown::Warning)];
 const QUOTED_KIND: Kind = Kind::OneOf(&["codes", "chars", "atom", "string"]);
+
+const TYPES: &[(&str, Kind)] = &[
+    ("boolean", Kind::Switch),
+    ("atom", Kind::Atom),
+    ("integer", Kind::Integer),
+    ("float", Kind::Float),
+    ("term", Kind::Any),
+];
 
 /// Name, kind and first value. A flag without a value here is one that [`computed`] knows.
 const FLAGS: &[(&str, Kind, &str)] = &[
@@ -294,19 +303,12 @@ fn create_prolog_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (flag, value) = (arguments[0], arguments[1]);
     let name = m.expect_atom(flag).map(|name| m.atoms.shared_name(name))?;
     let (mut kind, mut read_only, mut keep) = (kind_like(m, value), false, false);
-    for option in m.expect_list(arguments[2])? {
-        let (key, setting) = m.expect_setting(option, "prolog_flag_option")?;
-        let word = setting.as_atom().map_or("", |atom| m.atoms.name(atom));
-        match (m.atoms.name(key), word) {
-            ("access", "read_only" | "read_write") => read_only = word == "read_only",
-            ("keep", "true" | "false") => keep = word == "true",
-            ("type", "boolean") => kind = Kind::Switch,
-            ("type", "atom") => kind = Kind::Atom,
-            ("type", "integer") => kind = Kind::Integer,
-            ("type", "float") => kind = Kind::Float,
-            ("type", "term") => kind = Kind::Any,
-            ("access" | "keep" | "type", _) => return Err(m.domain_error("prolog_flag_option", option)),
-            _ => {}
+    for setting in settings(m, arguments[2], "prolog_flag_option")? {
+        match &*setting.name {
+            "access" => read_only = setting.choice(m, &[("read_only", true), ("read_write", false)])?,
+            "keep" => keep = setting.flag(m)?,
+            "type" => kind = setting.choice(m, TYPES)?,
+            _ => setting.unknown(m)?,
         }
     }
     match kind_of(m, &name) {

@@ -14,10 +14,12 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("compound_name_arguments(?,-,?)", compound_name_arguments).pure(),
     Builtin::det("copy_term(@,?)", |m, a| copy(m, a, true)).pure(),
     Builtin::det("copy_term_nat(@,?)", |m, a| copy(m, a, false)).pure(),
-    Builtin::det("duplicate_term(@,?)", |m, a| copy(m, a, true)).pure(),
+    Builtin::det("duplicate_term(@,?)", duplicate_term).pure(),
     Builtin::semidet("setarg(+,+,@)", |m, a| change_argument(m, a, Machine::set_argument)),
     Builtin::semidet("nb_linkarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_argument)),
     Builtin::semidet("nb_setarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_copy)),
+    Builtin::semidet("blob(@,-)", blob).pure(),
+    Builtin::semidet("current_atom(-)", current_atom),
     Builtin::semidet("same_term(@,@)", |m, a| Ok(a[0] == a[1] || a[0].is_atomic() && m.identical(a[0], a[1]))),
 ];
 
@@ -189,7 +191,12 @@ fn compound_name_arguments(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 fn copy(m: &mut Machine, arguments: &[Term], keep_attributes: bool) -> Solved {
-    let copy = m.duplicate(arguments[0], keep_attributes);
+    let copy = m.rename(arguments[0], None, keep_attributes);
+    Ok(m.unify(arguments[1], copy))
+}
+
+fn duplicate_term(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let copy = m.duplicate(arguments[0], true);
     Ok(m.unify(arguments[1], copy))
 }
 
@@ -202,4 +209,25 @@ fn change_argument(m: &mut Machine, arguments: &[Term], change: fn(&mut Machine,
         _ => return Ok(false),
     }
     Ok(true)
+}
+
+/// SWI-Prolog keeps atoms and handles in one table, as blobs of different types.
+fn blob(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let kind = match arguments[0].functor().map(|functor| (functor.name(), functor.arity())) {
+        Some((names::NIL, 0)) => "reserved_symbol",
+        Some((_, 0)) => "text",
+        Some((names::STREAM, 1)) => "stream",
+        Some((names::CLAUSE_REFERENCE, 1)) => "clause",
+        _ => return Ok(false),
+    };
+    let kind = m.atom(kind);
+    Ok(m.unify(arguments[1], kind))
+}
+
+fn current_atom(m: &mut Machine, arguments: &[Term]) -> Solved {
+    if !arguments[0].is_var() {
+        return Ok(arguments[0].is_atom());
+    }
+    let atoms: Vec<Term> = m.atoms.iter().map(Term::atom).collect();
+    m.solutions(arguments[0], &atoms)
 }

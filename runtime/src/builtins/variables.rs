@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Builtin;
+use super::options::settings;
 use crate::term::{Atom, CycleGuard, names};
 use crate::{Fallible, Machine, Solved, Stop, Term};
 
@@ -87,20 +88,13 @@ impl Default for Numbering {
 impl Numbering {
     fn of(m: &mut Machine, options: Term) -> Fallible<Numbering> {
         let mut numbering = Numbering::default();
-        for option in m.expect_list(options)? {
-            let (name, value) = m.expect_setting(option, "numbervars_option")?;
-            match &*m.atoms.shared_name(name) {
-                "functor_name" => numbering.name = m.expect_atom(value)?,
-                "singletons" => numbering.singletons = m.expect_switch(value)?,
-                "attvar" => {
-                    numbering.attributed = match value.as_atom().map(|action| m.atoms.name(action)) {
-                        Some("bind") => OnAttributed::Bind,
-                        Some("skip") => OnAttributed::Skip,
-                        Some("error") => OnAttributed::Raise,
-                        _ => return Err(m.domain_error("numbervar_attvar_option", value)),
-                    }
-                }
-                _ => {}
+        let actions = [("bind", OnAttributed::Bind), ("skip", OnAttributed::Skip), ("error", OnAttributed::Raise)];
+        for setting in settings(m, options, "numbervars_option")? {
+            match &*setting.name {
+                "functor_name" => numbering.name = m.expect_atom(setting.value)?,
+                "singletons" => numbering.singletons = setting.flag(m)?,
+                "attvar" => numbering.attributed = setting.choice(m, &actions)?,
+                _ => setting.unknown(m)?,
             }
         }
         Ok(numbering)
@@ -208,13 +202,7 @@ fn is_most_general(term: Term) -> bool {
 /// `copy_term/4`: renames the variables of the first argument, and shares all others.
 fn copy_variables(m: &mut Machine, arguments: &[Term], keep_attributes: bool) -> Solved {
     let renamed: FxHashSet<Term> = m.variables(arguments[0]).into_iter().collect();
-    let shared: Vec<Term> = m.variables(arguments[1]).into_iter().filter(|var| !renamed.contains(var)).collect();
-    let holder = m.list(shared.iter().copied());
-    let whole = m.structure(names::TUPLE, [arguments[0], arguments[1], holder]);
-    let copy = m.duplicate(whole, keep_attributes);
-    let [variables, term, holder] = copy.as_struct(names::TUPLE).expect("a copy has the shape of its original");
-    for (copied, original) in holder.list_prefix().0.zip(shared) {
-        if copied.is_attributed() { m.bind_quietly(copied, original) } else { m.bind(copied, original) }
-    }
-    Ok(m.unify(arguments[2], variables) && m.unify(arguments[3], term))
+    let (both, wanted) = (m.cons(arguments[0], arguments[1]), m.cons(arguments[2], arguments[3]));
+    let copy = m.rename(both, Some(&renamed), keep_attributes);
+    Ok(m.unify(wanted, copy))
 }

@@ -64,7 +64,7 @@ impl Encoding {
     }
 
     /// The first character of `bytes` and its length, or `None` if it takes more bytes to tell.
-    pub(super) fn decode(self, bytes: &[u8]) -> Option<(char, usize)> {
+    pub(crate) fn decode(self, bytes: &[u8]) -> Option<(char, usize)> {
         let first = *bytes.first()?;
         let unit = match self {
             Encoding::Octet | Encoding::Ascii | Encoding::Latin1 => return Some((first.into(), 1)),
@@ -85,7 +85,7 @@ impl Encoding {
     }
 
     /// Adds the bytes of `c`, and says whether it has any.
-    pub(super) fn encode(self, c: char, bytes: &mut Vec<u8>) -> bool {
+    pub(crate) fn encode(self, c: char, bytes: &mut Vec<u8>) -> bool {
         match self {
             Encoding::Utf8 => bytes.extend(c.encode_utf8(&mut [0; 4]).as_bytes()),
             Encoding::Utf16Be => bytes.extend(c.encode_utf16(&mut [0; 2]).iter().flat_map(|unit| unit.to_be_bytes())),

@@ -22,6 +22,7 @@
 mod atom;
 mod boxed;
 pub mod names;
+mod rename;
 mod stored;
 mod variant;
 mod walk;

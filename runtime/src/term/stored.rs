@@ -14,7 +14,7 @@ use crate::Machine;
 pub struct Stored(Box<[Term]>);
 
 /// During a copy, replaces a copied variable or the functor of a copied compound. The copy is in the bits above.
-const COPIED: u8 = 0x2f;
+pub(super) const COPIED: u8 = 0x2f;
 
 fn offset(index: usize, tag: u64) -> Term {
     Term(index as u64 * 8 + tag)
@@ -122,6 +122,7 @@ impl StoredList {
 pub(crate) struct CopyBuffers {
     cells: Vec<Term>,
     marks: Vec<(*mut Term, Term)>,
+    pub(super) renaming: super::rename::Work,
 }
 
 /// One copy in progress. It marks the original as it goes, and takes the marks away when dropped.

@@ -32,3 +32,5 @@ case(char_type(a, digit(a))).
 case(char_type(ab, alpha)).
 case(char_type(a, colour)).
 case(char_type(_, _)).
+case(( member(C, `aZ7 `), findall(P, ( member(P, [is_alpha, is_digit, is_upper, is_space]), call(P, C) ), _) )).
+case(( to_lower(0'A, _), to_upper(0'a, _), upper_lower(_, 0'b), is_digit(0'f, 16, _) )).

@@ -106,3 +106,8 @@ case(upcase_atom(_, _)).
 case(string_upper(abc, _)).
 case(string_lower("ABC", _)).
 case(string_lower("ABC", abc)).
+case(number_codes(_, "/**/1")).
+case(string_bytes("é世", _, utf8)).
+case(string_bytes(_, [0, 233], utf16be)).
+case(string_bytes(_, [233], utf16le)).
+case(string_bytes("世", _, iso_latin_1)).

@@ -36,3 +36,7 @@ case(argument_list(_)).
 case(argument_counter(_)).
 case(argument_value(1, _)).
 case(( set_seed(3), get_seed(_) )).
+case(writeq_to_atom(_, f('A'))).
+case(format_to_atom(_, '~a-~d', [a, 1])).
+case(read_from_atom('f(X, X).', _)).
+case(( read_integer(_), read_number(_), read_atom(_), read_integer(_), get_char(_) )).

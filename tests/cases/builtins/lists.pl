@@ -43,9 +43,12 @@ case(sort(1, @<, [a, b], _)).
 case(sort(-1, @<, [a], _)).
 case(sort(0, up, [a], _)).
 case(sorts_many).
+case(sorts_a_cycle).
 
 sorts_many :-
     scrambled(500, Numbers),
     findall(k(Key)-N, ( member(N, Numbers), Key is N mod 7 ), Pairs),
     keysort(Pairs, Sorted),
     findall(k(Key)-N, ( between(0, 6, Key), member(k(Key)-N, Pairs) ), Sorted).
+
+sorts_a_cycle :- List = [b, a, c|List], sort(List, [a, b, c]).

@@ -44,6 +44,7 @@ case(( set_prolog_flag(mine, word), current_prolog_flag(mine, _) )).
 case(set_prolog_flag(mine, 1)).
 case(( create_prolog_flag(size, 1, []), create_prolog_flag(size, 2, [keep(true)]), current_prolog_flag(size, _) )).
 case(( create_prolog_flag(locked, f(x), [access(read_only)]), set_prolog_flag(locked, g) )).
+case(( unknown(Old, fail), unknown(_, Old) )).
 case(overflows_a_small_stack).
 
 case(clocks_advance).

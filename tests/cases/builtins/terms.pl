@@ -100,7 +100,46 @@ case(term_size(f(a, g(b)), _)).
 case(is_most_general_term(f(_, _))).
 case(is_most_general_term(f(X, X))).
 case(cyclic_variants).
+case(copy_shares_ground_parts).
+case(copy_keeps_cycles).
+case(copy_keeps_sharing).
+case(copy_renames_attributes).
+case(copy_term([X], f(X, _), _, _)).
+case(blob(a, _)).
+case(blob(f(a), _)).
+case(( current_atom(A), A == cyclic_variants )).
 
 same_key(Hash, X, Y) :- call(Hash, X, Key), call(Hash, Y, Key).
 
 cyclic_variants :- X = f(X, _), Y = f(Y, _), X =@= Y, term_hash(X, _), term_variables(X, [_]), term_size(X, _).
+
+copy_shares_ground_parts :-
+    Original = f(Ground, _, [Ground]),
+    functor(Ground, count, 1),
+    arg(1, Ground, 0),
+    copy_term(Original, f(Shared, _, [Again])),
+    same_term(Ground, Shared),
+    same_term(Ground, Again).
+
+copy_keeps_cycles :-
+    Cycle = f(List, Cycle, X),
+    List = [X, Cycle|List],
+    copy_term(Cycle, Copy),
+    Copy =@= Cycle,
+    Copy \== Cycle.
+
+copy_keeps_sharing :-
+    numlist(1, 60, Levels),
+    foldl(doubled, Levels, _, Tower),
+    copy_term(Tower, Copy),
+    term_size(Copy, Size),
+    Size =< 300.
+
+doubled(_, Part, [Part, Part]).
+
+copy_renames_attributes :-
+    put_attr(X, a, f(X, Y)),
+    copy_term(X-Y, X1-Y1),
+    get_attr(X1, a, Attribute),
+    Attribute == f(X1, Y1),
+    Y1 \== Y.

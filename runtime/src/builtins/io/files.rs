@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::environment::variable;
 use super::opening::{add_file, unify_stream};
-use super::options::settings;
 use super::properties::Tuning;
 use super::unify_atom;
 use crate::builtins::Builtin;
+use crate::builtins::options::settings;
 use crate::stream::{Mode, system_message};
 use crate::{Fallible, Machine, Solved, Stop, Term};
 

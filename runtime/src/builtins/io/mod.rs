@@ -10,7 +10,6 @@ pub(super) mod format;
 pub(super) mod messages;
 pub(super) mod opening;
 pub(super) mod operators;
-mod options;
 mod positions;
 pub(super) mod properties;
 pub(super) mod reading;

@@ -5,9 +5,9 @@ use std::io::{self, IsTerminal, Seek};
 
 use super::environment::Pipe;
 use super::files::{file_error, file_name};
-use super::options::{Setting, settings};
 use super::properties::{MODES, Tuning};
 use crate::builtins::Builtin;
+use crate::builtins::options::{Setting, settings};
 use crate::machine::Extension;
 use crate::stream::{Buffering, Content, Direction, EofAction, Input, Mode, Output, Sink, Source, StreamId};
 use crate::term::{AtomMarks, names};

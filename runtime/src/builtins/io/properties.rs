@@ -4,8 +4,8 @@ use std::io::SeekFrom;
 use std::sync::Arc;
 
 use super::opening::expect_stream_term;
-use super::options::Setting;
 use crate::builtins::Builtin;
+use crate::builtins::options::Setting;
 use crate::stream::{Buffering, Content, Direction, Encoding, EofAction, Mode, Position, StreamId, Streams};
 use crate::term::names;
 use crate::{Fallible, Machine, Solved, Term};

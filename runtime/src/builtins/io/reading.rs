@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use ferrolog_reader::{Diagnostic, Parsed, Quoted, Syntax, SyntaxError, read_clause};
 
-use super::options::settings;
 use super::properties::position_term;
 use super::writing::Request;
 use super::{optional_stream, positions};
 use crate::builtins::Builtin;
+use crate::builtins::options::settings;
 use crate::machine::Extension;
 use crate::stream::{Content, Direction, Position, StreamId};
 use crate::term::{AtomMarks, names};

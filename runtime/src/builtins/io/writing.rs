@@ -1,8 +1,8 @@
 //! Writing terms.
 
-use super::options::{Setting, settings};
 use super::{optional_stream, text_output};
 use crate::builtins::Builtin;
+use crate::builtins::options::{Setting, settings};
 use crate::stream::{Content, Direction};
 use crate::term::names;
 use crate::write::{TERM_PRIORITY, WriteOptions};
