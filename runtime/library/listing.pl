@@ -74,8 +74,10 @@ list_predicate(Module, Head) :-
     ->  true
     ;   nl
     ),
-    forall(clause(Module:Head, Body),
-           portray_clause(current_output, (Head :- Body), [numbervars(false)])),
+    forall(( clause(Module:Head, _, Reference),
+             clause(Module:General, Body, Reference)
+           ),
+           portray_clause(current_output, (General :- Body), [numbervars(false)])),
     nl.
 
 declaration(Module, Head, Kind-Name/Arity) :-
@@ -138,22 +140,10 @@ rule((Head => Body), Head, ' =>', Body).
 last_term(Term, Priority, style(Stream, Options)) :-
     write_term(Stream, Term, [priority(Priority), fullstop(true), nl(true)|Options]).
 
-% A goal that ends in a symbol character is written on one line, and needs a
-% space before the end dot.
 last_goals(Goals, Indent, Style) :-
-    conjuncts(Goals, List, []),
-    last(List, Last),
-    goal_list(List, Indent, Style),
-    Style = style(_, Options),
-    format(atom(Text), '~W', [Last, [priority(998)|Options]]),
-    (   sub_atom(Text, _, 1, 0, Char),
-        \+ char_type(Char, csym),
-        \+ sub_atom(')]}\'"!', _, _, _, Char),
-        \+ control(Last, _, _, _),
-        \+ ( Last = (\+ Inner), is_control(Inner) )
-    ->  text(' .\n', Style)
-    ;   text('.\n', Style)
-    ).
+    goals(Goals, Indent, Style),
+    Style = style(Stream, _),
+    write_term(Stream, '.', [partial(true), nl(true)]).
 
 conjuncts(Goals, List, Tail) :-
     (   nonvar(Goals),
@@ -165,10 +155,7 @@ conjuncts(Goals, List, Tail) :-
 
 goals(Goals, Indent, Style) :-
     conjuncts(Goals, List, []),
-    goal_list(List, Indent, Style).
-
-goal_list(Goals, Indent, Style) :-
-    one_per_line(Goals, goal, Indent, Style).
+    one_per_line(List, goal, Indent, Style).
 
 goal(Goal, _, Style) :-
     var(Goal),

@@ -69,6 +69,8 @@ own_message(unhandled_exception(Ball)) -->
     exception(Ball).
 own_message(error(Formal, Context)) -->
     exception(error(Formal, Context)).
+own_message(singletons(_, Names)) -->
+    [ 'singleton variables: ~w'-[Names] ].
 own_message(time_limit_exceeded) -->
     exception(time_limit_exceeded).
 

@@ -1,5 +1,6 @@
 //! Dialects, and the flags that the runtime itself goes by.
 
+use ferrolog_number::{Error, Number, format};
 use ferrolog_reader::{Operators, Quoted, Syntax};
 
 /// Which Prolog a program is written for.
@@ -36,6 +37,28 @@ pub enum Unknown {
     Warning,
 }
 
+/// How floats are written.
+#[derive(Clone, Copy, Debug)]
+pub struct FloatFormat {
+    pub(crate) spell: fn(&Number, usize) -> Result<String, Error>,
+    pub(crate) digits: usize,
+}
+
+impl FloatFormat {
+    /// The meaning of a directive such as `~3f`, or C's `%.15g`.
+    pub(crate) fn parse(directive: &str) -> Option<FloatFormat> {
+        let rest = directive.strip_prefix(['~', '%'])?;
+        let spell = match rest.chars().next_back()? {
+            'e' => format::exponent,
+            'f' => format::fixed,
+            'g' => format::general,
+            _ => return None,
+        };
+        let digits = rest[..rest.len() - 1].trim_start_matches('.');
+        Some(FloatFormat { spell, digits: if digits.is_empty() { format::USUAL_DIGITS } else { digits.parse().ok()? } })
+    }
+}
+
 /// The flags that the reader, the loader and the interpreter consult.
 #[derive(Clone, Debug)]
 pub struct Flags {
@@ -45,6 +68,8 @@ pub struct Flags {
     pub syntax: Syntax,
     /// The `unknown` flag.
     pub unknown: Unknown,
+    /// The `float_format` flag, if it asks for other than the fewest digits that read back.
+    pub float_format: Option<FloatFormat>,
     /// The `argv` flag: the user's arguments.
     pub argv: Vec<String>,
 }
@@ -55,6 +80,6 @@ impl Flags {
             Dialect::Swi => Syntax::default(),
             Dialect::Iso | Dialect::Gnu => Syntax { double_quotes: Quoted::Codes, iso: true, ..Syntax::default() },
         };
-        Flags { dialect, syntax, unknown: Unknown::Error, argv: Vec::new() }
+        Flags { dialect, syntax, unknown: Unknown::Error, float_format: None, argv: Vec::new() }
     }
 }

@@ -16,7 +16,13 @@ const LENGTH: usize = 400;
 impl Machine {
     /// Shows a diagnostic on `user_error`, after any output that came before it.
     pub fn report(&mut self, diagnostic: &Diagnostic) {
-        let (stream, text) = (self.streams.user(StreamId::ERROR), format!("{diagnostic}\n"));
+        let stream = self.streams.user(StreamId::ERROR);
+        let shares_screen = self.streams.state(stream).is_some_and(|state| state.terminal)
+            && self.streams.state(StreamId::OUTPUT).is_some_and(|state| state.terminal);
+        if shares_screen && self.column(StreamId::OUTPUT) > 0 {
+            let _ = self.put_text(StreamId::OUTPUT, "\n");
+        }
+        let text = format!("{}{diagnostic}\n", if self.column(stream) > 0 { "\n" } else { "" });
         // The first attempt may only find that standard output cannot be flushed.
         let _ = self.put_text(stream, &text).or_else(|_| self.put_text(StreamId::ERROR, &text));
     }

@@ -9,6 +9,9 @@ use crate::{Error, Number};
 /// The most digits that a directive may ask for. More is [`Error::Resource`].
 pub const MAX_DIGITS: usize = 1 << 26;
 
+/// The digits of `~e`, `~f` and `~g` if the directive does not say.
+pub const USUAL_DIGITS: usize = 6;
+
 /// No float has a nonzero digit further than this from the point, or from its first digit.
 const FLOAT_DIGITS: usize = 1074;
 

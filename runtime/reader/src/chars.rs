@@ -61,6 +61,11 @@ pub(crate) fn is_dash(c: char) -> bool {
     matches!(c, '\u{2010}'..='\u{2015}' | '\u{2212}')
 }
 
+/// Whether the text would be read as a variable.
+pub fn is_variable_name(text: &str) -> bool {
+    text.starts_with(is_variable_start) && text.chars().all(is_alphanumeric)
+}
+
 /// Whether the atom has to be quoted to read back as itself.
 pub fn atom_needs_quotes(name: &str) -> bool {
     let mut rest = name.chars();

@@ -46,14 +46,14 @@ impl Setting {
         if m.flags.syntax.iso { Err(self.invalid(m)) } else { Ok(()) }
     }
 
-    /// The error for a value that is not of the type `expected`.
-    fn mistyped(&self, m: &mut Machine, expected: &str) -> Stop {
-        if m.flags.syntax.iso && !self.value.is_var() { self.invalid(m) } else { m.type_error(expected, self.value) }
+    /// The error for the value, or a part of it, that is not of the type `expected`.
+    pub(super) fn mistyped(&self, m: &mut Machine, expected: &str, part: Term) -> Stop {
+        if m.flags.syntax.iso && !part.is_var() { self.invalid(m) } else { m.type_error(expected, part) }
     }
 
     /// The value, which must be an atom.
     pub(super) fn atom(&self, m: &mut Machine) -> Fallible<Arc<str>> {
-        self.value.as_atom().map(|atom| m.atoms.shared_name(atom)).ok_or_else(|| self.mistyped(m, "atom"))
+        self.value.as_atom().map(|atom| m.atoms.shared_name(atom)).ok_or_else(|| self.mistyped(m, "atom", self.value))
     }
 
     /// What `parse` makes of the value, which must be an atom that it knows.
@@ -73,12 +73,12 @@ impl Setting {
             Some("true") => Ok(true),
             Some("false") => Ok(false),
             Some(name @ ("on" | "off")) if !m.flags.syntax.iso => Ok(name == "on"),
-            _ => Err(self.mistyped(m, "bool")),
+            _ => Err(self.mistyped(m, "bool", self.value)),
         }
     }
 
     /// The value, which must be an integer that is not negative.
     pub(super) fn count(&self, m: &mut Machine) -> Fallible<usize> {
-        if self.value.is_integer() { m.expect_count(self.value) } else { Err(self.mistyped(m, "integer")) }
+        if self.value.is_integer() { m.expect_count(self.value) } else { Err(self.mistyped(m, "integer", self.value)) }
     }
 }

@@ -9,7 +9,7 @@ use ferrolog_reader::{Quoted, Syntax, read_term};
 
 use super::Builtin;
 use super::options::settings;
-use crate::flags::Unknown;
+use crate::flags::{FloatFormat, Unknown};
 use crate::machine::{Extension, MAX_ARGUMENTS};
 use crate::term::{AtomMarks, Stored, names};
 use crate::{Dialect, Fallible, Functor, Machine, Solved, Stop, Term};
@@ -86,6 +86,7 @@ const FLAGS: &[(&str, Kind, &str)] = &[
     ("threads", Kind::Fixed, "false"),
     ("occurs_check", Kind::Fixed, "false"),
     ("prefer_rationals", Kind::Fixed, "false"),
+    ("character_escapes_unicode", Kind::Fixed, "true"),
     ("var_prefix", Kind::Fixed, "false"),
     ("float_overflow", Kind::Fixed, "error"),
     ("float_zero_div", Kind::Fixed, "error"),
@@ -165,6 +166,7 @@ fn set_live(m: &mut Machine, name: &str, value: Term) -> Fallible<()> {
         "back_quotes" => syntax.back_quotes = value_in(&QUOTED, word).unwrap_or(syntax.back_quotes),
         "character_escapes" => syntax.character_escapes = word == "true",
         "iso" => (syntax.iso, m.evaluator.context.iso) = (word == "true", word == "true"),
+        "float_format" => m.flags.float_format = FloatFormat::parse(word),
         "stack_limit" => m.expect_count(value).map(|bytes| m.set_memory_limit(bytes))?,
         _ => {}
     }

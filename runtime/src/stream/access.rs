@@ -168,13 +168,18 @@ impl Machine {
         let mut output = Output::new(Sink::Memory { limit: self.text_limit() }, Mode::Write);
         output.state.position.column = column;
         let id = self.streams.add_output(output);
+        let result = self.redirect_output(id, work);
+        let text = self.streams.remove(id).map(Output::into_text).unwrap_or_default();
+        Ok((result?, text))
+    }
+
+    /// Runs `work` with `id` as the current output.
+    pub fn redirect_output<T>(&mut self, id: StreamId, work: impl FnOnce(&mut Machine) -> T) -> T {
         let outer = std::mem::replace(&mut self.streams.current_output, id);
         let result = work(self);
-        let text = self.streams.remove(id).map(Output::into_text).unwrap_or_default();
-        if self.streams.output(outer).is_some() {
-            self.streams.current_output = outer;
-        }
-        Ok((result?, text))
+        let is_open = self.streams.output(outer).is_some();
+        self.streams.current_output = if is_open { outer } else { self.streams.user(StreamId::OUTPUT) };
+        result
     }
 
     /// Moves a stream to another byte, and returns its offset.

@@ -57,6 +57,16 @@ impl Encoding {
         }
     }
 
+    /// The highest character that it has.
+    #[inline]
+    pub fn last_character(self) -> char {
+        match self {
+            Encoding::Ascii => '\x7f',
+            Encoding::Octet | Encoding::Latin1 => '\u{ff}',
+            Encoding::Utf8 | Encoding::Utf16Be | Encoding::Utf16Le => char::MAX,
+        }
+    }
+
     /// Whether ASCII characters are single bytes.
     #[inline]
     pub(super) fn extends_ascii(self) -> bool {
@@ -90,11 +100,8 @@ impl Encoding {
             Encoding::Utf8 => bytes.extend(c.encode_utf8(&mut [0; 4]).as_bytes()),
             Encoding::Utf16Be => bytes.extend(c.encode_utf16(&mut [0; 2]).iter().flat_map(|unit| unit.to_be_bytes())),
             Encoding::Utf16Le => bytes.extend(c.encode_utf16(&mut [0; 2]).iter().flat_map(|unit| unit.to_le_bytes())),
-            Encoding::Ascii if !c.is_ascii() => return false,
-            Encoding::Octet | Encoding::Ascii | Encoding::Latin1 => match u8::try_from(c) {
-                Ok(byte) => bytes.push(byte),
-                Err(_) => return false,
-            },
+            _ if c > self.last_character() => return false,
+            Encoding::Octet | Encoding::Ascii | Encoding::Latin1 => bytes.push(c as u8),
         }
         true
     }

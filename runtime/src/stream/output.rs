@@ -39,6 +39,8 @@ pub struct Output {
     pub state: State,
     /// When it is flushed.
     pub buffering: Buffering,
+    /// The last character written.
+    pub last: Option<char>,
     sink: Sink,
     buffer: Vec<u8>,
 }
@@ -46,7 +48,7 @@ pub struct Output {
 impl Output {
     /// A fully buffered stream of UTF-8.
     pub fn new(sink: Sink, mode: Mode) -> Output {
-        Output { state: State::new(mode), buffering: Buffering::Full, sink, buffer: Vec::new() }
+        Output { state: State::new(mode), buffering: Buffering::Full, last: None, sink, buffer: Vec::new() }
     }
 
     /// Writes text.
@@ -66,6 +68,7 @@ impl Output {
                 self.state.position.pass(c, self.buffer.len() - before);
             }
         }
+        self.last = text.chars().next_back().or(self.last);
         self.settle(text.as_bytes())
     }
 

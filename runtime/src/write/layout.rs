@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use ferrolog_reader::chars::{atom_needs_quotes, is_alphanumeric, is_atom_start, is_variable_start};
+use ferrolog_reader::chars::{atom_needs_quotes, is_atom_start, is_variable_name};
 use ferrolog_reader::{Fixity, Operator, Specifier, Syntax};
 use rustc_hash::FxHashMap;
 
@@ -81,8 +81,8 @@ impl<'o> Writer<'o> {
         let (term, syntax) = (term.deref(), m.flags.syntax);
         let place = Place { priority: options.priority, depth: 1, is_operand: options.priority < ARGUMENT_PRIORITY };
         let (first, tasks) = (Some(Task::Term(term, place)), Vec::from_iter(options.fullstop.then_some(Task::EndDot)));
-        let mut writer =
-            Writer { options, syntax, portrays, cuts: FxHashMap::default(), first, tasks, edge: Edge::Free };
+        let edge = options.after.map_or(Edge::Free, Edge::Token);
+        let mut writer = Writer { options, syntax, portrays, cuts: FxHashMap::default(), first, tasks, edge };
         if options.max_depth == 0 {
             writer.cut_open(term, &cycles::entries(m, term), place);
         }
@@ -136,7 +136,7 @@ impl<'o> Writer<'o> {
 
     /// Writes `text` in place of the term of [`Pause::Portray`].
     pub(super) fn replace_next(&mut self, text: &str, out: &mut String) {
-        self.first = None;
+        (self.first, self.edge) = (None, Edge::Free);
         self.token(text, out);
     }
 
@@ -165,7 +165,11 @@ impl<'o> Writer<'o> {
                 self.atom(name, out);
             }
             View::Number(number) => {
-                self.numeric(if is_negative(term) { '-' } else { '0' }, format_args!("{number}"), out);
+                let style = m.flags.float_format.filter(|_| term.is_float() && !self.options.ignore_ops);
+                match style.and_then(|style| (style.spell)(&number, style.digits).ok()) {
+                    Some(text) => self.token(&text, out),
+                    None => self.numeric(if is_negative(term) { '-' } else { '0' }, format_args!("{number}"), out),
+                }
             }
             View::String(text) if self.options.quoted => self.quoted(text, '"', out),
             View::String(text) => self.token(text, out),
@@ -208,7 +212,7 @@ impl<'o> Writer<'o> {
             Some(number) => Some(format!("S_{}", number.unsigned_abs())),
             None => {
                 let name = m.atoms.name(argument.as_atom()?);
-                (name.starts_with(is_variable_start) && name.chars().all(is_alphanumeric)).then(|| name.to_owned())
+                is_variable_name(name).then(|| name.to_owned())
             }
         }
     }
@@ -219,7 +223,7 @@ impl<'o> Writer<'o> {
         let name = m.atoms.name(compound.name());
         match compound.arity() {
             // Outside ISO mode, quotes can keep a name from being read as a prefix operator.
-            1 if self.options.quoted && !self.syntax.iso && atom_needs_quotes(name) => m.operators.postfix(name),
+            1 if !self.syntax.iso && self.must_quote(name) => m.operators.postfix(name),
             1 => m.operators.postfix(name).or_else(|| m.operators.prefix(name)),
             2 => m.operators.infix(name),
             _ => None,
@@ -330,7 +334,8 @@ impl<'o> Writer<'o> {
     }
 
     fn must_quote(&self, name: &str) -> bool {
-        self.options.quoted && atom_needs_quotes(name)
+        let last_bare = self.options.last_plain.min(if self.options.quote_non_ascii { '\u{ff}' } else { char::MAX });
+        self.options.quoted && (atom_needs_quotes(name) || !name.is_ascii() && name.contains(|c| c > last_bare))
     }
 
     fn atom(&mut self, name: &str, out: &mut String) {
@@ -339,7 +344,7 @@ impl<'o> Writer<'o> {
 
     fn quoted(&mut self, text: &str, quote: char, out: &mut String) {
         self.separate(quote, out);
-        push_quoted(out, text, quote, self.syntax);
+        push_quoted(out, text, quote, self.syntax, self.options);
         self.edge = Edge::Token(quote);
     }
 

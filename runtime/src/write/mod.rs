@@ -13,12 +13,24 @@ use rustc_hash::FxHashMap;
 
 use crate::database::ModuleId;
 use crate::stream::StreamId;
+use crate::term::names;
 use crate::{Fallible, Functor, Machine, Term};
 
 /// The priority of a term that stands by itself.
 pub const TERM_PRIORITY: u16 = 1200;
 /// The priority of an argument or a list element.
 pub const ARGUMENT_PRIORITY: u16 = 999;
+
+/// Which subterms a hook may write in the writer's place.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Portray {
+    /// None.
+    Nothing,
+    /// Streams.
+    Streams,
+    /// All but variables.
+    Everything,
+}
 
 /// How a term is written: the options of `write_term/2`.
 #[derive(Clone, Debug)]
@@ -35,8 +47,18 @@ pub struct WriteOptions {
     pub numbervars: bool,
     /// Puts a space after each comma.
     pub spaced: bool,
-    /// Offers each subterm to `portray/1` first. [`Machine::term_text`] cannot, and ignores it.
-    pub portray: bool,
+    /// Which subterms are offered to a hook first. [`Machine::term_text`] cannot run one, and ignores this.
+    pub portray: Portray,
+    /// The hook, if it is not `portray/1`: a closure, and what it is given after the term.
+    pub portray_goal: Option<[Term; 2]>,
+    /// Quotes atoms with characters beyond Latin-1 too.
+    pub quote_non_ascii: bool,
+    /// Writes `\u001B` rather than `\x1B\`.
+    pub unicode_escapes: bool,
+    /// The highest character that needs no escape sequence. A stream lowers it to what its encoding has.
+    pub last_plain: char,
+    /// The character that comes before the text, which the first token must not stick to.
+    pub after: Option<char>,
     /// Ends the text with an end dot.
     pub fullstop: bool,
     /// Abbreviates what lies deeper, and list elements from there on, as `...`. Zero is no limit.
@@ -56,7 +78,12 @@ impl Default for WriteOptions {
             brace_terms: false,
             numbervars: false,
             spaced: false,
-            portray: false,
+            portray: Portray::Nothing,
+            portray_goal: None,
+            quote_non_ascii: false,
+            unicode_escapes: false,
+            last_plain: char::MAX,
+            after: None,
             fullstop: false,
             max_depth: 0,
             priority: TERM_PRIORITY,
@@ -76,16 +103,23 @@ impl WriteOptions {
         WriteOptions { quoted: true, ..Self::write() }
     }
 
-    /// As `print/1`.
+    /// As `print/1` under the first value of the `print_write_options` flag.
     pub fn print() -> Self {
-        WriteOptions { portray: true, ..Self::writeq() }
+        WriteOptions { portray: Portray::Everything, ..Self::writeq() }
     }
 
     /// As `write_canonical/1` writes `term`. Outside ISO mode, variables are lettered and lists keep their brackets.
     pub fn canonical(m: &Machine, term: Term) -> Self {
         let iso = m.flags.syntax.iso;
         let variable_names = if iso { FxHashMap::default() } else { m.lettered_variables(term) };
-        WriteOptions { quoted: true, ignore_ops: true, dotlists: iso, variable_names, ..Self::default() }
+        WriteOptions {
+            quoted: true,
+            quote_non_ascii: true,
+            ignore_ops: true,
+            dotlists: iso,
+            variable_names,
+            ..Self::default()
+        }
     }
 }
 
@@ -125,6 +159,10 @@ impl Machine {
 
     /// Writes a term to a stream.
     pub fn write_term(&mut self, stream: StreamId, term: Term, options: &WriteOptions) -> Fallible<()> {
+        let last_plain = self.streams.state(stream).map_or(char::MAX, |state| state.encoding.last_character());
+        if last_plain < options.last_plain {
+            return self.write_term(stream, term, &WriteOptions { last_plain, ..options.clone() });
+        }
         self.compose(stream, |m, text| {
             m.write_in_pieces(text, term, options, |m, text| m.put_text(stream, &std::mem::take(text)))
         })
@@ -138,14 +176,19 @@ impl Machine {
         options: &WriteOptions,
         drain: impl Fn(&mut Machine, &mut String) -> Fallible<()>,
     ) -> Fallible<()> {
-        let portrays = options.portray && self.has_hook("portray", 1);
+        let portrays =
+            options.portray != Portray::Nothing && (options.portray_goal.is_some() || self.has_hook("portray", 1));
         let mut writer = Writer::new(self, term, options, portrays);
         loop {
             match writer.resume(self, text) {
                 Pause::Done => return Ok(()),
                 Pause::Full => drain(self, text)?,
+                Pause::Portray(part) if options.portray == Portray::Streams && Machine::as_stream(part).is_none() => {}
                 Pause::Portray(part) => {
-                    let goal = self.term("portray", &[part]);
+                    let goal = match options.portray_goal {
+                        Some([closure, last]) => self.structure(names::CALL, [closure, part, last]),
+                        None => self.term("portray", &[part]),
+                    };
                     let goal = self.term("\\+", &[goal]);
                     let (declined, portrayal) = self.capture_output(0, |m| m.once(goal, ModuleId::USER))?;
                     if !declined {
@@ -157,7 +200,7 @@ impl Machine {
     }
 
     /// Whether the program has clauses for `user:name/arity`.
-    pub(crate) fn has_hook(&self, name: &str, arity: usize) -> bool {
+    fn has_hook(&self, name: &str, arity: usize) -> bool {
         let hook =
             self.atoms.lookup(name).and_then(|name| self.database.visible(ModuleId::USER, Functor::new(name, arity)));
         hook.is_some_and(|id| self.database.predicate(id).clause_count() > 0)

@@ -5,6 +5,8 @@ use std::fmt::Write;
 use ferrolog_reader::Syntax;
 use ferrolog_reader::chars::{is_alphanumeric, is_invisible, is_symbol};
 
+use super::WriteOptions;
+
 /// What the text so far ends in, as far as the next token cares.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
 pub(super) enum Edge {
@@ -36,7 +38,7 @@ impl Edge {
 }
 
 /// Adds `text` between two of `quote`, with the escape sequences that reading needs.
-pub(super) fn push_quoted(out: &mut String, text: &str, quote: char, syntax: Syntax) {
+pub(super) fn push_quoted(out: &mut String, text: &str, quote: char, syntax: Syntax, options: &WriteOptions) {
     out.push(quote);
     for c in text.chars() {
         match c {
@@ -45,9 +47,13 @@ pub(super) fn push_quoted(out: &mut String, text: &str, quote: char, syntax: Syn
             _ if c == quote || c == '\\' => out.extend(['\\', c]),
             ' '..='~' => out.push(c),
             '\x07'..='\r' => out.extend(['\\', char::from(b"abtnvfr"[c as usize - 7])]),
-            _ if is_invisible(c) || c.is_whitespace() => {
-                let code = u32::from(c);
-                let _ = if syntax.iso { write!(out, "\\{code:o}\\") } else { write!(out, "\\x{code:X}\\") };
+            _ if is_invisible(c) || c.is_whitespace() || c > options.last_plain => {
+                let _ = match u32::from(c) {
+                    code if syntax.iso => write!(out, "\\{code:o}\\"),
+                    code if !options.unicode_escapes => write!(out, "\\x{code:X}\\"),
+                    code @ ..=0xffff => write!(out, "\\u{code:04X}"),
+                    code => write!(out, "\\U{code:08X}"),
+                };
             }
             _ => out.push(c),
         }

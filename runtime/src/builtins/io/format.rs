@@ -1,5 +1,6 @@
 //! `format/1,2,3`, and output that becomes a term.
 
+use std::collections::BTreeMap;
 use std::iter::repeat_n;
 use std::str::Chars;
 
@@ -7,25 +8,26 @@ use ferrolog_number::format::{self as numeric, Grouping};
 use ferrolog_number::{Error, Number};
 
 use super::optional_stream;
-use super::writing::Request;
+use super::writing::{Request, print_options};
 use crate::builtins::Builtin;
+use crate::database::ModuleId;
+use crate::machine::Extension;
 use crate::stream::{Content, Direction, Position};
-use crate::term::ListItems;
+use crate::term::{AtomMarks, ListItems};
 use crate::text::{self, Text, code_of};
 use crate::write::WriteOptions;
-use crate::{Fallible, Machine, Solved, Stop, Term};
+use crate::{Fallible, Functor, Machine, Solved, Stop, Term};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::det("format(+)", |m, arguments| format(m, &[arguments[0], Term::NIL])),
     Builtin::det("format(+,@)", format),
     Builtin::det("format(?,+,@)", format),
     Builtin::semidet("with_output_to(?,0)", with_output_to),
+    Builtin::det("format_predicate(+,:)", format_predicate),
 ];
 
 /// The distance to the next column stop if `~+` does not say.
 const COLUMN_WIDTH: usize = 8;
-/// The digits after the point if `~e`, `~f` or `~g` does not say.
-const FLOAT_DIGITS: usize = 6;
 
 fn format(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (sink, [template, values]) = optional_stream(arguments);
@@ -39,10 +41,32 @@ fn format(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 fn with_output_to(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let sink = TermSink::of(m, arguments[0]).ok_or_else(|| m.domain_error("output_sink", arguments[0]))?;
     let (goal, module) = (arguments[1], m.context);
+    let Some(sink) = TermSink::of(m, arguments[0]) else {
+        let stream = m.stream_for(Some(arguments[0]), Direction::Output, Content::Any)?;
+        return m.redirect_output(stream, |m| m.once(goal, module));
+    };
     let (succeeded, text) = m.capture_output(0, |m| m.once(goal, module))?;
     Ok(succeeded && sink.unify(m, &text)?)
+}
+
+/// The directives that the program has defined, each with the predicate that carries it out.
+#[derive(Default)]
+struct Directives(BTreeMap<char, (ModuleId, Functor)>);
+
+impl Extension for Directives {
+    fn keep_atoms(&self, marks: &mut AtomMarks) {
+        self.0.values().for_each(|(_, functor)| marks.atom(functor.name()));
+    }
+}
+
+fn format_predicate(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let letter =
+        code_of(arguments[0]).or(m.char_of(arguments[0])).ok_or_else(|| m.type_error("character", arguments[0]))?;
+    let (module, head) = m.strip_module(arguments[1], m.context);
+    let functor = head.as_compound().ok_or_else(|| m.type_error("compound", head))?.functor();
+    m.extension::<Directives>().0.insert(letter, (module, functor));
+    Ok(true)
 }
 
 /// `atom(A)` and its kin: a term that is to be unified with the output.
@@ -149,10 +173,10 @@ impl Formatter<'_> {
             // A colon asks for the digit groups of the locale, which has none.
             let directive = rest.find(|&c| c != ':').ok_or_else(|| self.complaint("truncated format specification"))?;
             template = rest.as_str();
-            match directive {
-                '@' if !self.call()? => return Ok(false),
-                '@' => {}
-                _ => self.directive(directive, count)?,
+            match self.goal_of(directive, count)? {
+                Some((goal, module)) if !self.call(goal, module)? => return Ok(false),
+                Some(_) => {}
+                None => self.directive(directive, count)?,
             }
         }
         self.out.push_str(template);
@@ -179,11 +203,11 @@ impl Formatter<'_> {
     }
 
     fn directive(&mut self, directive: char, count: Option<usize>) -> Fallible<()> {
-        let digits = count.unwrap_or(FLOAT_DIGITS);
+        let digits = count.unwrap_or(numeric::USUAL_DIGITS);
         match directive {
             'w' => self.term(&WriteOptions::write())?,
             'q' => self.term(&WriteOptions::writeq())?,
-            'p' => self.term(&WriteOptions::print())?,
+            'p' => print_options(self.m).and_then(|options| self.term(&options))?,
             'k' => {
                 let term = self.value()?;
                 let options = WriteOptions::canonical(self.m, term);
@@ -258,8 +282,22 @@ impl Formatter<'_> {
         self.m.append_term(self.out, term, options)
     }
 
-    fn call(&mut self) -> Solved {
-        let (goal, module, column) = (self.value()?, self.m.context, self.columns.current(self.out));
+    /// The goal that `~@`, or a directive of the program's own, runs.
+    fn goal_of(&mut self, directive: char, count: Option<usize>) -> Fallible<Option<(Term, ModuleId)>> {
+        let Some(&(module, functor)) = self.m.extension::<Directives>().0.get(&directive) else {
+            return (directive == '@').then(|| Ok((self.value()?, self.m.context))).transpose();
+        };
+        let count = count.and_then(|count| Term::small_int(count.try_into().ok()?));
+        let mut arguments = vec![count.unwrap_or_else(|| self.m.atom("default"))];
+        for _ in 1..functor.arity() {
+            arguments.push(self.value()?);
+        }
+        Ok(Some((self.m.compound(functor.name(), &arguments), module)))
+    }
+
+    /// Adds what a goal writes, and undoes its bindings.
+    fn call(&mut self, goal: Term, module: ModuleId) -> Solved {
+        let column = self.columns.current(self.out);
         let goal = self.m.term("\\+", &[goal]);
         let (failed, text) = self.m.capture_output(column as u64, |m| m.once(goal, module))?;
         self.out.push_str(&text);

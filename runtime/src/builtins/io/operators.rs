@@ -68,6 +68,10 @@ fn check(m: &mut Machine, name: Atom, Operator { priority, specifier }: Operator
 fn current_op(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (priority, specifier, name) = (arguments[0], arguments[1], unqualified(m, arguments[2]));
     let wanted = (priority_of(priority), specifier_of(m, specifier));
+    if !m.flags.syntax.iso {
+        (!priority.is_var()).then(|| m.expect_integer(priority)).transpose()?;
+        (!specifier.is_var()).then(|| m.expect_atom(specifier)).transpose()?;
+    }
     if !priority.is_var() && wanted.0.is_none() {
         return Err(m.domain_error("operator_priority", priority));
     }

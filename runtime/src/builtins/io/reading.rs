@@ -10,6 +10,7 @@ use super::writing::Request;
 use super::{optional_stream, positions};
 use crate::builtins::Builtin;
 use crate::builtins::options::settings;
+use crate::database::ModuleId;
 use crate::machine::Extension;
 use crate::stream::{Content, Direction, Position, StreamId};
 use crate::term::{AtomMarks, names};
@@ -59,6 +60,8 @@ struct ReadOptions {
     on_error: OnError,
     /// Whether `@(Skeleton, Substitutions)` is a cyclic term.
     cycles: bool,
+    /// Whether singleton variables get a warning.
+    warns: bool,
     details: Vec<(Detail, Term)>,
 }
 
@@ -68,14 +71,21 @@ impl ReadOptions {
             &[("codes", Quoted::Codes), ("chars", Quoted::Chars), ("atom", Quoted::Atom), ("string", Quoted::String)];
         const ON_ERROR: &[(&str, OnError)] =
             &[("error", OnError::Raise), ("fail", OnError::Fail), ("quiet", OnError::Quiet), ("dec10", OnError::Skip)];
-        let mut options =
-            ReadOptions { syntax: m.flags.syntax, on_error: OnError::Raise, cycles: false, details: Vec::new() };
+        let mut options = ReadOptions {
+            syntax: m.flags.syntax,
+            on_error: OnError::Raise,
+            cycles: false,
+            warns: false,
+            details: Vec::new(),
+        };
         for setting in settings(m, list, "read_option")? {
             let mut want = |detail| options.details.push((detail, setting.value));
             match &*setting.name {
                 "variables" => want(Detail::Variables),
                 "variable_names" => want(Detail::VariableNames),
-                "singletons" if m.atoms.lookup("warning").map(Term::atom) == Some(setting.value) => {}
+                "singletons" if m.atoms.lookup("warning").map(Term::atom) == Some(setting.value) => {
+                    options.warns = true
+                }
                 "singletons" => want(Detail::Singletons),
                 "term_position" => want(Detail::TermPosition),
                 "subterm_positions" => want(Detail::SubtermPositions),
@@ -99,6 +109,9 @@ impl ReadOptions {
         };
         if self.cycles {
             term = tie_cycles(m, term);
+        }
+        if let Some(parsed) = parsed.filter(|_| self.warns) {
+            warn_of_singletons(m, term, parsed)?;
         }
         for &(detail, wanted) in &self.details {
             m.ensure_room(8 * text.len())?;
@@ -140,6 +153,19 @@ impl ReadOptions {
         }
         Ok(())
     }
+}
+
+/// Warns of the variables that occur once, unless their names say so, as `_`, `_Name` and `__name` do.
+fn warn_of_singletons(m: &mut Machine, term: Term, parsed: &Parsed<'_>) -> Fallible<()> {
+    let is_marked = |name: &str| name.strip_prefix('_').is_some_and(|rest| !rest.starts_with(char::is_lowercase));
+    let singletons = parsed.variables.iter().filter(|variable| variable.occurrences == 1 && !is_marked(variable.name));
+    let names = m.map_list(singletons, Term::NIL, |m, variable| m.atom(variable.name));
+    if names != Term::NIL {
+        let arguments = [m.atom("warning"), m.term("singletons", &[term, names])];
+        let goal = m.term("print_message", &arguments);
+        m.once(goal, ModuleId::SYSTEM)?;
+    }
+    Ok(())
 }
 
 /// The skeleton of `@(Skeleton, [Variable = Value, ...])` with the substitutions made. Any other term is itself.

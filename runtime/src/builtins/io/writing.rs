@@ -1,11 +1,13 @@
 //! Writing terms.
 
+use ferrolog_reader::chars::is_variable_name;
+
 use super::{optional_stream, text_output};
 use crate::builtins::Builtin;
 use crate::builtins::options::{Setting, settings};
 use crate::stream::{Content, Direction};
 use crate::term::names;
-use crate::write::{TERM_PRIORITY, WriteOptions};
+use crate::write::{Portray, TERM_PRIORITY, WriteOptions};
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
@@ -52,7 +54,14 @@ fn writeq(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 fn print(m: &mut Machine, arguments: &[Term]) -> Solved {
-    write_with(m, arguments, &WriteOptions::print())
+    let options = print_options(m)?;
+    write_with(m, arguments, &options)
+}
+
+/// What the `print_write_options` flag says.
+pub(super) fn print_options(m: &mut Machine) -> Fallible<WriteOptions> {
+    let list = m.flag("print_write_options").unwrap_or(Term::NIL);
+    Request::new(m, list).map(|request| request.options)
 }
 
 fn write_canonical(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -69,8 +78,12 @@ fn write_term(m: &mut Machine, arguments: &[Term]) -> Solved {
     if stream.is_some_and(Term::is_var) {
         return Err(m.instantiation_error());
     }
-    let request = Request::new(m, options)?;
+    let mut request = Request::new(m, options)?;
     let stream = m.stream_for(stream, Direction::Output, Content::Text)?;
+    if let Some(output) = m.streams.output(stream) {
+        request.options.last_plain = output.state.encoding.last_character();
+        request.options.after = output.last.filter(|_| request.continues);
+    }
     m.compose(stream, |m, text| request.append(m, text, term)).map(|()| true)
 }
 
@@ -86,6 +99,8 @@ pub(super) struct Request {
     pub(super) options: WriteOptions,
     newline: bool,
     allows_cycles: bool,
+    /// Whether the term goes on from text that is written already.
+    continues: bool,
     max_length: usize,
 }
 
@@ -95,9 +110,10 @@ impl Request {
     }
 
     pub(super) fn starting_from(m: &mut Machine, list: Term, options: WriteOptions) -> Fallible<Request> {
-        let mut request = Request { options, newline: false, allows_cycles: true, max_length: usize::MAX };
+        let mut request =
+            Request { options, newline: false, allows_cycles: true, continues: false, max_length: usize::MAX };
         let (options, mut numbervars) = (&mut request.options, None);
-        options.brace_terms = !m.flags.syntax.iso;
+        (options.brace_terms, options.unicode_escapes) = (!m.flags.syntax.iso, true);
         for setting in settings(m, list, "write_option")? {
             match &*setting.name {
                 "quoted" => options.quoted = setting.flag(m)?,
@@ -108,7 +124,17 @@ impl Request {
                 "numbervars" => numbervars = Some(setting.flag(m)?),
                 "dotlists" | "no_lists" => options.dotlists = setting.flag(m)?,
                 "brace_terms" => options.brace_terms = setting.flag(m)?,
-                "portray" | "portrayed" => options.portray = setting.flag(m)?,
+                "portray" | "portrayed" => {
+                    options.portray = if setting.flag(m)? { Portray::Everything } else { Portray::Nothing };
+                }
+                "portray_goal" => options.portray_goal = Some([m.qualified(m.context, setting.value), list]),
+                "blobs" => {
+                    options.portray =
+                        setting.choice(m, &[("default", options.portray), ("portray", Portray::Streams)])?
+                }
+                "quote_non_ascii" => options.quote_non_ascii = setting.flag(m)?,
+                "character_escapes_unicode" => options.unicode_escapes = setting.flag(m)?,
+                "partial" => request.continues = setting.flag(m)?,
                 "spacing" => options.spaced = setting.choice(m, &[("standard", false), ("next_argument", true)])?,
                 "space_args" => options.spaced = setting.flag(m)?,
                 "max_depth" => options.max_depth = setting.count(m)?,
@@ -124,7 +150,10 @@ impl Request {
                 _ => setting.unknown(m)?,
             }
         }
-        options.numbervars = numbervars.unwrap_or(options.numbervars || options.portray);
+        if options.portray_goal.is_some() && options.portray == Portray::Nothing {
+            options.portray = Portray::Everything;
+        }
+        options.numbervars = numbervars.unwrap_or(options.portray == Portray::Everything);
         Ok(request)
     }
 
@@ -142,15 +171,14 @@ impl Request {
 fn name_variables(m: &mut Machine, setting: &Setting, options: &mut WriteOptions) -> Fallible<()> {
     let (pairs, tail) = setting.value.list_prefix();
     for pair in pairs {
-        let parts = pair.as_struct(names::EQUALS).map(|parts| parts.map(Term::deref));
-        match parts.map(|[name, variable]| (name, name.as_atom(), variable)) {
-            Some((_, Some(name), variable)) => {
-                options.variable_names.entry(variable).or_insert_with(|| m.atoms.name(name).to_owned());
-            }
-            Some((name, ..)) if name.is_var() => return Err(m.instantiation_error()),
-            _ if pair.is_var() => return Err(m.instantiation_error()),
-            _ => return Err(setting.invalid(m)),
+        let Some([name, variable]) = pair.as_struct(names::EQUALS).map(|parts| parts.map(Term::deref)) else {
+            return Err(if pair.is_var() { m.instantiation_error() } else { setting.invalid(m) });
+        };
+        let text = name.as_atom().ok_or_else(|| setting.mistyped(m, "atom", name)).map(|name| m.atoms.name(name))?;
+        if !m.flags.syntax.iso && !is_variable_name(text) {
+            return Err(m.domain_error("variable_name", name));
         }
+        options.variable_names.entry(variable).or_insert_with(|| text.to_owned());
     }
     match tail {
         Term::NIL => Ok(()),

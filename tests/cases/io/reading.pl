@@ -1,0 +1,36 @@
+% Terms, lines and fields from standard input and from text.
+
+:- include('../support').
+
+main :-
+    show(read(_)),
+    show(read_term(_, [variable_names(_), singletons(_), variables(_)])),
+    show(read(_)),
+    show(read(_)),
+    show(read_term(_, [syntax_errors(quiet)])),
+    show(read_term(_, [double_quotes(chars)])),
+    show(skip(0'\n)),
+    show(read_line_to_string(user_input, _)),
+    show(read_line_to_codes(user_input, _)),
+    show(read_string(user_input, ",", " ", _, _)),
+    show(peek_string(user_input, 3, _)),
+    show(read_string(user_input, 4, _)),
+    show(get(_)),
+    show(read_line_to_string(user_input, _)),
+    show(at_end_of_stream),
+    show(read_line_to_string(user_input, _)),
+    show(read(_)),
+    show(term_to_atom(_, 'p(X, Y, X)')),
+    show(term_to_atom(f('A', "b", - 1), _)),
+    show(term_to_atom(_, '')),
+    show(term_to_atom(_, 'a b')),
+    show(term_string(_, "first. second")),
+    show(atom_to_term('X + Y + X', _, _)),
+    show(atom_to_term(_, _, _)),
+    show(read_term_from_atom('foo(X)', _, [])),
+    show(term_string(_, "f([a|T], \"é\", {x}, ((a)), -b, (c)-(d))", [subterm_positions(_)])),
+    open_string("% one\n% two\n  /* three */ t. u.", Stream),
+    read_term(Stream, Term, [comments(Comments), term_position(Position)]),
+    pairs_values(Comments, Texts),
+    forall(member(Field, [line_count, line_position]), ( stream_position_data(Field, Position, N), writeln(N) )),
+    print(Term-Texts), nl.
