@@ -16,9 +16,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
 fn collect(m: &mut Machine, arguments: &[Term], sorted: bool) -> Solved {
     let (template, (mut module, mut goal)) = (arguments[0], m.strip_module(arguments[1], m.context));
     let mut bound: FxHashSet<Term> = m.variables(template).into_iter().collect();
-    // The bound ends the loop on a cyclic term.
-    for _ in 0..m.heap_cells() {
-        let Some([quantified, inner]) = goal.as_struct(names::CARET) else { break };
+    let mut passed = FxHashSet::default();
+    while let Some([quantified, inner]) = goal.as_struct(names::CARET) {
+        if !passed.insert(goal) {
+            return Err(m.representation_error("acyclic_term"));
+        }
         bound.extend(m.variables(quantified));
         (module, goal) = m.strip_module(inner, module);
     }

@@ -1,7 +1,7 @@
 //! What a program can find out about predicates.
 
 use super::Builtin;
-use crate::database::{Definition, MetaArgument, ModuleId, PredicateId, Role, is_iso_core};
+use crate::database::{Definition, MetaArgument, Module, ModuleId, Place, Predicate, PredicateId, Role, is_iso_core};
 use crate::term::{Functor, names};
 use crate::{Fallible, Machine, Solved, Term};
 
@@ -173,44 +173,101 @@ fn predicate_property(m: &mut Machine, arguments: &[Term]) -> Solved {
         let Some(functor) = head.functor() else { return Ok(false) };
         return Ok(m.resolve(module, functor)?.is_none());
     }
-    describe(m, [arguments[0], arguments[1]], true, properties)
+    describe(m, [arguments[0], arguments[1]], true, |m, seen_from, id| {
+        properties(m, Subject { id, seen_from }, arguments[1])
+    })
 }
 
-/// The properties of a predicate, as seen from `module`.
-fn properties(m: &mut Machine, module: ModuleId, id: PredicateId) -> Vec<Term> {
-    let (predicate, home) = (m.database.predicate(id), m.database.predicate(m.database.home(id)));
-    let (owner, functor) = (predicate.module, predicate.functor);
-    let is_foreign = matches!(predicate.definition, Definition::Builtin(_));
-    let (is_tabled, built_in) = (matches!(predicate.role, Role::Tabled(_)), m.is_built_in(id));
-    let flags = [
-        ("interpreted", !is_foreign),
-        ("visible", true),
-        ("built_in", built_in),
-        ("system", built_in),
-        ("foreign", is_foreign),
-        ("static", !home.dynamic),
-        ("dynamic", home.dynamic),
-        ("discontiguous", predicate.discontiguous),
-        ("multifile", predicate.multifile),
-        ("exported", m.database.module(owner).exports.contains(&functor)),
-        ("iso", built_in && is_iso_core(m.atoms.name(functor.name()), functor.arity())),
-        ("ssu", home.single_sided),
-        ("tabled", is_tabled),
-        ("incremental", predicate.incremental),
-        ("defined", true),
-    ];
-    let place = home.clauses().next().and_then(|clause| clause.place);
-    let clauses = home.clause_count() - usize::from(home.single_sided && home.clause_count() > 0);
-    let mut valued = vec![("implementation_module", m.database.module(owner).name.into())];
-    valued.extend((owner != module).then(|| ("imported_from", valued[0].1)));
-    valued.extend((!is_foreign).then_some(("number_of_clauses", Term::count(clauses))));
-    if let Some(place) = place {
-        valued.extend([("file", m.file_atom(place.file)), ("line_count", Term::int(place.line.into()))]);
+/// The predicate that a property is asked of, and the module from which it is seen.
+#[derive(Clone, Copy)]
+struct Subject {
+    id: PredicateId,
+    seen_from: ModuleId,
+}
+
+impl Subject {
+    fn named(self, m: &Machine) -> &Predicate {
+        m.database.predicate(self.id)
     }
-    valued.extend(is_tabled.then(|| ("tabled", m.atom("variant"))));
-    valued.extend(meta_head(m, id).map(|head| ("meta_predicate", head)));
-    let mut found: Vec<Term> = flags.into_iter().filter(|flag| flag.1).map(|(name, _)| m.atom(name)).collect();
-    found.extend(valued.into_iter().map(|(name, value)| m.term(name, &[value])));
+
+    /// The predicate that holds its clauses.
+    fn home(self, m: &Machine) -> &Predicate {
+        m.database.predicate(m.database.home(self.id))
+    }
+
+    fn module(self, m: &Machine) -> &Module {
+        m.database.module(self.named(m).module)
+    }
+
+    fn is_foreign(self, m: &Machine) -> bool {
+        matches!(self.named(m).definition, Definition::Builtin(_))
+    }
+
+    fn is_tabled(self, m: &Machine) -> bool {
+        matches!(self.named(m).role, Role::Tabled(_))
+    }
+
+    fn is_iso(self, m: &Machine) -> bool {
+        let functor = self.named(m).functor;
+        m.is_built_in(self.id) && is_iso_core(m.atoms.name(functor.name()), functor.arity())
+    }
+
+    fn place(self, m: &Machine) -> Option<Place> {
+        self.home(m).clauses().next()?.place
+    }
+
+    /// Leaves out the clause that follows `=>` rules.
+    fn clause_count(self, m: &Machine) -> usize {
+        self.home(m).clause_count().saturating_sub(self.home(m).single_sided.into())
+    }
+}
+
+type Test = fn(Subject, &Machine) -> bool;
+type Value = fn(Subject, &mut Machine) -> Option<Term>;
+
+/// The properties that are atoms.
+const FLAGS: &[(&str, Test)] = &[
+    ("interpreted", |subject, m| !subject.is_foreign(m)),
+    ("visible", |_, _| true),
+    ("built_in", |subject, m| m.is_built_in(subject.id)),
+    ("system", |subject, m| m.is_built_in(subject.id)),
+    ("foreign", Subject::is_foreign),
+    ("static", |subject, m| !subject.home(m).dynamic),
+    ("dynamic", |subject, m| subject.home(m).dynamic),
+    ("discontiguous", |subject, m| subject.named(m).discontiguous),
+    ("multifile", |subject, m| subject.named(m).multifile),
+    ("exported", |subject, m| subject.module(m).exports.contains(&subject.named(m).functor)),
+    ("iso", Subject::is_iso),
+    ("ssu", |subject, m| subject.home(m).single_sided),
+    ("tabled", Subject::is_tabled),
+    ("incremental", |subject, m| subject.named(m).incremental),
+    ("defined", |_, _| true),
+];
+
+/// The properties that have an argument.
+const VALUES: &[(&str, Value)] = &[
+    ("implementation_module", |subject, m| Some(subject.module(m).name.into())),
+    ("imported_from", |subject, m| {
+        (subject.named(m).module != subject.seen_from).then(|| subject.module(m).name.into())
+    }),
+    ("number_of_clauses", |subject, m| (!subject.is_foreign(m)).then(|| Term::count(subject.clause_count(m)))),
+    ("file", |subject, m| subject.place(m).map(|place| m.file_atom(place.file))),
+    ("line_count", |subject, m| subject.place(m).map(|place| Term::int(place.line.into()))),
+    ("tabled", |subject, m| subject.is_tabled(m).then(|| m.atom("variant"))),
+    ("meta_predicate", |subject, m| meta_head(m, subject.id)),
+];
+
+/// The properties of a predicate, or only those with the name of `wanted`.
+fn properties(m: &mut Machine, subject: Subject, wanted: Term) -> Vec<Term> {
+    let wanted = wanted.functor().map(|functor| m.atoms.shared_name(functor.name()));
+    let is_wanted = |name: &str| wanted.as_deref().is_none_or(|wanted| wanted == name);
+    let mut found = Vec::new();
+    for (name, holds) in FLAGS.iter().filter(|(name, _)| is_wanted(name)) {
+        found.extend(holds(subject, m).then(|| m.atom(name)));
+    }
+    for (name, value) in VALUES.iter().filter(|(name, _)| is_wanted(name)) {
+        found.extend(value(subject, m).map(|value| m.term(name, &[value])));
+    }
     found
 }
 

@@ -65,6 +65,8 @@ pub struct Module {
     pub exports: Vec<Functor>,
     /// The operators that it exports, as `op/3` goals.
     pub operators: Vec<crate::term::Stored>,
+    /// The operators that were in force at the end of its file.
+    pub(crate) own_operators: Option<ferrolog_reader::Operators>,
     /// Whether it is ferrolog's own. Such a module does not see the predicates of `user`.
     pub is_library: bool,
     /// The module whose predicates it inherits, if that is not the usual one.
@@ -239,6 +241,7 @@ impl Database {
                 name,
                 exports: Vec::new(),
                 operators: Vec::new(),
+                own_operators: None,
                 is_library: false,
                 base: None,
                 predicates,

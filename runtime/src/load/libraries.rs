@@ -112,7 +112,7 @@ impl Machine {
         let mut offset = 0;
         read_clause(library.text, &mut offset, &self.operators, self.flags.syntax);
         self.begin_load(file, module);
-        let result = self.apply_operators(module).and_then(|()| self.read_source(file, offset));
+        let result = self.apply_operators(module, module).and_then(|()| self.read_source(file, offset));
         let ended = self.end_load(true);
         self.loader.libraries.reading -= 1;
         (self.loader.recording, self.loader.started, self.loader.ran_goals, self.loader.keep_going) = state;

@@ -10,6 +10,7 @@ mod expand;
 mod files;
 mod libraries;
 mod modules;
+mod operators;
 mod reach;
 mod read;
 pub mod record;
@@ -19,7 +20,7 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ferrolog_reader::{Diagnostic, Source, Syntax};
+use ferrolog_reader::{Diagnostic, Operators, Source, Syntax};
 pub use files::{Reload, SourceFile};
 pub use modules::Imports;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -49,6 +50,8 @@ struct Load {
     /// The module that its clauses go to.
     module: ModuleId,
     outer_syntax: Syntax,
+    /// The operators to go back to, if it is a module.
+    outer_operators: Option<Operators>,
     /// The term being handled, which is in another file during an `include/1`.
     place: Place,
     initializations: Vec<Deferred>,
@@ -171,6 +174,7 @@ impl Machine {
             file,
             module,
             outer_syntax: self.flags.syntax,
+            outer_operators: None,
             place: Place { file, line: 1 },
             initializations: Vec::new(),
             defined: FxHashSet::default(),
@@ -201,9 +205,16 @@ impl Machine {
         if complete && load.conditions.depth() > 0 && !self.is_deferring() {
             self.complain(Diagnostic::error("`:- if` without `:- endif`"), Some(load.place));
         }
-        // As in SWI-Prolog, a module keeps its reading flags to itself.
+        // As in SWI-Prolog, a module keeps its reading flags and its operators to itself.
         if self.loader.file(load.file).module.is_some() {
             self.flags.syntax = Syntax { iso: self.flags.syntax.iso, ..load.outer_syntax };
+        }
+        if let Some((module, outer)) = self.loader.file(load.file).module.zip(load.outer_operators) {
+            self.database.module_mut(module).own_operators = Some(std::mem::replace(&mut self.operators, outer));
+            // Its `initialization/1` goals run before the import, and yet see the operators that it exports.
+            if !load.initializations.is_empty() {
+                self.apply_operators(module, self.loader.module())?;
+            }
         }
         for Deferred { goal, module, place } in load.initializations.into_iter().filter(|_| complete) {
             let goal = self.load(&goal);

@@ -27,9 +27,12 @@ impl Machine {
             return Err(self.permission_error("redefine", "module", name.into()));
         }
         self.loader.load().module = module;
+        if module != ModuleId::USER && self.loader.load().outer_operators.is_none() {
+            self.loader.load().outer_operators = Some(self.operators.clone());
+        }
         self.loader.files[file.0 as usize].module = Some(module);
         self.declare_exports(module, exports)?;
-        self.apply_operators(module)
+        self.apply_operators(module, module)
     }
 
     pub(super) fn declare_exports(&mut self, module: ModuleId, exports: Term) -> Fallible<()> {
@@ -54,15 +57,6 @@ impl Machine {
         if !exports.contains(&functor) {
             exports.push(functor);
         }
-    }
-
-    /// Declares the operators that a module exports.
-    pub(super) fn apply_operators(&mut self, module: ModuleId) -> Fallible<()> {
-        for operator in self.database.module(module).operators.clone() {
-            let goal = self.load(&operator);
-            self.once(goal, ModuleId::SYSTEM)?;
-        }
-        Ok(())
     }
 
     /// Loads a file or library into `into` and imports from its module. With `reexport`, `into` exports all that.
@@ -138,7 +132,7 @@ impl Machine {
             let target = self.database.entry(from, functor);
             self.database.import(into, functor, target);
         }
-        self.apply_operators(from)?;
+        self.apply_operators(from, into)?;
         imported.extend(plain);
         Ok(imported)
     }

@@ -28,6 +28,22 @@ impl Forms {
     }
 }
 
+/// A form's position, with enough of its hash that the index can grow, and most searches end, without reading forms.
+#[derive(Clone, Copy)]
+struct Slot {
+    digest: u32,
+    position: u32,
+}
+
+fn digest(cells: &[Term]) -> u32 {
+    hash(cells) as u32
+}
+
+/// The index looks at both ends of a hash.
+fn spread(digest: u32) -> u64 {
+    u64::from(digest) << 32 | u64::from(digest)
+}
+
 /// The answer that a moded table has at present for one key.
 struct Best {
     cells: Box<[Term]>,
@@ -47,7 +63,7 @@ struct Aggregates {
 #[derive(Default)]
 pub(super) struct Answers {
     forms: Forms,
-    index: HashTable<usize>,
+    index: HashTable<Slot>,
     aggregates: Option<Box<Aggregates>>,
 }
 
@@ -58,7 +74,11 @@ impl Answers {
         let is_there = |&position: &usize| self.forms.get(position) == cells;
         match self.forms.ends.len() {
             count @ ..=FEW => (0..count).find(is_there),
-            _ => self.index.find(hash(cells), is_there).copied(),
+            _ => {
+                let digest = digest(cells);
+                let is_match = |slot: &Slot| slot.digest == digest && is_there(&(slot.position as usize));
+                self.index.find(spread(digest), is_match).map(|slot| slot.position as usize)
+            }
         }
     }
 
@@ -72,9 +92,9 @@ impl Answers {
         forms.cells.extend_from_slice(cells);
         forms.ends.push(forms.cells.len());
         if forms.ends.len() > FEW {
-            let hash_at = |&position: &usize| hash(forms.get(position));
             for position in index.len()..forms.ends.len() {
-                index.insert_unique(hash_at(&position), position, hash_at);
+                let slot = Slot { digest: digest(forms.get(position)), position: position as u32 };
+                index.insert_unique(spread(slot.digest), slot, |slot| spread(slot.digest));
             }
         }
         true

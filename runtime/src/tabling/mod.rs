@@ -83,7 +83,12 @@ fn sweep(m: &Machine, tables: &mut Tables) {
 }
 
 fn check_space(m: &mut Machine, tables: &Tables) -> Fallible<()> {
-    if tables.size > m.memory_limit() / size_of::<Term>() { Err(m.resource_error("table_space")) } else { Ok(()) }
+    // The second bound keeps the position of an answer within 32 bits.
+    if tables.size > (m.memory_limit() / size_of::<Term>()).min(u32::MAX as usize) {
+        Err(m.resource_error("table_space"))
+    } else {
+        Ok(())
+    }
 }
 
 /// Calls a tabled goal. A moded one has a variable for its moded arguments, and a closure that combines two values.

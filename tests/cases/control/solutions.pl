@@ -4,6 +4,7 @@ main :- forall(case(Goal), show(Goal)).
 
 age(ann, 11). age(bob, 8). age(cat, 11). age(dan, 5).
 twin(1, f(_)). twin(2, f(_)). twin(3, g(X, X)). twin(4, g(Y, Y)).
+endless_prefix :- Goal = _^Goal, bagof(a, Goal, _).
 
 case(bagof(N, age(N, _), _)).
 case(bagof(N, A^age(N, A), _)).
@@ -15,6 +16,7 @@ case(bagof(X, member(X, [_, b, _]), _)).
 case(bagof(X, ( X = Y ; X = _ ; Y = 1 ), [_, _])).
 case(bagof(_, _, _)).
 case(bagof(_, _^1, _)).
+case(endless_prefix).
 case(setof(A, N^age(N, A), _)).
 case(setof(A-Ns, setof(N, age(N, A), Ns), _)).
 case(setof(X-Y, ( member(X, [2, 1, 2]), member(Y-_, [b-1, a-1, c-2]) ), _)).

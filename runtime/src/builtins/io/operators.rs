@@ -22,13 +22,14 @@ fn specifier_of(m: &Machine, term: Term) -> Option<Specifier> {
     Specifier::from_name(m.atoms.name(term.as_atom()?))
 }
 
-/// A name without its module. There is one operator table for all modules.
-fn unqualified(m: &mut Machine, term: Term) -> Term {
-    if m.flags.syntax.iso { term } else { m.strip_module(term, ModuleId::USER).1 }
+/// The module of a name, or else `module`, and the name without it.
+fn unqualified(m: &mut Machine, term: Term, module: ModuleId) -> (ModuleId, Term) {
+    if m.flags.syntax.iso { (module, term) } else { m.strip_module(term, module) }
 }
 
 fn op(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let (priority, specifier, subject) = (arguments[0], arguments[1], unqualified(m, arguments[2]));
+    let (priority, specifier, (module, subject)) =
+        (arguments[0], arguments[1], unqualified(m, arguments[2], m.context));
     let (items, tail) = subject.list_prefix();
     if priority.is_var() || specifier.is_var() || tail.is_var() || items.clone().any(Term::is_var) {
         return Err(m.instantiation_error());
@@ -41,11 +42,11 @@ fn op(m: &mut Machine, arguments: &[Term]) -> Solved {
     let subjects =
         if subject.is_atom() && subject != Term::NIL { vec![subject] } else { m.expect_list(subject)?.collect() };
     let checked = |subject| {
-        let subject = unqualified(m, subject);
-        m.expect_atom(subject).and_then(|name| check(m, name, operator).map(|()| name))
+        let (module, subject) = unqualified(m, subject, module);
+        m.expect_atom(subject).and_then(|name| check(m, name, operator).map(|()| (module, name)))
     };
-    for name in subjects.into_iter().map(checked).collect::<Fallible<Vec<Atom>>>()? {
-        m.operators.set(priority, specifier, m.atoms.name(name));
+    for (module, name) in subjects.into_iter().map(checked).collect::<Fallible<Vec<_>>>()? {
+        m.define_operator(module, operator, name);
     }
     Ok(true)
 }
@@ -66,7 +67,11 @@ fn check(m: &mut Machine, name: Atom, Operator { priority, specifier }: Operator
 }
 
 fn current_op(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let (priority, specifier, name) = (arguments[0], arguments[1], unqualified(m, arguments[2]));
+    let (module, name) = unqualified(m, arguments[2], ModuleId::USER);
+    m.with_operators_of(module, |m| definitions(m, [arguments[0], arguments[1], name]))
+}
+
+fn definitions(m: &mut Machine, [priority, specifier, name]: [Term; 3]) -> Solved {
     let wanted = (priority_of(priority), specifier_of(m, specifier));
     if !m.flags.syntax.iso {
         (!priority.is_var()).then(|| m.expect_integer(priority)).transpose()?;

@@ -22,11 +22,15 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::det("read(+,?)", read),
     Builtin::semidet("read_term(?,+)", read_term),
     Builtin::semidet("read_term(+,?,+)", read_term),
-    Builtin::semidet("read_term_from_atom(+,?,+)", |m, arguments| parse(m, arguments[0], arguments[1], arguments[2])),
+    Builtin::semidet("read_term_from_atom(+,?,+)", |m, arguments| {
+        m.with_operators_for(arguments[2], |m| parse(m, arguments[0], arguments[1], arguments[2]))
+    }),
     Builtin::det("atom_to_term(+,?,?)", atom_to_term),
     Builtin::det("term_to_atom(?,-)", |m, arguments| convert(m, arguments, Machine::atom)),
     Builtin::det("term_string(?,-)", |m, arguments| convert(m, arguments, Machine::string)),
-    Builtin::semidet("term_string(?,-,+)", |m, arguments| convert(m, arguments, Machine::string)),
+    Builtin::semidet("term_string(?,-,+)", |m, arguments| {
+        m.with_operators_for(arguments[2], |m| convert(m, arguments, Machine::string))
+    }),
     Builtin::det("char_conversion(+,+)", char_conversion),
     Builtin::nondet("current_char_conversion(-,-)", current_char_conversion),
 ];
@@ -187,7 +191,7 @@ fn read(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 fn read_term(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (stream, [target, options]) = optional_stream(arguments);
-    read_from(m, stream, target, options)
+    m.with_operators_for(options, |m| read_from(m, stream, target, options))
 }
 
 fn read_from(m: &mut Machine, stream: Option<Term>, target: Term, options: Term) -> Solved {

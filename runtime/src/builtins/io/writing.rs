@@ -84,7 +84,7 @@ fn write_term(m: &mut Machine, arguments: &[Term]) -> Solved {
         request.options.last_plain = output.state.encoding.last_character();
         request.options.after = output.last.filter(|_| request.continues);
     }
-    m.compose(stream, |m, text| request.append(m, text, term)).map(|()| true)
+    m.with_operators_for(options, |m| m.compose(stream, |m, text| request.append(m, text, term))).map(|()| true)
 }
 
 fn write_length(m: &mut Machine, arguments: &[Term]) -> Solved {

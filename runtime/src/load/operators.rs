@@ -1,0 +1,48 @@
+//! The operators of modules.
+//!
+//! One table is in force at a time. While a module is being loaded that is a copy, which the module keeps when it ends
+//! for those who name it, as `module(M)` does among the options of `read_term/2`. So a running program reads and
+//! writes with the operators of `user`.
+
+use ferrolog_reader::Operator;
+
+use crate::database::ModuleId;
+use crate::term::Atom;
+use crate::{Fallible, Machine, Term};
+
+impl Machine {
+    /// Defines an operator. One that is meant for `user` outlasts the modules being loaded.
+    pub(crate) fn define_operator(&mut self, module: ModuleId, Operator { priority, specifier }: Operator, name: Atom) {
+        let outer = self.loader.loads.iter_mut().filter_map(|load| load.outer_operators.as_mut());
+        for table in outer.filter(|_| module == ModuleId::USER).chain([&mut self.operators]) {
+            table.set(priority, specifier, self.atoms.name(name));
+        }
+    }
+
+    /// Defines in `into` the operators that `from` exports.
+    pub(super) fn apply_operators(&mut self, from: ModuleId, into: ModuleId) -> Fallible<()> {
+        for operator in self.database.module(from).operators.clone() {
+            let goal = self.load(&operator);
+            self.once(goal, into)?;
+        }
+        Ok(())
+    }
+
+    /// Does `work` with the operators that were in force at the end of a module's file, if it has one.
+    pub(crate) fn with_operators_of<R>(&mut self, module: ModuleId, work: impl FnOnce(&mut Machine) -> R) -> R {
+        let own = self.database.module_mut(module).own_operators.take_if(|_| module != self.loader.module());
+        let Some(own) = own else { return work(self) };
+        let usual = std::mem::replace(&mut self.operators, own);
+        let result = work(self);
+        self.database.module_mut(module).own_operators = Some(std::mem::replace(&mut self.operators, usual));
+        result
+    }
+
+    /// Does `work` with the operators of the module that `module(M)` names among `options`, if it is there.
+    pub(crate) fn with_operators_for<R>(&mut self, options: Term, work: impl FnOnce(&mut Machine) -> R) -> R {
+        let option =
+            |option: Term| option.as_struct(self.atoms.lookup("module")?).and_then(|[name]| name.deref().as_atom());
+        let module = options.list_prefix().0.find_map(option).and_then(|name| self.database.find_module(name));
+        self.with_operators_of(module.unwrap_or(ModuleId::USER), work)
+    }
+}
