@@ -62,7 +62,11 @@ impl Machine {
         single_sided: bool,
     ) -> Fallible<Rc<Clause>> {
         let predicate = self.database.predicate(id);
-        let last = predicate.clauses().next_back().filter(|_| predicate.single_sided).cloned();
+        // A program may have retracted it. No rule looks like it, as each has a cut.
+        let throws = |clause: &&Rc<Clause>| {
+            clause.is_rule() && clause.term().key_at([1]) == Some(Functor::new(names::THROW, 1).key())
+        };
+        let last = predicate.clauses().next_back().filter(|_| predicate.single_sided).filter(throws).cloned();
         if predicate.single_sided != single_sided && predicate.clause_count() > usize::from(last.is_some()) {
             let indicator = self.indicator_of(id);
             return Err(self.permission_error("define", "procedure", indicator));
@@ -158,6 +162,8 @@ impl Machine {
         let existing = match local {
             Some((id, Definition::Clauses)) if self.database.predicate(id).dynamic => return Ok(id),
             Some((id, Definition::Clauses | Definition::Imported(_))) => self.database.follow(id),
+            // As in SWI-Prolog, a module that has called an inherited dynamic predicate shares it from then on.
+            Some((_, Definition::Inherited(id))) if self.database.predicate(id).dynamic => Some(id),
             _ => self.database.find(ModuleId::SYSTEM, functor).and_then(|id| self.database.follow(id)),
         };
         match existing.map(|id| (id, self.database.predicate(self.database.home(id)))) {

@@ -15,15 +15,20 @@ impl Machine {
             .database
             .lineage(module)
             .filter(|_| !self.database.module(module).is_library)
-            .filter_map(|module| self.database.find(module, Functor::new(name, 2)));
+            .flat_map(|module| [4, 2].map(|arity| self.database.find(module, Functor::new(name, arity))))
+            .flatten();
         found.filter(|&id| self.database.predicate(id).clause_count() > 0).collect()
     }
 
     fn call_hook(&mut self, hook: PredicateId, term: Term) -> Fallible<Option<Term>> {
-        let (predicate, result) = (self.database.predicate(hook), self.upcoming_var(0));
-        let (name, module) = (predicate.functor.name(), predicate.module);
-        self.new_var();
-        let goal = self.structure(name, [term, result]);
+        let (result, predicate) = (self.new_var(), self.database.predicate(hook));
+        let (functor, module) = (predicate.functor, predicate.module);
+        // With four arguments, each of the two terms is followed by its layout, which is left unbound.
+        let goal = self.build(functor, |index, layout| match index {
+            0 => term,
+            _ if index == functor.arity() / 2 => result,
+            _ => layout,
+        });
         Ok(self.once(goal, module)?.then(|| result.deref()))
     }
 

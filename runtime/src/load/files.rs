@@ -162,7 +162,7 @@ impl Machine {
 
     /// `make/0`: loads again each file that has changed since it was loaded.
     pub(crate) fn reload_changed(&mut self) -> Fallible<()> {
-        let changed = self.loader.files().filter_map(|(id, file)| {
+        let changed = self.loader.files().filter(|(_, file)| !file.embedded).filter_map(|(id, file)| {
             let text = decode_source(&std::fs::read(&file.path).ok()?).ok()?;
             file.loaded_into.filter(|_| file.source.as_ref().is_some_and(|old| old.text != text)).map(|into| (id, into))
         });

@@ -30,8 +30,15 @@ use crate::term::{AtomMarks, Functor, Stored, names};
 use crate::{Fallible, Machine, Stop, Term};
 
 /// The predicates of `user` that are dynamic and multifile without being declared so.
-const HOOKS: &[(&str, usize)] =
-    &[("term_expansion", 2), ("goal_expansion", 2), ("file_search_path", 2), ("portray", 1), ("message_hook", 3)];
+const HOOKS: &[(&str, usize)] = &[
+    ("term_expansion", 2),
+    ("term_expansion", 4),
+    ("goal_expansion", 2),
+    ("goal_expansion", 4),
+    ("file_search_path", 2),
+    ("portray", 1),
+    ("message_hook", 3),
+];
 
 /// A source file of one engine.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

@@ -10,7 +10,7 @@
 
 use ferrolog_reader::Diagnostic;
 
-use crate::database::{ModuleId, Origin, Place};
+use crate::database::{ModuleId, Origin, Place, PredicateId};
 use crate::term::{Functor, names};
 use crate::{Fallible, Machine, Term};
 
@@ -18,7 +18,6 @@ use crate::{Fallible, Machine, Term};
 pub(super) struct OpenUnit {
     name: String,
     outer: ModuleId,
-    tests: usize,
 }
 
 impl Machine {
@@ -31,12 +30,17 @@ impl Machine {
         let (outer, module) = (self.loader.module(), self.unit_module(&name));
         self.database.set_base(module, outer);
         self.add_clause(fact, module, Origin::Loaded(place))?;
-        let tests = Functor::new(self.atoms.intern("$test"), 4);
-        self.own_predicate(module, tests)?;
+        // A unit without tests must not inherit those of one around it.
+        let tests = self.tests_of(module);
+        self.database.define(tests);
         let load = self.loader.load();
         load.module = module;
-        load.units.push(OpenUnit { name, outer, tests: 0 });
+        load.units.push(OpenUnit { name, outer });
         Ok(())
+    }
+
+    fn tests_of(&mut self, unit: ModuleId) -> PredicateId {
+        self.database.entry(unit, Functor::new(self.atoms.intern("$test"), 4))
     }
 
     /// The module `plunit_Name`, with a number added if another unit has that.
@@ -75,9 +79,8 @@ impl Machine {
         let [head, body] = rule.unwrap_or([clause, names::TRUE.into()]);
         let test = head.deref().as_compound().filter(|test| matches!(test.arity(), 1 | 2));
         let test = test.filter(|test| self.atoms.name(test.name()) == "test")?;
-        let unit = self.loader.load().units.last_mut()?;
-        unit.tests += 1;
-        let name = format!("test {}", unit.tests);
+        let tests = self.tests_of(self.loader.module());
+        let name = format!("test {}", self.database.predicate(tests).clause_count() + 1);
         let goal = self.term(&name, &self.variables(head));
         let file = self.atom(&self.loader.file(place.file).name.clone());
         let location = self.structure(names::COLON, [file, Term::int(place.line.into())]);

@@ -37,4 +37,5 @@ case(literal("text", _, _)).
 case(choices(a, _)).
 case(( assertz((added(a) => true)), assertz((added(b) => true)), added(b) )).
 case(added(_)).
+case(catch(assertz(added(c)), error(permission_error(_, _, _), _), fail)).
 case(predicate_property(added(_), number_of_clauses(_))).

@@ -9,6 +9,8 @@ term_expansion(dropped, []).
 term_expansion(end_of_file, [ended, end_of_file]) :- prolog_load_context(module, user), \+ current_predicate(ended/0),
     current_predicate(case/1).
 
+term_expansion(before, Layout, after, Layout).
+
 goal_expansion(double(X, Y), Y is 2 * X).
 goal_expansion(quadruple(X, Z), ( double(X, Y), double(Y, Z) )).
 
@@ -16,6 +18,7 @@ numbers(2).
 named(_First, _Second).
 here.
 dropped.
+before.
 
 grow(X, Z) :- quadruple(X, Z).
 grow_all(Ys) :- findall(Y, ( number_fact(X), \+ double(X, 2), double(X, Y) ), Ys).
@@ -26,6 +29,7 @@ case(number_fact(_)).
 case(names(_)).
 case(line(_)).
 case(current_predicate(dropped/0)).
+case(after).
 case(ended).
 case(clause(grow(_, _), _)).
 case(grow_all(_)).

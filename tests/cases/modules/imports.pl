@@ -23,6 +23,14 @@ found(neither).
 
 square has corners.
 product(mine, mine, mine).
+
+:- dynamic note/1.
+shared(Notes) :-
+    \+ caller:note(_),
+    assertz(caller:note(1)),
+    assertz(stranger:note(2)),
+    findall(Note, note(Note), Notes).
+
 say(X) :- writeln(X).
 
 main :- forall(case(Goal), show(Goal)).
@@ -40,6 +48,7 @@ case(whose(x)).
 case(@(geometry:whose(x), other)).
 case(total([1, 2], _)).
 case(description(_, _)).
+case(shared(_)).
 case(book(_)).
 case(author(_)).
 case(found(_)).
