@@ -114,3 +114,12 @@ fn endless_text_meets_the_memory_limit() {
         assert!(complaint(&mut m, goal).contains("out of memory"), "{goal}");
     }
 }
+
+#[test]
+fn a_grammar_reads_more_than_memory_holds() {
+    let mut m = machine(&Log::default(), &[]);
+    m.set_memory_limit(8 << 20);
+    m.streams.set_standard_input(Box::new(io::repeat(b'a').take(1 << 20)));
+    m.consult_text("all", "all --> [_], !, all. all --> [].".to_owned(), ModuleId::USER).unwrap();
+    assert!(run(&mut m, "phrase_from_stream(all, user_input)").unwrap());
+}

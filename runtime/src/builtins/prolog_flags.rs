@@ -204,15 +204,15 @@ fn kind_of(m: &mut Machine, name: &str) -> Option<Kind> {
 }
 
 impl Machine {
+    /// The value of a Prolog flag that the program has set.
+    pub(crate) fn changed_flag(&mut self, name: &str) -> Option<Term> {
+        let (_, value) = self.extension::<Changed>().0.get(name).cloned()?;
+        Some(self.load(&value))
+    }
+
     /// The value of a Prolog flag, if there is one of that name.
     pub fn flag(&mut self, name: &str) -> Option<Term> {
-        if let Some(value) = live(self, name) {
-            return Some(value);
-        }
-        if let Some((_, value)) = self.extension::<Changed>().0.get(name).cloned() {
-            return Some(self.load(&value));
-        }
-        computed(self, name).or_else(|| {
+        live(self, name).or_else(|| self.changed_flag(name)).or_else(|| computed(self, name)).or_else(|| {
             let (.., text) = FLAGS.iter().find(|(known, ..)| *known == name)?;
             let parsed = read_term(text, &self.operators, Syntax::default()).ok()?;
             self.term_of(&parsed).ok().map(|(value, _)| value)

@@ -259,7 +259,9 @@ impl Machine {
             self.collector.remembered.iter().copied().filter(|&cell| cell < base).collect();
         self.retain_trail(&choices, |entry, _| {
             changed.extend((entry.cell < base).then_some(entry.cell));
-            entry.old.iter().for_each(|old| marks.mark(**old));
+            // A bound attributed variable's old value is its own address, which must not keep a lazy list alive.
+            let is_elsewhere = |old: &Term| *old != Term::pointer(entry.cell, tag::ATTRIBUTED);
+            entry.old.as_deref().copied().filter(is_elsewhere).into_iter().for_each(|old| marks.mark(old));
             true
         });
         changed.sort_unstable();

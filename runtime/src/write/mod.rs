@@ -105,7 +105,7 @@ impl WriteOptions {
 
     /// As `print/1` under the first value of the `print_write_options` flag.
     pub fn print() -> Self {
-        WriteOptions { portray: Portray::Everything, ..Self::writeq() }
+        WriteOptions { portray: Portray::Everything, unicode_escapes: true, ..Self::writeq() }
     }
 
     /// As `write_canonical/1` writes `term`. Outside ISO mode, variables are lettered and lists keep their brackets.

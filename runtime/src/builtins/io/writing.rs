@@ -60,7 +60,7 @@ fn print(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 /// What the `print_write_options` flag says.
 pub(super) fn print_options(m: &mut Machine) -> Fallible<WriteOptions> {
-    let list = m.flag("print_write_options").unwrap_or(Term::NIL);
+    let Some(list) = m.changed_flag("print_write_options") else { return Ok(WriteOptions::print()) };
     Request::new(m, list).map(|request| request.options)
 }
 
