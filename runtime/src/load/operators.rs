@@ -28,8 +28,10 @@ impl Machine {
         Ok(())
     }
 
-    /// Does `work` with the operators that were in force at the end of a module's file, if it has one.
+    /// Does `work` with the operators that were in force at the end of the file of a module or of its base.
     pub(crate) fn with_operators_of<R>(&mut self, module: ModuleId, work: impl FnOnce(&mut Machine) -> R) -> R {
+        let has_own = |&module: &ModuleId| self.database.module(module).own_operators.is_some();
+        let module = self.database.lineage(module).find(has_own).unwrap_or(module);
         let own = self.database.module_mut(module).own_operators.take_if(|_| module != self.loader.module());
         let Some(own) = own else { return work(self) };
         let usual = std::mem::replace(&mut self.operators, own);

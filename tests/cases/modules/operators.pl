@@ -6,6 +6,7 @@ main :-
     forall(member(Name, [inner, exported, everywhere]),
            ( findall(Priority, current_op(Priority, _, Name), Priorities), format('~a ~w~n', [Name, Priorities]) )),
     current_op(Inner, _, notation:inner), writeln(Inner),
-    term_string(Term, "a inner b", [module(notation)]),
+    set_module(heir:base(notation)),
+    term_string(Term, "a inner b", [module(heir)]),
     writeq(Term), nl,
     write_term(Term, [module(notation)]), nl.
