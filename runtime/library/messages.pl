@@ -14,7 +14,9 @@
 %   message is for the hook alone, and any other starts with a percent sign.
 print_message(Kind, Message) :-
     \+ \+ ( translate_message(Message, Lines, []),
-            (   hook(user:message_hook(Message, Kind, Lines))
+            (   (   hook(user:thread_message_hook(Message, Kind, Lines))
+                ;   hook(user:message_hook(Message, Kind, Lines))
+                )
             ->  true
             ;   show(Kind, Lines)
             )
