@@ -5,6 +5,8 @@
 
 pub mod arithmetic;
 pub mod builtins;
+#[cfg(feature = "constraints")]
+pub mod constraints;
 pub mod database;
 mod error;
 pub mod flags;

@@ -31,6 +31,8 @@ module_goals([], _) --> [].
 module_goals(att(Module, Value, More), Var) -->
     (   { nonvar(Var) }
     ->  []
+    ;   { Module == '$fd' }
+    ->  '$fd_goals'(Var)
     ;   { current_predicate(Module:attribute_goals/3) },
         Module:attribute_goals(Var)
     ->  []

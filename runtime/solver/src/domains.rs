@@ -265,7 +265,7 @@ impl Domains {
     }
 
     /// The first run of consecutive values that are at least `from`.
-    pub(crate) fn next_range(&self, var: Var, from: i64) -> Option<(i64, i64)> {
+    pub fn next_range(&self, var: Var, from: i64) -> Option<(i64, i64)> {
         let (domain, low) = (self.domain(var), self.next(var, from)?);
         let high = match domain.is_word() {
             true => low + i64::from((domain.bits >> (low - domain.min)).trailing_ones()) - 1,

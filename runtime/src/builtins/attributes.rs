@@ -55,6 +55,29 @@ impl Machine {
         self.replace_attributes(var, chain);
     }
 
+    /// The attributed variables of some terms, then those that their attributes or constraints reach, and so on.
+    pub(crate) fn attributed_variables(&mut self, terms: &[Term]) -> Vec<Term> {
+        let (mut found, mut seen, mut searched) = (Vec::new(), FxHashSet::default(), 0);
+        #[cfg(feature = "constraints")]
+        let mut linked = crate::constraints::Linked::default();
+        let mut next = terms.to_vec();
+        loop {
+            for term in next.drain(..) {
+                let _ = self.walk(term, |part| {
+                    if part.is_attributed() && seen.insert(part) {
+                        found.push(part);
+                    }
+                    ControlFlow::<()>::Continue(())
+                });
+            }
+            let Some(&var) = found.get(searched) else { return found };
+            next.extend(var.attributes());
+            #[cfg(feature = "constraints")]
+            linked.follow(self, var, &mut next);
+            searched += 1;
+        }
+    }
+
     /// Sets the attributes, and adds the variable to the list that a running `call_residue_vars/2` keeps.
     fn replace_attributes(&mut self, var: Term, chain: Term) {
         self.set_attributes(var, chain);
@@ -115,29 +138,25 @@ fn del_attrs(m: &mut Machine, arguments: &[Term]) -> Solved {
     Ok(true)
 }
 
-/// The attributed variables of a term come first, then those of their attributes, and so on.
 fn term_attvars(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let (mut found, mut seen, mut searched) = (Vec::new(), FxHashSet::default(), 0);
-    let mut next = Some(arguments[0]);
-    while let Some(term) = next {
-        let _ = m.walk(term, |part| {
-            if part.is_attributed() && seen.insert(part) {
-                found.push(part);
-            }
-            ControlFlow::<()>::Continue(())
-        });
-        next = found.get(searched).and_then(|var| var.attributes());
-        searched += 1;
-    }
+    let found = m.attributed_variables(&arguments[..1]);
     let list = m.list(found);
     Ok(m.unify(list, arguments[1]))
 }
 
 /// Calls `Module:attr_unify_hook(Value, Other)` for each attribute of a variable that has been bound to `Other`.
+/// The hook of the constraint solver is built in.
 fn wake(m: &mut Machine, arguments: &[Term]) -> Solved {
+    #[cfg(feature = "constraints")]
+    if let Some([module, value, Term::NIL]) = arguments[0].as_struct(names::ATT)
+        && module == names::FD.into()
+    {
+        return crate::constraints::unified(m, value.deref(), arguments[1]);
+    }
     let mut goals = None;
     for (module, value) in links(arguments[0]).take(m.heap_cells()) {
-        let hook = m.structure(names::ATTR_UNIFY_HOOK, [value, arguments[1]]);
+        let name = if module == names::FD.into() { names::FD_UNIFIED } else { names::ATTR_UNIFY_HOOK };
+        let hook = m.structure(name, [value, arguments[1]]);
         let goal = m.structure(names::COLON, [module, hook]);
         goals = Some(goals.map_or(goal, |earlier| m.structure(names::COMMA, [earlier, goal])));
     }

@@ -46,6 +46,8 @@ const TABLES: &[&[Builtin]] = &[
     characters::BUILTINS,
     clauses::BUILTINS,
     compare::BUILTINS,
+    #[cfg(feature = "constraints")]
+    crate::constraints::BUILTINS,
     control::BUILTINS,
     conversions::BUILTINS,
     declarations::BUILTINS,

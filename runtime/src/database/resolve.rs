@@ -134,7 +134,12 @@ impl Machine {
         while let Some(module) = next {
             // A library that is imported by name is read only when one of its predicates is needed.
             let entry = self.database.find(module, functor);
-            self.complete_library(entry.map_or(module, |id| self.database.predicate(self.database.origin(id)).module))?;
+            let home = |m: &Machine| entry.map_or(module, |id| m.database.predicate(m.database.origin(id)).module);
+            // Reading it may show that it has the predicate from another.
+            let mut read = None;
+            while read != Some(home(self)) {
+                self.complete_library(*read.insert(home(self)))?;
+            }
             if let Some(found) = self.database.find(module, functor).and_then(|id| self.database.follow(id)) {
                 return Ok(Some(found));
             }

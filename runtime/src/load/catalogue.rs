@@ -36,6 +36,7 @@ pub(super) const LIBRARIES: &[Library] = libraries! {
         "freeze",
         "gensym",
         "gnu/extras",
+        "gnu/fd",
         "gnu/globals",
         "gnu/text",
         "hashtable",
@@ -73,6 +74,10 @@ pub(super) const LIBRARIES: &[Library] = libraries! {
         "yall",
     ],
     explicit: [
+        "bounds",
+        "clpfd",
+        "clpfd/globals",
+        "clpfd/sets",
     ],
 };
 

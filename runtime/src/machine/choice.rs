@@ -54,9 +54,10 @@ pub(super) fn spent(m: &mut Machine) -> Next {
 }
 
 impl Machine {
-    /// Makes the first heap cell and a choice point that is never reached, as each query has its own above it.
+    /// Makes the heap cells for pending goals and for the constraint solver's stamp, and a choice point that is never
+    /// reached, as each query has its own above it.
     pub(super) fn start_stacks(&mut self) {
-        self.place([Term::NIL]);
+        self.place([Term::NIL, Term::int(0)]);
         self.push_choice(spent, []);
         self.set_limits();
     }

@@ -167,6 +167,17 @@ impl Marks {
     }
 }
 
+#[cfg(feature = "constraints")]
+impl crate::constraints::Tracer for Marks {
+    fn trace(&mut self, root: Term) {
+        self.mark(root);
+    }
+
+    fn has_reached(&self, compound: Term) -> bool {
+        self.survives(compound.cell())
+    }
+}
+
 /// A trail entry, taken apart.
 struct Entry<'trail> {
     cell: *mut Term,
@@ -267,8 +278,17 @@ impl Machine {
         changed.sort_unstable();
         changed.dedup();
         self.for_each_root(&choices, &changed, |root| marks.mark(*root));
+        #[cfg(feature = "constraints")]
+        if let Some(mut store) = self.constraints.take() {
+            store.trace(self, &mut marks, self.collector.stress);
+            self.constraints = Some(store);
+        }
 
         marks.count();
+        #[cfg(feature = "constraints")]
+        if let Some(store) = &mut self.constraints {
+            store.handles().iter_mut().for_each(|handle| *handle = marks.moved(*handle));
+        }
         self.for_each_root(&choices, &changed, |root| *root = marks.moved(*root));
         self.retain_trail(&choices, |entry, _| {
             let survives = marks.survives(entry.cell);

@@ -21,6 +21,8 @@ mod heap;
 mod memory;
 mod order;
 mod signal;
+#[cfg(feature = "constraints")]
+mod stamp;
 mod suspension;
 mod trail;
 mod unify;
@@ -121,6 +123,9 @@ pub struct Machine {
     /// The tables of tabled predicates, once there are any.
     pub(crate) tables: Option<Box<Tables>>,
     pub(crate) copying: CopyBuffers,
+    /// The constraint solver, made on first use.
+    #[cfg(feature = "constraints")]
+    pub(crate) constraints: Option<Box<crate::constraints::Store>>,
     pub(crate) driver: driver::Driver,
     collector: collector::Collector,
     cleanups: Vec<*mut choice::ChoicePoint>,
@@ -171,6 +176,8 @@ impl Machine {
             clocks: builtins::Clocks::default(),
             tables: None,
             copying: CopyBuffers::default(),
+            #[cfg(feature = "constraints")]
+            constraints: None,
             driver: driver::Driver::new(options),
             collector: collector::Collector::new(options.stress),
             cleanups: Vec::new(),

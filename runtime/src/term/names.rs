@@ -37,7 +37,15 @@ fixed_atoms! {
 
     ARGUMENTS = "$$arguments", LENGTHS = "$$lengths", PLACES = "$$places", CHARACTERS = "$$characters",
     RECORDED = "$record",
+    FD = "$fd", FD_UNIFIED = "$fd_unified", IN = "in", IN_SET = "in_set", TUPLES_IN = "tuples_in", TASK = "task",
+    RANGE = "..", UNION = "\\/", BACKSLASH = "\\", SUP = "sup", HASH = "#",
+    FD_EQUAL = "#=", FD_UNEQUAL = "#\\=", FD_LESS = "#<", FD_GREATER = "#>", FD_AT_MOST = "#=<", FD_AT_LEAST = "#>=",
+    FD_NOT = "#\\", FD_AND = "#/\\", FD_OR = "#\\/", FD_IMPLIES = "#==>", FD_IMPLIED = "#<==", FD_EQUIVALENT = "#<==>",
+    GNU_EQUAL = "#=#", GNU_UNEQUAL = "#\\=#", GNU_LESS = "#<#", GNU_GREATER = "#>#", GNU_AT_MOST = "#=<#",
+    GNU_AT_LEAST = "#>=#", GNU_XOR = "##", GNU_NAND = "#\\/\\", GNU_NOR = "#\\\\/", GNU_NOT_IMPLIES = "#\\==>",
+    GNU_EQUIVALENT = "#<=>", GNU_NOT_EQUIVALENT = "#\\<=>",
 
+    FD_HANDLE = "$$fd_handle", FD_COPY = "$$fd_copy",
     FRAME = "$$frame", RECORD = "$$record", TUPLE = "$$tuple", SOLVE = "$$solve", CUT_TO = "$$cut",
     SOFT_CUT = "$$soft_cut", BARRIER = "$$barrier", BACKDATE = "$$backdate", CLAUSES_FROM = "$$clauses",
     QUALIFY = "$$qualify", MEMBER = "$$member", GUARDED = "$$guarded",

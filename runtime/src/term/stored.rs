@@ -132,6 +132,7 @@ struct Copier<'a> {
     /// List cells have no functor to mark, so they are remembered here, when they are remembered at all.
     lists: Option<FxHashMap<Term, Term>>,
     keep_attributes: bool,
+    has_attributes: bool,
 }
 
 impl Copier<'_> {
@@ -161,6 +162,7 @@ impl Copier<'_> {
             let copy = match term.tag() {
                 tag::ATTRIBUTED if self.keep_attributes => {
                     let copy = offset(end, tag::ATTRIBUTED);
+                    self.has_attributes = true;
                     self.cells.extend([mark_of(copy), *cell.add(1)]);
                     copy
                 }
@@ -206,16 +208,34 @@ impl Machine {
     /// Appends `roots` to `cells`, followed by all that they reach.
     fn copy_out(&mut self, cells: &mut Vec<Term>, roots: &[Term], keep_attributes: bool) {
         let start = cells.len();
+        if self.copy_from(start, cells, roots, keep_attributes) {
+            // Constraints lie off the heap, so they are put on it for a second try.
+            #[cfg(feature = "constraints")]
+            if self.constraints.is_some() {
+                let checkpoint = self.checkpoint();
+                if self.detach_constraints(roots) {
+                    self.copy_from(start, cells, roots, true);
+                }
+                self.roll_back(checkpoint);
+            }
+        }
+    }
+
+    /// Like [`Machine::copy_out`], in place of the cells from `start` on. Says whether it copied any attributes.
+    fn copy_from(&mut self, start: usize, cells: &mut Vec<Term>, roots: &[Term], keep_attributes: bool) -> bool {
         // A copy larger than the heap has met cyclic or heavily shared lists: do it again, remembering them.
         for (lists, limit) in
             [(None, start + self.heap_cells() + roots.len()), (Some(FxHashMap::default()), usize::MAX)]
         {
             cells.truncate(start);
             cells.extend_from_slice(roots);
-            if (Copier { cells, marks: &mut self.copying.marks, lists, keep_attributes }).scan(start, limit) {
-                return;
+            let mut copier =
+                Copier { cells, marks: &mut self.copying.marks, lists, keep_attributes, has_attributes: false };
+            if copier.scan(start, limit) {
+                return copier.has_attributes;
             }
         }
+        unreachable!("the second attempt has no limit")
     }
 
     /// Puts stored cells on the heap and returns the first.

@@ -28,7 +28,11 @@ pub(super) fn apply(d: &mut Domains, function: Function, [x, y, z]: [Var; 3]) ->
         Function::Binary(Binary::Mod) => remainder(d, x, y, z, Rounding::Down)?,
         Function::Binary(Binary::Max) => extremum(d, x, y, z, 1)?,
         Function::Binary(Binary::Min) => extremum(d, x, y, z, -1)?,
-        Function::Unary(Unary::Abs) => absolute(d, x, z)?,
+        Function::Unary(Unary::Abs) => {
+            let was_known = d.value(z).is_some();
+            absolute(d, x, z)?;
+            return Ok(Status::entailed_if(was_known));
+        }
         _ => {}
     }
     Ok(Status::Waiting)

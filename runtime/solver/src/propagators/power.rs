@@ -44,7 +44,11 @@ pub(super) fn power(d: &mut Domains, x: Var, y: Var, z: Var) -> Outcome<Status> 
     match d.value(y).map(i128::from) {
         Some(0) => d.fix(z, 1)?,
         Some(exponent) if exponent % 2 == 1 => odd_power(d, x, exponent, z)?,
-        Some(exponent) => even_power(d, x, exponent, z)?,
+        Some(exponent) => {
+            let was_known = d.value(z).is_some();
+            even_power(d, x, exponent, z)?;
+            return Ok(Status::entailed_if(was_known));
+        }
         None => unknown_exponent(d, x, y, z)?,
     }
     Ok(Status::Waiting)

@@ -1,0 +1,68 @@
+//! The built-in predicates of the solver. Those whose names start with `$fd_` serve the libraries.
+
+use ferrolog_solver::Kind;
+
+use super::expression::compare;
+use super::{formula, labeling, post, reflection, unified};
+use crate::arithmetic::Comparison;
+use crate::builtins::Builtin;
+use crate::term::names;
+
+pub(crate) const BUILTINS: &[Builtin] = &[
+    Builtin::semidet("#=(?,?)", |m, a| compare(m, Comparison::Equal, a[0], a[1])),
+    Builtin::semidet("#\\=(?,?)", |m, a| compare(m, Comparison::Unequal, a[0], a[1])),
+    Builtin::semidet("#<(?,?)", |m, a| compare(m, Comparison::Less, a[0], a[1])),
+    Builtin::semidet("#>(?,?)", |m, a| compare(m, Comparison::Greater, a[0], a[1])),
+    Builtin::semidet("#=<(?,?)", |m, a| compare(m, Comparison::AtMost, a[0], a[1])),
+    Builtin::semidet("#>=(?,?)", |m, a| compare(m, Comparison::AtLeast, a[0], a[1])),
+    Builtin::semidet("#=#(?,?)", |m, a| compare(m, Comparison::Equal, a[0], a[1])),
+    Builtin::semidet("#\\=#(?,?)", |m, a| compare(m, Comparison::Unequal, a[0], a[1])),
+    Builtin::semidet("#<#(?,?)", |m, a| compare(m, Comparison::Less, a[0], a[1])),
+    Builtin::semidet("#>#(?,?)", |m, a| compare(m, Comparison::Greater, a[0], a[1])),
+    Builtin::semidet("#=<#(?,?)", |m, a| compare(m, Comparison::AtMost, a[0], a[1])),
+    Builtin::semidet("#>=#(?,?)", |m, a| compare(m, Comparison::AtLeast, a[0], a[1])),
+    Builtin::semidet("#\\(?)", |m, a| formula::connective(m, names::FD_NOT, a)),
+    Builtin::semidet("#\\(?,?)", |m, a| formula::connective(m, names::FD_NOT, a)),
+    Builtin::semidet("#/\\(?,?)", |m, a| formula::connective(m, names::FD_AND, a)),
+    Builtin::semidet("#\\/(?,?)", |m, a| formula::connective(m, names::FD_OR, a)),
+    Builtin::semidet("#==>(?,?)", |m, a| formula::connective(m, names::FD_IMPLIES, a)),
+    Builtin::semidet("#<==(?,?)", |m, a| formula::connective(m, names::FD_IMPLIED, a)),
+    Builtin::semidet("#<==>(?,?)", |m, a| formula::connective(m, names::FD_EQUIVALENT, a)),
+    Builtin::semidet("#<=>(?,?)", |m, a| formula::connective(m, names::FD_EQUIVALENT, a)),
+    Builtin::semidet("##(?,?)", |m, a| formula::connective(m, names::FD_NOT, a)),
+    Builtin::semidet("#\\<=>(?,?)", |m, a| formula::connective(m, names::FD_NOT, a)),
+    Builtin::semidet("#\\/\\(?,?)", |m, a| formula::connective(m, names::GNU_NAND, a)),
+    Builtin::semidet("#\\\\/(?,?)", |m, a| formula::connective(m, names::GNU_NOR, a)),
+    Builtin::semidet("#\\==>(?,?)", |m, a| formula::connective(m, names::GNU_NOT_IMPLIES, a)),
+    Builtin::semidet("fd_domain(?,+,+)", |m, a| post(m, |s| s.post_interval(a[0], a[1], a[2]))),
+    Builtin::semidet("fd_domain(?,+)", |m, a| post(m, |s| s.post_values(a[0], a[1]))),
+    Builtin::semidet("fd_all_different(+)", |m, a| post(m, |s| s.post_on_list(Kind::AllDifferent, a[0]))),
+    Builtin::semidet("fd_element(?,+,?)", |m, a| post(m, |s| s.post_element_of_integers(a[0], a[1], a[2]))),
+    Builtin::semidet("fd_element_var(?,+,?)", |m, a| post(m, |s| s.post_element(a[0], a[1], a[2]))),
+    Builtin::semidet("fd_exactly(?,+,+)", |m, a| post(m, |s| s.post_exactly(a[0], a[1], a[2]))),
+    Builtin::semidet("fd_atmost(+,+,+)", |m, a| post(m, |s| s.post_at_most(a[0], a[1], a[2]))),
+    Builtin::semidet("fd_atleast(+,+,+)", |m, a| post(m, |s| s.post_at_least(a[0], a[1], a[2]))),
+    Builtin::semidet("fd_cardinality(+,?)", |m, a| post(m, |s| s.post_cardinality(a[0], a[1]))),
+    Builtin::semidet("fd_at_least_one(+)", |m, a| post(m, |s| s.post_one(a[0], Comparison::AtLeast))),
+    Builtin::semidet("fd_at_most_one(+)", |m, a| post(m, |s| s.post_one(a[0], Comparison::AtMost))),
+    Builtin::semidet("fd_only_one(+)", |m, a| post(m, |s| s.post_one(a[0], Comparison::Equal))),
+    Builtin::control("fd_labeling(?)", labeling::leftmost),
+    Builtin::control("fd_labelingff(?)", labeling::first_fail),
+    Builtin::semidet("fd_var(@)", |_, a| Ok(a[0].attribute(names::FD).is_some())),
+    Builtin::det("fd_vector_max(-)", reflection::vector_max),
+    Builtin::det("fd_set_vector_max(+)", reflection::set_vector_max),
+    Builtin::semidet("$fd_ins(+,+)", |m, a| post(m, |s| s.post_domain(a[0], a[1]))),
+    Builtin::semidet("$fd_all_distinct(+)", |m, a| post(m, |s| s.post_on_list(Kind::AllDistinct, a[0]))),
+    Builtin::semidet("$fd_circuit(+)", |m, a| post(m, |s| s.post_on_list(Kind::Circuit, a[0]))),
+    Builtin::semidet("$fd_tuples_in(+,+)", |m, a| post(m, |s| s.post_tuples(a[0], a[1]))),
+    Builtin::semidet("$fd_cumulative(+,+)", |m, a| post(m, |s| s.post_cumulative(a[0], a[1]))),
+    Builtin::control("$fd_label(+,+,+,+,+)", labeling::with_options),
+    Builtin::det("$fd_finite(+)", |m, a| post(m, |s| s.expect_finite(a[0]))),
+    Builtin::det("$fd_bounds(@,-,-)", reflection::bounds),
+    Builtin::det("$fd_size(@,-)", reflection::size),
+    Builtin::det("$fd_degree(@,-)", reflection::degree),
+    Builtin::det("$fd_dom(@,-)", reflection::domain),
+    Builtin::det("$fd_normal_domain(+,-)", reflection::normal_domain),
+    Builtin::det("$fd_goals(@,?,?)", reflection::goals),
+    Builtin::semidet("$fd_unified(+,?)", |m, a| unified(m, a[0], a[1])),
+];
