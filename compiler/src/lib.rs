@@ -1,1 +1,132 @@
-//! The Prolog-to-Rust compiler.
+//! The Prolog-to-Rust compiler of ferrolog.
+//!
+//! It starts from a machine into which a program has been loaded, and does no I/O.
+//!
+//! | Stage | Module | Makes |
+//! | --- | --- | --- |
+//! | Collect | `program` | the reachable static predicates in core form, with known closures put in |
+//! | Analyse | `analysis` | a procedure in moded form (`ir`) for each mode of each, with its determinism |
+//! | Find kernels | `kernel` | the procedures that can run on machine numbers alone |
+//! | Emit | `emit` | Rust, and the image that holds everything else |
+
+mod analysis;
+mod emit;
+pub mod explain;
+mod ir;
+mod kernel;
+mod program;
+mod tail;
+
+use ferrolog_runtime::database::ModuleId;
+use ferrolog_runtime::load::record::Recording;
+use ferrolog_runtime::term::Stored;
+use ferrolog_runtime::{Functor, Machine};
+use proc_macro2::TokenStream;
+
+use crate::analysis::{Analysis, Graph, Root};
+use crate::ir::Belief;
+use crate::kernel::Kernels;
+use crate::program::{Program, Target};
+
+/// How much the compiler makes of what it can infer.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Level {
+    /// One continuation-passing procedure for each predicate, which takes any arguments.
+    Blocks,
+    /// A procedure for each mode, and direct functions where they are deterministic.
+    Direct,
+}
+
+/// How a program will be started, beside its directives.
+#[derive(Clone, Debug)]
+pub enum Roots {
+    /// By this goal.
+    Goal(Stored),
+    /// By these calls.
+    Predicates(Vec<Export>),
+    /// By a call of any of its predicates.
+    Everything,
+}
+
+/// A predicate that is called from Rust.
+#[derive(Clone, Debug)]
+pub struct Export {
+    /// The module in which its name is understood.
+    pub module: ModuleId,
+    /// Its name and arity.
+    pub functor: Functor,
+    /// What it is given for each argument.
+    pub arguments: Vec<Given>,
+}
+
+/// What a call from Rust gives for an argument.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Given {
+    /// An integer.
+    Int,
+    /// A float.
+    Float,
+    /// Any ground term.
+    Ground,
+    /// Any term.
+    Any,
+    /// A new variable that nothing else refers to.
+    Output,
+}
+
+/// A program that has been analysed.
+pub struct Plan {
+    program: Program,
+    analysis: Analysis,
+    graph: Graph,
+    kernels: Kernels,
+}
+
+/// A program in Rust.
+pub struct Compiled {
+    /// The items of a module that defines `pub static PROGRAM`. They expect the runtime's `native::prelude` and a
+    /// constant `IMAGE`.
+    pub items: TokenStream,
+    /// The value for `IMAGE`.
+    pub image: Vec<u8>,
+}
+
+impl Plan {
+    /// Analyses the program that `m` has loaded while making `recording`.
+    pub fn new(m: &mut Machine, recording: &Recording, roots: &Roots, level: Level) -> Plan {
+        let program = program::collect(m, recording, roots);
+        let exports = if let Roots::Predicates(exports) = roots { &exports[..] } else { &[] };
+        let exported = exports.iter().filter_map(|export| match program.targets[&(export.module, export.functor)] {
+            Target::Compiled(predicate) => {
+                Some(Root { predicate, arguments: export.arguments.iter().map(|given| given.belief()).collect() })
+            }
+            Target::Builtin(..) | Target::Interpreted { .. } => None,
+        });
+        let by_name = program.roots.iter().map(|&predicate| Root {
+            predicate,
+            arguments: vec![Some(Belief::Any); program[predicate].functor.arity()],
+        });
+        let analysis = analysis::analyse(&program, &exported.chain(by_name).collect::<Vec<_>>(), level);
+        let graph = Graph::of(&analysis);
+        let kernels = Kernels::of(&program, &analysis, &graph);
+        Plan { program, analysis, graph, kernels }
+    }
+
+    /// Spells the program in Rust. `m` and `recording` are those that the plan was made from.
+    pub fn emit(&self, m: &mut Machine, recording: &Recording) -> Compiled {
+        let (items, image) = emit::program(m, recording, self);
+        Compiled { items, image }
+    }
+}
+
+impl Given {
+    fn belief(self) -> Option<Belief> {
+        match self {
+            Given::Int => Some(Belief::Int),
+            Given::Float => Some(Belief::Float),
+            Given::Ground => Some(Belief::Ground),
+            Given::Any => Some(Belief::Any),
+            Given::Output => None,
+        }
+    }
+}

@@ -37,6 +37,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control("apply(:,+)", apply),
     Builtin::control("phrase(2,?)", |m| phrase(m, Term::NIL)),
     Builtin::control("phrase(2,?,?)", |m| phrase(m, m.arguments::<3>()[2])),
+    Builtin::det("$$grammar_list(@)", expect_grammar_lists).pure(),
     Builtin::control("repeat", repeat),
     Builtin::control("catch(0,?,0)", catch),
     Builtin::control("catch_with_backtrace(0,?,0)", catch),
@@ -117,16 +118,16 @@ fn phrase(m: &mut Machine, after: Term) -> Next {
         if body.is_var() {
             return Err(m.instantiation_error());
         }
-        // Only the first cell is checked: a grammar that calls `phrase/3` as it goes must stay linear.
-        if let Some(wrong) = [before.deref(), after.deref()]
-            .into_iter()
-            .find(|list| !(list.is_var() || list.is_cons() || *list == Term::NIL))
-        {
-            return Err(m.type_error("list", wrong));
-        }
+        expect_grammar_lists(m, &[before.deref(), after.deref()])?;
         let goal = m.translate_body(body, before, after)?;
         Ok(m.call(goal, module))
     })
+}
+
+/// Only the first cell is checked: a grammar that calls `phrase/3` as it goes must stay linear.
+fn expect_grammar_lists(m: &mut Machine, lists: &[Term]) -> Solved {
+    let wrong = lists.iter().find(|&&list| !(list.is_var() || list.is_cons() || list == Term::NIL));
+    wrong.map_or(Ok(true), |&wrong| Err(m.type_error("list", wrong)))
 }
 
 fn repeat(m: &mut Machine) -> Next {

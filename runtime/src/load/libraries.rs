@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::catalogue::LIBRARIES;
 use super::read::directive_of;
 use crate::database::ModuleId;
-use crate::term::Functor;
+use crate::term::{Atom, Functor};
 use crate::{Fallible, Machine};
 
 #[derive(Default)]
@@ -15,6 +15,8 @@ pub(super) struct Libraries {
     exports: Option<FxHashMap<(Box<str>, usize), usize>>,
     /// The libraries whose exports are known, and whether their clauses have been read.
     declared: FxHashMap<ModuleId, (usize, bool)>,
+    /// The libraries whose modules compiled code names, and of which nothing has been read.
+    reserved: FxHashMap<ModuleId, usize>,
     /// How many are being read.
     reading: usize,
 }
@@ -67,6 +69,22 @@ impl Machine {
         LIBRARIES.iter().position(|library| library.name == name).map(|index| self.declare_library(index)).transpose()
     }
 
+    /// The module of each library whose clauses have been read, and its position in the catalogue.
+    pub(crate) fn libraries_in_use(&self) -> impl Iterator<Item = (ModuleId, usize)> {
+        let declared = &self.loader.libraries.declared;
+        self.database.modules().filter_map(|module| match declared.get(&module)? {
+            &(index, true) => Some((module, index)),
+            (_, false) => None,
+        })
+    }
+
+    /// Makes a name looked up in module `name` read the library at `index` first.
+    pub(crate) fn reserve_library(&mut self, name: Atom, index: usize) {
+        let module = self.database.ensure_module(name);
+        self.database.module_mut(module).is_library = true;
+        self.loader.libraries.reserved.insert(module, index);
+    }
+
     fn declare_library(&mut self, index: usize) -> Fallible<ModuleId> {
         if let Some((&module, _)) = self.loader.libraries.declared.iter().find(|(_, (known, _))| *known == index) {
             return Ok(module);
@@ -92,6 +110,9 @@ impl Machine {
 
     /// Reads the clauses of `module`, if it is a library whose clauses have not been read.
     pub(crate) fn complete_library(&mut self, module: ModuleId) -> Fallible<()> {
+        if let Some(index) = self.loader.libraries.reserved.remove(&module) {
+            self.declare_library(index)?;
+        }
         let Some((index, read @ false)) = self.loader.libraries.declared.get_mut(&module) else { return Ok(()) };
         let library = &LIBRARIES[*index];
         *read = true;

@@ -157,7 +157,7 @@ impl Machine {
     }
 
     /// Whether a directive only declares things or loads files that it names.
-    pub(super) fn is_declaration(&mut self, goal: Term) -> bool {
+    pub fn is_declaration(&mut self, goal: Term) -> bool {
         self.conjuncts(goal).into_iter().all(|(goal, name)| {
             let is_own = goal.functor().and_then(|functor| self.database.visible(self.loader.module(), functor));
             let is_own = is_own.is_some_and(|id| !self.database.module(self.database.predicate(id).module).is_library);

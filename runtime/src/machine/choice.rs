@@ -189,6 +189,18 @@ impl Machine {
         }
     }
 
+    /// Like [`Machine::cut`], unless that would make a cleanup handler due. Says whether it has cut.
+    #[inline(always)]
+    pub fn cut_quietly(&mut self, barrier: Barrier) -> bool {
+        let target = choice_of(barrier);
+        if target > self.newest_cleanup {
+            return false;
+        }
+        self.choice = self.choice.max(target);
+        self.reset_boundary();
+        true
+    }
+
     /// Removes only the choice point that was newest at `barrier`: the soft cut.
     pub fn soft_cut(&mut self, barrier: Barrier) {
         let target = choice_of(barrier);

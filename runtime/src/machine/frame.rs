@@ -31,6 +31,12 @@ impl Machine {
         unsafe { self.open_frame(block, N).cast::<[Term; N]>().write(values) };
     }
 
+    /// The variable that, passed as the value at `position` of the very next [`Machine::push_frame`], lives there.
+    #[inline(always)]
+    pub fn frame_var(&self, position: usize) -> Term {
+        self.upcoming_var(HEADER + position)
+    }
+
     /// Like [`Machine::push_frame`], for a block that begins with [`Machine::pop_frame_slice`].
     pub(crate) fn push_frame_slice(&mut self, block: Block, first: Term, rest: &[Term]) {
         let values = self.open_frame(block, 1 + rest.len());
@@ -45,7 +51,7 @@ impl Machine {
     #[inline(always)]
     pub(crate) fn pop_frame_slice<'heap>(&mut self) -> &'heap [Term] {
         let start = self.continuation.untag(tag::COMPOUND);
-        // SAFETY: the continuation is a frame, and frames are never changed.
+        // SAFETY: the continuation is a frame, and nothing changes a frame while the slice is in use.
         unsafe {
             self.continuation = *start.add(2);
             std::slice::from_raw_parts(start.add(HEADER), Functor((*start).0).arity() + 1 - HEADER)

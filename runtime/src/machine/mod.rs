@@ -37,6 +37,7 @@ use ferrolog_reader::Operators;
 pub use memory::MemoryError;
 pub(crate) use memory::Region;
 use rustc_hash::FxHashMap;
+pub(crate) use signal::stack_pointer;
 pub use signal::{Interrupt, Signals};
 pub(crate) use suspension::Suspension;
 pub use trail::TrailMark;

@@ -28,6 +28,14 @@ impl Machine {
         }
     }
 
+    /// Binds an unbound variable that is newer than every choice point and checkpoint.
+    #[inline(always)]
+    pub fn fill(&mut self, hole: Term, value: Term) {
+        debug_assert!(hole.is_plain_var() && hole.deref() == hole);
+        // SAFETY: the variable is live.
+        unsafe { *(hole.0 as *mut Term) = value };
+    }
+
     /// Overwrites a live heap cell until backtracking.
     pub(super) fn overwrite(&mut self, cell: *mut Term, value: Term) {
         // SAFETY: the cell is live, and the check below keeps the trail within its reservation.

@@ -1,40 +1,78 @@
 //! Calls from compiled code to built-ins and to predicates that were not compiled with it.
 
-use crate::database::ModuleId;
+use crate::builtins::MAX_SIMPLE_ARITY;
 use crate::term::names;
-use crate::{Machine, Next, Solved, Stop, Term};
+use crate::{Machine, Next, Stop, Term};
 
 impl Machine {
+    /// Hands values to an out-of-line function in the argument registers, which compiled code has no other use for
+    /// once it has been entered. The address of a local would stop the optimiser from turning later calls into jumps.
+    #[inline(always)]
+    pub(super) fn pass<const N: usize>(&mut self, values: [Term; N]) {
+        self.arguments[..N].copy_from_slice(&values);
+    }
+
     /// Calls the built-in at `link`. Returns [`Term::DONE`], [`Term::FAILED`], or [`Term::ESCAPED`] if the rest of the
     /// call needs the driver.
+    #[inline(always)]
+    pub fn builtin<const N: usize>(&mut self, link: usize, arguments: [Term; N]) -> Term {
+        self.pass(arguments);
+        self.call_builtin(link)
+    }
+
     #[inline(never)]
-    pub fn builtin(&mut self, link: usize, arguments: &mut [Term]) -> Term {
+    fn call_builtin(&mut self, link: usize) -> Term {
         let link = self.native.links[link];
-        let (run, functor) = link.builtin.expect("the compiler links only built-ins that return");
-        arguments.iter_mut().for_each(|argument| *argument = argument.deref());
+        let run = link.builtin.expect("the compiler links only built-ins that return");
+        let mut arguments = [Term::NIL; MAX_SIMPLE_ARITY];
+        let arguments = &mut arguments[..link.functor.arity()];
+        arguments.iter_mut().zip(&self.arguments).for_each(|(copy, argument)| *copy = argument.deref());
         self.context = link.context;
         match run(self, arguments) {
             Ok(true) if !self.should_yield() => Term::DONE,
             Ok(false) => Term::FAILED,
             result => {
                 if let Err(Stop::Throw(ball)) = result {
-                    self.blame(ball, functor);
+                    self.blame(ball, link.functor);
                 }
-                self.escape_after(result, link.context)
+                self.escape_for(result.err().unwrap_or(Stop::Call(names::TRUE.into())), link.context)
             }
         }
     }
 
-    #[cold]
-    fn escape_after(&mut self, result: Solved, context: ModuleId) -> Term {
-        self.escape_for(result.err().unwrap_or(Stop::Call(names::TRUE.into())), context)
+    /// Calls the predicate at `link`, by name.
+    #[inline(always)]
+    pub fn call_link<const N: usize>(&mut self, link: usize, arguments: [Term; N]) -> Next {
+        self.pass(arguments);
+        self.enter_link(link)
     }
 
-    /// Calls the predicate at `link`, by name.
     #[inline(never)]
-    pub fn call_link(&mut self, link: usize, arguments: &[Term]) -> Next {
+    fn enter_link(&mut self, link: usize) -> Next {
         let link = self.native.links[link];
-        self.arguments[..arguments.len()].copy_from_slice(arguments);
         self.enter(link.predicate, link.context)
+    }
+
+    /// A new copy of the image's template at `index`, with `values` for its variables.
+    #[inline(always)]
+    pub fn literal<const N: usize>(&mut self, index: usize, values: [Term; N]) -> Term {
+        self.pass(values);
+        self.load_literal(index, N)
+    }
+
+    #[inline(never)]
+    fn load_literal(&mut self, index: usize, values: usize) -> Term {
+        let (template, values) = (self.image_term(index), self.arguments[..values].to_vec());
+        self.load_template(&template, &values)
+    }
+
+    /// Goes on after a direct function that a block has called last. `slots` are the variables for its outputs.
+    #[inline]
+    pub fn deliver<const N: usize>(&mut self, status: Term, outputs: [Term; N], slots: [Term; N]) -> Next {
+        if status.is_signal() {
+            return if status == Term::FAILED { self.fail() } else { self.land(&slots) };
+        }
+        slots.into_iter().zip(outputs).for_each(|(slot, output)| self.bind(slot, output));
+        self.proceed()
     }
 }

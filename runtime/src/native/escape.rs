@@ -19,6 +19,8 @@ pub enum Record {
     Procedure(u32),
     /// The resume clause at this index among the image's terms.
     Resume(u32),
+    /// The list of clauses at this index among the image's terms, without as many as its first value says.
+    Clauses(u32),
     /// Throwing its first value.
     Throw,
     /// Calling its first value.
@@ -27,20 +29,18 @@ pub enum Record {
     Halt,
 }
 
-/// A [`Record`] as the integer that heads it.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct RecordId(pub Term);
-
 impl Record {
     /// The integer that stands for it.
-    pub const fn id(self) -> RecordId {
-        RecordId(Term::int(match self {
-            Record::Procedure(index) => 2 * index as i64,
-            Record::Resume(index) => 2 * index as i64 + 1,
+    #[inline(always)]
+    pub const fn id(self) -> Term {
+        Term::int(match self {
+            Record::Procedure(index) => 3 * index as i64,
+            Record::Resume(index) => 3 * index as i64 + 1,
+            Record::Clauses(index) => 3 * index as i64 + 2,
             Record::Throw => -1,
             Record::Goal => -2,
             Record::Halt => -3,
-        }))
+        })
     }
 
     fn of(id: Term) -> Record {
@@ -48,8 +48,7 @@ impl Record {
             -1 => Record::Throw,
             -2 => Record::Goal,
             -3 => Record::Halt,
-            id if id % 2 == 0 => Record::Procedure((id / 2) as u32),
-            id => Record::Resume((id / 2) as u32),
+            id => [Record::Procedure, Record::Resume, Record::Clauses][(id % 3) as usize]((id / 3) as u32),
         }
     }
 }
@@ -69,14 +68,41 @@ impl Term {
     }
 }
 
+impl Checkpoint {
+    /// The trail mark of a condition that is being escaped from, for its resume clause to give to a choice point.
+    #[inline(always)]
+    pub fn mark(self) -> Term {
+        Term(self.trail.0 as u64 | tag::INT)
+    }
+}
+
 impl Machine {
     /// Makes the record that is escaping, and returns [`Term::ESCAPED`].
+    #[inline(always)]
+    pub fn escape(&mut self, record: Record, values: &[Term]) -> Term {
+        self.make_record(record.id(), values);
+        Term::ESCAPED
+    }
+
     #[cold]
     #[inline(never)]
-    pub fn escape(&mut self, id: RecordId, values: &[Term]) -> Term {
+    fn make_record(&mut self, id: Term, values: &[Term]) {
         let functor = crate::Functor::new(names::RECORD, 1 + values.len());
-        self.native.record = self.build(functor, |index, _| index.checked_sub(1).map_or(id.0, |index| values[index]));
-        Term::ESCAPED
+        self.native.record = self.build(functor, |index, _| index.checked_sub(1).map_or(id, |index| values[index]));
+    }
+
+    /// Escapes from a block, whose outputs go to `slots`.
+    #[inline(always)]
+    pub fn resume(&mut self, record: Record, values: &[Term], slots: &[Term]) -> Next {
+        self.make_record(record.id(), values);
+        self.land(slots)
+    }
+
+    /// Goes on at a procedure by way of the driver.
+    #[cold]
+    #[inline(never)]
+    pub fn bounce(&mut self, procedure: usize, arguments: &[Term]) -> Next {
+        self.jump(self.native.program.procedures[procedure], arguments)
     }
 
     /// The record of the code that has just escaped.
@@ -88,22 +114,23 @@ impl Machine {
     /// Escapes in order to carry out a [`Stop`] of a built-in called in `context`.
     #[cold]
     pub(super) fn escape_for(&mut self, stop: Stop, context: ModuleId) -> Term {
+        // Woken goals must run inside the conditions that the record is about to be wrapped in.
+        let pending = self.take_pending();
         let (record, value) = match stop {
-            Stop::Throw(ball) => {
-                self.take_pending();
-                (Record::Throw, ball)
+            Stop::Throw(ball) => (Record::Throw, ball),
+            Stop::Call(goal) => {
+                let goal = self.qualified(context, goal);
+                (Record::Goal, pending.map_or(goal, |pending| self.structure(names::COMMA, [pending, goal])))
             }
-            Stop::Call(goal) => (Record::Goal, self.qualified(context, goal)),
             Stop::Halt(status) => (Record::Halt, Term::int(status.into())),
         };
-        self.escape(record.id(), &[value])
+        self.escape(record, &[value])
     }
 
-    /// The trail mark of a condition that is being escaped from, for its resume clause to give to a choice point.
-    #[cold]
-    pub fn loosen(&mut self, checkpoint: Checkpoint) -> Term {
-        self.native.loose_marks += 1;
-        Term(checkpoint.trail.0 as u64 | tag::INT)
+    /// Notes that the record about to be made holds so many of [`Checkpoint::mark`].
+    #[inline(always)]
+    pub fn loosen(&mut self, marks: usize) {
+        self.native.loose_marks += marks;
     }
 
     /// Calls the record that has escaped, with these outputs.
@@ -129,6 +156,11 @@ impl Machine {
                 let predicate = self.resume_predicate(index as usize);
                 self.enter(predicate, ModuleId::SYSTEM)
             }
+            Record::Clauses(index) => {
+                self.callee = self.resume_predicate(index as usize);
+                self.arguments.copy_within(1..count - 1, 0);
+                interpreter::enter_from(self, first.deref().int_value() as usize)
+            }
             Record::Throw => self.divert(Stop::Throw(first)),
             Record::Goal => self.call_later(first, ModuleId::SYSTEM),
             Record::Halt => self.divert(Stop::Halt(first.int_value() as i32)),
@@ -136,7 +168,7 @@ impl Machine {
     }
 }
 
-/// The built-ins that only resume clauses call.
+/// The built-ins that only the compiler calls.
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("$$backdate(+)", backdate),
     Builtin::det("$$barrier(-)", |m, a| Ok(m.unify(a[0], m.barrier()))),
@@ -151,8 +183,8 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("$$qualify(:,?)", |m, a| {
         let qualified = m.qualified(m.context, a[0]);
         Ok(m.unify(a[1], qualified))
-    }),
-    Builtin::control("$$clauses(:,+)", |m| m.attempt(clauses_from)),
+    })
+    .pure(),
 ];
 
 /// Makes the newest choice point undo what a condition bound before it escaped.
@@ -160,16 +192,4 @@ fn backdate(m: &mut Machine, arguments: &[Term]) -> Solved {
     m.backdate(TrailMark(arguments[0].cell().cast()));
     m.native.loose_marks -= 1;
     Ok(true)
-}
-
-/// Interprets a goal, without the first so many clauses of its predicate.
-fn clauses_from(m: &mut Machine) -> crate::Fallible<Next> {
-    let [goal, skipped] = m.arguments();
-    let (module, goal) = m.strip_module(goal, m.context);
-    let functor = m.expect_head(goal)?;
-    // A library is not read until the interpreter needs it.
-    let Some(predicate) = m.resolve(module, functor)? else { return Ok(m.fail()) };
-    m.arguments.iter_mut().zip(goal.arguments()).for_each(|(register, argument)| *register = argument);
-    m.callee = predicate;
-    Ok(interpreter::enter_from(m, skipped.deref().int_value() as usize))
 }

@@ -1,7 +1,8 @@
 //! The image: everything about a program but its native code, as bytes.
 //!
 //! It starts with a table of terms that the code refers to: their number and offsets, each in four bytes. After those
-//! terms come the program's files, and then the steps of loading it. All other numbers take seven bits to a byte.
+//! terms come the program's files, the libraries that it was compiled with, and then the steps of loading it.
+//! All other numbers take seven bits to a byte.
 
 use std::path::PathBuf;
 
@@ -109,6 +110,10 @@ impl Writer {
             put_number(&mut out, text.is_some().into());
             text.inspect(|source| put_text(&mut out, &source.text));
         }
+        put_number(&mut out, m.libraries_in_use().count() as u64);
+        for (module, library) in m.libraries_in_use() {
+            put_numbers(&mut out, [self.renamed(m.database.module(module).name).0.into(), library as u64]);
+        }
         for clause in generated {
             put_number(&mut out, GENERATED);
             self.put_term(&mut out, clause);
@@ -190,6 +195,9 @@ impl Machine {
             if reader.number() == 1 {
                 self.loader.embed(file, reader.text());
             }
+        }
+        for _ in 0..reader.number() {
+            self.reserve_library(Atom(reader.number() as u32), reader.number() as usize);
         }
         while !reader.0.is_empty() {
             let step = match reader.number() {

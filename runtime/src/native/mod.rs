@@ -4,12 +4,28 @@ mod calls;
 mod entry;
 mod escape;
 pub mod image;
+mod intrinsics;
+mod kernel;
+mod numbers;
+mod terms;
 
 pub(crate) use escape::BUILTINS;
-pub use escape::{Record, RecordId};
+pub use escape::Record;
 
-use crate::builtins::{Implementation, Simple};
-use crate::database::{Definition, ModuleId, PredicateId};
+/// What generated code imports.
+pub mod prelude {
+    pub use ferrolog_number::{Binary, Unary};
+
+    pub use super::kernel::{Declined, Sure, Turns, Watch};
+    pub use super::numbers::{Small, Step, exact_float, exact_quotient, int, round_to_int, small};
+    pub use super::{Attachment, Entry, Link, Name, Program, Record};
+    pub use crate::arithmetic::Comparison;
+    pub use crate::machine::Unified;
+    pub use crate::{Atom, Dialect, Machine, Next, Term};
+}
+
+use crate::builtins::{Builtin, Implementation, Simple};
+use crate::database::{Definition, ModuleId, Origin, PredicateId};
 use crate::machine::Block;
 use crate::term::{Atom, Functor, names};
 use crate::{Machine, Term};
@@ -19,7 +35,7 @@ pub struct Program {
     /// Its atoms, which follow the runtime's fixed ones.
     pub atoms: &'static [&'static str],
     /// The predicates that its code calls by name.
-    pub links: &'static [Name],
+    pub links: &'static [Link],
     /// Its procedures. Each takes its inputs and then its outputs from the argument registers.
     pub procedures: &'static [Block],
     /// The predicates that its code stands in for or relies on.
@@ -42,9 +58,19 @@ pub struct Name {
 
 impl Name {
     /// `module:name/arity`.
-    pub const fn new(module: Atom, name: Atom, arity: usize) -> Name {
+    pub const fn new(module: Term, name: Term, arity: usize) -> Name {
+        let (Some(module), Some(name)) = (module.as_atom(), name.as_atom()) else { panic!("names are atoms") };
         Name { module, functor: Functor::new(name, arity) }
     }
+}
+
+/// A predicate that compiled code calls without having been compiled with it.
+#[derive(Clone, Copy)]
+pub enum Link {
+    /// The built-in of that name, called from that module.
+    Builtin(Name),
+    /// Whatever the name means when it is called.
+    Predicate(Name),
 }
 
 /// A predicate that native code relies on, and the procedures that calls by name may use.
@@ -69,11 +95,12 @@ pub struct Entry {
 
 /// A link, resolved.
 #[derive(Clone, Copy)]
-struct Link {
+struct Linked {
     predicate: PredicateId,
+    functor: Functor,
     context: ModuleId,
-    /// The built-in of that name, if there is one that returns.
-    builtin: Option<(Simple, Functor)>,
+    /// The code, if it is a built-in that returns.
+    builtin: Option<Simple>,
 }
 
 /// The state of the compiled program in one machine.
@@ -83,7 +110,7 @@ pub(crate) struct Attached {
     /// The trail marks in that record that have not been handed to a choice point yet.
     loose_marks: usize,
     program: &'static Program,
-    links: Vec<Link>,
+    links: Vec<Linked>,
     /// The image's terms, once decoded.
     terms: Vec<Option<std::rc::Rc<crate::term::Stored>>>,
     /// The predicates made of those terms that are resume clauses.
@@ -113,31 +140,25 @@ impl Attached {
 }
 
 impl Machine {
-    fn named(&mut self, name: Name) -> (ModuleId, PredicateId) {
-        let module = self.database.ensure_module(name.module);
-        (module, self.database.entry(module, name.functor))
-    }
-
     pub(crate) fn link_program(&mut self) {
-        for &name in self.native.program.links {
-            let (context, predicate) = self.named(name);
-            let system =
-                self.database.find(ModuleId::SYSTEM, name.functor).map(|id| self.database.predicate(id).definition);
-            let builtin = match system {
-                Some(Definition::Builtin(&crate::builtins::Builtin {
-                    implementation: Implementation::Simple(run),
-                    ..
-                })) => Some((run, name.functor)),
+        for &link in self.native.program.links {
+            let (Link::Builtin(Name { module, functor }) | Link::Predicate(Name { module, functor })) = link;
+            let context = self.database.ensure_module(module);
+            let home = if matches!(link, Link::Builtin(_)) { ModuleId::SYSTEM } else { context };
+            let predicate = self.database.entry(home, functor);
+            let builtin = match self.database.predicate(predicate).definition {
+                Definition::Builtin(&Builtin { implementation: Implementation::Simple(run), .. }) => Some(run),
                 _ => None,
             };
-            self.native.links.push(Link { predicate, context, builtin });
+            self.native.links.push(Linked { predicate, functor, context, builtin });
         }
     }
 
     /// Lets calls of a predicate use its native code, now that it and all that it calls are complete.
     fn attach(&mut self, attachment: &'static Attachment) {
         if !self.native.detached {
-            let (_, id) = self.named(attachment.name);
+            let module = self.database.ensure_module(attachment.name.module);
+            let id = self.database.entry(module, attachment.name.functor);
             self.database.update(id, |predicate| (predicate.native, predicate.sealed) = (attachment.entries, true));
         }
     }
@@ -167,22 +188,18 @@ impl Machine {
         self.native.terms[index].get_or_insert_with(|| image::term(image, index).into()).clone()
     }
 
-    /// A new copy of the image's template at `index`, with `values` for its variables.
-    pub fn literal(&mut self, index: usize, values: &[Term]) -> Term {
-        let template = self.image_term(index);
-        self.load_template(&template, values)
-    }
-
-    /// The anonymous predicate whose one clause is the image's term at `index`.
+    /// The anonymous predicate whose clauses are in the image's list at `index`.
     fn resume_predicate(&mut self, index: usize) -> PredicateId {
-        self.native.resumes[index].unwrap_or_else(|| {
-            let clause = self.load(&image::term(self.native.program.image, index));
-            let [head, body] = clause.as_struct(names::NECK).expect("a resume point is a rule");
-            let id = self.database.anonymous(ModuleId::SYSTEM, head.functor().expect("a rule has a head"));
-            self.database.update(id, |predicate| predicate.definition = Definition::Clauses);
-            self.attach_clause(id, [head, body], ModuleId::SYSTEM, crate::database::Origin::Generated);
-            self.native.resumes[index] = Some(id);
-            id
-        })
+        if let Some(id) = self.native.resumes[index] {
+            return id;
+        }
+        let rules = self.load(&image::term(self.native.program.image, index)).list_prefix().0;
+        let mut rules = rules.filter_map(|rule| rule.as_struct::<2>(names::NECK)).peekable();
+        let functor = rules.peek().and_then(|[head, _]| head.functor()).expect("a resume point has a rule");
+        let id = self.database.anonymous(ModuleId::SYSTEM, functor);
+        self.database.update(id, |predicate| predicate.definition = Definition::Clauses);
+        rules.for_each(|rule| _ = self.attach_clause(id, rule, ModuleId::SYSTEM, Origin::Generated));
+        self.native.resumes[index] = Some(id);
+        id
     }
 }

@@ -1,0 +1,194 @@
+//! Walking a call of a built-in: which run in line, which return, and what their success shows.
+
+use ferrolog_runtime::arithmetic::Comparison;
+use ferrolog_runtime::builtins::{Builtin, Implementation, Solutions};
+use ferrolog_runtime::database::MetaArgument;
+use ferrolog_runtime::form::Expr;
+use ferrolog_runtime::term::names;
+
+use super::state::State;
+use super::walk::Walker;
+use crate::ir::{Belief, Call, Callee, Effects, Goal, Intrinsic};
+use crate::program::Name;
+
+const fn intrinsic(predicate: &'static str, outputs: &'static [bool], method: &'static str) -> Intrinsic {
+    Intrinsic { predicate, outputs, method, can_fail: false, is_stable: true }
+}
+
+static NAME_AND_ARITY: Intrinsic = intrinsic("functor", &[false, true, true], "name_and_arity");
+static NEW_TERM: Intrinsic = intrinsic("functor", &[true, false, false], "new_term");
+static ARGUMENT: Intrinsic = Intrinsic { can_fail: true, ..intrinsic("arg", &[false, false, true], "argument") };
+static ORDER: Intrinsic = Intrinsic { is_stable: false, ..intrinsic("compare", &[true, false, false], "order_of") };
+static SUCCESSOR: Intrinsic = intrinsic("succ", &[false, true], "successor");
+static PREDECESSOR: Intrinsic = Intrinsic { can_fail: true, ..intrinsic("succ", &[true, false], "predecessor") };
+
+/// The intrinsic that suits a call, and what to believe of its outputs.
+fn choose_intrinsic(name: &str, arguments: &[Expr], state: &State) -> Option<(&'static Intrinsic, &'static [Belief])> {
+    let is_fresh = |expr: &Expr| state.fresh(expr).is_some();
+    let is_order = |expr: &Expr| matches!(expr, Expr::Atomic(atom) if matches!(atom.as_atom(), Some(names::LESS | names::EQUALS | names::GREATER)));
+    Some(match (name, arguments) {
+        ("functor", [term, name, arity]) => match (is_fresh(term), is_fresh(name) || is_fresh(arity)) {
+            (true, false) => (&NEW_TERM, &[Belief::Bound]),
+            (false, asked) if asked || state.belief(term) != Belief::Any => {
+                (&NAME_AND_ARITY, &[Belief::Ground, Belief::Int])
+            }
+            _ => return None,
+        },
+        ("arg", [position, term, _]) if !is_fresh(position) => {
+            (&ARGUMENT, if state.belief(term).is_ground() { &[Belief::Ground] } else { &[Belief::Any] })
+        }
+        ("compare", [order, _, _]) if is_fresh(order) || is_order(order) => (&ORDER, &[Belief::Ground]),
+        ("succ", [before, after]) if is_fresh(after) && !is_fresh(before) => (&SUCCESSOR, &[Belief::Int]),
+        ("succ", [before, after]) if is_fresh(before) && !is_fresh(after) => (&PREDECESSOR, &[Belief::Int]),
+        _ => return None,
+    })
+}
+
+impl Walker<'_, '_> {
+    /// Returns none if the call cannot succeed.
+    pub(super) fn call_builtin(
+        &mut self,
+        name: Name,
+        builtin: &Builtin,
+        usages: &[MetaArgument],
+        arguments: &[Expr],
+        state: &mut State,
+        out: &mut Vec<Goal>,
+    ) -> Option<()> {
+        let comparison = match name.1.name() {
+            names::BEFORE => Some(Comparison::Less),
+            names::AFTER => Some(Comparison::Greater),
+            names::NOT_AFTER => Some(Comparison::AtMost),
+            names::NOT_BEFORE => Some(Comparison::AtLeast),
+            _ => None,
+        };
+        if let Some(comparison) = comparison {
+            Walker::order(comparison, arguments, state, out);
+            return Some(());
+        }
+        if let Some((intrinsic, beliefs)) = choose_intrinsic(builtin.name(), arguments, state) {
+            self.inline(intrinsic, beliefs, arguments, state, out);
+            return Some(());
+        }
+        let modes = || builtin.modes().zip(arguments);
+        let returns = matches!(builtin.implementation, Implementation::Simple(_))
+            && builtin.solutions != Solutions::Many
+            && !modes().any(|(mode, argument)| mode == '+' && state.fresh(argument).is_some());
+        let inputs = if returns {
+            let may_differ =
+                modes().any(|(mode, argument)| matches!(mode, '-' | '?') && state.fresh(argument).is_none());
+            let can_fail = builtin.solutions != Solutions::One || may_differ;
+            let binds = !(builtin.pure && modes().all(|(mode, _)| mode == '@'));
+            let (inputs, effects) = (state.values(arguments, out), Effects { can_fail, binds, ..Effects::default() });
+            out.push(Goal::Call(Call {
+                callee: Callee::Builtin(name),
+                inputs: inputs.clone(),
+                outputs: Vec::new(),
+                effects,
+            }));
+            inputs
+        } else {
+            self.call_named(name, arguments, state, out)
+        };
+        self.learn_from_goals(name, builtin, usages, &inputs, state);
+        self.learn_from(builtin, &inputs, state);
+        (!matches!(builtin.name(), "throw" | "halt")).then_some(())
+    }
+
+    fn inline(
+        &mut self,
+        intrinsic: &'static Intrinsic,
+        beliefs: &[Belief],
+        arguments: &[Expr],
+        state: &mut State,
+        out: &mut Vec<Goal>,
+    ) {
+        let of_kind =
+            |wanted: bool| arguments.iter().zip(intrinsic.outputs).filter(move |(_, output)| **output == wanted);
+        let inputs = state.values(&of_kind(false).map(|(input, _)| input.clone()).collect::<Vec<_>>(), out);
+        let results: Vec<_> =
+            of_kind(true).zip(beliefs).map(|((term, _), &belief)| self.result(term, belief, state)).collect();
+        if *intrinsic != ORDER {
+            inputs.iter().for_each(|input| state.learn(input, Belief::Bound));
+        }
+        out.push(Goal::Inline(intrinsic, inputs, results.iter().map(|&(var, _)| var).collect()));
+        for (var, term) in results {
+            term.inspect(|term| self.unify(&Expr::Var(var), term, state, out));
+        }
+    }
+
+    /// Asks for procedures for the goals that a built-in calls, and learns from those whose bindings it keeps.
+    fn learn_from_goals(
+        &mut self,
+        name: Name,
+        builtin: &Builtin,
+        usages: &[MetaArgument],
+        inputs: &[Expr],
+        state: &mut State,
+    ) {
+        let kept = match builtin.name() {
+            "catch" | "catch_with_backtrace" | "call_cleanup" | "time" => 0..1,
+            "setup_call_cleanup" | "with_output_to" => 0..2,
+            _ => 0..0,
+        };
+        for (position, (goal, &usage)) in
+            inputs.iter().zip(usages).enumerate().filter(|(_, (_, usage))| **usage != MetaArgument::Plain)
+        {
+            let mut after = state.clone();
+            // While the goal is not known to succeed, hope for the best, as everywhere in the fixpoint.
+            if self.call_by_name(name, goal, usage, &mut after).is_none() {
+                after.learn(goal, Belief::Ground);
+            }
+            if usage == MetaArgument::Existential {
+                self.collected = after.belief(&inputs[0]);
+            }
+            if kept.contains(&position) {
+                *state = after;
+            }
+        }
+    }
+
+    fn learn_from(&mut self, builtin: &Builtin, inputs: &[Expr], state: &mut State) {
+        let list_of = |element: Belief| if element.is_ground() { Belief::Ground } else { Belief::Spine };
+        match (builtin.name(), inputs) {
+            ("$$bag_add", [template]) => self.collected = state.belief(template),
+            ("$$bag_close", [tail, list]) => state.learn(list, list_of(self.collected).max(state.belief(tail))),
+            ("bagof" | "setof", [_, _, list]) => state.learn(list, list_of(self.collected)),
+            ("between", [_, _, value]) => state.learn(value, Belief::Int),
+            ("length", [list, length]) => {
+                state.learn(list, Belief::Spine);
+                state.learn(length, Belief::Int);
+            }
+            ("sort" | "msort" | "keysort", [.., list, sorted]) => state.learn(sorted, list_of(state.belief(list))),
+            ("copy_term" | "copy_term_nat" | "duplicate_term" | "$$qualify", [term, copy]) => {
+                state.learn(copy, state.belief(term))
+            }
+            ("=..", [term, list]) => {
+                let belief = state.belief(term).min(state.belief(list));
+                state.learn(list, list_of(belief));
+                state.learn(term, if belief.is_ground() { Belief::Ground } else { Belief::Bound });
+            }
+            ("functor", [term, name, arity]) => {
+                [(term, Belief::Bound), (name, Belief::Ground), (arity, Belief::Int)]
+                    .into_iter()
+                    .for_each(|(part, belief)| state.learn(part, belief));
+            }
+            ("retract" | "ground", [term]) => state.learn(term, Belief::Ground),
+            ("is_list", [list]) | ("term_variables", [_, list]) => state.learn(list, Belief::Spine),
+            _ => {
+                let modes = || builtin.modes().zip(inputs);
+                let mut given = modes().filter(|(mode, _)| *mode == '+').peekable();
+                let is_ground =
+                    builtin.pure && given.peek().is_some() && given.all(|(_, input)| state.belief(input).is_ground());
+                for (mode, input) in modes() {
+                    match mode {
+                        '-' => state.learn(input, Belief::Ground),
+                        '?' if is_ground => state.learn(input, Belief::Ground),
+                        '+' => state.learn(input, Belief::Bound),
+                        _ => {}
+                    }
+                }
+            }
+        }
+    }
+}

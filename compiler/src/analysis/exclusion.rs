@@ -1,0 +1,344 @@
+//! Which alternatives rule each other out.
+//!
+//! The leading goals of an alternative are read twice: for the facts that passing them *shows* of the terms as they
+//! were when the choice began, and for the facts that they *need*. A later alternative that needs the opposite of what
+//! an earlier one has shown would only fail, so it takes no choice point. This is safe for Prolog because:
+//!
+//! - a fact is shown only by a goal that binds nothing, and that escapes if a belief is wrong;
+//! - a need counts only if no goal before it can have an effect or raise an error;
+//! - comparisons are contrary only if they are so for every number, NaN included, and an operand such as `random(9)`
+//!   makes compiled arithmetic escape.
+
+use std::cmp::Ordering;
+
+use ferrolog_runtime::Term;
+use ferrolog_runtime::arithmetic::Comparison;
+use ferrolog_runtime::form::{Expr, TypeTest, Var};
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Access, Belief, Choice, Formula, Goal, Key, Pattern};
+
+/// Paths are numbered like variables, above all real ones.
+const FIRST_PATH: u32 = 1 << 30;
+
+/// Something true of terms that are named by their paths from the variables defined before the choice.
+#[derive(Clone, PartialEq, Debug)]
+enum Fact {
+    Key(Var, Key),
+    Type(Var, TypeTest),
+    /// The expression has a value.
+    Evaluates(Formula),
+    Compare(Comparison, Formula, Formula),
+    Order(Comparison, Expr, Expr),
+    /// Shown: the terms are identical. Needed: they unify.
+    Same(Expr, Expr),
+    /// The terms do not unify.
+    Apart(Expr, Expr),
+}
+
+/// A fact, and where it comes from.
+#[derive(Debug)]
+struct Finding {
+    fact: Fact,
+    /// The number of goals up to and including its own.
+    goals: usize,
+    /// Whether it is shown as well as needed.
+    is_shown: bool,
+    /// Whether a goal before it may have bound something.
+    after_binding: bool,
+}
+
+/// The findings of one alternative, in order.
+#[derive(Default, Debug)]
+pub(super) struct Findings(Vec<Finding>);
+
+/// The paths of one choice, so that its alternatives name a subterm alike.
+#[derive(Default)]
+pub(super) struct Paths {
+    numbers: FxHashMap<(Var, Key, usize), Var>,
+    count: u32,
+}
+
+impl Paths {
+    fn unique(&mut self) -> Var {
+        self.count += 1;
+        Var(FIRST_PATH + self.count)
+    }
+
+    fn argument(&mut self, parent: Var, key: Key, position: usize) -> Var {
+        let unused = self.unique();
+        *self.numbers.entry((parent, key, position)).or_insert(unused)
+    }
+}
+
+struct Reader<'a> {
+    paths: &'a mut Paths,
+    /// The path of each variable that the alternative has defined.
+    locals: FxHashMap<Var, Var>,
+    /// The formula of each one that `is/2` has defined.
+    values: FxHashMap<Var, Formula>,
+    /// The variables defined since something may have been bound, of which nothing can be shown.
+    late: Vec<Var>,
+    findings: Vec<Finding>,
+    goals: usize,
+    after_binding: bool,
+}
+
+/// The two sides, if a choice is `Left \= Right`.
+fn not_unifiable(choice: &Choice) -> Option<(Var, Expr)> {
+    let [first, second] = &choice.alternatives[..] else { return None };
+    match (&first.goals[..], &second.goals[..]) {
+        (
+            [
+                Goal::Match(var, other @ (Pattern::Constant(..) | Pattern::Equal(Expr::Var(_), _))),
+                Goal::Cut(barrier),
+                Goal::Fail,
+            ],
+            [],
+        ) if *barrier == choice.barrier => Some((*var, other.to_expr())),
+        _ => None,
+    }
+}
+
+impl Findings {
+    pub(super) fn of(goals: &[Goal], paths: &mut Paths) -> Findings {
+        let (locals, values, late, findings) = Default::default();
+        let mut reader = Reader { paths, locals, values, late, findings, goals: 0, after_binding: false };
+        for goal in goals {
+            reader.goals += 1;
+            if reader.read(goal).is_none() {
+                break;
+            }
+            reader.after_binding |= goal.effects().binds && !matches!(goal, Goal::Choice(_));
+        }
+        Findings(reader.findings)
+    }
+
+    /// How many of this alternative's goals it takes to rule out `later`, if any number does.
+    pub(super) fn excludes(&self, later: &Findings) -> Option<usize> {
+        let shown = || self.0.iter().filter(|finding| finding.is_shown);
+        // The goals that it takes to show that `later` raises no error before the need at hand.
+        let mut safe_after = 0;
+        for need in &later.0 {
+            if let Fact::Evaluates(_) = need.fact {
+                safe_after = safe_after.max(shown().find(|shown| shown.fact == need.fact)?.goals);
+            } else if let Some(shown) = shown().find(|shown| contradicts(&shown.fact, need)) {
+                return Some(safe_after.max(shown.goals));
+            }
+        }
+        None
+    }
+
+    /// The keys that it needs of variables defined before the choice, with nothing before that could raise an error.
+    pub(super) fn keys(&self) -> impl Iterator<Item = (Var, Key, Access)> {
+        self.0.iter().take_while(|finding| !matches!(finding.fact, Fact::Evaluates(_))).filter_map(|finding| {
+            match finding.fact {
+                Fact::Key(var, key) if var.0 < FIRST_PATH => {
+                    Some((var, key, if finding.is_shown { Access::Read } else { Access::Write }))
+                }
+                _ => None,
+            }
+        })
+    }
+}
+
+impl Reader<'_> {
+    fn note(&mut self, fact: Fact, is_shown: bool) {
+        self.findings.push(Finding { fact, goals: self.goals, is_shown, after_binding: self.after_binding });
+    }
+
+    fn path(&self, var: Var) -> Var {
+        self.locals.get(&var).copied().unwrap_or(var)
+    }
+
+    /// A variable or a constant, by its path.
+    fn simple(&self, expr: &Expr) -> Option<Expr> {
+        match expr {
+            Expr::Var(var) => Some(Expr::Var(self.path(*var))),
+            Expr::Atomic(_) => Some(expr.clone()),
+            Expr::Compound(..) | Expr::Literal(_) => None,
+        }
+    }
+
+    /// Returns none at a goal past which nothing can be concluded.
+    fn read(&mut self, goal: &Goal) -> Option<()> {
+        let is_shown = !self.after_binding;
+        match goal {
+            Goal::Match(var, pattern) => {
+                self.read_pattern(self.path(*var), pattern, is_shown);
+                if self.after_binding || pattern.binds() {
+                    goal.for_each_definition(&mut |var| self.late.push(var));
+                }
+            }
+            Goal::Test(test, var) => self.note(Fact::Type(self.path(*var), *test), is_shown),
+            Goal::Order(comparison, left, right) => {
+                self.note(Fact::Order(*comparison, self.simple(left)?, self.simple(right)?), is_shown);
+            }
+            Goal::Is(var, formula) => {
+                let (formula, is_shown) = self.read_formula(formula);
+                let path = self.paths.unique();
+                self.locals.insert(*var, path);
+                self.values.insert(path, formula);
+                self.late.extend((!is_shown).then_some(*var));
+            }
+            Goal::Compare(comparison, left, right) => {
+                let [(left, shows_left), (right, shows_right)] = [left, right].map(|side| self.read_formula(side));
+                self.note(Fact::Compare(*comparison, left, right), shows_left && shows_right);
+            }
+            Goal::Choice(choice) => {
+                let (left, right) = not_unifiable(choice)?;
+                self.note(Fact::Apart(Expr::Var(self.path(left)), self.simple(&right)?), is_shown);
+            }
+            Goal::Build(..) | Goal::Require(_) | Goal::Inline(..) | Goal::Call(_) => return None,
+            Goal::Cut(_) | Goal::Fail | Goal::Unreachable => return None,
+        }
+        Some(())
+    }
+
+    fn read_pattern(&mut self, path: Var, pattern: &Pattern, is_shown: bool) {
+        let is_shown =
+            is_shown && !pattern.binds() || is_shown && matches!(pattern, Pattern::Compound(_, _, Access::Read));
+        match pattern {
+            Pattern::Define(var) => _ = self.locals.insert(*var, path),
+            Pattern::Constant(constant, _) => {
+                self.note(Fact::Key(path, Key::Constant(*constant)), is_shown);
+                self.note(Fact::Same(Expr::Var(path), Expr::Atomic(*constant)), is_shown);
+                if let Some(value) = constant.as_small_int() {
+                    let number = self.number(path);
+                    self.note(Fact::Compare(Comparison::Equal, number, Formula::Int(value)), is_shown);
+                }
+            }
+            Pattern::Compound(functor, parts, _) => {
+                self.note(Fact::Key(path, Key::Compound(*functor)), is_shown);
+                let mut is_shown = is_shown;
+                for (position, part) in parts.iter().enumerate() {
+                    let path = self.paths.argument(path, Key::Compound(*functor), position);
+                    self.read_pattern(path, part, is_shown);
+                    is_shown &= !part.binds();
+                }
+            }
+            Pattern::Equal(other, _) => match self.simple(other) {
+                Some(other) => self.note(Fact::Same(Expr::Var(path), other), is_shown),
+                // Its new variables have no path.
+                None => {
+                    other.for_each_var(&mut |var| _ = self.locals.entry(var).or_insert_with(|| self.paths.unique()))
+                }
+            },
+        }
+    }
+
+    fn number(&self, path: Var) -> Formula {
+        self.values.get(&path).cloned().unwrap_or(Formula::Var(path, Belief::Any))
+    }
+
+    /// The formula by its paths, and whether evaluating it shows anything. After a binding it does only if its
+    /// operands can be required to have been atomic before.
+    fn read_formula(&mut self, formula: &Formula) -> (Formula, bool) {
+        let mut is_shown = true;
+        formula.for_each_leaf(&mut |var, belief| {
+            is_shown &= !self.after_binding || belief.is_ground() && !self.late.contains(&var)
+        });
+        let formula = self.by_paths(formula);
+        if !matches!(formula, Formula::Int(_) | Formula::Float(_)) {
+            self.note(Fact::Evaluates(formula.clone()), is_shown);
+        }
+        (formula, is_shown)
+    }
+
+    fn by_paths(&self, formula: &Formula) -> Formula {
+        match formula {
+            Formula::Var(var, _) => self.number(self.path(*var)),
+            Formula::Int(_) | Formula::Float(_) => formula.clone(),
+            Formula::Unary(function, operand) => Formula::Unary(*function, self.by_paths(operand).into()),
+            Formula::Binary(function, operands) => {
+                Formula::Binary(*function, operands.each_ref().map(|operand| self.by_paths(operand)).into())
+            }
+        }
+    }
+}
+
+const ORDERS: [Ordering; 3] = [Ordering::Less, Ordering::Equal, Ordering::Greater];
+
+/// Whether two comparisons of the same two things cannot both hold. NaN satisfies only `=\=`, which is contrary to no
+/// comparison that it does not already contradict on ordered operands.
+fn are_contrary<T: PartialEq>((first, a, b): (Comparison, &T, &T), (second, c, d): (Comparison, &T, &T)) -> bool {
+    let never = |turn: fn(Ordering) -> Ordering| {
+        !ORDERS.into_iter().any(|order| first.holds(Some(order)) && second.holds(Some(turn(order))))
+    };
+    (a, b) == (c, d) && never(|order| order) || (a, b) == (d, c) && never(Ordering::reverse)
+}
+
+/// A comparison with an integer constant, as a test of twice the other side.
+fn bound<'a>(
+    comparison: Comparison,
+    left: &'a Formula,
+    right: &'a Formula,
+) -> Option<(&'a Formula, i64, impl Fn(i64) -> bool)> {
+    let (other, limit, is_turned) = match (left, right) {
+        (other, &Formula::Int(limit)) => (other, 2 * limit, false),
+        (&Formula::Int(limit), other) => (other, 2 * limit, true),
+        _ => return None,
+    };
+    Some((other, limit, move |value: i64| {
+        comparison.holds(Some(if is_turned { limit.cmp(&value) } else { value.cmp(&limit) }))
+    }))
+}
+
+/// A term of each type: unbound, atom, integer, float, string, compound.
+fn types(test: TypeTest) -> u8 {
+    match test {
+        TypeTest::Var => 0b00_0001,
+        TypeTest::Nonvar => 0b11_1110,
+        TypeTest::Atom => 0b00_0010,
+        TypeTest::Integer => 0b00_0100,
+        TypeTest::Float => 0b00_1000,
+        TypeTest::Number => 0b00_1100,
+        TypeTest::Atomic => 0b01_1110,
+        TypeTest::Compound => 0b10_0000,
+        TypeTest::Callable => 0b10_0010,
+    }
+}
+
+fn type_of(key: Key) -> TypeTest {
+    match key {
+        Key::Compound(_) => TypeTest::Compound,
+        Key::Constant(constant) if constant.is_atom() => TypeTest::Atom,
+        Key::Constant(constant) => {
+            if Term::is_small_int(constant) {
+                TypeTest::Integer
+            } else {
+                TypeTest::Float
+            }
+        }
+    }
+}
+
+fn contradicts(shown: &Fact, need: &Finding) -> bool {
+    let is_pair = |a: &Expr, b: &Expr, c: &Expr, d: &Expr| (a, b) == (c, d) || (a, b) == (d, c);
+    match (shown, &need.fact) {
+        (Fact::Key(a, first), Fact::Key(b, second)) => a == b && first != second,
+        (Fact::Key(a, key), Fact::Type(b, test)) => a == b && types(type_of(*key)) & types(*test) == 0,
+        // An unbound variable can still take any key, and any type once something has been bound.
+        (Fact::Type(a, test), Fact::Key(b, key)) => {
+            a == b && *test != TypeTest::Var && types(*test) & types(type_of(*key)) == 0
+        }
+        (Fact::Type(a, first), Fact::Type(b, second)) => {
+            a == b && !(*first == TypeTest::Var && need.after_binding) && types(*first) & types(*second) == 0
+        }
+        (Fact::Compare(first, a, b), Fact::Compare(second, c, d)) => {
+            are_contrary((*first, a, b), (*second, c, d))
+                || bound(*first, a, b).zip(bound(*second, c, d)).is_some_and(|((a, m, first), (b, n, second))| {
+                    a == b && ![m - 1, m, m + 1, n - 1, n, n + 1].into_iter().any(|value| first(value) && second(value))
+                })
+        }
+        (Fact::Order(Comparison::Equal, a, b) | Fact::Same(a, b), Fact::Order(second, c, d)) => {
+            are_contrary((Comparison::Equal, a, b), (*second, c, d))
+        }
+        (Fact::Order(first, a, b), Fact::Order(second, c, d)) => {
+            !need.after_binding && are_contrary((*first, a, b), (*second, c, d))
+        }
+        (Fact::Order(Comparison::Equal, a, b) | Fact::Same(a, b), Fact::Apart(c, d))
+        | (Fact::Apart(a, b), Fact::Order(Comparison::Equal, c, d) | Fact::Same(c, d)) => is_pair(a, b, c, d),
+        _ => false,
+    }
+}

@@ -1,0 +1,315 @@
+//! Mode and determinism inference.
+//!
+//! A *procedure* is a predicate in one mode. Starting from the roots, each procedure's clauses are walked ([`walk`]) to
+//! give its moded form and a [`Summary`], and each call met on the way asks for a procedure of its own. Whenever a
+//! summary changes, the callers are walked again. This ends because a predicate has finitely many modes, and because
+//! summaries and entry beliefs start at their best and only ever get worse.
+//!
+//! Two kinds of conclusion must be told apart. That an argument is an *output*, and that code cannot fail, bind or
+//! succeed, is proved. Everything else is a [`Belief`], which the generated code checks.
+
+mod builtins;
+mod calls;
+mod exclusion;
+mod graph;
+mod numbers;
+mod plan;
+mod state;
+mod walk;
+
+use std::collections::BTreeSet;
+use std::ops::Index;
+
+pub(crate) use graph::Graph;
+pub(crate) use numbers::{Numeric, Operation};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Level;
+use crate::ir::{Belief, Callee, Choice, Effects, ProcedureId, Reason};
+use crate::program::{PredicateIndex, Program};
+
+/// The most procedures that are ever tried for one predicate.
+const MAX_TRIED: usize = 48;
+
+/// How a procedure takes an argument.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+pub(crate) enum Mode {
+    /// Believed to be ground.
+    Ground,
+    /// Believed to be bound.
+    Bound,
+    /// Known to be a new variable that nothing else refers to.
+    Out,
+    Any,
+}
+
+/// An argument at a call: a belief, or none for a new and unshared variable.
+pub(crate) type Argument = Option<Belief>;
+
+impl Mode {
+    fn of(argument: Argument) -> Mode {
+        match argument {
+            None => Mode::Out,
+            Some(Belief::Int | Belief::Float | Belief::Ground) => Mode::Ground,
+            Some(Belief::Spine | Belief::Bound) => Mode::Bound,
+            Some(Belief::Any) => Mode::Any,
+        }
+    }
+}
+
+/// What tells one procedure from another.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub(crate) struct Signature {
+    pub(crate) predicate: PredicateIndex,
+    pub(crate) modes: Vec<Mode>,
+    /// Whether its callers cut all solutions but the first.
+    pub(crate) first: bool,
+}
+
+/// What a caller needs to know of a procedure.
+#[derive(Clone, PartialEq, Default, Debug)]
+pub(crate) struct Summary {
+    /// What is believed of each argument after success; none if it cannot succeed.
+    pub(crate) exit: Option<Vec<Belief>>,
+    pub(crate) effects: Effects,
+}
+
+/// What walking a procedure's clauses gives.
+#[derive(Debug)]
+pub(crate) struct Body {
+    pub(crate) clauses: Choice,
+    /// The procedures that it calls by name, through built-ins such as `catch/3`.
+    pub(crate) by_name: Vec<ProcedureId>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Procedure {
+    pub(crate) signature: Signature,
+    /// What is believed of each input on entry.
+    pub(crate) entry: Vec<Belief>,
+    pub(crate) summary: Summary,
+    pub(crate) body: Body,
+}
+
+impl Procedure {
+    pub(crate) fn is_direct(&self) -> bool {
+        self.summary.effects.blocks.is_none()
+    }
+
+    /// The positions of its inputs, and then of its outputs.
+    pub(crate) fn positions(&self) -> (Vec<usize>, Vec<usize>) {
+        (0..self.entry.len()).partition(|&position| self.signature.modes[position] != Mode::Out)
+    }
+
+    /// The procedures that its code calls.
+    pub(crate) fn callees(&self) -> Vec<ProcedureId> {
+        self.body.callees()
+    }
+}
+
+impl Body {
+    fn callees(&self) -> Vec<ProcedureId> {
+        let mut callees = Vec::new();
+        self.clauses.for_each_call(&mut |call| {
+            if let Callee::Procedure(id) = call.callee {
+                callees.push(id);
+            }
+        });
+        callees
+    }
+}
+
+/// The procedures that the roots reach.
+pub(crate) struct Analysis {
+    procedures: FxHashMap<ProcedureId, Procedure>,
+    /// Those procedures, by predicate.
+    pub(crate) order: Vec<ProcedureId>,
+    /// The procedure for each root, in the order given.
+    pub(crate) roots: Vec<ProcedureId>,
+}
+
+impl Index<ProcedureId> for Analysis {
+    type Output = Procedure;
+
+    fn index(&self, id: ProcedureId) -> &Procedure {
+        &self.procedures[&id]
+    }
+}
+
+/// A call from outside the compiled code.
+#[derive(Clone, Debug)]
+pub(crate) struct Root {
+    pub(crate) predicate: PredicateIndex,
+    pub(crate) arguments: Vec<Argument>,
+}
+
+/// A procedure while the fixpoint is being sought.
+struct Pending {
+    signature: Signature,
+    entry: Vec<Belief>,
+    summary: Summary,
+    body: Option<Body>,
+    callers: BTreeSet<ProcedureId>,
+}
+
+struct Solver<'a> {
+    program: &'a Program,
+    level: Level,
+    /// For each predicate, a mask of the positions at which it takes anything, so that it needs fewer procedures.
+    blurred: &'a [u64],
+    procedures: Vec<Pending>,
+    ids: FxHashMap<Signature, ProcedureId>,
+    tried: Vec<usize>,
+    /// The procedures to walk again. The newest goes first, so callees tend to settle before their callers.
+    stale: BTreeSet<ProcedureId>,
+}
+
+pub(crate) fn analyse(program: &Program, roots: &[Root], level: Level) -> Analysis {
+    let mut blurred = vec![if level == Level::Blocks { u64::MAX } else { 0 }; program.predicates.len()];
+    // Each procedure costs rustc's time, so the larger the program, the fewer a predicate may have.
+    let most = match program.predicates.iter().map(|predicate| predicate.clauses.len()).sum() {
+        0..=400_usize => 6,
+        401..=1500 => 3,
+        _ => 2,
+    };
+    loop {
+        let analysis = Solver::new(program, level, &blurred).solve(roots);
+        let mut settled = true;
+        for group in
+            analysis.order.chunk_by(|&a, &b| analysis[a].signature.predicate == analysis[b].signature.predicate)
+        {
+            let mask = &mut blurred[analysis[group[0]].signature.predicate.0];
+            let modes: Vec<&[Mode]> = group.iter().map(|&id| &analysis[id].signature.modes[..]).collect();
+            settled &= !blur(&modes, most, mask);
+        }
+        if settled {
+            return analysis;
+        }
+    }
+}
+
+/// Adds positions to `mask` until no more than `most` of `modes` differ outside it. Says whether it added any.
+fn blur(modes: &[&[Mode]], most: usize, mask: &mut u64) -> bool {
+    let distinct = |mask: u64| {
+        let seen = |modes: &[Mode]| (0..modes.len()).filter(|&at| mask >> at & 1 == 0).map(|at| modes[at]).collect();
+        modes.iter().map(|&modes| seen(modes)).collect::<FxHashSet<Vec<Mode>>>().len()
+    };
+    let before = *mask;
+    while distinct(*mask) > most {
+        let varying =
+            (0..modes[0].len()).filter(|&at| *mask >> at & 1 == 0 && modes.iter().any(|row| row[at] != modes[0][at]));
+        // Of equally good positions the last goes, as the first ones are those that clauses tend to switch on.
+        *mask |=
+            1 << varying.rev().min_by_key(|at| distinct(*mask | 1 << at)).expect("modes that differ do so somewhere");
+    }
+    *mask != before
+}
+
+impl<'a> Solver<'a> {
+    fn new(program: &'a Program, level: Level, blurred: &'a [u64]) -> Solver<'a> {
+        let (procedures, ids, stale) = Default::default();
+        Solver { program, level, blurred, procedures, ids, tried: vec![0; blurred.len()], stale }
+    }
+
+    fn solve(mut self, roots: &[Root]) -> Analysis {
+        let roots: Vec<_> =
+            roots.iter().map(|root| self.request(root.predicate, &root.arguments, false, None)).collect();
+        while let Some(id) = self.stale.pop_last().or_else(|| self.revive_endless()) {
+            let (body, found) = walk::procedure(&mut self, id);
+            let pending = &mut self.procedures[id.0];
+            let exit = match (&pending.summary.exit, found.exit) {
+                (Some(old), Some(new)) => Some(old.iter().zip(new).map(|(old, new)| old.join(new)).collect()),
+                (old, new) => new.or_else(|| old.clone()),
+            };
+            let summary = Summary { exit, effects: pending.summary.effects.or(found.effects) };
+            if summary != pending.summary {
+                self.stale.extend(&pending.callers);
+            }
+            (pending.summary, pending.body) = (summary, Some(body));
+        }
+        self.into_analysis(roots)
+    }
+
+    /// Lets procedures that recurse without end count as succeeding. Otherwise the goals after their calls would be
+    /// dropped, and with them the memory that such a program is to run out of. Returns a procedure to walk again.
+    fn revive_endless(&mut self) -> Option<ProcedureId> {
+        let never: Vec<bool> = self.procedures.iter().map(|pending| pending.summary.exit.is_none()).collect();
+        for (index, pending) in self.procedures.iter_mut().enumerate().filter(|&(index, _)| never[index]) {
+            // Every cycle has a call that does not go to a newer procedure.
+            let callees = pending.body.iter().flat_map(Body::callees);
+            if callees.into_iter().any(|callee| callee.0 <= index && never[callee.0]) {
+                pending.summary.exit = Some(pending.entry.iter().map(|&belief| belief.min(Belief::Ground)).collect());
+                self.stale.extend(&pending.callers);
+            }
+        }
+        self.stale.pop_last()
+    }
+
+    /// The procedure for a call. `caller` will be walked again if its summary changes.
+    fn request(
+        &mut self,
+        predicate: PredicateIndex,
+        arguments: &[Argument],
+        first: bool,
+        caller: Option<ProcedureId>,
+    ) -> ProcedureId {
+        let blur = |mask: u64| -> Vec<Argument> {
+            (0..)
+                .zip(arguments)
+                .map(|(at, &argument)| if mask >> at & 1 == 1 { Some(Belief::Any) } else { argument })
+                .collect()
+        };
+        let signature = |arguments: &[Argument]| Signature {
+            predicate,
+            modes: arguments.iter().copied().map(Mode::of).collect(),
+            first,
+        };
+        let mut arguments = blur(self.blurred[predicate.0]);
+        if self.tried[predicate.0] >= MAX_TRIED && !self.ids.contains_key(&signature(&arguments)) {
+            arguments = blur(u64::MAX);
+        }
+        let entry: Vec<Belief> = arguments.iter().map(|argument| argument.unwrap_or(Belief::Any)).collect();
+        let id = *self.ids.entry(signature(&arguments)).or_insert_with_key(|signature| {
+            let effects =
+                Effects { blocks: (self.level == Level::Blocks).then_some(Reason::Level), ..Effects::default() };
+            let (id, summary) = (ProcedureId(self.procedures.len()), Summary { exit: None, effects });
+            self.procedures.push(Pending {
+                signature: signature.clone(),
+                entry: entry.clone(),
+                summary,
+                body: None,
+                callers: BTreeSet::new(),
+            });
+            self.tried[predicate.0] += 1;
+            self.stale.insert(id);
+            id
+        });
+        let pending = &mut self.procedures[id.0];
+        pending.callers.extend(caller);
+        for (known, new) in pending.entry.iter_mut().zip(entry).filter(|(known, new)| known.join(*new) != **known) {
+            *known = known.join(new);
+            self.stale.insert(id);
+        }
+        id
+    }
+
+    /// Drops the procedures that only an earlier, more hopeful walk asked for.
+    fn into_analysis(mut self, roots: Vec<ProcedureId>) -> Analysis {
+        let (mut procedures, mut waiting) = (FxHashMap::<ProcedureId, Procedure>::default(), roots.clone());
+        while let Some(id) = waiting.pop() {
+            let pending = &mut self.procedures[id.0];
+            let Some(body) = pending.body.take() else { continue };
+            let (signature, entry, summary) =
+                (pending.signature.clone(), pending.entry.clone(), pending.summary.clone());
+            let procedure = Procedure { signature, entry, summary, body };
+            waiting.extend(procedure.callees().iter().chain(&procedure.body.by_name));
+            procedures.insert(id, procedure);
+        }
+        let mut order: Vec<ProcedureId> = procedures.keys().copied().collect();
+        order.sort_by_key(|id| {
+            let signature = &procedures[id].signature;
+            (signature.predicate, &signature.modes, signature.first)
+        });
+        Analysis { procedures, order, roots }
+    }
+}

@@ -1,0 +1,117 @@
+//! Which arithmetic keeps to machine integers and floats.
+
+use ferrolog_runtime::form::Var;
+use ferrolog_runtime::number::{Binary, Unary};
+
+use crate::ir::{Belief, Formula};
+
+/// A kind of number that fits a register.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(crate) enum Numeric {
+    Int,
+    Float,
+}
+
+/// How a function is quickly applied to operands of known kinds.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Operation {
+    /// From integers to an integer.
+    OnInts,
+    /// From floats to a float, after integer operands have been converted.
+    OnFloats,
+    /// From a float to an integer.
+    Rounding,
+    /// From an integer to itself.
+    Identity,
+    /// `/` of integers, if they divide exactly.
+    ExactQuotient,
+}
+
+impl Operation {
+    pub(crate) fn unary(function: Unary, operand: Numeric, iso: bool) -> Option<Operation> {
+        let rounds =
+            matches!(function, Unary::Truncate | Unary::Floor | Unary::Ceiling | Unary::Round | Unary::Integer);
+        match (function, operand) {
+            (_, Numeric::Int) if function.keeps_ints() => Some(Operation::OnInts),
+            (_, Numeric::Int) if rounds => (!iso).then_some(Operation::Identity),
+            (_, Numeric::Float) if rounds => Some(Operation::Rounding),
+            (Unary::FloatIntegerPart | Unary::FloatFractionalPart, Numeric::Int) => None,
+            _ => function.keeps_floats().then_some(Operation::OnFloats),
+        }
+    }
+
+    /// The operation, and the function that it applies.
+    pub(crate) fn binary(function: Binary, operands: [Numeric; 2], iso: bool) -> Option<(Operation, Binary)> {
+        let operation = match (function, operands) {
+            (_, [Numeric::Int, Numeric::Int]) if function.keeps_ints() => Operation::OnInts,
+            (Binary::Divide, [Numeric::Int, Numeric::Int]) if !iso => Operation::ExactQuotient,
+            (Binary::Power, [Numeric::Int, Numeric::Int]) => {
+                return (!iso).then_some((Operation::OnInts, Binary::Caret));
+            }
+            (_, [Numeric::Float, Numeric::Float]) if function.keeps_floats() => Operation::OnFloats,
+            (Binary::Add | Binary::Sub | Binary::Mul | Binary::Divide, _) => Operation::OnFloats,
+            (Binary::Power | Binary::Caret, [Numeric::Float, Numeric::Int]) => Operation::OnFloats,
+            _ => return None,
+        };
+        Some((operation, function))
+    }
+
+    pub(crate) fn result(self) -> Numeric {
+        if self == Operation::OnFloats { Numeric::Float } else { Numeric::Int }
+    }
+}
+
+impl Numeric {
+    /// The kind that a belief names, or else `unknown`.
+    pub(crate) fn of(belief: Belief, unknown: Numeric) -> Numeric {
+        match belief {
+            Belief::Int => Numeric::Int,
+            Belief::Float => Numeric::Float,
+            Belief::Ground | Belief::Spine | Belief::Bound | Belief::Any => unknown,
+        }
+    }
+}
+
+impl Formula {
+    /// The kind of number that the quick path gives if it takes each variable of unknown kind to be `unknown`.
+    fn numeric(&self, unknown: Numeric, iso: bool) -> Option<Numeric> {
+        self.numeric_by(&|_, belief| Some(Numeric::of(belief, unknown)), iso)
+    }
+
+    /// The kind of number that the quick path gives, if there is one for variables of these kinds.
+    pub(crate) fn numeric_by(&self, kind: &impl Fn(Var, Belief) -> Option<Numeric>, iso: bool) -> Option<Numeric> {
+        Some(match self {
+            Formula::Var(var, belief) => kind(*var, *belief)?,
+            Formula::Int(_) => Numeric::Int,
+            Formula::Float(_) => Numeric::Float,
+            Formula::Unary(function, operand) => {
+                Operation::unary(*function, operand.numeric_by(kind, iso)?, iso)?.result()
+            }
+            Formula::Binary(function, operands) => {
+                let kinds = [operands[0].numeric_by(kind, iso)?, operands[1].numeric_by(kind, iso)?];
+                Operation::binary(*function, kinds, iso)?.0.result()
+            }
+        })
+    }
+
+    /// What to believe of the value.
+    pub(super) fn belief(&self, uses_floats: bool, iso: bool) -> Belief {
+        let guesses = [Numeric::Int, if uses_floats { Numeric::Float } else { Numeric::Int }];
+        let kinds = guesses.into_iter().filter_map(|unknown| self.numeric(unknown, iso));
+        let beliefs = kinds.map(|kind| match kind {
+            Numeric::Int if self.has_quotient() => Belief::Ground,
+            Numeric::Int => Belief::Int,
+            Numeric::Float => Belief::Float,
+        });
+        beliefs.reduce(Belief::join).unwrap_or(Belief::Ground)
+    }
+
+    /// Whether the value may be a float because integers do not divide exactly.
+    fn has_quotient(&self) -> bool {
+        match self {
+            Formula::Binary(Binary::Divide, _) => true,
+            Formula::Unary(function, _) if !function.keeps_floats() => false,
+            _ => self.operands().iter().any(Formula::has_quotient),
+        }
+    }
+}

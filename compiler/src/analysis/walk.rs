@@ -1,0 +1,368 @@
+//! One walk over a procedure's clauses: from core form to moded form.
+//!
+//! ```text
+//! append([X|Xs], Ys, [X|Zs]) :- append(Xs, Ys, Zs).     as append(ground, ground, out)
+//!
+//! match A against [X|Xs], read only;  call append(Xs, B) -> Zs;  build C = [X|Zs]
+//! ```
+//!
+//! Goals keep their order. Only the unifications of a head, whose order nothing can see, are sorted so that tests come
+//! before bindings.
+
+use ferrolog_runtime::arithmetic::Comparison;
+use ferrolog_runtime::database::Place;
+use ferrolog_runtime::form::{self, Arithmetic, Expr, TypeTest, Var};
+use rustc_hash::FxHashSet;
+
+use super::plan::{self, Branch};
+use super::state::{Slot, State, Vars};
+use super::{Body, Mode, Solver, Summary};
+use crate::ir::{Belief, Formula, Goal, ProcedureId};
+use crate::program::{Clause, Predicate, clause_barrier, parameter};
+
+/// A last call is copied into the branches of the conditional before it if there are no more than this.
+const MAX_COPIED_CALLS: usize = 6;
+/// A first argument is believed bound if at least this many clauses each commit on a key of their own in it.
+const MIN_COMMITTED_KEYS: usize = 6;
+
+pub(super) struct Walker<'a, 'p> {
+    pub(super) solver: &'a mut Solver<'p>,
+    pub(super) id: ProcedureId,
+    pub(super) predicate: &'p Predicate,
+    pub(super) by_name: Vec<ProcedureId>,
+    /// The clause being walked.
+    pub(super) place: Option<Place>,
+    /// What was believed of the template of the latest `findall/3`.
+    pub(super) collected: Belief,
+    next_var: u32,
+}
+
+/// Where a conjunction stands.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    /// What its cuts go back to.
+    barrier: Var,
+    /// Whether all its solutions but the first will be cut.
+    first: bool,
+    /// Whether nothing follows it in the clause.
+    last: bool,
+    /// The variables that the goals after it need.
+    later: &'a Vars,
+}
+
+/// One way through a choice.
+struct Way {
+    goals: Vec<Goal>,
+    /// The state at its end; none if that cannot be reached.
+    end: Option<State>,
+}
+
+pub(super) fn procedure(solver: &mut Solver<'_>, id: ProcedureId) -> (Body, Summary) {
+    let pending = &solver.procedures[id.0];
+    let (signature, mut entry) = (pending.signature.clone(), pending.entry.clone());
+    let predicate = &solver.program[signature.predicate];
+    if signature.modes.first() == Some(&Mode::Any) && commits_on_first_argument(predicate) {
+        entry[0] = Belief::Bound;
+    }
+    let mut walker =
+        Walker { solver, id, predicate, by_name: Vec::new(), place: None, collected: Belief::Any, next_var: 0 };
+    let (mut branches, mut exit) = (Vec::new(), None::<Vec<Belief>>);
+    for clause in &predicate.clauses {
+        let (branch, end) = walker.clause(clause, &signature.modes, &entry, signature.first);
+        if let Some(end) = end {
+            let beliefs = (0..entry.len()).map(|position| end.belief(&Expr::Var(parameter(position))));
+            exit =
+                Some(beliefs.enumerate().map(|(at, new)| exit.as_ref().map_or(new, |old| old[at].join(new))).collect());
+        }
+        if let Some(belief) = committed_if_unbound(&branch.goals).and_then(|var| entry.get_mut(var.0 as usize)) {
+            *belief = Belief::Bound.min(*belief);
+        }
+        branches.push(branch);
+    }
+    let clauses = plan::choice(clause_barrier(entry.len()), branches, Vec::new(), signature.first, true);
+    let effects = clauses.effects;
+    (Body { clauses, by_name: walker.by_name }, Summary { exit, effects })
+}
+
+/// Whether a call with an unbound first argument would only ever reach the first of many clauses.
+fn commits_on_first_argument(predicate: &Predicate) -> bool {
+    let keyed = || predicate.clauses.iter().filter_map(|clause| Some((clause.head[0].key()?, clause)));
+    keyed().all(|(_, clause)| clause.body.contains(&form::Goal::Cut))
+        && keyed().map(|(key, _)| key).collect::<FxHashSet<_>>().len() >= MIN_COMMITTED_KEYS
+}
+
+/// The variable that is bound in all later alternatives, if this one starts with `var(X), !`.
+fn committed_if_unbound(goals: &[Goal]) -> Option<Var> {
+    if let [Goal::Test(TypeTest::Var, var), Goal::Cut(_), ..] = goals { Some(*var) } else { None }
+}
+
+/// The number of ways through a goal that end in a unification, which may be one that makes an output.
+fn ways_that_unify(goal: &form::Goal) -> Option<usize> {
+    let branches = goal.branches();
+    let branches =
+        branches.get(usize::from(matches!(goal, form::Goal::If(_)))..).filter(|branches| !branches.is_empty())?;
+    let unifies = branches.iter().copied().flatten().any(|goal| matches!(goal, form::Goal::Unify(..)));
+    unifies.then(|| branches.iter().map(|branch| branch.last().and_then(ways_that_unify).unwrap_or(1)).sum())
+}
+
+impl Walker<'_, '_> {
+    pub(super) fn temporary(&mut self) -> Var {
+        self.next_var += 1;
+        Var(self.next_var - 1)
+    }
+
+    pub(super) fn unify(&mut self, left: &Expr, right: &Expr, state: &mut State, out: &mut Vec<Goal>) {
+        state.unify(left, right, || self.temporary(), out);
+    }
+
+    /// The variable for a goal to put its result in, and the term to unify it with afterwards unless it is that term.
+    pub(super) fn result<'e>(&mut self, term: &'e Expr, belief: Belief, state: &mut State) -> (Var, Option<&'e Expr>) {
+        let (var, term) = state.fresh(term).map_or_else(|| (self.temporary(), Some(term)), |var| (var, None));
+        state.know(var, belief);
+        (var, term)
+    }
+
+    fn clause(&mut self, clause: &Clause, modes: &[Mode], entry: &[Belief], first: bool) -> (Branch, Option<State>) {
+        (self.place, self.next_var) = (clause.place, clause.names.len() as u32);
+        let (mut state, mut goals) = (State::default(), Vec::new());
+        let (mut inputs, outputs): (Vec<usize>, Vec<usize>) = (0..modes.len()).partition(|&at| modes[at] != Mode::Out);
+        inputs.iter().for_each(|&position| state.know(parameter(position), entry[position]));
+        inputs.sort_by_key(|&position| entry[position].max(Belief::Ground));
+        for &position in &inputs {
+            self.unify(&Expr::Var(parameter(position)), &clause.head[position], &mut state, &mut goals);
+        }
+        let head = goals.len();
+        outputs.iter().for_each(|&at| state.set(parameter(at), Slot::Pending(clause.head[at].clone().into())));
+
+        let later = outputs.into_iter().map(parameter).collect();
+        let context = Context { barrier: clause_barrier(modes.len()), first, last: true, later: &later };
+        let mut end = self.conjunction(&clause.body.iter().collect::<Vec<_>>(), state, context, &mut goals);
+        end.iter_mut().for_each(|end| later.iter().for_each(|&output| end.define(output, &mut goals)));
+        (Branch { goals, head, place: clause.place }, end)
+    }
+
+    /// Returns the state after the goals, unless they cannot all succeed.
+    fn conjunction(
+        &mut self,
+        goals: &[&form::Goal],
+        mut state: State,
+        context: Context<'_>,
+        out: &mut Vec<Goal>,
+    ) -> Option<State> {
+        for (index, &goal) in goals.iter().enumerate() {
+            let rest = &goals[index + 1..];
+            let first = rest.first().map_or(context.first, |next| **next == form::Goal::Cut);
+            match goal {
+                form::Goal::Unify(left, right) => self.unify(left, right, &mut state, out),
+                form::Goal::Is(result, value) => self.is(result, value, &mut state, out),
+                form::Goal::Compare(comparison, left, right) => {
+                    let [left, right] = [left, right].map(|side| self.formula(side, &mut state, out));
+                    out.push(Goal::Compare(*comparison, left, right));
+                }
+                form::Goal::Identical(same, left, right) => {
+                    let comparison = if *same { Comparison::Equal } else { Comparison::Unequal };
+                    Walker::order(comparison, &[left.clone(), right.clone()], &mut state, out);
+                }
+                form::Goal::Test(test, term) => self.test(*test, term, &mut state, out)?,
+                form::Goal::Call(module, functor, arguments) => {
+                    self.call((*module, *functor), arguments, first, &mut state, out)?;
+                }
+                form::Goal::Cut => out.push(Goal::Cut(context.barrier)),
+                form::Goal::Fail => {
+                    out.push(Goal::Fail);
+                    return None;
+                }
+                form::Goal::Barrier(_) => unreachable!("a clause with a barrier goal is interpreted"),
+                form::Goal::Or(_) | form::Goal::If(_) => {
+                    // With the last call inside each branch, what a branch leaves unbound can be that call's output.
+                    let is_copied = matches!(rest, [form::Goal::Call(..)])
+                        && context.last
+                        && ways_that_unify(goal).is_some_and(|ways| ways <= MAX_COPIED_CALLS);
+                    if is_copied {
+                        return self.choice(goal, rest, state, context, out);
+                    }
+                    let mut later = context.later.clone();
+                    rest.iter().for_each(|goal| goal.for_each_var(&mut |var| _ = later.insert(var)));
+                    let inner = Context { first, last: context.last && rest.is_empty(), later: &later, ..context };
+                    state = self.choice(goal, &[], state, inner, out)?;
+                }
+            }
+        }
+        Some(state)
+    }
+
+    fn is(&mut self, result: &Expr, value: &Arithmetic, state: &mut State, out: &mut Vec<Goal>) {
+        let formula = self.formula(value, state, out);
+        let program = self.solver.program;
+        let (var, term) = self.result(result, formula.belief(program.uses_floats, program.iso), state);
+        out.push(Goal::Is(var, formula));
+        term.inspect(|term| self.unify(term, &Expr::Var(var), state, out));
+    }
+
+    fn formula(&mut self, expression: &Arithmetic, state: &mut State, out: &mut Vec<Goal>) -> Formula {
+        match expression {
+            Arithmetic::Leaf(leaf) => match state.substitute(leaf, out) {
+                Expr::Atomic(constant) if constant.is_small_int() => Formula::Int(constant.int_value()),
+                constant if self.solver.program.floats.contains_key(&constant) => {
+                    Formula::Float(self.solver.program.floats[&constant])
+                }
+                leaf => {
+                    let var = state.variable(&leaf, || self.temporary(), out);
+                    let belief = state.belief(&Expr::Var(var));
+                    state.learn(&Expr::Var(var), Belief::Ground);
+                    Formula::Var(var, belief)
+                }
+            },
+            Arithmetic::Unary(function, operand) => Formula::Unary(*function, self.formula(operand, state, out).into()),
+            Arithmetic::Binary(function, operands) => {
+                Formula::Binary(*function, operands.each_ref().map(|operand| self.formula(operand, state, out)).into())
+            }
+        }
+    }
+
+    pub(super) fn order(comparison: Comparison, sides: &[Expr], state: &mut State, out: &mut Vec<Goal>) {
+        for var in sides.iter().filter_map(|side| state.fresh(side)).collect::<Vec<_>>() {
+            state.define(var, out);
+        }
+        let sides = state.values(sides, out);
+        if comparison == Comparison::Equal {
+            let belief = state.belief(&sides[0]).min(state.belief(&sides[1]));
+            sides.iter().for_each(|side| state.learn(side, belief));
+        }
+        out.push(Goal::Order(comparison, sides[0].clone(), sides[1].clone()));
+    }
+
+    /// Returns none if the test is bound to fail.
+    fn test(&mut self, test: TypeTest, term: &Expr, state: &mut State, out: &mut Vec<Goal>) -> Option<()> {
+        if state.fresh(term).is_some() {
+            out.extend((test != TypeTest::Var).then_some(Goal::Fail));
+            return (test == TypeTest::Var).then_some(());
+        }
+        let var = state.variable(term, || self.temporary(), out);
+        out.push(Goal::Test(test, var));
+        match test {
+            TypeTest::Var => state.know(var, Belief::Any),
+            TypeTest::Integer => state.know(var, Belief::Int),
+            TypeTest::Float => state.know(var, Belief::Float),
+            TypeTest::Atom | TypeTest::Number | TypeTest::Atomic => state.learn(&Expr::Var(var), Belief::Ground),
+            TypeTest::Nonvar | TypeTest::Compound | TypeTest::Callable => state.learn(&Expr::Var(var), Belief::Bound),
+        }
+        Some(())
+    }
+
+    /// Walks a disjunction or a conditional, with `tail` at the end of each branch.
+    fn choice(
+        &mut self,
+        goal: &form::Goal,
+        tail: &[&form::Goal],
+        mut state: State,
+        context: Context<'_>,
+        out: &mut Vec<Goal>,
+    ) -> Option<State> {
+        if self.predicate.mutates {
+            state.define_compounds(out);
+        }
+        let barrier = self.temporary();
+        let branch = |walker: &mut Self, goals: &[form::Goal], state: Option<State>, mut before: Vec<Goal>| {
+            let goals: Vec<&form::Goal> = goals.iter().chain(tail.iter().copied()).collect();
+            let end = state.and_then(|state| walker.conjunction(&goals, state, context, &mut before));
+            Way { goals: before, end }
+        };
+        let ways = match goal {
+            // The condition of a soft cut, alone: its cuts are local, and it keeps its solutions.
+            form::Goal::If(scope) if scope.soft => {
+                let (mut goals, condition) = (Vec::new(), scope.condition.iter().collect::<Vec<_>>());
+                let end = self.conjunction(
+                    &condition,
+                    state.clone(),
+                    Context { barrier, last: false, ..context },
+                    &mut goals,
+                );
+                vec![Way { goals, end }]
+            }
+            form::Goal::If(conditional) => {
+                let mut later = context.later.clone();
+                conditional
+                    .then
+                    .iter()
+                    .chain(tail.iter().copied())
+                    .for_each(|goal| goal.for_each_var(&mut |var| _ = later.insert(var)));
+                let (mut goals, passed) = self.condition(&conditional.condition, state.clone(), &later);
+                goals.extend(passed.is_some().then_some(Goal::Cut(barrier)));
+                let mut failed = state.clone();
+                committed_if_unbound(&goals).inspect(|&var| failed.learn(&Expr::Var(var), Belief::Bound));
+                // A condition that is known to hold leaves nothing to the other branch.
+                let otherwise = (goals.first() != Some(&Goal::Cut(barrier))).then_some(&conditional.otherwise);
+                let then = branch(self, &conditional.then, passed, goals);
+                [then].into_iter().chain(otherwise.map(|goals| branch(self, goals, Some(failed), Vec::new()))).collect()
+            }
+            _ => {
+                goal.branches().into_iter().map(|goals| branch(self, goals, Some(state.clone()), Vec::new())).collect()
+            }
+        };
+        self.join(barrier, ways, state, context, out)
+    }
+
+    fn condition(&mut self, goals: &[form::Goal], state: State, later: &Vars) -> (Vec<Goal>, Option<State>) {
+        let (barrier, mut out) = (self.temporary(), Vec::new());
+        let context = Context { barrier, first: true, last: false, later };
+        let end = self.conjunction(&goals.iter().collect::<Vec<_>>(), state.clone(), context, &mut out);
+        if !goals.iter().any(form::Goal::cuts) {
+            return (out, end);
+        }
+        let mut scope = Vec::new();
+        let end = self.join(barrier, vec![Way { goals: out, end }], state, context, &mut scope);
+        (scope, end)
+    }
+
+    /// Makes a choice of `ways`, which all began at `state`, and has them agree on the variables needed later.
+    fn join(
+        &mut self,
+        barrier: Var,
+        mut ways: Vec<Way>,
+        mut state: State,
+        context: Context<'_>,
+        out: &mut Vec<Goal>,
+    ) -> Option<State> {
+        let mut needed = context.later.clone();
+        state.close(&mut needed);
+        needed.retain(|&var| !matches!(state.slot(var), Slot::Known(..)));
+        // At the end of a clause the outputs are built inside, where a last call can leave a hole in them.
+        let mut defines: Vars = context.later.intersection(&needed).copied().filter(|_| context.last).collect();
+        loop {
+            for Way { goals, end } in &mut ways {
+                end.iter_mut().for_each(|end| defines.iter().for_each(|&var| end.define(var, goals)));
+            }
+            let ends = || ways.iter().filter_map(|way| way.end.as_ref());
+            let is_changed = |var: &Var| !context.last && ends().any(|end| end.slot(*var) != state.slot(*var));
+            let changed: Vec<Var> = needed.difference(&defines).copied().filter(is_changed).collect();
+            if changed.is_empty() {
+                break;
+            }
+            defines.extend(changed);
+        }
+        let ends: Vec<State> = ways.iter_mut().filter_map(|way| way.end.take()).collect();
+        let branches = ways.into_iter().map(|way| Branch { goals: way.goals, head: 0, place: self.place }).collect();
+        out.push(Goal::Choice(plan::choice(
+            barrier,
+            branches,
+            defines.iter().copied().collect(),
+            context.first,
+            false,
+        )));
+        if ends.is_empty() {
+            out.push(Goal::Unreachable);
+            return None;
+        }
+        for var in (0..self.next_var).map(Var) {
+            let shape = match state.slot(var) {
+                Slot::Known(_, shape) => shape.clone(),
+                _ if defines.contains(&var) => None,
+                _ => continue,
+            };
+            let beliefs = ends.iter().map(|end| end.belief(&Expr::Var(var)));
+            state.set(var, Slot::Known(beliefs.reduce(Belief::join).unwrap_or(Belief::Any), shape));
+        }
+        Some(state)
+    }
+}

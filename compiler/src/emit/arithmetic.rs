@@ -1,0 +1,194 @@
+//! The code for arithmetic: a chain of quick paths, each for one guess at the kinds of the operands, and then the
+//! general one.
+//!
+//! ```text
+//! let m1 = if let Some(n) = n.small() && let Some(value) = n.minus(small(1)) { value.term() }
+//!     else if let Some(value) = m.compute(formula::F0, [n]) { value } else { /* the interpreter raises the error */ };
+//! ```
+
+use ferrolog_runtime::arithmetic::Comparison;
+use ferrolog_runtime::form::Var;
+use ferrolog_runtime::number::Binary;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::function::Emitter;
+use super::goals::{operator, slow};
+use super::path::Path;
+use super::unit::{float, number};
+use crate::analysis::{Numeric, Operation};
+use crate::ir::Formula;
+
+/// The identifier of a variant of one of the runtime's enums.
+pub(crate) fn variant(value: impl std::fmt::Debug) -> Ident {
+    format_ident!("{}", format!("{value:?}"))
+}
+
+/// One quick path, as the conditions of an `if let` chain.
+struct QuickPath {
+    unknown: Numeric,
+    conditions: Vec<TokenStream>,
+    /// The variables that have been unpacked. Inside the chain each keeps its name.
+    unpacked: Vec<(Var, Numeric)>,
+}
+
+impl<'a> Emitter<'_, 'a> {
+    pub(super) fn is(&mut self, var: Var, formula: &Formula, path: &mut Path<'a>, code: &mut TokenStream) {
+        let value = self.chain(&[formula], path, code, None, |_, values| match &values[0] {
+            (value, Numeric::Int) => quote!(#value.term()),
+            (value, Numeric::Float) => quote!(m.float(#value)),
+        });
+        let ident = self.ident(var, path);
+        code.extend(quote!(let #ident = #value;));
+        path.define(var, ident, true);
+    }
+
+    pub(super) fn compare(
+        &mut self,
+        comparison: Comparison,
+        sides: [&Formula; 2],
+        path: &mut Path<'a>,
+        code: &mut TokenStream,
+    ) {
+        let holds = self.chain(&sides, path, code, Some(comparison), |quick, values| {
+            let is_mixed = values[0].1 != values[1].1;
+            let [left, right] = [0, 1].map(|side| match &values[side] {
+                (value, Numeric::Int) if is_mixed => quick.step(quote!(#value.exact_float())),
+                (value, _) => value.clone(),
+            });
+            let operator = operator(comparison);
+            quote!(#left #operator #right)
+        });
+        let fail = &path.fail;
+        code.extend(quote!(let holds = #holds; if !holds { #fail; }));
+    }
+
+    /// An expression that evaluates `formulas`. `finish` makes its value from theirs on a quick path.
+    fn chain(
+        &mut self,
+        formulas: &[&Formula],
+        path: &mut Path<'a>,
+        code: &mut TokenStream,
+        comparison: Option<Comparison>,
+        finish: impl Fn(&mut QuickPath, &[(TokenStream, Numeric)]) -> TokenStream,
+    ) -> TokenStream {
+        let (mut operands, mut has_unknown) = (Vec::new(), false);
+        for formula in formulas {
+            formula.for_each_leaf(&mut |var, belief| {
+                operands.extend((!operands.contains(&var)).then_some(var));
+                has_unknown |= Numeric::of(belief, Numeric::Int) != Numeric::of(belief, Numeric::Float);
+            });
+        }
+        operands.iter().for_each(|&var| _ = self.dereferenced(var, true, path, code));
+
+        let (program, mut chain) = (self.unit.program, TokenStream::new());
+        for unknown in [Numeric::Int].into_iter().chain((program.uses_floats && has_unknown).then_some(Numeric::Float))
+        {
+            let mut quick = QuickPath { unknown, conditions: Vec::new(), unpacked: Vec::new() };
+            let values: Option<Vec<_>> =
+                formulas.iter().map(|formula| quick.value(formula, program.iso, path)).collect();
+            let Some(value) = values.map(|values| finish(&mut quick, &values)) else { continue };
+            let conditions = quick.conditions;
+            if conditions.is_empty() {
+                return value;
+            }
+            chain.extend(quote!(if #(#conditions)&&* { #value } else));
+        }
+        let mut steps = Vec::new();
+        formulas.iter().for_each(|formula| postfix(formula, &operands, &mut steps));
+        let (steps, operands, slow) = (self.unit.formula(&steps), path.current(&operands), slow());
+        let general = match comparison.map(variant) {
+            Some(comparison) => quote!(m.decide(Comparison::#comparison, #steps, [#(#operands),*])),
+            None => quote!(m.compute(#steps, [#(#operands),*])),
+        };
+        quote!(#chain if let Some(value) = #general { value } else { #slow })
+    }
+}
+
+fn postfix(formula: &Formula, operands: &[Var], steps: &mut Vec<TokenStream>) {
+    formula.operands().iter().for_each(|operand| postfix(operand, operands, steps));
+    let (kind, value) = match formula {
+        Formula::Var(var, _) => {
+            let position = number(operands.iter().take_while(|&operand| operand != var).count());
+            (quote!(Operand), quote!(#position))
+        }
+        Formula::Int(value) => (quote!(Int), quote::ToTokens::into_token_stream(number(*value))),
+        Formula::Float(value) => (quote!(Float), float(*value)),
+        Formula::Unary(function, _) => {
+            let function = variant(function);
+            (quote!(Unary), quote!(Unary::#function))
+        }
+        Formula::Binary(function, _) => {
+            let function = variant(function);
+            (quote!(Binary), quote!(Binary::#function))
+        }
+    };
+    steps.push(quote!(Step::#kind(#value)));
+}
+
+impl QuickPath {
+    /// Adds a step that may decline, and returns its value.
+    fn step(&mut self, expression: TokenStream) -> TokenStream {
+        let ident = format_ident!("V{}", self.conditions.len());
+        self.conditions.push(quote!(let Some(#ident) = #expression));
+        quote!(#ident)
+    }
+
+    fn value(&mut self, formula: &Formula, iso: bool, path: &Path<'_>) -> Option<(TokenStream, Numeric)> {
+        let as_float = |(value, kind): &(TokenStream, Numeric)| {
+            if *kind == Numeric::Int { quote!(#value.float()) } else { value.clone() }
+        };
+        let (operation, expression) = match formula {
+            Formula::Var(var, belief) => return Some(self.unpack(*var, Numeric::of(*belief, self.unknown), path)),
+            Formula::Int(value) => {
+                let value = number(*value);
+                return Some((quote!(small(#value)), Numeric::Int));
+            }
+            Formula::Float(value) => return Some((float(*value), Numeric::Float)),
+            Formula::Unary(function, operand) => {
+                let operand = self.value(operand, iso, path)?;
+                let (operation, name, value) =
+                    (Operation::unary(*function, operand.1, iso)?, variant(function), &operand.0);
+                let converted = as_float(&operand);
+                (
+                    operation,
+                    match operation {
+                        Operation::OnInts => quote!(#value.unary(Unary::#name)),
+                        Operation::OnFloats => quote!(Unary::#name.on_floats(#converted)),
+                        Operation::Rounding => quote!(round_to_int(Unary::#name, #value).and_then(Small::new)),
+                        Operation::Identity | Operation::ExactQuotient => return Some(operand),
+                    },
+                )
+            }
+            Formula::Binary(function, operands) => {
+                let operands = [self.value(&operands[0], iso, path)?, self.value(&operands[1], iso, path)?];
+                let (operation, function) = Operation::binary(*function, [operands[0].1, operands[1].1], iso)?;
+                let (name, [(left, _), (right, _)]) = (variant(function), &operands);
+                let converted = operands.iter().map(as_float);
+                (
+                    operation,
+                    match (operation, function) {
+                        (Operation::OnFloats, _) => quote!(Binary::#name.on_floats(#(#converted),*)),
+                        (Operation::ExactQuotient, _) => quote!(#left.exact_quotient(#right)),
+                        (_, Binary::Add) => quote!(#left.plus(#right)),
+                        (_, Binary::Sub) => quote!(#left.minus(#right)),
+                        (_, Binary::Mul) => quote!(#left.times(#right)),
+                        _ => quote!(#left.binary(Binary::#name, #right)),
+                    },
+                )
+            }
+        };
+        Some((self.step(expression), operation.result()))
+    }
+
+    fn unpack(&mut self, var: Var, kind: Numeric, path: &Path<'_>) -> (TokenStream, Numeric) {
+        let ident = &path.locals[&var].current;
+        if let Some(&(_, kind)) = self.unpacked.iter().find(|(known, _)| *known == var) {
+            return (quote!(#ident), kind);
+        }
+        let method = if kind == Numeric::Int { quote!(small) } else { quote!(as_float) };
+        self.conditions.push(quote!(let Some(#ident) = #ident.#method()));
+        self.unpacked.push((var, kind));
+        (quote!(#ident), kind)
+    }
+}

@@ -1,0 +1,274 @@
+//! The code for a choice.
+//!
+//! One that pushes no choice point is a row of labelled blocks, each left by `break` if its guard fails, with a `match`
+//! around those that a switch tells apart. Any other is *spread*: each alternative is a function, so that backtracking
+//! can enter it.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use ferrolog_runtime::form::Var;
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use rustc_hash::FxHashMap;
+
+use super::function::Emitter;
+use super::path::{Exit, Level, Path, Stage};
+use crate::ir::{Access, Choice, Goal, Key, Switch};
+
+/// Fewer keyed alternatives than this are simply tried in turn.
+const MIN_MATCHED: usize = 4;
+
+/// The functions of a choice that pushes choice points.
+pub(super) struct Spread<'a> {
+    /// The path at the start of each, with the choice not yet begun.
+    start: Path<'a>,
+    level: Level<'a>,
+    /// The variables that each takes, and their identifiers followed by the slots.
+    vars: Vec<Var>,
+    parameters: Vec<Ident>,
+    functions: RefCell<FxHashMap<(Entry, bool), Ident>>,
+}
+
+/// A way into the later alternatives.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Entry {
+    Try(usize),
+    /// The first from this one on that the switch allows.
+    Select(usize),
+}
+
+/// The alternatives from `start` that have keys, up to the first that has none, grouped by key.
+fn keyed_run(choice: &Choice, start: usize) -> (Vec<(Key, Vec<usize>)>, usize) {
+    let (mut groups, mut end) = (Vec::<(Key, Vec<usize>)>::new(), start);
+    while let Some(key) = choice.alternatives.get(end).and_then(|alternative| alternative.key) {
+        match groups.iter_mut().find(|(known, _)| *known == key) {
+            Some((_, members)) => members.push(end),
+            None => groups.push((key, vec![end])),
+        }
+        end += 1;
+    }
+    (groups, end)
+}
+
+fn entry_at(choice: &Choice, index: usize) -> Entry {
+    if choice.alternatives[index].key.is_some() { Entry::Select(index) } else { Entry::Try(index) }
+}
+
+/// The path at the start of alternative `index`, before any checkpoint is taken.
+fn begin<'a>(level: &Level<'a>, index: usize, path: &Path<'a>) -> Path<'a> {
+    let mut path = path.clone();
+    let stage = Stage::Guarding { checkpoint: None, fail: path.fail.clone() };
+    path.levels.push(Level { index, stage, ..level.clone() });
+    path
+}
+
+impl<'a> Emitter<'_, 'a> {
+    /// The code for a choice, which never runs off its end. `after` are the goals that follow it.
+    pub(super) fn choice(&mut self, choice: &'a Choice, after: &'a [Goal], exit: Exit, path: Path<'a>) -> TokenStream {
+        let before = Rc::new(path.locals.keys().copied().collect());
+        let level = Level { choice, index: 0, stage: Stage::Committed, before, after, exit, spread: None };
+        if choice.pushes() { self.spread(level, path) } else { self.in_line(&level, path) }
+    }
+
+    fn in_line(&mut self, level: &Level<'a>, mut path: Path<'a>) -> TokenStream {
+        let (choice, mut code, mut index) = (level.choice, TokenStream::new(), 0);
+        while index < choice.alternatives.len() {
+            let (groups, end) = keyed_run(choice, index);
+            let Some(switch) = choice.switch.filter(|_| end > index) else {
+                code.extend(self.alternative(level, index, &path));
+                index += 1;
+                continue;
+            };
+            let start = begin(level, index, &path);
+            let value = self.bound(switch.var, |emitter| emitter.restart(0, &start), &mut path, &mut code);
+            if end - index < MIN_MATCHED {
+                code.extend((index..end).map(|index| self.alternative(level, index, &path)));
+            } else {
+                let arm = |(key, members): (Key, Vec<usize>)| {
+                    let key = self.unit.key(key);
+                    let members = members.into_iter().map(|index| self.alternative(level, index, &path));
+                    quote!(#key => { #(#members)* })
+                };
+                let arms = groups.into_iter().map(arm);
+                code.extend(quote!(match #value.switch_key() { #(#arms)* _ => {} }));
+            }
+            index = end;
+        }
+        if choice.alternatives.last().is_none_or(|last| last.guard > 0 || last.key.is_some()) {
+            let fail = &path.fail;
+            code.extend(quote!(#fail;));
+        }
+        code
+    }
+
+    /// The code for one alternative, which runs off its end if the guard fails.
+    fn alternative(&mut self, level: &Level<'a>, index: usize, path: &Path<'a>) -> TokenStream {
+        let (alternative, mut path) = (&level.choice.alternatives[index], begin(level, index, path));
+        if alternative.guard == 0 {
+            let goals = self.goals_from(0, path);
+            return if level.choice.alternatives.len() == 1 { goals } else { quote!({ #goals }) };
+        }
+        let label = if path.levels.len() == 1 { Emitter::clause_label(index) } else { self.label("branch") };
+        let checkpoint = alternative.guard_binds().then(|| self.temporary("checkpoint"));
+        let fail = std::mem::replace(&mut path.fail, quote!(break #label));
+        path.level_mut().stage = Stage::Guarding { checkpoint: checkpoint.clone(), fail };
+        let goals = self.goals_from(0, path);
+        match checkpoint {
+            Some(checkpoint) => quote!(let #checkpoint = m.checkpoint(); #label: { #goals } m.roll_back(#checkpoint);),
+            None => quote!(#label: { #goals }),
+        }
+    }
+
+    fn spread(&mut self, level: Level<'a>, mut path: Path<'a>) -> TokenStream {
+        let (choice, mut code) = (level.choice, TokenStream::new());
+        if let Some(switch) = choice.switch {
+            self.dereferenced(switch.var, false, &mut path, &mut code);
+        }
+        let vars = match path.levels.is_empty() {
+            true => self.inputs.clone(),
+            false => {
+                let mut inside = path.mentioned(level.after);
+                choice.goals().for_each(|goal| goal.for_each_var(&mut |var| _ = inside.insert(var)));
+                path.locals.keys().copied().filter(|var| inside.contains(var) || self.outputs.contains(var)).collect()
+            }
+        };
+        let (start, parameters) = self.carry(&vars, &path);
+        let arguments = [path.current(&vars), self.slot_idents()].concat();
+        let spread = Rc::new(Spread { start, level, vars, parameters, functions: RefCell::default() });
+        let first = self.function_for(&spread, entry_at(choice, 0), false);
+        // An alternative's code names later ones, whose own code is made here so that this need not recurse.
+        for index in 0..choice.alternatives.len() {
+            for entry in [Entry::Select(index), Entry::Try(index)] {
+                self.define_entry(&spread, entry);
+            }
+        }
+        quote!(#code return #first(m, #(#arguments),*);)
+    }
+
+    /// The function for an entry, or if `is_retry`, the block that backtracking enters it by.
+    fn function_for(&mut self, spread: &Spread<'a>, entry: Entry, is_retry: bool) -> Ident {
+        if let Some(name) = spread.functions.borrow().get(&(entry, is_retry)) {
+            return name.clone();
+        }
+        let name = self.helper_name(&match (entry, is_retry) {
+            (Entry::Try(index) | Entry::Select(index), true) => format!("retry{}", index + 1),
+            (Entry::Try(index), false) => format!("try{}", index + 1),
+            (Entry::Select(index), false) => format!("select{}", index + 1),
+        });
+        spread.functions.borrow_mut().insert((entry, is_retry), name.clone());
+        if is_retry {
+            let (function, parameters) = (self.function_for(spread, entry, false), &spread.parameters);
+            self.helpers.push(quote! {
+                fn #name(m: &mut Machine) -> Next { let [#(#parameters),*] = m.restore(); #function(m, #(#parameters),*) }
+            });
+        }
+        name
+    }
+
+    /// An expression that goes on at an entry, or fails if there is none.
+    fn enter(&mut self, spread: &Spread<'a>, entry: Option<Entry>) -> TokenStream {
+        let Some(entry) = entry else { return quote!(m.fail()) };
+        let (function, parameters) = (self.function_for(spread, entry, false), &spread.parameters);
+        quote!(#function(m, #(#parameters),*))
+    }
+
+    /// Makes the function for an entry, if any code has named it.
+    fn define_entry(&mut self, spread: &Rc<Spread<'a>>, entry: Entry) {
+        let Some(name) = spread.functions.borrow().get(&(entry, false)).cloned() else { return };
+        let level = Level { spread: Some(spread.clone()), ..spread.level.clone() };
+        let (choice, mut path) = (level.choice, spread.start.clone());
+        let body = match entry {
+            Entry::Select(index) => self.select(spread, index),
+            Entry::Try(index) => {
+                // Only a switch that has found the variable bound leads here.
+                if let (Some(Switch { var, access: Access::Read }), Some(_)) =
+                    (choice.switch, choice.alternatives[index].key)
+                {
+                    path.locals.entry(var).and_modify(|local| local.is_bound = true);
+                }
+                let code = self.alternative(&level, index, &path);
+                let later: Vec<usize> = (index + 1..choice.alternatives.len()).collect();
+                let next = (choice.alternatives[index].guard > 0)
+                    .then(|| self.by_successor(spread, index, &later, |emitter, entry| emitter.enter(spread, entry)));
+                quote!(#code #next)
+            }
+        };
+        let parameters = &spread.parameters;
+        self.helpers.push(quote!(fn #name(m: &mut Machine, #(#parameters: Term),*) -> Next { #body }));
+    }
+
+    fn select(&mut self, spread: &Spread<'a>, index: usize) -> TokenStream {
+        let (choice, start) = (spread.level.choice, &spread.start);
+        let Switch { var, access } = choice.switch.expect("keys come from a switch");
+        let ((groups, end), value) = (keyed_run(choice, index), &start.locals[&var].current);
+        let unbound = match access {
+            Access::Read => self.restart(0, &begin(&spread.level, index, start)),
+            Access::Write => self.enter(spread, Some(Entry::Try(index))),
+        };
+        let arms: Vec<TokenStream> = (groups.into_iter())
+            .map(|(key, members)| {
+                let (key, first) = (self.unit.key(key), self.enter(spread, Some(Entry::Try(members[0]))));
+                quote!(#key => #first,)
+            })
+            .collect();
+        let other = self.enter(spread, (end < choice.alternatives.len()).then_some(Entry::Try(end)));
+        quote!(match #value.switch_key() { #(#arms)* _ if #value.is_var() => #unbound, _ => #other, })
+    }
+
+    /// An expression that does `action` for the first of `candidates` that can follow alternative `index`.
+    fn by_successor(
+        &mut self,
+        spread: &Spread<'a>,
+        index: usize,
+        candidates: &[usize],
+        mut action: impl FnMut(&mut Self, Option<Entry>) -> TokenStream,
+    ) -> TokenStream {
+        let choice = spread.level.choice;
+        let key_of = |index: usize| choice.alternatives[index].key;
+        let (Some(switch), Some(&first)) = (choice.switch, candidates.first()) else {
+            return action(self, candidates.first().copied().map(Entry::Try));
+        };
+        let value = &spread.start.locals[&switch.var].current;
+        let Some(key) = key_of(index) else {
+            let Some(keys) = candidates.iter().map(|&index| key_of(index)).collect::<Option<Vec<Key>>>() else {
+                return action(self, Some(entry_at(choice, first)));
+            };
+            let mut seen = rustc_hash::FxHashSet::default();
+            let keys: Vec<TokenStream> =
+                keys.into_iter().filter(|&key| seen.insert(key)).map(|key| self.unit.key(key)).collect();
+            let (some, none) = (action(self, Some(Entry::Select(first))), action(self, None));
+            return quote!(if matches!(#value.switch_key(), #(#keys)|*) || #value.is_var() { #some } else { #none });
+        };
+        let next = candidates.iter().copied().find(|&index| key_of(index).is_none_or(|other| other == key));
+        let if_bound = action(self, next.map(Entry::Try));
+        if switch.access == Access::Read || next == Some(first) {
+            return if_bound;
+        }
+        let if_unbound = action(self, Some(Entry::Try(first)));
+        quote!(if #value.is_var() { #if_unbound } else { #if_bound })
+    }
+
+    /// Commits to the innermost alternative, or pushes a choice point for its rivals.
+    pub(super) fn pass_guard(&mut self, path: &mut Path<'a>) -> TokenStream {
+        let (level, alternative) = (path.level().clone(), path.level().alternative());
+        let Stage::Guarding { checkpoint, fail } = level.stage else { return TokenStream::new() };
+        let commit = checkpoint.as_ref().map(|checkpoint| quote!(m.commit(#checkpoint);)).unwrap_or_default();
+        path.fail = fail;
+        let Some(spread) = level.spread.filter(|_| !alternative.rivals.is_empty()) else {
+            path.level_mut().stage = Stage::Committed;
+            return commit;
+        };
+        path.level_mut().stage = Stage::Pushed;
+        let barriers = self.take_barriers(&alternative.goals[alternative.guard..], path);
+        let saved = [path.originals(&spread.vars), self.slot_idents()].concat();
+        let push = self.by_successor(&spread, level.index, &alternative.rivals, |emitter, entry| {
+            match (entry.map(|entry| emitter.function_for(&spread, entry, true)), &checkpoint) {
+                (Some(retry), Some(checkpoint)) => quote!(m.push_choice_at(#checkpoint, #retry, [#(#saved),*]);),
+                (Some(retry), None) => quote!(m.push_choice(#retry, [#(#saved),*]);),
+                (None, _) => commit.clone(),
+            }
+        });
+        quote!(#barriers #push)
+    }
+}

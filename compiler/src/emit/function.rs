@@ -1,0 +1,281 @@
+//! The Rust for one procedure: a direct function, or a family of blocks.
+//!
+//! | | Direct | Blocks |
+//! | --- | --- | --- |
+//! | An output is | returned | bound to a *slot*, a variable that the caller made |
+//! | Success | `return` | `m.proceed()` |
+//! | Failure | `Term::FAILED` | `m.fail()` |
+//! | A call that needs a continuation | cannot occur | pushes a frame, and ends the function |
+//! | A last call of itself | continues a `loop` | is a call |
+//!
+//! A direct loop that wraps an output in a constructor has a slot too: the hole that the next turn fills.
+
+use std::collections::BTreeMap;
+
+use ferrolog_runtime::form::{Expr, Var};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+use rustc_hash::FxHashMap;
+use syn::Lifetime;
+
+use super::names::{Scope, snake_case};
+use super::path::{Exit, Path};
+use super::unit::{Unit, number};
+use crate::analysis::Procedure;
+use crate::ir::ProcedureId;
+use crate::program::{Predicate, parameter};
+use crate::tail::Loop;
+
+pub(super) struct Emitter<'u, 'a> {
+    pub(super) unit: &'u mut Unit<'a>,
+    pub(super) id: ProcedureId,
+    pub(super) procedure: &'a Procedure,
+    predicate: &'a Predicate,
+    pub(super) inputs: Vec<Var>,
+    pub(super) outputs: Vec<Var>,
+    /// The slot of each output that has one.
+    pub(super) slots: Vec<Option<Ident>>,
+    /// How it loops, if it is direct and does.
+    pub(super) looping: Option<Loop>,
+    /// The functions beside its main one.
+    pub(super) helpers: Vec<TokenStream>,
+    /// The position in the image of its clauses for the interpreter.
+    pub(super) interpreted: Option<u32>,
+    /// The identifiers that all its clauses share, and those of each clause.
+    shared: Scope,
+    clause_scopes: Vec<Scope>,
+    variables: FxHashMap<(usize, Var), Ident>,
+    labels: usize,
+}
+
+/// One value, or an array of any other number.
+pub(super) fn pack(values: &[impl quote::ToTokens]) -> TokenStream {
+    if let [only] = values { quote!(#only) } else { quote!([#(#values),*]) }
+}
+
+/// The functions of a procedure, and the closure that enters it with the argument registers.
+pub(super) fn procedure(unit: &mut Unit<'_>, id: ProcedureId) -> (TokenStream, TokenStream) {
+    let procedure = &unit.analysis[id];
+    let predicate = &unit.program[procedure.signature.predicate];
+    let (inputs, outputs) = procedure.positions();
+    let mut emitter = Emitter {
+        unit,
+        id,
+        procedure,
+        predicate,
+        inputs: inputs.into_iter().map(parameter).collect(),
+        outputs: outputs.into_iter().map(parameter).collect(),
+        slots: Vec::new(),
+        looping: Loop::of(id, procedure),
+        helpers: Vec::new(),
+        interpreted: None,
+        shared: Scope::default(),
+        clause_scopes: vec![Scope::default(); predicate.clauses.len()],
+        variables: FxHashMap::default(),
+        labels: 0,
+    };
+    emitter.name_parameters();
+    let (main, entry) = (emitter.main_function(), emitter.entry());
+    let helpers = emitter.helpers.iter().rev();
+    (quote!(#main #(#helpers)*), entry)
+}
+
+impl<'a> Emitter<'_, 'a> {
+    /// Names each argument as the first clause to have a variable there does.
+    fn name_parameters(&mut self) {
+        for position in 0..self.procedure.entry.len() {
+            let names = self.predicate.clauses.iter().filter_map(|clause| match clause.head[position] {
+                Expr::Var(var) => Some(&*clause.names[var.0 as usize]).filter(|name| !name.is_empty() && *name != "_"),
+                _ => None,
+            });
+            let fallback = format!("arg{}", position + 1);
+            let ident = self.temporary(&snake_case({ names }.next().unwrap_or_default(), &fallback));
+            self.variables.insert((0, parameter(position)), ident);
+        }
+        for (index, output) in self.outputs.clone().into_iter().enumerate() {
+            let has_slot = !self.is_direct() || self.looping.as_ref().is_some_and(|looping| looping.has_hole[index]);
+            let name = format!("{}_slot", self.variables[&(0, output)]);
+            let slot = has_slot.then(|| self.temporary(&name));
+            self.slots.push(slot);
+        }
+    }
+
+    pub(super) fn is_direct(&self) -> bool {
+        self.procedure.is_direct()
+    }
+
+    /// An identifier that nothing else in the procedure has.
+    pub(super) fn temporary(&mut self, base: &str) -> Ident {
+        let (functions, clauses) = (&self.unit.functions, &self.clause_scopes);
+        self.shared.claim(base, |name| functions.contains(name) || clauses.iter().any(|scope| scope.contains(name)))
+    }
+
+    /// The identifier of a variable of the clause that `path` is in.
+    pub(super) fn ident(&mut self, var: Var, path: &Path<'_>) -> Ident {
+        let is_barrier = path.levels.iter().any(|level| level.choice.barrier == var);
+        self.ident_in(path.levels.first().map_or(0, |level| level.index), var, is_barrier)
+    }
+
+    pub(super) fn ident_in(&mut self, clause: usize, var: Var, is_barrier: bool) -> Ident {
+        let clause = if (var.0 as usize) < self.procedure.entry.len() { 0 } else { clause };
+        let claim = || {
+            let name = self.predicate.clauses[clause].names.get(var.0 as usize).map_or("", |name| name);
+            let name = snake_case(name, &if is_barrier { "barrier".to_owned() } else { format!("v{}", var.0) });
+            self.clause_scopes[clause]
+                .claim(&name, |name| self.shared.contains(name) || self.unit.functions.contains(name))
+        };
+        self.variables.entry((clause, var)).or_insert_with(claim).clone()
+    }
+
+    pub(super) fn clause_label(index: usize) -> Lifetime {
+        Lifetime::new(&format!("'clause_{}", index + 1), Span::call_site())
+    }
+
+    pub(super) fn label(&mut self, base: &str) -> Lifetime {
+        self.labels += 1;
+        Lifetime::new(&format!("'{base}_{}", self.labels), Span::call_site())
+    }
+
+    /// A name for another function of this procedure.
+    pub(super) fn helper_name(&mut self, role: &str) -> Ident {
+        let (name, shared, clauses) =
+            (format!("{}_{role}", self.unit.function(self.id)), &self.shared, &self.clause_scopes);
+        self.unit
+            .functions
+            .claim(&name, |name| shared.contains(name) || clauses.iter().any(|scope| scope.contains(name)))
+    }
+
+    pub(super) fn slot_idents(&self) -> Vec<Ident> {
+        self.slots.iter().flatten().cloned().collect()
+    }
+
+    /// The path at the start of a new block that is given `vars`, and the identifiers that it takes, slots included.
+    pub(super) fn carry(&mut self, vars: &[Var], path: &Path<'a>) -> (Path<'a>, Vec<Ident>) {
+        let mut carried = Path { locals: BTreeMap::new(), levels: path.levels.clone(), fail: self.failure() };
+        for &var in vars {
+            let is_bound = path.locals.get(&var).is_some_and(|local| local.is_bound);
+            carried.define(var, self.ident(var, path), is_bound);
+        }
+        let parameters = [carried.current(vars), self.slot_idents()].concat();
+        (carried, parameters)
+    }
+
+    /// What the function returns for a signal.
+    pub(super) fn signal(&self, signal: TokenStream, outputs: usize) -> TokenStream {
+        let count = number(outputs);
+        if outputs > 1 { quote!([#signal; #count]) } else { signal }
+    }
+
+    /// An expression that makes the whole procedure fail.
+    fn failure(&self) -> TokenStream {
+        let result =
+            if self.is_direct() { self.signal(quote!(Term::FAILED), self.outputs.len()) } else { quote!(m.fail()) };
+        quote!(return #result)
+    }
+
+    /// An expression that escapes with a record which lacks only the procedure's outputs.
+    pub(super) fn leave(&self, record: &TokenStream, values: &[impl quote::ToTokens]) -> TokenStream {
+        let (escape, slots) = (quote!(m.escape(#record, &[#(#values),*])), self.slot_idents());
+        if !self.is_direct() {
+            quote!(return m.resume(#record, &[#(#values),*], &[#(#slots),*]))
+        } else if slots.is_empty() {
+            let result = self.signal(escape, self.outputs.len());
+            quote!(return #result)
+        } else {
+            quote!(break 'again #escape)
+        }
+    }
+
+    /// The code for the end of an alternative.
+    pub(super) fn exit(&mut self, path: &Path<'_>) -> TokenStream {
+        match &path.level().exit {
+            Exit::Join(label, vars) => {
+                let values = path.current(vars);
+                if values.is_empty() {
+                    quote!(break #label;)
+                } else {
+                    let values = pack(&values);
+                    quote!(break #label #values;)
+                }
+            }
+            Exit::Goto(function, vars) => {
+                let arguments = [path.current(vars), self.slot_idents()].concat();
+                quote!(return #function(m, #(#arguments),*);)
+            }
+            Exit::Return if self.is_direct() => {
+                let (mut fills, mut results) = (TokenStream::new(), Vec::new());
+                for (value, slot) in path.current(&self.outputs).into_iter().zip(&self.slots) {
+                    fills.extend(slot.as_ref().map(|slot| quote!(m.fill(#slot, #value);)));
+                    results.push(slot.as_ref().map(root_of).map_or(quote!(#value), |root| quote!(#root.deref())));
+                }
+                let result = if results.is_empty() { quote!(Term::DONE) } else { pack(&results) };
+                quote!(#fills return #result;)
+            }
+            Exit::Return => {
+                let (values, slots) = (path.current(&self.outputs), self.slot_idents());
+                quote!(#(m.bind(#slots, #values);)* return m.proceed();)
+            }
+        }
+    }
+
+    fn main_function(&mut self) -> TokenStream {
+        let start = Path { locals: BTreeMap::new(), levels: Vec::new(), fail: self.failure() };
+        let (path, parameters) = self.carry(&self.inputs.clone(), &start);
+        let inputs = path.current(&self.inputs);
+        let body = self.choice(&self.procedure.body.clauses, &[], Exit::Return, path);
+        let (name, doc) = (
+            self.unit.function(self.id),
+            format!(" {}", crate::explain::headline(self.unit.program, self.unit.analysis, self.id)),
+        );
+        if !self.is_direct() {
+            return quote!(#[doc = #doc] fn #name(m: &mut Machine, #(#parameters: Term),*) -> Next { #body });
+        }
+        let slots = self.slot_idents();
+        let turn = quote!(loop { let [#(#inputs),*] = next; #body });
+        let body = match &self.looping {
+            None => body,
+            Some(_) if slots.is_empty() => quote!(let mut next = [#(#inputs),*]; 'again: #turn),
+            Some(_) => {
+                let (roots, record): (Vec<Ident>, _) = (slots.iter().map(root_of).collect(), self.close_holes());
+                let result =
+                    self.signal(quote!(m.escape(#record, &[m.escaped(), #(#roots,)* #(#slots),*])), self.outputs.len());
+                quote! {
+                    #(let #roots = m.new_var(); let mut #slots = #roots;)*
+                    let mut next = [#(#inputs),*];
+                    'again: #turn;
+                    #result
+                }
+            }
+        };
+        let result = self.signal(quote!(Term), self.outputs.len());
+        let quick = self.kernel_functions(&format!("{doc}: on machine numbers"));
+        quote!(#quick #[doc = #doc] fn #name(m: &mut Machine, #(#inputs: Term),*) -> #result { #body })
+    }
+
+    fn entry(&mut self) -> TokenStream {
+        let function = self.callee_name(self.id, None);
+        let inputs: Vec<Ident> = (0..self.inputs.len()).map(|index| format_ident!("A{index}")).collect();
+        let slots: Vec<Ident> = (0..self.outputs.len()).map(|index| format_ident!("O{index}")).collect();
+        let derefs: Vec<TokenStream> = slots.iter().map(|slot| quote!(#slot.deref())).collect();
+        let call = match self.is_direct() {
+            true => deliver(&quote!(#function(m, #(#inputs),*)), &derefs),
+            false => quote!(return #function(m, #(#inputs,)* #(#derefs),*);),
+        };
+        quote!(|m| { let [#(#inputs,)* #(#slots),*] = m.arguments(); #call })
+    }
+}
+
+/// Ends a block with a call of a direct function whose outputs go to `slots`.
+pub(super) fn deliver(call: &TokenStream, slots: &[impl quote::ToTokens]) -> TokenStream {
+    let parts = match slots.len() {
+        0 => quote!(result, []),
+        1 => quote!(result, [result]),
+        _ => quote!(result[0], result),
+    };
+    quote!(let result = #call; return m.deliver(#parts, [#(#slots),*]);)
+}
+
+/// The variable that holds the whole of an output whose hole is `slot`.
+fn root_of(slot: &Ident) -> Ident {
+    format_ident!("{slot}_root")
+}

@@ -1,0 +1,278 @@
+//! The Rust for kernels, and for the functions that try one before the ordinary code.
+
+use ferrolog_runtime::form::{Expr, Var};
+use ferrolog_runtime::number::Binary;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use syn::Lifetime;
+
+use super::arithmetic::variant;
+use super::function::Emitter;
+use super::goals::operator;
+use super::unit::{float, number};
+use crate::analysis::{Numeric, Operation};
+use crate::ir::{Call, Callee, Choice, Formula, Goal, ProcedureId};
+use crate::kernel::{Kernel, Turn, passes, turn};
+
+/// Where a conjunction of a kernel stands.
+#[derive(Clone)]
+struct Place {
+    clause: usize,
+    fail: TokenStream,
+    /// The block that success leaves, with these variables. Without one, success returns.
+    join: Option<(Lifetime, Vec<Var>)>,
+}
+
+fn rust_type(kind: Numeric) -> TokenStream {
+    if kind == Numeric::Int { quote!(i64) } else { quote!(f64) }
+}
+
+fn tuple(values: &[impl quote::ToTokens]) -> TokenStream {
+    if let [only] = values { quote!(#only) } else { quote!((#(#values),*)) }
+}
+
+impl<'a> Emitter<'_, 'a> {
+    fn kernel(&self) -> &'a Kernel {
+        &self.unit.kernels.0[&self.id]
+    }
+
+    /// The function to call for a direct procedure. The ordinary code of a kernel runs only after the kernel has given
+    /// up, so it does not try again at each level.
+    pub(super) fn callee_name(&self, id: ProcedureId, caller: Option<ProcedureId>) -> Ident {
+        let is_inside = caller.is_some_and(|caller| self.unit.graph.is_recursive(caller, id));
+        if self.unit.kernels.is_heavy(id) && !is_inside {
+            self.unit.companion(id, "quickly")
+        } else {
+            self.unit.function(id)
+        }
+    }
+
+    /// The kernel of the procedure, if it has one, and the function that tries it first, if that pays.
+    pub(super) fn kernel_functions(&mut self, doc: &str) -> Option<TokenStream> {
+        let kernel = self.unit.kernels.0.get(&self.id)?;
+        let inputs: Vec<Ident> = self.inputs.clone().into_iter().map(|input| self.ident_in(0, input, false)).collect();
+        let (name, types) = (self.unit.companion(self.id, "kernel"), kernel.inputs.iter().copied().map(rust_type));
+        let result = tuple(&kernel.outputs.iter().copied().map(rust_type).collect::<Vec<_>>());
+        let start = Place { clause: 0, fail: quote!(return Err(Declined::Failed)), join: None };
+        let mut body = self.kernel_choice(&self.procedure.body.clauses, true, &start);
+        if kernel.loops {
+            let accumulator = kernel.accumulator.map(|function| {
+                let unit = number(function == Binary::Mul);
+                quote!(let (mut total, mut turns): (i64, _) = (#unit, Turns::default());)
+            });
+            let mutable: Vec<TokenStream> = inputs.iter().map(|input| quote!(mut #input)).collect();
+            let (mutable, values) = (tuple(&mutable), tuple(&inputs));
+            body = quote!(let #mutable = #values; #accumulator 'again: loop { #body });
+        }
+        let quickly = kernel.is_heavy.then(|| self.quickly(&name, &inputs));
+        Some(quote! {
+            #[doc = #doc]
+            pub fn #name(watch: impl Watch, #(#inputs: #types),*) -> Result<#result, Declined> { #body }
+            #quickly
+        })
+    }
+
+    fn quickly(&mut self, kernel_name: &Ident, inputs: &[Ident]) -> TokenStream {
+        let (kernel, name, ordinary) =
+            (self.kernel(), self.unit.companion(self.id, "quickly"), self.unit.function(self.id));
+        let unpack = kernel
+            .inputs
+            .iter()
+            .map(|&kind| if kind == Numeric::Int { quote!(as_small_int) } else { quote!(as_float) });
+        let results: Vec<Ident> = (0..kernel.outputs.len()).map(|index| format_ident!("R{index}")).collect();
+        let pack = |(result, &kind): (&Ident, &Numeric)| {
+            if kind == Numeric::Int { quote!(m.integer(#result)) } else { quote!(m.float(#result)) }
+        };
+        let terms: Vec<TokenStream> = results.iter().zip(&kernel.outputs).map(pack).collect();
+        let terms = if terms.is_empty() { quote!(Term::DONE) } else { super::function::pack(&terms) };
+        let [result, failed] = [quote!(Term), quote!(Term::FAILED)].map(|signal| self.signal(signal, results.len()));
+        let results = tuple(&results);
+        quote! {
+            fn #name(m: &mut Machine, #(#inputs: Term),*) -> #result {
+                if !m.should_yield() #(&& let Some(#inputs) = #inputs.deref().#unpack())* {
+                    match #kernel_name(m.watch(), #(#inputs),*) {
+                        Ok(#results) => return #terms,
+                        Err(Declined::Failed) => return #failed,
+                        Err(Declined::Unsure) => {}
+                    }
+                }
+                #ordinary(m, #(#inputs),*)
+            }
+        }
+    }
+
+    fn kernel_choice(&mut self, choice: &Choice, are_clauses: bool, place: &Place) -> TokenStream {
+        let mut code = TokenStream::new();
+        for (index, alternative) in choice.alternatives.iter().enumerate() {
+            let place = Place { clause: if are_clauses { index } else { place.clause }, ..place.clone() };
+            let label = if are_clauses { Emitter::clause_label(index) } else { self.label("branch") };
+            let (guard, rest) = alternative.goals.split_at(alternative.guard);
+            let guard = self.kernel_goals(guard, false, &Place { fail: quote!(break #label), ..place.clone() });
+            let rest = self.kernel_goals(rest, true, &place);
+            code.extend(if alternative.guard == 0 { quote!({ #rest }) } else { quote!(#label: { #guard #rest }) });
+        }
+        let fail = choice.alternatives.last().is_none_or(|last| last.guard > 0).then_some(&place.fail).into_iter();
+        quote!(#code #(#fail;)*)
+    }
+
+    fn numbers(&mut self, vars: &[Var], place: &Place) -> TokenStream {
+        tuple(&vars.iter().map(|&var| self.ident_in(place.clause, var, false)).collect::<Vec<_>>())
+    }
+
+    /// `ends` says that the goals are the last of their alternative.
+    fn kernel_goals(&mut self, goals: &[Goal], ends: bool, place: &Place) -> TokenStream {
+        let (mut code, fail) = (TokenStream::new(), &place.fail);
+        for (at, goal) in goals.iter().enumerate() {
+            let rest = &goals[at + 1..];
+            code.extend(match goal {
+                Goal::Build(var, expr) => {
+                    let (var, value) = (self.numbers(&[*var], place), self.number(expr, place));
+                    quote!(let #var = #value;)
+                }
+                Goal::Match(var, pattern) => {
+                    let (var, value) = (self.numbers(&[*var], place), self.number(&pattern.to_expr(), place));
+                    quote!(if #var != #value { #fail; })
+                }
+                Goal::Order(comparison, left, right) => {
+                    let (left, right, operator) =
+                        (self.number(left, place), self.number(right, place), operator(*comparison));
+                    quote!(if !(#left #operator #right) { #fail; })
+                }
+                Goal::Is(var, formula) => {
+                    let (var, (value, _)) = (self.numbers(&[*var], place), self.arithmetic(formula, place));
+                    quote!(let #var = #value;)
+                }
+                Goal::Compare(comparison, left, right) => {
+                    let sides = [left, right].map(|side| self.arithmetic(side, place));
+                    let is_mixed = sides[0].1 != sides[1].1;
+                    let [left, right] = sides.map(|(value, kind)| {
+                        if is_mixed && kind == Numeric::Int { quote!(exact_float(#value).sure()?) } else { value }
+                    });
+                    let operator = operator(*comparison);
+                    quote!(if !(#left #operator #right) { #fail; })
+                }
+                Goal::Test(test, var) if passes(*test, self.kernel().clauses[place.clause][var]) => continue,
+                Goal::Require(_) | Goal::Cut(_) => continue,
+                Goal::Test(..) | Goal::Fail | Goal::Unreachable | Goal::Inline(..) => return quote!(#code #fail;),
+                Goal::Call(call) => match self.kernel_turn(call, rest, ends, place) {
+                    Some(turn) => return quote!(#code #turn),
+                    None => self.kernel_call(call, place),
+                },
+                Goal::Choice(choice) if ends && rest.is_empty() => {
+                    code.extend(self.kernel_choice(choice, false, place));
+                    return code;
+                }
+                Goal::Choice(choice) => {
+                    let (label, results) = (self.label("done"), self.numbers(&choice.defines, place));
+                    let inside = self.kernel_choice(
+                        choice,
+                        false,
+                        &Place { join: Some((label.clone(), choice.defines.clone())), ..place.clone() },
+                    );
+                    quote!(let #results = #label: { #inside };)
+                }
+            });
+        }
+        code.extend(ends.then(|| self.kernel_exit(place)));
+        code
+    }
+
+    fn kernel_exit(&mut self, place: &Place) -> TokenStream {
+        if let Some((label, vars)) = &place.join {
+            let values = self.numbers(vars, place);
+            return quote!(break #label #values;);
+        }
+        let values = self.numbers(&self.outputs.clone(), place);
+        let values = self
+            .kernel()
+            .accumulator
+            .map_or_else(|| values.clone(), |function| on_ints(function, &quote!(total), &values));
+        quote!(return Ok(#values);)
+    }
+
+    /// The code for a call that is the next turn of the kernel's loop, if it is.
+    fn kernel_turn(&mut self, call: &Call, rest: &[Goal], ends: bool, place: &Place) -> Option<TokenStream> {
+        let is_own = ends && place.join.is_none() && call.callee == Callee::Procedure(self.id);
+        let step = match turn(call, rest, &self.outputs).filter(|_| is_own)? {
+            Turn::Last => quote!(watch.poll()?;),
+            Turn::Accumulating(function, operand) => {
+                self.kernel().accumulator.filter(|&own| own == function)?;
+                let total = on_ints(function, &quote!(total), &self.arithmetic(operand, place).0);
+                quote!(total = #total; turns.count()?;)
+            }
+        };
+        let values: Vec<TokenStream> = call.inputs.iter().map(|input| self.number(input, place)).collect();
+        let (inputs, values) = (self.numbers(&self.inputs.clone(), place), tuple(&values));
+        Some(quote!(#step #inputs = #values; continue 'again;))
+    }
+
+    fn kernel_call(&mut self, call: &Call, place: &Place) -> TokenStream {
+        let Callee::Procedure(id) = call.callee else { unreachable!("a kernel calls only kernels") };
+        let inputs: Vec<TokenStream> = call.inputs.iter().map(|input| self.number(input, place)).collect();
+        let (function, results, fail) =
+            (self.unit.companion(id, "kernel"), self.numbers(&call.outputs, place), &place.fail);
+        let poll = self.unit.graph.polls(self.id, id).then(|| quote!(watch.descend()?;));
+        let invocation = quote!(#function(watch, #(#inputs),*));
+        match fail.to_string().starts_with("return") || !call.effects.can_fail {
+            true => quote!(#poll let #results = #invocation?;),
+            false => {
+                quote!(#poll let #results = match #invocation { Err(Declined::Failed) => #fail, other => other?, };)
+            }
+        }
+    }
+
+    fn number(&mut self, expr: &Expr, place: &Place) -> TokenStream {
+        match expr {
+            Expr::Var(var) => self.numbers(&[*var], place),
+            Expr::Atomic(constant) => constant.as_float().map_or_else(|| integer(constant.int_value()), float),
+            Expr::Compound(..) | Expr::Literal(_) => unreachable!("a kernel holds only numbers"),
+        }
+    }
+
+    fn arithmetic(&mut self, formula: &Formula, place: &Place) -> (TokenStream, Numeric) {
+        let as_float = |(value, kind): &(TokenStream, Numeric)| {
+            if *kind == Numeric::Int { quote!(#value as f64) } else { value.clone() }
+        };
+        let iso = self.unit.program.iso;
+        match formula {
+            Formula::Var(var, _) => (self.numbers(&[*var], place), self.kernel().clauses[place.clause][var]),
+            Formula::Int(value) => (integer(*value), Numeric::Int),
+            Formula::Float(value) => (float(*value), Numeric::Float),
+            Formula::Unary(function, operand) => {
+                let operand = self.arithmetic(operand, place);
+                let operation = Operation::unary(*function, operand.1, iso).expect("a kernel is typed");
+                let (name, value, converted) = (variant(function), &operand.0, as_float(&operand));
+                let result = match operation {
+                    Operation::OnInts => quote!(Unary::#name.on_ints(#value)),
+                    Operation::OnFloats => quote!(Unary::#name.on_floats(#converted)),
+                    Operation::Rounding => quote!(round_to_int(Unary::#name, #value)),
+                    Operation::Identity | Operation::ExactQuotient => return operand,
+                };
+                (quote!(#result.sure()?), operation.result())
+            }
+            Formula::Binary(function, operands) => {
+                let operands = operands.each_ref().map(|operand| self.arithmetic(operand, place));
+                let (operation, function) =
+                    Operation::binary(*function, [operands[0].1, operands[1].1], iso).expect("a kernel is typed");
+                let (name, [(left, _), (right, _)], converted) =
+                    (variant(function), &operands, operands.iter().map(as_float));
+                let value = match operation {
+                    Operation::OnFloats => quote!(Binary::#name.on_floats(#(#converted),*).sure()?),
+                    Operation::ExactQuotient => quote!(exact_quotient(#left, #right).sure()?),
+                    Operation::OnInts | Operation::Rounding | Operation::Identity => on_ints(function, left, right),
+                };
+                (value, operation.result())
+            }
+        }
+    }
+}
+
+fn integer(value: i64) -> TokenStream {
+    let literal = proc_macro2::Literal::i64_suffixed(value);
+    quote!(#literal)
+}
+
+fn on_ints(function: Binary, left: &TokenStream, right: &TokenStream) -> TokenStream {
+    let name = variant(function);
+    quote!(Binary::#name.on_ints(#left, #right).sure()?)
+}

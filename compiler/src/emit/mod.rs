@@ -1,0 +1,52 @@
+//! From moded procedures to Rust.
+//!
+//! The result is the contents of one module: a function or a family of blocks for each procedure ([`function`]), and
+//! the static `PROGRAM` that describes them to the runtime. It holds no `unsafe`.
+
+mod arithmetic;
+mod attach;
+mod calls;
+mod choices;
+mod function;
+mod goals;
+mod kernel;
+mod names;
+mod path;
+mod resume;
+mod terms;
+mod unit;
+
+use ferrolog_runtime::Machine;
+use ferrolog_runtime::load::record::Recording;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use self::unit::Unit;
+use crate::Plan;
+
+/// The items of the program's module, which expect the runtime's prelude and a constant `IMAGE`, and that image.
+pub(crate) fn program(m: &mut Machine, recording: &Recording, plan: &Plan) -> (TokenStream, Vec<u8>) {
+    let mut unit = Unit::new(m, &plan.program, &plan.analysis, &plan.graph, &plan.kernels);
+    let (functions, entries): (Vec<TokenStream>, Vec<TokenStream>) =
+        plan.analysis.order.iter().map(|&id| function::procedure(&mut unit, id)).unzip();
+    let (attachments, attach_after) = attach::attachments(&mut unit, recording);
+    // Naming an atom for the code may add it to the image's list, so the image is finished last.
+    let mut writer = std::mem::take(&mut unit.image);
+    let image = writer.finish(unit.m, recording, &plan.program.generated, &attach_after);
+    let atoms: Vec<String> = writer.atoms().iter().map(|&atom| unit.m.atoms.name(atom).to_owned()).collect();
+    let (links, constants) = unit.into_constants();
+    let items = quote! {
+        #(#functions)*
+        #constants
+
+        /// The program, as the runtime sees it.
+        pub static PROGRAM: Program = Program {
+            atoms: &[#(#atoms),*],
+            links: &[#(#links),*],
+            procedures: &[#(#entries),*],
+            attachments: &[#(#attachments),*],
+            image: IMAGE,
+        };
+    };
+    (items, image)
+}

@@ -1,0 +1,213 @@
+//! What all the functions of a compiled program share: its constants, its links and its image.
+
+use ferrolog_runtime::native::image::Writer;
+use ferrolog_runtime::term::{Stored, names};
+use ferrolog_runtime::{Atom, Functor, Machine, Term};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote;
+use rustc_hash::FxHashMap;
+
+use super::names::{Constants, Scope, snake_case};
+use crate::analysis::{Analysis, Graph, Mode};
+use crate::ir::{Key, ProcedureId};
+use crate::kernel::Kernels;
+use crate::program::{Name, Program, Target};
+
+pub(super) struct Unit<'a> {
+    pub(super) m: &'a mut Machine,
+    pub(super) program: &'a Program,
+    pub(super) analysis: &'a Analysis,
+    pub(super) graph: &'a Graph,
+    pub(super) kernels: &'a Kernels,
+    pub(super) image: Writer,
+    /// The names of all functions.
+    pub(super) functions: Scope,
+    /// Each procedure's function, and its position in the program's table.
+    procedures: FxHashMap<ProcedureId, (Ident, u32)>,
+    companions: FxHashMap<(ProcedureId, &'static str), Ident>,
+    atoms: Constants<Atom>,
+    keys: Constants<Key>,
+    links: Constants<Name>,
+    link_table: Vec<TokenStream>,
+    formulas: Constants<String>,
+}
+
+/// An unsuffixed integer literal.
+pub(crate) fn number(value: impl TryInto<i64, Error: std::fmt::Debug>) -> Literal {
+    Literal::i64_unsuffixed(value.try_into().expect("counts are small"))
+}
+
+/// An expression for any float.
+pub(crate) fn float(value: f64) -> TokenStream {
+    match value {
+        f64::INFINITY => quote!(f64::INFINITY),
+        f64::NEG_INFINITY => quote!(f64::NEG_INFINITY),
+        _ if value.is_nan() => quote!(f64::NAN),
+        _ => format!("{value:?}_f64").parse().expect("a float is a literal"),
+    }
+}
+
+impl<'a> Unit<'a> {
+    pub(super) fn new(
+        m: &'a mut Machine,
+        program: &'a Program,
+        analysis: &'a Analysis,
+        graph: &'a Graph,
+        kernels: &'a Kernels,
+    ) -> Unit<'a> {
+        let (mut functions, mut companions) = (Scope::default(), FxHashMap::default());
+        let name_procedure = |(index, &id): (u32, &ProcedureId)| {
+            let signature = &analysis[id].signature;
+            let letter = |mode: &Mode| match mode {
+                Mode::Ground => 'g',
+                Mode::Bound => 'b',
+                Mode::Out => 'o',
+                Mode::Any => 'a',
+            };
+            let modes: String = signature.modes.iter().map(letter).collect();
+            let name = snake_case(&program[signature.predicate].name, "predicate");
+            let name = format!(
+                "{name}_{}{}",
+                if modes.is_empty() { "0" } else { &modes },
+                if signature.first { "_once" } else { "" }
+            );
+            let name = functions.claim(&name, |_| false);
+            for role in ["kernel", "quickly"].into_iter().filter(|_| kernels.0.contains_key(&id)) {
+                companions.insert((id, role), functions.claim(&format!("{name}_{role}"), |_| false));
+            }
+            (id, (name, index))
+        };
+        let procedures = (0..).zip(&analysis.order).map(name_procedure).collect();
+        Unit {
+            m,
+            program,
+            analysis,
+            graph,
+            kernels,
+            image: Writer::default(),
+            functions,
+            procedures,
+            companions,
+            atoms: Constants::new("atom"),
+            keys: Constants::new("key"),
+            links: Constants::new("link"),
+            link_table: Vec::new(),
+            formulas: Constants::new("formula"),
+        }
+    }
+
+    pub(super) fn function(&self, id: ProcedureId) -> Ident {
+        self.procedures[&id].0.clone()
+    }
+
+    /// The name of a procedure's `kernel`, or of the function that tries it `quickly`.
+    pub(super) fn companion(&self, id: ProcedureId, role: &'static str) -> Ident {
+        self.companions[&(id, role)].clone()
+    }
+
+    /// A procedure's position in the program's table.
+    pub(super) fn position(&self, id: ProcedureId) -> u32 {
+        self.procedures[&id].1
+    }
+
+    fn spelling(&self, atom: Atom) -> String {
+        if atom == names::NIL { "nil".to_owned() } else { snake_case(self.m.atoms.name(atom), "atom") }
+    }
+
+    /// The constant that is an atom as a term.
+    pub(super) fn atom(&mut self, atom: Atom) -> TokenStream {
+        self.atoms.get(&atom).unwrap_or_else(|| {
+            let value = match (self.image.atom_index(atom).map(number), atom.fixed_index().map(number)) {
+                (Some(index), _) => quote!(Atom::of_program(#index)),
+                (None, index) => quote!(Atom::fixed(#index)),
+            };
+            self.atoms.add(atom, &self.spelling(atom), quote!(: Term = Term::atom(#value)))
+        })
+    }
+
+    /// An atom or a number that needs no heap.
+    pub(super) fn constant(&mut self, constant: Term) -> TokenStream {
+        if let Some(atom) = constant.as_atom() {
+            self.atom(atom)
+        } else if let Some(value) = constant.as_float().map(float) {
+            quote!(const { Term::float(#value) })
+        } else {
+            let value = number(constant.int_value());
+            quote!(int(#value))
+        }
+    }
+
+    /// The constant that [`Term::switch_key`] gives for terms with this key.
+    pub(super) fn key(&mut self, key: Key) -> TokenStream {
+        self.keys.get(&key).unwrap_or_else(|| {
+            let (name, value) = match key {
+                Key::Compound(functor) => {
+                    let (name, arity) = (self.atom(functor.name()), number(functor.arity()));
+                    let title = if functor == Functor::CONS {
+                        "cons".to_owned()
+                    } else {
+                        format!("{}_{arity}", self.spelling(functor.name()))
+                    };
+                    (title, quote!(#name.compound_key(#arity)))
+                }
+                Key::Constant(constant) => {
+                    let value = self.constant(constant);
+                    let number = || {
+                        constant
+                            .as_small_int()
+                            .map_or_else(|| "float".to_owned(), |value| format!("int_{}", value.unsigned_abs()))
+                    };
+                    (constant.as_atom().map_or_else(number, |atom| self.spelling(atom)), quote!(#value.bits()))
+                }
+            };
+            self.keys.add(key, &name, quote!(: u64 = #value))
+        })
+    }
+
+    pub(super) fn name(&mut self, (module, functor): Name) -> TokenStream {
+        let module = self.atom(self.m.database.module(module).name);
+        let (name, arity) = (self.atom(functor.name()), number(functor.arity()));
+        quote!(Name::new(#module, #name, #arity))
+    }
+
+    /// The constant that is the position of a name in the program's links.
+    pub(super) fn link(&mut self, name: Name) -> TokenStream {
+        self.links.get(&name).unwrap_or_else(|| {
+            let (value, position) = (self.name(name), number(self.links.len()));
+            let is_builtin = matches!(self.program.targets[&name], Target::Builtin(..));
+            self.link_table.push(if is_builtin {
+                quote!(Link::Builtin(#value))
+            } else {
+                quote!(Link::Predicate(#value))
+            });
+            self.links.add(
+                name,
+                &format!("{}_{}", self.spelling(name.1.name()), name.1.arity()),
+                quote!(: usize = #position),
+            )
+        })
+    }
+
+    /// The constant that is an expression in postfix order.
+    pub(super) fn formula(&mut self, steps: &[TokenStream]) -> TokenStream {
+        let steps = quote!(&[#(#steps),*]);
+        let (key, name) = (steps.to_string(), format!("f{}", self.formulas.len()));
+        self.formulas.get(&key).unwrap_or_else(|| self.formulas.add(key, &name, quote!(: &[Step] = #steps)))
+    }
+
+    /// The position of a term in the image.
+    pub(super) fn embed(&mut self, term: &Stored) -> Literal {
+        number(self.image.term(term))
+    }
+
+    /// The table of links, and the modules of constants.
+    pub(super) fn into_constants(self) -> (Vec<TokenStream>, TokenStream) {
+        let modules = [
+            self.atoms.into_module(" The atoms that the code mentions."),
+            self.keys.into_module(" What the code switches on."),
+            self.links.into_module(" The predicates that the code calls by name."),
+            self.formulas.into_module(" Arithmetic, for operands that the quick paths do not take."),
+        ];
+        (self.link_table, quote!(#(#modules)*))
+    }
+}

@@ -1,0 +1,70 @@
+//! Sorting out the arithmetic of a clause: constant floats are noted, and impure goals are left to the built-ins.
+
+use ferrolog_runtime::arithmetic::Function;
+use ferrolog_runtime::database::ModuleId;
+use ferrolog_runtime::form::{Arithmetic, Expr, Goal};
+use ferrolog_runtime::number::{Binary, Number};
+use ferrolog_runtime::term::names;
+use ferrolog_runtime::{Atom, Functor};
+
+use super::collect::Collector;
+
+impl Collector<'_> {
+    /// Turns a goal that uses a function such as `random/1` into a call, since compiled arithmetic may be repeated.
+    pub(super) fn settle_arithmetic(&mut self, goal: Goal, is_source: bool) -> Goal {
+        let call =
+            |name: Atom, arguments: [Expr; 2]| Goal::Call(ModuleId::SYSTEM, Functor::new(name, 2), arguments.into());
+        match &goal {
+            Goal::Is(result, value) if !self.survey(value, is_source) => {
+                call(names::IS, [result.clone(), self.spelt_out(value)])
+            }
+            Goal::Compare(comparison, left, right)
+                if !(self.survey(left, is_source) & self.survey(right, is_source)) =>
+            {
+                call(comparison.name(), [self.spelt_out(left), self.spelt_out(right)])
+            }
+            _ => goal,
+        }
+    }
+
+    /// Notes the floats in an expression, and says whether it is pure.
+    fn survey(&mut self, expression: &Arithmetic, is_source: bool) -> bool {
+        let (gives_float, is_pure) = match expression {
+            Arithmetic::Leaf(Expr::Var(_)) => (false, true),
+            Arithmetic::Leaf(leaf) => {
+                let term = leaf.build(self.m, &mut |m, _| m.new_var());
+                let function = term.functor().and_then(|functor| self.m.function(functor));
+                // What is not a constant here is too large or too odd to be worth compiling.
+                let is_pure = term.is_number() || matches!(function, Some(Function::Constant(f)) if f.is_pure());
+                match is_pure.then(|| self.m.evaluate(term)) {
+                    Some(Ok(Number::Float(value))) if value.is_finite() => {
+                        self.program.floats.insert(leaf.clone(), value);
+                        (true, true)
+                    }
+                    _ => (function.is_some() && !is_pure, is_pure),
+                }
+            }
+            Arithmetic::Unary(function, operand) => (
+                function.keeps_floats() && !function.keeps_ints(),
+                self.survey(operand, is_source) && function.is_pure(),
+            ),
+            Arithmetic::Binary(function, operands) => {
+                let [left, right] = operands.each_ref().map(|operand| self.survey(operand, is_source));
+                (*function == Binary::Divide, left && right)
+            }
+        };
+        self.program.uses_floats |= gives_float && is_source;
+        is_pure
+    }
+
+    fn spelt_out(&mut self, expression: &Arithmetic) -> Expr {
+        let (name, operands) = match expression {
+            Arithmetic::Leaf(leaf) => return leaf.clone(),
+            Arithmetic::Unary(function, operand) => (function.name(), std::slice::from_ref(&**operand)),
+            Arithmetic::Binary(function, operands) => (function.name(), &operands[..]),
+        };
+        let name = self.m.atoms.intern(name);
+        let functor = Functor::new(self.m.atoms.pin(name), operands.len());
+        Expr::Compound(functor, operands.iter().map(|operand| self.spelt_out(operand)).collect())
+    }
+}

@@ -1,0 +1,311 @@
+//! Gathering the reachable predicates, and deciding which of them to compile.
+
+use std::rc::Rc;
+
+use ferrolog_runtime::database::{self, Definition, ModuleId, PredicateId};
+use ferrolog_runtime::form::{Conditional, Expr, Goal, Var};
+use ferrolog_runtime::load::record::Recording;
+use ferrolog_runtime::term::names;
+use ferrolog_runtime::{Functor, Machine, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::generate::Generated;
+use super::roots::Mentions;
+use super::{Clause, Interpreted, Name, Predicate, PredicateIndex, Program, Provenance, Target};
+use crate::Roots;
+
+/// Argument positions are kept in 64-bit masks.
+const MAX_ARITY: usize = 64;
+const MAX_CLAUSES: usize = 400;
+/// More facts than this are a table.
+const MAX_FACTS: usize = 100;
+const MAX_GOALS: usize = 160;
+const MAX_VARIABLES: usize = 256;
+/// Deeper control constructs would take rustc past its own limits.
+const MAX_NESTING: usize = 48;
+
+/// A clause in core form, with the heap term of each of its variables.
+#[derive(Clone)]
+pub(super) struct Lowered {
+    pub(super) clause: Clause,
+    pub(super) variables: Vec<Term>,
+}
+
+impl Lowered {
+    pub(super) fn new_var(&mut self, m: &mut Machine) -> Expr {
+        self.variables.push(m.new_var());
+        self.clause.names.push(Box::default());
+        Expr::Var(Var(self.variables.len() as u32 - 1))
+    }
+
+    pub(super) fn term(&self, m: &mut Machine, expr: &Expr) -> Term {
+        expr.build(m, &mut |_, var| self.variables[var.0 as usize])
+    }
+}
+
+pub(super) struct Collector<'a> {
+    pub(super) m: &'a mut Machine,
+    pub(super) recording: &'a Recording,
+    pub(super) program: Program,
+    pub(super) generated: Generated,
+    pub(super) mentions: Mentions,
+    targets: FxHashMap<PredicateId, Target>,
+    lowered: FxHashMap<PredicateId, Result<Rc<[Lowered]>, Interpreted>>,
+    /// The number of predicates whose clauses have been rewritten.
+    finished: usize,
+    /// The libraries that make changes which survive backtracking; `user` stands for all of the program's modules.
+    mutating: FxHashSet<ModuleId>,
+}
+
+/// The part of a loaded program that `roots` can reach.
+pub(crate) fn collect(m: &mut Machine, recording: &Recording, roots: &Roots) -> Program {
+    let generated = Generated::new(m);
+    let mut collector = Collector {
+        program: Program { iso: m.flags.syntax.iso, ..Program::default() },
+        m,
+        recording,
+        generated,
+        mentions: Mentions::default(),
+        targets: FxHashMap::default(),
+        lowered: FxHashMap::default(),
+        finished: 0,
+        mutating: FxHashSet::default(),
+    };
+    collector.start_from(roots);
+    loop {
+        while collector.finished < collector.program.predicates.len() {
+            collector.finish(PredicateIndex(collector.finished));
+            collector.finished += 1;
+        }
+        if !collector.add_mentioned_roots() {
+            return collector.into_program();
+        }
+    }
+}
+
+fn nesting(goals: &[Goal]) -> usize {
+    goals.iter().flat_map(Goal::branches).map(|branch| 1 + nesting(branch)).max().unwrap_or(0)
+}
+
+fn is_too_large(clause: &Clause) -> bool {
+    let (mut goals, mut is_term) = (0, false);
+    for goal in &clause.body {
+        goal.for_each_goal(&mut |goal| {
+            goals += 1;
+            is_term |= matches!(goal, Goal::Barrier(_))
+                || matches!(goal, Goal::Call(_, functor, _) if functor.arity() > MAX_VARIABLES);
+        });
+    }
+    is_term || goals > MAX_GOALS || clause.names.len() > MAX_VARIABLES || nesting(&clause.body) > MAX_NESTING
+}
+
+impl Collector<'_> {
+    fn into_program(mut self) -> Program {
+        let database = &self.m.database;
+        self.program.modules = database.modules().map(|id| (database.module(id).name, id)).collect();
+        for predicate in &mut self.program.predicates {
+            let owner = match predicate.provenance {
+                Provenance::Library => predicate.module,
+                Provenance::Specialised(origin) if self.mutating.contains(&database.predicate(origin).module) => {
+                    database.predicate(origin).module
+                }
+                Provenance::Source | Provenance::Outlined | Provenance::Specialised(_) => ModuleId::USER,
+            };
+            predicate.mutates = self.mutating.contains(&owner);
+        }
+        self.program
+    }
+
+    /// Notes a use of a name that may be that of a change which survives backtracking.
+    pub(super) fn note_mutation(&mut self, (module, functor): Name) {
+        if matches!(self.m.atoms.name(functor.name()), "nb_setarg" | "nb_linkarg") {
+            self.mutating.insert(if self.m.database.module(module).is_library { module } else { ModuleId::USER });
+        }
+    }
+
+    /// The predicate that a name means. One whose library cannot be read is left for the run to complain of.
+    pub(super) fn resolve(&mut self, (module, functor): Name) -> Option<PredicateId> {
+        let id = self.m.resolve(module, functor).ok()??;
+        let is_library = |module: ModuleId| self.m.database.module(module).is_library;
+        let predicate = self.m.database.predicate(id);
+        // What a library exports yields to the clauses that a program asserts.
+        let may_yield =
+            matches!(predicate.definition, Definition::Clauses) && is_library(predicate.module) && !is_library(module);
+        if may_yield && self.mentions.is_updated(functor) {
+            return None;
+        }
+        if !predicate.dynamic && !self.mentions.is_redeclared(functor) {
+            let names = [(module, functor), (predicate.module, functor)];
+            let may_change = !database::is_iso_core(self.m.atoms.name(functor.name()), functor.arity());
+            self.program.sealed.extend(names.into_iter().filter(|&(module, _)| may_change && !is_library(module)));
+        }
+        Some(id)
+    }
+
+    /// What a name means. From now on the program includes it.
+    pub(super) fn target(&mut self, name: Name) -> Target {
+        if let Some(target) = self.program.targets.get(&name) {
+            return target.clone();
+        }
+        self.note_mutation(name);
+        let target = match self.resolve(name) {
+            Some(id) => self.target_of(id),
+            None => Target::Interpreted { id: None, why: Interpreted::Undefined, ground: true },
+        };
+        self.program.targets.insert(name, target.clone());
+        target
+    }
+
+    fn target_of(&mut self, id: PredicateId) -> Target {
+        if let Some(target) = self.targets.get(&id) {
+            return target.clone();
+        }
+        let predicate = self.m.database.predicate(id);
+        let (module, functor) = (predicate.module, predicate.functor);
+        let target = match predicate.definition {
+            Definition::Builtin(builtin) => Target::Builtin(builtin, self.m.meta_arguments(id)),
+            _ => match self.lowered(id) {
+                Ok(_) => {
+                    let (name, provenance) = (self.m.atoms.name(functor.name()).into(), self.provenance(id));
+                    let predicate = Predicate {
+                        id,
+                        module,
+                        functor,
+                        name,
+                        provenance,
+                        clauses: Vec::new(),
+                        relies_on: Vec::new(),
+                        mutates: false,
+                    };
+                    self.program.predicates.push(predicate);
+                    Target::Compiled(PredicateIndex(self.program.predicates.len() - 1))
+                }
+                Err(why) => Target::Interpreted { id: Some(id), why, ground: self.survey_interpreted(id) },
+            },
+        };
+        self.targets.insert(id, target.clone());
+        target
+    }
+
+    /// The clauses of a predicate that is not a built-in, if it can be compiled.
+    pub(super) fn lowered(&mut self, id: PredicateId) -> Result<Rc<[Lowered]>, Interpreted> {
+        if !self.lowered.contains_key(&id) {
+            let lowered = self.lower_predicate(id);
+            self.lowered.insert(id, lowered);
+        }
+        self.lowered[&id].clone()
+    }
+
+    fn lower_predicate(&mut self, id: PredicateId) -> Result<Rc<[Lowered]>, Interpreted> {
+        let predicate = self.m.database.predicate(id);
+        let is_shared = predicate.multifile && self.m.database.module(predicate.module).is_library;
+        if predicate.dynamic || is_shared || self.mentions.is_redeclared(predicate.functor) {
+            return Err(Interpreted::Dynamic);
+        }
+        if predicate.clause_count() > MAX_FACTS && predicate.clauses().all(|clause| !clause.is_rule()) {
+            return Err(Interpreted::Table);
+        }
+        if predicate.clause_count() > MAX_CLAUSES || predicate.functor.arity() > MAX_ARITY {
+            return Err(Interpreted::TooLarge);
+        }
+        let clauses: Vec<_> = predicate.clauses().cloned().collect();
+        let lowered: Rc<[Lowered]> = clauses.iter().map(|clause| self.lower_clause(clause)).collect();
+        if lowered.iter().any(|lowered| is_too_large(&lowered.clause)) {
+            Err(Interpreted::TooLarge)
+        } else {
+            Ok(lowered)
+        }
+    }
+
+    fn lower_clause(&mut self, clause: &database::Clause) -> Lowered {
+        let [head, body] = clause.load(self.m);
+        let named = self.named_variables(clause, [head, body]);
+        // Variables are numbered as they are met, so these take the first numbers.
+        let reserved = head.arguments().len() + 1;
+        let mut arguments: Vec<Term> = (0..reserved).map(|_| self.m.new_var()).collect();
+        arguments.extend(head.arguments());
+        let head = self.m.compound(names::TUPLE, &arguments);
+        let (mut core, variables) = self.m.lower([head, body], clause.module);
+        let names = variables.iter().map(|var| named.get(var).cloned().unwrap_or_default()).collect();
+        let place = clause.place.or_else(|| self.generated.place_of(clause));
+        Lowered { clause: Clause { head: core.head.split_off(reserved), body: core.body, names, place }, variables }
+    }
+
+    /// The source's name for each variable of a copy of a clause.
+    pub(super) fn named_variables(&mut self, clause: &database::Clause, copy: [Term; 2]) -> FxHashMap<Term, Box<str>> {
+        let whole = self.m.structure(names::NECK, copy);
+        let names = self.recording.variable_names.get(&clause.id()).or_else(|| self.generated.names_of(clause));
+        self.m.variables(whole).into_iter().zip(names.into_iter().flatten().cloned()).collect()
+    }
+
+    /// Rewrites the clauses of a predicate, which brings in those that it calls.
+    fn finish(&mut self, index: PredicateIndex) {
+        let (id, is_source) = (self.program[index].id, self.program[index].provenance != Provenance::Library);
+        self.program.predicates[index.0].relies_on.push(id);
+        for mut lowered in self.lowered(id).iter().flat_map(|clauses| clauses.iter().cloned()) {
+            let mut site = Site { original: lowered.clause.clone(), lowered: &mut lowered, owner: id, is_source };
+            site.lowered.clause.body = self.rewrite(site.original.body.clone(), &mut site);
+            let mut called = Vec::new();
+            for goal in &site.original.body {
+                goal.for_each_goal(&mut |goal| {
+                    if let Goal::Call(module, functor, _) = *goal {
+                        called.extend(
+                            self.resolve((module, functor)).filter(|&id| !self.m.database.predicate(id).dynamic),
+                        );
+                    }
+                });
+            }
+            self.program.predicates[index.0].relies_on.extend(called);
+            self.note_data(&lowered.clause);
+            self.program.predicates[index.0].clauses.push(lowered.clause);
+        }
+    }
+
+    fn rewrite(&mut self, goals: Vec<Goal>, site: &mut Site<'_>) -> Vec<Goal> {
+        let mut rewritten = Vec::with_capacity(goals.len());
+        for goal in goals {
+            match self.settle_arithmetic(goal, site.is_source) {
+                Goal::Call(module, functor, arguments) => {
+                    self.rewrite_call((module, functor), arguments, site, &mut rewritten);
+                }
+                Goal::Or(branches) => {
+                    rewritten.push(Goal::Or(branches.into_iter().map(|branch| self.rewrite(branch, site)).collect()));
+                }
+                Goal::If(conditional) => {
+                    let Conditional { condition, then, otherwise, soft } = *conditional;
+                    let [condition, then, otherwise] =
+                        [condition, then, otherwise].map(|part| self.rewrite(part, site));
+                    let conditional = Conditional { condition, then, otherwise, soft: false };
+                    rewritten.push(if soft { self.soft_cut(conditional, site) } else { Goal::If(conditional.into()) });
+                }
+                simple => rewritten.push(simple),
+            }
+        }
+        rewritten
+    }
+
+    /// Spells `( C *-> T ; E )` as `( barrier(B), C, soft_cut(B), T ; E )`. The two are called by name, so the choice
+    /// point for `E` is a real one by then.
+    fn soft_cut(&mut self, conditional: Conditional, site: &mut Site<'_>) -> Goal {
+        let barrier = site.lowered.new_var(self.m);
+        let [mark, cut] = [names::BARRIER, names::SOFT_CUT].map(|name| {
+            let name = (ModuleId::SYSTEM, Functor::new(name, 1));
+            self.program
+                .targets
+                .insert(name, Target::Interpreted { id: None, why: Interpreted::Dynamic, ground: true });
+            Goal::Call(name.0, name.1, vec![barrier.clone()])
+        });
+        // The condition of a soft cut is the one construct that is opaque to cuts and keeps all its solutions.
+        let opaque = Conditional { condition: conditional.condition, then: vec![], otherwise: vec![], soft: true };
+        let first = [mark, Goal::If(opaque.into()), cut].into_iter().chain(conditional.then).collect();
+        Goal::Or(vec![first, conditional.otherwise])
+    }
+}
+
+/// The clause whose goals are being rewritten.
+pub(super) struct Site<'a> {
+    pub(super) lowered: &'a mut Lowered,
+    pub(super) original: Clause,
+    pub(super) owner: PredicateId,
+    pub(super) is_source: bool,
+}

@@ -1,0 +1,168 @@
+//! The program as the compiler sees it: the static predicates that its goals can reach, in core form.
+//!
+//! This is the only stage that reads the machine's database. It decides what each name means, rewrites the calls whose
+//! goals are known ([`higher_order`]), and finds the predicates that may be called by name ([`roots`]).
+
+mod arithmetic;
+mod collect;
+mod generate;
+mod higher_order;
+mod lambda;
+mod roots;
+
+use std::collections::BTreeSet;
+use std::ops::Index;
+
+pub(crate) use collect::collect;
+use ferrolog_runtime::builtins::Builtin;
+use ferrolog_runtime::database::{MetaArgument, ModuleId, Place, PredicateId};
+use ferrolog_runtime::form::{Expr, Goal, Var};
+use ferrolog_runtime::term::{Stored, names};
+use ferrolog_runtime::{Atom, Functor};
+use rustc_hash::FxHashMap;
+
+/// A compiled predicate's position in [`Program::predicates`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+pub(crate) struct PredicateIndex(pub(crate) usize);
+
+/// A name, in the module where it is used.
+pub(crate) type Name = (ModuleId, Functor);
+
+/// A clause in core form. Its first variables are not its own: see [`parameter`] and [`clause_barrier`].
+#[derive(Clone, Debug)]
+pub(crate) struct Clause {
+    pub(crate) head: Vec<Expr>,
+    pub(crate) body: Vec<Goal>,
+    /// The name that each variable has in the source; empty if it has none.
+    pub(crate) names: Vec<Box<str>>,
+    pub(crate) place: Option<Place>,
+}
+
+/// The variable that stands, in every clause, for the argument at `position`.
+pub(crate) fn parameter(position: usize) -> Var {
+    Var(position as u32)
+}
+
+/// The variable that stands, in every clause of this arity, for the barrier of its cuts.
+pub(crate) fn clause_barrier(arity: usize) -> Var {
+    Var(arity as u32)
+}
+
+/// Where a compiled predicate comes from.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Provenance {
+    /// The program's source.
+    Source,
+    /// One of ferrolog's libraries.
+    Library,
+    /// A goal or a lambda expression that the compiler has given a name.
+    Outlined,
+    /// A copy of another predicate, for a known closure. No call by name reaches it.
+    Specialised(PredicateId),
+}
+
+/// A predicate that is compiled.
+#[derive(Debug)]
+pub(crate) struct Predicate {
+    pub(crate) id: PredicateId,
+    pub(crate) module: ModuleId,
+    pub(crate) functor: Functor,
+    pub(crate) name: Box<str>,
+    pub(crate) provenance: Provenance,
+    pub(crate) clauses: Vec<Clause>,
+    /// The predicates that must be complete before its clauses, and the names in them, mean what they did here.
+    pub(crate) relies_on: Vec<PredicateId>,
+    /// Whether a change that survives backtracking may be made to a term that it builds.
+    pub(crate) mutates: bool,
+}
+
+/// Why a predicate is left to the interpreter.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Interpreted {
+    /// The program has no definition of it when it is built.
+    Undefined,
+    /// Its clauses can change while the program runs.
+    Dynamic,
+    /// It has so many facts that an index serves better than code.
+    Table,
+    /// It has too many clauses or arguments, or too large a clause.
+    TooLarge,
+}
+
+/// What a name means.
+#[derive(Clone)]
+pub(crate) enum Target {
+    Compiled(PredicateIndex),
+    Builtin(&'static Builtin, Vec<MetaArgument>),
+    Interpreted {
+        id: Option<PredicateId>,
+        why: Interpreted,
+        /// Whether it holds nothing but ground facts, so far.
+        ground: bool,
+    },
+}
+
+/// The program.
+#[derive(Default)]
+pub(crate) struct Program {
+    pub(crate) predicates: Vec<Predicate>,
+    pub(crate) targets: FxHashMap<Name, Target>,
+    /// The predicates that may be called by name with any arguments.
+    pub(crate) roots: Vec<PredicateIndex>,
+    /// The names in the program's own modules whose meaning is compiled in.
+    pub(crate) sealed: BTreeSet<Name>,
+    /// The clauses that the compiler made and that the interpreter may need.
+    pub(crate) generated: Vec<Stored>,
+    pub(crate) modules: FxHashMap<Atom, ModuleId>,
+    /// The value of each operand that is a constant float, such as `pi`.
+    pub(crate) floats: FxHashMap<Expr, f64>,
+    /// Whether the source does any arithmetic that gives floats.
+    pub(crate) uses_floats: bool,
+    /// Whether arithmetic follows the standard where SWI-Prolog does not.
+    pub(crate) iso: bool,
+}
+
+impl Index<PredicateIndex> for Program {
+    type Output = Predicate;
+
+    fn index(&self, index: PredicateIndex) -> &Predicate {
+        &self.predicates[index.0]
+    }
+}
+
+/// A closure that is written out, with the further arguments that it will be given.
+pub(crate) struct KnownGoal<'a> {
+    pub(crate) name: Name,
+    pub(crate) arguments: &'a [Expr],
+}
+
+impl Program {
+    /// The goal that an argument spells, given what its predicate does with it.
+    pub(crate) fn known_goal<'a>(
+        &self,
+        mut goal: &'a Expr,
+        mut module: ModuleId,
+        usage: MetaArgument,
+    ) -> Option<KnownGoal<'a>> {
+        let extra = match usage {
+            MetaArgument::Closure(extra) => usize::from(extra),
+            MetaArgument::Existential => 0,
+            MetaArgument::Plain | MetaArgument::Grammar | MetaArgument::Qualified => return None,
+        };
+        loop {
+            let (name, arguments) = match goal {
+                Expr::Atomic(term) => (term.as_atom()?, &[][..]),
+                Expr::Compound(functor, arguments) => (functor.name(), &arguments[..]),
+                Expr::Var(_) | Expr::Literal(_) => return None,
+            };
+            match (name, arguments) {
+                (names::COLON, [Expr::Atomic(qualifier), inner]) => {
+                    (module, goal) = (*self.modules.get(&qualifier.as_atom()?)?, inner);
+                }
+                (names::COLON, [_, _]) => return None,
+                (names::CARET, [_, inner]) if usage == MetaArgument::Existential => goal = inner,
+                _ => return Some(KnownGoal { name: (module, Functor::new(name, arguments.len() + extra)), arguments }),
+            }
+        }
+    }
+}

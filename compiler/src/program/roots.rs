@@ -1,0 +1,226 @@
+//! The predicates that may be called by name, judged from the names that the program mentions.
+//!
+//! This is a guess that affects only speed: a predicate that is no root still has its clauses, for the interpreter.
+
+use std::ops::ControlFlow;
+
+use ferrolog_runtime::database::{Definition, MetaArgument, ModuleId, PredicateId};
+use ferrolog_runtime::form::{Expr, Goal};
+use ferrolog_runtime::load::record::Step;
+use ferrolog_runtime::term::names;
+use ferrolog_runtime::{Atom, Functor, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::collect::Collector;
+use super::{Clause, Name, Target};
+use crate::Roots;
+
+/// Names, each with the least arity that it was seen with. As a closure it may be given more arguments.
+type Names = FxHashMap<Atom, usize>;
+
+#[derive(Default)]
+pub(super) struct Mentions {
+    /// The names in terms that the interpreter will run.
+    goals: Names,
+    /// The names in other terms.
+    data: Names,
+    /// Whether the program calls a goal that it does not write out, which may then be any of its data.
+    calls_data: bool,
+    /// The predicates that it asserts or retracts clauses of.
+    updated: FxHashSet<Functor>,
+    /// The predicates that it abolishes or declares dynamic while it runs.
+    redeclared: FxHashSet<Functor>,
+    rooted: FxHashSet<Name>,
+}
+
+fn note(names: &mut Names, functor: Functor) {
+    let least = names.entry(functor.name()).or_insert(usize::MAX);
+    *least = functor.arity().min(*least);
+}
+
+impl Mentions {
+    pub(super) fn is_updated(&self, functor: Functor) -> bool {
+        self.updated.contains(&functor)
+    }
+
+    pub(super) fn is_redeclared(&self, functor: Functor) -> bool {
+        self.redeclared.contains(&functor)
+    }
+}
+
+impl Collector<'_> {
+    pub(super) fn start_from(&mut self, roots: &Roots) {
+        for step in &self.recording.steps {
+            match step {
+                Step::Clause { term, .. } if term.size() > 4 => self.with_copy(term, Collector::note_updates),
+                Step::Directive { goal, .. } => self.with_copy(goal, |collector, goal| {
+                    collector.note_updates(goal);
+                    if !collector.m.is_declaration(goal) || goal.functor().is_some_and(|f| collector.starts(f)) {
+                        collector.note_goals(goal);
+                    }
+                }),
+                _ => {}
+            }
+        }
+        note(&mut self.mentions.goals, Functor::new(names::ATTR_UNIFY_HOOK, 2));
+        match roots {
+            Roots::Goal(goal) => self.with_copy(goal, Collector::note_goals),
+            Roots::Predicates(exports) => {
+                exports.iter().for_each(|export| _ = self.target((export.module, export.functor)))
+            }
+            Roots::Everything => self.own_predicates().into_iter().for_each(|name| _ = self.add_root(name)),
+        }
+    }
+
+    fn starts(&self, directive: Functor) -> bool {
+        matches!(self.m.atoms.name(directive.name()), "initialization" | "table")
+    }
+
+    fn with_copy(&mut self, term: &ferrolog_runtime::term::Stored, look: impl FnOnce(&mut Self, Term)) {
+        let checkpoint = self.m.checkpoint();
+        let term = self.m.load(term);
+        look(self, term);
+        self.m.roll_back(checkpoint);
+    }
+
+    fn functors_in(&self, term: Term) -> Vec<Functor> {
+        let mut functors = Vec::new();
+        let _ = self.m.walk(term, |part| {
+            functors.extend(part.functor());
+            ControlFlow::<()>::Continue(())
+        });
+        functors
+    }
+
+    fn note_goals(&mut self, term: Term) {
+        for functor in self.functors_in(term) {
+            self.note_mutation((ModuleId::USER, functor));
+            note(&mut self.mentions.goals, functor);
+        }
+    }
+
+    /// Notes the predicates that a clause or directive visibly changes.
+    fn note_updates(&mut self, term: Term) {
+        let mut found = Vec::new();
+        let _ = self.m.walk(term, |part| {
+            if let Some(goal) = part.as_compound().filter(|goal| goal.arity() <= 2) {
+                match self.m.atoms.name(goal.name()) {
+                    "assert" | "asserta" | "assertz" | "retract" | "retractall" => found.push((goal.arg(0), false)),
+                    "abolish" | "dynamic" => found.push((goal.arg(0), true)),
+                    _ => {}
+                }
+            }
+            ControlFlow::<()>::Continue(())
+        });
+        for (argument, is_indicator) in found {
+            if is_indicator {
+                let functor = self.m.expect_indicator(argument, ModuleId::USER).ok().map(|(_, functor)| functor);
+                self.mentions.redeclared.extend(functor.filter(|_| term.has_functor(Functor::new(names::NECK, 2))));
+                self.mentions.updated.extend(functor);
+                continue;
+            }
+            let clause = self.m.strip_module(argument, ModuleId::USER).1;
+            let [head, body] = clause.as_struct(names::NECK).unwrap_or([clause, names::TRUE.into()]);
+            self.mentions.updated.extend(self.m.strip_module(head, ModuleId::USER).1.functor());
+            self.mentions.calls_data |= body.deref().is_var();
+            self.note_goals(body);
+        }
+    }
+
+    /// Notes what the rules of an interpreted predicate may call, and says whether it has only ground facts.
+    pub(super) fn survey_interpreted(&mut self, id: PredicateId) -> bool {
+        let mut ground = true;
+        for clause in self.m.database.predicate(id).clauses().cloned().collect::<Vec<_>>() {
+            self.with_copy(clause.term(), |collector, term| {
+                match term.as_struct(names::NECK).filter(|_| clause.is_rule()) {
+                    Some([_, body]) => {
+                        ground = false;
+                        collector.note_goals(body);
+                    }
+                    None => ground &= collector.m.is_ground(term),
+                }
+            });
+        }
+        ground
+    }
+
+    /// Notes the terms of a rewritten clause.
+    pub(super) fn note_data(&mut self, clause: &Clause) {
+        clause.head.iter().for_each(|argument| self.note_expr(argument, false));
+        let mut goals = Vec::new();
+        clause.body.iter().for_each(|goal| goal.for_each_goal(&mut |goal| goals.push(goal)));
+        for goal in goals {
+            match goal {
+                Goal::Call(module, functor, arguments) => self.note_arguments((*module, *functor), arguments),
+                Goal::Unify(left, right) => [left, right].into_iter().for_each(|side| self.note_expr(side, false)),
+                _ => {}
+            }
+        }
+    }
+
+    fn note_arguments(&mut self, name: Name, arguments: &[Expr]) {
+        let usages = match self.target(name) {
+            Target::Builtin(_, usages) => usages,
+            Target::Interpreted { id: Some(id), .. } => self.m.meta_arguments(id),
+            Target::Compiled(_) | Target::Interpreted { id: None, .. } => Vec::new(),
+        };
+        if !usages.is_empty() {
+            let database = &self.m.database;
+            self.program.modules = database.modules().map(|id| (database.module(id).name, id)).collect();
+        }
+        for (position, argument) in arguments.iter().enumerate() {
+            let usage = usages.get(position).copied().unwrap_or(MetaArgument::Plain);
+            let is_goal = !matches!(usage, MetaArgument::Plain | MetaArgument::Qualified);
+            match self.program.known_goal(argument, name.0, usage) {
+                // The analysis gives it a procedure for just this call.
+                Some(goal) if matches!(self.target(goal.name), Target::Compiled(_)) => {
+                    goal.arguments.iter().for_each(|argument| self.note_expr(argument, false));
+                }
+                known => {
+                    self.mentions.calls_data |= is_goal && known.is_none();
+                    self.note_expr(argument, is_goal);
+                }
+            }
+        }
+    }
+
+    fn note_expr(&mut self, expr: &Expr, is_goal: bool) {
+        let term = expr.build(self.m, &mut |_, _| Term::NIL);
+        if is_goal {
+            return self.note_goals(term);
+        }
+        self.functors_in(term).into_iter().for_each(|functor| note(&mut self.mentions.data, functor));
+    }
+
+    /// The predicates with clauses that are not a library's.
+    fn own_predicates(&self) -> Vec<Name> {
+        let database = &self.m.database;
+        let own = database.predicates().filter(|&id| {
+            let predicate = database.predicate(id);
+            matches!(predicate.definition, Definition::Clauses)
+                && database.find(predicate.module, predicate.functor) == Some(id)
+                && matches!(self.provenance(id), super::Provenance::Source | super::Provenance::Outlined)
+        });
+        own.map(|id| (database.predicate(id).module, database.predicate(id).functor)).collect()
+    }
+
+    fn add_root(&mut self, name: Name) -> bool {
+        let is_new = self.mentions.rooted.insert(name);
+        if is_new && let Target::Compiled(index) = self.target(name) {
+            self.program.roots.push(index);
+        }
+        is_new
+    }
+
+    /// Makes roots of the predicates mentioned so far, and says whether any is new.
+    pub(super) fn add_mentioned_roots(&mut self) -> bool {
+        let mut added = false;
+        for name @ (_, functor) in self.own_predicates() {
+            let is_in = |names: &Names| names.get(&functor.name()).is_some_and(|&least| least <= functor.arity());
+            if is_in(&self.mentions.goals) || self.mentions.calls_data && is_in(&self.mentions.data) {
+                added |= self.add_root(name);
+            }
+        }
+        added
+    }
+}
