@@ -120,8 +120,8 @@ impl Findings {
         // The goals that it takes to show that `later` raises no error before the need at hand.
         let mut safe_after = 0;
         for need in &later.0 {
-            if let Fact::Evaluates(_) = need.fact {
-                safe_after = safe_after.max(shown().find(|shown| shown.fact == need.fact)?.goals);
+            if let Fact::Evaluates(formula) = &need.fact {
+                safe_after = safe_after.max(shown().find(|shown| has_value(&shown.fact, formula))?.goals);
             } else if let Some(shown) = shown().find(|shown| contradicts(&shown.fact, need)) {
                 return Some(safe_after.max(shown.goals));
             }
@@ -254,6 +254,19 @@ impl Reader<'_> {
                 Formula::Binary(*function, operands.each_ref().map(|operand| self.by_paths(operand)).into())
             }
         }
+    }
+}
+
+/// Whether a fact shows that evaluating a formula raises no error.
+fn has_value(shown: &Fact, formula: &Formula) -> bool {
+    let is_number = |var: Var, test: TypeTest| {
+        *formula == Formula::Var(var, Belief::Any) && types(test) & !types(TypeTest::Number) == 0
+    };
+    match *shown {
+        Fact::Evaluates(ref evaluated) => evaluated == formula,
+        Fact::Key(var, key) => is_number(var, type_of(key)),
+        Fact::Type(var, test) => is_number(var, test),
+        Fact::Compare(..) | Fact::Order(..) | Fact::Same(..) | Fact::Apart(..) => false,
     }
 }
 

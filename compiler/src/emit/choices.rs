@@ -55,6 +55,11 @@ fn entry_at(choice: &Choice, index: usize) -> Entry {
     if choice.alternatives[index].key.is_some() { Entry::Select(index) } else { Entry::Try(index) }
 }
 
+fn branch(condition: &TokenStream, then: &TokenStream, otherwise: &TokenStream) -> TokenStream {
+    let otherwise = (!otherwise.is_empty()).then(|| quote!(else { #otherwise }));
+    quote!(if #condition { #then } #otherwise)
+}
+
 /// The path at the start of alternative `index`, before any checkpoint is taken.
 fn begin<'a>(level: &Level<'a>, index: usize, path: &Path<'a>) -> Path<'a> {
     let mut path = path.clone();
@@ -73,8 +78,10 @@ impl<'a> Emitter<'_, 'a> {
 
     fn in_line(&mut self, level: &Level<'a>, mut path: Path<'a>) -> TokenStream {
         let (choice, mut code, mut index) = (level.choice, TokenStream::new(), 0);
+        let mut is_matched = false;
         while index < choice.alternatives.len() {
             let (groups, end) = keyed_run(choice, index);
+            is_matched = end - index >= MIN_MATCHED;
             let Some(switch) = choice.switch.filter(|_| end > index) else {
                 code.extend(self.alternative(level, index, &path));
                 index += 1;
@@ -82,7 +89,7 @@ impl<'a> Emitter<'_, 'a> {
             };
             let start = begin(level, index, &path);
             let value = self.bound(switch.var, |emitter| emitter.restart(0, &start), &mut path, &mut code);
-            if end - index < MIN_MATCHED {
+            if !is_matched {
                 code.extend((index..end).map(|index| self.alternative(level, index, &path)));
             } else {
                 let arm = |(key, members): (Key, Vec<usize>)| {
@@ -95,7 +102,7 @@ impl<'a> Emitter<'_, 'a> {
             }
             index = end;
         }
-        if choice.alternatives.last().is_none_or(|last| last.guard > 0 || last.key.is_some()) {
+        if choice.alternatives.last().is_none_or(|last| last.guard > 0 || is_matched) {
             let fail = &path.fail;
             code.extend(quote!(#fail;));
         }
@@ -107,7 +114,7 @@ impl<'a> Emitter<'_, 'a> {
         let (alternative, mut path) = (&level.choice.alternatives[index], begin(level, index, path));
         if alternative.guard == 0 {
             let goals = self.goals_from(0, path);
-            return if level.choice.alternatives.len() == 1 { goals } else { quote!({ #goals }) };
+            return if index + 1 == level.choice.alternatives.len() || level.spread.is_some() { goals } else { quote!({ #goals }) };
         }
         let label = if path.levels.len() == 1 { Emitter::clause_label(index) } else { self.label("branch") };
         let checkpoint = alternative.guard_binds().then(|| self.temporary("checkpoint"));
@@ -238,7 +245,7 @@ impl<'a> Emitter<'_, 'a> {
             let keys: Vec<TokenStream> =
                 keys.into_iter().filter(|&key| seen.insert(key)).map(|key| self.unit.key(key)).collect();
             let (some, none) = (action(self, Some(Entry::Select(first))), action(self, None));
-            return quote!(if matches!(#value.switch_key(), #(#keys)|*) || #value.is_var() { #some } else { #none });
+            return branch(&quote!(matches!(#value.switch_key(), #(#keys)|*) || #value.is_var()), &some, &none);
         };
         let next = candidates.iter().copied().find(|&index| key_of(index).is_none_or(|other| other == key));
         let if_bound = action(self, next.map(Entry::Try));
@@ -246,7 +253,7 @@ impl<'a> Emitter<'_, 'a> {
             return if_bound;
         }
         let if_unbound = action(self, Some(Entry::Try(first)));
-        quote!(if #value.is_var() { #if_unbound } else { #if_bound })
+        branch(&quote!(#value.is_var()), &if_unbound, &if_bound)
     }
 
     /// Commits to the innermost alternative, or pushes a choice point for its rivals.

@@ -89,7 +89,8 @@ impl<'a> Emitter<'_, 'a> {
                 _ => None,
             });
             let fallback = format!("arg{}", position + 1);
-            let ident = self.temporary(&snake_case({ names }.next().unwrap_or_default(), &fallback));
+            let name = names.map(|name| snake_case(name, &fallback)).find(|name| !self.shared.contains(name));
+            let ident = self.temporary(&name.unwrap_or(fallback));
             self.variables.insert((0, parameter(position)), ident);
         }
         for (index, output) in self.outputs.clone().into_iter().enumerate() {
