@@ -83,6 +83,9 @@ pub(crate) enum Formula {
     Binary(Binary, Box<[Formula; 2]>),
 }
 
+/// The constraint that some arithmetic stands for, which it does only as long as its operands are integers.
+pub(crate) type Constraint = Name;
+
 /// A built-in in one mode, which a method of the machine runs in line without binding anything.
 #[derive(PartialEq, Debug)]
 pub(crate) struct Intrinsic {
@@ -122,8 +125,8 @@ pub(crate) enum Goal {
     /// Escapes unless a variable is atomic.
     Require(Var),
     /// Defines a variable as a number.
-    Is(Var, Formula),
-    Compare(Comparison, Formula, Formula),
+    Is(Var, Formula, Option<Constraint>),
+    Compare(Comparison, Formula, Formula, Option<Constraint>),
     /// Compares in the standard order of terms.
     Order(Comparison, Expr, Expr),
     Test(TypeTest, Var),
@@ -303,11 +306,11 @@ impl Goal {
                 pattern.for_each_var(visit);
             }
             Goal::Require(var) | Goal::Test(_, var) | Goal::Cut(var) => visit(*var),
-            Goal::Is(var, formula) => {
+            Goal::Is(var, formula, _) => {
                 formula.for_each_leaf(&mut |var, _| visit(var));
                 visit(*var);
             }
-            Goal::Compare(_, left, right) => {
+            Goal::Compare(_, left, right, _) => {
                 [left, right].iter().for_each(|side| side.for_each_leaf(&mut |var, _| visit(var)))
             }
             Goal::Order(_, left, right) => [left, right].iter().for_each(|side| side.for_each_var(visit)),
@@ -331,7 +334,7 @@ impl Goal {
         }
         match self {
             Goal::Match(_, pattern) => in_pattern(pattern, visit),
-            Goal::Is(var, _) => visit(*var),
+            Goal::Is(var, _, _) => visit(*var),
             _ => {}
         }
     }

@@ -55,7 +55,7 @@ pub(crate) fn turn<'a>(call: &Call, rest: &'a [Goal], outputs: &[Var]) -> Option
         return passes.then_some(Turn::Last);
     }
     let (
-        [Goal::Is(value, Formula::Binary(function @ (Binary::Add | Binary::Mul), operands)), builds @ ..],
+        [Goal::Is(value, Formula::Binary(function @ (Binary::Add | Binary::Mul), operands), _), builds @ ..],
         [output],
         [result],
     ) = (rest, outputs, &call.outputs[..])
@@ -178,6 +178,12 @@ impl Typing<'_> {
         (self.expr(left)? == Numeric::Int && self.expr(right)? == Numeric::Int).then_some(())
     }
 
+    fn has_float(&self, goal: &Goal) -> bool {
+        let mut found = false;
+        goal.for_each_var(&mut |var| found |= self.kinds.get(&var) == Some(&Numeric::Float));
+        found
+    }
+
     fn goal(&mut self, goal: &Goal) -> Option<()> {
         match goal {
             Goal::Build(var, expr) => self.assign(*var, self.expr(expr).filter(|_| *expr != Expr::Var(*var))?),
@@ -185,8 +191,9 @@ impl Typing<'_> {
                 self.are_ints(&Expr::Var(*var), &pattern.to_expr())
             }
             Goal::Order(_, left, right) => self.are_ints(left, right),
-            Goal::Is(var, formula) => self.assign(*var, self.formula(formula)?),
-            Goal::Compare(_, left, right) => self.formula(left).and(self.formula(right)).map(drop),
+            Goal::Is(.., Some(_)) | Goal::Compare(.., Some(_)) if self.has_float(goal) => None,
+            Goal::Is(var, formula, _) => self.assign(*var, self.formula(formula)?),
+            Goal::Compare(_, left, right, _) => self.formula(left).and(self.formula(right)).map(drop),
             Goal::Test(_, var) | Goal::Require(var) => self.kinds.get(var).map(drop),
             Goal::Call(Call { callee: Callee::Procedure(id), inputs, outputs, .. }) => {
                 let callee = self.kernels.0.get(id)?;

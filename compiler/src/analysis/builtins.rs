@@ -66,6 +66,9 @@ impl Walker<'_, '_> {
             Walker::order(comparison, arguments, state, out);
             return Some(());
         }
+        if self.ground_constraint(name, arguments, state, out).is_some() {
+            return Some(());
+        }
         if let Some((intrinsic, beliefs)) = choose_intrinsic(builtin.name(), arguments, state) {
             self.inline(intrinsic, beliefs, arguments, state, out);
             return Some(());

@@ -174,14 +174,14 @@ impl Reader<'_> {
             Goal::Order(comparison, left, right) => {
                 self.note(Fact::Order(*comparison, self.simple(left)?, self.simple(right)?), is_shown);
             }
-            Goal::Is(var, formula) => {
+            Goal::Is(var, formula, _) => {
                 let (formula, is_shown) = self.read_formula(formula);
                 let path = self.paths.unique();
                 self.locals.insert(*var, path);
                 self.values.insert(path, formula);
                 self.late.extend((!is_shown).then_some(*var));
             }
-            Goal::Compare(comparison, left, right) => {
+            Goal::Compare(comparison, left, right, _) => {
                 let [(left, shows_left), (right, shows_right)] = [left, right].map(|side| self.read_formula(side));
                 self.note(Fact::Compare(*comparison, left, right), shows_left && shows_right);
             }

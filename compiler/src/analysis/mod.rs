@@ -10,6 +10,7 @@
 
 mod builtins;
 mod calls;
+mod constraints;
 mod exclusion;
 mod graph;
 mod numbers;

@@ -100,8 +100,8 @@ fn require_operands(goals: &mut Vec<Goal>, tests: usize) -> usize {
     let (mut late, mut operands) = (FxHashSet::default(), Vec::new());
     for goal in &goals[binding..tests] {
         let formulas = match goal {
-            Goal::Is(_, formula) => vec![formula],
-            Goal::Compare(_, left, right) => vec![left, right],
+            Goal::Is(_, formula, _) => vec![formula],
+            Goal::Compare(_, left, right, _) => vec![left, right],
             _ => Vec::new(),
         };
         for formula in formulas {

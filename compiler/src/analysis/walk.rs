@@ -151,13 +151,16 @@ impl Walker<'_, '_> {
     ) -> Option<State> {
         for (index, &goal) in goals.iter().enumerate() {
             let rest = &goals[index + 1..];
+            if let Some((&next, rest)) = rest.split_first().filter(|(next, _)| self.can_wait(goal, next, &state)) {
+                return self.conjunction(&[&[next, goal], rest].concat(), state, context, out);
+            }
             let first = rest.first().map_or(context.first, |next| **next == form::Goal::Cut);
             match goal {
                 form::Goal::Unify(left, right) => self.unify(left, right, &mut state, out),
                 form::Goal::Is(result, value) => self.is(result, value, &mut state, out),
                 form::Goal::Compare(comparison, left, right) => {
                     let [left, right] = [left, right].map(|side| self.formula(side, &mut state, out));
-                    out.push(Goal::Compare(*comparison, left, right));
+                    out.push(Goal::Compare(*comparison, left, right, None));
                 }
                 form::Goal::Identical(same, left, right) => {
                     let comparison = if *same { Comparison::Equal } else { Comparison::Unequal };
@@ -195,7 +198,7 @@ impl Walker<'_, '_> {
         let formula = self.formula(value, state, out);
         let program = self.solver.program;
         let (var, term) = self.result(result, formula.belief(program.uses_floats, program.iso), state);
-        out.push(Goal::Is(var, formula));
+        out.push(Goal::Is(var, formula, None));
         term.inspect(|term| self.unify(term, &Expr::Var(var), state, out));
     }
 

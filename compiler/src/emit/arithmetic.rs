@@ -33,8 +33,15 @@ struct QuickPath {
 }
 
 impl<'a> Emitter<'_, 'a> {
-    pub(super) fn is(&mut self, var: Var, formula: &Formula, path: &mut Path<'a>, code: &mut TokenStream) {
-        let value = self.chain(&[formula], path, code, None, |_, values| match &values[0] {
+    pub(super) fn is(
+        &mut self,
+        var: Var,
+        formula: &Formula,
+        integral: bool,
+        path: &mut Path<'a>,
+        code: &mut TokenStream,
+    ) {
+        let value = self.chain(&[formula], integral, path, code, None, |_, values| match &values[0] {
             (value, Numeric::Int) => quote!(#value.term()),
             (value, Numeric::Float) => quote!(m.float(#value)),
         });
@@ -47,10 +54,11 @@ impl<'a> Emitter<'_, 'a> {
         &mut self,
         comparison: Comparison,
         sides: [&Formula; 2],
+        integral: bool,
         path: &mut Path<'a>,
         code: &mut TokenStream,
     ) {
-        let holds = self.chain(&sides, path, code, Some(comparison), |quick, values| {
+        let holds = self.chain(&sides, integral, path, code, Some(comparison), |quick, values| {
             let is_mixed = values[0].1 != values[1].1;
             let [left, right] = [0, 1].map(|side| match &values[side] {
                 (value, Numeric::Int) if is_mixed => quick.step(quote!(#value.exact_float())),
@@ -63,10 +71,12 @@ impl<'a> Emitter<'_, 'a> {
         code.extend(quote!(let holds = #holds; if !holds { #fail; }));
     }
 
-    /// An expression that evaluates `formulas`. `finish` makes its value from theirs on a quick path.
+    /// An expression that evaluates `formulas`. `finish` makes its value from theirs on a quick path. If
+    /// `integral`, operands other than integers are left to the interpreter.
     fn chain(
         &mut self,
         formulas: &[&Formula],
+        integral: bool,
         path: &mut Path<'a>,
         code: &mut TokenStream,
         comparison: Option<Comparison>,
@@ -101,7 +111,8 @@ impl<'a> Emitter<'_, 'a> {
             Some(comparison) => quote!(m.decide(Comparison::#comparison, #steps, [#(#operands),*])),
             None => quote!(m.compute(#steps, [#(#operands),*])),
         };
-        quote!(#chain if let Some(value) = #general { value } else { #slow })
+        let checked = operands.iter().filter(|_| integral);
+        quote!(#chain if #(#checked.is_integer() &&)* let Some(value) = #general { value } else { #slow })
     }
 }
 

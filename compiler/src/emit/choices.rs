@@ -114,7 +114,11 @@ impl<'a> Emitter<'_, 'a> {
         let (alternative, mut path) = (&level.choice.alternatives[index], begin(level, index, path));
         if alternative.guard == 0 {
             let goals = self.goals_from(0, path);
-            return if index + 1 == level.choice.alternatives.len() || level.spread.is_some() { goals } else { quote!({ #goals }) };
+            return if index + 1 == level.choice.alternatives.len() || level.spread.is_some() {
+                goals
+            } else {
+                quote!({ #goals })
+            };
         }
         let label = if path.levels.len() == 1 { Emitter::clause_label(index) } else { self.label("branch") };
         let checkpoint = alternative.guard_binds().then(|| self.temporary("checkpoint"));

@@ -126,8 +126,10 @@ impl<'a> Emitter<'_, 'a> {
                 let value = self.dereferenced(*var, true, path, code);
                 code.extend(quote!(if !#value.is_atomic() { #slow; }));
             }
-            Goal::Is(var, formula) => self.is(*var, formula, path, code),
-            Goal::Compare(comparison, left, right) => self.compare(*comparison, [left, right], path, code),
+            Goal::Is(var, formula, constraint) => self.is(*var, formula, constraint.is_some(), path, code),
+            Goal::Compare(comparison, left, right, constraint) => {
+                self.compare(*comparison, [left, right], constraint.is_some(), path, code)
+            }
             Goal::Order(comparison, left, right) => {
                 let fails = self.order_fails(*comparison, [left, right], path, code);
                 code.extend(quote!(if #fails { #fail; }));

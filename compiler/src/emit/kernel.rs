@@ -138,11 +138,11 @@ impl<'a> Emitter<'_, 'a> {
                         (self.number(left, place), self.number(right, place), operator(*comparison));
                     quote!(if !(#left #operator #right) { #fail; })
                 }
-                Goal::Is(var, formula) => {
+                Goal::Is(var, formula, _) => {
                     let (var, (value, _)) = (self.numbers(&[*var], place), self.arithmetic(formula, place));
                     quote!(let #var = #value;)
                 }
-                Goal::Compare(comparison, left, right) => {
+                Goal::Compare(comparison, left, right, _) => {
                     let sides = [left, right].map(|side| self.arithmetic(side, place));
                     let is_mixed = sides[0].1 != sides[1].1;
                     let [left, right] = sides.map(|(value, kind)| {

@@ -24,6 +24,7 @@ use super::function::Emitter;
 use super::path::{Path, Stage};
 use super::unit::{Unit, number};
 use crate::ir::{Alternative, Call, Callee, Choice, Formula, Goal};
+use crate::program::Name;
 
 /// `call/N` goes no higher.
 const MAX_CALL_ARITY: usize = 8;
@@ -84,8 +85,16 @@ impl Speller<'_, '_> {
             Goal::Build(var, expr) => (names::EQUALS, vec![self.var(*var), self.expr(expr)]),
             Goal::Match(var, pattern) => (names::EQUALS, vec![self.var(*var), self.expr(&pattern.to_expr())]),
             Goal::Require(_) => (names::TRUE, Vec::new()),
-            Goal::Is(var, formula) => (names::IS, vec![self.var(*var), self.formula(formula)]),
-            Goal::Compare(comparison, left, right) => {
+            Goal::Is(var, formula, Some(constraint)) => {
+                let sides = [self.var(*var), self.formula(formula)];
+                return self.call_by_name(*constraint, &sides);
+            }
+            Goal::Compare(_, left, right, Some(constraint)) => {
+                let sides = [self.formula(left), self.formula(right)];
+                return self.call_by_name(*constraint, &sides);
+            }
+            Goal::Is(var, formula, None) => (names::IS, vec![self.var(*var), self.formula(formula)]),
+            Goal::Compare(comparison, left, right, None) => {
                 (comparison.name(), vec![self.formula(left), self.formula(right)])
             }
             Goal::Order(comparison, left, right) => (order_name(*comparison), vec![self.expr(left), self.expr(right)]),
@@ -134,12 +143,14 @@ impl Speller<'_, '_> {
         arguments.extend(self.vars(&call.outputs));
         match call.callee {
             Callee::Procedure(id) => self.call_record(Record::Procedure(self.unit.position(id)), &arguments),
-            Callee::Builtin((module, functor)) | Callee::Named((module, functor)) => {
-                let goal = self.unit.m.compound(functor.name(), &arguments);
-                let module = self.unit.m.database.module(module).name;
-                self.unit.m.structure(names::COLON, [module.into(), goal])
-            }
+            Callee::Builtin(name) | Callee::Named(name) => self.call_by_name(name, &arguments),
         }
+    }
+
+    fn call_by_name(&mut self, (module, functor): Name, arguments: &[Term]) -> Term {
+        let goal = self.unit.m.compound(functor.name(), arguments);
+        let module = self.unit.m.database.module(module).name;
+        self.unit.m.structure(names::COLON, [module.into(), goal])
     }
 
     fn call_record(&mut self, record: Record, values: &[Term]) -> Term {

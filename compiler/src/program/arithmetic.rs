@@ -5,11 +5,26 @@ use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::form::{Arithmetic, Expr, Goal};
 use ferrolog_runtime::number::{Binary, Number};
 use ferrolog_runtime::term::names;
-use ferrolog_runtime::{Atom, Functor};
+use ferrolog_runtime::{Atom, Dialect, Functor};
 
 use super::collect::Collector;
 
+#[rustfmt::skip]
+const INTEGER_FUNCTIONS: &[(&str, usize)] = &[
+    ("+", 2), ("-", 2), ("*", 2), ("//", 2), ("div", 2), ("mod", 2), ("rem", 2), ("^", 2), ("min", 2), ("max", 2),
+    ("-", 1), ("abs", 1),
+];
+
 impl Collector<'_> {
+    pub(super) fn find_integer_functions(&mut self) {
+        for &(name, arity) in
+            INTEGER_FUNCTIONS.iter().filter(|_| self.m.flags.dialect != Dialect::Gnu).collect::<Vec<_>>()
+        {
+            let functor = Functor::new(self.m.atoms.intern(name), arity);
+            self.program.integer_functions.extend(self.m.function(functor).map(|function| (functor, function)));
+        }
+    }
+
     /// Turns a goal that uses a function such as `random/1` into a call, since compiled arithmetic may be repeated.
     pub(super) fn settle_arithmetic(&mut self, goal: Goal, is_source: bool) -> Goal {
         let call =

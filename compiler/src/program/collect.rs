@@ -71,6 +71,7 @@ pub(crate) fn collect(m: &mut Machine, recording: &Recording, roots: &Roots) -> 
         finished: 0,
         mutating: FxHashSet::default(),
     };
+    collector.find_integer_functions();
     collector.start_from(roots);
     loop {
         while collector.finished < collector.program.predicates.len() {

@@ -14,6 +14,7 @@ use std::collections::BTreeSet;
 use std::ops::Index;
 
 pub(crate) use collect::collect;
+use ferrolog_runtime::arithmetic::Function;
 use ferrolog_runtime::builtins::Builtin;
 use ferrolog_runtime::database::{MetaArgument, ModuleId, Place, PredicateId};
 use ferrolog_runtime::form::{Expr, Goal, Var};
@@ -116,6 +117,8 @@ pub(crate) struct Program {
     pub(crate) modules: FxHashMap<Atom, ModuleId>,
     /// The value of each operand that is a constant float, such as `pi`.
     pub(crate) floats: FxHashMap<Expr, f64>,
+    /// The functions that mean the same in a constraint as in `is/2`; none if constraints cannot be negative.
+    pub(crate) integer_functions: FxHashMap<Functor, Function>,
     /// Whether the source does any arithmetic that gives floats.
     pub(crate) uses_floats: bool,
     /// Whether arithmetic follows the standard where SWI-Prolog does not.

@@ -17,7 +17,10 @@ pub fn functions(text: &str) -> Vec<(String, String)> {
     let file: syn::File = syn::parse2(items).unwrap();
     let function = |item: &syn::Item| {
         let syn::Item::Fn(function) = item else { return None };
-        Some((function.sig.ident.to_string(), prettyplease::unparse(&syn::File { items: vec![item.clone()], ..file.clone() })))
+        Some((
+            function.sig.ident.to_string(),
+            prettyplease::unparse(&syn::File { items: vec![item.clone()], ..file.clone() }),
+        ))
     };
     file.items.iter().filter_map(function).collect()
 }

@@ -1,0 +1,151 @@
+//! Each optimisation where it applies, and a near miss where it must not. That the code gives the right answers is for
+//! `tests/cases/optimiser`.
+
+mod support;
+
+/// All the Rust for the procedures of `p`, which `goal` calls.
+fn rust(clauses: &str, goal: &str) -> String {
+    let functions = support::functions(&format!("{clauses}\nmain :- {goal}, write(done)."));
+    functions.into_iter().filter(|(name, _)| name.starts_with("p_")).map(|(_, code)| code).collect()
+}
+
+#[track_caller]
+fn assert_only_first(mark: &str, goal: &str, with: &str, without: &str) {
+    let (with, without) = (rust(with, goal), rust(without, goal));
+    assert!(with.contains(mark), "no `{mark}` in\n{with}");
+    assert!(!without.is_empty() && !without.contains(mark), "`{mark}` in\n{without}");
+}
+
+#[track_caller]
+fn assert_exclusive(goal: &str, exclusive: &str, overlapping: &str) {
+    assert_only_first("push_choice", goal, overlapping, exclusive);
+}
+
+#[test]
+fn keys_of_any_bound_argument_exclude() {
+    assert_exclusive("p(1, a)", "p(_, a). p(_, b).", "p(_, a). p(_, _).");
+    assert_exclusive("p(f(a))", "p(f(a)). p(f(b)).", "p(f(a)). p(f(_)).");
+}
+
+#[test]
+fn keys_of_an_unbound_argument_do_not() {
+    assert!(rust("p(a). p(b).", "p(_)").contains("push_choice"));
+}
+
+#[test]
+fn contrary_comparisons_exclude() {
+    assert_exclusive("p(1, 2)", "p(X, Y) :- X < Y. p(X, Y) :- Y =< X.", "p(X, Y) :- X =< Y. p(X, Y) :- Y =< X.");
+    assert_exclusive("p(1)", "p(0). p(N) :- N > 0.", "p(0). p(N) :- N >= 0.");
+    assert_exclusive("p(1)", "p(N) :- N < 3. p(N) :- N >= 3.", "p(N) :- N < 3. p(N) :- N > 2.");
+    assert_exclusive("p(a, b)", "p(X, Y) :- X @< Y. p(X, Y) :- X @>= Y.", "p(X, Y) :- X @< Y. p(X, Y) :- X @=< Y.");
+}
+
+#[test]
+fn a_clause_that_could_raise_an_error_or_act_first_is_not_excluded() {
+    let exclusive = "p(X, _) :- X < 0. p(X, Y) :- X >= 0, Y > 0.";
+    assert_exclusive("p(1, 2)", exclusive, "p(X, _) :- X < 0. p(X, Y) :- Y > 0, X >= 0.");
+    assert_exclusive("p(1, 2)", exclusive, "p(X, _) :- X < 0. p(X, _) :- nl, X >= 0.");
+}
+
+#[test]
+fn impure_operands_do_not_exclude() {
+    assert_exclusive(
+        "p(1)",
+        "p(X) :- abs(X) < 3. p(X) :- abs(X) >= 3.",
+        "p(X) :- random(X) < 3. p(X) :- random(X) >= 3.",
+    );
+}
+
+#[test]
+fn identity_and_type_tests_exclude() {
+    assert_exclusive("p(a, b)", r"p(X, X). p(X, Y) :- X \= Y.", r"p(X, X). p(X, Y) :- X \= f(Y).");
+    assert_exclusive("p(a)", "p(X) :- atom(X). p([_|_]).", "p(X) :- callable(X). p([_|_]).");
+}
+
+#[test]
+fn a_cut_needs_no_choice_point_after_deterministic_goals() {
+    assert_exclusive("p(1)", "q(1). p(X) :- q(X), !. p(_).", "q(1). q(2). p(X) :- q(Y), Y > X, !. p(_).");
+}
+
+#[test]
+fn a_goal_that_is_cut_runs_for_its_first_solution() {
+    let member = "p(X, [X|_]). p(X, [_|T]) :- p(X, T).";
+    assert!(!rust(member, "( p(a, [b,a]) -> true ; true )").contains("push_choice"));
+    assert!(rust(member, "( p(X, [1,2]), X > 1 -> true ; true )").contains("push_choice"));
+}
+
+#[test]
+fn only_a_guard_that_binds_takes_a_checkpoint() {
+    assert_only_first("checkpoint", "p(f(_), g(1))", "p(f(a), _) :- !. p(_, _).", "p(_, g(2)) :- !. p(_, _).");
+}
+
+#[test]
+fn only_an_unshared_variable_is_an_output() {
+    let clause = "p(a, _).";
+    assert!(rust(clause, "p(_, _)").contains("p(out, out)"));
+    assert!(rust(clause, "p(X, X)").contains("p(any, any)"));
+    assert!(rust(clause, "p(X, f(X))").contains("p(any, bound)"));
+}
+
+#[test]
+fn a_call_that_only_constructors_follow_is_a_loop() {
+    let last = "p([], []). p([X|Xs], [f(X)|Ys]) :- p(Xs, Ys).";
+    assert_only_first("loop {", "p([a], _)", last, "p([], []). p([X|Xs], [f(X)|Ys]) :- p(Xs, Ys), nl.");
+}
+
+#[test]
+fn a_last_call_after_a_conditional_keeps_its_output() {
+    let filter = "p([], []). p([X|Xs], Ys) :- ( X > 0 -> Ys = [X|Zs] ; Ys = Zs ), p(Xs, Zs)";
+    assert!(!rust(&format!("{filter}."), "p([1], _)").contains("any)"));
+    assert!(rust(&format!("{filter}, nl."), "p([1], _)").contains("p(ground, any)"));
+}
+
+#[test]
+fn only_pure_arithmetic_gets_a_kernel() {
+    let count = "p(0). p(N) :- N > 0, M is N-1, p(M).";
+    assert_only_first("_kernel", "p(3)", count, "p(0). p(N) :- N > 0, nl, M is N-1, p(M).");
+}
+
+#[test]
+fn only_integers_get_an_accumulator() {
+    let sum = |zero: &str| format!("p(0, {zero}). p(N, S) :- N > 0, M is N-1, p(M, T), S is T+N.");
+    assert_only_first("total", "p(3, _)", &sum("0"), &sum("0.1"));
+    assert_only_first("total", "p(3, _)", &sum("0"), &sum("0").replace("T+N", "T+T"));
+}
+
+#[test]
+fn a_known_closure_is_put_in() {
+    let known = "q(X, Y) :- Y is X+1. p(Xs, Ys) :- maplist(q, Xs, Ys).";
+    let unknown = "q(X, Y) :- Y is X+1. p(Xs, Ys) :- read(G), maplist(G, Xs, Ys).";
+    assert_only_first("maplist_q", "p([1], _)", known, unknown);
+}
+
+#[test]
+fn a_lambda_expression_is_a_predicate() {
+    let known = "p(Xs, Ys) :- maplist([X,Y]>>(Y is X+1), Xs, Ys).";
+    assert_only_first("maplist_lambda", "p([1], _)", known, "p(Xs, Ys) :- read(Ps), maplist(Ps>>true, Xs, Ys).");
+}
+
+#[test]
+fn a_term_that_nb_setarg_may_change_is_built_before_a_choice() {
+    let built_late = |update: &str| {
+        let code = rust(&format!("p :- S = count(0), between(1, 3, N), {update}(1, S, N)."), "p");
+        code.split("\nfn ").any(|function| function.contains("pop_frame") && function.contains("atom::COUNT"))
+    };
+    assert!(built_late("setarg") && !built_late("nb_setarg"));
+}
+
+#[test]
+fn constraints_on_integers_are_arithmetic() {
+    let next = ":- use_module(library(clpfd)). p(X, Y) :- Y #= X + 1.";
+    assert!(!rust(next, "p(1, _)").contains("m.builtin"));
+    assert!(rust(next, "p(_, 1)").contains("m.builtin"));
+}
+
+#[test]
+fn a_constraint_waits_only_for_a_recursive_call_that_cannot_see_it() {
+    let factorial = |base: &str| {
+        format!(":- use_module(library(clpfd)). {base}. p(N, F) :- N #> 0, M #= N - 1, F #= N * G, p(M, G).")
+    };
+    assert_only_first("_kernel", "p(5, _)", &factorial("p(0, 1)"), &factorial("p(0, F) :- fd_var(F), F = 1"));
+}
