@@ -162,6 +162,8 @@ fn run(m: &mut Machine, mut search: Search, refutes_last: bool) -> Next {
     let result = enter(m, |session| {
         if refutes_last {
             session.refute(&search)?;
+        } else {
+            is_done = !session.decide(&mut search)?;
         }
         while !is_done && !session.m.should_yield() {
             is_done = !session.decide(&mut search)?;
