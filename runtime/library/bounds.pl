@@ -64,9 +64,15 @@ sum(Expressions, Relation, Expression) :-
     respelt(Expression, Total),
     clpfd:sum(Vars, Relation, Total).
 
+%!  labeling(+Options, +Vars)
+%   With min(Expression) or max(Expression), there is only the best solution.
 labeling(Options, Vars) :-
+    must_be(list, Options),
     maplist(respelt, Options, NewOptions),
-    clpfd:labeling(NewOptions, Vars).
+    (   include(compound, Options, [])
+    ->  clpfd:labeling(NewOptions, Vars)
+    ;   once(clpfd:labeling(NewOptions, Vars))
+    ).
 
 label(Vars) :- clpfd:label(Vars).
 indomain(Var) :- clpfd:indomain(Var).

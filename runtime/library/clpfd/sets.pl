@@ -23,7 +23,11 @@ range_to_fdset(Domain, Set) :-
     '$fd_normal_domain'(Domain, Set).
 
 fdset_to_range(Set, Domain) :-
-    '$fd_normal_domain'(Set, Domain).
+    '$fd_normal_domain'(Set, Normal),
+    (   Normal = Only..Only
+    ->  Domain = Only
+    ;   Domain = Normal
+    ).
 
 is_fdset(Set) :-
     catch(range_to_fdset(Set, Normal), error(_, _), fail),

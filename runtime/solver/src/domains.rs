@@ -171,9 +171,15 @@ impl Domains {
         &self.variables[var.index()].domain
     }
 
+    /// Whether a domain that is wider than a word may have values missing between its bounds.
+    #[inline(always)]
+    pub(crate) fn has_holes(&self, var: Var) -> bool {
+        self.variables[var.index()].has_holes
+    }
+
     #[inline(always)]
     fn holes(&self, var: Var) -> Option<&Holes> {
-        self.variables[var.index()].has_holes.then(|| &self.holes[var.index()])
+        self.has_holes(var).then(|| &self.holes[var.index()])
     }
 
     /// The least and the greatest value.

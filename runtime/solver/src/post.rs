@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ferrolog_number::{Binary, IBig, Number};
 
 use crate::engine::{Propagator, State};
-use crate::propagators::{Method, Status, fits_words};
+use crate::propagators::{Method, Status, fits_words, is_small_square};
 use crate::{
     Data, Domains, Failure, Function, INFINITY, Kind, Literal, MAX_COEFFICIENT, Operand, Outcome, Relation, Set,
     Solver, Var, require,
@@ -164,6 +164,11 @@ impl Solver {
             Kind::Reified(relation) => return self.simplify_reified(draft, relation),
             Kind::Or => return self.simplify_or(draft),
             Kind::Function(Function::Binary(Binary::Mul)) => return self.simplify_product(draft),
+            Kind::Function(Function::Binary(Binary::Caret))
+                if is_small_square(&self.domains, operands[0].var, operands[1].var, operands[2].var) =>
+            {
+                Method::Square
+            }
             Kind::Function(function) => Method::Function(function),
             Kind::Xor => Method::Xor,
             Kind::Member => Method::Member,
@@ -200,13 +205,12 @@ impl Solver {
                 return self.become_equation(draft, [Operand::new(factor, other), Operand::new(-1, z)]);
             }
         }
-        let mut function = Function::Binary(Binary::Mul);
-        if x == y {
-            self.operands[draft.start + 1].var = self.constant(&Number::Int(2));
-            function = Function::Binary(Binary::Caret);
-            draft.kind = Kind::Function(function);
+        if x != y {
+            return Ok(Some(Method::Function(Function::Binary(Binary::Mul))));
         }
-        Ok(Some(Method::Function(function)))
+        self.operands[draft.start + 1].var = self.constant(&Number::Int(2));
+        draft.kind = Kind::Function(Function::Binary(Binary::Caret));
+        self.simplify(draft)
     }
 
     fn simplify_or(&mut self, draft: &Draft) -> Outcome<Option<Method>> {

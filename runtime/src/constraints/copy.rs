@@ -38,6 +38,24 @@ impl Linked {
 }
 
 impl Machine {
+    /// Like [`Machine::rename`], if `term` reaches a constrained variable.
+    pub(crate) fn rename_constrained(&mut self, term: Term, only: Option<&FxHashSet<Term>>) -> Option<Term> {
+        self.constraints.as_ref()?;
+        let attributed = self.attributed_variables(&[term]);
+        attributed.iter().find_map(|var| var.attribute(names::FD))?;
+        let mut kept = Vec::new();
+        if let Some(only) = only {
+            kept.extend(self.variables(term).into_iter().chain(attributed).filter(|var| !only.contains(var)));
+        }
+        let both = self.list(std::iter::once(term).chain(kept.iter().copied()));
+        let mut copies = self.duplicate(both, true).list_prefix().0;
+        let copy = copies.next();
+        for (twin, var) in copies.zip(kept).filter(|(twin, var)| twin != var) {
+            if twin.is_attributed() { self.bind_quietly(twin, var) } else { self.bind(twin, var) }
+        }
+        copy
+    }
+
     /// Replaces the handles of the constrained variables that `roots` reach by their goals, until backtracking, and
     /// says whether there were any.
     pub(crate) fn detach_constraints(&mut self, roots: &[Term]) -> bool {

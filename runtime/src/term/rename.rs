@@ -27,6 +27,8 @@ pub(super) struct Work {
     /// New attributed variables that still have the attributes of their originals.
     attributed: Vec<Term>,
     marks: Vec<(*mut Term, Term)>,
+    /// Whether any attributes have been copied.
+    has_attributes: bool,
 }
 
 struct Renaming<'a> {
@@ -134,6 +136,7 @@ impl Renaming<'_> {
     fn run(mut self, term: Term) -> Option<Term> {
         let copy = self.copy(term)?;
         while let Some(var) = self.work.attributed.pop() {
+            self.work.has_attributes = true;
             let attributes = self.copy(var.attributes()?)?;
             self.m.set_attributes(var, attributes);
         }
@@ -169,6 +172,11 @@ impl Machine {
             }
             copy
         });
+        let copy = match std::mem::take(&mut work.has_attributes) {
+            #[cfg(feature = "constraints")]
+            true => self.rename_constrained(term, only).or(copy),
+            _ => copy,
+        };
         if work.marks.capacity() + work.copies.capacity() + work.open.capacity() <= KEPT_ENTRIES {
             self.copying.renaming = work;
         }

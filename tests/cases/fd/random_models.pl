@@ -27,7 +27,7 @@ try_model(Family, Count) :-
     length(Expected, Count),
     maplist(membership, Vars, Domains, Memberships),
     pick(Order, [domains_first, domains_last, bound_together]),
-    pick(Passage, [none, none, findall, goals]),
+    pick(Passage, [none, none, findall, copy, goals]),
     maplist(pick, Options, [[leftmost, ff, ffc, min, max], [up, down], [step, enum, bisect]]),
     Solve = solve(Order, Passage, Options, Memberships, Constraints, Vars, Solution),
     catch(findall(Solution, Solve, Found), Error, Found = [Error]),
@@ -60,6 +60,8 @@ post(bound_together, [fd_domain(A, As), fd_domain(B, Bs)|Memberships], Constrain
 pass(none, Vars, Vars).
 pass(findall, Vars, Copy) :-
     findall(Vars, true, [Copy]).
+pass(copy, Vars, Copy) :-
+    copy_term(Vars, Copy).
 pass(goals, Vars, Copy) :-
     copy_term(Vars, Copy, Goals),
     maplist(call, Goals).

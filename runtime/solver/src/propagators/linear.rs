@@ -53,6 +53,9 @@ pub(super) fn offset(d: &mut Domains, [x, y]: &[Operand; 2], constant: i64) -> O
         return Ok(Status::entailed_if(a == 1));
     }
     for (from, to) in [(x, y), (y, x)] {
+        if !d.has_holes(from.var) {
+            continue;
+        }
         let mut range = d.next_range(from.var, i64::MIN);
         while let Some((_, end)) = range {
             range = d.next_range(from.var, end + 1);

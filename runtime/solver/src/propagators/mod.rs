@@ -20,6 +20,7 @@ mod support;
 mod wide;
 
 use ferrolog_number::Binary;
+pub(crate) use power::is_small_square;
 pub(crate) use wide::fits_words;
 
 use crate::domains::{Change, Event};
@@ -81,6 +82,8 @@ pub(crate) enum Method {
     Or,
     Xor,
     Function(Function),
+    /// `z = x ^ 2`, if [`is_small_square`].
+    Square,
     Member,
     AllDifferent,
     AllDistinct,
@@ -126,6 +129,7 @@ impl Method {
             Method::Clause if operand.literal().positive => Event::Max,
             Method::Clause => Event::Min,
             Method::Function(Function::Binary(Binary::Mul | Binary::Caret | Binary::Min | Binary::Max))
+            | Method::Square
             | Method::Sum
             | Method::Equal
             | Method::Wide(_)
@@ -164,9 +168,13 @@ impl Method {
     #[inline]
     pub(crate) fn is_idempotent(self, operands: &[Operand], domains: &Domains) -> bool {
         match self {
-            Method::Offset | Method::Precede | Method::Sum | Method::Equal | Method::Bound | Method::AllDistinct => {
-                true
-            }
+            Method::Offset
+            | Method::Square
+            | Method::Precede
+            | Method::Sum
+            | Method::Equal
+            | Method::Bound
+            | Method::AllDistinct => true,
             Method::Element => are_unique(operands, 2, domains),
             Method::Table => are_unique(operands, operands.len(), domains),
             _ => false,
@@ -213,6 +221,7 @@ impl Propagator {
             Method::Or => boolean::or(d, operands),
             Method::Xor => boolean::xor(d, operands, constant),
             Method::Function(function) => function::apply(d, function, exactly(operands).map(|operand| operand.var)),
+            Method::Square => power::square(d, operands[0].var, operands[2].var),
             Method::AllDifferent => different::remove_known(d, operands, changed),
             Method::AllDistinct => different::distinct(d, operands, &mut scratch.matching, &mut scratch.graph),
             Method::Element => lookup::element(d, operands, &mut scratch.supports),

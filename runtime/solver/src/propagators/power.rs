@@ -28,9 +28,35 @@ fn root_up(limit: i128, exponent: i128) -> i128 {
     if limit <= 0 { 0 } else { root(limit - 1, exponent) + 1 }
 }
 
+/// The square of a base up to this is a float, and so is its root, rounded down.
+const SMALL_BASE: i64 = 1 << 26;
+
+/// Whether [`square`] applies.
+pub(crate) fn is_small_square(d: &Domains, x: Var, y: Var, z: Var) -> bool {
+    d.value(y) == Some(2) && d.min(x) >= 0 && d.max(x) <= SMALL_BASE && x != z
+}
+
+/// `z = x ^ 2`, for a small base that is not negative.
+pub(super) fn square(d: &mut Domains, x: Var, z: Var) -> Outcome<Status> {
+    let root = |value: i64| (value as f64).sqrt() as i64;
+    loop {
+        let (min, max) = d.bounds(x);
+        d.narrow(z, min * min, max * max)?;
+        let (low, high) = d.bounds(z);
+        if (low, high) == (min * min, max * max) {
+            return Ok(Status::entailed_if(min == max));
+        }
+        let least = if low > min * min { root(low - 1) + 1 } else { min };
+        d.narrow(x, least, if high < max * max { root(high) } else { max })?;
+    }
+}
+
 pub(super) fn power(d: &mut Domains, x: Var, y: Var, z: Var) -> Outcome<Status> {
     if d.value(x) == Some(1) || d.value(y) == Some(0) {
         return d.fix(z, 1).map(|()| Status::Entailed);
+    }
+    if is_small_square(d, x, y, z) {
+        return Ok(Status::Simpler);
     }
     if d.max(y) < 0 {
         for var in [x, z] {
