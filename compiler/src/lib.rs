@@ -11,6 +11,7 @@
 
 mod analysis;
 mod emit;
+pub mod executable;
 pub mod explain;
 mod ir;
 mod kernel;

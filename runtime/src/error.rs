@@ -24,7 +24,7 @@ pub type Solved = Fallible<bool>;
 
 impl Stop {
     /// The exception of a [`Stop::Throw`].
-    pub(crate) fn into_ball(self) -> Term {
+    pub fn into_ball(self) -> Term {
         match self {
             Stop::Throw(term) | Stop::Call(term) => term,
             Stop::Halt(status) => Term::int(status.into()),

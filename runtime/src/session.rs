@@ -65,18 +65,35 @@ pub fn run(
     })
 }
 
+/// A machine that is ready to load a program.
+pub fn machine(program: &'static Program, settings: &Settings) -> Result<Box<Machine>, Diagnostic> {
+    let options = Options { dialect: settings.dialect, stack_budget: STACK_BUDGET, ..Options::default() };
+    let options = options.with_environment().map_err(Diagnostic::error)?;
+    let mut m = Machine::with_program(&options, program).map_err(|error| Diagnostic::error(error.to_string()))?;
+    (m.flags.argv, m.loader.keep_going) = (settings.argv.clone(), settings.keep_going);
+    m.loader.search_path.clone_from(&settings.search_path);
+    Ok(m)
+}
+
+/// Does `work` on a thread with the stack that a [`machine`] expects.
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Diagnostic> + Send) -> Result<T, Diagnostic> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().name("prolog".to_owned()).stack_size(STACK).spawn_scoped(scope, work);
+        thread
+            .map_err(|error| Diagnostic::error(format!("cannot start: {error}")))?
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
 /// Gives `work` a machine on a thread with a large stack, then flushes its output. `work` returns the exit status.
 pub fn with_machine(
     program: &'static Program,
     settings: &Settings,
     work: impl FnOnce(&mut Machine) -> i32 + Send,
 ) -> ExitCode {
-    let session = || -> Result<i32, String> {
-        let options = Options { dialect: settings.dialect, stack_budget: STACK_BUDGET, ..Options::default() }
-            .with_environment()?;
-        let mut m = Machine::with_program(&options, program).map_err(|error| error.to_string())?;
-        (m.flags.argv, m.loader.keep_going) = (settings.argv.clone(), settings.keep_going);
-        m.loader.search_path.clone_from(&settings.search_path);
+    let ended = on_large_stack(|| {
+        let mut m = machine(program, settings)?;
         let status = work(&mut m);
         m.run_halt_hooks();
         let flushed = m.flush_streams();
@@ -84,35 +101,29 @@ pub fn with_machine(
         std::mem::forget(m);
         match flushed {
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-                Err(format!("cannot write the output: {error}"))
+                Err(Diagnostic::error(format!("cannot write the output: {error}")))
             }
             _ => Ok(status),
         }
-    };
-    let ended = std::thread::scope(|scope| {
-        let thread =
-            std::thread::Builder::new().name("prolog".to_owned()).stack_size(STACK).spawn_scoped(scope, session);
-        thread
-            .map_err(|error| format!("cannot start: {error}"))?
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     });
-    ExitCode::from(ended.unwrap_or_else(|message| {
-        eprintln!("{}", Diagnostic::error(message));
+    ExitCode::from(ended.unwrap_or_else(|error| {
+        eprintln!("{error}");
         FAILURE
     }) as u8)
 }
 
 impl Machine {
+    /// The goal that `text` spells.
+    pub fn read_goal(&mut self, text: &str) -> Result<Term, Diagnostic> {
+        let parsed = read_term(text, &self.operators, self.flags.syntax)
+            .map_err(|error| Diagnostic::syntax(Source::new("the goal".to_owned(), text.to_owned()).into(), &error))?;
+        let goal = self.term_of(&parsed).map(|(goal, _)| goal);
+        goal.map_err(|stop| Diagnostic::error(self.describe_exception(stop.into_ball())))
+    }
+
     /// The goal that `text` spells. A syntax error is reported.
     pub fn parse_goal(&mut self, text: &str) -> Option<Term> {
-        match read_term(text, &self.operators, self.flags.syntax) {
-            Ok(parsed) => self.term_of(&parsed).ok().map(|(goal, _)| goal),
-            Err(error) => {
-                self.report(&Diagnostic::syntax(Source::new("the goal".to_owned(), text.to_owned()).into(), &error));
-                None
-            }
-        }
+        self.read_goal(text).inspect_err(|error| self.report(error)).ok()
     }
 
     /// `main/0`, if the program defines it and nothing else has been asked to start it.

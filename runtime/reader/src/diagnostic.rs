@@ -15,6 +15,8 @@ pub enum Severity {
     Error,
     /// The program is suspect.
     Warning,
+    /// Something is worth knowing.
+    Note,
 }
 
 /// An error or a warning. It displays as several lines, without a final newline.
@@ -41,6 +43,11 @@ impl Diagnostic {
         Self { severity: Severity::Warning, ..Self::error(message) }
     }
 
+    /// A note without a location.
+    pub fn note(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Note, ..Self::error(message) }
+    }
+
     /// The report of a syntax error in `source`.
     pub fn syntax(source: Arc<Source>, error: &SyntaxError) -> Self {
         Self { hint: error.kind.hint().map(String::from), ..Self::error(error.to_string()).at(source, error.span) }
@@ -64,6 +71,7 @@ impl fmt::Display for Severity {
         f.write_str(match self {
             Self::Error => "error",
             Self::Warning => "warning",
+            Self::Note => "note",
         })
     }
 }

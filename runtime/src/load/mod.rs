@@ -137,6 +137,11 @@ impl Loader {
         self.syntax_errors > 0 && !self.keep_going
     }
 
+    /// Whether loading gave the program anything to run.
+    pub fn has_run(&self) -> bool {
+        self.started || self.ran_goals
+    }
+
     /// Adds the place to a diagnostic: the source line if the text is at hand, else the file and line number.
     pub fn locate(&self, mut diagnostic: Diagnostic, place: Option<Place>) -> Diagnostic {
         let Some(place) = place else { return diagnostic };

@@ -1,0 +1,116 @@
+//! The folder in which compiled runtimes and programs are kept between runs.
+//!
+//! An entry is named by a hash of all that it was made from, appears by one rename, and never changes. So readers
+//! take no lock, and a build that is interrupted leaves nothing that a later one could mistake for a result.
+
+use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use ferrolog_runtime::reader::Diagnostic;
+
+use crate::Result;
+use crate::files::{self, cannot};
+
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+/// How long an entry may go unused before it is removed.
+const LIFETIME: Duration = DAY.saturating_mul(30);
+
+/// The compiled runtimes.
+pub(crate) const RUNTIMES: &str = "runtimes";
+/// The executables of `--compiled`.
+const PROGRAMS: &str = "programs";
+/// Cargo's working folders, one for each toolchain.
+pub(crate) const WORKSHOPS: &str = "cargo";
+const SHELVES: [&str; 3] = [RUNTIMES, PROGRAMS, WORKSHOPS];
+
+/// The cache.
+pub struct Cache {
+    root: PathBuf,
+}
+
+fn variable(name: &str) -> Option<PathBuf> {
+    std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute())
+}
+
+fn is_older(path: &Path, age: Duration) -> bool {
+    path.metadata().and_then(|metadata| metadata.modified()).is_ok_and(|time| time.elapsed().is_ok_and(|is| is > age))
+}
+
+fn remove(path: &Path) -> std::io::Result<()> {
+    if path.is_dir() { std::fs::remove_dir_all(path) } else { std::fs::remove_file(path) }
+}
+
+impl Cache {
+    /// The user's cache: `ferrolog` in `XDG_CACHE_HOME`, or in the platform's place for caches.
+    pub fn of_user() -> Result<Cache> {
+        let platforms = || match std::env::consts::OS {
+            "windows" => variable("LOCALAPPDATA"),
+            "macos" => Some(std::env::home_dir()?.join("Library/Caches")),
+            _ => Some(std::env::home_dir()?.join(".cache")),
+        };
+        let caches = variable("XDG_CACHE_HOME").or_else(platforms).and_then(|path| std::path::absolute(path).ok());
+        let caches = caches.ok_or_else(|| Diagnostic::error("there is no folder for a cache").with_hint(Cache::HINT));
+        Ok(Cache { root: caches?.join("ferrolog") })
+    }
+
+    const HINT: &str = "set XDG_CACHE_HOME to a folder that can be written";
+
+    /// Its folder, which may not exist yet.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The place of the executable that is made from `inputs`.
+    pub fn program(&self, inputs: impl Hash) -> Result<PathBuf> {
+        Ok(self.entry(PROGRAMS, inputs)?.with_extension(std::env::consts::EXE_EXTENSION))
+    }
+
+    /// The place on a shelf for what is made from `inputs`. If it is there, it now counts as used.
+    pub(crate) fn entry(&self, shelf: &str, inputs: impl Hash) -> Result<PathBuf> {
+        let shelf = self.root.join(shelf);
+        std::fs::create_dir_all(&shelf).map_err(|error| cannot("create", &shelf)(error).with_hint(Cache::HINT))?;
+        let mut hasher = DefaultHasher::new();
+        inputs.hash(&mut hasher);
+        let entry = shelf.join(format!("{:016x}", hasher.finish()));
+        // At worst, an entry that cannot be marked is made again in a month.
+        let _ = File::open(&entry).and_then(|entry| entry.set_modified(SystemTime::now()));
+        Ok(entry)
+    }
+
+    /// Keeps other processes from building a runtime or clearing the cache until the result is dropped.
+    pub(crate) fn lock(&self, on_wait: impl FnOnce()) -> Result<File> {
+        files::lock(&self.root.join("lock"), on_wait)
+    }
+
+    /// Removes what has long been unused, and what interrupted builds have left.
+    pub fn tidy(&self) {
+        for entry in SHELVES.iter().flat_map(|shelf| files::entries(&self.root.join(shelf))) {
+            let is_draft = entry.file_name().is_some_and(|name| name.to_string_lossy().starts_with(files::TEMPORARY));
+            if is_older(&entry, if is_draft { DAY } else { LIFETIME }) {
+                // What cannot be removed does no harm.
+                let _ = self.discard(&entry);
+            }
+        }
+    }
+
+    /// Moves an entry out of sight before removing it, so that it is never seen in part.
+    fn discard(&self, entry: &Path) -> Result<()> {
+        let bin = files::Draft::new(entry)?;
+        std::fs::rename(entry, bin.path()).and_then(|()| remove(&bin.path())).map_err(cannot("remove", entry))
+    }
+
+    /// The name of each shelf, with its number of entries and of bytes.
+    pub fn usage(&self) -> impl Iterator<Item = (&'static str, usize, u64)> {
+        let usage = |name| (name, files::entries(&self.root.join(name)).count(), files::size(&self.root.join(name)));
+        SHELVES.into_iter().map(usage)
+    }
+
+    /// Removes every entry, once no runtime is being built.
+    pub fn clear(&self) -> Result<()> {
+        let _lock = self.root.exists().then(|| self.lock(|| ())).transpose()?;
+        let shelves = SHELVES.iter().map(|shelf| self.root.join(shelf));
+        shelves.filter(|shelf| shelf.exists()).try_for_each(|shelf| self.discard(&shelf))
+    }
+}

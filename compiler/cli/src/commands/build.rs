@@ -1,0 +1,115 @@
+//! `ferrolog build`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, ValueEnum};
+use ferrolog_cli::files::{self, Draft};
+use ferrolog_cli::{Builder, Cache, Recorded, Result, sources};
+use ferrolog_compiler::Level;
+use ferrolog_runtime::reader::Diagnostic;
+
+use super::{Optimisation, ProgramOptions, report, toolchain_or_note};
+
+/// The file by which a package that `--emit cargo` wrote is known, and may be written over.
+const PACKAGE_MARK: &str = "runtime/ferrolog-runtime/Cargo.toml";
+
+/// Compiles a program to a standalone executable.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  ferrolog build queens.pl && ./queens
+  ferrolog build main.pl rules.pl -g 'solve(12)' -o solver
+  ferrolog build queens.pl -O 0
+  ferrolog build queens.pl --emit rust -o - | less")]
+pub struct Build {
+    #[command(flatten)]
+    program: ProgramOptions,
+    /// Where to put the result [default: named after the first file, in the working directory]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// How far to compile.
+    #[arg(short = 'O', value_name = "LEVEL", value_enum, default_value = "2")]
+    optimisation: Optimisation,
+    /// What to make.
+    #[arg(long, value_enum, default_value = "exe")]
+    emit: Emit,
+    /// Keeps the names of functions in the executable, for profilers and debuggers.
+    #[arg(long)]
+    debug_symbols: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Emit {
+    /// An executable.
+    Exe,
+    /// One file of Rust, which `-o -` prints.
+    Rust,
+    /// A folder that Cargo can build, with the runtime's sources.
+    Cargo,
+}
+
+impl Build {
+    pub fn execute(self) -> Result<ExitCode> {
+        let Build { program, output, optimisation, emit, debug_symbols } = self;
+        let job = program.job();
+        let name = Path::new(job.files[0].file_stem().unwrap_or("program".as_ref()));
+        let output = output.unwrap_or_else(|| match emit {
+            Emit::Exe => name.with_added_extension(std::env::consts::EXE_EXTENSION),
+            Emit::Rust => name.with_added_extension("rs"),
+            Emit::Cargo => name.to_owned(),
+        });
+        let level = optimisation.level();
+        if level.is_none() && emit != Emit::Exe {
+            return Err(Diagnostic::error("`-O 0` makes no Rust").with_hint("use `-O 1` or `-O 2` with `--emit`"));
+        }
+        job.record(|recorded| {
+            check_output(&output, emit, recorded)?;
+            level.and_then(|_| recorded.deferral()).inspect(report);
+            match (emit, level) {
+                (Emit::Rust, Some(level)) if output == Path::new("-") => return super::print(recorded.readable(level)),
+                (Emit::Rust, Some(level)) => {
+                    let source = recorded.readable(level);
+                    files::replace(&output, |draft| std::fs::write(draft, source))?;
+                }
+                (Emit::Cargo, Some(level)) => write_package(&output, name, &recorded.readable(level))?,
+                _ => write_executable(&output, recorded, level, debug_symbols)?,
+            }
+            Ok(ExitCode::SUCCESS)
+        })
+    }
+}
+
+/// Refuses, before any time is spent, an output that would destroy something or cannot be written.
+fn check_output(output: &Path, emit: Emit, recorded: &Recorded<'_>) -> Result<()> {
+    let real = output.canonicalize().ok();
+    let is_source = real.is_some() && recorded.sources().any(|source| source.canonicalize().ok() == real);
+    let is_folder = output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator);
+    let complaint = match emit {
+        Emit::Rust if output == Path::new("-") => return Ok(()),
+        _ if output == Path::new("-") => "means standard output, which takes only `--emit rust`",
+        _ if is_source => "is one of the program's source files",
+        _ if output.extension().is_some_and(|it| it == "pl") && output.exists() => "looks like a source file",
+        Emit::Exe | Emit::Rust if is_folder => "is a folder",
+        Emit::Exe | Emit::Rust if output.exists() && !output.is_file() => "is not an ordinary file",
+        Emit::Cargo if output.exists() && !output.is_dir() => "is not a folder",
+        Emit::Cargo if output.join(PACKAGE_MARK).exists() => return Ok(()),
+        Emit::Cargo if output.read_dir().is_ok_and(|mut entries| entries.next().is_some()) => "is not empty",
+        _ => return Draft::new(output).map(drop),
+    };
+    Err(Diagnostic::error(format!("the output `{}` {complaint}", output.display())).with_hint("name another with `-o`"))
+}
+
+fn write_executable(output: &Path, recorded: &mut Recorded<'_>, level: Option<Level>, symbols: bool) -> Result<()> {
+    let Some((level, toolchain)) = level.and_then(|level| Some((level, toolchain_or_note()?))) else {
+        return recorded.pack().write(output);
+    };
+    let program = recorded.compile(level, "main");
+    let mut builder = Builder::new(&Cache::of_user()?, toolchain)?;
+    builder.keep_symbols = symbols;
+    builder.build(&program, output)
+}
+
+fn write_package(folder: &Path, name: &Path, source: &str) -> Result<()> {
+    sources::write_package(folder, &name.to_string_lossy())?;
+    files::write(&folder.join("src/main.rs"), source)
+}

@@ -1,0 +1,110 @@
+//! `ferrolog run` and `ferrolog test`.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use clap::Args;
+use ferrolog_cli::files::cannot;
+use ferrolog_cli::{Builder, Cache, Job, Result};
+use ferrolog_compiler::Level;
+use ferrolog_runtime::native::Program;
+use ferrolog_runtime::session;
+
+use super::{Optimisation, ProgramOptions, Reading, report, toolchain_or_note};
+
+/// Runs a program at once in the interpreter, or compiles and runs it.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  ferrolog run queens.pl
+  ferrolog run queens.pl -g 'queens(8, Qs), print(Qs), nl'
+  ferrolog run --compiled count.pl -- words.txt")]
+pub struct Run {
+    #[command(flatten)]
+    program: ProgramOptions,
+    #[command(flatten)]
+    way: Way,
+}
+
+/// Runs a program's plunit tests.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  ferrolog test stack.pl stack.plt
+  ferrolog test --compiled stack.pl stack.plt")]
+pub struct Test {
+    /// The source files, loaded in order.
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    way: Way,
+}
+
+/// How to run a program.
+#[derive(Args)]
+struct Way {
+    /// Compiles the program first, unless it has not changed since the last time.
+    #[arg(long)]
+    compiled: bool,
+    /// How far `--compiled` compiles.
+    #[arg(short = 'O', value_name = "LEVEL", value_enum, default_value = "2", requires = "compiled")]
+    optimisation: Optimisation,
+    /// Arguments for the program.
+    #[arg(last = true, value_name = "ARGS")]
+    arguments: Vec<std::ffi::OsString>,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<ExitCode> {
+        self.way.run(self.program.job())
+    }
+}
+
+impl Test {
+    pub fn execute(self) -> Result<ExitCode> {
+        self.way.run(self.reading.job(self.files, Some(session::TEST_GOAL.to_owned())))
+    }
+}
+
+impl Way {
+    fn run(self, mut job: Job) -> Result<ExitCode> {
+        let level = self.optimisation.level().filter(|_| self.compiled);
+        if let Some(executable) = level.map(|level| cached_executable(&job, level)).transpose()?.flatten() {
+            return become_process(Command::new(&executable).args(self.arguments)).map_err(cannot("run", &executable));
+        }
+        job.settings.argv = self.arguments.iter().map(|argument| argument.to_string_lossy().into_owned()).collect();
+        Ok(session::run(&Program::EMPTY, &job.settings, |m| job.load(m)))
+    }
+}
+
+/// The job's executable in the cache, built now if need be. There is none if that needs a toolchain that is missing.
+///
+/// The key is the loaded program, so it covers every file that is included or loaded, and ignores what only comments
+/// say. It also holds the size and date of ferrolog itself, which stand for the compiler and the runtime.
+pub fn cached_executable(job: &Job, level: Level) -> Result<Option<PathBuf>> {
+    let cache = Cache::of_user()?;
+    let ferrolog = std::env::current_exe().and_then(std::fs::metadata).and_then(|own| Ok((own.len(), own.modified()?)));
+    let ferrolog = ferrolog.map_err(cannot("find", Path::new("ferrolog")))?;
+    job.record(|recorded| {
+        let executable = cache.program((ferrolog, matches!(level, Level::Direct), recorded.pack()))?;
+        if !executable.exists() {
+            let Some(toolchain) = toolchain_or_note() else { return Ok(None) };
+            recorded.deferral().inspect(report);
+            Builder::new(&cache, toolchain)?.build(&recorded.compile(level, "main"), &executable)?;
+            cache.tidy();
+        }
+        Ok(Some(executable))
+    })
+}
+
+/// Runs a command in place of this process, so that it gets the signals and gives the exit status.
+#[cfg(unix)]
+fn become_process(command: &mut Command) -> std::io::Result<ExitCode> {
+    Err(std::os::unix::process::CommandExt::exec(command))
+}
+
+/// Runs a command and passes on its exit status.
+#[cfg(not(unix))]
+fn become_process(command: &mut Command) -> std::io::Result<ExitCode> {
+    Ok(command.status()?.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
+}

@@ -1,0 +1,23 @@
+//! Everything between a Prolog program's files and an executable.
+//!
+//! A [`Job`] names the files. Loading them without running them gives a recording, which is either [`packed`] with a
+//! copy of ferrolog or compiled to Rust. A [`Builder`] turns that Rust into an executable with one call of rustc,
+//! against a runtime that it compiles once and keeps in the [`Cache`].
+
+mod builder;
+mod cache;
+pub mod files;
+mod job;
+pub mod packed;
+pub mod progress;
+mod runtime;
+pub mod sources;
+mod toolchain;
+
+pub use builder::{Batch, Builder, Rust};
+pub use cache::Cache;
+pub use job::{Job, Recorded};
+pub use toolchain::Toolchain;
+
+/// A value, or the message that says why there is none.
+pub type Result<T> = std::result::Result<T, ferrolog_runtime::reader::Diagnostic>;

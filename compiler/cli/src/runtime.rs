@@ -1,0 +1,102 @@
+//! Compiling the runtime into the cache, once for each toolchain and version of its sources.
+//!
+//! Cargo works in a folder that lasts, so that a new version of ferrolog reuses the crates that have not changed.
+//! The libraries are then copied to an entry of their own, which is all that later builds look at.
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
+use ferrolog_runtime::reader::Diagnostic;
+use serde_json::Value;
+
+use crate::cache::{RUNTIMES, WORKSHOPS};
+use crate::files::{self, Draft, cannot};
+use crate::progress::Progress;
+use crate::{Cache, Result, Toolchain, sources};
+
+/// What the names of the runtime crate's own files start with.
+const LIBRARY: &str = "libferrolog_runtime";
+
+/// The compiled runtime.
+pub(crate) struct Runtime {
+    /// The folder that holds it and every crate that it depends on.
+    pub(crate) folder: PathBuf,
+}
+
+impl Runtime {
+    /// The runtime for `toolchain`, which is compiled now unless the cache has it.
+    pub(crate) fn get(cache: &Cache, toolchain: &Toolchain) -> Result<Runtime> {
+        let folder = cache.entry(RUNTIMES, (&toolchain.identity, sources::identity()))?;
+        if !folder.exists() {
+            let progress = Progress::begin("Compiling the runtime, for this build and all later ones");
+            let _lock = cache.lock(|| progress.detail("waiting for another build"))?;
+            if !folder.exists() {
+                let libraries = compile(&cache.entry(WORKSHOPS, &toolchain.identity)?, toolchain, &progress)?;
+                publish(&libraries, &cache.entry(RUNTIMES, (&toolchain.identity, sources::identity()))?)?;
+                cache.tidy();
+            }
+        }
+        Ok(Runtime { folder })
+    }
+
+    /// The runtime crate itself.
+    pub(crate) fn library(&self) -> PathBuf {
+        library_in(&self.folder)
+    }
+}
+
+fn library_in(folder: &Path) -> PathBuf {
+    folder.join(LIBRARY).with_extension("rlib")
+}
+
+/// Has Cargo compile the runtime in `workshop`, and returns the files of all the libraries.
+fn compile(workshop: &Path, toolchain: &Toolchain, progress: &Progress) -> Result<Vec<PathBuf>> {
+    sources::write_package(workshop, "workshop")?;
+    files::write(&workshop.join("src/lib.rs"), "")?;
+    let cargo = |command: &str| {
+        let mut cargo = toolchain.cargo();
+        cargo.args([command, "--target", toolchain.host(), "--manifest-path"]).arg(workshop.join("Cargo.toml"));
+        cargo
+    };
+    let cannot_run = || cannot("run", Path::new("cargo"));
+    // Installing ferrolog has usually downloaded every crate that the runtime needs.
+    let is_downloaded = cargo("fetch").arg("--offline").output().map_err(cannot_run())?.status.success();
+    let log = workshop.join("log");
+    let mut child = cargo("build")
+        .args(["--release", "--package", "ferrolog-runtime", "--message-format", "json-render-diagnostics"])
+        .args(is_downloaded.then_some("--offline"))
+        .arg("--target-dir")
+        .arg(workshop.join("target"))
+        .stdout(Stdio::piped())
+        .stderr(std::fs::File::create(&log).map_err(cannot("write", &log))?)
+        .spawn()
+        .map_err(cannot_run())?;
+
+    let lines = child.stdout.take().into_iter().flat_map(|stdout| BufReader::new(stdout).lines().map_while(|l| l.ok()));
+    let mut libraries = Vec::new();
+    for message in lines.filter_map(|line| serde_json::from_str::<Value>(&line).ok()) {
+        if message["reason"] == "compiler-artifact" && message["target"]["kind"][0] != "custom-build" {
+            progress.detail(&format!("finished {}", message["target"]["name"].as_str().unwrap_or_default()));
+            let names = message["filenames"].as_array().into_iter().flatten().filter_map(Value::as_str);
+            libraries.extend(names.map(PathBuf::from).filter(|file| file.extension().is_none_or(|it| it != "rmeta")));
+        }
+    }
+    if child.wait().map_err(cannot_run())?.success() {
+        return Ok(libraries);
+    }
+    let said = std::fs::read_to_string(&log).unwrap_or_default();
+    Err(Diagnostic::error(format!("Cargo could not compile the runtime:\n{}", said.trim_end()))
+        .with_hint("`-O 0` builds without Cargo, and `ferrolog cache clear` starts afresh"))
+}
+
+fn publish(libraries: &[PathBuf], folder: &Path) -> Result<()> {
+    let draft = Draft::new(folder)?;
+    std::fs::create_dir(draft.path()).map_err(cannot("write", folder))?;
+    for (library, name) in libraries.iter().filter_map(|library| Some((library, library.file_name()?))) {
+        let is_runtime = name.to_string_lossy().starts_with(LIBRARY);
+        let copy = if is_runtime { library_in(&draft.path()) } else { draft.path().join(name) };
+        std::fs::copy(library, copy).map_err(cannot("write", folder))?;
+    }
+    draft.publish()
+}

@@ -1,0 +1,79 @@
+//! The crate around compiled programs: its `main`, and the way in which each program gets its image.
+//!
+//! Whatever comes from the user, such as a goal or a file name, enters as a literal token and never as source text.
+
+use ferrolog_runtime::Dialect;
+use ferrolog_runtime::session::Settings;
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+/// The environment variable that picks a program of a [`batch`], by its position.
+pub const PROGRAM_VARIABLE: &str = "FERROLOG_PROGRAM";
+
+/// Where generated code finds its image.
+#[derive(Clone, Copy)]
+pub enum Image<'a> {
+    /// In the source itself.
+    Inline(&'a [u8]),
+    /// In the file of this name beside the source, which is quicker to compile.
+    File(&'a str),
+}
+
+/// The contents of a module that holds a compiled program's `items` and a `main` that runs it.
+pub fn module(items: &TokenStream, image: Image<'_>, settings: &Settings) -> TokenStream {
+    let image = match image {
+        Image::Inline(bytes) => {
+            let bytes = Literal::byte_string(bytes);
+            quote!(#bytes)
+        }
+        Image::File(name) => quote!(include_bytes!(#name)),
+    };
+    let dialect = match settings.dialect {
+        Dialect::Swi => quote!(Swi),
+        Dialect::Iso => quote!(Iso),
+        Dialect::Gnu => quote!(Gnu),
+    };
+    let goal = settings.goal.as_ref().map_or(quote!(None), |goal| quote!(Some(#goal)));
+    let keep_going = settings.keep_going;
+    quote! {
+        //! A Prolog program, compiled by ferrolog.
+        #![allow(unused, nonstandard_style, unconditional_recursion, irrefutable_let_patterns, clippy::all)]
+
+        use ferrolog_runtime::native::prelude::*;
+
+        pub fn main() -> std::process::ExitCode {
+            let (dialect, goal, keep_going) = (ferrolog_runtime::Dialect::#dialect, #goal, #keep_going);
+            ferrolog_runtime::session::main(&PROGRAM, dialect, goal, keep_going)
+        }
+
+        #items
+
+        /// The clauses and directives, which are loaded at start-up, and the terms that the code refers to.
+        const IMAGE: &[u8] = #image;
+    }
+}
+
+/// A crate root for several programs, each a [`module`] in one of `files`, of which [`PROGRAM_VARIABLE`] picks one.
+pub fn batch(files: &[String]) -> TokenStream {
+    let modules: Vec<_> = (0..files.len()).map(|position| format_ident!("program_{position}")).collect();
+    let positions = (0..files.len()).map(|position| position.to_string());
+    let complaint = format!("error: {PROGRAM_VARIABLE} must be a number below {}", files.len());
+    quote! {
+        #(#[path = #files] mod #modules;)*
+
+        fn main() -> std::process::ExitCode {
+            match std::env::var(#PROGRAM_VARIABLE).as_deref() {
+                #(Ok(#positions) => #modules::main(),)*
+                _ => {
+                    eprintln!(#complaint);
+                    std::process::ExitCode::FAILURE
+                }
+            }
+        }
+    }
+}
+
+/// Generated code, laid out for a person to read.
+pub fn formatted(source: TokenStream) -> String {
+    syn::parse2(source.clone()).map_or_else(|_| source.to_string(), |file| prettyplease::unparse(&file))
+}
