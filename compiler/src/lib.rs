@@ -16,7 +16,9 @@ pub mod explain;
 mod ir;
 mod kernel;
 mod program;
+mod spelling;
 mod tail;
+mod written;
 
 use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::load::record::Recording;
@@ -107,7 +109,12 @@ impl Plan {
             predicate,
             arguments: vec![Some(Belief::Any); program[predicate].functor.arity()],
         });
-        let analysis = analysis::analyse(&program, &exported.chain(by_name).collect::<Vec<_>>(), level);
+        let roots: Vec<Root> = exported.chain(by_name).collect();
+        Plan::of(program, &roots, level)
+    }
+
+    fn of(program: Program, roots: &[Root], level: Level) -> Plan {
+        let analysis = analysis::analyse(&program, roots, level);
         let graph = Graph::of(&analysis);
         let kernels = Kernels::of(&program, &analysis, &graph);
         Plan { program, analysis, graph, kernels }

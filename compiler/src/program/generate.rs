@@ -107,6 +107,8 @@ impl Collector<'_> {
         let name = self.m.atoms.intern(&if *uses == 1 { name } else { format!("{name} #{uses}") });
         let (module, functor) = (self.generated.module, Functor::new(name, arity));
         let id = self.m.own_predicate(module, functor).ok()?;
+        // An earlier plan for this machine may have used the name.
+        self.m.erase_all(id);
         self.generated.predicates.insert(id, (provenance, self.generated.depth(owner) + 1));
         for Draft { arguments, module, body, names, place } in drafts {
             let head = self.m.compound(name, &arguments);

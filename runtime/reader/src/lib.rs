@@ -23,12 +23,13 @@ mod operators;
 mod parser;
 mod quoted;
 mod read;
+mod render;
 mod source;
 mod syntax;
 mod term;
 
 pub use clause_end::ClauseEnd;
-pub use diagnostic::{Diagnostic, Severity};
+pub use diagnostic::{Diagnostic, Label, Severity};
 pub use encoding::{DecodeError, decode_source};
 pub use error::{Feature, SyntaxError, SyntaxErrorKind};
 pub use operators::{Fixity, Operator, Operators, Specifier};

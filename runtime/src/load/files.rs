@@ -32,7 +32,7 @@ pub struct SourceFile {
 
 impl SourceFile {
     /// The text of a line, without the layout around it.
-    pub(super) fn line_span(&self, line: u32) -> Option<Span> {
+    pub fn line_span(&self, line: u32) -> Option<Span> {
         let text = &self.source.as_ref()?.text;
         let start: usize = text.split_inclusive('\n').take(line as usize - 1).map(str::len).sum();
         let content = text[start..].lines().next()?;

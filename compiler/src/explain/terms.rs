@@ -1,4 +1,4 @@
-//! What the analysis has found of each procedure, in words.
+//! The words for what the analysis finds.
 
 use std::fmt;
 
@@ -30,6 +30,10 @@ pub enum Scheme {
     Function,
     /// Blocks that pass continuations.
     Blocks,
+    /// An indexed table that the interpreter searches.
+    Table,
+    /// Clauses that the interpreter runs.
+    Interpreted,
 }
 
 impl fmt::Display for Determinism {
@@ -49,6 +53,8 @@ impl fmt::Display for Scheme {
             Scheme::Loop => "loop",
             Scheme::Function => "function",
             Scheme::Blocks => "continuation-passing",
+            Scheme::Table => "table of facts",
+            Scheme::Interpreted => "interpreted",
         })
     }
 }

@@ -1,0 +1,221 @@
+//! What the compiler makes of a program, and why, in the programmer's terms.
+//!
+//! A predicate that the program's goal reaches is explained as it is compiled. One that nothing reaches is analysed in
+//! the mode that was asked for, or else in the mode that a reader would expect ([`expected`]). The predicates that the
+//! compiler made are never named: [`reasons`] looks through them to the clause that they came from.
+
+mod dot;
+mod expected;
+mod naming;
+mod reasons;
+mod subject;
+mod terms;
+
+use std::fmt;
+
+use ferrolog_runtime::Machine;
+use ferrolog_runtime::database::{Definition, PredicateId, Role};
+use ferrolog_runtime::load::record::Recording;
+use ferrolog_runtime::reader::Diagnostic;
+use rustc_hash::FxHashSet;
+pub use subject::Subject;
+pub use terms::{Determinism, Scheme};
+pub(crate) use terms::{determinism, headline, scheme};
+
+use crate::analysis::Root;
+use crate::ir::{Callee, ProcedureId};
+use crate::program::{self, Interpreted, PredicateIndex, Target};
+use crate::{Export, Given, Level, Plan, Roots};
+
+/// What the compiler makes of one procedure, or of a predicate that it leaves to the interpreter.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// The predicate that the programmer wrote.
+    pub predicate: PredicateId,
+    /// Its name with its modes, such as `fact(ground, out)`.
+    pub title: String,
+    /// How many solutions it has; none if it is not compiled.
+    pub determinism: Option<Determinism>,
+    /// How it runs.
+    pub scheme: Scheme,
+    /// Why it is nondeterministic, needs continuations or is interpreted.
+    pub reasons: Vec<Diagnostic>,
+    /// The titles of the entries that it calls.
+    pub callees: Vec<String>,
+}
+
+/// The entries for a program, in the order of its source.
+#[derive(Clone, Debug, Default)]
+pub struct Explanation {
+    /// The entries.
+    pub entries: Vec<Entry>,
+}
+
+/// The predicates that are the program's own, and that it has a name for.
+pub(crate) fn own_predicates(m: &Machine) -> Vec<PredicateId> {
+    let is_own = |&id: &PredicateId| {
+        let predicate = m.database.predicate(id);
+        matches!(predicate.definition, Definition::Clauses)
+            && m.database.find(predicate.module, predicate.functor) == Some(id)
+            && !m.database.module(predicate.module).is_library
+            && !naming::is_made_by_loader(m, id)
+    };
+    m.database.predicates().filter(is_own).collect()
+}
+
+impl Explanation {
+    /// Explains `subjects`, or if there are none, all the predicates of the program that `m` has loaded.
+    pub fn new(m: &mut Machine, recording: &Recording, roots: &Roots, subjects: &[Subject]) -> Explanation {
+        let whole = || own_predicates(m).into_iter().map(|predicate| Subject { predicate, modes: None }).collect();
+        let (is_whole, subjects): (bool, Vec<Subject>) =
+            if subjects.is_empty() { (true, whole()) } else { (false, subjects.to_vec()) };
+        let mut entries = Vec::new();
+        let mut reached = FxHashSet::default();
+        if !matches!(roots, Roots::Everything) {
+            let plan = Plan::new(m, recording, roots, Level::Direct);
+            let wanted = subjects.iter().filter(|subject| subject.modes.is_none()).map(|subject| subject.predicate);
+            entries = plan.explain(m, recording, &wanted.collect());
+            reached = plan.called_directly(m);
+        }
+        let rest = subjects.iter().filter(|subject| subject.modes.is_some() || !reached.contains(&subject.predicate));
+        let rest: Vec<&Subject> = rest.collect();
+        let (plan, wanted) = (expected_plan(m, recording, &rest, is_whole), rest.iter().map(|it| it.predicate));
+        let mut others = plan.explain(m, recording, &wanted.collect());
+        if !is_whole {
+            let asked: Vec<String> = plan.analysis.roots.iter().map(|&id| naming::title(m, &plan, id)).collect();
+            others.retain(|entry| entry.determinism.is_none() || asked.contains(&entry.title));
+        }
+        entries.extend(others);
+        let mut titles = FxHashSet::default();
+        entries.retain(|entry| titles.insert(entry.title.clone()));
+        entries.sort_by_key(|entry| {
+            let first = m.database.predicate(m.database.home(entry.predicate)).clauses().next();
+            (first.map(|clause| clause.id()), entry.predicate)
+        });
+        Explanation { entries }
+    }
+
+    /// The text for a terminal or a file.
+    pub fn rendered(&self, terminal: bool) -> String {
+        let mut text = String::new();
+        for entry in &self.entries {
+            text += &format!("{entry}\n");
+            for reason in &entry.reasons {
+                text.extend(reason.rendered(terminal).lines().map(|line| format!("    {line}\n")));
+                text.push('\n');
+            }
+        }
+        text.truncate(text.strip_suffix("\n\n").map_or(text.len(), |body| body.len() + 1));
+        text
+    }
+}
+
+/// A plan whose roots are `subjects`. With `from_tops`, those that others call are left to get their modes from them.
+fn expected_plan(m: &mut Machine, recording: &Recording, subjects: &[&Subject], from_tops: bool) -> Plan {
+    let export = |subject: &&Subject| {
+        let predicate = m.database.predicate(subject.predicate);
+        Export { module: predicate.module, functor: predicate.functor, arguments: Vec::new() }
+    };
+    let exports: Vec<Export> = subjects.iter().map(export).collect();
+    let program = program::collect(m, recording, &Roots::Predicates(exports.clone()));
+    let expected = expected::Modes::of(m, &program);
+    let root = |(subject, export): (&&Subject, &Export)| {
+        let Target::Compiled(predicate) = program.targets[&(export.module, export.functor)] else { return None };
+        let modes = expected.of_predicate(predicate, subject.modes.as_deref());
+        Some(Root { predicate, arguments: modes.into_iter().map(Given::belief).collect() })
+    };
+    let all: Vec<Root> = subjects.iter().zip(&exports).filter_map(root).collect();
+    let mut roots = all.clone();
+    roots.retain(|root| !from_tops || !expected.is_called(root.predicate));
+    let plan = Plan::of(program, &roots, Level::Direct);
+    // Predicates that only call each other have no top.
+    let reached: FxHashSet<PredicateIndex> =
+        plan.analysis.order.iter().map(|&id| plan.analysis[id].signature.predicate).collect();
+    let tops = roots.len();
+    roots.extend(all.into_iter().filter(|root| !reached.contains(&root.predicate)));
+    if roots.len() == tops { plan } else { Plan::of(plan.program, &roots, Level::Direct) }
+}
+
+impl Plan {
+    /// The entries for the `wanted` predicates. `m` and `recording` are those that the plan was made from.
+    pub fn explain(&self, m: &Machine, recording: &Recording, wanted: &FxHashSet<PredicateId>) -> Vec<Entry> {
+        let compiled = self.analysis.order.iter().filter_map(|&id| {
+            let predicate = naming::origin(m, self, id).filter(|origin| wanted.contains(origin))?;
+            Some(Entry {
+                predicate,
+                title: naming::title(m, self, id),
+                determinism: Some(determinism(&self.analysis, id)),
+                scheme: scheme(&self.analysis, &self.kernels, id),
+                reasons: reasons::of_procedure(m, self, id),
+                callees: self.named_callees(m, id, wanted),
+            })
+        });
+        let interpreted = self.interpreted().filter(|(id, _)| wanted.contains(id)).map(|(predicate, why)| Entry {
+            predicate,
+            title: naming::indicator(m, predicate),
+            determinism: None,
+            scheme: if why == Interpreted::Table { Scheme::Table } else { Scheme::Interpreted },
+            reasons: reasons::of_interpreted(m, recording, predicate, why).into_iter().collect(),
+            callees: Vec::new(),
+        });
+        compiled.chain(interpreted).collect()
+    }
+
+    fn interpreted(&self) -> impl Iterator<Item = (PredicateId, Interpreted)> {
+        self.program.targets.values().filter_map(|target| match *target {
+            Target::Interpreted { id, why, .. } => Some((id?, why)),
+            Target::Compiled(_) | Target::Builtin(..) => None,
+        })
+    }
+
+    /// The predicates that another calls. A procedure for calls by name, which takes anything, says little.
+    fn called_directly(&self, m: &Machine) -> FxHashSet<PredicateId> {
+        let mut called = FxHashSet::default();
+        for &id in &self.analysis.order {
+            let (procedure, own) = (&self.analysis[id], naming::origin(m, self, id));
+            let callees = procedure.callees().into_iter().chain(procedure.body.by_name.iter().copied());
+            called.extend(callees.filter_map(|callee| naming::origin(m, self, callee)).filter(|&it| Some(it) != own));
+            called.extend(own.filter(|_| procedure.entry.is_empty()));
+        }
+        called
+    }
+
+    /// The titles of the wanted procedures that `id` calls, itself or through others that are not wanted.
+    fn named_callees(&self, m: &Machine, id: ProcedureId, wanted: &FxHashSet<PredicateId>) -> Vec<String> {
+        let (mut titles, mut seen, mut waiting) = (Vec::new(), FxHashSet::default(), vec![id]);
+        while let Some(caller) = waiting.pop() {
+            let caller = &self.analysis[caller];
+            for callee in caller.callees().into_iter().chain(caller.body.by_name.iter().copied()) {
+                match naming::origin(m, self, callee).filter(|origin| wanted.contains(origin)) {
+                    Some(_) => titles.push(naming::title(m, self, callee)),
+                    None => waiting.extend(seen.insert(callee).then_some(callee)),
+                }
+            }
+            caller.body.clauses.for_each_call(&mut |call| {
+                if let Callee::Named(name) = call.callee
+                    && let Some(&Target::Interpreted { id: Some(callee), .. }) = self.program.targets.get(&name)
+                {
+                    titles.extend(wanted.contains(&callee).then(|| naming::indicator(m, callee)));
+                }
+            });
+        }
+        titles.sort();
+        titles.dedup();
+        titles
+    }
+}
+
+/// The tabled predicate that a worker belongs to, or else the predicate itself.
+pub(crate) fn as_written(m: &Machine, id: PredicateId) -> PredicateId {
+    if let Role::Worker(tabled) = m.database.predicate(id).role { tabled } else { id }
+}
+
+/// Such as `fact(ground, out) is semidet: loop`.
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.determinism {
+            Some(determinism) => write!(f, "{} is {determinism}: {}", self.title, self.scheme),
+            None => write!(f, "{}: {}", self.title, self.scheme),
+        }
+    }
+}

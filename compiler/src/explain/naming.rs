@@ -1,0 +1,73 @@
+//! The programmer's names for predicates and procedures.
+
+use ferrolog_runtime::database::{ModuleId, PredicateId, Role};
+use ferrolog_runtime::{Functor, Machine};
+
+use super::as_written;
+use crate::Plan;
+use crate::ir::ProcedureId;
+use crate::program::Provenance;
+
+/// Whether a predicate serves a table or a test unit, under a name that the programmer never wrote.
+pub(super) fn is_made_by_loader(m: &Machine, id: PredicateId) -> bool {
+    let predicate = m.database.predicate(id);
+    let (name, module) = (m.atoms.name(predicate.functor.name()), m.database.module(predicate.module).name);
+    let is_test = m.atoms.name(module).starts_with("plunit_") && (name.starts_with('$') || name.starts_with("test "));
+    is_test || matches!(predicate.role, Role::Worker(_) | Role::Auxiliary)
+}
+
+/// The predicate that a procedure has the clauses of; none if the compiler made it out of a goal.
+pub(super) fn origin(m: &Machine, plan: &Plan, id: ProcedureId) -> Option<PredicateId> {
+    let predicate = &plan.program[plan.analysis[id].signature.predicate];
+    match predicate.provenance {
+        Provenance::Source | Provenance::Library => Some(as_written(m, predicate.id)),
+        Provenance::Specialised(origin) => {
+            let copied = plan.program.predicates.iter().find(|other| other.id == origin);
+            Some(origin).filter(|_| copied.is_none_or(|copied| copied.provenance != Provenance::Outlined))
+        }
+        Provenance::Outlined => None,
+    }
+}
+
+/// A predicate's name, with its module unless that goes without saying.
+fn name(m: &Machine, id: PredicateId) -> String {
+    let predicate = m.database.predicate(id);
+    let (name, module) = (m.quoted(predicate.functor.name().into()), m.database.module(predicate.module));
+    match predicate.module == ModuleId::USER || module.is_library {
+        true => name,
+        false => format!("{}:{name}", m.quoted(module.name.into())),
+    }
+}
+
+/// Such as `fact/2`.
+pub(super) fn indicator(m: &Machine, id: PredicateId) -> String {
+    format!("{}/{}", name(m, id), m.database.predicate(id).functor.arity())
+}
+
+/// The indicator of a name that need not be defined.
+pub(super) fn plain_indicator(m: &Machine, functor: Functor) -> String {
+    format!("{}/{}", m.quoted(functor.name().into()), functor.arity())
+}
+
+/// Such as `fact(ground, out)`, with whatever else tells the procedure from others of its predicate.
+pub(super) fn title(m: &Machine, plan: &Plan, id: ProcedureId) -> String {
+    let signature = &plan.analysis[id].signature;
+    let predicate = &plan.program[signature.predicate];
+    let written = origin(m, plan, id).unwrap_or(predicate.id);
+    let modes: Vec<String> = signature.modes.iter().map(ToString::to_string).collect();
+    let modes = if modes.is_empty() { String::new() } else { format!("({})", modes.join(", ")) };
+    let first = if signature.first { ", for its first solution," } else { "" };
+    match predicate.provenance {
+        // The copy has the closure's variables in place of the closure, so its modes are not those of the predicate.
+        Provenance::Specialised(_) => {
+            let own = m.atoms.name(m.database.predicate(written).functor.name());
+            let closure = predicate.name.strip_prefix(own).and_then(|rest| rest.strip_prefix('('));
+            let closure = closure.and_then(|rest| rest.rsplit_once(')')).map_or("", |(closure, _)| closure);
+            let closure = if closure == ">>" || closure.contains(' ') { "a lambda expression" } else { closure };
+            let others = if modes.is_empty() { modes } else { format!(" on {modes}") };
+            format!("{} with {closure}{others}{first}", indicator(m, written))
+        }
+        _ if written != predicate.id => format!("{}{modes}, filling its table,", name(m, written)),
+        _ => format!("{}{modes}{first}", name(m, written)),
+    }
+}

@@ -1,0 +1,166 @@
+//! A term as the programmer wrote it, with the names of its variables and the place of each of its parts.
+//!
+//! Messages are worked out from this rather than from the loaded clause, which has forgotten all that and in which a
+//! grammar rule has been translated. The parts lie in postfix order, so each subterm is a slice and nothing recurses.
+
+use std::sync::Arc;
+
+use ferrolog_runtime::reader::{Label, Node, Parsed, Source, Span};
+
+/// What a part of a term is, without its arguments.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub(crate) enum Kind {
+    /// A variable, by its position in order of first occurrence.
+    Var(usize),
+    /// An atom, a compound term or a list cell, with its arity.
+    Callable(Box<str>, usize),
+    /// A number or a string, spelt so that only equal ones look the same.
+    Constant(Box<str>),
+}
+
+struct Part {
+    kind: Kind,
+    span: Span,
+    /// The first of the parts that make up its subterm.
+    first: usize,
+}
+
+/// A term that has been read.
+pub(crate) struct Written {
+    source: Arc<Source>,
+    parts: Vec<Part>,
+}
+
+/// A subterm of a [`Written`].
+#[derive(Clone, Copy)]
+pub(crate) struct Piece<'a> {
+    written: &'a Written,
+    index: usize,
+}
+
+/// The neck of a clause.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Neck {
+    /// `:-`, or none.
+    Plain,
+    /// `-->`.
+    Grammar,
+    /// `=>`.
+    SingleSided,
+}
+
+/// The parts of a clause.
+#[derive(Clone, Copy)]
+pub(crate) struct Rule<'a> {
+    pub(crate) neck: Neck,
+    /// The head, without its module.
+    pub(crate) head: Piece<'a>,
+    pub(crate) body: Option<Piece<'a>>,
+}
+
+impl Written {
+    pub(crate) fn new(source: Arc<Source>, parsed: &Parsed<'_>) -> Written {
+        let mut parts: Vec<Part> = Vec::with_capacity(parsed.nodes.len());
+        for (node, &span) in parsed.nodes.iter().zip(&parsed.spans) {
+            let (kind, arity, copies) = match node {
+                Node::Var(index) => (Kind::Var(*index as usize), 0, 1),
+                Node::Atom(name) => (Kind::Callable(name.as_ref().into(), 0), 0, 1),
+                Node::Compound { name, arity } => (Kind::Callable(name.as_ref().into(), *arity as usize), *arity, 1),
+                Node::List { len } => (Kind::Callable(".".into(), 2), 2, *len as usize),
+                Node::Int(_) | Node::Big(_) | Node::Float(_) | Node::String(_) => {
+                    (Kind::Constant(format!("{node:?}").into()), 0, 1)
+                }
+            };
+            for kind in std::iter::repeat_n(kind, copies) {
+                let first = (0..arity).fold(parts.len(), |next, _| parts[next - 1].first);
+                parts.push(Part { kind, span, first });
+            }
+        }
+        Written { source, parts }
+    }
+
+    pub(crate) fn root(&self) -> Piece<'_> {
+        Piece { written: self, index: self.parts.len() - 1 }
+    }
+
+    /// The goal of `:- Goal` or `?- Goal`.
+    pub(crate) fn directive(&self) -> Option<Piece<'_>> {
+        self.root().parts(":-").or_else(|| self.root().parts("?-")).map(|[goal]| goal)
+    }
+
+    /// The term as a clause.
+    pub(crate) fn rule(&self) -> Rule<'_> {
+        let whole = self.root().unqualified();
+        let necks = [(":-", Neck::Plain), ("-->", Neck::Grammar), ("=>", Neck::SingleSided)];
+        let split = necks.into_iter().find_map(|(name, neck)| Some((neck, whole.parts(name)?)));
+        let (neck, left, body) =
+            split.map_or((Neck::Plain, whole, None), |(neck, [left, body])| (neck, left, Some(body)));
+        let guarded = left.parts(",").filter(|_| neck != Neck::Plain);
+        let head = guarded.map_or(left, |[head, _]| head);
+        Rule { neck, head: head.unqualified(), body }
+    }
+}
+
+impl<'a> Rule<'a> {
+    /// The name and arity of the predicate that it belongs to.
+    pub(crate) fn predicate(self) -> Option<(&'a str, usize)> {
+        self.head.functor().map(|(name, arity)| (name, arity + self.hidden_arguments()))
+    }
+
+    /// How many arguments its head and its calls have beyond those that are written.
+    pub(crate) fn hidden_arguments(self) -> usize {
+        if self.neck == Neck::Grammar { 2 } else { 0 }
+    }
+}
+
+impl<'a> Piece<'a> {
+    fn part(self) -> &'a Part {
+        &self.written.parts[self.index]
+    }
+
+    pub(crate) fn kind(self) -> &'a Kind {
+        &self.part().kind
+    }
+
+    pub(crate) fn span(self) -> Span {
+        self.part().span
+    }
+
+    pub(crate) fn functor(self) -> Option<(&'a str, usize)> {
+        if let Kind::Callable(name, arity) = self.kind() { Some((name, *arity)) } else { None }
+    }
+
+    pub(crate) fn arguments(self) -> Vec<Piece<'a>> {
+        let mut next = self.index;
+        let previous = |_| {
+            let argument = Piece { index: next - 1, ..self };
+            next = argument.part().first;
+            argument
+        };
+        let mut arguments: Vec<Piece<'a>> = (0..self.functor().map_or(0, |(_, arity)| arity)).map(previous).collect();
+        arguments.reverse();
+        arguments
+    }
+
+    /// Its arguments, if it has this name and so many.
+    pub(crate) fn parts<const N: usize>(self, name: &str) -> Option<[Piece<'a>; N]> {
+        (self.functor()? == (name, N)).then(|| self.arguments().try_into().ok())?
+    }
+
+    /// Itself and all its subterms, each after its arguments, and so the variables from left to right.
+    pub(crate) fn subterms(self) -> impl Iterator<Item = Piece<'a>> {
+        (self.part().first..=self.index).map(move |index| Piece { index, ..self })
+    }
+
+    /// Without its `Module:` prefixes.
+    pub(crate) fn unqualified(mut self) -> Piece<'a> {
+        while let Some([_, inner]) = self.parts(":") {
+            self = inner;
+        }
+        self
+    }
+
+    pub(crate) fn label(self, text: impl Into<String>) -> Label {
+        Label { source: self.written.source.clone(), span: self.span(), text: text.into() }
+    }
+}
