@@ -1,0 +1,48 @@
+% Arithmetic that is compiled to machine numbers, at the edges where it must give up.
+
+:- include('../support').
+:- use_module(library(clpfd)).
+
+fact(1, 1).
+fact(N, F) :- N > 1, M is N-1, fact(M, G), F is N*G.
+
+total(0, 0) :- !.
+total(N, S) :- M is N-1, total(M, T), S is T+N.
+
+% Adding these in the other order gives another float.
+tenths(0, 0.1) :- !.
+tenths(N, S) :- M is N-1, tenths(M, T), S is T + (-1)**N * 1.0e15.
+
+fib(N, F) :- ( N < 2 -> F = N ; A is N-1, B is N-2, fib(A, FA), fib(B, FB), F is FA+FB ).
+
+halve(N, Steps, Steps) :- N =< 1.
+halve(N, Steps, All) :- N > 1, M is N/2, Next is Steps+1, halve(M, Next, All).
+
+divide(0, X, X).
+divide(N, X, Y) :- N > 0, M is N-1, Z is X // M, divide(M, Z, Y).
+
+square(0, X, X).
+square(N, X, Y) :- N > 0, M is N-1, Z is X*X, square(M, Z, Y).
+
+fd_fact(0, 1).
+fd_fact(N, F) :- N #> 0, M #= N-1, F #= N*G, fd_fact(M, G).
+
+fd_quotient(X, Y, Q) :- Q #= X // Y.
+
+try(1, F) :- member(N, [1, 19, 20, 21, 30]), fact(N, F).
+try(2, F) :- fact(0, F).
+try(3, F) :- fact(2.5, F).
+try(4, N-F) :- fact(N, F).
+try(5, S) :- total(1000000, S).
+try(6, S) :- tenths(4, S).
+try(7, F) :- fib(15, F).
+try(8, Steps) :- member(N, [64, 100]), halve(N, 0, Steps).
+try(9, Y) :- divide(3, 100, Y).
+try(10, Y) :- square(7, 3, Y).
+try(11, Y) :- square(20, 1.5, Y).
+try(12, F) :- fd_fact(25, F).
+try(13, N) :- once(fd_fact(N, 720)).
+try(14, Q) :- member(Y, [2, 0, -2]), fd_quotient(7, Y, Q).
+try(15, Q) :- fd_quotient(7, 2.0, Q).
+
+main :- forall(between(1, 15, N), show(try(N, _))).
