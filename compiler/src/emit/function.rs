@@ -235,14 +235,14 @@ impl<'a> Emitter<'_, 'a> {
         let turn = quote!(loop { let [#(#inputs),*] = next; #body });
         let body = match &self.looping {
             None => body,
-            Some(_) if slots.is_empty() => quote!(let mut next = [#(#inputs),*]; 'again: #turn),
+            Some(_) if slots.is_empty() => quote!(let mut next: [Term; _] = [#(#inputs),*]; 'again: #turn),
             Some(_) => {
                 let (roots, record): (Vec<Ident>, _) = (slots.iter().map(root_of).collect(), self.close_holes());
                 let result =
                     self.signal(quote!(m.escape(#record, &[m.escaped(), #(#roots,)* #(#slots),*])), self.outputs.len());
                 quote! {
                     #(let #roots = m.new_var(); let mut #slots = #roots;)*
-                    let mut next = [#(#inputs),*];
+                    let mut next: [Term; _] = [#(#inputs),*];
                     'again: #turn;
                     #result
                 }
