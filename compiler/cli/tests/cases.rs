@@ -1,4 +1,4 @@
-//! Runs each Prolog program under `tests/cases` and `examples` that has a `.out` file beside it.
+//! Runs each Prolog program under `tests/cases`, `examples` and `benches` that has a `.out` file beside it.
 //!
 //! A program defines `main/0`; `NAME.out` is its exact standard output and `NAME.in`, if there is one, its input.
 //! A comment `% options: ...` gives further command-line options.
@@ -56,6 +56,7 @@ fn main() {
     let mut found = Vec::new();
     programs(&root().join("tests/cases"), &mut found);
     programs(&root().join("examples"), &mut found);
+    programs(&root().join("benches"), &mut found);
     found.sort();
     let trial = |program: PathBuf| {
         let name = program.strip_prefix(root()).unwrap().with_extension("");
