@@ -58,10 +58,20 @@ impl Job {
 
     /// Loads the program as a build does, running only its declarations, and hands it to `work`.
     pub fn record<T: Send>(&self, work: impl FnOnce(&mut Recorded<'_>) -> Result<T> + Send) -> Result<T> {
+        self.record_with(false, work)
+    }
+
+    /// As [`Job::record`], but without the messages that the program will give anyway when it runs.
+    pub fn record_quietly<T: Send>(&self, work: impl FnOnce(&mut Recorded<'_>) -> Result<T> + Send) -> Result<T> {
+        self.record_with(true, work)
+    }
+
+    fn record_with<T: Send>(&self, quiet: bool, work: impl FnOnce(&mut Recorded<'_>) -> Result<T> + Send) -> Result<T> {
         session::on_large_stack(|| {
             let mut machine = session::machine(&Program::EMPTY, &self.settings)?;
+            machine.loader.quiet = quiet;
             let recorded = self.record_in(&mut machine);
-            // Whatever a hook printed is no part of the result.
+            // Only messages are waiting, and there is no other way to say that they are lost.
             let _ = machine.flush_streams();
             let (recording, roots) = recorded?;
             work(&mut Recorded { machine, recording, roots, settings: &self.settings })

@@ -1,7 +1,5 @@
 //! Conditional compilation: `:- if`, `:- elif`, `:- else` and `:- endif`.
 
-use ferrolog_reader::Diagnostic;
-
 use super::read::directive_of;
 use crate::{Fallible, Machine, Stop, Term};
 
@@ -27,9 +25,18 @@ impl Conditions {
         self.0.last().is_some_and(|&branch| branch != Branch::Taken)
     }
 
-    /// Takes up reading inside `depth` branches that were taken.
-    pub(super) fn resume(&mut self, depth: usize) {
-        self.0.resize(depth, Branch::Taken);
+    pub(super) fn is_seeking(&self) -> bool {
+        self.0.last() == Some(&Branch::Seeking)
+    }
+
+    /// Whether a directive called `name` would have its argument tested now.
+    pub(super) fn would_test(&self, name: &str) -> bool {
+        name == "if" && !self.is_skipping() || name == "elif" && self.is_seeking()
+    }
+
+    /// Takes up reading inside `depth` more conditionals, each in its branch unless the last is `seeking` one.
+    pub(super) fn resume(&mut self, depth: usize, seeking: bool) {
+        self.0.extend((1..=depth).map(|level| if seeking && level == depth { Branch::Seeking } else { Branch::Taken }));
     }
 }
 
@@ -48,7 +55,8 @@ impl Machine {
         };
         let next = match (current, goal.arguments().next()) {
             (None, _) => {
-                self.complain(Diagnostic::error(format!("`:- {name}` without `:- if`")), self.loader.place());
+                let place = self.loader.load().place;
+                self.reading_error(format!("`:- {name}` without `:- if`"), place);
                 return Ok(true);
             }
             _ if &*name == "endif" => return Ok(true),
@@ -63,7 +71,8 @@ impl Machine {
     fn holds(&mut self, condition: Term) -> Fallible<bool> {
         match self.once(condition, self.loader.module()) {
             Err(Stop::Throw(ball)) => {
-                self.report_exception(ball, self.loader.place());
+                let (message, place) = (self.describe_exception(ball), self.loader.load().place);
+                self.reading_error(message, place);
                 Ok(false)
             }
             solved => solved,

@@ -126,9 +126,18 @@ impl Machine {
     /// The paths that a specification may stand for: `file`, beside the current file or in the working directory, or
     /// `alias(file)`, by way of `file_search_path/2`.
     pub(crate) fn candidate_paths(&mut self, spec: Term, depth: usize) -> Fallible<Vec<PathBuf>> {
+        self.candidate_paths_from(spec, self.loader.place().map(|place| place.file), depth)
+    }
+
+    pub(super) fn candidate_paths_from(
+        &mut self,
+        spec: Term,
+        from: Option<FileId>,
+        depth: usize,
+    ) -> Fallible<Vec<PathBuf>> {
         let Some(alias) = spec.deref().as_compound().filter(|alias| alias.arity() == 1 && depth < 8) else {
             let path = self.path_of(spec)?;
-            let folder = self.loader.place().and_then(|place| self.loader.file(place.file).path.parent());
+            let folder = from.and_then(|file| self.loader.file(file).path.parent());
             return Ok(folder.map(|folder| folder.join(&path)).into_iter().chain([path]).collect());
         };
         let file = self.path_of(alias.arg(0))?;
@@ -139,7 +148,7 @@ impl Machine {
             let goal = self.structure(names::FINDALL, [folder, lookup, found]);
             self.once(goal, ModuleId::USER)?;
             for folder in found.list_prefix().0 {
-                folders.extend(self.candidate_paths(folder, depth + 1)?);
+                folders.extend(self.candidate_paths_from(folder, from, depth + 1)?);
             }
         }
         Ok(folders.into_iter().map(|folder| folder.join(&file)).collect())
@@ -202,10 +211,14 @@ impl Machine {
     /// Loads a file into `module`, or into its own if it declares one.
     pub fn load_file(&mut self, file: FileId, module: ModuleId, reload: Reload) -> Fallible<()> {
         let known = self.loader.file(file);
-        if known.loaded && (reload == Reload::Never || known.readers > 0 || self.loader.replaying_declaration) {
+        if known.loaded && (reload == Reload::Never || known.readers > 0) || self.replay_file(file)? {
             return Ok(());
         }
         self.fetch(file)?;
+        if self.is_deferring() {
+            self.embed_with_dependencies(file, 0);
+            return Ok(());
+        }
         self.load_source(file, module)
     }
 }

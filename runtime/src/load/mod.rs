@@ -78,7 +78,6 @@ pub struct Loader {
     loads: Vec<Load>,
     libraries: libraries::Libraries,
     recording: Option<record::Recording>,
-    replaying_declaration: bool,
     /// The goal of `initialization(Goal, main)`.
     pub(crate) main: Option<Deferred>,
     /// The goals of `at_halt/1`, in the order in which they are to run.
@@ -91,6 +90,8 @@ pub struct Loader {
     pub search_path: Vec<(String, PathBuf)>,
     /// Whether to go on running directives after a syntax error.
     pub keep_going: bool,
+    /// Whether to keep back the messages that replaying the recording will give.
+    pub quiet: bool,
     /// The number of syntax errors reported.
     pub syntax_errors: usize,
     /// The number of clauses and directives that have raised an exception.
@@ -111,6 +112,11 @@ impl Loader {
     /// The place of the term being loaded.
     pub fn place(&self) -> Option<Place> {
         self.loads.last().map(|load| load.place)
+    }
+
+    /// The number of loads that have begun and not ended.
+    pub(crate) fn depth(&self) -> usize {
+        self.loads.len()
     }
 
     /// The file being loaded, which may be including another.
@@ -178,6 +184,7 @@ impl Machine {
 
     pub(crate) fn begin_load(&mut self, file: FileId, module: ModuleId) {
         let name = self.database.module(module).name;
+        self.record(|_| record::Step::Begin { file, module: name });
         if std::mem::replace(&mut self.loader.files[file.0 as usize].loaded, true) {
             self.unload(file);
         }
@@ -194,7 +201,6 @@ impl Machine {
             units: Vec::new(),
             expanding: None,
         });
-        self.record(|_| record::Step::Begin { file, module: name });
     }
 
     /// Erases the clauses that a file gave when it was last loaded.
@@ -212,11 +218,11 @@ impl Machine {
 
     /// Finishes the current file, and runs its `initialization/1` goals if it was read to its end.
     pub(crate) fn end_load(&mut self, complete: bool) -> Fallible<()> {
-        self.record(|_| record::Step::End);
         let load = self.loader.loads.pop().expect("a load has begun");
-        if complete && load.conditions.depth() > 0 && !self.is_deferring() {
-            self.complain(Diagnostic::error("`:- if` without `:- endif`"), Some(load.place));
+        if complete && load.conditions.depth() > 0 {
+            self.reading_error("`:- if` without `:- endif`".to_owned(), load.place);
         }
+        self.record(|_| record::Step::End);
         // As in SWI-Prolog, a module keeps its reading flags and its operators to itself.
         if self.loader.file(load.file).module.is_some() {
             self.flags.syntax = Syntax { iso: self.flags.syntax.iso, ..load.outer_syntax };
@@ -269,7 +275,7 @@ impl Machine {
                 let indicator = self.indicator_of(id);
                 let message =
                     format!("{} replaces the definition in {}", self.quoted(indicator), self.loader.file(old).name);
-                self.report(&self.loader.locate(Diagnostic::warning(message), Some(place)));
+                self.report_at(Diagnostic::warning(message), Some(place));
                 self.erase_all(id);
             }
             self.database.update(id, |predicate| predicate.file = Some(file));
@@ -291,6 +297,9 @@ impl Machine {
     /// Runs a goal once, reporting failure and exceptions. Only `halt/1` gets through.
     fn run_directive(&mut self, goal: Term, module: ModuleId, place: Option<Place>) -> Fallible<()> {
         if (self.loader.is_stopped() || self.is_recording()) && !self.is_declaration(goal) {
+            if self.is_recording() {
+                self.postpone(goal, module, place);
+            }
             return Ok(());
         }
         let solved = self.open_query(goal, module).and_then(|query| {
@@ -301,7 +310,7 @@ impl Machine {
             Ok(true) => {}
             Ok(false) => {
                 let message = format!("the directive failed: {}", self.quoted(goal));
-                self.report(&self.loader.locate(Diagnostic::warning(message), place));
+                self.report_at(Diagnostic::warning(message), place);
             }
             Err(Stop::Throw(ball)) => self.report_exception(ball, place),
             Err(stop) => return Err(stop),
@@ -345,6 +354,12 @@ impl Machine {
 
     fn complain(&mut self, diagnostic: Diagnostic, place: Option<Place>) {
         self.loader.errors += 1;
-        self.report(&self.loader.locate(diagnostic, place));
+        self.report_at(diagnostic, place);
+    }
+
+    fn report_at(&mut self, diagnostic: Diagnostic, place: Option<Place>) {
+        if !self.loader.quiet {
+            self.report(&self.loader.locate(diagnostic, place));
+        }
     }
 }

@@ -3,7 +3,6 @@
 use ferrolog_reader::{Diagnostic, Parsed, read_clause};
 
 use super::FileId;
-use super::record::Step;
 use crate::database::Place;
 use crate::term::names;
 use crate::{Fallible, Machine, Stop, Term};
@@ -38,14 +37,15 @@ impl Machine {
                 }
                 Some(Ok(parsed)) => {
                     let place = Place { file, line: source.line_column(end.unwrap_or(parsed.span.start)).0 as u32 };
-                    if self.must_defer_hooks(place) {
+                    if self.must_defer_hooks(place) || self.must_defer_condition(&parsed, place) {
                         offset = start;
                         continue;
                     }
                     let checkpoint = self.checkpoint();
                     outcome = match self.handle(&parsed, place) {
                         Err(Stop::Throw(ball)) => {
-                            self.report_exception(ball, Some(place));
+                            let message = self.describe_exception(ball);
+                            self.reading_error(message, place);
                             Ok(end.is_none())
                         }
                         outcome => outcome,
@@ -76,8 +76,9 @@ impl Machine {
                 None => {
                     for &clause in self.test_clauses(term, place).as_ref().map_or(&[term][..], |pair| pair) {
                         let before = self.database.generation();
+                        self.record_clause(clause, place);
                         self.load_clause(clause, place);
-                        self.record_clause(clause, parsed, &variables, before);
+                        self.record_names(clause, parsed, &variables, before);
                     }
                 }
             }
@@ -107,13 +108,8 @@ impl Machine {
             self.fetch(file)?;
             return self.read_source(file, 0);
         }
-        // Recorded after it has run, so that the files that it loads come first.
-        let recorded = self.directive_to_record(goal, place)?;
-        self.load_directive(goal, place)?;
-        if let Some(goal) = recorded {
-            self.record(|m| Step::Directive { goal, place, module: m.loader.module() });
-        }
-        Ok(())
+        self.record_directive(goal, place);
+        self.load_directive(goal, place)
     }
 }
 

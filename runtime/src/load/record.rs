@@ -2,12 +2,17 @@
 //!
 //! Building never runs the program: only declarations and expansion hooks run. From the first thing that could change
 //! how the rest is read, the rest is recorded as text, for the executable to read when it starts.
+//!
+//! The steps of a file follow the directive that loads it. The executable runs that directive, which takes those steps
+//! where it would have read the file, so everything happens in the order in which the interpreter does it.
 
-use ferrolog_reader::{Parsed, read_clause};
+use std::ops::ControlFlow;
+
+use ferrolog_reader::{Diagnostic, Node, Parsed, read_clause};
 use rustc_hash::FxHashMap;
 
 use super::FileId;
-use super::reach::READING_FLAGS;
+use super::reach::{READING_FLAGS, Reach};
 use super::read::directive_of;
 use crate::database::{ModuleId, Place, PredicateId};
 use crate::term::{Atom, AtomMarks, Functor, Stored, names};
@@ -15,6 +20,8 @@ use crate::{Fallible, Machine, Term};
 
 /// One step of a load.
 pub enum Step {
+    /// A file of the command line is to be loaded.
+    Load(FileId),
     /// A file begins, to be loaded into the module with this name.
     Begin {
         /// The file.
@@ -48,6 +55,15 @@ pub enum Step {
         offset: usize,
         /// The number of `:- if` branches open there.
         conditions: usize,
+        /// Whether the innermost of those conditionals has yet to find its branch.
+        seeking: bool,
+    },
+    /// An error that arose in reading, which none of the other steps would raise again.
+    Error {
+        /// What is wrong.
+        message: String,
+        /// Where.
+        place: Place,
     },
 }
 
@@ -66,11 +82,18 @@ pub struct Recording {
     pub complete_after: FxHashMap<PredicateId, usize>,
     /// For each clause by its id, the names of its variables in order of first occurrence, empty where there is none.
     pub variable_names: FxHashMap<u64, Vec<Box<str>>>,
+    /// Whether a goal that has not been run would have changed clauses or flags.
+    is_stale: bool,
     /// The predicates that the hooks reached when they were last found harmless, with their numbers of clauses.
     hooks_checked: Option<Vec<(PredicateId, usize)>>,
 }
 
 impl Recording {
+    /// Whether a goal does now just what it would do when the program is loaded to run.
+    fn can_run(&self, reach: &Reach) -> bool {
+        !(reach.reading || reach.state || reach.inspects && self.is_stale)
+    }
+
     pub(super) fn keep_atoms(&self, marks: &mut AtomMarks) {
         for step in &self.steps {
             if let Step::Clause { term, .. } | Step::Directive { goal: term, .. } = step {
@@ -123,24 +146,38 @@ impl Machine {
     /// Notes that the step being taken changes a predicate.
     pub(crate) fn record_change(&mut self, id: PredicateId) {
         if let Some(recording) = &mut self.loader.recording {
-            recording.complete_after.insert(id, recording.steps.len() + 1);
+            recording.complete_after.insert(id, recording.steps.len());
         }
     }
 
-    /// Records a clause, which was added as the next change after generation `before` unless it was refused.
-    pub(super) fn record_clause(&mut self, clause: Term, parsed: &Parsed<'_>, variables: &[Term], before: u64) {
-        let Some(place) = self.loader.place().filter(|_| self.is_recording()) else { return };
+    /// Records a clause, which is about to be added.
+    pub(super) fn record_clause(&mut self, clause: Term, place: Place) {
+        if self.is_recording() {
+            let term = self.store_plain(clause);
+            self.record(|_| Step::Clause { term, place });
+        }
+    }
+
+    /// Records the names in a clause, which was added as the next change after generation `before` unless it was
+    /// refused.
+    pub(super) fn record_names(&mut self, clause: Term, parsed: &Parsed<'_>, variables: &[Term], before: u64) {
+        if !self.is_recording() {
+            return;
+        }
         let name_of = |var: Term| {
             variables.iter().position(|named| named.deref() == var).map_or("", |index| parsed.variables[index].name)
         };
         let own = self.variables(clause);
         let names: Vec<Box<str>> =
             own.iter().take(if own.len() <= 256 { own.len() } else { 0 }).map(|&var| name_of(var).into()).collect();
-        let (term, id) = (self.store_plain(clause), self.database.generation());
-        if let Some(recording) = &mut self.loader.recording {
-            recording.steps.push(Step::Clause { term, place });
-            recording.variable_names.extend((id > before && !names.is_empty()).then_some((id, names)));
-        }
+        let id = self.database.generation();
+        self.recording().variable_names.extend((id > before && !names.is_empty()).then_some((id, names)));
+    }
+
+    /// Reports an error in what is being read.
+    pub(super) fn reading_error(&mut self, message: String, place: Place) {
+        self.record(|_| Step::Error { message: message.clone(), place });
+        self.complain(Diagnostic::error(message), Some(place));
     }
 
     /// The goals of a directive that is a conjunction, without their modules.
@@ -172,19 +209,48 @@ impl Machine {
         })
     }
 
-    /// What to record for a directive that is about to be handled, if a recording is being made.
-    pub(super) fn directive_to_record(&mut self, goal: Term, place: Place) -> Fallible<Option<Stored>> {
-        if !self.is_recording() {
-            return Ok(None);
+    /// Records a directive that is about to be handled.
+    pub(super) fn record_directive(&mut self, goal: Term, place: Place) {
+        if self.is_recording() {
+            let goal = self.store(goal);
+            self.record(|m| Step::Directive { goal, place, module: m.loader.module() });
         }
-        if !self.is_declaration(goal) && self.reach(goal, self.loader.module())?.reading {
+    }
+
+    /// Notes what follows from leaving a goal to the executable.
+    pub(super) fn postpone(&mut self, goal: Term, module: ModuleId, place: Option<Place>) {
+        let reach = self.reach(goal, module).unwrap_or_else(|_| Reach::unknown());
+        if reach.changes && !self.recording().is_stale {
+            let recording = self.recording();
+            (recording.is_stale, recording.hooks_checked) = (true, None);
+        }
+        if let Some(place) = place.filter(|_| reach.reading) {
             self.defer_from(place);
+            self.embed_loaded_by(goal, place.file);
         }
-        Ok(Some(self.store(goal)))
     }
 
     fn defer_from(&mut self, place: Place) {
         self.recording().deferred_from.get_or_insert(place);
+    }
+
+    /// Starts deferring, and says so, at an `:- if` or `:- elif` whose condition a build cannot decide.
+    pub(super) fn must_defer_condition(&mut self, parsed: &Parsed<'_>, place: Place) -> bool {
+        let [.., Node::Compound { name, arity: 1 }, Node::Compound { arity: 1, .. }] = &parsed.nodes[..] else {
+            return false;
+        };
+        if !(self.is_recording() && self.loader.load().conditions.would_test(name)) {
+            return false;
+        }
+        let checkpoint = self.checkpoint();
+        let directive = self.term_of(parsed).ok().and_then(|(term, _)| directive_of(term));
+        let reach = directive.and_then(|goal| goal.arguments().next()).map(|it| self.reach(it, self.loader.module()));
+        self.roll_back(checkpoint);
+        let must = reach.is_some_and(|reach| !reach.is_ok_and(|reach| self.recording().can_run(&reach)));
+        if must {
+            self.defer_from(place);
+        }
+        must
     }
 
     /// Starts deferring, and says so, if an expansion hook has effects or depends on state: a build can neither
@@ -209,7 +275,7 @@ impl Machine {
             let checkpoint = self.checkpoint();
             let (functor, module) = (self.database.predicate(hook).functor, self.database.predicate(hook).module);
             let goal = self.skeleton(functor);
-            let reach = self.reach(goal, module).ok().filter(|reach| !reach.reading && !reach.state);
+            let reach = self.reach(goal, module).ok().filter(|reach| self.recording().can_run(reach));
             self.roll_back(checkpoint);
             let Some(reach) = reach else {
                 self.defer_from(place);
@@ -224,13 +290,14 @@ impl Machine {
 
     /// Records the rest of a file as text.
     pub(super) fn defer_rest(&mut self, file: FileId, offset: usize) {
-        let conditions = self.loader.load().conditions.depth();
-        self.record(|_| Step::Rest { file, offset, conditions });
+        // The executable keeps track of the conditionals from here on.
+        let open = std::mem::take(&mut self.loader.load().conditions);
+        self.record(|_| Step::Rest { file, offset, conditions: open.depth(), seeking: open.is_seeking() });
         self.embed_with_dependencies(file, offset);
     }
 
     /// Embeds a file, and as far as can be told without running anything, those that its rest loads.
-    fn embed_with_dependencies(&mut self, file: FileId, mut offset: usize) {
+    pub(super) fn embed_with_dependencies(&mut self, file: FileId, mut offset: usize) {
         let (Some(source), Some(recording)) = (self.loader.file(file).source.clone(), &mut self.loader.recording)
         else {
             return;
@@ -244,19 +311,28 @@ impl Machine {
             let checkpoint = self.checkpoint();
             let goal =
                 parsed.ok().and_then(|parsed| self.term_of(&parsed).ok()).and_then(|(term, _)| directive_of(term));
-            for (goal, name) in goal.map(|goal| self.conjuncts(goal)).unwrap_or_default() {
-                let specs = if goal.is_cons() { Some(goal) } else { goal.arguments().next() };
-                let specs = specs
-                    .filter(|_| LOADING.contains(&&*name))
-                    .and_then(|specs| self.declared_items(specs, ModuleId::USER).ok());
-                for (_, spec) in specs.unwrap_or_default() {
-                    self.loader.load().place.file = file;
-                    if let Ok(loaded) = self.find_source(spec).and_then(|loaded| self.fetch(loaded).map(|()| loaded)) {
-                        self.embed_with_dependencies(loaded, 0);
-                    }
+            goal.inspect(|&goal| self.embed_loaded_by(goal, file));
+            self.roll_back(checkpoint);
+        }
+    }
+
+    /// Embeds the files that a directive of `file` names, in any of its goals that load files.
+    fn embed_loaded_by(&mut self, directive: Term, file: FileId) {
+        let mut specs: Vec<Term> =
+            self.conjuncts(directive).into_iter().map(|(goal, _)| goal).filter(|goal| goal.is_cons()).collect();
+        let _ = self.walk(directive, |part| {
+            let name = part.functor().filter(|_| !part.is_cons()).map(|functor| self.atoms.name(functor.name()));
+            specs.extend(part.arguments().next().filter(|_| name.is_some_and(|name| LOADING.contains(&name))));
+            ControlFlow::<()>::Continue(())
+        });
+        for specs in specs {
+            for (_, spec) in self.declared_items(specs, ModuleId::USER).unwrap_or_default() {
+                let paths = self.candidate_paths_from(spec, Some(file), 0).unwrap_or_default();
+                let found = paths.iter().find_map(|path| self.loader.locate_file(path));
+                if let Some(found) = found.filter(|&found| self.fetch(found).is_ok()) {
+                    self.embed_with_dependencies(found, 0);
                 }
             }
-            self.roll_back(checkpoint);
         }
     }
 
@@ -264,6 +340,7 @@ impl Machine {
     pub(crate) fn replay(&mut self, step: &Step) -> Fallible<()> {
         let checkpoint = self.checkpoint();
         match *step {
+            Step::Load(file) => self.load_program_file(file)?,
             Step::Begin { file, module } => {
                 let module = self.database.ensure_module(module);
                 self.begin_load(file, module);
@@ -275,22 +352,13 @@ impl Machine {
             }
             Step::Directive { ref goal, place, .. } => {
                 let goal = self.load(goal);
-                // The files that a declaration names have just been replayed: all that is left is to import from them.
-                self.loader.replaying_declaration = self.is_declaration(goal);
-                let result = if self.loader.loads.is_empty() {
-                    self.run_directive(goal, ModuleId::USER, None)
-                } else {
-                    self.load_directive(goal, place)
-                };
-                self.loader.replaying_declaration = false;
-                result?;
+                self.load_directive(goal, place)?;
             }
-            Step::Rest { file, offset, conditions } => {
-                if self.loader.load().conditions.depth() == 0 {
-                    self.loader.load().conditions.resume(conditions);
-                }
+            Step::Rest { file, offset, conditions, seeking } => {
+                self.loader.load().conditions.resume(conditions, seeking);
                 self.read_source(file, offset)?;
             }
+            Step::Error { ref message, place } => self.reading_error(message.clone(), place),
         }
         self.roll_back(checkpoint);
         Ok(())
@@ -299,12 +367,8 @@ impl Machine {
     /// Loads a file named on the command line, and imports what it exports into `user`.
     pub fn load_program_file(&mut self, file: FileId) -> Fallible<()> {
         self.load_search_path()?;
-        let path = self.loader.file(file).path.display().to_string();
+        self.record(|_| Step::Load(file));
         self.load_file(file, ModuleId::USER, super::Reload::Never)?;
-        let path = self.atom(&path);
-        let goal = self.term("ensure_loaded", &[path]);
-        let stored = self.store(goal);
-        self.record(|_| Step::Directive { goal: stored, place: Place { file, line: 1 }, module: ModuleId::USER });
         self.loader
             .file(file)
             .module

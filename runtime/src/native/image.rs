@@ -21,6 +21,8 @@ const DIRECTIVE: u64 = 3;
 const REST: u64 = 4;
 const ATTACH: u64 = 5;
 const GENERATED: u64 = 6;
+const LOAD: u64 = 7;
+const ERROR: u64 = 8;
 
 /// Builds an image, and numbers the atoms of the program.
 #[derive(Default)]
@@ -131,6 +133,7 @@ impl Writer {
 
     fn put_step(&mut self, out: &mut Vec<u8>, step: &Step) {
         match step {
+            Step::Load(file) => put_numbers(out, [LOAD, file.0.into()]),
             Step::Begin { file, module } => put_numbers(out, [BEGIN, file.0.into(), self.renamed(*module).0.into()]),
             Step::End => put_number(out, END),
             Step::Clause { term, place } | Step::Directive { goal: term, place, .. } => {
@@ -138,15 +141,20 @@ impl Writer {
                 put_numbers(out, [kind, place.file.0.into(), place.line.into()]);
                 self.put_term(out, term);
             }
-            Step::Rest { file, offset, conditions } => {
-                put_numbers(out, [REST, file.0.into(), *offset as u64, *conditions as u64])
+            Step::Rest { file, offset, conditions, seeking } => {
+                put_numbers(out, [REST, file.0.into(), *offset as u64, *conditions as u64, (*seeking).into()])
+            }
+            Step::Error { message, place } => {
+                put_numbers(out, [ERROR, place.file.0.into(), place.line.into()]);
+                put_text(out, message);
             }
         }
     }
 }
 
 /// Reads what a [`Writer`] wrote.
-struct Reader(&'static [u8]);
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reader(&'static [u8]);
 
 impl Reader {
     fn number(&mut self) -> u64 {
@@ -170,6 +178,28 @@ impl Reader {
 
     fn place(&mut self) -> Place {
         Place { file: self.file(), line: self.number() as u32 }
+    }
+
+    /// Moves past the next number if it is `kind`, which like every kind takes one byte.
+    fn take(&mut self, kind: u64) -> bool {
+        self.0.strip_prefix(&[kind as u8]).map(|rest| self.0 = rest).is_some()
+    }
+
+    fn step(&mut self) -> Step {
+        match self.number() {
+            LOAD => Step::Load(self.file()),
+            BEGIN => Step::Begin { file: self.file(), module: Atom(self.number() as u32) },
+            END => Step::End,
+            CLAUSE => Step::Clause { place: self.place(), term: self.term() },
+            DIRECTIVE => Step::Directive { place: self.place(), goal: self.term(), module: ModuleId::USER },
+            REST => Step::Rest {
+                file: self.file(),
+                offset: self.number() as usize,
+                conditions: self.number() as usize,
+                seeking: self.number() == 1,
+            },
+            _ => Step::Error { place: self.place(), message: self.text().to_owned() },
+        }
     }
 }
 
@@ -199,29 +229,42 @@ impl Machine {
         for _ in 0..reader.number() {
             self.reserve_library(Atom(reader.number() as u32), reader.number() as usize);
         }
-        while !reader.0.is_empty() {
-            let step = match reader.number() {
-                BEGIN => Step::Begin { file: reader.file(), module: Atom(reader.number() as u32) },
-                END => Step::End,
-                CLAUSE => Step::Clause { place: reader.place(), term: reader.term() },
-                DIRECTIVE => Step::Directive { place: reader.place(), goal: reader.term(), module: ModuleId::USER },
-                REST => Step::Rest {
-                    file: reader.file(),
-                    offset: reader.number() as usize,
-                    conditions: reader.number() as usize,
-                },
-                ATTACH => {
-                    self.attach(&program.attachments[reader.number() as usize]);
-                    continue;
-                }
-                _ => {
-                    let clause = self.load(&reader.term());
-                    self.add_clause(clause, ModuleId::SYSTEM, Origin::Generated)?;
-                    continue;
-                }
-            };
-            self.replay(&step)?;
+        while reader.take(GENERATED) {
+            let clause = self.load(&reader.term());
+            self.add_clause(clause, ModuleId::SYSTEM, Origin::Generated)?;
+        }
+        self.native.steps = reader;
+        while !self.coming_steps().0.is_empty() {
+            self.take_step()?;
         }
         Ok(())
+    }
+
+    /// The steps still to be taken, once the attachments that come before them have been made.
+    fn coming_steps(&mut self) -> Reader {
+        while self.native.steps.take(ATTACH) {
+            let index = self.native.steps.number() as usize;
+            self.attach(&self.native.program.attachments[index]);
+        }
+        self.native.steps
+    }
+
+    fn take_step(&mut self) -> Fallible<()> {
+        self.coming_steps();
+        let step = self.native.steps.step();
+        self.replay(&step)
+    }
+
+    /// Takes the steps of loading `file` if they come next in the image, and says whether they did.
+    pub(crate) fn replay_file(&mut self, file: FileId) -> Fallible<bool> {
+        let (mut coming, depth) = (self.coming_steps(), self.loader.depth());
+        if !(coming.take(BEGIN) && coming.file() == file) {
+            return Ok(false);
+        }
+        self.take_step()?;
+        while self.loader.depth() > depth {
+            self.take_step()?;
+        }
+        Ok(true)
     }
 }

@@ -110,6 +110,8 @@ pub(crate) struct Attached {
     /// The trail marks in that record that have not been handed to a choice point yet.
     loose_marks: usize,
     program: &'static Program,
+    /// The steps of loading it that have not been taken.
+    steps: image::Reader,
     links: Vec<Linked>,
     /// The image's terms, once decoded.
     terms: Vec<Option<std::rc::Rc<crate::term::Stored>>>,
@@ -126,6 +128,7 @@ impl Attached {
             record: Term::NIL,
             loose_marks: 0,
             program,
+            steps: image::Reader::default(),
             links: Vec::new(),
             terms: vec![None; terms],
             resumes: vec![None; terms],

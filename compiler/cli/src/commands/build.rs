@@ -65,6 +65,9 @@ impl Build {
         job.record(|recorded| {
             check_output(&output, emit, recorded)?;
             level.and_then(|_| recorded.deferral()).inspect(report);
+            if recorded.machine.loader.errors > 0 {
+                report(&Diagnostic::note("the executable will report these errors again when it starts"));
+            }
             match (emit, level) {
                 (Emit::Rust, Some(level)) if output == Path::new("-") => return super::print(recorded.readable(level)),
                 (Emit::Rust, Some(level)) => {

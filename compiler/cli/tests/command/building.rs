@@ -1,0 +1,104 @@
+//! What `build` makes.
+
+use std::process::Command;
+
+use crate::{Ended, Project};
+
+const ECHO: &str = ":- use_module(library(mine)).\nmain :- current_prolog_flag(argv, Words), echo(Words).\n";
+const MINE: &str = ":- module(mine, [echo/1]).\necho(Words) :- writeq(Words), nl, length(Words, N), halt(N).\n";
+
+#[test]
+fn an_executable_stands_alone_at_every_level() {
+    for level in ["0", "1", "2"] {
+        let project = Project::of(&[("src/echo.pl", ECHO), ("src/my lib/mine.pl", MINE)]);
+        let built = project.ferrolog(&["build", "src/echo.pl", "-O", level, "-p", "library=src/my lib"]);
+        assert_eq!(built, Ended::well(""));
+        assert_eq!(project.listing("."), ["echo", "src"]);
+        std::fs::remove_dir_all(project.path("src")).unwrap();
+        let expected = Ended { status: Some(3), ..Ended::well("[build,'--help','é b']\n") };
+        assert_eq!(project.execute("echo", &["build", "--help", "é b"]), expected);
+    }
+}
+
+#[test]
+fn the_goal_and_the_dialect_are_built_in() {
+    let project = Project::of(&[("a.pl", "main :- write(no).\ntext(\"a\").\n")]);
+    for level in ["0", "2"] {
+        let goal = "text(X), write(X), fail";
+        project.ferrolog(&["build", "a.pl", "-O", level, "--dialect", "iso", "-g", goal, "-o", "out"]);
+        let ran = project.execute("out", &[]);
+        assert_eq!((ran.status, ran.stdout.as_str()), (Some(1), "[97]"));
+    }
+}
+
+#[test]
+fn without_a_toolchain_the_interpreter_stands_in() {
+    let project = Project::of(&[("a.pl", "main :- writeln(hello).\n")]);
+    let without = |arguments| Ended::of(project.command(arguments).env_remove("RUSTC").env("PATH", project.path("")));
+    let (built, ran) = (without(&["build", "a.pl"]), without(&["run", "--compiled", "a.pl"]));
+    assert!(built.stderr.starts_with("note: there is no Rust toolchain, so the program will run in the interpreter"));
+    assert_eq!(project.execute("a", &[]), Ended::well("hello\n"));
+    assert_eq!(ran, Ended { stderr: built.stderr, ..Ended::well("hello\n") });
+}
+
+/// A program whose file, predicates, variables, atoms and goal would all end a Rust literal or comment.
+fn awkward() -> (Project, &'static str, &'static str, Ended) {
+    let file = "a \"b\" *∕ \\ ]\n#[c] \u{202e}.pl";
+    let text = "'*/ \"#\\n}'(Self, 'r#\"\\\\\\r\\x202E\\\\0\\', \"*/\\\"\") :- Self = fn.\n\
+                crate(Super, É) :- '*/ \"#\\n}'(Super, A, S), atom_length(A, N), É = N-S.\n";
+    (
+        Project::of(&[(file, text)]),
+        file,
+        "crate(X, Y), writeq(X/Y), write('\"); //\\n')",
+        Ended::well("fn/(7-\"*/\\\"\")\"); //\n"),
+    )
+}
+
+#[test]
+fn no_name_breaks_out_of_generated_rust() {
+    let (project, file, goal, expected) = awkward();
+    assert_eq!(project.ferrolog(&["build", file, "-g", goal, "-o", "o \"ut=", "--debug-symbols"]), Ended::well(""));
+    assert_eq!(project.execute("o \"ut=", &[]), expected);
+}
+
+#[test]
+fn an_emitted_package_builds_on_its_own() {
+    let (project, file, goal, expected) = awkward();
+    for _ in 0..2 {
+        assert_eq!(project.ferrolog(&["build", file, "-g", goal, "--emit", "cargo", "-o", "crate"]), Ended::well(""));
+    }
+    // Without optimisation, as the runtime is compiled once more.
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(project.path("crate")).args([
+        "run",
+        "--quiet",
+        "--offline",
+        "--config",
+        "profile.dev.opt-level=0",
+    ]);
+    assert_eq!(Ended::of(cargo.env("CARGO_TARGET_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/emitted"))), expected);
+}
+
+#[test]
+fn emitted_rust_is_one_readable_file() {
+    let text = "main :- count_down(3).\ncount_down(0) :- !.\ncount_down(N) :- M is N - 1, count_down(M).\n";
+    let project = Project::of(&[("a.pl", text)]);
+    assert_eq!(project.ferrolog(&["build", "a.pl", "--emit", "rust"]), Ended::well(""));
+    let source = project.read("a.rs");
+    assert!(source.contains("\npub fn main() ") && source.contains("fn count_down") && !source.contains("include_"));
+    assert_eq!(project.ferrolog(&["build", "a.pl", "--emit", "rust", "-o", "-"]), Ended::well(&source));
+}
+
+#[test]
+fn every_command_has_help_with_examples_and_completions() {
+    let project = Project::of(&[]);
+    let (help, completions) = (project.ferrolog(&["--help"]).stdout, project.ferrolog(&["completions", "bash"]).stdout);
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).filter(|&it| it != "help").collect();
+    assert!(commands.contains(&"build"));
+    for command in commands {
+        assert!(project.ferrolog(&[command, "--help"]).stdout.contains("Examples:\n"), "{command}");
+        assert!(completions.contains(command), "{command}");
+    }
+    assert_eq!(project.ferrolog(&["--version"]), Ended::well(concat!("ferrolog ", env!("CARGO_PKG_VERSION"), "\n")));
+}

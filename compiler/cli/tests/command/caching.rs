@@ -1,0 +1,126 @@
+//! The cache. Each test has one of its own, and a toolchain of shell scripts where a real one would take minutes.
+#![cfg(unix)]
+
+use std::process::Command;
+use std::time::{Duration, SystemTime};
+
+use crate::{Ended, Project};
+
+/// Reports the release in the file `release`, and makes a script that prints `native`.
+const RUSTC: &str = r#"#!/bin/sh
+here=$(dirname "$0")
+[ "$1" = -vV ] && exec printf 'host: any\nrelease: %s\n' "$(cat "$here/release")"
+echo rustc >> "$here/log"
+[ -e "$here/broken" ] && echo 'no linker' >&2 && exit 1
+printf '#!/bin/sh\necho native\n' > "$3" && chmod +x "$3"
+"#;
+
+/// Makes an empty library. If the file `interrupt` exists, it first kills the ferrolog that started it.
+const CARGO: &str = r#"#!/bin/sh
+here=$(dirname "$0")
+[ "$1" = build ] || exit 0
+[ -e "$here/interrupt" ] && exec kill -9 $PPID
+echo cargo >> "$here/log"
+: > "$here/libferrolog_runtime.rlib"
+echo "{\"reason\": \"compiler-artifact\", \"filenames\": [\"$here/libferrolog_runtime.rlib\"]}"
+"#;
+
+fn project() -> Project {
+    let project = Project::of(&[("a.pl", ":- include(b).\nmain.\n"), ("b.pl", "p(1).\n"), ("release", "1.999.0")]);
+    // Another process writes the scripts, as a file that this one held open could leak into another test's child and
+    // then be too busy to run.
+    for (name, text) in [("rustc", RUSTC), ("cargo", CARGO)] {
+        let write = r#"printf %s "$1" > "$0" && chmod +x "$0""#;
+        assert!(Command::new("sh").args(["-c", write]).arg(project.path(name)).arg(text).status().unwrap().success());
+    }
+    project
+}
+
+fn command(project: &Project, arguments: &[&str]) -> Command {
+    let mut command = project.command(arguments);
+    command
+        .envs([("XDG_CACHE_HOME", ""), ("RUSTC", "rustc"), ("CARGO", "cargo")].map(|(it, to)| (it, project.path(to))));
+    command
+}
+
+/// The tools that a successful command runs.
+fn tools(project: &Project, arguments: &[&str]) -> String {
+    project.write("log", "");
+    let ended = Ended::of(&mut command(project, arguments));
+    assert_eq!((ended.status, ended.stderr.as_str()), (Some(0), ""));
+    project.read("log").replace('\n', " ")
+}
+
+#[test]
+fn the_runtime_is_compiled_once_for_each_toolchain() {
+    let project = project();
+    let build = || tools(&project, &["build", "a.pl"]);
+    assert_eq!([build(), build()], ["cargo rustc ", "rustc "]);
+    project.write("release", "1.1000.0");
+    assert_eq!([build(), build()], ["cargo rustc ", "rustc "]);
+    project.write("release", "1.70.0");
+    assert!(Ended::of(&mut command(&project, &["build", "a.pl"])).stderr.starts_with("note: Rust 1.70.0 is too old"));
+}
+
+#[test]
+fn only_a_changed_program_is_compiled_again() {
+    let project = project();
+    let run = |more: &[&str]| tools(&project, &[&["run", "--compiled", "a.pl"], more].concat());
+    assert_eq!([run(&[]), run(&[]), run(&["--", "argument"])], ["cargo rustc ", "", ""]);
+    assert_eq!([run(&["-g", "p(_)"]), run(&["-O", "1"]), run(&["--dialect", "iso"])], ["rustc "; 3]);
+    project.write("b.pl", "p(2).\n");
+    assert_eq!([run(&[]), run(&[])], ["rustc ", ""]);
+}
+
+#[test]
+fn parallel_builds_share_one_runtime() {
+    let project = project();
+    std::thread::scope(|scope| {
+        for _ in 0..6 {
+            let run = || Ended::of(&mut command(&project, &["run", "--compiled", "a.pl"]));
+            scope.spawn(move || assert_eq!(run(), Ended::well("native\n")));
+        }
+    });
+    assert_eq!(project.read("log").matches("cargo").count(), 1);
+    assert_eq!(["runtimes", "programs"].map(|shelf| project.listing(&format!("ferrolog/{shelf}")).len()), [1, 1]);
+}
+
+#[test]
+fn an_interrupted_or_failed_build_leaves_no_trace() {
+    let project = project();
+    project.write("a", "old");
+    for (fault, status) in [("interrupt", None), ("broken", Some(1))] {
+        project.write(fault, "");
+        assert_eq!(Ended::of(&mut command(&project, &["build", "a.pl"])).status, status);
+        assert_eq!(project.read("a"), "old");
+        std::fs::remove_file(project.path(fault)).unwrap();
+    }
+    assert_eq!(tools(&project, &["build", "a.pl"]), "rustc ");
+    assert_eq!(project.execute("a", &[]), Ended::well("native\n"));
+}
+
+#[test]
+fn what_is_unused_for_a_month_is_removed() {
+    let project = project();
+    let run = |goal| tools(&project, &["run", "--compiled", "a.pl", "-g", goal]);
+    assert_eq!([run("used"), run("unused")], ["cargo rustc ", "rustc "]);
+    for name in project.listing("ferrolog/programs") {
+        let program = std::fs::File::open(project.path("ferrolog/programs").join(name)).unwrap();
+        program.set_modified(SystemTime::now() - Duration::from_secs(31 * 24 * 60 * 60)).unwrap();
+    }
+    assert_eq!([run("used"), run("new"), run("used"), run("unused")], ["", "rustc ", "", "rustc "]);
+}
+
+#[test]
+fn the_cache_is_shown_and_cleared() {
+    let project = project();
+    let counts = || {
+        let shown = Ended::of(&mut command(&project, &["cache"])).stdout;
+        assert_eq!(shown.lines().next(), project.path("ferrolog").to_str());
+        shown.lines().skip(1).filter_map(|line| line.split_whitespace().nth(1)).collect::<String>()
+    };
+    let (clear, run) = (["cache", "clear"], ["run", "--compiled", "a.pl"]);
+    assert_eq!([tools(&project, &clear), counts()], ["", "000"]);
+    assert_eq!([tools(&project, &run), counts()], ["cargo rustc ", "111"]);
+    assert_eq!([tools(&project, &clear), counts(), tools(&project, &run)], ["", "000", "cargo rustc "]);
+}
