@@ -37,7 +37,7 @@ fn page() -> String {
     let mut built_in =
         |name: &str, arity| if is_iso_core(name, arity) { &mut core } else { &mut other }.add(name, arity);
     builtins::all().for_each(|builtin| built_in(builtin.name(), builtin.arity()));
-    for (library, on_demand, exports) in Machine::library_exports() {
+    for (library, on_demand, exports) in Machine::library_exports().filter(|(name, ..)| !name.starts_with("clpfd/")) {
         let note = if on_demand { "" } else { "Needs `use_module/1`.\n\n" };
         for (name, arity) in exports {
             match library.starts_with("system/") {

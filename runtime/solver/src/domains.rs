@@ -409,6 +409,7 @@ impl Domains {
     }
 
     /// Like [`Domains::narrow`], for bounds of any size. It may decline to narrow a domain that would stay unbounded.
+    #[inline]
     pub(crate) fn narrow_wide(&mut self, var: Var, low: i128, high: i128) -> Outcome {
         let bound = |value: i128| value.clamp((-INFINITY).into(), INFINITY.into()) as i64;
         let (min, max) = self.bounds(var);

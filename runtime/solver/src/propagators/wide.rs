@@ -89,9 +89,27 @@ fn truth(d: &Domains, terms: &[Operand], relation: Relation, constant: i64) -> O
     }
 }
 
+/// Narrows `x` by `±x ± y = constant`. Recursion over an unknown count makes long chains of these.
+#[inline(always)]
+fn offset(d: &mut Domains, x: &Operand, y: &Operand, constant: i64) -> Outcome {
+    let (Interval { low, high }, shift) = (Interval::of(d, y.var), i128::from(x.coefficient * constant));
+    match x.coefficient == y.coefficient {
+        true => d.narrow_wide(x.var, shift - high, shift - low),
+        false => d.narrow_wide(x.var, low + shift, high + shift),
+    }
+}
+
 /// `terms relation constant`.
 #[inline(never)]
 pub(super) fn linear(d: &mut Domains, terms: &[Operand], relation: Relation, constant: i64) -> Outcome<Status> {
+    let is_open_unit = |term: &Operand| term.coefficient.abs() == 1 && d.min(term.var) < d.max(term.var);
+    if let ([x, y], Relation::Equal) = (terms, relation)
+        && terms.iter().all(is_open_unit)
+    {
+        offset(d, x, y, constant)?;
+        offset(d, y, x, constant)?;
+        return Ok(if fits_words(d, terms, constant) { Status::Simpler } else { Status::Waiting });
+    }
     if let Some((Some(term), left)) = remainder(d, terms, constant) {
         match (relation, solve(term, &left)) {
             (Relation::Equal, Some(value)) => d.assign(term.var, &value)?,
