@@ -76,7 +76,7 @@ labeling(Options, Vars) :-
 
 label(Vars) :- clpfd:label(Vars).
 indomain(Var) :- clpfd:indomain(Var).
-all_different(Vars) :- fd_all_different(Vars).
+all_different(Vars) :- '$fd_different'(Vars).
 lex_chain(Lists) :- clpfd:lex_chain(Lists).
 serialized(Starts, Durations) :- clpfd:serialized(Starts, Durations).
 tuples_in(Tuples, Relation) :- clpfd:tuples_in(Tuples, Relation).

@@ -35,7 +35,7 @@
 %   Domain is an integer, Low..High (where Low may be inf and High sup), or a
 %   union of domains, A \/ B.
 Var in Domain :-
-    '$fd_ins'([Var], Domain).
+    '$fd_in'(Var, Domain).
 
 Vars ins Domain :-
     '$fd_ins'(Vars, Domain).
@@ -44,14 +44,14 @@ Vars ins Domain :-
 %!  all_distinct(+Vars)
 %   The variables differ. The second removes every value that is in no solution.
 all_different(Vars) :-
-    fd_all_different(Vars).
+    '$fd_different'(Vars).
 
 all_distinct(Vars) :-
-    '$fd_all_distinct'(Vars).
+    '$fd_distinct'(Vars).
 
 %!  element(?Index, +Vars, ?Value)
 element(Index, Vars, Value) :-
-    fd_element_var(Index, Vars, Value).
+    '$fd_element'(Index, Vars, Value).
 
 %!  tuples_in(+Tuples, +Relation)
 %   Each tuple is a row of Relation.

@@ -6,7 +6,7 @@
 pub mod arithmetic;
 pub mod builtins;
 #[cfg(feature = "constraints")]
-pub mod constraints;
+mod constraints;
 pub mod database;
 mod error;
 pub mod flags;

@@ -14,7 +14,7 @@
 :- use_module(library(clpfd), []).
 
 Var in_set Set :-
-    '$fd_ins'([Var], Set).
+    '$fd_in'(Var, Set).
 
 fd_set(Var, Set) :-
     '$fd_dom'(Var, Set).

@@ -3,10 +3,11 @@
 use ferrolog_solver::Kind;
 
 use super::expression::compare;
-use super::{formula, labeling, post, reflection, unified};
+use super::{formula, labeling, post, post_as, reflection, unified};
 use crate::arithmetic::Comparison;
 use crate::builtins::Builtin;
 use crate::term::names;
+use crate::{Machine, Solved, Term};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("#=(?,?)", |m, a| compare(m, Comparison::Equal, a[0], a[1])),
@@ -51,13 +52,16 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("fd_var(@)", |_, a| Ok(a[0].attribute(names::FD).is_some())),
     Builtin::det("fd_vector_max(-)", reflection::vector_max),
     Builtin::det("fd_set_vector_max(+)", reflection::set_vector_max),
-    Builtin::semidet("$fd_ins(+,+)", |m, a| post(m, |s| s.post_domain(a[0], a[1]))),
-    Builtin::semidet("$fd_all_distinct(+)", |m, a| post(m, |s| s.post_on_list(Kind::AllDistinct, a[0]))),
-    Builtin::semidet("$fd_circuit(+)", |m, a| post(m, |s| s.post_on_list(Kind::Circuit, a[0]))),
-    Builtin::semidet("$fd_tuples_in(+,+)", |m, a| post(m, |s| s.post_tuples(a[0], a[1]))),
-    Builtin::semidet("$fd_cumulative(+,+)", |m, a| post(m, |s| s.post_cumulative(a[0], a[1]))),
+    Builtin::semidet("$fd_in(?,+)", |m, a| post_as(m, "in", 2, |s| s.post_membership(a[0], a[1]))),
+    Builtin::semidet("$fd_ins(+,+)", |m, a| post_as(m, "ins", 2, |s| s.post_domain(a[0], a[1]))),
+    Builtin::semidet("$fd_different(+)", |m, a| post_on_list(m, "all_different", Kind::AllDifferent, a[0])),
+    Builtin::semidet("$fd_distinct(+)", |m, a| post_on_list(m, "all_distinct", Kind::AllDistinct, a[0])),
+    Builtin::semidet("$fd_circuit(+)", |m, a| post_on_list(m, "circuit", Kind::Circuit, a[0])),
+    Builtin::semidet("$fd_element(?,+,?)", |m, a| post_as(m, "element", 3, |s| s.post_element(a[0], a[1], a[2]))),
+    Builtin::semidet("$fd_tuples_in(+,+)", |m, a| post_as(m, "tuples_in", 2, |s| s.post_tuples(a[0], a[1]))),
+    Builtin::semidet("$fd_cumulative(+,+)", |m, a| post_as(m, "cumulative", 2, |s| s.post_cumulative(a[0], a[1]))),
     Builtin::control("$fd_label(+,+,+,+,+)", labeling::with_options),
-    Builtin::det("$fd_finite(+)", |m, a| post(m, |s| s.expect_finite(a[0]))),
+    Builtin::det("$fd_finite(+)", |m, a| post_as(m, "labeling", 2, |s| s.expect_finite(a[0]))),
     Builtin::det("$fd_bounds(@,-,-)", reflection::bounds),
     Builtin::det("$fd_size(@,-)", reflection::size),
     Builtin::det("$fd_degree(@,-)", reflection::degree),
@@ -66,3 +70,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("$fd_goals(@,?,?)", reflection::goals),
     Builtin::semidet("$fd_unified(+,?)", |m, a| unified(m, a[0], a[1])),
 ];
+
+fn post_on_list(m: &mut Machine, name: &str, kind: Kind, list: Term) -> Solved {
+    post_as(m, name, 1, |session| session.post_on_list(kind, list))
+}

@@ -90,6 +90,12 @@ impl Session<'_> {
         if items.is_var() || items.is_integer() { self.m.cons(items, Term::NIL) } else { items }
     }
 
+    /// `in/2`.
+    pub(super) fn post_membership(&mut self, item: Term, domain: Term) -> Posted {
+        let (set, var) = (self.parse_domain(domain)?, self.var(item)?);
+        Ok(self.store.solver.domains.restrict(var, &set)?)
+    }
+
     /// `ins/2`.
     pub(super) fn post_domain(&mut self, list: Term, domain: Term) -> Posted {
         let set = self.parse_domain(domain)?;

@@ -26,10 +26,10 @@ use ferrolog_number::Number;
 use ferrolog_solver::{Failure, INFINITY, Solver, Stamp, Var};
 
 use crate::term::names;
-use crate::{Dialect, Machine, Solved, Stop, Term};
+use crate::{Dialect, Functor, Machine, Solved, Stop, Term};
 
 /// The greatest value of a variable that has not been given a domain, in GNU Prolog. The least is zero.
-pub const GNU_MAX_INTEGER: i64 = (1 << 28) - 1;
+const GNU_MAX_INTEGER: i64 = (1 << 28) - 1;
 
 /// The solver of one machine, and what ties it to the heap.
 pub(crate) struct Store {
@@ -146,9 +146,20 @@ fn post(m: &mut Machine, work: impl FnOnce(&mut Session<'_>) -> Posted) -> Solve
     })
 }
 
+/// Like [`post`], for a helper whose errors should name the predicate that the program called.
+#[inline]
+fn post_as(m: &mut Machine, name: &str, arity: usize, work: impl FnOnce(&mut Session<'_>) -> Posted) -> Solved {
+    post(m, work).inspect_err(|stop| {
+        if let Stop::Throw(ball) = *stop {
+            let culprit = Functor::new(m.atoms.intern(name), arity);
+            m.blame(ball, culprit);
+        }
+    })
+}
+
 /// The hook of the attribute `'$fd'`: the variable that had it has been bound to `value`.
 pub(crate) fn unified(m: &mut Machine, attribute: Term, value: Term) -> Solved {
-    post(m, |session| {
+    post_as(m, "=", 2, |session| {
         let Some(var) = session.store.var_of_handle(attribute) else {
             session.revive(attribute);
             return Ok(());
@@ -283,15 +294,16 @@ impl Session<'_> {
 
     /// The integer that `term` must be, which must not be huge.
     fn small_integer(&mut self, term: Term) -> Posted<i64> {
-        match self.m.expect_integer(term)? {
-            ..=MIN_HUGE => Err(self.m.representation_error("min_fd_integer").into()),
-            INFINITY.. => Err(self.m.representation_error("max_fd_integer").into()),
-            value => Ok(value),
+        let value = self.m.expect_integer(term)?;
+        if value.unsigned_abs() >= INFINITY as u64 {
+            return Err(self
+                .m
+                .representation_error(if value < 0 { "min_fd_integer" } else { "max_fd_integer" })
+                .into());
         }
+        Ok(value)
     }
 }
-
-const MIN_HUGE: i64 = -INFINITY;
 
 /// Notices a cyclic term in a loop that takes one apart, at no cost if the term is small.
 #[derive(Default)]
