@@ -10,6 +10,7 @@
 //! | Emit | `emit` | Rust, and the image that holds everything else |
 
 mod analysis;
+pub mod check;
 mod emit;
 pub mod executable;
 pub mod explain;

@@ -29,6 +29,8 @@ struct Part {
 pub(crate) struct Written {
     source: Arc<Source>,
     parts: Vec<Part>,
+    /// The name of each variable.
+    pub(crate) variables: Vec<Box<str>>,
 }
 
 /// A subterm of a [`Written`].
@@ -55,6 +57,8 @@ pub(crate) struct Rule<'a> {
     pub(crate) neck: Neck,
     /// The head, without its module.
     pub(crate) head: Piece<'a>,
+    /// The guard of a `=>` rule, or the pushback of a grammar rule.
+    pub(crate) guard: Option<Piece<'a>>,
     pub(crate) body: Option<Piece<'a>>,
 }
 
@@ -76,7 +80,7 @@ impl Written {
                 parts.push(Part { kind, span, first });
             }
         }
-        Written { source, parts }
+        Written { source, parts, variables: parsed.variables.iter().map(|variable| variable.name.into()).collect() }
     }
 
     pub(crate) fn root(&self) -> Piece<'_> {
@@ -90,14 +94,7 @@ impl Written {
 
     /// The term as a clause.
     pub(crate) fn rule(&self) -> Rule<'_> {
-        let whole = self.root().unqualified();
-        let necks = [(":-", Neck::Plain), ("-->", Neck::Grammar), ("=>", Neck::SingleSided)];
-        let split = necks.into_iter().find_map(|(name, neck)| Some((neck, whole.parts(name)?)));
-        let (neck, left, body) =
-            split.map_or((Neck::Plain, whole, None), |(neck, [left, body])| (neck, left, Some(body)));
-        let guarded = left.parts(",").filter(|_| neck != Neck::Plain);
-        let head = guarded.map_or(left, |[head, _]| head);
-        Rule { neck, head: head.unqualified(), body }
+        self.root().to_rule()
     }
 }
 
@@ -126,6 +123,10 @@ impl<'a> Piece<'a> {
         self.part().span
     }
 
+    pub(crate) fn var(self) -> Option<usize> {
+        if let Kind::Var(var) = *self.kind() { Some(var) } else { None }
+    }
+
     pub(crate) fn functor(self) -> Option<(&'a str, usize)> {
         if let Kind::Callable(name, arity) = self.kind() { Some((name, *arity)) } else { None }
     }
@@ -152,12 +153,41 @@ impl<'a> Piece<'a> {
         (self.part().first..=self.index).map(move |index| Piece { index, ..self })
     }
 
+    /// The operands of a chain of any of these binary operators, from left to right.
+    pub(crate) fn operands(self, operators: &[&str]) -> Vec<Piece<'a>> {
+        let (mut operands, mut waiting) = (Vec::new(), vec![self]);
+        while let Some(piece) = waiting.pop() {
+            match operators.iter().find_map(|operator| piece.parts(operator)) {
+                Some([left, right]) => waiting.extend([right, left]),
+                None => operands.push(piece),
+            }
+        }
+        operands
+    }
+
     /// Without its `Module:` prefixes.
     pub(crate) fn unqualified(mut self) -> Piece<'a> {
         while let Some([_, inner]) = self.parts(":") {
             self = inner;
         }
         self
+    }
+
+    /// The subterm as a clause.
+    pub(crate) fn to_rule(self) -> Rule<'a> {
+        let whole = self.unqualified();
+        let necks = [(":-", Neck::Plain), ("-->", Neck::Grammar), ("=>", Neck::SingleSided)];
+        let split = necks.into_iter().find_map(|(name, neck)| Some((neck, whole.parts(name)?)));
+        let (neck, left, body) =
+            split.map_or((Neck::Plain, whole, None), |(neck, [left, body])| (neck, left, Some(body)));
+        let guarded = left.parts(",").filter(|_| neck != Neck::Plain);
+        let (head, guard) = guarded.map_or((left, None), |[head, guard]| (head, Some(guard)));
+        Rule { neck, head: head.unqualified(), guard, body }
+    }
+
+    /// Whether it is the same term as another of its clause.
+    pub(crate) fn is_identical(self, other: Piece<'_>) -> bool {
+        self.subterms().map(Piece::kind).eq(other.subterms().map(Piece::kind))
     }
 
     pub(crate) fn label(self, text: impl Into<String>) -> Label {

@@ -16,6 +16,9 @@ const LENGTH: usize = 400;
 impl Machine {
     /// Shows a diagnostic on `user_error`, after any output that came before it.
     pub fn report(&mut self, diagnostic: &Diagnostic) {
+        if let Some(withheld) = &mut self.loader.withheld {
+            return withheld.push(diagnostic.clone());
+        }
         let stream = self.streams.user(StreamId::ERROR);
         let shares_screen = self.streams.state(stream).is_some_and(|state| state.terminal)
             && self.streams.state(StreamId::OUTPUT).is_some_and(|state| state.terminal);

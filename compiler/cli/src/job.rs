@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use ferrolog_compiler::check::{self, Checker};
 use ferrolog_compiler::executable::{self, Image};
 use ferrolog_compiler::{Compiled, Level, Plan, Roots};
 use ferrolog_runtime::load::FileId;
@@ -15,6 +16,8 @@ use ferrolog_runtime::{Fallible, Machine, Stop};
 use crate::packed::Packed;
 use crate::progress::Progress;
 use crate::{Result, Rust};
+
+const DEFERRAL_HINT: &str = "this could change how the rest is read; move it to the end, or into `initialization/1`";
 
 /// A program's files, and how it is to run.
 #[derive(Clone, Default, Debug)]
@@ -47,13 +50,13 @@ impl Job {
         self.files.iter().map(|path| locate(m, path)).collect()
     }
 
-    /// Loads the files into a machine.
+    /// Loads the files into a machine, with warnings about what is suspect in them.
     pub fn load(&self, m: &mut Machine) -> Fallible<()> {
         let files = self.locate(m).map_err(|missing| {
             m.report(&missing);
             Stop::Halt(session::FAILURE)
         })?;
-        files.into_iter().try_for_each(|file| m.load_program_file(file))
+        Checker::load(m, &files)
     }
 
     /// Loads the program as a build does, running only its declarations, and hands it to `work`.
@@ -78,14 +81,38 @@ impl Job {
         })
     }
 
-    fn record_in(&self, m: &mut Machine) -> Result<(Recording, Roots)> {
+    /// The program's errors and warnings, in the order of its text. Only its declarations run.
+    pub fn check(&self) -> Vec<Diagnostic> {
+        let checked = session::on_large_stack(|| {
+            let mut m = session::machine(&Program::EMPTY, &self.settings)?;
+            m.loader.withheld = Some(Vec::new());
+            let recording = self.read(&mut m);
+            let mut diagnostics = m.loader.withheld.take().unwrap_or_default();
+            diagnostics.extend(match recording {
+                Ok(recording) => recording.deferred_from.filter(|_| recording.left_unread).map(|place| {
+                    let note = Diagnostic::note("the program is not checked from here on").with_hint(DEFERRAL_HINT);
+                    m.loader.locate(note, Some(place))
+                }),
+                Err(error) => Some(error),
+            });
+            check::sort(&mut diagnostics);
+            Ok(diagnostics)
+        });
+        checked.unwrap_or_else(|error| vec![error])
+    }
+
+    fn read(&self, m: &mut Machine) -> Result<Recording> {
         let files = self.locate(m)?;
         m.start_recording();
-        files.into_iter().try_for_each(|file| m.load_program_file(file)).map_err(|stop| match stop {
+        Checker::load(m, &files).map_err(|stop| match stop {
             Stop::Halt(_) => Diagnostic::error("the program halted while it was being read"),
             stop => Diagnostic::error(m.describe_exception(stop.into_ball())),
         })?;
-        let recording = m.finish_recording();
+        Ok(m.finish_recording())
+    }
+
+    fn record_in(&self, m: &mut Machine) -> Result<(Recording, Roots)> {
+        let recording = self.read(m)?;
         if m.loader.is_stopped() {
             return Err(Diagnostic::error("the program has syntax errors")
                 .with_hint("`--keep-going` skips the clauses that they are in"));
@@ -123,7 +150,7 @@ impl Recorded<'_> {
     pub fn deferral(&self) -> Option<Diagnostic> {
         let place = self.recording.deferred_from.filter(|_| self.recording.left_unread)?;
         let note = Diagnostic::note("from here on, the program is read at start-up and runs in the interpreter")
-            .with_hint("this could change how the rest is read; move it to the end, or into `initialization/1`");
+            .with_hint(DEFERRAL_HINT);
         Some(self.machine.loader.locate(note, Some(place)))
     }
 

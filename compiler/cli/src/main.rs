@@ -5,7 +5,7 @@ mod commands;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{build, cache, completions, run};
+use commands::{build, cache, check, completions, explain, run};
 use ferrolog_cli::packed::Packed;
 
 /// Compiles Prolog programs to native executables.
@@ -26,6 +26,8 @@ enum Command {
     Build(build::Build),
     Run(run::Run),
     Test(run::Test),
+    Check(check::Check),
+    Explain(explain::Explain),
     Cache(cache::Cache),
     Completions(completions::Completions),
 }
@@ -38,6 +40,8 @@ fn main() -> ExitCode {
         Command::Build(command) => command.execute(),
         Command::Run(command) => command.execute(),
         Command::Test(command) => command.execute(),
+        Command::Check(command) => command.execute(),
+        Command::Explain(command) => command.execute(),
         Command::Cache(command) => command.execute(),
         Command::Completions(command) => command.execute(Cli::command()),
     };

@@ -6,7 +6,7 @@
 
 mod dot;
 mod expected;
-mod naming;
+pub(crate) mod naming;
 mod reasons;
 mod subject;
 mod terms;

@@ -9,7 +9,7 @@ use crate::ir::ProcedureId;
 use crate::program::Provenance;
 
 /// Whether a predicate serves a table or a test unit, under a name that the programmer never wrote.
-pub(super) fn is_made_by_loader(m: &Machine, id: PredicateId) -> bool {
+pub(crate) fn is_made_by_loader(m: &Machine, id: PredicateId) -> bool {
     let predicate = m.database.predicate(id);
     let (name, module) = (m.atoms.name(predicate.functor.name()), m.database.module(predicate.module).name);
     let is_test = m.atoms.name(module).starts_with("plunit_") && (name.starts_with('$') || name.starts_with("test "));
@@ -40,12 +40,12 @@ fn name(m: &Machine, id: PredicateId) -> String {
 }
 
 /// Such as `fact/2`.
-pub(super) fn indicator(m: &Machine, id: PredicateId) -> String {
+pub(crate) fn indicator(m: &Machine, id: PredicateId) -> String {
     format!("{}/{}", name(m, id), m.database.predicate(id).functor.arity())
 }
 
 /// The indicator of a name that need not be defined.
-pub(super) fn plain_indicator(m: &Machine, functor: Functor) -> String {
+pub(crate) fn plain_indicator(m: &Machine, functor: Functor) -> String {
     format!("{}/{}", m.quoted(functor.name().into()), functor.arity())
 }
 

@@ -63,7 +63,8 @@ impl Diagnostic {
 
     /// The report of a syntax error in `source`.
     pub fn syntax(source: Arc<Source>, error: &SyntaxError) -> Self {
-        Self { hint: error.kind.hint().map(String::from), ..Self::error(error.to_string()).at(source, error.span) }
+        let (hint, code) = (error.kind.hint().map(String::from), Some("syntax"));
+        Self { hint, code, ..Self::error(error.to_string()).at(source, error.span) }
     }
 
     /// Points it at a piece of text.

@@ -49,7 +49,7 @@ pub const ABSENT: &[Absent] = &[
     Absent {
         feature: "foreign libraries",
         libraries: &["shlib"],
-        predicates: &["use_foreign_library", "load_foreign_library"],
+        predicates: &["use_foreign_library", "load_foreign_library", "foreign"],
     },
     Absent { feature: "saved states", libraries: &["qsave"], predicates: &["qsave_program", "qcompile"] },
     Absent { feature: "transparent predicates", libraries: &[], predicates: &["module_transparent"] },

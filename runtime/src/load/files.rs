@@ -28,6 +28,8 @@ pub struct SourceFile {
     pub(crate) embedded: bool,
     /// How many times it is being read at this moment.
     pub(super) readers: usize,
+    /// The end of the term that was read from it last.
+    pub(super) read_to: usize,
 }
 
 impl SourceFile {
@@ -74,6 +76,7 @@ impl Loader {
                 loaded_into: None,
                 embedded: false,
                 readers: 0,
+                read_to: 0,
             });
             FileId(self.files.len() as u32 - 1)
         })

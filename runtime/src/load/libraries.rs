@@ -55,6 +55,11 @@ impl Machine {
         LIBRARIES.iter().map(|library| (library.name, library.autoload, exports_of(library.text, &Operators::swi())))
     }
 
+    /// Whether a library that is loaded on demand exports this name.
+    pub fn is_autoloaded(&mut self, name: &str, arity: usize) -> bool {
+        self.autoload_index().contains_key(&(name.into(), arity))
+    }
+
     /// Loads the library that exports `functor`, if there is one, and returns its module.
     pub(crate) fn autoload(&mut self, functor: Functor) -> Fallible<Option<ModuleId>> {
         let key = (self.atoms.name(functor.name()).into(), functor.arity());

@@ -10,6 +10,7 @@ mod expand;
 mod files;
 mod libraries;
 mod modules;
+pub mod observer;
 mod operators;
 mod reach;
 mod read;
@@ -78,6 +79,7 @@ pub struct Loader {
     loads: Vec<Load>,
     libraries: libraries::Libraries,
     recording: Option<record::Recording>,
+    observer: Option<Box<dyn observer::Observer>>,
     /// The goal of `initialization(Goal, main)`.
     pub(crate) main: Option<Deferred>,
     /// The goals of `at_halt/1`, in the order in which they are to run.
@@ -92,6 +94,8 @@ pub struct Loader {
     pub keep_going: bool,
     /// Whether to keep back the messages that replaying the recording will give.
     pub quiet: bool,
+    /// If this is set, diagnostics are gathered here and not shown.
+    pub withheld: Option<Vec<Diagnostic>>,
     /// The number of syntax errors reported.
     pub syntax_errors: usize,
     /// The number of clauses and directives that have raised an exception.
@@ -242,12 +246,11 @@ impl Machine {
         Ok(())
     }
 
-    /// Adds a clause that has been read and expanded.
-    pub(crate) fn load_clause(&mut self, clause: Term, place: Place) {
+    /// Adds a clause that has been read and expanded, and returns its predicate unless it is refused.
+    pub(crate) fn load_clause(&mut self, clause: Term, place: Place) -> Option<PredicateId> {
         self.loader.load().place = place;
-        if let Err(stop) = self.add_clause(clause, self.loader.module(), Origin::Loaded(place)) {
-            self.report_exception(stop.into_ball(), Some(place));
-        }
+        let added = self.add_clause(clause, self.loader.module(), Origin::Loaded(place));
+        added.map_err(|stop| self.report_exception(stop.into_ball(), Some(place))).ok().map(|clause| clause.predicate)
     }
 
     /// The predicate that a clause read at `place` belongs to. The first clause from a file replaces those that
@@ -301,6 +304,9 @@ impl Machine {
                 self.postpone(goal, module, place);
             }
             return Ok(());
+        }
+        if self.loader.observer.is_some() && !self.is_declaration(goal) {
+            self.tell_observer(|observer, m| observer.before_goal(m));
         }
         let solved = self.open_query(goal, module).and_then(|query| {
             self.allow_reclaiming();

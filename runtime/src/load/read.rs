@@ -1,8 +1,11 @@
 //! Reading a source file term by term.
 
-use ferrolog_reader::{Diagnostic, Parsed, read_clause};
+use std::sync::Arc;
+
+use ferrolog_reader::{Diagnostic, Parsed, Source, read_clause};
 
 use super::FileId;
+use super::observer::Reading;
 use crate::database::Place;
 use crate::term::names;
 use crate::{Fallible, Machine, Stop, Term};
@@ -41,8 +44,9 @@ impl Machine {
                         offset = start;
                         continue;
                     }
+                    self.loader.files[file.0 as usize].read_to = offset;
                     let checkpoint = self.checkpoint();
-                    outcome = match self.handle(&parsed, place) {
+                    outcome = match self.handle(&source, &parsed, place) {
                         Err(Stop::Throw(ball)) => {
                             let message = self.describe_exception(ball);
                             self.reading_error(message, place);
@@ -59,7 +63,7 @@ impl Machine {
     }
 
     /// Handles one term, and says whether to read on.
-    fn handle(&mut self, parsed: &Parsed<'_>, place: Place) -> Fallible<bool> {
+    fn handle(&mut self, source: &Arc<Source>, parsed: &Parsed<'_>, place: Place) -> Fallible<bool> {
         self.loader.load().place = place;
         let (term, variables) = self.term_of(parsed)?;
         let is_end = term == names::END_OF_FILE.into();
@@ -69,7 +73,12 @@ impl Machine {
         if !is_end && self.conditional_compilation(term)? {
             return Ok(true);
         }
-        for term in self.expand_read_term(term, parsed, &variables)? {
+        let (terms, is_expanded) = self.expand_read_term(term, parsed, &variables)?;
+        let reading = Some(Reading { source, parsed, is_expanded }).filter(|_| !is_end);
+        if let Some(reading) = &reading {
+            self.tell_observer(|observer, m| observer.read(m, reading));
+        }
+        for term in terms {
             match directive_of(term) {
                 Some(goal) => self.directive(goal, place)?,
                 None if term == names::END_OF_FILE.into() => return Ok(false),
@@ -77,8 +86,11 @@ impl Machine {
                     for &clause in self.test_clauses(term, place).as_ref().map_or(&[term][..], |pair| pair) {
                         let before = self.database.generation();
                         self.record_clause(clause, place);
-                        self.load_clause(clause, place);
+                        let predicate = self.load_clause(clause, place);
                         self.record_names(clause, parsed, &variables, before);
+                        if let Some((predicate, reading)) = predicate.zip(reading.as_ref()) {
+                            self.tell_observer(|observer, m| observer.added(m, reading, predicate));
+                        }
                     }
                 }
             }
@@ -86,8 +98,8 @@ impl Machine {
         Ok(!is_end)
     }
 
-    /// Expands a term, and lets the hooks see how it was written.
-    fn expand_read_term(&mut self, term: Term, parsed: &Parsed<'_>, variables: &[Term]) -> Fallible<Vec<Term>> {
+    /// Expands a term, and lets the hooks see how it was written. Also says whether they may have changed it.
+    fn expand_read_term(&mut self, term: Term, parsed: &Parsed<'_>, variables: &[Term]) -> Fallible<(Vec<Term>, bool)> {
         let module = self.loader.module();
         if [names::TERM_EXPANSION, names::GOAL_EXPANSION].iter().any(|&name| !self.hooks(name, module).is_empty()) {
             let named = parsed.variables.iter().zip(variables).filter(|(written, _)| written.name != "_");
@@ -98,8 +110,10 @@ impl Machine {
             self.loader.load().expanding = Some([term, bindings]);
         }
         let expanded = self.expand_term(term, module);
-        self.loader.load().expanding = None;
-        expanded
+        let has_hooks = self.loader.load().expanding.take().is_some();
+        let expanded = expanded?;
+        let is_changed = has_hooks && !matches!(expanded[..], [only] if self.identical(only, term));
+        Ok((expanded, is_changed))
     }
 
     fn directive(&mut self, goal: Term, place: Place) -> Fallible<()> {

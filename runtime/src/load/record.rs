@@ -119,6 +119,11 @@ impl Machine {
         self.loader.recording = Some(Recording::default());
     }
 
+    /// Whether the recording that is being made leaves part of the program unread.
+    pub fn has_left_unread(&self) -> bool {
+        self.loader.recording.as_ref().is_some_and(|recording| recording.left_unread)
+    }
+
     /// Ends the recording.
     pub fn finish_recording(&mut self) -> Recording {
         self.loader.recording.take().unwrap_or_default()

@@ -2,10 +2,12 @@
 
 pub mod build;
 pub mod cache;
+pub mod check;
 pub mod completions;
+pub mod explain;
 pub mod run;
 
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -107,7 +109,7 @@ pub fn toolchain_or_note() -> Option<Toolchain> {
 
 /// Shows a message. If standard error is closed, there is nobody to tell.
 pub fn report(diagnostic: &Diagnostic) {
-    let _ = writeln!(std::io::stderr(), "{diagnostic}");
+    let _ = writeln!(std::io::stderr(), "{}", diagnostic.rendered(std::io::stderr().is_terminal()));
 }
 
 /// Prints the result of a command. A reader that has stopped listening is no error.

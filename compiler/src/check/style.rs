@@ -1,0 +1,57 @@
+//! Which warnings the program has switched off. As in SWI-Prolog, a switch lasts to the end of its file.
+
+use ferrolog_runtime::Machine;
+use ferrolog_runtime::load::FileId;
+
+use super::Lint;
+use crate::written::Piece;
+
+/// The names of the warnings that are off, each with its file.
+#[derive(Default)]
+pub(super) struct Styles(Vec<(Option<FileId>, Box<str>)>);
+
+fn atom(piece: Piece<'_>) -> Option<&str> {
+    piece.functor().filter(|&(_, arity)| arity == 0).map(|(name, _)| name)
+}
+
+/// The warning that a goal switches, and whether on. Quintus and GNU Prolog have their own ways to say it.
+fn switch(goal: Piece<'_>) -> Vec<(&str, bool)> {
+    let arguments = goal.arguments();
+    match (goal.functor().map_or("", |(name, _)| name), &arguments[..]) {
+        ("style_check", [styles]) => {
+            let signed = |style| match (Piece::parts(style, "+"), Piece::parts(style, "-")) {
+                (Some([name]), _) => Some((atom(name)?, true)),
+                (_, Some([name])) => Some((atom(name)?, false)),
+                _ => None,
+            };
+            styles.operands(&["."]).into_iter().filter_map(signed).collect()
+        }
+        ("no_style_check", &[style]) => match atom(style) {
+            Some("single_var") => vec![("singleton", false)],
+            Some("all") => vec![("singleton", false), ("discontiguous", false)],
+            other => other.map(|name| (name, false)).into_iter().collect(),
+        },
+        ("set_prolog_flag", &[flag, value]) if atom(flag) == Some("singleton_warning") => {
+            vec![("singleton", atom(value) == Some("on"))]
+        }
+        ("set_prolog_flag", &[flag, value]) if atom(flag) == Some("unknown") => {
+            vec![("undefined", atom(value) == Some("error"))]
+        }
+        _ => Vec::new(),
+    }
+}
+
+impl Styles {
+    /// Takes note of the switches in a directive.
+    pub(super) fn obey(&mut self, m: &Machine, directive: Piece<'_>) {
+        for (name, is_on) in directive.operands(&[","]).into_iter().flat_map(switch) {
+            let style = (m.loader.current_file(), name.into());
+            self.0.retain(|other| *other != style);
+            self.0.extend((!is_on).then_some(style));
+        }
+    }
+
+    pub(super) fn is_on(&self, m: &Machine, lint: Lint) -> bool {
+        !self.0.iter().any(|(file, name)| **name == *lint.code() && *file == m.loader.current_file())
+    }
+}

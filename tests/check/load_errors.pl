@@ -1,0 +1,5 @@
+:- use_module(library(http/json)).
+
+atom_length(_, 0).
+
+:- print(never_runs), halt(3).

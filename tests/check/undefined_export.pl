@@ -1,0 +1,4 @@
+:- module(stack, [push/3, pop/3]).
+
+push(Item, Stack, [Item|Stack]).
+pop([Item|_], Item).
