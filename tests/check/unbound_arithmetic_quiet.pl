@@ -11,3 +11,7 @@ lambda(Ys) :- maplist([X, Y]>>(Y is X + 1), [1], Ys).
 caught :- catch(_ is _ + 1, _, true).
 successor(N) --> [D], { N is D + 1 }.
 guarded(X, Y), Z = X => Y is Z.
+
+:- begin_tests(errors).
+test(unbound, error(instantiation_error)) :- _ is _ + 1.
+:- end_tests(errors).

@@ -31,7 +31,7 @@ use ferrolog_runtime::{Fallible, Machine};
 use self::clauses::Definitions;
 use self::recursion::Candidate;
 use self::style::Styles;
-use crate::written::Written;
+use crate::written::{Piece, Written};
 
 /// The most directives that may be unread when the program is taken to be complete.
 const MAX_TRAILING_DIRECTIVES: usize = 16;
@@ -127,6 +127,12 @@ impl Checker {
     }
 }
 
+/// Whether a clause is a plunit test whose goals are meant to raise an error.
+fn is_test_of_error(written: &Written) -> bool {
+    let expects_error = |option: Piece<'_>| matches!(option.functor(), Some(("error" | "throws", 1 | 2)));
+    written.rule().head.parts("test").is_some_and(|[_, options]| options.subterms().any(expects_error))
+}
+
 /// Puts diagnostics in the order of the text, with the files in the order of their first diagnostics.
 pub fn sort(diagnostics: &mut [Diagnostic]) {
     let mut files: Vec<String> = Vec::new();
@@ -151,7 +157,8 @@ impl Observer for Checker {
         let written = Arc::new(Written::new(reading.source.clone(), parsed));
         written.directive().inspect(|&goal| self.styles.obey(m, goal));
         let is_on = |lint| self.styles.is_on(m, lint);
-        let unbound = match !reading.is_expanded && is_on(Lint::UnboundArithmetic) {
+        let is_plain = !reading.is_expanded && !is_test_of_error(&written);
+        let unbound = match is_plain && is_on(Lint::UnboundArithmetic) {
             true => variables::unbound_in_arithmetic(&written),
             false => Vec::new(),
         };
@@ -160,7 +167,7 @@ impl Observer for Checker {
         }
         self.found.extend(unbound.iter().map(|found| variables::unbound_warning(&written, found)));
         if !is_fact {
-            let is_checked = !reading.is_expanded && is_on(Lint::Undefined);
+            let is_checked = is_plain && is_on(Lint::Undefined);
             self.items.push(Item { written: written.clone(), module: m.loader.module(), is_checked });
             self.current = Some(written);
         }

@@ -10,7 +10,7 @@ use ferrolog_runtime::Machine;
 use ferrolog_runtime::database::{ModuleId, PredicateId, Role};
 use ferrolog_runtime::reader::Diagnostic;
 use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
+use petgraph::graph::{DiGraph, EdgeReference};
 use petgraph::visit::EdgeRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -89,8 +89,11 @@ pub(super) fn check(m: &mut Machine, candidates: &[Candidate]) -> Vec<Diagnostic
         let mut cycle: Vec<_> = edges.filter(|edge| members.contains(&edge.target())).collect();
         cycle.sort_by_key(|edge| edge.id());
         let (first, neck) = (graph[cycle.first()?.source()], cycle[0].weight().1);
-        let indicator = naming::indicator(m, first);
-        let text = |edge: &petgraph::graph::EdgeReference<'_, _>| match (edge.source() == edge.target(), neck) {
+        let indicator = match neck {
+            Neck::Grammar => naming::nonterminal(m, m.database.predicate(first).functor),
+            Neck::Plain | Neck::SingleSided => naming::indicator(m, first),
+        };
+        let text = |edge: &EdgeReference<'_, _>| match (edge.source() == edge.target(), neck) {
             (true, Neck::Grammar) => "it calls itself before it has read any input".to_owned(),
             (true, _) => "it calls itself before it has done anything else".to_owned(),
             (false, _) => format!("`{}` starts with this", naming::indicator(m, graph[edge.source()])),

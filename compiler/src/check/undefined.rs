@@ -126,9 +126,7 @@ pub(super) fn check(m: &mut Machine, items: &[Item], first: usize) -> Vec<Diagno
 fn warning(m: &Machine, calls: &[Call<'_>]) -> Diagnostic {
     let Call { functor, is_nonterminal, .. } = calls[0];
     let message = match is_nonterminal {
-        true => {
-            format!("the nonterminal `{}//{}` is not defined", m.quoted(functor.name().into()), functor.arity() - 2)
-        }
+        true => format!("the nonterminal `{}` is not defined", naming::nonterminal(m, functor)),
         false => format!("the predicate `{}` is not defined", naming::plain_indicator(m, functor)),
     };
     let text = |(position, call): (usize, &Call<'_>)| match (position, call.extra, calls.len() - position - 1) {
@@ -136,7 +134,9 @@ fn warning(m: &Machine, calls: &[Call<'_>]) -> Diagnostic {
         (0, _, _) if is_nonterminal => String::new(),
         (0, 1, _) => "this is called with one more argument".to_owned(),
         (0, extra, _) => format!("this is called with {extra} more arguments"),
-        (_, _, more @ 1..) if position == MAX_LABELS - 1 => format!("also called here, and in {more} more places"),
+        (_, _, more @ 1..) if position == MAX_LABELS - 1 => {
+            format!("also called here, of {} calls in all", position + 1 + more)
+        }
         _ => "also called here".to_owned(),
     };
     let labels = calls.iter().enumerate().take(MAX_LABELS).map(|numbered| numbered.1.piece.label(text(numbered)));

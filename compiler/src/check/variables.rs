@@ -44,7 +44,9 @@ pub(super) fn singletons(written: &Written, parsed: &Parsed<'_>, unbound: &[Unbo
         ([others @ .., last], 0) => format!("the variables {} and {last} each appear only once", others.join(", ")),
         (_, more) => format!("the variables {} and {more} more each appear only once", names.join(", ")),
     };
-    let hint = match named.iter().find_map(|&(var, _)| Some((&written.variables[var], namesake(written, var)?))) {
+    let pairs = named.iter().filter_map(|&(var, _)| Some((&written.variables[var], namesake(written, var)?)));
+    // Two singletons with nearly the same name are the likeliest slip.
+    let hint = match pairs.min_by_key(|(_, meant)| !named.iter().any(|&(var, _)| *written.variables[var] == **meant)) {
         Some((_, meant)) if named.len() == 1 => format!("did you mean `{meant}`?"),
         Some((name, meant)) => format!("should `{name}` and `{meant}` be the same?"),
         None => format!("if that is intended, write `_` or `_{}`", written.variables[named[0].0]),
@@ -127,9 +129,7 @@ pub(super) fn unbound_in_arithmetic(written: &Written) -> Vec<Unbound<'_>> {
         return flow.found;
     }
     let rule = written.rule();
-    let expects_error = |option: Piece<'_>| matches!(option.functor(), Some(("error" | "throws", 1 | 2)));
-    let is_test_of_error = rule.head.parts("test").is_some_and(|[_, options]| options.subterms().any(expects_error));
-    if let Some(body) = rule.body.filter(|_| !is_test_of_error) {
+    if let Some(body) = rule.body {
         // All that comes before the body has its say first, a module in front of the head included.
         let before = written.root().subterms().take_while(|piece| piece.span().end <= rule.head.span().end);
         before.filter_map(Piece::var).for_each(|var| bound[var] = true);

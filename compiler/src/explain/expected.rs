@@ -54,13 +54,18 @@ impl Modes {
             (None, Need::Term) => Given::Ground,
             (None, Need::Nothing) => Given::Output,
         };
-        self.needs[predicate.0].iter().copied().enumerate().map(given).collect()
+        let mut needs = self.needs[predicate.0].clone();
+        // A relation with nothing else to go by is read from left to right.
+        if needs.len() > 1 && needs.iter().all(|&need| need == Need::Nothing) {
+            needs[0] = Need::Term;
+        }
+        needs.into_iter().enumerate().map(given).collect()
     }
 
     fn learn(&mut self, program: &Program, index: PredicateIndex, clause: &Clause) {
         // What the first goal that mentions each variable asks of it.
         let mut first: FxHashMap<Var, Need> = FxHashMap::default();
-        let mut goals = Vec::new();
+        let (mut goals, mut negated) = (Vec::new(), Vec::new());
         clause.body.iter().for_each(|goal| goal.for_each_goal(&mut |goal| goals.push(goal)));
         for goal in goals {
             let mut meet = |need: Need, var: Var| _ = first.entry(var).or_insert(need);
@@ -79,8 +84,15 @@ impl Modes {
                         argument.for_each_var(&mut |var| meet(need, var));
                     }
                 }
+                // A negation binds nothing.
+                Goal::If(test) if test.then == [Goal::Fail] && !test.condition.contains(&Goal::Fail) => {
+                    goal.for_each_var(&mut |var| negated.extend((!first.contains_key(&var)).then_some(var)));
+                }
                 Goal::Or(_) | Goal::If(_) | Goal::Cut | Goal::Barrier(_) | Goal::Fail => {}
             }
+        }
+        for var in negated {
+            first.entry(var).and_modify(|need| *need = Need::Term.max(*need));
         }
         let needs = &mut self.needs[index.0];
         // A variable that stands in several arguments gets its value from one that is an input already, or the first.

@@ -49,6 +49,11 @@ pub(crate) fn plain_indicator(m: &Machine, functor: Functor) -> String {
     format!("{}/{}", m.quoted(functor.name().into()), functor.arity())
 }
 
+/// Such as `digits//1`, for a predicate that has the two arguments of a grammar rule.
+pub(crate) fn nonterminal(m: &Machine, functor: Functor) -> String {
+    format!("{}//{}", m.quoted(functor.name().into()), functor.arity().saturating_sub(2))
+}
+
 /// Such as `fact(ground, out)`, with whatever else tells the procedure from others of its predicate.
 pub(super) fn title(m: &Machine, plan: &Plan, id: ProcedureId) -> String {
     let signature = &plan.analysis[id].signature;

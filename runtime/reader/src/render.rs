@@ -65,7 +65,8 @@ impl fmt::Display for Diagnostic {
             let (line, column) = source.line_column(span.start);
             let arrow = margin("", if primary.is_some() { "-->" } else { ":::" });
             write!(f, "\n{arrow} {}:{line}:{column}\n{}", source.name, margin("", " |"))?;
-            let mut shown: Option<(usize, String)> = None;
+            // The line that was shown last, and the column that its marks have reached unless they end in a remark.
+            let (mut shown, mut reached): (Option<(usize, String)>, Option<usize>) = (None, None);
             for mark in in_file {
                 let (line, (text, indent, length)) = (line_of(mark), excerpt(&mark.source, mark.span));
                 if shown.as_ref().is_some_and(|(previous, _)| previous + 1 < line) {
@@ -73,10 +74,16 @@ impl fmt::Display for Diagnostic {
                 }
                 if shown.replace((line, text.clone())) != shown {
                     write!(f, "\n{} {text}", margin(&line.to_string(), " |"))?;
+                    reached = None;
+                }
+                let column = reached.filter(|&column| column < indent);
+                if column.is_none() {
+                    write!(f, "\n{} ", margin("", " |"))?;
                 }
                 let (style, sign) = if self.is_primary(mark) { (self.severity.style(), "^") } else { (MARGIN, "-") };
                 let remark = format!("{} {}", sign.repeat(length), mark.text);
-                write!(f, "\n{} {}{}", margin("", " |"), " ".repeat(indent), paint(style, remark.trim_end()))?;
+                write!(f, "{}{}", " ".repeat(indent - column.unwrap_or(0)), paint(style, remark.trim_end()))?;
+                reached = mark.text.is_empty().then_some(indent + length);
             }
         }
         match &self.hint {

@@ -1,5 +1,6 @@
 //! `ferrolog check`.
 
+use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -8,7 +9,7 @@ use ferrolog_cli::Result;
 use ferrolog_runtime::reader::{Diagnostic, Label, Severity};
 use serde_json::{Value, json};
 
-use super::{Reading, print, report};
+use super::{Reading, print};
 
 /// Reports a program's errors and warnings without running it.
 #[derive(Args)]
@@ -44,7 +45,12 @@ impl Check {
         let count = |severity| diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
         let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
         match self.format {
-            Format::Text => diagnostics.iter().for_each(report),
+            Format::Text => {
+                let mut stderr = std::io::stderr();
+                let texts: Vec<String> =
+                    diagnostics.iter().map(|it| it.rendered(stderr.is_terminal()) + "\n").collect();
+                let _ = stderr.write_all(texts.join("\n").as_bytes());
+            }
             Format::Json => _ = print(diagnostics.iter().map(|it| format!("{}\n", object(it))).collect::<String>())?,
         }
         Ok(if errors > 0 || self.deny_warnings && warnings > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })

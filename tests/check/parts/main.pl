@@ -1,0 +1,3 @@
+main :- writeln(user_error, started).
+
+unused(X).
