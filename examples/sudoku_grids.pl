@@ -1,6 +1,8 @@
 % What sudoku_clpfd.pl, sudoku_bounds.pl and sudoku_gnu.pl share: three puzzles,
 % the groups of a grid, and printing one. Each of them defines sudoku/2.
 
+:- multifile(sudoku/2).
+
 % puzzle(BoxHeight, Rows)
 puzzle(2, [[_, _, 4, _],
            [1, _, _, _],
