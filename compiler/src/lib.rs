@@ -8,6 +8,8 @@
 //! | Analyse | `analysis` | a procedure in moded form (`ir`) for each mode of each, with its determinism |
 //! | Find kernels | `kernel` | the procedures that can run on machine numbers alone |
 //! | Emit | `emit` | Rust, and the image that holds everything else |
+//!
+//! [`explain`] puts the results into words, and [`check`] warns of mistakes while the program is loaded.
 
 mod analysis;
 pub mod check;

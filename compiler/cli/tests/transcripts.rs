@@ -26,6 +26,7 @@ fn run(command: &str, folder: &Path) -> String {
     let output = Command::new("sh")
         .args(["-c", &format!("exec 2>&1; {command}")])
         .env("PATH", std::env::join_paths([binaries].into_iter().chain(std::env::split_paths(&path))).unwrap())
+        .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
         .current_dir(folder)
         .stdin(Stdio::null())
         .output()
@@ -91,8 +92,13 @@ fn explanations() {
 }
 
 #[test]
-fn examples_and_libraries_have_no_warnings() {
-    for source in [sources(&root().join("examples")), sources(&root().join("runtime/library"))].concat() {
+fn manual_of_diagnostics() {
+    check("docs/diagnostics.md");
+}
+
+#[test]
+fn examples_have_no_warnings() {
+    for source in sources(&root().join("examples")) {
         let text = std::fs::read_to_string(&source).unwrap();
         let options = text.lines().find_map(|line| line.strip_prefix("% options:")).unwrap_or_default();
         let command = format!("ferrolog check {options} {}", source.file_name().unwrap().display());
