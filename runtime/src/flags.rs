@@ -68,6 +68,8 @@ pub struct Flags {
     pub syntax: Syntax,
     /// The `unknown` flag.
     pub unknown: Unknown,
+    /// The `debug` flag: whether spy points count.
+    pub debug: bool,
     /// The `float_format` flag, if it asks for other than the fewest digits that read back.
     pub float_format: Option<FloatFormat>,
     /// The `argv` flag: the user's arguments.
@@ -80,6 +82,6 @@ impl Flags {
             Dialect::Swi => Syntax::default(),
             Dialect::Iso | Dialect::Gnu => Syntax { double_quotes: Quoted::Codes, iso: true, ..Syntax::default() },
         };
-        Flags { dialect, syntax, unknown: Unknown::Error, float_format: None, argv: Vec::new() }
+        Flags { dialect, syntax, unknown: Unknown::Error, debug: false, float_format: None, argv: Vec::new() }
     }
 }

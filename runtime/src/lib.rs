@@ -23,6 +23,9 @@ pub mod stream;
 mod tabling;
 pub mod term;
 pub mod text;
+#[cfg(feature = "toplevel")]
+mod toplevel;
+mod trace;
 pub mod write;
 
 pub use error::{Fallible, Solved, Stop};

@@ -19,13 +19,19 @@ impl Machine {
         if let Some(withheld) = &mut self.loader.withheld {
             return withheld.push(diagnostic.clone());
         }
+        let terminal = self.streams.state(self.streams.user(StreamId::ERROR)).is_some_and(|state| state.terminal);
+        self.announce(&(diagnostic.rendered(terminal) + "\n"));
+    }
+
+    /// Writes to `user_error` from the start of a line, after any output that came before it.
+    pub(crate) fn announce(&mut self, text: &str) {
         let stream = self.streams.user(StreamId::ERROR);
         let shares_screen = self.streams.state(stream).is_some_and(|state| state.terminal)
             && self.streams.state(StreamId::OUTPUT).is_some_and(|state| state.terminal);
         if shares_screen && self.column(StreamId::OUTPUT) > 0 {
             let _ = self.put_text(StreamId::OUTPUT, "\n");
         }
-        let text = format!("{}{diagnostic}\n", if self.column(stream) > 0 { "\n" } else { "" });
+        let text = format!("{}{text}", if self.column(stream) > 0 { "\n" } else { "" });
         // The first attempt may only find that standard output cannot be flushed.
         let _ = self.put_text(stream, &text).or_else(|_| self.put_text(StreamId::ERROR, &text));
     }
@@ -261,7 +267,7 @@ impl Machine {
     }
 
     /// A term as it would be typed, cut short if it is large.
-    fn shown(&self, term: Term) -> String {
+    pub(crate) fn shown(&self, term: Term) -> String {
         let variable_names = self.lettered_variables(term);
         let options =
             WriteOptions { max_depth: DEPTH, priority: ARGUMENT_PRIORITY, variable_names, ..WriteOptions::writeq() };

@@ -143,13 +143,23 @@ impl Machine {
             Some(Some(goal)) => Some((goal, ModuleId::USER)),
             None => self.default_goal(),
         };
-        let Some((goal, module)) = goal else { return self.status_of(Ok(true), "") };
+        let Some((goal, module)) = goal else { return self.run_without_goal() };
         let text = self.quoted(goal);
         let solved = self.open_query(goal, module).and_then(|query| {
             self.allow_reclaiming();
             self.finish_once(query)
         });
         self.status_of(solved, &text)
+    }
+
+    /// Opens the toplevel if the program has run nothing at all, and returns the exit status.
+    fn run_without_goal(&mut self) -> i32 {
+        #[cfg(feature = "toplevel")]
+        if !(self.loader.started || self.loader.ran_goals) {
+            let ended = self.toplevel();
+            return self.status_of(ended.map(|()| true), "");
+        }
+        self.status_of(Ok(true), "")
     }
 
     /// Reports how `goal` ended, unless all is well, and returns the exit status.

@@ -5,26 +5,29 @@ mod commands;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{build, cache, check, completions, explain, run};
+use commands::{build, cache, check, completions, explain, repl, run};
+use ferrolog_cli::Job;
 use ferrolog_cli::packed::Packed;
 
-/// Compiles Prolog programs to native executables.
+/// Compiles Prolog programs to native executables. With no command, answers queries at a prompt.
 #[derive(Parser)]
 #[command(name = "ferrolog", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 const EXAMPLES: &str = "Examples:
   ferrolog build queens.pl && ./queens
   ferrolog run queens.pl -g 'queens(8, Qs), print(Qs), nl'
+  ferrolog repl queens.pl
   ferrolog help build";
 
 #[derive(Subcommand)]
 enum Command {
     Build(build::Build),
     Run(run::Run),
+    Repl(repl::Repl),
     Test(run::Test),
     Check(check::Check),
     Explain(explain::Explain),
@@ -36,9 +39,11 @@ fn main() -> ExitCode {
     if let Some(program) = Packed::appended() {
         return program.main();
     }
-    let outcome = match Cli::parse().command {
+    let Some(command) = Cli::parse().command else { return repl::open(Job::default()) };
+    let outcome = match command {
         Command::Build(command) => command.execute(),
         Command::Run(command) => command.execute(),
+        Command::Repl(command) => command.execute(),
         Command::Test(command) => command.execute(),
         Command::Check(command) => command.execute(),
         Command::Explain(command) => command.execute(),

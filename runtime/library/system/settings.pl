@@ -1,15 +1,6 @@
 % Older ways to read and set flags.
 
-:- module('$settings', [debug/0, nodebug/0, set_prolog_stack/2, unknown/2, version/0]).
-
-%!  debug
-%!  nodebug
-%   Set the flag debug.
-debug :-
-    set_prolog_flag(debug, true).
-
-nodebug :-
-    set_prolog_flag(debug, false).
+:- module('$settings', [set_prolog_stack/2, unknown/2, version/0]).
 
 %!  unknown(-Old, +New)
 %   Reads and sets the flag unknown, where trace is another name for error.

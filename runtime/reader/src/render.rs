@@ -12,6 +12,12 @@ const CONTEXT: usize = 100;
 const BOLD: &str = "1";
 const MARGIN: &str = "1;34";
 
+/// Whether the environment lets a terminal be sent colours.
+pub fn allows_colour() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
+}
+
 impl Severity {
     fn style(self) -> &'static str {
         match self {
@@ -25,11 +31,7 @@ impl Severity {
 impl Diagnostic {
     /// The text to show: in colour if it is for a terminal, unless the environment asks for none.
     pub fn rendered(&self, terminal: bool) -> String {
-        let is_refused = || {
-            std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-                || std::env::var_os("TERM").is_some_and(|kind| kind == "dumb")
-        };
-        if terminal && !is_refused() { format!("{self:#}") } else { self.to_string() }
+        if terminal && allows_colour() { format!("{self:#}") } else { self.to_string() }
     }
 
     /// Whether a label is on the diagnostic's own location.

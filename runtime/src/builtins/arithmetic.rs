@@ -1,11 +1,11 @@
 //! Arithmetic as predicates.
 
-use ferrolog_number::{Binary, Number};
+use ferrolog_number::{Binary, Constant, Number, Ternary, Unary};
 
 use super::Builtin;
 use crate::arithmetic::{Comparison, Function};
 use crate::term::names;
-use crate::{Fallible, Machine, Next, Solved, Term};
+use crate::{Fallible, Functor, Machine, Next, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("is(-,+)", is),
@@ -19,7 +19,25 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("plus(-,-,-)", plus).pure(),
     Builtin::det("divmod(+,+,-,-)", divmod).pure(),
     Builtin::control("between(+,+,-)", |m| m.attempt(between)).pure(),
+    Builtin::semidet("current_arithmetic_function(:)", current_function),
 ];
+
+fn current_function(m: &mut Machine, arguments: &[Term]) -> Solved {
+    fn named<T>(table: &'static [(&'static str, T)], arity: usize) -> impl Iterator<Item = (&'static str, usize)> {
+        table.iter().map(move |&(name, _)| (name, arity))
+    }
+    let (_, head) = m.strip_module(arguments[0], m.context);
+    if !head.is_var() {
+        return m.expect_callable(head).map(|functor| m.function(functor).is_some());
+    }
+    let all = named(Constant::ALL, 0).chain(named(Unary::ALL, 1)).chain(named(Binary::ALL, 2));
+    let skeleton = |(name, arity)| {
+        let functor = Functor::new(m.atoms.intern(name), arity);
+        m.skeleton(functor)
+    };
+    let heads: Vec<Term> = all.chain(named(Ternary::ALL, 3)).map(skeleton).collect();
+    m.solutions(head, &heads)
+}
 
 fn is(m: &mut Machine, arguments: &[Term]) -> Solved {
     let value = m.evaluate(arguments[1])?;

@@ -37,7 +37,7 @@ impl Machine {
 
     /// Finds the next clause that unifies with `head` and `body`, the first two of `saved`. If others may follow, it
     /// leaves a choice point for `retry` that holds `saved` and the cursor.
-    pub(super) fn next_match(
+    pub(crate) fn next_match(
         &mut self,
         mut cursor: Cursor,
         saved: &[Term],

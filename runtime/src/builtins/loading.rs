@@ -1,9 +1,10 @@
 //! Loading files, and expansion.
 
 use super::Builtin;
+use crate::database::ModuleId;
 use crate::load::{Imports, Reload};
 use crate::term::names;
-use crate::{Fallible, Machine, Next, Solved, Stop, Term};
+use crate::{Fallible, Functor, Machine, Next, Solved, Stop, Term};
 
 // Those that load are blocks, so that no compiled caller holds a term while the loaded file runs.
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -58,6 +59,8 @@ fn load(m: &mut Machine, specs: Term, reload: Reload, imports: Imports, reexport
 fn consult_list(m: &mut Machine) -> Next {
     let [first, rest] = m.arguments();
     let specs = m.cons(first, rest);
+    // So that errors blame a name that the user knows.
+    m.callee = m.database.entry(ModuleId::SYSTEM, Functor::new(m.atoms.intern("consult"), 1));
     load(m, specs, Reload::Always, Imports::All, false)
 }
 

@@ -22,6 +22,7 @@ mod options;
 mod predicates;
 mod prolog_flags;
 mod references;
+mod signals;
 mod statistics;
 mod subtext;
 mod table;
@@ -36,7 +37,7 @@ pub use table::{Builtin, Implementation, Simple, Solutions};
 
 use crate::database::{Definition, ModuleId};
 use crate::term::{Atom, Functor, names};
-use crate::{Machine, native, tabling};
+use crate::{Machine, native, tabling, trace};
 
 const TABLES: &[&[Builtin]] = &[
     alarms::BUILTINS,
@@ -75,6 +76,8 @@ const TABLES: &[&[Builtin]] = &[
     prolog_flags::BUILTINS,
     tabling::BUILTINS,
     tabling::TRIE_BUILTINS,
+    trace::BUILTINS,
+    signals::BUILTINS,
     statistics::BUILTINS,
     subtext::BUILTINS,
     terms::BUILTINS,

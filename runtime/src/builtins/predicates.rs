@@ -1,5 +1,7 @@
 //! What a program can find out about predicates.
 
+use rustc_hash::FxHashSet;
+
 use super::Builtin;
 use crate::database::{Definition, MetaArgument, Module, ModuleId, Place, Predicate, PredicateId, Role, is_iso_core};
 use crate::term::{Functor, names};
@@ -8,6 +10,7 @@ use crate::{Fallible, Machine, Solved, Term};
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::nondet("current_predicate(:)", current_predicate),
     Builtin::nondet("current_predicate(?,:)", current_head),
+    Builtin::nondet("current_functor(?,?)", current_functor),
     Builtin::nondet("predicate_property(:,?)", predicate_property),
     Builtin::nondet("source_file(:,?)", source_file),
 ];
@@ -79,6 +82,18 @@ impl Machine {
         let module = self.database.module(self.database.predicate(id).module);
         module.is_library && (module.name == names::SYSTEM || self.atoms.name(module.name).starts_with('$'))
     }
+}
+
+/// There is no table of functors, so these are the ones that have been defined or called as predicates.
+fn current_functor(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let mut seen = FxHashSet::default();
+    let functors: Vec<Functor> = (m.database.predicates().map(|id| m.database.predicate(id).functor))
+        .filter(|functor| arguments[0].is_var() || arguments[0] == functor.name().into())
+        .filter(|functor| !m.atoms.name(functor.name()).starts_with(names::HIDDEN_PREFIX) && seen.insert(*functor))
+        .collect();
+    let indicators: Vec<Term> = functors.into_iter().map(|functor| m.indicator(functor)).collect();
+    let pattern = m.compound(names::SLASH, arguments);
+    m.solutions(pattern, &indicators)
 }
 
 fn current_predicate(m: &mut Machine, arguments: &[Term]) -> Solved {

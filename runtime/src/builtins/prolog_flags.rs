@@ -151,6 +151,7 @@ fn live(m: &mut Machine, name: &str) -> Option<Term> {
         "double_quotes" => m.atom(name_in(&QUOTED, &syntax.double_quotes)),
         "back_quotes" => m.atom(name_in(&QUOTED, &syntax.back_quotes)),
         "character_escapes" => switch(m, name, syntax.character_escapes),
+        "debug" => switch(m, name, m.flags.debug),
         "iso" => switch(m, name, syntax.iso),
         "stack_limit" => Term::count(m.memory_limit()),
         _ => return None,
@@ -166,6 +167,7 @@ fn set_live(m: &mut Machine, name: &str, value: Term) -> Fallible<()> {
         "back_quotes" => syntax.back_quotes = value_in(&QUOTED, word).unwrap_or(syntax.back_quotes),
         "character_escapes" => syntax.character_escapes = word == "true",
         "iso" => (syntax.iso, m.evaluator.context.iso) = (word == "true", word == "true"),
+        "debug" => m.expect_switch(value).map(|on| m.set_debugging(on))?,
         "float_format" => m.flags.float_format = FloatFormat::parse(word),
         "stack_limit" => m.expect_count(value).map(|bytes| m.set_memory_limit(bytes))?,
         _ => {}
@@ -177,7 +179,7 @@ fn set_live(m: &mut Machine, name: &str, value: Term) -> Fallible<()> {
 fn computed(m: &mut Machine, name: &str) -> Option<Term> {
     let lossy = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
     Some(match name {
-        "char_conversion" | "debug" => switch(m, name, false),
+        "char_conversion" => switch(m, name, false),
         "max_arity" => Term::count(Functor::MAX_ARITY),
         "argv" => atoms(m, m.flags.argv.clone()),
         "os_argv" => atoms(m, std::env::args_os().map(lossy).collect()),

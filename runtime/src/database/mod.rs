@@ -190,6 +190,8 @@ pub struct Database {
     referenced: FxHashMap<u64, Rc<Clause>>,
     /// The generation at which an incremental predicate last changed.
     pub(crate) incremental_change: u64,
+    /// The block that stands in for every predicate of the program's own modules, while they are being traced.
+    interceptor: Option<Block>,
 }
 
 impl Default for Database {
@@ -203,6 +205,7 @@ impl Default for Database {
             outdated: Vec::new(),
             referenced: FxHashMap::default(),
             incremental_change: 0,
+            interceptor: None,
         };
         database.ensure_module(names::SYSTEM);
         database.ensure_module(names::USER);
@@ -280,7 +283,7 @@ impl Database {
     /// A new predicate that no name leads to.
     pub fn anonymous(&mut self, module: ModuleId, functor: Functor) -> PredicateId {
         self.predicates.push(Predicate {
-            dispatch: Dispatch::Resolve,
+            dispatch: self.interceptor_in(module).map_or(Dispatch::Resolve, Dispatch::Control),
             clauses: ClauseSet::default(),
             module,
             functor,
@@ -302,8 +305,13 @@ impl Database {
 
     /// Changes the properties of a predicate.
     pub fn update(&mut self, id: PredicateId, change: impl FnOnce(&mut Predicate)) {
+        let interceptor = self.interceptor_in(self.predicate(id).module);
         let predicate = &mut self.predicates[id.0 as usize];
         change(predicate);
+        if let Some(block) = interceptor.filter(|_| !matches!(predicate.definition, Definition::Builtin(_))) {
+            predicate.dispatch = Dispatch::Control(block);
+            return;
+        }
         predicate.dispatch = match predicate.definition {
             Definition::Undefined => Dispatch::Resolve,
             Definition::Clauses if predicate.meta.is_none() && predicate.native.is_empty() => Dispatch::Interpret,
@@ -314,6 +322,20 @@ impl Database {
                 Implementation::Control(block) => Dispatch::Control(block),
             },
         };
+    }
+
+    /// Sends every call by name in the program's own modules to `block`, or with none to its predicate again.
+    pub(crate) fn intercept(&mut self, block: Option<Block>) {
+        self.interceptor = block;
+        self.predicates().for_each(|id| self.update(id, |_| {}));
+    }
+
+    pub(crate) fn is_intercepted(&self) -> bool {
+        self.interceptor.is_some()
+    }
+
+    fn interceptor_in(&self, module: ModuleId) -> Option<Block> {
+        self.interceptor.filter(|_| !self.module(module).is_library)
     }
 
     /// The number of changes made to clauses so far.

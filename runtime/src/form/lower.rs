@@ -23,8 +23,9 @@ const MAX_CELLS: usize = 256;
 const MAX_ARITHMETIC_NODES: usize = 200;
 const MAX_CONTROL_DEPTH: usize = 96;
 
-/// The body nests control constructs too deeply to be a tree.
-struct TooDeep;
+/// The body must stay a term: it nests control constructs too deeply to be a tree, or it starts the tracer, after
+/// which each of its goals must be called by name.
+struct StaysTerm;
 
 struct Lowering<'m> {
     m: &'m mut Machine,
@@ -38,7 +39,7 @@ impl Machine {
     pub fn lower(&mut self, [head, body]: [Term; 2], module: ModuleId) -> (Clause, Vec<Term>) {
         let mut lowering = Lowering { m: self, numbers: FxHashMap::default(), variables: Vec::new(), depth: 0 };
         let head = head.deref().arguments().map(|argument| lowering.expr(argument)).collect();
-        let body = lowering.conjunction(body, module).unwrap_or_else(|TooDeep| lowering.interpreted(body, module));
+        let body = lowering.conjunction(body, module).unwrap_or_else(|StaysTerm| lowering.interpreted(body, module));
         (Clause { head, body, variables: lowering.variables.len() }, lowering.variables)
     }
 }
@@ -125,9 +126,9 @@ impl Lowering<'_> {
         vec![Goal::Barrier(barrier), system_call(names::SOLVE, vec![self.expr(body), Expr::Var(barrier)])]
     }
 
-    fn conjunction(&mut self, body: Term, module: ModuleId) -> Result<Vec<Goal>, TooDeep> {
+    fn conjunction(&mut self, body: Term, module: ModuleId) -> Result<Vec<Goal>, StaysTerm> {
         if self.depth == MAX_CONTROL_DEPTH {
-            return Err(TooDeep);
+            return Err(StaysTerm);
         }
         self.depth += 1;
         let (mut goals, mut waiting) = (Vec::new(), vec![(body, module)]);
@@ -142,7 +143,7 @@ impl Lowering<'_> {
         Ok(goals)
     }
 
-    fn goal(&mut self, goal: Term, module: ModuleId, goals: &mut Vec<Goal>) -> Result<(), TooDeep> {
+    fn goal(&mut self, goal: Term, module: ModuleId, goals: &mut Vec<Goal>) -> Result<(), StaysTerm> {
         let Some(functor) = goal.functor().filter(|functor| functor.arity() <= MAX_ARGUMENTS) else {
             goals.push(Goal::Call(module, Functor::new(names::CALL, 1), vec![self.expr(goal)]));
             return Ok(());
@@ -153,6 +154,9 @@ impl Lowering<'_> {
         };
         let lowered = match (functor.name(), &arguments[..], find(functor.name())) {
             (names::TRUE, [], _) => return Ok(()),
+            (names::TRACE, [], _) | (names::SPY, [_], _) if self.m.claim_builtin(module, functor).is_some() => {
+                return Err(StaysTerm);
+            }
             (names::FAIL | names::FALSE, [], _) => Goal::Fail,
             (names::CUT, [], _) => Goal::Cut,
             (names::SEMICOLON | names::ARROW | names::SOFT_ARROW, [_, _], _) => self.disjunction(goal, module)?,
@@ -173,7 +177,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn disjunction(&mut self, mut goal: Term, module: ModuleId) -> Result<Goal, TooDeep> {
+    fn disjunction(&mut self, mut goal: Term, module: ModuleId) -> Result<Goal, StaysTerm> {
         let mut branches = Vec::new();
         loop {
             let [first, rest] =
@@ -209,7 +213,7 @@ impl Lowering<'_> {
         arguments: &[Term],
         module: ModuleId,
         goals: &mut Vec<Goal>,
-    ) -> Result<bool, TooDeep> {
+    ) -> Result<bool, StaysTerm> {
         let called: &[Term] = match (functor.name(), arguments) {
             (names::NOT_PROVABLE | names::NOT | names::ONCE | names::IGNORE, [_]) | (names::FORALL, [_, _]) => {
                 arguments
@@ -247,7 +251,7 @@ impl Lowering<'_> {
         extra: &[Term],
         module: ModuleId,
         goals: &mut Vec<Goal>,
-    ) -> Result<bool, TooDeep> {
+    ) -> Result<bool, StaysTerm> {
         let (module, closure) = self.m.strip_module(closure, module);
         let Some(functor) = closure.functor().filter(|functor| !matches!(functor.name(), names::COLON | names::RECORD))
         else {

@@ -5,7 +5,7 @@ use ferrolog_reader::Diagnostic;
 use super::run;
 use crate::builtins::{Implementation, MAX_SIMPLE_ARITY};
 use crate::database::{Definition, Dispatch, MetaArgument, ModuleId, PredicateId};
-use crate::error::{Solved, Stop};
+use crate::error::{Fallible, Solved, Stop};
 use crate::flags::Unknown;
 use crate::load::absent;
 use crate::machine::{Barrier, MAX_ARGUMENTS, Outcome};
@@ -143,19 +143,23 @@ impl Machine {
                     let result = run(self, &arguments[..arity]);
                     return self.conclude(result, id);
                 }
-                Dispatch::Resolve => {
-                    let predicate = self.database.predicate(id);
-                    match self.resolve(predicate.module, predicate.functor) {
-                        Ok(Some(target)) if target == id => {}
-                        Ok(Some(target)) => {
-                            self.database.update(id, |entry| entry.definition = Definition::Inherited(target))
-                        }
-                        Ok(None) => return self.unknown_procedure(id),
-                        Err(stop) => return self.divert(stop),
-                    }
-                }
+                Dispatch::Resolve => match self.resolve_entry(id) {
+                    Ok(Some(_)) => {}
+                    Ok(None) => return self.unknown_procedure(id),
+                    Err(stop) => return self.divert(stop),
+                },
             }
         }
+    }
+
+    /// What an undefined entry means, which it remembers from now on.
+    pub(crate) fn resolve_entry(&mut self, id: PredicateId) -> Fallible<Option<PredicateId>> {
+        let predicate = self.database.predicate(id);
+        let found = self.resolve(predicate.module, predicate.functor)?;
+        if let Some(target) = found.filter(|&target| target != id) {
+            self.database.update(id, |entry| entry.definition = Definition::Inherited(target));
+        }
+        Ok(found)
     }
 
     /// Qualifies the meta arguments of a call with the caller's module.
@@ -168,7 +172,7 @@ impl Machine {
     }
 
     #[cold]
-    fn unknown_procedure(&mut self, id: PredicateId) -> Next {
+    pub(crate) fn unknown_procedure(&mut self, id: PredicateId) -> Next {
         self.argument_count = 0;
         let indicator = self.indicator_of(id);
         match self.flags.unknown {

@@ -21,6 +21,7 @@ pub(super) const LIBRARIES: &[Library] = libraries! {
     autoload: [
         "aggregate",
         "apply",
+        "arithmetic",
         "assoc",
         "backcomp",
         "charsio",
@@ -44,6 +45,7 @@ pub(super) const LIBRARIES: &[Library] = libraries! {
         "listing",
         "lists",
         "main",
+        "md5",
         "messages",
         "nb_set",
         "occurs",

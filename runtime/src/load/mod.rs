@@ -21,12 +21,13 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ferrolog_reader::{Diagnostic, Operators, Source, Syntax};
+use ferrolog_reader::{Diagnostic, Node, Operators, Parsed, Source, Syntax, read_clause};
 pub use files::{Reload, SourceFile};
 pub use modules::Imports;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::database::{ModuleId, Origin, Place, PredicateId};
+use crate::stream::StreamId;
 use crate::term::{AtomMarks, Functor, Stored, names};
 use crate::{Fallible, Machine, Stop, Term};
 
@@ -178,6 +179,23 @@ impl Machine {
         self.load_source(file, module)
     }
 
+    /// `[user]`: loads the clauses on `user_input`, up to its end or the term `end_of_file`.
+    pub(crate) fn consult_user(&mut self, module: ModuleId) -> Fallible<()> {
+        let (stream, syntax, mut text) = (self.streams.user(StreamId::INPUT), self.flags.syntax, String::new());
+        loop {
+            let clause = self.with_input(stream, |reading| reading.get_clause(syntax))?;
+            text += &clause;
+            let read = read_clause(&clause, &mut 0, &self.operators, syntax);
+            let is_last = |parsed: Parsed<'_>| parsed.nodes == [Node::Atom("end_of_file".into())];
+            if read.is_none_or(|parsed| parsed.is_ok_and(is_last)) {
+                break;
+            }
+        }
+        // A new name each time, or this would erase the clauses that were typed before.
+        let earlier = self.loader.files().filter(|(_, file)| file.name.starts_with("user://")).count();
+        self.consult_text(&format!("user://{}", earlier + 1), text.trim_start().to_owned(), module)
+    }
+
     /// Loads a file whose text is at hand.
     fn load_source(&mut self, file: FileId, module: ModuleId) -> Fallible<()> {
         self.begin_load(file, module);
@@ -297,7 +315,7 @@ impl Machine {
         self.run_directive(goal, module, Some(place))
     }
 
-    /// Runs a goal once, reporting failure and exceptions. Only `halt/1` gets through.
+    /// Runs a goal once, reporting failure and exceptions. Only `halt/1` and an abort get through.
     fn run_directive(&mut self, goal: Term, module: ModuleId, place: Option<Place>) -> Fallible<()> {
         if (self.loader.is_stopped() || self.is_recording()) && !self.is_declaration(goal) {
             if self.is_recording() {
@@ -318,7 +336,7 @@ impl Machine {
                 let message = format!("the directive failed: {}", self.quoted(goal));
                 self.report_at(Diagnostic::warning(message), place);
             }
-            Err(Stop::Throw(ball)) => self.report_exception(ball, place),
+            Err(Stop::Throw(ball)) if ball != names::ABORTED.into() => self.report_exception(ball, place),
             Err(stop) => return Err(stop),
         }
         Ok(())

@@ -68,6 +68,9 @@ impl Machine {
         imports: Imports,
         reexport: bool,
     ) -> Fallible<()> {
+        if spec.deref() == names::USER.into() && self.loader.current_file().is_none() {
+            return self.consult_user(into);
+        }
         let module = match self.locate_source(spec)? {
             Some(file) => {
                 self.load_file(file, into, reload)?;

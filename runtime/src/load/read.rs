@@ -47,7 +47,7 @@ impl Machine {
                     self.loader.files[file.0 as usize].read_to = offset;
                     let checkpoint = self.checkpoint();
                     outcome = match self.handle(&source, &parsed, place) {
-                        Err(Stop::Throw(ball)) => {
+                        Err(Stop::Throw(ball)) if ball != names::ABORTED.into() => {
                             let message = self.describe_exception(ball);
                             self.reading_error(message, place);
                             Ok(end.is_none())

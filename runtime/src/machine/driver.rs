@@ -264,13 +264,17 @@ impl Machine {
         }
         let exhausted = self.collect_if_due();
         let interrupt = self.signals.rearm(self.collector.poll_limit());
-        if interrupt == Some(Interrupt::Alarm) {
-            self.ring_alarm();
+        match interrupt {
+            Some(Interrupt::Alarm) => self.ring_alarm(),
+            Some(Interrupt::Signal) => self.handle_signals(),
+            Some(Interrupt::Abort | Interrupt::TimeLimit) | None => {}
         }
         let ball = match interrupt {
-            Some(Interrupt::Abort) => Some(self.atom("$aborted")),
+            Some(Interrupt::Abort) => Some(names::ABORTED.into()),
             Some(Interrupt::TimeLimit) => Some(self.atom("time_limit_exceeded")),
-            Some(Interrupt::Alarm) | None => exhausted.then(|| self.resource_error("memory").into_ball()),
+            Some(Interrupt::Alarm | Interrupt::Signal) | None => {
+                exhausted.then(|| self.resource_error("memory").into_ball())
+            }
         };
         if let Some(ball) = ball {
             return self.divert(Stop::Throw(ball));

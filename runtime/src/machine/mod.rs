@@ -20,6 +20,7 @@ mod frame;
 mod heap;
 mod memory;
 mod order;
+mod process_signal;
 mod signal;
 #[cfg(feature = "constraints")]
 mod stamp;
@@ -36,6 +37,7 @@ pub use driver::{Outcome, Query};
 use ferrolog_reader::Operators;
 pub use memory::MemoryError;
 pub(crate) use memory::Region;
+pub(crate) use process_signal::Reaction;
 use rustc_hash::FxHashMap;
 pub(crate) use signal::stack_pointer;
 pub use signal::{Interrupt, Signals};

@@ -13,6 +13,8 @@ pub enum Interrupt {
     TimeLimit = 2,
     /// Run the goal of an alarm whose time has come.
     Alarm = 4,
+    /// Run the handlers of `on_signal/3`.
+    Signal = 8,
 }
 
 /// The part of a machine that other threads and signal handlers may touch.
@@ -41,6 +43,11 @@ impl Signals {
         self.interrupts.load(Ordering::Relaxed) != 0
     }
 
+    /// Takes back an [`Interrupt::Abort`] that is waiting, for a caller that will throw it itself.
+    pub(crate) fn take_abort(&self) -> bool {
+        self.interrupts.fetch_and(!(Interrupt::Abort as u8), Ordering::SeqCst) & Interrupt::Abort as u8 != 0
+    }
+
     #[inline]
     pub(crate) fn request_service(&self) {
         self.heap_limit.store(0, Ordering::Relaxed);
@@ -50,7 +57,7 @@ impl Signals {
     pub(super) fn rearm(&self, heap_limit: usize) -> Option<Interrupt> {
         self.heap_limit.store(heap_limit, Ordering::SeqCst);
         let waiting = self.interrupts.load(Ordering::SeqCst);
-        let interrupt = [Interrupt::Abort, Interrupt::TimeLimit, Interrupt::Alarm]
+        let interrupt = [Interrupt::Abort, Interrupt::TimeLimit, Interrupt::Alarm, Interrupt::Signal]
             .into_iter()
             .find(|&kind| waiting & kind as u8 != 0)?;
         self.withdraw(interrupt);

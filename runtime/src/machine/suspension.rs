@@ -44,6 +44,11 @@ fn is_barrier(term: Term) -> bool {
 }
 
 impl Machine {
+    /// The first value of each frame in the continuation that goes on at `block`, newest first.
+    pub(crate) fn waiting_at(&self, block: Block) -> impl Iterator<Item = Term> + use<> {
+        frames(self.continuation).filter(move |&frame| runs(frame, block)).map(|frame| frame.arg(PARENT + 1))
+    }
+
     /// Copies `term` and the frames up to the first that goes on at `delimiter`, whose first value is returned too.
     /// Gives nothing if the running query has no such frame.
     pub(crate) fn suspend_until(&mut self, delimiter: Block, term: Term) -> Option<(Suspension, Term)> {

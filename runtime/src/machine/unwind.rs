@@ -9,6 +9,7 @@ use super::{Barrier, Machine, Next};
 use crate::builtins::Bags;
 use crate::database::ModuleId;
 use crate::term::{Stored, Term, names};
+use crate::trace;
 
 #[inline(never)]
 fn catch_exited(m: &mut Machine) -> Next {
@@ -85,15 +86,22 @@ impl Machine {
         }
     }
 
-    /// Raises an exception.
+    /// Raises an exception. `'$aborted'` is raised again after any recovery, so that no `catch/3` can stop Ctrl-C.
     #[cold]
     pub(crate) fn throw(&mut self, ball: Term) -> Next {
+        let is_abort = ball.deref() == names::ABORTED.into();
         let ball = self.store(ball);
         loop {
             if self.continues_at(driver::succeeded) {
                 return self
                     .unwind_to(self.driver.barrier(), &ball)
                     .unwrap_or_else(|| self.finish(Outcome::Raised(ball)));
+            }
+            if self.continues_at(trace::exited) && !is_abort {
+                match trace::raised(self, &ball) {
+                    Some(next) => return next,
+                    None => continue,
+                }
             }
             if !self.continues_at(catch_exited) {
                 self.pop_frame_slice();
@@ -111,6 +119,12 @@ impl Machine {
             let copy = self.load(&ball);
             if self.unify(catcher, copy) {
                 self.pop_choice();
+                if is_abort {
+                    let recovery = self.qualified(ModuleId::from_term(module), recovery);
+                    let steps = [self.structure(names::IGNORE, [recovery]), self.structure(names::THROW, [copy])];
+                    let goal = self.structure(names::COMMA, steps);
+                    return self.call(goal, ModuleId::SYSTEM);
+                }
                 return self.call(recovery, ModuleId::from_term(module));
             }
             self.roll_back(checkpoint);

@@ -105,7 +105,7 @@ impl Machine {
         let Some(index) = index_of(&self.streams.inputs, id) else { return Err(self.closed_stream(id)) };
         let (limit, streams) = (self.text_limit(), &mut self.streams);
         let (input, screen) = (&mut streams.inputs[index].1, &mut streams.outputs[0].1);
-        look(&mut Reading { input, screen, prompt: &streams.prompt, limit })
+        look(&mut Reading { input, screen, prompt: &streams.prompt, limit, signals: &self.signals })
             .map_err(|trouble| self.stream_error(id, "read", trouble))
     }
 
@@ -211,6 +211,7 @@ impl Machine {
         match trouble.into() {
             Trouble::PastEnd => self.permission_error("input", "past_end_of_stream", stream),
             Trouble::Unrepresentable => self.representation_error("encoding"),
+            Trouble::Aborted => Stop::Throw(names::ABORTED.into()),
             Trouble::TooLong => self.resource_error("memory"),
             Trouble::System(error) if error.kind() == io::ErrorKind::BrokenPipe && id.standard_number().is_some() => {
                 Stop::Halt(BROKEN_PIPE)

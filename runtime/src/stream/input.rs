@@ -6,6 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use ferrolog_reader::{ClauseEnd, Syntax};
 
 use super::{Encoding, Mode, Output, State, Trouble};
+use crate::machine::Signals;
 
 /// The bytes asked of a source at a time.
 const BUFFER: usize = 32 << 10;
@@ -83,6 +84,16 @@ impl Input {
         &self.buffer[self.cursor..]
     }
 
+    /// Whether all that has arrived and is unread is the end of a line.
+    pub(super) fn has_only_line_end(&self) -> bool {
+        self.unread() == b"\n"
+    }
+
+    /// Forgets what has arrived and is unread, and any end that was typed.
+    pub(crate) fn discard(&mut self) {
+        (self.cursor, self.end) = (self.buffer.len(), End::Unseen);
+    }
+
     /// Moves past what [`Reading::likely_clause`] gave.
     pub(crate) fn accept(&mut self, text: &str) {
         self.cursor += text.len();
@@ -119,6 +130,7 @@ pub struct Reading<'s> {
     pub(super) prompt: &'s str,
     /// The most bytes of text that may be gathered in one piece.
     pub(super) limit: usize,
+    pub(super) signals: &'s Signals,
 }
 
 impl Reading<'_> {
@@ -140,6 +152,9 @@ impl Reading<'_> {
         }
         let mut fresh = [0; BUFFER];
         let count = loop {
+            if self.signals.take_abort() {
+                return Err(Trouble::Aborted);
+            }
             match reader.read(&mut fresh) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 result => break result?,

@@ -10,6 +10,7 @@ mod encoding;
 mod input;
 mod output;
 mod state;
+mod terminal;
 
 use std::borrow::Cow;
 use std::io::{self, IsTerminal, Read, SeekFrom, Write};
@@ -20,6 +21,7 @@ pub use encoding::Encoding;
 pub use input::{EofAction, Input, Reading, Source};
 pub use output::{Buffering, Output, Sink};
 pub use state::{Mode, Position, State, Trouble};
+pub use terminal::Style;
 
 /// The number of a stream.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]

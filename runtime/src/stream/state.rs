@@ -122,6 +122,8 @@ pub enum Trouble {
     Unrepresentable,
     /// More text than memory allows is gathered in one piece.
     TooLong,
+    /// Ctrl-C came while it was waiting.
+    Aborted,
 }
 
 impl From<io::Error> for Trouble {

@@ -36,7 +36,7 @@ fixed_atoms! {
     ATTR_UNIFY_HOOK = "attr_unify_hook", RESIDUE = "$residue",
 
     ARGUMENTS = "$$arguments", LENGTHS = "$$lengths", PLACES = "$$places", CHARACTERS = "$$characters",
-    RECORDED = "$record",
+    RECORDED = "$record", ABORTED = "$aborted", TRACE = "trace", SPY = "spy",
     FD = "$fd", FD_UNIFIED = "$fd_unified", IN = "in", IN_SET = "in_set", TUPLES_IN = "tuples_in", TASK = "task",
     RANGE = "..", UNION = "\\/", BACKSLASH = "\\", SUP = "sup", HASH = "#",
     FD_EQUAL = "#=", FD_UNEQUAL = "#\\=", FD_LESS = "#<", FD_GREATER = "#>", FD_AT_MOST = "#=<", FD_AT_LEAST = "#>=",

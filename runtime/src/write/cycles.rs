@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::{Machine, Term};
 
 /// The compounds that are met again below themselves. Every cycle passes through one of them.
-pub(super) fn entries(m: &Machine, root: Term) -> Vec<Term> {
+pub(crate) fn entries(m: &Machine, root: Term) -> Vec<Term> {
     #[derive(Clone, Copy, PartialEq)]
     enum Visit {
         Open,

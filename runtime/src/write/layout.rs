@@ -68,8 +68,8 @@ pub(super) struct Writer<'o> {
     options: &'o WriteOptions,
     syntax: Syntax,
     portrays: bool,
-    /// The number in the name of each compound at which a cycle is cut.
-    cuts: FxHashMap<Term, usize>,
+    /// The name of each compound at which a cycle is cut.
+    cuts: FxHashMap<Term, String>,
     /// The task to do before those on the stack, which spares atomic terms an allocation.
     first: Option<Task>,
     tasks: Vec<Task>,
@@ -83,7 +83,9 @@ impl<'o> Writer<'o> {
         let (first, tasks) = (Some(Task::Term(term, place)), Vec::from_iter(options.fullstop.then_some(Task::EndDot)));
         let edge = options.after.map_or(Edge::Free, Edge::Token);
         let mut writer = Writer { options, syntax, portrays, cuts: FxHashMap::default(), first, tasks, edge };
-        if options.max_depth == 0 {
+        if !options.cycle_names.is_empty() {
+            (writer.cuts, writer.first) = (options.cycle_names.clone(), Some(Task::Spell(term, place)));
+        } else if options.max_depth == 0 {
             writer.cut_open(term, &cycles::entries(m, term), place);
         }
         writer
@@ -94,7 +96,7 @@ impl<'o> Writer<'o> {
         if entries.is_empty() {
             return;
         }
-        self.cuts = entries.iter().copied().zip(1..).collect();
+        self.cuts = entries.iter().copied().zip((1..).map(|number| format!("S_{number}"))).collect();
         self.tasks.push(Task::Punctuation("])"));
         for (index, &entry) in entries.iter().enumerate().rev() {
             let (value, before) = (place.operand(699), if index == 0 { Task::Punctuation("[") } else { Task::Comma });
@@ -116,7 +118,7 @@ impl<'o> Writer<'o> {
             let Some(task) = self.first.take().or_else(|| self.tasks.pop()) else { return Pause::Done };
             match task {
                 Task::Term(_, place) if self.is_too_deep(place.depth) => self.token("...", out),
-                Task::Term(term, _) if self.is_cut(term) => self.token(&format!("S_{}", self.cuts[&term]), out),
+                Task::Term(term, _) if self.is_cut(term) => self.token(&self.cuts[&term].clone(), out),
                 Task::Term(term, place) if self.portrays && !term.is_var() => {
                     self.first = Some(Task::Spell(term, place));
                     return Pause::Portray(term);

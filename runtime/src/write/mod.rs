@@ -8,6 +8,8 @@ mod cycles;
 mod layout;
 mod tokens;
 
+#[cfg(feature = "toplevel")]
+pub(crate) use cycles::entries as cycle_entries;
 use layout::{Pause, Writer};
 use rustc_hash::FxHashMap;
 
@@ -67,6 +69,8 @@ pub struct WriteOptions {
     pub priority: u16,
     /// Names for dereferenced variables.
     pub variable_names: FxHashMap<Term, String>,
+    /// Names to write for these compounds wherever they are inside the term. If there are any, they cut every cycle.
+    pub cycle_names: FxHashMap<Term, String>,
 }
 
 impl Default for WriteOptions {
@@ -88,6 +92,7 @@ impl Default for WriteOptions {
             max_depth: 0,
             priority: TERM_PRIORITY,
             variable_names: FxHashMap::default(),
+            cycle_names: FxHashMap::default(),
         }
     }
 }

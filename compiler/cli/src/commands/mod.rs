@@ -5,6 +5,7 @@ pub mod cache;
 pub mod check;
 pub mod completions;
 pub mod explain;
+pub mod repl;
 pub mod run;
 
 use std::io::{ErrorKind, IsTerminal, Write};

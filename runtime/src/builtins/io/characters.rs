@@ -5,7 +5,7 @@ use crate::builtins::Builtin;
 use crate::stream::{Content, Direction, Reading, StreamId, Trouble};
 use crate::term::names;
 use crate::text::{code, code_of};
-use crate::{Fallible, Machine, Solved, Term};
+use crate::{Fallible, Machine, Solved, Stop, Term};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::det("get_char(-)", get_char),
@@ -116,8 +116,14 @@ fn get(m: &mut Machine, arguments: &[Term]) -> Solved {
     next_code(m, arguments, |reading: &mut Reading<'_>| reading.skip_until(|c| c > ' ' && !c.is_whitespace()))
 }
 
-/// The first character of the user's next line that is not a blank.
+/// The next key, or without a keyboard the first character of the user's next line that is not a blank.
 fn get_single_char(m: &mut Machine, arguments: &[Term]) -> Solved {
+    if m.streams.user(StreamId::INPUT) == StreamId::INPUT && m.has_keyboard() {
+        return match m.read_key(StreamId::OUTPUT, "")? {
+            Some('\x03') => Err(Stop::Throw(names::ABORTED.into())),
+            key => Ok(m.unify(arguments[0], key.map_or(END, code))),
+        };
+    }
     let line = m.with_input(m.streams.user(StreamId::INPUT), |reading| reading.get_line())?;
     Ok(m.unify(arguments[0], line.map_or(END, |line| code(line.trim_start().chars().next().unwrap_or('\n')))))
 }

@@ -64,6 +64,14 @@ pub(super) fn print_options(m: &mut Machine) -> Fallible<WriteOptions> {
     Request::new(m, list).map(|request| request.options)
 }
 
+impl Machine {
+    /// The options of `write_term/2` that a flag holds.
+    pub(crate) fn write_options_of(&mut self, flag: &str) -> Fallible<WriteOptions> {
+        let list = self.flag(flag).unwrap_or(Term::NIL);
+        Request::new(self, list).map(|request| request.options)
+    }
+}
+
 fn write_canonical(m: &mut Machine, arguments: &[Term]) -> Solved {
     let options = WriteOptions::canonical(m, arguments[arguments.len() - 1]);
     write_with(m, arguments, &options)
