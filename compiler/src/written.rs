@@ -8,18 +8,20 @@ use std::sync::Arc;
 use ferrolog_runtime::reader::{Label, Node, Parsed, Source, Span};
 
 /// What a part of a term is, without its arguments.
-#[derive(Clone, PartialEq, Eq, Hash, Debug)]
-pub(crate) enum Kind {
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(crate) enum Kind<Text> {
     /// A variable, by its position in order of first occurrence.
     Var(usize),
     /// An atom, a compound term or a list cell, with its arity.
-    Callable(Box<str>, usize),
-    /// A number or a string, spelt so that only equal ones look the same.
-    Constant(Box<str>),
+    Callable(Text, usize),
+    Int(i64),
+    /// Another number or a string, spelt so that only equal ones look the same.
+    Constant(Text),
 }
 
 struct Part {
-    kind: Kind,
+    /// Its text is a span of [`Written::texts`].
+    kind: Kind<Span>,
     span: Span,
     /// The first of the parts that make up its subterm.
     first: usize,
@@ -29,6 +31,8 @@ struct Part {
 pub(crate) struct Written {
     source: Arc<Source>,
     parts: Vec<Part>,
+    /// The names and constants of its parts, one after another.
+    texts: String,
     /// The name of each variable.
     pub(crate) variables: Vec<Box<str>>,
 }
@@ -65,22 +69,33 @@ pub(crate) struct Rule<'a> {
 impl Written {
     pub(crate) fn new(source: Arc<Source>, parsed: &Parsed<'_>) -> Written {
         let mut parts: Vec<Part> = Vec::with_capacity(parsed.nodes.len());
+        let mut texts = String::with_capacity(parsed.span.end - parsed.span.start);
+        let mut keep = |pieces: &[&str]| {
+            let start = texts.len();
+            pieces.iter().for_each(|piece| texts.push_str(piece));
+            Span { start, end: texts.len() }
+        };
         for (node, &span) in parsed.nodes.iter().zip(&parsed.spans) {
             let (kind, arity, copies) = match node {
                 Node::Var(index) => (Kind::Var(*index as usize), 0, 1),
-                Node::Atom(name) => (Kind::Callable(name.as_ref().into(), 0), 0, 1),
-                Node::Compound { name, arity } => (Kind::Callable(name.as_ref().into(), *arity as usize), *arity, 1),
-                Node::List { len } => (Kind::Callable(".".into(), 2), 2, *len as usize),
-                Node::Int(_) | Node::Big(_) | Node::Float(_) | Node::String(_) => {
-                    (Kind::Constant(format!("{node:?}").into()), 0, 1)
-                }
+                Node::Atom(name) => (Kind::Callable(keep(&[name]), 0), 0, 1),
+                Node::Compound { name, arity } => (Kind::Callable(keep(&[name]), *arity as usize), *arity, 1),
+                Node::List { len } => (Kind::Callable(keep(&["."]), 2), 2, *len as usize),
+                Node::Int(value) => (Kind::Int(*value), 0, 1),
+                Node::String(text) => (Kind::Constant(keep(&["\"", text])), 0, 1),
+                Node::Big(_) | Node::Float(_) => (Kind::Constant(keep(&[&format!("{node:?}")])), 0, 1),
             };
             for kind in std::iter::repeat_n(kind, copies) {
                 let first = (0..arity).fold(parts.len(), |next, _| parts[next - 1].first);
                 parts.push(Part { kind, span, first });
             }
         }
-        Written { source, parts, variables: parsed.variables.iter().map(|variable| variable.name.into()).collect() }
+        Written {
+            source,
+            parts,
+            texts,
+            variables: parsed.variables.iter().map(|variable| variable.name.into()).collect(),
+        }
     }
 
     pub(crate) fn root(&self) -> Piece<'_> {
@@ -115,8 +130,14 @@ impl<'a> Piece<'a> {
         &self.written.parts[self.index]
     }
 
-    pub(crate) fn kind(self) -> &'a Kind {
-        &self.part().kind
+    pub(crate) fn kind(self) -> Kind<&'a str> {
+        let text = |span: Span| &self.written.texts[span.start..span.end];
+        match self.part().kind {
+            Kind::Var(var) => Kind::Var(var),
+            Kind::Callable(name, arity) => Kind::Callable(text(name), arity),
+            Kind::Int(value) => Kind::Int(value),
+            Kind::Constant(spelling) => Kind::Constant(text(spelling)),
+        }
     }
 
     pub(crate) fn span(self) -> Span {
@@ -124,28 +145,33 @@ impl<'a> Piece<'a> {
     }
 
     pub(crate) fn var(self) -> Option<usize> {
-        if let Kind::Var(var) = *self.kind() { Some(var) } else { None }
+        if let Kind::Var(var) = self.part().kind { Some(var) } else { None }
     }
 
     pub(crate) fn functor(self) -> Option<(&'a str, usize)> {
-        if let Kind::Callable(name, arity) = self.kind() { Some((name, *arity)) } else { None }
+        if let Kind::Callable(name, arity) = self.kind() { Some((name, arity)) } else { None }
     }
 
     pub(crate) fn arguments(self) -> Vec<Piece<'a>> {
-        let mut next = self.index;
-        let previous = |_| {
-            let argument = Piece { index: next - 1, ..self };
-            next = argument.part().first;
-            argument
-        };
-        let mut arguments: Vec<Piece<'a>> = (0..self.functor().map_or(0, |(_, arity)| arity)).map(previous).collect();
-        arguments.reverse();
+        let mut arguments = vec![self; self.functor().map_or(0, |(_, arity)| arity)];
+        self.fill(&mut arguments);
         arguments
     }
 
     /// Its arguments, if it has this name and so many.
     pub(crate) fn parts<const N: usize>(self, name: &str) -> Option<[Piece<'a>; N]> {
-        (self.functor()? == (name, N)).then(|| self.arguments().try_into().ok())?
+        let mut arguments = [self; N];
+        let has_arity = matches!(self.part().kind, Kind::Callable(_, arity) if arity == N);
+        (has_arity && self.functor()?.0 == name).then(|| self.fill(&mut arguments))?;
+        Some(arguments)
+    }
+
+    fn fill(self, arguments: &mut [Piece<'a>]) {
+        let mut next = self.index;
+        for argument in arguments.iter_mut().rev() {
+            argument.index = next - 1;
+            next = argument.part().first;
+        }
     }
 
     /// Itself and all its subterms, each after its arguments, and so the variables from left to right.

@@ -19,3 +19,4 @@ parse(Xs) :- phrase(( [a] ; [a, _] ), Xs, _).
 each([], _).
 each([X|Xs], Goal) :- call(Goal, X), each(Xs, Goal).
 show(Xs) :- each(Xs, print).
+first_or_none(Xs, X) :- ( member(X, Xs) *-> true ; X = none ).

@@ -38,17 +38,17 @@ pub(super) fn functor_of(m: &mut Machine, goal: Piece<'_>, extra: usize) -> Opti
 /// Whether a name means something, or will once a library is read.
 fn is_defined(m: &mut Machine, module: ModuleId, functor: Functor) -> bool {
     let database = &m.database;
+    if database.visible(module, functor).is_some() {
+        return true;
+    }
     let imported = |id| match database.predicate(id).definition {
         Definition::Imported(origin) => Some(origin),
         _ => None,
     };
     let origin =
         |module| std::iter::successors(database.find(module, functor).and_then(imported), |&id| imported(id)).last();
-    let mut origins = database.lineage(module).filter_map(origin);
-    let is_known = database.visible(module, functor).is_some()
-        || origins.any(|id| database.module(database.predicate(id).module).is_library);
-    drop(origins);
-    is_known
+    let is_library = |id| database.module(database.predicate(id).module).is_library;
+    database.lineage(module).filter_map(origin).any(is_library)
         || m.is_autoloaded(&m.atoms.shared_name(functor.name()), functor.arity())
         || m.database.module(module).is_library && !matches!(m.resolve(module, functor), Ok(None))
 }
@@ -107,6 +107,7 @@ impl<'a> Calls<'a> {
                 return arguments.iter().rev().for_each(|&part| visit(part, usage));
             }
             (":", [_, _]) => return,
+            ("=" | "is" | "<" | ">" | "=<" | ">=", [_, _]) | ("!", []) if extra == 0 => return,
             ("^", &[_, inner]) if usage == MetaArgument::Existential => return visit(inner, usage),
             ("{}", &[inner]) if is_nonterminal => return visit(inner, GOAL),
             ("!" | "[]" | "{}", []) | (".", [_, _]) if is_nonterminal => return,

@@ -3,6 +3,7 @@
 //! A clause is never reached if an earlier one has a head at least as general and cuts before anything can fail. Any
 //! call that unifies with the later head unifies with the earlier one too, so this holds in every mode.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use ferrolog_runtime::Machine;
@@ -10,12 +11,12 @@ use ferrolog_runtime::database::PredicateId;
 use ferrolog_runtime::load::FileId;
 use ferrolog_runtime::load::observer::Reading;
 use ferrolog_runtime::reader::{Diagnostic, Label};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Lint;
 use crate::explain::{as_written, naming};
 use crate::spelling::nearest;
-use crate::written::{Kind, Neck, Piece, Rule, Written};
+use crate::written::{Neck, Piece, Rule, Written};
 
 /// The most earlier clauses that one is compared with, which keeps a huge predicate from taking quadratic time.
 const MAX_COMPARED: usize = 64;
@@ -34,8 +35,8 @@ struct Definition {
     latest: Option<Label>,
     has_cut: bool,
     is_apart: bool,
-    /// Those that cut as soon as their heads match, by the kind of their first argument unless that is a variable.
-    committing: FxHashMap<Option<Kind>, Vec<Arc<Written>>>,
+    /// Those that cut as soon as their heads match, by their [`key`].
+    committing: FxHashMap<Option<u64>, Vec<Arc<Written>>>,
 }
 
 /// The clauses that have been added so far.
@@ -84,7 +85,7 @@ impl Definitions {
             self.warnings.extend(warning.map(|warning| (id, Lint::UnreachableClause, warning)));
         }
         if let Some(written) = rule {
-            definition.has_cut |= written.root().subterms().any(is_cut);
+            definition.has_cut = definition.has_cut || written.root().subterms().any(is_cut);
             if commitment(written.rule()).is_some() {
                 definition.committing.entry(key(written.rule())).or_default().push(written.clone());
             }
@@ -128,8 +129,13 @@ pub(super) fn is_cut(piece: Piece<'_>) -> bool {
     piece.functor() == Some(("!", 0))
 }
 
-fn key(rule: Rule<'_>) -> Option<Kind> {
-    rule.head.arguments().first().filter(|first| first.var().is_none()).map(|first| first.kind().clone())
+/// A hash of what the first argument is, unless it is a variable.
+fn key(rule: Rule<'_>) -> Option<u64> {
+    rule.head
+        .arguments()
+        .first()
+        .filter(|first| first.var().is_none())
+        .map(|first| FxBuildHasher.hash_one(first.kind()))
 }
 
 /// The cut that is reached whenever the head matches, or the head itself if its neck is `=>`.

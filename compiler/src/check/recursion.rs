@@ -36,8 +36,8 @@ fn makes_no_progress(head: Piece<'_>, call: Piece<'_>) -> bool {
     let (parameters, arguments) = (head.arguments(), call.arguments());
     let is_repeated = |at: usize| head.functor() == call.functor() && parameters[at].is_identical(arguments[at]);
     let mut seen = FxHashSet::default();
-    (0..parameters.len()).all(|at| parameters[at].var().map_or_else(|| is_repeated(at), |var| seen.insert(var)))
-        && (0..arguments.len()).all(|at| arguments[at].var().is_some() || is_repeated(at))
+    (0..arguments.len()).all(|at| arguments[at].var().is_some() || is_repeated(at))
+        && (0..parameters.len()).all(|at| parameters[at].var().map_or_else(|| is_repeated(at), |var| seen.insert(var)))
 }
 
 /// Whether a branch that follows a solution makes the next one from it, as in `nat(N) :- nat(M), N is M + 1`.
@@ -58,8 +58,8 @@ fn leading_calls(rule: Rule<'_>, earlier: Earlier) -> Vec<Piece<'_>> {
     for (position, branch) in body.operands(&[";", "|"]).into_iter().enumerate() {
         let goals = branch.operands(&[","]);
         let (call, has_alternative) = (goals[0], earlier.has_clause || position > 0);
-        let is_meant = has_alternative && (is_generator(rule, call, &goals[1..]) || branch.subterms().any(is_cut));
-        calls.extend((makes_no_progress(rule.head, call) && !is_meant).then_some(call));
+        let is_meant = || has_alternative && (is_generator(rule, call, &goals[1..]) || branch.subterms().any(is_cut));
+        calls.extend((makes_no_progress(rule.head, call) && !is_meant()).then_some(call));
         if matches!(branch.functor(), Some(("->" | "*->", 2))) || branch.subterms().any(is_cut) {
             break;
         }

@@ -19,6 +19,9 @@ use crate::written::Piece;
 /// The most calls of one predicate that are pointed at.
 const MAX_LABELS: usize = 3;
 
+/// The most predicates for which something else is sought, as each search goes through all names.
+const MAX_HINTS: usize = 100;
+
 const ASSERTING: &[&str] = &["assert", "asserta", "assertz"];
 const RETRACTING: &[&str] = &["retract", "retractall"];
 /// These name predicates that need not have clauses in the source.
@@ -102,7 +105,7 @@ pub(super) fn check(m: &mut Machine, items: &[Item], first: usize) -> Vec<Diagno
     let is_open = growth.loads || calls.consults_list || growth.asserts_unknown && growth.reads || m.loader.errors > 0;
     let has_syntax_errors = m.loader.syntax_errors > 0;
     let tokens = if growth.asserts_unknown || has_syntax_errors { tokens(m) } else { FxHashMap::default() };
-    let mut suggestions = None;
+    let (mut suggestions, mut sought) = (None, 0);
 
     calls.undefined.sort_by_key(|call| (m.atoms.name(call.functor.name()), call.functor.arity(), call.module));
     let mut warnings = Vec::new();
@@ -115,7 +118,9 @@ pub(super) fn check(m: &mut Machine, items: &[Item], first: usize) -> Vec<Diagno
             || has_syntax_errors && starts_line;
         for calls in namesakes.chunk_by(|a, b| (a.functor, a.module) == (b.functor, b.module)) {
             if !is_excused && !growth.updated.contains(&(name, calls[0].functor.arity())) {
-                let hint = suggestions.get_or_insert_with(|| Suggestions::new(m)).hint(&calls[0]);
+                sought += 1;
+                let suggestions = suggestions.get_or_insert_with(|| Suggestions::new(m));
+                let hint = if sought <= MAX_HINTS { suggestions.hint(&calls[0]) } else { None };
                 warnings.extend((hint.is_some() || !is_open).then(|| Diagnostic { hint, ..warning(m, calls) }));
             }
         }

@@ -6,12 +6,13 @@
 use ferrolog_runtime::database::{Place, PredicateId, Role};
 use ferrolog_runtime::load::record::{Recording, Step};
 use ferrolog_runtime::reader::{Diagnostic, Label, read_clause};
+use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Functor, Machine};
 use rustc_hash::FxHashSet;
 
 use super::{as_written, naming};
 use crate::Plan;
-use crate::ir::{Alternative, Callee, Choice, Effects, Goal, ProcedureId, Reason};
+use crate::ir::{Alternative, Call, Callee, Choice, Effects, Goal, ProcedureId, Reason};
 use crate::program::{Interpreted, Name, Provenance, Target};
 use crate::written::{Piece, Written};
 
@@ -32,6 +33,7 @@ type ClauseOf = (ProcedureId, usize);
 enum Cause {
     Overlap(ClauseOf, usize),
     Branches,
+    SoftCut,
     Calls(Callee),
 }
 
@@ -72,8 +74,9 @@ pub(super) fn of_procedure(m: &Machine, plan: &Plan, id: ProcedureId) -> Vec<Dia
     let inquiry = Inquiry { m, plan, question };
     let mut causes = inquiry.causes(id);
     // Recursion only passes on what has its cause elsewhere.
+    let own = plan.analysis[id].signature.predicate;
     let is_recursion = |cause: Cause| match cause {
-        Cause::Calls(Callee::Procedure(callee)) => callee == id,
+        Cause::Calls(Callee::Procedure(callee)) => plan.analysis[callee].signature.predicate == own,
         _ => false,
     };
     if !causes.iter().all(|&(_, cause)| is_recursion(cause)) {
@@ -123,12 +126,19 @@ impl Inquiry<'_> {
         let start = goals.iter().rposition(prunes).filter(|_| self.question == Question::Solutions).unwrap_or(0);
         for goal in goals[start..].iter().filter(|goal| self.reason(goal.effects()).is_some()) {
             match goal {
+                // A soft cut is spelt as calls of these two.
+                Goal::Call(Call { callee: Callee::Named((_, functor)), .. })
+                    if matches!(functor.name(), names::BARRIER | names::SOFT_CUT) =>
+                {
+                    causes.push(Cause::SoftCut)
+                }
                 Goal::Call(call) => causes.push(Cause::Calls(call.callee)),
                 Goal::Choice(Choice { alternatives, .. }) => {
                     // A conditional needs a choice point only because of what its condition calls.
                     let before = causes.len();
                     alternatives.iter().for_each(|alternative| self.causes_in(&alternative.goals, causes));
-                    let is_open = alternatives.iter().any(|alternative| self.rival(alternative).is_some());
+                    let is_open = alternatives.iter().any(|alternative| self.rival(alternative).is_some())
+                        && !causes[before..].contains(&Cause::SoftCut);
                     if is_open && (self.question == Question::Solutions || causes.len() == before) {
                         causes.insert(before, Cause::Branches);
                     }
@@ -180,6 +190,10 @@ impl Inquiry<'_> {
             Cause::Branches => {
                 let label = self.label(clause, "", |piece| matches!(piece.functor(), Some((";" | "|" | "*->", 2))));
                 note(because("more than one branch of a disjunction can apply"), [label])
+            }
+            Cause::SoftCut => {
+                let label = self.label(clause, "", |piece| piece.functor() == Some(("*->", 2)));
+                note(because("`*->` keeps the choice points of its condition"), [label])
             }
             Cause::Calls(callee) => {
                 let (functor, title, remark) = self.callee(callee);

@@ -40,11 +40,20 @@ impl Source {
         (line, before.chars().count() + 1)
     }
 
+    /// The offset at which a line starts. Lines count from 1.
+    pub fn line_start(&self, line: usize) -> Option<usize> {
+        self.line_starts().get(line.checked_sub(1)?).copied()
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(self.text.match_indices('\n').map(|(newline, _)| newline + 1)).collect()
+        })
+    }
+
     /// The number of the line that holds `offset`, and that line's text before and from there, without the line end.
     pub(crate) fn split_line(&self, offset: usize) -> (usize, &str, &str) {
-        let starts = self.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(self.text.match_indices('\n').map(|(newline, _)| newline + 1)).collect()
-        });
+        let starts = self.line_starts();
         let offset = self.text.floor_char_boundary(offset);
         let line = starts.partition_point(|&start| start <= offset);
         let end = starts.get(line).copied().unwrap_or(self.text.len());

@@ -35,9 +35,9 @@ pub struct SourceFile {
 impl SourceFile {
     /// The text of a line, without the layout around it.
     pub fn line_span(&self, line: u32) -> Option<Span> {
-        let text = &self.source.as_ref()?.text;
-        let start: usize = text.split_inclusive('\n').take(line as usize - 1).map(str::len).sum();
-        let content = text[start..].lines().next()?;
+        let source = self.source.as_ref()?;
+        let start = source.line_start(line as usize)?;
+        let content = source.text[start..].lines().next()?;
         Some(Span { start: start + content.len() - content.trim_start().len(), end: start + content.trim_end().len() })
     }
 }
