@@ -60,7 +60,7 @@ impl Batch {
     }
 }
 
-fn temporary_folder() -> Result<TempDir> {
+pub(crate) fn temporary_folder() -> Result<TempDir> {
     tempfile::Builder::new().prefix("ferrolog-").tempdir().map_err(cannot("write to", &std::env::temp_dir()))
 }
 

@@ -4,6 +4,7 @@
 //! copy of ferrolog or compiled to Rust. A [`Builder`] turns that Rust into an executable with one call of rustc,
 //! against a runtime that it compiles once and keeps in the [`Cache`].
 
+pub mod bench;
 mod builder;
 mod cache;
 pub mod files;

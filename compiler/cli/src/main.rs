@@ -5,7 +5,7 @@ mod commands;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{build, cache, check, completions, explain, repl, run};
+use commands::{bench, build, cache, check, completions, explain, repl, run};
 use ferrolog_cli::Job;
 use ferrolog_cli::packed::Packed;
 
@@ -31,6 +31,7 @@ enum Command {
     Test(run::Test),
     Check(check::Check),
     Explain(explain::Explain),
+    Bench(bench::Bench),
     Cache(cache::Cache),
     Completions(completions::Completions),
 }
@@ -47,6 +48,7 @@ fn main() -> ExitCode {
         Command::Test(command) => command.execute(),
         Command::Check(command) => command.execute(),
         Command::Explain(command) => command.execute(),
+        Command::Bench(command) => command.execute(),
         Command::Cache(command) => command.execute(),
         Command::Completions(command) => command.execute(Cli::command()),
     };

@@ -69,3 +69,10 @@ fn make_loads_what_has_changed() {
     let folder = folder_of(&[("main.pl", main), ("part.pl", ":- table p/1. p(old).\n")]);
     assert_eq!(ferrolog(folder.path(), &["run", "main.pl"]), (Some(0), "old\nnew\n".to_owned(), String::new()));
 }
+
+#[test]
+fn the_tests_of_the_spreadsheet_example_pass() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/spreadsheet");
+    let (status, printed, reported) = ferrolog(&folder, &["test", "spreadsheet.plt"]);
+    assert!(status == Some(0) && printed.ends_with(" passed, 0 failed\n"), "{printed}{reported}");
+}

@@ -1,5 +1,6 @@
 //! The subcommands, and the options that they share. Each is a struct of its options with an `execute` method.
 
+pub mod bench;
 pub mod build;
 pub mod cache;
 pub mod check;
