@@ -5,7 +5,7 @@ use ferrolog_solver::{INFINITY, Var};
 use super::domain::{bound_term, domain_term};
 use super::{Posted, Session, enter, post};
 use crate::term::names;
-use crate::{Dialect, Machine, Solved, Term};
+use crate::{Dialect, Functor, Machine, Solved, Term};
 
 /// What is known of a variable or an integer.
 #[derive(Clone, Copy)]
@@ -94,6 +94,12 @@ pub(super) fn normal_domain(m: &mut Machine, arguments: &[Term]) -> Solved {
     })
 }
 
+/// Whether the program knows `in/2`, and so would understand goals that are spelt with it.
+fn imports_in(m: &Machine) -> bool {
+    let mut own = m.database.modules().filter(|&module| !m.database.module(module).is_library);
+    own.any(|module| m.database.find(module, Functor::new(names::IN, 2)).is_some())
+}
+
 /// `'$fd_goals'(X)//`: the goals for `X` and for every variable that constraints link it to. They all lose their
 /// attribute, so that they are described only once.
 pub(super) fn goals(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -101,7 +107,7 @@ pub(super) fn goals(m: &mut Machine, arguments: &[Term]) -> Solved {
     let module = m.atom("clpfd");
     reflect(m, arguments[0], &arguments[1..2], |session, subject| {
         let Subject::Constrained(var) = subject else { return Ok([arguments[2]]) };
-        let spelling = if session.is_gnu() { Dialect::Gnu } else { Dialect::Swi };
+        let spelling = if imports_in(session.m) { Dialect::Swi } else { Dialect::Gnu };
         let residue = session.residue(var, spelling)?;
         residue.variables.iter().for_each(|&term| session.m.put_attribute(term.deref(), names::FD, None));
         Ok([session.m.map_list(residue.goals, arguments[2], |m, goal| m.structure(names::COLON, [module, goal]))])
