@@ -43,15 +43,26 @@ fn inherited(folder: &Path, section: &str, key: &str, value: &Value) -> Value {
         shared if section == "package" => return shared,
         version => Table::from_iter([("version".to_owned(), version)]),
     };
-    full.extend(own.clone().into_iter().filter(|(key, _)| key != "workspace"));
+    for (key, value) in own.clone().into_iter().filter(|(key, _)| key != "workspace") {
+        match (full.get_mut(&key), value) {
+            (Some(Value::Array(features)), Value::Array(more)) => features.extend(more),
+            (_, value) => _ = full.insert(key, value),
+        }
+    }
     full.into()
 }
 
-/// The folder of one of ferrolog's crates.
+/// The folder of one of ferrolog's crates: in the checkout, or else wherever Cargo has unpacked it.
 fn folder_of(name: &str) -> PathBuf {
     let own = own_folder();
-    let (root, workspace) = workspace(&own);
-    root.join(workspace["dependencies"][name]["path"].as_str().expect("a path is a string"))
+    if manifest(&own)["dependencies"][RUNTIME].get("workspace").is_some() {
+        let (root, workspace) = workspace(&own);
+        return root.join(workspace["dependencies"][name]["path"].as_str().expect("a path is a string"));
+    }
+    let folders = std::env::var_os("DEP_FERROLOG_RUNTIME_FOLDERS").expect("the runtime's build script has run");
+    let found =
+        std::env::split_paths(&folders).find(|folder| manifest(folder)["package"]["name"].as_str() == Some(name));
+    found.unwrap_or_else(|| panic!("the build script of {name} does not say where its sources are"))
 }
 
 fn add_folder(files: &mut Files, folder: &Path, name: &str) {
@@ -67,24 +78,35 @@ fn add_folder(files: &mut Files, folder: &Path, name: &str) {
     }
 }
 
-/// Adds one of ferrolog's crates and those of them that it depends on.
-fn add_crate(files: &mut Files, name: &str) {
-    let folder = folder_of(name);
-    let mut original = manifest(&folder);
-    let kept = ["name", "version", "edition", "rust-version", "license"];
-    let package = kept.map(|key| (key.to_owned(), inherited(&folder, "package", key, &original["package"][key])));
-    let mut dependencies = Table::new();
-    for (key, value) in original.get("dependencies").and_then(Value::as_table).into_iter().flatten() {
-        let mut dependency = inherited(&folder, "dependencies", key, value);
+/// The `dependencies` of a manifest or of one of its targets. Those that are ferrolog's are added to `files`.
+fn dependencies(files: &mut Files, folder: &Path, table: &Table) -> Table {
+    let mut all = Table::new();
+    for (key, value) in table.get("dependencies").and_then(Value::as_table).into_iter().flatten() {
+        let mut dependency = inherited(folder, "dependencies", key, value);
         if let Some(own) = dependency.as_table_mut().filter(|_| key.starts_with("ferrolog-")) {
             own.insert("path".to_owned(), format!("../{key}").into());
             add_crate(files, key);
         }
-        dependencies.insert(key.clone(), dependency);
+        all.insert(key.clone(), dependency);
     }
-    let mut made = Table::from_iter(original.remove_entry("features"));
+    Table::from_iter([("dependencies".to_owned(), all.into())])
+}
+
+/// Adds one of ferrolog's crates and those of them that it depends on.
+fn add_crate(files: &mut Files, name: &str) {
+    let folder = folder_of(name);
+    let mut original = manifest(&folder);
+    let mut made = dependencies(files, &folder, &original);
+    let kept = ["name", "version", "edition", "rust-version", "license"];
+    let package = kept.map(|key| (key.to_owned(), inherited(&folder, "package", key, &original["package"][key])));
     made.insert("package".to_owned(), Table::from_iter(package).into());
-    made.insert("dependencies".to_owned(), dependencies.into());
+    made.extend(original.remove_entry("features"));
+    if let Some(Value::Table(mut targets)) = original.remove("target") {
+        for target in targets.iter_mut().filter_map(|(_, target)| target.as_table_mut()) {
+            *target = dependencies(files, &folder, target);
+        }
+        made.insert("target".to_owned(), targets.into());
+    }
     files.insert(format!("{name}/Cargo.toml"), made.to_string());
     FOLDERS.iter().for_each(|part| add_folder(files, &folder.join(part), &format!("{name}/{part}")));
 }
