@@ -25,6 +25,8 @@ const PROGRAMS: &str = "programs";
 pub(crate) const WORKSHOPS: &str = "cargo";
 const SHELVES: [&str; 3] = [RUNTIMES, PROGRAMS, WORKSHOPS];
 
+const HINT: &str = "set XDG_CACHE_HOME to a folder that can be written";
+
 /// The cache.
 pub struct Cache {
     root: PathBuf,
@@ -51,11 +53,14 @@ impl Cache {
             _ => Some(std::env::home_dir()?.join(".cache")),
         };
         let caches = variable("XDG_CACHE_HOME").or_else(platforms).and_then(|path| std::path::absolute(path).ok());
-        let caches = caches.ok_or_else(|| Diagnostic::error("there is no folder for a cache").with_hint(Cache::HINT));
-        Ok(Cache { root: caches?.join("ferrolog") })
+        let caches = caches.ok_or_else(|| Diagnostic::error("there is no folder for a cache").with_hint(HINT));
+        caches.map(|caches| Cache::within(&caches))
     }
 
-    const HINT: &str = "set XDG_CACHE_HOME to a folder that can be written";
+    /// The cache that `XDG_CACHE_HOME` would give if it were `caches`.
+    pub fn within(caches: &Path) -> Cache {
+        Cache { root: caches.join("ferrolog") }
+    }
 
     /// Its folder, which may not exist yet.
     pub fn root(&self) -> &Path {
@@ -70,7 +75,7 @@ impl Cache {
     /// The place on a shelf for what is made from `inputs`. If it is there, it now counts as used.
     pub(crate) fn entry(&self, shelf: &str, inputs: impl Hash) -> Result<PathBuf> {
         let shelf = self.root.join(shelf);
-        std::fs::create_dir_all(&shelf).map_err(|error| cannot("create", &shelf)(error).with_hint(Cache::HINT))?;
+        std::fs::create_dir_all(&shelf).map_err(|error| cannot("create", &shelf)(error).with_hint(HINT))?;
         let mut hasher = DefaultHasher::new();
         inputs.hash(&mut hasher);
         let entry = shelf.join(format!("{:016x}", hasher.finish()));

@@ -1,12 +1,21 @@
 //! Runs each Prolog program under `tests/cases`, `examples` and `benches` that has a `.out` file beside it.
 //!
 //! A program defines `main/0`; `NAME.out` is its exact standard output and `NAME.in`, if there is one, its input.
-//! A comment `% options: ...` gives further command-line options.
+//! A comment `% options: ...` may give `--dialect` and `--keep-going`.
+//!
+//! A test is named `WAY::PROGRAM`. The ways are `run`, `O0`, `O1` and `O2`, and `O1-stress` and `O2-stress`, which
+//! force an escape and a collection at every opportunity. The programs that a filter selects are compiled together,
+//! by one call of rustc for each level.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::{Arc, OnceLock};
 
+use ferrolog_cli::{Batch, Builder, Cache, Job, Toolchain};
+use ferrolog_compiler::Level;
+use ferrolog_runtime::Dialect;
+use ferrolog_runtime::session::Settings;
 use libtest_mimic::{Arguments, Failed, Trial};
 
 fn root() -> &'static Path {
@@ -52,18 +61,82 @@ fn check(program: &Path, command: &mut Command) -> Result<(), Failed> {
     .into())
 }
 
+fn ferrolog(subcommand: &str, program: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ferrolog"));
+    command.arg(subcommand).arg(program).args(["-g", "main"]).args(options(program));
+    command
+}
+
+fn check_packed(program: &Path) -> Result<(), Failed> {
+    let folder = tempfile::tempdir()?;
+    let executable = folder.path().join("program");
+    let built = ferrolog("build", program).args(["-O", "0", "-o"]).arg(&executable).output()?;
+    if !built.status.success() {
+        return Err(String::from_utf8_lossy(&built.stderr).into());
+    }
+    check(program, &mut Command::new(executable))
+}
+
+fn job(program: &Path) -> Job {
+    let options = options(program);
+    let has = |option: &str| options.iter().any(|given| given == option);
+    let dialect = [("iso", Dialect::Iso), ("gnu", Dialect::Gnu)].into_iter().find(|(name, _)| has(name));
+    let dialect = dialect.map_or(Dialect::Swi, |(_, dialect)| dialect);
+    let settings =
+        Settings { dialect, goal: Some("main".into()), keep_going: has("--keep-going"), ..Settings::default() };
+    Job { files: vec![program.to_owned()], settings }
+}
+
+/// The selected programs at one level, which are built when the first of them is to run.
+struct Compiled {
+    level: Level,
+    programs: Vec<PathBuf>,
+    batch: OnceLock<Result<Batch, String>>,
+}
+
+impl Compiled {
+    fn build(&self) -> ferrolog_cli::Result<Batch> {
+        let builder = Builder::new(&Cache::within(Path::new(env!("CARGO_TARGET_TMPDIR"))), Toolchain::find()?)?;
+        let jobs: Vec<Job> = self.programs.iter().map(|program| job(program)).collect();
+        builder.batch(jobs.iter().map(|job| (job, self.level)))
+    }
+
+    fn check(&self, program: &Path, stress: bool) -> Result<(), Failed> {
+        let batch = self.batch.get_or_init(|| self.build().map_err(|error| error.to_string())).as_ref()?;
+        let position = self.programs.iter().position(|built| built == program).ok_or("not selected")?;
+        check(program, batch.command(position).envs(stress.then_some(("FERROLOG_STRESS", "1"))))
+    }
+}
+
+fn trial(way: &str, program: &Path, check: impl FnOnce(&Path) -> Result<(), Failed> + Send + 'static) -> Trial {
+    let (name, program) = (program.strip_prefix(root()).unwrap().with_extension(""), program.to_owned());
+    Trial::test(format!("{way}::{}", name.display()), move || check(&program))
+}
+
 fn main() {
+    let arguments = Arguments::from_args();
     let mut found = Vec::new();
     programs(&root().join("tests/cases"), &mut found);
     programs(&root().join("examples"), &mut found);
     programs(&root().join("benches"), &mut found);
     found.sort();
-    let trial = |program: PathBuf| {
-        let name = program.strip_prefix(root()).unwrap().with_extension("");
-        Trial::test(format!("run::{}", name.display()), move || {
-            let mut command = Command::new(env!("CARGO_BIN_EXE_ferrolog"));
-            check(&program, command.arg("run").arg(&program).args(["-g", "main"]).args(options(&program)))
-        })
-    };
-    libtest_mimic::run(&Arguments::from_args(), found.into_iter().map(trial).collect()).exit();
+
+    let mut trials = Vec::new();
+    for program in &found {
+        trials.push(trial("run", program, |program| check(program, &mut ferrolog("run", program))));
+        trials.push(trial("O0", program, check_packed));
+    }
+    for (level, name) in [(Level::Blocks, "O1"), (Level::Direct, "O2")] {
+        let ways = [(name.to_owned(), false), (format!("{name}-stress"), true)];
+        let is_selected = |program: &&PathBuf| {
+            ways.iter().any(|(way, _)| !arguments.is_filtered_out(&trial(way, program, |_| Ok(()))))
+        };
+        let programs = found.iter().filter(is_selected).cloned().collect();
+        let compiled = Arc::new(Compiled { level, programs, batch: OnceLock::new() });
+        for (program, (way, stress)) in found.iter().flat_map(|program| ways.clone().map(|way| (program, way))) {
+            let compiled = compiled.clone();
+            trials.push(trial(&way, program, move |program| compiled.check(program, stress)));
+        }
+    }
+    libtest_mimic::run(&arguments, trials).exit();
 }
