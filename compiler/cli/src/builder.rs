@@ -77,7 +77,7 @@ impl Builder {
     /// Builds an executable, which replaces `output` only if all goes well.
     pub fn build(&self, program: &Rust, output: &Path) -> Result<()> {
         let folder = temporary_folder()?;
-        let executable = self.rustc(folder.path(), &program.write(folder.path())?)?;
+        let executable = self.rustc(folder.path(), &program.write(folder.path())?, 1)?;
         files::replace(output, |draft| std::fs::copy(&executable, draft).map(drop))
     }
 
@@ -92,17 +92,20 @@ impl Builder {
         }
         let root = folder.path().join("main.rs");
         files::write(&root, executable::batch(&sources).to_string())?;
-        Ok(Batch { executable: self.rustc(folder.path(), &root)?, _folder: folder })
+        Ok(Batch { executable: self.rustc(folder.path(), &root, sources.len().max(1))?, _folder: folder })
     }
 
     /// Compiles the crate at `root`, and returns the executable, which is in `folder`.
-    fn rustc(&self, folder: &Path, root: &Path) -> Result<PathBuf> {
+    ///
+    /// rustc never splits a module, so more units of code generation than `programs` would only add work.
+    fn rustc(&self, folder: &Path, root: &Path, programs: usize) -> Result<PathBuf> {
         let _progress = Progress::begin("Compiling to native code");
         let executable = folder.join("program").with_extension(std::env::consts::EXE_EXTENSION);
         let mut rustc = self.toolchain.rustc();
         rustc.arg(root).arg("-o").arg(&executable);
         rustc.args(["--crate-name=program", "--edition=2024", "--cap-lints=allow", "--error-format=short"]);
-        rustc.args(["-Copt-level=3", "-Cpanic=abort", "-Cembed-bitcode=no"]);
+        rustc.args(["-Copt-level=3", "-Cpanic=abort", "-Clto=off", "-Cembed-bitcode=no"]);
+        rustc.arg(format!("-Ccodegen-units={programs}"));
         rustc.arg(if self.keep_symbols { "-Cstrip=debuginfo" } else { "-Cstrip=symbols" });
         rustc.arg(option("--remap-path-prefix=", folder, "="));
         rustc.arg("--extern").arg(option("ferrolog_runtime=", &self.runtime.library(), ""));
