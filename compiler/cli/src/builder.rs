@@ -117,6 +117,8 @@ impl Builder {
         let said = String::from_utf8_lossy(&output.stderr);
         let said: Vec<&str> = said.lines().take(20).collect();
         Err(Diagnostic::error(format!("rustc could not build the program ({}):\n{}", output.status, said.join("\n")))
-            .with_hint("`-O 0` builds without rustc, and `--emit cargo` gives the code that it was asked to compile"))
+            .with_hint(
+                "`-O 0` needs no rustc, `--emit cargo` gives the code, and `ferrolog cache clear` starts afresh",
+            ))
     }
 }

@@ -5,7 +5,8 @@
 //!
 //! A test is named `WAY::PROGRAM`. The ways are `run`, `O0`, `O1` and `O2`, and `O1-stress` and `O2-stress`, which
 //! force an escape and a collection at every opportunity. The programs that a filter selects are compiled together,
-//! by one call of rustc for each level.
+//! by one call of rustc for each level. Outside [`THOROUGH`], the ways after `O0` are ignored but for `O2`, unless
+//! `--include-ignored` is given.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -17,6 +18,9 @@ use ferrolog_compiler::Level;
 use ferrolog_runtime::Dialect;
 use ferrolog_runtime::session::Settings;
 use libtest_mimic::{Arguments, Failed, Trial};
+
+/// The folders whose programs are about compilation, and are always run in every way.
+const THOROUGH: &[&str] = &["examples", "tests/cases/optimiser", "tests/cases/semantics"];
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
@@ -110,7 +114,8 @@ impl Compiled {
 
 fn trial(way: &str, program: &Path, check: impl FnOnce(&Path) -> Result<(), Failed> + Send + 'static) -> Trial {
     let (name, program) = (program.strip_prefix(root()).unwrap().with_extension(""), program.to_owned());
-    Trial::test(format!("{way}::{}", name.display()), move || check(&program))
+    let is_routine = ["run", "O0", "O2"].contains(&way) || THOROUGH.iter().any(|folder| name.starts_with(folder));
+    Trial::test(format!("{way}::{}", name.display()), move || check(&program)).with_ignored_flag(!is_routine)
 }
 
 fn main() {
@@ -129,7 +134,8 @@ fn main() {
     for (level, name) in [(Level::Blocks, "O1"), (Level::Direct, "O2")] {
         let ways = [(name.to_owned(), false), (format!("{name}-stress"), true)];
         let is_selected = |program: &&PathBuf| {
-            ways.iter().any(|(way, _)| !arguments.is_filtered_out(&trial(way, program, |_| Ok(()))))
+            let mut trials = ways.iter().map(|(way, _)| trial(way, program, |_| Ok(())));
+            trials.any(|trial| !arguments.is_filtered_out(&trial) && !arguments.is_ignored(&trial))
         };
         let programs = found.iter().filter(is_selected).cloned().collect();
         let compiled = Arc::new(Compiled { level, programs, batch: OnceLock::new() });
