@@ -53,6 +53,11 @@ fn replayed(page: &str, folder: &Path) -> String {
     page.split("```").enumerate().map(replay).collect::<Vec<_>>().join("```")
 }
 
+/// Without the numbers in the names of unbound variables, which depend on where they lie in the heap.
+fn unnumbered(text: &str) -> String {
+    text.split(" _").map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit())).collect::<Vec<_>>().join(" _")
+}
+
 fn check(page: &str) {
     let (path, folder) = (root().join(page), tempfile::tempdir().unwrap());
     for source in sources(path.parent().unwrap()) {
@@ -65,6 +70,7 @@ fn check(page: &str) {
     if std::env::var_os("UPDATE_TRANSCRIPTS").is_some() {
         return std::fs::write(path, actual).unwrap();
     }
+    let (expected, actual) = (unnumbered(&expected), unnumbered(&actual));
     let same = expected.lines().zip(actual.lines()).take_while(|(expected, actual)| expected == actual).count();
     let from = |text: &str| text.lines().skip(same).take(12).collect::<Vec<_>>().join("\n");
     assert!(
@@ -97,8 +103,13 @@ fn manual_of_diagnostics() {
 }
 
 #[test]
-fn examples_have_no_warnings() {
-    for source in sources(&root().join("examples")) {
+fn tutorial() {
+    check("docs/tutorial.md");
+}
+
+#[test]
+fn examples_and_libraries_have_no_warnings() {
+    for source in [sources(&root().join("examples")), sources(&root().join("runtime/library"))].concat() {
         let text = std::fs::read_to_string(&source).unwrap();
         let options = text.lines().find_map(|line| line.strip_prefix("% options:")).unwrap_or_default();
         let command = format!("ferrolog check {options} {}", source.file_name().unwrap().display());
