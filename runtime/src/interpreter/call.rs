@@ -9,7 +9,7 @@ use crate::error::{Fallible, Solved, Stop};
 use crate::flags::Unknown;
 use crate::load::absent;
 use crate::machine::{Barrier, MAX_ARGUMENTS, Outcome};
-use crate::term::{Functor, names};
+use crate::term::{Compound, Functor, names};
 use crate::{Machine, Next, Term};
 
 fn solve_next(m: &mut Machine) -> Next {
@@ -70,10 +70,13 @@ impl Machine {
         if !extra.is_empty() && own != extra.start {
             self.arguments.copy_within(extra, own);
         }
-        self.arguments.iter_mut().zip(closure.arguments()).for_each(|(register, argument)| *register = argument);
         if functor.name() == names::RECORD {
+            // A record may come from a condition whose bindings are yet to be undone, so it must not see through them.
+            let values = closure.as_compound().into_iter().flat_map(Compound::raw_arguments);
+            self.arguments.iter_mut().zip(values).for_each(|(register, value)| *register = value);
             return self.resume_record(arity);
         }
+        self.arguments.iter_mut().zip(closure.arguments()).for_each(|(register, argument)| *register = argument);
         let predicate = self.database.entry(module, Functor::new(functor.name(), arity));
         self.enter(predicate, module)
     }

@@ -308,6 +308,40 @@ impl Machine {
         self.floor = marks.destination(self.floor);
         self.boundary = marks.destination(self.boundary);
         self.heap_top = marks.destination(self.heap_top);
+        if cfg!(debug_assertions) {
+            self.verify(base, &choices, &changed);
+        }
+    }
+
+    /// Checks that the roots, and the cells that a collection has left from `base` up, point only to whole terms.
+    fn verify(&mut self, base: *mut Term, choices: &[*mut ChoicePoint], changed: &[*mut Term]) {
+        let start = self.stacks.heap.start::<Term>();
+        // SAFETY: the cells below the heap top have been written, and nothing changes them while they are checked.
+        let heap = unsafe { std::slice::from_raw_parts(start, self.heap_cells()) };
+        let position = |cell: *mut Term| (cell as usize).wrapping_sub(start as usize) / 8;
+        let check = |term: Term| {
+            let is_whole = |cells: &[Term]| match (term.tag(), cells) {
+                (tag::COMPOUND, [head, rest @ ..]) => {
+                    head.0 as u8 == tag::FUNCTOR && Functor(head.0).arity() <= rest.len()
+                }
+                (tag::BOX, [head, rest @ ..]) => BoxHeader::of(*head).is_some_and(|it| it.raw_words() <= rest.len()),
+                (tag::REFERENCE, [head, ..]) | (tag::LIST | tag::ATTRIBUTED, [head, _, ..]) => {
+                    !matches!(head.0 as u8, tag::FUNCTOR | tag::BOX_HEADER | tag::SIGNAL)
+                }
+                _ => false,
+            };
+            assert!(
+                !term.is_pointer() || heap.get(position(term.cell())..).is_some_and(is_whole),
+                "the heap is damaged at {term:x?}"
+            );
+        };
+        let mut index = position(base);
+        while let Some(&word) = heap.get(index) {
+            check(word);
+            index += 1 + BoxHeader::of(word).map_or(0, BoxHeader::raw_words);
+        }
+        self.for_each_root(choices, &[], |root| check(*root));
+        changed.iter().for_each(|&cell| check(heap[position(cell)]));
     }
 
     /// The running query's choice points, oldest first.

@@ -146,7 +146,7 @@ impl Machine {
     pub(crate) fn resume_record(&mut self, count: usize) -> Next {
         let record = Record::of(self.arguments[0].deref());
         self.arguments.copy_within(1..count, 0);
-        let first = self.arguments[0];
+        let first = self.arguments[0].deref();
         match record {
             Record::Procedure(index) => {
                 self.argument_count = count - 1;
@@ -159,7 +159,7 @@ impl Machine {
             Record::Clauses(index) => {
                 self.callee = self.resume_predicate(index as usize);
                 self.arguments.copy_within(1..count - 1, 0);
-                interpreter::enter_from(self, first.deref().int_value() as usize)
+                interpreter::enter_from(self, first.int_value() as usize)
             }
             Record::Throw => self.divert(Stop::Throw(first)),
             Record::Goal => self.call_later(first, ModuleId::SYSTEM),

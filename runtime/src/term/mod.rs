@@ -424,6 +424,12 @@ impl Compound {
         (0..self.arity()).map(move |index| self.arg(index))
     }
 
+    /// The arguments as they are stored, which stay right if bindings are undone.
+    pub(crate) fn raw_arguments(self) -> impl Iterator<Item = Term> {
+        // SAFETY: `slot` checks the index.
+        (0..self.arity()).map(move |index| unsafe { *self.slot(index) })
+    }
+
     #[inline(always)]
     pub(crate) fn slot(self, index: usize) -> *mut Term {
         assert!(index < self.arity());
