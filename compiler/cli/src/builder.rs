@@ -43,6 +43,8 @@ pub struct Builder {
     runtime: Runtime,
     /// Whether executables keep the names of their functions, for profilers and debuggers.
     pub keep_symbols: bool,
+    /// Whether rustc optimises, which takes most of its time.
+    pub optimise: bool,
 }
 
 /// Many programs in one executable, which costs much less than building each. It lasts as long as this value.
@@ -71,7 +73,7 @@ fn option(name: &str, path: &Path, suffix: &str) -> OsString {
 impl Builder {
     /// Gets ready to build. The first time, that means compiling the runtime.
     pub fn new(cache: &Cache, toolchain: Toolchain) -> Result<Builder> {
-        Ok(Builder { runtime: Runtime::get(cache, &toolchain)?, toolchain, keep_symbols: false })
+        Ok(Builder { runtime: Runtime::get(cache, &toolchain)?, toolchain, keep_symbols: false, optimise: true })
     }
 
     /// Builds an executable, which replaces `output` only if all goes well.
@@ -104,7 +106,8 @@ impl Builder {
         let mut rustc = self.toolchain.rustc();
         rustc.arg(root).arg("-o").arg(&executable);
         rustc.args(["--crate-name=program", "--edition=2024", "--cap-lints=allow", "--error-format=short"]);
-        rustc.args(["-Copt-level=3", "-Cpanic=abort", "-Clto=off", "-Cembed-bitcode=no"]);
+        rustc.args(["-Cpanic=abort", "-Clto=off", "-Cembed-bitcode=no", "-Cdebug-assertions=no"]);
+        rustc.arg(if self.optimise { "-Copt-level=3" } else { "-Copt-level=0" });
         rustc.arg(format!("-Ccodegen-units={programs}"));
         rustc.arg(if self.keep_symbols { "-Cstrip=debuginfo" } else { "-Cstrip=symbols" });
         rustc.arg(option("--remap-path-prefix=", folder, "="));
