@@ -3,8 +3,11 @@
 mod benchmarking;
 mod building;
 mod caching;
+#[cfg(unix)]
+mod limits;
 mod loading;
 mod refusals;
+mod saving;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
