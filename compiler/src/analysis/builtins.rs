@@ -16,6 +16,7 @@ const fn intrinsic(predicate: &'static str, outputs: &'static [bool], method: &'
 }
 
 static NAME_AND_ARITY: Intrinsic = intrinsic("functor", &[false, true, true], "name_and_arity");
+static HAS_FUNCTOR: Intrinsic = Intrinsic { can_fail: true, ..intrinsic("functor", &[false; 3], "has_functor") };
 static NEW_TERM: Intrinsic = intrinsic("functor", &[true, false, false], "new_term");
 static ARGUMENT: Intrinsic = Intrinsic { can_fail: true, ..intrinsic("arg", &[false, false, true], "argument") };
 static ORDER: Intrinsic = Intrinsic { is_stable: false, ..intrinsic("compare", &[true, false, false], "order_of") };
@@ -29,8 +30,10 @@ fn choose_intrinsic(name: &str, arguments: &[Expr], state: &State) -> Option<(&'
     Some(match (name, arguments) {
         ("functor", [term, name, arity]) => match (is_fresh(term), is_fresh(name) || is_fresh(arity)) {
             (true, false) => (&NEW_TERM, &[Belief::Bound]),
-            (false, asked) if asked || state.belief(term) != Belief::Any => {
-                (&NAME_AND_ARITY, &[Belief::Ground, Belief::Int])
+            (false, true) => (&NAME_AND_ARITY, &[Belief::Ground, Belief::Int]),
+            // If the term is unbound after all, the interpreter must be given the name and arity to make it from.
+            (false, false) if arguments.iter().all(|argument| state.belief(argument) != Belief::Any) => {
+                (&HAS_FUNCTOR, &[])
             }
             _ => return None,
         },

@@ -194,6 +194,12 @@ impl<'a> Emitter<'_, 'a> {
         let inputs: Vec<TokenStream> = inputs.iter().map(|input| self.operand(input, path, code)).collect();
         outputs.iter().for_each(|&output| path.define(output, self.ident(output, path), false));
         let (method, results, slow) = (format_ident!("{}", intrinsic.method), path.current(outputs), slow());
+        if results.is_empty() {
+            let fail = &path.fail;
+            return code.extend(
+                quote!(match m.#method(#(#inputs),*) { Some(true) => {} Some(false) => #fail, None => #slow, }),
+            );
+        }
         code.extend(quote!(let Some([#(#results),*]) = m.#method(#(#inputs),*) else { #slow };));
         if intrinsic.can_fail {
             let (first, fail) = (&results[0], &path.fail);

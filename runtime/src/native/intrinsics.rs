@@ -16,6 +16,13 @@ impl Machine {
         term.name_and_arity()
     }
 
+    /// `functor(+Term, +Name, +Arity)`.
+    #[inline]
+    pub fn has_functor(&mut self, term: Term, name: Term, arity: Term) -> Option<bool> {
+        let found = term.name_and_arity()?;
+        (name.is_atom() && arity.is_small_int()).then_some(found == [name, arity])
+    }
+
     /// `functor(-Term, +Name, +Arity)`.
     #[inline]
     pub fn new_term(&mut self, name: Term, arity: Term) -> Option<[Term; 1]> {
