@@ -149,3 +149,9 @@ fn a_constraint_waits_only_for_a_recursive_call_that_cannot_see_it() {
     };
     assert_only_first("_kernel", "p(5, _)", &factorial("p(0, 1)"), &factorial("p(0, F) :- fd_var(F), F = 1"));
 }
+
+#[test]
+fn a_pattern_that_is_searched_for_is_put_in() {
+    let lookup = "p(Key, Pairs, Value) :- member(Key-Value, Pairs).";
+    assert_only_first("member_minus", "p(a, [a-1], _)", lookup, &format!("{lookup} q(T) :- setarg(1, T, b)."));
+}

@@ -14,10 +14,8 @@ use rustc_hash::FxHashMap;
 
 use super::function::Emitter;
 use super::path::{Exit, Level, Path, Stage};
+use super::switch::MAX_TESTED;
 use crate::ir::{Access, Choice, Goal, Key, Switch};
-
-/// Fewer keyed alternatives than this are simply tried in turn.
-const MIN_MATCHED: usize = 4;
 
 /// The functions of a choice that pushes choice points.
 pub(super) struct Spread<'a> {
@@ -81,7 +79,7 @@ impl<'a> Emitter<'_, 'a> {
         let mut is_matched = false;
         while index < choice.alternatives.len() {
             let (groups, end) = keyed_run(choice, index);
-            is_matched = end - index >= MIN_MATCHED;
+            is_matched = end - index > MAX_TESTED;
             let Some(switch) = choice.switch.filter(|_| end > index) else {
                 code.extend(self.alternative(level, index, &path));
                 index += 1;
@@ -93,12 +91,10 @@ impl<'a> Emitter<'_, 'a> {
                 code.extend((index..end).map(|index| self.alternative(level, index, &path)));
             } else {
                 let arm = |(key, members): (Key, Vec<usize>)| {
-                    let key = self.unit.key(key);
-                    let members = members.into_iter().map(|index| self.alternative(level, index, &path));
-                    quote!(#key => { #(#members)* })
+                    (key, members.into_iter().map(|index| self.alternative(level, index, &path)).collect())
                 };
-                let arms = groups.into_iter().map(arm);
-                code.extend(quote!(match #value.switch_key() { #(#arms)* _ => {} }));
+                let arms = groups.into_iter().map(arm).collect();
+                code.extend(self.unit.switch(&value, arms, &TokenStream::new()));
             }
             index = end;
         }
@@ -179,7 +175,7 @@ impl<'a> Emitter<'_, 'a> {
 
     /// An expression that goes on at an entry, or fails if there is none.
     fn enter(&mut self, spread: &Spread<'a>, entry: Option<Entry>) -> TokenStream {
-        let Some(entry) = entry else { return quote!(m.fail()) };
+        let Some(entry) = entry else { return quote!(m.backtrack()) };
         let (function, parameters) = (self.function_for(spread, entry, false), &spread.parameters);
         quote!(#function(m, #(#parameters),*))
     }
@@ -217,14 +213,10 @@ impl<'a> Emitter<'_, 'a> {
             Access::Read => self.restart(0, &begin(&spread.level, index, start)),
             Access::Write => self.enter(spread, Some(Entry::Try(index))),
         };
-        let arms: Vec<TokenStream> = (groups.into_iter())
-            .map(|(key, members)| {
-                let (key, first) = (self.unit.key(key), self.enter(spread, Some(Entry::Try(members[0]))));
-                quote!(#key => #first,)
-            })
-            .collect();
+        let arm = |(key, members): (Key, Vec<usize>)| (key, self.enter(spread, Some(Entry::Try(members[0]))));
+        let arms = groups.into_iter().map(arm).collect();
         let other = self.enter(spread, (end < choice.alternatives.len()).then_some(Entry::Try(end)));
-        quote!(match #value.switch_key() { #(#arms)* _ if #value.is_var() => #unbound, _ => #other, })
+        self.unit.switch(value, arms, &branch(&quote!(#value.is_var()), &unbound, &other))
     }
 
     /// An expression that does `action` for the first of `candidates` that can follow alternative `index`.
@@ -246,10 +238,10 @@ impl<'a> Emitter<'_, 'a> {
                 return action(self, Some(entry_at(choice, first)));
             };
             let mut seen = rustc_hash::FxHashSet::default();
-            let keys: Vec<TokenStream> =
-                keys.into_iter().filter(|&key| seen.insert(key)).map(|key| self.unit.key(key)).collect();
+            let keys: Vec<Key> = keys.into_iter().filter(|&key| seen.insert(key)).collect();
+            let test = self.unit.may_have_key(value, &keys);
             let (some, none) = (action(self, Some(Entry::Select(first))), action(self, None));
-            return branch(&quote!(matches!(#value.switch_key(), #(#keys)|*) || #value.is_var()), &some, &none);
+            return branch(&quote!(#test || #value.is_var()), &some, &none);
         };
         let next = candidates.iter().copied().find(|&index| key_of(index).is_none_or(|other| other == key));
         let if_bound = action(self, next.map(Entry::Try));

@@ -3,8 +3,8 @@
 //! | | Direct | Blocks |
 //! | --- | --- | --- |
 //! | An output is | returned | bound to a *slot*, a variable that the caller made |
-//! | Success | `return` | `m.proceed()` |
-//! | Failure | `Term::FAILED` | `m.fail()` |
+//! | Success | `return` | `m.succeed()` |
+//! | Failure | `Term::FAILED` | `m.backtrack()` |
 //! | A call that needs a continuation | cannot occur | pushes a frame, and ends the function |
 //! | A last call of itself | continues a `loop` | is a call |
 //!
@@ -169,8 +169,11 @@ impl<'a> Emitter<'_, 'a> {
 
     /// An expression that makes the whole procedure fail.
     fn failure(&self) -> TokenStream {
-        let result =
-            if self.is_direct() { self.signal(quote!(Term::FAILED), self.outputs.len()) } else { quote!(m.fail()) };
+        let result = if self.is_direct() {
+            self.signal(quote!(Term::FAILED), self.outputs.len())
+        } else {
+            quote!(m.backtrack())
+        };
         quote!(return #result)
     }
 
@@ -214,7 +217,7 @@ impl<'a> Emitter<'_, 'a> {
             }
             Exit::Return => {
                 let (values, slots) = (path.current(&self.outputs), self.slot_idents());
-                quote!(#(m.bind(#slots, #values);)* return m.proceed();)
+                quote!(#(m.bind(#slots, #values);)* return m.succeed();)
             }
         }
     }

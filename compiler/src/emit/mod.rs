@@ -13,6 +13,7 @@ mod kernel;
 mod names;
 mod path;
 mod resume;
+mod switch;
 mod terms;
 mod unit;
 

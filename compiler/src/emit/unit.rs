@@ -2,14 +2,14 @@
 
 use ferrolog_runtime::native::image::Writer;
 use ferrolog_runtime::term::{Stored, names};
-use ferrolog_runtime::{Atom, Functor, Machine, Term};
+use ferrolog_runtime::{Atom, Machine, Term};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 use rustc_hash::FxHashMap;
 
 use super::names::{Constants, Scope, snake_case};
 use crate::analysis::{Analysis, Graph, Mode};
-use crate::ir::{Key, ProcedureId};
+use crate::ir::ProcedureId;
 use crate::kernel::Kernels;
 use crate::program::{Name, Program, Target};
 
@@ -26,7 +26,7 @@ pub(super) struct Unit<'a> {
     procedures: FxHashMap<ProcedureId, (Ident, u32)>,
     companions: FxHashMap<(ProcedureId, &'static str), Ident>,
     atoms: Constants<Atom>,
-    keys: Constants<Key>,
+    numbers: Constants<Term>,
     links: Constants<Name>,
     link_table: Vec<TokenStream>,
     formulas: Constants<String>,
@@ -89,7 +89,7 @@ impl<'a> Unit<'a> {
             procedures,
             companions,
             atoms: Constants::new("atom"),
-            keys: Constants::new("key"),
+            numbers: Constants::new("number"),
             links: Constants::new("link"),
             link_table: Vec::new(),
             formulas: Constants::new("formula"),
@@ -137,30 +137,17 @@ impl<'a> Unit<'a> {
         }
     }
 
-    /// The constant that [`Term::switch_key`] gives for terms with this key.
-    pub(super) fn key(&mut self, key: Key) -> TokenStream {
-        self.keys.get(&key).unwrap_or_else(|| {
-            let (name, value) = match key {
-                Key::Compound(functor) => {
-                    let (name, arity) = (self.atom(functor.name()), number(functor.arity()));
-                    let title = if functor == Functor::CONS {
-                        "cons".to_owned()
-                    } else {
-                        format!("{}_{arity}", self.spelling(functor.name()))
-                    };
-                    (title, quote!(#name.compound_key(#arity)))
-                }
-                Key::Constant(constant) => {
-                    let value = self.constant(constant);
-                    let number = || {
-                        constant
-                            .as_small_int()
-                            .map_or_else(|| "float".to_owned(), |value| format!("int_{}", value.unsigned_abs()))
-                    };
-                    (constant.as_atom().map_or_else(number, |atom| self.spelling(atom)), quote!(#value.bits()))
-                }
-            };
-            self.keys.add(key, &name, quote!(: u64 = #value))
+    /// An atom or a number that needs no heap, as a pattern.
+    pub(super) fn label(&mut self, constant: Term) -> TokenStream {
+        if let Some(atom) = constant.as_atom() {
+            return self.atom(atom);
+        }
+        self.numbers.get(&constant).unwrap_or_else(|| {
+            let name = constant
+                .as_small_int()
+                .map_or_else(|| "float".to_owned(), |value| format!("int_{}", value.unsigned_abs()));
+            let value = self.constant(constant);
+            self.numbers.add(constant, &name, quote!(: Term = #value))
         })
     }
 
@@ -204,7 +191,7 @@ impl<'a> Unit<'a> {
     pub(super) fn into_constants(self) -> (Vec<TokenStream>, TokenStream) {
         let modules = [
             self.atoms.into_module(" The atoms that the code mentions."),
-            self.keys.into_module(" What the code switches on."),
+            self.numbers.into_module(" The numbers that the code switches on."),
             self.links.into_module(" The predicates that the code calls by name."),
             self.formulas.into_module(" Arithmetic, for operands that the quick paths do not take."),
         ];

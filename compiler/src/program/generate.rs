@@ -8,6 +8,7 @@ use ferrolog_runtime::{Atom, Functor, Machine, Term};
 use rustc_hash::FxHashMap;
 
 use super::collect::{Collector, Site};
+use super::specialise::Known;
 use super::{Name, Provenance};
 
 const MODULE: &str = "$compiled";
@@ -20,11 +21,13 @@ pub(super) struct Generated {
     clauses: FxHashMap<u64, (Option<Place>, Vec<Box<str>>)>,
     /// How often each name has been given.
     names: FxHashMap<String, usize>,
-    pub(super) specialisations: FxHashMap<(PredicateId, Vec<Option<Expr>>), Name>,
+    pub(super) specialisations: FxHashMap<Known, Name>,
     /// The number of specialisations of each predicate.
     pub(super) copies: FxHashMap<PredicateId, usize>,
     /// Whether a predicate calls the argument at a position.
     pub(super) closures: FxHashMap<(PredicateId, usize), bool>,
+    /// Whether it searches for the argument at a position.
+    pub(super) searches: FxHashMap<(PredicateId, usize), bool>,
 }
 
 /// A clause of a new predicate.
@@ -41,8 +44,8 @@ impl Generated {
         let name = m.atoms.intern(MODULE);
         let module = m.database.ensure_module(name);
         m.database.module_mut(module).is_library = true;
-        let (predicates, clauses, names, specialisations, copies, closures) = Default::default();
-        Generated { module, predicates, clauses, names, specialisations, copies, closures }
+        let (predicates, clauses, names, specialisations, copies, closures, searches) = Default::default();
+        Generated { module, predicates, clauses, names, specialisations, copies, closures, searches }
     }
 
     pub(super) fn place_of(&self, clause: &database::Clause) -> Option<Place> {

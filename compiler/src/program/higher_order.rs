@@ -1,33 +1,14 @@
-//! Calls whose goal arguments are written out.
-//!
-//! A predicate that calls an argument is copied with the closure put in, and the copy takes the closure's variables
-//! instead. Its own calls are then rewritten in turn, so a recursive one finds the same copy:
-//!
-//! ```text
-//! maplist(add(N), Xs, Ys)       'maplist(add)'(N, Xs, Ys)
-//!
-//! each([], [], _).              'each(add)'(_, [], []).
-//! each([X|Xs], [Y|Ys], G) :-    'each(add)'(N, [X|Xs], [Y|Ys]) :-
-//!     call(G, X, Y),                add(N, X, Y),
-//!     each(Xs, Ys, G).              'each(add)'(N, Xs, Ys).
-//! ```
-//!
-//! This is safe because it is only unification done early: the argument is a variable in every head, so the same
-//! clauses apply in the same order, and `call/N` is expanded only where no cut can tell. It ends because copies of
-//! copies are limited in depth.
+//! Calls whose goal arguments are written out. The goals of built-ins such as `catch/3` and `phrase/2` become predicates
+//! of their own, so that they get compiled, and other predicates are [specialised](super::specialise).
 
 use ferrolog_runtime::database::{Definition, MetaArgument, ModuleId, PredicateId};
-use ferrolog_runtime::form::{Expr, Goal, Var};
+use ferrolog_runtime::form::{Expr, Goal};
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Functor, Term};
 
+use super::Name;
 use super::collect::{Collector, Site};
-use super::generate::{Draft, variables_of};
-use super::{Name, Provenance};
-
-const MAX_DEPTH: usize = 8;
-/// The most copies of one of the program's own predicates, which may be large.
-const MAX_COPIES: usize = 12;
+use super::generate::variables_of;
 
 /// Built-ins that only run their goals, so that no program can tell a goal from a name for it.
 #[rustfmt::skip]
@@ -49,28 +30,11 @@ fn innermost(goal: &mut Expr, existential: bool) -> &mut Expr {
     }
 }
 
-fn is_callable(closure: &Expr) -> bool {
+pub(super) fn is_callable(closure: &Expr) -> bool {
     match innermost(&mut closure.clone(), false) {
         Expr::Atomic(term) => term.is_atom(),
         Expr::Compound(..) => true,
         Expr::Var(_) | Expr::Literal(_) => false,
-    }
-}
-
-/// The term with each variable replaced by its position in `variables`.
-fn renumbered(expr: &Expr, variables: &[Var]) -> Expr {
-    let position = |var: &Var| Var(variables.iter().position(|known| known == var).unwrap_or_default() as u32);
-    match expr {
-        Expr::Var(var) => Expr::Var(position(var)),
-        Expr::Atomic(_) => expr.clone(),
-        Expr::Compound(functor, parts) => {
-            Expr::Compound(*functor, parts.iter().map(|part| renumbered(part, variables)).collect())
-        }
-        Expr::Literal(literal) => {
-            let mut literal = literal.clone();
-            literal.variables = literal.variables.iter().map(position).collect();
-            Expr::Literal(literal)
-        }
     }
 }
 
@@ -199,115 +163,5 @@ impl Collector<'_> {
             self.outline("phrase", site, site.draft([site.terms_of(&variables), ends.into()].concat(), module, goal))?;
         let lists = lists.iter().cloned().chain([Expr::Atomic(Term::NIL)]).take(2);
         Some((name, variables.into_iter().map(Expr::Var).chain(lists).collect()))
-    }
-
-    /// Whether a predicate may call its argument at `position`, and takes it as it comes in every head.
-    fn calls_argument(&mut self, id: PredicateId, position: usize) -> bool {
-        let declared = self.m.meta_arguments(id).get(position).copied().unwrap_or(MetaArgument::Plain);
-        let declared = !matches!(declared, MetaArgument::Plain | MetaArgument::Qualified);
-        if matches!(self.m.database.predicate(id).definition, Definition::Builtin(_)) {
-            return declared;
-        }
-        if let Some(&known) = self.generated.closures.get(&(id, position)) {
-            return known;
-        }
-        self.generated.closures.insert((id, position), false);
-        let Ok(clauses) = self.lowered(id) else { return false };
-        let mut passed_to = Vec::new();
-        for lowered in clauses.iter() {
-            let parameter @ Expr::Var(_) = &lowered.clause.head[position] else { return false };
-            for goal in &lowered.clause.body {
-                goal.for_each_goal(&mut |goal| {
-                    if let Goal::Call(module, functor, arguments) = goal {
-                        let positions = (0..arguments.len()).filter(|&index| arguments[index] == *parameter);
-                        passed_to.extend(positions.map(|index| ((*module, *functor), index)));
-                    }
-                });
-            }
-        }
-        let calls = declared
-            || passed_to
-                .into_iter()
-                .any(|(name, index)| self.resolve(name).is_some_and(|id| self.calls_argument(id, index)));
-        self.generated.closures.insert((id, position), calls);
-        calls
-    }
-
-    fn specialise(&mut self, id: PredicateId, arguments: &mut [Expr], site: &Site<'_>) -> Option<(Name, Vec<Expr>)> {
-        let known: Vec<bool> = (0..arguments.len())
-            .map(|position| is_callable(&arguments[position]) && self.calls_argument(id, position))
-            .collect();
-        let first = known.iter().position(|&known| known)?;
-        let is_library = self.provenance(id) == Provenance::Library;
-        for ((argument, usage), _) in
-            arguments.iter_mut().zip(self.m.meta_arguments(id)).zip(&known).filter(|(_, known)| **known)
-        {
-            // The libraries never show a closure, so none can tell that a lambda expression has been given a name.
-            if let (true, MetaArgument::Closure(extra)) = (is_library, usage) {
-                self.name_lambda(argument, extra.into(), site);
-            }
-        }
-        let closures = || arguments.iter().zip(&known).map(|(argument, &known)| known.then_some(argument));
-        let variables = variables_of(closures().flatten());
-        let key = (id, closures().map(|closure| closure.map(|closure| renumbered(closure, &variables))).collect());
-        let name = match self.generated.specialisations.get(&key) {
-            Some(&name) => name,
-            None => {
-                let copies = self.generated.copies.entry(id).or_default();
-                *copies += 1;
-                if !is_library && *copies > MAX_COPIES || self.generated.depth(site.owner) >= MAX_DEPTH {
-                    return None;
-                }
-                let closure = site.lowered.term(self.m, &arguments[first]);
-                let closure = self.m.strip_module(closure, ModuleId::USER).1.functor()?;
-                let title = format!("{}({})", self.name_of(id), self.m.atoms.name(closure.name()));
-                let arity = variables.len() + known.iter().filter(|&&known| !known).count();
-                let drafts = self.copy_with_closures(id, &key.1, &variables, site);
-                let name = self.generate((title, arity), Provenance::Specialised(id), site.owner, drafts)?;
-                self.generated.specialisations.insert(key, name);
-                name
-            }
-        };
-        let others = arguments.iter().zip(&known).filter(|(_, known)| !**known).map(|(argument, _)| argument.clone());
-        Some((name, variables.into_iter().map(Expr::Var).chain(others).collect()))
-    }
-
-    /// The clauses of `id` with closures in place of some arguments. `variables` are theirs in the clause at `site`.
-    fn copy_with_closures(
-        &mut self,
-        id: PredicateId,
-        closures: &[Option<Expr>],
-        variables: &[Var],
-        site: &Site<'_>,
-    ) -> Vec<Draft> {
-        let clauses: Vec<_> = self.m.database.predicate(id).clauses().cloned().collect();
-        let draft = |clause: &std::rc::Rc<ferrolog_runtime::database::Clause>| {
-            let [head, body] = clause.load(self.m);
-            let mut names = self.named_variables(clause, [head, body]);
-            let mut arguments: Vec<Term> = variables.iter().map(|_| self.m.new_var()).collect();
-            names.extend(
-                arguments
-                    .iter()
-                    .zip(variables)
-                    .map(|(&term, var)| (term, site.lowered.clause.names[var.0 as usize].clone())),
-            );
-            let mut clashes = Vec::new();
-            for (parameter, closure) in head.arguments().collect::<Vec<_>>().into_iter().zip(closures) {
-                let Some(closure) = closure else {
-                    arguments.push(parameter);
-                    continue;
-                };
-                let closure = closure.build(self.m, &mut |_, var| arguments[var.0 as usize]);
-                // A variable that two closures meet in is left for the run to unify.
-                match parameter.deref().is_var() {
-                    true => self.m.bind(parameter, closure),
-                    false => clashes.push(self.m.structure(names::EQUALS, [parameter, closure])),
-                }
-            }
-            let body = clashes.into_iter().fold(body, |body, clash| self.m.structure(names::COMMA, [clash, body]));
-            let place = clause.place.or_else(|| self.generated.place_of(clause));
-            Draft { arguments, module: clause.module, body, names, place }
-        };
-        clauses.iter().map(draft).collect()
     }
 }

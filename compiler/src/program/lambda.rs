@@ -62,10 +62,11 @@ impl Collector<'_> {
             _ => Vec::new(),
         };
         // What is left of each count is the number of occurrences outside the expression.
-        let mut outside = vec![0_isize; site.lowered.variables.len()];
-        site.original.head.iter().for_each(|argument| argument.for_each_var(&mut |var| outside[var.0 as usize] += 1));
-        site.original.body.iter().for_each(|goal| goal.for_each_var(&mut |var| outside[var.0 as usize] += 1));
-        lambda.iter().for_each(|part| part.for_each_var(&mut |var| outside[var.0 as usize] -= 1));
+        let mut outside = site.original.occurrences();
+        outside.resize(site.lowered.variables.len(), 0);
+        lambda.iter().for_each(|part| {
+            part.for_each_var(&mut |var| outside[var.0 as usize] = outside[var.0 as usize].wrapping_sub(1))
+        });
         let mut copied = variables_of(lambda);
         copied.retain(|var| outside[var.0 as usize] != 0 && !free.contains(var));
 

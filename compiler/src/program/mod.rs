@@ -9,6 +9,7 @@ mod generate;
 mod higher_order;
 mod lambda;
 mod roots;
+mod specialise;
 
 use std::collections::BTreeSet;
 use std::ops::Index;
@@ -37,6 +38,16 @@ pub(crate) struct Clause {
     /// The name that each variable has in the source; empty if it has none.
     pub(crate) names: Vec<Box<str>>,
     pub(crate) place: Option<Place>,
+}
+
+impl Clause {
+    /// How often each variable occurs.
+    fn occurrences(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.names.len()];
+        self.head.iter().for_each(|argument| argument.for_each_var(&mut |var| counts[var.0 as usize] += 1));
+        self.body.iter().for_each(|goal| goal.for_each_var(&mut |var| counts[var.0 as usize] += 1));
+        counts
+    }
 }
 
 /// The variable that stands, in every clause, for the argument at `position`.

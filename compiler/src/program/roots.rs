@@ -30,6 +30,8 @@ pub(super) struct Mentions {
     updated: FxHashSet<Functor>,
     /// The predicates that it abolishes or declares dynamic while it runs.
     redeclared: FxHashSet<Functor>,
+    /// Whether it names a built-in that changes a term in place.
+    changes_terms: bool,
     rooted: FxHashSet<Name>,
 }
 
@@ -39,6 +41,10 @@ fn note(names: &mut Names, functor: Functor) {
 }
 
 impl Mentions {
+    pub(super) fn changes_terms(&self) -> bool {
+        self.changes_terms
+    }
+
     pub(super) fn is_updated(&self, functor: Functor) -> bool {
         self.updated.contains(&functor)
     }
@@ -103,9 +109,10 @@ impl Collector<'_> {
     fn note_updates(&mut self, term: Term) {
         let mut found = Vec::new();
         let _ = self.m.walk(term, |part| {
-            if let Some(goal) = part.as_compound().filter(|goal| goal.arity() <= 2) {
+            if let Some(goal) = part.as_compound().filter(|goal| goal.arity() <= 3) {
                 match self.m.atoms.name(goal.name()) {
                     "assert" | "asserta" | "assertz" | "retract" | "retractall" => found.push((goal.arg(0), false)),
+                    "setarg" | "nb_setarg" | "nb_linkarg" => self.mentions.changes_terms = true,
                     "abolish" | "dynamic" => found.push((goal.arg(0), true)),
                     _ => {}
                 }

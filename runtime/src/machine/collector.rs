@@ -17,6 +17,8 @@ use crate::term::{AtomTable, BoxHeader, Functor, Term, tag};
 const NURSERY: usize = 4 << 20;
 /// A heap may grow by this multiple of what was live before it is collected again.
 const GROWTH: usize = 2;
+/// A small one may grow by this multiple, since there the time counts for more than the memory.
+const EAGER_GROWTH: usize = 8;
 
 pub(super) struct Collector {
     heap_limit: usize,
@@ -234,7 +236,7 @@ impl Machine {
         let live: usize = self.memory_in_use().iter().sum();
         let wanted = match self.collector.stress {
             true => live.saturating_sub(NURSERY / 256) / 8,
-            false => NURSERY.max(GROWTH * live),
+            false => (EAGER_GROWTH * live).clamp(NURSERY, 16 * NURSERY).max(GROWTH * live),
         };
         let growth = wanted.min(self.stacks.limit.saturating_sub(live).max(self.stacks.limit / 8));
         self.collector.heap_limit = self.heap_top as usize + growth;

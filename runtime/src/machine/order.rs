@@ -69,6 +69,8 @@ impl Machine {
             a.arity().cmp(&b.arity()).then_with(|| self.compare_atoms(a.name(), b.name()))
         } else if let (Some(a), Some(b)) = (a.as_atom(), b.as_atom()) {
             self.compare_atoms(a, b)
+        } else if a.is_var() || b.is_var() {
+            b.is_var().cmp(&a.is_var()).then(a.0.cmp(&b.0))
         } else {
             self.compare_other_roots(a, b)
         }
@@ -90,7 +92,6 @@ impl Machine {
         };
         let (a, b) = (a.view(), b.view());
         rank(&a).cmp(&rank(&b)).then_with(|| match (&a, &b) {
-            (View::Var(a), View::Var(b)) => a.0.cmp(&b.0),
             (View::Number(a), View::Number(b)) => a.standard_order(b),
             (View::String(a), View::String(b)) => a.cmp(b),
             _ => Ordering::Equal,

@@ -1,6 +1,7 @@
 //! Calls from compiled code to built-ins and to predicates that were not compiled with it.
 
 use crate::builtins::MAX_SIMPLE_ARITY;
+use crate::machine::stack_pointer;
 use crate::term::names;
 use crate::{Machine, Next, Stop, Term};
 
@@ -66,13 +67,28 @@ impl Machine {
         self.load_template(&template, &values)
     }
 
+    /// Succeeds. While the driver has nothing to do and the stack is shallow, it goes on at once: a jump from here is
+    /// easier for the processor to predict than the driver's one call.
+    #[inline(always)]
+    pub fn succeed(&mut self) -> Next {
+        let next = self.proceed();
+        if self.should_bounce() { next } else { next.0(self) }
+    }
+
+    /// Fails, and goes on as [`Machine::succeed`] does. No loop consists of failures alone, so this need not poll.
+    #[inline(always)]
+    pub fn backtrack(&mut self) -> Next {
+        let next = self.fail();
+        if stack_pointer() < self.shallow_stack_limit { next } else { next.0(self) }
+    }
+
     /// Goes on after a direct function that a block has called last. `slots` are the variables for its outputs.
     #[inline]
     pub fn deliver<const N: usize>(&mut self, status: Term, outputs: [Term; N], slots: [Term; N]) -> Next {
         if status.is_signal() {
-            return if status == Term::FAILED { self.fail() } else { self.land(&slots) };
+            return if status == Term::FAILED { self.backtrack() } else { self.land(&slots) };
         }
         slots.into_iter().zip(outputs).for_each(|(slot, output)| self.bind(slot, output));
-        self.proceed()
+        self.succeed()
     }
 }

@@ -1,7 +1,7 @@
 //! The steps that compiled unification is made of. Names of compounds are given as terms, as generated code has them.
 
 use crate::machine::Unified;
-use crate::term::{Atom, Functor, tag};
+use crate::term::{Atom, Functor};
 use crate::{Machine, Term};
 
 impl Term {
@@ -23,21 +23,17 @@ impl Term {
         self.as_struct(name.name())
     }
 
-    /// Like [`Term::key`] for a dereferenced term, but a box is told from no other box.
+    /// Whether a dereferenced term is `name/arity`, which is not a list cell.
     #[inline(always)]
-    pub fn switch_key(self) -> u64 {
-        if self.tag() == tag::COMPOUND {
-            self.as_compound().map_or(0, |compound| compound.functor().key())
-        } else if self.is_cons() {
-            Functor::CONS.key()
-        } else {
-            self.0
-        }
+    pub fn is(self, name: Term, arity: usize) -> bool {
+        self.has_functor(Functor::new(name.name(), arity))
     }
 
-    /// The [`Term::switch_key`] of compounds with this name and arity.
-    pub const fn compound_key(self, arity: usize) -> u64 {
-        Functor::new(self.name(), arity).key()
+    /// The name of a dereferenced compound; any other term itself.
+    #[inline(always)]
+    #[must_use]
+    pub fn principal(self) -> Term {
+        self.as_compound().map_or(self, |compound| compound.name().into())
     }
 
     /// A float that is known to need no heap.
