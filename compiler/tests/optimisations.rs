@@ -155,3 +155,21 @@ fn a_pattern_that_is_searched_for_is_put_in() {
     let lookup = "p(Key, Pairs, Value) :- member(Key-Value, Pairs).";
     assert_only_first("member_minus", "p(a, [a-1], _)", lookup, &format!("{lookup} q(T) :- setarg(1, T, b)."));
 }
+
+#[test]
+fn a_search_in_a_condition_is_a_direct_loop() {
+    let all_positive = "p(Xs) :- forall(member(X, Xs), X > 0).";
+    assert_only_first("-> Term", "p([1])", all_positive, "p(Xs) :- forall(append(_, [X|_], Xs), X > 0).");
+}
+
+#[test]
+fn a_cut_stays_out_of_a_generators_loop() {
+    let code = rust("p(X) :- between(1, 9, Y), ( Y > 3 -> ! ; fail ), X = Y.", "p(_)");
+    assert!(code.contains("link::BETWEEN_3") && code.contains("cut_quietly"), "{code}");
+}
+
+#[test]
+fn only_a_new_variable_is_counted_up() {
+    let (new, given) = ("p(_) :- between(1, 9, X), X > 3.", "p(X) :- between(1, 9, X), X > 3.");
+    assert_only_first("count_between", "p(5)", new, given);
+}

@@ -17,7 +17,7 @@ use super::goals::{operator, slow};
 use super::path::Path;
 use super::unit::{float, number};
 use crate::analysis::{Numeric, Operation};
-use crate::ir::Formula;
+use crate::ir::{Formula, Goal};
 
 /// The identifier of a variant of one of the runtime's enums.
 pub(crate) fn variant(value: impl std::fmt::Debug) -> Ident {
@@ -69,6 +69,20 @@ impl<'a> Emitter<'_, 'a> {
         });
         let fail = &path.fail;
         code.extend(quote!(let holds = #holds; if !holds { #fail; }));
+    }
+
+    /// A quick test that holds only if a goal is a comparison of the integers in `vars` that would fail.
+    pub(super) fn is_bound_to_fail(&self, goal: Option<&Goal>, vars: &[Var], path: &Path<'a>) -> Option<TokenStream> {
+        let goal @ Goal::Compare(comparison, left, right, _) = goal? else { return None };
+        let (mut before, mut is_known) = (path.clone(), true);
+        before.locals.values_mut().for_each(|local| local.current = local.original.clone());
+        goal.for_each_var(&mut |var| is_known &= vars.contains(&var));
+        let mut quick = QuickPath { unknown: Numeric::Int, conditions: Vec::new(), unpacked: Vec::new() };
+        let sides =
+            [left, right].map(|side| is_known.then(|| quick.value(side, self.unit.program.iso, &before)).flatten());
+        let [Some((left, Numeric::Int)), Some((right, Numeric::Int))] = sides else { return None };
+        let (conditions, operator) = (quick.conditions, operator(*comparison));
+        (!conditions.is_empty()).then(|| quote!(if #(#conditions)&&* { !(#left #operator #right) } else { false }))
     }
 
     /// An expression that evaluates `formulas`. `finish` makes its value from theirs on a quick path. If

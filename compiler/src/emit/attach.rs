@@ -40,7 +40,9 @@ pub(super) fn attachments(unit: &mut Unit<'_>, recording: &Recording) -> (Vec<To
     let mut early_seals = Vec::new();
     for &id in &analysis.order {
         let predicate = &program[analysis[id].signature.predicate];
-        if !analysis[id].signature.first && !matches!(predicate.provenance, Provenance::Specialised(_)) {
+        if !analysis[id].signature.first
+            && !matches!(predicate.provenance, Provenance::Specialised(_) | Provenance::Fragment(_))
+        {
             let name = (predicate.module, predicate.functor);
             let (procedures, steps) = attached.entry(name).or_insert_with(|| (Vec::new(), complete(predicate.id)));
             // Other code may rely on the predicate before the last of its own procedures is ready.

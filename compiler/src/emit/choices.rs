@@ -272,6 +272,11 @@ impl<'a> Emitter<'_, 'a> {
                 (None, _) => commit.clone(),
             }
         });
+        let hopeless = match alternative.rivals[..] {
+            [only] => self.is_bound_to_fail(level.choice.alternatives[only].goals.first(), &spread.vars, path),
+            _ => None,
+        };
+        let push = hopeless.map_or_else(|| push.clone(), |hopeless| branch(&quote!(!(#hopeless)), &push, &commit));
         quote!(#barriers #push)
     }
 }

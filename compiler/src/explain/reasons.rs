@@ -221,7 +221,7 @@ impl Inquiry<'_> {
         let predicate = &plan.program[plan.analysis[id].signature.predicate];
         let origin = naming::origin(m, plan, id).unwrap_or(predicate.id);
         let title = match predicate.provenance {
-            Provenance::Outlined => "a goal".to_owned(),
+            Provenance::Outlined | Provenance::Fragment(_) => "a goal".to_owned(),
             Provenance::Source | Provenance::Library | Provenance::Specialised(_) => {
                 format!("`{}`", naming::title(m, plan, id).trim_end_matches(','))
             }

@@ -9,7 +9,7 @@ use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Functor, Machine, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::generate::Generated;
+use super::generate::{Generated, variables_of};
 use super::roots::Mentions;
 use super::{Clause, Interpreted, Name, Predicate, PredicateIndex, Program, Provenance, Target};
 use crate::Roots;
@@ -104,15 +104,12 @@ impl Collector<'_> {
     fn into_program(mut self) -> Program {
         let database = &self.m.database;
         self.program.modules = database.modules().map(|id| (database.module(id).name, id)).collect();
-        for predicate in &mut self.program.predicates {
-            let owner = match predicate.provenance {
-                Provenance::Library => predicate.module,
-                Provenance::Specialised(origin) if self.mutating.contains(&database.predicate(origin).module) => {
-                    database.predicate(origin).module
-                }
-                Provenance::Source | Provenance::Outlined | Provenance::Specialised(_) => ModuleId::USER,
-            };
-            predicate.mutates = self.mutating.contains(&owner);
+        for index in 0..self.program.predicates.len() {
+            let predicate = &self.program.predicates[index];
+            // What the compiler has made may hold goals of the program's own.
+            let is_own = predicate.provenance != Provenance::Library && self.mutating.contains(&ModuleId::USER);
+            let mutates = is_own || self.mutating.contains(&database.predicate(self.origin(predicate.id)).module);
+            self.program.predicates[index].mutates = mutates;
         }
         self.program
     }
@@ -244,7 +241,8 @@ impl Collector<'_> {
         let (id, is_source) = (self.program[index].id, self.program[index].provenance != Provenance::Library);
         self.program.predicates[index.0].relies_on.push(id);
         for mut lowered in self.lowered(id).iter().flat_map(|clauses| clauses.iter().cloned()) {
-            let mut site = Site { original: lowered.clause.clone(), lowered: &mut lowered, owner: id, is_source };
+            let (original, seen) = (lowered.clause.clone(), variables_of(&lowered.clause.head).into_iter().collect());
+            let mut site = Site { original, lowered: &mut lowered, seen, owner: id, is_source };
             site.lowered.clause.body = self.rewrite(site.original.body.clone(), &mut site);
             let mut called = Vec::new();
             for goal in &site.original.body {
@@ -262,9 +260,14 @@ impl Collector<'_> {
         }
     }
 
-    fn rewrite(&mut self, goals: Vec<Goal>, site: &mut Site<'_>) -> Vec<Goal> {
+    fn rewrite(&mut self, mut goals: Vec<Goal>, site: &mut Site<'_>) -> Vec<Goal> {
         let mut rewritten = Vec::with_capacity(goals.len());
-        for goal in goals {
+        while !goals.is_empty() {
+            self.fuse(&mut goals, site);
+            let goal = goals.remove(0);
+            if goal.branches().is_empty() {
+                goal.for_each_var(&mut |var| _ = site.seen.insert(var));
+            }
             match self.settle_arithmetic(goal, site.is_source) {
                 Goal::Call(module, functor, arguments) => {
                     self.rewrite_call((module, functor), arguments, site, &mut rewritten);
@@ -285,8 +288,8 @@ impl Collector<'_> {
         rewritten
     }
 
-    /// Spells `( C *-> T ; E )` as `( barrier(B), C, soft_cut(B), T ; E )`. The two are called by name, so the choice
-    /// point for `E` is a real one by then.
+    /// Spells `( C *-> T ; E )` as `( barrier(B), C, soft_cut(B), T ; barrier(_), E )`. Both branches start with a call
+    /// by name, so the choice point for `E` is always a real one by then.
     fn soft_cut(&mut self, conditional: Conditional, site: &mut Site<'_>) -> Goal {
         let barrier = site.lowered.new_var(self.m);
         let [mark, cut] = [names::BARRIER, names::SOFT_CUT].map(|name| {
@@ -299,7 +302,8 @@ impl Collector<'_> {
         // The condition of a soft cut is the one construct that is opaque to cuts and keeps all its solutions.
         let opaque = Conditional { condition: conditional.condition, then: vec![], otherwise: vec![], soft: true };
         let first = [mark, Goal::If(opaque.into()), cut].into_iter().chain(conditional.then).collect();
-        Goal::Or(vec![first, conditional.otherwise])
+        let unused = Goal::Call(ModuleId::SYSTEM, Functor::new(names::BARRIER, 1), vec![site.lowered.new_var(self.m)]);
+        Goal::Or(vec![first, [unused].into_iter().chain(conditional.otherwise).collect()])
     }
 }
 
@@ -307,6 +311,8 @@ impl Collector<'_> {
 pub(super) struct Site<'a> {
     pub(super) lowered: &'a mut Lowered,
     pub(super) original: Clause,
+    /// The variables of the head and of the goals so far.
+    pub(super) seen: FxHashSet<Var>,
     pub(super) owner: PredicateId,
     pub(super) is_source: bool,
 }

@@ -1,6 +1,8 @@
 //! The predicates that the compiler makes. They go into the machine's database, in a module of their own, and from
 //! there take the same way as any other.
 
+use std::rc::Rc;
+
 use ferrolog_runtime::database::{self, ModuleId, Origin, Place, PredicateId};
 use ferrolog_runtime::form::{Expr, Var};
 use ferrolog_runtime::term::names;
@@ -8,6 +10,7 @@ use ferrolog_runtime::{Atom, Functor, Machine, Term};
 use rustc_hash::FxHashMap;
 
 use super::collect::{Collector, Site};
+use super::fuse::Generator;
 use super::specialise::Known;
 use super::{Name, Provenance};
 
@@ -28,6 +31,9 @@ pub(super) struct Generated {
     pub(super) closures: FxHashMap<(PredicateId, usize), bool>,
     /// Whether it searches for the argument at a position.
     pub(super) searches: FxHashMap<(PredicateId, usize), bool>,
+    pub(super) generators: FxHashMap<PredicateId, Option<Rc<Generator>>>,
+    /// The numbered copy of each table of facts that has one.
+    pub(super) rows: FxHashMap<PredicateId, Name>,
 }
 
 /// A clause of a new predicate.
@@ -44,8 +50,9 @@ impl Generated {
         let name = m.atoms.intern(MODULE);
         let module = m.database.ensure_module(name);
         m.database.module_mut(module).is_library = true;
-        let (predicates, clauses, names, specialisations, copies, closures, searches) = Default::default();
-        Generated { module, predicates, clauses, names, specialisations, copies, closures, searches }
+        let (predicates, clauses, names, specialisations, copies, closures, searches, generators, rows) =
+            Default::default();
+        Generated { module, predicates, clauses, names, specialisations, copies, closures, searches, generators, rows }
     }
 
     pub(super) fn place_of(&self, clause: &database::Clause) -> Option<Place> {
@@ -90,6 +97,14 @@ impl Collector<'_> {
         self.generated.predicates.get(&id).map_or(usual, |&(provenance, _)| provenance)
     }
 
+    /// The predicate in whose clauses the text of a generated one stands.
+    pub(super) fn origin(&self, id: PredicateId) -> PredicateId {
+        match self.provenance(id) {
+            Provenance::Specialised(origin) | Provenance::Fragment(origin) => self.origin(origin),
+            Provenance::Source | Provenance::Library | Provenance::Outlined => id,
+        }
+    }
+
     pub(super) fn name_of(&self, id: PredicateId) -> &str {
         self.m.atoms.name(self.m.database.predicate(id).functor.name())
     }
@@ -97,24 +112,39 @@ impl Collector<'_> {
     /// Makes a predicate for a goal in a clause of `owner`. Nothing is made if a body is not callable.
     pub(super) fn generate(
         &mut self,
-        (name, arity): (String, usize),
+        (title, arity): (String, usize),
         provenance: Provenance,
         owner: PredicateId,
-        mut drafts: Vec<Draft>,
+        drafts: Vec<Draft>,
     ) -> Option<Name> {
+        let name = self.reserve(title, arity);
+        self.define(name, provenance, self.generated.depth(owner) + 1, drafts).map(|()| name)
+    }
+
+    /// A name for a new predicate.
+    pub(super) fn reserve(&mut self, title: String, arity: usize) -> Name {
+        let uses = self.generated.names.entry(title.clone()).or_default();
+        *uses += 1;
+        let name = self.m.atoms.intern(&if *uses == 1 { title } else { format!("{title} #{uses}") });
+        (self.generated.module, Functor::new(name, arity))
+    }
+
+    pub(super) fn define(
+        &mut self,
+        (module, functor): Name,
+        provenance: Provenance,
+        depth: usize,
+        mut drafts: Vec<Draft>,
+    ) -> Option<()> {
         for draft in &mut drafts {
             draft.body = self.m.prepare_body(draft.body).ok()?;
         }
-        let uses = self.generated.names.entry(name.clone()).or_default();
-        *uses += 1;
-        let name = self.m.atoms.intern(&if *uses == 1 { name } else { format!("{name} #{uses}") });
-        let (module, functor) = (self.generated.module, Functor::new(name, arity));
         let id = self.m.own_predicate(module, functor).ok()?;
         // An earlier plan for this machine may have used the name.
         self.m.erase_all(id);
-        self.generated.predicates.insert(id, (provenance, self.generated.depth(owner) + 1));
+        self.generated.predicates.insert(id, (provenance, depth));
         for Draft { arguments, module, body, names, place } in drafts {
-            let head = self.m.compound(name, &arguments);
+            let head = self.m.compound(functor.name(), &arguments);
             let rule = self.m.structure(names::NECK, [head, body]);
             let names = self.m.variables(rule).iter().map(|var| names.get(var).cloned().unwrap_or_default()).collect();
             let clause = self.m.attach_clause(id, [head, body], module, Origin::Generated);
@@ -123,7 +153,7 @@ impl Collector<'_> {
         if provenance == Provenance::Outlined || self.lowered(id).is_err() {
             self.embed(id);
         }
-        Some((module, functor))
+        Some(())
     }
 
     /// Makes a predicate of one clause, out of a part of the clause at `site`.

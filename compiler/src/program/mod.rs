@@ -5,11 +5,13 @@
 
 mod arithmetic;
 mod collect;
+mod fuse;
 mod generate;
 mod higher_order;
 mod lambda;
 mod roots;
 mod specialise;
+mod spell;
 
 use std::collections::BTreeSet;
 use std::ops::Index;
@@ -71,6 +73,8 @@ pub(crate) enum Provenance {
     Outlined,
     /// A copy of another predicate, for a known closure. No call by name reaches it.
     Specialised(PredicateId),
+    /// A part of another predicate, in another shape. No call by name reaches it.
+    Fragment(PredicateId),
 }
 
 /// A predicate that is compiled.

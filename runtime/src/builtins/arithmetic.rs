@@ -18,6 +18,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("succ(-,-)", succ).pure(),
     Builtin::det("plus(-,-,-)", plus).pure(),
     Builtin::det("divmod(+,+,-,-)", divmod).pure(),
+    Builtin::semidet("$$range(@,@)", |m, a| {
+        is_range(m, a[0], a[1]).inspect_err(|stop| {
+            let between = Functor::new(m.atoms.intern("between"), 3);
+            m.blame(stop.into_ball(), between);
+        })
+    })
+    .pure(),
     Builtin::control("between(+,+,-)", |m| m.attempt(between)).pure(),
     Builtin::semidet("current_arithmetic_function(:)", current_function),
 ];
@@ -83,19 +90,24 @@ fn divmod(m: &mut Machine, arguments: &[Term]) -> Solved {
     Ok(compute(m, arguments[2], Binary::Div, operands.clone())? && compute(m, arguments[3], Binary::Mod, operands)?)
 }
 
-fn between(m: &mut Machine) -> Fallible<Next> {
-    let [low, high, value] = m.arguments().map(Term::deref);
+/// Whether there is an integer from `low` to `high`.
+fn is_range(m: &mut Machine, low: Term, high: Term) -> Solved {
     integer(m, low)?;
-    let endless = matches!(high.as_atom(), Some(names::INF | names::INFINITE));
-    if !endless {
+    if !matches!(high.as_atom(), Some(names::INF | names::INFINITE)) {
         integer(m, high)?;
     }
     // Every atom comes after every number, so the standard order serves for `inf` too.
+    Ok(m.compare(low, high).is_le())
+}
+
+fn between(m: &mut Machine) -> Fallible<Next> {
+    let [low, high, value] = m.arguments().map(Term::deref);
+    let is_range = is_range(m, low, high)?;
     if !value.is_var() {
         integer(m, value)?;
         return Ok(m.proceed_if(m.compare(low, value).is_le() && m.compare(value, high).is_le()));
     }
-    Ok(if m.compare(low, high).is_le() { count_from(m, [low, high, value]) } else { m.fail() })
+    Ok(if is_range { count_from(m, [low, high, value]) } else { m.fail() })
 }
 
 fn count_from(m: &mut Machine, [low, high, value]: [Term; 3]) -> Next {

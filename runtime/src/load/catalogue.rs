@@ -80,6 +80,7 @@ pub(super) const LIBRARIES: &[Library] = libraries! {
         "clpfd",
         "clpfd/globals",
         "clpfd/sets",
+        "system/counting",
     ],
 };
 

@@ -34,5 +34,6 @@ try(13, X-E) :- catch((member(X, [1, 2]), X > 1, !, throw(ball(X))), ball(E), tr
 try(14, K-Vs) :- setof(V, W^(member(K-V-W, [b-2-x, a-1-y, a-3-z]), V > 0), Vs).
 try(15, N) :- State = count(0), ( member(_, [a, b, c]), arg(1, State, M), Next is M+1, nb_setarg(1, State, Next), fail ; arg(1, State, N) ).
 try(16, X) :- ( member(X, [1, 2, 3]), ( X > 1 -> ! ; true ) *-> true ; X = none ).
+try(17, N) :- member(N, [a, b]), L = [1], ( L = [X|_], member(X, [1, 2]) *-> true ; L = [] ).
 
-main :- forall(between(1, 16, N), show(try(N, _))).
+main :- forall(between(1, 17, N), show(try(N, _))).

@@ -1,0 +1,59 @@
+//! From core form back to terms, for the clauses of generated predicates.
+
+use ferrolog_runtime::form::{Arithmetic, Expr, Goal};
+use ferrolog_runtime::term::names;
+use ferrolog_runtime::{Machine, Term};
+
+fn expr(m: &mut Machine, expr: &Expr, values: &[Term]) -> Term {
+    expr.build(m, &mut |_, var| values[var.0 as usize])
+}
+
+fn arithmetic(m: &mut Machine, expression: &Arithmetic, values: &[Term]) -> Term {
+    let (name, operands) = match expression {
+        Arithmetic::Leaf(leaf) => return expr(m, leaf, values),
+        Arithmetic::Unary(function, operand) => (function.name(), std::slice::from_ref(&**operand)),
+        Arithmetic::Binary(function, operands) => (function.name(), &operands[..]),
+    };
+    let operands: Vec<Term> = operands.iter().map(|operand| arithmetic(m, operand, values)).collect();
+    m.term(name, &operands)
+}
+
+/// The body that `goals` are, with `values` for their variables. It means the same in any module.
+pub(super) fn conjunction(m: &mut Machine, goals: &[Goal], values: &[Term]) -> Term {
+    let goals: Vec<Term> = goals.iter().map(|one| goal(m, one, values)).collect();
+    goals.into_iter().rev().reduce(|rest, first| m.structure(names::COMMA, [first, rest])).unwrap_or(names::TRUE.into())
+}
+
+fn goal(m: &mut Machine, goal: &Goal, values: &[Term]) -> Term {
+    let (name, arguments) = match goal {
+        Goal::Unify(left, right) => (names::EQUALS, vec![expr(m, left, values), expr(m, right, values)]),
+        Goal::Is(result, value) => (names::IS, vec![expr(m, result, values), arithmetic(m, value, values)]),
+        Goal::Compare(comparison, left, right) => {
+            (comparison.name(), vec![arithmetic(m, left, values), arithmetic(m, right, values)])
+        }
+        Goal::Test(test, term) => (test.name(), vec![expr(m, term, values)]),
+        Goal::Identical(same, left, right) => {
+            let name = if *same { names::IDENTICAL } else { names::NOT_IDENTICAL };
+            (name, vec![expr(m, left, values), expr(m, right, values)])
+        }
+        Goal::Call(module, functor, arguments) => {
+            let arguments: Vec<Term> = arguments.iter().map(|argument| expr(m, argument, values)).collect();
+            (names::COLON, vec![m.database.module(*module).name.into(), m.compound(functor.name(), &arguments)])
+        }
+        Goal::Cut => (names::CUT, Vec::new()),
+        Goal::Fail => (names::FAIL, Vec::new()),
+        Goal::Barrier(_) => unreachable!("a clause with a barrier goal is interpreted"),
+        Goal::Or(branches) => {
+            let branches: Vec<Term> = branches.iter().map(|branch| conjunction(m, branch, values)).collect();
+            let either = branches.into_iter().rev().reduce(|rest, first| m.structure(names::SEMICOLON, [first, rest]));
+            return either.unwrap_or(names::FAIL.into());
+        }
+        Goal::If(conditional) => {
+            let [condition, then, otherwise] = [&conditional.condition, &conditional.then, &conditional.otherwise]
+                .map(|part| conjunction(m, part, values));
+            let arrow = if conditional.soft { names::SOFT_ARROW } else { names::ARROW };
+            (names::SEMICOLON, vec![m.structure(arrow, [condition, then]), otherwise])
+        }
+    };
+    m.compound(name, &arguments)
+}
