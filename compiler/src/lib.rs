@@ -32,7 +32,7 @@ use proc_macro2::TokenStream;
 use crate::analysis::{Analysis, Graph, Root};
 use crate::ir::Belief;
 use crate::kernel::Kernels;
-use crate::program::{Program, Target};
+use crate::program::{PredicateIndex, Program, Target};
 
 /// How much the compiler makes of what it can infer.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -103,15 +103,10 @@ impl Plan {
         let program = program::collect(m, recording, roots);
         let exports = if let Roots::Predicates(exports) = roots { &exports[..] } else { &[] };
         let exported = exports.iter().filter_map(|export| match program.targets[&(export.module, export.functor)] {
-            Target::Compiled(predicate) => {
-                Some(Root { predicate, arguments: export.arguments.iter().map(|given| given.belief()).collect() })
-            }
+            Target::Compiled(predicate) => Some(Root::given(predicate, &export.arguments)),
             Target::Builtin(..) | Target::Interpreted { .. } => None,
         });
-        let by_name = program.roots.iter().map(|&predicate| Root {
-            predicate,
-            arguments: vec![Some(Belief::Any); program[predicate].functor.arity()],
-        });
+        let by_name = program.roots.iter().map(|(predicate, arguments)| Root::given(*predicate, arguments));
         let roots: Vec<Root> = exported.chain(by_name).collect();
         Plan::of(program, &roots, level)
     }
@@ -127,6 +122,12 @@ impl Plan {
     pub fn emit(&self, m: &mut Machine, recording: &Recording) -> Compiled {
         let (items, image) = emit::program(m, recording, self);
         Compiled { items, image }
+    }
+}
+
+impl Root {
+    fn given(predicate: PredicateIndex, arguments: &[Given]) -> Root {
+        Root { predicate, arguments: arguments.iter().map(|given| given.belief()).collect() }
     }
 }
 

@@ -173,3 +173,10 @@ fn only_a_new_variable_is_counted_up() {
     let (new, given) = ("p(_) :- between(1, 9, X), X > 3.", "p(X) :- between(1, 9, X), X > 3.");
     assert_only_first("count_between", "p(5)", new, given);
 }
+
+#[test]
+fn facts_that_are_only_enumerated_are_counted_through() {
+    let digits = "digit(1). digit(2). digit(3).";
+    let (all, one) = ("p(N) :- digit(X), X > N, !.", "p(N) :- digit(N), N > 1, !.");
+    assert_only_first("count_between_in_p", "p(1)", &format!("{digits} {all}"), &format!("{digits} {one}"));
+}

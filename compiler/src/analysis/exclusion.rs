@@ -196,8 +196,7 @@ impl Reader<'_> {
     }
 
     fn read_pattern(&mut self, path: Var, pattern: &Pattern, is_shown: bool) {
-        let is_shown =
-            is_shown && !pattern.binds() || is_shown && matches!(pattern, Pattern::Compound(_, _, Access::Read));
+        let is_shown = is_shown && (!pattern.binds() || matches!(pattern, Pattern::Compound(_, _, Access::Read)));
         match pattern {
             Pattern::Define(var) => _ = self.locals.insert(*var, path),
             Pattern::Constant(constant, _) => {

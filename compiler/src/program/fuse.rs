@@ -93,7 +93,7 @@ impl Collector<'_> {
         let Some(generator) = self.generator(id) else {
             let counting = self.as_counting(id, &arguments, site)?;
             goals.splice(..1, counting);
-            return Some(());
+            return self.fuse(goals, site);
         };
         let of_kind = |wanted: bool| {
             arguments

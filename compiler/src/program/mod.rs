@@ -25,6 +25,8 @@ use ferrolog_runtime::term::{Stored, names};
 use ferrolog_runtime::{Atom, Functor};
 use rustc_hash::FxHashMap;
 
+use crate::Given;
+
 /// A compiled predicate's position in [`Program::predicates`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
 pub(crate) struct PredicateIndex(pub(crate) usize);
@@ -123,8 +125,8 @@ pub(crate) enum Target {
 pub(crate) struct Program {
     pub(crate) predicates: Vec<Predicate>,
     pub(crate) targets: FxHashMap<Name, Target>,
-    /// The predicates that may be called by name with any arguments.
-    pub(crate) roots: Vec<PredicateIndex>,
+    /// The predicates that may be called by name, with what they may be given.
+    pub(crate) roots: Vec<(PredicateIndex, Vec<Given>)>,
     /// The names in the program's own modules whose meaning is compiled in.
     pub(crate) sealed: BTreeSet<Name>,
     /// The clauses that the compiler made and that the interpreter may need.

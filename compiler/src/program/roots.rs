@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::collect::Collector;
 use super::{Clause, Name, Target};
-use crate::Roots;
+use crate::{Given, Roots};
 
 /// Names, each with the least arity that it was seen with. As a closure it may be given more arguments.
 type Names = FxHashMap<Atom, usize>;
@@ -32,6 +32,8 @@ pub(super) struct Mentions {
     redeclared: FxHashSet<Functor>,
     /// Whether it names a built-in that changes a term in place.
     changes_terms: bool,
+    /// The calls in the goals that start the program, with what they give for each argument.
+    calls: Vec<(Functor, Vec<Given>)>,
     rooted: FxHashSet<Name>,
 }
 
@@ -62,7 +64,7 @@ impl Collector<'_> {
                 Step::Directive { goal, .. } => self.with_copy(goal, |collector, goal| {
                     collector.note_updates(goal);
                     if !collector.m.is_declaration(goal) || goal.functor().is_some_and(|f| collector.starts(f)) {
-                        collector.note_goals(goal);
+                        collector.note_start(goal);
                     }
                 }),
                 _ => {}
@@ -70,7 +72,7 @@ impl Collector<'_> {
         }
         note(&mut self.mentions.goals, Functor::new(names::ATTR_UNIFY_HOOK, 2));
         match roots {
-            Roots::Goal(goal) => self.with_copy(goal, Collector::note_goals),
+            Roots::Goal(goal) => self.with_copy(goal, Collector::note_start),
             Roots::Predicates(exports) => {
                 exports.iter().for_each(|export| _ = self.target((export.module, export.functor)))
             }
@@ -96,6 +98,30 @@ impl Collector<'_> {
             ControlFlow::<()>::Continue(())
         });
         functors
+    }
+
+    /// Notes a goal that starts the program. A call in it that has ground arguments gets a procedure for them.
+    fn note_start(&mut self, goal: Term) {
+        self.note_goals(goal);
+        let m = &*self.m;
+        let _ = m.walk(goal, |call| {
+            let given = |(position, argument): (usize, Term)| match argument {
+                _ if argument.is_small_int() => Given::Int,
+                _ if argument.is_float() => Given::Float,
+                _ if m.is_ground(argument) => Given::Ground,
+                _ if argument.is_var() && !call.arguments().take(position).any(|other| other == argument) => {
+                    Given::Output
+                }
+                _ => Given::Any,
+            };
+            if let Some(functor) = call.functor().filter(|&functor| m.database.find(ModuleId::USER, functor).is_some())
+            {
+                let arguments: Vec<Given> = call.arguments().enumerate().map(given).collect();
+                let has_input = arguments.iter().any(|given| !matches!(given, Given::Output | Given::Any));
+                self.mentions.calls.extend(has_input.then_some((functor, arguments)));
+            }
+            ControlFlow::<()>::Continue(())
+        });
     }
 
     fn note_goals(&mut self, term: Term) {
@@ -214,7 +240,9 @@ impl Collector<'_> {
     fn add_root(&mut self, name: Name) -> bool {
         let is_new = self.mentions.rooted.insert(name);
         if is_new && let Target::Compiled(index) = self.target(name) {
-            self.program.roots.push(index);
+            self.program.roots.push((index, vec![Given::Any; name.1.arity()]));
+            let calls = self.mentions.calls.iter().filter(|(functor, _)| *functor == name.1);
+            self.program.roots.extend(calls.map(|(_, arguments)| (index, arguments.clone())));
         }
         is_new
     }
