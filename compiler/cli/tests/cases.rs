@@ -22,12 +22,6 @@ use libtest_mimic::{Arguments, Failed, Trial};
 /// The folders whose programs are about compilation, and are always run in every way.
 const THOROUGH: &[&str] = &["examples", "tests/cases/optimiser", "tests/cases/semantics"];
 
-/// The tests that fail by a fault of the compiler, which are ignored.
-const KNOWN_FAULTS: &[&str] = &[
-    // An escape from a guard, before the clause's choice point is pushed, loses the clauses that follow.
-    "O1-stress::tests/cases/semantics/core_guards_impure",
-];
-
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
 }
@@ -122,8 +116,7 @@ fn trial(way: &str, program: &Path, check: impl FnOnce(&Path) -> Result<(), Fail
     let (name, program) = (program.strip_prefix(root()).unwrap().with_extension(""), program.to_owned());
     let is_routine = ["run", "O0", "O2"].contains(&way) || THOROUGH.iter().any(|folder| name.starts_with(folder));
     let name = format!("{way}::{}", name.display());
-    let is_ignored = !is_routine || KNOWN_FAULTS.contains(&name.as_str());
-    Trial::test(name, move || check(&program)).with_ignored_flag(is_ignored)
+    Trial::test(name, move || check(&program)).with_ignored_flag(!is_routine)
 }
 
 fn main() {

@@ -7,11 +7,10 @@
 
 use ferrolog_runtime::database::Place;
 use ferrolog_runtime::form::Var;
-use ferrolog_runtime::term::names;
 use rustc_hash::FxHashSet;
 
 use super::exclusion::{Findings, Paths};
-use crate::ir::{Access, Alternative, Call, Callee, Choice, Effects, Goal, Key, Reason, Switch};
+use crate::ir::{Access, Alternative, Choice, Effects, Goal, Key, Reason, Switch};
 
 /// An alternative before it is planned.
 pub(super) struct Branch {
@@ -50,17 +49,11 @@ pub(super) fn choice(barrier: Var, branches: Vec<Branch>, defines: Vec<Var>, fir
     effects.many = effects.many.filter(|_| !first);
 
     let pushes = alternatives.iter().any(|alternative| !alternative.rivals.is_empty());
-    let switch = switch(&findings, pushes).filter(|_| !alternatives.first().is_some_and(begins_soft_cut));
+    let switch = switch(&findings, pushes);
     for (alternative, findings) in alternatives.iter_mut().zip(&findings) {
         alternative.key = switch.and_then(|switch| Some(findings.keys().find(|(var, ..)| *var == switch.var)?.1));
     }
     Choice { barrier, alternatives, defines, switch, effects }
-}
-
-/// A soft cut removes the choice point for its other branch, so no switch may save pushing it.
-fn begins_soft_cut(alternative: &Alternative) -> bool {
-    matches!(alternative.goals.iter().find(|goal| !matches!(goal, Goal::Build(..))),
-        Some(Goal::Call(Call { callee: Callee::Named((_, functor)), .. })) if functor.name() == names::BARRIER)
 }
 
 fn alternative(
