@@ -22,7 +22,7 @@ pub(super) struct Generated {
     predicates: FxHashMap<PredicateId, (Provenance, usize)>,
     /// Each clause by its id: where its text is from, and the names of its variables.
     clauses: FxHashMap<u64, (Option<Place>, Vec<Box<str>>)>,
-    /// How often each name has been given.
+    /// How often each name has been asked for.
     names: FxHashMap<String, usize>,
     pub(super) specialisations: FxHashMap<Known, Name>,
     /// The number of specialisations of each predicate.
@@ -53,6 +53,19 @@ impl Generated {
         let (predicates, clauses, names, specialisations, copies, closures, searches, generators, rows) =
             Default::default();
         Generated { module, predicates, clauses, names, specialisations, copies, closures, searches, generators, rows }
+    }
+
+    /// `name`, with a number if it has been given before. A name with a number may be asked for too, since names are
+    /// made from each other.
+    fn unused_name(&mut self, mut name: String) -> String {
+        loop {
+            let uses = self.names.entry(name.clone()).or_default();
+            *uses += 1;
+            if *uses == 1 {
+                return name;
+            }
+            name = format!("{name} #{uses}");
+        }
     }
 
     pub(super) fn place_of(&self, clause: &database::Clause) -> Option<Place> {
@@ -123,9 +136,7 @@ impl Collector<'_> {
 
     /// A name for a new predicate.
     pub(super) fn reserve(&mut self, title: String, arity: usize) -> Name {
-        let uses = self.generated.names.entry(title.clone()).or_default();
-        *uses += 1;
-        let name = self.m.atoms.intern(&if *uses == 1 { title } else { format!("{title} #{uses}") });
+        let name = self.m.atoms.intern(&self.generated.unused_name(title));
         (self.generated.module, Functor::new(name, arity))
     }
 
