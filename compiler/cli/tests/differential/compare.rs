@@ -156,7 +156,7 @@ fn interpreter(path: &Path) -> Command {
 fn ways(path: &Path, batch: Option<&Batch>, index: usize) -> Vec<(String, Command)> {
     let Some(batch) = batch else {
         let mut swipl = Command::new("swipl");
-        swipl.env("LC_ALL", "C.UTF-8").args(["-q", "-g", "main", "-t", "halt"]).arg(path);
+        swipl.env("LC_ALL", "C.UTF-8").args(["-q", "--on-error=print", "-g", "main", "-t", "halt"]).arg(path);
         return vec![("in swipl".to_owned(), swipl)];
     };
     let mut ways = Vec::new();

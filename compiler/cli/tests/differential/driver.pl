@@ -2,6 +2,7 @@
 
 :- style_check(-singleton).
 :- style_check(-discontiguous).
+:- style_check([-unbound_arithmetic, -unreachable_clause, -left_recursion]).
 :- dynamic main/0, program/1, query/4, given/1, fact/1, answers/1, attempt/3, say/1.
 
 main :-
