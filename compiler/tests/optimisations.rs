@@ -5,7 +5,7 @@ mod support;
 
 /// All the Rust for the procedures of `p`, which `goal` calls.
 fn rust(clauses: &str, goal: &str) -> String {
-    let functions = support::functions(&format!("{clauses}\nmain :- {goal}, write(done)."));
+    let functions = support::functions(&format!("{clauses}\nmain :- {goal}."));
     functions.into_iter().filter(|(name, _)| name.starts_with("p_")).map(|(_, code)| code).collect()
 }
 
@@ -69,9 +69,9 @@ fn a_cut_needs_no_choice_point_after_deterministic_goals() {
 
 #[test]
 fn a_goal_that_is_cut_runs_for_its_first_solution() {
-    let member = "p(X, [X|_]). p(X, [_|T]) :- p(X, T).";
-    assert!(!rust(member, "( p(a, [b,a]) -> true ; true )").contains("push_choice"));
-    assert!(rust(member, "( p(X, [1,2]), X > 1 -> true ; true )").contains("push_choice"));
+    let member = "p(X, t(_, X, _)). p(X, t(L, _, _)) :- p(X, L). p(X, t(_, _, R)) :- p(X, R).";
+    assert!(!rust(member, "( p(a, t(l, a, r)) -> true ; true )").contains("push_choice"));
+    assert!(rust(member, "( p(X, t(l, 2, r)), X > 1 -> true ; true )").contains("push_choice"));
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn a_lambda_expression_is_a_predicate() {
 #[test]
 fn a_term_that_nb_setarg_may_change_is_built_before_a_choice() {
     let built_late = |update: &str| {
-        let code = rust(&format!("p :- S = count(0), between(1, 3, N), {update}(1, S, N)."), "p");
+        let code = rust(&format!("q(1). q(2). p :- S = count(0), q(N), {update}(1, S, N)."), "p");
         code.split("\nfn ").any(|function| function.contains("pop_frame") && function.contains("atom::COUNT"))
     };
     assert!(built_late("setarg") && !built_late("nb_setarg"));
@@ -152,8 +152,8 @@ fn a_constraint_waits_only_for_a_recursive_call_that_cannot_see_it() {
 
 #[test]
 fn a_pattern_that_is_searched_for_is_put_in() {
-    let lookup = "p(Key, Pairs, Value) :- member(Key-Value, Pairs).";
-    assert_only_first("member_minus", "p(a, [a-1], _)", lookup, &format!("{lookup} q(T) :- setarg(1, T, b)."));
+    let lookup = "p(Key, Pairs, Value) :- member(pair(Key, Value), Pairs).";
+    assert_only_first("member_pair", "p(a, [pair(a, 1)], _)", lookup, &format!("{lookup} q(T) :- setarg(1, T, b)."));
 }
 
 #[test]

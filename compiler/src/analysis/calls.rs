@@ -2,6 +2,7 @@
 
 use ferrolog_runtime::database::MetaArgument;
 use ferrolog_runtime::form::Expr;
+use ferrolog_runtime::term::names;
 
 use super::state::State;
 use super::walk::Walker;
@@ -44,7 +45,7 @@ impl Walker<'_, '_> {
         self.keep_identities(state, out);
         let (callee, inputs) = (Callee::Named(name), state.values(arguments, out));
         let reason = Some(Reason::Calls(self.place, callee));
-        let effects = Effects { can_fail: true, binds: true, many: reason, blocks: reason };
+        let effects = Effects { can_fail: name.1.name() != names::BARRIER, binds: true, many: reason, blocks: reason };
         out.push(Goal::Call(Call { callee, inputs: inputs.clone(), outputs: Vec::new(), effects }));
         inputs
     }
