@@ -16,7 +16,7 @@ use ferrolog_runtime::arithmetic::Comparison;
 use ferrolog_runtime::form::{Expr, TypeTest, Var};
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Access, Belief, Choice, Formula, Goal, Key, Pattern};
+use crate::ir::{Access, Belief, Choice, Constraint, Formula, Goal, Key, Pattern};
 
 /// Paths are numbered like variables, above all real ones.
 const FIRST_PATH: u32 = 1 << 30;
@@ -26,8 +26,8 @@ const FIRST_PATH: u32 = 1 << 30;
 enum Fact {
     Key(Var, Key),
     Type(Var, TypeTest),
-    /// The expression has a value.
-    Evaluates(Formula),
+    /// The expression has a value, and its operands are of this type: numbers, or for a constraint integers.
+    Evaluates(Formula, TypeTest),
     Compare(Comparison, Formula, Formula),
     Order(Comparison, Expr, Expr),
     /// Shown: the terms are identical. Needed: they unify.
@@ -120,8 +120,8 @@ impl Findings {
         // The goals that it takes to show that `later` raises no error before the need at hand.
         let mut safe_after = 0;
         for need in &later.0 {
-            if let Fact::Evaluates(formula) = &need.fact {
-                safe_after = safe_after.max(shown().find(|shown| has_value(&shown.fact, formula))?.goals);
+            if let Fact::Evaluates(formula, operands) = &need.fact {
+                safe_after = safe_after.max(shown().find(|shown| has_value(&shown.fact, formula, *operands))?.goals);
             } else if let Some(shown) = shown().find(|shown| contradicts(&shown.fact, need)) {
                 return Some(safe_after.max(shown.goals));
             }
@@ -131,7 +131,7 @@ impl Findings {
 
     /// The keys that it needs of variables defined before the choice, with nothing before that could raise an error.
     pub(super) fn keys(&self) -> impl Iterator<Item = (Var, Key, Access)> {
-        self.0.iter().take_while(|finding| !matches!(finding.fact, Fact::Evaluates(_))).filter_map(|finding| {
+        self.0.iter().take_while(|finding| !matches!(finding.fact, Fact::Evaluates(..))).filter_map(|finding| {
             match finding.fact {
                 Fact::Key(var, key) if var.0 < FIRST_PATH => {
                     Some((var, key, if finding.is_shown { Access::Read } else { Access::Write }))
@@ -174,15 +174,16 @@ impl Reader<'_> {
             Goal::Order(comparison, left, right) => {
                 self.note(Fact::Order(*comparison, self.simple(left)?, self.simple(right)?), is_shown);
             }
-            Goal::Is(var, formula, _) => {
-                let (formula, is_shown) = self.read_formula(formula);
+            Goal::Is(var, formula, constraint) => {
+                let (formula, is_shown) = self.read_formula(formula, *constraint);
                 let path = self.paths.unique();
                 self.locals.insert(*var, path);
                 self.values.insert(path, formula);
                 self.late.extend((!is_shown).then_some(*var));
             }
-            Goal::Compare(comparison, left, right, _) => {
-                let [(left, shows_left), (right, shows_right)] = [left, right].map(|side| self.read_formula(side));
+            Goal::Compare(comparison, left, right, constraint) => {
+                let [(left, shows_left), (right, shows_right)] =
+                    [left, right].map(|side| self.read_formula(side, *constraint));
                 self.note(Fact::Compare(*comparison, left, right), shows_left && shows_right);
             }
             Goal::Choice(choice) => {
@@ -232,14 +233,15 @@ impl Reader<'_> {
 
     /// The formula by its paths, and whether evaluating it shows anything. After a binding it does only if its
     /// operands can be required to have been atomic before.
-    fn read_formula(&mut self, formula: &Formula) -> (Formula, bool) {
+    fn read_formula(&mut self, formula: &Formula, constraint: Option<Constraint>) -> (Formula, bool) {
         let mut is_shown = true;
         formula.for_each_leaf(&mut |var, belief| {
             is_shown &= !self.after_binding || belief.is_ground() && !self.late.contains(&var)
         });
         let formula = self.by_paths(formula);
         if !matches!(formula, Formula::Int(_) | Formula::Float(_)) {
-            self.note(Fact::Evaluates(formula.clone()), is_shown);
+            let operands = if constraint.is_some() { TypeTest::Integer } else { TypeTest::Number };
+            self.note(Fact::Evaluates(formula.clone(), operands), is_shown);
         }
         (formula, is_shown)
     }
@@ -257,12 +259,11 @@ impl Reader<'_> {
 }
 
 /// Whether a fact shows that evaluating a formula raises no error.
-fn has_value(shown: &Fact, formula: &Formula) -> bool {
-    let is_number = |var: Var, test: TypeTest| {
-        *formula == Formula::Var(var, Belief::Any) && types(test) & !types(TypeTest::Number) == 0
-    };
+fn has_value(shown: &Fact, formula: &Formula, operands: TypeTest) -> bool {
+    let suits = |test: TypeTest| types(test) & !types(operands) == 0;
+    let is_number = |var: Var, test: TypeTest| *formula == Formula::Var(var, Belief::Any) && suits(test);
     match *shown {
-        Fact::Evaluates(ref evaluated) => evaluated == formula,
+        Fact::Evaluates(ref evaluated, test) => evaluated == formula && suits(test),
         Fact::Key(var, key) => is_number(var, type_of(key)),
         Fact::Type(var, test) => is_number(var, test),
         Fact::Compare(..) | Fact::Order(..) | Fact::Same(..) | Fact::Apart(..) => false,
