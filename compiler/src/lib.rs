@@ -13,6 +13,7 @@
 
 mod analysis;
 pub mod check;
+pub mod declarations;
 mod emit;
 pub mod executable;
 pub mod explain;
@@ -30,6 +31,7 @@ use ferrolog_runtime::{Functor, Machine};
 use proc_macro2::TokenStream;
 
 use crate::analysis::{Analysis, Graph, Root};
+pub use crate::emit::exports::{Entrance, KernelEntrance};
 use crate::ir::Belief;
 use crate::kernel::Kernels;
 use crate::program::{PredicateIndex, Program, Target};

@@ -7,6 +7,7 @@ mod arithmetic;
 mod attach;
 mod calls;
 mod choices;
+pub(crate) mod exports;
 mod function;
 mod goals;
 mod kernel;

@@ -7,7 +7,7 @@
 mod dot;
 mod expected;
 pub(crate) mod naming;
-mod reasons;
+pub(crate) mod reasons;
 mod subject;
 mod terms;
 

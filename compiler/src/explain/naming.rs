@@ -17,7 +17,7 @@ pub(crate) fn is_made_by_loader(m: &Machine, id: PredicateId) -> bool {
 }
 
 /// The predicate that a procedure has the clauses of; none if the compiler made it out of a goal.
-pub(super) fn origin(m: &Machine, plan: &Plan, id: ProcedureId) -> Option<PredicateId> {
+pub(crate) fn origin(m: &Machine, plan: &Plan, id: ProcedureId) -> Option<PredicateId> {
     let predicate = &plan.program[plan.analysis[id].signature.predicate];
     match predicate.provenance {
         Provenance::Source | Provenance::Library => Some(as_written(m, predicate.id)),

@@ -27,10 +27,10 @@ enum Question {
 }
 
 /// A clause of a procedure, by its position.
-type ClauseOf = (ProcedureId, usize);
+pub(crate) type ClauseOf = (ProcedureId, usize);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Cause {
+pub(crate) enum Cause {
     Overlap(ClauseOf, usize),
     Branches,
     SoftCut,
@@ -38,7 +38,7 @@ enum Cause {
 }
 
 /// The clause of `predicate`, or any term, that starts on a line, after `skipped` others like it.
-pub(super) fn reread(m: &Machine, place: Place, predicate: Option<PredicateId>, skipped: usize) -> Option<Written> {
+pub(crate) fn reread(m: &Machine, place: Place, predicate: Option<PredicateId>, skipped: usize) -> Option<Written> {
     let file = m.loader.file(place.file);
     let (source, line) = (file.source.as_ref()?, file.line_span(place.line)?);
     let functor = predicate.map(|id| m.database.predicate(as_written(m, id)).functor);
@@ -92,19 +92,25 @@ pub(super) fn of_procedure(m: &Machine, plan: &Plan, id: ProcedureId) -> Vec<Dia
     reasons
 }
 
-struct Inquiry<'a> {
+#[derive(Clone, Copy)]
+pub(crate) struct Inquiry<'a> {
     m: &'a Machine,
     plan: &'a Plan,
     question: Question,
 }
 
-impl Inquiry<'_> {
+impl<'a> Inquiry<'a> {
+    /// Asks why procedures can have several solutions.
+    pub(crate) fn about_solutions(m: &'a Machine, plan: &'a Plan) -> Inquiry<'a> {
+        Inquiry { m, plan, question: Question::Solutions }
+    }
+
     fn reason(&self, effects: Effects) -> Option<Reason> {
         if self.question == Question::Solutions { effects.many } else { effects.blocks }
     }
 
     /// Each cause in a procedure, with the position of the clause that it is in.
-    fn causes(&self, id: ProcedureId) -> Vec<(usize, Cause)> {
+    pub(crate) fn causes(&self, id: ProcedureId) -> Vec<(usize, Cause)> {
         let mut causes = Vec::new();
         for (clause, alternative) in self.plan.analysis[id].body.clauses.alternatives.iter().enumerate() {
             let mut own = Vec::from_iter(self.rival(alternative).map(|rival| Cause::Overlap((id, clause), rival)));
@@ -173,7 +179,7 @@ impl Inquiry<'_> {
         Some(picked.min_by_key(|piece| piece.span().start).unwrap_or(rule.head).label(text))
     }
 
-    fn describe(&self, clause: ClauseOf, cause: Cause) -> Diagnostic {
+    pub(crate) fn describe(&self, clause: ClauseOf, cause: Cause) -> Diagnostic {
         let because = |why: &str| match self.question {
             Question::Solutions => format!("it can have several solutions, because {why}"),
             Question::Continuations => format!("it needs continuations, because {why}"),

@@ -12,6 +12,7 @@ mod libraries;
 mod modules;
 pub mod observer;
 mod operators;
+pub mod promises;
 mod reach;
 mod read;
 pub mod record;

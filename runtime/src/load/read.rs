@@ -30,6 +30,10 @@ impl Machine {
             }
             // The end of a file is a term too, which hooks may expand.
             let read = read_clause(&source.text, &mut offset, &self.operators, self.flags.syntax);
+            let read = match read.map(|read| self.unless_promise(read, file, &source.text, start..offset)) {
+                Some(None) => continue,
+                read => read.flatten(),
+            };
             let end = read.is_none().then_some(source.text.len());
             match read.or_else(|| read_clause("end_of_file.", &mut 0, &self.operators, self.flags.syntax)) {
                 None => break,

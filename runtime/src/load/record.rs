@@ -84,6 +84,8 @@ pub struct Recording {
     pub variable_names: FxHashMap<u64, Vec<Box<str>>>,
     /// Whether a goal that has not been run would have changed clauses or flags.
     is_stale: bool,
+    /// The `:- pred` declarations.
+    pub promises: Vec<super::promises::Promise>,
     /// The predicates that the hooks reached when they were last found harmless, with their numbers of clauses.
     hooks_checked: Option<Vec<(PredicateId, usize)>>,
 }
@@ -109,7 +111,7 @@ const LOADING: &[&str] = &["consult", "ensure_loaded", "use_module", "reexport",
 #[rustfmt::skip]
 const DECLARATIONS: &[&str] = &[
     "op", "module", "dynamic", "discontiguous", "multifile", "meta_predicate", "table", "export", "import", "public",
-    "mode", "det", "pred", "thread_local", "volatile", "require", "style_check", "no_style_check", "encoding",
+    "mode", "det", "thread_local", "volatile", "require", "style_check", "no_style_check", "encoding",
     "redefine_system_predicate", "initialization", "true", "begin_tests", "end_tests", "set_module",
 ];
 

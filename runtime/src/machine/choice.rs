@@ -43,6 +43,9 @@ pub struct Checkpoint {
     boundary: *mut Term,
 }
 
+// SAFETY: only the machine that a checkpoint came from follows its addresses, and that machine may change threads.
+unsafe impl Send for Checkpoint {}
+
 pub(super) fn choice_of(barrier: Barrier) -> *mut ChoicePoint {
     debug_assert_eq!(barrier.0 as u8, tag::BARRIER);
     (barrier.0 >> 8) as *mut ChoicePoint

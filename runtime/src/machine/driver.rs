@@ -202,6 +202,25 @@ impl Machine {
         trouble
     }
 
+    /// Ends the newest query after it has halted, for a host that goes on: the cleanup handlers that it left run now.
+    pub fn close_halted_query(&mut self, query: Query) -> Option<Outcome> {
+        self.take_pending();
+        self.close_query(Query { finished: false, ..query }, false)
+    }
+
+    /// Collects the whole heap, while no query is open and the caller holds no term. What a query stores in a global
+    /// variable keeps all that lies below it, and the collections of later queries do not look there.
+    pub fn collect_between_queries(&mut self) {
+        assert!(self.driver.levels.is_empty(), "the callers of open queries hold terms");
+        self.reset_boundary();
+        let bottom = self.boundary;
+        let Ok(query) = self.open_query(names::TRUE.into(), ModuleId::SYSTEM) else { return };
+        self.driver.levels[0].base = bottom;
+        self.request_collection();
+        self.collect_if_due();
+        self.close_query(query, false);
+    }
+
     /// `once/1` for Rust code: runs `goal` in a query of its own, and keeps the bindings of its first solution.
     pub fn once(&mut self, goal: Term, module: ModuleId) -> Solved {
         let query = self.open_query(goal, module)?;
@@ -278,6 +297,9 @@ impl Machine {
         };
         if let Some(ball) = ball {
             return self.divert(Stop::Throw(ball));
+        }
+        if self.signals.is_terminated() {
+            return self.divert(Stop::Halt(1));
         }
         if let Some(goals) = self.take_pending() {
             self.suspend(next);

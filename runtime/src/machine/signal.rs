@@ -25,7 +25,25 @@ pub struct Signals {
     interrupts: AtomicU8,
 }
 
+/// The bit among the interrupts that [`Signals::terminate`] sets.
+const TERMINATE: u8 = 128;
+
 impl Signals {
+    /// Makes every query end as if by `halt/1`, which no program can catch, until [`Signals::revive`].
+    pub fn terminate(&self) {
+        self.interrupts.fetch_or(TERMINATE, Ordering::SeqCst);
+        self.heap_limit.store(0, Ordering::SeqCst);
+    }
+
+    /// Lets queries run again.
+    pub fn revive(&self) {
+        self.interrupts.fetch_and(!TERMINATE, Ordering::SeqCst);
+    }
+
+    pub(super) fn is_terminated(&self) -> bool {
+        self.interrupts.load(Ordering::SeqCst) & TERMINATE != 0
+    }
+
     /// Interrupts the machine at its next poll. Safe to call from a signal handler.
     pub fn interrupt(&self, interrupt: Interrupt) {
         self.interrupts.fetch_or(interrupt as u8, Ordering::SeqCst);
@@ -68,7 +86,7 @@ impl Signals {
 
 /// Roughly the top of the Rust stack, which grows downwards.
 #[inline(always)]
-pub(crate) fn stack_pointer() -> usize {
+pub fn stack_pointer() -> usize {
     let pointer: usize;
     // Taking the address of a local would do, but stops the optimiser from turning calls into jumps.
     #[cfg(target_arch = "x86_64")]

@@ -185,6 +185,11 @@ impl Machine {
         }
     }
 
+    /// Whether the compiled procedures still stand for the predicates that they were made from.
+    pub fn is_attached(&self) -> bool {
+        !self.native.detached
+    }
+
     /// A term of the image.
     fn image_term(&mut self, index: usize) -> std::rc::Rc<crate::term::Stored> {
         let image = self.native.program.image;
