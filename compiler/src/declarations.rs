@@ -22,6 +22,9 @@ use ferrolog_runtime::{Functor, Machine};
 use crate::explain::Determinism;
 use crate::{Export, Given, Level, Plan, Roots};
 
+/// The code of each diagnostic about a declaration.
+pub const CODE: &str = "declaration";
+
 /// One `:- pred` declaration.
 #[derive(Clone, Debug)]
 pub struct Declaration {
@@ -105,8 +108,8 @@ impl Declaration {
     }
 
     /// An error that points at the declaration.
-    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(message).at(self.source.clone(), self.head)
+    fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { code: Some(CODE), ..Diagnostic::error(message).at(self.source.clone(), self.head) }
     }
 }
 

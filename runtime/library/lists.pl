@@ -339,7 +339,8 @@ numlist(Low, High, List) :-
     ->  Low =< High,
         count_up(Low, High, List)
     ;   must_be(integer, Low),
-        must_be(integer, High)
+        must_be(integer, High),
+        fail                            % Not reached; it shows the compiler that List is always bound.
     ).
 
 count_up(Low, High, [Low|Rest]) :-

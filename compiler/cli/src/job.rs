@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ferrolog_compiler::check::{self, Checker};
 use ferrolog_compiler::executable::{self, Image};
-use ferrolog_compiler::{Compiled, Level, Plan, Roots};
+use ferrolog_compiler::{Compiled, Level, Plan, Roots, declarations};
 use ferrolog_runtime::load::FileId;
 use ferrolog_runtime::load::record::Recording;
 use ferrolog_runtime::native::{Program, image};
@@ -88,6 +88,10 @@ impl Job {
             m.loader.withheld = Some(Vec::new());
             let recording = self.read(&mut m);
             let mut diagnostics = m.loader.withheld.take().unwrap_or_default();
+            // A clause that could not be read may be what a declaration is about.
+            if let Some(recording) = recording.as_ref().ok().filter(|_| !m.loader.is_stopped()) {
+                diagnostics.extend(declarations::check(&mut m, recording));
+            }
             diagnostics.extend(match recording {
                 Ok(recording) => recording.deferred_from.filter(|_| recording.left_unread).map(|place| {
                     let note = Diagnostic::note("the program is not checked from here on").with_hint(DEFERRAL_HINT);
@@ -99,6 +103,13 @@ impl Job {
             Ok(diagnostics)
         });
         checked.unwrap_or_else(|error| vec![error])
+    }
+
+    /// The errors in the `:- pred` declarations of a program. Their analysis adds to a machine, so it gets its own.
+    pub fn broken_declarations(&self, recorded: &Recorded<'_>) -> Vec<Diagnostic> {
+        let mut diagnostics = if recorded.recording.promises.is_empty() { Vec::new() } else { self.check() };
+        diagnostics.retain(|diagnostic| diagnostic.code == Some(declarations::CODE));
+        diagnostics
     }
 
     fn read(&self, m: &mut Machine) -> Result<Recording> {

@@ -103,6 +103,11 @@ fn manual_of_diagnostics() {
 }
 
 #[test]
+fn manual_of_the_macro() {
+    check("docs/macro.md");
+}
+
+#[test]
 fn tutorial() {
     check("docs/tutorial.md");
 }
@@ -115,4 +120,9 @@ fn examples_and_libraries_have_no_warnings() {
         let command = format!("ferrolog check {options} {}", source.file_name().unwrap().display());
         assert_eq!(run(&command, source.parent().unwrap()), "");
     }
+}
+
+#[test]
+fn declarations() {
+    check("tests/check/declarations.md");
 }

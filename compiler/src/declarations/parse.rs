@@ -15,7 +15,7 @@ const TYPES: &str = "the types are int, bigint, float, bool, char, atom, string,
                      pair(K, V), and Rust's, such as Point or \"geometry::Point\"";
 
 fn error(at: Piece<'_>, message: &str, hint: &str) -> Diagnostic {
-    Diagnostic { code: Some("declaration"), ..Diagnostic::error(message).with_label(at.label("")).with_hint(hint) }
+    Diagnostic { code: Some(super::CODE), ..Diagnostic::error(message).with_label(at.label("")).with_hint(hint) }
 }
 
 fn malformed(at: Piece<'_>) -> Diagnostic {
@@ -51,10 +51,10 @@ fn ty(piece: Piece<'_>, parsed: &Parsed<'_>, depth: usize) -> Result<Type, Diagn
     let node = parsed.nodes.iter().zip(&parsed.spans).find(|(_, span)| **span == piece.span());
     let name = match (piece.kind(), node) {
         _ if depth > MAX_TYPE_DEPTH => return Err(error(piece, "this type is nested too deeply", "use `term`")),
-        (&Kind::Var(index), _) => return Ok(Type::Rust(parsed.variables[index].name.to_owned(), piece.span())),
+        (Kind::Var(index), _) => return Ok(Type::Rust(parsed.variables[index].name.to_owned(), piece.span())),
         (_, Some((Node::String(spelling), _))) => return Ok(Type::Rust(spelling.to_string(), piece.span())),
         (Kind::Callable(name, _), _) => name,
-        (Kind::Constant(_), _) => "",
+        _ => "",
     };
     Ok(match (name, &piece.arguments()[..]) {
         ("int", []) => Type::Int,

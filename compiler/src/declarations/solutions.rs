@@ -46,7 +46,9 @@ pub(super) fn objection(
             let (clause, cause) = Search { m, plan, inquiry, seen: FxHashSet::default() }.procedure(id)?;
             inquiry.describe(clause, cause).with_hint(match cause {
                 Cause::Overlap(..) => "make their tests exclusive, cut in the first, or declare the predicate `nondet`",
-                Cause::Branches => "make it a conditional with `->`, or declare the predicate `nondet`",
+                Cause::Branches | Cause::SoftCut => {
+                    "make it a conditional with `->`, or declare the predicate `nondet`"
+                }
                 Cause::Calls(_) => "wrap the call in `once/1`, or declare the predicate `nondet`",
             })
         }
@@ -62,8 +64,10 @@ pub(super) fn objection(
         (None, _) => unproved("it is not compiled"),
     };
     error.message = format!("`{indicator}` is declared {}, but {}", declaration.determinism, error.message);
-    error.location.get_or_insert_with(|| (declaration.source.clone(), declaration.head));
-    Some(Diagnostic { severity: Severity::Error, code: Some("determinism"), ..error })
+    // Of two clauses, the later gives the second solution.
+    let culprit = error.labels.last().map(|label| (label.source.clone(), label.span));
+    error.location = culprit.or_else(|| Some((declaration.source.clone(), declaration.head)));
+    Some(Diagnostic { severity: Severity::Error, code: Some(super::CODE), ..error })
 }
 
 fn is_tabled(m: &Machine, plan: &Plan, id: ProcedureId) -> bool {
@@ -91,7 +95,7 @@ impl Search<'_> {
                     self.plan.analysis[id].body.by_name.clone()
                 }
                 Cause::Calls(Callee::Named(name)) if self.is_absent_constraint(name) => return None,
-                Cause::Calls(_) | Cause::Overlap(..) | Cause::Branches => return Some(here),
+                Cause::Calls(_) | Cause::Overlap(..) | Cause::Branches | Cause::SoftCut => return Some(here),
             };
             callees.into_iter().find_map(|callee| {
                 let deeper = self.procedure(callee)?;

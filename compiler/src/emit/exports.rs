@@ -1,6 +1,6 @@
 //! How Rust code outside a program's module enters its exports.
 
-use ferrolog_runtime::Machine;
+use ferrolog_runtime::{Functor, Machine};
 use proc_macro2::Ident;
 
 use super::unit::Unit;
@@ -29,6 +29,16 @@ pub struct KernelEntrance {
 
 fn given(kind: Numeric) -> Given {
     if kind == Numeric::Int { Given::Int } else { Given::Float }
+}
+
+impl Export {
+    /// Each of a program's own predicates, for calls that may give it anything.
+    pub fn everything(m: &Machine) -> Vec<Export> {
+        let predicates = crate::explain::own_predicates(m).into_iter().map(|id| m.database.predicate(id));
+        let export =
+            |module, functor: Functor| Export { module, functor, arguments: vec![Given::Any; functor.arity()] };
+        predicates.map(|predicate| export(predicate.module, predicate.functor)).collect()
+    }
 }
 
 impl Plan {

@@ -25,7 +25,7 @@ pub struct SourceFile {
     /// The module from which it was last loaded.
     pub(super) loaded_into: Option<ModuleId>,
     /// Whether its text is part of the executable, and so is never read from disk.
-    pub(crate) embedded: bool,
+    pub embedded: bool,
     /// How many times it is being read at this moment.
     pub(super) readers: usize,
     /// The end of the term that was read from it last.
@@ -86,6 +86,13 @@ impl Loader {
     pub(crate) fn embed(&mut self, id: FileId, text: &str) {
         let file = &mut self.files[id.0 as usize];
         (file.source, file.embedded) = (Some(Arc::new(Source::new(file.name.clone(), text.to_owned()))), true);
+    }
+
+    /// Makes `text` the contents of the file at `path`, whatever the disk holds.
+    pub fn add_text(&mut self, name: String, path: &Path, text: &str) -> FileId {
+        let file = self.register(name, normalise(path));
+        self.embed(file, text);
+        file
     }
 
     /// The file that `path` names, with or without the extension `.pl`.

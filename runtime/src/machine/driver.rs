@@ -299,7 +299,7 @@ impl Machine {
             return self.divert(Stop::Throw(ball));
         }
         if self.signals.is_terminated() {
-            return self.divert(Stop::Halt(1));
+            return Next(|m| m.divert(Stop::Halt(1)));
         }
         if let Some(goals) = self.take_pending() {
             self.suspend(next);

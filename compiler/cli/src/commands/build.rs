@@ -64,6 +64,11 @@ impl Build {
         }
         job.record(|recorded| {
             check_output(&output, emit, recorded)?;
+            let broken = job.broken_declarations(recorded);
+            if !broken.is_empty() {
+                broken.iter().for_each(report);
+                return Err(Diagnostic::error("the program does not keep its declarations"));
+            }
             level.and_then(|_| recorded.deferral()).inspect(report);
             if recorded.machine.loader.errors > 0 {
                 report(&Diagnostic::note("the executable will report these errors again when it starts"));

@@ -1,0 +1,141 @@
+//! Loading and compiling a program, as `ferrolog build` does.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use ferrolog_compiler::check::Checker;
+use ferrolog_compiler::declarations::{self, Declaration};
+use ferrolog_compiler::{Compiled, Export, Level, Plan, Roots};
+use ferrolog_runtime::load::FileId;
+use ferrolog_runtime::load::record::Recording;
+use ferrolog_runtime::reader::{Diagnostic, Severity};
+use ferrolog_runtime::{Machine, Options, Stop};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{format_ident, quote};
+
+use crate::functions::Function;
+use crate::input::{Header, Input};
+
+const STACK_BUDGET: usize = 1 << 20;
+
+/// The items that an invocation stands for.
+pub(crate) fn expand(input: &Input) -> TokenStream {
+    let machine = Machine::new(&Options { stack_budget: STACK_BUDGET, ..Options::default() });
+    let machine = machine.map_err(|error| syn::Error::new(Span::call_site(), error));
+    let items = machine.and_then(|mut m| input.register(&mut m).map(|file| items(input, &mut m, file)));
+    items.unwrap_or_else(syn::Error::into_compile_error)
+}
+
+fn items(input: &Input, m: &mut Machine, file: FileId) -> TokenStream {
+    let (recording, mut diagnostics) = load(m, file);
+    let (declarations, errors) = declarations::read(m, &recording);
+    diagnostics.extend(errors);
+    let mut functions = Vec::new();
+    for declaration in &declarations {
+        match Function::new(input, m, declaration, &functions) {
+            Ok(function) => functions.push(function),
+            Err(error) => diagnostics.push(error),
+        }
+    }
+    let is_sound = diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
+    let compiled = if is_sound { compile(input, m, &recording, &declarations, &functions) } else { Err(Vec::new()) };
+    // After an error the names are defined all the same, so that their uses add no errors of their own.
+    let items = compiled.unwrap_or_else(|errors| {
+        diagnostics.extend(errors);
+        let program = named(input, &quote!(::ferrolog::__private::prelude::Program::EMPTY));
+        functions.iter().map(Function::placeholder).chain(program).collect()
+    });
+    let (reports, files) = (diagnostics.iter().map(|diagnostic| input.report(diagnostic)), dependencies(m));
+    quote!(#(#reports)* #(const _: &[u8] = ::core::include_bytes!(#files);)* #items)
+}
+
+/// Loads the program without running it.
+fn load(m: &mut Machine, file: FileId) -> (Recording, Vec<Diagnostic>) {
+    // These streams may be an editor's line to the process that runs the macro.
+    m.streams.set_standard_input(Box::new(std::io::empty()));
+    m.streams.set_standard_output(Box::new(std::io::sink()));
+    m.loader.withheld = Some(Vec::new());
+    m.start_recording();
+    let stopped = Checker::load(m, &[file]).err().map(|stop| match stop {
+        Stop::Throw(ball) | Stop::Call(ball) => Diagnostic::error(m.describe_exception(ball)),
+        Stop::Halt(_) => Diagnostic::error("the program halted while it was being read"),
+    });
+    let recording = m.finish_recording();
+    let unread = recording.deferred_from.filter(|_| recording.left_unread).map(|place| {
+        let error = Diagnostic::error("this could change how the rest is read, which then cannot be compiled");
+        m.loader.locate(error.with_hint("move it to the end, or into `initialization/1`"), Some(place))
+    });
+    let reported = m.loader.withheld.take().into_iter().flatten().filter_map(sharpened);
+    (recording, reported.chain(stopped).chain(unread).collect())
+}
+
+/// A call of nothing is an error in Rust, unless it is of the solver, which only the running program has.
+fn sharpened(diagnostic: Diagnostic) -> Option<Diagnostic> {
+    match &diagnostic.location {
+        _ if diagnostic.code != Some("undefined") => Some(diagnostic),
+        Some((source, goal)) if declarations::is_in_solver(&source.text[goal.start..]) => None,
+        _ => {
+            let hint = diagnostic.hint.as_deref().unwrap_or("if an engine is to supply it, declare it `dynamic`");
+            Some(Diagnostic { severity: Severity::Error, hint: Some(hint.to_owned()), ..diagnostic })
+        }
+    }
+}
+
+/// The program's module and its functions, or else an error for each declaration that it does not keep.
+fn compile(
+    input: &Input,
+    m: &mut Machine,
+    recording: &Recording,
+    declarations: &[Declaration],
+    functions: &[Function<'_>],
+) -> Result<TokenStream, Vec<Diagnostic>> {
+    let mut exports: Vec<Export> = declarations.iter().map(Declaration::export).collect();
+    // An engine may call any predicate in any mode.
+    exports.extend(input.header.iter().flat_map(|_| Export::everything(m)));
+    let plan = Plan::new(m, recording, &Roots::Predicates(exports.clone()), Level::Direct);
+    let errors = declarations::verify(m, &plan, declarations);
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    let Compiled { items, image } = plan.emit(m, recording);
+    let (name, image) = (module_name(input, &image, functions), Literal::byte_string(&image));
+    let definitions = functions.iter().zip(plan.entrances(m, &exports));
+    let definitions = definitions.map(|(function, entrance)| function.definition(&name, entrance.as_ref()));
+    let program = named(input, &quote!(#name::PROGRAM));
+    Ok(quote! {
+        #[doc(hidden)]
+        #[allow(unused, nonstandard_style, unconditional_recursion, irrefutable_let_patterns, unreachable_pub)]
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+        mod #name {
+            use ::ferrolog::__private::prelude::*;
+
+            #items
+
+            const IMAGE: &[u8] = #image;
+        }
+
+        #program
+        #(#definitions)*
+    })
+}
+
+/// The files that have been read from disk. Cargo watches those that a crate includes.
+fn dependencies(m: &Machine) -> Vec<String> {
+    let read = m.loader.files().map(|(_, file)| file).filter(|file| file.source.is_some() && !file.embedded);
+    read.filter_map(|file| file.path.to_str().map(str::to_owned)).collect()
+}
+
+/// A name that no other invocation in the same module gives its own.
+fn module_name(input: &Input, image: &[u8], functions: &[Function<'_>]) -> Ident {
+    let names = functions.iter().map(|function| &function.name).chain(input.header.iter().map(|header| &header.name));
+    let mut hasher = DefaultHasher::new();
+    (names.collect::<Vec<_>>(), image).hash(&mut hasher);
+    format_ident!("__prolog_{:016x}", hasher.finish())
+}
+
+/// The static that the header asks for, if there is one.
+fn named(input: &Input, program: &TokenStream) -> Option<TokenStream> {
+    let Header { attributes, visibility, name } = input.header.as_ref()?;
+    Some(
+        quote!(#(#attributes)* #visibility static #name: ::ferrolog::Program = ::ferrolog::__private::program(&#program);),
+    )
+}

@@ -1,0 +1,287 @@
+//! Rust values as terms, and back.
+
+use crate::{Atom, BigInt, Error, Term};
+
+/// The Rust stack that must be left for one more level of a derived conversion.
+const STACK_RESERVE: usize = 48 << 10;
+
+/// A value that Prolog can be given.
+///
+/// | Rust | Prolog |
+/// | --- | --- |
+/// | integers, [`BigInt`], `f64` | numbers |
+/// | `bool` | `true`, `false` |
+/// | `char`, [`Atom`] | atoms |
+/// | `str`, `String` | strings |
+/// | slices, arrays, `Vec` | lists |
+/// | `Option` | `none`, `some(X)` |
+/// | `()`, `(A, B)`, `(A, B, C)` and so on | `[]`, `A-B`, `A-B-C` |
+/// | a struct or an enum with the [derive](macro@crate::ToTerm) | compound terms and atoms |
+pub trait ToTerm {
+    /// The term.
+    fn to_term(&self) -> Term;
+
+    /// How many output arguments it fills as the result of a closure.
+    #[doc(hidden)]
+    fn output_count() -> usize
+    where
+        Self: Sized,
+    {
+        1
+    }
+
+    /// Those arguments.
+    #[doc(hidden)]
+    fn to_outputs(&self) -> Vec<Term> {
+        vec![self.to_term()]
+    }
+}
+
+/// A value that can be read from a term, as in the table of [`ToTerm`].
+///
+/// A `String` is read from an atom too. No number is ever rounded or wrapped.
+pub trait FromTerm: Sized {
+    /// The value, or else an [`Error::mismatch`].
+    fn from_term(term: &Term) -> Result<Self, Error>;
+}
+
+/// The name and arguments of a term, for a derived [`FromTerm`], which may be about to call itself.
+pub fn parts_within_stack(term: &Term) -> Result<Option<(&str, &[Term])>, Error> {
+    if ferrolog_runtime::machine::stack_room() < STACK_RESERVE {
+        return Err(Error::standard("resource_error", "rust_stack", "a term is too deep for this thread's stack"));
+    }
+    Ok(term.parts())
+}
+
+impl ToTerm for Term {
+    fn to_term(&self) -> Term {
+        self.clone()
+    }
+}
+
+impl FromTerm for Term {
+    fn from_term(term: &Term) -> Result<Term, Error> {
+        Ok(term.clone())
+    }
+}
+
+macro_rules! integers {
+    ($($integer:ident)*) => {$(
+        impl ToTerm for $integer {
+            fn to_term(&self) -> Term {
+                BigInt::from(*self).to_term()
+            }
+        }
+
+        impl FromTerm for $integer {
+            fn from_term(term: &Term) -> Result<$integer, Error> {
+                let value = BigInt::from_term(term)?;
+                value.try_into().map_err(|_| Error::mismatch(stringify!($integer), term))
+            }
+        }
+    )*};
+}
+
+integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+impl ToTerm for BigInt {
+    fn to_term(&self) -> Term {
+        i64::try_from(self).map_or_else(|_| Term::BigInt(self.clone()), Term::Int)
+    }
+}
+
+impl FromTerm for BigInt {
+    fn from_term(term: &Term) -> Result<BigInt, Error> {
+        match term {
+            Term::Int(value) => Ok((*value).into()),
+            Term::BigInt(value) => Ok(value.clone()),
+            _ => Err(Error::mismatch("integer", term)),
+        }
+    }
+}
+
+impl ToTerm for f64 {
+    fn to_term(&self) -> Term {
+        Term::Float(*self)
+    }
+}
+
+/// An integer will do if a float is exactly equal to it, since `4 / 2` is `2`.
+impl FromTerm for f64 {
+    fn from_term(term: &Term) -> Result<f64, Error> {
+        match *term {
+            Term::Float(value) => Ok(value),
+            Term::Int(value) if value as f64 as i128 == i128::from(value) => Ok(value as f64),
+            _ => Err(Error::mismatch("float", term)),
+        }
+    }
+}
+
+impl ToTerm for bool {
+    fn to_term(&self) -> Term {
+        Term::atom(if *self { "true" } else { "false" })
+    }
+}
+
+impl FromTerm for bool {
+    fn from_term(term: &Term) -> Result<bool, Error> {
+        match term.parts() {
+            Some((name @ ("true" | "false"), [])) => Ok(name == "true"),
+            _ => Err(Error::mismatch("bool", term)),
+        }
+    }
+}
+
+impl ToTerm for char {
+    fn to_term(&self) -> Term {
+        Term::atom(self.to_string())
+    }
+}
+
+impl FromTerm for char {
+    fn from_term(term: &Term) -> Result<char, Error> {
+        let name = Atom::from_term(term).ok();
+        name.and_then(|name| name.parse().ok()).ok_or_else(|| Error::mismatch("character", term))
+    }
+}
+
+impl ToTerm for Atom {
+    fn to_term(&self) -> Term {
+        Term::Atom(self.clone())
+    }
+}
+
+impl FromTerm for Atom {
+    fn from_term(term: &Term) -> Result<Atom, Error> {
+        if let Term::Atom(name) = term { Ok(name.clone()) } else { Err(Error::mismatch("atom", term)) }
+    }
+}
+
+impl ToTerm for str {
+    fn to_term(&self) -> Term {
+        Term::String(self.to_owned())
+    }
+}
+
+impl ToTerm for String {
+    fn to_term(&self) -> Term {
+        self.as_str().to_term()
+    }
+}
+
+impl FromTerm for String {
+    fn from_term(term: &Term) -> Result<String, Error> {
+        match term {
+            Term::String(text) => Ok(text.clone()),
+            Term::Atom(name) => Ok(name.to_string()),
+            _ => Err(Error::mismatch("string", term)),
+        }
+    }
+}
+
+impl<T: ToTerm + ?Sized> ToTerm for &T {
+    fn to_term(&self) -> Term {
+        (**self).to_term()
+    }
+}
+
+impl<T: ToTerm + ?Sized> ToTerm for Box<T> {
+    fn to_term(&self) -> Term {
+        (**self).to_term()
+    }
+}
+
+impl<T: FromTerm> FromTerm for Box<T> {
+    fn from_term(term: &Term) -> Result<Box<T>, Error> {
+        T::from_term(term).map(Box::new)
+    }
+}
+
+impl<T: ToTerm> ToTerm for [T] {
+    fn to_term(&self) -> Term {
+        Term::list(self)
+    }
+}
+
+impl<T: ToTerm, const N: usize> ToTerm for [T; N] {
+    fn to_term(&self) -> Term {
+        Term::list(self)
+    }
+}
+
+impl<T: ToTerm> ToTerm for Vec<T> {
+    fn to_term(&self) -> Term {
+        Term::list(self)
+    }
+}
+
+impl<T: FromTerm> FromTerm for Vec<T> {
+    fn from_term(term: &Term) -> Result<Vec<T>, Error> {
+        term.items().ok_or_else(|| Error::mismatch("list", term))?.into_iter().map(T::from_term).collect()
+    }
+}
+
+impl<T: ToTerm> ToTerm for Option<T> {
+    fn to_term(&self) -> Term {
+        self.as_ref().map_or_else(|| Term::atom("none"), |value| Term::compound("some", [value.to_term()]))
+    }
+}
+
+impl<T: FromTerm> FromTerm for Option<T> {
+    fn from_term(term: &Term) -> Result<Option<T>, Error> {
+        match term.parts() {
+            Some(("none", [])) => Ok(None),
+            Some(("some", [value])) => T::from_term(value).map(Some),
+            _ => Err(Error::mismatch("option", term)),
+        }
+    }
+}
+
+/// The `N` operands of `A-B-...`.
+fn operands<const N: usize>(mut term: &Term) -> Result<[&Term; N], Error> {
+    let mut operands = [term; N];
+    for position in (1..N).rev() {
+        let Some(("-", [left, right])) = term.parts() else { return Err(Error::mismatch("pair", term)) };
+        (term, operands[0], operands[position]) = (left, left, right);
+    }
+    Ok(operands)
+}
+
+macro_rules! tuples {
+    ($($count:literal: ($($part:ident $position:tt),*);)*) => {$(
+        impl<$($part: ToTerm),*> ToTerm for ($($part,)*) {
+            fn to_term(&self) -> Term {
+                let joined = self.to_outputs().into_iter().reduce(|left, right| Term::compound("-", [left, right]));
+                joined.unwrap_or_else(|| Term::atom("[]"))
+            }
+
+            fn output_count() -> usize {
+                $count
+            }
+
+            fn to_outputs(&self) -> Vec<Term> {
+                vec![$(self.$position.to_term()),*]
+            }
+        }
+
+        tuples!(@from $count $($part $position)*);
+    )*};
+    (@from $count:literal) => {};
+    (@from $count:literal $($part:ident $position:tt)+) => {
+        impl<$($part: FromTerm),*> FromTerm for ($($part,)*) {
+            fn from_term(term: &Term) -> Result<Self, Error> {
+                let operands = operands::<$count>(term)?;
+                Ok(($($part::from_term(operands[$position])?,)*))
+            }
+        }
+    };
+}
+
+tuples! {
+    0: ();
+    2: (A 0, B 1);
+    3: (A 0, B 1, C 2);
+    4: (A 0, B 1, C 2, D 3);
+    5: (A 0, B 1, C 2, D 3, E 4);
+    6: (A 0, B 1, C 2, D 3, E 4, F 5);
+}

@@ -1,0 +1,165 @@
+//! The one error type.
+
+use std::fmt;
+
+use ferrolog_runtime::machine::Outcome;
+use ferrolog_runtime::{Machine, Stop};
+
+use crate::transfer::Reader;
+use crate::{Term, ToTerm};
+
+/// How much of a term a message shows.
+const DEPTH: usize = 10;
+
+/// Why a call has no proper result.
+///
+/// ```
+/// ferrolog::prolog! {
+///     :- pred ratio(int::in, int::in, int::out) is det.
+///     ratio(A, B, R) :- R is A div B.
+/// }
+///
+/// let error = ratio(1, 0).unwrap_err();
+/// assert!(error.to_string().ends_with("division by zero"));
+/// assert!(error.term().is_some_and(|ball| ball.to_string().starts_with("error(evaluation_error(zero_divisor),")));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    /// What it means, unless that follows from its kind.
+    message: Option<String>,
+}
+
+/// The kinds of [`Error`].
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// Nothing caught this exception. Running out of memory is one: `error(resource_error(memory), _)`.
+    Exception(Term),
+    /// A term does not fit its Rust type.
+    Mismatch {
+        /// The name of the type.
+        expected: &'static str,
+        /// The term.
+        found: Term,
+    },
+    /// A predicate that is declared `det` or `multi` has failed.
+    Failed,
+    /// Prolog text is wrong: a query, a name of a variable, or a program that is being loaded.
+    Source,
+    /// The program has called `halt/1` with this status.
+    Halted(i32),
+    /// The engine's time limit is passed.
+    TimedOut,
+    /// A [`Canceller`](crate::Canceller) has stopped the work.
+    Cancelled,
+    /// The system has refused what an engine needs, or a panic has left the engine unusable.
+    Unavailable,
+}
+
+/// Errors are equal when their kinds are.
+impl PartialEq for Error {
+    fn eq(&self, other: &Error) -> bool {
+        self.kind() == other.kind()
+    }
+}
+
+impl Eq for Error {}
+
+impl Error {
+    /// An exception. Returned by a closure, it is thrown as `ball`.
+    pub fn exception(ball: impl ToTerm) -> Error {
+        ErrorKind::Exception(ball.to_term()).into()
+    }
+
+    /// The error of a [`FromTerm`](crate::FromTerm) that has found something else than a term of its type. Returned by
+    /// a closure, it is thrown as a type error.
+    pub fn mismatch(expected: &'static str, found: &Term) -> Error {
+        ErrorKind::Mismatch { expected, found: found.clone() }.into()
+    }
+
+    /// What kind of error it is.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.0.kind
+    }
+
+    /// The term that was thrown, if this is an exception.
+    pub fn term(&self) -> Option<&Term> {
+        if let ErrorKind::Exception(ball) = self.kind() { Some(ball) } else { None }
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Error {
+        Error(Details { kind, message: Some(message.to_string()) }.into())
+    }
+
+    /// The exception `error(class(what), _)`.
+    pub(crate) fn standard(class: &str, what: &str, message: &str) -> Error {
+        let ball = Term::compound("error", [Term::compound(class, [Term::atom(what)]), Term::variable()]);
+        Error::new(ErrorKind::Exception(ball), message)
+    }
+
+    #[cold]
+    pub(crate) fn of_stop(m: &mut Machine, stop: Stop) -> Error {
+        match stop {
+            Stop::Halt(status) => ErrorKind::Halted(status).into(),
+            Stop::Throw(ball) | Stop::Call(ball) => match Reader::new(m).term(ball) {
+                Ok(copy) => Error::new(ErrorKind::Exception(copy), m.describe_exception(ball)),
+                Err(cyclic) => cyclic,
+            },
+        }
+    }
+
+    /// Whether a query has succeeded, or else its error.
+    #[inline]
+    pub(crate) fn unless_solved(m: &mut Machine, outcome: Outcome) -> Result<bool, Error> {
+        let stop = match outcome {
+            Outcome::Succeeded => return Ok(true),
+            Outcome::Failed => return Ok(false),
+            Outcome::Raised(ball) => Stop::Throw(m.load(&ball)),
+            Outcome::Halted(status) => Stop::Halt(status),
+        };
+        Err(Error::of_stop(m, stop))
+    }
+
+    /// What Prolog sees of it.
+    pub(crate) fn ball(&self) -> Term {
+        let formal = match self.kind() {
+            ErrorKind::Exception(ball) => return ball.clone(),
+            ErrorKind::Mismatch { found: Term::Variable(_), .. } => Term::atom("instantiation_error"),
+            ErrorKind::Mismatch { expected, found } => {
+                Term::compound("type_error", [Term::atom(*expected), found.clone()])
+            }
+            _ => Term::compound("system_error", [Term::String(self.to_string())]),
+        };
+        Term::compound("error", [formal, Term::variable()])
+    }
+}
+
+impl From<ErrorKind> for Error {
+    fn from(kind: ErrorKind) -> Error {
+        Error(Details { kind, message: None }.into())
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.0.message, self.kind()) {
+            (Some(message), _) => f.write_str(message),
+            (None, ErrorKind::Exception(ball)) => write!(f, "unhandled exception: {}", ball.text(DEPTH)),
+            (None, ErrorKind::Mismatch { expected, found }) => {
+                write!(f, "expected a term of type {expected}, but found {}", found.text(DEPTH))
+            }
+            (None, ErrorKind::Failed) => f.write_str("the goal failed"),
+            (None, ErrorKind::Source) => f.write_str("the Prolog text is wrong"),
+            (None, ErrorKind::Halted(status)) => write!(f, "the program halted with status {status}"),
+            (None, ErrorKind::TimedOut) => f.write_str("the time limit is passed"),
+            (None, ErrorKind::Cancelled) => f.write_str("the work was cancelled"),
+            (None, ErrorKind::Unavailable) => f.write_str("no engine is available"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,170 @@
+//! A machine, and the one piece of work that it may be doing for Rust code.
+//!
+//! This is where the runtime's rules are kept. Work begins on a clean heap, may open one query, and ends by undoing
+//! both. Work that was never ended, because its iterator was leaked, ends when the next begins. A machine that a panic
+//! has passed through is never run again.
+
+use ferrolog_runtime::database::ModuleId;
+use ferrolog_runtime::machine::{Checkpoint, Outcome, Query};
+use ferrolog_runtime::reader::Severity;
+use ferrolog_runtime::stream::StreamId;
+use ferrolog_runtime::{Fallible, Machine, Options, Term as Raw, native};
+
+use crate::transfer::Reader;
+use crate::{Error, ErrorKind};
+
+/// The Rust stack that compiled code may use before it moves its work to the heap.
+pub(crate) const STACK_BUDGET: usize = 32 << 10;
+/// The cells that finished work may leave on the heap before they are first collected.
+const LEFTOVER_CELLS: usize = 1 << 14;
+
+pub(crate) struct Session {
+    m: Box<Machine>,
+    pub(crate) program: &'static native::Program,
+    /// The state before the work at hand.
+    start: Option<Checkpoint>,
+    query: Option<Query>,
+    /// The terms in which the query's answers are found.
+    pub(crate) results: Vec<Raw>,
+    has_halted: bool,
+    /// Still set after a panic in the machine.
+    is_running: bool,
+    collect_at: usize,
+}
+
+impl Session {
+    /// A session whose program is not loaded yet.
+    pub(crate) fn new(program: &'static native::Program, memory_limit: Option<usize>) -> Result<Session, Error> {
+        let options = Options { stack_budget: STACK_BUDGET, ..Options::default() }.with_environment();
+        let mut options = options.map_err(|complaint| Error::new(ErrorKind::Unavailable, complaint))?;
+        options.memory_limit = memory_limit.unwrap_or(options.memory_limit);
+        let m = Machine::with_program(&options, program).map_err(|error| Error::new(ErrorKind::Unavailable, error))?;
+        Ok(Session {
+            m,
+            program,
+            start: None,
+            query: None,
+            results: Vec::new(),
+            has_halted: false,
+            is_running: false,
+            collect_at: LEFTOVER_CELLS,
+        })
+    }
+
+    pub(crate) fn is_poisoned(&self) -> bool {
+        self.is_running
+    }
+
+    pub(crate) fn is_at_work(&self) -> bool {
+        self.start.is_some()
+    }
+
+    /// The machine. Terms may be made in it only during a piece of work.
+    pub(crate) fn machine(&mut self) -> &mut Machine {
+        &mut self.m
+    }
+
+    /// Runs Prolog, and passes on its output.
+    #[inline]
+    fn run<T>(&mut self, work: impl FnOnce(&mut Machine) -> Result<T, Error>) -> Result<T, Error> {
+        if std::mem::replace(&mut self.is_running, true) {
+            return Err(poisoned());
+        }
+        let result = work(&mut self.m);
+        let flushed = self.m.streams.output(StreamId::OUTPUT).map_or(Ok(()), |output| output.flush());
+        self.is_running = false;
+        let value = result?;
+        flushed.map_err(|error| Error::standard("system_error", "output", &format!("cannot write output: {error}")))?;
+        Ok(value)
+    }
+
+    /// Begins a piece of work. The terms made from now on are valid until it ends.
+    #[inline]
+    pub(crate) fn begin(&mut self) -> Result<&mut Machine, Error> {
+        if self.is_poisoned() {
+            return Err(poisoned());
+        }
+        self.end()?;
+        self.start = Some(self.m.checkpoint());
+        Ok(&mut self.m)
+    }
+
+    #[inline]
+    pub(crate) fn open(&mut self, goal: Raw, module: ModuleId) -> Result<(), Error> {
+        debug_assert!(self.start.is_some() && self.query.is_none());
+        self.query = Some(self.m.open_query(goal, module).map_err(|stop| Error::of_stop(&mut self.m, stop))?);
+        self.m.allow_reclaiming();
+        Ok(())
+    }
+
+    /// Finds the next solution of the open query.
+    #[inline]
+    pub(crate) fn solve(&mut self) -> Result<bool, Error> {
+        let Some(mut query) = self.query.take() else { return Ok(false) };
+        let mut has_halted = false;
+        let solved = self.run(|m| {
+            let outcome = m.next_solution(&mut query);
+            has_halted = matches!(outcome, Outcome::Halted(_));
+            Error::unless_solved(m, outcome)
+        });
+        self.query = Some(query);
+        self.has_halted |= has_halted;
+        solved
+    }
+
+    /// Reads the solution at which the query stands.
+    #[inline]
+    pub(crate) fn read<T>(&self, get: impl FnOnce(&mut Reader<'_>, &[Raw]) -> Result<T, Error>) -> Result<T, Error> {
+        get(&mut Reader::new(&self.m), &self.results)
+    }
+
+    /// Ends the work at hand, if there is any. The error is that of a cleanup handler.
+    #[inline]
+    pub(crate) fn end(&mut self) -> Result<(), Error> {
+        let Some(start) = self.start.take() else { return Ok(()) };
+        let (query, has_halted) = (self.query.take(), std::mem::take(&mut self.has_halted));
+        self.results.clear();
+        let closed = self.run(|m| {
+            let close = |query| if has_halted { m.close_halted_query(query) } else { m.close_query(query, false) };
+            let result = query.and_then(close).map_or(Ok(true), |trouble| Error::unless_solved(m, trouble));
+            m.roll_back(start);
+            result
+        });
+        if self.m.heap_cells() > self.collect_at {
+            self.run(|m| {
+                m.collect_between_queries();
+                Ok(())
+            })?;
+            self.collect_at = LEFTOVER_CELLS.max(2 * self.m.heap_cells());
+        }
+        closed.map(drop)
+    }
+
+    /// Loads text as the work at hand. Its errors are returned together, and its warnings are shown.
+    pub(crate) fn load(&mut self, load: impl FnOnce(&mut Machine) -> Fallible<()>) -> Result<(), Error> {
+        self.run(|m| {
+            m.loader.withheld = Some(Vec::new());
+            let loaded = load(m);
+            let has_errors = std::mem::take(&mut m.loader.errors) + std::mem::take(&mut m.loader.syntax_errors) > 0;
+            let mut errors = Vec::new();
+            for diagnostic in m.loader.withheld.take().unwrap_or_default() {
+                match diagnostic.severity {
+                    Severity::Error if has_errors => errors.push(diagnostic.to_string()),
+                    _ => m.report(&diagnostic),
+                }
+            }
+            loaded.map_err(|stop| Error::of_stop(m, stop))?;
+            if has_errors { Err(Error::new(ErrorKind::Source, errors.join("\n"))) } else { Ok(()) }
+        })
+    }
+
+    /// Loads the compiled program as the work at hand.
+    pub(crate) fn load_program(&mut self) -> Result<(), Error> {
+        if self.program.image.is_empty() { Ok(()) } else { self.load(Machine::load_image) }
+    }
+}
+
+#[cold]
+fn poisoned() -> Error {
+    Error::new(ErrorKind::Unavailable, "a panic has left the engine unusable")
+}

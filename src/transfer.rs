@@ -1,0 +1,228 @@
+//! Copying values onto a machine's heap and off it.
+//!
+//! A `Raw` term is valid only in the machine that made it, and only until the work at hand ends. None reaches a user:
+//! they pass between this module and the code that the macros generate.
+
+use ferrolog_runtime::number::Number;
+use ferrolog_runtime::reader::{Diagnostic, Source, read_term};
+use ferrolog_runtime::term::View;
+use ferrolog_runtime::text::Form;
+use ferrolog_runtime::{Functor, Machine, Term as Raw};
+use rustc_hash::FxHashMap;
+
+use crate::{Atom, Error, ErrorKind, FromTerm, Term, ToTerm, Variable};
+
+/// Puts the values of one call on the heap.
+pub struct Writer<'m> {
+    pub(crate) m: &'m mut Machine,
+    variables: FxHashMap<Variable, Raw>,
+}
+
+/// A step of a copy that needs no recursion.
+enum Task<Whole, Part> {
+    Copy(Whole),
+    /// Joins the newest copies as the arguments of this.
+    Join(Part),
+}
+
+#[allow(missing_docs, reason = "each method makes a term of the type that it is named after")]
+impl<'m> Writer<'m> {
+    #[inline]
+    pub(crate) fn new(m: &'m mut Machine) -> Writer<'m> {
+        Writer { m, variables: FxHashMap::default() }
+    }
+
+    #[inline]
+    fn reserve(&mut self, cells: usize) -> Result<(), Error> {
+        // Putting the error in words must not take more room.
+        let exhausted = |_| Error::standard("resource_error", "memory", "a value is larger than the memory limit");
+        self.m.ensure_room(cells).map_err(exhausted)
+    }
+
+    #[inline]
+    pub fn output(&mut self) -> Raw {
+        self.m.new_var()
+    }
+
+    #[inline]
+    pub fn int(&mut self, value: i64) -> Result<Raw, Error> {
+        Raw::small_int(value).map_or_else(|| self.number(&Number::Int(value), 0), Ok)
+    }
+
+    #[inline]
+    pub fn float(&mut self, value: f64) -> Result<Raw, Error> {
+        self.number(&Number::Float(value), 0)
+    }
+
+    fn number(&mut self, number: &Number, digits: usize) -> Result<Raw, Error> {
+        self.reserve(2 + digits)?;
+        Ok(self.m.number(number))
+    }
+
+    pub fn text(&mut self, text: &str, form: Form) -> Result<Raw, Error> {
+        self.m.text_as(text, form).map_err(|stop| Error::of_stop(self.m, stop))
+    }
+
+    pub fn list<T>(&mut self, items: &[T], put: impl Fn(&mut Self, &T) -> Result<Raw, Error>) -> Result<Raw, Error> {
+        self.reserve(2 * items.len())?;
+        items.iter().try_rfold(Raw::NIL, |tail, item| {
+            let head = put(self, item)?;
+            self.reserve(2)?;
+            Ok(self.m.cons(head, tail))
+        })
+    }
+
+    pub fn pair(&mut self, parts: [Raw; 2]) -> Result<Raw, Error> {
+        self.compound("-", &parts)
+    }
+
+    pub(crate) fn compound(&mut self, name: &str, arguments: &[Raw]) -> Result<Raw, Error> {
+        if arguments.len() > Functor::MAX_ARITY {
+            return Err(Error::standard("representation_error", "max_arity", "a term has too many arguments"));
+        }
+        self.reserve(1 + arguments.len())?;
+        let name = self.m.atoms.intern(name);
+        Ok(self.m.compound(name, arguments))
+    }
+
+    pub fn value<T: ToTerm + ?Sized>(&mut self, value: &T) -> Result<Raw, Error> {
+        self.term(&value.to_term())
+    }
+
+    pub(crate) fn term(&mut self, term: &Term) -> Result<Raw, Error> {
+        let (mut tasks, mut copies, mut shared) = (vec![Task::Copy(term)], Vec::new(), FxHashMap::default());
+        while let Some(task) = tasks.pop() {
+            let copy = match task {
+                Task::Copy(Term::Variable(variable)) => {
+                    self.reserve(1)?;
+                    *self.variables.entry(*variable).or_insert_with(|| self.m.new_var())
+                }
+                Task::Copy(Term::Atom(name)) => self.m.atom(name),
+                Task::Copy(Term::Int(value)) => self.int(*value)?,
+                Task::Copy(Term::BigInt(value)) => self.number(&value.clone().into(), value.as_sign_words().1.len())?,
+                Task::Copy(Term::Float(value)) => self.float(*value)?,
+                Task::Copy(Term::String(text)) => self.text(text, Form::String)?,
+                Task::Copy(Term::Compound(compound)) => {
+                    let Some(&copy) = compound.shared_identity().and_then(|identity| shared.get(&identity)) else {
+                        tasks.push(Task::Join(compound));
+                        tasks.extend(compound.arguments().iter().rev().map(Task::Copy));
+                        continue;
+                    };
+                    copy
+                }
+                Task::Join(compound) => {
+                    let first = copies.len() - compound.arguments().len();
+                    let copy = self.compound(compound.name(), &copies[first..])?;
+                    copies.truncate(first);
+                    shared.extend(compound.shared_identity().map(|identity| (identity, copy)));
+                    copy
+                }
+            };
+            copies.push(copy);
+        }
+        Ok(copies[0])
+    }
+
+    /// The term that a text spells, and its named variables.
+    pub(crate) fn parse<'t>(&mut self, text: &'t str) -> Result<(Raw, Vec<(&'t str, Raw)>), Error> {
+        let parsed = read_term(text, &self.m.operators, self.m.flags.syntax).map_err(|error| {
+            Error::new(ErrorKind::Source, Diagnostic::syntax(Source::new("the text", text).into(), &error))
+        })?;
+        let (term, variables) = self.m.term_of(&parsed).map_err(|stop| Error::of_stop(self.m, stop))?;
+        let named = parsed.variables.iter().map(|variable| variable.name).zip(variables);
+        Ok((term, named.filter(|(name, _)| *name != "_").collect()))
+    }
+}
+
+/// Takes the values of one answer off the heap.
+pub struct Reader<'m> {
+    m: &'m Machine,
+    variables: FxHashMap<Raw, Term>,
+}
+
+#[allow(missing_docs, reason = "each method reads a term of the type that it is named after")]
+impl<'m> Reader<'m> {
+    #[inline]
+    pub(crate) fn new(m: &'m Machine) -> Reader<'m> {
+        Reader { m, variables: FxHashMap::default() }
+    }
+
+    #[cold]
+    fn mismatch(&mut self, expected: &'static str, found: Raw) -> Error {
+        self.term(found).map_or_else(|cyclic| cyclic, |found| Error::mismatch(expected, &found))
+    }
+
+    #[inline]
+    pub fn int(&mut self, term: Raw) -> Result<i64, Error> {
+        term.deref().as_small_int().map_or_else(|| self.value(term), Ok)
+    }
+
+    #[inline]
+    pub fn float(&mut self, term: Raw) -> Result<f64, Error> {
+        term.deref().as_float().map_or_else(|| self.value(term), Ok)
+    }
+
+    pub fn text(&mut self, term: Raw, form: Form) -> Result<String, Error> {
+        match form {
+            Form::Atom | Form::String => self.value(term),
+            Form::Codes | Form::Chars => self.m.list_text(term.deref()).ok_or_else(|| self.mismatch("text", term)),
+        }
+    }
+
+    pub fn list<T>(&mut self, term: Raw, get: impl Fn(&mut Self, Raw) -> Result<T, Error>) -> Result<Vec<T>, Error> {
+        let items = term.deref().as_list().ok_or_else(|| self.mismatch("list", term))?;
+        let mut values = Vec::with_capacity(items.len());
+        for item in items {
+            values.push(get(self, item)?);
+        }
+        Ok(values)
+    }
+
+    pub fn pair(&mut self, term: Raw) -> Result<[Raw; 2], Error> {
+        term.deref().as_struct(ferrolog_runtime::term::names::MINUS).ok_or_else(|| self.mismatch("pair", term))
+    }
+
+    pub fn value<T: FromTerm>(&mut self, term: Raw) -> Result<T, Error> {
+        T::from_term(&self.term(term)?)
+    }
+
+    /// A tree has no more compounds than the heap has cells. Past that many, the copy has met a cycle or much sharing,
+    /// and starts to remember which compounds it has begun and finished.
+    pub(crate) fn term(&mut self, term: Raw) -> Result<Term, Error> {
+        let (mut tasks, mut copies) = (vec![Task::Copy(term)], Vec::new());
+        let (mut budget, mut seen) = (self.m.heap_cells(), FxHashMap::<Raw, Option<Term>>::default());
+        while let Some(task) = tasks.pop() {
+            let copy = match task {
+                Task::Copy(term) => match term.view() {
+                    View::Var(var) => self.variables.entry(var).or_insert_with(Term::variable).clone(),
+                    View::Atom(name) => Term::Atom(Atom(self.m.atoms.shared_name(name))),
+                    View::Number(Number::Int(value)) => Term::Int(value),
+                    View::Number(Number::Big(value)) => Term::BigInt(*value),
+                    View::Number(Number::Float(value)) => Term::Float(value),
+                    View::String(text) => Term::String(text.to_owned()),
+                    View::Compound(compound) => match seen.get(&term.deref()) {
+                        Some(Some(copy)) => copy.clone(),
+                        Some(None) => {
+                            return Err(Error::standard("representation_error", "acyclic_term", "a term is cyclic"));
+                        }
+                        None => {
+                            budget = budget.saturating_sub(1);
+                            seen.extend((budget == 0).then_some((term.deref(), None)));
+                            tasks.push(Task::Join((term.deref(), compound.functor())));
+                            tasks.extend(compound.arguments().rev().map(Task::Copy));
+                            continue;
+                        }
+                    },
+                },
+                Task::Join((term, functor)) => {
+                    let name = Atom(self.m.atoms.shared_name(functor.name()));
+                    let copy = Term::compound(name, copies.drain(copies.len() - functor.arity()..));
+                    seen.extend((budget == 0).then(|| (term, Some(copy.clone()))));
+                    copy
+                }
+            };
+            copies.push(copy);
+        }
+        Ok(copies.swap_remove(0))
+    }
+}

@@ -1,0 +1,64 @@
+//! Terms that Rust owns.
+
+use std::collections::HashSet;
+
+use ferrolog::{Atom, BigInt, Engine, FromTerm, Term, ToTerm};
+
+use crate::{Outcome, formal, on_small_stack, term};
+
+#[derive(ToTerm, FromTerm, PartialEq, Debug)]
+struct HTTPRequest {
+    #[prolog(atom)]
+    method: String,
+    port: Option<u16>,
+    headers: Vec<(Atom, String)>,
+    range: (i8, u128, char),
+    mark: Mark,
+}
+
+#[derive(ToTerm, FromTerm, PartialEq, Debug)]
+#[prolog(name = "!")]
+struct Mark;
+
+#[test]
+fn derived_values_go_there_and_back() -> Outcome {
+    let headers = vec![("host".into(), "a".to_owned())];
+    let request =
+        HTTPRequest { method: "GET".into(), port: Some(80), headers, range: (-1, u128::MAX, 'x'), mark: Mark };
+    let text = r#"http_request('GET',some(80),[host-"a"],-1-340282366920938463463374607431768211455-x,!)"#;
+    assert_eq!(request.to_term().to_string(), text);
+    assert_eq!(HTTPRequest::from_term(&term(text))?, request);
+    Ok(())
+}
+
+#[test]
+fn equality_is_identity() {
+    let variable = Term::variable();
+    let terms =
+        [term("1"), Term::BigInt(BigInt::ONE), term("1.0"), term("a"), term("\"a\""), variable.clone(), variable];
+    assert_eq!(HashSet::from(terms).len(), 5);
+    assert_ne!(term("f(X)"), term("f(X)"));
+    assert_eq!(term("f(X, Y, X)").to_string(), "f(A,_,A)");
+    assert!("f(".parse::<Term>().is_err());
+}
+
+#[test]
+fn deep_shared_and_cyclic_terms_are_safe() -> Outcome {
+    on_small_stack(|| {
+        let mut engine = Engine::new()?;
+        let deep = (0..300_000).fold(term("z"), |inner, _| Term::compound("s", [inner]));
+        let copy: Term = engine.query("X = Y").bind("X", &deep).first()?.unwrap().get("Y")?;
+        assert!(copy == deep && copy.to_string().len() == 900_001);
+
+        let shared = (0..200).fold(term("z"), |inner, _| Term::compound("f", [inner.clone(), inner]));
+        let copy: Term = engine.query("X = Y").bind("X", shared).first()?.unwrap().get("Y")?;
+        let depth = std::iter::successors(Some(&copy), |term| term.parts()?.1.last()).count();
+        assert_eq!(depth, 201);
+
+        assert_eq!(formal(engine.query("X = f(X)").first()), "representation_error(acyclic_term)");
+        assert_eq!(formal(engine.query("X = [a|X], throw(X)").holds()), "representation_error(acyclic_term)");
+        // The names of the machine's own terms are ordinary atoms here.
+        assert!(formal(engine.query("G").bind("G", term("'$$record'(0, 1)")).holds()).starts_with("existence_error"));
+        Ok(())
+    })
+}
