@@ -167,7 +167,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Labels the part of a clause that `pick` finds, or else its head.
-    fn label(&self, (id, at): ClauseOf, text: &str, pick: impl Fn(Piece<'_>) -> bool) -> Option<Label> {
+    pub(crate) fn label(&self, (id, at): ClauseOf, text: &str, pick: impl Fn(Piece<'_>) -> bool) -> Option<Label> {
         let predicate = &self.plan.program[self.plan.analysis[id].signature.predicate];
         let place = predicate.clauses.get(at)?.place?;
         let skipped = predicate.clauses[..at].iter().filter(|clause| clause.place == Some(place)).count();
