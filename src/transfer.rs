@@ -18,6 +18,9 @@ pub struct Writer<'m> {
     variables: FxHashMap<Variable, Raw>,
 }
 
+/// The variables of a text, each with its name.
+type Named<'t> = Vec<(&'t str, Raw)>;
+
 /// A step of a copy that needs no recursion.
 enum Task<Whole, Part> {
     Copy(Whole),
@@ -124,7 +127,7 @@ impl<'m> Writer<'m> {
     }
 
     /// The term that a text spells, and its named variables.
-    pub(crate) fn parse<'t>(&mut self, text: &'t str) -> Result<(Raw, Vec<(&'t str, Raw)>), Error> {
+    pub(crate) fn parse<'t>(&mut self, text: &'t str) -> Result<(Raw, Named<'t>), Error> {
         let parsed = read_term(text, &self.m.operators, self.m.flags.syntax).map_err(|error| {
             Error::new(ErrorKind::Source, Diagnostic::syntax(Source::new("the text", text).into(), &error))
         })?;

@@ -60,9 +60,12 @@ closures! {
 /// The outputs of each solution of a call.
 type Rows = Box<dyn Iterator<Item = Vec<Term>> + Send>;
 
+/// A closure, with its conversions.
+type Call = dyn FnMut(&[Term]) -> Result<Rows, Error> + Send;
+
 struct Function {
     inputs: usize,
-    call: Box<dyn FnMut(&[Term]) -> Result<Rows, Error> + Send>,
+    call: Box<Call>,
 }
 
 /// The closures of one machine.
