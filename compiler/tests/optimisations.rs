@@ -180,3 +180,8 @@ fn facts_that_are_only_enumerated_are_counted_through() {
     let (all, one) = ("p(N) :- digit(X), X > N, !.", "p(N) :- digit(N), N > 1, !.");
     assert_only_first("count_between_in_p", "p(1)", &format!("{digits} {all}"), &format!("{digits} {one}"));
 }
+
+#[test]
+fn a_product_that_is_reduced_again_has_a_whole_word() {
+    assert_only_first("narrow", "p(1, _)", "p(X, Y) :- nl, Y is (X*7 + 1) mod 9.", "p(X, Y) :- nl, Y is X*7 + 1.");
+}

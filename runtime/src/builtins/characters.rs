@@ -3,7 +3,8 @@
 use ferrolog_reader::chars;
 
 use super::Builtin;
-use crate::term::names;
+use crate::machine::Extension;
+use crate::term::{AtomMarks, names};
 use crate::text::{Form, code, code_of, lower, upper};
 use crate::{Fallible, Functor, Machine, Next, Solved, Stop, Term};
 
@@ -120,7 +121,26 @@ enum Value {
     Character(Subject),
 }
 
+/// The classes that have been asked for, by their pinned names.
+#[derive(Default)]
+struct Named(Vec<(Functor, Class)>);
+
+impl Extension for Named {
+    fn keep_atoms(&self, _: &mut AtomMarks) {}
+}
+
 impl Class {
+    fn named(m: &mut Machine, functor: Functor) -> Option<Class> {
+        if let Some(&(_, class)) = m.extension::<Named>().0.iter().find(|(known, _)| *known == functor) {
+            return Some(class);
+        }
+        let name = m.atoms.name(functor.name());
+        let &(_, class) = CLASSES.iter().find(|(known, class)| *known == name && class.arity() == functor.arity())?;
+        m.atoms.pin(functor.name());
+        m.extension::<Named>().0.push((functor, class));
+        Some(class)
+    }
+
     fn arity(self) -> usize {
         usize::from(!matches!(self, Set(_) | End))
     }
@@ -168,11 +188,8 @@ struct Type {
 
 impl Type {
     fn of(m: &mut Machine, kind: Term, form: Form) -> Fallible<Type> {
-        let class = kind.functor().and_then(|functor| {
-            let name = m.atoms.name(functor.name());
-            CLASSES.iter().find(|(known, class)| *known == name && class.arity() == functor.arity())
-        });
-        let &(_, class) = class.ok_or_else(|| m.type_error("char_type", kind))?;
+        let class = kind.functor().and_then(|functor| Class::named(m, functor));
+        let class = class.ok_or_else(|| m.type_error("char_type", kind))?;
         let argument = kind.arguments().next();
         let given = match (argument.filter(|argument| !argument.is_var()), class) {
             (None, _) => None,

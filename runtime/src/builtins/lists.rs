@@ -63,7 +63,7 @@ fn skip_list(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 fn memberchk(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (wanted, list) = (arguments[0], arguments[1]);
-    let mut rest = list;
+    let (mut rest, key) = (list, wanted.key());
     // A list longer than the heap is cyclic.
     for _ in 0..m.heap_cells() {
         let Some([item, next]) = rest.as_cons() else { break };
@@ -71,7 +71,7 @@ fn memberchk(m: &mut Machine, arguments: &[Term]) -> Solved {
         if item == wanted {
             return Ok(true);
         }
-        if wanted.is_var() || item.is_var() || item.key() == wanted.key() {
+        if wanted.is_var() || item.is_var() || item.is_pointer() && item.key() == key {
             let checkpoint = m.checkpoint();
             let (unified, woke) = (m.unify(wanted, item), m.has_pending());
             if unified && !woke {

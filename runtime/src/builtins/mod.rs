@@ -32,7 +32,6 @@ mod variables;
 
 pub(crate) use bags::Bags;
 pub(crate) use statistics::Clocks;
-pub(crate) use table::MAX_SIMPLE_ARITY;
 pub use table::{Builtin, Implementation, Simple, Solutions};
 
 use crate::database::{Definition, ModuleId};

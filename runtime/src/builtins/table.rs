@@ -7,9 +7,6 @@ use crate::{Machine, Term};
 /// A built-in that returns. It is given its arguments dereferenced.
 pub type Simple = fn(&mut Machine, &[Term]) -> Solved;
 
-/// No built-in that returns has more arguments.
-pub(crate) const MAX_SIMPLE_ARITY: usize = 12;
-
 /// How a built-in runs.
 #[derive(Clone, Copy)]
 pub enum Implementation {

@@ -3,7 +3,7 @@
 use ferrolog_reader::Diagnostic;
 
 use super::run;
-use crate::builtins::{Implementation, MAX_SIMPLE_ARITY};
+use crate::builtins::Implementation;
 use crate::database::{Definition, Dispatch, MetaArgument, ModuleId, PredicateId};
 use crate::error::{Fallible, Solved, Stop};
 use crate::flags::Unknown;
@@ -11,6 +11,9 @@ use crate::load::absent;
 use crate::machine::{Barrier, MAX_ARGUMENTS, Outcome};
 use crate::term::{Compound, Functor, names};
 use crate::{Machine, Next, Term};
+
+/// No built-in that returns has more arguments.
+const MAX_SIMPLE_ARITY: usize = 12;
 
 fn solve_next(m: &mut Machine) -> Next {
     let [goal, barrier, module] = m.pop_frame();

@@ -35,7 +35,8 @@ impl Machine {
         if order.is_eq() && a != b && a.is_compound() {
             *steps = steps.checked_sub(1)?;
             for (a, b) in a.arguments().zip(b.arguments()).filter(|(a, b)| a != b) {
-                let order = self.compare_quickly(a, b, steps)?;
+                let is_nested = a.is_compound() && b.is_compound();
+                let order = if is_nested { self.compare_quickly(a, b, steps)? } else { self.compare_roots(a, b) };
                 if order.is_ne() {
                     return Some(order);
                 }

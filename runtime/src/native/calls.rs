@@ -1,9 +1,9 @@
 //! Calls from compiled code to built-ins and to predicates that were not compiled with it.
 
-use crate::builtins::MAX_SIMPLE_ARITY;
+use super::Linked;
 use crate::machine::stack_pointer;
 use crate::term::names;
-use crate::{Machine, Next, Stop, Term};
+use crate::{Machine, Next, Solved, Stop, Term};
 
 impl Machine {
     /// Hands values to an out-of-line function in the argument registers, which compiled code has no other use for
@@ -18,27 +18,29 @@ impl Machine {
     #[inline(always)]
     pub fn builtin<const N: usize>(&mut self, link: usize, arguments: [Term; N]) -> Term {
         self.pass(arguments);
-        self.call_builtin(link)
+        self.call_builtin::<N>(link)
     }
 
     #[inline(never)]
-    fn call_builtin(&mut self, link: usize) -> Term {
-        let link = self.native.links[link];
-        let run = link.builtin.expect("the compiler links only built-ins that return");
-        let mut arguments = [Term::NIL; MAX_SIMPLE_ARITY];
-        let arguments = &mut arguments[..link.functor.arity()];
-        arguments.iter_mut().zip(&self.arguments).for_each(|(copy, argument)| *copy = argument.deref());
-        self.context = link.context;
-        match run(self, arguments) {
+    fn call_builtin<const N: usize>(&mut self, link: usize) -> Term {
+        let Linked { builtin, context, .. } = self.native.links[link];
+        let run = builtin.expect("the compiler links only built-ins that return");
+        self.context = context;
+        let arguments = self.arguments::<N>().map(Term::deref);
+        match run(self, &arguments) {
             Ok(true) if !self.should_yield() => Term::DONE,
             Ok(false) => Term::FAILED,
-            result => {
-                if let Err(Stop::Throw(ball)) = result {
-                    self.blame(ball, link.functor);
-                }
-                self.escape_for(result.err().unwrap_or(Stop::Call(names::TRUE.into())), link.context)
-            }
+            result => self.escape_from_builtin(link, result),
         }
+    }
+
+    #[cold]
+    fn escape_from_builtin(&mut self, link: usize, result: Solved) -> Term {
+        let link = self.native.links[link];
+        if let Err(Stop::Throw(ball)) = result {
+            self.blame(ball, link.functor);
+        }
+        self.escape_for(result.err().unwrap_or(Stop::Call(names::TRUE.into())), link.context)
     }
 
     /// Calls the predicate at `link`, by name.

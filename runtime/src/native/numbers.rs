@@ -23,6 +23,32 @@ impl Term {
     }
 }
 
+/// An integer in a whole word, for expressions whose products may outgrow a [`Small`] on the way to a result that fits.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub struct Wide(i64);
+
+impl Small {
+    /// The same integer.
+    #[inline(always)]
+    pub const fn wide(self) -> Wide {
+        Wide(self.value())
+    }
+}
+
+impl Wide {
+    /// Any function of two integers.
+    #[inline(always)]
+    pub fn binary(self, function: Binary, other: Wide) -> Option<Wide> {
+        function.on_ints(self.0, other.0).map(Wide)
+    }
+
+    /// The integer, if it needs no heap.
+    #[inline(always)]
+    pub fn narrow(self) -> Option<Small> {
+        Small::new(self.0)
+    }
+}
+
 /// A constant that needs no heap.
 #[inline(always)]
 pub const fn small(value: i64) -> Small {

@@ -352,10 +352,10 @@ impl Term {
             View::Atom(atom)
         } else if let Some(compound) = term.as_compound() {
             View::Compound(compound)
-        } else if let Some(number) = term.as_number() {
-            View::Number(number)
         } else if let Some(text) = term.as_str() {
             View::String(text)
+        } else if let Some(number) = term.as_number() {
+            View::Number(number)
         } else {
             View::Var(term)
         }

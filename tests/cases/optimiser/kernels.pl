@@ -44,5 +44,7 @@ try(12, F) :- fd_fact(25, F).
 try(13, N) :- once(fd_fact(N, 720)).
 try(14, Q) :- member(Y, [2, 0, -2]), fd_quotient(7, Y, Q).
 try(15, Q) :- fd_quotient(7, 2.0, Q).
+try(16, Y) :- member(X, [2147483647, -2147483647, 1152921504606846975]), Y is (X * 1103515245 + 12345) mod 2147483648.
+try(17, Y) :- member(X, [3, 1152921504606846975]), Y is (X * 4) >> 1.
 
-main :- forall(between(1, 15, N), show(try(N, _))).
+main :- forall(between(1, 17, N), show(try(N, _))).
