@@ -79,7 +79,7 @@ impl Machine {
 
     #[inline]
     fn compare_atoms(&self, a: Atom, b: Atom) -> Ordering {
-        if a == b { Ordering::Equal } else { self.atoms.name(a).cmp(self.atoms.name(b)).then(a.cmp(&b)) }
+        if a == b { Ordering::Equal } else { self.atoms.compare(a, b) }
     }
 
     fn compare_other_roots(&self, a: Term, b: Term) -> Ordering {

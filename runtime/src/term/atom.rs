@@ -1,5 +1,6 @@
 //! Atoms, functors, and the table that names them.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -70,6 +71,8 @@ pub struct AtomTable {
     by_name: FxHashMap<Arc<str>, Atom>,
     pinned: Vec<bool>,
     ascii: Vec<bool>,
+    /// The [`prefix`] of each name, which settles most comparisons.
+    prefixes: Vec<u64>,
     free: Vec<Atom>,
     /// Roughly the bytes taken by atoms made since the last sweep.
     growth: usize,
@@ -77,6 +80,11 @@ pub struct AtomTable {
 
 /// What an atom costs beyond its text.
 const OVERHEAD: usize = 64;
+
+/// The first eight bytes of a name, padded with zeros. Names whose prefixes differ are in the same order as those.
+fn prefix(name: &str) -> u64 {
+    u64::from_be_bytes(std::array::from_fn(|index| name.as_bytes().get(index).copied().unwrap_or(0)))
+}
 
 impl AtomTable {
     /// A table of the fixed atoms followed by `program`, which repeats neither itself nor them.
@@ -87,6 +95,7 @@ impl AtomTable {
             by_name: FxHashMap::with_capacity_and_hasher(room, Default::default()),
             pinned: Vec::with_capacity(room),
             ascii: Vec::with_capacity(room),
+            prefixes: Vec::with_capacity(room),
             free: Vec::new(),
             growth: 0,
         };
@@ -98,6 +107,7 @@ impl AtomTable {
             table.names.push(Some(shared));
             table.pinned.push(true);
             table.ascii.push(name.is_ascii());
+            table.prefixes.push(prefix(name));
         }
         table
     }
@@ -111,11 +121,13 @@ impl AtomTable {
             self.names.push(None);
             self.pinned.push(false);
             self.ascii.push(false);
+            self.prefixes.push(0);
             Atom(self.names.len() as u32 - 1)
         });
         let shared: Arc<str> = name.into();
         self.names[atom.0 as usize] = Some(shared.clone());
         self.ascii[atom.0 as usize] = name.is_ascii();
+        self.prefixes[atom.0 as usize] = prefix(name);
         self.by_name.insert(shared, atom);
         self.growth += name.len() + OVERHEAD;
         atom
@@ -124,6 +136,13 @@ impl AtomTable {
     /// The atom with this name, if there is one already.
     pub fn lookup(&self, name: &str) -> Option<Atom> {
         self.by_name.get(name).copied()
+    }
+
+    /// The alphabetical order of two atoms.
+    #[inline]
+    pub fn compare(&self, a: Atom, b: Atom) -> Ordering {
+        let by_prefix = self.prefixes[a.0 as usize].cmp(&self.prefixes[b.0 as usize]);
+        by_prefix.then_with(|| self.name(a).cmp(self.name(b)).then(a.cmp(&b)))
     }
 
     /// Keeps an atom for the life of the engine.
