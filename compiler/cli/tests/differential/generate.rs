@@ -200,7 +200,7 @@ impl Generator {
                 )
             }
         };
-        let recursion = format!("K is N - 1, {step}, {recursion}");
+        let recursion = format!("K {is} N - 1, {step}, {recursion}");
         self.text += &match scope.rng.u32(..3) {
             0 => format!("{name}(0, X, R) :- {base}.\n{name}(N, X, R) :- N {above} 0, {recursion}.\n"),
             1 => format!("{name}(N, X, R) :- N =< 0, !, {base}.\n{name}(N, X, R) :- {recursion}.\n"),

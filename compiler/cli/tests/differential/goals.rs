@@ -76,6 +76,7 @@ impl Scope {
             62..69 => self.built_in(),
             69..76 => self.effect(),
             76..86 => self.feature(),
+            86..91 => self.generator(),
             _ if self.chance(30) => self.assignment(Kind::Number),
             _ => self.assignment(Kind::Term),
         })
@@ -162,6 +163,16 @@ impl Scope {
             17 | 18 => format!("findall({}, ( {condition} ), {})", self.term(), self.result(Kind::Term)),
             19 => format!("once(call_cleanup(( {condition} ), write(cleanup)))"),
             _ => format!("{}(( {condition} ))", self.pick(&["\\+", "\\+", "\\+ \\+", "once", "ignore", "call"])),
+        }
+    }
+
+    /// A goal with a few solutions, which the compiler may fuse with the goals after it.
+    fn generator(&mut self) -> String {
+        let (list, low) = (self.list(Scope::term), self.pick(&["0", "1", "1", "3", "1152921504606846975"]));
+        match self.rng.u32(..5) {
+            0 | 1 => format!("between({low}, {}, {})", low.parse::<i64>().unwrap() + 2, self.result(Kind::Number)),
+            2 | 3 => format!("member({}, {list})", self.pattern(Kind::Term)),
+            _ => format!("select({}, {list}, {})", self.pattern(Kind::Term), self.result(Kind::Term)),
         }
     }
 

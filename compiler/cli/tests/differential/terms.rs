@@ -197,7 +197,9 @@ impl Scope {
     pub fn datum(&mut self, kind: Kind, is_regular: bool) -> String {
         let percent = if is_regular { 0 } else { 35 };
         match kind {
-            Kind::Counter if !is_regular && self.chance(15) => self.pick(&["2.0", "1+1", "a", "_"]),
+            // Constraints would count down from a variable for ever.
+            Kind::Counter if !is_regular && !self.features.constraints && self.chance(5) => "_".to_owned(),
+            Kind::Counter if !is_regular && self.chance(12) => self.pick(&["2.0", "1+1", "a"]),
             Kind::Counter => self.input(kind),
             Kind::List if self.chance(50) => self.list(|scope| scope.datum(Kind::Number, is_regular)),
             Kind::List => self.list(|scope| scope.datum(Kind::Term, is_regular)),
