@@ -175,6 +175,8 @@ pub(crate) struct Alternative {
     /// How many goals run before any choice point is pushed. If one fails, control goes straight to the next
     /// alternative.
     pub(crate) guard: usize,
+    /// Whether its guard is tests that rule out all later alternatives.
+    pub(crate) is_exclusive: bool,
     /// The later alternatives that may still succeed after the guard has. A choice point is pushed only for these.
     pub(crate) rivals: Vec<usize>,
 }

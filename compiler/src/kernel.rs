@@ -76,6 +76,16 @@ pub(crate) fn turn<'a>(call: &Call, rest: &'a [Goal], outputs: &[Var]) -> Option
         .then_some(Turn::Accumulating(*function, operand))
 }
 
+/// The number of leading tests of the last alternative, if it is recursive and can be tried first, to save each turn of
+/// a loop the tests for its end. Every other alternative rules it out, so at most one applies in either order.
+pub(crate) fn tests_of_promoted(choice: &Choice) -> Option<usize> {
+    let (last, others) = choice.alternatives.split_last()?;
+    let call = last.goals.iter().position(|goal| matches!(goal, Goal::Call(_) | Goal::Cut(_) | Goal::Choice(_)))?;
+    let tests = last.goals[..call].iter().rposition(|goal| goal.effects().can_fail)? + 1;
+    let is_ruled_out = !others.is_empty() && others.iter().all(|other| other.is_exclusive);
+    (is_ruled_out && matches!(last.goals[call], Goal::Call(_))).then_some(tests)
+}
+
 pub(crate) fn kind_of(constant: Term) -> Option<Numeric> {
     let float = constant.as_float().filter(|value| !value.is_nan());
     constant.is_small_int().then_some(Numeric::Int).or(float.map(|_| Numeric::Float))

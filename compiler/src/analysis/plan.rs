@@ -70,7 +70,8 @@ fn alternative(
         }
     }
     tests += require_operands(&mut goals, tests);
-    let mut alternative = Alternative { goals, head, key: None, guard: tests, rivals: Vec::new() };
+    let mut alternative =
+        Alternative { goals, head, key: None, guard: tests, is_exclusive: rivals.is_empty(), rivals: Vec::new() };
     if rivals.is_empty() {
         return alternative;
     }

@@ -9,10 +9,10 @@ use syn::Lifetime;
 use super::arithmetic::variant;
 use super::function::Emitter;
 use super::goals::operator;
-use super::unit::{float, number};
+use super::unit::float;
 use crate::analysis::{Numeric, Operation};
 use crate::ir::{Call, Callee, Choice, Formula, Goal, ProcedureId};
-use crate::kernel::{Kernel, Turn, passes, turn};
+use crate::kernel::{Kernel, Turn, passes, tests_of_promoted, turn};
 
 /// Where a conjunction of a kernel stands.
 #[derive(Clone)]
@@ -57,8 +57,11 @@ impl<'a> Emitter<'_, 'a> {
         let mut body = self.kernel_choice(&self.procedure.body.clauses, true, &start);
         if kernel.loops {
             let accumulator = kernel.accumulator.map(|function| {
-                let unit = number(function == Binary::Mul);
-                quote!(let (mut total, mut turns): (i64, _) = (#unit, Turns::default());)
+                if function == Binary::Mul {
+                    quote!(let mut total = 1_i64;)
+                } else {
+                    quote!(let (mut total, mut turns) = (0_i64, Turns::default());)
+                }
             });
             let mutable: Vec<TokenStream> = inputs.iter().map(|input| quote!(mut #input)).collect();
             let (mutable, values) = (tuple(&mutable), tuple(&inputs));
@@ -103,15 +106,22 @@ impl<'a> Emitter<'_, 'a> {
 
     fn kernel_choice(&mut self, choice: &Choice, are_clauses: bool, place: &Place) -> TokenStream {
         let mut code = TokenStream::new();
-        for (index, alternative) in choice.alternatives.iter().enumerate() {
+        let mut order: Vec<(usize, usize)> =
+            choice.alternatives.iter().map(|alternative| alternative.guard).enumerate().collect();
+        if let Some(tests) = tests_of_promoted(choice).filter(|_| are_clauses && self.kernel().loops) {
+            order.rotate_right(1);
+            order[0].1 = tests;
+        }
+        for &(index, guard) in &order {
+            let alternative = &choice.alternatives[index];
             let place = Place { clause: if are_clauses { index } else { place.clause }, ..place.clone() };
             let label = if are_clauses { Emitter::clause_label(index) } else { self.label("branch") };
-            let (guard, rest) = alternative.goals.split_at(alternative.guard);
-            let guard = self.kernel_goals(guard, false, &Place { fail: quote!(break #label), ..place.clone() });
+            let (tests, rest) = alternative.goals.split_at(guard);
+            let tests = self.kernel_goals(tests, false, &Place { fail: quote!(break #label), ..place.clone() });
             let rest = self.kernel_goals(rest, true, &place);
-            code.extend(if alternative.guard == 0 { quote!({ #rest }) } else { quote!(#label: { #guard #rest }) });
+            code.extend(if guard == 0 { quote!({ #rest }) } else { quote!(#label: { #tests #rest }) });
         }
-        let fail = choice.alternatives.last().is_none_or(|last| last.guard > 0).then_some(&place.fail).into_iter();
+        let fail = order.last().is_none_or(|&(_, guard)| guard > 0).then_some(&place.fail).into_iter();
         quote!(#code #(#fail;)*)
     }
 
@@ -198,7 +208,9 @@ impl<'a> Emitter<'_, 'a> {
             Turn::Accumulating(function, operand) => {
                 self.kernel().accumulator.filter(|&own| own == function)?;
                 let total = on_ints(function, &quote!(total), &self.arithmetic(operand, place).0);
-                quote!(total = #total; turns.count()?;)
+                // A product that does not end soon overflows, unless its factors are no larger than one.
+                let check = if function == Binary::Mul { quote!(watch.poll()) } else { quote!(turns.count()) };
+                quote!(total = #total; #check?;)
             }
         };
         let values: Vec<TokenStream> = call.inputs.iter().map(|input| self.number(input, place)).collect();
