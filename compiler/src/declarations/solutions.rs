@@ -16,7 +16,7 @@ use crate::Plan;
 use crate::explain::reasons::{Cause, ClauseOf, Inquiry, reread};
 use crate::explain::{Determinism, naming};
 use crate::ir::{Callee, ProcedureId};
-use crate::program::{Interpreted, Name, Provenance, Target};
+use crate::program::{Interpreted, Name, Target};
 
 /// Built-ins that have no more solutions than their goals.
 const TRANSPARENT: &[&str] = &["catch", "catch_with_backtrace", "call_cleanup", "setup_call_cleanup", "with_output_to"];
@@ -44,7 +44,7 @@ pub(super) fn objection(
         (Some(id), _) => {
             let inquiry = Inquiry::about_solutions(m, plan);
             let (clause, cause) = Search { m, plan, inquiry, seen: FxHashSet::default() }.procedure(id)?;
-            describe(inquiry, plan, clause, cause).with_hint(match cause {
+            inquiry.describe(clause, cause).with_hint(match cause {
                 Cause::Overlap(..) => "make their tests exclusive, cut in the first, or declare the predicate `nondet`",
                 Cause::Branches | Cause::SoftCut => {
                     "make it a conditional with `->`, or declare the predicate `nondet`"
@@ -68,18 +68,6 @@ pub(super) fn objection(
     let culprit = error.labels.last().map(|label| (label.source.clone(), label.span));
     error.location = culprit.or_else(|| Some((declaration.source.clone(), declaration.head)));
     Some(Diagnostic { severity: Severity::Error, code: Some(super::CODE), ..error })
-}
-
-/// A generator that has been fused with the goals after it is no longer a call, so its clause is blamed.
-fn describe(inquiry: Inquiry<'_>, plan: &Plan, clause: ClauseOf, cause: Cause) -> Diagnostic {
-    let provenance = |id| plan.program[plan.analysis[id].signature.predicate].provenance;
-    match cause {
-        Cause::Calls(Callee::Procedure(id)) if matches!(provenance(id), Provenance::Fragment(_)) => {
-            let error = Diagnostic::error("a goal in this clause can have several solutions");
-            inquiry.label(clause, "", |_| false).into_iter().fold(error, Diagnostic::with_label)
-        }
-        _ => inquiry.describe(clause, cause),
-    }
 }
 
 fn is_tabled(m: &Machine, plan: &Plan, id: ProcedureId) -> bool {

@@ -41,7 +41,7 @@ pub(super) fn attachments(unit: &mut Unit<'_>, recording: &Recording) -> (Vec<To
     for &id in &analysis.order {
         let predicate = &program[analysis[id].signature.predicate];
         if !analysis[id].signature.first
-            && !matches!(predicate.provenance, Provenance::Specialised(_) | Provenance::Fragment(_))
+            && !matches!(predicate.provenance, Provenance::Specialised(_) | Provenance::Fragment { .. })
         {
             let name = (predicate.module, predicate.functor);
             let (procedures, steps) = attached.entry(name).or_insert_with(|| (Vec::new(), complete(predicate.id)));

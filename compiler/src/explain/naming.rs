@@ -25,7 +25,7 @@ pub(crate) fn origin(m: &Machine, plan: &Plan, id: ProcedureId) -> Option<Predic
             let copied = plan.program.predicates.iter().find(|other| other.id == origin);
             Some(origin).filter(|_| copied.is_none_or(|copied| copied.provenance != Provenance::Outlined))
         }
-        Provenance::Outlined | Provenance::Fragment(_) => None,
+        Provenance::Outlined | Provenance::Fragment { .. } => None,
     }
 }
 

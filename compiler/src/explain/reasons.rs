@@ -159,6 +159,10 @@ impl<'a> Inquiry<'a> {
         let mut seen = FxHashSet::default();
         while let Cause::Calls(Callee::Procedure(id)) = cause
             && naming::origin(self.m, self.plan, id).is_none()
+            && !matches!(
+                self.plan.program[self.plan.analysis[id].signature.predicate].provenance,
+                Provenance::Fragment { .. }
+            )
             && let Some(&(_, inner)) = self.causes(id).first().filter(|_| seen.insert(id))
         {
             cause = inner;
@@ -227,7 +231,11 @@ impl<'a> Inquiry<'a> {
         let predicate = &plan.program[plan.analysis[id].signature.predicate];
         let origin = naming::origin(m, plan, id).unwrap_or(predicate.id);
         let title = match predicate.provenance {
-            Provenance::Outlined | Provenance::Fragment(_) => "a goal".to_owned(),
+            Provenance::Fragment { generator, .. } => {
+                let remark = "the goals after this run for each of its solutions".to_owned();
+                return (generator, format!("`{}`", naming::plain_indicator(m, generator)), remark);
+            }
+            Provenance::Outlined => "a goal".to_owned(),
             Provenance::Source | Provenance::Library | Provenance::Specialised(_) => {
                 format!("`{}`", naming::title(m, plan, id).trim_end_matches(','))
             }

@@ -242,7 +242,7 @@ impl Collector<'_> {
         self.program.predicates[index.0].relies_on.push(id);
         for mut lowered in self.lowered(id).iter().flat_map(|clauses| clauses.iter().cloned()) {
             let (original, seen) = (lowered.clause.clone(), variables_of(&lowered.clause.head).into_iter().collect());
-            let mut site = Site { original, lowered: &mut lowered, seen, owner: id, is_source };
+            let mut site = Site { original, lowered: &mut lowered, seen, counted: None, owner: id, is_source };
             site.lowered.clause.body = self.rewrite(site.original.body.clone(), &mut site);
             let mut called = Vec::new();
             for goal in &site.original.body {
@@ -313,6 +313,8 @@ pub(super) struct Site<'a> {
     pub(super) original: Clause,
     /// The variables of the head and of the goals so far.
     pub(super) seen: FxHashSet<Var>,
+    /// The generator, as it is written, that has just been spelt as counting.
+    pub(super) counted: Option<Functor>,
     pub(super) owner: PredicateId,
     pub(super) is_source: bool,
 }

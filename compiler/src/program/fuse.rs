@@ -89,12 +89,14 @@ impl Collector<'_> {
     pub(super) fn fuse(&mut self, goals: &mut Vec<Goal>, site: &mut Site<'_>) -> Option<()> {
         let [Goal::Call(module, functor, arguments), next, ..] = &goals[..] else { return None };
         let id = self.resolve((*module, *functor)).filter(|_| !next.cuts())?;
-        let arguments = arguments.clone();
+        let (written, arguments) = (*functor, arguments.clone());
         let Some(generator) = self.generator(id) else {
             let counting = self.as_counting(id, &arguments, site)?;
             goals.splice(..1, counting);
+            site.counted = Some(written);
             return self.fuse(goals, site);
         };
+        let written = site.counted.take().unwrap_or(written);
         let of_kind = |wanted: bool| {
             arguments
                 .iter()
@@ -131,7 +133,8 @@ impl Collector<'_> {
         let draft =
             |clause: &Lowered| self.loop_clause(clause, &generator, (name, &arguments, &shared), consumers, site);
         let drafts = generator.clauses.iter().map(draft).collect();
-        self.define(name, Provenance::Fragment(self.origin(site.owner)), self.generated.depth(site.owner), drafts)?;
+        let provenance = Provenance::Fragment { origin: self.origin(site.owner), generator: written };
+        self.define(name, provenance, self.generated.depth(site.owner), drafts)?;
         goals.splice(..=consumers.len(), [Goal::Call(name.0, name.1, passed)]);
         Some(())
     }
@@ -231,7 +234,8 @@ impl Collector<'_> {
         };
         let drafts: Vec<Draft> = clauses.iter().enumerate().map(draft).collect();
         let title = (format!("{} by number", self.name_of(id)), drafts[0].arguments.len());
-        let name = self.generate(title, Provenance::Fragment(id), site.owner, drafts)?;
+        let provenance = Provenance::Fragment { origin: id, generator: self.m.database.predicate(id).functor };
+        let name = self.generate(title, provenance, site.owner, drafts)?;
         self.generated.rows.insert(id, name);
         Some((name, clauses.len()))
     }

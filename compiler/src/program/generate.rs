@@ -113,7 +113,7 @@ impl Collector<'_> {
     /// The predicate in whose clauses the text of a generated one stands.
     pub(super) fn origin(&self, id: PredicateId) -> PredicateId {
         match self.provenance(id) {
-            Provenance::Specialised(origin) | Provenance::Fragment(origin) => self.origin(origin),
+            Provenance::Specialised(origin) | Provenance::Fragment { origin, .. } => self.origin(origin),
             Provenance::Source | Provenance::Library | Provenance::Outlined => id,
         }
     }

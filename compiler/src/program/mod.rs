@@ -75,8 +75,9 @@ pub(crate) enum Provenance {
     Outlined,
     /// A copy of another predicate, for a known closure. No call by name reaches it.
     Specialised(PredicateId),
-    /// A part of another predicate, in another shape. No call by name reaches it.
-    Fragment(PredicateId),
+    /// A part of a loop that stands, in a clause of `origin`, for a call of `generator` and the goals after it. No call
+    /// by name reaches it.
+    Fragment { origin: PredicateId, generator: Functor },
 }
 
 /// A predicate that is compiled.
