@@ -1,12 +1,12 @@
 //! Runs each Prolog program under `tests/cases`, `examples` and `benches` that has a `.out` file beside it.
 //!
 //! A program defines `main/0`; `NAME.out` is its exact standard output and `NAME.in`, if there is one, its input.
-//! A comment `% options: ...` may give `--dialect` and `--keep-going`.
+//! A comment `% options: ...` may give `--dialect` and `--keep-going`, and after `--` the program's arguments.
 //!
 //! A test is named `WAY::PROGRAM`. The ways are `run`, `O0`, `O1` and `O2`, and `O1-stress` and `O2-stress`, which
 //! force an escape and a collection at every opportunity. The programs that a filter selects are compiled together,
-//! by one call of rustc for each level. Outside [`THOROUGH`], the ways after `O0` are ignored but for `O2`, unless
-//! `--include-ignored` is given.
+//! by three calls of rustc, which optimises only [`THOROUGH`] at `O2`. Outside those folders, the ways after `O0` are
+//! ignored but for `O2`, unless `--include-ignored` is given.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -36,16 +36,22 @@ fn programs(folder: &Path, found: &mut Vec<PathBuf>) {
     }
 }
 
-fn options(program: &Path) -> Vec<String> {
+/// The options for ferrolog, and the arguments for the program.
+fn options(program: &Path) -> (Vec<String>, Vec<String>) {
     let text = String::from_utf8_lossy(&std::fs::read(program).unwrap()).into_owned();
     let line = text.lines().find_map(|line| line.strip_prefix("% options:")).unwrap_or_default();
-    line.split_whitespace().map(str::to_owned).collect()
+    let mut words = line.split_whitespace().map(str::to_owned);
+    (words.by_ref().take_while(|word| word != "--").collect(), words.collect())
+}
+
+fn is_thorough(program: &Path) -> bool {
+    THOROUGH.iter().any(|folder| program.starts_with(root().join(folder)))
 }
 
 fn check(program: &Path, command: &mut Command) -> Result<(), Failed> {
     let folder = tempfile::tempdir()?;
     let input = File::open(program.with_extension("in")).map_or(Stdio::null(), Stdio::from);
-    let output = command.current_dir(folder.path()).stdin(input).output()?;
+    let output = command.args(options(program).1).current_dir(folder.path()).stdin(input).output()?;
     let (printed, expected) =
         (String::from_utf8_lossy(&output.stdout), std::fs::read_to_string(program.with_extension("out"))?);
     if output.status.success() && printed == expected {
@@ -67,7 +73,7 @@ fn check(program: &Path, command: &mut Command) -> Result<(), Failed> {
 
 fn ferrolog(subcommand: &str, program: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_ferrolog"));
-    command.arg(subcommand).arg(program).args(["-g", "main"]).args(options(program));
+    command.arg(subcommand).arg(program).args(["-g", "main"]).args(options(program).0);
     command
 }
 
@@ -82,7 +88,7 @@ fn check_packed(program: &Path) -> Result<(), Failed> {
 }
 
 fn job(program: &Path) -> Job {
-    let options = options(program);
+    let (options, _) = options(program);
     let has = |option: &str| options.iter().any(|given| given == option);
     let dialect = [("iso", Dialect::Iso), ("gnu", Dialect::Gnu)].into_iter().find(|(name, _)| has(name));
     let dialect = dialect.map_or(Dialect::Swi, |(_, dialect)| dialect);
@@ -94,13 +100,15 @@ fn job(program: &Path) -> Job {
 /// The selected programs at one level, which are built when the first of them is to run.
 struct Compiled {
     level: Level,
+    optimise: bool,
     programs: Vec<PathBuf>,
     batch: OnceLock<Result<Batch, String>>,
 }
 
 impl Compiled {
     fn build(&self) -> ferrolog_cli::Result<Batch> {
-        let builder = Builder::new(&Cache::within(Path::new(env!("CARGO_TARGET_TMPDIR"))), Toolchain::find()?)?;
+        let mut builder = Builder::new(&Cache::within(Path::new(env!("CARGO_TARGET_TMPDIR"))), Toolchain::find()?)?;
+        builder.optimise = self.optimise;
         let jobs: Vec<Job> = self.programs.iter().map(|program| job(program)).collect();
         builder.batch(jobs.iter().map(|job| (job, self.level)))
     }
@@ -114,7 +122,7 @@ impl Compiled {
 
 fn trial(way: &str, program: &Path, check: impl FnOnce(&Path) -> Result<(), Failed> + Send + 'static) -> Trial {
     let (name, program) = (program.strip_prefix(root()).unwrap().with_extension(""), program.to_owned());
-    let is_routine = ["run", "O0", "O2"].contains(&way) || THOROUGH.iter().any(|folder| name.starts_with(folder));
+    let is_routine = ["run", "O0", "O2"].contains(&way) || is_thorough(&program);
     let name = format!("{way}::{}", name.display());
     Trial::test(name, move || check(&program)).with_ignored_flag(!is_routine)
 }
@@ -129,17 +137,21 @@ fn main() {
 
     let mut trials = Vec::new();
     for program in &found {
-        trials.push(trial("run", program, |program| check(program, &mut ferrolog("run", program))));
+        trials.push(trial("run", program, |program| check(program, ferrolog("run", program).arg("--"))));
         trials.push(trial("O0", program, check_packed));
     }
-    for (level, name) in [(Level::Blocks, "O1"), (Level::Direct, "O2")] {
+    for (level, name, optimise) in
+        [(Level::Blocks, "O1", false), (Level::Direct, "O2", false), (Level::Direct, "O2", true)]
+    {
+        let is_member = |program: &&PathBuf| level == Level::Blocks || is_thorough(program) == optimise;
+        let found: Vec<PathBuf> = found.iter().filter(is_member).cloned().collect();
         let ways = [(name.to_owned(), false), (format!("{name}-stress"), true)];
         let is_selected = |program: &&PathBuf| {
             let mut trials = ways.iter().map(|(way, _)| trial(way, program, |_| Ok(())));
             trials.any(|trial| !arguments.is_filtered_out(&trial) && !arguments.is_ignored(&trial))
         };
         let programs = found.iter().filter(is_selected).cloned().collect();
-        let compiled = Arc::new(Compiled { level, programs, batch: OnceLock::new() });
+        let compiled = Arc::new(Compiled { level, optimise, programs, batch: OnceLock::new() });
         for (program, (way, stress)) in found.iter().flat_map(|program| ways.clone().map(|way| (program, way))) {
             let compiled = compiled.clone();
             trials.push(trial(&way, program, move |program| compiled.check(program, stress)));
