@@ -24,7 +24,7 @@ use super::function::Emitter;
 use super::path::{Path, Stage};
 use super::unit::{Unit, number};
 use crate::ir::{Alternative, Call, Callee, Choice, Formula, Goal};
-use crate::program::Name;
+use crate::program::{Name, join};
 
 /// `call/N` goes no higher.
 const MAX_CALL_ARITY: usize = 8;
@@ -63,17 +63,8 @@ impl Speller<'_, '_> {
         self.unit.m.term(name, &operands)
     }
 
-    /// Joins terms with a binary operator, nested to the right.
-    fn join(&mut self, operator: Atom, terms: Vec<Term>, empty: Atom) -> Term {
-        terms
-            .into_iter()
-            .rev()
-            .reduce(|rest, first| self.unit.m.structure(operator, [first, rest]))
-            .unwrap_or(empty.into())
-    }
-
     fn conjunction(&mut self, goals: Vec<Term>) -> Term {
-        self.join(names::COMMA, goals, names::TRUE)
+        join(self.unit.m, names::COMMA, goals, names::TRUE)
     }
 
     fn goals(&mut self, goals: &[Goal]) -> Vec<Term> {
@@ -116,7 +107,7 @@ impl Speller<'_, '_> {
             Goal::Fail | Goal::Unreachable => (names::FAIL, Vec::new()),
             Goal::Choice(choice) => {
                 let alternatives = self.alternatives(&choice.alternatives);
-                let disjunction = self.join(names::SEMICOLON, alternatives, names::FAIL);
+                let disjunction = join(self.unit.m, names::SEMICOLON, alternatives, names::FAIL);
                 return self.within(choice, disjunction);
             }
         };
@@ -362,6 +353,6 @@ impl Resumption {
         goals.push(rest);
         let alternatives =
             [vec![speller.conjunction(goals)], later, Vec::from_iter(has_mark.then_some(names::FAIL.into()))];
-        speller.join(names::SEMICOLON, alternatives.concat(), names::FAIL)
+        join(speller.unit.m, names::SEMICOLON, alternatives.concat(), names::FAIL)
     }
 }

@@ -17,9 +17,10 @@ const INTEGER_FUNCTIONS: &[(&str, usize)] = &[
 
 impl Collector<'_> {
     pub(super) fn find_integer_functions(&mut self) {
-        for &(name, arity) in
-            INTEGER_FUNCTIONS.iter().filter(|_| self.m.flags.dialect != Dialect::Gnu).collect::<Vec<_>>()
-        {
+        if self.m.flags.dialect == Dialect::Gnu {
+            return;
+        }
+        for &(name, arity) in INTEGER_FUNCTIONS {
             let functor = Functor::new(self.m.atoms.intern(name), arity);
             self.program.integer_functions.extend(self.m.function(functor).map(|function| (functor, function)));
         }

@@ -178,8 +178,8 @@ impl Collector<'_> {
             }
             _ => goals.extend([spell::conjunction(m, &clause.body, &theirs), spell::conjunction(m, consumers, &ours)]),
         }
-        let body = goals.into_iter().rev().reduce(|rest, first| m.structure(names::COMMA, [first, rest]));
-        Draft { arguments, module: name.0, body: body.unwrap_or(names::TRUE.into()), names, place: site.original.place }
+        let body = spell::join(m, names::COMMA, goals, names::TRUE);
+        Draft { arguments, module: name.0, body, names, place: site.original.place }
     }
 
     /// Spells a call of `between/3` or of a table of facts, all of whose results are new variables, as counting.

@@ -24,6 +24,7 @@ use ferrolog_runtime::form::{Expr, Goal, Var};
 use ferrolog_runtime::term::{Stored, names};
 use ferrolog_runtime::{Atom, Functor};
 use rustc_hash::FxHashMap;
+pub(crate) use spell::join;
 
 use crate::Given;
 

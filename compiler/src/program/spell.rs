@@ -2,7 +2,7 @@
 
 use ferrolog_runtime::form::{Arithmetic, Expr, Goal};
 use ferrolog_runtime::term::names;
-use ferrolog_runtime::{Machine, Term};
+use ferrolog_runtime::{Atom, Machine, Term};
 
 fn expr(m: &mut Machine, expr: &Expr, values: &[Term]) -> Term {
     expr.build(m, &mut |_, var| values[var.0 as usize])
@@ -18,10 +18,15 @@ fn arithmetic(m: &mut Machine, expression: &Arithmetic, values: &[Term]) -> Term
     m.term(name, &operands)
 }
 
+/// Joins terms with a binary operator, nested to the right.
+pub(crate) fn join(m: &mut Machine, operator: Atom, terms: Vec<Term>, empty: Atom) -> Term {
+    terms.into_iter().rev().reduce(|rest, first| m.structure(operator, [first, rest])).unwrap_or(empty.into())
+}
+
 /// The body that `goals` are, with `values` for their variables. It means the same in any module.
 pub(super) fn conjunction(m: &mut Machine, goals: &[Goal], values: &[Term]) -> Term {
     let goals: Vec<Term> = goals.iter().map(|one| goal(m, one, values)).collect();
-    goals.into_iter().rev().reduce(|rest, first| m.structure(names::COMMA, [first, rest])).unwrap_or(names::TRUE.into())
+    join(m, names::COMMA, goals, names::TRUE)
 }
 
 fn goal(m: &mut Machine, goal: &Goal, values: &[Term]) -> Term {
@@ -45,8 +50,7 @@ fn goal(m: &mut Machine, goal: &Goal, values: &[Term]) -> Term {
         Goal::Barrier(_) => unreachable!("a clause with a barrier goal is interpreted"),
         Goal::Or(branches) => {
             let branches: Vec<Term> = branches.iter().map(|branch| conjunction(m, branch, values)).collect();
-            let either = branches.into_iter().rev().reduce(|rest, first| m.structure(names::SEMICOLON, [first, rest]));
-            return either.unwrap_or(names::FAIL.into());
+            return join(m, names::SEMICOLON, branches, names::FAIL);
         }
         Goal::If(conditional) => {
             let [condition, then, otherwise] = [&conditional.condition, &conditional.then, &conditional.otherwise]
