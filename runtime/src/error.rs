@@ -136,7 +136,13 @@ impl Machine {
     }
 
     /// The integer that `term` must be, which must not be negative.
+    #[inline(always)]
     pub fn expect_count(&mut self, term: Term) -> Fallible<usize> {
+        let count = term.as_small_int().and_then(|value| usize::try_from(value).ok());
+        count.map_or_else(|| self.expect_any_count(term), Ok)
+    }
+
+    fn expect_any_count(&mut self, term: Term) -> Fallible<usize> {
         let value = self.expect_integer(term)?;
         usize::try_from(value).map_err(|_| self.domain_error("not_less_than_zero", term))
     }
@@ -165,6 +171,7 @@ impl Machine {
     }
 
     /// Checks that `term` is a list or a partial list.
+    #[inline]
     pub fn expect_partial_list(&mut self, term: Term) -> Fallible<()> {
         let tail = term.list_end().tail;
         if tail == Term::NIL || tail.is_var() { Ok(()) } else { Err(self.type_error("list", term)) }

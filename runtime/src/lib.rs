@@ -8,6 +8,7 @@ pub mod builtins;
 #[cfg(feature = "constraints")]
 mod constraints;
 pub mod database;
+mod digest;
 mod error;
 pub mod flags;
 pub mod form;

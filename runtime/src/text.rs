@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use crate::term::{Atom, View};
+use crate::term::Atom;
 use crate::{Fallible, Machine, Stop, Term};
 
 /// The text of a term, copied only if the term does not hold it in one piece. That of a string lives as the term does.
@@ -102,11 +102,10 @@ impl Machine {
     /// The text of an atom, string or number. `[]` is the atom of that name.
     #[inline]
     pub fn atomic_text<'heap>(&self, term: Term) -> Option<Text<'heap>> {
-        match term.view() {
-            View::Atom(atom) => Some(Text::Name(self.atoms.shared_name(atom))),
-            View::String(text) => Some(Text::Heap(text)),
-            View::Number(number) => Some(Text::Made(number.to_string())),
-            View::Var(_) | View::Compound(_) => None,
+        let term = term.deref();
+        match term.as_atom() {
+            Some(atom) => Some(Text::Name(self.atoms.shared_name(atom))),
+            None => term.as_str().map(Text::Heap).or_else(|| term.as_number().map(|it| Text::Made(it.to_string()))),
         }
     }
 

@@ -15,22 +15,28 @@ pub(super) const BUILTINS: &[Builtin] = &[
 
 /// The solutions collected so far by each running `findall/3`.
 #[derive(Default)]
-pub(crate) struct Bags(Vec<StoredList>);
+pub(crate) struct Bags {
+    open: Vec<StoredList>,
+    /// A few empty ones, whose memory is used again.
+    spare: Vec<StoredList>,
+}
+
+const MAX_SPARE: usize = 8;
 
 impl Bags {
     pub(crate) fn depth(&self) -> usize {
-        self.0.len()
+        self.open.len()
     }
 
     /// Drops the bags that an exception has abandoned.
     pub(crate) fn truncate(&mut self, depth: usize) {
-        self.0.truncate(depth);
+        self.open.truncate(depth);
     }
 }
 
 impl Extension for Bags {
     fn keep_atoms(&self, marks: &mut AtomMarks) {
-        self.0.iter().for_each(|bag| bag.keep_atoms(marks));
+        self.open.iter().for_each(|bag| bag.keep_atoms(marks));
     }
 }
 
@@ -50,25 +56,31 @@ fn findall(m: &mut Machine, template: Term, goal: Term, list: Term, tail: Term) 
 }
 
 fn open(m: &mut Machine, _: &[Term]) -> Solved {
-    m.extension::<Bags>().0.push(StoredList::default());
+    let Bags { open, spare } = m.extension();
+    open.push(spare.pop().unwrap_or_default());
     Ok(true)
 }
 
 fn add(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let Some(mut bag) = m.extension::<Bags>().0.pop() else { return Ok(true) };
+    let Some(mut bag) = m.extension::<Bags>().open.pop() else { return Ok(true) };
     bag.push(m, arguments[0]);
     let size = bag.size();
-    m.extension::<Bags>().0.push(bag);
+    m.extension::<Bags>().open.push(bag);
     m.ensure_room(size)?;
     Ok(true)
 }
 
 fn close(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (tail, list) = (arguments[0], arguments[1]);
-    let bag = m.extension::<Bags>().0.pop().unwrap_or_default();
+    let mut bag = m.extension::<Bags>().open.pop().unwrap_or_default();
     if tail == Term::NIL {
         m.expect_partial_list(list)?;
     }
     let solutions = bag.load(m, tail);
+    let spare = &mut m.extension::<Bags>().spare;
+    if spare.len() < MAX_SPARE {
+        bag.clear();
+        spare.push(bag);
+    }
     Ok(m.unify(solutions, list))
 }

@@ -130,10 +130,14 @@ impl Extension for Named {
 }
 
 impl Class {
+    #[inline(always)]
     fn named(m: &mut Machine, functor: Functor) -> Option<Class> {
-        if let Some(&(_, class)) = m.extension::<Named>().0.iter().find(|(known, _)| *known == functor) {
-            return Some(class);
-        }
+        let known = m.extension::<Named>().0.iter().find(|(known, _)| *known == functor);
+        known.map(|&(_, class)| class).or_else(|| Class::look_up(m, functor))
+    }
+
+    #[cold]
+    fn look_up(m: &mut Machine, functor: Functor) -> Option<Class> {
         let name = m.atoms.name(functor.name());
         let &(_, class) = CLASSES.iter().find(|(known, class)| *known == name && class.arity() == functor.arity())?;
         m.atoms.pin(functor.name());
@@ -214,6 +218,17 @@ impl Type {
 }
 
 fn character_type(m: &mut Machine, character: Term, kind: Term, form: Form) -> Solved {
+    if let Some(name) = kind.as_atom()
+        && let Some(subject) = code_of(character).or_else(|| m.char_of(character))
+        && let Some(Set(holds)) = Class::named(m, Functor::new(name, 0))
+    {
+        return Ok(holds(subject));
+    }
+    any_character_type(m, character, kind, form)
+}
+
+#[inline(never)]
+fn any_character_type(m: &mut Machine, character: Term, kind: Term, form: Form) -> Solved {
     if kind.is_var() {
         return types_of(m, character, kind, form);
     }

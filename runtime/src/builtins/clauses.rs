@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::Builtin;
-use crate::database::{Clause, Cursor, Definition, End, ModuleId, Origin, PredicateId, is_iso_core};
+use crate::database::{Clause, Cursor, Definition, Dispatch, End, ModuleId, Origin, PredicateId, is_iso_core};
 use crate::machine::Block;
 use crate::term::names;
 use crate::{Fallible, Machine, Next, Solved, Term};
@@ -49,8 +51,7 @@ impl Machine {
                 continue;
             }
             let checkpoint = self.checkpoint();
-            let [head, body] = self.clause_parts(clause);
-            if self.unify(head, saved[0]) && self.unify(body, saved[1]) {
+            if self.unify_clause(clause, saved[0], saved[1]) {
                 match cursor.has_next() {
                     true => cursor.save(self, checkpoint, retry, saved),
                     false => self.commit(checkpoint),
@@ -60,6 +61,17 @@ impl Machine {
             self.roll_back(checkpoint);
         }
         None
+    }
+
+    /// Unifies a clause with `body`, and with `head`, which has the functor of its predicate.
+    #[inline]
+    fn unify_clause(&mut self, clause: &Clause, head: Term, body: Term) -> bool {
+        if clause.is_datum {
+            let arguments = head.deref().arguments();
+            return self.unify_arguments(clause.term(), arguments) && self.unify_in_line(body, names::TRUE.into());
+        }
+        let [own_head, own_body] = self.clause_parts(clause);
+        self.unify(own_head, head) && self.unify(own_body, body)
     }
 
     /// A copy of a clause's head and body. The body is qualified if it runs in another module than the head's.
@@ -113,20 +125,66 @@ fn search<const ERASE: bool>(m: &mut Machine, cursor: Cursor, parts: [Term; 2]) 
 }
 
 fn retract(m: &mut Machine) -> Fallible<Next> {
-    let (module, term) = m.strip_module(m.arguments::<1>()[0], m.context);
+    let (cursor, parts) = retractable(m, m.arguments[0])?;
+    Ok(search::<true>(m, cursor, parts))
+}
+
+/// The clauses that `retract/1` may find for `pattern`, and its head and body.
+fn retractable(m: &mut Machine, pattern: Term) -> Fallible<(Cursor, [Term; 2])> {
+    let (module, term) = m.strip_module(pattern, m.context);
     let [head, body] = term.as_struct(names::NECK).unwrap_or([term, names::TRUE.into()]);
     let (module, head) = m.strip_module(head, module);
     let functor = m.expect_head(head)?;
-    let Some(id) = m.database.visible(module, functor) else { return Ok(m.fail()) };
+    let Some(id) = m.database.visible(module, functor) else { return Ok((Cursor::SPENT, [head, body])) };
     let home = m.database.home(id);
     if !m.database.predicate(home).dynamic {
-        let indicator = m.indicator_of(id);
-        let action = if m.flags.syntax.iso { ("modify", "static_procedure") } else { ("access", "private_procedure") };
-        return Err(m.permission_error(action.0, action.1, indicator));
+        return Err(m.static_procedure_error(id));
     }
     let head = m.head_for(home, head);
-    let cursor = m.candidates_for(home, head);
-    Ok(search::<true>(m, cursor, [head, body]))
+    Ok((m.candidates_for(home, head), [head, body]))
+}
+
+impl Machine {
+    /// `once(retract(Pattern))`. Returns none, having done nothing, for an error or a match that would wake a goal.
+    pub(crate) fn retract_first(&mut self, pattern: Term) -> Option<bool> {
+        let (cursor, [head, body]) = retractable(self, pattern).ok()?;
+        let found = self.first_match(cursor, |m, clause| Some(m.unify_clause(clause, head, body)))?;
+        Some(found.inspect(|clause| self.erase(clause)).is_some())
+    }
+
+    /// The first solution of a predicate. Returns none, having done nothing, if that is not to be had from facts alone.
+    pub(crate) fn first_fact(&mut self, mut id: PredicateId, arguments: &[Term]) -> Option<bool> {
+        while let Dispatch::Forward(target) = self.database.predicate(id).dispatch {
+            id = target;
+        }
+        let Dispatch::Interpret = self.database.predicate(id).dispatch else { return None };
+        let cursor = self.candidates(id, arguments);
+        let found =
+            self.first_match(cursor, |m, clause| (!clause.is_rule()).then(|| m.unify_fact(clause, arguments)))?;
+        Some(found.is_some())
+    }
+
+    /// The first clause that `unify` accepts, if any. Gives up where that does, or where it wakes a goal.
+    #[inline(always)]
+    fn first_match<'clause>(
+        &mut self,
+        mut cursor: Cursor,
+        unify: impl Fn(&mut Machine, &Clause) -> Option<bool>,
+    ) -> Option<Option<&'clause Rc<Clause>>> {
+        while let Some(clause) = cursor.next() {
+            let checkpoint = self.checkpoint();
+            let unified = unify(self, clause);
+            if unified == Some(true) && !self.has_pending() {
+                self.commit(checkpoint);
+                return Some(Some(clause));
+            }
+            self.roll_back(checkpoint);
+            if unified != Some(false) {
+                return None;
+            }
+        }
+        Some(None)
+    }
 }
 
 fn retractall(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -136,12 +194,15 @@ fn retractall(m: &mut Machine, arguments: &[Term]) -> Solved {
     let dynamic = visible.filter(|&id| m.database.predicate(id).dynamic);
     let id = dynamic.map_or_else(|| m.dynamic_predicate(module, functor), Ok)?;
     let head = m.head_for(id, head);
-    let (mut cursor, mut doomed) = (m.candidates_for(id, head), Vec::new());
+    let (mut cursor, mut doomed) = (m.candidates_for(id, head), SmallVec::<[_; 4]>::new());
     while let Some(clause) = cursor.next() {
         let checkpoint = m.checkpoint();
-        let [own, _] = clause.load(m);
-        doomed.extend(m.unify(own, head).then(|| clause.clone()));
+        let body = m.new_var();
+        doomed.extend(m.unify_clause(clause, head, body).then(|| clause.clone()));
         m.roll_back(checkpoint);
+    }
+    if doomed.len() == m.database.predicate(id).clause_count() {
+        m.database.drop_indexes(id, m.choice_top());
     }
     doomed.iter().for_each(|clause| m.erase(clause));
     Ok(true)

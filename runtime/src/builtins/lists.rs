@@ -64,9 +64,14 @@ fn skip_list(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn memberchk(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (wanted, list) = (arguments[0], arguments[1]);
     let (mut rest, key) = (list, wanted.key());
+    let is_constant = !wanted.is_pointer();
     // A list longer than the heap is cyclic.
     for _ in 0..m.heap_cells() {
         let Some([item, next]) = rest.as_cons() else { break };
+        if is_constant && item.is_atomic() && item != wanted && next.is_cons() {
+            rest = next;
+            continue;
+        }
         let item = item.deref();
         if item == wanted {
             return Ok(true);

@@ -1,7 +1,5 @@
 //! The variables of terms: listing and numbering them, and comparing terms up to their instantiation.
 
-use std::ops::ControlFlow;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Builtin;
@@ -59,9 +57,7 @@ fn term_singletons(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 fn nonground(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let first =
-        m.walk(arguments[0], |part| if part.is_var() { ControlFlow::Break(part) } else { ControlFlow::Continue(()) });
-    Ok(first.break_value().is_some_and(|var| m.unify(arguments[1], var)))
+    Ok(m.find_variable(arguments[0], |_| true).is_some_and(|var| m.unify(arguments[1], var)))
 }
 
 /// What `numbervars/4` does with an attributed variable.

@@ -27,6 +27,8 @@ pub struct Clause {
     /// The head of a fact, or `Head :- Body`.
     term: Stored,
     is_rule: bool,
+    /// Whether it is a small ground fact, which is matched as it is stored and never gets code.
+    pub(crate) is_datum: bool,
     /// How often a fact has been tried without code.
     pub(crate) tries: Cell<u8>,
     /// The predicate that it belongs to.
@@ -35,7 +37,21 @@ pub struct Clause {
     pub module: ModuleId,
     /// Where it was read, unless it was asserted.
     pub place: Option<Place>,
-    code: RefCell<Option<Code>>,
+    code: RefCell<Option<Box<Code>>>,
+}
+
+/// The most cells in a datum. A larger fact is worth code, which builds only the parts that a call asks for.
+const DATUM_CELLS: usize = 32;
+
+impl Machine {
+    /// Unifies a fact with the arguments of a call, without code.
+    #[inline(always)]
+    pub(crate) fn unify_fact(&mut self, fact: &Clause, arguments: &[Term]) -> bool {
+        if fact.is_datum {
+            return self.unify_arguments(&fact.term, arguments.iter().copied());
+        }
+        self.load(&fact.term).arguments().zip(arguments).all(|(own, &given)| self.unify_out_of_line(own, given))
+    }
 }
 
 impl Clause {
@@ -52,6 +68,7 @@ impl Clause {
             entry,
             born,
             died,
+            is_datum: !is_rule && term.size() <= DATUM_CELLS && term.is_ground_structure(),
             term,
             is_rule,
             tries: Cell::new(0),
@@ -94,14 +111,15 @@ impl Clause {
     }
 
     /// The key of the head's argument at `position`; none for a variable.
+    #[inline]
     pub fn key(&self, position: usize) -> Option<u64> {
-        self.term.key_at(self.is_rule.then_some(0).into_iter().chain([position]))
+        if self.is_rule { self.term.key_at([0, position]) } else { self.term.key_at([position]) }
     }
 
     /// Replaces the code, and returns the old.
     pub(crate) fn set_code(&self, code: Option<Code>) -> Option<Code> {
         self.entry.set(code.as_ref().map_or(std::ptr::null(), |code| code.words().as_ptr()));
-        self.code.replace(code)
+        self.code.replace(code.map(Box::new)).map(|old| *old)
     }
 
     /// The addresses of the code.

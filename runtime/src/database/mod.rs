@@ -1,14 +1,18 @@
 //! Modules, predicates and clauses.
 
+mod bucket;
 mod clause;
+mod cursor;
 mod index;
 mod resolve;
+mod shortcut;
 mod update;
 
 use std::rc::Rc;
 
 pub use clause::{Clause, Place};
-pub(crate) use index::{ClauseSet, Cursor};
+pub(crate) use cursor::Cursor;
+pub(crate) use index::ClauseSet;
 pub use resolve::is_iso_core;
 use rustc_hash::FxHashMap;
 pub use update::{End, Origin};
@@ -347,6 +351,11 @@ impl Database {
     #[inline]
     pub fn home(&self, id: PredicateId) -> PredicateId {
         if let Role::Tabled(worker) = self.predicate(id).role { worker } else { id }
+    }
+
+    /// Spares the upkeep of a predicate's indexes while all its clauses are erased. `top` is the newest choice point.
+    pub(crate) fn drop_indexes(&mut self, id: PredicateId, top: *const Term) {
+        self.predicates[id.0 as usize].clauses.drop_indexes(top);
     }
 
     /// Lets [`Database::recall`] find a clause.

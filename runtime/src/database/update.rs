@@ -117,6 +117,9 @@ impl Machine {
         let top = self.choice_top();
         let predicate = &mut self.database.predicates[id.0 as usize];
         predicate.clauses.add(clause.clone(), predicate.functor.arity(), origin == Origin::Asserted(End::Front), top);
+        if !predicate.dynamic {
+            predicate.clauses.make_shortcut(predicate.functor.arity());
+        }
         self.note_clause_change(id);
         clause
     }

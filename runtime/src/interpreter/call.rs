@@ -75,8 +75,7 @@ impl Machine {
         }
         if functor.name() == names::RECORD {
             // A record may come from a condition whose bindings are yet to be undone, so it must not see through them.
-            let values = closure.as_compound().into_iter().flat_map(Compound::raw_arguments);
-            self.arguments.iter_mut().zip(values).for_each(|(register, value)| *register = value);
+            self.arguments[..own].copy_from_slice(closure.as_compound().map_or(&[], Compound::cells));
             return self.resume_record(arity);
         }
         self.arguments.iter_mut().zip(closure.arguments()).for_each(|(register, argument)| *register = argument);

@@ -56,6 +56,13 @@ pub(crate) union Word {
     pub(super) number: usize,
 }
 
+impl Word {
+    /// An instruction that has no register and no operands.
+    pub(super) const fn only(op: Op) -> Word {
+        Word { instruction: Instruction { op, detail: Detail { none: 0 }, count: 0, register: 0 } }
+    }
+}
+
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct Callee {
@@ -155,4 +162,6 @@ pub(super) enum Op {
     Proceed,
     /// Fails.
     Fail,
+    /// Returns to the driver. No clause holds it.
+    Leave,
 }

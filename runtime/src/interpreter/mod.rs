@@ -2,11 +2,21 @@
 //!
 //! A clause is compiled to [`code`] the first time that it is tried, and [`run`] executes that. A goal given to
 //! `call/1` is not compiled: [`call`] takes its control constructs apart as it goes.
+//!
+//! # Invariant
+//!
+//! The code comes from the assembler, so each word has the field that its instruction says, each register is within
+//! its bank and is written before it is read, and each path ends in a transfer of control.
 
 mod assemble;
+#[allow(unsafe_code)]
+mod bank;
 mod call;
 mod code;
+#[allow(unsafe_code)]
 mod run;
+#[allow(unsafe_code)]
+mod search;
 
 pub(crate) use code::{Code, REGISTERS, Word};
 pub(crate) use run::enter_from;

@@ -1,7 +1,4 @@
-//! The garbage collector: mark in a bitmap, then slide the marked cells down.
-//!
-//! Sliding keeps cells in order, so the order of variables and the freeing of memory on backtracking survive. A cell's
-//! new address is the number of marked cells before it, read off the bitmap and a running count per word.
+//! The garbage collector: when it runs, and what its roots are. [`Marks`] finds the live cells and moves them.
 //!
 //! Only the running query's part of the heap is collected. Older cells can point into it only if they were changed
 //! since the query began, so the trail, with the cells changed by `nb_setarg/3`, names all such roots.
@@ -10,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Machine;
 use super::choice::ChoicePoint;
+use super::marks::Marks;
 use super::trail::OVERWRITTEN;
 use crate::term::{AtomTable, BoxHeader, Functor, Term, tag};
 
@@ -64,119 +62,6 @@ impl Collector {
         if cell < base {
             self.remembered.insert(cell);
         }
-    }
-}
-
-/// The marks for the cells from `base` up.
-struct Marks {
-    base: *mut Term,
-    bits: Vec<u64>,
-    /// For each word of `bits`, the marks before it.
-    before: Vec<usize>,
-    waiting: Vec<Term>,
-}
-
-impl Marks {
-    /// The position of `cell`, if it is being collected.
-    #[inline(always)]
-    fn index(&self, cell: *mut Term) -> Option<usize> {
-        (cell as usize).checked_sub(self.base as usize).map(|bytes| bytes / 8)
-    }
-
-    /// Sets a mark, and says whether it was clear.
-    #[inline(always)]
-    fn set(&mut self, index: usize) -> bool {
-        let (word, bit) = (&mut self.bits[index / 64], 1 << (index % 64));
-        std::mem::replace(word, *word | bit) & bit == 0
-    }
-
-    fn survives(&self, cell: *mut Term) -> bool {
-        self.index(cell).is_none_or(|index| self.bits[index / 64] >> (index % 64) & 1 == 1)
-    }
-
-    /// Marks all that `root` reaches.
-    fn mark(&mut self, root: Term) {
-        let mut next = root.is_pointer().then_some(root);
-        while let Some(term) = next {
-            if let Some(index) = self.index(term.cell()) {
-                let cell = term.cell();
-                // SAFETY: a reachable term has the layout that its tag says.
-                unsafe {
-                    let cells = match term.tag() {
-                        tag::REFERENCE => 0..1,
-                        tag::LIST | tag::ATTRIBUTED => 0..2,
-                        _ if !self.set(index) => 0..0,
-                        tag::COMPOUND => 1..1 + Functor((*cell).0).arity(),
-                        _ => {
-                            (1..=BoxHeader(*cell).raw_words()).for_each(|raw| _ = self.set(index + raw));
-                            0..0
-                        }
-                    };
-                    // The last argument is pushed first, so a list or a chain of frames needs little stack.
-                    for position in cells.rev() {
-                        let word = *cell.add(position);
-                        if self.set(index + position) && word.is_pointer() {
-                            self.waiting.push(word);
-                        }
-                    }
-                }
-            }
-            next = self.waiting.pop();
-        }
-    }
-
-    fn count(&mut self) {
-        let running =
-            |total: &mut usize, word: &u64| Some(std::mem::replace(total, *total + word.count_ones() as usize));
-        self.before = self.bits.iter().scan(0, running).collect();
-    }
-
-    /// Where `cell`, or the first marked cell after it, will be.
-    #[inline(always)]
-    fn destination(&self, cell: *mut Term) -> *mut Term {
-        self.index(cell).map_or(cell, |index| {
-            let within = self.bits[index / 64] & ((1 << (index % 64)) - 1);
-            self.base.wrapping_add(self.before[index / 64] + within.count_ones() as usize)
-        })
-    }
-
-    #[inline(always)]
-    fn moved(&self, term: Term) -> Term {
-        if term.is_pointer() { Term::pointer(self.destination(term.cell()), term.tag()) } else { term }
-    }
-
-    /// Moves every marked cell to its destination.
-    fn slide(&self) {
-        let (mut to, mut raw) = (self.base, 0);
-        for (index, &word) in self.bits.iter().enumerate() {
-            let mut left = word;
-            while left != 0 {
-                // SAFETY: marked cells are initialised, and `to` never passes the cell being read.
-                unsafe {
-                    let value = *self.base.add(index * 64 + left.trailing_zeros() as usize);
-                    if raw > 0 {
-                        raw -= 1;
-                        *to = value;
-                    } else {
-                        raw = BoxHeader::of(value).map_or(0, BoxHeader::raw_words);
-                        *to = self.moved(value);
-                    }
-                    to = to.add(1);
-                }
-                left &= left - 1;
-            }
-        }
-    }
-}
-
-#[cfg(feature = "constraints")]
-impl crate::constraints::Tracer for Marks {
-    fn trace(&mut self, root: Term) {
-        self.mark(root);
-    }
-
-    fn has_reached(&self, compound: Term) -> bool {
-        self.survives(compound.cell())
     }
 }
 
@@ -256,8 +141,7 @@ impl Machine {
     fn collect(&mut self) {
         self.collector.count += 1;
         let base = self.driver.base();
-        let words = (self.heap_top as usize - base as usize) / 8 / 64 + 1;
-        let mut marks = Marks { base, bits: vec![0; words], before: Vec::new(), waiting: Vec::new() };
+        let mut marks = Marks::new(base, self.heap_top);
         let choices = self.query_choices();
 
         // An entry is of no use if backtracking would free its cell, or go on to restore an older value there.
@@ -280,6 +164,7 @@ impl Machine {
         changed.sort_unstable();
         changed.dedup();
         self.for_each_root(&choices, &changed, |root| marks.mark(*root));
+        marks.sweep();
         #[cfg(feature = "constraints")]
         if let Some(mut store) = self.constraints.take() {
             store.trace(self, &mut marks, self.collector.stress);

@@ -26,6 +26,7 @@ impl Machine {
     }
 
     /// Raises a resource error unless `cells` more fit. Call it before making a term whose size the program chose.
+    #[inline]
     pub fn ensure_room(&mut self, cells: usize) -> Fallible<()> {
         // What is on the heap may be garbage, so it counts against the reservation but not against the limit.
         let fits = cells <= self.stacks.limit / 8 && self.heap_cells() + cells <= self.stacks.limit / 4;
@@ -93,6 +94,18 @@ impl Machine {
         unsafe {
             *start = Term(Functor::new(name, N).0);
             start.add(1).cast::<[Term; N]>().write(arguments);
+        }
+        Term::pointer(start, tag::COMPOUND)
+    }
+
+    /// `name(first, rest...)`, for a few arguments, and not `'.'/2`.
+    #[inline(always)]
+    pub(crate) fn prefixed_structure(&mut self, name: Atom, first: Term, rest: &[Term]) -> Term {
+        let start = self.allocate(2 + rest.len());
+        // SAFETY: the cells were just allocated.
+        unsafe {
+            start.cast::<[Term; 2]>().write([Term(Functor::new(name, 1 + rest.len()).0), first]);
+            start.add(2).copy_from_nonoverlapping(rest.as_ptr(), rest.len());
         }
         Term::pointer(start, tag::COMPOUND)
     }

@@ -16,6 +16,9 @@ impl std::error::Error for MemoryError {}
 
 /// A multiple of the page size on every supported system.
 const GRAIN: usize = 1 << 16;
+/// A stack up to this size is kept in ordinary pages.
+#[cfg(target_os = "linux")]
+const SMALL_STACK: usize = 1 << 20;
 
 /// Zeroed memory at a fixed address, between two stretches that fault when touched.
 pub(crate) struct Region {
@@ -49,6 +52,15 @@ impl Region {
     #[inline(always)]
     pub(crate) fn end<T>(&self) -> *mut T {
         self.start.wrapping_add(self.bytes).cast()
+    }
+
+    /// Asks for huge pages, which are quicker to come by and to reach, for all but the ends, where small stacks stay.
+    fn prefer_huge_pages(&self) {
+        #[cfg(target_os = "linux")]
+        if let Some(bytes) = self.bytes.checked_sub(2 * SMALL_STACK) {
+            // SAFETY: the range lies within the mapping, and the advice does not change its contents.
+            unsafe { libc::madvise(self.start.add(SMALL_STACK).cast(), bytes, libc::MADV_HUGEPAGE) };
+        }
     }
 
     /// Gives the pages between two addresses back to the system.
@@ -102,6 +114,7 @@ impl Stacks {
         let choices = Region::reserve(limit + Stacks::SLACK)?;
         // Clauses, atoms and the collector's tables need address space too.
         drop(Region::reserve(2 * limit)?);
+        [&heap, &trail, &choices].into_iter().for_each(Region::prefer_huge_pages);
         Ok(Stacks { heap, trail, choices, limit, greatest_limit: limit })
     }
 

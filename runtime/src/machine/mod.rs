@@ -19,6 +19,7 @@ mod driver;
 mod frame;
 mod heap;
 mod host_stack;
+mod marks;
 mod memory;
 mod order;
 mod process_signal;
@@ -204,13 +205,18 @@ impl Machine {
     }
 
     /// The machine's one value of type `E`.
+    #[inline]
     pub fn extension<E: Extension + Default>(&mut self) -> &mut E {
-        let index = self.extensions.iter().position(|(id, _)| *id == TypeId::of::<E>()).unwrap_or_else(|| {
-            self.extensions.push((TypeId::of::<E>(), Box::new(E::default())));
-            self.extensions.len() - 1
-        });
-        let value: &mut dyn Any = &mut *self.extensions[index].1;
-        value.downcast_mut().expect("an extension is filed under its own type")
+        let index = self.extensions.iter().position(|(id, _)| *id == TypeId::of::<E>());
+        let index = index.unwrap_or_else(|| self.add_extension::<E>());
+        // SAFETY: an extension is filed under its own type.
+        unsafe { &mut *std::ptr::from_mut(&mut *self.extensions[index].1).cast() }
+    }
+
+    #[cold]
+    fn add_extension<E: Extension + Default>(&mut self) -> usize {
+        self.extensions.push((TypeId::of::<E>(), Box::new(E::default())));
+        self.extensions.len() - 1
     }
 
     /// The first `N` argument registers, not dereferenced.

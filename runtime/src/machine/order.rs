@@ -5,10 +5,8 @@ use std::cmp::Ordering;
 use ferrolog_number::Number;
 
 use super::Machine;
-use crate::term::{Atom, CycleGuard, Term, View};
-
-/// The number of pairs of compounds compared by recursion before the general loop takes over.
-const QUICK_STEPS: u32 = 64;
+use super::unify::{QUICK_DEPTH, QUICK_LENGTH};
+use crate::term::{CycleGuard, Functor, Term, View};
 
 impl Machine {
     /// `compare/3`.
@@ -27,22 +25,40 @@ impl Machine {
 
     #[inline(never)]
     fn compare_terms(&self, a: Term, b: Term) -> Ordering {
-        self.compare_quickly(a, b, &mut { QUICK_STEPS }).unwrap_or_else(|| self.compare_generally(a, b))
+        if !(a.is_compound() && b.is_compound()) {
+            return self.compare_roots(a, b);
+        }
+        self.compare_compounds(a, b, 0).unwrap_or_else(|| self.compare_generally(a, b))
     }
 
-    fn compare_quickly(&self, a: Term, b: Term, steps: &mut u32) -> Option<Ordering> {
-        let order = self.compare_roots(a, b);
-        if order.is_eq() && a != b && a.is_compound() {
-            *steps = steps.checked_sub(1)?;
-            for (a, b) in a.arguments().zip(b.arguments()).filter(|(a, b)| a != b) {
-                let is_nested = a.is_compound() && b.is_compound();
-                let order = if is_nested { self.compare_quickly(a, b, steps)? } else { self.compare_roots(a, b) };
+    /// Compares two compounds, looping on their last arguments, unless they are too deep or too long.
+    fn compare_compounds(&self, mut a: Term, mut b: Term, depth: u32) -> Option<Ordering> {
+        'terms: for _ in 0..QUICK_LENGTH {
+            let (left, right) = (a.as_compound()?, b.as_compound()?);
+            if left.functor() != right.functor() {
+                return Some(self.compare_functors(left.functor(), right.functor()));
+            }
+            for (index, (x, y)) in left.cells().iter().zip(right.cells()).enumerate() {
+                let (x, y) = (x.deref(), y.deref());
+                let order = if x == y {
+                    continue;
+                } else if !(x.is_compound() && y.is_compound()) {
+                    self.compare_roots(x, y)
+                } else if index + 1 == left.arity() {
+                    (a, b) = (x, y);
+                    continue 'terms;
+                } else if depth < QUICK_DEPTH {
+                    self.compare_compounds(x, y, depth + 1)?
+                } else {
+                    return None;
+                };
                 if order.is_ne() {
                     return Some(order);
                 }
             }
+            return Some(Ordering::Equal);
         }
-        Some(order)
+        None
     }
 
     #[cold]
@@ -66,23 +82,26 @@ impl Machine {
     fn compare_roots(&self, a: Term, b: Term) -> Ordering {
         if a.is_small_int() && b.is_small_int() {
             (a.0 as i64).cmp(&(b.0 as i64))
-        } else if let (Some(a), Some(b)) = (a.as_compound(), b.as_compound()) {
-            a.arity().cmp(&b.arity()).then_with(|| self.compare_atoms(a.name(), b.name()))
         } else if let (Some(a), Some(b)) = (a.as_atom(), b.as_atom()) {
-            self.compare_atoms(a, b)
-        } else if a.is_var() || b.is_var() {
-            b.is_var().cmp(&a.is_var()).then(a.0.cmp(&b.0))
+            self.atoms.compare(a, b)
         } else {
             self.compare_other_roots(a, b)
         }
     }
 
-    #[inline]
-    fn compare_atoms(&self, a: Atom, b: Atom) -> Ordering {
-        if a == b { Ordering::Equal } else { self.atoms.compare(a, b) }
+    #[inline(always)]
+    fn compare_functors(&self, a: Functor, b: Functor) -> Ordering {
+        a.arity().cmp(&b.arity()).then_with(|| self.atoms.compare(a.name(), b.name()))
     }
 
+    #[inline(never)]
     fn compare_other_roots(&self, a: Term, b: Term) -> Ordering {
+        if a.is_var() || b.is_var() {
+            return b.is_var().cmp(&a.is_var()).then(a.0.cmp(&b.0));
+        }
+        if let (Some(a), Some(b)) = (a.as_compound(), b.as_compound()) {
+            return self.compare_functors(a.functor(), b.functor());
+        }
         let rank = |view: &View<'_>| match view {
             View::Var(_) => 0,
             View::Number(Number::Float(_)) if self.flags.syntax.iso => 1,

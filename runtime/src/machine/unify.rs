@@ -4,6 +4,8 @@
 //! variable, it gives up and the general loop starts again from the top. That is sound because unifying is
 //! idempotent: the bindings already made are ones the loop would have made.
 
+use smallvec::SmallVec;
+
 use super::Machine;
 use crate::term::{CycleGuard, Functor, Term, names, tag};
 
@@ -34,8 +36,9 @@ enum Binding {
     AnyAcyclic,
 }
 
-const QUICK_DEPTH: u32 = 24;
-const QUICK_LENGTH: u32 = 1 << 14;
+/// How deep, and how far along last arguments, a quick walk over two terms goes before a general loop takes over.
+pub(super) const QUICK_DEPTH: u32 = 24;
+pub(super) const QUICK_LENGTH: u32 = 1 << 14;
 
 impl Machine {
     /// Unifies two terms. The hooks of attributed variables become pending goals.
@@ -47,6 +50,28 @@ impl Machine {
         }
     }
 
+    /// [`Machine::unify`] for a hot loop, which handles constants and simple bindings without a call.
+    #[inline(always)]
+    pub(crate) fn unify_in_line(&mut self, a: Term, b: Term) -> bool {
+        let (a, b) = (a.deref(), b.deref());
+        if a == b {
+            true
+        } else if a.is_plain_var() && !b.is_var() {
+            self.bind(a, b);
+            true
+        } else if b.is_plain_var() && !a.is_var() {
+            self.bind(b, a);
+            true
+        } else {
+            (a.is_pointer() || b.is_pointer()) && self.unify_out_of_line(a, b)
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn unify_out_of_line(&mut self, a: Term, b: Term) -> bool {
+        self.unify(a, b)
+    }
+
     /// `unify_with_occurs_check/2`.
     pub fn unify_with_occurs_check(&mut self, a: Term, b: Term) -> bool {
         self.unify_generally(a, b, Binding::AnyAcyclic) == Unified::Yes
@@ -55,17 +80,25 @@ impl Machine {
     /// Unifies two terms, unless that binds an attributed variable.
     #[inline(never)]
     pub fn unify_plain(&mut self, a: Term, b: Term) -> Unified {
-        match self.unify_quickly::<true>(a, b, 0) {
-            Unified::Blocked => self.unify_generally(a, b, Binding::Plain),
-            unified => unified,
-        }
+        self.unify_limited::<true>(a, b)
     }
 
     /// Unifies two terms, unless that binds anything.
     #[inline(never)]
     pub fn unify_ground(&mut self, a: Term, b: Term) -> Unified {
-        match self.unify_quickly::<false>(a, b, 0) {
-            Unified::Blocked => self.unify_generally(a, b, Binding::Nothing),
+        self.unify_limited::<false>(a, b)
+    }
+
+    /// Its only call is its last step, so the simple cases need no stack frame.
+    #[inline(always)]
+    fn unify_limited<const BIND: bool>(&mut self, a: Term, b: Term) -> Unified {
+        self.unify_roots::<BIND>(a, b, Machine::unify_wholes::<BIND>)
+    }
+
+    #[inline(never)]
+    fn unify_wholes<const BIND: bool>(&mut self, a: Term, b: Term) -> Unified {
+        match self.unify_inside::<BIND>(a, b, 0) {
+            Unified::Blocked => self.unify_generally(a, b, if BIND { Binding::Plain } else { Binding::Nothing }),
             unified => unified,
         }
     }
@@ -80,6 +113,17 @@ impl Machine {
 
     #[inline(always)]
     fn unify_quickly<const BIND: bool>(&mut self, a: Term, b: Term, depth: u32) -> Unified {
+        self.unify_roots::<BIND>(a, b, |m, a, b| m.unify_inside::<BIND>(a, b, depth))
+    }
+
+    /// Unifies two terms, leaving different compounds or boxes with the same tag to `inside`.
+    #[inline(always)]
+    fn unify_roots<const BIND: bool>(
+        &mut self,
+        a: Term,
+        b: Term,
+        inside: impl FnOnce(&mut Machine, Term, Term) -> Unified,
+    ) -> Unified {
         let (a, b) = (a.deref(), b.deref());
         if a == b {
             return Unified::Yes;
@@ -90,7 +134,7 @@ impl Machine {
         if a.tag() != b.tag() || !a.is_pointer() {
             return Unified::No;
         }
-        self.unify_inside::<BIND>(a, b, depth)
+        inside(self, a, b)
     }
 
     /// Binds whichever is a plain variable; of two, the newer, since it is the likelier to need no trail entry.
@@ -143,7 +187,7 @@ impl Machine {
     #[cold]
     fn unify_generally(&mut self, a: Term, b: Term, binding: Binding) -> Unified {
         let mut guard = CycleGuard::new(self);
-        let mut waiting = Vec::new();
+        let mut waiting = SmallVec::<[(Term, Term); 16]>::new();
         let mut next = Some((a, b));
         while let Some((a, b)) = next {
             let (a, b) = (a.deref(), b.deref());
@@ -183,7 +227,6 @@ impl Machine {
     }
 
     fn occurs_in(&self, var: Term, term: Term) -> bool {
-        use std::ops::ControlFlow::{Break, Continue};
-        self.walk(term, |part| if part == var { Break(()) } else { Continue(()) }).is_break()
+        term.is_compound() && self.find_variable(term, |other| other == var).is_some()
     }
 }

@@ -1,8 +1,10 @@
 //! Calls from compiled code to built-ins and to predicates that were not compiled with it.
 
+use smallvec::SmallVec;
+
 use super::Linked;
 use crate::machine::stack_pointer;
-use crate::term::names;
+use crate::term::{Functor, names};
 use crate::{Machine, Next, Solved, Stop, Term};
 
 impl Machine {
@@ -43,6 +45,34 @@ impl Machine {
         self.escape_for(result.err().unwrap_or(Stop::Call(names::TRUE.into())), link.context)
     }
 
+    /// Finds the first solution of the predicate of facts, or the `retract/1`, at `link`. Returns what
+    /// [`Machine::builtin`] does.
+    #[inline(always)]
+    pub fn look_up<const N: usize>(&mut self, link: usize, arguments: [Term; N]) -> Term {
+        self.pass(arguments);
+        self.look_up_passed(link, N)
+    }
+
+    #[inline(never)]
+    fn look_up_passed(&mut self, link: usize, arity: usize) -> Term {
+        let Linked { predicate, functor, context, .. } = self.native.links[link];
+        let arguments = SmallVec::<[Term; 8]>::from_slice(&self.arguments[..arity]);
+        self.context = context;
+        let found = match functor == Functor::new(names::RETRACT, 1) {
+            true => self.retract_first(arguments[0]),
+            false => self.first_fact(predicate, &arguments),
+        };
+        match found {
+            Some(true) if !self.should_yield() => Term::DONE,
+            Some(false) => Term::FAILED,
+            Some(true) => self.escape_from_builtin(link, Ok(true)),
+            None => {
+                let goal = self.compound(functor.name(), &arguments);
+                self.escape_for(Stop::Call(goal), context)
+            }
+        }
+    }
+
     /// Calls the predicate at `link`, by name.
     #[inline(always)]
     pub fn call_link<const N: usize>(&mut self, link: usize, arguments: [Term; N]) -> Next {
@@ -65,7 +95,7 @@ impl Machine {
 
     #[inline(never)]
     fn load_literal(&mut self, index: usize, values: usize) -> Term {
-        let (template, values) = (self.image_term(index), self.arguments[..values].to_vec());
+        let (template, values) = (self.image_term(index), SmallVec::<[Term; 8]>::from_slice(&self.arguments[..values]));
         self.load_template(&template, &values)
     }
 

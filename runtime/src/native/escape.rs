@@ -80,29 +80,31 @@ impl Machine {
     /// Makes the record that is escaping, and returns [`Term::ESCAPED`].
     #[inline(always)]
     pub fn escape(&mut self, record: Record, values: &[Term]) -> Term {
-        self.make_record(record.id(), values);
+        // With no call on the way out, the usual path of a function has no registers to save.
+        std::hint::cold_path();
+        self.native.record = self.prefixed_structure(names::RECORD, record.id(), values);
         Term::ESCAPED
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn make_record(&mut self, id: Term, values: &[Term]) {
-        let functor = crate::Functor::new(names::RECORD, 1 + values.len());
-        self.native.record = self.build(functor, |index, _| index.checked_sub(1).map_or(id, |index| values[index]));
     }
 
     /// Escapes from a block, whose outputs go to `slots`.
     #[inline(always)]
     pub fn resume(&mut self, record: Record, values: &[Term], slots: &[Term]) -> Next {
-        self.make_record(record.id(), values);
+        self.escape(record, values);
         self.land(slots)
     }
 
     /// Goes on at a procedure by way of the driver.
+    #[inline(always)]
+    pub fn bounce(&mut self, procedure: usize, arguments: &[Term]) -> Next {
+        self.arguments[..arguments.len()].copy_from_slice(arguments);
+        self.bounce_passed(procedure, arguments.len())
+    }
+
     #[cold]
     #[inline(never)]
-    pub fn bounce(&mut self, procedure: usize, arguments: &[Term]) -> Next {
-        self.jump(self.native.program.procedures[procedure], arguments)
+    fn bounce_passed(&mut self, procedure: usize, arguments: usize) -> Next {
+        self.argument_count = arguments;
+        Next(self.native.program.procedures[procedure])
     }
 
     /// The record of the code that has just escaped.
@@ -134,12 +136,17 @@ impl Machine {
     }
 
     /// Calls the record that has escaped, with these outputs.
+    #[inline(always)]
+    pub fn land(&mut self, outputs: &[Term]) -> Next {
+        self.arguments[..outputs.len()].copy_from_slice(outputs);
+        self.land_passed(outputs.len())
+    }
+
     #[cold]
     #[inline(never)]
-    pub fn land(&mut self, outputs: &[Term]) -> Next {
+    fn land_passed(&mut self, outputs: usize) -> Next {
         self.reset_boundary();
-        self.arguments[..outputs.len()].copy_from_slice(outputs);
-        self.call_closure(self.native.record, 0..outputs.len(), ModuleId::SYSTEM)
+        self.call_closure(self.native.record, 0..outputs, ModuleId::SYSTEM)
     }
 
     /// Calls a record whose id and values are in the first `count` argument registers.

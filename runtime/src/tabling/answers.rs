@@ -1,52 +1,37 @@
 //! The answers of one table, in canonical form and in order of discovery.
 
-use std::hash::BuildHasher;
+use smallvec::SmallVec;
 
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
-
+use crate::digest::{DigestIndex, digest};
 use crate::term::{AtomMarks, Term};
 
 /// So many forms are searched without an index.
 const FEW: usize = 4;
 
-pub(super) fn hash(cells: &[Term]) -> u64 {
-    FxBuildHasher.hash_one(cells)
+/// Forms are short, so a loop beats a call of `memcmp`.
+#[inline(always)]
+pub(super) fn same_form(a: &[Term], b: &[Term]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b)
 }
 
 /// Canonical forms, end to end.
 #[derive(Default)]
 struct Forms {
-    cells: Vec<Term>,
-    ends: Vec<usize>,
+    cells: SmallVec<[Term; 2]>,
+    ends: SmallVec<[u32; 4]>,
 }
 
 impl Forms {
     #[inline]
     fn get(&self, position: usize) -> &[Term] {
-        &self.cells[position.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[position]]
+        &self.cells
+            [position.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[position] as usize]
     }
-}
-
-/// A form's position, with enough of its hash that the index can grow, and most searches end, without reading forms.
-#[derive(Clone, Copy)]
-struct Slot {
-    digest: u32,
-    position: u32,
-}
-
-fn digest(cells: &[Term]) -> u32 {
-    hash(cells) as u32
-}
-
-/// The index looks at both ends of a hash.
-fn spread(digest: u32) -> u64 {
-    u64::from(digest) << 32 | u64::from(digest)
 }
 
 /// The answer that a moded table has at present for one key.
 struct Best {
-    cells: Box<[Term]>,
+    cells: SmallVec<[Term; 2]>,
     /// Where in the history it was found.
     found_at: usize,
 }
@@ -63,7 +48,7 @@ struct Aggregates {
 #[derive(Default)]
 pub(super) struct Answers {
     forms: Forms,
-    index: HashTable<Slot>,
+    index: DigestIndex,
     aggregates: Option<Box<Aggregates>>,
 }
 
@@ -71,14 +56,10 @@ impl Answers {
     /// The position of a form in the set.
     #[inline]
     pub(super) fn find(&self, cells: &[Term]) -> Option<usize> {
-        let is_there = |&position: &usize| self.forms.get(position) == cells;
+        let is_there = |position: usize| same_form(self.forms.get(position), cells);
         match self.forms.ends.len() {
-            count @ ..=FEW => (0..count).find(is_there),
-            _ => {
-                let digest = digest(cells);
-                let is_match = |slot: &Slot| slot.digest == digest && is_there(&(slot.position as usize));
-                self.index.find(spread(digest), is_match).map(|slot| slot.position as usize)
-            }
+            count @ ..=FEW => (0..count).find(|&position| is_there(position)),
+            _ => self.index.find(digest(cells), is_there),
         }
     }
 
@@ -90,11 +71,10 @@ impl Answers {
         }
         let Answers { forms, index, .. } = self;
         forms.cells.extend_from_slice(cells);
-        forms.ends.push(forms.cells.len());
+        forms.ends.push(forms.cells.len() as u32);
         if forms.ends.len() > FEW {
             for position in index.len()..forms.ends.len() {
-                let slot = Slot { digest: digest(forms.get(position)), position: position as u32 };
-                index.insert_unique(spread(slot.digest), slot, |slot| spread(slot.digest));
+                index.insert(digest(forms.get(position)), position);
             }
         }
         true
@@ -108,7 +88,7 @@ impl Answers {
     /// Sets the answer for a key of a moded table, or with `None` for the key that has just been inserted.
     pub(super) fn set_best(&mut self, key: Option<usize>, cells: &[Term]) {
         let Aggregates { best, history } = &mut **self.aggregates.get_or_insert_default();
-        let answer = Best { cells: cells.into(), found_at: history.len() };
+        let answer = Best { cells: SmallVec::from_slice(cells), found_at: history.len() };
         history.push(key.unwrap_or(best.len()));
         match key {
             Some(key) => best[key] = answer,
@@ -134,7 +114,7 @@ impl Answers {
 
     /// Drops what only adding answers needs.
     pub(super) fn seal(&mut self) {
-        self.index = HashTable::new();
+        self.index = DigestIndex::default();
         if let Some(Aggregates { best, history }) = self.aggregates.as_deref_mut() {
             *history = (0..best.len()).collect();
             best.iter_mut().enumerate().for_each(|(key, answer)| answer.found_at = key);

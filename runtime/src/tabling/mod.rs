@@ -20,6 +20,7 @@ mod declare;
 mod store;
 mod tries;
 
+use smallvec::SmallVec;
 pub(crate) use store::Tables;
 use store::{Consumer, TableId, Task};
 pub(crate) use tries::BUILTINS as TRIE_BUILTINS;
@@ -54,7 +55,8 @@ impl Machine {
     fn with_tables<R>(&mut self, work: impl FnOnce(&mut Machine, &mut Tables) -> R) -> R {
         let mut tables = self.tables.take().unwrap_or_default();
         let result = work(self, &mut tables);
-        self.tables = Some(tables);
+        // Nothing can be there, and saying so saves a call of the destructor.
+        std::mem::forget(self.tables.replace(tables));
         result
     }
 
@@ -171,7 +173,7 @@ fn aggregate(m: &mut Machine, id: TableId, template: Term, update: Term) -> Next
         let width = template.arguments().len() - 1;
         m.canonicalise(template.arguments().take(width), form)?;
         let Some(key) = answers.find(&form.cells) else {
-            let key = form.cells.clone();
+            let key = SmallVec::<[Term; 8]>::from_slice(&form.cells);
             m.canonicalise(template.arguments(), form)?;
             answers.insert(&key);
             answers.set_best(None, &form.cells);
@@ -179,7 +181,7 @@ fn aggregate(m: &mut Machine, id: TableId, template: Term, update: Term) -> Next
             return check_space(m, tables).map(|()| m.fail());
         };
         let (old, combined) = (m.new_var(), m.new_var());
-        let mut parts: Vec<Term> = template.arguments().collect();
+        let mut parts: SmallVec<[Term; 8]> = template.arguments().collect();
         let new = std::mem::replace(&mut parts[width], old);
         m.unify_canonical(answers.best(key), parts.iter().copied());
         parts[width] = combined;

@@ -7,9 +7,8 @@
 use std::collections::VecDeque;
 use std::ops::{Index, IndexMut};
 
-use hashbrown::HashTable;
-
-use super::answers::{Answers, hash};
+use super::answers::{Answers, same_form};
+use crate::digest::{DigestIndex, digest};
 use crate::machine::{Barrier, Suspension};
 use crate::term::{AtomMarks, Canonical, Term};
 
@@ -80,7 +79,7 @@ pub(super) enum Task {
 pub(crate) struct Tables {
     slots: Vec<Option<Table>>,
     free: Vec<TableId>,
-    by_call: HashTable<TableId>,
+    by_call: DigestIndex,
     incomplete: Vec<TableId>,
     components: Vec<Component>,
     /// The tables whose first call has not ended, each with the choice point that will end it.
@@ -118,7 +117,7 @@ impl Tables {
 
     /// Every table that calls can find.
     pub(super) fn listed(&self) -> Vec<TableId> {
-        let mut ids: Vec<TableId> = self.by_call.iter().copied().collect();
+        let mut ids: Vec<TableId> = self.by_call.positions().map(TableId).collect();
         ids.sort_unstable_by_key(|id| id.0);
         ids
     }
@@ -126,7 +125,8 @@ impl Tables {
     /// The table for the call that is in [`Tables::form`].
     #[inline]
     pub(super) fn find(&self) -> Option<TableId> {
-        self.by_call.find(hash(&self.form.cells), |&id| *self[id].call == *self.form.cells).copied()
+        let cells = &self.form.cells[..];
+        self.by_call.find(digest(cells), |position| same_form(&self[TableId(position)].call, cells)).map(TableId)
     }
 
     /// Makes a table for the call that is in [`Tables::form`], as a component of its own.
@@ -141,8 +141,7 @@ impl Tables {
         self.slots[id.0] =
             Some(Table { call: self.form.cells[..].into(), answers: Answers::default(), progress, size: 0 });
         self.charge(id, self.form.cells.len() + OVERHEAD);
-        let hash_of = |id: &TableId| self.slots[id.0].as_ref().map_or(0, |table| hash(&table.call));
-        self.by_call.insert_unique(hash_of(&id), id, hash_of);
+        self.by_call.insert(digest(&self.form.cells[..]), id.0);
         self.incomplete.push(id);
         self.components.push(Component { first: position, work: VecDeque::new() });
         id
@@ -240,8 +239,7 @@ impl Tables {
         let Some(table) = &mut self.slots[id.0] else { return };
         if let Some(progress) = &mut table.progress {
             progress.abolished = true;
-        } else if let Ok(entry) = self.by_call.find_entry(hash(&table.call), |&other| other == id) {
-            entry.remove();
+        } else if self.by_call.remove(digest(&*table.call), id.0) {
             self.retired.push(id);
         }
     }

@@ -3,9 +3,8 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::{Stored, Term, names, tag};
+use crate::digest::{DigestIndex, digest};
 
 /// An index into an engine's [`AtomTable`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
@@ -65,14 +64,23 @@ impl Functor {
     }
 }
 
+/// What is known of one atom.
+#[derive(Default)]
+struct Entry {
+    /// None once the atom has been freed.
+    name: Option<Arc<str>>,
+    /// The [`prefix`] of the name, which settles most comparisons.
+    prefix: u64,
+    /// The hash of the name, so that the index can grow without reading names.
+    digest: u32,
+    is_ascii: bool,
+    is_pinned: bool,
+}
+
 /// The atoms of one engine: the runtime's fixed ones, then a compiled program's, then those made while running.
 pub struct AtomTable {
-    names: Vec<Option<Arc<str>>>,
-    by_name: FxHashMap<Arc<str>, Atom>,
-    pinned: Vec<bool>,
-    ascii: Vec<bool>,
-    /// The [`prefix`] of each name, which settles most comparisons.
-    prefixes: Vec<u64>,
+    entries: Vec<Entry>,
+    by_name: DigestIndex,
     free: Vec<Atom>,
     /// Roughly the bytes taken by atoms made since the last sweep.
     growth: usize,
@@ -82,72 +90,77 @@ pub struct AtomTable {
 const OVERHEAD: usize = 64;
 
 /// The first eight bytes of a name, padded with zeros. Names whose prefixes differ are in the same order as those.
+#[inline]
 fn prefix(name: &str) -> u64 {
-    u64::from_be_bytes(std::array::from_fn(|index| name.as_bytes().get(index).copied().unwrap_or(0)))
+    match name.as_bytes().first_chunk() {
+        Some(&bytes) => u64::from_be_bytes(bytes),
+        None => name.bytes().zip((0..8).rev()).fold(0, |word, (byte, place)| word | u64::from(byte) << (8 * place)),
+    }
+}
+
+impl Entry {
+    fn new(name: &str, digest: u32, is_pinned: bool) -> Entry {
+        Entry { name: Some(name.into()), prefix: prefix(name), digest, is_ascii: name.is_ascii(), is_pinned }
+    }
 }
 
 impl AtomTable {
     /// A table of the fixed atoms followed by `program`, which repeats neither itself nor them.
     pub(crate) fn new(program: &[&str]) -> AtomTable {
         let room = 1024 + program.len();
-        let mut table = AtomTable {
-            names: Vec::with_capacity(room),
-            by_name: FxHashMap::with_capacity_and_hasher(room, Default::default()),
-            pinned: Vec::with_capacity(room),
-            ascii: Vec::with_capacity(room),
-            prefixes: Vec::with_capacity(room),
-            free: Vec::new(),
-            growth: 0,
-        };
+        let (mut entries, mut by_name) = (Vec::with_capacity(room), DigestIndex::with_capacity(room));
         for (index, &name) in names::FIXED.iter().chain(program).enumerate() {
-            let shared: Arc<str> = name.into();
+            let entry = Entry::new(name, digest(name), true);
             if index >= names::FIXED.len() || !name.starts_with(names::HIDDEN_PREFIX) {
-                table.by_name.insert(shared.clone(), Atom(index as u32));
+                by_name.insert(entry.digest, index);
             }
-            table.names.push(Some(shared));
-            table.pinned.push(true);
-            table.ascii.push(name.is_ascii());
-            table.prefixes.push(prefix(name));
+            entries.push(entry);
         }
-        table
+        AtomTable { entries, by_name, free: Vec::new(), growth: 0 }
     }
 
     /// The atom with this name. It lives while a term, a clause or an extension holds it, or once it is pinned.
     pub fn intern(&mut self, name: &str) -> Atom {
-        if let Some(atom) = self.lookup(name) {
+        let digest = digest(name);
+        if let Some(atom) = self.find(name, digest) {
             return atom;
         }
         let atom = self.free.pop().unwrap_or_else(|| {
-            self.names.push(None);
-            self.pinned.push(false);
-            self.ascii.push(false);
-            self.prefixes.push(0);
-            Atom(self.names.len() as u32 - 1)
+            self.entries.push(Entry::default());
+            Atom(self.entries.len() as u32 - 1)
         });
-        let shared: Arc<str> = name.into();
-        self.names[atom.0 as usize] = Some(shared.clone());
-        self.ascii[atom.0 as usize] = name.is_ascii();
-        self.prefixes[atom.0 as usize] = prefix(name);
-        self.by_name.insert(shared, atom);
+        self.entries[atom.0 as usize] = Entry::new(name, digest, false);
+        self.by_name.insert(digest, atom.0 as usize);
         self.growth += name.len() + OVERHEAD;
         atom
     }
 
     /// The atom with this name, if there is one already.
     pub fn lookup(&self, name: &str) -> Option<Atom> {
-        self.by_name.get(name).copied()
+        self.find(name, digest(name))
+    }
+
+    #[inline(always)]
+    fn find(&self, name: &str, digest: u32) -> Option<Atom> {
+        let found = self.by_name.find(digest, |index| self.entries[index].name.as_deref() == Some(name));
+        found.map(|index| Atom(index as u32))
     }
 
     /// The alphabetical order of two atoms.
-    #[inline]
+    #[inline(always)]
     pub fn compare(&self, a: Atom, b: Atom) -> Ordering {
-        let by_prefix = self.prefixes[a.0 as usize].cmp(&self.prefixes[b.0 as usize]);
-        by_prefix.then_with(|| self.name(a).cmp(self.name(b)).then(a.cmp(&b)))
+        let by_prefix = self.entries[a.0 as usize].prefix.cmp(&self.entries[b.0 as usize].prefix);
+        by_prefix.then_with(|| self.compare_whole(a, b))
+    }
+
+    #[inline(never)]
+    fn compare_whole(&self, a: Atom, b: Atom) -> Ordering {
+        if a == b { Ordering::Equal } else { self.name(a).cmp(self.name(b)).then(a.cmp(&b)) }
     }
 
     /// Keeps an atom for the life of the engine.
     pub fn pin(&mut self, atom: Atom) -> Atom {
-        self.pinned[atom.0 as usize] = true;
+        self.entries[atom.0 as usize].is_pinned = true;
         atom
     }
 
@@ -160,7 +173,7 @@ impl AtomTable {
     /// Whether each character of an atom is one byte.
     #[inline]
     pub fn is_ascii(&self, atom: Atom) -> bool {
-        self.ascii[atom.0 as usize]
+        self.entries[atom.0 as usize].is_ascii
     }
 
     /// The text of an atom, without borrowing the table.
@@ -171,12 +184,12 @@ impl AtomTable {
 
     #[inline]
     fn entry(&self, atom: Atom) -> &Arc<str> {
-        self.names[atom.0 as usize].as_ref().expect("a reachable atom is never swept")
+        self.entries[atom.0 as usize].name.as_ref().expect("a reachable atom is never swept")
     }
 
     /// Every atom that a program can name.
     pub fn iter(&self) -> impl Iterator<Item = Atom> {
-        self.by_name.values().copied()
+        self.by_name.positions().map(|index| Atom(index as u32))
     }
 
     pub(crate) fn growth(&self) -> usize {
@@ -184,13 +197,14 @@ impl AtomTable {
     }
 
     pub(crate) fn start_marking(&self) -> AtomMarks {
-        AtomMarks { marked: self.pinned.clone(), visited: self.pinned.len() * OVERHEAD / 8 }
+        let marked = self.entries.iter().map(|entry| entry.is_pinned).collect();
+        AtomMarks { marked, visited: self.entries.len() * OVERHEAD / 8 }
     }
 
     pub(crate) fn sweep(&mut self, marks: &AtomMarks) {
         for (index, _) in marks.marked.iter().enumerate().filter(|(_, marked)| !**marked) {
-            if let Some(name) = self.names[index].take() {
-                self.by_name.remove(&name);
+            if self.entries[index].name.take().is_some() {
+                self.by_name.remove(self.entries[index].digest, index);
                 self.free.push(Atom(index as u32));
             }
         }

@@ -105,6 +105,7 @@ impl Term {
     }
 
     /// The text, if this is a string.
+    #[inline]
     pub fn as_str<'heap>(self) -> Option<&'heap str> {
         let header = self.box_header().filter(|header| header.kind() == BoxKind::String)?;
         // SAFETY: a string box is filled from a `str` of that length, and never changed.

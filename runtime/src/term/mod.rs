@@ -21,6 +21,7 @@
 
 mod atom;
 mod boxed;
+mod copier;
 pub mod names;
 mod rename;
 mod stored;
@@ -29,8 +30,8 @@ mod walk;
 
 pub use atom::{Atom, AtomMarks, AtomTable, Functor};
 pub(crate) use boxed::{BoxHeader, BoxKind};
+pub(crate) use copier::CopyBuffers;
 use ferrolog_number::Number;
-pub(crate) use stored::CopyBuffers;
 pub use stored::{Stored, StoredList};
 pub(crate) use variant::Canonical;
 pub(crate) use walk::CycleGuard;
@@ -162,6 +163,8 @@ impl Term {
     #[must_use]
     pub fn deref(mut self) -> Term {
         while self.is_var() {
+            // This keeps the loop, and the padding that aligns it, out of the way of terms that are no references.
+            std::hint::cold_path();
             // SAFETY: both variable tags hold the address of a live cell (module invariant).
             let next = unsafe { *self.cell() };
             if next == self {
@@ -424,10 +427,11 @@ impl Compound {
         (0..self.arity()).map(move |index| self.arg(index))
     }
 
-    /// The arguments as they are stored, which stay right if bindings are undone.
-    pub(crate) fn raw_arguments(self) -> impl Iterator<Item = Term> {
-        // SAFETY: `slot` checks the index.
-        (0..self.arity()).map(move |index| unsafe { *self.slot(index) })
+    /// The arguments as they are stored, which stay right if bindings are undone. Bind nothing while holding them.
+    #[inline(always)]
+    pub(crate) fn cells<'heap>(self) -> &'heap [Term] {
+        // SAFETY: a compound has as many live cells as its functor says.
+        unsafe { std::slice::from_raw_parts(self.arguments, self.arity()) }
     }
 
     #[inline(always)]

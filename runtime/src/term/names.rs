@@ -28,7 +28,7 @@ fixed_atoms! {
     VAR = "var", NONVAR = "nonvar", ATOM = "atom", NUMBER = "number", ATOMIC = "atomic", COMPOUND = "compound",
     CALLABLE = "callable", INTEGER = "integer", FLOAT = "float", STRING = "string",
     CALL = "call", ONCE = "once", IGNORE = "ignore", NOT = "not", FORALL = "forall", FINDALL = "findall",
-    CATCH = "catch", THROW = "throw", PHRASE = "phrase", ERROR = "error", CONTEXT = "context",
+    CATCH = "catch", RETRACT = "retract", THROW = "throw", PHRASE = "phrase", ERROR = "error", CONTEXT = "context",
     USER = "user", SYSTEM = "system", MAIN = "main", END_OF_FILE = "end_of_file", NUMBERED_VAR = "$VAR",
     STREAM = "$stream", ATT = "att", WAKE = "$wake", INF = "inf", INFINITE = "infinite",
     TERM_EXPANSION = "term_expansion", GOAL_EXPANSION = "goal_expansion",

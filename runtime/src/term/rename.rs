@@ -1,12 +1,12 @@
 //! `copy_term/2`: a copy with new variables that shares every ground subterm with its original.
 //!
 //! Programs can tell: `nb_setarg/3` on a ground term inside a lambda must reach the original. Arguments are copied
-//! before their compound, which is made anew only if one of them changed. As in [`super::stored`], a variable or
+//! before their compound, which is made anew only if one of them changed. As in [`super::copier`], a variable or
 //! compound that has been met is marked with its copy, so sharing and cycles survive.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::stored::COPIED;
+use super::copier::COPIED;
 use super::{Compound, Term, names};
 use crate::Machine;
 

@@ -1,24 +1,21 @@
 //! Terms kept off the heap: clauses, solutions of `findall/3`, exceptions in flight.
 //!
 //! A stored term is a heap in miniature whose addresses are offsets from its first cell, which holds the root. Storing
-//! is a breadth-first copy that keeps sharing and cycles; loading is one pass that adds the new base to each address.
+//! is a depth-first copy that keeps sharing and cycles; loading is one pass that adds the new base to each address.
 
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+use super::copier::offset;
 use super::{Atom, BoxHeader, Functor, Term, tag};
 use crate::Machine;
+
+/// A larger buffer is given back rather than kept.
+const KEPT_CELLS: usize = 1 << 16;
 
 /// A copy of a term that outlives backtracking and collection. Whoever keeps one must keep its atoms too, through
 /// [`crate::machine::Extension::keep_atoms`].
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
-pub struct Stored(Box<[Term]>);
-
-/// During a copy, replaces a copied variable or the functor of a copied compound. The copy is in the bits above.
-pub(super) const COPIED: u8 = 0x2f;
-
-fn offset(index: usize, tag: u64) -> Term {
-    Term(index as u64 * 8 + tag)
-}
+pub struct Stored(SmallVec<[Term; 6]>);
 
 impl Stored {
     pub(crate) fn cells(&self) -> &[Term] {
@@ -30,7 +27,17 @@ impl Stored {
         self.0.len()
     }
 
+    /// Whether it is a compound other than a list cell, and has no variables.
+    pub(crate) fn is_ground_structure(&self) -> bool {
+        let mut index = 0;
+        while let Some(&word) = self.0.get(index).filter(|word| !word.is_var()) {
+            index += 1 + BoxHeader::of(word).map_or(0, BoxHeader::raw_words);
+        }
+        self.0[0].tag() == tag::COMPOUND && index == self.0.len()
+    }
+
     /// The [`Term::key`] of the subterm reached by taking the arguments at `path`; none for a variable.
+    #[inline]
     pub(crate) fn key_at(&self, path: impl IntoIterator<Item = usize>) -> Option<u64> {
         let index = |term: Term| (term.0 / 8) as usize;
         let mut term = self.0[0];
@@ -101,6 +108,14 @@ impl StoredList {
         self.cells.len()
     }
 
+    /// Makes the list empty, and keeps its memory if that is little.
+    pub fn clear(&mut self) {
+        self.cells.clear();
+        self.cells.shrink_to(KEPT_CELLS);
+        self.cells.push(Term::NIL);
+        self.end = 0;
+    }
+
     /// The list on the heap, ending in `tail`.
     pub fn load(&self, m: &mut Machine, tail: Term) -> Term {
         let base = m.copy_in(&self.cells);
@@ -117,127 +132,7 @@ impl StoredList {
     }
 }
 
-/// Buffers that copies reuse.
-#[derive(Default)]
-pub(crate) struct CopyBuffers {
-    cells: Vec<Term>,
-    marks: Vec<(*mut Term, Term)>,
-    pub(super) renaming: super::rename::Work,
-}
-
-/// One copy in progress. It marks the original as it goes, and takes the marks away when dropped.
-struct Copier<'a> {
-    cells: &'a mut Vec<Term>,
-    marks: &'a mut Vec<(*mut Term, Term)>,
-    /// List cells have no functor to mark, so they are remembered here, when they are remembered at all.
-    lists: Option<FxHashMap<Term, Term>>,
-    keep_attributes: bool,
-    has_attributes: bool,
-}
-
-impl Copier<'_> {
-    /// Translates the cells from `next` on, and those that this appends. Gives up past `limit` cells.
-    fn scan(&mut self, mut next: usize, limit: usize) -> bool {
-        while let Some(&word) = self.cells.get(next) {
-            match BoxHeader::of(word) {
-                Some(header) => next += header.raw_words(),
-                None => self.cells[next] = self.translate(word, next),
-            }
-            next += 1;
-            if next > limit {
-                return false;
-            }
-        }
-        true
-    }
-
-    /// The stored form of `term`, which is to sit at offset `at`. Its arguments are appended untranslated.
-    #[inline(always)]
-    fn translate(&mut self, term: Term, at: usize) -> Term {
-        let term = term.deref();
-        let (cell, end) = (term.cell(), self.cells.len());
-        let mark_of = |copy: Term| Term(copy.0 << 8 | u64::from(COPIED));
-        // SAFETY: `term` is live, so `cell` has the layout that its tag says.
-        unsafe {
-            let copy = match term.tag() {
-                tag::ATTRIBUTED if self.keep_attributes => {
-                    let copy = offset(end, tag::ATTRIBUTED);
-                    self.has_attributes = true;
-                    self.cells.extend([mark_of(copy), *cell.add(1)]);
-                    copy
-                }
-                tag::REFERENCE | tag::ATTRIBUTED => offset(at, tag::REFERENCE),
-                tag::COMPOUND if (*cell).0 as u8 == COPIED => return Term((*cell).0 >> 8),
-                tag::COMPOUND => {
-                    self.cells.extend_from_slice(std::slice::from_raw_parts(cell, 1 + Functor((*cell).0).arity()));
-                    offset(end, tag::COMPOUND)
-                }
-                tag::LIST => {
-                    let copy = offset(end, tag::LIST);
-                    let known = self.lists.as_mut().map_or(copy, |lists| *lists.entry(term).or_insert(copy));
-                    if known == copy {
-                        self.cells.extend([*cell, *cell.add(1)]);
-                    }
-                    return known;
-                }
-                tag::BOX => {
-                    self.cells.extend_from_slice(term.box_words());
-                    return offset(end, tag::BOX);
-                }
-                _ if term.0 as u8 == COPIED => return Term(term.0 >> 8),
-                // A copied continuation must not cut the choice points of whoever resumes it.
-                _ if term.0 as u8 == tag::BARRIER => return Term(u64::from(tag::BARRIER)),
-                _ => return term,
-            };
-            self.marks.push((cell, cell.replace(mark_of(copy))));
-            copy
-        }
-    }
-}
-
-impl Drop for Copier<'_> {
-    fn drop(&mut self) {
-        for (cell, original) in self.marks.drain(..) {
-            // SAFETY: the cell was live when it was marked, and the machine has not run since.
-            unsafe { *cell = original };
-        }
-    }
-}
-
 impl Machine {
-    /// Appends `roots` to `cells`, followed by all that they reach.
-    fn copy_out(&mut self, cells: &mut Vec<Term>, roots: &[Term], keep_attributes: bool) {
-        let start = cells.len();
-        if self.copy_from(start, cells, roots, keep_attributes) {
-            // Constraints lie off the heap, so they are put on it for a second try.
-            #[cfg(feature = "constraints")]
-            if self.constraints.is_some() {
-                let checkpoint = self.checkpoint();
-                if self.detach_constraints(roots) {
-                    self.copy_from(start, cells, roots, true);
-                }
-                self.roll_back(checkpoint);
-            }
-        }
-    }
-
-    /// Like [`Machine::copy_out`], in place of the cells from `start` on. Says whether it copied any attributes.
-    fn copy_from(&mut self, start: usize, cells: &mut Vec<Term>, roots: &[Term], keep_attributes: bool) -> bool {
-        // A copy larger than the heap has met cyclic or heavily shared lists: do it again, remembering them.
-        for (lists, limit) in
-            [(None, start + self.heap_cells() + roots.len()), (Some(FxHashMap::default()), usize::MAX)]
-        {
-            cells.truncate(start);
-            cells.extend_from_slice(roots);
-            let mut copier =
-                Copier { cells, marks: &mut self.copying.marks, lists, keep_attributes, has_attributes: false };
-            if copier.scan(start, limit) {
-                return copier.has_attributes;
-            }
-        }
-        unreachable!("the second attempt has no limit")
-    }
-
     /// Puts stored cells on the heap and returns the first.
     pub(crate) fn copy_in(&mut self, cells: &[Term]) -> *mut Term {
         let base = self.allocate_checked(cells.len());
@@ -257,8 +152,6 @@ impl Machine {
     }
 
     fn with_copy<R>(&mut self, term: Term, keep_attributes: bool, then: impl FnOnce(&mut Machine, &[Term]) -> R) -> R {
-        /// A larger buffer is given back rather than kept.
-        const KEPT_CELLS: usize = 1 << 16;
         let mut cells = std::mem::take(&mut self.copying.cells);
         self.copy_out(&mut cells, &[term], keep_attributes);
         let result = then(self, &cells);
@@ -271,12 +164,12 @@ impl Machine {
 
     /// Copies a term off the heap, with its attributes.
     pub fn store(&mut self, term: Term) -> Stored {
-        self.with_copy(term, true, |_, cells| Stored(cells.into()))
+        self.with_copy(term, true, |_, cells| Stored(SmallVec::from_slice(cells)))
     }
 
     /// Copies a term off the heap, with plain variables in place of attributed ones.
     pub fn store_plain(&mut self, term: Term) -> Stored {
-        self.with_copy(term, false, |_, cells| Stored(cells.into()))
+        self.with_copy(term, false, |_, cells| Stored(SmallVec::from_slice(cells)))
     }
 
     /// A new copy of a stored term on the heap.
@@ -285,11 +178,25 @@ impl Machine {
         unsafe { *self.copy_in(&stored.0) }
     }
 
+    /// Unifies `arguments` with those of a stored structure, which is loaded only if one of them is not a constant.
+    #[inline(always)]
+    pub(crate) fn unify_arguments(&mut self, stored: &Stored, arguments: impl Iterator<Item = Term>) -> bool {
+        let (cells, mut base) = (stored.cells(), None);
+        // They follow the root and the functor.
+        for (&own, given) in cells[2..].iter().zip(arguments) {
+            let shift = if own.is_pointer() { *base.get_or_insert_with(|| self.copy_in(cells)) as u64 } else { 0 };
+            if !self.unify_in_line(given, Term(own.0 + shift)) {
+                return false;
+            }
+        }
+        true
+    }
+
     /// Loads a stored `tuple(V1, ..., Vn, Term)` of distinct variables, and returns `Term` with `values` for them.
     pub fn load_template(&mut self, template: &Stored, values: &[Term]) -> Term {
         assert_eq!(Functor(template.0[1].0).arity(), values.len() + 1);
         let base = self.copy_in(&template.0);
-        // SAFETY: the copy is breadth first, so the tuple's arguments follow the root and the functor, and each
+        // SAFETY: the tuple's arguments follow the root and the functor, and are copied before any subterm, so each
         // variable lives in its own argument cell.
         unsafe {
             base.add(2).copy_from_nonoverlapping(values.as_ptr(), values.len());

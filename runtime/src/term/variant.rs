@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{BoxHeader, Functor, Term, tag};
+use super::{BoxHeader, Term, tag};
 use crate::{Fallible, Machine};
 
 /// A buffer for canonical forms.
@@ -19,17 +19,26 @@ pub(crate) struct Canonical {
 
 impl Machine {
     /// Puts the canonical form of `roots` in `form`. Cyclic terms and attributed variables have none.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn canonicalise(
         &mut self,
         roots: impl Iterator<Item = Term> + Clone,
         form: &mut Canonical,
     ) -> Fallible<()> {
+        form.cells.clear();
+        form.variables.clear();
+        let mut is_flat = true;
+        for root in roots.clone() {
+            is_flat &= !root.is_pointer();
+            form.cells.push(root);
+        }
+        if is_flat { Ok(()) } else { self.unfold(roots, form) }
+    }
+
+    /// Completes a form that holds only its roots.
+    fn unfold(&mut self, roots: impl Iterator<Item = Term> + Clone, form: &mut Canonical) -> Fallible<()> {
         let Canonical { cells, variables, positions } = form;
-        cells.clear();
-        cells.extend(roots.clone());
-        if !variables.is_empty() {
-            variables.clear();
+        if !positions.is_empty() {
             positions.clear();
         }
         let (mut next, mut limit) = (0, self.heap_cells() + cells.len());
@@ -46,8 +55,9 @@ impl Machine {
                 }),
                 tag::ATTRIBUTED => return Err(self.error("type_error", &["free_of_attvar"], &[term])),
                 tag::COMPOUND | tag::LIST => {
-                    cells.extend(term.functor().filter(|&name| name != Functor::CONS).map(|name| Term(name.0)));
-                    cells.extend(term.arguments());
+                    let compound = term.as_compound().expect("the tag says so");
+                    cells.extend((!term.is_cons()).then_some(Term(compound.functor().0)));
+                    compound.cells().iter().for_each(|&argument| cells.push(argument));
                     end
                 }
                 tag::BOX => {
@@ -70,10 +80,10 @@ impl Machine {
     }
 
     /// Unifies `targets` with a new copy of as many roots of a canonical form.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn unify_canonical(&mut self, cells: &[Term], targets: impl ExactSizeIterator<Item = Term>) -> bool {
         if !cells[..targets.len()].iter().any(|root| root.is_pointer()) {
-            return targets.zip(cells).all(|(target, &root)| self.unify(target, root));
+            return targets.zip(cells).all(|(target, &root)| self.unify_in_line(target, root));
         }
         let copy = self.copy_in(cells);
         // SAFETY: the copy has as many cells as `cells`, and starts with the roots.

@@ -4,6 +4,7 @@ use std::hash::Hash;
 use std::ops::ControlFlow;
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::Term;
 use crate::Machine;
@@ -23,15 +24,20 @@ impl<K: Hash + Eq> CycleGuard<K> {
     }
 
     /// Whether the walk must still go into `node`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn enter(&mut self, node: K) -> bool {
         match self.budget.checked_sub(1) {
             Some(left) => {
                 self.budget = left;
                 true
             }
-            None => self.seen.insert(node),
+            None => self.remember(node),
         }
+    }
+
+    #[cold]
+    fn remember(&mut self, node: K) -> bool {
+        self.seen.insert(node)
     }
 }
 
@@ -120,20 +126,45 @@ impl Machine {
         ControlFlow::Continue(())
     }
 
+    /// The first variable of `term`, depth first and left to right, that `is_wanted` accepts.
+    #[inline]
+    pub fn find_variable(&self, term: Term, mut is_wanted: impl FnMut(Term) -> bool) -> Option<Term> {
+        let mut guard = CycleGuard::new(self);
+        // The arguments that remain of the compound in hand, and of those around it.
+        let (mut rest, mut outer) = (std::slice::from_ref(&term), SmallVec::<[&[Term]; 16]>::new());
+        loop {
+            let Some(part) = rest.split_off_first().map(|part| part.deref()) else {
+                rest = outer.pop()?;
+                continue;
+            };
+            if let Some(compound) = part.as_compound() {
+                if guard.enter(part) {
+                    if !rest.is_empty() {
+                        outer.push(rest);
+                    }
+                    rest = compound.cells();
+                }
+            } else if part.is_var() && is_wanted(part) {
+                return Some(part);
+            }
+        }
+    }
+
     /// `ground/1`.
     pub fn is_ground(&self, term: Term) -> bool {
-        self.walk(term, |part| if part.is_var() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-            .is_continue()
+        self.find_variable(term, |_| true).is_none()
     }
 
     /// The distinct variables of a term, in order of first occurrence.
     pub fn variables(&self, term: Term) -> Vec<Term> {
-        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-        let _ = self.walk(term, |part| {
-            if part.is_var() && seen.insert(part) {
-                found.push(part);
+        /// So many are searched without a set.
+        const FEW: usize = 16;
+        let (mut found, mut later) = (Vec::new(), FxHashSet::default());
+        self.find_variable(term, |var| {
+            if !found[..found.len().min(FEW)].contains(&var) && (found.len() < FEW || later.insert(var)) {
+                found.push(var);
             }
-            ControlFlow::<()>::Continue(())
+            false
         });
         found
     }
