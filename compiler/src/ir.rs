@@ -104,6 +104,8 @@ pub(crate) enum Callee {
     Procedure(ProcedureId),
     /// A built-in that is expected to return.
     Builtin(Name),
+    /// A search of the database, by a predicate of facts or by `retract/1`, whose other solutions will be cut.
+    Lookup(Name),
     /// Anything else, by name and with a continuation.
     Named(Name),
 }

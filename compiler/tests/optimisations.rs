@@ -194,3 +194,37 @@ fn a_kernel_tries_its_recursive_clause_first_only_if_the_others_rule_it_out() {
     };
     assert_eq!([first_label("p(0)"), first_label("p(1) :- !")], ["2", "1"]);
 }
+
+#[test]
+fn a_clause_that_could_wake_a_goal_first_is_not_excluded() {
+    let (signs, freezes) = ("p(X, _) :- X < 0. p(X, a) :- X >= 0.", "q(X) :- freeze(X, nl).");
+    assert_exclusive("p(1, b)", signs, &format!("{signs} {freezes}"));
+    assert!(!rust(&format!("p(X, a) :- X < 0. p(X, a) :- X >= 0. {freezes}"), "p(1, b)").contains("push_choice"));
+}
+
+#[test]
+fn the_first_of_some_facts_is_looked_up() {
+    let seen = ":- dynamic seen/1. p(X) :- ( seen(X) -> true ; nl ).";
+    assert_only_first("look_up", "p(1)", seen, ":- dynamic seen/1. p(X) :- ( seen(Y), Y > X -> true ; nl ).");
+    assert_only_first("look_up", "p(1)", seen, &format!("{seen} q :- assertz((seen(X) :- X > 1))."));
+    assert_only_first("look_up", "p(_)", "p(X) :- retract(seen(X)), !.", "p(X) :- retract(seen(X)).");
+}
+
+#[test]
+fn a_part_of_a_text_with_one_place_needs_no_choice_point() {
+    assert_only_first(
+        "m.builtin",
+        "p(abc, _)",
+        "p(A, B) :- sub_atom(A, 0, 1, _, B).",
+        "p(A, B) :- sub_atom(A, _, 1, _, B).",
+    );
+}
+
+#[test]
+fn a_unification_may_undo_a_difference() {
+    assert_exclusive(
+        "p(a, b, c)",
+        r"p(X, Y, c) :- X \== Y. p(X, Y, c) :- X == Y.",
+        r"p(X, Y, _) :- X \== Y. p(X, Y, c) :- X == Y.",
+    );
+}

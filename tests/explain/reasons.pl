@@ -9,7 +9,7 @@ path(X, Y) :- path(Y, X).
 
 sign(X, S) :- ( X >= 0, S = plus ; X =< 0, S = minus ).
 pick(Xs, X) :- member(X, Xs).
-is_new(X) :- \+ seen(X).
+is_new(X) :- \+ ( seen(Y), Y == X ).
 root(S, N) :- square(N, S).
 run(Goal) :- Goal.
 safely(Xs) :- catch(( pick(Xs, X), print(X) ), _, true).

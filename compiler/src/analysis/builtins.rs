@@ -47,6 +47,16 @@ fn choose_intrinsic(name: &str, arguments: &[Expr], state: &State) -> Option<(&'
     })
 }
 
+/// Whether a call is of `sub_atom/5` or `sub_string/5`, with two of the three lengths given. Should they be unbound after
+/// all, the built-in escapes, as any does that has more solutions.
+fn names_one_place(builtin: &Builtin, arguments: &[Expr], state: &State) -> bool {
+    let ("sub_atom" | "sub_string", [_, before, length, after, part]) = (builtin.name(), arguments) else {
+        return false;
+    };
+    let [before, length, after, part] = [before, length, after, part].map(|it| state.belief(it).is_ground());
+    [before, length || part, after].into_iter().filter(|&is_given| is_given).count() >= 2
+}
+
 impl Walker<'_, '_> {
     /// Returns none if the call cannot succeed.
     pub(super) fn call_builtin(
@@ -78,7 +88,7 @@ impl Walker<'_, '_> {
         }
         let modes = || builtin.modes().zip(arguments);
         let returns = matches!(builtin.implementation, Implementation::Simple(_))
-            && builtin.solutions != Solutions::Many
+            && (builtin.solutions != Solutions::Many || names_one_place(builtin, arguments, state))
             && !modes().any(|(mode, argument)| mode == '+' && state.fresh(argument).is_some());
         let inputs = if returns {
             let may_differ =

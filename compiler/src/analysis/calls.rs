@@ -1,5 +1,6 @@
 //! Walking a call: choosing the procedure for it, and learning from its summary.
 
+use ferrolog_runtime::Functor;
 use ferrolog_runtime::database::MetaArgument;
 use ferrolog_runtime::form::Expr;
 use ferrolog_runtime::term::names;
@@ -8,7 +9,7 @@ use super::state::State;
 use super::walk::Walker;
 use super::{Argument, Mode};
 use crate::ir::{Belief, Call, Callee, Effects, Goal, Reason};
-use crate::program::{Name, PredicateIndex, Target};
+use crate::program::{Holds, Name, PredicateIndex, Target};
 
 impl Walker<'_, '_> {
     /// Returns none if the call cannot succeed. `first` says that all its solutions but the first will be cut.
@@ -22,11 +23,19 @@ impl Walker<'_, '_> {
     ) -> Option<()> {
         let returned = match &self.solver.program.targets[&name] {
             &Target::Compiled(predicate) => self.call_compiled(predicate, arguments, first, state, out),
+            Target::Builtin(..) if first && name.1 == Functor::new(names::RETRACT, 1) => {
+                look_up(name, arguments, state, out).iter().for_each(|clause| state.learn(clause, Belief::Ground));
+                Some(())
+            }
             Target::Builtin(builtin, usages) => self.call_builtin(name, builtin, usages, arguments, state, out),
-            &Target::Interpreted { ground, .. } => {
-                let inputs = self.call_named(name, arguments, state, out);
-                // Dynamic predicates mostly hold ground facts.
-                inputs.iter().filter(|_| ground).for_each(|input| state.learn(input, Belief::Ground));
+            &Target::Interpreted { id, holds, .. } => {
+                let inputs = match first && id.is_some() && holds != Holds::Rules {
+                    true => look_up(name, arguments, state, out),
+                    false => self.call_named(name, arguments, state, out),
+                };
+                if holds == Holds::GroundFacts {
+                    inputs.iter().for_each(|input| state.learn(input, Belief::Ground));
+                }
                 Some(())
             }
         };
@@ -119,6 +128,16 @@ impl Walker<'_, '_> {
         goal.arguments.iter().zip(exit).for_each(|(argument, &belief)| state.learn(argument, belief));
         Some(())
     }
+}
+
+/// Adds a search of the database that needs no choice point, since only its first solution is wanted. Should it meet a
+/// rule, or wake a goal that might refuse that solution, it escapes before it has done anything. Returns its
+/// arguments.
+fn look_up(name: Name, arguments: &[Expr], state: &mut State, out: &mut Vec<Goal>) -> Vec<Expr> {
+    let (inputs, effects) =
+        (state.values(arguments, out), Effects { can_fail: true, binds: true, ..Effects::default() });
+    out.push(Goal::Call(Call { callee: Callee::Lookup(name), inputs: inputs.clone(), outputs: Vec::new(), effects }));
+    inputs
 }
 
 /// How arguments with no pending variables look to the callee.

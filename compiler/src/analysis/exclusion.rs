@@ -6,6 +6,8 @@
 //!
 //! - a fact is shown only by a goal that binds nothing, and that escapes if a belief is wrong;
 //! - a need counts only if no goal before it can have an effect or raise an error;
+//! - a unification may bind a variable, which can wake a goal or undo a fact such as `X \== Y`, so nothing that those
+//!   would spoil counts after one, unless the earlier alternative has shown that it binds nothing;
 //! - comparisons are contrary only if they are so for every number, NaN included, and an operand such as `random(9)`
 //!   makes compiled arithmetic escape.
 
@@ -16,6 +18,7 @@ use ferrolog_runtime::arithmetic::Comparison;
 use ferrolog_runtime::form::{Expr, TypeTest, Var};
 use rustc_hash::FxHashMap;
 
+use super::plan::Branch;
 use crate::ir::{Access, Belief, Choice, Constraint, Formula, Goal, Key, Pattern};
 
 /// Paths are numbered like variables, above all real ones.
@@ -34,6 +37,19 @@ enum Fact {
     Same(Expr, Expr),
     /// The terms do not unify.
     Apart(Expr, Expr),
+    /// The goals that the unifications so far have woken run here.
+    Wakes,
+}
+
+impl Fact {
+    /// Whether it stays true when variables are bound.
+    fn is_stable(&self) -> bool {
+        match self {
+            Fact::Type(_, test) => *test != TypeTest::Var,
+            Fact::Order(comparison, ..) => *comparison == Comparison::Equal,
+            _ => true,
+        }
+    }
 }
 
 /// A fact, and where it comes from.
@@ -44,8 +60,6 @@ struct Finding {
     goals: usize,
     /// Whether it is shown as well as needed.
     is_shown: bool,
-    /// Whether a goal before it may have bound something.
-    after_binding: bool,
 }
 
 /// The findings of one alternative, in order.
@@ -101,10 +115,16 @@ fn not_unifiable(choice: &Choice) -> Option<(Var, Expr)> {
 }
 
 impl Findings {
-    pub(super) fn of(goals: &[Goal], paths: &mut Paths) -> Findings {
+    /// `suspends` says that variables may have goals of the program's own waiting on them.
+    pub(super) fn of(Branch { goals, head, .. }: &Branch, suspends: bool, paths: &mut Paths) -> Findings {
         let (locals, values, late, findings) = Default::default();
         let mut reader = Reader { paths, locals, values, late, findings, goals: 0, after_binding: false };
+        let mut has_unified = false;
         for goal in goals {
+            if suspends && reader.goals >= *head && std::mem::take(&mut has_unified) {
+                reader.note(Fact::Wakes, false);
+            }
+            has_unified |= matches!(goal, Goal::Match(_, pattern) if !matches!(pattern, Pattern::Define(_)));
             reader.goals += 1;
             if reader.read(goal).is_none() {
                 break;
@@ -117,34 +137,48 @@ impl Findings {
     /// How many of this alternative's goals it takes to rule out `later`, if any number does.
     pub(super) fn excludes(&self, later: &Findings) -> Option<usize> {
         let shown = || self.0.iter().filter(|finding| finding.is_shown);
-        // The goals that it takes to show that `later` raises no error before the need at hand.
+        // The goals that it takes to show that `later` raises no error, and wakes nothing, before the need at hand.
         let mut safe_after = 0;
-        for need in &later.0 {
+        for (index, need) in later.0.iter().enumerate() {
             if let Fact::Evaluates(formula, operands) = &need.fact {
                 safe_after = safe_after.max(shown().find(|shown| has_value(&shown.fact, formula, *operands))?.goals);
-            } else if let Some(shown) = shown().find(|shown| contradicts(&shown.fact, need)) {
-                return Some(safe_after.max(shown.goals));
+            } else if need.fact == Fact::Wakes {
+                safe_after = safe_after.max(self.shows_inert(&later.0[..index])?);
+            } else if let Some(shown) = shown().find(|shown| contradicts(&shown.fact, &need.fact)) {
+                let inert_after = if shown.fact.is_stable() { Some(0) } else { self.shows_inert(&later.0[..index]) };
+                if let Some(inert_after) = inert_after {
+                    return Some(safe_after.max(inert_after).max(shown.goals));
+                }
             }
         }
         None
     }
 
-    /// The keys that it needs of variables defined before the choice, with nothing before that could raise an error.
+    /// How many of this alternative's goals show that the unifications among `needs` would bind nothing. What is believed
+    /// of their terms is no help, as only the goals that run check their beliefs.
+    fn shows_inert(&self, needs: &[Finding]) -> Option<usize> {
+        let mut unifications = needs.iter().filter(|need| matches!(need.fact, Fact::Key(..) | Fact::Same(..)));
+        unifications.try_fold(0, |goals, need| {
+            Some(goals.max(self.0.iter().find(|own| own.is_shown && own.fact == need.fact)?.goals))
+        })
+    }
+
+    /// The keys that it needs of variables defined before the choice, with nothing before that could be seen.
     pub(super) fn keys(&self) -> impl Iterator<Item = (Var, Key, Access)> {
-        self.0.iter().take_while(|finding| !matches!(finding.fact, Fact::Evaluates(..))).filter_map(|finding| {
-            match finding.fact {
+        self.0.iter().take_while(|finding| !matches!(finding.fact, Fact::Evaluates(..) | Fact::Wakes)).filter_map(
+            |finding| match finding.fact {
                 Fact::Key(var, key) if var.0 < FIRST_PATH => {
                     Some((var, key, if finding.is_shown { Access::Read } else { Access::Write }))
                 }
                 _ => None,
-            }
-        })
+            },
+        )
     }
 }
 
 impl Reader<'_> {
     fn note(&mut self, fact: Fact, is_shown: bool) {
-        self.findings.push(Finding { fact, goals: self.goals, is_shown, after_binding: self.after_binding });
+        self.findings.push(Finding { fact, goals: self.goals, is_shown });
     }
 
     fn path(&self, var: Var) -> Var {
@@ -221,7 +255,9 @@ impl Reader<'_> {
                 Some(other) => self.note(Fact::Same(Expr::Var(path), other), is_shown),
                 // Its new variables have no path.
                 None => {
-                    other.for_each_var(&mut |var| _ = self.locals.entry(var).or_insert_with(|| self.paths.unique()))
+                    other.for_each_var(&mut |var| _ = self.locals.entry(var).or_insert_with(|| self.paths.unique()));
+                    let whole = Expr::Var(self.paths.unique());
+                    self.note(Fact::Same(Expr::Var(path), whole), false);
                 }
             },
         }
@@ -266,7 +302,7 @@ fn has_value(shown: &Fact, formula: &Formula, operands: TypeTest) -> bool {
         Fact::Evaluates(ref evaluated, test) => evaluated == formula && suits(test),
         Fact::Key(var, key) => is_number(var, type_of(key)),
         Fact::Type(var, test) => is_number(var, test),
-        Fact::Compare(..) | Fact::Order(..) | Fact::Same(..) | Fact::Apart(..) => false,
+        Fact::Compare(..) | Fact::Order(..) | Fact::Same(..) | Fact::Apart(..) | Fact::Wakes => false,
     }
 }
 
@@ -326,18 +362,16 @@ fn type_of(key: Key) -> TypeTest {
     }
 }
 
-fn contradicts(shown: &Fact, need: &Finding) -> bool {
+fn contradicts(shown: &Fact, need: &Fact) -> bool {
     let is_pair = |a: &Expr, b: &Expr, c: &Expr, d: &Expr| (a, b) == (c, d) || (a, b) == (d, c);
-    match (shown, &need.fact) {
+    match (shown, need) {
         (Fact::Key(a, first), Fact::Key(b, second)) => a == b && first != second,
         (Fact::Key(a, key), Fact::Type(b, test)) => a == b && types(type_of(*key)) & types(*test) == 0,
-        // An unbound variable can still take any key, and any type once something has been bound.
+        // An unbound variable can still take any key.
         (Fact::Type(a, test), Fact::Key(b, key)) => {
             a == b && *test != TypeTest::Var && types(*test) & types(type_of(*key)) == 0
         }
-        (Fact::Type(a, first), Fact::Type(b, second)) => {
-            a == b && !(*first == TypeTest::Var && need.after_binding) && types(*first) & types(*second) == 0
-        }
+        (Fact::Type(a, first), Fact::Type(b, second)) => a == b && types(*first) & types(*second) == 0,
         (Fact::Compare(first, a, b), Fact::Compare(second, c, d)) => {
             are_contrary((*first, a, b), (*second, c, d))
                 || bound(*first, a, b).zip(bound(*second, c, d)).is_some_and(|((a, m, first), (b, n, second))| {
@@ -347,9 +381,7 @@ fn contradicts(shown: &Fact, need: &Finding) -> bool {
         (Fact::Order(Comparison::Equal, a, b) | Fact::Same(a, b), Fact::Order(second, c, d)) => {
             are_contrary((Comparison::Equal, a, b), (*second, c, d))
         }
-        (Fact::Order(first, a, b), Fact::Order(second, c, d)) => {
-            !need.after_binding && are_contrary((*first, a, b), (*second, c, d))
-        }
+        (Fact::Order(first, a, b), Fact::Order(second, c, d)) => are_contrary((*first, a, b), (*second, c, d)),
         (Fact::Order(Comparison::Equal, a, b) | Fact::Same(a, b), Fact::Apart(c, d))
         | (Fact::Apart(a, b), Fact::Order(Comparison::Equal, c, d) | Fact::Same(c, d)) => is_pair(a, b, c, d),
         _ => false,

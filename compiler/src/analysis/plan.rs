@@ -19,10 +19,21 @@ pub(super) struct Branch {
     pub(super) place: Option<Place>,
 }
 
-/// `first` says that all solutions but the first will be cut.
-pub(super) fn choice(barrier: Var, branches: Vec<Branch>, defines: Vec<Var>, first: bool, are_clauses: bool) -> Choice {
+/// Where a choice stands.
+#[derive(Clone, Copy)]
+pub(super) struct Setting {
+    /// Whether all its solutions but the first will be cut.
+    pub(super) first: bool,
+    /// Whether its alternatives are the clauses of a predicate.
+    pub(super) are_clauses: bool,
+    /// Whether variables may have goals of the program's own waiting on them.
+    pub(super) suspends: bool,
+}
+
+pub(super) fn choice(barrier: Var, branches: Vec<Branch>, defines: Vec<Var>, setting: Setting) -> Choice {
+    let Setting { first, are_clauses, suspends } = setting;
     let mut paths = Paths::default();
-    let findings: Vec<Findings> = branches.iter().map(|branch| Findings::of(&branch.goals, &mut paths)).collect();
+    let findings: Vec<Findings> = branches.iter().map(|branch| Findings::of(branch, suspends, &mut paths)).collect();
     let places: Vec<Option<Place>> = branches.iter().map(|branch| branch.place).collect();
     let mut alternatives: Vec<Alternative> = Vec::new();
     let mut effects = Effects::default();

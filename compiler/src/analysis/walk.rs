@@ -14,7 +14,7 @@ use ferrolog_runtime::database::Place;
 use ferrolog_runtime::form::{self, Arithmetic, Expr, TypeTest, Var};
 use rustc_hash::FxHashSet;
 
-use super::plan::{self, Branch};
+use super::plan::{self, Branch, Setting};
 use super::state::{Slot, State, Vars};
 use super::{Body, Mode, Solver, Summary};
 use crate::ir::{Belief, Formula, Goal, ProcedureId};
@@ -79,7 +79,8 @@ pub(super) fn procedure(solver: &mut Solver<'_>, id: ProcedureId) -> (Body, Summ
         }
         branches.push(branch);
     }
-    let clauses = plan::choice(clause_barrier(entry.len()), branches, Vec::new(), signature.first, true);
+    let setting = Setting { first: signature.first, are_clauses: true, suspends: walker.solver.program.suspends };
+    let clauses = plan::choice(clause_barrier(entry.len()), branches, Vec::new(), setting);
     let effects = clauses.effects;
     (Body { clauses, by_name: walker.by_name }, Summary { exit, effects })
 }
@@ -346,13 +347,8 @@ impl Walker<'_, '_> {
         }
         let ends: Vec<State> = ways.iter_mut().filter_map(|way| way.end.take()).collect();
         let branches = ways.into_iter().map(|way| Branch { goals: way.goals, head: 0, place: self.place }).collect();
-        out.push(Goal::Choice(plan::choice(
-            barrier,
-            branches,
-            defines.iter().copied().collect(),
-            context.first,
-            false,
-        )));
+        let setting = Setting { first: context.first, are_clauses: false, suspends: self.solver.program.suspends };
+        out.push(Goal::Choice(plan::choice(barrier, branches, defines.iter().copied().collect(), setting)));
         if ends.is_empty() {
             out.push(Goal::Unreachable);
             return None;

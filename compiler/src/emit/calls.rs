@@ -52,6 +52,10 @@ impl<'a> Emitter<'_, 'a> {
                 let link = self.unit.link(name);
                 return quote!(m.builtin(#link, [#(#inputs),*]));
             }
+            Callee::Lookup(name) => {
+                let link = self.unit.link(name);
+                return quote!(m.look_up(#link, [#(#inputs),*]));
+            }
         };
         let function = self.callee_name(id, Some(self.id));
         if !self.unit.graph.polls(self.id, id) {
@@ -146,7 +150,7 @@ impl<'a> Emitter<'_, 'a> {
     /// An expression that goes on at a procedure's blocks or at a predicate's name.
     fn jump(&mut self, callee: Callee, arguments: &[TokenStream]) -> TokenStream {
         match callee {
-            Callee::Builtin(name) | Callee::Named(name) => {
+            Callee::Builtin(name) | Callee::Lookup(name) | Callee::Named(name) => {
                 let link = self.unit.link(name);
                 quote!(return m.call_link(#link, [#(#arguments),*]);)
             }

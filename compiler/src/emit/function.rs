@@ -35,6 +35,8 @@ pub(super) struct Emitter<'u, 'a> {
     pub(super) outputs: Vec<Var>,
     /// The slot of each output that has one.
     pub(super) slots: Vec<Option<Ident>>,
+    /// In a direct loop, the variable that holds the whole of each output whose slot is a hole.
+    roots: Vec<Option<Ident>>,
     /// How it loops, if it is direct and does.
     pub(super) looping: Option<Loop>,
     /// The functions beside its main one.
@@ -66,6 +68,7 @@ pub(super) fn procedure(unit: &mut Unit<'_>, id: ProcedureId) -> (TokenStream, T
         inputs: inputs.into_iter().map(parameter).collect(),
         outputs: outputs.into_iter().map(parameter).collect(),
         slots: Vec::new(),
+        roots: Vec::new(),
         looping: Loop::of(id, procedure),
         helpers: Vec::new(),
         interpreted: None,
@@ -97,7 +100,9 @@ impl<'a> Emitter<'_, 'a> {
             let has_slot = !self.is_direct() || self.looping.as_ref().is_some_and(|looping| looping.has_hole[index]);
             let name = format!("{}_slot", self.variables[&(0, output)]);
             let slot = has_slot.then(|| self.temporary(&name));
+            let root = (has_slot && self.is_direct()).then(|| self.temporary(&format!("{name}_root")));
             self.slots.push(slot);
+            self.roots.push(root);
         }
     }
 
@@ -208,9 +213,9 @@ impl<'a> Emitter<'_, 'a> {
             }
             Exit::Return if self.is_direct() => {
                 let (mut fills, mut results) = (TokenStream::new(), Vec::new());
-                for (value, slot) in path.current(&self.outputs).into_iter().zip(&self.slots) {
+                for ((value, slot), root) in path.current(&self.outputs).into_iter().zip(&self.slots).zip(&self.roots) {
                     fills.extend(slot.as_ref().map(|slot| quote!(m.fill(#slot, #value);)));
-                    results.push(slot.as_ref().map(root_of).map_or(quote!(#value), |root| quote!(#root.deref())));
+                    results.push(root.as_ref().map_or(quote!(#value), |root| quote!(#root.deref())));
                 }
                 let result = if results.is_empty() { quote!(Term::DONE) } else { pack(&results) };
                 quote!(#fills return #result;)
@@ -240,7 +245,8 @@ impl<'a> Emitter<'_, 'a> {
             None => body,
             Some(_) if slots.is_empty() => quote!(let mut next: [Term; _] = [#(#inputs),*]; 'again: #turn),
             Some(_) => {
-                let (roots, record): (Vec<Ident>, _) = (slots.iter().map(root_of).collect(), self.close_holes());
+                let (roots, record): (Vec<Ident>, _) =
+                    (self.roots.iter().flatten().cloned().collect(), self.close_holes());
                 let result =
                     self.signal(quote!(m.escape(#record, &[m.escaped(), #(#roots,)* #(#slots),*])), self.outputs.len());
                 quote! {
@@ -277,9 +283,4 @@ pub(super) fn deliver(call: &TokenStream, slots: &[impl quote::ToTokens]) -> Tok
         _ => quote!(result[0], result),
     };
     quote!(let result = #call; return m.deliver(#parts, [#(#slots),*]);)
-}
-
-/// The variable that holds the whole of an output whose hole is `slot`.
-fn root_of(slot: &Ident) -> Ident {
-    format_ident!("{slot}_root")
 }

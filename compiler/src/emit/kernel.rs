@@ -116,10 +116,8 @@ impl<'a> Emitter<'_, 'a> {
             let alternative = &choice.alternatives[index];
             let place = Place { clause: if are_clauses { index } else { place.clause }, ..place.clone() };
             let label = if are_clauses { Emitter::clause_label(index) } else { self.label("branch") };
-            let (tests, rest) = alternative.goals.split_at(guard);
-            let tests = self.kernel_goals(tests, false, &Place { fail: quote!(break #label), ..place.clone() });
-            let rest = self.kernel_goals(rest, true, &place);
-            code.extend(if guard == 0 { quote!({ #rest }) } else { quote!(#label: { #tests #rest }) });
+            let goals = self.kernel_goals(&alternative.goals, guard, &label, &place);
+            code.extend(if guard == 0 { quote!({ #goals }) } else { quote!(#label: { #goals }) });
         }
         let fail = order.last().is_none_or(|&(_, guard)| guard > 0).then_some(&place.fail).into_iter();
         quote!(#code #(#fail;)*)
@@ -129,11 +127,12 @@ impl<'a> Emitter<'_, 'a> {
         tuple(&vars.iter().map(|&var| self.ident_in(place.clause, var, false)).collect::<Vec<_>>())
     }
 
-    /// `ends` says that the goals are the last of their alternative.
-    fn kernel_goals(&mut self, goals: &[Goal], ends: bool, place: &Place) -> TokenStream {
-        let (mut code, fail) = (TokenStream::new(), &place.fail);
+    /// The goals of an alternative. The first `guard` of them fail by leaving the block with this label.
+    fn kernel_goals(&mut self, goals: &[Goal], guard: usize, label: &Lifetime, place: &Place) -> TokenStream {
+        let (mut code, guarding) = (TokenStream::new(), Place { fail: quote!(break #label), ..place.clone() });
         for (at, goal) in goals.iter().enumerate() {
-            let rest = &goals[at + 1..];
+            let (rest, ends) = (&goals[at + 1..], at >= guard);
+            let place @ Place { fail, .. } = if ends { place } else { &guarding };
             code.extend(match goal {
                 Goal::Build(var, expr) => {
                     let (var, value) = (self.numbers(&[*var], place), self.number(expr, place));
@@ -183,7 +182,7 @@ impl<'a> Emitter<'_, 'a> {
                 }
             });
         }
-        code.extend(ends.then(|| self.kernel_exit(place)));
+        code.extend(self.kernel_exit(place));
         code
     }
 

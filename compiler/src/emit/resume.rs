@@ -134,7 +134,7 @@ impl Speller<'_, '_> {
         arguments.extend(self.vars(&call.outputs));
         match call.callee {
             Callee::Procedure(id) => self.call_record(Record::Procedure(self.unit.position(id)), &arguments),
-            Callee::Builtin(name) | Callee::Named(name) => self.call_by_name(name, &arguments),
+            Callee::Builtin(name) | Callee::Lookup(name) | Callee::Named(name) => self.call_by_name(name, &arguments),
         }
     }
 

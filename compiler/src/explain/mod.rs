@@ -192,7 +192,7 @@ impl Plan {
                 }
             }
             caller.body.clauses.for_each_call(&mut |call| {
-                if let Callee::Named(name) = call.callee
+                if let Callee::Named(name) | Callee::Lookup(name) = call.callee
                     && let Some(&Target::Interpreted { id: Some(callee), .. }) = self.program.targets.get(&name)
                 {
                     titles.extend(wanted.contains(&callee).then(|| naming::indicator(m, callee)));

@@ -220,7 +220,7 @@ impl<'a> Inquiry<'a> {
         let (m, plan) = (self.m, self.plan);
         let id = match callee {
             Callee::Procedure(id) => id,
-            Callee::Builtin(name) | Callee::Named(name) => {
+            Callee::Builtin(name) | Callee::Lookup(name) | Callee::Named(name) => {
                 let title = match m.atoms.name(name.1.name()).starts_with('$') {
                     true => "a goal that is known only when it runs".to_owned(),
                     false => format!("`{}`", naming::plain_indicator(m, name.1)),

@@ -8,6 +8,7 @@ use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Atom, Dialect, Functor};
 
 use super::collect::Collector;
+use super::spell;
 
 #[rustfmt::skip]
 const INTEGER_FUNCTIONS: &[(&str, usize)] = &[
@@ -32,12 +33,12 @@ impl Collector<'_> {
             |name: Atom, arguments: [Expr; 2]| Goal::Call(ModuleId::SYSTEM, Functor::new(name, 2), arguments.into());
         match &goal {
             Goal::Is(result, value) if !self.survey(value, is_source) => {
-                call(names::IS, [result.clone(), self.spelt_out(value)])
+                call(names::IS, [result.clone(), spell::expression(self.m, value)])
             }
             Goal::Compare(comparison, left, right)
                 if !(self.survey(left, is_source) & self.survey(right, is_source)) =>
             {
-                call(comparison.name(), [self.spelt_out(left), self.spelt_out(right)])
+                call(comparison.name(), [spell::expression(self.m, left), spell::expression(self.m, right)])
             }
             _ => goal,
         }
@@ -71,16 +72,5 @@ impl Collector<'_> {
         };
         self.program.uses_floats |= gives_float && is_source;
         is_pure
-    }
-
-    fn spelt_out(&mut self, expression: &Arithmetic) -> Expr {
-        let (name, operands) = match expression {
-            Arithmetic::Leaf(leaf) => return leaf.clone(),
-            Arithmetic::Unary(function, operand) => (function.name(), std::slice::from_ref(&**operand)),
-            Arithmetic::Binary(function, operands) => (function.name(), &operands[..]),
-        };
-        let name = self.m.atoms.intern(name);
-        let functor = Functor::new(self.m.atoms.pin(name), operands.len());
-        Expr::Compound(functor, operands.iter().map(|operand| self.spelt_out(operand)).collect())
     }
 }

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::generate::{Generated, variables_of};
 use super::roots::Mentions;
-use super::{Clause, Interpreted, Name, Predicate, PredicateIndex, Program, Provenance, Target};
+use super::{Clause, Holds, Interpreted, Name, Predicate, PredicateIndex, Program, Provenance, Target};
 use crate::Roots;
 
 /// Argument positions are kept in 64-bit masks.
@@ -102,8 +102,8 @@ fn is_too_large(clause: &Clause) -> bool {
 
 impl Collector<'_> {
     fn into_program(mut self) -> Program {
+        self.note_modules();
         let database = &self.m.database;
-        self.program.modules = database.modules().map(|id| (database.module(id).name, id)).collect();
         for index in 0..self.program.predicates.len() {
             let predicate = &self.program.predicates[index];
             // What the compiler has made may hold goals of the program's own.
@@ -112,6 +112,12 @@ impl Collector<'_> {
             self.program.predicates[index].mutates = mutates;
         }
         self.program
+    }
+
+    /// Notes the modules that have been made since the last call, as loading a library does.
+    pub(super) fn note_modules(&mut self) {
+        let (database, known) = (&self.m.database, self.program.modules.len());
+        self.program.modules.extend(database.modules().skip(known).map(|id| (database.module(id).name, id)));
     }
 
     /// Notes a use of a name that may be that of a change which survives backtracking.
@@ -148,7 +154,7 @@ impl Collector<'_> {
         self.note_mutation(name);
         let target = match self.resolve(name) {
             Some(id) => self.target_of(id),
-            None => Target::Interpreted { id: None, why: Interpreted::Undefined, ground: true },
+            None => Target::Interpreted { id: None, why: Interpreted::Undefined, holds: Holds::GroundFacts },
         };
         self.program.targets.insert(name, target.clone());
         target
@@ -178,7 +184,7 @@ impl Collector<'_> {
                     self.program.predicates.push(predicate);
                     Target::Compiled(PredicateIndex(self.program.predicates.len() - 1))
                 }
-                Err(why) => Target::Interpreted { id: Some(id), why, ground: self.survey_interpreted(id) },
+                Err(why) => Target::Interpreted { id: Some(id), why, holds: self.survey_interpreted(id) },
             },
         };
         self.targets.insert(id, target.clone());
@@ -296,7 +302,7 @@ impl Collector<'_> {
             let name = (ModuleId::SYSTEM, Functor::new(name, 1));
             self.program
                 .targets
-                .insert(name, Target::Interpreted { id: None, why: Interpreted::Dynamic, ground: true });
+                .insert(name, Target::Interpreted { id: None, why: Interpreted::Dynamic, holds: Holds::GroundFacts });
             Goal::Call(name.0, name.1, vec![barrier.clone()])
         });
         // The condition of a soft cut is the one construct that is opaque to cuts and keeps all its solutions.

@@ -109,17 +109,20 @@ pub enum Interpreted {
     TooLarge,
 }
 
+/// What an interpreted predicate is expected to hold, going by its clauses and by those that the program asserts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub(crate) enum Holds {
+    GroundFacts,
+    Facts,
+    Rules,
+}
+
 /// What a name means.
 #[derive(Clone)]
 pub(crate) enum Target {
     Compiled(PredicateIndex),
     Builtin(&'static Builtin, Vec<MetaArgument>),
-    Interpreted {
-        id: Option<PredicateId>,
-        why: Interpreted,
-        /// Whether it holds nothing but ground facts, so far.
-        ground: bool,
-    },
+    Interpreted { id: Option<PredicateId>, why: Interpreted, holds: Holds },
 }
 
 /// The program.
@@ -140,6 +143,8 @@ pub(crate) struct Program {
     pub(crate) integer_functions: FxHashMap<Functor, Function>,
     /// Whether the source does any arithmetic that gives floats.
     pub(crate) uses_floats: bool,
+    /// Whether the source names a predicate that makes a goal of its own wait on a variable.
+    pub(crate) suspends: bool,
     /// Whether arithmetic follows the standard where SWI-Prolog does not.
     pub(crate) iso: bool,
 }

@@ -12,7 +12,7 @@ use ferrolog_runtime::{Atom, Functor, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::collect::Collector;
-use super::{Clause, Name, Target};
+use super::{Clause, Holds, Name, Target};
 use crate::{Given, Roots};
 
 /// Names, each with the least arity that it was seen with. As a closure it may be given more arguments.
@@ -28,6 +28,8 @@ pub(super) struct Mentions {
     calls_data: bool,
     /// The predicates that it asserts or retracts clauses of.
     updated: FxHashSet<Functor>,
+    /// Those among them that it gives rules.
+    given_rules: FxHashSet<Functor>,
     /// The predicates that it abolishes or declares dynamic while it runs.
     redeclared: FxHashSet<Functor>,
     /// Whether it names a built-in that changes a term in place.
@@ -72,7 +74,10 @@ impl Collector<'_> {
         }
         note(&mut self.mentions.goals, Functor::new(names::ATTR_UNIFY_HOOK, 2));
         match roots {
-            Roots::Goal(goal) => self.with_copy(goal, Collector::note_start),
+            Roots::Goal(goal) => {
+                self.with_copy(goal, Collector::note_updates);
+                self.with_copy(goal, Collector::note_start);
+            }
             Roots::Predicates(exports) => {
                 exports.iter().for_each(|export| _ = self.target((export.module, export.functor)))
             }
@@ -131,7 +136,7 @@ impl Collector<'_> {
         }
     }
 
-    /// Notes the predicates that a clause or directive visibly changes.
+    /// Notes the predicates that a clause or directive visibly changes, and whether it changes terms or suspends goals.
     fn note_updates(&mut self, term: Term) {
         let mut found = Vec::new();
         let _ = self.m.walk(term, |part| {
@@ -139,6 +144,7 @@ impl Collector<'_> {
                 match self.m.atoms.name(goal.name()) {
                     "assert" | "asserta" | "assertz" | "retract" | "retractall" => found.push((goal.arg(0), false)),
                     "setarg" | "nb_setarg" | "nb_linkarg" => self.mentions.changes_terms = true,
+                    "freeze" | "when" | "put_attr" | "put_attrs" => self.program.suspends = true,
                     "abolish" | "dynamic" => found.push((goal.arg(0), true)),
                     _ => {}
                 }
@@ -154,27 +160,31 @@ impl Collector<'_> {
             }
             let clause = self.m.strip_module(argument, ModuleId::USER).1;
             let [head, body] = clause.as_struct(names::NECK).unwrap_or([clause, names::TRUE.into()]);
-            self.mentions.updated.extend(self.m.strip_module(head, ModuleId::USER).1.functor());
+            let functor = self.m.strip_module(head, ModuleId::USER).1.functor();
+            self.mentions.updated.extend(functor);
+            self.mentions.given_rules.extend(functor.filter(|_| body.deref() != names::TRUE.into()));
             self.mentions.calls_data |= body.deref().is_var();
             self.note_goals(body);
         }
     }
 
-    /// Notes what the rules of an interpreted predicate may call, and says whether it has only ground facts.
-    pub(super) fn survey_interpreted(&mut self, id: PredicateId) -> bool {
-        let mut ground = true;
+    /// Notes what the rules of an interpreted predicate may call, and says what it holds.
+    pub(super) fn survey_interpreted(&mut self, id: PredicateId) -> Holds {
+        let is_given_rules = self.mentions.given_rules.contains(&self.m.database.predicate(id).functor);
+        let mut holds = if is_given_rules { Holds::Rules } else { Holds::GroundFacts };
         for clause in self.m.database.predicate(id).clauses().cloned().collect::<Vec<_>>() {
             self.with_copy(clause.term(), |collector, term| {
                 match term.as_struct(names::NECK).filter(|_| clause.is_rule()) {
                     Some([_, body]) => {
-                        ground = false;
+                        holds = Holds::Rules;
                         collector.note_goals(body);
                     }
-                    None => ground &= collector.m.is_ground(term),
+                    None if collector.m.is_ground(term) => {}
+                    None => holds = holds.max(Holds::Facts),
                 }
             });
         }
-        ground
+        holds
     }
 
     /// Notes the terms of a rewritten clause.
@@ -197,10 +207,7 @@ impl Collector<'_> {
             Target::Interpreted { id: Some(id), .. } => self.m.meta_arguments(id),
             Target::Compiled(_) | Target::Interpreted { id: None, .. } => Vec::new(),
         };
-        if !usages.is_empty() {
-            let database = &self.m.database;
-            self.program.modules = database.modules().map(|id| (database.module(id).name, id)).collect();
-        }
+        self.note_modules();
         for (position, argument) in arguments.iter().enumerate() {
             let usage = usages.get(position).copied().unwrap_or(MetaArgument::Plain);
             let is_goal = !matches!(usage, MetaArgument::Plain | MetaArgument::Qualified);

@@ -2,20 +2,27 @@
 
 use ferrolog_runtime::form::{Arithmetic, Expr, Goal};
 use ferrolog_runtime::term::names;
-use ferrolog_runtime::{Atom, Machine, Term};
+use ferrolog_runtime::{Atom, Functor, Machine, Term};
 
 fn expr(m: &mut Machine, expr: &Expr, values: &[Term]) -> Term {
     expr.build(m, &mut |_, var| values[var.0 as usize])
 }
 
-fn arithmetic(m: &mut Machine, expression: &Arithmetic, values: &[Term]) -> Term {
-    let (name, operands) = match expression {
-        Arithmetic::Leaf(leaf) => return expr(m, leaf, values),
+/// An arithmetic expression as an ordinary term.
+pub(super) fn expression(m: &mut Machine, arithmetic: &Arithmetic) -> Expr {
+    let (name, operands) = match arithmetic {
+        Arithmetic::Leaf(leaf) => return leaf.clone(),
         Arithmetic::Unary(function, operand) => (function.name(), std::slice::from_ref(&**operand)),
         Arithmetic::Binary(function, operands) => (function.name(), &operands[..]),
     };
-    let operands: Vec<Term> = operands.iter().map(|operand| arithmetic(m, operand, values)).collect();
-    m.term(name, &operands)
+    let name = m.atoms.intern(name);
+    let functor = Functor::new(m.atoms.pin(name), operands.len());
+    Expr::Compound(functor, operands.iter().map(|operand| expression(m, operand)).collect())
+}
+
+fn arithmetic(m: &mut Machine, arithmetic: &Arithmetic, values: &[Term]) -> Term {
+    let spelt = expression(m, arithmetic);
+    expr(m, &spelt, values)
 }
 
 /// Joins terms with a binary operator, nested to the right.

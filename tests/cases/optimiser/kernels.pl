@@ -29,6 +29,10 @@ fd_fact(N, F) :- N #> 0, M #= N-1, F #= N*G, fd_fact(M, G).
 
 fd_quotient(X, Y, Q) :- Q #= X // Y.
 
+% The first clause is known to fail before it has an output.
+odd_one(N, _) :- atom(_), N > 0.
+odd_one(N, M) :- M is N + 1.
+
 try(1, F) :- member(N, [1, 19, 20, 21, 30]), fact(N, F).
 try(2, F) :- fact(0, F).
 try(3, F) :- fact(2.5, F).
@@ -46,5 +50,6 @@ try(14, Q) :- member(Y, [2, 0, -2]), fd_quotient(7, Y, Q).
 try(15, Q) :- fd_quotient(7, 2.0, Q).
 try(16, Y) :- member(X, [2147483647, -2147483647, 1152921504606846975]), Y is (X * 1103515245 + 12345) mod 2147483648.
 try(17, Y) :- member(X, [3, 1152921504606846975]), Y is (X * 4) >> 1.
+try(18, M) :- odd_one(1, M).
 
-main :- forall(between(1, 17, N), show(try(N, _))).
+main :- forall(between(1, 18, N), show(try(N, _))).

@@ -1,0 +1,16 @@
+% A clause that is bound to fail is still tried, if it wakes a goal on the way.
+
+:- include('../support').
+
+alias(X, Y, N) :- X = Y, N = 2.
+alias(_, _, g(_)).
+
+sign(N, _, negative) :- N < 0.
+sign(N, mark, natural) :- N >= 0.
+
+noisy(X) :- freeze(X, writeln(woken)).
+
+main :-
+    show(( noisy(X), alias(b, X, g(1)) )),
+    noisy(Y),
+    forall(sign(-1, Y, Sign), writeln(Sign)).
