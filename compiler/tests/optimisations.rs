@@ -228,3 +228,8 @@ fn a_unification_may_undo_a_difference() {
         r"p(X, Y, _) :- X \== Y. p(X, Y, c) :- X == Y.",
     );
 }
+
+#[test]
+fn a_float_is_not_checked_if_what_is_made_of_it_will_be() {
+    assert_only_first("(x * x)", "p(1.5, _)", "p(X, Y) :- Y is X * X + 1.0.", "p(X, Y) :- Y is 1.0 / (X * X).");
+}

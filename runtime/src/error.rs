@@ -162,6 +162,7 @@ impl Machine {
     }
 
     /// The elements of the proper list that `term` must be.
+    #[inline]
     pub fn expect_list(&mut self, term: Term) -> Fallible<ListItems> {
         match term.list_prefix() {
             (items, Term::NIL) => Ok(items),

@@ -24,6 +24,39 @@ pub(crate) fn variant(value: impl std::fmt::Debug) -> Ident {
     format_ident!("{}", format!("{value:?}"))
 }
 
+/// Who makes sure that a float is finite.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Check {
+    /// The step that computes it.
+    Own,
+    /// A later step, whose result cannot be finite unless this is. The quick path still declines then, and the general
+    /// one finds which step is to blame.
+    Later,
+}
+
+impl Check {
+    /// The check on each operand of a function.
+    pub(super) fn of_operands(function: Binary) -> [Check; 2] {
+        match function {
+            Binary::Add | Binary::Sub | Binary::Mul => [Check::Later; 2],
+            Binary::Divide => [Check::Later, Check::Own],
+            _ => [Check::Own; 2],
+        }
+    }
+
+    /// The Rust operator for a function of floats, if its result needs no check.
+    pub(super) fn bare_operator(self, operation: Operation, function: Binary) -> Option<TokenStream> {
+        let operator = match function {
+            Binary::Add => quote!(+),
+            Binary::Sub => quote!(-),
+            Binary::Mul => quote!(*),
+            Binary::Divide => quote!(/),
+            _ => return None,
+        };
+        (self == Check::Later && operation == Operation::OnFloats).then_some(operator)
+    }
+}
+
 /// One quick path, as the conditions of an `if let` chain.
 struct QuickPath {
     unknown: Numeric,
@@ -78,8 +111,8 @@ impl<'a> Emitter<'_, 'a> {
         before.locals.values_mut().for_each(|local| local.current = local.original.clone());
         goal.for_each_var(&mut |var| is_known &= vars.contains(&var));
         let mut quick = QuickPath { unknown: Numeric::Int, conditions: Vec::new(), unpacked: Vec::new() };
-        let sides =
-            [left, right].map(|side| is_known.then(|| quick.value(side, self.unit.program.iso, &before)).flatten());
+        let sides = [left, right]
+            .map(|side| is_known.then(|| quick.value(side, Check::Own, self.unit.program.iso, &before)).flatten());
         let [Some((left, Numeric::Int)), Some((right, Numeric::Int))] = sides else { return None };
         let (conditions, operator) = (quick.conditions, operator(*comparison));
         (!conditions.is_empty()).then(|| quote!(if #(#conditions)&&* { !(#left #operator #right) } else { false }))
@@ -110,7 +143,7 @@ impl<'a> Emitter<'_, 'a> {
         {
             let mut quick = QuickPath { unknown, conditions: Vec::new(), unpacked: Vec::new() };
             let values: Option<Vec<_>> =
-                formulas.iter().map(|formula| quick.value(formula, program.iso, path)).collect();
+                formulas.iter().map(|formula| quick.value(formula, Check::Own, program.iso, path)).collect();
             let Some(value) = values.map(|values| finish(&mut quick, &values)) else { continue };
             let conditions = quick.conditions;
             if conditions.is_empty() {
@@ -169,7 +202,7 @@ impl QuickPath {
         quote!(#ident)
     }
 
-    fn value(&mut self, formula: &Formula, iso: bool, path: &Path<'_>) -> Option<(TokenStream, Numeric)> {
+    fn value(&mut self, formula: &Formula, check: Check, iso: bool, path: &Path<'_>) -> Option<(TokenStream, Numeric)> {
         let as_float = |(value, kind): &(TokenStream, Numeric)| {
             if *kind == Numeric::Int { quote!(#value.float()) } else { value.clone() }
         };
@@ -181,7 +214,7 @@ impl QuickPath {
             }
             Formula::Float(value) => return Some((float(*value), Numeric::Float)),
             Formula::Unary(function, operand) => {
-                let operand = self.value(operand, iso, path)?;
+                let operand = self.value(operand, Check::Own, iso, path)?;
                 let (operation, name, value) =
                     (Operation::unary(*function, operand.1, iso)?, variant(function), &operand.0);
                 let converted = as_float(&operand);
@@ -200,10 +233,15 @@ impl QuickPath {
                 (Operation::OnInts, quote!(#value.narrow()))
             }
             Formula::Binary(function, operands) => {
-                let operands = [self.value(&operands[0], iso, path)?, self.value(&operands[1], iso, path)?];
+                let [first, second] = Check::of_operands(*function);
+                let operands =
+                    [self.value(&operands[0], first, iso, path)?, self.value(&operands[1], second, iso, path)?];
                 let (operation, function) = Operation::binary(*function, [operands[0].1, operands[1].1], iso)?;
                 let (name, [(left, _), (right, _)]) = (variant(function), &operands);
-                let converted = operands.iter().map(as_float);
+                let converted @ [a, b] = &operands.each_ref().map(as_float);
+                if let Some(operator) = check.bare_operator(operation, function) {
+                    return Some((quote!((#a #operator #b)), Numeric::Float));
+                }
                 (
                     operation,
                     match (operation, function) {
@@ -239,7 +277,7 @@ impl QuickPath {
                 let name = variant(function);
                 Some(self.step(quote!(#left.binary(Binary::#name, #right))))
             }
-            _ => self.value(formula, iso, path).map(|(value, _)| quote!(#value.wide())),
+            _ => self.value(formula, Check::Own, iso, path).map(|(value, _)| quote!(#value.wide())),
         }
     }
 

@@ -6,7 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::Lifetime;
 
-use super::arithmetic::variant;
+use super::arithmetic::{Check, variant};
 use super::function::Emitter;
 use super::goals::operator;
 use super::unit::float;
@@ -241,6 +241,10 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     fn arithmetic(&mut self, formula: &Formula, place: &Place) -> (TokenStream, Numeric) {
+        self.step(formula, Check::Own, place)
+    }
+
+    fn step(&mut self, formula: &Formula, check: Check, place: &Place) -> (TokenStream, Numeric) {
         let as_float = |(value, kind): &(TokenStream, Numeric)| {
             if *kind == Numeric::Int { quote!(#value as f64) } else { value.clone() }
         };
@@ -262,11 +266,14 @@ impl<'a> Emitter<'_, 'a> {
                 (quote!(#result.sure()?), operation.result())
             }
             Formula::Binary(function, operands) => {
-                let operands = operands.each_ref().map(|operand| self.arithmetic(operand, place));
+                let operands = [0, 1].map(|at| self.step(&operands[at], Check::of_operands(*function)[at], place));
                 let (operation, function) =
                     Operation::binary(*function, [operands[0].1, operands[1].1], iso).expect("a kernel is typed");
-                let (name, [(left, _), (right, _)], converted) =
-                    (variant(function), &operands, operands.iter().map(as_float));
+                let (name, [(left, _), (right, _)], converted @ [a, b]) =
+                    (variant(function), &operands, &operands.each_ref().map(as_float));
+                if let Some(operator) = check.bare_operator(operation, function) {
+                    return (quote!((#a #operator #b)), Numeric::Float);
+                }
                 let value = match operation {
                     Operation::OnFloats => quote!(Binary::#name.on_floats(#(#converted),*).sure()?),
                     Operation::ExactQuotient => quote!(exact_quotient(#left, #right).sure()?),

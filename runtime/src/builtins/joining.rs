@@ -1,5 +1,7 @@
 //! Joining texts, and splitting them again.
 
+use smallvec::SmallVec;
+
 use super::Builtin;
 use crate::term::names;
 use crate::text::{Form, Text};
@@ -35,13 +37,14 @@ fn concat(m: &mut Machine, arguments: &[Term], form: Form, piece: Piece) -> Solv
         return Err(m.instantiation_error());
     }
     let mut known = |term: Term| (!term.is_var()).then(|| piece(m, term)).transpose();
-    let (unknown, text) = match (known(front)?, known(back)?, known(whole)?) {
-        (Some(front), Some(back), _) => return m.unify_text(whole, &[&*front, &*back].concat(), form),
-        (Some(front), None, Some(whole)) => (back, whole.strip_prefix(&*front).map(str::to_owned)),
-        (None, Some(back), Some(whole)) => (front, whole.strip_suffix(&*back).map(str::to_owned)),
-        (_, _, whole) => return splits(m, &whole.map(String::from).unwrap_or_default(), front, back, form),
+    let texts = (known(front)?, known(back)?, known(whole)?);
+    let (unknown, text) = match &texts {
+        (Some(front), Some(back), _) => return m.unify_text(whole, &[&**front, &**back].concat(), form),
+        (Some(front), None, Some(whole)) => (back, whole.strip_prefix(&**front)),
+        (None, Some(back), Some(whole)) => (front, whole.strip_suffix(&**back)),
+        (_, _, whole) => return splits(m, whole.as_deref().unwrap_or_default(), front, back, form),
     };
-    text.map_or(Ok(false), |text| m.unify_text(unknown, &text, form))
+    text.map_or(Ok(false), |text| m.unify_text(unknown, text, form))
 }
 
 /// Every way to cut `text` in two, each made only when it is asked for.
@@ -72,7 +75,7 @@ fn text_concat(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 fn join(m: &mut Machine, items: impl Iterator<Item = Term>, separator: &str, result: Term, form: Form) -> Solved {
-    let mut text = String::new();
+    let mut text = String::with_capacity(64);
     for (index, item) in items.enumerate() {
         text.push_str(if index > 0 { separator } else { "" });
         match item.as_atom() {
@@ -97,9 +100,12 @@ fn atomics_to_string(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 /// Unifies `list` with `parts` in the given form.
 fn unify_parts<'a>(m: &mut Machine, list: Term, parts: impl Iterator<Item = &'a str>, form: Form) -> Solved {
-    let parts = parts.map(|part| m.text_as(part, form)).collect::<Fallible<Vec<Term>>>()?;
-    m.ensure_room(2 * parts.len())?;
-    let parts = m.list(parts);
+    let mut terms = SmallVec::<[Term; 8]>::new();
+    for part in parts {
+        terms.push(m.text_as(part, form)?);
+    }
+    m.ensure_room(2 * terms.len())?;
+    let parts = m.list(terms);
     Ok(m.unify(list, parts))
 }
 
@@ -114,13 +120,17 @@ fn atomic_list_concat(m: &mut Machine, arguments: &[Term]) -> Solved {
     if separator.is_empty() {
         return Err(m.domain_error("non_empty_atom", arguments[1]));
     }
-    unify_parts(m, list, text.split(&*separator), Form::Atom)
+    match separator.parse::<char>() {
+        // A search for a character takes no preparation.
+        Ok(separator) => unify_parts(m, list, text.split(separator), Form::Atom),
+        Err(_) => unify_parts(m, list, text.split(&*separator), Form::Atom),
+    }
 }
 
 /// A separator that is also padding takes the padding after it along, so a run of them makes no empty fields.
 fn split_string(m: &mut Machine, arguments: &[Term]) -> Solved {
     let text = m.expect_any_text(arguments[0])?;
-    let mut set = |term: Term| m.expect_any_text(term).map(|set| set.chars().collect::<Vec<char>>());
+    let mut set = |term: Term| m.expect_any_text(term).map(|set| set.chars().collect::<SmallVec<[char; 8]>>());
     let (separators, padding) = (set(arguments[1])?, set(arguments[2])?);
     let mut rest = Some(text.trim_matches(&*padding));
     let fields = std::iter::from_fn(|| {

@@ -66,6 +66,7 @@ impl Machine {
     }
 
     /// The functor of a compound that is about to be made.
+    #[inline]
     fn room_for_compound(&mut self, name: Term, arity: usize) -> Fallible<Functor> {
         let name = self.expect_atom(name)?;
         if arity > Functor::MAX_ARITY {
@@ -83,6 +84,7 @@ impl Machine {
     }
 
     /// The list of the arguments of `term`.
+    #[inline]
     fn argument_list(&mut self, term: Term) -> Fallible<Term> {
         self.ensure_room(2 * term.arguments().len())?;
         Ok(self.list(term.arguments()))

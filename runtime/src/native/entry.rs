@@ -19,19 +19,18 @@ enum Glance {
 }
 
 fn glance(term: Term, budget: &mut u32) -> Glance {
-    if term.is_var() {
-        return Glance::Open;
+    let Some(compound) = term.as_compound() else { return if term.is_var() { Glance::Open } else { Glance::Ground } };
+    if *budget == 0 || compound.arity() > 16 {
+        return Glance::TooLarge;
     }
-    if term.is_compound() {
-        if *budget == 0 || term.arguments().len() > 16 {
-            return Glance::TooLarge;
+    *budget -= 1;
+    for part in compound.cells().iter().map(|part| part.deref()).filter(|part| !part.is_atomic()) {
+        match glance(part, budget) {
+            Glance::Ground => {}
+            found => return found,
         }
-        *budget -= 1;
     }
-    term.arguments()
-        .map(|argument| glance(argument, budget))
-        .find(|&found| found != Glance::Ground)
-        .unwrap_or(Glance::Ground)
+    Glance::Ground
 }
 
 impl Machine {
@@ -42,6 +41,9 @@ impl Machine {
         if entries.is_empty() {
             return None;
         }
+        // Only these arguments need to be looked into.
+        let deep =
+            entries.iter().fold(0, |deep, entry| deep | if entry.outputs == 0 { entry.ground } else { u64::MAX });
         let (mut ground, mut bound, mut fresh, mut opaque) = (0_u64, 0_u64, 0_u64, false);
         for position in 0..arity {
             let argument = self.arguments[position].deref();
@@ -51,7 +53,11 @@ impl Machine {
                 opaque |= argument.is_attributed() || self.arguments[..position].contains(&argument);
                 continue;
             }
-            let found = glance(argument, &mut { GLANCE });
+            let found = match argument.is_compound() {
+                true if deep >> position & 1 == 1 => glance(argument, &mut { GLANCE }),
+                true => Glance::TooLarge,
+                false => Glance::Ground,
+            };
             bound |= 1 << position;
             ground |= u64::from(found != Glance::Open) << position;
             opaque |= found != Glance::Ground;
@@ -60,10 +66,12 @@ impl Machine {
         let suits =
             |entry: &&Entry| entry.ground & !ground == 0 && entry.bound & !bound == 0 && entry.outputs & !fresh == 0;
         let entry = entries.iter().find(suits)?;
-        // Outputs go last.
-        for position in (0..arity).rev().filter(|position| entry.outputs >> position & 1 == 1) {
-            let later_outputs = (entry.outputs >> position >> 1).count_ones() as usize;
-            self.arguments[position..arity - later_outputs].rotate_left(1);
+        // Outputs go last, which is where most are.
+        if entry.outputs.count_ones() + entry.outputs.trailing_zeros().min(arity as u32) != arity as u32 {
+            for position in (0..arity).rev().filter(|position| entry.outputs >> position & 1 == 1) {
+                let later_outputs = (entry.outputs >> position >> 1).count_ones() as usize;
+                self.arguments[position..arity - later_outputs].rotate_left(1);
+            }
         }
         Some(Next(self.native.program.procedures[entry.procedure as usize]))
     }

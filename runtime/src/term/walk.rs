@@ -77,6 +77,7 @@ impl ExactSizeIterator for ListItems {}
 
 impl Term {
     /// Follows list cells to their end, finding a cycle by Brent's method.
+    #[inline]
     pub fn list_end(self) -> ListEnd {
         let mut tail = self.deref();
         let (mut length, mut anchor) = (0_usize, tail);

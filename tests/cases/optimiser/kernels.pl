@@ -29,6 +29,11 @@ fd_fact(N, F) :- N #> 0, M #= N-1, F #= N*G, fd_fact(M, G).
 
 fd_quotient(X, Y, Q) :- Q #= X // Y.
 
+% An overflow is an error, even where a later step would hide it.
+float_step(1, X, Y) :- Y is X * X * 0.0 + 1.0.
+float_step(2, X, Y) :- Y is 1.0 / (X * X).
+float_step(3, X, Y) :- Y is X / 0.0 - X.
+
 % The first clause is known to fail before it has an output.
 odd_one(N, _) :- atom(_), N > 0.
 odd_one(N, M) :- M is N + 1.
@@ -51,5 +56,8 @@ try(15, Q) :- fd_quotient(7, 2.0, Q).
 try(16, Y) :- member(X, [2147483647, -2147483647, 1152921504606846975]), Y is (X * 1103515245 + 12345) mod 2147483648.
 try(17, Y) :- member(X, [3, 1152921504606846975]), Y is (X * 4) >> 1.
 try(18, M) :- odd_one(1, M).
+try(19, Y) :- float_step(1, 1.0e200, Y).
+try(20, Y) :- float_step(2, 1.0e200, Y).
+try(21, Y) :- float_step(3, 2.0, Y).
 
-main :- forall(between(1, 18, N), show(try(N, _))).
+main :- forall(between(1, 21, N), show(try(N, _))).
