@@ -2,6 +2,7 @@
 
 mod bucket;
 mod clause;
+mod clause_set;
 mod cursor;
 mod index;
 mod resolve;
@@ -11,8 +12,8 @@ mod update;
 use std::rc::Rc;
 
 pub use clause::{Clause, Place};
+pub(crate) use clause_set::ClauseSet;
 pub(crate) use cursor::Cursor;
-pub(crate) use index::ClauseSet;
 pub use resolve::is_iso_core;
 use rustc_hash::FxHashMap;
 pub use update::{End, Origin};

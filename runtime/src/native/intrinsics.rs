@@ -29,6 +29,7 @@ impl Machine {
         match arity.as_small_int()? {
             0 => name.is_atomic().then_some([name]),
             arity @ 1..=MAX_UNCHECKED_ARITY => Some([self.skeleton(Functor::new(name.as_atom()?, arity as usize))]),
+            _ if self.should_yield() => None,
             _ => self.most_general(name, arity).ok().map(|term| [term]),
         }
     }

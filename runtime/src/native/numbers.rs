@@ -1,7 +1,7 @@
 //! Arithmetic in compiled code: quick paths for small integers and floats, and one general path.
 //!
 //! Each step of a quick path returns `None` where it is not sure of the answer. The general path, [`Machine::compute`],
-//! returns `None` for an error or an impure function, and leaves those to the interpreter. So no step here has an
+//! returns `None` for an error, an impure function or a full heap, and leaves those to the interpreter. So no step here has an
 //! effect, and a goal can be started again after any of them.
 
 use ferrolog_number::{Binary, Number, Unary};
@@ -203,6 +203,10 @@ impl Machine {
     #[cold]
     #[inline(never)]
     fn compute_passed(&mut self, steps: &[Step]) -> Option<Term> {
+        // A value may be of any size, and the way back from a recursion has no other poll.
+        if self.should_yield() {
+            return None;
+        }
         let value = self.value_of_last(&mut { steps })?;
         Some(self.number(&value))
     }
