@@ -121,6 +121,11 @@ fn a_known_closure_is_put_in() {
 }
 
 #[test]
+fn a_closure_with_state_is_still_put_in() {
+    assert!(rust("q(S, X) :- setarg(1, S, X). p(Xs) :- maplist(q(last(none)), Xs).", "p([1])").contains("maplist_q"));
+}
+
+#[test]
 fn a_lambda_expression_is_a_predicate() {
     let known = "p(Xs, Ys) :- maplist([X,Y]>>(Y is X+1), Xs, Ys).";
     assert_only_first("maplist_lambda", "p([1], _)", known, "p(Xs, Ys) :- read(Ps), maplist(Ps>>true, Xs, Ys).");

@@ -216,7 +216,7 @@ impl Collector<'_> {
 
     /// The facts of a predicate that has nothing else, each with its number as a new first argument, and their count.
     fn rows(&mut self, id: PredicateId, site: &Site<'_>) -> Option<(Name, usize)> {
-        let clauses = self.lowered(id).ok()?;
+        let clauses = self.lowered(id).ok().filter(|_| self.m.meta_arguments(id).is_empty())?;
         (clauses.len() >= MIN_ROWS && clauses.iter().all(|lowered| lowered.clause.body.is_empty())).then_some(())?;
         if let Some(&name) = self.generated.rows.get(&id) {
             return Some((name, clauses.len()));

@@ -38,6 +38,24 @@ pub(super) fn is_callable(closure: &Expr) -> bool {
     }
 }
 
+/// The variables that stand for a goal or a module in a body. What they are bound to when it is called, such as a cut,
+/// becomes a part of it, which is not so for the body of a clause.
+pub(super) fn open_parts(body: Term, is_grammar: bool) -> Vec<Term> {
+    let (mut open, mut waiting) = (Vec::new(), vec![body]);
+    while let Some(part) = waiting.pop().map(Term::deref) {
+        let is_control = part.functor().is_some_and(|functor| match (functor.name(), functor.arity()) {
+            (names::COMMA | names::SEMICOLON | names::ARROW | names::SOFT_ARROW | names::COLON, 2) => true,
+            (names::BAR, 2) | (names::NOT_PROVABLE | names::CURLY, 1) => is_grammar,
+            _ => false,
+        });
+        if is_control {
+            waiting.extend(part.arguments());
+        }
+        open.extend(part.is_var().then_some(part));
+    }
+    open
+}
+
 impl Collector<'_> {
     /// Adds the goals that stand for a call, and brings what they call into the program.
     pub(super) fn rewrite_call(
@@ -49,6 +67,9 @@ impl Collector<'_> {
     ) {
         self.note_mutation(name);
         let rewritten = self.resolve(name).and_then(|id| {
+            if self.mentions.changes_terms() {
+                self.build_terms_first(id, name.0, &mut arguments, site, out);
+            }
             if matches!(self.m.database.predicate(id).definition, Definition::Builtin(_)) {
                 return self.rewrite_builtin(id, name, &mut arguments, site);
             }
@@ -135,8 +156,8 @@ impl Collector<'_> {
         let slot = innermost(argument, existential);
         let id = self.resolve((module, goal.functor()?))?;
         let is_plain = self.m.meta_arguments(id).iter().all(|&usage| usage == MetaArgument::Plain);
-        // A variable goal may be bound to a cut by the time of the call, and a literal may hide a `^`.
-        if is_plain || self.m.prepare_body(goal).ok()? != goal || existential && matches!(slot, Expr::Literal(_)) {
+        // A literal may hide a `^`.
+        if is_plain || !open_parts(goal, false).is_empty() || existential && matches!(slot, Expr::Literal(_)) {
             return None;
         }
         let variables = variables_of([&*slot]);
@@ -150,6 +171,7 @@ impl Collector<'_> {
         let (body, lists) = arguments.split_first().filter(|(body, _)| is_callable(body))?;
         let (term, ends) = (site.lowered.term(self.m, body), [self.m.new_var(), self.m.new_var()]);
         let (module, term) = self.m.strip_module(term, module);
+        open_parts(term, true).is_empty().then_some(())?;
         let mut goal = self.m.translate_body(term, ends[0], ends[1]).ok()?;
         // A list that is not written out is checked as `phrase/3` would.
         for (list, &end) in lists.iter().zip(&ends).rev() {

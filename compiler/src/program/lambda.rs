@@ -15,9 +15,10 @@ use ferrolog_runtime::{Functor, Term};
 use super::Name;
 use super::collect::{Collector, Site};
 use super::generate::variables_of;
+use super::higher_order::open_parts;
 
 impl Collector<'_> {
-    fn is_lambda(&self, id: PredicateId) -> bool {
+    pub(super) fn is_lambda(&self, id: PredicateId) -> bool {
         let module = self.m.database.module(self.m.database.predicate(id).module);
         module.is_library && self.name_of(id) == ">>"
     }
@@ -59,6 +60,7 @@ impl Collector<'_> {
                 Expr::Compound(braces, _) if *braces == Functor::new(names::CURLY, 1) => variables_of([&parts[0]]),
                 _ => return None,
             },
+            Expr::Literal(_) => return None,
             _ => Vec::new(),
         };
         // What is left of each count is the number of occurrences outside the expression.
@@ -68,11 +70,14 @@ impl Collector<'_> {
             part.for_each_var(&mut |var| outside[var.0 as usize] = outside[var.0 as usize].wrapping_sub(1))
         });
         let mut copied = variables_of(lambda);
-        copied.retain(|var| outside[var.0 as usize] != 0 && !free.contains(var));
+        // yall copies the term that a free variable is bound to as well, which only a change in place can show.
+        let copies_free = self.mentions.changes_terms();
+        copied.retain(|var| outside[var.0 as usize] != 0 && (copies_free || !free.contains(var)));
 
         let mut values = site.lowered.variables.clone();
         copied.iter().for_each(|var| values[var.0 as usize] = self.m.new_var());
         let [head, body] = lambda.each_ref().map(|part| part.build(self.m, &mut |_, var| values[var.0 as usize]));
+        (body.is_var() || open_parts(body, false).is_empty()).then_some(())?;
         let parameters = head.as_struct(names::SLASH).map_or(head, |[_, parameters]| parameters);
         let parameters: Vec<Term> = parameters.as_list().filter(|parameters| parameters.len() <= extra)?.collect();
         let actual: Vec<Term> = (0..extra).map(|_| self.m.new_var()).collect();
@@ -86,6 +91,7 @@ impl Collector<'_> {
             let copy = self.copy_unless_atomic(&site.terms_of(&free), &site.terms_of(&copied), &copies);
             body = self.m.structure(names::COMMA, [copy, body]);
         }
+        copied.retain(|var| !free.contains(var));
         let shared = [free, copied].concat();
         let draft = site.draft([site.terms_of(&shared), actual].concat(), module, body);
         Some((self.outline("lambda", site, draft)?, shared))

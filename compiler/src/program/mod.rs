@@ -8,6 +8,7 @@ mod collect;
 mod fuse;
 mod generate;
 mod higher_order;
+mod identity;
 mod lambda;
 mod roots;
 mod specialise;

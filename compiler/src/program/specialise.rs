@@ -14,8 +14,10 @@
 //!
 //! This is safe because it is only unification done early: the argument is a variable in every head, so the same
 //! clauses apply in the same order, and `call/N` is expanded only where no cut can tell. A pattern may come to be built
-//! more than once, so it is not put in where a program changes terms in place. It ends because copies of copies are
-//! limited in depth.
+//! more than once, so it is not put in where a program changes terms in place, and a closure then has its terms
+//! [built first](super::identity). It ends because copies of copies are limited in depth.
+
+use std::ops::ControlFlow;
 
 use ferrolog_runtime::database::{Definition, MetaArgument, ModuleId, PredicateId};
 use ferrolog_runtime::form::{Expr, Goal, Var};
@@ -24,7 +26,7 @@ use ferrolog_runtime::{Functor, Term};
 
 use super::collect::{Collector, Site};
 use super::generate::{Draft, variables_of};
-use super::higher_order::is_callable;
+use super::higher_order::{is_callable, open_parts};
 use super::{Name, Provenance};
 
 const MAX_DEPTH: usize = 8;
@@ -60,7 +62,7 @@ fn renumbered(expr: &Expr, variables: &[Var]) -> Expr {
 
 impl Collector<'_> {
     /// Whether a predicate may call its argument at `position`, and takes it as it comes in every head.
-    fn calls_argument(&mut self, id: PredicateId, position: usize) -> bool {
+    pub(super) fn calls_argument(&mut self, id: PredicateId, position: usize) -> bool {
         let declared = self.m.meta_arguments(id).get(position).copied().unwrap_or(MetaArgument::Plain);
         let declared = !matches!(declared, MetaArgument::Plain | MetaArgument::Qualified);
         if matches!(self.m.database.predicate(id).definition, Definition::Builtin(_)) {
@@ -134,9 +136,13 @@ impl Collector<'_> {
         let (is_library, usages) = (self.provenance(id) == Provenance::Library, self.m.meta_arguments(id));
         let (mut known, mut has_closure) = (Vec::new(), false);
         for (position, argument) in arguments.iter_mut().enumerate() {
-            let is_closure = is_callable(argument) && self.calls_argument(id, position);
-            // The libraries never show a closure, so none can tell that a lambda expression has been given a name.
-            if let (true, Some(&MetaArgument::Closure(extra))) = (is_closure && is_library, usages.get(position)) {
+            let is_closure = is_callable(argument)
+                && self.calls_argument(id, position)
+                && open_parts(site.lowered.term(self.m, argument), false).is_empty();
+            // The libraries may look into a goal, but not into a closure that lacks arguments, so none can tell that
+            // such a lambda expression has been given a name.
+            if let (true, Some(&MetaArgument::Closure(extra @ 1..))) = (is_closure && is_library, usages.get(position))
+            {
                 self.name_lambda(argument, extra.into(), site);
             }
             let is_pattern = matches!(argument, Expr::Compound(functor, _) if *functor != Functor::CONS)
@@ -168,25 +174,29 @@ impl Collector<'_> {
         let first = site.lowered.term(self.m, &first);
         let first = self.m.strip_module(first, ModuleId::USER).1.functor()?;
         let title = format!("{}({})", self.name_of(id), self.m.atoms.name(first.name()));
-        let drafts = self.copy(&key, &variables, site);
+        let drafts = self.copy(&key, &variables, site)?;
         let name = self.generate((title, arguments.len()), Provenance::Specialised(id), site.owner, drafts)?;
         self.generated.specialisations.insert(key, name);
         Some((name, arguments))
     }
 
-    /// The clauses of a copy. `variables` are those of the known arguments, in the clause at `site`.
-    fn copy(&mut self, known: &Known, variables: &[Var], site: &Site<'_>) -> Vec<Draft> {
+    /// The clauses of a copy, if one would mean the same. `variables` are those of the known arguments, in the clause at `site`.
+    fn copy(&mut self, known: &Known, variables: &[Var], site: &Site<'_>) -> Option<Vec<Draft>> {
         let mut drafts = Vec::new();
         for clause in self.m.database.predicate(known.predicate).clauses().cloned().collect::<Vec<_>>() {
             let [head, mut body] = clause.load(self.m);
+            let open = self.open_qualified(body);
             let mut names = self.named_variables(&clause, [head, body]);
             let values: Vec<Term> = variables.iter().map(|_| self.m.new_var()).collect();
             let name_of = |var: &Var| site.lowered.clause.names[var.0 as usize].clone();
             names.extend(values.iter().copied().zip(variables.iter().map(name_of)));
             let mut arguments = values[..known.taken].to_vec();
-            for (parameter, argument) in head.arguments().collect::<Vec<_>>().into_iter().zip(&known.arguments) {
+            for (parameter, argument) in
+                head.arguments().map(Term::deref).collect::<Vec<_>>().into_iter().zip(&known.arguments)
+            {
                 match argument.as_ref().map(|argument| argument.build(self.m, &mut |_, var| values[var.0 as usize])) {
                     None => arguments.push(parameter),
+                    Some(_) if open.contains(&parameter) => return None,
                     Some(term) if parameter.deref().is_var() => self.m.bind(parameter, term),
                     // Two known arguments that meet in one variable are left for the run to unify.
                     Some(term) => {
@@ -198,6 +208,19 @@ impl Collector<'_> {
             let place = clause.place.or_else(|| self.generated.place_of(&clause));
             drafts.push(Draft { arguments, module: clause.module, body, names, place });
         }
-        drafts
+        Some(drafts)
+    }
+
+    /// The variable modules and goals of each `Module:Goal` in a body. These have not been wrapped in `call/1`, so with
+    /// a value put in for one, a cut in the goal would cut the clause.
+    fn open_qualified(&self, body: Term) -> Vec<Term> {
+        let mut open = Vec::new();
+        let _ = self.m.walk(body, |part| {
+            if part.has_functor(Functor::new(names::COLON, 2)) {
+                open.extend(open_parts(part, false));
+            }
+            ControlFlow::<()>::Continue(())
+        });
+        open
     }
 }
