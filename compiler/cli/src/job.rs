@@ -44,6 +44,12 @@ fn locate(m: &mut Machine, path: &Path) -> Result<FileId> {
     m.loader.locate_file(path).ok_or_else(|| Diagnostic::error(format!("`{}` {complaint}", path.display())))
 }
 
+fn show_messages(m: &mut Machine) {
+    m.loader.withheld.take().into_iter().flatten().for_each(|diagnostic| m.report(&diagnostic));
+    // Only messages are waiting, and there is no other way to say that they are lost.
+    let _ = m.flush_streams();
+}
+
 impl Job {
     /// Finds all the files, so that a misspelt name is noticed before anything runs.
     pub fn locate(&self, m: &mut Machine) -> Result<Vec<FileId>> {
@@ -64,7 +70,8 @@ impl Job {
         self.record_with(false, work)
     }
 
-    /// As [`Job::record`], but without the messages that the program will give anyway when it runs.
+    /// As [`Job::record`], but without the messages that the program will give anyway when it runs. Unless loading
+    /// fails, the others wait for [`Recorded::show_messages`].
     pub fn record_quietly<T: Send>(&self, work: impl FnOnce(&mut Recorded<'_>) -> Result<T> + Send) -> Result<T> {
         self.record_with(true, work)
     }
@@ -73,9 +80,11 @@ impl Job {
         session::on_large_stack(|| {
             let mut machine = session::machine(&Program::EMPTY, &self.settings)?;
             machine.loader.quiet = quiet;
+            machine.loader.withheld = quiet.then(Vec::new);
             let recorded = self.record_in(&mut machine);
-            // Only messages are waiting, and there is no other way to say that they are lost.
-            let _ = machine.flush_streams();
+            if !quiet || recorded.is_err() {
+                show_messages(&mut machine);
+            }
             let (recording, roots) = recorded?;
             work(&mut Recorded { machine, recording, roots, settings: &self.settings })
         })
@@ -152,6 +161,11 @@ impl Job {
 }
 
 impl Recorded<'_> {
+    /// Shows the messages that [`Job::record_quietly`] has kept back.
+    pub fn show_messages(&mut self) {
+        show_messages(&mut self.machine);
+    }
+
     /// The program's files on disk, with those that it loads and includes.
     pub fn sources(&self) -> impl Iterator<Item = &Path> {
         self.machine.loader.files().map(|(_, file)| file.path.as_path()).filter(|path| path.is_absolute())

@@ -33,6 +33,7 @@ impl Runtime {
             let _lock = cache.lock(|| progress.detail("waiting for another build"))?;
             if !folder.exists() {
                 let libraries = compile(&cache.entry(WORKSHOPS, &toolchain.identity)?, toolchain, &progress)?;
+                // The cache may have been cleared before the lock was taken, so the shelf is made again.
                 publish(&libraries, &cache.entry(RUNTIMES, (&toolchain.identity, sources::identity()))?)?;
                 cache.tidy();
             }

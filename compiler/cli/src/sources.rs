@@ -31,7 +31,7 @@ panic = "abort"
 "#;
 
 /// What tells this runtime from any other.
-pub fn identity() -> impl std::hash::Hash {
+pub(crate) fn identity() -> impl std::hash::Hash {
     (SOURCES.hash, PROFILE)
 }
 

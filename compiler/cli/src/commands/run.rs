@@ -81,14 +81,18 @@ impl Way {
 ///
 /// The key is the loaded program, so it covers every file that is included or loaded. It also holds the size and date
 /// of ferrolog itself, which stand for the compiler and the runtime.
-pub fn cached_executable(job: &Job, level: Level) -> Result<Option<PathBuf>> {
+fn cached_executable(job: &Job, level: Level) -> Result<Option<PathBuf>> {
     let cache = Cache::of_user()?;
     let ferrolog = std::env::current_exe().and_then(std::fs::metadata).and_then(|own| Ok((own.len(), own.modified()?)));
     let ferrolog = ferrolog.map_err(cannot("find", Path::new("ferrolog")))?;
     job.record_quietly(|recorded| {
         let executable = cache.program((ferrolog, matches!(level, Level::Direct), recorded.pack()))?;
-        if !executable.exists() {
+        if executable.exists() {
+            recorded.show_messages();
+        } else {
+            // The interpreter will read the program again, and give its messages then.
             let Some(toolchain) = toolchain_or_note() else { return Ok(None) };
+            recorded.show_messages();
             recorded.deferral().inspect(report);
             Builder::new(&cache, toolchain)?.build(&recorded.compile(level, "main"), &executable)?;
             cache.tidy();

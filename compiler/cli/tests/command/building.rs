@@ -39,6 +39,8 @@ fn without_a_toolchain_the_interpreter_stands_in() {
     assert!(built.stderr.starts_with("note: there is no Rust toolchain, so the program will run in the interpreter"));
     assert_eq!(project.execute("a", &[]), Ended::well("hello\n"));
     assert_eq!(ran, Ended { stderr: built.stderr, ..Ended::well("hello\n") });
+    project.write("a.pl", "main :- p(Once).\np(_).\n");
+    assert_eq!(without(&["run", "--compiled", "a.pl"]).stderr.matches("warning:").count(), 1);
 }
 
 /// A program whose file, predicates, variables, atoms and goal would all end a Rust literal or comment.

@@ -73,6 +73,14 @@ fn only_a_changed_program_is_compiled_again() {
 }
 
 #[test]
+fn a_warning_is_shown_once_whether_or_not_the_program_is_cached() {
+    let project = project();
+    project.write("b.pl", "p(Once).\n");
+    let run = || Ended::of(&mut command(&project, &["run", "--compiled", "a.pl"])).stderr.matches("warning:").count();
+    assert_eq!([run(), run()], [1, 1]);
+}
+
+#[test]
 fn parallel_builds_share_one_runtime() {
     let project = project();
     std::thread::scope(|scope| {
