@@ -152,6 +152,11 @@ impl<'a> Piece<'a> {
         if let Kind::Callable(name, arity) = self.kind() { Some((name, arity)) } else { None }
     }
 
+    /// Its name, if it is an atom.
+    pub(crate) fn atom(self) -> Option<&'a str> {
+        if let Kind::Callable(name, 0) = self.kind() { Some(name) } else { None }
+    }
+
     pub(crate) fn arguments(self) -> Vec<Piece<'a>> {
         let mut arguments = vec![self; self.functor().map_or(0, |(_, arity)| arity)];
         self.fill(&mut arguments);

@@ -10,32 +10,28 @@ use crate::written::Piece;
 #[derive(Default)]
 pub(super) struct Styles(Vec<(Option<FileId>, Box<str>)>);
 
-fn atom(piece: Piece<'_>) -> Option<&str> {
-    piece.functor().filter(|&(_, arity)| arity == 0).map(|(name, _)| name)
-}
-
 /// The warning that a goal switches, and whether on. Quintus and GNU Prolog have their own ways to say it.
 fn switch(goal: Piece<'_>) -> Vec<(&str, bool)> {
     let arguments = goal.arguments();
     match (goal.functor().map_or("", |(name, _)| name), &arguments[..]) {
         ("style_check", [styles]) => {
             let signed = |style| match (Piece::parts(style, "+"), Piece::parts(style, "-")) {
-                (Some([name]), _) => Some((atom(name)?, true)),
-                (_, Some([name])) => Some((atom(name)?, false)),
+                (Some([name]), _) => Some((name.atom()?, true)),
+                (_, Some([name])) => Some((name.atom()?, false)),
                 _ => None,
             };
             styles.operands(&["."]).into_iter().filter_map(signed).collect()
         }
-        ("no_style_check", &[style]) => match atom(style) {
+        ("no_style_check", &[style]) => match style.atom() {
             Some("single_var") => vec![("singleton", false)],
             Some("all") => vec![("singleton", false), ("discontiguous", false)],
             other => other.map(|name| (name, false)).into_iter().collect(),
         },
-        ("set_prolog_flag", &[flag, value]) if atom(flag) == Some("singleton_warning") => {
-            vec![("singleton", atom(value) == Some("on"))]
+        ("set_prolog_flag", &[flag, value]) if flag.atom() == Some("singleton_warning") => {
+            vec![("singleton", value.atom() == Some("on"))]
         }
-        ("set_prolog_flag", &[flag, value]) if atom(flag) == Some("unknown") => {
-            vec![("undefined", atom(value) == Some("error"))]
+        ("set_prolog_flag", &[flag, value]) if flag.atom() == Some("unknown") => {
+            vec![("undefined", value.atom() == Some("error"))]
         }
         _ => Vec::new(),
     }

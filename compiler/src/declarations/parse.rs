@@ -22,13 +22,8 @@ fn malformed(at: Piece<'_>) -> Diagnostic {
     error(at, "malformed declaration", "write `:- pred name(int::in, int::out) is det.`")
 }
 
-/// The name of an atom.
-fn word(piece: Piece<'_>) -> Option<&str> {
-    piece.functor().filter(|&(_, arity)| arity == 0).map(|(name, _)| name)
-}
-
 fn determinism(piece: Piece<'_>) -> Result<Determinism, Diagnostic> {
-    match word(piece) {
+    match piece.atom() {
         Some("det") => Ok(Determinism::Det),
         Some("semidet") => Ok(Determinism::Semidet),
         Some("multi") => Ok(Determinism::Multi),
@@ -40,7 +35,7 @@ fn determinism(piece: Piece<'_>) -> Result<Determinism, Diagnostic> {
 fn argument(piece: Piece<'_>, parsed: &Parsed<'_>) -> Result<Argument, Diagnostic> {
     let untyped = || error(piece, "expected a type and a mode", "write `int::in`, for example");
     let [of, mode] = piece.parts("::").ok_or_else(untyped)?;
-    match word(mode) {
+    match mode.atom() {
         Some(mode @ ("in" | "out")) => Ok(Argument { ty: ty(of, parsed, 0)?, is_output: mode == "out" }),
         _ => Err(error(mode, "unknown mode", "write `in` or `out`")),
     }
@@ -74,7 +69,7 @@ fn ty(piece: Piece<'_>, parsed: &Parsed<'_>, depth: usize) -> Result<Type, Diagn
 }
 
 fn apply_option(option: Piece<'_>, declaration: &mut Declaration) -> Result<(), Diagnostic> {
-    declaration.visibility = match (word(option), option.parts("pub").and_then(|[scope]| word(scope))) {
+    declaration.visibility = match (option.atom(), option.parts("pub").and_then(|[scope]| scope.atom())) {
         (Some("private"), _) => Visibility::Private,
         (Some("pub"), _) => Visibility::Public,
         (_, Some("crate")) => Visibility::Crate,
@@ -101,7 +96,7 @@ pub(super) fn declaration(m: &mut Machine, promise: Promise) -> Result<Declarati
     let [mut head, solutions] = promised.parts("is").ok_or_else(|| malformed(promised))?;
     let mut module = promise.module;
     if let Some([qualifier, inner]) = head.parts(":") {
-        let known = word(qualifier).and_then(|name| m.database.find_module(m.atoms.lookup(name)?));
+        let known = qualifier.atom().and_then(|name| m.database.find_module(m.atoms.lookup(name)?));
         module = known.ok_or_else(|| error(qualifier, "unknown module", "load it with `use_module/1`"))?;
         head = inner;
     }

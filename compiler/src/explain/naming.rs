@@ -4,6 +4,7 @@ use ferrolog_runtime::database::{ModuleId, PredicateId, Role};
 use ferrolog_runtime::{Functor, Machine};
 
 use super::as_written;
+use super::terms::bracketed;
 use crate::Plan;
 use crate::ir::ProcedureId;
 use crate::program::Provenance;
@@ -59,8 +60,7 @@ pub(super) fn title(m: &Machine, plan: &Plan, id: ProcedureId) -> String {
     let signature = &plan.analysis[id].signature;
     let predicate = &plan.program[signature.predicate];
     let written = origin(m, plan, id).unwrap_or(predicate.id);
-    let modes: Vec<String> = signature.modes.iter().map(ToString::to_string).collect();
-    let modes = if modes.is_empty() { String::new() } else { format!("({})", modes.join(", ")) };
+    let modes = bracketed(&signature.modes);
     let first = if signature.first { ", for its first solution," } else { "" };
     match predicate.provenance {
         // The copy has the closure's variables in place of the closure, so its modes are not those of the predicate.

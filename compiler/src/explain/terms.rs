@@ -90,11 +90,16 @@ pub(crate) fn scheme(analysis: &Analysis, kernels: &Kernels, id: ProcedureId) ->
     }
 }
 
+/// Such as `(ground, out)`, or nothing if there are no arguments.
+pub(super) fn bracketed(modes: &[Mode]) -> String {
+    let modes: Vec<String> = modes.iter().map(Mode::to_string).collect();
+    if modes.is_empty() { String::new() } else { format!("({})", modes.join(", ")) }
+}
+
 /// Such as `append(ground, ground, out) is semidet`.
 pub(crate) fn headline(program: &Program, analysis: &Analysis, id: ProcedureId) -> String {
     let signature = &analysis[id].signature;
-    let modes: Vec<String> = signature.modes.iter().map(Mode::to_string).collect();
-    let modes = if modes.is_empty() { String::new() } else { format!("({})", modes.join(", ")) };
+    let modes = bracketed(&signature.modes);
     let (name, first) = (program[signature.predicate].name.escape_debug(), signature.first);
     format!("{name}{modes} is {}{}", determinism(analysis, id), if first { ", for its first solution" } else { "" })
 }
