@@ -49,8 +49,15 @@ is_upper(Code) :- code_type(Code, upper).
 is_white(Code) :- code_type(Code, white).
 
 %!  is_digit(?Code, +Base, ?Weight)
+%   Base is from 2 to 36. A letter may be in either case, and is made in lower.
 is_digit(Code, Base, Weight) :-
-    code_type(Code, xdigit(Weight)),
+    between(2, 36, Base),
+    atom_codes('0123456789abcdefghijklmnopqrstuvwxyz', Digits),
+    (   var(Code)
+    ->  nth0(Weight, Digits, Code)
+    ;   to_lower(Code, Lower),
+        once(nth0(Weight, Digits, Lower))
+    ),
     Weight < Base.
 
 %!  to_lower(+Code, -Lower)

@@ -142,6 +142,7 @@ has_type(constant, X) :- atomic(X).
 has_type(cyclic, X) :- \+ acyclic_term(X).
 has_type(encoding, X) :- atom(X), encoding(X).
 has_type(float, X) :- float(X).
+has_type(ground, X) :- ground(X).
 has_type(integer, X) :- integer(X).
 has_type(list, X) :- is_list(X).
 has_type(list(Type), X) :- is_list(X), all_of_type(X, Type).

@@ -65,12 +65,14 @@ bucket_end(Term, Index, Element, Holder, Position) :-
         Position = Index
     ).
 
+% The buckets are the arguments of one term, which limits their number.
 make_room(Set) :-
     Set = nb_set(Buckets, Size),
     functor(Buckets, _, Count),
-    (   Size > Count
+    (   Size > Count,
+        Larger is min(4 * Count, 1 << 23),
+        Larger > Count
     ->  findall(Element, element(Buckets, Element), Elements),
-        Larger is Count * 4,
         empty_buckets(Larger, Empty),
         nb_setarg(1, Set, Empty),
         nb_setarg(2, Set, 0),

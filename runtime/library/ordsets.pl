@@ -80,13 +80,16 @@ ord_del_element([Y|Ys], X, Set) :-
     ).
 
 %!  ord_selectchk(+X, ?With, ?Without)
-%   With has X, and Without has its other elements. One set must be given.
+%   With has X, and Without has its other elements. One set must be given. An X
+%   that is not ground stands for the first element of With that it unifies with.
 ord_selectchk(X, With, Without) :-
-    (   is_list(With)
-    ->  ord_memberchk(X, With),
-        ord_del_element(With, X, Without)
-    ;   \+ ord_memberchk(X, Without),
+    (   \+ is_list(With)
+    ->  \+ ord_memberchk(X, Without),
         ord_add_element(Without, X, With)
+    ;   ord_memberchk(X, With)
+    ->  ord_del_element(With, X, Without)
+    ;   \+ ground(X),
+        selectchk(X, With, Without)
     ).
 
 %!  ord_subset(+Xs, +Ys)

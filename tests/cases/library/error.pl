@@ -14,6 +14,8 @@ case(resource_error(a)).
 case(syntax_error(a)).
 case(must_be(_, a)).
 case(must_be(unheard_of, a)).
+case(must_be(ground, f(a))).
+case(must_be(ground, f(_))).
 case(must_be(even, 2)).
 case(must_be(even, 3)).
 case(must_be(list(even), [2, 5])).

@@ -13,6 +13,8 @@ case(ord_intersection([[a, b, c], [b, c], [c, d]], _)).
 case(ord_intersection([], _)).
 case(ord_selectchk(b, _, [a, c])).
 case(ord_selectchk(b, _, [b])).
+case(ord_selectchk(f(_), [a, f(1), f(2)], _)).
+case(ord_selectchk(a, [_, b], _)).
 case(Goal) :-
     member(X, [a, b, c, e]),
     member(Goal, [ ord_memberchk(X, [b, d]), ord_add_element([b, d], X, _),
