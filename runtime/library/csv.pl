@@ -205,17 +205,26 @@ csv_read_row(Stream, Row, Compiled) :-
     ;   Row = end_of_file
     ).
 
-% A row takes in the next line while one of its quotes is open.
-complete_row(Codes, Stream, Compiled, Row) :-
-    (   row(Compiled, Row, Codes, _)
+complete_row(Line, Stream, Compiled, Row) :-
+    (   row(Compiled, Row, Line, _)
     ->  true
-    ;   append(Codes, [0'"], Closed),
-        Compiled = csv_options(Syntax, Values, _),
-        fields(Syntax, Values, _, Closed, _),
-        read_line_to_codes(Stream, Line),
-        is_list(Line),
-        append(Codes, [0'\n|Line], Longer),
-        complete_row(Longer, Stream, Compiled, Row)
+    ;   Compiled = csv_options(Syntax, Values, _),
+        later_lines(Line, Stream, Syntax, Values, Later),
+        append(Line, Later, Codes),
+        row(Compiled, Row, Codes, _)
+    ).
+
+% A row takes in the next line while one of its quotes is open. With a quote
+% put before it, that line can be judged without the earlier ones.
+later_lines(Open, Stream, Syntax, Values, [0'\n|Codes]) :-
+    append(Open, [0'"], Closed),
+    fields(Syntax, Values, _, Closed, _),
+    read_line_to_codes(Stream, Line),
+    is_list(Line),
+    append(Line, Later, Codes),
+    (   fields(Syntax, Values, _, [0'"|Line], _)
+    ->  Later = []
+    ;   later_lines([0'"|Line], Stream, Syntax, Values, Later)
     ).
 
 %!  csv_write_file(+File, +Rows)

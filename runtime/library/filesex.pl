@@ -268,7 +268,10 @@ wildcard_match(Pattern, Text) :-
     atom_chars(Pattern, PatternChars),
     (   phrase(pattern(Parts, []), PatternChars)
     ->  atom_chars(Text, Chars),
-        once(phrase(matches(Parts), Chars))
+        Subject =.. [text|Chars],
+        length(Chars, Length),
+        advance_all(Subject, Length, Parts, [0], Ends),
+        last(Ends, Length)
     ;   domain_error(pattern, Pattern)
     ).
 
@@ -300,10 +303,28 @@ alternatives([Pattern|Patterns]) -->
         { Patterns = [] }
     ).
 
-matches([]) --> [].
-matches([Part|Parts]) --> matches_part(Part), matches(Parts).
+% Ends is the ordered set of the offsets at which a match from one of Starts can
+% end. Following all at once keeps a pattern with many stars from backtracking.
+advance_all(Subject, Length, Parts, Starts, Ends) :-
+    foldl(advance(Subject, Length), Parts, Starts, Ends).
 
-matches_part(any) --> [_].
-matches_part(text) --> [] | [_], matches_part(text).
-matches_part(set(Ranges)) --> [Char], { once(( member(Low-High, Ranges), Low @=< Char, Char @=< High )) }.
-matches_part(either(Patterns)) --> { member(Pattern, Patterns) }, matches(Pattern).
+advance(Subject, Length, Part, Starts, Ends) :-
+    (   Part == text
+    ->  Starts = [First|_],
+        numlist(First, Length, Ends)
+    ;   Part = either(Patterns)
+    ->  findall(Some, ( member(Parts, Patterns), advance_all(Subject, Length, Parts, Starts, Some) ), Sets),
+        ord_union(Sets, Ends)
+    ;   convlist(one_character(Subject, Length, Part), Starts, Ends)
+    ).
+
+one_character(Subject, Length, Part, Start, End) :-
+    Start < Length,
+    End is Start + 1,
+    (   Part = set(Ranges)
+    ->  arg(End, Subject, Char),
+        member(Low-High, Ranges),
+        Low @=< Char,
+        Char @=< High
+    ;   true
+    ).

@@ -61,12 +61,16 @@ isolated(Vertex, Vertex-[]).
 %!  del_vertices(+Graph0, +Vertices, -Graph)
 %   Graph is Graph0 without Vertices and the edges that touch them.
 del_vertices(Graph0, Vertices, Graph) :-
-    sort(Vertices, Gone),
-    convlist(survivor(Gone), Graph0, Graph).
+    add_vertices([], Vertices, Gone),
+    list_to_assoc(Gone, Index),
+    convlist(survivor(Index), Graph0, Graph).
 
 survivor(Gone, Vertex-Targets0, Vertex-Targets) :-
-    \+ ord_memberchk(Vertex, Gone),
-    ord_subtract(Targets0, Gone, Targets).
+    \+ has_vertex(Gone, Vertex),
+    exclude(has_vertex(Gone), Targets0, Targets).
+
+has_vertex(Index, Vertex) :-
+    get_assoc(Vertex, Index, _).
 
 %!  add_edges(+Graph0, +Edges, -Graph)
 %   Graph is Graph0 with Edges and the vertices at their ends.
@@ -155,7 +159,7 @@ all_steps_on(Index, Vertex-Targets, Vertex-Reached) :-
 %   Reached is the ordered set of Vertex and all that it has a path to.
 reachable(Vertex, Graph, Reached) :-
     list_to_assoc(Graph, Index),
-    get_assoc(Vertex, Index, _),
+    has_vertex(Index, Vertex),
     explore([Vertex], Index, t, Reached).
 
 explore([], _, Seen, Reached) :-

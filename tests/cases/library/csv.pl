@@ -16,6 +16,7 @@ case(parse('"a', [], _)).
 case(generate([r(a, 'b,c', 'd"e', 1.5, "s t", ''), r('x\ny')], [], _)).
 case(generate([r('a;b', 'c,d')], [separator(0';)], _)).
 case(through_file([row(a, 'b\nc'), row(1, '"')], _, _)).
+case(through_file([row('a\n"\n\nb', 'c\n', '\n,'), row(1, 2, 3)], _, _)).
 
 parse(Text, Options, Rows) :-
     atom_codes(Text, Codes),

@@ -163,13 +163,22 @@ fn absolute(d: &mut Domains, x: Var, z: Var) -> Outcome {
         from = high + 1;
     }
     d.narrow(x, 1 - from, from - 1)?;
-    // A value stays if it or its negation is in the domain of `x`.
-    let mut from = 0;
-    loop {
-        let above = d.next_range(x, from);
-        let below = d.ranges(x).take_while(|&(low, _)| low <= -from).last().map(|(low, high)| (from.max(-high), -low));
-        let Some((low, high)) = above.into_iter().chain(below).min() else { return d.set_max(z, from - 1) };
-        d.remove_range(z, from, low - 1)?;
-        from = high + 1;
+    // A value stays if it or its negation is in the domain of `x`. Each gap below zero is laid over the other side.
+    let mut gap = -INFINITY;
+    while gap <= 0 {
+        let (low, high) = d.next_range(x, gap).unwrap_or((1, 1));
+        keep_shared(d, z, x, (1 - low).max(0), -gap)?;
+        gap = high + 1;
     }
+    Ok(())
+}
+
+/// Removes from `z` those of the values from `low` to `high` that `x` lacks.
+fn keep_shared(d: &mut Domains, z: Var, x: Var, mut low: i64, high: i64) -> Outcome {
+    while low <= high {
+        let (start, end) = d.next_range(x, low).unwrap_or((high + 1, high));
+        d.remove_range(z, low, high.min(start - 1))?;
+        low = end + 1;
+    }
+    Ok(())
 }
