@@ -109,11 +109,14 @@ impl ToTerm for f64 {
 /// An integer will do if a float is exactly equal to it, since `4 / 2` is `2`.
 impl FromTerm for f64 {
     fn from_term(term: &Term) -> Result<f64, Error> {
-        match *term {
-            Term::Float(value) => Ok(value),
-            Term::Int(value) if value as f64 as i128 == i128::from(value) => Ok(value as f64),
-            _ => Err(Error::mismatch("float", term)),
+        if let Term::Float(value) = *term {
+            return Ok(value);
         }
+        let exact = |integer: BigInt| {
+            let nearest = integer.to_f64().value();
+            (BigInt::try_from(nearest) == Ok(integer)).then_some(nearest)
+        };
+        BigInt::from_term(term).ok().and_then(exact).ok_or_else(|| Error::mismatch("float", term))
     }
 }
 

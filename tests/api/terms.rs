@@ -32,6 +32,16 @@ fn derived_values_go_there_and_back() -> Outcome {
 }
 
 #[test]
+fn an_integer_is_a_float_if_one_equals_it() {
+    let float = |integer: BigInt| f64::from_term(&integer.to_term()).ok();
+    for bits in [53, 63, 70, 1023] {
+        assert_eq!(float(-(BigInt::ONE << bits)), Some(-2f64.powi(bits as i32)));
+        assert_eq!(float((BigInt::ONE << bits) + 1), None);
+    }
+    assert_eq!((float(BigInt::ZERO), float(i64::MAX.into()), float(BigInt::ONE << 1024)), (Some(0.0), None, None));
+}
+
+#[test]
 fn equality_is_identity() {
     let variable = Term::variable();
     let terms =
