@@ -97,7 +97,8 @@ impl Machine {
     fn own_library(&mut self, spec: Term) -> Fallible<Option<ModuleId>> {
         if let Some([name]) = self.atoms.lookup("library").and_then(|library| spec.deref().as_struct(library)) {
             let name = self.path_of(name)?.with_extension("").display().to_string();
-            let module = self.library(&name)?;
+            let short = name.strip_prefix("clp/").filter(|short| ["bounds", "clpfd"].contains(short));
+            let module = self.library(short.unwrap_or(&name))?;
             if module.is_some() || BUILT_IN.contains(&name.as_str()) {
                 return Ok(module);
             }
