@@ -131,10 +131,7 @@ partial_list(Term) :-
     var(Tail).
 
 list_or_partial_list(Term) :-
-    (   is_list(Term)
-    ->  true
-    ;   partial_list(Term)
-    ).
+    is_of_type(list_or_partial_list, Term).
 
 nth(Position, List, Element) :-
     nth1(Position, List, Element).

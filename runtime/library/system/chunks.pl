@@ -56,8 +56,5 @@ take(State, List, Tail) :-
     arg(2, State, Newest),
     nb_setarg(1, State, 0),
     nb_setarg(2, State, []),
-    reverse_onto(Newest, Tail, List).
-
-reverse_onto([], List, List).
-reverse_onto([Item|Items], Later, List) :-
-    reverse_onto(Items, [Item|Later], List).
+    reverse(Newest, Oldest),
+    append(Oldest, Tail, List).
