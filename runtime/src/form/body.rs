@@ -1,21 +1,34 @@
 //! Converting a term to a body, as the standard does before it is called or stored.
 
+use smallvec::SmallVec;
+
 use crate::error::Fallible;
-use crate::term::names;
+use crate::term::{Atom, names};
 use crate::{Machine, Term};
 
-/// The two goals of a conjunction, disjunction or conditional.
-fn parts(goal: Term) -> Option<[Term; 2]> {
+/// The name and arguments of a conjunction, disjunction, conditional or qualified goal.
+#[inline]
+fn parts(goal: Term) -> Option<(Atom, [Term; 2])> {
     let compound = goal.as_compound().filter(|compound| compound.arity() == 2)?;
-    let is_control = matches!(compound.name(), names::COMMA | names::SEMICOLON | names::ARROW | names::SOFT_ARROW);
-    is_control.then(|| [compound.arg(0), compound.arg(1)])
+    let is_control = matches!(
+        compound.name(),
+        names::COMMA | names::SEMICOLON | names::BAR | names::ARROW | names::SOFT_ARROW | names::COLON
+    );
+    is_control.then(|| (compound.name(), [compound.arg(0), compound.arg(1)]))
+}
+
+/// Whether a goal is a variable, with or without a module.
+#[inline]
+pub(super) fn is_variable_goal(goal: Term) -> bool {
+    goal.as_struct(names::COLON).map_or(goal, |[_, inner]| inner.deref()).is_var()
 }
 
 /// What stands in the goal positions of a term.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Goals {
     Callable,
-    SomeVariable,
+    /// A variable or a `|`.
+    SomeToRewrite,
     SomeUncallable,
     Cyclic,
 }
@@ -23,24 +36,21 @@ pub(super) enum Goals {
 impl Machine {
     pub(super) fn survey_goals(&self, body: Term) -> Goals {
         let (mut found, mut budget) = (Goals::Callable, self.heap_cells());
-        let mut waiting = Vec::new();
+        let mut waiting = SmallVec::<[Term; 8]>::new();
         let mut next = Some(body.deref());
         while let Some(goal) = next {
             next = match parts(goal) {
                 Some(_) if budget == 0 && !self.is_acyclic(body) => return Goals::Cyclic,
-                Some([first, second]) => {
+                Some((name, [first, second])) => {
                     budget = budget.wrapping_sub(1);
-                    if parts(first).is_some() {
-                        waiting.push(first);
-                    } else if first.is_var() {
-                        found = Goals::SomeVariable;
-                    } else if !first.is_callable() {
-                        return Goals::SomeUncallable;
+                    if name == names::BAR {
+                        found = Goals::SomeToRewrite;
                     }
-                    Some(second)
+                    waiting.push(second);
+                    if name == names::COLON { waiting.pop() } else { Some(first) }
                 }
                 None if goal.is_var() => {
-                    found = Goals::SomeVariable;
+                    found = Goals::SomeToRewrite;
                     waiting.pop()
                 }
                 None if goal.is_callable() => waiting.pop(),
@@ -50,30 +60,35 @@ impl Machine {
         found
     }
 
-    /// Checks that every goal of `body` is callable, and wraps those that are variables in `call/1`.
+    /// Checks that every goal of `body` is callable, wraps those that are variables in `call/1`, and spells `|` as `;`.
     pub fn prepare_body(&mut self, body: Term) -> Fallible<Term> {
         match self.survey_goals(body) {
             Goals::Callable => Ok(body.deref()),
-            Goals::SomeVariable => Ok(self.wrap_variable_goals(body)),
+            Goals::SomeToRewrite => Ok(self.rewrite_goals(body)),
             Goals::SomeUncallable => Err(self.type_error("callable", body)),
             Goals::Cyclic => Err(self.representation_error("acyclic_term")),
         }
     }
 
-    fn wrap_variable_goals(&mut self, body: Term) -> Term {
+    fn rewrite_goals(&mut self, body: Term) -> Term {
         let result = self.new_var();
         let mut waiting = vec![(body.deref(), result)];
         while let Some((goal, hole)) = waiting.pop() {
-            let wrapped = match goal.functor().filter(|_| parts(goal).is_some()) {
-                Some(functor) => {
-                    let copy = self.skeleton(functor);
-                    waiting.extend(goal.arguments().zip(copy.arguments()));
-                    copy
+            let rewritten = match parts(goal) {
+                _ if is_variable_goal(goal) => self.structure(names::CALL, [goal]),
+                Some((names::COLON, [module, inner])) => {
+                    let hole = self.new_var();
+                    waiting.push((inner, hole));
+                    self.structure(names::COLON, [module, hole])
                 }
-                None if goal.is_var() => self.structure(names::CALL, [goal]),
+                Some((name, goals)) => {
+                    let holes = [self.new_var(), self.new_var()];
+                    waiting.extend(goals.into_iter().zip(holes));
+                    self.structure(if name == names::BAR { names::SEMICOLON } else { name }, holes)
+                }
                 None => goal,
             };
-            self.bind(hole, wrapped);
+            self.bind(hole, rewritten);
         }
         result.deref()
     }

@@ -1,7 +1,9 @@
 //! Translating grammar rules to clauses.
 
+use super::split_module;
 use crate::error::Fallible;
 use crate::term::{View, names};
+use crate::text::code;
 use crate::{Machine, Term};
 
 /// A grammar body still to be translated, between two lists, into an unbound variable.
@@ -97,7 +99,7 @@ impl Machine {
 
     fn terminals(&mut self, terminals: Term, before: Term, after: Term) -> Fallible<Term> {
         let list = match terminals.view() {
-            View::String(text) => self.list_with_tail(text.chars().map(|c| Term::count(c as usize)), after),
+            View::String(text) => self.list_with_tail(text.chars().map(code), after),
             _ => {
                 let items = terminals.as_list().ok_or_else(|| self.type_error("list", terminals))?;
                 self.list_with_tail(items, after)
@@ -107,14 +109,13 @@ impl Machine {
     }
 
     fn nonterminal(&mut self, nonterminal: Term, before: Term, after: Term) -> Fallible<Term> {
-        let qualifier = nonterminal.as_struct(names::COLON);
-        let nonterminal = qualifier.map_or(nonterminal, |[_, inner]| inner.deref());
+        let (module, nonterminal) = split_module(nonterminal);
         let name = self.expect_head(nonterminal)?.name();
         if nonterminal.is_cons() || nonterminal == Term::NIL {
             return Err(self.permission_error("define", "dcg_nonterminal", nonterminal));
         }
         let arguments: Vec<Term> = nonterminal.arguments().chain([before, after]).collect();
         let goal = self.compound(name, &arguments);
-        Ok(qualifier.map_or(goal, |[module, _]| self.structure(names::COLON, [module, goal])))
+        Ok(module.map_or(goal, |module| self.structure(names::COLON, [module, goal])))
     }
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::body::Goals;
+use super::body::{Goals, is_variable_goal};
 use super::{Arithmetic, Clause, Conditional, Expr, Goal, Literal, TypeTest, Var};
 use crate::arithmetic::{Comparison, Function};
 use crate::database::ModuleId;
@@ -203,7 +203,7 @@ impl Lowering<'_> {
 
     /// Whether a goal argument means the same in place as it does when called.
     fn is_expandable(&self, goal: Term) -> bool {
-        goal.is_var() || self.m.survey_goals(goal) == Goals::Callable
+        is_variable_goal(goal) || self.m.survey_goals(goal) == Goals::Callable
     }
 
     /// Expands a call of a built-in that calls goals, if it can be.

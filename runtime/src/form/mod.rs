@@ -2,7 +2,7 @@
 //!
 //! Variables are numbered, control constructs are trees, and the built-ins that become instructions have their own
 //! goals. The trees are shallow whatever the clause: a large or deep term is a [`Literal`], and a body nested too
-//! deeply is left to `call/1`. So passes may recurse over them.
+//! deeply is solved as a term. So passes may recurse over them.
 
 mod body;
 mod grammar;
@@ -17,6 +17,14 @@ use crate::arithmetic::Comparison;
 use crate::database::ModuleId;
 use crate::term::{Atom, Functor, Stored, names};
 use crate::{Machine, Term};
+
+/// The innermost module of a head, if it is qualified, and the head without any.
+fn split_module(head: Term) -> (Option<Term>, Term) {
+    let qualified = |term: Term| term.deref().as_struct(names::COLON);
+    // The bound ends the search on a cyclic term.
+    let innermost = std::iter::successors(qualified(head), |&[_, inner]| qualified(inner)).take(1 << 16).last();
+    innermost.map_or((None, head.deref()), |[module, inner]| (Some(module), inner.deref()))
+}
 
 /// A variable of one clause.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]

@@ -9,6 +9,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::split_module;
 use crate::database::PredicateId;
 use crate::error::Fallible;
 use crate::term::names;
@@ -60,8 +61,7 @@ impl Machine {
         }
         let [head, mut guard] =
             left.deref().as_struct(names::COMMA).unwrap_or([left, names::TRUE.into()]).map(Term::deref);
-        let qualifier = head.as_struct(names::COLON);
-        let head = qualifier.map_or(head, |[_, inner]| inner.deref());
+        let (module, head) = split_module(head);
         self.expect_head(head)?;
         let mut matcher = Matcher::default();
         let opened = matcher.open(self, head);
@@ -81,7 +81,7 @@ impl Machine {
         matcher.goals.extend([guard, names::CUT.into(), body.deref()]);
         let goals = matcher.goals.into_iter().filter(|&goal| goal != names::TRUE.into()).rev();
         let body = goals.reduce(|rest, goal| self.structure(names::COMMA, [goal, rest])).unwrap_or(body);
-        let head = qualifier.map_or(opened, |[module, _]| self.structure(names::COLON, [module, opened]));
+        let head = module.map_or(opened, |module| self.structure(names::COLON, [module, opened]));
         Ok(self.structure(names::NECK, [head, body]))
     }
 
