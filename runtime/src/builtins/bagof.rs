@@ -4,8 +4,9 @@
 use rustc_hash::FxHashSet;
 
 use super::Builtin;
+use super::lists::{Keyed, Order, arrange, sorted};
 use crate::term::names;
-use crate::{Machine, Solved, Stop, Term};
+use crate::{Fallible, Machine, Solved, Stop, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::nondet("bagof(?,^,?)", |m, a| collect(m, a, false)),
@@ -13,7 +14,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::nondet("$$bag_groups(+,+,?,?)", groups),
 ];
 
-fn collect(m: &mut Machine, arguments: &[Term], sorted: bool) -> Solved {
+fn collect(m: &mut Machine, arguments: &[Term], is_set: bool) -> Solved {
     let (template, (mut module, mut goal)) = (arguments[0], m.strip_module(arguments[1], m.context));
     let mut bound: FxHashSet<Term> = m.variables(template).into_iter().collect();
     let mut passed = FxHashSet::default();
@@ -33,19 +34,19 @@ fn collect(m: &mut Machine, arguments: &[Term], sorted: bool) -> Solved {
     let (goal, found) = (m.qualified(module, goal), m.new_var());
     let steps = [
         m.structure(names::FINDALL, [instance, goal, found]),
-        m.structure(names::BAG_GROUPS, [Term::count(sorted.into()), found, witness, arguments[2]]),
+        m.structure(names::BAG_GROUPS, [Term::count(is_set.into()), found, witness, arguments[2]]),
     ];
     let steps = m.structure(names::COMMA, steps);
     Err(Stop::Call(m.qualified(crate::database::ModuleId::SYSTEM, steps)))
 }
 
 fn groups(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let (sorted, found, witness, result) = (arguments[0] == Term::int(1), arguments[1], arguments[2], arguments[3]);
+    let (is_set, found, witness, result) = (arguments[0] == Term::int(1), arguments[1], arguments[2], arguments[3]);
     if witness == Term::NIL {
-        let bag = if sorted { set_of(m, found.list_prefix().0.collect()) } else { found };
+        let bag = if is_set { set_of(m, found.list_prefix().0)? } else { found };
         return Ok(bag != Term::NIL && m.unify(bag, result));
     }
-    let mut pairs: Vec<[Term; 2]> = found.list_prefix().0.filter_map(Term::as_cons).collect();
+    let pairs: Vec<[Term; 2]> = found.list_prefix().0.filter_map(Term::as_cons).collect();
     // Once all witnesses draw their variables from one pool, in order, those that were variants are identical.
     let mut pool = Vec::new();
     for &[witness, _] in &pairs {
@@ -56,20 +57,19 @@ fn groups(m: &mut Machine, arguments: &[Term]) -> Solved {
             }
         }
     }
-    pairs.sort_by(|a, b| m.compare(a[0], b[0]));
-    let runs: Vec<_> = pairs.chunk_by(|a, b| m.identical(a[0], b[0])).collect();
-    let group = |run: &[[Term; 2]]| {
-        let instances = run.iter().map(|&[_, instance]| instance);
-        let bag = if sorted { set_of(m, instances.collect()) } else { m.list(instances) };
-        m.cons(run[0][0], bag)
+    let mut entries = pairs.into_iter().map(|[witness, item]| Keyed { key: witness.deref(), item }).collect();
+    arrange(m, &mut entries, Order::ASCENDING);
+    let runs: Vec<_> = entries.chunk_by(|a, b| m.identical(a.key, b.key)).collect();
+    let group = |run: &[Keyed]| {
+        let instances = run.iter().map(|entry| entry.item.deref());
+        let bag = if is_set { set_of(m, instances)? } else { m.list(instances) };
+        Ok(m.cons(run[0].key, bag))
     };
-    let solutions: Vec<Term> = runs.into_iter().map(group).collect();
+    let solutions = runs.into_iter().map(group).collect::<Fallible<Vec<Term>>>()?;
     let pattern = m.cons(witness, result);
     m.solutions(pattern, &solutions)
 }
 
-fn set_of(m: &mut Machine, mut instances: Vec<Term>) -> Term {
-    instances.sort_by(|&a, &b| m.compare(a, b));
-    instances.dedup_by(|a, b| m.identical(*a, *b));
-    m.list(instances)
+fn set_of(m: &mut Machine, instances: impl Iterator<Item = Term>) -> Fallible<Term> {
+    sorted(m, instances.map(|item| Keyed { key: item, item }).collect(), Order::UNIQUE)
 }

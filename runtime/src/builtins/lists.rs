@@ -108,20 +108,21 @@ fn memberchk(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 /// How to sort. Elements with equal keys keep their order, so `unique` keeps the first of them.
 #[derive(Clone, Copy)]
-struct Order {
+pub(super) struct Order {
     descending: bool,
     unique: bool,
 }
 
 impl Order {
-    const ASCENDING: Order = Order { descending: false, unique: false };
-    const UNIQUE: Order = Order { descending: false, unique: true };
+    pub(super) const ASCENDING: Order = Order { descending: false, unique: false };
+    pub(super) const UNIQUE: Order = Order { descending: false, unique: true };
 }
 
+/// An element, with the dereferenced term that it is sorted by.
 #[derive(Clone, Copy)]
-struct Keyed {
-    key: Term,
-    item: Term,
+pub(super) struct Keyed {
+    pub(super) key: Term,
+    pub(super) item: Term,
 }
 
 fn sort(
@@ -147,19 +148,25 @@ fn sort(
     Ok(m.unify(result, sorted))
 }
 
-fn sorted(m: &mut Machine, mut entries: Vec<Keyed>, order: Order) -> Fallible<Term> {
+/// The list of the elements in order.
+pub(super) fn sorted(m: &mut Machine, mut entries: Vec<Keyed>, order: Order) -> Fallible<Term> {
+    arrange(m, &mut entries, order);
+    m.ensure_room(2 * entries.len())?;
+    Ok(m.list(entries.iter().map(|entry| entry.item)))
+}
+
+/// Sorts by the standard order of the keys.
+pub(super) fn arrange(m: &Machine, entries: &mut Vec<Keyed>, order: Order) {
     if entries.iter().all(|entry| entry.key.is_small_int()) {
         let flip = -i64::from(order.descending);
         entries.sort_by_key(|entry| entry.key.int_value() ^ flip);
     } else {
         let swapped = if order.descending { Ordering::Less } else { Ordering::Greater };
-        merge_sort(&mut entries, &mut Vec::new(), &|earlier, later| m.compare(earlier, later) == swapped);
+        merge_sort(entries, &mut Vec::new(), &|earlier, later| m.compare(earlier, later) == swapped);
     }
     if order.unique {
         entries.dedup_by(|later, earlier| m.identical(earlier.key, later.key));
     }
-    m.ensure_room(2 * entries.len())?;
-    Ok(m.list(entries.iter().map(|entry| entry.item)))
 }
 
 /// A stable sort that is linear on sorted input. The standard library's may panic when the order is not total, which

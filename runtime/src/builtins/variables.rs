@@ -34,25 +34,9 @@ fn term_variables(m: &mut Machine, term: Term, list: Term, tail: Term) -> Solved
     Ok(m.unify(list, variables))
 }
 
-/// The variables that occur more than once in `term`.
-fn repeated(term: Term) -> FxHashSet<Term> {
-    // A shared compound is entered twice, which is enough to meet each of its variables twice.
-    let (mut visits, mut waiting) = (FxHashMap::<Term, u8>::default(), vec![term]);
-    while let Some(part) = waiting.pop() {
-        if !part.is_atomic() {
-            let count = visits.entry(part).or_default();
-            if *count < 2 {
-                *count += 1;
-                waiting.extend(part.arguments());
-            }
-        }
-    }
-    visits.into_iter().filter(|&(part, count)| part.is_var() && count > 1).map(|(var, _)| var).collect()
-}
-
 fn term_singletons(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let repeated = repeated(arguments[0]);
-    let singletons = m.list(m.variables(arguments[0]).into_iter().filter(|var| !repeated.contains(var)));
+    let occurrences = m.occurrences(vec![arguments[0]], |_| false);
+    let singletons = m.list(occurrences.into_iter().filter(|&(_, is_repeated)| !is_repeated).map(|(var, _)| var));
     Ok(m.unify(arguments[1], singletons))
 }
 
@@ -109,8 +93,8 @@ fn number(m: &mut Machine, term: Term, start: Term, numbering: Numbering) -> Fal
     if !(Term::MIN_SMALL..=Term::MAX_SMALL - variables.len() as i64).contains(&next) {
         return Err(m.representation_error("tagged_integer"));
     }
-    let repeated = numbering.singletons.then(|| repeated(term));
-    for var in variables {
+    let occurrences = if numbering.singletons { m.occurrences(vec![term], |_| false) } else { Vec::new() };
+    for (index, var) in variables.into_iter().enumerate() {
         match numbering.attributed {
             OnAttributed::Skip if var.is_attributed() => continue,
             OnAttributed::Raise if var.is_attributed() => {
@@ -118,7 +102,7 @@ fn number(m: &mut Machine, term: Term, start: Term, numbering: Numbering) -> Fal
             }
             _ => {}
         }
-        let label = match repeated.as_ref().is_some_and(|repeated| !repeated.contains(&var)) {
+        let label = match occurrences.get(index) == Some(&(var, false)) {
             true => m.atom("_"),
             false => {
                 next += 1;

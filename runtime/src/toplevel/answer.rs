@@ -130,30 +130,15 @@ fn name_variables(
     cycles: &FxHashMap<Term, String>,
     taken: &FxHashSet<&str>,
 ) -> FxHashMap<Term, String> {
-    let (mut order, mut visits) = (Vec::new(), FxHashMap::<Term, u8>::default());
     let written = groups.iter().flat_map(|group| std::iter::once(&group.value).chain(&group.cuts)).chain(goals);
-    for &root in written.filter(|&&root| !m.is_ground(root)) {
-        let mut waiting: Vec<Term> = root.arguments().rev().collect();
-        while let Some(term) = waiting.pop() {
-            if !(term.is_var() || term.is_compound()) || cycles.contains_key(&term) {
-                continue;
-            }
-            // A third visit would tell nothing new, and sharing can make the visits exponentially many.
-            let count = visits.entry(term).or_default();
-            if *count < 2 {
-                *count += 1;
-                order.extend((term.is_var() && *count == 1).then_some(term));
-                waiting.extend(term.arguments().rev());
-            }
-        }
-    }
+    let parts = written.flat_map(|root| root.arguments()).collect();
+    let occurrences = m.occurrences(parts, |part| cycles.contains_key(&part));
     let own = groups.iter().filter(|group| group.value.is_var());
     let mut names: FxHashMap<Term, String> =
         own.filter_map(|group| Some((group.value, (*group.names.last()?).to_owned()))).collect();
     let mut fresh =
         (0..).map(|number| format!("_{}", variable_letters(number))).filter(|name| !taken.contains(&**name));
-    for variable in order {
-        let is_shared = visits[&variable] > 1;
+    for (variable, is_shared) in occurrences {
         names.entry(variable).or_insert_with(|| is_shared.then(|| fresh.next()).flatten().unwrap_or("_".to_owned()));
     }
     names

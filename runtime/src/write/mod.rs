@@ -7,11 +7,13 @@
 mod cycles;
 mod layout;
 mod tokens;
+mod variables;
 
 #[cfg(feature = "toplevel")]
 pub(crate) use cycles::entries as cycle_entries;
 use layout::{Pause, Writer};
 use rustc_hash::FxHashMap;
+pub use variables::variable_letters;
 
 use crate::database::ModuleId;
 use crate::stream::StreamId;
@@ -128,12 +130,6 @@ impl WriteOptions {
     }
 }
 
-/// The name of the variable that `'$VAR'(number)` stands for: `A` to `Z`, then `A1` and so on.
-pub fn variable_letters(number: u64) -> String {
-    let letter = char::from(b'A' + (number % 26) as u8);
-    if number < 26 { letter.to_string() } else { format!("{letter}{}", number / 26) }
-}
-
 impl Machine {
     /// The text of a term.
     pub fn term_text(&self, term: Term, options: &WriteOptions) -> String {
@@ -209,22 +205,5 @@ impl Machine {
         let hook =
             self.atoms.lookup(name).and_then(|name| self.database.visible(ModuleId::USER, Functor::new(name, arity)));
         hook.is_some_and(|id| self.database.predicate(id).clause_count() > 0)
-    }
-
-    /// Names the variables of a term `A`, `B` and so on, and those that occur once `_`.
-    pub fn lettered_variables(&self, term: Term) -> FxHashMap<Term, String> {
-        let (mut order, mut repeated) = (Vec::new(), FxHashMap::default());
-        let _ = self.walk(term, |part| {
-            if part.is_var() {
-                repeated.entry(part).and_modify(|again| *again = true).or_insert_with(|| {
-                    order.push(part);
-                    false
-                });
-            }
-            std::ops::ControlFlow::<()>::Continue(())
-        });
-        let (shared, single): (Vec<Term>, Vec<Term>) = order.into_iter().partition(|variable| repeated[variable]);
-        let lettered = shared.into_iter().zip((0..).map(variable_letters));
-        lettered.chain(single.into_iter().map(|variable| (variable, "_".to_owned()))).collect()
     }
 }
