@@ -119,6 +119,15 @@ impl Machine {
         }
     }
 
+    /// Adds words to the context of a new error.
+    #[cold]
+    pub(crate) fn with_reason(&mut self, stop: Stop, reason: &str) -> Stop {
+        let Some([formal, _]) = stop.into_ball().as_struct(names::ERROR) else { return stop };
+        let (culprit, reason) = (self.new_var(), self.atom(reason));
+        let context = self.structure(names::CONTEXT, [culprit, reason]);
+        Stop::Throw(self.structure(names::ERROR, [formal, context]))
+    }
+
     /// The atom that `term` must be.
     pub fn expect_atom(&mut self, term: Term) -> Fallible<Atom> {
         term.deref().as_atom().ok_or_else(|| self.type_error("atom", term))

@@ -57,7 +57,7 @@ impl fmt::Display for Diagnostic {
         let paint =
             |style: &str, text: &str| if coloured { format!("\x1b[{style}m{text}\x1b[0m") } else { text.into() };
         let marks = self.marks();
-        let line_of = |mark: &Label| mark.source.line_column(mark.span.start).0;
+        let line_of = |mark: &Label| mark.source.line(mark.span.start);
         let gutter = marks.iter().map(line_of).max().unwrap_or(1).to_string().len();
         let margin = |number: &str, sign: &str| paint(MARGIN, &format!("{number:>gutter$}{sign}"));
         write!(f, "{}: {}", paint(self.severity.style(), &self.severity.to_string()), paint(BOLD, &self.message))?;

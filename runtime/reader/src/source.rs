@@ -34,6 +34,11 @@ impl Source {
         Self { name: name.into(), text: text.into(), line_starts: OnceLock::new() }
     }
 
+    /// The line of a byte offset, counting from 1.
+    pub fn line(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset)
+    }
+
     /// The line and the column, in characters, of a byte offset. Both count from 1.
     pub fn line_column(&self, offset: usize) -> (usize, usize) {
         let (line, before, _) = self.split_line(offset);
@@ -55,7 +60,7 @@ impl Source {
     pub(crate) fn split_line(&self, offset: usize) -> (usize, &str, &str) {
         let starts = self.line_starts();
         let offset = self.text.floor_char_boundary(offset);
-        let line = starts.partition_point(|&start| start <= offset);
+        let line = self.line(offset);
         let end = starts.get(line).copied().unwrap_or(self.text.len());
         (line, &self.text[starts[line - 1]..offset], self.text[offset..end].trim_end_matches(['\r', '\n']))
     }

@@ -29,6 +29,7 @@ fn undecodable_files_are_named_for_what_they_are() {
 fn positions_count_characters_from_one() {
     let source = Source::new("x.pl", "é.\r\nb.\n");
     assert_eq!([0, 2, 5, 8, 99].map(|offset| source.line_column(offset)), [(1, 1), (1, 2), (2, 1), (3, 1), (3, 1)]);
+    assert_eq!([0, 4, 5, 8, 99].map(|offset| source.line(offset)), [1, 1, 2, 3, 3]);
 }
 
 fn first_error(text: &str) -> String {

@@ -48,7 +48,9 @@ fn load(m: &mut Machine, specs: Term, reload: Reload, imports: Imports, reexport
         let mut first_error = None;
         for (module, spec) in m.declared_items(specs, m.context)? {
             match m.use_source(spec, module, reload, imports, reexport) {
-                Err(error @ Stop::Throw(_)) => first_error = first_error.or(Some(error)),
+                Err(error @ Stop::Throw(ball)) if ball != names::ABORTED.into() => {
+                    first_error = first_error.or(Some(error))
+                }
                 loaded => loaded?,
             }
         }
@@ -82,8 +84,11 @@ fn load_files(m: &mut Machine) -> Next {
             .find_map(|option| option.as_struct::<1>(m.atoms.lookup(name)?))
             .map(|[value]| value.deref())
     };
-    let reload =
-        if option("if").is_none_or(|when| when == names::TRUE.into()) { Reload::Always } else { Reload::Never };
+    let reload = match option("if").map(|when| when.as_atom().map(|when| m.atoms.name(when))) {
+        None | Some(Some("true")) => Reload::Always,
+        Some(Some("changed")) => Reload::IfChanged,
+        Some(_) => Reload::Never,
+    };
     let imports = option("imports")
         .filter(|imports| !imports.is_atom() || *imports == Term::NIL)
         .map_or(Imports::All, Imports::Listed);

@@ -1,6 +1,5 @@
 //! The parts of SWI-Prolog that ferrolog lacks, so that an error can name the part and not just a library or predicate.
 
-use crate::term::names;
 use crate::{Machine, Stop};
 
 /// Something that is not supported. A name that ends in `*` stands for all that start so.
@@ -73,11 +72,6 @@ pub fn of_library(name: &str) -> Option<&'static str> {
 impl Machine {
     /// Says in the context of an error that a feature is missing, if one is.
     pub(crate) fn excuse(&mut self, error: Stop, feature: Option<&str>) -> Stop {
-        if let Some(([_, unbound], feature)) = error.into_ball().as_struct(names::ERROR).zip(feature) {
-            let parts = [self.new_var(), self.atom(&format!("ferrolog does not support {feature}"))];
-            let context = self.structure(names::CONTEXT, parts);
-            self.unify(unbound, context);
-        }
-        error
+        feature.map_or(error, |feature| self.with_reason(error, &format!("ferrolog does not support {feature}")))
     }
 }

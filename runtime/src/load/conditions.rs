@@ -1,6 +1,7 @@
 //! Conditional compilation: `:- if`, `:- elif`, `:- else` and `:- endif`.
 
 use super::read::directive_of;
+use crate::term::names;
 use crate::{Fallible, Machine, Stop, Term};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,7 +71,7 @@ impl Machine {
 
     fn holds(&mut self, condition: Term) -> Fallible<bool> {
         match self.once(condition, self.loader.module()) {
-            Err(Stop::Throw(ball)) => {
+            Err(Stop::Throw(ball)) if ball != names::ABORTED.into() => {
                 let (message, place) = (self.describe_exception(ball), self.loader.load().place);
                 self.reading_error(message, place);
                 Ok(false)

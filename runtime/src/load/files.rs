@@ -8,7 +8,7 @@ use ferrolog_reader::{Source, Span, decode_source};
 use super::{FileId, Loader};
 use crate::database::ModuleId;
 use crate::term::{View, names};
-use crate::{Fallible, Machine, Stop, Term};
+use crate::{Fallible, Machine, Term};
 
 /// A file that has been named. An executable knows its files without their being on disk.
 pub struct SourceFile {
@@ -33,6 +33,12 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
+    /// Whether the disk holds another text than the one that was read.
+    fn has_changed(&self) -> bool {
+        let text = || decode_source(&std::fs::read(&self.path).ok()?).ok();
+        !self.embedded && self.source.as_ref().is_some_and(|old| text().is_some_and(|text| text != old.text))
+    }
+
     /// The text of a line, without the layout around it.
     pub fn line_span(&self, line: u32) -> Option<Span> {
         let source = self.source.as_ref()?;
@@ -47,6 +53,8 @@ impl SourceFile {
 pub enum Reload {
     /// As `consult/1` does.
     Always,
+    /// If its text has changed, as `make/0` does.
+    IfChanged,
     /// As `ensure_loaded/1` does.
     Never,
 }
@@ -181,10 +189,8 @@ impl Machine {
 
     /// `make/0`: loads again each file that has changed since it was loaded.
     pub(crate) fn reload_changed(&mut self) -> Fallible<()> {
-        let changed = self.loader.files().filter(|(_, file)| !file.embedded).filter_map(|(id, file)| {
-            let text = decode_source(&std::fs::read(&file.path).ok()?).ok()?;
-            file.loaded_into.filter(|_| file.source.as_ref().is_some_and(|old| old.text != text)).map(|into| (id, into))
-        });
+        let changed = self.loader.files().filter(|(_, file)| file.has_changed());
+        let changed = changed.filter_map(|(id, file)| Some((id, file.loaded_into?)));
         changed.collect::<Vec<_>>().into_iter().try_for_each(|(id, into)| self.load_file(id, into, Reload::Always))
     }
 
@@ -208,11 +214,9 @@ impl Machine {
             Ok(text) => file.source = Some(Arc::new(Source::new(file.name.clone(), text))),
             Err(reason) => {
                 let name = file.name.clone();
-                let (name, reason, anything) = (self.atom(&name), self.atom(&reason), self.new_var());
-                let ball = self.permission_error("open", "source_sink", name).into_ball();
-                let context = self.structure(names::CONTEXT, [anything, reason]);
-                ball.arguments().last().map(|unbound| self.unify(unbound, context));
-                return Err(Stop::Throw(ball));
+                let name = self.atom(&name);
+                let error = self.permission_error("open", "source_sink", name);
+                return Err(self.with_reason(error, &reason));
             }
         }
         Ok(())
@@ -221,7 +225,12 @@ impl Machine {
     /// Loads a file into `module`, or into its own if it declares one.
     pub fn load_file(&mut self, file: FileId, module: ModuleId, reload: Reload) -> Fallible<()> {
         let known = self.loader.file(file);
-        if known.loaded && (reload == Reload::Never || known.readers > 0) || self.replay_file(file)? {
+        let is_current = || match reload {
+            Reload::Always => false,
+            Reload::IfChanged => !known.has_changed(),
+            Reload::Never => true,
+        };
+        if known.loaded && (known.readers > 0 || is_current()) || self.replay_file(file)? {
             return Ok(());
         }
         self.fetch(file)?;

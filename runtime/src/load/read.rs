@@ -43,7 +43,7 @@ impl Machine {
                     self.report(&Diagnostic::syntax(source.clone(), &error));
                 }
                 Some(Ok(parsed)) => {
-                    let place = Place { file, line: source.line_column(end.unwrap_or(parsed.span.start)).0 as u32 };
+                    let place = Place { file, line: source.line(end.unwrap_or(parsed.span.start)) as u32 };
                     if self.must_defer_hooks(place) || self.must_defer_condition(&parsed, place) {
                         offset = start;
                         continue;
@@ -106,11 +106,7 @@ impl Machine {
     fn expand_read_term(&mut self, term: Term, parsed: &Parsed<'_>, variables: &[Term]) -> Fallible<(Vec<Term>, bool)> {
         let module = self.loader.module();
         if [names::TERM_EXPANSION, names::GOAL_EXPANSION].iter().any(|&name| !self.hooks(name, module).is_empty()) {
-            let named = parsed.variables.iter().zip(variables).filter(|(written, _)| written.name != "_");
-            let bindings = self.map_list(named, Term::NIL, |m, (written, &var)| {
-                let name = m.atom(written.name);
-                m.structure(names::EQUALS, [name, var])
-            });
+            let bindings = self.bindings_of(parsed, variables, |_| true);
             self.loader.load().expanding = Some([term, bindings]);
         }
         let expanded = self.expand_term(term, module);

@@ -190,7 +190,9 @@ impl Machine {
     /// The goals of a directive that is a conjunction, without their modules.
     fn conjuncts(&mut self, goal: Term) -> Vec<(Term, std::sync::Arc<str>)> {
         let (mut goals, mut waiting) = (Vec::new(), vec![goal]);
-        while let Some(goal) = waiting.pop().filter(|_| goals.len() < 1 << 16) {
+        // The bound ends the loop on a cyclic term.
+        for _ in 0..1 << 17 {
+            let Some(goal) = waiting.pop() else { break };
             let goal = self.strip_module(goal, ModuleId::USER).1;
             match goal.as_struct(names::COMMA) {
                 Some([first, second]) => waiting.extend([second, first]),
