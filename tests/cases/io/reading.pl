@@ -29,6 +29,7 @@ main :-
     show(atom_to_term(_, _, _)),
     show(read_term_from_atom('foo(X)', _, [])),
     show(term_string(_, "f([a|T], \"é\", {x}, ((a)), -b, (c)-(d))", [subterm_positions(_)])),
+    show(term_string(_, "{}([](a))", [subterm_positions(_)])),
     open_string("% one\n% two\n  /* three */ t. u.", Stream),
     read_term(Stream, Term, [comments(Comments), term_position(Position)]),
     pairs_values(Comments, Texts),

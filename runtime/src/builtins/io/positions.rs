@@ -104,12 +104,14 @@ impl<'t> Tokens<'t> {
         if parts.is_empty() {
             return m.structure(names::MINUS, [from, to]);
         }
+        // The names `[]` and `{}` are two tokens.
+        let name_end = first + usize::from(matches!((self.text(first), self.text(first + 1)), ("[", "]") | ("{", "}")));
         let is_functional = matches!(node, Node::Compound { .. })
-            && parts[0].first > first + 1
-            && self.text(first + 1) == "("
-            && !matches!(self.text(first), "(" | "{")
-            && self.spans[first].end == self.spans[first + 1].start;
-        let (low, high) = if is_functional { (first + 2, last - 1) } else { (first, last) };
+            && parts[0].first > name_end + 1
+            && self.text(name_end + 1) == "("
+            && !matches!(self.text(name_end), "(" | "{")
+            && self.spans[name_end].end == self.spans[name_end + 1].start;
+        let (low, high) = if is_functional { (name_end + 2, last - 1) } else { (first, last) };
         let mut parts: Vec<Part> = parts.into_iter().map(|part| self.parenthesised(m, part, low, high)).collect();
         if let Node::List { .. } = node {
             let tail = parts.pop().filter(|tail| tail.first < last).map_or_else(|| m.atom("none"), |tail| tail.layout);
@@ -119,7 +121,10 @@ impl<'t> Tokens<'t> {
         if self.text(first) == "{" && (parts[0].first, parts[0].last) == (first + 1, last - 1) {
             return m.term("brace_term_position", &[from, to, parts[0].layout]);
         }
-        let [name_from, name_to] = self.offsets[if parts[0].first == first { parts[0].last + 1 } else { first }];
+        let [name_from, name_to] = match parts[0].first == first {
+            true => self.offsets[parts[0].last + 1],
+            false => [from, self.offsets[name_end][1]],
+        };
         let arguments = m.list(parts.iter().map(|part| part.layout));
         m.term("term_position", &[from, to, name_from, name_to, arguments])
     }
