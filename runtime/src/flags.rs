@@ -1,7 +1,7 @@
 //! Dialects, and the flags that the runtime itself goes by.
 
 use ferrolog_number::{Error, Number, format};
-use ferrolog_reader::{Operators, Quoted, Syntax};
+use ferrolog_reader::{Operators, Syntax};
 
 /// Which Prolog a program is written for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -80,7 +80,7 @@ impl Flags {
     pub(crate) fn of(dialect: Dialect) -> Flags {
         let syntax = match dialect {
             Dialect::Swi => Syntax::default(),
-            Dialect::Iso | Dialect::Gnu => Syntax { double_quotes: Quoted::Codes, iso: true, ..Syntax::default() },
+            Dialect::Iso | Dialect::Gnu => Syntax::iso(),
         };
         Flags { dialect, syntax, unknown: Unknown::Error, debug: false, float_format: None, argv: Vec::new() }
     }

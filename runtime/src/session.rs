@@ -155,7 +155,7 @@ impl Machine {
     /// Opens the toplevel if the program has run nothing at all, and returns the exit status.
     fn run_without_goal(&mut self) -> i32 {
         #[cfg(feature = "toplevel")]
-        if !(self.loader.started || self.loader.ran_goals) {
+        if !self.loader.has_run() {
             let ended = self.toplevel();
             return self.status_of(ended.map(|()| true), "");
         }

@@ -2,8 +2,24 @@
 
 use std::sync::Arc;
 
+use ferrolog_reader::Quoted;
+
 use crate::term::names;
 use crate::{Fallible, Machine, Stop, Term};
+
+/// The values of `double_quotes` and `back_quotes`, as options and as flags.
+pub(super) const QUOTED: &[(&str, Quoted)] =
+    &[("codes", Quoted::Codes), ("chars", Quoted::Chars), ("atom", Quoted::Atom), ("string", Quoted::String)];
+
+/// What a name means among `choices`.
+pub(super) fn meaning_of<T: Copy>(choices: &[(&str, T)], name: &str) -> Option<T> {
+    choices.iter().find(|(known, _)| *known == name).map(|&(_, meaning)| meaning)
+}
+
+/// The first name that has a meaning among `choices`.
+pub(super) fn name_of<T: PartialEq>(choices: &[(&'static str, T)], meaning: T) -> Option<&'static str> {
+    choices.iter().find(|(_, known)| *known == meaning).map(|&(name, _)| name)
+}
 
 /// One element of an option list.
 pub(super) struct Setting {
@@ -64,7 +80,7 @@ impl Setting {
 
     /// The meaning of the value, which must be one of `choices`.
     pub(super) fn choice<T: Copy>(&self, m: &mut Machine, choices: &[(&str, T)]) -> Fallible<T> {
-        self.parsed(m, |name| choices.iter().find(|(known, _)| *known == name).map(|&(_, meaning)| meaning))
+        self.parsed(m, |name| meaning_of(choices, name))
     }
 
     /// The value, which must be a Boolean.

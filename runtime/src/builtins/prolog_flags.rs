@@ -5,10 +5,10 @@
 
 use std::collections::BTreeMap;
 
-use ferrolog_reader::{Quoted, Syntax, read_term};
+use ferrolog_reader::{Syntax, read_term};
 
 use super::Builtin;
-use super::options::settings;
+use super::options::{QUOTED, meaning_of, name_of, settings};
 use crate::flags::{FloatFormat, Unknown};
 use crate::machine::{Extension, MAX_ARGUMENTS};
 use crate::term::{AtomMarks, Stored, names};
@@ -34,10 +34,9 @@ enum Kind {
     Any,
 }
 
-const QUOTED: [(&str, Quoted); 4] =
-    [("codes", Quoted::Codes), ("chars", Quoted::Chars), ("atom", Quoted::Atom), ("string", Quoted::String)];
-const UNKNOWN: [(&str, Unknown); 3] =
-    [("error", Unknown::Error), ("fail", Unknown::Fail), ("warning", Unknown::Warning)];
+const UNKNOWN: &[(&str, Unknown)] =
+    &[("error", Unknown::Error), ("fail", Unknown::Fail), ("warning", Unknown::Warning)];
+const DIALECTS: &[(&str, Dialect)] = &[("swi", Dialect::Swi), ("iso", Dialect::Iso), ("gprolog", Dialect::Gnu)];
 const QUOTED_KIND: Kind = Kind::OneOf(&["codes", "chars", "atom", "string"]);
 
 const TYPES: &[(&str, Kind)] = &[
@@ -124,14 +123,6 @@ impl Extension for Changed {
     }
 }
 
-fn name_in<T: PartialEq>(table: &[(&'static str, T)], value: &T) -> &'static str {
-    table.iter().find(|(_, known)| known == value).map_or("", |(name, _)| name)
-}
-
-fn value_in<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
-    table.iter().find(|(known, _)| *known == name).map(|&(_, value)| value)
-}
-
 /// The standard spells its own switches `on` and `off`.
 fn switch(m: &mut Machine, name: &str, state: bool) -> Term {
     let is_standard = m.flags.dialect != Dialect::Swi && matches!(name, "char_conversion" | "debug");
@@ -147,9 +138,9 @@ fn atoms(m: &mut Machine, words: Vec<String>) -> Term {
 fn live(m: &mut Machine, name: &str) -> Option<Term> {
     let syntax = m.flags.syntax;
     Some(match name {
-        "unknown" => m.atom(name_in(&UNKNOWN, &m.flags.unknown)),
-        "double_quotes" => m.atom(name_in(&QUOTED, &syntax.double_quotes)),
-        "back_quotes" => m.atom(name_in(&QUOTED, &syntax.back_quotes)),
+        "unknown" => m.atom(name_of(UNKNOWN, m.flags.unknown)?),
+        "double_quotes" => m.atom(name_of(QUOTED, syntax.double_quotes)?),
+        "back_quotes" => m.atom(name_of(QUOTED, syntax.back_quotes)?),
         "character_escapes" => switch(m, name, syntax.character_escapes),
         "debug" => switch(m, name, m.flags.debug),
         "iso" => switch(m, name, syntax.iso),
@@ -162,9 +153,9 @@ fn live(m: &mut Machine, name: &str) -> Option<Term> {
 fn set_live(m: &mut Machine, name: &str, value: Term) -> Fallible<()> {
     let (word, syntax) = (value.as_atom().map_or("", |atom| m.atoms.name(atom)), &mut m.flags.syntax);
     match name {
-        "unknown" => m.flags.unknown = value_in(&UNKNOWN, word).unwrap_or(m.flags.unknown),
-        "double_quotes" => syntax.double_quotes = value_in(&QUOTED, word).unwrap_or(syntax.double_quotes),
-        "back_quotes" => syntax.back_quotes = value_in(&QUOTED, word).unwrap_or(syntax.back_quotes),
+        "unknown" => m.flags.unknown = meaning_of(UNKNOWN, word).unwrap_or(m.flags.unknown),
+        "double_quotes" => syntax.double_quotes = meaning_of(QUOTED, word).unwrap_or(syntax.double_quotes),
+        "back_quotes" => syntax.back_quotes = meaning_of(QUOTED, word).unwrap_or(syntax.back_quotes),
         "character_escapes" => syntax.character_escapes = word == "true",
         "iso" => (syntax.iso, m.evaluator.context.iso) = (word == "true", word == "true"),
         "debug" => m.expect_switch(value).map(|on| m.set_debugging(on))?,
@@ -188,9 +179,7 @@ fn computed(m: &mut Machine, name: &str) -> Option<Term> {
         "cpu_count" => Term::count(std::thread::available_parallelism().map_or(1, usize::from)),
         "tmp_dir" => m.atom(&lossy(std::env::temp_dir().into())),
         "arch" => m.atom(&[std::env::consts::ARCH, std::env::consts::OS].join("-")),
-        "dialect" => m.atom(name_in(&[("swi", Dialect::Swi), ("iso", Dialect::Iso), ("gprolog", Dialect::Gnu)], &{
-            m.flags.dialect
-        })),
+        "dialect" => m.atom(name_of(DIALECTS, m.flags.dialect)?),
         "max_procedure_arity" => Term::count(MAX_ARGUMENTS),
         "max_tagged_integer" => Term::int(Term::MAX_SMALL),
         "min_tagged_integer" => Term::int(Term::MIN_SMALL),

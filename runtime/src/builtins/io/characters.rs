@@ -4,7 +4,7 @@ use super::{optional_stream, text_input, text_output};
 use crate::builtins::Builtin;
 use crate::stream::{Content, Direction, Reading, StreamId, Trouble};
 use crate::term::names;
-use crate::text::{code, code_of};
+use crate::text::{Form, code, code_of};
 use crate::{Fallible, Machine, Solved, Stop, Term};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
@@ -194,8 +194,7 @@ fn tab(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 fn unify_string(m: &mut Machine, target: Term, text: &str) -> Solved {
-    m.ensure_room(text.len() / 8)?;
-    let string = m.string(text);
+    let string = m.text_as(text, Form::String)?;
     Ok(m.unify(target, string))
 }
 
@@ -210,7 +209,7 @@ fn read_line_to_string(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn read_line_to_codes(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (stream, [target]) = text_input(m, arguments)?;
     let value = match m.with_input(stream, |reading| reading.get_line())? {
-        Some(line) => m.ensure_room(2 * line.len()).map(|()| m.codes(&line))?,
+        Some(line) => m.text_as(&line, Form::Codes)?,
         None => names::END_OF_FILE.into(),
     };
     Ok(m.unify(target, value))

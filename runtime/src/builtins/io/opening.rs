@@ -7,7 +7,7 @@ use super::environment::Pipe;
 use super::files::{file_error, file_name};
 use super::properties::{MODES, Tuning};
 use crate::builtins::Builtin;
-use crate::builtins::options::{Setting, settings};
+use crate::builtins::options::{Setting, meaning_of, settings};
 use crate::machine::Extension;
 use crate::stream::{Buffering, Content, Direction, EofAction, Input, Mode, Output, Sink, Source, StreamId};
 use crate::term::{AtomMarks, names};
@@ -135,8 +135,7 @@ fn open(m: &mut Machine, arguments: &[Term]) -> Solved {
     if !target.is_var() {
         return Err(m.uninstantiation_error(target));
     }
-    let known = MODES.iter().find(|(known, _)| *known == m.atoms.name(name));
-    let &(_, mode) = known.ok_or_else(|| m.domain_error("io_mode", mode))?;
+    let mode = meaning_of(MODES, m.atoms.name(name)).ok_or_else(|| m.domain_error("io_mode", mode))?;
     let mut opening = Opening::default();
     settings.iter().try_for_each(|setting| opening.add(m, setting))?;
     let id = opening.open(m, source, mode)?;

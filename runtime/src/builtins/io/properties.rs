@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::opening::expect_stream_term;
 use crate::builtins::Builtin;
-use crate::builtins::options::Setting;
+use crate::builtins::options::{Setting, name_of};
 use crate::stream::{Buffering, Content, Direction, Encoding, EofAction, Mode, Position, StreamId, Streams};
 use crate::term::names;
 use crate::{Fallible, Machine, Solved, Term};
@@ -42,10 +42,6 @@ const PROPERTIES: &[&str] = &[
 
 /// The functor of a position, and the names of its arguments.
 const POSITION: (&str, [&str; 4]) = ("$stream_position", ["char_count", "line_count", "line_position", "byte_count"]);
-
-fn name_of<T: PartialEq>(choices: &[(&'static str, T)], meaning: T) -> Option<&'static str> {
-    choices.iter().find(|(_, known)| *known == meaning).map(|&(name, _)| name)
-}
 
 /// A setting that both `open/4` and `set_stream/2` take.
 pub(super) enum Tuning {

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use ferrolog_reader::{Diagnostic, Parsed, Quoted, Syntax, SyntaxError, read_clause};
+use ferrolog_reader::{Diagnostic, Parsed, Syntax, SyntaxError, read_clause};
 
 use super::properties::position_term;
 use super::writing::Request;
 use super::{optional_stream, positions};
 use crate::builtins::Builtin;
-use crate::builtins::options::settings;
+use crate::builtins::options::{QUOTED, settings};
 use crate::database::ModuleId;
 use crate::machine::Extension;
 use crate::stream::{Content, Direction, Position, StreamId};
@@ -71,8 +71,6 @@ struct ReadOptions {
 
 impl ReadOptions {
     fn new(m: &mut Machine, list: Term) -> Fallible<ReadOptions> {
-        const QUOTED: &[(&str, Quoted)] =
-            &[("codes", Quoted::Codes), ("chars", Quoted::Chars), ("atom", Quoted::Atom), ("string", Quoted::String)];
         const ON_ERROR: &[(&str, OnError)] =
             &[("error", OnError::Raise), ("fail", OnError::Fail), ("quiet", OnError::Quiet), ("dec10", OnError::Skip)];
         let mut options = ReadOptions {
