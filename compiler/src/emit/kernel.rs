@@ -178,7 +178,12 @@ impl<'a> Emitter<'_, 'a> {
                         false,
                         &Place { join: Some((label.clone(), choice.defines.clone())), ..place.clone() },
                     );
-                    quote!(let #results = #label: { #inside };)
+                    // A variable has no kind if no way through the choice gets as far as defining it.
+                    let kinds = &self.kernel().clauses[place.clause];
+                    let types =
+                        choice.defines.iter().map(|var| rust_type(kinds.get(var).copied().unwrap_or(Numeric::Int)));
+                    let types = tuple(&types.collect::<Vec<_>>());
+                    quote!(let #results: #types = #label: { #inside };)
                 }
             });
         }

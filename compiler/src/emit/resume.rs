@@ -253,9 +253,9 @@ impl<'a> Emitter<'_, 'a> {
                 let results = speller.vars(results);
                 speller.call_closure(record, results)
             }));
+            let mut resumption = Resumption::new(speller, &passed, &outputs);
+            goals.extend(resumption.give_outputs(speller, |_| true));
             goals.extend(speller.goals(&path.goals()[at..]));
-            let mut resumption =
-                Resumption { passed: passed.iter().map(|&var| (var, None)).collect(), marks: Vec::new() };
             for (depth, level) in path.levels.iter().enumerate().rev() {
                 let mut body = speller.conjunction(goals);
                 if level.is_guarding() {
@@ -275,17 +275,7 @@ impl<'a> Emitter<'_, 'a> {
                 goals = [vec![body], speller.goals(level.after)].concat();
             }
             let mut arguments: Vec<Term> = record.into_iter().chain(resumption.marks.into_iter().rev()).collect();
-            // An output that is defined already is passed apart from the variable that the caller gives for it.
-            let is_own = |var: Var, term: Option<Term>| term.is_none() && outputs.contains(&var);
-            for (var, term) in resumption.passed {
-                let argument =
-                    if is_own(var, term) { speller.unit.m.new_var() } else { term.unwrap_or_else(|| speller.var(var)) };
-                if is_own(var, term) {
-                    let sides = [speller.var(var), argument];
-                    goals.insert(0, speller.unit.m.structure(names::EQUALS, sides));
-                }
-                arguments.push(argument);
-            }
+            arguments.extend(resumption.passed.iter().map(|&(var, term)| term.unwrap_or_else(|| speller.var(var))));
             arguments.extend(speller.vars(&outputs));
             vec![speller.rule(&arguments, goals)]
         });
@@ -325,9 +315,28 @@ struct Resumption {
     passed: Vec<(Var, Option<Term>)>,
     /// The trail marks, innermost first.
     marks: Vec<Term>,
+    /// The outputs among them, whose variables are those that the caller gives.
+    outputs: Vec<(Var, Term)>,
 }
 
 impl Resumption {
+    fn new(speller: &mut Speller<'_, '_>, passed: &[Var], outputs: &[Var]) -> Resumption {
+        let passed: Vec<_> =
+            passed.iter().map(|&var| (var, outputs.contains(&var).then(|| speller.unit.m.new_var()))).collect();
+        let outputs = passed.iter().filter_map(|&(var, value)| Some((var, value?))).collect();
+        Resumption { passed, marks: Vec::new(), outputs }
+    }
+
+    /// The goals that bind some outputs to the values that they have been given already. They must wait until every trail
+    /// mark, here and in the callee's record, has gone to its choice point, or backtracking to one would undo them.
+    fn give_outputs(&self, speller: &mut Speller<'_, '_>, is_wanted: impl Fn(Var) -> bool) -> Vec<Term> {
+        let give = |&(var, value): &(Var, Term)| {
+            let sides = [speller.var(var), value];
+            speller.unit.m.structure(names::EQUALS, sides)
+        };
+        self.outputs.iter().filter(|&&(var, _)| is_wanted(var)).map(give).collect()
+    }
+
     /// The disjunction of the rest of an alternative that was still in its guard, and the `later` ones.
     fn reopen(
         &mut self,
@@ -351,6 +360,9 @@ impl Resumption {
             goals.push(speller.unit.m.structure(names::EQUALS, sides));
         }
         goals.push(rest);
+        let given = self.give_outputs(speller, |var| before.contains(&var));
+        let later: Vec<Term> =
+            later.into_iter().map(|later| speller.conjunction([&given[..], &[later]].concat())).collect();
         let alternatives =
             [vec![speller.conjunction(goals)], later, Vec::from_iter(has_mark.then_some(names::FAIL.into()))];
         join(speller.unit.m, names::SEMICOLON, alternatives.concat(), names::FAIL)

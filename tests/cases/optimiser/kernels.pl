@@ -38,6 +38,9 @@ float_step(3, X, Y) :- Y is X / 0.0 - X.
 odd_one(N, _) :- atom(_), N > 0.
 odd_one(N, M) :- M is N + 1.
 
+never(N, A, B) :- ( atom(N), A = 1, B = 2 ; atom(N), A = 2, B = 1 ), N > 0, !.
+never(_, 3, 4).
+
 try(1, F) :- member(N, [1, 19, 20, 21, 30]), fact(N, F).
 try(2, F) :- fact(0, F).
 try(3, F) :- fact(2.5, F).
@@ -59,5 +62,6 @@ try(18, M) :- odd_one(1, M).
 try(19, Y) :- float_step(1, 1.0e200, Y).
 try(20, Y) :- float_step(2, 1.0e200, Y).
 try(21, Y) :- float_step(3, 2.0, Y).
+try(22, A-B) :- never(1, A, B).
 
-main :- forall(between(1, 21, N), show(try(N, _))).
+main :- forall(between(1, 22, N), show(try(N, _))).
