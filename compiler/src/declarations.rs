@@ -19,7 +19,7 @@ use ferrolog_runtime::reader::{Diagnostic, Source, Span};
 use ferrolog_runtime::text::Form;
 use ferrolog_runtime::{Functor, Machine};
 
-use crate::explain::Determinism;
+use crate::vocabulary::Determinism;
 use crate::{Export, Given, Level, Plan, Roots};
 
 /// The code of each diagnostic about a declaration.

@@ -19,9 +19,11 @@ pub mod executable;
 pub mod explain;
 mod ir;
 mod kernel;
+mod naming;
 mod program;
 mod spelling;
 mod tail;
+mod vocabulary;
 mod written;
 
 use ferrolog_runtime::database::ModuleId;

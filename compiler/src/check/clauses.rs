@@ -14,7 +14,7 @@ use ferrolog_runtime::reader::{Diagnostic, Label};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Lint;
-use crate::explain::{as_written, naming};
+use crate::naming::{self, as_written};
 use crate::spelling::nearest;
 use crate::written::{Neck, Piece, Rule, Written};
 

@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Lint;
 use super::calls::functor_of;
 use super::clauses::{Earlier, is_cut};
-use crate::explain::naming;
+use crate::naming;
 use crate::written::{Neck, Piece, Rule, Written};
 
 /// The most calls of one cycle that are pointed at.

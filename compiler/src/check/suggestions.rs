@@ -5,7 +5,7 @@ use ferrolog_runtime::database::{Definition, ModuleId};
 use ferrolog_runtime::load::absent;
 
 use super::calls::Call;
-use crate::explain::naming;
+use crate::naming;
 use crate::spelling::nearest;
 
 /// Where a predicate is to be had.

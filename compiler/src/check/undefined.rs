@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::calls::{Call, Calls};
 use super::suggestions::Suggestions;
 use super::{Item, Lint};
-use crate::explain::naming;
+use crate::naming;
 use crate::written::Piece;
 
 /// The most calls of one predicate that are pointed at.

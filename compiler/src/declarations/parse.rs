@@ -7,7 +7,7 @@ use ferrolog_runtime::text::Form;
 use ferrolog_runtime::{Functor, Machine};
 
 use super::{Argument, Declaration, Type, Visibility};
-use crate::explain::Determinism;
+use crate::vocabulary::Determinism;
 use crate::written::{Kind, Piece, Written};
 
 const MAX_TYPE_DEPTH: usize = 16;

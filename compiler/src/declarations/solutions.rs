@@ -14,9 +14,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Declaration, is_in_solver};
 use crate::Plan;
 use crate::explain::reasons::{Cause, ClauseOf, Inquiry, reread};
-use crate::explain::{Determinism, naming};
 use crate::ir::{Callee, ProcedureId};
+use crate::naming;
 use crate::program::{Interpreted, Name, Target};
+use crate::vocabulary::Determinism;
 
 /// Built-ins that have no more solutions than their goals.
 const TRANSPARENT: &[&str] = &["catch", "catch_with_backtrace", "call_cleanup", "setup_call_cleanup", "with_output_to"];

@@ -34,7 +34,7 @@ fn given(kind: Numeric) -> Given {
 impl Export {
     /// Each of a program's own predicates, for calls that may give it anything.
     pub fn everything(m: &Machine) -> Vec<Export> {
-        let predicates = crate::explain::own_predicates(m).into_iter().map(|id| m.database.predicate(id));
+        let predicates = crate::naming::own_predicates(m).into_iter().map(|id| m.database.predicate(id));
         let export =
             |module, functor: Functor| Export { module, functor, arguments: vec![Given::Any; functor.arity()] };
         predicates.map(|predicate| export(predicate.module, predicate.functor)).collect()

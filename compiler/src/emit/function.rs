@@ -234,7 +234,7 @@ impl<'a> Emitter<'_, 'a> {
         let body = self.choice(&self.procedure.body.clauses, &[], Exit::Return, path);
         let (name, doc) = (
             self.unit.function(self.id),
-            format!(" {}", crate::explain::headline(self.unit.program, self.unit.analysis, self.id)),
+            format!(" {}", crate::vocabulary::headline(self.unit.program, self.unit.analysis, self.id)),
         );
         if !self.is_direct() {
             return quote!(#[doc = #doc] fn #name(m: &mut Machine, #(#parameters: Term),*) -> Next { #body });

@@ -6,25 +6,24 @@
 
 mod dot;
 mod expected;
-pub(crate) mod naming;
 pub(crate) mod reasons;
 mod subject;
-mod terms;
 
 use std::fmt;
 
 use ferrolog_runtime::Machine;
-use ferrolog_runtime::database::{Definition, PredicateId, Role};
+use ferrolog_runtime::database::PredicateId;
 use ferrolog_runtime::load::record::Recording;
 use ferrolog_runtime::reader::Diagnostic;
 use rustc_hash::FxHashSet;
 pub use subject::Subject;
-pub use terms::{Determinism, Scheme};
-pub(crate) use terms::{determinism, headline, scheme};
 
 use crate::analysis::Root;
 use crate::ir::{Callee, ProcedureId};
+use crate::naming::{self, own_predicates};
 use crate::program::{self, Interpreted, PredicateIndex, Target};
+pub use crate::vocabulary::{Determinism, Scheme};
+use crate::vocabulary::{determinism, scheme};
 use crate::{Export, Given, Level, Plan, Roots};
 
 /// What the compiler makes of one procedure, or of a predicate that it leaves to the interpreter.
@@ -49,18 +48,6 @@ pub struct Entry {
 pub struct Explanation {
     /// The entries.
     pub entries: Vec<Entry>,
-}
-
-/// The predicates that are the program's own, and that it has a name for.
-pub(crate) fn own_predicates(m: &Machine) -> Vec<PredicateId> {
-    let is_own = |&id: &PredicateId| {
-        let predicate = m.database.predicate(id);
-        matches!(predicate.definition, Definition::Clauses)
-            && m.database.find(predicate.module, predicate.functor) == Some(id)
-            && !m.database.module(predicate.module).is_library
-            && !naming::is_made_by_loader(m, id)
-    };
-    m.database.predicates().filter(is_own).collect()
 }
 
 impl Explanation {
@@ -203,11 +190,6 @@ impl Plan {
         titles.dedup();
         titles
     }
-}
-
-/// The tabled predicate that a worker belongs to, or else the predicate itself.
-pub(crate) fn as_written(m: &Machine, id: PredicateId) -> PredicateId {
-    if let Role::Worker(tabled) = m.database.predicate(id).role { tabled } else { id }
 }
 
 /// Such as `fact(ground, out) is semidet: loop`.

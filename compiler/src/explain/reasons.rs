@@ -10,9 +10,9 @@ use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Functor, Machine};
 use rustc_hash::FxHashSet;
 
-use super::{as_written, naming};
 use crate::Plan;
 use crate::ir::{Alternative, Call, Callee, Choice, Effects, Goal, ProcedureId, Reason};
+use crate::naming::{self, as_written};
 use crate::program::{Interpreted, Name, Provenance, Target};
 use crate::written::{Piece, Written};
 
@@ -241,7 +241,7 @@ impl<'a> Inquiry<'a> {
             }
         };
         let remark = match plan.analysis[id].summary.effects.many {
-            Some(_) => format!("this is {}", super::determinism(&plan.analysis, id)),
+            Some(_) => format!("this is {}", crate::vocabulary::determinism(&plan.analysis, id)),
             None => "this needs continuations".to_owned(),
         };
         (m.database.predicate(origin).functor, title, remark)

@@ -5,8 +5,8 @@ use ferrolog_runtime::reader::{Diagnostic, read_term};
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Atom, Functor, Machine, Term};
 
-use super::{naming, own_predicates};
 use crate::Given;
+use crate::naming::{self, own_predicates};
 use crate::spelling::nearest;
 
 /// A predicate to explain.

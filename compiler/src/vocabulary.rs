@@ -91,7 +91,7 @@ pub(crate) fn scheme(analysis: &Analysis, kernels: &Kernels, id: ProcedureId) ->
 }
 
 /// Such as `(ground, out)`, or nothing if there are no arguments.
-pub(super) fn bracketed(modes: &[Mode]) -> String {
+pub(crate) fn bracketed(modes: &[Mode]) -> String {
     let modes: Vec<String> = modes.iter().map(Mode::to_string).collect();
     if modes.is_empty() { String::new() } else { format!("({})", modes.join(", ")) }
 }

@@ -1,13 +1,12 @@
 //! The programmer's names for predicates and procedures.
 
-use ferrolog_runtime::database::{ModuleId, PredicateId, Role};
+use ferrolog_runtime::database::{Definition, ModuleId, PredicateId, Role};
 use ferrolog_runtime::{Functor, Machine};
 
-use super::as_written;
-use super::terms::bracketed;
 use crate::Plan;
 use crate::ir::ProcedureId;
 use crate::program::Provenance;
+use crate::vocabulary::bracketed;
 
 /// Whether a predicate serves a table or a test unit, under a name that the programmer never wrote.
 pub(crate) fn is_made_by_loader(m: &Machine, id: PredicateId) -> bool {
@@ -15,6 +14,23 @@ pub(crate) fn is_made_by_loader(m: &Machine, id: PredicateId) -> bool {
     let (name, module) = (m.atoms.name(predicate.functor.name()), m.database.module(predicate.module).name);
     let is_test = m.atoms.name(module).starts_with("plunit_") && (name.starts_with('$') || name.starts_with("test "));
     is_test || matches!(predicate.role, Role::Worker(_) | Role::Auxiliary)
+}
+
+/// The predicates that are the program's own, and that it has a name for.
+pub(crate) fn own_predicates(m: &Machine) -> Vec<PredicateId> {
+    let is_own = |&id: &PredicateId| {
+        let predicate = m.database.predicate(id);
+        matches!(predicate.definition, Definition::Clauses)
+            && m.database.find(predicate.module, predicate.functor) == Some(id)
+            && !m.database.module(predicate.module).is_library
+            && !is_made_by_loader(m, id)
+    };
+    m.database.predicates().filter(is_own).collect()
+}
+
+/// The tabled predicate that a worker belongs to, or else the predicate itself.
+pub(crate) fn as_written(m: &Machine, id: PredicateId) -> PredicateId {
+    if let Role::Worker(tabled) = m.database.predicate(id).role { tabled } else { id }
 }
 
 /// The predicate that a procedure has the clauses of; none if the compiler made it out of a goal.
@@ -56,7 +72,7 @@ pub(crate) fn nonterminal(m: &Machine, functor: Functor) -> String {
 }
 
 /// Such as `fact(ground, out)`, with whatever else tells the procedure from others of its predicate.
-pub(super) fn title(m: &Machine, plan: &Plan, id: ProcedureId) -> String {
+pub(crate) fn title(m: &Machine, plan: &Plan, id: ProcedureId) -> String {
     let signature = &plan.analysis[id].signature;
     let predicate = &plan.program[signature.predicate];
     let written = origin(m, plan, id).unwrap_or(predicate.id);
