@@ -20,6 +20,7 @@ macro_rules! libraries {
 pub(super) const LIBRARIES: &[Library] = libraries! {
     autoload: [
         "aggregate",
+        "ansi_term",
         "apply",
         "arithmetic",
         "assoc",
@@ -53,6 +54,7 @@ pub(super) const LIBRARIES: &[Library] = libraries! {
         "ordsets",
         "pairs",
         "plunit",
+        "pprint",
         "pure_input",
         "quintus",
         "random",

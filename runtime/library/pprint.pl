@@ -1,0 +1,53 @@
+% Writing a term over several lines.
+
+:- module(pprint, [print_term/2]).
+
+%!  print_term(+Term, +Options)
+%   Writes Term quoted, with one argument or element to a line wherever it would pass the right margin. Options are
+%   output(Stream), right_margin(Column) and write_options(List).
+print_term(Term, Options) :-
+    current_output(Current),
+    option(output(Stream), Options, Current),
+    option(right_margin(Margin), Options, 72),
+    option(write_options(Given), Options, [quoted(true), numbervars(true), portray(true)]),
+    line_position(Stream, Column),
+    \+ \+ ( copy_term_nat(Term, Copy),
+            numbervars(Copy, 0, _, [singletons(true)]),
+            lay_out(Copy, Column, 1200, page(Stream, Margin, [numbervars(true)|Given]))
+          ).
+
+lay_out(Term, Column, Priority, Page) :-
+    Page = page(Stream, Margin, Options),
+    format(string(Text), "~W", [Term, [priority(Priority)|Options]]),
+    string_length(Text, Length),
+    (   Column + Length > Margin,
+        acyclic_term(Term),
+        brackets(Term, Opening, Parts, Closing)
+    ->  write(Stream, Opening),
+        atom_length(Opening, Width),
+        Inside is Column + Width,
+        lay_out_parts(Parts, Inside, Page),
+        close_bracket(Closing, Column, Stream)
+    ;   write(Stream, Text)
+    ).
+
+brackets([First|Rest], '[ ', [First|Rest], ']') :-
+    !,
+    is_list(Rest).
+brackets(Term, Opening, Arguments, ')') :-
+    compound(Term),
+    compound_name_arguments(Term, Name, Arguments),
+    Name \== '$VAR',
+    format(atom(Opening), "~q(", [Name]).
+
+lay_out_parts([Part|Parts], Column, Page) :-
+    lay_out(Part, Column, 999, Page),
+    (   Parts == []
+    ->  true
+    ;   arg(1, Page, Stream),
+        format(Stream, ",~n~*c", [Column, 0'\s]),
+        lay_out_parts(Parts, Column, Page)
+    ).
+
+close_bracket(')', _, Stream) :- write(Stream, ')').
+close_bracket(']', Column, Stream) :- format(Stream, "~n~*c]", [Column, 0'\s]).
