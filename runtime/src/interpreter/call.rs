@@ -65,6 +65,11 @@ impl Machine {
             let error = self.type_error("callable", closure);
             return self.divert(error);
         };
+        if closure.as_struct::<2>(names::COLON).is_some_and(|[module, _]| module.deref().is_atom()) {
+            // Only qualifiers without end are left by `strip_module`.
+            let error = self.representation_error("acyclic_term");
+            return self.divert(error);
+        }
         let (own, arity) = (functor.arity(), functor.arity() + extra.len());
         if arity > MAX_ARGUMENTS {
             let error = self.too_many_arguments();

@@ -37,10 +37,13 @@ singletons(Count) :-
 
 endless_body :- Body = m:(true, Body), assertz((endless :- Body)).
 
+endless_goal :- Goal = m:Goal, call(Goal).
+
 main :-
     show(tangles_have_sets),
     show(tangles_have_groups),
     show(canonical_ending(_)),
     show(singletons(_)),
     show(endless_body),
+    show(endless_goal),
     show(assertz((uncallable :- m:1))).
