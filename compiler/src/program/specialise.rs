@@ -180,7 +180,8 @@ impl Collector<'_> {
         Some((name, arguments))
     }
 
-    /// The clauses of a copy, if one would mean the same. `variables` are those of the known arguments, in the clause at `site`.
+    /// The clauses of a copy, if one would mean the same. `variables` are those of the known arguments, in the clause at
+    /// `site`.
     fn copy(&mut self, known: &Known, variables: &[Var], site: &Site<'_>) -> Option<Vec<Draft>> {
         let mut drafts = Vec::new();
         for clause in self.m.database.predicate(known.predicate).clauses().cloned().collect::<Vec<_>>() {
@@ -211,8 +212,8 @@ impl Collector<'_> {
         Some(drafts)
     }
 
-    /// The variable modules and goals of each `Module:Goal` in a body. These have not been wrapped in `call/1`, so with
-    /// a value put in for one, a cut in the goal would cut the clause.
+    /// The variable modules and goals of each `Module:Goal` in a body. A goal whose module is a variable is called as
+    /// by `call/1`, so with a value put in, a cut in it could come to cut the clause.
     fn open_qualified(&self, body: Term) -> Vec<Term> {
         let mut open = Vec::new();
         let _ = self.m.walk(body, |part| {
