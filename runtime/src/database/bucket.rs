@@ -79,6 +79,18 @@ impl Bucket {
         self.entries.as_slices().0
     }
 
+    /// Starts to fetch the first few clauses into the processor's cache, so that the waits for them overlap.
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        #[cfg(target_arch = "x86_64")]
+        for entry in self.entries().iter().skip(self.skipped).take(SMALL) {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            let start = Rc::as_ptr(&entry.clause).cast::<i8>();
+            // SAFETY: a prefetch changes nothing, and every x86-64 processor has it.
+            [start, start.wrapping_add(64)].into_iter().for_each(|line| unsafe { _mm_prefetch::<_MM_HINT_T0>(line) });
+        }
+    }
+
     #[inline(always)]
     pub(super) fn address(&self) -> Term {
         Term(std::ptr::from_ref(self) as u64 | tag::INT)

@@ -19,13 +19,13 @@ pub struct Place {
 }
 
 /// A clause: its term, and the interpreter's code for it once it has been run.
+#[repr(C)]
 pub struct Clause {
-    /// The first instruction, or null.
-    pub(crate) entry: Cell<*const Word>,
+    // What a call looks at comes first, so that it takes few lines of the processor's cache.
     pub(super) born: u64,
     pub(super) died: Cell<u64>,
-    /// The head of a fact, or `Head :- Body`.
-    term: Stored,
+    /// The first instruction, or null.
+    pub(crate) entry: Cell<*const Word>,
     is_rule: bool,
     /// Whether it is a small ground fact, which is matched as it is stored and never gets code.
     pub(crate) is_datum: bool,
@@ -33,6 +33,8 @@ pub struct Clause {
     pub(crate) tries: Cell<u8>,
     /// The predicate that it belongs to.
     pub predicate: PredicateId,
+    /// The head of a fact, or `Head :- Body`.
+    term: Stored,
     /// The module in which its body runs.
     pub module: ModuleId,
     /// Where it was read, unless it was asserted.

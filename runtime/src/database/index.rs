@@ -123,6 +123,7 @@ impl Index {
             Some(Group::Many(bucket)) => bucket,
             None => &table.unkeyed,
         };
+        bucket.prefetch();
         Some((bucket.extent(), bucket.live))
     }
 

@@ -16,7 +16,7 @@ const NURSERY: usize = 4 << 20;
 /// A heap may grow by this multiple of what was live before it is collected again.
 const GROWTH: usize = 2;
 /// A small one may grow by this multiple, since there the time counts for more than the memory.
-const EAGER_GROWTH: usize = 8;
+const EAGER_GROWTH: usize = 16;
 
 pub(super) struct Collector {
     heap_limit: usize,

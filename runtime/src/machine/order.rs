@@ -8,6 +8,13 @@ use super::Machine;
 use super::unify::{QUICK_DEPTH, QUICK_LENGTH};
 use crate::term::{CycleGuard, Functor, Term, View};
 
+/// Whether two compounds are identical at a glance, as copies of `on(a, b)` are.
+#[inline(always)]
+fn have_same_words(a: Term, b: Term) -> bool {
+    let (Some(a), Some(b)) = (a.as_compound(), b.as_compound()) else { return false };
+    a.functor() == b.functor() && a.cells().iter().zip(b.cells()).all(|(x, y)| x == y)
+}
+
 impl Machine {
     /// `compare/3`.
     #[inline]
@@ -47,6 +54,8 @@ impl Machine {
                 } else if index + 1 == left.arity() {
                     (a, b) = (x, y);
                     continue 'terms;
+                } else if have_same_words(x, y) {
+                    continue;
                 } else if depth < QUICK_DEPTH {
                     self.compare_compounds(x, y, depth + 1)?
                 } else {

@@ -142,7 +142,10 @@ impl AtomTable {
 
     #[inline(always)]
     fn find(&self, name: &str, digest: u32) -> Option<Atom> {
-        let found = self.by_name.find(digest, |index| self.entries[index].name.as_deref() == Some(name));
+        // A short name is all in its prefix, so its text need not be fetched.
+        let is_same = |own: &str| own.len() == name.len() && (name.len() <= size_of::<u64>() || own == name);
+        let is_named = |entry: &Entry| entry.prefix == prefix(name) && entry.name.as_deref().is_some_and(is_same);
+        let found = self.by_name.find(digest, |index| is_named(&self.entries[index]));
         found.map(|index| Atom(index as u32))
     }
 
