@@ -39,7 +39,7 @@ use crate::kernel::Kernels;
 use crate::program::{PredicateIndex, Program, Target};
 
 /// How much the compiler makes of what it can infer.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Level {
     /// One continuation-passing procedure for each predicate, which takes any arguments.
     Blocks,

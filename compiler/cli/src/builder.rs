@@ -80,7 +80,7 @@ impl Builder {
     pub fn build(&self, program: &Rust, output: &Path) -> Result<()> {
         let folder = temporary_folder()?;
         let executable = self.rustc(folder.path(), &program.write(folder.path())?, 1)?;
-        files::replace(output, |draft| std::fs::copy(&executable, draft).map(drop))
+        files::copy(&executable, output)
     }
 
     /// Builds one executable that can run each of the jobs.

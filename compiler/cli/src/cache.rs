@@ -12,6 +12,7 @@ use ferrolog_runtime::reader::Diagnostic;
 
 use crate::Result;
 use crate::files::{self, cannot};
+use crate::packed::Packed;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 /// How long an entry may go unused before it is removed.
@@ -19,7 +20,7 @@ const LIFETIME: Duration = DAY.saturating_mul(30);
 
 /// The compiled runtimes.
 pub(crate) const RUNTIMES: &str = "runtimes";
-/// The executables of `--compiled`.
+/// The compiled programs.
 const PROGRAMS: &str = "programs";
 /// Cargo's working folders, one for each toolchain.
 pub(crate) const WORKSHOPS: &str = "cargo";
@@ -67,9 +68,14 @@ impl Cache {
         &self.root
     }
 
-    /// The place of the executable that is made from `inputs`.
-    pub fn program(&self, inputs: impl Hash) -> Result<PathBuf> {
-        Ok(self.entry(PROGRAMS, inputs)?.with_extension(std::env::consts::EXE_EXTENSION))
+    /// The place of the executable that is made from `program` with `options`.
+    ///
+    /// The key holds the loaded program, so it covers every file that is included or loaded. It also holds the size
+    /// and date of ferrolog itself, which stand for the compiler and the runtime.
+    pub fn program(&self, program: &Packed, options: impl Hash) -> Result<PathBuf> {
+        let own = std::env::current_exe().and_then(std::fs::metadata).and_then(|own| Ok((own.len(), own.modified()?)));
+        let own = own.map_err(cannot("find", Path::new("ferrolog")))?;
+        Ok(self.entry(PROGRAMS, (own, program, options))?.with_extension(std::env::consts::EXE_EXTENSION))
     }
 
     /// The place on a shelf for what is made from `inputs`. If it is there, it now counts as used.

@@ -80,6 +80,11 @@ impl Draft {
     }
 }
 
+/// Replaces the file at `destination` with a copy of `source`, unless that fails.
+pub fn copy(source: &Path, destination: &Path) -> Result<()> {
+    replace(destination, |draft| std::fs::copy(source, draft).map(drop))
+}
+
 /// Replaces the file at `destination` with one that `make` writes, unless that fails.
 pub fn replace(destination: &Path, make: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
     let draft = Draft::new(destination)?;

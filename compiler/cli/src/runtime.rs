@@ -27,14 +27,14 @@ pub(crate) struct Runtime {
 impl Runtime {
     /// The runtime for `toolchain`, which is compiled now unless the cache has it.
     pub(crate) fn get(cache: &Cache, toolchain: &Toolchain) -> Result<Runtime> {
-        let folder = cache.entry(RUNTIMES, (&toolchain.identity, sources::identity()))?;
+        let folder = cache.entry(RUNTIMES, (toolchain.identity(), sources::identity()))?;
         if !folder.exists() {
             let progress = Progress::begin("Compiling the runtime, for this build and all later ones");
             let _lock = cache.lock(|| progress.detail("waiting for another build"))?;
             if !folder.exists() {
-                let libraries = compile(&cache.entry(WORKSHOPS, &toolchain.identity)?, toolchain, &progress)?;
+                let libraries = compile(&cache.entry(WORKSHOPS, toolchain.identity())?, toolchain, &progress)?;
                 // The cache may have been cleared before the lock was taken, so the shelf is made again.
-                publish(&libraries, &cache.entry(RUNTIMES, (&toolchain.identity, sources::identity()))?)?;
+                publish(&libraries, &cache.entry(RUNTIMES, (toolchain.identity(), sources::identity()))?)?;
                 cache.tidy();
             }
         }

@@ -14,8 +14,7 @@ const OLDEST: &str = env!("CARGO_PKG_RUST_VERSION");
 /// A rustc that is new enough, and the Cargo that goes with it.
 pub struct Toolchain {
     rustc: OsString,
-    /// What `rustc -vV` prints, which names the release and the host.
-    pub(crate) identity: String,
+    identity: String,
     /// Where the tools run. It is always the same, as rustup picks a toolchain by the working directory.
     folder: PathBuf,
 }
@@ -56,6 +55,11 @@ impl Toolchain {
 
     fn field(&self, name: &str) -> &str {
         self.identity.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": ")).unwrap_or_default()
+    }
+
+    /// What `rustc -vV` prints, which names the release and the host.
+    pub fn identity(&self) -> &str {
+        &self.identity
     }
 
     /// The target that executables are built for.

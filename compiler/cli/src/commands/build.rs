@@ -33,9 +33,19 @@ pub struct Build {
     /// What to make.
     #[arg(long, value_enum, default_value = "exe")]
     emit: Emit,
+    #[command(flatten)]
+    native: Native,
+}
+
+/// How to make an executable of native code.
+#[derive(Args)]
+struct Native {
     /// Keeps the names of functions in the executable, for profilers and debuggers.
     #[arg(long)]
     debug_symbols: bool,
+    /// Compiles the program even if it has not changed, and keeps no copy in the cache.
+    #[arg(long)]
+    fresh: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -50,7 +60,7 @@ enum Emit {
 
 impl Build {
     pub fn execute(self) -> Result<ExitCode> {
-        let Build { program, output, optimisation, emit, debug_symbols } = self;
+        let Build { program, output, optimisation, emit, native } = self;
         let job = program.job();
         let name = Path::new(job.files[0].file_stem().unwrap_or("program".as_ref()));
         let output = output.unwrap_or_else(|| match emit {
@@ -80,7 +90,7 @@ impl Build {
                     files::replace(&output, |draft| std::fs::write(draft, source))?;
                 }
                 (Emit::Cargo, Some(level)) => write_package(&output, name, &recorded.readable(level))?,
-                _ => write_executable(&output, recorded, level, debug_symbols)?,
+                _ => native.write_executable(&output, recorded, level)?,
             }
             Ok(ExitCode::SUCCESS)
         })
@@ -107,14 +117,27 @@ fn check_output(output: &Path, emit: Emit, recorded: &Recorded<'_>) -> Result<()
     Err(Diagnostic::error(format!("the output `{}` {complaint}", output.display())).with_hint("name another with `-o`"))
 }
 
-fn write_executable(output: &Path, recorded: &mut Recorded<'_>, level: Option<Level>, symbols: bool) -> Result<()> {
-    let Some((level, toolchain)) = level.and_then(|level| Some((level, toolchain_or_note()?))) else {
-        return recorded.pack().write(output);
-    };
-    let program = recorded.compile(level, "main");
-    let mut builder = Builder::new(&Cache::of_user()?, toolchain)?;
-    builder.keep_symbols = symbols;
-    builder.build(&program, output)
+impl Native {
+    fn write_executable(&self, output: &Path, recorded: &mut Recorded<'_>, level: Option<Level>) -> Result<()> {
+        let Some((level, toolchain)) = level.and_then(|level| Some((level, toolchain_or_note()?))) else {
+            return recorded.pack().write(output);
+        };
+        let cache = Cache::of_user()?;
+        let cached = cache.program(&recorded.pack(), (level, self.debug_symbols, toolchain.identity()))?;
+        let build = |executable: &Path| {
+            let mut builder = Builder::new(&cache, toolchain)?;
+            builder.keep_symbols = self.debug_symbols;
+            builder.build(&recorded.compile(level, "main"), executable)
+        };
+        if self.fresh {
+            return build(output);
+        }
+        if !cached.exists() {
+            build(&cached)?;
+            cache.tidy();
+        }
+        files::copy(&cached, output)
+    }
 }
 
 fn write_package(folder: &Path, name: &Path, source: &str) -> Result<()> {

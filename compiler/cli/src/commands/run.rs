@@ -1,6 +1,6 @@
 //! `ferrolog run` and `ferrolog test`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use clap::Args;
@@ -78,15 +78,10 @@ impl Way {
 }
 
 /// The job's executable in the cache, built now if need be. There is none if that needs a toolchain that is missing.
-///
-/// The key is the loaded program, so it covers every file that is included or loaded. It also holds the size and date
-/// of ferrolog itself, which stand for the compiler and the runtime.
 fn cached_executable(job: &Job, level: Level) -> Result<Option<PathBuf>> {
     let cache = Cache::of_user()?;
-    let ferrolog = std::env::current_exe().and_then(std::fs::metadata).and_then(|own| Ok((own.len(), own.modified()?)));
-    let ferrolog = ferrolog.map_err(cannot("find", Path::new("ferrolog")))?;
     job.record_quietly(|recorded| {
-        let executable = cache.program((ferrolog, matches!(level, Level::Direct), recorded.pack()))?;
+        let executable = cache.program(&recorded.pack(), level)?;
         if executable.exists() {
             recorded.show_messages();
         } else {

@@ -55,9 +55,10 @@ fn tools(project: &Project, arguments: &[&str]) -> String {
 fn the_runtime_is_compiled_once_for_each_toolchain() {
     let project = project();
     let build = || tools(&project, &["build", "a.pl"]);
-    assert_eq!([build(), build()], ["cargo rustc ", "rustc "]);
+    assert_eq!([build(), build()], ["cargo rustc ", ""]);
+    assert_eq!(tools(&project, &["build", "b.pl"]), "rustc ");
     project.write("release", "1.1000.0");
-    assert_eq!([build(), build()], ["cargo rustc ", "rustc "]);
+    assert_eq!([build(), build()], ["cargo rustc ", ""]);
     project.write("release", "1.70.0");
     assert!(Ended::of(&mut command(&project, &["build", "a.pl"])).stderr.starts_with("note: Rust 1.70.0 is too old"));
 }
@@ -70,6 +71,17 @@ fn only_a_changed_program_is_compiled_again() {
     assert_eq!([run(&["-g", "p(_)"]), run(&["-O", "1"]), run(&["--dialect", "iso"])], ["rustc "; 3]);
     project.write("b.pl", "p(2).\n");
     assert_eq!([run(&[]), run(&[])], ["rustc ", ""]);
+}
+
+#[test]
+fn an_unchanged_program_is_built_by_copying() {
+    let project = project();
+    let build = |more: &[&str]| tools(&project, &[&["build", "a.pl"], more].concat());
+    assert_eq!([build(&[]), build(&[]), build(&["-o", "other"])], ["cargo rustc ", "", ""]);
+    assert_eq!(project.execute("other", &[]), Ended::well("native\n"));
+    assert_eq!([build(&["-O", "1"]), build(&["--debug-symbols"]), build(&["--fresh"])], ["rustc "; 3]);
+    project.write("b.pl", "p(2).\n");
+    assert_eq!([build(&["--fresh"]), build(&[]), build(&[])], ["rustc ", "rustc ", ""]);
 }
 
 #[test]
