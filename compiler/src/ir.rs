@@ -96,6 +96,8 @@ pub(crate) struct Intrinsic {
     pub(crate) can_fail: bool,
     /// Whether binding a variable in its inputs cannot change its result.
     pub(crate) is_stable: bool,
+    /// What its success shows of its inputs.
+    pub(crate) shows: Belief,
 }
 
 /// What a call calls.

@@ -238,3 +238,18 @@ fn a_unification_may_undo_a_difference() {
 fn a_float_is_not_checked_if_what_is_made_of_it_will_be() {
     assert_only_first("(x * x)", "p(1.5, _)", "p(X, Y) :- Y is X * X + 1.0.", "p(X, Y) :- Y is 1.0 / (X * X).");
 }
+
+#[test]
+fn univ_runs_in_line_if_it_can_only_go_one_way() {
+    let either_way = "p(T, A) :- T =.. [f, A].";
+    assert_only_first("list_of_term", "p(f(a), _)", "p(T, A) :- T =.. [_, A].", either_way);
+    assert_only_first("list_of_term", "p(f(a), _)", "p(T, As) :- T =.. [f|As].", "p(T, A) :- T =.. [A|b].");
+    assert_only_first("term_of_list", "p(_, a)", either_way, "p(T, A) :- T =.. [A|_].");
+}
+
+#[test]
+fn a_known_set_of_characters_is_tested_in_line() {
+    assert_only_first("is_of_type", "p(a)", "p(C) :- char_type(C, digit).", "p(C) :- char_type(C, digit(_)).");
+    assert_only_first("is_of_type", "p(1)", "p(C) :- code_type(C, space).", "p(C) :- code_type(C, spice).");
+    assert_only_first("is_of_type", "p(1)", "p(C) :- code_type(C, space).", "p(_) :- code_type(_, space).");
+}

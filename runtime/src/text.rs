@@ -1,43 +1,15 @@
 //! Text in its five Prolog forms: atom, string, number, code list and character list.
 
-use std::ops::Deref;
-use std::sync::Arc;
+use std::borrow::Cow;
 
 use crate::term::Atom;
 use crate::{Fallible, Machine, Stop, Term};
 
-/// The text of a term, copied only if the term does not hold it in one piece. That of a string lives as the term does.
-#[derive(Clone, Debug)]
-pub enum Text<'heap> {
-    /// The name of an atom.
-    Name(Arc<str>),
-    /// A string.
-    Heap(&'heap str),
-    /// A number or a list, spelt out.
-    Made(String),
-}
+/// The most bytes that the buffer for making text keeps between uses.
+const KEPT_BYTES: usize = 256 << 10;
 
-impl Deref for Text<'_> {
-    type Target = str;
-
-    #[inline]
-    fn deref(&self) -> &str {
-        match self {
-            Text::Name(name) => name,
-            Text::Heap(text) => text,
-            Text::Made(text) => text,
-        }
-    }
-}
-
-impl From<Text<'_>> for String {
-    fn from(text: Text<'_>) -> String {
-        match text {
-            Text::Made(text) => text,
-            Text::Name(_) | Text::Heap(_) => String::from(&*text),
-        }
-    }
-}
+/// The text of a term. That of an atom or a string is borrowed, and lives as the term does.
+pub type Text<'heap> = Cow<'heap, str>;
 
 /// A form in which a built-in gives text.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -64,6 +36,12 @@ pub fn code(character: char) -> Term {
     Term::int(u32::from(character).into())
 }
 
+/// The text of a dereferenced number.
+#[inline(never)]
+fn numeral(term: Term) -> Option<String> {
+    term.as_number().map(|number| number.to_string())
+}
+
 /// What `converted` holds, if that is one character, or else `original`.
 fn single(mut converted: impl ExactSizeIterator<Item = char>, original: char) -> char {
     if converted.len() == 1 { converted.next().unwrap_or(original) } else { original }
@@ -85,6 +63,18 @@ pub fn fold_case(text: &str) -> String {
 }
 
 impl Machine {
+    /// Lends `work` an empty buffer, whose memory is used again.
+    #[inline]
+    pub(crate) fn with_buffer<T>(&mut self, work: impl FnOnce(&mut Machine, &mut String) -> T) -> T {
+        let mut text = std::mem::take(&mut self.text_buffer);
+        let result = work(self, &mut text);
+        if text.capacity() <= KEPT_BYTES {
+            text.clear();
+            self.text_buffer = text;
+        }
+        result
+    }
+
     /// The number of characters in `text`, which is that of the dereferenced `term`. It takes no time for ASCII.
     #[inline]
     pub fn character_count(&self, term: Term, text: &str) -> usize {
@@ -100,13 +90,23 @@ impl Machine {
     }
 
     /// The text of an atom, string or number. `[]` is the atom of that name.
-    #[inline]
+    #[inline(always)]
     pub fn atomic_text<'heap>(&self, term: Term) -> Option<Text<'heap>> {
         let term = term.deref();
         match term.as_atom() {
-            Some(atom) => Some(Text::Name(self.atoms.shared_name(atom))),
-            None => term.as_str().map(Text::Heap).or_else(|| term.as_number().map(|it| Text::Made(it.to_string()))),
+            Some(atom) => Some(Cow::Borrowed(self.atoms.detached_name(atom))),
+            None => term.as_str().map(Cow::Borrowed).or_else(|| numeral(term).map(Cow::Owned)),
         }
+    }
+
+    /// Adds the text of a dereferenced atom, string or number to `text`, and says whether it is one.
+    #[inline]
+    pub(crate) fn append_atomic(&self, text: &mut String, term: Term) -> bool {
+        match term.as_small_int() {
+            Some(value) => text.push_str(itoa::Buffer::new().format(value)),
+            None => return self.atomic_text(term).inspect(|own| text.push_str(own)).is_some(),
+        }
+        true
     }
 
     /// The text of a list of codes or of characters.
@@ -124,7 +124,7 @@ impl Machine {
     #[inline]
     pub fn any_text<'heap>(&self, term: Term) -> Option<Text<'heap>> {
         let term = term.deref();
-        if term.is_cons() || term == Term::NIL { self.list_text(term).map(Text::Made) } else { self.atomic_text(term) }
+        if term.is_cons() || term == Term::NIL { self.list_text(term).map(Cow::Owned) } else { self.atomic_text(term) }
     }
 
     /// Like [`Machine::any_text`], as a string of its own.
@@ -196,7 +196,7 @@ impl Machine {
             }
         }
         let made = self.text_as(text, form)?;
-        Ok(self.unify(term, made))
+        Ok(self.unify_in_line(term, made))
     }
 
     /// Says what keeps `term` from being text: a variable, an element of a list, or that it is not `expected`.

@@ -1,10 +1,11 @@
 //! Walking a call of a built-in: which run in line, which return, and what their success shows.
 
 use ferrolog_runtime::arithmetic::Comparison;
-use ferrolog_runtime::builtins::{Builtin, Implementation, Solutions};
+use ferrolog_runtime::builtins::{Builtin, Implementation, Solutions, character_set};
 use ferrolog_runtime::database::MetaArgument;
 use ferrolog_runtime::form::Expr;
 use ferrolog_runtime::term::names;
+use ferrolog_runtime::{Functor, Term};
 
 use super::state::State;
 use super::walk::Walker;
@@ -12,21 +13,40 @@ use crate::ir::{Belief, Call, Callee, Effects, Goal, Intrinsic};
 use crate::program::Name;
 
 const fn intrinsic(predicate: &'static str, outputs: &'static [bool], method: &'static str) -> Intrinsic {
-    Intrinsic { predicate, outputs, method, can_fail: false, is_stable: true }
+    Intrinsic { predicate, outputs, method, can_fail: false, is_stable: true, shows: Belief::Bound }
+}
+
+const fn character_test(predicate: &'static str) -> Intrinsic {
+    Intrinsic { can_fail: true, shows: Belief::Ground, ..intrinsic(predicate, &[false; 2], "is_of_type") }
 }
 
 static NAME_AND_ARITY: Intrinsic = intrinsic("functor", &[false, true, true], "name_and_arity");
 static HAS_FUNCTOR: Intrinsic = Intrinsic { can_fail: true, ..intrinsic("functor", &[false; 3], "has_functor") };
 static NEW_TERM: Intrinsic = intrinsic("functor", &[true, false, false], "new_term");
+static LIST_OF_TERM: Intrinsic = intrinsic("=..", &[false, true], "list_of_term");
+static TERM_OF_LIST: Intrinsic = intrinsic("=..", &[true, false], "term_of_list");
+static IS_CHAR_OF_TYPE: Intrinsic = character_test("char_type");
+static IS_CODE_OF_TYPE: Intrinsic = character_test("code_type");
 static ARGUMENT: Intrinsic = Intrinsic { can_fail: true, ..intrinsic("arg", &[false, false, true], "argument") };
-static ORDER: Intrinsic = Intrinsic { is_stable: false, ..intrinsic("compare", &[true, false, false], "order_of") };
+static ORDER: Intrinsic =
+    Intrinsic { is_stable: false, shows: Belief::Any, ..intrinsic("compare", &[true, false, false], "order_of") };
 static SUCCESSOR: Intrinsic = intrinsic("succ", &[false, true], "successor");
 static PREDECESSOR: Intrinsic = Intrinsic { can_fail: true, ..intrinsic("succ", &[true, false], "predecessor") };
+
+/// Whether `Term =.. list` can only take `Term` apart: `list` could be a list, but no term could be made from it.
+fn is_open_list(list: &Expr, state: &State) -> bool {
+    let (mut rest, mut name) = (list, None);
+    while let Expr::Compound(Functor::CONS, cell) = rest {
+        (rest, name) = (&cell[1], name.or(Some(&cell[0])));
+    }
+    state.fresh(rest).is_some() || *rest == Expr::Atomic(Term::NIL) && name.is_some_and(|it| state.fresh(it).is_some())
+}
 
 /// The intrinsic that suits a call, and what to believe of its outputs.
 fn choose_intrinsic(name: &str, arguments: &[Expr], state: &State) -> Option<(&'static Intrinsic, &'static [Belief])> {
     let is_fresh = |expr: &Expr| state.fresh(expr).is_some();
     let is_order = |expr: &Expr| matches!(expr, Expr::Atomic(atom) if matches!(atom.as_atom(), Some(names::LESS | names::EQUALS | names::GREATER)));
+    let is_set = |expr: &Expr| matches!(expr, Expr::Atomic(name) if character_set(*name).is_some());
     Some(match (name, arguments) {
         ("functor", [term, name, arity]) => match (is_fresh(term), is_fresh(name) || is_fresh(arity)) {
             (true, false) => (&NEW_TERM, &[Belief::Bound]),
@@ -37,6 +57,15 @@ fn choose_intrinsic(name: &str, arguments: &[Expr], state: &State) -> Option<(&'
             }
             _ => return None,
         },
+        ("=..", [term, list]) => match (is_fresh(term), is_open_list(list, state)) {
+            (false, true) if state.belief(term).is_ground() => (&LIST_OF_TERM, &[Belief::Ground]),
+            (false, true) => (&LIST_OF_TERM, &[Belief::Spine]),
+            (true, false) if state.belief(list).is_ground() => (&TERM_OF_LIST, &[Belief::Ground]),
+            (true, false) => (&TERM_OF_LIST, &[Belief::Bound]),
+            _ => return None,
+        },
+        ("char_type", [character, kind]) if !is_fresh(character) && is_set(kind) => (&IS_CHAR_OF_TYPE, &[]),
+        ("code_type", [character, kind]) if !is_fresh(character) && is_set(kind) => (&IS_CODE_OF_TYPE, &[]),
         ("arg", [position, term, _]) if !is_fresh(position) => {
             (&ARGUMENT, if state.belief(term).is_ground() { &[Belief::Ground] } else { &[Belief::Any] })
         }
@@ -124,8 +153,8 @@ impl Walker<'_, '_> {
         let inputs = state.values(&of_kind(false).map(|(input, _)| input.clone()).collect::<Vec<_>>(), out);
         let results: Vec<_> =
             of_kind(true).zip(beliefs).map(|((term, _), &belief)| self.result(term, belief, state)).collect();
-        if *intrinsic != ORDER {
-            inputs.iter().for_each(|input| state.learn(input, Belief::Bound));
+        if intrinsic.shows != Belief::Any {
+            inputs.iter().for_each(|input| state.learn(input, intrinsic.shows));
         }
         out.push(Goal::Inline(intrinsic, inputs, results.iter().map(|&(var, _)| var).collect()));
         for (var, term) in results {

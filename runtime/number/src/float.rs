@@ -12,8 +12,10 @@ const WORD_LIMIT: f64 = -(i64::MIN as f64);
 
 /// A result, unless it is infinite or NaN.
 #[inline(always)]
+#[allow(clippy::eq_op, reason = "the difference is NaN for just those")]
 pub(crate) fn finite(x: f64) -> Option<f64> {
-    x.is_finite().then_some(x)
+    // `is_finite` moves the float to an integer register, and takes twice as many instructions.
+    (!(x - x).is_nan()).then_some(x)
 }
 
 /// A result, or the error for one that is infinite or NaN.

@@ -3,8 +3,7 @@
 use ferrolog_reader::chars;
 
 use super::Builtin;
-use crate::machine::Extension;
-use crate::term::{AtomMarks, names};
+use crate::term::{Atom, names};
 use crate::text::{Form, code, code_of, lower, upper};
 use crate::{Fallible, Functor, Machine, Next, Solved, Stop, Term};
 
@@ -32,54 +31,77 @@ enum Class {
 use Class::{Converted, End, Partner, Set, Weight};
 
 /// In the order in which the types of a character are enumerated.
-const CLASSES: &[(&str, Class)] = &[
-    ("alnum", Set(char::is_alphanumeric)),
-    ("alpha", Set(is_letter)),
-    ("csym", Set(|c| c.is_alphanumeric() || c == '_')),
-    ("csymf", Set(|c| is_letter(c) || c == '_')),
-    ("prolog_var_start", Set(chars::is_variable_start)),
-    ("prolog_atom_start", Set(chars::is_atom_start)),
-    ("prolog_identifier_continue", Set(chars::is_alphanumeric)),
-    ("prolog_symbol", Set(chars::is_symbol)),
-    ("decimal", Set(|c| decimal_weight(c).is_some())),
-    ("decimal", Weight(decimal_weight)),
-    ("ascii", Set(|c| c.is_ascii())),
-    ("white", Set(|c| c == ' ' || c == '\t')),
-    ("cntrl", Set(char::is_control)),
-    ("digit", Set(|c| c.is_ascii_digit())),
-    ("print", Set(|c| !c.is_control())),
-    ("space", Set(is_space)),
-    ("graph", Set(is_graphic)),
-    ("upper", Set(char::is_uppercase)),
-    ("lower", Set(char::is_lowercase)),
-    ("upper", Partner(|c| c.is_uppercase().then(|| lower(c)))),
-    ("lower", Partner(|c| c.is_lowercase().then(|| upper(c)))),
-    ("punct", Set(|c| is_graphic(c) && !c.is_alphanumeric())),
-    ("end_of_file", End),
-    ("end_of_line", Set(|c| matches!(c, '\n'..='\r'))),
-    ("newline", Set(|c| c == '\n')),
-    ("period", Set(|c| matches!(c, '.' | '!' | '?'))),
-    ("quote", Set(|c| matches!(c, '\'' | '"' | '`'))),
-    ("to_lower", Converted(lower, upper)),
-    ("to_upper", Converted(upper, lower)),
-    ("paren", Partner(|c| "([{".find(c).and_then(|index| ")]}".chars().nth(index)))),
-    ("digit", Weight(|c| c.to_digit(10))),
-    ("xdigit", Weight(|c| c.to_digit(16))),
+const CLASSES: &[(Atom, Class)] = &[
+    (names::ALNUM, Set(char::is_alphanumeric)),
+    (names::ALPHA, Set(is_letter)),
+    (names::CSYM, Set(|c| c.is_alphanumeric() || c == '_')),
+    (names::CSYMF, Set(|c| is_letter(c) || c == '_')),
+    (names::PROLOG_VAR_START, Set(chars::is_variable_start)),
+    (names::PROLOG_ATOM_START, Set(chars::is_atom_start)),
+    (names::PROLOG_IDENTIFIER_CONTINUE, Set(chars::is_alphanumeric)),
+    (names::PROLOG_SYMBOL, Set(chars::is_symbol)),
+    (names::DECIMAL, Set(|c| decimal_weight(c).is_some())),
+    (names::DECIMAL, Weight(decimal_weight)),
+    (names::ASCII, Set(|c| c.is_ascii())),
+    (names::WHITE, Set(|c| c == ' ' || c == '\t')),
+    (names::CNTRL, Set(char::is_control)),
+    (names::DIGIT, Set(|c| c.is_ascii_digit())),
+    (names::PRINT, Set(|c| !c.is_control())),
+    (names::SPACE, Set(is_space)),
+    (names::GRAPH, Set(is_graphic)),
+    (names::UPPER, Set(char::is_uppercase)),
+    (names::LOWER, Set(char::is_lowercase)),
+    (names::UPPER, Partner(|c| c.is_uppercase().then(|| lower(c)))),
+    (names::LOWER, Partner(|c| c.is_lowercase().then(|| upper(c)))),
+    (names::PUNCT, Set(|c| is_graphic(c) && !c.is_alphanumeric())),
+    (names::END_OF_FILE, End),
+    (names::END_OF_LINE, Set(|c| matches!(c, '\n'..='\r'))),
+    (names::NEWLINE, Set(|c| c == '\n')),
+    (names::PERIOD, Set(|c| matches!(c, '.' | '!' | '?'))),
+    (names::QUOTE, Set(|c| matches!(c, '\'' | '"' | '`'))),
+    (names::TO_LOWER, Converted(lower, upper)),
+    (names::TO_UPPER, Converted(upper, lower)),
+    (names::PAREN, Partner(|c| "([{".find(c).and_then(|index| ")]}".chars().nth(index)))),
+    (names::DIGIT, Weight(|c| c.to_digit(10))),
+    (names::XDIGIT, Weight(|c| c.to_digit(16))),
 ];
 
+/// The position of each class, by the index of its name and by its arity.
+const POSITIONS: &[[Option<u8>; 2]] = &{
+    let (mut positions, mut position) = ([[None; 2]; names::FIXED.len()], 0);
+    while position < CLASSES.len() {
+        let (name, class) = CLASSES[position];
+        positions[name.0 as usize][class.arity()] = Some(position as u8);
+        position += 1;
+    }
+    positions
+};
+
 /// The types whose members need not be looked for in the rest of Unicode.
-const ASCII_ONLY: &[&str] =
-    &["ascii", "white", "digit", "xdigit", "end_of_line", "newline", "period", "quote", "paren"];
+const ASCII_ONLY: &[Atom] = &[
+    names::ASCII,
+    names::WHITE,
+    names::DIGIT,
+    names::XDIGIT,
+    names::END_OF_LINE,
+    names::NEWLINE,
+    names::PERIOD,
+    names::QUOTE,
+    names::PAREN,
+];
 
 /// Digits of other scripts count as letters, as in the C library.
+#[inline]
 fn is_letter(c: char) -> bool {
     c.is_alphanumeric() && !c.is_ascii_digit()
 }
 
+#[inline]
 fn is_space(c: char) -> bool {
     chars::is_layout(c) && c != '\u{85}'
 }
 
+#[inline]
 fn is_graphic(c: char) -> bool {
     !c.is_control() && !is_space(c)
 }
@@ -121,32 +143,24 @@ enum Value {
     Character(Subject),
 }
 
-/// The classes that have been asked for, by their pinned names.
-#[derive(Default)]
-struct Named(Vec<(Functor, Class)>);
-
-impl Extension for Named {
-    fn keep_atoms(&self, _: &mut AtomMarks) {}
+/// The test for the set of characters that `name` is, if it is one.
+#[inline(always)]
+pub fn character_set(name: Term) -> Option<fn(char) -> bool> {
+    match Class::named(Functor::new(name.as_atom()?, 0))? {
+        Set(holds) => Some(holds),
+        _ => None,
+    }
 }
 
 impl Class {
     #[inline(always)]
-    fn named(m: &mut Machine, functor: Functor) -> Option<Class> {
-        let known = m.extension::<Named>().0.iter().find(|(known, _)| *known == functor);
-        known.map(|&(_, class)| class).or_else(|| Class::look_up(m, functor))
+    fn named(functor: Functor) -> Option<Class> {
+        let position = POSITIONS.get(functor.name().fixed_index()? as usize)?.get(functor.arity())?;
+        position.map(|position| CLASSES[usize::from(position)].1)
     }
 
-    #[cold]
-    fn look_up(m: &mut Machine, functor: Functor) -> Option<Class> {
-        let name = m.atoms.name(functor.name());
-        let &(_, class) = CLASSES.iter().find(|(known, class)| *known == name && class.arity() == functor.arity())?;
-        m.atoms.pin(functor.name());
-        m.extension::<Named>().0.push((functor, class));
-        Some(class)
-    }
-
-    fn arity(self) -> usize {
-        usize::from(!matches!(self, Set(_) | End))
+    const fn arity(self) -> usize {
+        !matches!(self, Set(_) | End) as usize
     }
 
     fn value(self, subject: Subject) -> Option<Value> {
@@ -192,7 +206,7 @@ struct Type {
 
 impl Type {
     fn of(m: &mut Machine, kind: Term, form: Form) -> Fallible<Type> {
-        let class = kind.functor().and_then(|functor| Class::named(m, functor));
+        let class = kind.functor().and_then(Class::named);
         let class = class.ok_or_else(|| m.type_error("char_type", kind))?;
         let argument = kind.arguments().next();
         let given = match (argument.filter(|argument| !argument.is_var()), class) {
@@ -218,13 +232,7 @@ impl Type {
 }
 
 fn character_type(m: &mut Machine, character: Term, kind: Term, form: Form) -> Solved {
-    if let Some(name) = kind.as_atom()
-        && let Some(subject) = code_of(character).or_else(|| m.char_of(character))
-        && let Some(Set(holds)) = Class::named(m, Functor::new(name, 0))
-    {
-        return Ok(holds(subject));
-    }
-    any_character_type(m, character, kind, form)
+    m.is_of_type(character, kind).map_or_else(|| any_character_type(m, character, kind, form), Ok)
 }
 
 #[inline(never)]
@@ -257,7 +265,7 @@ fn characters_from(m: &mut Machine, [character, kind, as_atoms, first]: [Term; 4
     }
     m.attempt(|m| {
         let wanted = Type::of(m, kind, if as_atoms == Term::int(1) { Form::Chars } else { Form::Codes })?;
-        let last = if ASCII_ONLY.contains(&m.atoms.name(kind.functor().map_or(names::NIL, Functor::name))) {
+        let last = if ASCII_ONLY.contains(&kind.functor().map_or(names::NIL, Functor::name)) {
             0x7f
         } else {
             char::MAX.into()
@@ -276,7 +284,7 @@ fn types_of(m: &mut Machine, character: Term, kind: Term, form: Form) -> Solved 
     let (subject, mut types) = (subject_of(m, character)?, Vec::new());
     for (name, value) in CLASSES.iter().filter_map(|(name, class)| Some((name, class.value(subject)?))) {
         let argument = value.term(m, form);
-        types.push(m.term(name, argument.as_slice()));
+        types.push(m.compound(*name, argument.as_slice()));
     }
     m.solutions(kind, &types)
 }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::Builtin;
 use crate::database::{Clause, Cursor, Definition, Dispatch, End, ModuleId, Origin, PredicateId, is_iso_core};
 use crate::machine::Block;
-use crate::term::names;
+use crate::term::{Compound, names};
 use crate::{Fallible, Machine, Next, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -25,16 +25,17 @@ pub(super) const BUILTINS: &[Builtin] = &[
 ];
 
 fn assert(m: &mut Machine, clause: Term, end: End) -> Solved {
-    m.add_clause(clause, m.context, Origin::Asserted(end))?;
+    match m.plain_dynamic(clause, m.context) {
+        Some(id) => m.attach_clause(id, [clause, names::TRUE.into()], m.context, Origin::Asserted(end)),
+        None => m.add_clause(clause, m.context, Origin::Asserted(end))?,
+    };
     Ok(true)
 }
 
 impl Machine {
     /// The clauses of `predicate` that may match `head`.
     pub(super) fn candidates_for(&mut self, predicate: PredicateId, head: Term) -> Cursor {
-        let mut arguments = [Term::NIL; 8];
-        let count = arguments.iter_mut().zip(head.arguments()).map(|(copy, argument)| *copy = argument).count();
-        self.candidates(predicate, &arguments[..count])
+        self.candidates(predicate, head.as_compound().map_or(&[], Compound::cells))
     }
 
     /// Finds the next clause that unifies with `head` and `body`, the first two of `saved`. If others may follow, it
@@ -131,6 +132,9 @@ fn retract(m: &mut Machine) -> Fallible<Next> {
 
 /// The clauses that `retract/1` may find for `pattern`, and its head and body.
 fn retractable(m: &mut Machine, pattern: Term) -> Fallible<(Cursor, [Term; 2])> {
+    if let Some(id) = m.plain_dynamic(pattern.deref(), m.context) {
+        return Ok((m.candidates_for(id, pattern.deref()), [pattern, names::TRUE.into()]));
+    }
     let (module, term) = m.strip_module(pattern, m.context);
     let [head, body] = term.as_struct(names::NECK).unwrap_or([term, names::TRUE.into()]);
     let (module, head) = m.strip_module(head, module);

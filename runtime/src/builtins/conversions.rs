@@ -208,10 +208,13 @@ fn unify_length(m: &mut Machine, arguments: &[Term], text: &str) -> Solved {
     Ok(m.unify(length, Term::count(m.character_count(arguments[0], text))))
 }
 
-fn change_case(m: &mut Machine, arguments: &[Term], form: Form, change: fn(char) -> char) -> Solved {
+fn change_case(m: &mut Machine, arguments: &[Term], form: Form, change: impl Fn(char) -> char) -> Solved {
     let text = match form {
         Form::Atom => m.expect_atomic_text(arguments[0], "atom")?,
         _ => m.expect_any_text(arguments[0])?,
     };
-    m.unify_text(arguments[1], &text.chars().map(change).collect::<String>(), form)
+    m.with_buffer(|m, changed| {
+        changed.extend(text.chars().map(change));
+        m.unify_text(arguments[1], changed, form)
+    })
 }

@@ -39,7 +39,12 @@ fn concat(m: &mut Machine, arguments: &[Term], form: Form, piece: Piece) -> Solv
     let mut known = |term: Term| (!term.is_var()).then(|| piece(m, term)).transpose();
     let texts = (known(front)?, known(back)?, known(whole)?);
     let (unknown, text) = match &texts {
-        (Some(front), Some(back), _) => return m.unify_text(whole, &[&**front, &**back].concat(), form),
+        (Some(front), Some(back), _) => {
+            return m.with_buffer(|m, text| {
+                text.extend([&**front, &**back]);
+                m.unify_text(whole, text, form)
+            });
+        }
         (Some(front), None, Some(whole)) => (back, whole.strip_prefix(&**front)),
         (None, Some(back), Some(whole)) => (front, whole.strip_suffix(&**back)),
         (_, _, whole) => return splits(m, whole.as_deref().unwrap_or_default(), front, back, form),
@@ -75,16 +80,18 @@ fn text_concat(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 fn join(m: &mut Machine, items: impl Iterator<Item = Term>, separator: &str, result: Term, form: Form) -> Solved {
-    let mut text = String::with_capacity(64);
-    for (index, item) in items.enumerate() {
-        text.push_str(if index > 0 { separator } else { "" });
-        match item.as_atom() {
-            Some(atom) => text.push_str(m.atoms.name(atom)),
-            None => text.push_str(&m.expect_atomic_text(item, "text")?),
+    let joined = m.with_buffer(|m, text| {
+        for (index, item) in items.enumerate() {
+            if index > 0 && !separator.is_empty() {
+                text.push_str(separator);
+            }
+            if !m.append_atomic(text, item) {
+                return Err(m.type_error("text", item));
+            }
+            m.ensure_room(text.len() / 8)?;
         }
-        m.ensure_room(text.len() / 8)?;
-    }
-    let joined = m.text_as(&text, form)?;
+        m.text_as(text, form)
+    })?;
     Ok(m.unify(result, joined))
 }
 
@@ -105,7 +112,7 @@ fn unify_parts<'a>(m: &mut Machine, list: Term, parts: impl Iterator<Item = &'a 
         terms.push(m.text_as(part, form)?);
     }
     m.ensure_room(2 * terms.len())?;
-    let parts = m.list(terms);
+    let parts = m.list(terms.iter().copied());
     Ok(m.unify(list, parts))
 }
 
@@ -122,25 +129,49 @@ fn atomic_list_concat(m: &mut Machine, arguments: &[Term]) -> Solved {
     }
     match separator.parse::<char>() {
         // A search for a character takes no preparation.
-        Ok(separator) => unify_parts(m, list, text.split(separator), Form::Atom),
+        Ok(separator) => unify_parts(m, list, text.split([separator]), Form::Atom),
         Err(_) => unify_parts(m, list, text.split(&*separator), Form::Atom),
+    }
+}
+
+/// The characters of a text, as a set.
+struct CharacterSet<'text> {
+    /// A bit for each of those in ASCII.
+    ascii: [u64; 2],
+    text: &'text str,
+}
+
+impl CharacterSet<'_> {
+    fn of(text: &str) -> CharacterSet<'_> {
+        let mut ascii = [0; 2];
+        text.bytes().filter(u8::is_ascii).for_each(|byte| ascii[usize::from(byte / 64)] |= 1 << (byte % 64));
+        CharacterSet { ascii, text }
+    }
+
+    #[inline(always)]
+    fn contains(&self, character: char) -> bool {
+        match self.ascii.get(character as usize / 64) {
+            Some(bits) => bits >> (character as u32 % 64) & 1 == 1,
+            None => self.text.contains(character),
+        }
     }
 }
 
 /// A separator that is also padding takes the padding after it along, so a run of them makes no empty fields.
 fn split_string(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let text = m.expect_any_text(arguments[0])?;
-    let mut set = |term: Term| m.expect_any_text(term).map(|set| set.chars().collect::<SmallVec<[char; 8]>>());
-    let (separators, padding) = (set(arguments[1])?, set(arguments[2])?);
-    let mut rest = Some(text.trim_matches(&*padding));
+    let [text, separators, padding] =
+        [m.expect_any_text(arguments[0])?, m.expect_any_text(arguments[1])?, m.expect_any_text(arguments[2])?];
+    let (separators, padding) = (CharacterSet::of(&separators), CharacterSet::of(&padding));
+    let is_padding = |character| padding.contains(character);
+    let mut rest = Some(text.trim_matches(is_padding));
     let fields = std::iter::from_fn(|| {
         let from = rest?;
-        let (field, after) = from.split_at(from.find(&*separators).unwrap_or(from.len()));
-        rest = after.chars().next().map(|separator| match padding.contains(&separator) {
-            true => after.trim_start_matches(&*padding),
+        let (field, after) = from.split_at(from.find(|it| separators.contains(it)).unwrap_or(from.len()));
+        rest = after.chars().next().map(|separator| match is_padding(separator) {
+            true => after.trim_start_matches(is_padding),
             false => &after[separator.len_utf8()..],
         });
-        Some(field.trim_matches(&*padding))
+        Some(if padding.text.is_empty() { field } else { field.trim_matches(is_padding) })
     });
     unify_parts(m, arguments[3], fields, Form::String)
 }

@@ -31,6 +31,7 @@ mod unfolding;
 mod variables;
 
 pub(crate) use bags::Bags;
+pub use characters::character_set;
 pub(crate) use statistics::Clocks;
 pub use table::{Builtin, Implementation, Simple, Solutions};
 

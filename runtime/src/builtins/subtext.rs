@@ -106,7 +106,7 @@ impl<'heap> Search<'heap> {
     fn answer(&self, m: &mut Machine, place: Place, arguments: &[Term], form: Form) -> Solved {
         let counts = [place.before, place.length, self.total - place.before - place.length];
         let found = &self.text[place.start..place.end];
-        Ok(counts.into_iter().zip(&arguments[1..]).all(|(count, &argument)| m.unify(argument, Term::count(count)))
+        Ok(counts.into_iter().zip(&arguments[1..]).all(|(count, &given)| m.unify_in_line(given, Term::count(count)))
             && match &self.part {
                 Some(part) => **part == *found,
                 None => m.unify_text(arguments[4], found, form)?,

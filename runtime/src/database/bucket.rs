@@ -153,8 +153,7 @@ impl Retired {
             bucket.skipped += 1;
         }
         if !bucket.is_held(top) {
-            let skipped = std::mem::take(&mut bucket.skipped);
-            bucket.entries.drain(..skipped);
+            (0..std::mem::take(&mut bucket.skipped)).for_each(|_| _ = bucket.entries.pop_front());
             while bucket.entries.pop_back_if(|entry| erased(entry)).is_some() {}
         }
         if bucket.entries.len() > 2 * bucket.live + SMALL {

@@ -113,7 +113,7 @@ impl Clause {
     }
 
     /// The key of the head's argument at `position`; none for a variable.
-    #[inline]
+    #[inline(always)]
     pub fn key(&self, position: usize) -> Option<u64> {
         if self.is_rule { self.term.key_at([0, position]) } else { self.term.key_at([position]) }
     }

@@ -22,7 +22,7 @@ use crate::builtins::{Builtin, Implementation};
 use crate::interpreter::Code;
 use crate::load::FileId;
 use crate::machine::Block;
-use crate::native::Entry;
+use crate::native::Entries;
 use crate::term::{Atom, AtomMarks, Functor, Term, names};
 
 /// A module of one engine.
@@ -161,7 +161,7 @@ pub struct Predicate {
     /// The file that gave it its clauses.
     pub file: Option<FileId>,
     /// The compiled procedures that can stand in for its clauses.
-    pub(crate) native: &'static [Entry],
+    pub(crate) native: Entries,
     /// Whether interpreted code has this built-in compiled in, and so would miss a program's own version.
     pub(crate) inlined: bool,
     /// Whether attached native code relies on what this entry means.
@@ -301,7 +301,7 @@ impl Database {
             incremental: false,
             meta: None,
             file: None,
-            native: &[],
+            native: Entries::default(),
             inlined: false,
             sealed: false,
         });

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Clause, Definition, ModuleId, Place, PredicateId, is_iso_core};
+use super::{Clause, Definition, ModuleId, Place, PredicateId, Role, is_iso_core};
 use crate::error::{Fallible, Stop};
 use crate::machine::MAX_ARGUMENTS;
 use crate::term::{Functor, names};
@@ -29,6 +29,19 @@ pub enum Origin {
 }
 
 impl Machine {
+    /// The predicate of `module` itself that `term` is a fact for, if it is dynamic and takes a fact as it stands.
+    #[inline]
+    pub(crate) fn plain_dynamic(&self, term: Term, module: ModuleId) -> Option<PredicateId> {
+        let functor = term.functor()?;
+        let id = self.database.find(module, functor)?;
+        let predicate = self.database.predicate(id);
+        let is_plain = matches!(predicate.definition, Definition::Clauses)
+            && predicate.role == Role::Plain
+            && !predicate.single_sided
+            && !matches!(functor.name(), names::NECK | names::SINGLE_SIDED | names::COLON);
+        (predicate.dynamic && is_plain).then_some(id)
+    }
+
     /// Adds `Head :- Body`, `Head => Body`, or a fact.
     pub fn add_clause(&mut self, term: Term, module: ModuleId, origin: Origin) -> Fallible<Rc<Clause>> {
         let (module, term) = self.strip_module(term, module);

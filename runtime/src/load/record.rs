@@ -151,6 +151,7 @@ impl Machine {
     }
 
     /// Notes that the step being taken changes a predicate.
+    #[inline]
     pub(crate) fn record_change(&mut self, id: PredicateId) {
         if let Some(recording) = &mut self.loader.recording {
             recording.complete_after.insert(id, recording.steps.len());

@@ -128,7 +128,7 @@ impl Machine {
 
     /// A term whose arguments come from `argument`, which is given the position, and a variable that it may return to
     /// leave the argument unbound.
-    #[inline]
+    #[inline(always)]
     pub fn build(&mut self, functor: Functor, mut argument: impl FnMut(usize, Term) -> Term) -> Term {
         if functor.arity() == 0 {
             return Term::atom(functor.name());

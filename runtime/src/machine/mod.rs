@@ -110,6 +110,7 @@ pub struct Machine {
     /// The atoms.
     pub atoms: AtomTable,
     pub(crate) ascii_atoms: AsciiAtoms,
+    pub(crate) text_buffer: String,
     /// Modules, predicates and clauses.
     pub database: Database,
     /// The operators in force.
@@ -171,6 +172,7 @@ impl Machine {
             arguments: [Term::NIL; MAX_ARGUMENTS],
             atoms: AtomTable::new(program.atoms),
             ascii_atoms: AsciiAtoms::default(),
+            text_buffer: String::new(),
             database: Database::default(),
             operators: options.dialect.operators(),
             evaluator: Evaluator::new(flags.syntax.iso, stacks.limit),

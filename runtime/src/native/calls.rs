@@ -90,7 +90,13 @@ impl Machine {
     #[inline(always)]
     pub fn literal<const N: usize>(&mut self, index: usize, values: [Term; N]) -> Term {
         self.pass(values);
-        self.load_literal(index, N)
+        if N == 0 { self.load_constant(index) } else { self.load_literal(index, N) }
+    }
+
+    #[inline(never)]
+    fn load_constant(&mut self, index: usize) -> Term {
+        let template = self.image_term(index);
+        self.load_template(&template, &[])
     }
 
     #[inline(never)]

@@ -10,6 +10,25 @@ use crate::{Machine, Next, Term};
 /// The most compounds looked at in one argument.
 const GLANCE: u32 = 8;
 
+/// The procedures that can stand in for a predicate's clauses.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Entries {
+    entries: &'static [Entry],
+    /// The arguments that must be looked into to choose one.
+    deep: u64,
+}
+
+impl Entries {
+    pub(super) fn new(entries: &'static [Entry]) -> Entries {
+        let deep = |entry: &Entry| if entry.outputs == 0 { entry.ground } else { u64::MAX };
+        Entries { entries, deep: entries.iter().map(deep).fold(0, |all, own| all | own) }
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.entries.is_empty()
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Glance {
     Ground,
@@ -37,13 +56,10 @@ impl Machine {
     /// The block that runs a call of `id` natively, if one of its procedures suits the argument registers.
     pub(crate) fn enter_native(&mut self, id: PredicateId) -> Option<Next> {
         let predicate = self.database.predicate(id);
-        let (entries, arity) = (predicate.native, predicate.functor.arity().min(64));
+        let (Entries { entries, deep }, arity) = (predicate.native, predicate.functor.arity().min(64));
         if entries.is_empty() {
             return None;
         }
-        // Only these arguments need to be looked into.
-        let deep =
-            entries.iter().fold(0, |deep, entry| deep | if entry.outputs == 0 { entry.ground } else { u64::MAX });
         let (mut ground, mut bound, mut fresh, mut opaque) = (0_u64, 0_u64, 0_u64, false);
         for position in 0..arity {
             let argument = self.arguments[position].deref();

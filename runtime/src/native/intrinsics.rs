@@ -3,7 +3,9 @@
 //! Each takes dereferenced arguments and binds nothing. `None` means that the call is an unusual one, for the built-in
 //! itself to handle. One that can fail returns [`Term::FAILED`] as its first output.
 
+use crate::builtins::character_set;
 use crate::term::Functor;
+use crate::text::code_of;
 use crate::{Machine, Term};
 
 /// The greatest arity of a term that is made without asking for room.
@@ -34,6 +36,36 @@ impl Machine {
         }
     }
 
+    /// `+Term =.. -List`.
+    #[inline(never)]
+    pub fn list_of_term(&mut self, term: Term) -> Option<[Term; 1]> {
+        let [name, arity] = term.name_and_arity()?;
+        self.has_room_for(arity.int_value()).then(|| {
+            let arguments = self.list(term.arguments());
+            [self.cons(name, arguments)]
+        })
+    }
+
+    /// `-Term =.. +List`.
+    #[inline(never)]
+    pub fn term_of_list(&mut self, list: Term) -> Option<[Term; 1]> {
+        let mut items = list.as_list()?;
+        let name = items.next()?;
+        match items.len() {
+            0 => name.is_atomic().then_some([name]),
+            arity if arity <= Functor::MAX_ARITY && self.has_room_for(arity as i64) => {
+                Some([self.build(Functor::new(name.as_atom()?, arity), |_, var| items.next().unwrap_or(var))])
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether a compound of this arity, or the list of its arguments, can be made without a collection first.
+    #[inline(always)]
+    fn has_room_for(&mut self, arity: i64) -> bool {
+        arity <= MAX_UNCHECKED_ARITY || !self.should_yield() && self.ensure_room(2 * arity as usize).is_ok()
+    }
+
     /// `arg(+Position, +Term, -Argument)`.
     #[inline]
     pub fn argument(&mut self, position: Term, term: Term) -> Option<[Term; 1]> {
@@ -47,6 +79,12 @@ impl Machine {
     #[inline]
     pub fn order_of(&mut self, left: Term, right: Term) -> Option<[Term; 1]> {
         Some([self.order(left, right)])
+    }
+
+    /// `char_type(+Character, +Set)` and `code_type/2`. Given a constant, it compiles to the test for that set alone.
+    #[inline(always)]
+    pub fn is_of_type(&mut self, character: Term, set: Term) -> Option<bool> {
+        Some(character_set(set)?(code_of(character).or_else(|| self.char_of(character))?))
     }
 
     /// `succ(+Before, -After)`.

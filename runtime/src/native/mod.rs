@@ -24,6 +24,8 @@ pub mod prelude {
     pub use crate::{Atom, Dialect, Machine, Next, Term};
 }
 
+pub(crate) use entry::Entries;
+
 use crate::builtins::{Builtin, Implementation, Simple};
 use crate::database::{Definition, ModuleId, Origin, PredicateId};
 use crate::machine::Block;
@@ -162,7 +164,9 @@ impl Machine {
         if !self.native.detached {
             let module = self.database.ensure_module(attachment.name.module);
             let id = self.database.entry(module, attachment.name.functor);
-            self.database.update(id, |predicate| (predicate.native, predicate.sealed) = (attachment.entries, true));
+            self.database.update(id, |predicate| {
+                (predicate.native, predicate.sealed) = (Entries::new(attachment.entries), true)
+            });
         }
     }
 
@@ -181,7 +185,7 @@ impl Machine {
     pub fn detach_native(&mut self) {
         self.native.detached = true;
         for id in self.database.predicates() {
-            self.database.update(id, |predicate| (predicate.native, predicate.sealed) = (&[], false));
+            self.database.update(id, |predicate| (predicate.native, predicate.sealed) = (Entries::default(), false));
         }
     }
 

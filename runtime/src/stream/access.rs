@@ -8,8 +8,6 @@ use crate::{Fallible, Machine, Stop, Term};
 
 /// The exit status of a program whose output nobody reads any more: what a shell reports for `SIGPIPE`.
 const BROKEN_PIPE: i32 = 141;
-/// The most room that is kept for the next text.
-const SCRATCH: usize = 256 << 10;
 
 /// Which way data is to go.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -144,14 +142,11 @@ impl Machine {
         id: StreamId,
         make: impl FnOnce(&mut Machine, &mut String) -> Fallible<T>,
     ) -> Fallible<T> {
-        let mut text = std::mem::take(&mut self.streams.scratch);
-        let made = make(self, &mut text);
-        let written = self.put_text(id, &text);
-        if text.capacity() <= SCRATCH {
-            text.clear();
-            self.streams.scratch = text;
-        }
-        made.and_then(|value| written.map(|()| value))
+        self.with_buffer(|m, text| {
+            let made = make(m, text);
+            let written = m.put_text(id, text);
+            made.and_then(|value| written.map(|()| value))
+        })
     }
 
     /// The column that a stream is at.

@@ -56,8 +56,6 @@ pub struct Streams {
     pub current_output: StreamId,
     /// What a terminal shows when the program waits for a line.
     pub prompt: Cow<'static, str>,
-    /// Room for text on its way to a stream, kept to spare an allocation.
-    scratch: String,
 }
 
 impl Default for Streams {
@@ -80,7 +78,6 @@ impl Default for Streams {
             current_input: StreamId::INPUT,
             current_output: StreamId::OUTPUT,
             prompt: Cow::Borrowed("|: "),
-            scratch: String::new(),
         }
     }
 }

@@ -4,13 +4,17 @@
 //! ```text
 //! :- table path/2.          path(A, B) :- '$$tabled'(path(A, B), 'path tabled'(A, B)).
 //!
-//! :- table cost(_, min).    cost(A, B) :- '$$tabled'(cost(A, *), 'cost tabled'(A, V), V, 'cost/2 update'), B = V.
-//!                           'cost/2 update'(Old, New, Best) :- ( Old @< New -> Best = Old ; Best = New ).
+//! :- table cost(_, sum).    cost(A, B) :- '$$tabled'(cost(A, *), 'cost tabled'(A, V), V, 'cost/2 update'), B = V.
+//!                           'cost/2 update'(Old, New, Best) :- Best is Old + New.
 //! ```
+//!
+//! A predicate whose only mode is `min` or `max` needs no update predicate, as the tables compare the values themselves.
+
+use std::cmp::Ordering;
 
 use super::{MODED, abolish_where};
 use crate::database::{ModuleId, Origin, PredicateId, Role};
-use crate::term::{Functor, names};
+use crate::term::{Atom, Functor, names};
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(super) fn table(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -68,6 +72,8 @@ struct Update {
     /// The old value, the new one, and the result.
     values: [Term; 3],
     goal: Term,
+    /// For `min` and `max`, how the old value compares with the new when it is kept.
+    extreme: Option<Ordering>,
 }
 
 /// What a mode does; nothing for an argument that is part of the key.
@@ -81,12 +87,16 @@ fn update(m: &mut Machine, mode: Term) -> Fallible<Option<Update>> {
         let kept = m.structure(names::ARROW, [condition, keep]);
         m.structure(names::SEMICOLON, [kept, replace])
     };
+    let mut extreme = None;
     let goal = match (&*m.atoms.shared_name(functor.name()), mode.arguments().next().filter(|_| functor.arity() == 1)) {
         ("index" | "+", None) => return Ok(None),
         ("first" | "-", None) => keep,
         ("last", None) => replace,
         (name @ ("min" | "max"), None) => {
-            let condition = m.structure(if name == "min" { names::BEFORE } else { names::AFTER }, [old, new]);
+            let (order, test) =
+                if name == "min" { (Ordering::Less, names::BEFORE) } else { (Ordering::Greater, names::AFTER) };
+            extreme = Some(order);
+            let condition = m.structure(test, [old, new]);
             keep_if(m, condition)
         }
         ("sum", None) => {
@@ -97,7 +107,7 @@ fn update(m: &mut Machine, mode: Term) -> Fallible<Option<Update>> {
         ("po", Some(order)) => named_goal(m, order, &[old, new]).map(|condition| keep_if(m, condition))?,
         _ => return Err(m.domain_error("tabled_mode", mode)),
     };
-    Ok(Some(Update { values, goal }))
+    Ok(Some(Update { values, goal, extreme }))
 }
 
 /// A call of the predicate that `name` gives as `Name`, `Name/Arity` or a head.
@@ -138,13 +148,20 @@ fn wrap(m: &mut Machine, module: ModuleId, functor: Functor, updates: &[Option<U
         m.database.update(id, |predicate| predicate.role = Role::Tabled(worker));
     }
     let head = m.skeleton(functor);
-    let body = if updates.iter().any(Option::is_some) {
-        let combiner = helper(m, module, &format!("{name}/{} update", functor.arity()), 3, Role::Auxiliary)?;
-        define_combiner(m, combiner, &updates.iter().flatten().copied().collect::<Vec<_>>());
-        moded_body(m, head, [worker, combiner], updates)
-    } else {
-        let work = m.head_for(worker, head);
-        m.structure(names::TABLED, [head, work])
+    let body = match updates.iter().flatten().copied().collect::<Vec<_>>()[..] {
+        [] => {
+            let work = m.head_for(worker, head);
+            m.structure(names::TABLED, [head, work])
+        }
+        [Update { extreme: Some(order), .. }] => {
+            moded_body(m, head, worker, (names::TABLED_EXTREME, Term::int(order as i64)), updates)
+        }
+        ref moded => {
+            let combiner = helper(m, module, &format!("{name}/{} update", functor.arity()), 3, Role::Auxiliary)?;
+            define_combiner(m, combiner, moded);
+            let closure = m.database.predicate(combiner).functor.name();
+            moded_body(m, head, worker, (names::TABLED, closure.into()), updates)
+        }
     };
     m.attach_clause(id, [head, body], module, Origin::Generated);
     Ok(id)
@@ -160,7 +177,14 @@ fn define_combiner(m: &mut Machine, id: PredicateId, updates: &[Update]) {
     m.attach_clause(id, [head, body], m.database.predicate(id).module, Origin::Generated);
 }
 
-fn moded_body(m: &mut Machine, head: Term, callees: [PredicateId; 2], updates: &[Option<Update>]) -> Term {
+/// The body that calls `builtin`, with `update` for its last argument.
+fn moded_body(
+    m: &mut Machine,
+    head: Term,
+    worker: PredicateId,
+    (builtin, update): (Atom, Term),
+    updates: &[Option<Update>],
+) -> Term {
     let (mut keys, mut inputs): (Vec<Term>, Vec<Term>) = head.arguments().map(|argument| (argument, argument)).unzip();
     let (mut wanted, mut found) = (Vec::new(), Vec::new());
     for position in (0..updates.len()).filter(|&position| updates[position].is_some()) {
@@ -168,10 +192,10 @@ fn moded_body(m: &mut Machine, head: Term, callees: [PredicateId; 2], updates: &
         inputs[position] = m.new_var();
         found.push(inputs[position]);
     }
-    let [worker, combiner] = callees.map(|id| m.database.predicate(id).functor.name());
+    let worker = m.database.predicate(worker).functor.name();
     let (wanted, found) = (bundle(m, &wanted), bundle(m, &found));
     let name = head.functor().map_or(worker, Functor::name);
-    let arguments = [m.compound(name, &keys), m.compound(worker, &inputs), found, combiner.into()];
-    let goals = [m.structure(names::TABLED, arguments), m.structure(names::EQUALS, [wanted, found])];
+    let arguments = [m.compound(name, &keys), m.compound(worker, &inputs), found, update];
+    let goals = [m.structure(builtin, arguments), m.structure(names::EQUALS, [wanted, found])];
     m.structure(names::COMMA, goals)
 }

@@ -20,6 +20,7 @@ mod declare;
 mod store;
 mod tries;
 
+use answers::same_form;
 use smallvec::SmallVec;
 pub(crate) use store::Tables;
 use store::{Consumer, TableId, Task};
@@ -40,10 +41,8 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::nondet("tnot(0)", tabled_negation),
     Builtin::nondet("current_table(:,-)", current_table),
     Builtin::control("$$tabled(?,0)", |m| enter(m, m.arguments(), None)),
-    Builtin::control("$$tabled(?,0,?,3)", |m| {
-        let [goal, worker, value, update] = m.arguments();
-        enter(m, [goal, worker], Some([value, update]))
-    }),
+    Builtin::control("$$tabled_extreme(?,0,?,+)", enter_moded),
+    Builtin::control("$$tabled(?,0,?,3)", enter_moded),
 ];
 
 /// Stands in a call for each moded argument.
@@ -93,7 +92,13 @@ fn check_space(m: &mut Machine, tables: &Tables) -> Fallible<()> {
     }
 }
 
-/// Calls a tabled goal. A moded one has a variable for its moded arguments, and a closure that combines two values.
+fn enter_moded(m: &mut Machine) -> Next {
+    let [goal, worker, value, update] = m.arguments();
+    enter(m, [goal, worker], Some([value, update]))
+}
+
+/// Calls a tabled goal. A moded one has a variable for its moded arguments, and an *update*: a closure that combines two
+/// values, or for `min` and `max` the integer -1 or 1.
 fn enter(m: &mut Machine, [goal, worker]: [Term; 2], moded: Option<[Term; 2]>) -> Next {
     let (module, goal) = (m.context, goal.deref());
     let entered = m.with_tables(|m, tables| {
@@ -134,6 +139,7 @@ fn generate(m: &mut Machine, tables: &mut Tables, goal: Term, template: Term, up
     m.push_choice(schedule, [id.to_term(), template]);
     tables.start_generator(id, m.barrier());
     let detail = match update {
+        Some(update) if update.deref().is_small_int() => update.deref(),
         Some(update) => m.qualified(m.context, update),
         None if template.is_atom() => m.barrier(),
         None => Term::NIL,
@@ -142,12 +148,12 @@ fn generate(m: &mut Machine, tables: &mut Tables, goal: Term, template: Term, up
     Ok(())
 }
 
-/// Records an answer. The last value of the frame is a closure for a moded table, and a cut barrier for a ground call.
+/// Records an answer. The last value of the frame is the update of a moded table, and a cut barrier for a ground call.
 #[inline(never)]
 fn answered(m: &mut Machine) -> Next {
     let [id, template, detail] = m.pop_frame();
     let id = TableId::from_term(id);
-    if detail.is_compound() {
+    if detail.is_compound() || detail.is_small_int() {
         return aggregate(m, id, template, detail);
     }
     m.tabling_step(|m, tables| {
@@ -166,7 +172,7 @@ fn answered(m: &mut Machine) -> Next {
     })
 }
 
-/// Records an answer of a moded table, or if its key has one, calls `update` with the old value and the new.
+/// Records an answer of a moded table, or if its key has one, applies `update` to the old value and the new.
 fn aggregate(m: &mut Machine, id: TableId, template: Term, update: Term) -> Next {
     m.tabling_step(|m, tables| {
         let (answers, form) = tables.answers_and_form(id);
@@ -180,10 +186,15 @@ fn aggregate(m: &mut Machine, id: TableId, template: Term, update: Term) -> Next
             tables.note_answer(id);
             return check_space(m, tables).map(|()| m.fail());
         };
-        let (old, combined) = (m.new_var(), m.new_var());
+        let old = m.new_var();
         let mut parts: SmallVec<[Term; 8]> = template.arguments().collect();
         let new = std::mem::replace(&mut parts[width], old);
         m.unify_canonical(answers.best(key), parts.iter().copied());
+        if let Some(direction) = update.as_small_int() {
+            let is_kept = m.compare(old, new) == direction.cmp(&0);
+            return if is_kept { Ok(m.fail()) } else { replace_best(m, tables, id, key, template) };
+        }
+        let combined = m.new_var();
         parts[width] = combined;
         let better = m.compound(names::TUPLE, &parts);
         m.push_frame(updated, [id.to_term(), Term::count(key), better]);
@@ -195,15 +206,18 @@ fn aggregate(m: &mut Machine, id: TableId, template: Term, update: Term) -> Next
 fn updated(m: &mut Machine) -> Next {
     let [id, key, answer] = m.pop_frame();
     let (id, key) = (TableId::from_term(id), key.int_value() as usize);
-    m.tabling_step(|m, tables| {
-        let (answers, form) = tables.answers_and_form(id);
-        m.canonicalise(answer.arguments(), form)?;
-        if answers.best(key) != form.cells {
-            answers.set_best(Some(key), &form.cells);
-            tables.note_answer(id);
-        }
-        check_space(m, tables).map(|()| m.fail())
-    })
+    m.tabling_step(|m, tables| replace_best(m, tables, id, key, answer))
+}
+
+/// Makes `answer` the one for a key of a moded table, and fails.
+fn replace_best(m: &mut Machine, tables: &mut Tables, id: TableId, key: usize, answer: Term) -> Fallible<Next> {
+    let (answers, form) = tables.answers_and_form(id);
+    m.canonicalise(answer.arguments(), form)?;
+    if !same_form(answers.best(key), &form.cells) {
+        answers.set_best(Some(key), &form.cells);
+        tables.note_answer(id);
+    }
+    check_space(m, tables).map(|()| m.fail())
 }
 
 /// Makes the running call wait for the answers of an incomplete table.

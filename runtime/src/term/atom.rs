@@ -173,6 +173,14 @@ impl AtomTable {
         self.entry(atom)
     }
 
+    /// The text of an atom, for as long as a term that holds the atom is valid.
+    #[inline]
+    pub(crate) fn detached_name<'heap>(&self, atom: Atom) -> &'heap str {
+        // SAFETY: a name never moves, and only a collection frees it, when no running built-in can hold its atom
+        // (invariant of the parent module).
+        unsafe { &*std::ptr::from_ref(self.name(atom)) }
+    }
+
     /// Whether each character of an atom is one byte.
     #[inline]
     pub fn is_ascii(&self, atom: Atom) -> bool {

@@ -141,10 +141,37 @@ impl Drop for Copier<'_> {
     }
 }
 
+/// Copies roots that are constants, or of which the first is a structure of constants, as most facts and solutions are.
+/// For any others it says no, and leaves cells that are to be dropped.
+#[inline(always)]
+fn copy_flat(cells: &mut Vec<Term>, roots: &[Term]) -> bool {
+    let append = |cells: &mut Vec<Term>, terms: &[Term]| {
+        terms.iter().map(|term| term.deref()).all(|term| {
+            cells.push(term);
+            !term.is_pointer() && term.0 as u8 != tag::BARRIER
+        })
+    };
+    let first = roots[0].deref();
+    let Some(structure) = first.as_compound().filter(|_| !first.is_cons()) else { return append(cells, roots) };
+    cells.push(offset(cells.len() + roots.len(), tag::COMPOUND));
+    append(cells, &roots[1..]) && {
+        cells.push(Term(structure.functor().0));
+        append(cells, structure.cells())
+    }
+}
+
 impl Machine {
     /// Appends `roots` to `cells`, followed by all that they reach.
+    #[inline(always)]
     pub(super) fn copy_out(&mut self, cells: &mut Vec<Term>, roots: &[Term], keep_attributes: bool) {
         let start = cells.len();
+        if !copy_flat(cells, roots) {
+            self.copy_any(start, cells, roots, keep_attributes);
+        }
+    }
+
+    /// Like [`Machine::copy_out`], in place of the cells from `start` on.
+    fn copy_any(&mut self, start: usize, cells: &mut Vec<Term>, roots: &[Term], keep_attributes: bool) {
         if self.copy_from(start, cells, roots, keep_attributes) {
             // Constraints lie off the heap, so they are put on it for a second try.
             #[cfg(feature = "constraints")]
@@ -158,7 +185,7 @@ impl Machine {
         }
     }
 
-    /// Like [`Machine::copy_out`], in place of the cells from `start` on. Says whether it copied any attributes.
+    /// One try at [`Machine::copy_any`]. Says whether it copied any attributes.
     fn copy_from(&mut self, start: usize, cells: &mut Vec<Term>, roots: &[Term], keep_attributes: bool) -> bool {
         let (mut lists, mut limit) = (None, start + self.heap_cells() + roots.len());
         loop {

@@ -35,6 +35,13 @@ fixed_atoms! {
     SINGLE_SIDED = "=>", CLAUSE_REFERENCE = "$clause", TRIE = "$trie",
     ATTR_UNIFY_HOOK = "attr_unify_hook", RESIDUE = "$residue",
 
+    ALNUM = "alnum", ALPHA = "alpha", CSYM = "csym", CSYMF = "csymf", PROLOG_VAR_START = "prolog_var_start",
+    PROLOG_ATOM_START = "prolog_atom_start", PROLOG_IDENTIFIER_CONTINUE = "prolog_identifier_continue",
+    PROLOG_SYMBOL = "prolog_symbol", DECIMAL = "decimal", ASCII = "ascii", WHITE = "white", CNTRL = "cntrl",
+    DIGIT = "digit", PRINT = "print", SPACE = "space", GRAPH = "graph", UPPER = "upper", LOWER = "lower",
+    PUNCT = "punct", END_OF_LINE = "end_of_line", NEWLINE = "newline", PERIOD = "period", QUOTE = "quote",
+    TO_LOWER = "to_lower", TO_UPPER = "to_upper", PAREN = "paren", XDIGIT = "xdigit",
+
     ARGUMENTS = "$$arguments", LENGTHS = "$$lengths", PLACES = "$$places", CHARACTERS = "$$characters",
     RECORDED = "$record", ABORTED = "$aborted", TRACE = "trace", SPY = "spy",
     FD = "$fd", FD_UNIFIED = "$fd_unified", IN = "in", IN_SET = "in_set", TUPLES_IN = "tuples_in", TASK = "task",
@@ -49,6 +56,6 @@ fixed_atoms! {
     FRAME = "$$frame", RECORD = "$$record", TUPLE = "$$tuple", SOLVE = "$$solve", CUT_TO = "$$cut",
     SOFT_CUT = "$$soft_cut", BARRIER = "$$barrier", BACKDATE = "$$backdate",
     IS_RANGE = "$$range", QUALIFY = "$$qualify", GRAMMAR_LIST = "$$grammar_list", MEMBER = "$$member", GUARDED = "$$guarded",
-    BAG_GROUPS = "$$bag_groups", TABLED = "$$tabled",
+    BAG_GROUPS = "$$bag_groups", TABLED = "$$tabled", TABLED_EXTREME = "$$tabled_extreme",
     BAG_OPEN = "$$bag_open", BAG_ADD = "$$bag_add", BAG_CLOSE = "$$bag_close",
 }

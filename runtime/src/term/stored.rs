@@ -15,7 +15,13 @@ const KEPT_CELLS: usize = 1 << 16;
 /// A copy of a term that outlives backtracking and collection. Whoever keeps one must keep its atoms too, through
 /// [`crate::machine::Extension::keep_atoms`].
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
-pub struct Stored(SmallVec<[Term; 6]>);
+pub struct Stored(SmallVec<[Term; 8]>);
+
+/// The position of the cell that a stored pointer leads to.
+#[inline(always)]
+fn position_of(pointer: Term) -> usize {
+    (pointer.0 / 8) as usize
+}
 
 impl Stored {
     pub(crate) fn cells(&self) -> &[Term] {
@@ -37,22 +43,23 @@ impl Stored {
     }
 
     /// The [`Term::key`] of the subterm reached by taking the arguments at `path`; none for a variable.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn key_at(&self, path: impl IntoIterator<Item = usize>) -> Option<u64> {
-        let index = |term: Term| (term.0 / 8) as usize;
-        let mut term = self.0[0];
+        let cells = self.cells();
+        let mut term = cells[0];
         for position in path {
-            term = self.0[index(term) + usize::from(!term.is_cons()) + position];
+            term = cells[position_of(term) + usize::from(!term.is_cons()) + position];
         }
-        match term.tag() {
-            tag::REFERENCE | tag::ATTRIBUTED => None,
-            tag::COMPOUND => Some(self.0[index(term)].0),
+        if term.is_pointer() { self.key_behind(term) } else { Some(term.0) }
+    }
+
+    fn key_behind(&self, pointer: Term) -> Option<u64> {
+        let words = &self.0[position_of(pointer)..];
+        match pointer.tag() {
+            tag::COMPOUND => Some(words[0].0),
             tag::LIST => Some(Functor::CONS.key()),
-            tag::BOX => {
-                let words = &self.0[index(term)..];
-                Some(Term::key_of_box(&words[..=BoxHeader(words[0]).raw_words()]))
-            }
-            _ => Some(term.0),
+            tag::BOX => Some(Term::key_of_box(&words[..=BoxHeader(words[0]).raw_words()])),
+            _ => None,
         }
     }
 
@@ -193,6 +200,7 @@ impl Machine {
     }
 
     /// Loads a stored `tuple(V1, ..., Vn, Term)` of distinct variables, and returns `Term` with `values` for them.
+    #[inline]
     pub fn load_template(&mut self, template: &Stored, values: &[Term]) -> Term {
         assert_eq!(Functor(template.0[1].0).arity(), values.len() + 1);
         let base = self.copy_in(&template.0);

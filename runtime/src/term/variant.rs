@@ -43,20 +43,25 @@ impl Machine {
         }
         let (mut next, mut limit) = (0, self.heap_cells() + cells.len());
         while let Some(&word) = cells.get(next) {
-            if let Some(header) = BoxHeader::of(word) {
-                next += 1 + header.raw_words();
+            if !word.is_pointer() {
+                next += 1 + BoxHeader::of(word).map_or(0, BoxHeader::raw_words);
                 continue;
             }
-            let (term, end) = (word.deref(), Term(cells.len() as u64 * 8 + word.deref().tag()));
+            let term = word.deref();
+            let end = Term(cells.len() as u64 * 8 + term.tag());
             cells[next] = match term.tag() {
                 tag::REFERENCE => *positions.entry(term).or_insert_with(|| {
                     variables.push(term);
                     Term(next as u64 * 8 + tag::REFERENCE)
                 }),
                 tag::ATTRIBUTED => return Err(self.error("type_error", &["free_of_attvar"], &[term])),
-                tag::COMPOUND | tag::LIST => {
+                tag::LIST => {
+                    cells.extend(term.as_cons().expect("the tag says so"));
+                    end
+                }
+                tag::COMPOUND => {
                     let compound = term.as_compound().expect("the tag says so");
-                    cells.extend((!term.is_cons()).then_some(Term(compound.functor().0)));
+                    cells.push(Term(compound.functor().0));
                     compound.cells().iter().for_each(|&argument| cells.push(argument));
                     end
                 }

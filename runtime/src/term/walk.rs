@@ -134,10 +134,16 @@ impl Machine {
         // The arguments that remain of the compound in hand, and of those around it.
         let (mut rest, mut outer) = (std::slice::from_ref(&term), SmallVec::<[&[Term]; 16]>::new());
         loop {
-            let Some(part) = rest.split_off_first().map(|part| part.deref()) else {
+            let Some(mut part) = rest.split_off_first().map(|part| part.deref()) else {
                 rest = outer.pop()?;
                 continue;
             };
+            while let Some([head, tail]) = part.as_cons()
+                && head.deref().is_atomic()
+                && guard.enter(part)
+            {
+                part = tail.deref();
+            }
             if let Some(compound) = part.as_compound() {
                 if guard.enter(part) {
                     if !rest.is_empty() {

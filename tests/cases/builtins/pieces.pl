@@ -85,6 +85,7 @@ case(atomics_to_string([a, 1, "b"], _)).
 case(atomics_to_string([a, 1], ", ", _)).
 case(split_string("a,b,,c", ",", "", _)).
 case(split_string("/home//me/", "/", "", _)).
+case(split_string("«ab»→ñ»,»", "→,", "«»", _)).
 case(split_string("  a  b ", " ", " ", _)).
 case(split_string("//a//b//", "/", "/", _)).
 case(split_string(" a , b;c ", ",;", " ", _)).

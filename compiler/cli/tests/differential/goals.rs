@@ -178,7 +178,7 @@ impl Scope {
 
     fn built_in(&mut self) -> String {
         let (term, number, constant) = (self.term(), self.operand(), self.constant());
-        let (form, small) = (self.rng.u32(..12), self.rng.u32(..3));
+        let (form, small) = (self.rng.u32(..16), self.rng.u32(..3));
         let (result, count) =
             (self.result(Kind::Term), if form < 5 { self.result(Kind::Number) } else { String::new() });
         match form {
@@ -193,6 +193,13 @@ impl Scope {
             8 => format!("compare({}, {constant}, {term})", self.pick(&["<", "=", ">"])),
             9 => format!("copy_term({term}, {result})"),
             10 => format!("f({term}) =.. {result}"),
+            11 => format!("{term} =.. [_|{result}]"),
+            12 => format!("{result} =.. [{constant}, {term}]"),
+            13 => format!("{result} =.. [g|{term}]"),
+            14 => format!(
+                "( nonvar({term}), char_type({term}, {}) -> {result} = a ; {result} = b )",
+                self.pick(&["lower", "cntrl"])
+            ),
             _ => format!("term_variables({term}, {result})"),
         }
     }

@@ -32,8 +32,7 @@ const COLUMN_WIDTH: usize = 8;
 fn format(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (sink, [template, values]) = optional_stream(arguments);
     if let Some(sink) = sink.and_then(|sink| TermSink::of(m, sink)) {
-        let mut text = String::new();
-        return Ok(m.format(&mut text, 0, template, values)? && sink.unify(m, &text)?);
+        return m.with_buffer(|m, text| Ok(m.format(text, 0, template, values)? && sink.unify(m, text)?));
     }
     let stream = m.stream_for(sink, Direction::Output, Content::Text)?;
     let column = m.column(stream);
@@ -166,7 +165,7 @@ struct Formatter<'a> {
 
 impl Formatter<'_> {
     fn run(mut self, mut template: &str) -> Solved {
-        while let Some((plain, rest)) = template.split_once('~') {
+        while let Some((plain, rest)) = template.split_once(['~']) {
             self.out.push_str(plain);
             let mut rest = rest.chars();
             let count = self.count(&mut rest)?;
@@ -205,7 +204,12 @@ impl Formatter<'_> {
     fn directive(&mut self, directive: char, count: Option<usize>) -> Fallible<()> {
         let digits = count.unwrap_or(numeric::USUAL_DIGITS);
         match directive {
-            'w' => self.term(&WriteOptions::write())?,
+            'w' => {
+                let value = self.value()?;
+                if value.is_float() || !self.m.append_atomic(self.out, value) {
+                    self.m.append_term(self.out, value, &WriteOptions::write())?;
+                }
+            }
             'q' => self.term(&WriteOptions::writeq())?,
             'p' => print_options(self.m).and_then(|options| self.term(&options))?,
             'k' => {
@@ -219,8 +223,9 @@ impl Formatter<'_> {
             }
             'a' => {
                 let value = self.value()?;
-                let text = self.m.atomic_text(value).ok_or_else(|| self.mistyped(directive, value))?;
-                self.out.push_str(&text);
+                if !self.m.append_atomic(self.out, value) {
+                    return Err(self.mistyped(directive, value));
+                }
             }
             's' => {
                 let value = self.value()?;
@@ -232,10 +237,10 @@ impl Formatter<'_> {
                 let character = code_of(value).ok_or_else(|| self.mistyped(directive, value))?;
                 self.repeat(character, count)?;
             }
-            'd' => self.integer(directive, |number| match count {
-                None => Ok(number.to_string()),
-                Some(places) => numeric::decimal(number, places, None),
-            })?,
+            'd' if count.is_none() && self.values.clone().next().is_some_and(Term::is_integer) => {
+                self.directive('a', None)?;
+            }
+            'd' => self.integer(directive, |number| numeric::decimal(number, count.unwrap_or(0), None))?,
             'D' => self
                 .integer(directive, |number| numeric::decimal(number, count.unwrap_or(0), Some(Grouping::THOUSANDS)))?,
             'I' => self.integer(directive, |number| {
