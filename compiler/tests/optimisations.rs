@@ -253,3 +253,19 @@ fn a_known_set_of_characters_is_tested_in_line() {
     assert_only_first("is_of_type", "p(1)", "p(C) :- code_type(C, space).", "p(C) :- code_type(C, spice).");
     assert_only_first("is_of_type", "p(1)", "p(C) :- code_type(C, space).", "p(_) :- code_type(_, space).");
 }
+
+#[test]
+fn only_a_large_program_is_divided() {
+    let parts = |count: usize| {
+        let step = |n| format!("p{n}([], 0). p{n}([X|Xs], S) :- p{}(Xs, T), S is T + X * {n}.\n", n + 1);
+        let text =
+            format!("main :- p0([1], S), write(S).\np{count}(_, 0).\n{}", (0..count).map(step).collect::<String>());
+        let functions = support::functions(&text);
+        let mut parts: Vec<_> =
+            functions.iter().map(|(path, _)| path.split_once("::").map(|it| it.0.to_owned())).collect();
+        parts.dedup();
+        parts
+    };
+    assert_eq!(parts(20), [None]);
+    assert_eq!(parts(200), ["part_1", "part_2"].map(|part| Some(part.to_owned())));
+}

@@ -79,7 +79,7 @@ impl Builder {
     /// Builds an executable, which replaces `output` only if all goes well.
     pub fn build(&self, program: &Rust, output: &Path) -> Result<()> {
         let folder = temporary_folder()?;
-        let executable = self.rustc(folder.path(), &program.write(folder.path())?, 1)?;
+        let executable = self.rustc(folder.path(), &program.write(folder.path())?)?;
         files::copy(&executable, output)
     }
 
@@ -94,13 +94,11 @@ impl Builder {
         }
         let root = folder.path().join("main.rs");
         files::write(&root, executable::batch(&sources).to_string())?;
-        Ok(Batch { executable: self.rustc(folder.path(), &root, sources.len().max(1))?, _folder: folder })
+        Ok(Batch { executable: self.rustc(folder.path(), &root)?, _folder: folder })
     }
 
     /// Compiles the crate at `root`, and returns the executable, which is in `folder`.
-    ///
-    /// rustc never splits a module, so more units of code generation than `programs` would only add work.
-    fn rustc(&self, folder: &Path, root: &Path, programs: usize) -> Result<PathBuf> {
+    fn rustc(&self, folder: &Path, root: &Path) -> Result<PathBuf> {
         let _progress = Progress::begin("Compiling to native code");
         let executable = folder.join("program").with_extension(std::env::consts::EXE_EXTENSION);
         let mut rustc = self.toolchain.rustc();
@@ -108,7 +106,7 @@ impl Builder {
         rustc.args(["--crate-name=program", "--edition=2024", "--cap-lints=allow", "--error-format=short"]);
         rustc.args(["-Cpanic=abort", "-Clto=off", "-Cembed-bitcode=no", "-Cdebug-assertions=no"]);
         rustc.arg(if self.optimise { "-Copt-level=3" } else { "-Copt-level=0" });
-        rustc.arg(format!("-Ccodegen-units={programs}"));
+        rustc.args(["-Ccodegen-units=256"]).args(self.toolchain.tuning);
         rustc.arg(if self.keep_symbols { "-Cstrip=debuginfo" } else { "-Cstrip=symbols" });
         rustc.arg(option("--remap-path-prefix=", folder, "="));
         rustc.arg("--extern").arg(option("ferrolog_runtime=", &self.runtime.library(), ""));

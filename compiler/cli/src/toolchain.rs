@@ -11,10 +11,18 @@ use crate::Result;
 /// The oldest Rust that compiles the runtime.
 const OLDEST: &str = env!("CARGO_PKG_RUST_VERSION");
 
+/// Processors that decode a jump anew each time if it crosses a boundary of 32 bytes (Intel's "jump conditional code
+/// erratum"). Compiled Prolog is full of jumps.
+const SLOW_AT_BOUNDARIES: [&str; 3] = ["skylake", "skylake-avx512", "cascadelake"];
+/// Pads code so that no jump does. It still runs on any x86-64 processor.
+const ALIGN_JUMPS: &str = "-Cllvm-args=-x86-branches-within-32B-boundaries";
+
 /// A rustc that is new enough, and the Cargo that goes with it.
 pub struct Toolchain {
     rustc: OsString,
     identity: String,
+    /// The option that suits generated code to this machine's processor, if it needs one.
+    pub(crate) tuning: Option<&'static str>,
     /// Where the tools run. It is always the same, as rustup picks a toolchain by the working directory.
     folder: PathBuf,
 }
@@ -42,22 +50,34 @@ impl Toolchain {
         let mut toolchain = Toolchain {
             rustc: tool("RUSTC", "rustc"),
             identity: String::new(),
+            tuning: None,
             folder: folder.unwrap_or_else(|| ".".into()),
         };
         let answer = toolchain.rustc().arg("-vV").output().ok().filter(|answer| answer.status.success());
         let answer = answer.ok_or_else(|| unusable("there is no Rust toolchain".to_owned()))?;
         toolchain.identity = String::from_utf8_lossy(&answer.stdout).into_owned();
+        toolchain.tuning = toolchain.should_align_jumps().then_some(ALIGN_JUMPS);
+        toolchain.identity.extend(toolchain.tuning);
         match toolchain.field("release") {
             release if numbers(release) < numbers(OLDEST) => Err(unusable(format!("Rust {release} is too old"))),
             _ => Ok(toolchain),
         }
     }
 
+    /// Whether this machine gains from [`ALIGN_JUMPS`]. A rustc that does not know the option names no processor.
+    fn should_align_jumps(&self) -> bool {
+        self.host().starts_with("x86_64")
+            && self.rustc().args([ALIGN_JUMPS, "--print=target-cpus"]).output().is_ok_and(|answer| {
+                let said = String::from_utf8_lossy(&answer.stdout);
+                SLOW_AT_BOUNDARIES.iter().any(|name| said.contains(&format!("(currently {name})")))
+            })
+    }
+
     fn field(&self, name: &str) -> &str {
         self.identity.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": ")).unwrap_or_default()
     }
 
-    /// What `rustc -vV` prints, which names the release and the host.
+    /// What `rustc -vV` prints, which names the release and the host, and then the option for tuning.
     pub fn identity(&self) -> &str {
         &self.identity
     }
@@ -88,7 +108,7 @@ impl Toolchain {
                 command.env_remove(name);
             }
         }
-        command.env("RUSTC", &self.rustc).env("CARGO_ENCODED_RUSTFLAGS", "");
+        command.env("RUSTC", &self.rustc).env("CARGO_ENCODED_RUSTFLAGS", self.tuning.unwrap_or_default());
         command
     }
 }

@@ -237,7 +237,7 @@ impl<'a> Emitter<'_, 'a> {
             format!(" {}", crate::vocabulary::headline(self.unit.program, self.unit.analysis, self.id)),
         );
         if !self.is_direct() {
-            return quote!(#[doc = #doc] fn #name(m: &mut Machine, #(#parameters: Term),*) -> Next { #body });
+            return quote!(#[doc = #doc] pub fn #name(m: &mut Machine, #(#parameters: Term),*) -> Next { #body });
         }
         let slots = self.slot_idents();
         let turn = quote!(loop { let [#(#inputs),*] = next; #body });
@@ -259,7 +259,7 @@ impl<'a> Emitter<'_, 'a> {
         };
         let result = self.signal(quote!(Term), self.outputs.len());
         let quick = self.kernel_functions(&format!("{doc}: on machine numbers"));
-        quote!(#quick #[doc = #doc] fn #name(m: &mut Machine, #(#inputs: Term),*) -> #result { #body })
+        quote!(#quick #[doc = #doc] pub fn #name(m: &mut Machine, #(#inputs: Term),*) -> #result { #body })
     }
 
     fn entry(&mut self) -> TokenStream {

@@ -91,7 +91,7 @@ impl<'a> Emitter<'_, 'a> {
         let [result, failed] = [quote!(Term), quote!(Term::FAILED)].map(|signal| self.signal(signal, results.len()));
         let results = tuple(&results);
         quote! {
-            fn #name(m: &mut Machine, #(#inputs: Term),*) -> #result {
+            pub fn #name(m: &mut Machine, #(#inputs: Term),*) -> #result {
                 if !m.should_yield() #(&& let Some(#inputs) = #inputs.deref().#unpack())* {
                     match #kernel_name(m.watch(), #(#inputs),*) {
                         Ok(#results) => return #terms,

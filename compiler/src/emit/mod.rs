@@ -12,6 +12,7 @@ mod function;
 mod goals;
 mod kernel;
 mod names;
+mod parts;
 mod path;
 mod resume;
 mod switch;
@@ -37,8 +38,9 @@ pub(crate) fn program(m: &mut Machine, recording: &Recording, plan: &Plan) -> (T
     let image = writer.finish(unit.m, recording, &plan.program.generated, &attach_after);
     let atoms: Vec<String> = writer.atoms().iter().map(|&atom| unit.m.atoms.name(atom).to_owned()).collect();
     let (links, constants) = unit.into_constants();
+    let functions = parts::divide(plan, &functions);
     let items = quote! {
-        #(#functions)*
+        #functions
         #constants
 
         /// The program, as the runtime sees it.

@@ -4,7 +4,7 @@ use ferrolog_compiler::{Level, Plan, Roots};
 use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::{Machine, Options};
 
-/// The functions that a program started by `main/0` is compiled to, formatted, each with its name.
+/// The functions that a program started by `main/0` is compiled to, formatted, each with its path.
 pub fn functions(text: &str) -> Vec<(String, String)> {
     let mut m = Machine::new(&Options::default()).unwrap();
     m.start_recording();
@@ -15,12 +15,17 @@ pub fn functions(text: &str) -> Vec<(String, String)> {
     let roots = Roots::Goal(m.store(main));
     let items = Plan::new(&mut m, &recording, &roots, Level::Direct).emit(&mut m, &recording).items;
     let file: syn::File = syn::parse2(items).unwrap();
-    let function = |item: &syn::Item| {
-        let syn::Item::Fn(function) = item else { return None };
-        Some((
-            function.sig.ident.to_string(),
-            prettyplease::unparse(&syn::File { items: vec![item.clone()], ..file.clone() }),
-        ))
+    functions_among(&file.items, "")
+}
+
+fn functions_among(items: &[syn::Item], prefix: &str) -> Vec<(String, String)> {
+    let functions = |item: &syn::Item| match item {
+        syn::Item::Fn(function) => {
+            let file = syn::File { items: vec![item.clone()], ..syn::parse_str("").unwrap() };
+            vec![(format!("{prefix}{}", function.sig.ident), prettyplease::unparse(&file))]
+        }
+        syn::Item::Mod(module) => functions_among(&module.content.as_ref().unwrap().1, &format!("{}::", module.ident)),
+        _ => Vec::new(),
     };
-    file.items.iter().filter_map(function).collect()
+    items.iter().flat_map(functions).collect()
 }
