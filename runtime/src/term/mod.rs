@@ -164,17 +164,19 @@ impl Term {
     #[inline(always)]
     #[must_use]
     pub fn deref(mut self) -> Term {
-        while self.is_var() {
-            // This keeps the loop, and the padding that aligns it, out of the way of terms that are no references.
-            std::hint::cold_path();
+        if !self.is_var() {
+            return self;
+        }
+        // With the first test outside the loop, a term that is no reference falls through it without a jump.
+        std::hint::cold_path();
+        loop {
             // SAFETY: both variable tags hold the address of a live cell (module invariant).
             let next = unsafe { *self.cell() };
-            if next == self {
-                break;
+            if !next.is_var() || next == self {
+                return next;
             }
             self = next;
         }
-        self
     }
 
     /// `var/1`.
