@@ -229,3 +229,27 @@ fn constraints_are_solved_though_the_macro_has_no_solver() -> Outcome {
     assert_eq!((legs(30, 74)?, legs(30, 75)?, all(digit())), (Some((23, 7)), None, vec![1, 3]));
     Ok(())
 }
+
+// The hook writes enough predicates for the Rust to be divided among modules.
+ferrolog::prolog!(
+    r#"
+    :- pred weighted(list(int)::in, int::out) is semidet.
+    weighted(Xs, Sum) :- step1(Xs, Sum).
+
+    step(N, Clause) :-
+        succ(N, M), atom_concat(step, N, This), atom_concat(step, M, Next),
+        Empty =.. [This, [], 0], Head =.. [This, [X|Xs], Sum], Call =.. [Next, Xs, Rest],
+        member(Clause, [Empty, (Head :- Call, Sum is Rest + X * N)]).
+    term_expansion(steps, Clauses) :- findall(Clause, (between(1, 200, N), step(N, Clause)), Clauses).
+
+    steps.
+    step201([], 0).
+    "#
+);
+
+#[test]
+fn a_large_program_calls_across_its_parts() -> Outcome {
+    assert_eq!(weighted(&[1; 200])?, Some(20100));
+    assert_eq!(weighted(&[1; 201])?, None);
+    Ok(())
+}
