@@ -50,7 +50,7 @@ impl Event {
 /// No propagator, or the end of a list of watches.
 pub(crate) const NONE: u32 = u32::MAX;
 
-/// How often one level may move a bound of a domain that stays unbounded. `X > Y, Y > X` would go on for ever.
+/// How often arithmetic may narrow, in one level, a domain that stays unbounded. `X > Y, Y > X` would go on for ever.
 const MAX_CREEPS: u8 = 16;
 
 #[derive(Clone, Copy)]
@@ -300,15 +300,22 @@ impl Domains {
         self.ranges(a).any(|(low, high)| self.next(b, low).is_some_and(|value| value <= high))
     }
 
+    /// A variable, once undoing the open level would bring back its domain.
+    #[inline(always)]
+    fn logged(&mut self, var: Var) -> &mut Variable {
+        let variable = &mut self.variables[var.index()];
+        if variable.logged != self.level {
+            (variable.logged, variable.creeps) = (self.level, 0);
+            self.log.push(Change::Domain(var, variable.domain));
+        }
+        variable
+    }
+
     /// Replaces a domain by a smaller one, and queues the events.
     #[inline(always)]
     fn change(&mut self, var: Var, new: Domain) {
-        let variable = &mut self.variables[var.index()];
+        let variable = self.logged(var);
         let old = std::mem::replace(&mut variable.domain, new);
-        if variable.logged != self.level {
-            (variable.logged, variable.creeps) = (self.level, 0);
-            self.log.push(Change::Domain(var, old));
-        }
         let when = |happened: bool, events: u8| u8::from(happened) * events;
         let events = Event::Any.bit()
             | when(new.min != old.min, Event::Min.bit() | Event::Bounds.bit())
@@ -417,13 +424,27 @@ impl Domains {
         if (low, high) == (min, max) {
             return Ok(());
         }
-        let creeping = low < high && (low == -INFINITY || high == INFINITY);
-        let variable = &self.variables[var.index()];
-        if !(creeping && variable.logged == self.level && variable.creeps == MAX_CREEPS) {
-            self.shrink(var, low, high)?;
-            self.variables[var.index()].creeps += u8::from(creeping);
+        let stays_unbounded = low < high && (low == -INFINITY || high == INFINITY);
+        if stays_unbounded && !self.may_creep(var) { Ok(()) } else { self.shrink(var, low, high) }
+    }
+
+    /// Like [`Domains::remove_range`], for ends that are not huge. It may decline if the domain is unbounded.
+    pub(crate) fn remove_wide(&mut self, var: Var, low: i64, high: i64) -> Outcome {
+        let is_needed = self.next(var, low).is_some_and(|value| value <= high);
+        if is_needed && (self.is_bounded(var) || self.may_creep(var)) {
+            self.remove_range(var, low, high)
+        } else {
+            Ok(())
         }
-        Ok(())
+    }
+
+    /// Takes one of the open level's [`MAX_CREEPS`] for a variable, if any is left.
+    #[inline]
+    fn may_creep(&mut self, var: Var) -> bool {
+        let variable = self.logged(var);
+        let is_left = variable.creeps < MAX_CREEPS;
+        variable.creeps += u8::from(is_left);
+        is_left
     }
 
     /// Removes every value but one, which is not huge.

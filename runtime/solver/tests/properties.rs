@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use ferrolog_number::Random;
-use ferrolog_solver::{Failure, Kind, Operand, Relation, Set, Solver, Stamp, Var};
+use ferrolog_number::{Binary, Random, Unary};
+use ferrolog_solver::{Failure, Function, INFINITY, Kind, Operand, Relation, Set, Solver, Stamp, Var};
 
 fn between(random: &mut Random, low: i64, high: i64) -> i64 {
     low + random.below((high - low + 1) as u64) as i64
@@ -158,4 +158,29 @@ fn a_long_propagation_can_be_interrupted() {
         solver.post_linear(&[Operand::new(sign, x), Operand::new(-sign, y)], Relation::AtMost, -1).unwrap();
     }
     assert_eq!(solver.propagate(), Err(Failure::Interrupted));
+}
+
+/// With so few variables the constraints form cycles, in which bounds and holes could push each other on for ever.
+#[test]
+fn propagation_over_unbounded_domains_ends() {
+    use Binary::{Caret, Div, IntDivide, Max, Min, Mod, Mul, Rem};
+    let binary = [Caret, Div, IntDivide, Max, Min, Mod, Mul, Rem].map(Function::Binary);
+    let functions = [&binary[..], &[Function::Unary(Unary::Abs)]].concat();
+    for seed in 0..10_000 {
+        let random = &mut Random::new(seed);
+        let mut solver = Solver::default();
+        solver.poll_with(|| true);
+        solver.begin();
+        let vars = [(); 3].map(|()| {
+            let end = between(random, -3, 3);
+            let (min, max) = [(-INFINITY, INFINITY), (-INFINITY, end), (end, INFINITY)][random.below(3) as usize];
+            solver.new_var(min, max)
+        });
+        let outcome = (0..4).try_for_each(|_| {
+            let function = functions[random.below(functions.len() as u64) as usize];
+            let operands = [(); 3].map(|()| Operand::from(vars[random.below(3) as usize]));
+            solver.post(Kind::Function(function), operands, 0).and_then(|()| solver.propagate())
+        });
+        assert_ne!(outcome, Err(Failure::Interrupted), "seed {seed}");
+    }
 }

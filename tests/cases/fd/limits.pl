@@ -27,6 +27,8 @@ case(_ in 0..1152921504606846976).
 case(_ in -100000000000000000000..0).
 case(tuples_in([[_]], [[100000000000000000000]])).
 case(_ #= 7 ^ (10 ^ 15)).
+case((X #= -9223372036854775808 mod X, X #=< -1)).
+case(\+ \+ ( Z #= _ rem Y, Z #= abs(Y), Z #> 0 )).
 
 report(Name, Goal) :-
     (   catch(Goal, Ball, true)

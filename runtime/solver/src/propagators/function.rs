@@ -5,7 +5,7 @@ use ferrolog_number::{Binary, Unary};
 
 use super::interval::{Interval, UNBOUNDED, floor_div, times};
 use super::{Status, power};
-use crate::{Domains, Function, INFINITY, Outcome, Var};
+use crate::{Domains, Function, INFINITY, Outcome, Var, require};
 
 /// A product of bounds up to this fits a word.
 const SMALL_FACTOR: i64 = 1 << 29;
@@ -118,12 +118,14 @@ fn quotient(d: &mut Domains, x: Var, y: Var, z: Var, rounding: Rounding) -> Outc
 }
 
 fn remainder(d: &mut Domains, x: Var, y: Var, z: Var, rounding: Rounding) -> Outcome {
+    // A remainder is nearer to zero than its divisor. Bounds would find that out one value at a time.
+    require(y != z)?;
     d.remove(y, 0)?;
     rounding.remainders(Interval::of(d, x), Interval::of(d, y)).confine(d, z)?;
     let left = Interval::of(d, z);
     let least = left.low.max(-left.high).clamp(0, (INFINITY - 1).into());
     if least > 0 {
-        d.remove_range(y, -least as i64, least as i64)?;
+        d.remove_wide(y, -least as i64, least as i64)?;
         let signed = if rounding == Rounding::Down { y } else { x };
         if left.low > 0 { d.set_min(signed, least as i64)? } else { d.set_max(signed, -least as i64)? }
     }

@@ -3,6 +3,9 @@
 //! A propagator is a function of its operands and the domains. It may remove only values that are in no solution of its
 //! constraint, and must fail if all its variables are known and the constraint does not hold. None allocates, once the
 //! buffers of [`Scratch`] have grown.
+//!
+//! One that can push an unbounded domain beyond what its other variables have reached, as `<` and `mod` can, narrows it
+//! with [`Domains::narrow_wide`] or [`Domains::remove_wide`], so that a cycle of constraints comes to rest.
 
 mod boolean;
 mod circuit;
