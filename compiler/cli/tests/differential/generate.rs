@@ -64,11 +64,12 @@ impl Generator {
     fn predicate(&mut self, name: String) {
         let (inputs, outputs) = (self.kinds(1..=2), self.kinds(0..=2));
         let mut own = Signature { name, inputs, outputs };
-        match self.rng.u32(..20) {
+        match self.rng.u32(..24) {
             0..7 => self.plain(&own),
             7..12 => self.guarded(&mut own),
             12..16 => self.recursive(&mut own),
             16..19 => self.numeric(&mut own),
+            19..23 => self.keyed(&mut own),
             _ => self.grammar(&mut own),
         }
         self.predicates.push(own);
@@ -97,6 +98,21 @@ impl Generator {
                 body.push("!".to_owned());
             }
             body.extend(cell.iter().map(|cell| optional_goal(&format!("writeq({cell})"))));
+            self.clause(scope, &apply(&own.name, &head), body);
+        }
+    }
+
+    /// Clauses that are told apart by their first arguments, of which there are so few that some come again.
+    fn keyed(&mut self, own: &mut Signature) {
+        own.inputs[0] = Kind::Term;
+        let mut keys = ["a", "b", "[]", "1", "f(_)", "f(a)", "[_|_]", "_"];
+        self.rng.shuffle(&mut keys);
+        for _ in 0..self.rng.u32(3..=5) {
+            let mut scope = self.scope();
+            let mut head = vec![scope.pick(&keys[..3])];
+            head.extend(own.inputs[1..].iter().map(|&kind| scope.pattern(kind)));
+            head.extend(Generator::head_outputs(&mut scope, own));
+            let body = Vec::from_iter(scope.chance(30).then(|| scope.goal(0, &self.predicates)));
             self.clause(scope, &apply(&own.name, &head), body);
         }
     }

@@ -18,7 +18,7 @@ use crate::compare::{Judge, Verdict};
 use crate::generate::PER_FILE;
 use crate::text::Program;
 
-const QUICK: Range<u64> = 0..192;
+const QUICK: Range<u64> = 0..256;
 /// The number of files for one call of rustc.
 const FILES_PER_BATCH: u64 = 4;
 /// Later faults are only listed.
