@@ -25,6 +25,7 @@ pub(super) const LIBRARIES: &[Library] = libraries! {
         "arithmetic",
         "assoc",
         "backcomp",
+        "broadcast",
         "charsio",
         "csv",
         "ctypes",
