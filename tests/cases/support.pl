@@ -4,6 +4,9 @@
 % output has neither the system's variable names nor an error's context.
 show(Goal) :-
     catch(findall(Goal, Goal, Solutions), error(Error, _), true),
+    show_outcome(Goal, Error, Solutions).
+
+show_outcome(Goal, Error, Solutions) :-
     (   nonvar(Error)
     ->  show_line('~q raises ~q', [Goal, Error])
     ;   Solutions == []

@@ -1,9 +1,9 @@
 % From one form of text to another.
 
 :- encoding(utf8).
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(atom_codes(año, _)).
 case(atom_codes(12, _)).

@@ -1,9 +1,9 @@
 % GNU Prolog's extras.
 % options: --dialect gnu
 
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(g_read(unset, _)).
 case(( g_assign(v, f(X)), X = 1, g_read(v, _) )).
@@ -31,7 +31,7 @@ case(suffix(_, [a, b])).
 case(sublist(_, [a, b, c])).
 case(partial_list([a|_])).
 case(list_or_partial_list([a|b])).
-case(( copy_term([c, a, b, a], L), sort(L) )).
+case(( copy_term(List, L), sort(L) )) :- List = [c, a, b, a].
 case(argument_list(_)).
 case(argument_counter(_)).
 case(argument_value(1, _)).

@@ -1,9 +1,9 @@
 % Joining and splitting text.
 
 :- encoding(utf8).
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(atom_concat(a, 1, _)).
 case(atom_concat("a", b, _)).

@@ -1,8 +1,8 @@
 % Global variables, counters, records and flags.
 
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(( nb_setval(v, f(_)), nb_getval(v, _) )).
 case(( b_setval(v, g(X)), X = 1, b_getval(v, _) )).

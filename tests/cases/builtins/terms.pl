@@ -1,8 +1,8 @@
 % Taking terms apart, building, copying and changing them.
 
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(functor(f(a, b), _, _)).
 case(functor("text", _, _)).
@@ -47,8 +47,8 @@ case(copy_term(f(X, _, X), _)).
 case(( put_attr(X, a, 1), copy_term(X, Y), get_attr(Y, a, _), copy_term_nat(X, Z), \+ attvar(Z) )).
 case(( T = f(a), duplicate_term(T, C), setarg(1, C, b) )).
 case(( T = f(a), ( setarg(1, T, b), fail ; true ) )).
-case(( T = f(a), ( nb_setarg(1, T, g(_)), fail ; true ) )).
-case(( T = f(a), nb_linkarg(1, T, g(X)), X = 1 )).
+case(( T = Term, ( nb_setarg(1, T, g(_)), fail ; true ) )) :- Term = f(a).
+case(( T = Term, nb_linkarg(1, T, g(X)), X = 1 )) :- Term = f(a).
 case(setarg(2, f(a), b)).
 case(setarg(0, f(a), b)).
 case(setarg(-1, f(a), b)).

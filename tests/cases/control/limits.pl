@@ -1,4 +1,4 @@
-:- include('../support.pl').
+:- include('../harness').
 
 natural(0).
 natural(s(N)) :- natural(N).
@@ -38,7 +38,7 @@ rung(Status) :-
 main :-
     at_halt(writeln(second)),
     at_halt(writeln(first)),
-    forall(case(Goal), show(Goal)).
+    show_cases.
 
 case(call_with_depth_limit(true, 10, _)).
 case(call_with_depth_limit(a, 10, _)).

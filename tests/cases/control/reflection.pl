@@ -1,4 +1,4 @@
-:- include('../support.pl').
+:- include('../harness').
 
 :- dynamic fact/1, empty/0.
 :- meta_predicate twice(0, ?).
@@ -8,7 +8,7 @@ twice(Goal, _) :- Goal, Goal.
 twice(_).
 word --> [].
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 through_reference(Head, Body) :- clause(fact(3), _, Reference), clause(Head, Body, Reference).
 second(Clause) :- nth_clause(fact(_), 2, Reference), instance(Reference, Clause).

@@ -1,4 +1,4 @@
-:- include('../support.pl').
+:- include('../harness').
 
 :- dynamic added/1.
 
@@ -20,7 +20,7 @@ literal(_, _, R) => R = no.
 choices(a, X) => member(X, [1, 2]).
 choices(a, X) => X = 3.
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(size([a, b], _)).
 case(size([a|_], _)).

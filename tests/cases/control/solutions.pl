@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 age(ann, 11). age(bob, 8). age(cat, 11). age(dan, 5).
 twin(1, f(_)). twin(2, f(_)). twin(3, g(X, X)). twin(4, g(Y, Y)).

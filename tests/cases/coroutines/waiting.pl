@@ -1,10 +1,11 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), residual(Goal)).
+main :- forall(case_key([], Goal, Key), residual(Goal, Key)).
 
-% residual(:Goal): prints each solution with the goals that are still waiting.
-residual(Goal) :-
-    catch(findall(Copy-Waiting, ( Goal, copy_term(Goal, Copy, Waiting) ), Found), error(Error, _), Found = Error),
+% residual(+Goal, +Key): prints each solution of a case with the goals that are still waiting.
+residual(Goal, Key) :-
+    catch(findall(Copy-Waiting, ( run_case(Key), copy_term(Goal, Copy, Waiting) ), Found),
+          error(Error, _), Found = Error),
     show_line('~q', [Found]).
 
 domain(X, Values) :- put_attr(Y, user, Values), X = Y.

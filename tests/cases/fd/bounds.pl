@@ -1,9 +1,10 @@
 % library(bounds).
 
 :- use_module(library(bounds)).
+:- include('../harness').
 
 main :-
-    forall(case(Answer, Goal), ( findall(Answer, Goal, Answers), writeq(Answers), nl )).
+    forall(case_key([Answer], _, Key), ( findall(Answer, run_case(Key), Answers), writeq(Answers), nl )).
 
 case(L, ( L = [A, B], L in 1..3, all_different(L), A #< B, labeling([], L) )).
 case(X, ( N = 2, X in N - 1..N + 1, indomain(X) )).

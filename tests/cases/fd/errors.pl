@@ -4,7 +4,7 @@
 :- include(support).
 
 main :-
-    forall(case(Goal), show(Goal)).
+    show_cases.
 
 case(label([_])).
 case((X #> 0, label([X]))).

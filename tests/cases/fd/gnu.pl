@@ -1,9 +1,11 @@
 % options: --dialect gnu
 % GNU Prolog's predicates, operators and default domain, with no import.
 
+:- include('../harness').
+
 main :-
-    case(Name, Answer, Goal),
-    catch(findall(Answer, Goal, Answers), error(Error, _), Answers = Error),
+    case_key([Name, Answer], _, Key),
+    catch(findall(Answer, run_case(Key), Answers), error(Error, _), Answers = Error),
     write(Name), write(': '), writeq(Answers), nl,
     fail.
 main.
@@ -16,16 +18,25 @@ case(functions, [A, B, C, D], ( A #= 7 // 2, B #= 2 ** 3, C #= dist(2, 5), D #= 
 case(quot_rem, Q-R, Q #= quot_rem(7, 2, R)).
 case(full_consistency, L, ( fd_domain(X, [1, 5]), Y #=# X + 1, fd_dom(Y, L) )).
 case(values, L-N, ( fd_domain(X, [5, 1, 3]), fd_dom(X, L), fd_size(X, N) )).
-case(Name, [P, Q], ( G =.. [Name, P, Q], G, fd_domain_bool([P, Q]), fd_labeling([P, Q]) )) :-
-    member(Name, [#<=>, #\<=>, ##, #==>, #\==>, #/\, #\/\, #\/, #\\/]).
+case(#<=>, [P, Q], ( P #<=> Q, fd_domain_bool([P, Q]), fd_labeling([P, Q]) )).
+case(#\<=>, [P, Q], ( P #\<=> Q, fd_domain_bool([P, Q]), fd_labeling([P, Q]) )).
+case(##, [P, Q], ( P ## Q, fd_domain_bool([P, Q]), fd_labeling([P, Q]) )).
+case(#==>, [P, Q], ( P #==> Q, fd_domain_bool([P, Q]), fd_labeling([P, Q]) )).
+case(#\==>, [P, Q], ( P #\==> Q, fd_domain_bool([P, Q]), fd_labeling([P, Q]) )).
+case(#/\, [P, Q], ( P #/\ Q, fd_domain_bool([P, Q]), fd_labeling([P, Q]) )).
+case(#\/\, [P, Q], ( P #\/\ Q, fd_domain_bool([P, Q]), fd_labeling([P, Q]) )).
+case(#\/, [P, Q], ( P #\/ Q, fd_domain_bool([P, Q]), fd_labeling([P, Q]) )).
+case(#\\/, [P, Q], ( P #\\/ Q, fd_domain_bool([P, Q]), fd_labeling([P, Q]) )).
 case(reified, X-B, ( fd_domain(X, 1, 3), X #> 1 #/\ #\ X #= 3 #<=> B, fd_labeling(X) )).
 case(reified_in, X-B, ( fd_domain(X, 1, 3), fd_reified_in(X, 2, 9, B), fd_labeling(X) )).
 case(cardinality, X-N, ( fd_domain(X, 1, 3), fd_cardinality([X #> 1, X #> 2], N), fd_labeling(X) )).
 case(cardinality_range, X, ( fd_domain(X, 1, 3), fd_cardinality(1, [X #> 1, X #> 2], 1), fd_labeling(X) )).
-case(Name, L, ( L = [_, _], call(Name, L), fd_labeling(L) )) :-
-    member(Name, [fd_only_one, fd_at_most_one, fd_at_least_one]).
-case(Name, L, ( L = [_, _], fd_domain(L, 1, 2), call(Name, 1, L, 2), fd_labeling(L) )) :-
-    member(Name, [fd_atmost, fd_atleast, fd_exactly]).
+case(fd_only_one, L, ( L = [_, _], fd_only_one(L), fd_labeling(L) )).
+case(fd_at_most_one, L, ( L = [_, _], fd_at_most_one(L), fd_labeling(L) )).
+case(fd_at_least_one, L, ( L = [_, _], fd_at_least_one(L), fd_labeling(L) )).
+case(fd_atmost, L, ( L = [_, _], fd_domain(L, 1, 2), fd_atmost(1, L, 2), fd_labeling(L) )).
+case(fd_atleast, L, ( L = [_, _], fd_domain(L, 1, 2), fd_atleast(1, L, 2), fd_labeling(L) )).
+case(fd_exactly, L, ( L = [_, _], fd_domain(L, 1, 2), fd_exactly(1, L, 2), fd_labeling(L) )).
 case(element, I-X, ( fd_element(I, [4, 9, 6], X), X #< 9, fd_labeling(I) )).
 case(element_var, I-X, ( fd_domain(X, 1, 2), fd_element_var(I, [3, X], 2), fd_labeling([I, X]) )).
 case(relation, L, ( L = [_, _], fd_relation([[1, 2], [3, 4]], L), fd_labelingff(L) )).

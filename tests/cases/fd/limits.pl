@@ -4,8 +4,8 @@
 :- include(support).
 
 main :-
-    forall(case(Goal), left(Goal)),
-    forall(trial(Name, Goal), report(Name, Goal)).
+    forall(case_key([], Goal, Key), left(Goal, run_case(Key))),
+    forall(case_key([Name], _, Key), report(Name, Key)).
 
 case(_ #= 2 ^ 100 + 1).
 case((_ #= X * Y, X = 1099511627776, Y = X)).
@@ -30,8 +30,8 @@ case(_ #= 7 ^ (10 ^ 15)).
 case((X #= -9223372036854775808 mod X, X #=< -1)).
 case(\+ \+ ( Z #= _ rem Y, Z #= abs(Y), Z #> 0 )).
 
-report(Name, Goal) :-
-    (   catch(Goal, Ball, true)
+report(Name, Key) :-
+    (   catch(run_case(Key), Ball, true)
     ->  outcome(Ball, Outcome)
     ;   Outcome = false
     ),
@@ -41,16 +41,16 @@ outcome(Ball, true) :- var(Ball), !.
 outcome(error(Error, _), Name) :- !, functor(Error, Name, _).
 outcome(Ball, Ball).
 
-trial(cyclic_sum, ( X = 1 + X, _ #= X )).
-trial(cyclic_function, ( X = abs(X), _ #< X )).
-trial(cyclic_formula, ( X = (#\ X), X #\/ _ )).
-trial(cyclic_domain, ( X = 1 \/ X, _ in X )).
-trial(deep_sum, ( nested(20000, S, 1 + S, X, Sum), Sum #= 20005, X == 5 )).
-trial(deep_function, ( nested(5000, S, abs(S), X, Abs), Y #= Abs, X = -3, Y == 3 )).
-trial(deep_formula, ( nested(5000, S, (0 #\ S), X, Xor), call(Xor), X == 1 )).
-trial(endless_propagation, call_with_time_limit(0.05, ( [X, Y] ins 0..1000000000000000, X #< Y, Y #< X ))).
-trial(endless_search, call_with_time_limit(0.05, ( length(L, 30), L ins 1..29, all_different(L), label(L) ))).
-trial(survives_collection, survives_collection).
+case(cyclic_sum, ( X = 1 + X, _ #= X )).
+case(cyclic_function, ( X = abs(X), _ #< X )).
+case(cyclic_formula, ( X = (#\ X), X #\/ _ )).
+case(cyclic_domain, ( X = 1 \/ X, _ in X )).
+case(deep_sum, ( nested(20000, S, 1 + S, X, Sum), Sum #= 20005, X == 5 )).
+case(deep_function, ( nested(5000, S, abs(S), X, Abs), Y #= Abs, X = -3, Y == 3 )).
+case(deep_formula, ( nested(5000, S, (0 #\ S), X, Xor), call(Xor), X == 1 )).
+case(endless_propagation, call_with_time_limit(0.05, ( [X, Y] ins 0..1000000000000000, X #< Y, Y #< X ))).
+case(endless_search, call_with_time_limit(0.05, ( length(L, 30), L ins 1..29, all_different(L), label(L) ))).
+case(survives_collection, survives_collection).
 
 nested(0, _, _, Term, Term) :-
     !.

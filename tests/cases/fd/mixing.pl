@@ -4,7 +4,7 @@
 :- include(support).
 
 main :-
-    forall(case(Goal), left(Goal)),
+    forall(case_key([], Goal, Key), left(Goal, run_case(Key))),
     all(A-B, ( [A, B] ins 1..3, dif(A, B), freeze(A, A =\= 2), label([A, B]) )),
     all(C-D, ( [C, D] ins 1..2, freeze(C, member(D, [2, 1])), label([C, D]) )),
     all(E-F, ( [E, F, G] ins 1..2, freeze(E, F = G), label([E, F, G]) )),

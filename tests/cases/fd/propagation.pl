@@ -4,7 +4,7 @@
 :- include(support).
 
 main :-
-    forall(case(Goal), left(Goal)).
+    forall(case_key([], Goal, Key), left(Goal, run_case(Key))).
 
 case(_ #> _).
 case(_ #>= _).

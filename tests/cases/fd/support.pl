@@ -1,7 +1,11 @@
 % left(:Goal): prints Goal as its first solution leaves it, with the constraints
 % that remain, or that it fails or raises.
 left(Goal) :-
-    \+ \+ (   catch(Goal, error(Error, _), true)
+    left(Goal, Goal).
+
+% left(+Goal, :Call): as left/1, with Call run in the place of Goal.
+left(Goal, Call) :-
+    \+ \+ (   catch(Call, error(Error, _), true)
           ->  (   nonvar(Error)
               ->  show_line('~q raises ~q', [Goal, Error])
               ;   copy_term(Goal, Copy, Qualified),
@@ -20,4 +24,4 @@ all(Template, Goal) :-
     findall(Template, Goal, Solutions),
     show_line('~q gives ~q', [Goal, Solutions]).
 
-:- include('../support').
+:- include('../harness').

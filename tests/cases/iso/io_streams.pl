@@ -3,11 +3,15 @@
 
 :- include(support).
 
-% with(Text, Options, Goal): Goal runs with a file of Text open under the alias in.
-with(Text, Options, Goal) :-
-    open(f, write, Out), write(Out, Text), close(Out),
-    open(f, read, In, [alias(in)|Options]),
-    catch(Goal, error(Error, _), true) -> close(in), rethrow(Error, In) ; close(in), fail.
+% with(Text, Options, Goal): Goal runs with a file of Text open under the alias in. It is expanded in place,
+% as it has more goals than the compiler would copy a predicate for.
+goal_expansion(with(Text, Options, Goal),
+               (   open(f, write, Out), write(Out, Text), close(Out),
+                   open(f, read, In, [alias(in)|Options]),
+                   catch(Goal, error(Error, _), true)
+               ->  close(in), rethrow(Error, In)
+               ;   close(in), fail
+               )).
 
 % bytes(Options, Goal, Bytes): Goal writes Bytes to the alias out.
 bytes(Options, Goal, Bytes) :-

@@ -1,7 +1,9 @@
-% show(+Goal): prints each solution of Goal, or that it fails or raises. It
-% keeps to the standard, but for numbervars/3.
-show(Goal) :-
-    catch(findall(Goal, Goal, Solutions), Ball, true),
+:- include('../harness').
+
+% show_standard(+Goal, +Key): prints each solution of a case, or that it fails or
+% raises. It keeps to the standard, but for numbervars/3.
+show_standard(Goal, Key) :-
+    catch(findall(Goal, run_case(Key), Solutions), Ball, true),
     (   nonvar(Ball)
     ->  formal(Ball, Formal),
         show_term(Goal), write(' raises '), show_term(Formal), nl
@@ -18,5 +20,5 @@ show_all([Term|Terms]) :- show_term(Term), nl, show_all(Terms).
 
 show_term(Term) :- \+ \+ ( numbervars(Term, 0, _), writeq(Term) ).
 
-main :- case(Goal), show(Goal), fail.
+main :- case_key([], Goal, Key), show_standard(Goal, Key), fail.
 main.

@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(aggregate(count, age(_, _), _)).
 case(aggregate(count, N^age(N, _), _)).
@@ -30,7 +30,7 @@ case(aggregate_all(r(1), true, _)).
 case(foreach(member(X, [1, 2]), member(_, [X, a]))).
 case(foreach(between(1, 2, X), _ = X)).
 case(foreach(fail, fail)).
-case(foreach(between(1, 3, X), push(X, stack([], _)))).
+case(foreach(between(1, 3, X), push(X, Stack))) :- Stack = stack([], _).
 case(free_variables(f(X, _, Z^g(Z), \+ _), X, [], _)).
 
 age(sara, 25).

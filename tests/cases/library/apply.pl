@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(maplist(atom, [a, b])).
 case(maplist(member, [_, _], [[a, b], [c, d]])).

@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(empty_assoc(_)).
 case(list_to_assoc([d-4, a-1, c-3, b-2, e-5], _)).

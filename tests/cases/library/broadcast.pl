@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), ( unlisten(_), show(Goal) )).
+main :- forall(case_key([], Goal, Key), ( unlisten(_), show_case(Goal, Key) )).
 
 subscriptions(All) :- findall(Listener-Template-Goal, listening(Listener, Template, Goal), All).
 

@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(parse('a,1,2.5, 3\n"b,c","d""e","4",\r\n', [], _)).
 case(parse('', [], _)).

@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(is_digit(0'7, 8, _)).
 case(is_digit(0'8, 8, _)).

@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(stamp_date_time(951782400.5, _, 'UTC')).
 case(stamp_date_time(-1, _, -3600)).

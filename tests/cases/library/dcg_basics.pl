@@ -1,7 +1,7 @@
-:- include('../support.pl').
+:- include('../harness').
 :- use_module(library(dcg/basics)).
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(parse(string(_), ab, _)).
 case(parse(string_without(",;", _), 'a;b', _)).
@@ -35,9 +35,32 @@ case(generate(Rule, _)) :-
 
 parse(Rule, Text, Rest) :-
     atom_codes(Text, Codes),
-    phrase(Rule, Codes, Left),
+    phrase(basic(Rule), Codes, Left),
     atom_codes(Rest, Left).
 
 generate(Rule, Text) :-
-    phrase(Rule, Codes),
+    phrase(basic(Rule), Codes),
     atom_codes(Text, Codes).
+
+% The calls are written out so that they are compiled.
+basic(string(Codes)) --> string(Codes).
+basic(string_without(Ends, Codes)) --> string_without(Ends, Codes).
+basic(blank) --> blank.
+basic(blanks) --> blanks.
+basic(whites) --> whites.
+basic(blanks_to_nl) --> blanks_to_nl.
+basic(nonblank(Code)) --> nonblank(Code).
+basic(nonblanks(Codes)) --> nonblanks(Codes).
+basic(eol) --> eol.
+basic(eos) --> eos.
+basic(remainder(Codes)) --> remainder(Codes).
+basic(alpha_to_lower(Code)) --> alpha_to_lower(Code).
+basic(prolog_var_name(Name)) --> prolog_var_name(Name).
+basic(digit(Code)) --> digit(Code).
+basic(digits(Codes)) --> digits(Codes).
+basic(xdigits(Weights)) --> xdigits(Weights).
+basic(xinteger(N)) --> xinteger(N).
+basic(integer(N)) --> integer(N).
+basic(float(N)) --> float(N).
+basic(number(N)) --> number(N).
+basic(atom(Atom)) --> atom(Atom).

@@ -1,7 +1,7 @@
-:- include('../support.pl').
+:- include('../harness').
 :- use_module(library(dcg/high_order)).
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(phrase(sequence(item, _), [1, 2, x], _)).
 case(phrase(sequence(item, [1, 2]), _)).

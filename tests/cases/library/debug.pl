@@ -1,7 +1,7 @@
-:- include('../support.pl').
+:- include('../harness').
 :- use_module(library(debug)).
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(debugging(parser)).
 case(debug(parser, 'unseen', [])).

@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(after([], _)).
 case(after([put(b, 1), put(a, 2), put(b, 3)], _)).
@@ -17,11 +17,16 @@ after(Steps, Pairs) :-
     maplist(step(Table), Steps),
     ht_pairs(Table, Pairs).
 
-step(Table, Step) :-
-    Step =.. [Name|Arguments],
-    atom_concat(ht_, Name, Full),
-    Goal =.. [Full, Table|Arguments],
-    call(Goal).
+% The calls are written out so that they are compiled.
+step(Table, put(Key, Value)) :- ht_put(Table, Key, Value).
+step(Table, put(Key, Value, IfNew, Old)) :- ht_put(Table, Key, Value, IfNew, Old).
+step(Table, put_new(Key, Value)) :- ht_put_new(Table, Key, Value).
+step(Table, update(Key, Old, New)) :- ht_update(Table, Key, Old, New).
+step(Table, get(Key, Value)) :- ht_get(Table, Key, Value).
+step(Table, del(Key, Value)) :- ht_del(Table, Key, Value).
+step(Table, size(Size)) :- ht_size(Table, Size).
+step(Table, keys(Keys)) :- ht_keys(Table, Keys).
+step(Table, gen(Key, Value)) :- ht_gen(Table, Key, Value).
 
 grows_and_backtracks :-
     scrambled(300, Keys),

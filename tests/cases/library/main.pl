@@ -1,7 +1,7 @@
-:- include('../support.pl').
+:- include('../harness').
 :- use_module(library(main), [argv_options/4]).
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(parse(['-vn3', a, '--out-file', f, '-q', -, '--', '-v'], _, _)).
 case(parse(['--verbose=off', '--no-verbose', '--noverbose'], _, _)).

@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(collected([b, a, f(_), b, f(_), "a"], _, _)).
 case(news([a, b, a], _)).

@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(sub_term(_, f(g(a), b))).
 case(sub_var(X, f(X, _, X))).

@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(option(a(_), [b(1), a(2), a(3)])).
 case(option(a(_), [a = 1])).

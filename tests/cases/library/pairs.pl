@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(pairs_keys_values([a-1, b-2], _, _)).
 case(pairs_keys_values(_, [a, b], _)).

@@ -1,6 +1,13 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
+
+% With this many draws, every possible outcome turns up. It is expanded in place so that Goal is compiled.
+goal_expansion(outcomes(Template, Goal, Outcomes),
+               (   set_random(seed(1)),
+                   findall(Template, ( between(1, 500, _), Goal ), Drawn),
+                   sort(Drawn, Outcomes)
+               )).
 
 case(outcomes(X, random_between(1, 3, X), _)).
 case(outcomes(X, random(1, 3, X), _)).
@@ -29,12 +36,6 @@ case(random_select(_, _, _)).
 case(random_permutation(_, _)).
 case(randset(3, 2, _)).
 case(replays).
-
-% With this many draws, every possible outcome turns up.
-outcomes(Template, Goal, Outcomes) :-
-    set_random(seed(1)),
-    findall(Template, ( between(1, 500, _), Goal ), Drawn),
-    sort(Drawn, Outcomes).
 
 replays :-
     getrand(State),

@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(on(rb_lookup(b, _))).
 case(on(rb_lookup(z, _))).
@@ -40,7 +40,28 @@ sample(Tree) :- list_to_rbtree([e-5, a-1, c-3, b-2, d-4], Tree).
 
 on(Closure) :- sample(Tree), call(Closure, Tree).
 
-of(Name, Arguments) :- sample(Tree), Goal =.. [Name, Tree|Arguments], call(Goal).
+of(Name, Arguments) :- sample(Tree), operation(Name, Tree, Arguments).
+
+% The calls are written out so that they are compiled.
+operation(rb_min, Tree, [Key, Value]) :- rb_min(Tree, Key, Value).
+operation(rb_max, Tree, [Key, Value]) :- rb_max(Tree, Key, Value).
+operation(rb_keys, Tree, [Keys]) :- rb_keys(Tree, Keys).
+operation(rb_size, Tree, [Size]) :- rb_size(Tree, Size).
+operation(rb_next, Tree, [Key, Next, Value]) :- rb_next(Tree, Key, Next, Value).
+operation(rb_previous, Tree, [Key, Previous, Value]) :- rb_previous(Tree, Key, Previous, Value).
+operation(rb_map, Tree, [Test]) :- rb_map(Tree, Test).
+operation(rb_map, Tree, [Closure, New]) :- rb_map(Tree, Closure, New).
+operation(rb_partial_map, Tree, [Keys, Closure, New]) :- rb_partial_map(Tree, Keys, Closure, New).
+operation(rb_apply, Tree, [Key, Closure, New]) :- rb_apply(Tree, Key, Closure, New).
+operation(rb_insert, Tree, [Key, Value, New]) :- rb_insert(Tree, Key, Value, New).
+operation(rb_insert_new, Tree, [Key, Value, New]) :- rb_insert_new(Tree, Key, Value, New).
+operation(rb_update, Tree, [Key, Value, New]) :- rb_update(Tree, Key, Value, New).
+operation(rb_update, Tree, [Key, Old, Value, New]) :- rb_update(Tree, Key, Old, Value, New).
+operation(rb_delete, Tree, [Key, New]) :- rb_delete(Tree, Key, New).
+operation(rb_delete, Tree, [Key, Value, New]) :- rb_delete(Tree, Key, Value, New).
+operation(rb_del_min, Tree, [Key, Value, New]) :- rb_del_min(Tree, Key, Value, New).
+operation(rb_del_max, Tree, [Key, Value, New]) :- rb_del_max(Tree, Key, Value, New).
+operation(rb_clone, Tree, [New, Pairs]) :- rb_clone(Tree, New, Pairs).
 
 change(Name, Arguments, Pairs) :-
     append(Arguments, [Tree], All),

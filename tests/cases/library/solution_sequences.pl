@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(distinct(member(_, [a, b, a]))).
 case(distinct(X, member(X-_, [1-a, 2-b, 1-c]))).

@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(predsort(compare, [c, a, b, a], _)).
 case(predsort(compare, [], _)).

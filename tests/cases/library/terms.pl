@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(variant(f(X, X), f(_, _))).
 case(subsumes(f(_), f(a))).

@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(vertices_edges_to_ugraph([9, 1], [4-5, 1-3, 2-4, 1-5, 1-3], _)).
 case(compose([1-[2], 2-[3]], [2-[4], 3-[1, 2, 4]], _)).

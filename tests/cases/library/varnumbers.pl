@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(restored(varnumbers, f(0, g(1, 0)))).
 case(restored(from_one, f(1, 2, 1))).

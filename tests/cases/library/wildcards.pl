@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(wildcard_match(Pattern, Text)) :-
     member(Pattern, ['', *, ?, 'a*c', '*[b-d]', '{a,ab}c', '{a*,}{c,bc}', 'a\\*']),

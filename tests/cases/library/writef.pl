@@ -1,6 +1,6 @@
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(swritef(_, '%w and %p', ['A b', 'A b'])).
 case(swritef(_, '%s%n%r', [[104, 105], 33, ab, 2])).

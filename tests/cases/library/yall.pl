@@ -1,7 +1,7 @@
-:- include('../support.pl').
+:- include('../harness').
 :- use_module(library(yall)).
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(maplist([X, Y]>>(Y is X * X), [1, 2, 3], _)).
 case(maplist([X]>>(X = 1 ; X = 2), [_, _])).

@@ -1,5 +1,5 @@
 % Term and goal expansion, and what a hook can find out about the load.
-:- include('../support.pl').
+:- include('../harness').
 
 term_expansion(numbers(N), Clauses) :- findall(number_fact(I), between(1, N, I), Clauses).
 term_expansion(named(_, _), names(Names)) :- prolog_load_context(variable_names, Bindings),
@@ -7,7 +7,7 @@ term_expansion(named(_, _), names(Names)) :- prolog_load_context(variable_names,
 term_expansion(here, line(Line)) :- source_location(_, Line).
 term_expansion(dropped, []).
 term_expansion(end_of_file, [ended, end_of_file]) :- prolog_load_context(module, user), \+ current_predicate(ended/0),
-    current_predicate(case/1).
+    current_predicate(grow/2).
 
 term_expansion(before, Layout, after, Layout).
 
@@ -23,7 +23,7 @@ before.
 grow(X, Z) :- quadruple(X, Z).
 grow_all(Ys) :- findall(Y, ( number_fact(X), \+ double(X, 2), double(X, Y) ), Ys).
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(number_fact(_)).
 case(names(_)).

@@ -1,25 +1,10 @@
 % Import lists, reexport, exported operators, search paths and loading while running.
-:- include('../support.pl').
+:- include('../harness').
 :- use_module(parts/geometry).
 :- use_module(library(lists), [sum_list/2 as total]).
 
 :- multifile description/2.
 description(main, solid).
-
-:- prolog_load_context(directory, Here),
-   atom_concat(Here, '/parts', Parts),
-   assertz(file_search_path(parts, Parts)).
-file_search_path(shelf, parts(shelf)).
-
-:- use_module(shelf(books), [book/1]).
-
-:- if(exists_source(shelf(missing))).
-found(missing).
-:- elif(( exists_source(library(lists)), exists_source(parts(plain)) )).
-found(both).
-:- else.
-found(neither).
-:- endif.
 
 square has corners.
 product(mine, mine, mine).
@@ -33,7 +18,7 @@ shared(Notes) :-
 
 say(X) :- writeln(X).
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(area(square(3), _)).
 case(border(square(3), _)).
@@ -58,3 +43,19 @@ case(( ensure_loaded(parts(plain)), ensure_loaded(parts(plain)), plain(_) )).
 case(( consult(parts(plain)), plain(_) )).
 case(consult(parts(missing))).
 case(( set_module(child:base(books)), child:author(_) )).
+
+% A build cannot read past a change to the search path, so this follows the cases.
+:- prolog_load_context(directory, Here),
+   atom_concat(Here, '/parts', Parts),
+   assertz(file_search_path(parts, Parts)).
+file_search_path(shelf, parts(shelf)).
+
+:- use_module(shelf(books), [book/1]).
+
+:- if(exists_source(shelf(missing))).
+found(missing).
+:- elif(( exists_source(library(lists)), exists_source(parts(plain)) )).
+found(both).
+:- else.
+found(neither).
+:- endif.
