@@ -75,7 +75,7 @@ impl Declared {
     fn open(&self, lease: &mut Lease, arguments: &[Raw]) -> Result<(), Error> {
         lease.results.extend_from_slice(arguments);
         let m = lease.machine();
-        let Some((procedure, registers)) = self.procedure.filter(|_| m.is_attached()) else {
+        let Some((procedure, registers)) = self.procedure.filter(|&(procedure, _)| m.is_attached(procedure)) else {
             let (goal, module) = (m.term(self.name, arguments), m.atoms.intern(self.module));
             let module = m.database.ensure_module(module);
             return lease.open(goal, module);

@@ -14,7 +14,7 @@ mod solutions;
 use std::sync::Arc;
 
 use ferrolog_runtime::database::ModuleId;
-use ferrolog_runtime::load::record::Recording;
+use ferrolog_runtime::load::rehearsal::Rehearsal;
 use ferrolog_runtime::reader::{Diagnostic, Source, Span};
 use ferrolog_runtime::text::Form;
 use ferrolog_runtime::{Functor, Machine};
@@ -119,9 +119,9 @@ pub fn is_in_solver(name: &str) -> bool {
 }
 
 /// The declarations of a program, and an error for each that makes no sense.
-pub fn read(m: &mut Machine, recording: &Recording) -> (Vec<Declaration>, Vec<Diagnostic>) {
+pub fn read(m: &mut Machine, rehearsal: &Rehearsal) -> (Vec<Declaration>, Vec<Diagnostic>) {
     let (mut declarations, mut errors) = (Vec::new(), Vec::new());
-    for &promise in &recording.promises {
+    for &promise in &rehearsal.promises {
         match parse::declaration(m, promise) {
             Ok(declaration) => declarations.push(declaration),
             Err(error) => errors.push(error),
@@ -130,21 +130,21 @@ pub fn read(m: &mut Machine, recording: &Recording) -> (Vec<Declaration>, Vec<Di
     (declarations, errors)
 }
 
-/// An error for each declaration that the program does not keep. The plan's roots begin with their exports.
-pub fn verify(m: &mut Machine, plan: &Plan, declarations: &[Declaration]) -> Vec<Diagnostic> {
-    let exports: Vec<Export> = declarations.iter().map(Declaration::export).collect();
-    let procedures = declarations.iter().zip(plan.procedures_of(&exports));
-    procedures.filter_map(|(declaration, procedure)| solutions::objection(m, plan, declaration, procedure)).collect()
+/// All errors in the declarations of a program.
+pub fn check(m: &mut Machine, rehearsal: &Rehearsal) -> Vec<Diagnostic> {
+    let (declarations, mut errors) = read(m, rehearsal);
+    errors.extend(broken(m, rehearsal, &declarations));
+    errors
 }
 
-/// All errors in the declarations of a program. This analyses it afresh, if it has any.
-pub fn check(m: &mut Machine, recording: &Recording) -> Vec<Diagnostic> {
-    let (declarations, mut errors) = read(m, recording);
-    // Clauses that are still to be read may define a predicate, or add solutions to it.
-    if !declarations.is_empty() && !recording.left_unread {
-        let roots = Roots::Predicates(declarations.iter().map(Declaration::export).collect());
-        let plan = Plan::new(m, recording, &roots, Level::Direct);
-        errors.extend(verify(m, &plan, &declarations));
+/// An error for each declaration that the program does not keep. This analyses it afresh, if it has any.
+pub fn broken(m: &mut Machine, rehearsal: &Rehearsal, declarations: &[Declaration]) -> Vec<Diagnostic> {
+    // Clauses that the build has not seen may define a predicate, or add solutions to it.
+    if declarations.is_empty() || rehearsal.gap.is_some() {
+        return Vec::new();
     }
-    errors
+    let exports: Vec<Export> = declarations.iter().map(Declaration::export).collect();
+    let plan = Plan::new(m, rehearsal, &Roots::Declared(exports.clone()), Level::Direct);
+    let procedures = declarations.iter().zip(plan.procedures_of(&exports));
+    procedures.filter_map(|(declaration, procedure)| solutions::objection(m, &plan, declaration, procedure)).collect()
 }

@@ -7,7 +7,7 @@
 //! variable.
 
 use ferrolog_runtime::arithmetic::Comparison;
-use ferrolog_runtime::database::Place;
+use ferrolog_runtime::database::{ModuleId, Place};
 use ferrolog_runtime::form::{Expr, TypeTest, Var};
 use ferrolog_runtime::number::{Binary, Unary};
 use ferrolog_runtime::{Functor, Term};
@@ -118,6 +118,32 @@ pub(crate) struct Call {
     pub(crate) inputs: Vec<Expr>,
     pub(crate) outputs: Vec<Var>,
     pub(crate) effects: Effects,
+    /// For a procedure, the name by which it is called, unless that is its own.
+    pub(crate) alias: Option<Name>,
+    /// The variables whose terms are built after the call though the clause has them before it. Should the call have
+    /// several solutions after all, they must be built once, as a change to them may outlast backtracking.
+    pub(crate) pending: Vec<Var>,
+    pub(crate) handler: Option<Box<Handler>>,
+}
+
+/// The rest of a `catch/3` around a call. Exceptions are escapes, so only a resume clause has any use for it.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct Handler {
+    pub(crate) module: ModuleId,
+    pub(crate) catcher: Expr,
+    pub(crate) recovery: Expr,
+}
+
+impl Call {
+    pub(crate) fn new(callee: Callee, inputs: Vec<Expr>, effects: Effects) -> Call {
+        Call { callee, inputs, outputs: Vec::new(), effects, alias: None, pending: Vec::new(), handler: None }
+    }
+}
+
+impl Handler {
+    pub(crate) fn for_each_var(&self, visit: &mut impl FnMut(Var)) {
+        [&self.catcher, &self.recovery].into_iter().for_each(|part| part.for_each_var(visit));
+    }
 }
 
 #[derive(Clone, PartialEq, Debug)]
@@ -322,7 +348,10 @@ impl Goal {
             Goal::Order(_, left, right) => [left, right].iter().for_each(|side| side.for_each_var(visit)),
             Goal::Inline(_, inputs, outputs) | Goal::Call(Call { inputs, outputs, .. }) => {
                 inputs.iter().for_each(|input| input.for_each_var(visit));
-                outputs.iter().copied().for_each(visit);
+                outputs.iter().for_each(|&output| visit(output));
+                if let Goal::Call(Call { handler: Some(handler), .. }) = self {
+                    handler.for_each_var(visit);
+                }
             }
             Goal::Fail | Goal::Unreachable => {}
             Goal::Choice(choice) => choice.goals().for_each(|goal| goal.for_each_var(visit)),

@@ -205,7 +205,7 @@ impl Typing<'_> {
             Goal::Is(var, formula, _) => self.assign(*var, self.formula(formula)?),
             Goal::Compare(_, left, right, _) => self.formula(left).and(self.formula(right)).map(drop),
             Goal::Test(_, var) | Goal::Require(var) => self.kinds.get(var).map(drop),
-            Goal::Call(Call { callee: Callee::Procedure(id), inputs, outputs, .. }) => {
+            Goal::Call(Call { callee: Callee::Procedure(id), inputs, outputs, handler: None, .. }) => {
                 let callee = self.kernels.0.get(id)?;
                 inputs.iter().zip(&callee.inputs).all(|(input, &kind)| self.expr(input) == Some(kind)).then_some(())?;
                 outputs.iter().zip(&callee.outputs).try_for_each(|(&output, &kind)| self.assign(output, kind))

@@ -27,7 +27,7 @@ mod vocabulary;
 mod written;
 
 use ferrolog_runtime::database::ModuleId;
-use ferrolog_runtime::load::record::Recording;
+use ferrolog_runtime::load::rehearsal::Rehearsal;
 use ferrolog_runtime::term::Stored;
 use ferrolog_runtime::{Functor, Machine};
 use proc_macro2::TokenStream;
@@ -54,6 +54,11 @@ pub enum Roots {
     Goal(Stored),
     /// By these calls.
     Predicates(Vec<Export>),
+    /// By these calls, or by any query or text that an engine is given.
+    Engine(Vec<Export>),
+    /// By these calls, taking goals that are not known to have no effects. Declarations are judged so, and no code is
+    /// made.
+    Declared(Vec<Export>),
     /// By a call of any of its predicates.
     Everything,
 }
@@ -102,10 +107,13 @@ pub struct Compiled {
 }
 
 impl Plan {
-    /// Analyses the program that `m` has loaded while making `recording`.
-    pub fn new(m: &mut Machine, recording: &Recording, roots: &Roots, level: Level) -> Plan {
-        let program = program::collect(m, recording, roots);
-        let exports = if let Roots::Predicates(exports) = roots { &exports[..] } else { &[] };
+    /// Analyses the program that `m` has loaded in `rehearsal`.
+    pub fn new(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots, level: Level) -> Plan {
+        let program = program::collect(m, rehearsal, roots);
+        let exports = match roots {
+            Roots::Predicates(exports) | Roots::Engine(exports) | Roots::Declared(exports) => &exports[..],
+            Roots::Goal(_) | Roots::Everything => &[],
+        };
         let exported = exports.iter().filter_map(|export| match program.targets[&(export.module, export.functor)] {
             Target::Compiled(predicate) => Some(Root::given(predicate, &export.arguments)),
             Target::Builtin(..) | Target::Interpreted { .. } => None,
@@ -122,9 +130,9 @@ impl Plan {
         Plan { program, analysis, graph, kernels }
     }
 
-    /// Spells the program in Rust. `m` and `recording` are those that the plan was made from.
-    pub fn emit(&self, m: &mut Machine, recording: &Recording) -> Compiled {
-        let (items, image) = emit::program(m, recording, self);
+    /// Spells the program in Rust. `m` and `rehearsal` are those that the plan was made from.
+    pub fn emit(&self, m: &mut Machine, rehearsal: &Rehearsal) -> Compiled {
+        let (items, image) = emit::program(m, rehearsal, self);
         Compiled { items, image }
     }
 }

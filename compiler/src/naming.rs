@@ -22,7 +22,7 @@ pub(crate) fn own_predicates(m: &Machine) -> Vec<PredicateId> {
         let predicate = m.database.predicate(id);
         matches!(predicate.definition, Definition::Clauses)
             && m.database.find(predicate.module, predicate.functor) == Some(id)
-            && !m.database.module(predicate.module).is_library
+            && !predicate.provided
             && !is_made_by_loader(m, id)
     };
     m.database.predicates().filter(is_own).collect()

@@ -48,7 +48,7 @@ impl Loop {
         for_each_last_goals(&procedure.body.clauses, &mut |goals| {
             let last = goals.iter().rposition(|goal| !matches!(goal, Goal::Build(..))).map(|at| &goals[at..]);
             let Some([Goal::Call(call), builds @ ..]) = last else { return };
-            if procedure.is_direct() && call.callee == Callee::Procedure(id) {
+            if procedure.is_direct() && call.callee == Callee::Procedure(id) && call.handler.is_none() {
                 let has_hole = &mut found.get_or_insert_with(|| Loop { has_hole: vec![false; outputs.len()] }).has_hole;
                 for ((has_hole, &output), &result) in has_hole.iter_mut().zip(&outputs).zip(&call.outputs) {
                     *has_hole |= !passes_through(output, result, builds, &outputs);

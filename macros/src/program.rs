@@ -5,8 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use ferrolog_compiler::check::Checker;
 use ferrolog_compiler::declarations::{self, Declaration};
 use ferrolog_compiler::{Compiled, Export, Level, Plan, Roots};
-use ferrolog_runtime::load::FileId;
-use ferrolog_runtime::load::record::Recording;
+use ferrolog_runtime::load::rehearsal::Rehearsal;
+use ferrolog_runtime::load::{FileId, Keeping};
 use ferrolog_runtime::reader::{Diagnostic, Severity};
 use ferrolog_runtime::{Machine, Options, Stop};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
@@ -26,8 +26,8 @@ pub(crate) fn expand(input: &Input) -> TokenStream {
 }
 
 fn items(input: &Input, m: &mut Machine, file: FileId) -> TokenStream {
-    let (recording, mut diagnostics) = load(m, file);
-    let (declarations, errors) = declarations::read(m, &recording);
+    let (rehearsal, mut diagnostics) = load(m, file);
+    let (declarations, errors) = declarations::read(m, &rehearsal);
     diagnostics.extend(errors);
     let mut functions = Vec::new();
     for declaration in &declarations {
@@ -37,7 +37,7 @@ fn items(input: &Input, m: &mut Machine, file: FileId) -> TokenStream {
         }
     }
     let is_sound = diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
-    let compiled = if is_sound { compile(input, m, &recording, &declarations, &functions) } else { Err(Vec::new()) };
+    let compiled = if is_sound { compile(input, m, &rehearsal, &declarations, &functions) } else { Err(Vec::new()) };
     // After an error the names are defined all the same, so that their uses add no errors of their own.
     let items = compiled.unwrap_or_else(|errors| {
         diagnostics.extend(errors);
@@ -48,24 +48,16 @@ fn items(input: &Input, m: &mut Machine, file: FileId) -> TokenStream {
     quote!(#(#reports)* #(const _: &[u8] = ::core::include_bytes!(#files);)* #items)
 }
 
-/// Loads the program without running it.
-fn load(m: &mut Machine, file: FileId) -> (Recording, Vec<Diagnostic>) {
-    // These streams may be an editor's line to the process that runs the macro.
-    m.streams.set_standard_input(Box::new(std::io::empty()));
-    m.streams.set_standard_output(Box::new(std::io::sink()));
-    m.loader.withheld = Some(Vec::new());
-    m.start_recording();
+/// Rehearses the load of the program.
+fn load(m: &mut Machine, file: FileId) -> (Rehearsal, Vec<Diagnostic>) {
+    m.start_rehearsal();
     let stopped = Checker::load(m, &[file]).err().map(|stop| match stop {
         Stop::Throw(ball) | Stop::Call(ball) => Diagnostic::error(m.describe_exception(ball)),
         Stop::Halt(_) => Diagnostic::error("the program halted while it was being read"),
     });
-    let recording = m.finish_recording();
-    let unread = recording.deferred_from.filter(|_| recording.left_unread).map(|place| {
-        let error = Diagnostic::error("this could change how the rest is read, which then cannot be compiled");
-        m.loader.locate(error.with_hint("move it to the end, or into `initialization/1`"), Some(place))
-    });
+    let rehearsal = m.finish_rehearsal();
     let reported = m.loader.withheld.take().into_iter().flatten().filter_map(sharpened);
-    (recording, reported.chain(stopped).chain(unread).collect())
+    (rehearsal, reported.chain(stopped).collect())
 }
 
 /// A call of nothing is an error in Rust, unless it is of the solver, which only the running program has.
@@ -84,19 +76,18 @@ fn sharpened(diagnostic: Diagnostic) -> Option<Diagnostic> {
 fn compile(
     input: &Input,
     m: &mut Machine,
-    recording: &Recording,
+    rehearsal: &Rehearsal,
     declarations: &[Declaration],
     functions: &[Function<'_>],
 ) -> Result<TokenStream, Vec<Diagnostic>> {
-    let mut exports: Vec<Export> = declarations.iter().map(Declaration::export).collect();
-    // An engine may call any predicate in any mode.
-    exports.extend(input.header.iter().flat_map(|_| Export::everything(m)));
-    let plan = Plan::new(m, recording, &Roots::Predicates(exports.clone()), Level::Direct);
-    let errors = declarations::verify(m, &plan, declarations);
+    let errors = declarations::broken(m, rehearsal, declarations);
     if !errors.is_empty() {
         return Err(errors);
     }
-    let Compiled { items, image } = plan.emit(m, recording);
+    let exports: Vec<Export> = declarations.iter().map(Declaration::export).collect();
+    let roots = if input.header.is_some() { Roots::Engine } else { Roots::Predicates };
+    let plan = Plan::new(m, rehearsal, &roots(exports.clone()), Level::Direct);
+    let Compiled { items, image } = plan.emit(m, rehearsal);
     let (name, image) = (module_name(input, &image, functions), Literal::byte_string(&image));
     let definitions = functions.iter().zip(plan.entrances(m, &exports));
     let definitions = definitions.map(|(function, entrance)| function.definition(&name, entrance.as_ref()));
@@ -120,7 +111,8 @@ fn compile(
 
 /// The files that have been read from disk. Cargo watches those that a crate includes.
 fn dependencies(m: &Machine) -> Vec<String> {
-    let read = m.loader.files().map(|(_, file)| file).filter(|file| file.source.is_some() && !file.embedded);
+    let read =
+        m.loader.files().map(|(_, file)| file).filter(|file| file.source.is_some() && file.keeping != Keeping::BuiltIn);
     read.filter_map(|file| file.path.to_str().map(str::to_owned)).collect()
 }
 

@@ -40,7 +40,7 @@ aggregate_all(Template, Goal, Result) :-
         (   call(Goal),
             arg(1, State, Total0),
             step(Template, Total0, Total),
-            nb_setarg(1, State, Total),
+            '$nb_setarg'(1, State, Total),
             fail
         ;   arg(1, State, Final),
             Final \== none,

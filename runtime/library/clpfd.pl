@@ -236,7 +236,7 @@ least(Cost, Search, Least) :-
     Tally = tally(0, Cost, none),
     (   call(Search, Tally),
         Limit is Cost - 1,
-        nb_setarg(3, Tally, Limit),
+        '$nb_setarg'(3, Tally, Limit),
         fail
     ;   arg(3, Tally, Limit),
         integer(Limit),

@@ -26,7 +26,7 @@ revise(Constraint) :-
         still_unbound(Watched, Old),
         term_variables(Old-Deciding, All),
         append(Old, New, All),
-        setarg(4, Constraint, All),
+        '$setarg'(4, Constraint, All),
         watch(New, [Constraint])
     ;   Done = true,
         release(Watched)

@@ -47,7 +47,7 @@ reduced(Witness, Goal, Options) :-
     size_nb_set(Seen, Size),
     (   Size > Limit
     ->  empty_nb_set(Empty),
-        nb_setarg(1, State, Empty)
+        '$nb_setarg'(1, State, Empty)
     ;   true
     ).
 
@@ -69,7 +69,7 @@ numbered(Goal, Nth) :-
     call(Goal),
     arg(1, State, Before),
     Count is Before + 1,
-    nb_setarg(1, State, Count),
+    '$nb_setarg'(1, State, Count),
     Nth = Count.
 
 %!  limit(+Count, :Goal)

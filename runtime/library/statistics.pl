@@ -23,7 +23,7 @@ time(Goal) :-
 restart_on_backtracking(_).
 restart_on_backtracking(Watch) :-
     now(Start),
-    nb_setarg(1, Watch, Start),
+    '$nb_setarg'(1, Watch, Start),
     fail.
 
 report(watch(time(Cpu0, Wall0))) :-

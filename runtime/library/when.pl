@@ -21,7 +21,7 @@ acyclic_condition(Condition, Above) :-
     (   var(Condition)
     ->  instantiation_error(Condition)
     ;   ( Condition = (Left, Right) ; Condition = (Left ; Right) )
-    ->  \+ ( member(Outer, Above), same_term(Outer, Condition) ),
+    ->  \+ ( member(Outer, Above), '$same_term'(Outer, Condition) ),
         acyclic_condition(Left, [Condition|Above]),
         acyclic_condition(Right, [Condition|Above])
     ;   ( Condition = nonvar(_) ; Condition = ground(_) ; Condition = ?=(_, _) )

@@ -9,6 +9,7 @@ pub mod builtins;
 mod constraints;
 pub mod database;
 mod digest;
+pub mod effects;
 mod error;
 pub mod flags;
 pub mod form;

@@ -10,6 +10,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use ferrolog_runtime::builtins::Builtin;
 use ferrolog_runtime::database::{Definition, ModuleId};
+use ferrolog_runtime::effects::Effects;
 use ferrolog_runtime::machine::Extension;
 use ferrolog_runtime::term::AtomMarks;
 use ferrolog_runtime::{Fallible, Functor, Machine, Solved, Stop, Term as Raw};
@@ -84,10 +85,10 @@ impl Extension for Host {
 }
 
 static BUILTINS: [Builtin; 4] = [
-    Builtin::semidet("$rust_call(+,+,?)", call_once),
-    Builtin::semidet("$rust_open(+,+,-)", open),
-    Builtin::semidet("$rust_next(+,-)", next),
-    Builtin::det("$rust_close(+)", close),
+    Builtin::semidet("$rust_call(+,+,?)", call_once).does(Effects::UNKNOWN),
+    Builtin::semidet("$rust_open(+,+,-)", open).does(Effects::UNKNOWN),
+    Builtin::semidet("$rust_next(+,-)", next).does(Effects::UNKNOWN),
+    Builtin::det("$rust_close(+)", close).does(Effects::UNKNOWN),
 ];
 
 const ONCE: &str = "'$rust_call'(Number, Inputs, Outputs)";

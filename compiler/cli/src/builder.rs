@@ -88,7 +88,8 @@ impl Builder {
         let folder = temporary_folder()?;
         let mut sources = Vec::new();
         for (position, (job, level)) in jobs.into_iter().enumerate() {
-            let program = job.record_quietly(|recorded| Ok(recorded.compile(level, &format!("program_{position}"))))?;
+            let program =
+                job.rehearse_quietly(|rehearsed| Ok(rehearsed.compile(level, &format!("program_{position}"))))?;
             program.write(folder.path())?;
             sources.push(program.source_file());
         }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use ferrolog_compiler::check::{self, Checker};
 use ferrolog_compiler::executable::{self, Image};
 use ferrolog_compiler::{Compiled, Level, Plan, Roots, declarations};
-use ferrolog_runtime::load::FileId;
-use ferrolog_runtime::load::record::Recording;
+use ferrolog_runtime::load::rehearsal::Rehearsal;
+use ferrolog_runtime::load::{FileId, Keeping};
 use ferrolog_runtime::native::{Program, image};
 use ferrolog_runtime::reader::Diagnostic;
 use ferrolog_runtime::session::{self, Settings};
@@ -17,23 +17,23 @@ use crate::packed::Packed;
 use crate::progress::Progress;
 use crate::{Result, Rust};
 
-const DEFERRAL_HINT: &str = "this could change how the rest is read; move it to the end, or into `initialization/1`";
-
 /// A program's files, and how it is to run.
 #[derive(Clone, Default, Debug)]
 pub struct Job {
     /// The source files, in the order in which they are loaded.
     pub files: Vec<PathBuf>,
+    /// The files that it loads while it runs, and that a build is to compile too.
+    pub included: Vec<PathBuf>,
     /// How it is to run.
     pub settings: Settings,
 }
 
-/// A program that has been loaded without being run.
-pub struct Recorded<'a> {
+/// A program whose load has been rehearsed.
+pub struct Rehearsed<'a> {
     /// The machine that holds its clauses.
     pub machine: Box<Machine>,
-    /// The steps of loading it.
-    pub recording: Recording,
+    /// What was learnt of it.
+    pub rehearsal: Rehearsal,
     /// Where it starts.
     pub roots: Roots,
     settings: &'a Settings,
@@ -45,9 +45,7 @@ fn locate(m: &mut Machine, path: &Path) -> Result<FileId> {
 }
 
 fn show_messages(m: &mut Machine) {
-    m.loader.withheld.take().into_iter().flatten().for_each(|diagnostic| m.report(&diagnostic));
-    // Only messages are waiting, and there is no other way to say that they are lost.
-    let _ = m.flush_streams();
+    m.loader.withheld.replace(Vec::new()).iter().flatten().for_each(crate::report);
 }
 
 impl Job {
@@ -65,46 +63,49 @@ impl Job {
         Checker::load(m, &files)
     }
 
-    /// Loads the program as a build does, running only its declarations, and hands it to `work`.
-    pub fn record<T: Send>(&self, work: impl FnOnce(&mut Recorded<'_>) -> Result<T> + Send) -> Result<T> {
-        self.record_with(false, work)
+    /// Rehearses the load of the program, as a build does, and hands it to `work`.
+    pub fn rehearse<T: Send>(&self, work: impl FnOnce(&mut Rehearsed<'_>) -> Result<T> + Send) -> Result<T> {
+        self.rehearse_with(false, work)
     }
 
-    /// As [`Job::record`], but without the messages that the program will give anyway when it runs. Unless loading
-    /// fails, the others wait for [`Recorded::show_messages`].
-    pub fn record_quietly<T: Send>(&self, work: impl FnOnce(&mut Recorded<'_>) -> Result<T> + Send) -> Result<T> {
-        self.record_with(true, work)
+    /// As [`Job::rehearse`], but without the messages that the program will give anyway when it runs. Unless loading
+    /// fails, the others wait for [`Rehearsed::show_messages`].
+    pub fn rehearse_quietly<T: Send>(&self, work: impl FnOnce(&mut Rehearsed<'_>) -> Result<T> + Send) -> Result<T> {
+        self.rehearse_with(true, work)
     }
 
-    fn record_with<T: Send>(&self, quiet: bool, work: impl FnOnce(&mut Recorded<'_>) -> Result<T> + Send) -> Result<T> {
+    fn rehearse_with<T: Send>(
+        &self,
+        quiet: bool,
+        work: impl FnOnce(&mut Rehearsed<'_>) -> Result<T> + Send,
+    ) -> Result<T> {
         session::on_large_stack(|| {
             let mut machine = session::machine(&Program::EMPTY, &self.settings)?;
             machine.loader.quiet = quiet;
-            machine.loader.withheld = quiet.then(Vec::new);
-            let recorded = self.record_in(&mut machine);
-            if !quiet || recorded.is_err() {
+            let rehearsed = self.rehearse_in(&mut machine);
+            if !quiet || rehearsed.is_err() {
                 show_messages(&mut machine);
             }
-            let (recording, roots) = recorded?;
-            work(&mut Recorded { machine, recording, roots, settings: &self.settings })
+            let (rehearsal, roots) = rehearsed?;
+            work(&mut Rehearsed { machine, rehearsal, roots, settings: &self.settings })
         })
     }
 
-    /// The program's errors and warnings, in the order of its text. Only its declarations run.
+    /// The program's errors and warnings, in the order of its text. Its load is rehearsed.
     pub fn check(&self) -> Vec<Diagnostic> {
         let checked = session::on_large_stack(|| {
             let mut m = session::machine(&Program::EMPTY, &self.settings)?;
-            m.loader.withheld = Some(Vec::new());
-            let recording = self.read(&mut m);
+            let rehearsal = self.read(&mut m);
             let mut diagnostics = m.loader.withheld.take().unwrap_or_default();
             // A clause that could not be read may be what a declaration is about.
-            if let Some(recording) = recording.as_ref().ok().filter(|_| !m.loader.is_stopped()) {
-                diagnostics.extend(declarations::check(&mut m, recording));
+            if let Some(rehearsal) = rehearsal.as_ref().ok().filter(|_| !m.loader.is_stopped()) {
+                diagnostics.extend(declarations::check(&mut m, rehearsal));
             }
-            diagnostics.extend(match recording {
-                Ok(recording) => recording.deferred_from.filter(|_| recording.left_unread).map(|place| {
-                    let note = Diagnostic::note("the program is not checked from here on").with_hint(DEFERRAL_HINT);
-                    m.loader.locate(note, Some(place))
+            diagnostics.extend(match rehearsal {
+                Ok(rehearsal) => rehearsal.gap.map(|place| {
+                    let note =
+                        "calls are not checked, as this may define predicates and a check does not run it to its end";
+                    m.loader.locate(Diagnostic::note(note), Some(place))
                 }),
                 Err(error) => Some(error),
             });
@@ -115,44 +116,43 @@ impl Job {
     }
 
     /// The errors in the `:- pred` declarations of a program. Their analysis adds to a machine, so it gets its own.
-    pub fn broken_declarations(&self, recorded: &Recorded<'_>) -> Vec<Diagnostic> {
-        let mut diagnostics = if recorded.recording.promises.is_empty() { Vec::new() } else { self.check() };
+    pub fn broken_declarations(&self, rehearsed: &Rehearsed<'_>) -> Vec<Diagnostic> {
+        let mut diagnostics = if rehearsed.rehearsal.promises.is_empty() { Vec::new() } else { self.check() };
         diagnostics.retain(|diagnostic| diagnostic.code == Some(declarations::CODE));
         diagnostics
     }
 
-    fn read(&self, m: &mut Machine) -> Result<Recording> {
+    fn read(&self, m: &mut Machine) -> Result<Rehearsal> {
         let files = self.locate(m)?;
-        m.start_recording();
-        Checker::load(m, &files).map_err(|stop| match stop {
-            Stop::Halt(_) => Diagnostic::error("the program halted while it was being read"),
-            stop => Diagnostic::error(m.describe_exception(stop.into_ball())),
-        })?;
-        Ok(m.finish_recording())
+        let included = self.included.iter().map(|path| locate(m, path)).collect::<Result<Vec<_>>>()?;
+        m.start_rehearsal();
+        let loaded = Checker::load(m, &files)
+            .and_then(|()| included.into_iter().try_for_each(|file| m.rehearse_inclusion(file)));
+        loaded.map_err(|stop| Diagnostic::error(m.describe_exception(stop.into_ball())))?;
+        Ok(m.finish_rehearsal())
     }
 
-    fn record_in(&self, m: &mut Machine) -> Result<(Recording, Roots)> {
-        let recording = self.read(m)?;
+    fn rehearse_in(&self, m: &mut Machine) -> Result<(Rehearsal, Roots)> {
+        let rehearsal = self.read(m)?;
         if m.loader.is_stopped() {
             return Err(Diagnostic::error("the program has syntax errors")
                 .with_hint("`--keep-going` skips the clauses that they are in"));
         }
-        let roots = self.roots(m, &recording)?;
-        Ok((recording, roots))
+        let roots = self.roots(m, &rehearsal)?;
+        Ok((rehearsal, roots))
     }
 
-    fn roots(&self, m: &mut Machine, recording: &Recording) -> Result<Roots> {
+    fn roots(&self, m: &mut Machine, rehearsal: &Rehearsal) -> Result<Roots> {
         let goal = match self.settings.goal.as_deref() {
-            // What is read at start-up may call anything, and may declare the operators of the goal.
-            _ if recording.left_unread => return Ok(Roots::Everything),
             Some(session::TEST_GOAL) => return Ok(Roots::Everything),
-            Some(text) if recording.deferred_from.is_some() && m.read_goal(text).is_err() => {
+            // The true load may declare the operators of the goal.
+            Some(text) if rehearsal.gap.is_some() && m.read_goal(text).is_err() => {
                 return Ok(Roots::Everything);
             }
             Some(text) => m.read_goal(text)?,
             None => match m.default_goal() {
                 Some((goal, module)) => m.qualified(module, goal),
-                None if m.loader.has_run() => names::TRUE.into(),
+                None if m.loader.has_run() && rehearsal.gap.is_none() => names::TRUE.into(),
                 None => return Ok(Roots::Everything),
             },
         };
@@ -160,8 +160,8 @@ impl Job {
     }
 }
 
-impl Recorded<'_> {
-    /// Shows the messages that [`Job::record_quietly`] has kept back.
+impl Rehearsed<'_> {
+    /// Shows the messages that [`Job::rehearse_quietly`] has kept back.
     pub fn show_messages(&mut self) {
         show_messages(&mut self.machine);
     }
@@ -171,25 +171,38 @@ impl Recorded<'_> {
         self.machine.loader.files().map(|(_, file)| file.path.as_path()).filter(|path| path.is_absolute())
     }
 
-    /// The note that part of the program is left to the interpreter, if it is.
-    pub fn deferral(&self) -> Option<Diagnostic> {
-        let place = self.recording.deferred_from.filter(|_| self.recording.left_unread)?;
-        let note = Diagnostic::note("from here on, the program is read at start-up and runs in the interpreter")
-            .with_hint(DEFERRAL_HINT);
-        Some(self.machine.loader.locate(note, Some(place)))
+    /// Notes on which files are part of the executable. There are none if those are just the ones on the command line.
+    pub fn contents(&self) -> Vec<Diagnostic> {
+        let Rehearsal { kept, files, unseen, .. } = &self.rehearsal;
+        if unseen.is_empty() && kept.iter().all(|(file, keeping)| files.contains(file) && *keeping == Keeping::BuiltIn)
+        {
+            return Vec::new();
+        }
+        let names = |wanted: &[Keeping]| -> Vec<String> {
+            let kept = kept.iter().filter(|(_, keeping)| wanted.contains(keeping));
+            let on_disk = kept.map(|&(file, _)| self.machine.loader.file(file)).filter(|file| file.path.is_absolute());
+            on_disk.map(|file| file.name.clone()).collect()
+        };
+        let lists = [
+            ("built in", names(&[Keeping::BuiltIn])),
+            ("read from disk, or else from a copy that is built in", names(&[Keeping::Copy, Keeping::DataWithCopy])),
+            ("left on disk", [names(&[Keeping::Data]), unseen.clone()].concat()),
+        ];
+        let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
+        lists.map(|(title, names)| Diagnostic::note(format!("{title}: {}", names.join(", ")))).collect()
     }
 
     /// The program without native code.
     pub fn pack(&self) -> Packed {
         let mut writer = image::Writer::default();
-        let image = writer.finish(&self.machine, &self.recording, &[], &[]);
+        let image = writer.finish(&self.machine, &self.rehearsal, &[]);
         let atoms = writer.atoms().iter().map(|&atom| self.machine.atoms.name(atom).to_owned()).collect();
         Packed::new(self.settings, atoms, image)
     }
 
     fn emit(&mut self, level: Level) -> Compiled {
         let _progress = Progress::begin("Translating to Rust");
-        Plan::new(&mut self.machine, &self.recording, &self.roots, level).emit(&mut self.machine, &self.recording)
+        Plan::new(&mut self.machine, &self.rehearsal, &self.roots, level).emit(&mut self.machine, &self.rehearsal)
     }
 
     /// The program as Rust for rustc to read, in files named after `name`.

@@ -1,6 +1,6 @@
 //! Everything between a Prolog program's files and an executable.
 //!
-//! A [`Job`] names the files. Loading them without running them gives a recording, which is either [`packed`] with a
+//! A [`Job`] names the files. Loading them without running them gives a rehearsal, which is either [`packed`] with a
 //! copy of ferrolog or compiled to Rust. A [`Builder`] turns that Rust into an executable with one call of rustc,
 //! against a runtime that it compiles once and keeps in the [`Cache`].
 
@@ -15,10 +15,17 @@ mod runtime;
 pub mod sources;
 mod toolchain;
 
+use std::io::{IsTerminal, Write};
+
 pub use builder::{Batch, Builder, Rust};
 pub use cache::Cache;
-pub use job::{Job, Recorded};
+pub use job::{Job, Rehearsed};
 pub use toolchain::Toolchain;
 
 /// A value, or the message that says why there is none.
 pub type Result<T> = std::result::Result<T, ferrolog_runtime::reader::Diagnostic>;
+
+/// Shows a message. If standard error is closed, there is nobody to tell.
+pub fn report(diagnostic: &ferrolog_runtime::reader::Diagnostic) {
+    let _ = writeln!(std::io::stderr(), "{}", diagnostic.rendered(std::io::stderr().is_terminal()));
+}

@@ -53,7 +53,7 @@ fn main() -> ExitCode {
         Command::Completions(command) => command.execute(Cli::command()),
     };
     outcome.unwrap_or_else(|error| {
-        commands::report(&error);
+        ferrolog_cli::report(&error);
         ExitCode::FAILURE
     })
 }

@@ -94,7 +94,7 @@ fn job(program: &Path) -> Job {
     let dialect = dialect.map_or(Dialect::Swi, |(_, dialect)| dialect);
     let settings =
         Settings { dialect, goal: Some("main".into()), keep_going: has("--keep-going"), ..Settings::default() };
-    Job { files: vec![program.to_owned()], settings }
+    Job { files: vec![program.to_owned()], settings, ..Job::default() }
 }
 
 /// The selected programs at one level, which are built when the first of them is to run.

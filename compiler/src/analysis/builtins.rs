@@ -1,12 +1,13 @@
 //! Walking a call of a built-in: which run in line, which return, and what their success shows.
 
 use ferrolog_runtime::arithmetic::Comparison;
-use ferrolog_runtime::builtins::{Builtin, Implementation, Solutions, character_set};
+use ferrolog_runtime::builtins::{Builtin, Goals, Implementation, Solutions, character_set};
 use ferrolog_runtime::database::MetaArgument;
 use ferrolog_runtime::form::Expr;
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Functor, Term};
 
+use super::calls::Standing;
 use super::state::State;
 use super::walk::Walker;
 use crate::ir::{Belief, Call, Callee, Effects, Goal, Intrinsic};
@@ -91,9 +92,9 @@ impl Walker<'_, '_> {
     pub(super) fn call_builtin(
         &mut self,
         name: Name,
-        builtin: &Builtin,
-        usages: &[MetaArgument],
+        (builtin, usages): (&Builtin, &[MetaArgument]),
         arguments: &[Expr],
+        standing: Standing,
         state: &mut State,
         out: &mut Vec<Goal>,
     ) -> Option<()> {
@@ -115,6 +116,9 @@ impl Walker<'_, '_> {
             self.inline(intrinsic, beliefs, arguments, state, out);
             return Some(());
         }
+        if builtin.goals == Goals::Caught && self.catch_in_line(name, arguments, standing, state, out).is_some() {
+            return Some(());
+        }
         let modes = || builtin.modes().zip(arguments);
         let returns = matches!(builtin.implementation, Implementation::Simple(_))
             && (builtin.solutions != Solutions::Many || names_one_place(builtin, arguments, state))
@@ -122,22 +126,18 @@ impl Walker<'_, '_> {
         let inputs = if returns {
             let may_differ =
                 modes().any(|(mode, argument)| matches!(mode, '-' | '?') && state.fresh(argument).is_none());
-            let can_fail = builtin.solutions != Solutions::One || may_differ;
-            let binds = !(builtin.pure && modes().all(|(mode, _)| mode == '@'));
+            let can_fail = !matches!(builtin.solutions, Solutions::None | Solutions::One) || may_differ;
+            let binds = !(builtin.is_pure() && modes().all(|(mode, _)| mode == '@'));
             let (inputs, effects) = (state.values(arguments, out), Effects { can_fail, binds, ..Effects::default() });
-            out.push(Goal::Call(Call {
-                callee: Callee::Builtin(name),
-                inputs: inputs.clone(),
-                outputs: Vec::new(),
-                effects,
-            }));
+            let call = Call::new(Callee::Builtin(name), inputs.clone(), effects);
+            out.push(Goal::Call(Call { pending: self.pending(standing, state), ..call }));
             inputs
         } else {
-            self.call_named(name, arguments, state, out)
+            self.call_named(name, arguments, standing, state, out)
         };
         self.learn_from_goals(name, builtin, usages, &inputs, state);
         self.learn_from(builtin, &inputs, state);
-        (!matches!(builtin.name(), "throw" | "halt")).then_some(())
+        (builtin.solutions != Solutions::None).then_some(())
     }
 
     fn inline(
@@ -171,10 +171,10 @@ impl Walker<'_, '_> {
         inputs: &[Expr],
         state: &mut State,
     ) {
-        let kept = match builtin.name() {
-            "catch" | "catch_with_backtrace" | "call_cleanup" | "time" => 0..1,
-            "setup_call_cleanup" | "with_output_to" => 0..2,
-            _ => 0..0,
+        let kept = match builtin.goals {
+            Goals::Inspected => 0,
+            Goals::Run { kept } => kept,
+            Goals::Caught => 1,
         };
         for (position, (goal, &usage)) in
             inputs.iter().zip(usages).enumerate().filter(|(_, (_, usage))| **usage != MetaArgument::Plain)
@@ -187,7 +187,7 @@ impl Walker<'_, '_> {
             if usage == MetaArgument::Existential {
                 self.collected = after.belief(&inputs[0]);
             }
-            if kept.contains(&position) {
+            if position < kept {
                 *state = after;
             }
         }
@@ -224,8 +224,9 @@ impl Walker<'_, '_> {
             _ => {
                 let modes = || builtin.modes().zip(inputs);
                 let mut given = modes().filter(|(mode, _)| *mode == '+').peekable();
-                let is_ground =
-                    builtin.pure && given.peek().is_some() && given.all(|(_, input)| state.belief(input).is_ground());
+                let is_ground = builtin.is_pure()
+                    && given.peek().is_some()
+                    && given.all(|(_, input)| state.belief(input).is_ground());
                 for (mode, input) in modes() {
                     match mode {
                         '-' => state.learn(input, Belief::Ground),

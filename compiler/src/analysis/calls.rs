@@ -2,36 +2,53 @@
 
 use ferrolog_runtime::Functor;
 use ferrolog_runtime::database::MetaArgument;
-use ferrolog_runtime::form::Expr;
+use ferrolog_runtime::form::{Expr, Var};
 use ferrolog_runtime::term::names;
 
 use super::state::State;
 use super::walk::Walker;
 use super::{Argument, Mode};
-use crate::ir::{Belief, Call, Callee, Effects, Goal, Reason};
-use crate::program::{Holds, Name, PredicateIndex, Target};
+use crate::ir::{Belief, Call, Callee, Effects, Goal, Handler, ProcedureId, Reason};
+use crate::program::{Holds, Name, PredicateIndex, Provenance, Target};
+
+/// Where a call stands in its clause.
+#[derive(Clone, Copy)]
+pub(super) struct Standing {
+    /// Whether all its solutions but the first will be cut.
+    pub(super) first: bool,
+    /// Whether nothing follows it.
+    pub(super) last: bool,
+}
 
 impl Walker<'_, '_> {
-    /// Returns none if the call cannot succeed. `first` says that all its solutions but the first will be cut.
+    /// Returns none if the call cannot succeed.
     pub(super) fn call(
         &mut self,
         name: Name,
         arguments: &[Expr],
-        first: bool,
+        standing: Standing,
         state: &mut State,
         out: &mut Vec<Goal>,
     ) -> Option<()> {
-        let returned = match &self.solver.program.targets[&name] {
-            &Target::Compiled(predicate) => self.call_compiled(predicate, arguments, first, state, out),
-            Target::Builtin(..) if first && name.1 == Functor::new(names::RETRACT, 1) => {
+        let program = self.solver.program;
+        let returned = match &program.targets[&name] {
+            &Target::Compiled(predicate) if program[predicate].is_extensible => {
+                let inputs = self.call_named(name, arguments, standing, state, out);
+                self.request_by_name(predicate, &inputs, state);
+                Some(())
+            }
+            &Target::Compiled(predicate) => self.call_compiled((name, predicate), arguments, standing, state, out),
+            Target::Builtin(..) if standing.first && name.1 == Functor::new(names::RETRACT, 1) => {
                 look_up(name, arguments, state, out).iter().for_each(|clause| state.learn(clause, Belief::Ground));
                 Some(())
             }
-            Target::Builtin(builtin, usages) => self.call_builtin(name, builtin, usages, arguments, state, out),
+            Target::Builtin(builtin, usages) => {
+                self.call_builtin(name, (builtin, usages), arguments, standing, state, out)
+            }
             &Target::Interpreted { id, holds, .. } => {
-                let inputs = match first && id.is_some() && holds != Holds::Rules {
+                let inputs = match standing.first && id.is_some() && holds != Holds::Rules {
                     true => look_up(name, arguments, state, out),
-                    false => self.call_named(name, arguments, state, out),
+                    false => self.call_named(name, arguments, standing, state, out),
                 };
                 if holds == Holds::GroundFacts {
                     inputs.iter().for_each(|input| state.learn(input, Belief::Ground));
@@ -48,64 +65,142 @@ impl Walker<'_, '_> {
         &mut self,
         name: Name,
         arguments: &[Expr],
+        standing: Standing,
         state: &mut State,
         out: &mut Vec<Goal>,
     ) -> Vec<Expr> {
-        self.keep_identities(state, out);
+        if self.must_build_before(standing) {
+            state.define_compounds(out);
+        }
         let (callee, inputs) = (Callee::Named(name), state.values(arguments, out));
         let reason = Some(Reason::Calls(self.place, callee));
         let effects = Effects { can_fail: name.1.name() != names::BARRIER, binds: true, many: reason, blocks: reason };
-        out.push(Goal::Call(Call { callee, inputs: inputs.clone(), outputs: Vec::new(), effects }));
+        out.push(Goal::Call(Call {
+            pending: self.pending(standing, state),
+            ..Call::new(callee, inputs.clone(), effects)
+        }));
         inputs
     }
 
-    /// A term that `nb_setarg/3` may change must be built once, before a goal that backtracking may return to.
-    fn keep_identities(&self, state: &mut State, out: &mut Vec<Goal>) {
-        if self.predicate.mutates {
-            state.define_compounds(out);
-        }
+    /// A term that `nb_setarg/3` may change must be built once, before a goal that backtracking may return to. The code
+    /// for a last call builds the outputs first in any case.
+    fn must_build_before(&self, standing: Standing) -> bool {
+        self.predicate.mutates && !standing.first && !standing.last
     }
 
-    fn call_compiled(
-        &mut self,
-        predicate: PredicateIndex,
-        arguments: &[Expr],
-        first: bool,
-        state: &mut State,
-        out: &mut Vec<Goal>,
-    ) -> Option<()> {
-        let arguments: Vec<Expr> = arguments.iter().map(|argument| state.substitute(argument, out)).collect();
-        let mut id = self.solver.request(predicate, &describe(&arguments, state), false, Some(self.id));
-        if self.predicate.mutates && self.solver.procedures[id.0].summary.effects.blocks.is_some() {
-            self.keep_identities(state, out);
-            id = self.solver.request(predicate, &describe(&arguments, state), false, Some(self.id));
+    /// The terms that a resume clause must build before a call.
+    pub(super) fn pending(&self, standing: Standing, state: &State) -> Vec<Var> {
+        if self.predicate.mutates && !standing.first { state.pending_compounds() } else { Vec::new() }
+    }
+
+    /// The procedure for a call whose arguments have no pending variables.
+    fn choose(&mut self, predicate: PredicateIndex, arguments: &[Expr], first: bool, state: &State) -> ProcedureId {
+        let arguments = describe(arguments, state);
+        let id = self.solver.request(predicate, &arguments, false, Some(self.id));
+        if !first || self.effects_of(id).blocks.is_none() {
+            return id;
         }
-        if first && self.solver.procedures[id.0].summary.effects.blocks.is_some() {
-            let once = self.solver.request(predicate, &describe(&arguments, state), true, Some(self.id));
-            if self.solver.procedures[once.0].summary.effects.blocks.is_none() {
-                id = once;
-            }
-        }
-        let pending = &self.solver.procedures[id.0];
+        let once = self.solver.request(predicate, &arguments, true, Some(self.id));
+        if self.effects_of(once).blocks.is_none() { once } else { id }
+    }
+
+    fn effects_of(&self, id: ProcedureId) -> Effects {
+        self.solver.procedures[id.0].summary.effects
+    }
+
+    /// The arguments that a procedure takes as inputs, and the variables that it gives values.
+    fn split(&self, id: ProcedureId, arguments: &[Expr], state: &State) -> (Vec<Expr>, Vec<Var>) {
         let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
-        for (argument, &mode) in arguments.iter().zip(&pending.signature.modes) {
+        for (argument, &mode) in arguments.iter().zip(&self.solver.procedures[id.0].signature.modes) {
             match state.fresh(argument).filter(|_| mode == Mode::Out) {
                 Some(output) => outputs.push(output),
                 None => inputs.push(argument.clone()),
             }
         }
+        (inputs, outputs)
+    }
+
+    fn procedure_call(&self, id: ProcedureId, arguments: &[Expr], state: &mut State, out: &mut Vec<Goal>) -> Call {
+        let (inputs, outputs) = self.split(id, arguments, state);
         let inputs = state.values(&inputs, out);
         outputs.iter().for_each(|&output| state.know(output, Belief::Any));
-        let (callee, effects) = (Callee::Procedure(id), pending.summary.effects);
+        let (callee, effects) = (Callee::Procedure(id), self.effects_of(id));
         let reason = Reason::Calls(self.place, callee);
         let effects =
             Effects { many: effects.many.and(Some(reason)), blocks: effects.blocks.and(Some(reason)), ..effects };
-        out.push(Goal::Call(Call { callee, inputs, outputs, effects }));
-        arguments
-            .iter()
-            .zip(pending.summary.exit.as_ref()?)
-            .for_each(|(argument, &belief)| state.learn(argument, belief));
+        Call { outputs, ..Call::new(callee, inputs, effects) }
+    }
+
+    /// Learns what the success of a procedure shows, and says whether it is known to succeed. If it is not, this hopes
+    /// for the best, as everywhere in the fixpoint.
+    fn learn_from_exit(&self, id: ProcedureId, arguments: &[Expr], state: &mut State) -> bool {
+        let exit = self.solver.procedures[id.0].summary.exit.as_ref();
+        for (position, argument) in arguments.iter().enumerate() {
+            state.learn(argument, exit.map_or(Belief::Ground, |exit| exit[position]));
+        }
+        exit.is_some()
+    }
+
+    fn call_compiled(
+        &mut self,
+        (name, predicate): (Name, PredicateIndex),
+        arguments: &[Expr],
+        standing: Standing,
+        state: &mut State,
+        out: &mut Vec<Goal>,
+    ) -> Option<()> {
+        let arguments: Vec<Expr> = arguments.iter().map(|argument| state.substitute(argument, out)).collect();
+        let mut id = self.choose(predicate, &arguments, standing.first, state);
+        if self.must_build_before(standing) && self.effects_of(id).many.is_some() {
+            state.define_compounds(out);
+            id = self.choose(predicate, &arguments, standing.first, state);
+        }
+        let call = self.procedure_call(id, &arguments, state, out);
+        let alias = Some(name).filter(|name| name.0 != self.solver.program[predicate].module);
+        out.push(Goal::Call(Call { alias, pending: self.pending(standing, state), ..call }));
+        let succeeds = self.learn_from_exit(id, &arguments, state);
+        state.is_remote |= !succeeds;
+        (succeeds || self.solver.walks_on).then_some(())
+    }
+
+    /// Adds `catch/3` as a plain call, if its goal has a direct procedure.
+    ///
+    /// That is safe because direct code raises no exception without escaping first, and the resume clause then puts a
+    /// real `catch/3` around the rest of the goal, which undoes what was bound since the call began.
+    pub(super) fn catch_in_line(
+        &mut self,
+        (module, _): Name,
+        arguments: &[Expr],
+        standing: Standing,
+        state: &mut State,
+        out: &mut Vec<Goal>,
+    ) -> Option<()> {
+        let (program, [goal, catcher, recovery]) = (self.solver.program, arguments.as_array()?);
+        let goal = program.known_goal(goal, module, MetaArgument::Closure(0))?;
+        let &Target::Compiled(predicate) = program.targets.get(&goal.name)? else { return None };
+        (program[predicate].provenance == Provenance::Outlined).then_some(())?;
+        let [catcher, recovery] = [catcher, recovery].map(|part| state.substitute(part, out));
+        let arguments: Vec<Expr> = goal.arguments.iter().map(|argument| state.substitute(argument, out)).collect();
+        let id = self.choose(predicate, &arguments, standing.first, state);
+        self.effects_of(id).blocks.is_none().then_some(())?;
+
+        let (handler, (_, outputs)) = (Handler { module, catcher, recovery }, self.split(id, &arguments, state));
+        handler.for_each_var(&mut |var| {
+            if !outputs.contains(&var) {
+                state.define(var, out);
+            }
+        });
+        let call = self.procedure_call(id, &arguments, state, out);
+        out.push(Goal::Call(Call { handler: Some(handler.into()), pending: self.pending(standing, state), ..call }));
+        self.learn_from_exit(id, &arguments, state);
         Some(())
+    }
+
+    /// Asks for a procedure that suits a call by name whose first arguments are these.
+    fn request_by_name(&mut self, predicate: PredicateIndex, given: &[Expr], state: &State) -> ProcedureId {
+        let mut arguments: Vec<Argument> = given.iter().map(|argument| Some(state.belief(argument))).collect();
+        arguments.resize(self.solver.program[predicate].functor.arity(), Some(Belief::Any));
+        *self.by_name.push_mut(self.solver.request(predicate, &arguments, false, Some(self.id)))
     }
 
     /// Asks for a procedure that suits a goal which a built-in will call by name, and learns what its success would
@@ -120,13 +215,8 @@ impl Walker<'_, '_> {
         let program = self.solver.program;
         let Some(goal) = program.known_goal(goal, name.0, usage) else { return Some(()) };
         let Some(&Target::Compiled(predicate)) = program.targets.get(&goal.name) else { return Some(()) };
-        let mut arguments: Vec<Argument> = goal.arguments.iter().map(|argument| Some(state.belief(argument))).collect();
-        arguments.resize(goal.name.1.arity(), Some(Belief::Any));
-        let id = self.solver.request(predicate, &arguments, false, Some(self.id));
-        self.by_name.push(id);
-        let exit = self.solver.procedures[id.0].summary.exit.as_ref()?;
-        goal.arguments.iter().zip(exit).for_each(|(argument, &belief)| state.learn(argument, belief));
-        Some(())
+        let id = self.request_by_name(predicate, goal.arguments, state);
+        self.learn_from_exit(id, goal.arguments, state).then_some(())
     }
 }
 
@@ -136,7 +226,7 @@ impl Walker<'_, '_> {
 fn look_up(name: Name, arguments: &[Expr], state: &mut State, out: &mut Vec<Goal>) -> Vec<Expr> {
     let (inputs, effects) =
         (state.values(arguments, out), Effects { can_fail: true, binds: true, ..Effects::default() });
-    out.push(Goal::Call(Call { callee: Callee::Lookup(name), inputs: inputs.clone(), outputs: Vec::new(), effects }));
+    out.push(Goal::Call(Call::new(Callee::Lookup(name), inputs.clone(), effects)));
     inputs
 }
 

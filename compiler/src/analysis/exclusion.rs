@@ -8,6 +8,8 @@
 //! - a need counts only if no goal before it can have an effect or raise an error;
 //! - a unification may bind a variable, which can wake a goal or undo a fact such as `X \== Y`, so nothing that those
 //!   would spoil counts after one, unless the earlier alternative has shown that it binds nothing;
+//! - where `nb_setarg/3` may run, nothing is shown of what is inside a term, which may have changed by the time that
+//!   backtracking would come to the later alternative;
 //! - comparisons are contrary only if they are so for every number, NaN included, and an operand such as `random(9)`
 //!   makes compiled arithmetic escape.
 
@@ -18,11 +20,13 @@ use ferrolog_runtime::arithmetic::Comparison;
 use ferrolog_runtime::form::{Expr, TypeTest, Var};
 use rustc_hash::FxHashMap;
 
-use super::plan::Branch;
+use super::plan::{Branch, Setting};
 use crate::ir::{Access, Belief, Choice, Constraint, Formula, Goal, Key, Pattern};
 
 /// Paths are numbered like variables, above all real ones.
 const FIRST_PATH: u32 = 1 << 30;
+/// The most nodes of a formula that is put in for its variable. Without a limit each `is/2` could double the size.
+const MAX_FORMULA: usize = 32;
 
 /// Something true of terms that are named by their paths from the variables defined before the choice.
 #[derive(Clone, PartialEq, Debug)]
@@ -50,6 +54,30 @@ impl Fact {
             _ => true,
         }
     }
+
+    /// Whether it stays true when an argument of a compound is replaced.
+    fn is_shallow(&self) -> bool {
+        let is_whole = |var: Var| var.0 < FIRST_PATH;
+        let is_of_wholes = |formula: &Formula| {
+            let mut all = true;
+            formula.for_each_leaf(&mut |var, _| all &= is_whole(var));
+            all
+        };
+        match self {
+            Fact::Key(var, _) | Fact::Type(var, _) => is_whole(*var),
+            Fact::Evaluates(formula, _) => is_of_wholes(formula),
+            Fact::Compare(_, left, right) => is_of_wholes(left) && is_of_wholes(right),
+            Fact::Order(_, left, right) | Fact::Same(left, right) | Fact::Apart(left, right) => match (left, right) {
+                (Expr::Var(var), Expr::Atomic(_)) | (Expr::Atomic(_), Expr::Var(var)) => is_whole(*var),
+                _ => false,
+            },
+            Fact::Wakes => true,
+        }
+    }
+}
+
+fn size(formula: &Formula) -> usize {
+    1 + formula.operands().iter().map(size).sum::<usize>()
 }
 
 /// A fact, and where it comes from.
@@ -115,13 +143,12 @@ fn not_unifiable(choice: &Choice) -> Option<(Var, Expr)> {
 }
 
 impl Findings {
-    /// `suspends` says that variables may have goals of the program's own waiting on them.
-    pub(super) fn of(Branch { goals, head, .. }: &Branch, suspends: bool, paths: &mut Paths) -> Findings {
+    pub(super) fn of(Branch { goals, head, .. }: &Branch, setting: Setting, paths: &mut Paths) -> Findings {
         let (locals, values, late, findings) = Default::default();
         let mut reader = Reader { paths, locals, values, late, findings, goals: 0, after_binding: false };
         let mut has_unified = false;
         for goal in goals {
-            if suspends && reader.goals >= *head && std::mem::take(&mut has_unified) {
+            if setting.suspends && reader.goals >= *head && std::mem::take(&mut has_unified) {
                 reader.note(Fact::Wakes, false);
             }
             has_unified |= matches!(goal, Goal::Match(_, pattern) if !matches!(pattern, Pattern::Define(_)));
@@ -130,6 +157,9 @@ impl Findings {
                 break;
             }
             reader.after_binding |= goal.effects().binds && !matches!(goal, Goal::Choice(_));
+        }
+        if setting.mutates {
+            reader.findings.iter_mut().for_each(|finding| finding.is_shown &= finding.fact.is_shallow());
         }
         Findings(reader.findings)
     }
@@ -212,7 +242,7 @@ impl Reader<'_> {
                 let (formula, is_shown) = self.read_formula(formula, *constraint);
                 let path = self.paths.unique();
                 self.locals.insert(*var, path);
-                self.values.insert(path, formula);
+                self.values.extend((size(&formula) <= MAX_FORMULA).then_some((path, formula)));
                 self.late.extend((!is_shown).then_some(*var));
             }
             Goal::Compare(comparison, left, right, constraint) => {

@@ -16,6 +16,24 @@ pub(crate) struct Graph {
     component_of: FxHashMap<ProcedureId, usize>,
     /// How many calls each procedure can make without polling.
     weights: FxHashMap<ProcedureId, u64>,
+    /// The number of groups: the sets of predicates that call each other, in any modes.
+    pub(crate) groups: usize,
+    group_of: FxHashMap<ProcedureId, usize>,
+}
+
+/// The number of groups, and the group of each procedure.
+fn groups(analysis: &Analysis) -> (usize, FxHashMap<ProcedureId, usize>) {
+    let (mut graph, mut nodes) = (DiGraph::<(), ()>::new(), FxHashMap::default());
+    let mut node =
+        |id: ProcedureId| *nodes.entry(analysis[id].signature.predicate).or_insert_with(|| graph.add_node(()));
+    let node_of: FxHashMap<ProcedureId, NodeIndex> = analysis.order.iter().map(|&id| (id, node(id))).collect();
+    for &id in &analysis.order {
+        analysis[id].callees().into_iter().for_each(|callee| _ = graph.add_edge(node_of[&id], node_of[&callee], ()));
+    }
+    let groups = kosaraju_scc(&graph);
+    let group_of: FxHashMap<NodeIndex, usize> =
+        groups.iter().enumerate().flat_map(|(group, nodes)| nodes.iter().map(move |&node| (node, group))).collect();
+    (groups.len(), node_of.into_iter().map(|(id, node)| (id, group_of[&node])).collect())
 }
 
 impl Graph {
@@ -33,13 +51,19 @@ impl Graph {
         components.iter_mut().for_each(|component| component.sort_by_key(|&id| std::cmp::Reverse(id)));
         let component_of =
             components.iter().enumerate().flat_map(|(index, ids)| ids.iter().map(move |&id| (id, index)));
-        let mut graph = Graph { component_of: component_of.collect(), components, weights: FxHashMap::default() };
+        let (component_of, (groups, group_of)) = (component_of.collect(), groups(analysis));
+        let mut graph = Graph { component_of, components, weights: FxHashMap::default(), groups, group_of };
         for id in graph.components.concat() {
             let unpolled = analysis[id].callees().into_iter().filter(|&callee| !graph.polls(id, callee));
             let weight = 1 + unpolled.map(|callee| graph.weights[&callee]).sum::<u64>();
             graph.weights.insert(id, weight);
         }
         graph
+    }
+
+    /// The position of a procedure's group.
+    pub(crate) fn group(&self, id: ProcedureId) -> usize {
+        self.group_of[&id]
     }
 
     /// Whether a call may lead back to its caller.

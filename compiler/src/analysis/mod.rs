@@ -163,6 +163,8 @@ struct Solver<'a> {
     tried: Vec<usize>,
     /// The procedures to walk again. The newest goes first, so callees tend to settle before their callers.
     stale: BTreeSet<ProcedureId>,
+    /// Whether walks go on past a call that cannot succeed.
+    walks_on: bool,
 }
 
 pub(crate) fn analyse(program: &Program, roots: &[Root], level: Level) -> Analysis {
@@ -209,13 +211,13 @@ fn blur(modes: &[&[Mode]], most: usize, mask: &mut u64) -> bool {
 impl<'a> Solver<'a> {
     fn new(program: &'a Program, level: Level, blurred: &'a [u64]) -> Solver<'a> {
         let (procedures, ids, stale) = Default::default();
-        Solver { program, level, blurred, procedures, ids, tried: vec![0; blurred.len()], stale }
+        Solver { program, level, blurred, procedures, ids, tried: vec![0; blurred.len()], stale, walks_on: false }
     }
 
     fn solve(mut self, roots: &[Root]) -> Analysis {
         let roots: Vec<_> =
             roots.iter().map(|root| self.request(root.predicate, &root.arguments, false, None)).collect();
-        while let Some(id) = self.stale.pop_last().or_else(|| self.revive_endless()) {
+        while let Some(id) = self.stale.pop_last().or_else(|| self.revive_endless()).or_else(|| self.walk_on()) {
             let (body, found) = walk::procedure(&mut self, id);
             let pending = &mut self.procedures[id.0];
             let exit = match (&pending.summary.exit, found.exit) {
@@ -242,6 +244,16 @@ impl<'a> Solver<'a> {
                 pending.summary.exit = Some(pending.entry.iter().map(|&belief| belief.min(Belief::Ground)).collect());
                 self.stale.extend(&pending.callers);
             }
+        }
+        self.stale.pop_last()
+    }
+
+    /// In a program that may change its code, a predicate that cannot succeed may come to. Then the interpreter takes
+    /// over its caller, and needs the goals after the call. Returns a procedure to walk again.
+    fn walk_on(&mut self) -> Option<ProcedureId> {
+        if self.program.outlook.changes_code() && !std::mem::replace(&mut self.walks_on, true) {
+            let never = self.procedures.iter().filter(|pending| pending.summary.exit.is_none());
+            self.stale.extend(never.flat_map(|pending| &pending.callers));
         }
         self.stale.pop_last()
     }

@@ -26,14 +26,16 @@ pub(super) struct Setting {
     pub(super) first: bool,
     /// Whether its alternatives are the clauses of a predicate.
     pub(super) are_clauses: bool,
-    /// Whether variables may have goals of the program's own waiting on them.
+    /// Whether variables may have goals waiting on them.
     pub(super) suspends: bool,
+    /// Whether backtracking may come back to a term that has changed.
+    pub(super) mutates: bool,
 }
 
 pub(super) fn choice(barrier: Var, branches: Vec<Branch>, defines: Vec<Var>, setting: Setting) -> Choice {
-    let Setting { first, are_clauses, suspends } = setting;
+    let Setting { first, are_clauses, .. } = setting;
     let mut paths = Paths::default();
-    let findings: Vec<Findings> = branches.iter().map(|branch| Findings::of(branch, suspends, &mut paths)).collect();
+    let findings: Vec<Findings> = branches.iter().map(|branch| Findings::of(branch, setting, &mut paths)).collect();
     let places: Vec<Option<Place>> = branches.iter().map(|branch| branch.place).collect();
     let mut alternatives: Vec<Alternative> = Vec::new();
     let mut effects = Effects::default();

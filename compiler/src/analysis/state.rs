@@ -32,6 +32,8 @@ pub(super) enum Slot {
 #[derive(Clone, Default, Debug)]
 pub(super) struct State {
     slots: Vec<Slot>,
+    /// Whether it follows a call that is not expected to succeed, so that it says nothing of what to expect later.
+    pub(super) is_remote: bool,
 }
 
 fn depth(expr: &Expr) -> usize {
@@ -159,13 +161,16 @@ impl State {
         }
     }
 
+    /// The variables whose terms are compound and still to be built.
+    pub(super) fn pending_compounds(&self) -> Vec<Var> {
+        let is_compound =
+            |slot: &Slot| matches!(slot, Slot::Pending(expr) if !matches!(**expr, Expr::Var(_) | Expr::Atomic(_)));
+        (0..).zip(&self.slots).filter(|(_, slot)| is_compound(slot)).map(|(var, _)| Var(var)).collect()
+    }
+
     /// Builds every pending compound term.
     pub(super) fn define_compounds(&mut self, out: &mut Vec<Goal>) {
-        for var in (0..self.slots.len() as u32).map(Var) {
-            if matches!(self.slot(var), Slot::Pending(expr) if !matches!(**expr, Expr::Var(_) | Expr::Atomic(_))) {
-                self.define(var, out);
-            }
-        }
+        self.pending_compounds().into_iter().for_each(|var| self.define(var, out));
     }
 
     /// A term as the next goal may build it. Its fresh variables count as defined from here on.

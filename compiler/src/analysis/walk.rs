@@ -14,6 +14,7 @@ use ferrolog_runtime::database::Place;
 use ferrolog_runtime::form::{self, Arithmetic, Expr, TypeTest, Var};
 use rustc_hash::FxHashSet;
 
+use super::calls::Standing;
 use super::plan::{self, Branch, Setting};
 use super::state::{Slot, State, Vars};
 use super::{Body, Mode, Solver, Summary};
@@ -69,7 +70,7 @@ pub(super) fn procedure(solver: &mut Solver<'_>, id: ProcedureId) -> (Body, Summ
     let (mut branches, mut exit) = (Vec::new(), None::<Vec<Belief>>);
     for clause in &predicate.clauses {
         let (branch, end) = walker.clause(clause, &signature.modes, &entry, signature.first);
-        if let Some(end) = end {
+        if let Some(end) = end.filter(|end| !end.is_remote) {
             let beliefs = (0..entry.len()).map(|position| end.belief(&Expr::Var(parameter(position))));
             exit =
                 Some(beliefs.enumerate().map(|(at, new)| exit.as_ref().map_or(new, |old| old[at].join(new))).collect());
@@ -79,7 +80,7 @@ pub(super) fn procedure(solver: &mut Solver<'_>, id: ProcedureId) -> (Body, Summ
         }
         branches.push(branch);
     }
-    let setting = Setting { first: signature.first, are_clauses: true, suspends: walker.solver.program.suspends };
+    let setting = walker.setting(signature.first, true);
     let clauses = plan::choice(clause_barrier(entry.len()), branches, Vec::new(), setting);
     let effects = clauses.effects;
     (Body { clauses, by_name: walker.by_name }, Summary { exit, effects })
@@ -97,6 +98,15 @@ fn committed_if_unbound(goals: &[Goal]) -> Option<Var> {
     if let [Goal::Test(TypeTest::Var, var), Goal::Cut(_), ..] = goals { Some(*var) } else { None }
 }
 
+/// Builds the pending terms that one way through a choice could change for another to see.
+fn build_shared_terms(choice: &form::Goal, state: &mut State, out: &mut Vec<Goal>) {
+    let form::Goal::If(conditional) = choice else { return state.define_compounds(out) };
+    let mut seen = Vars::new();
+    conditional.condition.iter().for_each(|goal| goal.for_each_var(&mut |var| _ = seen.insert(var)));
+    state.close(&mut seen);
+    state.pending_compounds().into_iter().filter(|var| seen.contains(var)).for_each(|var| state.define(var, out));
+}
+
 /// The number of ways through a goal that end in a unification, which may be one that makes an output.
 fn ways_that_unify(goal: &form::Goal) -> Option<usize> {
     let branches = goal.branches();
@@ -110,6 +120,15 @@ impl Walker<'_, '_> {
     pub(super) fn temporary(&mut self) -> Var {
         self.next_var += 1;
         Var(self.next_var - 1)
+    }
+
+    fn setting(&self, first: bool, are_clauses: bool) -> Setting {
+        Setting {
+            first,
+            are_clauses,
+            suspends: self.solver.program.outlook.suspends(),
+            mutates: self.predicate.mutates,
+        }
     }
 
     pub(super) fn unify(&mut self, left: &Expr, right: &Expr, state: &mut State, out: &mut Vec<Goal>) {
@@ -169,7 +188,8 @@ impl Walker<'_, '_> {
                 }
                 form::Goal::Test(test, term) => self.test(*test, term, &mut state, out)?,
                 form::Goal::Call(module, functor, arguments) => {
-                    self.call((*module, *functor), arguments, first, &mut state, out)?;
+                    let standing = Standing { first, last: context.last && rest.is_empty() };
+                    self.call((*module, *functor), arguments, standing, &mut state, out)?;
                 }
                 form::Goal::Cut => out.push(Goal::Cut(context.barrier)),
                 form::Goal::Fail => {
@@ -264,7 +284,7 @@ impl Walker<'_, '_> {
         out: &mut Vec<Goal>,
     ) -> Option<State> {
         if self.predicate.mutates {
-            state.define_compounds(out);
+            build_shared_terms(goal, &mut state, out);
         }
         let barrier = self.temporary();
         let branch = |walker: &mut Self, goals: &[form::Goal], state: Option<State>, mut before: Vec<Goal>| {
@@ -345,9 +365,11 @@ impl Walker<'_, '_> {
             }
             defines.extend(changed);
         }
-        let ends: Vec<State> = ways.iter_mut().filter_map(|way| way.end.take()).collect();
+        let mut ends: Vec<State> = ways.iter_mut().filter_map(|way| way.end.take()).collect();
+        state.is_remote = ends.iter().all(|end| end.is_remote);
+        ends.retain(|end| end.is_remote == state.is_remote);
         let branches = ways.into_iter().map(|way| Branch { goals: way.goals, head: 0, place: self.place }).collect();
-        let setting = Setting { first: context.first, are_clauses: false, suspends: self.solver.program.suspends };
+        let setting = self.setting(context.first, false);
         out.push(Goal::Choice(plan::choice(barrier, branches, defines.iter().copied().collect(), setting)));
         if ends.is_empty() {
             out.push(Goal::Unreachable);

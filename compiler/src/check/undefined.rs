@@ -93,7 +93,7 @@ fn tokens(m: &Machine) -> FxHashMap<&str, (usize, bool)> {
 
 /// The warnings for the calls in `items[first..]`.
 pub(super) fn check(m: &mut Machine, items: &[Item], first: usize) -> Vec<Diagnostic> {
-    if m.flags.unknown != Unknown::Error || m.has_left_unread() {
+    if m.flags.unknown != Unknown::Error || m.has_gap() {
         return Vec::new();
     }
     let mut calls = Calls::default();

@@ -1,63 +1,86 @@
-//! When calls by name may start to use compiled code, and what must not change after that.
-//!
-//! An executable loads its clauses in order, and a directive sees only those above it. So a predicate's procedures are
-//! attached only once it and all that they call are complete. Each name that the code relies on is sealed when it is
-//! complete: a later change to it sends all calls by name back to the interpreter.
+//! The tables by which an executable decides which native code may run: the groups of predicates, and their claims.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use ferrolog_runtime::database::PredicateId;
-use ferrolog_runtime::load::record::Recording;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use rustc_hash::FxHashMap;
 
 use super::unit::{Unit, number};
 use crate::analysis::Mode;
 use crate::ir::ProcedureId;
-use crate::program::{Name, Provenance};
+use crate::program::{Claim, PredicateIndex, Provenance};
 
-/// The attachments, and for each the number of steps of loading that must come first.
-pub(super) fn attachments(unit: &mut Unit<'_>, recording: &Recording) -> (Vec<TokenStream>, Vec<usize>) {
-    let complete = |id: PredicateId| recording.complete_after.get(&id).copied().unwrap_or(0);
+/// The program's groups, and what they rely on.
+pub(super) fn tables(unit: &mut Unit<'_>) -> (Vec<TokenStream>, Vec<TokenStream>) {
     let (program, analysis) = (unit.program, unit.analysis);
-    let mut ready = FxHashMap::<ProcedureId, usize>::default();
-    for component in &unit.graph.components {
-        let own = component
-            .iter()
-            .flat_map(|&id| &program[analysis[id].signature.predicate].relies_on)
-            .map(|&id| complete(id));
-        let callees =
-            component.iter().flat_map(|&id| analysis[id].callees()).filter_map(|callee| ready.get(&callee).copied());
-        let steps = own.chain(callees).max().unwrap_or(0);
-        ready.extend(component.iter().map(|&id| (id, steps)));
-    }
-
-    let mut attached = BTreeMap::<Name, (Vec<ProcedureId>, usize)>::new();
-    for &(module, functor) in &program.sealed {
-        attached.insert((module, functor), (Vec::new(), unit.m.database.find(module, functor).map_or(0, complete)));
-    }
-    let mut early_seals = Vec::new();
+    let count = unit.graph.groups;
+    let (mut claims, mut callees) = (vec![BTreeSet::<Claim>::new(); count], vec![BTreeSet::<usize>::new(); count]);
+    let mut members = vec![BTreeMap::<PredicateIndex, Vec<ProcedureId>>::new(); count];
     for &id in &analysis.order {
-        let predicate = &program[analysis[id].signature.predicate];
-        if !analysis[id].signature.first
-            && !matches!(predicate.provenance, Provenance::Specialised(_) | Provenance::Fragment { .. })
+        let (signature, group) = (&analysis[id].signature, unit.graph.group(id));
+        let predicate = &program[signature.predicate];
+        claims[group].extend(&predicate.claims);
+        callees[group]
+            .extend(analysis[id].callees().into_iter().map(|id| unit.graph.group(id)).filter(|&it| it != group));
+        if !signature.first && !matches!(predicate.provenance, Provenance::Specialised(_) | Provenance::Fragment { .. })
         {
-            let name = (predicate.module, predicate.functor);
-            let (procedures, steps) = attached.entry(name).or_insert_with(|| (Vec::new(), complete(predicate.id)));
-            // Other code may rely on the predicate before the last of its own procedures is ready.
-            early_seals.extend((ready[&id] > *steps && procedures.is_empty()).then_some((name, (Vec::new(), *steps))));
-            procedures.push(id);
-            *steps = ready[&id].max(*steps);
+            members[group].entry(signature.predicate).or_default().push(id);
         }
     }
-    let attachment = |(name, (mut procedures, steps)): (Name, (Vec<ProcedureId>, usize))| {
-        procedures.sort_by_key(|&id| analysis[id].signature.modes.iter().map(|&mode| generality(mode)).sum::<u32>());
-        let entries: Vec<TokenStream> = procedures.into_iter().map(|id| entry(unit, id)).collect();
-        let name = unit.name(name);
-        (quote!(Attachment { name: #name, entries: &[#(#entries),*] }), steps)
-    };
-    early_seals.into_iter().chain(attached).map(attachment).unzip()
+    let (mut reliances, mut callers) = (BTreeMap::<Claim, Vec<Literal>>::new(), vec![Vec::new(); count]);
+    let mut needs: Vec<usize> = callees.iter().map(BTreeSet::len).collect();
+    for group in 0..count {
+        // A group that calls another is detached with it, so it need not repeat that one's claims.
+        let is_inherited = |claim: &&Claim| callees[group].iter().any(|&callee| claims[callee].contains(*claim));
+        for &claim in claims[group].iter().filter(|claim| !is_inherited(claim)) {
+            reliances.entry(claim).or_default().push(number(group));
+            needs[group] += 1;
+        }
+        callees[group].iter().for_each(|&callee| callers[callee].push(number(group)));
+    }
+    let groups = members.into_iter().zip(callers).enumerate().map(|(group, (members, callers))| {
+        let members: Vec<TokenStream> = members.into_iter().map(|(index, ids)| member(unit, index, ids)).collect();
+        let needs = number(needs[group]);
+        quote!(Group { members: &[#(#members),*], needs: #needs, callers: &[#(#callers),*] })
+    });
+    let groups = groups.collect();
+    let reliances = reliances.into_iter().map(|(relied_on, groups)| {
+        let claim = claim(unit, relied_on);
+        quote!(Reliance { claim: #claim, groups: &[#(#groups),*] })
+    });
+    (groups, reliances.collect())
+}
+
+fn claim(unit: &mut Unit<'_>, claim: Claim) -> TokenStream {
+    match claim {
+        Claim::Undisturbed => quote!(Claim::Undisturbed),
+        Claim::Iso => {
+            let iso = unit.program.iso;
+            quote!(Claim::Iso(#iso))
+        }
+        Claim::Defined(id) => {
+            let database = &unit.m.database;
+            let fingerprint = Literal::u64_unsuffixed(database.fingerprint(id, |atom| unit.image.renamed(atom)));
+            let (clauses, predicate) = (number(database.own_clauses(id).count()), database.predicate(id));
+            let name = unit.name((predicate.module, predicate.functor));
+            quote!(Claim::Defined { name: #name, clauses: #clauses, fingerprint: #fingerprint })
+        }
+        Claim::Means(name, home) => {
+            let (name, home) = (unit.name(name), unit.module(home));
+            quote!(Claim::Means { name: #name, home: #home })
+        }
+        Claim::Provided { name, by, autoloaded } => {
+            let (name, by) = (unit.name(name), BTreeSet::from(by).into_iter().map(|module| unit.module(module)));
+            quote!(Claim::Provided { name: #name, by: &[#(#by),*], autoloaded: #autoloaded })
+        }
+    }
+}
+
+fn member(unit: &mut Unit<'_>, index: PredicateIndex, mut procedures: Vec<ProcedureId>) -> TokenStream {
+    procedures.sort_by_key(|&id| unit.analysis[id].signature.modes.iter().map(|&mode| generality(mode)).sum::<u32>());
+    let entries: Vec<TokenStream> = procedures.into_iter().map(|id| entry(unit, id)).collect();
+    let name = unit.name((unit.program[index].module, unit.program[index].functor));
+    quote!(Member { name: #name, entries: &[#(#entries),*] })
 }
 
 fn generality(mode: Mode) -> u32 {

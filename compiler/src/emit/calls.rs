@@ -6,6 +6,7 @@ use quote::quote;
 
 use super::function::{Emitter, deliver, pack};
 use super::path::{Exit, Path};
+use super::resume::Catching;
 use super::unit::number;
 use crate::ir::{Call, Callee, Goal, ProcedureId};
 use crate::tail::{are_builds, passes_through};
@@ -21,6 +22,7 @@ impl<'a> Emitter<'_, 'a> {
                 && pairs.all(|(&output, &result)| passes_through(output, result, rest, &self.outputs))
         };
         match call.callee {
+            _ if call.handler.is_some() => self.direct_call(call, at, path),
             _ if call.effects.blocks.is_some() && is_last => self.last_block_call(call, rest, path),
             _ if call.effects.blocks.is_some() => self.block_call(call, at, path),
             Callee::Procedure(id) if is_last && id == self.id && self.is_direct() => self.next_turn(call, rest, path),
@@ -69,7 +71,17 @@ impl<'a> Emitter<'_, 'a> {
     fn direct_call(&mut self, call: &Call, at: usize, mut path: Path<'a>) -> TokenStream {
         let mut code = TokenStream::new();
         let invocation = self.direct_invocation(call, &mut path, &mut code);
-        let escape = self.escape_from_call(call, at, &path);
+        let catching = call.handler.as_ref().map(|_| Catching {
+            bags: self.temporary("bags"),
+            checkpoint: call.effects.binds.then(|| self.temporary("checkpoint")),
+        });
+        let escape = self.escape_from_call(call, catching.as_ref(), at, &path);
+        let mut commit = None;
+        if let Some(Catching { bags, checkpoint }) = catching {
+            code.extend(quote!(let #bags = m.open_bags();));
+            code.extend(checkpoint.as_ref().map(|checkpoint| quote!(let #checkpoint = m.checkpoint();)));
+            commit = checkpoint.map(|checkpoint| quote!(m.commit(#checkpoint);));
+        }
         call.outputs.iter().for_each(|&output| path.define(output, self.ident(output, &path), false));
         let mut results = path.current(&call.outputs);
         if results.is_empty() {
@@ -78,8 +90,8 @@ impl<'a> Emitter<'_, 'a> {
         // A built-in is not trusted to be as sure of success as its description says.
         let can_fail = call.effects.can_fail || matches!(call.callee, Callee::Builtin(_));
         let (first, results, fail) = (&results[0], pack(&results), &path.fail);
-        let failure = can_fail.then(|| quote!(if #first == Term::FAILED { #fail; }));
-        code.extend(quote!(let #results = #invocation; if #first.is_signal() { #failure #escape; }));
+        let failure = can_fail.then(|| quote!(if #first == Term::FAILED { #commit #fail; }));
+        code.extend(quote!(let #results = #invocation; if #first.is_signal() { #failure #escape; } #commit));
         code.extend(self.goals_from(at + 1, path));
         code
     }
@@ -191,9 +203,11 @@ impl<'a> Emitter<'_, 'a> {
             quote!(m.frame_var(#position))
         });
         let (function, (carried, parameters)) = (self.helper_name("then"), self.carry(&live, &path));
+        let check = self.check_attached("resume_frame", at + 1, &carried, &live);
         let rest = self.goals_from(at + 1, carried);
-        self.helpers
-            .push(quote!(fn #function(m: &mut Machine) -> Next { let [#(#parameters),*] = m.pop_frame(); #rest }));
+        self.helpers.push(
+            quote!(fn #function(m: &mut Machine) -> Next { #check let [#(#parameters),*] = m.pop_frame(); #rest }),
+        );
         let (values, jump) = ([path.current(&live), self.slot_idents()].concat(), self.jump(call.callee, &arguments));
         quote!(#code m.push_frame(#function, [#(#values),*]); #jump)
     }

@@ -166,8 +166,11 @@ impl<'a> Emitter<'_, 'a> {
         spread.functions.borrow_mut().insert((entry, is_retry), name.clone());
         if is_retry {
             let (function, parameters) = (self.function_for(spread, entry, false), &spread.parameters);
+            let (Entry::Try(index) | Entry::Select(index)) = entry;
+            let check =
+                self.check_attached("resume_choice", 0, &begin(&spread.level, index, &spread.start), &spread.vars);
             self.helpers.push(quote! {
-                fn #name(m: &mut Machine) -> Next { let [#(#parameters),*] = m.restore(); #function(m, #(#parameters),*) }
+                fn #name(m: &mut Machine) -> Next { #check let [#(#parameters),*] = m.restore(); #function(m, #(#parameters),*) }
             });
         }
         name

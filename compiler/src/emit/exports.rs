@@ -1,6 +1,6 @@
 //! How Rust code outside a program's module enters its exports.
 
-use ferrolog_runtime::{Functor, Machine};
+use ferrolog_runtime::Machine;
 use proc_macro2::Ident;
 
 use super::unit::Unit;
@@ -31,16 +31,6 @@ fn given(kind: Numeric) -> Given {
     if kind == Numeric::Int { Given::Int } else { Given::Float }
 }
 
-impl Export {
-    /// Each of a program's own predicates, for calls that may give it anything.
-    pub fn everything(m: &Machine) -> Vec<Export> {
-        let predicates = crate::naming::own_predicates(m).into_iter().map(|id| m.database.predicate(id));
-        let export =
-            |module, functor: Functor| Export { module, functor, arguments: vec![Given::Any; functor.arity()] };
-        predicates.map(|predicate| export(predicate.module, predicate.functor)).collect()
-    }
-}
-
 impl Plan {
     /// The procedure of each export that is compiled. The plan's roots begin with `exports`.
     pub(crate) fn procedures_of(&self, exports: &[Export]) -> Vec<Option<ProcedureId>> {
@@ -64,7 +54,8 @@ impl Plan {
             let (inputs, outputs) = procedure.positions();
             let mut registers = vec![0; export.arguments.len()];
             inputs.iter().chain(&outputs).enumerate().for_each(|(register, &position)| registers[position] = register);
-            let kernel = self.kernels.0.get(&id).filter(|kernel| {
+            // No machine checks the claims of a kernel that is called on its own.
+            let kernel = self.kernels.0.get(&id).filter(|_| self.program.outlook.is_fixed).filter(|kernel| {
                 inputs.iter().zip(&kernel.inputs).all(|(&position, &kind)| export.arguments[position] == given(kind))
             });
             let kernel = kernel.map(|kernel| KernelEntrance {

@@ -30,7 +30,7 @@ pub(super) struct Emitter<'u, 'a> {
     pub(super) unit: &'u mut Unit<'a>,
     pub(super) id: ProcedureId,
     pub(super) procedure: &'a Procedure,
-    predicate: &'a Predicate,
+    pub(super) predicate: &'a Predicate,
     pub(super) inputs: Vec<Var>,
     pub(super) outputs: Vec<Var>,
     /// The slot of each output that has one.
@@ -55,7 +55,7 @@ pub(super) fn pack(values: &[impl quote::ToTokens]) -> TokenStream {
     if let [only] = values { quote!(#only) } else { quote!([#(#values),*]) }
 }
 
-/// The functions of a procedure, and the closure that enters it with the argument registers.
+/// The functions of a procedure, and its row in the program's table.
 pub(super) fn procedure(unit: &mut Unit<'_>, id: ProcedureId) -> (TokenStream, TokenStream) {
     let procedure = &unit.analysis[id];
     let predicate = &unit.program[procedure.signature.predicate];
@@ -271,7 +271,9 @@ impl<'a> Emitter<'_, 'a> {
             true => deliver(&quote!(#function(m, #(#inputs),*)), &derefs),
             false => quote!(return #function(m, #(#inputs,)* #(#derefs),*);),
         };
-        quote!(|m| { let [#(#inputs,)* #(#slots),*] = m.arguments(); #call })
+        let (group, fallback) = (number(self.unit.graph.group(self.id)), self.fallback().map(number));
+        let fallback = fallback.map_or(quote!(None), |position| quote!(Some(#position)));
+        quote!(Procedure { run: |m| { let [#(#inputs,)* #(#slots),*] = m.arguments(); #call }, group: #group, fallback: #fallback })
     }
 }
 

@@ -15,12 +15,13 @@ mod names;
 mod parts;
 mod path;
 mod resume;
+mod speller;
 mod switch;
 mod terms;
 mod unit;
 
 use ferrolog_runtime::Machine;
-use ferrolog_runtime::load::record::Recording;
+use ferrolog_runtime::load::rehearsal::Rehearsal;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -28,14 +29,14 @@ use self::unit::Unit;
 use crate::Plan;
 
 /// The items of the program's module, which expect the runtime's prelude and a constant `IMAGE`, and that image.
-pub(crate) fn program(m: &mut Machine, recording: &Recording, plan: &Plan) -> (TokenStream, Vec<u8>) {
+pub(crate) fn program(m: &mut Machine, rehearsal: &Rehearsal, plan: &Plan) -> (TokenStream, Vec<u8>) {
     let mut unit = Unit::new(m, &plan.program, &plan.analysis, &plan.graph, &plan.kernels);
     let (functions, entries): (Vec<TokenStream>, Vec<TokenStream>) =
         plan.analysis.order.iter().map(|&id| function::procedure(&mut unit, id)).unzip();
-    let (attachments, attach_after) = attach::attachments(&mut unit, recording);
+    let (groups, reliances) = attach::tables(&mut unit);
     // Naming an atom for the code may add it to the image's list, so the image is finished last.
     let mut writer = std::mem::take(&mut unit.image);
-    let image = writer.finish(unit.m, recording, &plan.program.generated, &attach_after);
+    let image = writer.finish(unit.m, rehearsal, &plan.program.generated);
     let atoms: Vec<String> = writer.atoms().iter().map(|&atom| unit.m.atoms.name(atom).to_owned()).collect();
     let (links, constants) = unit.into_constants();
     let functions = parts::divide(plan, &functions);
@@ -48,7 +49,8 @@ pub(crate) fn program(m: &mut Machine, recording: &Recording, plan: &Plan) -> (T
             atoms: &[#(#atoms),*],
             links: &[#(#links),*],
             procedures: &[#(#entries),*],
-            attachments: &[#(#attachments),*],
+            groups: &[#(#groups),*],
+            reliances: &[#(#reliances),*],
             image: IMAGE,
         };
     };

@@ -10,176 +10,37 @@
 //! resume(Q, Mark, X, Y) :- barrier(B), ( backdate(Mark), call(Q, Z), Z > 0, cut(B), Y = Z ; Y = 0 ).
 //! ```
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use ferrolog_runtime::arithmetic::Comparison;
-use ferrolog_runtime::form::{Expr, Var};
+use ferrolog_runtime::Term;
+use ferrolog_runtime::form::Var;
 use ferrolog_runtime::native::Record;
 use ferrolog_runtime::term::names;
-use ferrolog_runtime::{Atom, Term};
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
 
 use super::function::Emitter;
-use super::path::{Path, Stage};
-use super::unit::{Unit, number};
-use crate::ir::{Alternative, Call, Callee, Choice, Formula, Goal};
-use crate::program::{Name, join};
+use super::path::{Level, Path, Stage};
+use super::speller::Speller;
+use super::unit::number;
+use crate::ir::{Alternative, Call};
+use crate::program::join;
 
-/// `call/N` goes no higher.
-const MAX_CALL_ARITY: usize = 8;
-
-/// Spells moded goals as terms.
-struct Speller<'s, 'a> {
-    unit: &'s mut Unit<'a>,
-    /// The variables met so far.
-    terms: BTreeMap<Var, Term>,
-    /// The barrier whose cuts are those of the clause being made.
-    own_barrier: Option<Var>,
+/// What the code for a call inside `catch/3` has noted before it.
+pub(super) struct Catching {
+    pub(super) bags: Ident,
+    /// None if the call binds nothing.
+    pub(super) checkpoint: Option<Ident>,
 }
 
-impl Speller<'_, '_> {
-    fn var(&mut self, var: Var) -> Term {
-        *self.terms.entry(var).or_insert_with(|| self.unit.m.new_var())
-    }
-
-    fn vars(&mut self, vars: &[Var]) -> Vec<Term> {
-        vars.iter().map(|&var| self.var(var)).collect()
-    }
-
-    fn expr(&mut self, expr: &Expr) -> Term {
-        expr.build(self.unit.m, &mut |m, var| *self.terms.entry(var).or_insert_with(|| m.new_var()))
-    }
-
-    fn formula(&mut self, formula: &Formula) -> Term {
-        let name = match *formula {
-            Formula::Var(var, _) => return self.var(var),
-            Formula::Int(value) => return Term::int(value),
-            Formula::Float(value) => return self.unit.m.float(value),
-            Formula::Unary(function, _) => function.name(),
-            Formula::Binary(function, _) => function.name(),
-        };
-        let operands: Vec<Term> = formula.operands().iter().map(|operand| self.formula(operand)).collect();
-        self.unit.m.term(name, &operands)
-    }
-
-    fn conjunction(&mut self, goals: Vec<Term>) -> Term {
-        join(self.unit.m, names::COMMA, goals, names::TRUE)
-    }
-
-    fn goals(&mut self, goals: &[Goal]) -> Vec<Term> {
-        goals.iter().map(|goal| self.goal(goal)).collect()
-    }
-
-    fn goal(&mut self, goal: &Goal) -> Term {
-        let (name, arguments) = match goal {
-            Goal::Build(var, expr) => (names::EQUALS, vec![self.var(*var), self.expr(expr)]),
-            Goal::Match(var, pattern) => (names::EQUALS, vec![self.var(*var), self.expr(&pattern.to_expr())]),
-            Goal::Require(_) => (names::TRUE, Vec::new()),
-            Goal::Is(var, formula, Some(constraint)) => {
-                let sides = [self.var(*var), self.formula(formula)];
-                return self.call_by_name(*constraint, &sides);
-            }
-            Goal::Compare(_, left, right, Some(constraint)) => {
-                let sides = [self.formula(left), self.formula(right)];
-                return self.call_by_name(*constraint, &sides);
-            }
-            Goal::Is(var, formula, None) => (names::IS, vec![self.var(*var), self.formula(formula)]),
-            Goal::Compare(comparison, left, right, None) => {
-                (comparison.name(), vec![self.formula(left), self.formula(right)])
-            }
-            Goal::Order(comparison, left, right) => (order_name(*comparison), vec![self.expr(left), self.expr(right)]),
-            Goal::Test(test, var) => (test.name(), vec![self.var(*var)]),
-            Goal::Inline(intrinsic, inputs, outputs) => {
-                let (mut inputs, mut outputs) = (inputs.iter().cloned(), outputs.iter().copied().map(Expr::Var));
-                let arguments = intrinsic
-                    .outputs
-                    .iter()
-                    .filter_map(|&is_output| if is_output { outputs.next() } else { inputs.next() });
-                (
-                    self.unit.m.atoms.intern(intrinsic.predicate),
-                    arguments.map(|argument| self.expr(&argument)).collect(),
-                )
-            }
-            Goal::Call(call) => return self.call(call),
-            Goal::Cut(barrier) if self.own_barrier == Some(*barrier) => (names::CUT, Vec::new()),
-            Goal::Cut(barrier) => (names::CUT_TO, vec![self.var(*barrier)]),
-            Goal::Fail | Goal::Unreachable => (names::FAIL, Vec::new()),
-            Goal::Choice(choice) => {
-                let alternatives = self.alternatives(&choice.alternatives);
-                let disjunction = join(self.unit.m, names::SEMICOLON, alternatives, names::FAIL);
-                return self.within(choice, disjunction);
-            }
-        };
-        self.unit.m.compound(name, &arguments)
-    }
-
-    fn alternatives(&mut self, alternatives: &[Alternative]) -> Vec<Term> {
-        let spell = |alternative: &Alternative| {
-            let goals = self.goals(&alternative.goals);
-            self.conjunction(goals)
-        };
-        alternatives.iter().map(spell).collect()
-    }
-
-    /// `goal`, after taking the barrier of `choice` if anything has cut to it.
-    fn within(&mut self, choice: &Choice, goal: Term) -> Term {
-        let Some(barrier) = self.terms.remove(&choice.barrier) else { return goal };
-        let mark = self.unit.m.structure(names::BARRIER, [barrier]);
-        self.conjunction(vec![mark, goal])
-    }
-
-    fn call(&mut self, call: &Call) -> Term {
-        let mut arguments: Vec<Term> = call.inputs.iter().map(|input| self.expr(input)).collect();
-        arguments.extend(self.vars(&call.outputs));
-        match call.callee {
-            Callee::Procedure(id) => self.call_record(Record::Procedure(self.unit.position(id)), &arguments),
-            Callee::Builtin(name) | Callee::Lookup(name) | Callee::Named(name) => self.call_by_name(name, &arguments),
-        }
-    }
-
-    fn call_by_name(&mut self, (module, functor): Name, arguments: &[Term]) -> Term {
-        let goal = self.unit.m.compound(functor.name(), arguments);
-        let module = self.unit.m.database.module(module).name;
-        self.unit.m.structure(names::COLON, [module.into(), goal])
-    }
-
-    fn call_record(&mut self, record: Record, values: &[Term]) -> Term {
-        let record = self.unit.m.compound(names::RECORD, &[&[record.id()], values].concat());
-        self.unit.m.structure(names::CALL, [record])
-    }
-
-    /// The goal that gives a record its outputs.
-    fn call_closure(&mut self, closure: Term, outputs: Vec<Term>) -> Term {
-        if outputs.len() < MAX_CALL_ARITY {
-            return self.unit.m.compound(names::CALL, &[vec![closure], outputs].concat());
-        }
-        let outputs = self.unit.m.list(outputs);
-        self.unit.m.term("apply", &[closure, outputs])
-    }
-
-    fn rule(&mut self, arguments: &[Term], goals: Vec<Term>) -> Term {
-        let parts = [self.unit.m.compound(names::TUPLE, arguments), self.conjunction(goals)];
-        self.unit.m.structure(names::NECK, parts)
-    }
-}
-
-fn order_name(comparison: Comparison) -> Atom {
-    match comparison {
-        Comparison::Less => names::BEFORE,
-        Comparison::Equal => names::IDENTICAL,
-        Comparison::AtMost => names::NOT_AFTER,
-        Comparison::Greater => names::AFTER,
-        Comparison::AtLeast => names::NOT_BEFORE,
-        Comparison::Unequal => names::NOT_IDENTICAL,
-    }
-}
+/// A call that has escaped, and is to be finished.
+type Escaped<'c> = (&'c Call, Option<&'c Catching>);
 
 impl<'a> Emitter<'_, 'a> {
     /// Puts the rules that `spell` makes into the image, and returns their position there.
     fn embed_rules(&mut self, spell: impl FnOnce(&mut Speller<'_, 'a>) -> Vec<Term>) -> u32 {
         let checkpoint = self.unit.m.checkpoint();
-        let rules = spell(&mut Speller { unit: self.unit, terms: BTreeMap::new(), own_barrier: None });
+        let rules = spell(&mut Speller::new(self.unit, self.id));
         let rules = self.unit.m.list(rules);
         let stored = self.unit.m.store_plain(rules);
         self.unit.m.roll_back(checkpoint);
@@ -195,7 +56,8 @@ impl<'a> Emitter<'_, 'a> {
         let (clauses, parameters) = (&self.procedure.body.clauses, [&self.inputs[..], &self.outputs].concat());
         let position = self.embed_rules(|speller| {
             let spell = |clause: &Alternative| {
-                (speller.terms, speller.own_barrier) = (BTreeMap::new(), Some(clauses.barrier));
+                speller.terms.clear();
+                speller.own_barrier = Some(clauses.barrier);
                 let (head, body) = clause.goals.split_at(clause.head);
                 for unification in speller.goals(head) {
                     unification
@@ -223,19 +85,57 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     /// An expression that escapes after the call that is goal `at` has.
-    pub(super) fn escape_from_call(&mut self, call: &Call, at: usize, path: &Path<'a>) -> TokenStream {
-        self.resume(Some(&call.outputs), at + 1, path)
+    pub(super) fn escape_from_call(
+        &mut self,
+        call: &Call,
+        catching: Option<&Catching>,
+        at: usize,
+        path: &Path<'a>,
+    ) -> TokenStream {
+        self.resume(Some((call, catching)), at + 1, path)
     }
 
-    /// `results` are the outputs of a call that has escaped, which is to be finished before goal `at`.
-    fn resume(&mut self, results: Option<&[Var]>, at: usize, path: &Path<'a>) -> TokenStream {
-        let later_clauses =
-            path.levels[0].is_guarding() && path.levels[0].index + 1 < path.levels[0].choice.alternatives.len();
-        let later_clauses = later_clauses.then(|| Record::Clauses(self.interpreted_clauses()));
-        let marks: Vec<_> = path.levels.iter().filter_map(|level| level.checkpoint()).collect();
-        let (inputs, outputs) = (self.inputs.clone(), self.outputs.clone());
+    /// The start of a block, which in a program that may change its code leaves the goals from `at` on to the
+    /// interpreter once the procedure is detached. `method` gives the resume clause the block's own values, which are
+    /// those of `vars` and then the slots.
+    pub(super) fn check_attached(
+        &mut self,
+        method: &str,
+        at: usize,
+        path: &Path<'a>,
+        vars: &[Var],
+    ) -> Option<TokenStream> {
+        self.unit.program.outlook.changes_code().then(|| {
+            let (group, position) = (self.unit.graph.group(self.id), self.resume_clause(None, at, path, vars));
+            let (group, position, method) = (number(group), number(position), format_ident!("{method}"));
+            quote!(if m.is_detached(#group) { return m.#method(#position); })
+        })
+    }
+
+    /// The position in the image of the rule that does the procedure's work by name, if the program may need one.
+    pub(super) fn fallback(&mut self) -> Option<u32> {
+        let (predicate, (inputs, outputs)) = (self.predicate, self.procedure.positions());
+        self.unit.program.outlook.changes_code().then(|| {
+            self.embed_rules(|speller| {
+                let [head, body] = match &predicate.fallback {
+                    Some(rule) => speller.unit.m.load(rule).as_struct(names::NECK).expect("a fallback is a rule"),
+                    None => {
+                        let head = speller.unit.m.skeleton(predicate.functor);
+                        let arguments: Vec<Term> = head.arguments().collect();
+                        [head, speller.call_by_name((predicate.module, predicate.functor), &arguments)]
+                    }
+                };
+                let arguments: Vec<Term> = head.arguments().collect();
+                let arguments: Vec<Term> = inputs.iter().chain(&outputs).map(|&position| arguments[position]).collect();
+                vec![speller.rule(&arguments, vec![body])]
+            })
+        })
+    }
+
+    /// An expression that has the interpreter finish the call that has `escaped`, if any, and go on from goal `at`.
+    fn resume(&mut self, escaped: Option<Escaped<'_>>, at: usize, path: &Path<'a>) -> TokenStream {
         let mut needed = path.mentioned(&path.goals()[at..]);
-        needed.extend(&outputs);
+        needed.extend(&self.outputs);
         for level in path.levels.iter().skip(1).filter(|level| level.is_guarding()) {
             let mut note = |var: Var| needed.extend(level.before.contains(&var).then_some(var));
             level.choice.alternatives[level.index + 1..]
@@ -243,18 +143,36 @@ impl<'a> Emitter<'_, 'a> {
                 .flat_map(|later| &later.goals)
                 .for_each(|goal| goal.for_each_var(&mut note));
         }
-        needed.extend(inputs.iter().filter(|_| later_clauses.is_some()));
+        needed.extend(self.inputs.iter().filter(|_| has_later_clauses(path)));
+        if let Some(handler) = escaped.and_then(|(call, _)| call.handler.as_ref()) {
+            handler.for_each_var(&mut |var| _ = needed.insert(var));
+        }
         let passed: Vec<Var> = needed.into_iter().filter(|&var| path.is_defined(var)).collect();
+        let position = number(self.resume_clause(escaped, at, path, &passed));
 
-        let position = self.embed_rules(|speller| {
+        let catching = escaped.and_then(|(_, catching)| catching);
+        let marks = path.levels.iter().filter_map(Level::checkpoint);
+        let marks: Vec<&Ident> = marks.chain(catching.and_then(|catching| catching.checkpoint.as_ref())).collect();
+        let values: Vec<TokenStream> = (escaped.map(|_| quote!(m.escaped())).into_iter())
+            .chain(catching.map(|Catching { bags, .. }| quote!(#bags)))
+            .chain(marks.iter().map(|checkpoint| quote!(#checkpoint.mark())))
+            .chain(path.originals(&passed).iter().map(|local| quote!(#local)))
+            .collect();
+        let (escape, count) = (self.leave(&quote!(Record::Resume(#position)), &values), number(marks.len()));
+        if marks.is_empty() { escape } else { quote!({ m.loosen(#count); #escape }) }
+    }
+
+    /// Puts a resume clause into the image, and returns its position there. It takes the record of the call that has
+    /// `escaped` and the bags of its `catch/3`, the trail marks from the outermost in, `passed`, and the outputs.
+    fn resume_clause(&mut self, escaped: Option<Escaped<'_>>, at: usize, path: &Path<'a>, passed: &[Var]) -> u32 {
+        let later_clauses = has_later_clauses(path).then(|| Record::Clauses(self.interpreted_clauses()));
+        let (inputs, outputs) = (self.inputs.clone(), self.outputs.clone());
+        self.embed_rules(|speller| {
             speller.own_barrier = Some(path.levels[0].choice.barrier).filter(|&barrier| !path.is_defined(barrier));
-            let record = results.map(|_| speller.unit.m.new_var());
-            let mut goals = Vec::from_iter(record.zip(results).map(|(record, results)| {
-                let results = speller.vars(results);
-                speller.call_closure(record, results)
-            }));
-            let mut resumption = Resumption::new(speller, &passed, &outputs);
-            goals.extend(resumption.give_outputs(speller, |_| true));
+            let mut resumption = Resumption::new(speller, passed, &outputs, path);
+            let early = escaped.and_then(|(call, _)| speller.build_early(call));
+            let mut goals = Vec::from_iter(escaped.map(|escaped| resumption.finish_call(speller, escaped)));
+            goals.extend(resumption.give(speller, |_| true));
             goals.extend(speller.goals(&path.goals()[at..]));
             for (depth, level) in path.levels.iter().enumerate().rev() {
                 let mut body = speller.conjunction(goals);
@@ -274,18 +192,12 @@ impl<'a> Emitter<'_, 'a> {
                 }
                 goals = [vec![body], speller.goals(level.after)].concat();
             }
-            let mut arguments: Vec<Term> = record.into_iter().chain(resumption.marks.into_iter().rev()).collect();
-            arguments.extend(resumption.passed.iter().map(|&(var, term)| term.unwrap_or_else(|| speller.var(var))));
+            let mut arguments = resumption.leading.clone();
+            arguments.extend(resumption.marks.iter().rev());
+            arguments.extend(passed.iter().map(|&var| resumption.value(speller, var)));
             arguments.extend(speller.vars(&outputs));
-            vec![speller.rule(&arguments, goals)]
-        });
-        let (position, locals) = (number(position), path.originals(&passed));
-        let values: Vec<TokenStream> = (results.map(|_| quote!(m.escaped())).into_iter())
-            .chain(marks.iter().map(|checkpoint| quote!(#checkpoint.mark())))
-            .chain(locals.iter().map(|local| quote!(#local)))
-            .collect();
-        let (escape, count) = (self.leave(&quote!(Record::Resume(#position)), &values), number(marks.len()));
-        if marks.is_empty() { escape } else { quote!({ m.loosen(#count); #escape }) }
+            vec![speller.rule(&arguments, early.into_iter().chain(goals).collect())]
+        })
     }
 
     /// The record that finishes a loop with holes: it takes the record of the turn that escaped, then the whole of each
@@ -309,32 +221,65 @@ impl<'a> Emitter<'_, 'a> {
     }
 }
 
+/// Whether the clause in progress is still in its guard, and is not the last.
+fn has_later_clauses(path: &Path<'_>) -> bool {
+    path.levels[0].is_guarding() && path.levels[0].index + 1 < path.levels[0].choice.alternatives.len()
+}
+
 /// The arguments of a resume clause that is being made.
 struct Resumption {
-    /// Each variable whose value is passed, with the argument that holds it unless that is the variable itself.
-    passed: Vec<(Var, Option<Term>)>,
+    /// The record of the call that has escaped, and the bags of its `catch/3`.
+    leading: Vec<Term>,
     /// The trail marks, innermost first.
     marks: Vec<Term>,
-    /// The outputs among them, whose variables are those that the caller gives.
-    outputs: Vec<(Var, Term)>,
+    /// The variables whose values come in arguments of their own: the outputs, whose variables are those that the
+    /// caller gives, and those that a guard has defined, which the later alternatives must find unbound.
+    apart: Vec<(Var, Term)>,
 }
 
 impl Resumption {
-    fn new(speller: &mut Speller<'_, '_>, passed: &[Var], outputs: &[Var]) -> Resumption {
-        let passed: Vec<_> =
-            passed.iter().map(|&var| (var, outputs.contains(&var).then(|| speller.unit.m.new_var()))).collect();
-        let outputs = passed.iter().filter_map(|&(var, value)| Some((var, value?))).collect();
-        Resumption { passed, marks: Vec::new(), outputs }
+    fn new(speller: &mut Speller<'_, '_>, passed: &[Var], outputs: &[Var], path: &Path<'_>) -> Resumption {
+        let guard = path.levels.iter().find(|level| level.is_guarding());
+        let is_apart = |var: &&Var| outputs.contains(var) || guard.is_some_and(|level| !level.before.contains(var));
+        let apart = passed.iter().filter(is_apart).map(|&var| (var, speller.unit.m.new_var())).collect();
+        Resumption { leading: Vec::new(), marks: Vec::new(), apart }
     }
 
-    /// The goals that bind some outputs to the values that they have been given already. They must wait until every trail
-    /// mark, here and in the callee's record, has gone to its choice point, or backtracking to one would undo them.
-    fn give_outputs(&self, speller: &mut Speller<'_, '_>, is_wanted: impl Fn(Var) -> bool) -> Vec<Term> {
+    /// The argument that holds the value of a variable.
+    fn value(&self, speller: &mut Speller<'_, '_>, var: Var) -> Term {
+        self.apart.iter().find(|(apart, _)| *apart == var).map_or_else(|| speller.var(var), |&(_, value)| value)
+    }
+
+    /// The goals that bind some variables to the values that they have been given already. They must wait until every
+    /// trail mark, here and in the callee's record, has gone to its choice point, or backtracking to one would undo them.
+    fn give(&self, speller: &mut Speller<'_, '_>, is_wanted: impl Fn(Var) -> bool) -> Vec<Term> {
         let give = |&(var, value): &(Var, Term)| {
             let sides = [speller.var(var), value];
             speller.unit.m.structure(names::EQUALS, sides)
         };
-        self.outputs.iter().filter(|&&(var, _)| is_wanted(var)).map(give).collect()
+        self.apart.iter().filter(|&&(var, _)| is_wanted(var)).map(give).collect()
+    }
+
+    /// The goal that gives the newest choice point the next trail mark.
+    fn backdate(&mut self, speller: &mut Speller<'_, '_>) -> Term {
+        let mark = *self.marks.push_mut(speller.unit.m.new_var());
+        speller.unit.m.structure(names::BACKDATE, [mark])
+    }
+
+    /// The goal that finishes a call that has escaped.
+    fn finish_call(&mut self, speller: &mut Speller<'_, '_>, (call, catching): Escaped<'_>) -> Term {
+        let (record, results) = (*self.leading.push_mut(speller.unit.m.new_var()), speller.vars(&call.outputs));
+        let goal = speller.call_closure(record, results);
+        let Some((handler, catching)) = call.handler.as_ref().zip(catching) else { return goal };
+        let goals = catching.checkpoint.as_ref().map(|_| self.backdate(speller)).into_iter().chain([goal]).collect();
+        let (bags, goal) = (*self.leading.push_mut(speller.unit.m.new_var()), speller.conjunction(goals));
+        // The handler may run before the variables have been given their values.
+        handler.for_each_var(&mut |var| _ = speller.var(var));
+        let terms = speller.terms.clone();
+        speller.terms.extend(self.apart.iter().copied());
+        let [catcher, recovery] = speller.handler(handler);
+        speller.terms = terms;
+        speller.unit.m.structure(names::CATCH_SINCE, [bags, goal, catcher, recovery])
     }
 
     /// The disjunction of the rest of an alternative that was still in its guard, and the `later` ones.
@@ -346,21 +291,8 @@ impl Resumption {
         rest: Term,
         later: Vec<Term>,
     ) -> Term {
-        let mut goals = Vec::new();
-        if has_mark {
-            let mark = speller.unit.m.new_var();
-            self.marks.push(mark);
-            goals.push(speller.unit.m.structure(names::BACKDATE, [mark]));
-        }
-        // The later alternatives must find unbound what this one has defined.
-        for (var, argument) in
-            self.passed.iter_mut().filter(|(var, argument)| argument.is_none() && !before.contains(var))
-        {
-            let sides = [speller.var(*var), *argument.insert(speller.unit.m.new_var())];
-            goals.push(speller.unit.m.structure(names::EQUALS, sides));
-        }
-        goals.push(rest);
-        let given = self.give_outputs(speller, |var| before.contains(&var));
+        let goals = has_mark.then(|| self.backdate(speller)).into_iter().chain([rest]).collect();
+        let given = self.give(speller, |var| before.contains(&var));
         let later: Vec<Term> =
             later.into_iter().map(|later| speller.conjunction([&given[..], &[later]].concat())).collect();
         let alternatives =

@@ -1,5 +1,6 @@
 //! What all the functions of a compiled program share: its constants, its links and its image.
 
+use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::native::image::Writer;
 use ferrolog_runtime::term::{Stored, names};
 use ferrolog_runtime::{Atom, Machine, Term};
@@ -151,8 +152,13 @@ impl<'a> Unit<'a> {
         })
     }
 
+    /// The constant that is the name of a module.
+    pub(super) fn module(&mut self, module: ModuleId) -> TokenStream {
+        self.atom(self.m.database.module(module).name)
+    }
+
     pub(super) fn name(&mut self, (module, functor): Name) -> TokenStream {
-        let module = self.atom(self.m.database.module(module).name);
+        let module = self.module(module);
         let (name, arity) = (self.atom(functor.name()), number(functor.arity()));
         quote!(Name::new(#module, #name, #arity))
     }

@@ -8,15 +8,17 @@ mod dot;
 mod expected;
 pub(crate) mod reasons;
 mod subject;
+mod summary;
 
 use std::fmt;
 
 use ferrolog_runtime::Machine;
 use ferrolog_runtime::database::PredicateId;
-use ferrolog_runtime::load::record::Recording;
+use ferrolog_runtime::load::rehearsal::Rehearsal;
 use ferrolog_runtime::reader::Diagnostic;
 use rustc_hash::FxHashSet;
 pub use subject::Subject;
+pub use summary::Summary;
 
 use crate::analysis::Root;
 use crate::ir::{Callee, ProcedureId};
@@ -52,22 +54,22 @@ pub struct Explanation {
 
 impl Explanation {
     /// Explains `subjects`, or if there are none, all the predicates of the program that `m` has loaded.
-    pub fn new(m: &mut Machine, recording: &Recording, roots: &Roots, subjects: &[Subject]) -> Explanation {
+    pub fn new(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots, subjects: &[Subject]) -> Explanation {
         let whole = || own_predicates(m).into_iter().map(|predicate| Subject { predicate, modes: None }).collect();
         let (is_whole, subjects): (bool, Vec<Subject>) =
             if subjects.is_empty() { (true, whole()) } else { (false, subjects.to_vec()) };
         let mut entries = Vec::new();
         let mut reached = FxHashSet::default();
         if !matches!(roots, Roots::Everything) {
-            let plan = Plan::new(m, recording, roots, Level::Direct);
+            let plan = Plan::new(m, rehearsal, roots, Level::Direct);
             let wanted = subjects.iter().filter(|subject| subject.modes.is_none()).map(|subject| subject.predicate);
-            entries = plan.explain(m, recording, &wanted.collect());
+            entries = plan.explain(m, rehearsal, &wanted.collect());
             reached = plan.called_directly(m);
         }
         let rest = subjects.iter().filter(|subject| subject.modes.is_some() || !reached.contains(&subject.predicate));
         let rest: Vec<&Subject> = rest.collect();
-        let (plan, wanted) = (expected_plan(m, recording, &rest, is_whole), rest.iter().map(|it| it.predicate));
-        let mut others = plan.explain(m, recording, &wanted.collect());
+        let (plan, wanted) = (expected_plan(m, rehearsal, &rest, is_whole), rest.iter().map(|it| it.predicate));
+        let mut others = plan.explain(m, rehearsal, &wanted.collect());
         if !is_whole {
             let asked: Vec<String> = plan.analysis.roots.iter().map(|&id| naming::title(m, &plan, id)).collect();
             others.retain(|entry| entry.determinism.is_none() || asked.contains(&entry.title));
@@ -98,13 +100,13 @@ impl Explanation {
 }
 
 /// A plan whose roots are `subjects`. With `from_tops`, those that others call are left to get their modes from them.
-fn expected_plan(m: &mut Machine, recording: &Recording, subjects: &[&Subject], from_tops: bool) -> Plan {
+fn expected_plan(m: &mut Machine, rehearsal: &Rehearsal, subjects: &[&Subject], from_tops: bool) -> Plan {
     let export = |subject: &&Subject| {
         let predicate = m.database.predicate(subject.predicate);
         Export { module: predicate.module, functor: predicate.functor, arguments: Vec::new() }
     };
     let exports: Vec<Export> = subjects.iter().map(export).collect();
-    let program = program::collect(m, recording, &Roots::Predicates(exports.clone()));
+    let program = program::collect(m, rehearsal, &Roots::Predicates(exports.clone()));
     let expected = expected::Modes::of(m, &program);
     let root = |(subject, export): (&&Subject, &Export)| {
         let Target::Compiled(predicate) = program.targets[&(export.module, export.functor)] else { return None };
@@ -124,8 +126,8 @@ fn expected_plan(m: &mut Machine, recording: &Recording, subjects: &[&Subject], 
 }
 
 impl Plan {
-    /// The entries for the `wanted` predicates. `m` and `recording` are those that the plan was made from.
-    pub fn explain(&self, m: &Machine, recording: &Recording, wanted: &FxHashSet<PredicateId>) -> Vec<Entry> {
+    /// The entries for the `wanted` predicates. `m` and `rehearsal` are those that the plan was made from.
+    pub fn explain(&self, m: &Machine, rehearsal: &Rehearsal, wanted: &FxHashSet<PredicateId>) -> Vec<Entry> {
         let compiled = self.analysis.order.iter().filter_map(|&id| {
             let predicate = naming::origin(m, self, id).filter(|origin| wanted.contains(origin))?;
             Some(Entry {
@@ -142,7 +144,7 @@ impl Plan {
             title: naming::indicator(m, predicate),
             determinism: None,
             scheme: if why == Interpreted::Table { Scheme::Table } else { Scheme::Interpreted },
-            reasons: reasons::of_interpreted(m, recording, predicate, why).into_iter().collect(),
+            reasons: reasons::of_interpreted(m, rehearsal, self, predicate, why).into_iter().collect(),
             callees: Vec::new(),
         });
         compiled.chain(interpreted).collect()

@@ -4,10 +4,10 @@
 //! that is to be pointed at is read again.
 
 use ferrolog_runtime::database::{Place, PredicateId, Role};
-use ferrolog_runtime::load::record::{Recording, Step};
+use ferrolog_runtime::load::rehearsal::Rehearsal;
 use ferrolog_runtime::reader::{Diagnostic, Label, read_clause};
 use ferrolog_runtime::term::names;
-use ferrolog_runtime::{Functor, Machine};
+use ferrolog_runtime::{Functor, Machine, effects};
 use rustc_hash::FxHashSet;
 
 use crate::Plan;
@@ -51,12 +51,23 @@ pub(crate) fn reread(m: &Machine, place: Place, predicate: Option<PredicateId>, 
 }
 
 /// A label on a whole line, for a clause that cannot be read again because an expansion made it.
-fn line_label(m: &Machine, place: Place, text: &str) -> Option<Label> {
+pub(super) fn line_label(m: &Machine, place: Place, text: &str) -> Option<Label> {
     let file = m.loader.file(place.file);
     Some(Label { source: file.source.clone()?, span: file.line_span(place.line)?, text: text.to_owned() })
 }
 
-fn note(message: impl Into<String>, labels: impl IntoIterator<Item = Option<Label>>) -> Diagnostic {
+/// A label on a goal, or else on the line of its clause.
+pub(super) fn goal_label(m: &Machine, cause: effects::Cause, text: &str) -> Option<Label> {
+    let (place, name) = (cause.place?, m.atoms.name(cause.goal.name()));
+    let goal = reread(m, place, None, 0).and_then(|written| {
+        let body = written.directive().or(written.rule().body)?;
+        let goals = body.subterms().filter(|piece| piece.functor().is_some_and(|it| it.0 == name));
+        Some(goals.min_by_key(|piece| piece.span().start)?.label(text))
+    });
+    goal.or_else(|| line_label(m, place, text))
+}
+
+pub(super) fn note(message: impl Into<String>, labels: impl IntoIterator<Item = Option<Label>>) -> Diagnostic {
     labels.into_iter().flatten().fold(Diagnostic::note(message), Diagnostic::with_label)
 }
 
@@ -252,7 +263,8 @@ impl<'a> Inquiry<'a> {
             Some(Target::Interpreted { why: Interpreted::Undefined, .. }) => "this is not defined when it is compiled",
             Some(Target::Interpreted { why: Interpreted::Table, .. }) => "this searches a table of facts",
             Some(Target::Interpreted { why: Interpreted::Dynamic, id: Some(_), .. }) => "this is dynamic",
-            Some(Target::Interpreted { why: Interpreted::TooLarge, .. }) => "this is interpreted",
+            Some(Target::Interpreted { why: Interpreted::TooLarge | Interpreted::Data, .. }) => "this is interpreted",
+            Some(Target::Compiled(_)) => "files that the program loads may add to this",
             Some(Target::Builtin(builtin, _)) if builtin.modes().any(|mode| mode.is_ascii_digit() || mode == '^') => {
                 "this runs a goal, which may leave a choice point"
             }
@@ -263,7 +275,8 @@ impl<'a> Inquiry<'a> {
 
 pub(super) fn of_interpreted(
     m: &Machine,
-    recording: &Recording,
+    rehearsal: &Rehearsal,
+    plan: &Plan,
     id: PredicateId,
     why: Interpreted,
 ) -> Option<Diagnostic> {
@@ -276,11 +289,14 @@ pub(super) fn of_interpreted(
         Interpreted::Undefined | Interpreted::Table => return None,
         Interpreted::Dynamic => {
             let first = || head(predicate.clauses().next()?.place?, "");
-            note(
-                "its clauses can change while the program runs",
-                [dynamic_declaration(m, recording, id).or_else(first)],
-            )
+            let redeclared = plan.program.outlook.inference.redeclared.get(&predicate.functor);
+            let cause = dynamic_declaration(m, rehearsal, id).or_else(|| goal_label(m, *redeclared?, "changed here"));
+            note("its clauses can change while the program runs", [cause.or_else(first)])
         }
+        Interpreted::Data => note(
+            "its file is read afresh each time that the program runs",
+            [head(predicate.clauses().next()?.place?, "")],
+        ),
         Interpreted::TooLarge => {
             let largest = predicate.clauses().max_by_key(|clause| clause.term().size())?;
             let text = match predicate.clause_count() {
@@ -293,11 +309,10 @@ pub(super) fn of_interpreted(
     })
 }
 
-fn dynamic_declaration(m: &Machine, recording: &Recording, id: PredicateId) -> Option<Label> {
+fn dynamic_declaration(m: &Machine, rehearsal: &Rehearsal, id: PredicateId) -> Option<Label> {
     let name = m.atoms.name(m.database.predicate(id).functor.name());
-    recording.steps.iter().find_map(|step| {
-        let Step::Directive { place, .. } = *step else { return None };
-        let written = reread(m, place, None, 0)?;
+    rehearsal.directives.iter().find_map(|directive| {
+        let written = reread(m, directive.place, None, 0)?;
         let [items] = written.directive()?.parts("dynamic")?;
         let names = |item: &Piece<'_>| item.parts("/").is_some_and(|[it, _]| it.functor() == Some((name, 0)));
         Some(items.subterms().find(names)?.label("declared dynamic here"))

@@ -1,13 +1,16 @@
 //! What the user asks about: `fact`, `fact/2`, `expr//1`, `lists:append/3` or `down(+, -)`.
 
 use ferrolog_runtime::database::{Definition, ModuleId, PredicateId};
+use ferrolog_runtime::effects::Effects;
+use ferrolog_runtime::load::rehearsal::Rehearsal;
 use ferrolog_runtime::reader::{Diagnostic, read_term};
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Atom, Functor, Machine, Term};
 
-use crate::Given;
 use crate::naming::{self, own_predicates};
+use crate::program::Outlook;
 use crate::spelling::nearest;
+use crate::{Given, Roots};
 
 /// A predicate to explain.
 #[derive(Clone, Debug)]
@@ -55,7 +58,7 @@ fn request(m: &mut Machine, text: &str) -> Option<Request> {
 
 impl Subject {
     /// The predicates that `text` names: the program's own, or failing that a library's.
-    pub fn parse(m: &mut Machine, text: &str) -> Result<Vec<Subject>, Diagnostic> {
+    pub fn parse(m: &mut Machine, rehearsal: &Rehearsal, text: &str) -> Result<Vec<Subject>, Diagnostic> {
         let Request { module, name, arity, modes } = request(m, text).ok_or_else(|| {
             Diagnostic::error(format!("`{text}` does not name a predicate"))
                 .with_hint("write `NAME/ARITY`, or `NAME(+, -)` with `+` for ground, `-` for an output and `?` for any")
@@ -76,7 +79,13 @@ impl Subject {
                 let name_of = |&id: &PredicateId| m.atoms.name(m.database.predicate(id).functor.name());
                 let hint = nearest(m.atoms.name(name), own.iter(), |id| name_of(id))
                     .map(|&id| format!("did you mean `{}`?", naming::indicator(m, id)));
-                Err(Diagnostic { hint, ..Diagnostic::error(format!("the program has no predicate `{text}`")) })
+                let inference = Outlook::of(m, rehearsal, &Roots::Everything).inference;
+                let is_asserted = inference.updated.iter().any(|functor| functor.name() == name);
+                let message = match is_asserted || inference.effects.may(Effects::LOADS) || rehearsal.doubt.is_some() {
+                    true => format!("the build has seen no clauses of `{text}`, so any that it gets are interpreted"),
+                    false => format!("the program has no predicate `{text}`"),
+                };
+                Err(Diagnostic { hint, ..Diagnostic::error(message) })
             }
             [id] if matches!(m.database.predicate(id).definition, Definition::Builtin(_)) => {
                 Err(Diagnostic::error(format!("`{}` is built in, so it has no clauses", naming::indicator(m, id))))

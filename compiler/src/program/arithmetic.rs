@@ -8,7 +8,7 @@ use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Atom, Dialect, Functor};
 
 use super::collect::Collector;
-use super::spell;
+use super::{Claim, spell};
 
 #[rustfmt::skip]
 const INTEGER_FUNCTIONS: &[(&str, usize)] = &[
@@ -46,6 +46,7 @@ impl Collector<'_> {
 
     /// Notes the floats in an expression, and says whether it is pure.
     fn survey(&mut self, expression: &Arithmetic, is_source: bool) -> bool {
+        self.claims.extend((!matches!(expression, Arithmetic::Leaf(_))).then_some(Claim::Iso));
         let (gives_float, is_pure) = match expression {
             Arithmetic::Leaf(Expr::Var(_)) => (false, true),
             Arithmetic::Leaf(leaf) => {

@@ -1,22 +1,25 @@
 //! Gathering the reachable predicates, and deciding which of them to compile.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use ferrolog_runtime::database::{self, Definition, ModuleId, PredicateId};
+use ferrolog_runtime::effects::Effects;
 use ferrolog_runtime::form::{Conditional, Expr, Goal, Var};
-use ferrolog_runtime::load::record::Recording;
+use ferrolog_runtime::load::Keeping;
+use ferrolog_runtime::load::rehearsal::Rehearsal;
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Functor, Machine, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::generate::{Generated, variables_of};
 use super::roots::Mentions;
-use super::{Clause, Holds, Interpreted, Name, Predicate, PredicateIndex, Program, Provenance, Target};
+use super::{Claim, Clause, Holds, Interpreted, Name, Outlook, Predicate, PredicateIndex, Program, Provenance, Target};
 use crate::Roots;
 
 /// Argument positions are kept in 64-bit masks.
 const MAX_ARITY: usize = 64;
-const MAX_CLAUSES: usize = 400;
+const MAX_CLAUSES: usize = 4000;
 /// More facts than this are a table.
 const MAX_FACTS: usize = 100;
 const MAX_GOALS: usize = 160;
@@ -29,6 +32,8 @@ const MAX_NESTING: usize = 48;
 pub(super) struct Lowered {
     pub(super) clause: Clause,
     pub(super) variables: Vec<Term>,
+    /// The built-ins that have become control constructs in it.
+    expanded: Vec<Name>,
 }
 
 impl Lowered {
@@ -45,27 +50,30 @@ impl Lowered {
 
 pub(super) struct Collector<'a> {
     pub(super) m: &'a mut Machine,
-    pub(super) recording: &'a Recording,
+    pub(super) rehearsal: &'a Rehearsal,
     pub(super) program: Program,
     pub(super) generated: Generated,
     pub(super) mentions: Mentions,
+    /// What the predicate being rewritten relies on.
+    pub(super) claims: BTreeSet<Claim>,
     targets: FxHashMap<PredicateId, Target>,
     lowered: FxHashMap<PredicateId, Result<Rc<[Lowered]>, Interpreted>>,
     /// The number of predicates whose clauses have been rewritten.
     finished: usize,
-    /// The libraries that make changes which survive backtracking; `user` stands for all of the program's modules.
+    /// The libraries that change terms of their own in place.
     mutating: FxHashSet<ModuleId>,
 }
 
 /// The part of a loaded program that `roots` can reach.
-pub(crate) fn collect(m: &mut Machine, recording: &Recording, roots: &Roots) -> Program {
+pub(crate) fn collect(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots) -> Program {
     let generated = Generated::new(m);
     let mut collector = Collector {
-        program: Program { iso: m.flags.syntax.iso, ..Program::default() },
+        program: Program { iso: m.flags.syntax.iso, outlook: Outlook::of(m, rehearsal, roots), ..Program::default() },
         m,
-        recording,
+        rehearsal,
         generated,
         mentions: Mentions::default(),
+        claims: BTreeSet::new(),
         targets: FxHashMap::default(),
         lowered: FxHashMap::default(),
         finished: 0,
@@ -106,10 +114,8 @@ impl Collector<'_> {
         let database = &self.m.database;
         for index in 0..self.program.predicates.len() {
             let predicate = &self.program.predicates[index];
-            // What the compiler has made may hold goals of the program's own.
-            let is_own = predicate.provenance != Provenance::Library && self.mutating.contains(&ModuleId::USER);
-            let mutates = is_own || self.mutating.contains(&database.predicate(self.origin(predicate.id)).module);
-            self.program.predicates[index].mutates = mutates;
+            let is_mutating = self.mutating.contains(&database.predicate(self.origin(predicate.id)).module);
+            self.program.predicates[index].mutates = is_mutating || self.program.outlook.keeps_changes();
         }
         self.program
     }
@@ -120,13 +126,6 @@ impl Collector<'_> {
         self.program.modules.extend(database.modules().skip(known).map(|id| (database.module(id).name, id)));
     }
 
-    /// Notes a use of a name that may be that of a change which survives backtracking.
-    pub(super) fn note_mutation(&mut self, (module, functor): Name) {
-        if matches!(self.m.atoms.name(functor.name()), "nb_setarg" | "nb_linkarg") {
-            self.mutating.insert(if self.m.database.module(module).is_library { module } else { ModuleId::USER });
-        }
-    }
-
     /// The predicate that a name means. One whose library cannot be read is left for the run to complain of.
     pub(super) fn resolve(&mut self, (module, functor): Name) -> Option<PredicateId> {
         let id = self.m.resolve(module, functor).ok()??;
@@ -134,16 +133,8 @@ impl Collector<'_> {
         let predicate = self.m.database.predicate(id);
         // What a library exports yields to the clauses that a program asserts.
         let may_yield =
-            matches!(predicate.definition, Definition::Clauses) && is_library(predicate.module) && !is_library(module);
-        if may_yield && self.mentions.is_updated(functor) {
-            return None;
-        }
-        if !predicate.dynamic && !self.mentions.is_redeclared(functor) {
-            let names = [(module, functor), (predicate.module, functor)];
-            let may_change = !database::is_iso_core(self.m.atoms.name(functor.name()), functor.arity());
-            self.program.sealed.extend(names.into_iter().filter(|&(module, _)| may_change && !is_library(module)));
-        }
-        Some(id)
+            matches!(predicate.definition, Definition::Clauses) && predicate.provided && !is_library(module);
+        Some(id).filter(|_| !(may_yield && self.program.outlook.inference.updated.contains(&functor)))
     }
 
     /// What a name means. From now on the program includes it.
@@ -151,11 +142,13 @@ impl Collector<'_> {
         if let Some(target) = self.program.targets.get(&name) {
             return target.clone();
         }
-        self.note_mutation(name);
         let target = match self.resolve(name) {
             Some(id) => self.target_of(id),
             None => Target::Interpreted { id: None, why: Interpreted::Undefined, holds: Holds::GroundFacts },
         };
+        if matches!(target, Target::Builtin(builtin, _) if builtin.effects.contains(Effects::CHANGES_OWN_TERMS)) {
+            self.mutating.insert(name.0);
+        }
         self.program.targets.insert(name, target.clone());
         target
     }
@@ -178,7 +171,9 @@ impl Collector<'_> {
                         name,
                         provenance,
                         clauses: Vec::new(),
-                        relies_on: Vec::new(),
+                        claims: BTreeSet::new(),
+                        fallback: self.generated.fallbacks.get(&id).map(|fallback| fallback.rule.clone()),
+                        is_extensible: self.is_extensible(id),
                         mutates: false,
                     };
                     self.program.predicates.push(predicate);
@@ -202,9 +197,14 @@ impl Collector<'_> {
 
     fn lower_predicate(&mut self, id: PredicateId) -> Result<Rc<[Lowered]>, Interpreted> {
         let predicate = self.m.database.predicate(id);
-        let is_shared = predicate.multifile && self.m.database.module(predicate.module).is_library;
-        if predicate.dynamic || is_shared || self.mentions.is_redeclared(predicate.functor) {
+        if predicate.dynamic || self.program.outlook.inference.redeclared.contains_key(&predicate.functor) {
             return Err(Interpreted::Dynamic);
+        }
+        let is_data = |&(file, keeping): &(_, Keeping)| {
+            predicate.file == Some(file) && keeping != Keeping::BuiltIn && !self.rehearsal.included.contains(&file)
+        };
+        if self.rehearsal.kept.iter().any(is_data) {
+            return Err(Interpreted::Data);
         }
         if predicate.clause_count() > MAX_FACTS && predicate.clauses().all(|clause| !clause.is_rule()) {
             return Err(Interpreted::Table);
@@ -232,38 +232,36 @@ impl Collector<'_> {
         let (mut core, variables) = self.m.lower([head, body], clause.module);
         let names = variables.iter().map(|var| named.get(var).cloned().unwrap_or_default()).collect();
         let place = clause.place.or_else(|| self.generated.place_of(clause));
-        Lowered { clause: Clause { head: core.head.split_off(reserved), body: core.body, names, place }, variables }
+        Lowered {
+            clause: Clause { head: core.head.split_off(reserved), body: core.body, names, place },
+            variables,
+            expanded: core.expanded,
+        }
     }
 
     /// The source's name for each variable of a copy of a clause.
     pub(super) fn named_variables(&mut self, clause: &database::Clause, copy: [Term; 2]) -> FxHashMap<Term, Box<str>> {
         let whole = self.m.structure(names::NECK, copy);
-        let names = self.recording.variable_names.get(&clause.id()).or_else(|| self.generated.names_of(clause));
+        let names = self.rehearsal.variable_names.get(&clause.id()).or_else(|| self.generated.names_of(clause));
         self.m.variables(whole).into_iter().zip(names.into_iter().flatten().cloned()).collect()
     }
 
     /// Rewrites the clauses of a predicate, which brings in those that it calls.
     fn finish(&mut self, index: PredicateIndex) {
         let (id, is_source) = (self.program[index].id, self.program[index].provenance != Provenance::Library);
-        self.program.predicates[index.0].relies_on.push(id);
+        self.claims = BTreeSet::from([Claim::Undisturbed]);
+        self.rely_on_clauses(id);
+        let origins = self.generated.fallbacks.get(&id).map(|fallback| fallback.calls.clone());
+        origins.into_iter().flatten().for_each(|name| _ = self.rely_on(name));
         for mut lowered in self.lowered(id).iter().flat_map(|clauses| clauses.iter().cloned()) {
+            lowered.expanded.iter().for_each(|&name| _ = self.rely_on(name));
             let (original, seen) = (lowered.clause.clone(), variables_of(&lowered.clause.head).into_iter().collect());
             let mut site = Site { original, lowered: &mut lowered, seen, counted: None, owner: id, is_source };
             site.lowered.clause.body = self.rewrite(site.original.body.clone(), &mut site);
-            let mut called = Vec::new();
-            for goal in &site.original.body {
-                goal.for_each_goal(&mut |goal| {
-                    if let Goal::Call(module, functor, _) = *goal {
-                        called.extend(
-                            self.resolve((module, functor)).filter(|&id| !self.m.database.predicate(id).dynamic),
-                        );
-                    }
-                });
-            }
-            self.program.predicates[index.0].relies_on.extend(called);
             self.note_data(&lowered.clause);
             self.program.predicates[index.0].clauses.push(lowered.clause);
         }
+        self.program.predicates[index.0].claims = std::mem::take(&mut self.claims);
     }
 
     fn rewrite(&mut self, mut goals: Vec<Goal>, site: &mut Site<'_>) -> Vec<Goal> {

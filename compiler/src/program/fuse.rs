@@ -22,7 +22,7 @@ use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Functor, Term};
 
 use super::collect::{Collector, Lowered, Site};
-use super::generate::{Draft, variables_of};
+use super::generate::{Draft, Fallback, variables_of};
 use super::{Clause, Name, Provenance, spell};
 
 /// The most arguments of a loop, each of which a choice point must save.
@@ -59,7 +59,8 @@ impl Collector<'_> {
 
     fn recognise(&mut self, id: PredicateId) -> Option<Generator> {
         let is_plain = matches!(self.m.database.predicate(id).definition, Definition::Clauses)
-            && self.m.meta_arguments(id).is_empty();
+            && self.m.meta_arguments(id).is_empty()
+            && !self.is_extensible(id);
         let clauses = is_plain.then(|| self.lowered(id).ok())??;
         let rule = &clauses.last()?.clause;
         let (Goal::Call(module, functor, _), leading) = rule.body.split_last()? else { return None };
@@ -88,7 +89,8 @@ impl Collector<'_> {
     /// Replaces the first of `goals`, and as many after it as can be, by a loop, if it is a generator.
     pub(super) fn fuse(&mut self, goals: &mut Vec<Goal>, site: &mut Site<'_>) -> Option<()> {
         let [Goal::Call(module, functor, arguments), next, ..] = &goals[..] else { return None };
-        let id = self.resolve((*module, *functor)).filter(|_| !next.cuts())?;
+        let called = (*module, *functor);
+        let id = self.rely_on(called).filter(|_| !next.cuts())?;
         let (written, arguments) = (*functor, arguments.clone());
         let Some(generator) = self.generator(id) else {
             let counting = self.as_counting(id, &arguments, site)?;
@@ -104,7 +106,7 @@ impl Collector<'_> {
                 .filter(move |(_, is)| **is == wanted)
                 .map(|(argument, _)| argument)
         };
-        (!self.mentions.changes_terms()
+        (!self.program.outlook.sees_identity()
             || of_kind(true).all(|argument| matches!(argument, Expr::Var(_) | Expr::Atomic(_))))
         .then_some(())?;
         // What the generator builds as it goes is best waited for as an output.
@@ -135,8 +137,40 @@ impl Collector<'_> {
         let drafts = generator.clauses.iter().map(draft).collect();
         let provenance = Provenance::Fragment { origin: self.origin(site.owner), generator: written };
         self.define(name, provenance, self.generated.depth(site.owner), drafts)?;
+        let mut calls = vec![called];
+        if let [_, Lowered { clause: rule, .. }] = &generator.clauses[..]
+            && let Some(&Goal::Call(module, functor, _)) = rule.body.last()
+        {
+            calls.push((module, functor));
+        }
+        calls.iter().for_each(|&name| _ = self.rely_on(name));
+        if self.program.outlook.changes_code() {
+            let fallback = self.loop_fallback(&generator, (calls, &arguments, &shared), consumers, site);
+            self.set_fallback(name, fallback);
+        }
         goals.splice(..=consumers.len(), [Goal::Call(name.0, name.1, passed)]);
         Some(())
+    }
+
+    /// What a loop stands for: the first of `calls`, and then the consumers.
+    fn loop_fallback(
+        &mut self,
+        generator: &Generator,
+        (calls, call, shared): (Vec<Name>, &[Expr], &[Var]),
+        consumers: &[Goal],
+        site: &Site<'_>,
+    ) -> Fallback {
+        let mut parameters = Vec::new();
+        let argument = |(argument, &is_static): (&Expr, &bool)| match is_static {
+            true => site.lowered.term(self.m, argument),
+            false => *parameters.push_mut(self.m.new_var()),
+        };
+        let arguments: Vec<Term> = call.iter().zip(&generator.is_static).map(argument).collect();
+        parameters.extend(site.terms_of(shared));
+        let goals =
+            [self.spell_call(calls[0], &arguments), spell::conjunction(self.m, consumers, &site.lowered.variables)];
+        let body = self.m.structure(names::COMMA, goals);
+        Fallback::new(self.m, &parameters, body, calls)
     }
 
     /// The clause of the loop `name` that comes of a clause of the generator.
@@ -216,6 +250,8 @@ impl Collector<'_> {
 
     /// The facts of a predicate that has nothing else, each with its number as a new first argument, and their count.
     fn rows(&mut self, id: PredicateId, site: &Site<'_>) -> Option<(Name, usize)> {
+        // The count would outlast a change to the facts.
+        (!self.program.outlook.changes_code()).then_some(())?;
         let clauses = self.lowered(id).ok().filter(|_| self.m.meta_arguments(id).is_empty())?;
         (clauses.len() >= MIN_ROWS && clauses.iter().all(|lowered| lowered.clause.body.is_empty())).then_some(())?;
         if let Some(&name) = self.generated.rows.get(&id) {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use ferrolog_runtime::database::{self, ModuleId, Origin, Place, PredicateId};
 use ferrolog_runtime::form::{Expr, Var};
-use ferrolog_runtime::term::names;
+use ferrolog_runtime::term::{Stored, names};
 use ferrolog_runtime::{Atom, Functor, Machine, Term};
 use rustc_hash::FxHashMap;
 
@@ -34,6 +34,23 @@ pub(super) struct Generated {
     pub(super) generators: FxHashMap<PredicateId, Option<Rc<Generator>>>,
     /// The numbered copy of each table of facts that has one.
     pub(super) rows: FxHashMap<PredicateId, Name>,
+    pub(super) fallbacks: FxHashMap<PredicateId, Fallback>,
+}
+
+/// What a copy or a fragment stands for, which runs in its place once the program has changed that.
+pub(super) struct Fallback {
+    /// A rule with the same arguments.
+    pub(super) rule: Stored,
+    /// The names in it whose clauses have been put in.
+    pub(super) calls: Vec<Name>,
+}
+
+impl Fallback {
+    pub(super) fn new(m: &mut Machine, parameters: &[Term], body: Term, calls: Vec<Name>) -> Fallback {
+        let parts = [m.compound(names::TUPLE, parameters), body];
+        let rule = m.structure(names::NECK, parts);
+        Fallback { rule: m.store_plain(rule), calls }
+    }
 }
 
 /// A clause of a new predicate.
@@ -50,9 +67,21 @@ impl Generated {
         let name = m.atoms.intern(MODULE);
         let module = m.database.ensure_module(name);
         m.database.module_mut(module).is_library = true;
-        let (predicates, clauses, names, specialisations, copies, closures, searches, generators, rows) =
+        let (predicates, clauses, names, specialisations, copies, closures, searches, generators, rows, fallbacks) =
             Default::default();
-        Generated { module, predicates, clauses, names, specialisations, copies, closures, searches, generators, rows }
+        Generated {
+            module,
+            predicates,
+            clauses,
+            names,
+            specialisations,
+            copies,
+            closures,
+            searches,
+            generators,
+            rows,
+            fallbacks,
+        }
     }
 
     /// `name`, with a number if it has been given before. A name with a number may be asked for too, since names are
@@ -105,8 +134,7 @@ pub(super) fn variables_of<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Vec
 
 impl Collector<'_> {
     pub(super) fn provenance(&self, id: PredicateId) -> Provenance {
-        let is_library = self.m.database.module(self.m.database.predicate(id).module).is_library;
-        let usual = if is_library { Provenance::Library } else { Provenance::Source };
+        let usual = if self.m.database.predicate(id).provided { Provenance::Library } else { Provenance::Source };
         self.generated.predicates.get(&id).map_or(usual, |&(provenance, _)| provenance)
     }
 
@@ -150,7 +178,7 @@ impl Collector<'_> {
         for draft in &mut drafts {
             draft.body = self.m.prepare_body(draft.body).ok()?;
         }
-        let id = self.m.own_predicate(module, functor).ok()?;
+        let id = self.m.provide(|m| m.own_predicate(module, functor)).ok()?;
         // An earlier plan for this machine may have used the name.
         self.m.erase_all(id);
         self.generated.predicates.insert(id, (provenance, depth));
@@ -161,10 +189,23 @@ impl Collector<'_> {
             let clause = self.m.attach_clause(id, [head, body], module, Origin::Generated);
             self.generated.clauses.insert(clause.id(), (place, names));
         }
-        if provenance == Provenance::Outlined || self.lowered(id).is_err() {
+        let is_interpreted = provenance != Provenance::Outlined && self.lowered(id).is_err();
+        // An interpreted copy would outlast a change to its original.
+        (!is_interpreted || !self.program.outlook.changes_code()).then_some(())?;
+        if provenance == Provenance::Outlined || is_interpreted {
             self.embed(id);
         }
         Some(())
+    }
+
+    pub(super) fn set_fallback(&mut self, (module, functor): Name, fallback: Fallback) {
+        self.generated.fallbacks.insert(self.m.database.entry(module, functor), fallback);
+    }
+
+    /// `Module:Goal`.
+    pub(super) fn spell_call(&mut self, (module, functor): Name, arguments: &[Term]) -> Term {
+        let parts = [self.m.database.module(module).name.into(), self.m.compound(functor.name(), arguments)];
+        self.m.structure(names::COLON, parts)
     }
 
     /// Makes a predicate of one clause, out of a part of the clause at `site`.

@@ -1,20 +1,15 @@
 //! Calls whose goal arguments are written out. The goals of built-ins such as `catch/3` and `phrase/2` become predicates
 //! of their own, so that they get compiled, and other predicates are [specialised](super::specialise).
 
+use ferrolog_runtime::builtins::Goals;
 use ferrolog_runtime::database::{Definition, MetaArgument, ModuleId, PredicateId};
-use ferrolog_runtime::form::{Expr, Goal};
+use ferrolog_runtime::form::{Expr, Goal, open_parts};
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Functor, Term};
 
 use super::Name;
 use super::collect::{Collector, Site};
 use super::generate::variables_of;
-
-/// Built-ins that only run their goals, so that no program can tell a goal from a name for it.
-#[rustfmt::skip]
-const RUN_GOALS: &[&str] = &[
-    "catch", "catch_with_backtrace", "call_cleanup", "setup_call_cleanup", "bagof", "setof", "with_output_to",
-];
 
 /// Takes off `Module:` and, if `existential`, `Variables^`.
 fn innermost(goal: &mut Expr, existential: bool) -> &mut Expr {
@@ -38,24 +33,6 @@ pub(super) fn is_callable(closure: &Expr) -> bool {
     }
 }
 
-/// The variables that stand for a goal or a module in a body. What they are bound to when it is called, such as a cut,
-/// becomes a part of it, which is not so for the body of a clause.
-pub(super) fn open_parts(body: Term, is_grammar: bool) -> Vec<Term> {
-    let (mut open, mut waiting) = (Vec::new(), vec![body]);
-    while let Some(part) = waiting.pop().map(Term::deref) {
-        let is_control = part.functor().is_some_and(|functor| match (functor.name(), functor.arity()) {
-            (names::COMMA | names::SEMICOLON | names::ARROW | names::SOFT_ARROW | names::COLON, 2) => true,
-            (names::BAR, 2) | (names::NOT_PROVABLE | names::CURLY, 1) => is_grammar,
-            _ => false,
-        });
-        if is_control {
-            waiting.extend(part.arguments());
-        }
-        open.extend(part.is_var().then_some(part));
-    }
-    open
-}
-
 impl Collector<'_> {
     /// Adds the goals that stand for a call, and brings what they call into the program.
     pub(super) fn rewrite_call(
@@ -65,20 +42,19 @@ impl Collector<'_> {
         site: &mut Site<'_>,
         out: &mut Vec<Goal>,
     ) {
-        self.note_mutation(name);
-        let rewritten = self.resolve(name).and_then(|id| {
-            if self.mentions.changes_terms() {
+        let rewritten = self.rely_on(name).and_then(|id| {
+            if self.program.outlook.sees_identity() {
                 self.build_terms_first(id, name.0, &mut arguments, site, out);
             }
-            if matches!(self.m.database.predicate(id).definition, Definition::Builtin(_)) {
-                return self.rewrite_builtin(id, name, &mut arguments, site);
+            if let Definition::Builtin(builtin) = self.m.database.predicate(id).definition {
+                return self.rewrite_builtin((id, builtin.goals), name, &mut arguments, site);
             }
-            self.lowered(id).ok()?;
+            self.is_fixed(id).then_some(())?;
             if let Some(call) = self.apply_lambda(id, name.0, &arguments, site) {
                 return Some(call);
             }
             self.qualify_arguments(id, name.0, &mut arguments, site, out);
-            self.specialise(id, &mut arguments, site)
+            self.specialise(id, name, &mut arguments, site)
         });
         let (name, arguments) = rewritten.unwrap_or((name, arguments));
         self.target(name);
@@ -119,7 +95,7 @@ impl Collector<'_> {
 
     fn rewrite_builtin(
         &mut self,
-        id: PredicateId,
+        (id, goals): (PredicateId, Goals),
         (module, functor): Name,
         arguments: &mut [Expr],
         site: &Site<'_>,
@@ -127,22 +103,30 @@ impl Collector<'_> {
         if functor.name() == names::PHRASE {
             return self.expand_phrase(module, arguments, site);
         }
-        if RUN_GOALS.contains(&self.name_of(id)) {
-            for (argument, usage) in arguments.iter_mut().zip(self.m.meta_arguments(id)) {
+        if goals != Goals::Inspected {
+            for (position, usage) in self.m.meta_arguments(id).into_iter().enumerate() {
+                // Only a compiled predicate can be caught in line.
+                let is_forced = goals == Goals::Caught && position == 0;
                 if matches!(usage, MetaArgument::Closure(0) | MetaArgument::Existential) {
-                    self.name_goal(argument, module, usage == MetaArgument::Existential, site);
+                    self.name_goal(
+                        &mut arguments[position],
+                        (module, usage == MetaArgument::Existential),
+                        is_forced,
+                        site,
+                    );
                 }
             }
         }
         None
     }
 
-    /// Replaces a goal that is more than one call by the call of a new predicate, so that it gets compiled.
+    /// Replaces a goal that is more than one call by the call of a new predicate, so that it gets compiled. With
+    /// `is_forced`, so is one call.
     fn name_goal(
         &mut self,
         argument: &mut Expr,
-        mut module: ModuleId,
-        existential: bool,
+        (mut module, existential): (ModuleId, bool),
+        is_forced: bool,
         site: &Site<'_>,
     ) -> Option<()> {
         let mut goal = site.lowered.term(self.m, argument);
@@ -155,7 +139,7 @@ impl Collector<'_> {
         }
         let slot = innermost(argument, existential);
         let id = self.resolve((module, goal.functor()?))?;
-        let is_plain = self.m.meta_arguments(id).iter().all(|&usage| usage == MetaArgument::Plain);
+        let is_plain = !is_forced && self.m.meta_arguments(id).iter().all(|&usage| usage == MetaArgument::Plain);
         // A literal may hide a `^`.
         if is_plain || !open_parts(goal, false).is_empty() || existential && matches!(slot, Expr::Literal(_)) {
             return None;

@@ -1,4 +1,4 @@
-//! Keeping the terms in a closure the same terms, in a program that changes terms in place.
+//! Keeping the terms in a closure the same terms, in a program that can tell one from an equal copy.
 //!
 //! A closure is built once, however often it is called. One that is put into the clauses that call it would be built for
 //! each call, and `setarg/3` would never find what it left there. So its compound arguments are built beforehand:

@@ -8,14 +8,13 @@
 //! a clause's own variable is such a copy. The others are copied as yall would, unless they are atomic.
 
 use ferrolog_runtime::database::{ModuleId, PredicateId};
-use ferrolog_runtime::form::{Expr, Var};
+use ferrolog_runtime::form::{Expr, Var, open_parts};
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Functor, Term};
 
 use super::Name;
 use super::collect::{Collector, Site};
 use super::generate::variables_of;
-use super::higher_order::open_parts;
 
 impl Collector<'_> {
     pub(super) fn is_lambda(&self, id: PredicateId) -> bool {
@@ -41,7 +40,7 @@ impl Collector<'_> {
         let Expr::Compound(_, qualified) = &*closure else { return None };
         let [Expr::Atomic(module), Expr::Compound(functor, lambda)] = &qualified[..] else { return None };
         let (module, lambda) = (self.m.database.find_module(module.as_atom()?)?, lambda.as_array()?);
-        self.resolve((module, Functor::new(functor.name(), 2 + extra))).filter(|&id| self.is_lambda(id))?;
+        self.rely_on((module, Functor::new(functor.name(), 2 + extra))).filter(|&id| self.is_lambda(id))?;
         let ((_, functor), shared) = self.outline_lambda(lambda, module, extra, site)?;
         *closure = self.closure(functor.name(), &shared);
         Some(())
@@ -71,7 +70,7 @@ impl Collector<'_> {
         });
         let mut copied = variables_of(lambda);
         // yall copies the term that a free variable is bound to as well, which only a change in place can show.
-        let copies_free = self.mentions.changes_terms();
+        let copies_free = self.program.outlook.sees_identity();
         copied.retain(|var| outside[var.0 as usize] != 0 && (copies_free || !free.contains(var)));
 
         let mut values = site.lowered.variables.clone();

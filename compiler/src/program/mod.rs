@@ -4,12 +4,14 @@
 //! goals are known ([`higher_order`]), and finds the predicates that may be called by name ([`roots`]).
 
 mod arithmetic;
+mod claims;
 mod collect;
 mod fuse;
 mod generate;
 mod higher_order;
 mod identity;
 mod lambda;
+mod outlook;
 mod roots;
 mod specialise;
 mod spell;
@@ -17,6 +19,7 @@ mod spell;
 use std::collections::BTreeSet;
 use std::ops::Index;
 
+pub(crate) use claims::Claim;
 pub(crate) use collect::collect;
 use ferrolog_runtime::arithmetic::Function;
 use ferrolog_runtime::builtins::Builtin;
@@ -24,6 +27,7 @@ use ferrolog_runtime::database::{MetaArgument, ModuleId, Place, PredicateId};
 use ferrolog_runtime::form::{Expr, Goal, Var};
 use ferrolog_runtime::term::{Stored, names};
 use ferrolog_runtime::{Atom, Functor};
+pub(crate) use outlook::Outlook;
 use rustc_hash::FxHashMap;
 pub(crate) use spell::join;
 
@@ -91,8 +95,12 @@ pub(crate) struct Predicate {
     pub(crate) name: Box<str>,
     pub(crate) provenance: Provenance,
     pub(crate) clauses: Vec<Clause>,
-    /// The predicates that must be complete before its clauses, and the names in them, mean what they did here.
-    pub(crate) relies_on: Vec<PredicateId>,
+    /// What its code relies on, beside the code of its callees.
+    pub(crate) claims: BTreeSet<Claim>,
+    /// For a copy or a fragment in a program that may change its code, a rule whose body does the same by name.
+    pub(crate) fallback: Option<Stored>,
+    /// Whether files that the program loads are likely to add to it, so that even compiled code calls it by name.
+    pub(crate) is_extensible: bool,
     /// Whether a change that survives backtracking may be made to a term that it builds.
     pub(crate) mutates: bool,
 }
@@ -104,6 +112,8 @@ pub enum Interpreted {
     Undefined,
     /// Its clauses can change while the program runs.
     Dynamic,
+    /// Its clauses are in a file that is read afresh each time that the program runs.
+    Data,
     /// It has so many facts that an index serves better than code.
     Table,
     /// It has too many clauses or arguments, or too large a clause.
@@ -133,8 +143,8 @@ pub(crate) struct Program {
     pub(crate) targets: FxHashMap<Name, Target>,
     /// The predicates that may be called by name, with what they may be given.
     pub(crate) roots: Vec<(PredicateIndex, Vec<Given>)>,
-    /// The names in the program's own modules whose meaning is compiled in.
-    pub(crate) sealed: BTreeSet<Name>,
+    /// What it may do while it runs.
+    pub(crate) outlook: Outlook,
     /// The clauses that the compiler made and that the interpreter may need.
     pub(crate) generated: Vec<Stored>,
     pub(crate) modules: FxHashMap<Atom, ModuleId>,
@@ -144,8 +154,6 @@ pub(crate) struct Program {
     pub(crate) integer_functions: FxHashMap<Functor, Function>,
     /// Whether the source does any arithmetic that gives floats.
     pub(crate) uses_floats: bool,
-    /// Whether the source names a predicate that makes a goal of its own wait on a variable.
-    pub(crate) suspends: bool,
     /// Whether arithmetic follows the standard where SWI-Prolog does not.
     pub(crate) iso: bool,
 }

@@ -5,8 +5,8 @@
 use std::ops::ControlFlow;
 
 use ferrolog_runtime::database::{Definition, MetaArgument, ModuleId, PredicateId};
+use ferrolog_runtime::effects::Effects;
 use ferrolog_runtime::form::{Expr, Goal};
-use ferrolog_runtime::load::record::Step;
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Atom, Functor, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -26,14 +26,6 @@ pub(super) struct Mentions {
     data: Names,
     /// Whether the program calls a goal that it does not write out, which may then be any of its data.
     calls_data: bool,
-    /// The predicates that it asserts or retracts clauses of.
-    updated: FxHashSet<Functor>,
-    /// Those among them that it gives rules.
-    given_rules: FxHashSet<Functor>,
-    /// The predicates that it abolishes or declares dynamic while it runs.
-    redeclared: FxHashSet<Functor>,
-    /// Whether it names a built-in that changes a term in place.
-    changes_terms: bool,
     /// The calls in the goals that start the program, with what they give for each argument.
     calls: Vec<(Functor, Vec<Given>)>,
     rooted: FxHashSet<Name>,
@@ -44,49 +36,27 @@ fn note(names: &mut Names, functor: Functor) {
     *least = functor.arity().min(*least);
 }
 
-impl Mentions {
-    pub(super) fn changes_terms(&self) -> bool {
-        self.changes_terms
-    }
-
-    pub(super) fn is_updated(&self, functor: Functor) -> bool {
-        self.updated.contains(&functor)
-    }
-
-    pub(super) fn is_redeclared(&self, functor: Functor) -> bool {
-        self.redeclared.contains(&functor)
-    }
-}
-
 impl Collector<'_> {
     pub(super) fn start_from(&mut self, roots: &Roots) {
-        for step in &self.recording.steps {
-            match step {
-                Step::Clause { term, .. } if term.size() > 4 => self.with_copy(term, Collector::note_updates),
-                Step::Directive { goal, .. } => self.with_copy(goal, |collector, goal| {
-                    collector.note_updates(goal);
-                    if !collector.m.is_declaration(goal) || goal.functor().is_some_and(|f| collector.starts(f)) {
-                        collector.note_start(goal);
-                    }
-                }),
-                _ => {}
-            }
+        for directive in &self.rehearsal.directives {
+            self.m.goals_of(directive).into_iter().for_each(|(_, goal)| self.note_start(goal));
         }
         note(&mut self.mentions.goals, Functor::new(names::ATTR_UNIFY_HOOK, 2));
+        // The bodies of rules that are asserted are data until then.
+        let inference = &self.program.outlook.inference;
+        self.mentions.calls_data = !inference.given_rules.is_empty() || inference.effects.contains(Effects::UNKNOWN);
         match roots {
-            Roots::Goal(goal) => {
-                self.with_copy(goal, Collector::note_updates);
-                self.with_copy(goal, Collector::note_start);
-            }
-            Roots::Predicates(exports) => {
+            Roots::Goal(goal) => self.with_copy(goal, Collector::note_start),
+            Roots::Predicates(exports) | Roots::Engine(exports) | Roots::Declared(exports) => {
                 exports.iter().for_each(|export| _ = self.target((export.module, export.functor)))
             }
-            Roots::Everything => self.own_predicates().into_iter().for_each(|name| _ = self.add_root(name)),
+            Roots::Everything => {}
         }
-    }
-
-    fn starts(&self, directive: Functor) -> bool {
-        matches!(self.m.atoms.name(directive.name()), "initialization" | "table")
+        // What a build has not read may call anything.
+        let is_unread = self.program.outlook.loads || self.rehearsal.gap.is_some();
+        if matches!(roots, Roots::Everything | Roots::Engine(_)) || is_unread && !matches!(roots, Roots::Declared(_)) {
+            self.own_predicates().into_iter().for_each(|name| _ = self.add_root(name));
+        }
     }
 
     fn with_copy(&mut self, term: &ferrolog_runtime::term::Stored, look: impl FnOnce(&mut Self, Term)) {
@@ -130,57 +100,26 @@ impl Collector<'_> {
     }
 
     fn note_goals(&mut self, term: Term) {
-        for functor in self.functors_in(term) {
-            self.note_mutation((ModuleId::USER, functor));
-            note(&mut self.mentions.goals, functor);
-        }
-    }
-
-    /// Notes the predicates that a clause or directive visibly changes, and whether it changes terms or suspends goals.
-    fn note_updates(&mut self, term: Term) {
-        let mut found = Vec::new();
-        let _ = self.m.walk(term, |part| {
-            if let Some(goal) = part.as_compound().filter(|goal| goal.arity() <= 3) {
-                match self.m.atoms.name(goal.name()) {
-                    "assert" | "asserta" | "assertz" | "retract" | "retractall" => found.push((goal.arg(0), false)),
-                    "setarg" | "nb_setarg" | "nb_linkarg" => self.mentions.changes_terms = true,
-                    "freeze" | "when" | "put_attr" | "put_attrs" => self.program.suspends = true,
-                    "abolish" | "dynamic" => found.push((goal.arg(0), true)),
-                    _ => {}
-                }
-            }
-            ControlFlow::<()>::Continue(())
-        });
-        for (argument, is_indicator) in found {
-            if is_indicator {
-                let functor = self.m.expect_indicator(argument, ModuleId::USER).ok().map(|(_, functor)| functor);
-                self.mentions.redeclared.extend(functor.filter(|_| term.has_functor(Functor::new(names::NECK, 2))));
-                self.mentions.updated.extend(functor);
-                continue;
-            }
-            let clause = self.m.strip_module(argument, ModuleId::USER).1;
-            let [head, body] = clause.as_struct(names::NECK).unwrap_or([clause, names::TRUE.into()]);
-            let functor = self.m.strip_module(head, ModuleId::USER).1.functor();
-            self.mentions.updated.extend(functor);
-            self.mentions.given_rules.extend(functor.filter(|_| body.deref() != names::TRUE.into()));
-            self.mentions.calls_data |= body.deref().is_var();
-            self.note_goals(body);
-        }
+        self.functors_in(term).into_iter().for_each(|functor| note(&mut self.mentions.goals, functor));
     }
 
     /// Notes what the rules of an interpreted predicate may call, and says what it holds.
     pub(super) fn survey_interpreted(&mut self, id: PredicateId) -> Holds {
-        let is_given_rules = self.mentions.given_rules.contains(&self.m.database.predicate(id).functor);
+        let is_given_rules =
+            self.program.outlook.inference.given_rules.contains(&self.m.database.predicate(id).functor);
         let mut holds = if is_given_rules { Holds::Rules } else { Holds::GroundFacts };
         for clause in self.m.database.predicate(id).clauses().cloned().collect::<Vec<_>>() {
             self.with_copy(clause.term(), |collector, term| {
-                match term.as_struct(names::NECK).filter(|_| clause.is_rule()) {
-                    Some([_, body]) => {
-                        holds = Holds::Rules;
-                        collector.note_goals(body);
-                    }
-                    None if collector.m.is_ground(term) => {}
-                    None => holds = holds.max(Holds::Facts),
+                let [head, body] =
+                    term.as_struct(names::NECK).filter(|_| clause.is_rule()).unwrap_or([term, Term::NIL]);
+                for part in head.arguments().flat_map(|argument| collector.functors_in(argument)).collect::<Vec<_>>() {
+                    note(&mut collector.mentions.data, part);
+                }
+                if clause.is_rule() {
+                    holds = Holds::Rules;
+                    collector.note_goals(body);
+                } else if !collector.m.is_ground(term) {
+                    holds = holds.max(Holds::Facts);
                 }
             });
         }

@@ -14,19 +14,19 @@
 //!
 //! This is safe because it is only unification done early: the argument is a variable in every head, so the same
 //! clauses apply in the same order, and `call/N` is expanded only where no cut can tell. A pattern may come to be built
-//! more than once, so it is not put in where a program changes terms in place, and a closure then has its terms
+//! more than once, so it is not put in where a program can tell a term from its copy, and a closure then has its terms
 //! [built first](super::identity). It ends because copies of copies are limited in depth.
 
 use std::ops::ControlFlow;
 
 use ferrolog_runtime::database::{Definition, MetaArgument, ModuleId, PredicateId};
-use ferrolog_runtime::form::{Expr, Goal, Var};
+use ferrolog_runtime::form::{Expr, Goal, Var, open_parts};
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Functor, Term};
 
 use super::collect::{Collector, Site};
-use super::generate::{Draft, variables_of};
-use super::higher_order::{is_callable, open_parts};
+use super::generate::{Draft, Fallback, variables_of};
+use super::higher_order::is_callable;
 use super::{Name, Provenance};
 
 const MAX_DEPTH: usize = 8;
@@ -39,6 +39,8 @@ const MAX_SEARCH_SIZE: usize = 3;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Known {
     predicate: PredicateId,
+    /// The module from which it is called, if the name may come to mean something else there.
+    caller: Option<ModuleId>,
     arguments: Vec<Option<Expr>>,
     taken: usize,
 }
@@ -130,9 +132,13 @@ impl Collector<'_> {
     pub(super) fn specialise(
         &mut self,
         id: PredicateId,
+        called: Name,
         arguments: &mut [Expr],
         site: &Site<'_>,
     ) -> Option<(Name, Vec<Expr>)> {
+        let caller = self.program.outlook.changes_code().then_some(called.0);
+        // A copy must be able to fall back on a predicate that the executable has.
+        (caller.is_none() || self.origin(id) == id).then_some(())?;
         let (is_library, usages) = (self.provenance(id) == Provenance::Library, self.m.meta_arguments(id));
         let (mut known, mut has_closure) = (Vec::new(), false);
         for (position, argument) in arguments.iter_mut().enumerate() {
@@ -147,7 +153,7 @@ impl Collector<'_> {
             }
             let is_pattern = matches!(argument, Expr::Compound(functor, _) if *functor != Functor::CONS)
                 && !variables_of([&*argument]).is_empty()
-                && !self.mentions.changes_terms()
+                && !self.program.outlook.sees_identity()
                 && self.searches_for(id, position);
             known.push((is_closure || is_pattern).then(|| argument.clone()));
             has_closure |= is_closure;
@@ -160,7 +166,7 @@ impl Collector<'_> {
             .partition(|var| occurrences.get(var.0 as usize) != Some(&1));
         let variables = [&taken[..], &void].concat();
         let numbered = known.iter().map(|argument| argument.as_ref().map(|argument| renumbered(argument, &variables)));
-        let key = Known { predicate: id, arguments: numbered.collect(), taken: taken.len() };
+        let key = Known { predicate: id, caller, arguments: numbered.collect(), taken: taken.len() };
         let others = arguments.iter().zip(&known).filter(|(_, known)| known.is_none()).map(|(other, _)| other.clone());
         let arguments: Vec<Expr> = taken.into_iter().map(Expr::Var).chain(others).collect();
         if let Some(&name) = self.generated.specialisations.get(&key) {
@@ -176,6 +182,18 @@ impl Collector<'_> {
         let title = format!("{}({})", self.name_of(id), self.m.atoms.name(first.name()));
         let drafts = self.copy(&key, &variables, site)?;
         let name = self.generate((title, arguments.len()), Provenance::Specialised(id), site.owner, drafts)?;
+        if caller.is_some() {
+            let values: Vec<Term> = variables.iter().map(|_| self.m.new_var()).collect();
+            let mut parameters = values[..key.taken].to_vec();
+            let mut argument = |known: &Option<Expr>| match known {
+                Some(known) => known.build(self.m, &mut |_, var| values[var.0 as usize]),
+                None => *parameters.push_mut(self.m.new_var()),
+            };
+            let all: Vec<Term> = key.arguments.iter().map(&mut argument).collect();
+            let goal = self.spell_call(called, &all);
+            let fallback = Fallback::new(self.m, &parameters, goal, vec![called]);
+            self.set_fallback(name, fallback);
+        }
         self.generated.specialisations.insert(key, name);
         Some((name, arguments))
     }

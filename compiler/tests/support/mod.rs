@@ -7,13 +7,13 @@ use ferrolog_runtime::{Machine, Options};
 /// The functions that a program started by `main/0` is compiled to, formatted, each with its path.
 pub fn functions(text: &str) -> Vec<(String, String)> {
     let mut m = Machine::new(&Options::default()).unwrap();
-    m.start_recording();
+    m.start_rehearsal();
     m.consult_text("test.pl", text.to_owned(), ModuleId::USER).unwrap();
-    let recording = m.finish_recording();
+    let rehearsal = m.finish_rehearsal();
     assert_eq!((m.loader.syntax_errors, m.loader.errors), (0, 0));
     let main = m.atom("main");
     let roots = Roots::Goal(m.store(main));
-    let items = Plan::new(&mut m, &recording, &roots, Level::Direct).emit(&mut m, &recording).items;
+    let items = Plan::new(&mut m, &rehearsal, &roots, Level::Direct).emit(&mut m, &rehearsal).items;
     let file: syn::File = syn::parse2(items).unwrap();
     functions_among(&file.items, "")
 }

@@ -47,14 +47,14 @@ chunk_size(Size, Count) :-
 remember(Instance, State, Count) :-
     State = chunk(Before, Earlier),
     Count is Before + 1,
-    nb_setarg(1, State, Count),
-    nb_setarg(2, State, [Instance]),
+    '$nb_setarg'(1, State, Count),
+    '$nb_setarg'(2, State, [Instance]),
     arg(2, State, Cell),
-    nb_linkarg(2, Cell, Earlier).
+    '$nb_linkarg'(2, Cell, Earlier).
 
 take(State, List, Tail) :-
     arg(2, State, Newest),
-    nb_setarg(1, State, 0),
-    nb_setarg(2, State, []),
+    '$nb_setarg'(1, State, 0),
+    '$nb_setarg'(2, State, []),
     reverse(Newest, Oldest),
     append(Oldest, Tail, List).

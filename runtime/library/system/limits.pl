@@ -25,7 +25,7 @@ call_with_depth_limit(Goal, Limit, Result) :-
         ;   true
         ),
         arg(2, State, Deepest),
-        nb_setarg(2, State, 1),
+        '$nb_setarg'(2, State, 1),
         Result = Deepest
     ;   arg(2, State, Deepest),
         Deepest > Limit,
@@ -39,7 +39,7 @@ call_with_inference_limit(Goal, Limit, Result) :-
     must_be(nonneg, Limit),
     State =.. [count, Limit, 0],
     catch(( call_cleanup(metered_call([inferences(State)], Goal), Exhausted = true),
-            nb_setarg(2, State, 0),
+            '$nb_setarg'(2, State, 0),
             (   Exhausted == true
             ->  Outcome = !
             ;   Outcome = true
@@ -120,7 +120,7 @@ charge([Meter|Meters], [Inner|More]) :-
 charge_one(depth(Depth, State), depth(Below, State)) :-
     State = reached(Limit, Deepest),
     (   Depth > Deepest
-    ->  nb_setarg(2, State, Depth)
+    ->  '$nb_setarg'(2, State, Depth)
     ;   true
     ),
     Depth =< Limit,
@@ -128,7 +128,7 @@ charge_one(depth(Depth, State), depth(Below, State)) :-
 charge_one(inferences(State), inferences(State)) :-
     State = count(Limit, Before),
     Count is Before + 1,
-    nb_setarg(2, State, Count),
+    '$nb_setarg'(2, State, Count),
     (   Count =:= Limit + 1
     ->  throw(inference_limit_exceeded)
     ;   true

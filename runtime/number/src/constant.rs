@@ -39,6 +39,7 @@ impl Constant {
     /// The function's value.
     #[inline]
     pub fn apply(self, context: &mut Context) -> Result<Number, Error> {
+        context.has_varied |= !self.is_pure();
         Ok(match self {
             Self::Pi => Number::Float(consts::PI),
             Self::E => Number::Float(consts::E),

@@ -12,11 +12,13 @@ pub struct Context {
     pub max_bytes: usize,
     /// The source of `random/1` and `random_float`.
     pub random: Random,
+    /// Set by each function whose value differs from one time to the next.
+    pub has_varied: bool,
 }
 
 impl Default for Context {
     fn default() -> Self {
-        Context { iso: false, max_bytes: 1 << 27, random: Random::default() }
+        Context { iso: false, max_bytes: 1 << 27, random: Random::default(), has_varied: false }
     }
 }
 

@@ -141,6 +141,9 @@ impl Unary {
     /// The function's value at `a`. Only `Random` changes the context.
     #[inline]
     pub fn apply(self, context: &mut Context, a: &Number) -> Result<Number, Error> {
+        if self == Self::Random {
+            context.has_varied = true;
+        }
         let quick = match *a {
             Number::Int(n) => self.on_ints(n).map(Number::Int),
             Number::Float(x) => self.on_floats(x).map(Number::Float),

@@ -5,12 +5,15 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::Builtin;
+use crate::effects::Effects;
 use crate::machine::{Extension, Interrupt};
 use crate::term::{AtomMarks, Stored, names};
 use crate::{Fallible, Machine, Solved, Term};
 
-pub(super) const BUILTINS: &[Builtin] =
-    &[Builtin::det("$set_alarm(+,+,0)", set_alarm), Builtin::det("$clear_alarm(+)", clear_alarm)];
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::det("$set_alarm(+,+,0)", set_alarm).does(Effects::CHANGES_WORLD),
+    Builtin::det("$clear_alarm(+)", clear_alarm).does(Effects::CHANGES_WORLD),
+];
 
 struct Alarm {
     id: i64,

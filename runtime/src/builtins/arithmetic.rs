@@ -4,17 +4,18 @@ use ferrolog_number::{Binary, Constant, Number, Ternary, Unary};
 
 use super::Builtin;
 use crate::arithmetic::{Comparison, Function};
+use crate::effects::Effects;
 use crate::term::names;
 use crate::{Fallible, Functor, Machine, Next, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::det("is(-,+)", is),
-    Builtin::semidet("<(+,+)", |m, a| m.compare_values(Comparison::Less, a[0], a[1])),
-    Builtin::semidet(">(+,+)", |m, a| m.compare_values(Comparison::Greater, a[0], a[1])),
-    Builtin::semidet("=<(+,+)", |m, a| m.compare_values(Comparison::AtMost, a[0], a[1])),
-    Builtin::semidet(">=(+,+)", |m, a| m.compare_values(Comparison::AtLeast, a[0], a[1])),
-    Builtin::semidet("=:=(+,+)", |m, a| m.compare_values(Comparison::Equal, a[0], a[1])),
-    Builtin::semidet("=\\=(+,+)", |m, a| m.compare_values(Comparison::Unequal, a[0], a[1])),
+    Builtin::det("is(-,+)", is).pure(),
+    Builtin::semidet("<(+,+)", |m, a| m.compare_values(Comparison::Less, a[0], a[1])).pure(),
+    Builtin::semidet(">(+,+)", |m, a| m.compare_values(Comparison::Greater, a[0], a[1])).pure(),
+    Builtin::semidet("=<(+,+)", |m, a| m.compare_values(Comparison::AtMost, a[0], a[1])).pure(),
+    Builtin::semidet(">=(+,+)", |m, a| m.compare_values(Comparison::AtLeast, a[0], a[1])).pure(),
+    Builtin::semidet("=:=(+,+)", |m, a| m.compare_values(Comparison::Equal, a[0], a[1])).pure(),
+    Builtin::semidet("=\\=(+,+)", |m, a| m.compare_values(Comparison::Unequal, a[0], a[1])).pure(),
     Builtin::semidet("succ(-,-)", succ).pure(),
     Builtin::det("plus(-,-,-)", plus).pure(),
     Builtin::det("divmod(+,+,-,-)", divmod).pure(),
@@ -26,7 +27,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     })
     .pure(),
     Builtin::control("between(+,+,-)", |m| m.attempt(between)).pure(),
-    Builtin::semidet("current_arithmetic_function(:)", current_function),
+    Builtin::semidet("current_arithmetic_function(:)", current_function).does(Effects::READS_CLAUSES),
 ];
 
 fn current_function(m: &mut Machine, arguments: &[Term]) -> Solved {

@@ -6,19 +6,21 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashSet;
 
 use super::Builtin;
+use crate::effects::Effects;
 use crate::term::{Atom, names};
 use crate::{Machine, Solved, Stop, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::det("put_attr(@,+,@)", put_attr),
-    Builtin::semidet("get_attr(@,+,?)", get_attr),
-    Builtin::det("del_attr(@,+)", del_attr),
-    Builtin::det("put_attrs(@,+)", put_attrs),
-    Builtin::semidet("get_attrs(@,?)", |m, a| Ok(a[0].attributes().is_some_and(|chain| m.unify(chain, a[1])))),
-    Builtin::det("del_attrs(@)", del_attrs),
-    Builtin::det("term_attvars(@,?)", term_attvars),
-    Builtin::nondet("$wake(+,?)", wake),
-    Builtin::det("$swap_residue(?,@)", swap_residue),
+    Builtin::det("put_attr(@,+,@)", put_attr).does(Effects::SUSPENDS),
+    Builtin::semidet("get_attr(@,+,?)", get_attr).does(Effects::READS_STATE),
+    Builtin::det("del_attr(@,+)", del_attr).does(Effects::SUSPENDS),
+    Builtin::det("put_attrs(@,+)", put_attrs).does(Effects::SUSPENDS),
+    Builtin::semidet("get_attrs(@,?)", |m, a| Ok(a[0].attributes().is_some_and(|chain| m.unify(chain, a[1]))))
+        .does(Effects::READS_STATE),
+    Builtin::det("del_attrs(@)", del_attrs).does(Effects::SUSPENDS),
+    Builtin::det("term_attvars(@,?)", term_attvars).does(Effects::READS_STATE),
+    Builtin::nondet("$wake(+,?)", wake).does(Effects::SUSPENDS),
+    Builtin::det("$swap_residue(?,@)", swap_residue).does(Effects::STATE),
 ];
 
 /// The modules and values of a chain of attributes.

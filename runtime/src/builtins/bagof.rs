@@ -3,15 +3,15 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Builtin;
 use super::lists::{Keyed, Order, arrange, sorted};
+use super::{Builtin, Goals};
 use crate::term::names;
 use crate::{Fallible, Machine, Solved, Stop, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::nondet("bagof(?,^,?)", |m, a| collect(m, a, false)),
-    Builtin::nondet("setof(?,^,?)", |m, a| collect(m, a, true)),
-    Builtin::nondet("$$bag_groups(+,+,?,?)", groups),
+    Builtin::nondet("bagof(?,^,?)", |m, a| collect(m, a, false)).pure().with(Goals::Run { kept: 0 }),
+    Builtin::nondet("setof(?,^,?)", |m, a| collect(m, a, true)).pure().with(Goals::Run { kept: 0 }),
+    Builtin::nondet("$$bag_groups(+,+,?,?)", groups).pure(),
 ];
 
 fn collect(m: &mut Machine, arguments: &[Term], is_set: bool) -> Solved {

@@ -1,16 +1,17 @@
 //! `findall/3,4`. Bags nest as the calls do, so the one to add to is always the newest.
 
 use super::Builtin;
+use crate::effects::Effects;
 use crate::machine::Extension;
 use crate::term::{AtomMarks, StoredList, names};
 use crate::{Machine, Solved, Stop, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::nondet("findall(@,0,-)", |m, a| findall(m, a[0], a[1], a[2], Term::NIL)),
-    Builtin::nondet("findall(@,0,-,?)", |m, a| findall(m, a[0], a[1], a[2], a[3])),
-    Builtin::det("$$bag_open", open),
-    Builtin::det("$$bag_add(@)", add),
-    Builtin::det("$$bag_close(@,-)", close),
+    Builtin::nondet("findall(@,0,-)", |m, a| findall(m, a[0], a[1], a[2], Term::NIL)).pure(),
+    Builtin::nondet("findall(@,0,-,?)", |m, a| findall(m, a[0], a[1], a[2], a[3])).pure(),
+    Builtin::det("$$bag_open", open).does(Effects::READS_STATE),
+    Builtin::det("$$bag_add(@)", add).does(Effects::READS_STATE),
+    Builtin::det("$$bag_close(@,-)", close).does(Effects::READS_STATE),
 ];
 
 /// The solutions collected so far by each running `findall/3`.

@@ -10,7 +10,7 @@ use crate::{Fallible, Functor, Machine, Next, Solved, Stop, Term};
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("char_type(-,-)", |m, a| character_type(m, a[0], a[1], Form::Chars)).pure(),
     Builtin::semidet("code_type(-,-)", |m, a| character_type(m, a[0], a[1], Form::Codes)).pure(),
-    Builtin::control("$$characters(-,-,+,+)", |m| characters_from(m, m.arguments().map(Term::deref))),
+    Builtin::control("$$characters(-,-,+,+)", |m| characters_from(m, m.arguments().map(Term::deref))).pure(),
 ];
 
 /// What a type asks of a character.

@@ -6,22 +6,36 @@ use smallvec::SmallVec;
 
 use super::Builtin;
 use crate::database::{Clause, Cursor, Definition, Dispatch, End, ModuleId, Origin, PredicateId, is_iso_core};
+use crate::effects::{Effects, Operand};
 use crate::machine::Block;
 use crate::term::{Compound, names};
 use crate::{Fallible, Machine, Next, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::det("assert(:)", |m, a| assert(m, a[0], End::Back)),
-    Builtin::det("assertz(:)", |m, a| assert(m, a[0], End::Back)),
-    Builtin::det("asserta(:)", |m, a| assert(m, a[0], End::Front)),
-    Builtin::control("clause(:,?)", |m| m.attempt(clause)),
-    Builtin::control("retract(:)", |m| m.attempt(retract)),
-    Builtin::det("retractall(:)", retractall),
-    Builtin::det("abolish(:)", |m, a| abolish(m, a[0])),
+    Builtin::det("assert(:)", |m, a| assert(m, a[0], End::Back))
+        .does(Effects::CHANGES_CLAUSES)
+        .depends_on(&[(0, Operand::Added)]),
+    Builtin::det("assertz(:)", |m, a| assert(m, a[0], End::Back))
+        .does(Effects::CHANGES_CLAUSES)
+        .depends_on(&[(0, Operand::Added)]),
+    Builtin::det("asserta(:)", |m, a| assert(m, a[0], End::Front))
+        .does(Effects::CHANGES_CLAUSES)
+        .depends_on(&[(0, Operand::Added)]),
+    Builtin::control("clause(:,?)", |m| m.attempt(clause)).does(Effects::READS_CLAUSES),
+    Builtin::control("retract(:)", |m| m.attempt(retract))
+        .does(Effects::READS_CLAUSES.and(Effects::CHANGES_CLAUSES))
+        .depends_on(&[(0, Operand::Erased)]),
+    Builtin::det("retractall(:)", retractall)
+        .does(Effects::READS_CLAUSES.and(Effects::CHANGES_CLAUSES))
+        .depends_on(&[(0, Operand::Erased)]),
+    Builtin::det("abolish(:)", |m, a| abolish(m, a[0]))
+        .does(Effects::CHANGES_CODE)
+        .depends_on(&[(0, Operand::Redeclared)]),
     Builtin::det("abolish(:,+)", |m, a| {
         let indicator = m.compound(names::SLASH, a);
         abolish(m, indicator)
-    }),
+    })
+    .does(Effects::CHANGES_CODE),
 ];
 
 fn assert(m: &mut Machine, clause: Term, end: End) -> Solved {

@@ -2,29 +2,33 @@
 
 use super::Builtin;
 use crate::database::{MetaArgument, ModuleId, Predicate, PredicateId};
+use crate::effects::{Effects, Operand};
 use crate::term::{Functor, View, names};
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::det("dynamic(:)", dynamic),
-    Builtin::det("dynamic(:,+)", dynamic_with_options),
-    Builtin::det("thread_local(:)", dynamic),
-    Builtin::det("discontiguous(:)", |m, a| set_property(m, a[0], |predicate| predicate.discontiguous = true)),
-    Builtin::det("multifile(:)", |m, a| set_property(m, a[0], |predicate| predicate.multifile = true)),
-    Builtin::det("meta_predicate(:)", meta_predicate),
-    Builtin::det("export(:)", export),
-    Builtin::det("import(:)", import),
+    Builtin::det("dynamic(:)", dynamic).does(Effects::DECLARING).depends_on(&[(0, Operand::Redeclared)]),
+    Builtin::det("dynamic(:,+)", dynamic_with_options).does(Effects::DECLARING),
+    Builtin::det("thread_local(:)", dynamic).does(Effects::DECLARING),
+    Builtin::det("discontiguous(:)", |m, a| set_property(m, a[0], |predicate| predicate.discontiguous = true))
+        .does(Effects::DECLARING),
+    Builtin::det("multifile(:)", |m, a| set_property(m, a[0], |predicate| predicate.multifile = true))
+        .does(Effects::DECLARING),
+    Builtin::det("meta_predicate(:)", meta_predicate).does(Effects::DECLARING),
+    Builtin::det("export(:)", export).does(Effects::DECLARING),
+    Builtin::det("import(:)", import).does(Effects::DECLARING),
     // These describe a program without changing what it does.
-    Builtin::det("public(:)", |_, _| Ok(true)),
-    Builtin::det("mode(:)", |_, _| Ok(true)),
-    Builtin::det("det(:)", |_, _| Ok(true)),
-    Builtin::det("volatile(:)", |_, _| Ok(true)),
-    Builtin::det("require(:)", |_, _| Ok(true)),
-    Builtin::det("style_check(+)", |_, _| Ok(true)),
-    Builtin::det("no_style_check(+)", |_, _| Ok(true)),
-    Builtin::det("redefine_system_predicate(:)", |_, _| Ok(true)),
+    Builtin::det("public(:)", |_, _| Ok(true)).does(Effects::DECLARES),
+    Builtin::det("mode(:)", |_, _| Ok(true)).does(Effects::DECLARES),
+    Builtin::det("det(:)", |_, _| Ok(true)).does(Effects::DECLARES),
+    Builtin::det("volatile(:)", |_, _| Ok(true)).does(Effects::DECLARES),
+    Builtin::det("require(:)", |_, _| Ok(true)).does(Effects::DECLARES),
+    Builtin::det("style_check(+)", |_, _| Ok(true)).does(Effects::DECLARES),
+    Builtin::det("no_style_check(+)", |_, _| Ok(true)).does(Effects::DECLARES),
+    Builtin::det("redefine_system_predicate(:)", |_, _| Ok(true)).does(Effects::DECLARING),
     Builtin::det("strip_module(:,-,?)", strip_module).pure(),
-    Builtin::det("context_module(-)", |m, a| Ok(m.unify(a[0], m.database.module(m.context).name.into()))),
+    Builtin::det("context_module(-)", |m, a| Ok(m.unify(a[0], m.database.module(m.context).name.into())))
+        .does(Effects::READS_CLAUSES),
 ];
 
 impl Machine {

@@ -3,22 +3,24 @@
 use rustc_hash::FxHashMap;
 
 use super::Builtin;
+use crate::effects::Effects;
 use crate::machine::Extension;
 use crate::term::{AtomMarks, Compound, Stored, names};
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::det("b_setval(+,@)", |m, a| assign(m, a, Machine::set_argument)),
-    Builtin::det("nb_setval(+,@)", |m, a| assign(m, a, Machine::link_copy)),
-    Builtin::det("nb_linkval(+,@)", |m, a| assign(m, a, Machine::link_argument)),
-    Builtin::det("b_getval(+,?)", getval),
-    Builtin::det("nb_getval(+,?)", getval),
-    Builtin::semidet("nb_current(+,?)", nb_current),
-    Builtin::det("nb_delete(+)", nb_delete),
-    Builtin::det("flag(+,-,+)", flag),
-    Builtin::det("get_flag(+,-)", get_flag),
-    Builtin::det("set_flag(+,+)", |m, a| set_flag(m, a[0], a[1])),
-    Builtin::nondet("current_flag(?)", current_flag),
+    Builtin::det("b_setval(+,@)", |m, a| assign(m, a, Machine::set_argument)).does(Effects::STATE),
+    Builtin::det("nb_setval(+,@)", |m, a| assign(m, a, Machine::link_copy)).does(Effects::STATE),
+    Builtin::det("nb_linkval(+,@)", |m, a| assign(m, a, Machine::link_argument))
+        .does(Effects::CHANGES_STATE.and(Effects::KEEPS_CHANGES)),
+    Builtin::det("b_getval(+,?)", getval).does(Effects::READS_STATE),
+    Builtin::det("nb_getval(+,?)", getval).does(Effects::READS_STATE),
+    Builtin::semidet("nb_current(+,?)", nb_current).does(Effects::READS_STATE),
+    Builtin::det("nb_delete(+)", nb_delete).does(Effects::STATE),
+    Builtin::det("flag(+,-,+)", flag).does(Effects::STATE),
+    Builtin::det("get_flag(+,-)", get_flag).does(Effects::READS_STATE),
+    Builtin::det("set_flag(+,+)", |m, a| set_flag(m, a[0], a[1])).does(Effects::STATE),
+    Builtin::nondet("current_flag(?)", current_flag).does(Effects::READS_STATE),
 ];
 
 /// The value of a variable whose first assignment has been undone.

@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::Builtin;
+use crate::effects::Effects;
 use crate::term::{Functor, View};
 use crate::{Machine, Solved, Term};
 
@@ -13,7 +14,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("term_hash(@,+,+,?)", term_hash_within).pure(),
     Builtin::det("variant_hash(@,-)", |m, a| digest(m, a, 24)).pure(),
     Builtin::det("variant_sha1(@,-)", |m, a| digest(m, a, 40)).pure(),
-    Builtin::det("term_size(@,-)", |m, a| Ok(m.unify(a[1], Term::count(size(a[0]))))),
+    Builtin::det("term_size(@,-)", |m, a| Ok(m.unify(a[1], Term::count(size(a[0]))))).does(Effects::SEES_IDENTITY),
 ];
 
 /// `term_hash/2` looks at no more subterms than this, so it ends on a cyclic term.

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Builtin;
+use crate::effects::Effects;
 use crate::term::names;
 use crate::text::{Form, Text};
 use crate::{Fallible, Machine, Solved, Stop, Term};
@@ -18,7 +19,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("atomics_to_string(+,+,-)", atomics_to_string).pure(),
     Builtin::det("split_string(+,+,+,-)", split_string).pure(),
     Builtin::det("string_lines(-,-)", string_lines).pure(),
-    Builtin::det("normalize_space(?,+)", normalize_space),
+    Builtin::det("normalize_space(?,+)", normalize_space).does(Effects::WRITES),
 ];
 
 type Piece = fn(&mut Machine, Term) -> Fallible<Text<'static>>;

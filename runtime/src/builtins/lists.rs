@@ -9,7 +9,7 @@ use crate::{Fallible, Machine, Next, Solved, Stop, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("length(?,-)", length).pure(),
-    Builtin::control("$$lengths(?,+,-)", |m| lengths_from(m, 0, m.arguments())),
+    Builtin::control("$$lengths(?,+,-)", |m| lengths_from(m, 0, m.arguments())).pure(),
     Builtin::det("$skip_list(-,@,?)", skip_list).pure(),
     Builtin::semidet("memberchk(?,+)", memberchk).pure(),
     Builtin::det("sort(+,?)", |m, a| sort(m, a[0], a[1], Order::UNIQUE, |_, item| Ok(item))).pure(),

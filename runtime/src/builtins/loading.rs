@@ -2,44 +2,52 @@
 
 use super::Builtin;
 use crate::database::ModuleId;
+use crate::effects::{Effects, Operand};
 use crate::load::{Imports, Reload};
 use crate::term::names;
 use crate::{Fallible, Functor, Machine, Next, Solved, Stop, Term};
 
 // Those that load are blocks, so that no compiled caller holds a term while the loaded file runs.
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::control("consult(:)", |m| load(m, m.arguments::<1>()[0], Reload::Always, Imports::All, false)),
-    Builtin::control(".(:,+)", consult_list),
-    Builtin::det("[]", |_, _| Ok(true)),
-    Builtin::control("ensure_loaded(:)", |m| use_module(m, false)),
-    Builtin::control("use_module(:)", |m| use_module(m, false)),
-    Builtin::control("use_module(:,+)", |m| use_listed(m, false)),
-    Builtin::control("autoload(:)", |m| use_module(m, false)),
-    Builtin::control("autoload(:,+)", |m| use_listed(m, false)),
-    Builtin::control("reexport(:)", |m| use_module(m, true)),
-    Builtin::control("reexport(:,+)", |m| use_listed(m, true)),
-    Builtin::control("load_files(:)", |m| load(m, m.arguments::<1>()[0], Reload::Always, Imports::All, false)),
-    Builtin::control("load_files(:,+)", load_files),
-    Builtin::det("module(+,+)", |m, a| m.declare_module(a[0], a[1]).map(|()| true)),
-    Builtin::det("module(+,+,+)", |m, a| m.declare_module(a[0], a[1]).map(|()| true)),
-    Builtin::control("make", |m| m.attempt(|m| m.reload_changed().map(|()| m.proceed()))),
-    Builtin::semidet("exists_source(+)", |m, a| m.source_exists(a[0])),
-    Builtin::det("begin_tests(+)", |m, a| m.begin_unit(a[0], Term::NIL).map(|()| true)),
-    Builtin::det("begin_tests(+,+)", |m, a| m.begin_unit(a[0], a[1]).map(|()| true)),
-    Builtin::det("end_tests(+)", |m, a| m.end_unit(a[0]).map(|()| true)),
-    Builtin::det("encoding(+)", |m, a| m.expect_atom(a[0]).map(|_| true)),
-    Builtin::det("initialization(0)", |m, a| m.initialization(a[0], m.context, false).map(|()| true)),
-    Builtin::semidet("initialization(0,+)", initialization),
+    Builtin::control("consult(:)", |m| load(m, m.arguments::<1>()[0], Reload::Always, Imports::All, false))
+        .does(Effects::LOADING),
+    Builtin::control(".(:,+)", consult_list).does(Effects::LOADING),
+    Builtin::det("[]", |_, _| Ok(true)).pure(),
+    Builtin::control("ensure_loaded(:)", |m| use_module(m, false)).does(Effects::LOADING),
+    Builtin::control("use_module(:)", |m| use_module(m, false)).does(Effects::LOADING),
+    Builtin::control("use_module(:,+)", |m| use_listed(m, false)).does(Effects::LOADING),
+    Builtin::control("autoload(:)", |m| use_module(m, false)).does(Effects::LOADING),
+    Builtin::control("autoload(:,+)", |m| use_listed(m, false)).does(Effects::LOADING),
+    Builtin::control("reexport(:)", |m| use_module(m, true)).does(Effects::LOADING),
+    Builtin::control("reexport(:,+)", |m| use_listed(m, true)).does(Effects::LOADING),
+    Builtin::control("load_files(:)", |m| load(m, m.arguments::<1>()[0], Reload::Always, Imports::All, false))
+        .does(Effects::LOADING),
+    Builtin::control("load_files(:,+)", load_files).does(Effects::LOADING),
+    Builtin::det("module(+,+)", |m, a| m.declare_module(a[0], a[1]).map(|()| true)).does(Effects::DECLARING),
+    Builtin::det("module(+,+,+)", |m, a| m.declare_module(a[0], a[1]).map(|()| true)).does(Effects::DECLARING),
+    Builtin::control("make", |m| m.attempt(|m| m.reload_changed().map(|()| m.proceed()))).does(Effects::UNKNOWN),
+    Builtin::semidet("exists_source(+)", |m, a| m.source_exists(a[0])).does(Effects::READS_CLAUSES),
+    Builtin::det("begin_tests(+)", |m, a| m.begin_unit(a[0], Term::NIL).map(|()| true)).does(Effects::DECLARING),
+    Builtin::det("begin_tests(+,+)", |m, a| m.begin_unit(a[0], a[1]).map(|()| true)).does(Effects::DECLARING),
+    Builtin::det("end_tests(+)", |m, a| m.end_unit(a[0]).map(|()| true)).does(Effects::DECLARING),
+    Builtin::det("encoding(+)", |m, a| m.expect_atom(a[0]).map(|_| true)).does(Effects::DECLARES),
+    Builtin::det("initialization(0)", |m, a| m.initialization(a[0], m.context, false).map(|()| true))
+        .does(Effects::DECLARES),
+    Builtin::semidet("initialization(0,+)", initialization)
+        .does(Effects::CHANGES_STATE)
+        .depends_on(&[(1, Operand::When)]),
     Builtin::det("at_halt(0)", |m, a| {
         m.at_halt(a[0], m.context);
         Ok(true)
-    }),
-    Builtin::det("expand_term(?,?)", expand_term),
-    Builtin::det("expand_goal(?,?)", |m, a| m.expand_goal(a[0], m.context).map(|goal| m.unify(goal, a[1]))),
+    })
+    .does(Effects::STATE),
+    Builtin::det("expand_term(?,?)", expand_term).does(Effects::UNKNOWN),
+    Builtin::det("expand_goal(?,?)", |m, a| m.expand_goal(a[0], m.context).map(|goal| m.unify(goal, a[1])))
+        .does(Effects::UNKNOWN),
     Builtin::semidet("dcg_translate_rule(+,?)", translate_rule).pure(),
-    Builtin::nondet("prolog_load_context(?,?)", load_context),
-    Builtin::semidet("source_location(-,-)", source_location),
-    Builtin::nondet("source_file(-)", source_file),
+    Builtin::nondet("prolog_load_context(?,?)", load_context).does(Effects::READS_STATE),
+    Builtin::semidet("source_location(-,-)", source_location).does(Effects::READS_STATE),
+    Builtin::nondet("source_file(-)", source_file).does(Effects::READS_CLAUSES),
 ];
 
 fn load(m: &mut Machine, specs: Term, reload: Reload, imports: Imports, reexport: bool) -> Next {

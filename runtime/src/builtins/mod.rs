@@ -33,7 +33,7 @@ mod variables;
 pub(crate) use bags::Bags;
 pub use characters::character_set;
 pub(crate) use statistics::Clocks;
-pub use table::{Builtin, Implementation, Simple, Solutions};
+pub use table::{Builtin, Goals, Implementation, Simple, Solutions};
 
 use crate::database::{Definition, ModuleId};
 use crate::term::{Atom, Functor, names};
@@ -97,6 +97,7 @@ pub(crate) fn install(m: &mut Machine) {
         let name = hidden.flatten().map_or_else(|| m.atoms.intern(name), |index| Atom::fixed(index as u32));
         let id = m.database.entry(ModuleId::SYSTEM, Functor::new(name, builtin.arity()));
         debug_assert!(m.database.follow(id).is_none(), "{} is listed twice", builtin.signature);
-        m.database.update(id, |predicate| predicate.definition = Definition::Builtin(builtin));
+        m.database
+            .update(id, |predicate| (predicate.definition, predicate.provided) = (Definition::Builtin(builtin), true));
     }
 }

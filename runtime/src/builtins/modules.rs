@@ -2,18 +2,22 @@
 
 use super::Builtin;
 use crate::database::ModuleId;
+use crate::effects::Effects;
 use crate::term::names;
 use crate::{Machine, Next, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::nondet("current_module(-)", |m, a| describe(m, a[0], Term::NIL, |_, _| vec![Term::NIL])),
-    Builtin::nondet("module_property(-,?)", |m, a| describe(m, a[0], a[1], properties)),
-    Builtin::nondet("import_module(-,-)", |m, a| describe(m, a[0], a[1], |m, module| lineage(m, module, 1..2))),
+    Builtin::nondet("current_module(-)", |m, a| describe(m, a[0], Term::NIL, |_, _| vec![Term::NIL]))
+        .does(Effects::READS_CLAUSES),
+    Builtin::nondet("module_property(-,?)", |m, a| describe(m, a[0], a[1], properties)).does(Effects::READS_CLAUSES),
+    Builtin::nondet("import_module(-,-)", |m, a| describe(m, a[0], a[1], |m, module| lineage(m, module, 1..2)))
+        .does(Effects::READS_CLAUSES),
     Builtin::nondet("default_module(-,-)", |m, a| {
         describe(m, a[0], a[1], |m, module| lineage(m, module, 0..usize::MAX))
-    }),
-    Builtin::det("set_module(:)", set_module),
-    Builtin::control("@(0,+)", call_in_context),
+    })
+    .does(Effects::READS_CLAUSES),
+    Builtin::det("set_module(:)", set_module).does(Effects::DECLARING),
+    Builtin::control("@(0,+)", call_in_context).does(Effects::UNKNOWN),
 ];
 
 /// Unifies `name` with each module's, and `fact` with each term that `facts` gives for that module.

@@ -4,15 +4,16 @@ use rustc_hash::FxHashSet;
 
 use super::Builtin;
 use crate::database::{Definition, MetaArgument, Module, ModuleId, Place, Predicate, PredicateId, Role, is_iso_core};
+use crate::effects::Effects;
 use crate::term::{Functor, names};
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::nondet("current_predicate(:)", current_predicate),
-    Builtin::nondet("current_predicate(?,:)", current_head),
-    Builtin::nondet("current_functor(?,?)", current_functor),
-    Builtin::nondet("predicate_property(:,?)", predicate_property),
-    Builtin::nondet("source_file(:,?)", source_file),
+    Builtin::nondet("current_predicate(:)", current_predicate).does(Effects::READS_CLAUSES),
+    Builtin::nondet("current_predicate(?,:)", current_head).does(Effects::READS_CLAUSES),
+    Builtin::nondet("current_functor(?,?)", current_functor).does(Effects::READS_CLAUSES),
+    Builtin::nondet("predicate_property(:,?)", predicate_property).does(Effects::READS_CLAUSES),
+    Builtin::nondet("source_file(:,?)", source_file).does(Effects::READS_CLAUSES),
 ];
 
 /// The module part of a pattern.

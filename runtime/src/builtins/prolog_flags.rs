@@ -9,15 +9,20 @@ use ferrolog_reader::{Syntax, read_term};
 
 use super::Builtin;
 use super::options::{QUOTED, meaning_of, name_of, settings};
+use crate::effects::{Effects, Operand};
 use crate::flags::{FloatFormat, Unknown};
 use crate::machine::{Extension, MAX_ARGUMENTS};
 use crate::term::{AtomMarks, Stored, names};
 use crate::{Dialect, Fallible, Functor, Machine, Solved, Stop, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::det("set_prolog_flag(+,+)", set_prolog_flag),
-    Builtin::semidet("current_prolog_flag(+,-)", current_prolog_flag),
-    Builtin::det("create_prolog_flag(+,+,+)", create_prolog_flag),
+    Builtin::det("set_prolog_flag(+,+)", set_prolog_flag).does(Effects::STATE).depends_on(&[(0, Operand::SetFlag)]),
+    Builtin::semidet("current_prolog_flag(+,-)", current_prolog_flag)
+        .does(Effects::READS_STATE)
+        .depends_on(&[(0, Operand::ReadFlag)]),
+    Builtin::det("create_prolog_flag(+,+,+)", create_prolog_flag)
+        .does(Effects::STATE)
+        .depends_on(&[(0, Operand::SetFlag)]),
 ];
 
 /// The values that a flag may be set to.
@@ -157,7 +162,10 @@ fn set_live(m: &mut Machine, name: &str, value: Term) -> Fallible<()> {
         "double_quotes" => syntax.double_quotes = meaning_of(QUOTED, word).unwrap_or(syntax.double_quotes),
         "back_quotes" => syntax.back_quotes = meaning_of(QUOTED, word).unwrap_or(syntax.back_quotes),
         "character_escapes" => syntax.character_escapes = word == "true",
-        "iso" => (syntax.iso, m.evaluator.context.iso) = (word == "true", word == "true"),
+        "iso" => {
+            (syntax.iso, m.evaluator.context.iso) = (word == "true", word == "true");
+            m.database.note_arithmetic(m.evaluator.context.iso);
+        }
         "debug" => m.expect_switch(value).map(|on| m.set_debugging(on))?,
         "float_format" => m.flags.float_format = FloatFormat::parse(word),
         "stack_limit" => m.expect_count(value).map(|bytes| m.set_memory_limit(bytes))?,

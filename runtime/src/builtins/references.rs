@@ -4,18 +4,25 @@ use std::rc::Rc;
 
 use super::Builtin;
 use crate::database::{Clause, Cursor, End, Origin, Role};
+use crate::effects::{Effects, Operand};
 use crate::term::names;
 use crate::{Fallible, Machine, Next, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::det("assert(:,-)", |m, a| assert(m, a, End::Back)),
-    Builtin::det("assertz(:,-)", |m, a| assert(m, a, End::Back)),
-    Builtin::det("asserta(:,-)", |m, a| assert(m, a, End::Front)),
-    Builtin::control("clause(:,?,?)", |m| m.attempt(clause)),
-    Builtin::nondet("nth_clause(:,-,-)", nth_clause),
-    Builtin::nondet("clause_property(+,-)", clause_property),
-    Builtin::semidet("erase(+)", erase),
-    Builtin::semidet("instance(+,?)", instance),
+    Builtin::det("assert(:,-)", |m, a| assert(m, a, End::Back))
+        .does(Effects::CHANGES_CLAUSES)
+        .depends_on(&[(0, Operand::Added)]),
+    Builtin::det("assertz(:,-)", |m, a| assert(m, a, End::Back))
+        .does(Effects::CHANGES_CLAUSES)
+        .depends_on(&[(0, Operand::Added)]),
+    Builtin::det("asserta(:,-)", |m, a| assert(m, a, End::Front))
+        .does(Effects::CHANGES_CLAUSES)
+        .depends_on(&[(0, Operand::Added)]),
+    Builtin::control("clause(:,?,?)", |m| m.attempt(clause)).does(Effects::READS_CLAUSES),
+    Builtin::nondet("nth_clause(:,-,-)", nth_clause).does(Effects::READS_CLAUSES),
+    Builtin::nondet("clause_property(+,-)", clause_property).does(Effects::READS_CLAUSES),
+    Builtin::semidet("erase(+)", erase).does(Effects::CHANGES_CLAUSES),
+    Builtin::semidet("instance(+,?)", instance).does(Effects::READS_CLAUSES),
 ];
 
 fn reference(m: &mut Machine, clause: &Rc<Clause>) -> Term {

@@ -5,11 +5,13 @@ use std::ffi::c_int;
 
 use super::Builtin;
 use crate::database::ModuleId;
+use crate::effects::Effects;
 use crate::machine::{Extension, Reaction};
 use crate::term::{AtomMarks, Stored, names};
 use crate::{Fallible, Machine, Solved, Term};
 
-pub(super) const BUILTINS: &[Builtin] = &[Builtin::semidet("on_signal(+,?,:)", on_signal)];
+pub(super) const BUILTINS: &[Builtin] =
+    &[Builtin::semidet("on_signal(+,?,:)", on_signal).does(Effects::CHANGES_WORLD.and(Effects::UNKNOWN))];
 
 /// The signals that a program may handle: those that come from outside, and that the system lets a process catch.
 const SIGNALS: &[(&str, c_int)] = &[

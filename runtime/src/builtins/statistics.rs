@@ -7,20 +7,21 @@ use ferrolog_number::{IBig, Number, cpu_time, local_zone};
 use rustc_hash::FxBuildHasher;
 
 use super::Builtin;
+use crate::effects::Effects;
 use crate::term::names;
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::det("statistics(+,-)", statistics),
-    Builtin::det("get_time(-)", get_time),
-    Builtin::det("$local_zone(+,-,-,-)", zone),
-    Builtin::det("sleep(+)", sleep),
-    Builtin::det("garbage_collect", collect),
-    Builtin::det("garbage_collect_atoms", collect),
-    Builtin::det("garbage_collect_clauses", collect),
-    Builtin::det("trim_stacks", collect),
-    Builtin::det("set_random(+)", set_random),
-    Builtin::semidet("random_property(?)", random_property),
+    Builtin::det("statistics(+,-)", statistics).does(Effects::READS_WORLD),
+    Builtin::det("get_time(-)", get_time).does(Effects::READS_WORLD),
+    Builtin::det("$local_zone(+,-,-,-)", zone).does(Effects::READS_WORLD),
+    Builtin::det("sleep(+)", sleep).does(Effects::CHANGES_WORLD),
+    Builtin::det("garbage_collect", collect).does(Effects::STATE),
+    Builtin::det("garbage_collect_atoms", collect).does(Effects::STATE),
+    Builtin::det("garbage_collect_clauses", collect).does(Effects::STATE),
+    Builtin::det("trim_stacks", collect).does(Effects::STATE),
+    Builtin::det("set_random(+)", set_random).does(Effects::STATE),
+    Builtin::semidet("random_property(?)", random_property).does(Effects::READS_WORLD),
 ];
 
 fn since_epoch() -> Duration {

@@ -11,7 +11,7 @@ use crate::{Fallible, Machine, Next, Solved, Stop, Term};
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::nondet("sub_atom(+,-,-,-,-)", |m, a| sub_text(m, a, Form::Atom)).pure(),
     Builtin::nondet("sub_string(+,-,-,-,-)", |m, a| sub_text(m, a, Form::String)).pure(),
-    Builtin::control("$$places(+,-,-,-,-,+,+,+,+,+,+)", |m| places(m, m.arguments().map(Term::deref))),
+    Builtin::control("$$places(+,-,-,-,-,+,+,+,+,+,+)", |m| places(m, m.arguments().map(Term::deref))).pure(),
     Builtin::semidet("sub_atom_icasechk(+,-,+)", sub_atom_icasechk).pure(),
     Builtin::semidet("string_code(+,+,-)", string_code).pure(),
     Builtin::det("get_string_code(+,+,-)", get_string_code).pure(),

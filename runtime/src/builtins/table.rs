@@ -1,5 +1,6 @@
 //! The description of a built-in predicate, shared by the interpreter and the compiler.
 
+use crate::effects::{Effects, Operand};
 use crate::error::Solved;
 use crate::machine::Block;
 use crate::{Machine, Term};
@@ -19,12 +20,28 @@ pub enum Implementation {
 /// How many solutions a built-in has when its `+` arguments are bound.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Solutions {
+    /// None: it raises an exception or halts.
+    None,
     /// One, if its other arguments are unbound.
     One,
     /// One or none.
     AtMostOne,
     /// Any number.
     Many,
+}
+
+/// What a built-in does with its goal arguments.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Goals {
+    /// It may look at them, or keep them for later.
+    Inspected,
+    /// It only runs them, so no program can tell a goal from the call of a predicate that has it as its body.
+    Run {
+        /// The number of leading arguments whose bindings it keeps.
+        kept: usize,
+    },
+    /// It only runs them, as `catch/3` does.
+    Caught,
 }
 
 /// One built-in predicate.
@@ -46,15 +63,31 @@ pub struct Builtin {
     pub signature: &'static str,
     /// How many solutions it has.
     pub solutions: Solutions,
-    /// Whether it does nothing but bind its arguments, and looks at nothing but them.
-    pub pure: bool,
+    /// What it does beside binding its arguments and calling its goals. A row that does not say has every effect.
+    pub effects: Effects,
+    /// The positions of the arguments that can give it further effects, and what they are to it.
+    pub operands: &'static [(usize, Operand)],
+    /// What it does with its goals.
+    pub goals: Goals,
     /// The code.
     pub implementation: Implementation,
 }
 
 impl Builtin {
     const fn new(signature: &'static str, solutions: Solutions, implementation: Implementation) -> Builtin {
-        Builtin { signature, solutions, pure: false, implementation }
+        Builtin {
+            signature,
+            solutions,
+            effects: Effects::all(),
+            operands: &[],
+            goals: Goals::Inspected,
+            implementation,
+        }
+    }
+
+    /// A built-in that neither succeeds nor fails.
+    pub const fn stop(signature: &'static str, run: Simple) -> Builtin {
+        Builtin::new(signature, Solutions::None, Implementation::Simple(run))
     }
 
     /// A built-in that succeeds once, unless an output is bound to something else.
@@ -77,11 +110,39 @@ impl Builtin {
         Builtin::new(signature, Solutions::Many, Implementation::Control(run))
     }
 
-    /// Marks the built-in as free of side effects.
+    /// Says that it does nothing but bind its arguments and call its goals, and looks at nothing else.
     #[must_use]
-    pub const fn pure(mut self) -> Builtin {
-        self.pure = true;
-        self
+    pub const fn pure(self) -> Builtin {
+        self.does(Effects::empty())
+    }
+
+    /// Gives its effects.
+    #[must_use]
+    pub const fn does(self, effects: Effects) -> Builtin {
+        Builtin { effects, ..self }
+    }
+
+    /// Gives the arguments on which further effects depend.
+    #[must_use]
+    pub const fn depends_on(self, operands: &'static [(usize, Operand)]) -> Builtin {
+        Builtin { operands, ..self }
+    }
+
+    /// Says what it does with its goals.
+    #[must_use]
+    pub const fn with(self, goals: Goals) -> Builtin {
+        Builtin { goals, ..self }
+    }
+
+    /// Whether it has no effects of its own.
+    pub fn is_pure(&self) -> bool {
+        self.effects.is_empty()
+    }
+
+    /// The effects of a call with these arguments, apart from those of its goals.
+    pub fn effects_of(&self, m: &Machine, arguments: &[Term]) -> Effects {
+        let further = self.operands.iter().map(|&(position, operand)| operand.effects(m, arguments[position].deref()));
+        further.fold(self.effects, Effects::union)
     }
 
     fn split(&self) -> (&'static str, &'static str) {

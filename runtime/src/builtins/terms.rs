@@ -1,6 +1,7 @@
 //! Taking terms apart, building them, copying them and changing their arguments.
 
 use super::Builtin;
+use crate::effects::Effects;
 use crate::term::{Compound, Functor, names};
 use crate::{Fallible, Machine, Next, Solved, Stop, Term};
 
@@ -8,20 +9,34 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("functor(?,-,-)", |m, a| m.functor(a[0], a[1], a[2])).pure(),
     Builtin::semidet("functor(?,-,-,-)", functor_and_type).pure(),
     Builtin::semidet("arg(+,+,?)", arg).pure(),
-    Builtin::control("$$arguments(-,+,?)", |m| arguments_from(m, 0, m.arguments().map(Term::deref))),
+    Builtin::control("$$arguments(-,+,?)", |m| arguments_from(m, 0, m.arguments().map(Term::deref))).pure(),
     Builtin::det("=..(?,?)", univ).pure(),
     Builtin::det("compound_name_arity(?,-,-)", compound_name_arity).pure(),
     Builtin::det("compound_name_arguments(?,-,?)", compound_name_arguments).pure(),
     Builtin::det("copy_term(@,?)", |m, a| copy(m, a, true)).pure(),
     Builtin::det("copy_term_nat(@,?)", |m, a| copy(m, a, false)).pure(),
     Builtin::det("duplicate_term(@,?)", duplicate_term).pure(),
-    Builtin::semidet("setarg(+,+,@)", |m, a| change_argument(m, a, Machine::set_argument)),
-    Builtin::semidet("nb_linkarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_argument)),
-    Builtin::semidet("nb_setarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_copy)),
+    Builtin::semidet("setarg(+,+,@)", |m, a| change_argument(m, a, Machine::set_argument)).does(Effects::CHANGES_TERMS),
+    Builtin::semidet("nb_linkarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_argument))
+        .does(Effects::CHANGES_TERMS.and(Effects::KEEPS_CHANGES)),
+    Builtin::semidet("nb_setarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_copy))
+        .does(Effects::CHANGES_TERMS.and(Effects::KEEPS_CHANGES)),
+    // For the libraries, on terms that only they can see. So a program that uses them is optimised as if it did not.
+    Builtin::semidet("$setarg(+,+,@)", |m, a| change_argument(m, a, Machine::set_argument))
+        .does(Effects::CHANGES_OWN_TERMS),
+    Builtin::semidet("$nb_linkarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_argument))
+        .does(Effects::CHANGES_OWN_TERMS),
+    Builtin::semidet("$nb_setarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_copy))
+        .does(Effects::CHANGES_OWN_TERMS),
+    Builtin::semidet("$same_term(@,@)", same_term).pure(),
     Builtin::semidet("blob(@,-)", blob).pure(),
-    Builtin::semidet("current_atom(-)", current_atom),
-    Builtin::semidet("same_term(@,@)", |m, a| Ok(a[0] == a[1] || a[0].is_atomic() && m.identical(a[0], a[1]))),
+    Builtin::semidet("current_atom(-)", current_atom).does(Effects::READS_STATE),
+    Builtin::semidet("same_term(@,@)", same_term).does(Effects::SEES_IDENTITY),
 ];
+
+fn same_term(m: &mut Machine, arguments: &[Term]) -> Solved {
+    Ok(arguments[0] == arguments[1] || arguments[0].is_atomic() && m.identical(arguments[0], arguments[1]))
+}
 
 impl Term {
     /// The argument that `arg/3` gives for these dereferenced terms, if `position` is in range.

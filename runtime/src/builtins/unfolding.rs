@@ -2,11 +2,14 @@
 
 use super::Builtin;
 use crate::database::{Cursor, Definition, MetaArgument, ModuleId, PredicateId, Role};
+use crate::effects::Effects;
 use crate::term::names;
 use crate::{Fallible, Machine, Next, Solved, Term};
 
-pub(super) const BUILTINS: &[Builtin] =
-    &[Builtin::semidet("$unfoldable(:,?)", unfoldable), Builtin::control("$unfold(:,2)", |m| m.attempt(unfold))];
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::semidet("$unfoldable(:,?)", unfoldable).does(Effects::READS_CLAUSES),
+    Builtin::control("$unfold(:,2)", |m| m.attempt(unfold)).does(Effects::READS_CLAUSES),
+];
 
 /// The predicate that a goal calls, if it is made of clauses that say all that it does, and the goal's two parts.
 fn defined_by_clauses(m: &mut Machine, goal: Term) -> Fallible<Option<(PredicateId, ModuleId, Term)>> {

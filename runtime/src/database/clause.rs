@@ -31,6 +31,8 @@ pub struct Clause {
     pub(crate) is_datum: bool,
     /// How often a fact has been tried without code.
     pub(crate) tries: Cell<u8>,
+    /// Whether it is from one of ferrolog's own libraries.
+    pub provided: bool,
     /// The predicate that it belongs to.
     pub predicate: PredicateId,
     /// The head of a fact, or `Head :- Body`.
@@ -74,6 +76,7 @@ impl Clause {
             term,
             is_rule,
             tries: Cell::new(0),
+            provided: false,
             predicate,
             module,
             place,

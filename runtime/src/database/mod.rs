@@ -1,5 +1,6 @@
 //! Modules, predicates and clauses.
 
+mod attachment;
 mod bucket;
 mod clause;
 mod clause_set;
@@ -11,6 +12,7 @@ mod update;
 
 use std::rc::Rc;
 
+pub use attachment::Meaning;
 pub use clause::{Clause, Place};
 pub(crate) use clause_set::ClauseSet;
 pub(crate) use cursor::Cursor;
@@ -164,8 +166,8 @@ pub struct Predicate {
     pub(crate) native: Entries,
     /// Whether interpreted code has this built-in compiled in, and so would miss a program's own version.
     pub(crate) inlined: bool,
-    /// Whether attached native code relies on what this entry means.
-    pub(crate) sealed: bool,
+    /// Whether it is ferrolog's own: a built-in, or a predicate of one of its libraries.
+    pub provided: bool,
 }
 
 impl Predicate {
@@ -179,6 +181,9 @@ impl Predicate {
         self.clauses.iter()
     }
 }
+
+/// Picks some of the built-ins.
+type Selection = fn(&Builtin) -> bool;
 
 /// All the modules and predicates of one engine.
 pub struct Database {
@@ -197,6 +202,11 @@ pub struct Database {
     pub(crate) incremental_change: u64,
     /// The block that stands in for every predicate of the program's own modules, while they are being traced.
     interceptor: Option<Block>,
+    /// The block that stands in for the built-ins that a rehearsal must watch, while there is one.
+    guard: Option<(Selection, Block)>,
+    /// How many of ferrolog's own libraries are being read.
+    pub(crate) providing: usize,
+    pub(crate) attachment: attachment::State,
 }
 
 impl Default for Database {
@@ -211,6 +221,9 @@ impl Default for Database {
             referenced: FxHashMap::default(),
             incremental_change: 0,
             interceptor: None,
+            guard: None,
+            providing: 0,
+            attachment: attachment::State::default(),
         };
         database.ensure_module(names::SYSTEM);
         database.ensure_module(names::USER);
@@ -303,16 +316,28 @@ impl Database {
             file: None,
             native: Entries::default(),
             inlined: false,
-            sealed: false,
+            provided: false,
         });
         PredicateId(self.predicates.len() as u32 - 1)
     }
 
     /// Changes the properties of a predicate.
     pub fn update(&mut self, id: PredicateId, change: impl FnOnce(&mut Predicate)) {
+        let is_static =
+            |predicate: &Predicate| matches!(predicate.definition, Definition::Clauses) && !predicate.dynamic;
+        let predicate = &mut self.predicates[id.0 as usize];
+        let was_static = is_static(predicate);
+        change(predicate);
+        if was_static && !is_static(predicate) {
+            self.note_library_change(id);
+        }
+        self.choose_dispatch(id);
+        self.review_claims_on(id);
+    }
+
+    fn choose_dispatch(&mut self, id: PredicateId) {
         let interceptor = self.interceptor_in(self.predicate(id).module);
         let predicate = &mut self.predicates[id.0 as usize];
-        change(predicate);
         if let Some(block) = interceptor.filter(|_| !matches!(predicate.definition, Definition::Builtin(_))) {
             predicate.dispatch = Dispatch::Control(block);
             return;
@@ -322,9 +347,10 @@ impl Database {
             Definition::Clauses if predicate.meta.is_none() && predicate.native.is_empty() => Dispatch::Interpret,
             Definition::Clauses => Dispatch::Prepare,
             Definition::Imported(target) | Definition::Inherited(target) => Dispatch::Forward(target),
-            Definition::Builtin(builtin) => match builtin.implementation {
-                Implementation::Simple(_) => Dispatch::Simple(builtin),
-                Implementation::Control(block) => Dispatch::Control(block),
+            Definition::Builtin(builtin) => match (builtin.implementation, self.guard) {
+                (_, Some((is_watched, guard))) if is_watched(builtin) => Dispatch::Control(guard),
+                (Implementation::Simple(_), _) => Dispatch::Simple(builtin),
+                (Implementation::Control(block), _) => Dispatch::Control(block),
             },
         };
     }
@@ -332,7 +358,14 @@ impl Database {
     /// Sends every call by name in the program's own modules to `block`, or with none to its predicate again.
     pub(crate) fn intercept(&mut self, block: Option<Block>) {
         self.interceptor = block;
-        self.predicates().for_each(|id| self.update(id, |_| {}));
+        self.predicates().for_each(|id| self.choose_dispatch(id));
+        self.review_claims();
+    }
+
+    /// Sends every call of the built-ins that `is_watched` picks to `block`.
+    pub(crate) fn guard(&mut self, is_watched: Selection, block: Block) {
+        self.guard = Some((is_watched, block));
+        self.predicates().for_each(|id| self.choose_dispatch(id));
     }
 
     pub(crate) fn is_intercepted(&self) -> bool {

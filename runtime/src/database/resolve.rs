@@ -75,6 +75,7 @@ impl super::Database {
         }
         self.module_mut(module).base = Some(base);
         self.predicates().for_each(|id| self.forget_inherited(id));
+        self.review_claims();
         true
     }
 
@@ -86,6 +87,7 @@ impl super::Database {
 
     /// Makes a predicate of the module's own, with no clauses yet, out of an entry that is not one.
     pub fn define(&mut self, id: PredicateId) {
+        self.predicates[id.0 as usize].provided = self.providing > 0;
         self.redirect(id, Definition::Clauses);
     }
 
@@ -108,7 +110,7 @@ impl super::Database {
         let functor = self.predicate(id).functor;
         let mut inlined = false;
         for namesake in self.modules().filter_map(|module| self.find(module, functor)).collect::<Vec<_>>() {
-            self.update(namesake, |predicate| inlined |= std::mem::take(&mut predicate.inlined));
+            inlined |= std::mem::take(&mut self.predicates[namesake.0 as usize].inlined);
             self.forget_inherited(namesake);
         }
         self.update(id, |predicate| predicate.definition = definition);
@@ -156,7 +158,10 @@ impl Machine {
     ) -> Option<(PredicateId, &'static crate::builtins::Builtin)> {
         let id = self.database.visible(module, functor)?;
         let Definition::Builtin(builtin) = self.database.predicate(id).definition else { return None };
-        self.database.update(id, |predicate| predicate.inlined = true);
+        if self.database.guard.is_some_and(|(is_watched, _)| is_watched(builtin)) {
+            return None;
+        }
+        self.database.predicates[id.0 as usize].inlined = true;
         Some((id, builtin))
     }
 

@@ -126,7 +126,9 @@ impl Machine {
         let stored = self.store_plain(term);
         let place = if let Origin::Loaded(place) = origin { Some(place) } else { None };
         self.database.generation += 1;
-        let clause = Rc::new(Clause::new(stored, is_rule, id, module, place, self.database.generation));
+        let mut clause = Clause::new(stored, is_rule, id, module, place, self.database.generation);
+        clause.provided = self.loading_library();
+        let clause = Rc::new(clause);
         let top = self.choice_top();
         let predicate = &mut self.database.predicates[id.0 as usize];
         predicate.clauses.add(clause.clone(), predicate.functor.arity(), origin == Origin::Asserted(End::Front), top);
@@ -142,7 +144,10 @@ impl Machine {
         if self.database.predicate(id).incremental {
             self.database.incremental_change = self.database.generation;
         }
-        self.note_change(id);
+        if !self.database.predicate(id).dynamic {
+            self.database.note_library_change(id);
+            self.database.review_claims_on(id);
+        }
     }
 
     /// Erases a clause. Calls that have begun still see it.
@@ -199,7 +204,6 @@ impl Machine {
         let id = self.own_predicate(module, functor)?;
         let id = self.database.home(id);
         if !self.database.predicate(id).dynamic {
-            self.note_change(id);
             self.database.update(id, |predicate| predicate.dynamic = true);
         }
         Ok(id)
@@ -207,6 +211,10 @@ impl Machine {
 
     /// The predicate of `module` itself for `functor`, defined if it was not.
     pub fn own_predicate(&mut self, module: ModuleId, functor: Functor) -> Fallible<PredicateId> {
+        let is_intrusion = self.database.module(module).is_library && !self.loading_library();
+        if is_intrusion {
+            self.complete_library(module)?;
+        }
         let id = self.database.entry(module, functor);
         let definition = self.database.predicate(id).definition;
         if matches!(definition, Definition::Clauses) {
@@ -216,8 +224,10 @@ impl Machine {
         if protected || matches!(definition, Definition::Builtin(_)) {
             return Err(self.static_procedure_error(id));
         }
+        if is_intrusion && self.resolve(module, functor)?.is_some() {
+            self.database.alter_libraries();
+        }
         self.database.define(id);
-        self.note_change(id);
         Ok(id)
     }
 

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::Control;
 use crate::error::Fallible;
 use crate::term::{Atom, names};
 use crate::{Machine, Term};
@@ -9,12 +10,7 @@ use crate::{Machine, Term};
 /// The name and arguments of a conjunction, disjunction, conditional or qualified goal.
 #[inline]
 fn parts(goal: Term) -> Option<(Atom, [Term; 2])> {
-    let compound = goal.as_compound().filter(|compound| compound.arity() == 2)?;
-    let is_control = matches!(
-        compound.name(),
-        names::COMMA | names::SEMICOLON | names::BAR | names::ARROW | names::SOFT_ARROW | names::COLON
-    );
-    is_control.then(|| (compound.name(), [compound.arg(0), compound.arg(1)]))
+    Some((goal.functor()?.name(), Control::of(goal)?.1))
 }
 
 /// Whether a goal is a variable, with or without a module.

@@ -31,16 +31,18 @@ struct Lowering<'m> {
     m: &'m mut Machine,
     numbers: FxHashMap<Term, Var>,
     variables: Vec<Term>,
+    expanded: Vec<(ModuleId, Functor)>,
     depth: usize,
 }
 
 impl Machine {
     /// The core form of a clause whose body has been prepared, and the term of each of its variables.
     pub fn lower(&mut self, [head, body]: [Term; 2], module: ModuleId) -> (Clause, Vec<Term>) {
-        let mut lowering = Lowering { m: self, numbers: FxHashMap::default(), variables: Vec::new(), depth: 0 };
+        let (numbers, variables, expanded) = Default::default();
+        let mut lowering = Lowering { m: self, numbers, variables, expanded, depth: 0 };
         let head = head.deref().arguments().map(|argument| lowering.expr(argument)).collect();
         let body = lowering.conjunction(body, module).unwrap_or_else(|StaysTerm| lowering.interpreted(body, module));
-        (Clause { head, body, variables: lowering.variables.len() }, lowering.variables)
+        (Clause { head, body, variables: lowering.variables.len(), expanded: lowering.expanded }, lowering.variables)
     }
 }
 
@@ -225,6 +227,7 @@ impl Lowering<'_> {
         if !called.iter().all(|&goal| self.is_expandable(goal)) || self.m.claim_builtin(module, functor).is_none() {
             return Ok(false);
         }
+        self.expanded.push((module, functor));
         let mut condition = self.conjunction(called[0], module)?;
         match functor.name() {
             names::ONCE => goals.push(conditional(condition, Vec::new(), vec![Goal::Fail])),

@@ -5,12 +5,14 @@
 //! deeply is solved as a term. So passes may recurse over them.
 
 mod body;
+mod control;
 mod grammar;
 mod lower;
 mod single_sided;
 
 use std::rc::Rc;
 
+pub use control::{Control, open_parts};
 use ferrolog_number::{Binary, Unary};
 
 use crate::arithmetic::Comparison;
@@ -129,6 +131,8 @@ pub struct Clause {
     pub body: Vec<Goal>,
     /// The number of its variables.
     pub variables: usize,
+    /// The built-ins, such as `forall/2`, whose calls have become control constructs, and where they were called.
+    pub expanded: Vec<(ModuleId, Functor)>,
 }
 
 impl TypeTest {

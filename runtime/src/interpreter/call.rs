@@ -3,7 +3,7 @@
 use ferrolog_reader::Diagnostic;
 
 use super::run;
-use crate::builtins::Implementation;
+use crate::builtins::{Implementation, Simple};
 use crate::database::{Definition, Dispatch, MetaArgument, ModuleId, PredicateId};
 use crate::error::{Fallible, Solved, Stop};
 use crate::flags::Unknown;
@@ -144,14 +144,8 @@ impl Machine {
                     let Implementation::Simple(run) = builtin.implementation else {
                         unreachable!("dispatch follows the table")
                     };
-                    let (mut arguments, arity) =
-                        ([Term::NIL; MAX_SIMPLE_ARITY], std::mem::take(&mut self.argument_count));
-                    arguments
-                        .iter_mut()
-                        .zip(&self.arguments[..arity])
-                        .for_each(|(copy, argument)| *copy = argument.deref());
-                    let result = run(self, &arguments[..arity]);
-                    return self.conclude(result, id);
+                    let arity = std::mem::take(&mut self.argument_count);
+                    return self.enter_simple(run, arity, id);
                 }
                 Dispatch::Resolve => match self.resolve_entry(id) {
                     Ok(Some(_)) => {}
@@ -160,6 +154,15 @@ impl Machine {
                 },
             }
         }
+    }
+
+    /// Runs the built-in `id`, which returns, with its arguments in the argument registers.
+    #[inline(always)]
+    pub(crate) fn enter_simple(&mut self, run: Simple, arity: usize, id: PredicateId) -> Next {
+        let mut arguments = [Term::NIL; MAX_SIMPLE_ARITY];
+        arguments.iter_mut().zip(&self.arguments[..arity]).for_each(|(copy, argument)| *copy = argument.deref());
+        let result = run(self, &arguments[..arity]);
+        self.conclude(result, id)
     }
 
     /// What an undefined entry means, which it remembers from now on.

@@ -1,5 +1,7 @@
 //! Conditional compilation: `:- if`, `:- elif`, `:- else` and `:- endif`.
 
+use ferrolog_reader::Diagnostic;
+
 use super::read::directive_of;
 use crate::term::names;
 use crate::{Fallible, Machine, Stop, Term};
@@ -25,20 +27,6 @@ impl Conditions {
     pub(super) fn is_skipping(&self) -> bool {
         self.0.last().is_some_and(|&branch| branch != Branch::Taken)
     }
-
-    pub(super) fn is_seeking(&self) -> bool {
-        self.0.last() == Some(&Branch::Seeking)
-    }
-
-    /// Whether a directive called `name` would have its argument tested now.
-    pub(super) fn would_test(&self, name: &str) -> bool {
-        name == "if" && !self.is_skipping() || name == "elif" && self.is_seeking()
-    }
-
-    /// Takes up reading inside `depth` more conditionals, each in its branch unless the last is `seeking` one.
-    pub(super) fn resume(&mut self, depth: usize, seeking: bool) {
-        self.0.extend((1..=depth).map(|level| if seeking && level == depth { Branch::Seeking } else { Branch::Taken }));
-    }
 }
 
 impl Machine {
@@ -52,12 +40,17 @@ impl Machine {
         let current = match (&*name, functor.arity()) {
             ("if", 1) => Some(if skipping { Branch::Done } else { Branch::Seeking }),
             ("elif", 1) | ("else" | "endif", 0) => self.loader.load().conditions.0.pop(),
-            _ => return Ok(skipping),
+            _ => {
+                if let Some(place) = self.loader.place().filter(|_| skipping && self.is_in_doubt()) {
+                    self.keep_files_named_in(goal, self.loader.module(), place.file);
+                }
+                return Ok(skipping);
+            }
         };
         let next = match (current, goal.arguments().next()) {
             (None, _) => {
                 let place = self.loader.load().place;
-                self.reading_error(format!("`:- {name}` without `:- if`"), place);
+                self.complain(Diagnostic::error(format!("`:- {name}` without `:- if`")), Some(place));
                 return Ok(true);
             }
             _ if &*name == "endif" => return Ok(true),
@@ -70,10 +63,9 @@ impl Machine {
     }
 
     fn holds(&mut self, condition: Term) -> Fallible<bool> {
-        match self.once(condition, self.loader.module()) {
+        match self.ask(condition, self.loader.module()) {
             Err(Stop::Throw(ball)) if ball != names::ABORTED.into() => {
-                let (message, place) = (self.describe_exception(ball), self.loader.load().place);
-                self.reading_error(message, place);
+                self.report_exception(ball, self.loader.place());
                 Ok(false)
             }
             solved => solved,

@@ -20,6 +20,13 @@ impl Machine {
         found.filter(|&id| self.database.predicate(id).clause_count() > 0).collect()
     }
 
+    /// Whether any hook applies to the module that is being loaded.
+    pub(super) fn has_expansion_hooks(&self) -> bool {
+        [names::TERM_EXPANSION, names::GOAL_EXPANSION]
+            .iter()
+            .any(|&name| !self.hooks(name, self.loader.module()).is_empty())
+    }
+
     fn call_hook(&mut self, hook: PredicateId, term: Term) -> Fallible<Option<Term>> {
         let (result, predicate) = (self.new_var(), self.database.predicate(hook));
         let (functor, module) = (predicate.functor, predicate.module);
@@ -29,7 +36,7 @@ impl Machine {
             _ if index == functor.arity() / 2 => result,
             _ => layout,
         });
-        Ok(self.once(goal, module)?.then(|| result.deref()))
+        Ok(self.ask(goal, module)?.then(|| result.deref()))
     }
 
     /// The clauses and directives that a term read in `module` stands for.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use ferrolog_reader::{Source, Span, decode_source};
 
-use super::{FileId, Loader};
+use super::{FileId, Keeping, Loader};
 use crate::database::ModuleId;
+use crate::native::image::Terms;
 use crate::term::{View, names};
 use crate::{Fallible, Machine, Term};
 
@@ -24,8 +25,12 @@ pub struct SourceFile {
     pub loaded: bool,
     /// The module from which it was last loaded.
     pub(super) loaded_into: Option<ModuleId>,
-    /// Whether its text is part of the executable, and so is never read from disk.
-    pub embedded: bool,
+    /// Where its contents come from.
+    pub keeping: Keeping,
+    /// The terms that an executable carries in place of its text.
+    pub(crate) terms: Option<Terms>,
+    /// Whether it is one of ferrolog's libraries.
+    pub is_library: bool,
     /// How many times it is being read at this moment.
     pub(super) readers: usize,
     /// The end of the term that was read from it last.
@@ -36,7 +41,8 @@ impl SourceFile {
     /// Whether the disk holds another text than the one that was read.
     fn has_changed(&self) -> bool {
         let text = || decode_source(&std::fs::read(&self.path).ok()?).ok();
-        !self.embedded && self.source.as_ref().is_some_and(|old| text().is_some_and(|text| text != old.text))
+        self.keeping != Keeping::BuiltIn
+            && self.source.as_ref().is_some_and(|old| text().is_some_and(|text| text != old.text))
     }
 
     /// The text of a line, without the layout around it.
@@ -60,7 +66,7 @@ pub enum Reload {
 }
 
 /// The absolute form of a path, found without looking at the disk.
-fn normalise(path: &Path) -> PathBuf {
+pub(super) fn normalise(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
         match component {
@@ -69,6 +75,12 @@ fn normalise(path: &Path) -> PathBuf {
         }
     }
     normal
+}
+
+/// A path with and without the extension `.pl`, the likelier first.
+pub(super) fn spellings(path: &Path) -> [PathBuf; 2] {
+    let (plain, extended) = (path.to_owned(), path.with_added_extension("pl"));
+    if path.extension().is_some() { [plain, extended] } else { [extended, plain] }
 }
 
 impl Loader {
@@ -82,7 +94,9 @@ impl Loader {
                 module: None,
                 loaded: false,
                 loaded_into: None,
-                embedded: false,
+                keeping: Keeping::Disk,
+                terms: None,
+                is_library: false,
                 readers: 0,
                 read_to: 0,
             });
@@ -91,28 +105,51 @@ impl Loader {
     }
 
     /// Gives a file the text that the executable carries for it.
-    pub(crate) fn embed(&mut self, id: FileId, text: &str) {
-        let file = &mut self.files[id.0 as usize];
-        (file.source, file.embedded) = (Some(Arc::new(Source::new(file.name.clone(), text.to_owned()))), true);
+    pub(crate) fn embed(&mut self, id: FileId, text: String, keeping: Keeping) {
+        let file = self.file_mut(id);
+        (file.source, file.keeping) = (Some(Arc::new(Source::new(file.name.clone(), text))), keeping);
+    }
+
+    pub(crate) fn file_mut(&mut self, id: FileId) -> &mut SourceFile {
+        &mut self.files[id.0 as usize]
     }
 
     /// Makes `text` the contents of the file at `path`, whatever the disk holds.
     pub fn add_text(&mut self, name: String, path: &Path, text: &str) -> FileId {
         let file = self.register(name, normalise(path));
-        self.embed(file, text);
+        self.embed(file, text.to_owned(), Keeping::BuiltIn);
         file
     }
 
     /// The file that `path` names, with or without the extension `.pl`.
     pub fn locate_file(&mut self, path: &Path) -> Option<FileId> {
-        let extended = path.with_added_extension("pl");
-        let candidates = if path.extension().is_some() { [path, &extended] } else { [&extended, path] };
-        let known = candidates.iter().find_map(|candidate| self.by_path.get(&normalise(candidate)).copied());
-        known.or_else(|| {
-            let found = candidates.into_iter().find(|candidate| candidate.exists() && !candidate.is_dir())?;
-            let here = std::env::current_dir().unwrap_or_default();
-            Some(self.register(found.strip_prefix(here).unwrap_or(found).display().to_string(), normalise(found)))
-        })
+        self.known_file(path).or_else(|| self.file_on_disk(path))
+    }
+
+    fn known_file(&self, path: &Path) -> Option<FileId> {
+        spellings(path).iter().find_map(|candidate| self.by_path.get(&normalise(candidate)).copied())
+    }
+
+    fn file_on_disk(&mut self, path: &Path) -> Option<FileId> {
+        let found = spellings(path).into_iter().find(|candidate| candidate.exists() && !candidate.is_dir())?;
+        let here = std::env::current_dir().unwrap_or_default();
+        Some(self.register(found.strip_prefix(here).unwrap_or(&found).display().to_string(), normalise(&found)))
+    }
+
+    /// The file that the first of `paths` to name any names. A file of the executable's comes before all others, and
+    /// is found also by the path that led to it in the build.
+    pub(crate) fn locate_among(&mut self, paths: &[PathBuf]) -> Option<FileId> {
+        let kept = self.build_directory.as_ref().and_then(|directory| {
+            let known = paths.iter().flat_map(|path| [self.known_file(path), self.known_file(&directory.join(path))]);
+            known.flatten().find(|&file| self.file(file).keeping != Keeping::Disk)
+        });
+        let Some(kept) = kept else { return paths.iter().find_map(|path| self.locate_file(path)) };
+        let SourceFile { keeping, ref path, .. } = *self.file(kept);
+        if matches!(keeping, Keeping::BuiltIn | Keeping::Copy) {
+            return Some(kept);
+        }
+        let kept = Some(kept).filter(|_| keeping == Keeping::DataWithCopy || path.exists());
+        paths.iter().filter(|path| path.is_relative()).find_map(|path| self.file_on_disk(path)).or(kept)
     }
 }
 
@@ -164,7 +201,7 @@ impl Machine {
         let lookup = self.term("file_search_path", &[alias.name().into(), folder]);
         if lookup.functor().is_some_and(|functor| self.database.visible(ModuleId::USER, functor).is_some()) {
             let goal = self.structure(names::FINDALL, [folder, lookup, found]);
-            self.once(goal, ModuleId::USER)?;
+            self.ask(goal, ModuleId::USER)?;
             for folder in found.list_prefix().0 {
                 folders.extend(self.candidate_paths_from(folder, from, depth + 1)?);
             }
@@ -172,11 +209,11 @@ impl Machine {
         Ok(folders.into_iter().map(|folder| folder.join(&file)).collect())
     }
 
-    /// Turns the search path from the command line into clauses of `file_search_path/2`, which a build records too.
-    pub(super) fn load_search_path(&mut self) -> Fallible<()> {
+    /// The search path from the command line as a file of `file_search_path/2`, the first time that it is asked for.
+    pub(super) fn search_path_file(&mut self) -> Option<FileId> {
         let search_path = std::mem::take(&mut self.loader.search_path);
         if search_path.is_empty() {
-            return Ok(());
+            return None;
         }
         let mut text = String::new();
         for (alias, folder) in search_path {
@@ -184,7 +221,10 @@ impl Machine {
             let clause = self.term("file_search_path", &parts);
             text += &format!("{}.\n", self.quoted(clause));
         }
-        self.consult_text("the command line", text, ModuleId::USER)
+        let name = "the command line";
+        let file = self.loader.register(name.to_owned(), name.into());
+        self.loader.embed(file, text, Keeping::BuiltIn);
+        Some(file)
     }
 
     /// `make/0`: loads again each file that has changed since it was loaded.
@@ -196,7 +236,8 @@ impl Machine {
 
     /// The file that a specification names, if there is one.
     pub fn locate_source(&mut self, spec: Term) -> Fallible<Option<FileId>> {
-        Ok(self.candidate_paths(spec, 0)?.iter().find_map(|path| self.loader.locate_file(path)))
+        let paths = self.candidate_paths(spec, 0)?;
+        Ok(self.loader.locate_among(&paths))
     }
 
     pub(super) fn find_source(&mut self, spec: Term) -> Fallible<FileId> {
@@ -206,7 +247,8 @@ impl Machine {
     /// Reads a file's text from disk, unless the executable carries it.
     pub(super) fn fetch(&mut self, id: FileId) -> Fallible<()> {
         let file = &mut self.loader.files[id.0 as usize];
-        if file.embedded {
+        let has_copy = matches!(file.keeping, Keeping::Copy | Keeping::DataWithCopy);
+        if file.keeping == Keeping::BuiltIn || has_copy && !file.path.exists() {
             return Ok(());
         }
         let bytes = std::fs::read(&file.path).map_err(|error| error.to_string());
@@ -230,14 +272,10 @@ impl Machine {
             Reload::IfChanged => !known.has_changed(),
             Reload::Never => true,
         };
-        if known.loaded && (known.readers > 0 || is_current()) || self.replay_file(file)? {
+        if known.loaded && (known.readers > 0 || is_current()) {
             return Ok(());
         }
         self.fetch(file)?;
-        if self.is_deferring() {
-            self.embed_with_dependencies(file, 0);
-            return Ok(());
-        }
         self.load_source(file, module)
     }
 }

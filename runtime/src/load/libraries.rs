@@ -3,6 +3,7 @@
 use ferrolog_reader::{Node, Operators, Syntax, read_clause};
 use rustc_hash::FxHashMap;
 
+use super::Keeping;
 use super::catalogue::LIBRARIES;
 use super::read::directive_of;
 use crate::database::ModuleId;
@@ -17,8 +18,6 @@ pub(super) struct Libraries {
     declared: FxHashMap<ModuleId, (usize, bool)>,
     /// The libraries whose modules compiled code names, and of which nothing has been read.
     reserved: FxHashMap<ModuleId, usize>,
-    /// How many are being read.
-    reading: usize,
 }
 
 /// The predicates that the `module/2` directive at the start of a library exports.
@@ -36,7 +35,15 @@ fn exports_of(text: &str, operators: &Operators) -> Vec<(Box<str>, usize)> {
 impl Machine {
     /// Whether the clauses being read are one of ferrolog's libraries.
     pub(crate) fn loading_library(&self) -> bool {
-        self.loader.libraries.reading > 0
+        self.database.providing > 0
+    }
+
+    /// Does `work`, whose predicates and clauses count as ferrolog's own.
+    pub fn provide<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
+        self.database.providing += 1;
+        let result = work(self);
+        self.database.providing -= 1;
+        result
     }
 
     fn autoload_index(&mut self) -> &FxHashMap<(Box<str>, usize), usize> {
@@ -61,7 +68,7 @@ impl Machine {
     }
 
     /// Loads the library that exports `functor`, if there is one, and returns its module.
-    pub(crate) fn autoload(&mut self, functor: Functor) -> Fallible<Option<ModuleId>> {
+    pub fn autoload(&mut self, functor: Functor) -> Fallible<Option<ModuleId>> {
         let key = (self.atoms.name(functor.name()).into(), functor.arity());
         let Some(&index) = self.autoload_index().get(&key) else { return Ok(None) };
         let module = self.declare_library(index)?;
@@ -123,25 +130,26 @@ impl Machine {
         *read = true;
         let name = format!("library({})", library.name);
         let file = self.loader.register(name.clone(), name.into());
-        self.loader.embed(file, library.text);
+        self.loader.embed(file, library.text.to_owned(), Keeping::BuiltIn);
+        self.loader.files[file.0 as usize].is_library = true;
 
-        // A library is read the same way whatever the program has done to the syntax, and is no part of a recording.
+        // A library is read the same way whatever the program has done to the syntax, and is no part of a rehearsal.
         let operators = std::mem::replace(&mut self.operators, Operators::swi());
         let syntax = std::mem::take(&mut self.flags.syntax);
         let state = (
-            self.loader.recording.take(),
+            self.loader.rehearsal.take(),
             self.loader.started,
             self.loader.ran_goals,
             std::mem::replace(&mut self.loader.keep_going, true),
         );
-        self.loader.libraries.reading += 1;
+        self.database.providing += 1;
         let mut offset = 0;
         read_clause(library.text, &mut offset, &self.operators, self.flags.syntax);
         self.begin_load(file, module);
         let result = self.apply_operators(module, module).and_then(|()| self.read_source(file, offset));
         let ended = self.end_load(true);
-        self.loader.libraries.reading -= 1;
-        (self.loader.recording, self.loader.started, self.loader.ran_goals, self.loader.keep_going) = state;
+        self.database.providing -= 1;
+        (self.loader.rehearsal, self.loader.started, self.loader.ran_goals, self.loader.keep_going) = state;
         (self.operators, self.flags.syntax) = (operators, syntax);
         result.and(ended)
     }

@@ -1,29 +1,31 @@
 //! The loader: it reads source files, expands their terms, adds their clauses and runs their directives.
 //!
-//! The same loader serves three masters. `ferrolog run` lets it do all of the above. `ferrolog build` has it
-//! [`record`] each step, running only declarations. An executable replays those steps.
+//! An executable loads its program just as `ferrolog run` does, from the files that it carries. A build makes a
+//! [`rehearsal`] of that load.
 
 pub mod absent;
 mod catalogue;
 mod conditions;
+mod confinement;
+mod declarations;
 mod expand;
 mod files;
+mod keeping;
 mod libraries;
 mod modules;
 pub mod observer;
 mod operators;
 pub mod promises;
-mod reach;
 mod read;
-pub mod record;
+pub mod rehearsal;
 mod units;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use ferrolog_reader::{Diagnostic, Node, Operators, Parsed, Source, Syntax, read_clause};
+use ferrolog_reader::{Diagnostic, Node, Operators, Parsed, Syntax, read_clause};
 pub use files::{Reload, SourceFile};
+pub use keeping::Keeping;
 pub use modules::Imports;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -80,7 +82,9 @@ pub struct Loader {
     by_path: FxHashMap<PathBuf, FileId>,
     loads: Vec<Load>,
     libraries: libraries::Libraries,
-    recording: Option<record::Recording>,
+    rehearsal: Option<rehearsal::Rehearsal>,
+    /// In an executable, the working directory of its build.
+    pub(crate) build_directory: Option<PathBuf>,
     observer: Option<Box<dyn observer::Observer>>,
     /// The goal of `initialization(Goal, main)`.
     pub(crate) main: Option<Deferred>,
@@ -94,7 +98,7 @@ pub struct Loader {
     pub search_path: Vec<(String, PathBuf)>,
     /// Whether to go on running directives after a syntax error.
     pub keep_going: bool,
-    /// Whether to keep back the messages that replaying the recording will give.
+    /// Whether to keep back the messages that the executable will give.
     pub quiet: bool,
     /// If this is set, diagnostics are gathered here and not shown.
     pub withheld: Option<Vec<Diagnostic>>,
@@ -118,11 +122,6 @@ impl Loader {
     /// The place of the term being loaded.
     pub fn place(&self) -> Option<Place> {
         self.loads.last().map(|load| load.place)
-    }
-
-    /// The number of loads that have begun and not ended.
-    pub(crate) fn depth(&self) -> usize {
-        self.loads.len()
     }
 
     /// The file being loaded, which may be including another.
@@ -168,7 +167,7 @@ impl Loader {
     pub(crate) fn keep_atoms(&self, marks: &mut AtomMarks) {
         let waiting = self.loads.iter().flat_map(|load| &load.initializations).chain(&self.main).chain(&self.at_halt);
         waiting.for_each(|deferred| marks.stored(&deferred.goal));
-        self.recording.iter().for_each(|recording| recording.keep_atoms(marks));
+        self.rehearsal.iter().for_each(|rehearsal| rehearsal.keep_atoms(marks));
     }
 }
 
@@ -176,8 +175,24 @@ impl Machine {
     /// Loads text that is in no file.
     pub fn consult_text(&mut self, name: &str, text: String, module: ModuleId) -> Fallible<()> {
         let file = self.loader.register(name.to_owned(), PathBuf::from(name));
-        self.loader.files[file.0 as usize].source = Some(Arc::new(Source::new(name.to_owned(), text)));
+        self.loader.embed(file, text, Keeping::BuiltIn);
         self.load_source(file, module)
+    }
+
+    /// Loads a file named on the command line.
+    pub fn load_program_file(&mut self, file: FileId) -> Fallible<()> {
+        if let Some(search_path) = self.search_path_file() {
+            self.load_program_file(search_path)?;
+        }
+        self.loader.rehearsal.iter_mut().for_each(|rehearsal| rehearsal.files.push(file));
+        self.load_and_import(file)
+    }
+
+    /// Loads a file, and imports what it exports into `user`.
+    fn load_and_import(&mut self, file: FileId) -> Fallible<()> {
+        self.load_file(file, ModuleId::USER, Reload::Never)?;
+        let module = self.loader.file(file).module;
+        module.map_or(Ok(()), |module| self.import_from(module, ModuleId::USER, Imports::All).map(drop))
     }
 
     /// `[user]`: loads the clauses on `user_input`, up to its end or the term `end_of_file`.
@@ -206,8 +221,6 @@ impl Machine {
     }
 
     pub(crate) fn begin_load(&mut self, file: FileId, module: ModuleId) {
-        let name = self.database.module(module).name;
-        self.record(|_| record::Step::Begin { file, module: name });
         if std::mem::replace(&mut self.loader.files[file.0 as usize].loaded, true) {
             self.unload(file);
         }
@@ -243,9 +256,8 @@ impl Machine {
     pub(crate) fn end_load(&mut self, complete: bool) -> Fallible<()> {
         let load = self.loader.loads.pop().expect("a load has begun");
         if complete && load.conditions.depth() > 0 {
-            self.reading_error("`:- if` without `:- endif`".to_owned(), load.place);
+            self.complain(Diagnostic::error("`:- if` without `:- endif`"), Some(load.place));
         }
-        self.record(|_| record::Step::End);
         // As in SWI-Prolog, a module keeps its reading flags and its operators to itself.
         if self.loader.file(load.file).module.is_some() {
             self.flags.syntax = Syntax { iso: self.flags.syntax.iso, ..load.outer_syntax };
@@ -284,7 +296,8 @@ impl Machine {
         let shared = imported.filter(|&id| self.database.predicate(id).multifile);
         let id = shared.map_or_else(|| self.own_predicate(module, functor), Ok)?;
         let id = self.database.home(id);
-        let is_hook = module == ModuleId::USER && HOOKS.contains(&(self.atoms.name(functor.name()), functor.arity()));
+        let is_hook = (module == ModuleId::USER || module == ModuleId::SYSTEM && self.decides_loading(functor))
+            && HOOKS.contains(&(self.atoms.name(functor.name()), functor.arity()));
         if is_hook {
             self.declare_dynamic(module, functor)?;
             self.database.update(id, |predicate| predicate.multifile = true);
@@ -305,11 +318,18 @@ impl Machine {
         Ok(id)
     }
 
+    /// Whether the loader asks a predicate of this name what to load.
+    pub fn decides_loading(&self, functor: Functor) -> bool {
+        matches!(functor.name(), names::TERM_EXPANSION | names::GOAL_EXPANSION)
+            || self.atoms.name(functor.name()) == "file_search_path"
+    }
+
     /// Runs a directive of the current file.
     pub(crate) fn load_directive(&mut self, goal: Term, place: Place) -> Fallible<()> {
         self.loader.load().place = place;
         let module = self.loader.module();
-        if !self.is_declaration(goal) {
+        self.note_directive(goal, place);
+        if !self.is_declaration(goal, module) {
             self.loader.ran_goals = true;
             self.loader.started |= self.strip_module(goal, module).1 == names::MAIN.into();
         }
@@ -318,19 +338,24 @@ impl Machine {
 
     /// Runs a goal once, reporting failure and exceptions. Only `halt/1` and an abort get through.
     fn run_directive(&mut self, goal: Term, module: ModuleId, place: Option<Place>) -> Fallible<()> {
-        if (self.loader.is_stopped() || self.is_recording()) && !self.is_declaration(goal) {
-            if self.is_recording() {
-                self.postpone(goal, module, place);
+        let is_watched = self.loader.is_stopped() || self.loader.observer.is_some() || self.is_rehearsing();
+        if is_watched && !self.is_declaration(goal, module) {
+            if self.loader.is_stopped() {
+                return Ok(());
             }
-            return Ok(());
-        }
-        if self.loader.observer.is_some() && !self.is_declaration(goal) {
+            if self.is_rehearsing() {
+                place.inspect(|&place| self.rehearse_goal(goal, module, place));
+                return Ok(());
+            }
             self.tell_observer(|observer, m| observer.before_goal(m));
         }
-        let solved = self.open_query(goal, module).and_then(|query| {
-            self.allow_reclaiming();
-            self.finish_once(query)
-        });
+        let solved = match self.is_rehearsing() {
+            true => self.rehearse_declaration(goal, module, place),
+            false => self.open_query(goal, module).and_then(|query| {
+                self.allow_reclaiming();
+                self.finish_once(query)
+            }),
+        };
         match solved {
             Ok(true) => {}
             Ok(false) => {

@@ -76,7 +76,7 @@ impl Machine {
                 self.load_file(file, into, reload)?;
                 self.loader.file(file).module
             }
-            None => self.own_library(spec)?,
+            None => self.own_library(spec).inspect_err(|_| self.note_look_for(spec))?,
         };
         let Some(module) = module else { return Ok(()) };
         let imported = self.import_from(module, into, imports)?;
@@ -88,8 +88,16 @@ impl Machine {
         Ok(())
     }
 
+    /// Notes in a rehearsal that it matters whether a file is on disk, if there is anywhere to look for it.
+    fn note_look_for(&mut self, spec: Term) {
+        if self.is_rehearsing() && self.candidate_paths(spec, 0).is_ok_and(|paths| !paths.is_empty()) {
+            self.note_look_outside();
+        }
+    }
+
     /// `exists_source/1`.
     pub(crate) fn source_exists(&mut self, spec: Term) -> Fallible<bool> {
+        self.note_look_for(spec);
         Ok(self.locate_source(spec)?.is_some() || self.own_library(spec).is_ok())
     }
 

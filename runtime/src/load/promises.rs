@@ -71,7 +71,7 @@ impl Machine {
             return Some(read.map_err(|_| error));
         }
         let promise = Promise { file, offset, module: self.loader.module() };
-        self.loader.recording.iter_mut().for_each(|recording| recording.promises.push(promise));
+        self.loader.rehearsal.iter_mut().for_each(|rehearsal| rehearsal.promises.push(promise));
         None
     }
 }

@@ -6,70 +6,107 @@ use ferrolog_reader::{Diagnostic, Parsed, Source, read_clause};
 
 use super::FileId;
 use super::observer::Reading;
+use super::rehearsal::Rehearsal;
 use crate::database::Place;
+use crate::native::image::Terms;
 use crate::term::names;
 use crate::{Fallible, Machine, Stop, Term};
 
 /// Files that include or load each other deeper than this are taken to do so for ever.
 const MAX_NESTING: usize = 64;
 
+/// How a term was written.
+#[derive(Clone, Copy)]
+struct Text<'a> {
+    source: &'a Arc<Source>,
+    parsed: &'a Parsed<'a>,
+    /// The variable for each of the names in it.
+    variables: &'a [Term],
+}
+
 impl Machine {
     /// Handles the terms of `file` from the byte at `offset` on, as part of the current load.
-    pub(crate) fn read_source(&mut self, file: FileId, mut offset: usize) -> Fallible<()> {
-        let source = self.loader.file(file).source.clone().expect("a file is read only once its text is at hand");
+    pub(crate) fn read_source(&mut self, file: FileId, offset: usize) -> Fallible<()> {
         if self.loader.file(file).readers == MAX_NESTING {
             return Err(self.resource_error("nested_loads"));
         }
-        self.loader.files[file.0 as usize].readers += 1;
-        let mut outcome = Ok(true);
-        while matches!(outcome, Ok(true)) {
-            let start = offset;
-            if self.is_deferring() {
-                self.defer_rest(file, offset);
+        self.note_reading(file);
+        self.loader.file_mut(file).readers += 1;
+        let outcome = match self.loader.file(file).terms {
+            Some(terms) => self.read_terms(file, terms),
+            None => self.read_text(file, offset),
+        };
+        self.loader.file_mut(file).readers -= 1;
+        outcome
+    }
+
+    /// Handles the terms that a build has read from a file.
+    fn read_terms(&mut self, file: FileId, terms: Terms) -> Fallible<()> {
+        for (line, term) in terms {
+            let place = Place { file, line };
+            if !self.step(place, |m| {
+                let term = m.load(&term);
+                m.handle(term, None, place)
+            })? {
                 break;
             }
-            // The end of a file is a term too, which hooks may expand.
+        }
+        Ok(())
+    }
+
+    fn read_text(&mut self, file: FileId, mut offset: usize) -> Fallible<()> {
+        let source = self.loader.file(file).source.clone().expect("a file is read only once its text is at hand");
+        loop {
+            let start = offset;
             let read = read_clause(&source.text, &mut offset, &self.operators, self.flags.syntax);
             let read = match read.map(|read| self.unless_promise(read, file, &source.text, start..offset)) {
                 Some(None) => continue,
                 read => read.flatten(),
             };
             let end = read.is_none().then_some(source.text.len());
+            self.loader.rehearsal.iter_mut().filter(|_| end.is_none()).for_each(Rehearsal::read_on);
+            // The end of a file is a term too, which hooks may expand.
             match read.or_else(|| read_clause("end_of_file.", &mut 0, &self.operators, self.flags.syntax)) {
-                None => break,
-                Some(Err(_)) if self.loader.load().conditions.is_skipping() => {}
+                None => return Ok(()),
                 Some(Err(error)) => {
-                    self.loader.syntax_errors += 1;
-                    self.report(&Diagnostic::syntax(source.clone(), &error));
+                    if self.note_unreadable(file) && !self.loader.load().conditions.is_skipping() {
+                        self.loader.syntax_errors += 1;
+                        self.report(&Diagnostic::syntax(source.clone(), &error));
+                    }
                 }
                 Some(Ok(parsed)) => {
                     let place = Place { file, line: source.line(end.unwrap_or(parsed.span.start)) as u32 };
-                    if self.must_defer_hooks(place) || self.must_defer_condition(&parsed, place) {
-                        offset = start;
-                        continue;
+                    self.loader.file_mut(file).read_to = offset;
+                    let reads_on = self.step(place, |m| {
+                        let (term, variables) = m.term_of(&parsed).inspect_err(|_| m.doubt_at(place))?;
+                        m.note_term(term, place);
+                        m.handle(term, Some(Text { source: &source, parsed: &parsed, variables: &variables }), place)
+                    })?;
+                    if !reads_on || end.is_some() {
+                        return Ok(());
                     }
-                    self.loader.files[file.0 as usize].read_to = offset;
-                    let checkpoint = self.checkpoint();
-                    outcome = match self.handle(&source, &parsed, place) {
-                        Err(Stop::Throw(ball)) if ball != names::ABORTED.into() => {
-                            let message = self.describe_exception(ball);
-                            self.reading_error(message, place);
-                            Ok(end.is_none())
-                        }
-                        outcome => outcome,
-                    };
-                    self.roll_back(checkpoint);
                 }
             }
         }
-        self.loader.files[file.0 as usize].readers -= 1;
-        outcome.map(drop)
+    }
+
+    /// Does the work for the term at `place`, reports any error, and says whether to read on.
+    fn step(&mut self, place: Place, work: impl FnOnce(&mut Machine) -> Fallible<bool>) -> Fallible<bool> {
+        self.loader.load().place = place;
+        let checkpoint = self.checkpoint();
+        let outcome = match work(self) {
+            Err(Stop::Throw(ball)) if ball != names::ABORTED.into() => {
+                self.report_exception(ball, Some(place));
+                Ok(true)
+            }
+            outcome => outcome,
+        };
+        self.roll_back(checkpoint);
+        outcome
     }
 
     /// Handles one term, and says whether to read on.
-    fn handle(&mut self, source: &Arc<Source>, parsed: &Parsed<'_>, place: Place) -> Fallible<bool> {
-        self.loader.load().place = place;
-        let (term, variables) = self.term_of(parsed)?;
+    fn handle(&mut self, term: Term, text: Option<Text<'_>>, place: Place) -> Fallible<bool> {
         let is_end = term == names::END_OF_FILE.into();
         if is_end && self.loader.current_file() != Some(place.file) {
             return Ok(false);
@@ -77,8 +114,9 @@ impl Machine {
         if !is_end && self.conditional_compilation(term)? {
             return Ok(true);
         }
-        let (terms, is_expanded) = self.expand_read_term(term, parsed, &variables)?;
-        let reading = Some(Reading { source, parsed, is_expanded }).filter(|_| !is_end);
+        let (terms, is_expanded) = self.expand_read_term(term, text)?;
+        let reading =
+            text.filter(|_| !is_end).map(|Text { source, parsed, .. }| Reading { source, parsed, is_expanded });
         if let Some(reading) = &reading {
             self.tell_observer(|observer, m| observer.read(m, reading));
         }
@@ -89,9 +127,8 @@ impl Machine {
                 None => {
                     for &clause in self.test_clauses(term, place).as_ref().map_or(&[term][..], |pair| pair) {
                         let before = self.database.generation();
-                        self.record_clause(clause, place);
                         let predicate = self.load_clause(clause, place);
-                        self.record_names(clause, parsed, &variables, before);
+                        text.inspect(|text| self.note_names(clause, text.parsed, text.variables, before));
                         if let Some((predicate, reading)) = predicate.zip(reading.as_ref()) {
                             self.tell_observer(|observer, m| observer.added(m, reading, predicate));
                         }
@@ -103,10 +140,10 @@ impl Machine {
     }
 
     /// Expands a term, and lets the hooks see how it was written. Also says whether they may have changed it.
-    fn expand_read_term(&mut self, term: Term, parsed: &Parsed<'_>, variables: &[Term]) -> Fallible<(Vec<Term>, bool)> {
+    fn expand_read_term(&mut self, term: Term, text: Option<Text<'_>>) -> Fallible<(Vec<Term>, bool)> {
         let module = self.loader.module();
-        if [names::TERM_EXPANSION, names::GOAL_EXPANSION].iter().any(|&name| !self.hooks(name, module).is_empty()) {
-            let bindings = self.bindings_of(parsed, variables, |_| true);
+        if self.has_expansion_hooks() {
+            let bindings = text.map_or(Term::NIL, |text| self.bindings_of(text.parsed, text.variables, |_| true));
             self.loader.load().expanding = Some([term, bindings]);
         }
         let expanded = self.expand_term(term, module);
@@ -117,13 +154,17 @@ impl Machine {
     }
 
     fn directive(&mut self, goal: Term, place: Place) -> Fallible<()> {
-        if let Some([file]) = self.atoms.lookup("include").and_then(|include| goal.as_struct(include)) {
-            let file = self.find_source(file)?;
+        if let Some(file) = self.included_by(goal) {
+            let file = self.find_source(file).inspect_err(|_| self.doubt_at(place))?;
             self.fetch(file)?;
             return self.read_source(file, 0);
         }
-        self.record_directive(goal, place);
         self.load_directive(goal, place)
+    }
+
+    /// The file of `include(File)`.
+    pub(super) fn included_by(&self, goal: Term) -> Option<Term> {
+        goal.as_struct(self.atoms.lookup("include")?).map(|[file]| file)
     }
 }
 

@@ -282,7 +282,8 @@ impl Machine {
             self.rewind();
         }
         let exhausted = self.collect_if_due();
-        let interrupt = self.signals.rearm(self.collector.poll_limit());
+        let steps_left = self.spend_step();
+        let interrupt = self.signals.rearm(if steps_left.is_some() { 0 } else { self.collector.poll_limit() });
         match interrupt {
             Some(Interrupt::Alarm) => self.ring_alarm(),
             Some(Interrupt::Signal) => self.handle_signals(),
@@ -298,7 +299,7 @@ impl Machine {
         if let Some(ball) = ball {
             return self.divert(Stop::Throw(ball));
         }
-        if self.signals.is_terminated() {
+        if self.signals.is_terminated() || steps_left == Some(0) {
             return Next(|m| m.divert(Stop::Halt(1)));
         }
         if let Some(goals) = self.take_pending() {

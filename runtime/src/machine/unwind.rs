@@ -48,7 +48,18 @@ fn guarded_goal_failed(m: &mut Machine) -> Next {
 impl Machine {
     /// `catch/3`, in `module`.
     pub fn catch(&mut self, goal: Term, catcher: Term, recovery: Term, module: ModuleId) -> Next {
-        let bags = Term::count(self.extension::<Bags>().depth());
+        let bags = self.open_bags();
+        self.catch_since(bags, [goal, catcher, recovery], module)
+    }
+
+    /// How many calls of `findall/3` are running. An exception abandons those that began inside its `catch/3`.
+    #[inline]
+    pub fn open_bags(&mut self) -> Term {
+        Term::count(self.extension::<Bags>().depth())
+    }
+
+    /// `catch/3`, which began when so many `bags` were open.
+    pub(crate) fn catch_since(&mut self, bags: Term, [goal, catcher, recovery]: [Term; 3], module: ModuleId) -> Next {
         // The frame is made first, so that going back to the choice point does not free it.
         let values = self.open_frame(catch_exited, 5);
         self.push_choice(catch_failed, []);

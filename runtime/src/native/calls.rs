@@ -29,7 +29,10 @@ impl Machine {
         let run = builtin.expect("the compiler links only built-ins that return");
         self.context = context;
         let arguments = self.arguments::<N>().map(Term::deref);
+        let detachments = self.database.attachment.detachments;
         match run(self, &arguments) {
+            // The code that has called the built-in may be among what it has detached.
+            result if self.database.attachment.detachments != detachments => self.escape_from_builtin(link, result),
             Ok(true) if !self.should_yield() => Term::DONE,
             Ok(false) => Term::FAILED,
             result => self.escape_from_builtin(link, result),
@@ -42,7 +45,8 @@ impl Machine {
         if let Err(Stop::Throw(ball)) = result {
             self.blame(ball, link.functor);
         }
-        self.escape_for(result.err().unwrap_or(Stop::Call(names::TRUE.into())), link.context)
+        let outcome = |succeeded: bool| Stop::Call(if succeeded { names::TRUE } else { names::FAIL }.into());
+        self.escape_for(result.map_or_else(|stop| stop, outcome), link.context)
     }
 
     /// Finds the first solution of the predicate of facts, or the `retract/1`, at `link`. Returns what

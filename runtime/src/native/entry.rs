@@ -19,7 +19,7 @@ pub(crate) struct Entries {
 }
 
 impl Entries {
-    pub(super) fn new(entries: &'static [Entry]) -> Entries {
+    pub(crate) fn new(entries: &'static [Entry]) -> Entries {
         let deep = |entry: &Entry| if entry.outputs == 0 { entry.ground } else { u64::MAX };
         Entries { entries, deep: entries.iter().map(deep).fold(0, |all, own| all | own) }
     }
@@ -89,6 +89,6 @@ impl Machine {
                 self.arguments[position..arity - later_outputs].rotate_left(1);
             }
         }
-        Some(Next(self.native.program.procedures[entry.procedure as usize]))
+        Some(Next(self.native.program.procedures[entry.procedure as usize].run))
     }
 }

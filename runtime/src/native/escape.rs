@@ -8,6 +8,7 @@
 
 use crate::builtins::Builtin;
 use crate::database::ModuleId;
+use crate::effects::Effects;
 use crate::machine::{Checkpoint, TrailMark};
 use crate::term::{names, tag};
 use crate::{Machine, Next, Solved, Stop, Term, interpreter};
@@ -103,8 +104,51 @@ impl Machine {
     #[cold]
     #[inline(never)]
     fn bounce_passed(&mut self, procedure: usize, arguments: usize) -> Next {
-        self.argument_count = arguments;
-        Next(self.native.program.procedures[procedure])
+        // The driver may run woken goals first, and they may change code.
+        self.arguments.copy_within(..arguments, 2);
+        self.pass([arguments, procedure].map(Term::count));
+        self.argument_count = arguments + 2;
+        Next(|m| {
+            let [count, procedure] = m.arguments().map(|number| number.int_value() as usize);
+            m.arguments.copy_within(2..count + 2, 0);
+            let next = m.enter_procedure(procedure, count);
+            next.0(m)
+        })
+    }
+
+    /// The block that runs a procedure with the first `count` argument registers, or calls its predicate by name.
+    fn enter_procedure(&mut self, index: usize, count: usize) -> Next {
+        let procedure = &self.native.program.procedures[index];
+        self.argument_count = count;
+        match procedure.fallback.filter(|_| self.is_detached(procedure.group as usize)) {
+            Some(fallback) => self.enter_resume(fallback as usize),
+            None => Next(procedure.run),
+        }
+    }
+
+    fn enter_resume(&mut self, index: usize) -> Next {
+        let predicate = self.resume_predicate(index);
+        self.enter(predicate, ModuleId::SYSTEM)
+    }
+
+    /// Leaves the newest frame, of code that has been detached, to the resume clause at `index`.
+    #[cold]
+    #[inline(never)]
+    pub fn resume_frame(&mut self, index: usize) -> Next {
+        let values = self.pop_frame_slice();
+        self.arguments[..values.len()].copy_from_slice(values);
+        self.enter_resume(index)
+    }
+
+    /// Leaves the newest choice point, of code that has been detached, to the resume clause at `index`.
+    #[cold]
+    #[inline(never)]
+    pub fn resume_choice(&mut self, index: usize) -> Next {
+        self.rewind();
+        let values = self.saved_words();
+        self.arguments[..values.len()].copy_from_slice(values);
+        self.pop_choice();
+        self.enter_resume(index)
     }
 
     /// The record of the code that has just escaped.
@@ -155,14 +199,8 @@ impl Machine {
         self.arguments.copy_within(1..count, 0);
         let first = self.arguments[0].deref();
         match record {
-            Record::Procedure(index) => {
-                self.argument_count = count - 1;
-                Next(self.native.program.procedures[index as usize])
-            }
-            Record::Resume(index) => {
-                let predicate = self.resume_predicate(index as usize);
-                self.enter(predicate, ModuleId::SYSTEM)
-            }
+            Record::Procedure(index) => self.enter_procedure(index as usize, count - 1),
+            Record::Resume(index) => self.enter_resume(index as usize),
             Record::Clauses(index) => {
                 self.callee = self.resume_predicate(index as usize);
                 self.arguments.copy_within(1..count - 1, 0);
@@ -177,16 +215,25 @@ impl Machine {
 
 /// The built-ins that only the compiler calls.
 pub(crate) const BUILTINS: &[Builtin] = &[
-    Builtin::det("$$backdate(+)", backdate),
-    Builtin::det("$$barrier(-)", |m, a| Ok(m.unify(a[0], m.barrier()))),
+    Builtin::det("$$backdate(+)", backdate).pure(),
+    Builtin::semidet("$$attached(+)", |m, a| Ok(!m.is_detached(a[0].int_value() as usize)))
+        .does(Effects::READS_CLAUSES),
+    Builtin::control("$$catch(+,0,?,0)", |m| {
+        let [bags, parts @ ..] = m.arguments::<4>();
+        m.catch_since(bags.deref(), parts, m.context)
+    })
+    .pure(),
+    Builtin::det("$$barrier(-)", |m, a| Ok(m.unify(a[0], m.barrier()))).pure(),
     Builtin::det("$$cut(+)", |m, a| {
         m.cut(a[0]);
         Ok(true)
-    }),
+    })
+    .pure(),
     Builtin::det("$$soft_cut(+)", |m, a| {
         m.soft_cut(a[0]);
         Ok(true)
-    }),
+    })
+    .pure(),
     Builtin::det("$$qualify(:,?)", |m, a| {
         let qualified = m.qualified(m.context, a[0]);
         Ok(m.unify(a[1], qualified))

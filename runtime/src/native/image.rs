@@ -1,28 +1,27 @@
 //! The image: everything about a program but its native code, as bytes.
 //!
 //! It starts with a table of terms that the code refers to: their number and offsets, each in four bytes. After those
-//! terms come the program's files, the libraries that it was compiled with, and then the steps of loading it.
+//! terms come the libraries that the program was compiled with, the clauses that the compiler made, the program's
+//! files, each as text or as the terms that were read from it, and the positions of those to load at the start.
 //! All other numbers take seven bits to a byte.
 
 use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 
-use crate::database::{ModuleId, Origin, Place};
-use crate::load::FileId;
-use crate::load::record::{Recording, Step};
+use crate::database::{ModuleId, Origin};
+use crate::load::rehearsal::{ReadTerm, Rehearsal};
+use crate::load::{FileId, Keeping, SourceFile};
 use crate::term::{Atom, Stored};
 use crate::{Fallible, Machine};
 
-const BEGIN: u64 = 0;
-const END: u64 = 1;
-const CLAUSE: u64 = 2;
-const DIRECTIVE: u64 = 3;
-const REST: u64 = 4;
-const ATTACH: u64 = 5;
-const GENERATED: u64 = 6;
-const LOAD: u64 = 7;
-const ERROR: u64 = 8;
+/// The ways of keeping a file, by their numbers in an image.
+const KEEPINGS: [Keeping; 4] = [Keeping::BuiltIn, Keeping::Copy, Keeping::DataWithCopy, Keeping::Data];
+
+/// What an image holds of a file.
+const NOTHING: u64 = 0;
+const TEXT: u64 = 1;
+const TERMS: u64 = 2;
 
 /// Builds an image, and numbers the atoms of the program.
 #[derive(Default)]
@@ -45,9 +44,9 @@ fn put_numbers<const N: usize>(out: &mut Vec<u8>, numbers: [u64; N]) {
     numbers.into_iter().for_each(|number| put_number(out, number));
 }
 
-fn put_text(out: &mut Vec<u8>, text: &str) {
-    put_number(out, text.len() as u64);
-    out.extend(text.as_bytes());
+fn put_bytes(out: &mut Vec<u8>, bytes: impl AsRef<[u8]>) {
+    put_number(out, bytes.as_ref().len() as u64);
+    out.extend(bytes.as_ref());
 }
 
 impl Writer {
@@ -66,7 +65,8 @@ impl Writer {
         &self.atoms
     }
 
-    fn renamed(&mut self, atom: Atom) -> Atom {
+    /// The number that an atom has in the executable.
+    pub fn renamed(&mut self, atom: Atom) -> Atom {
         self.atom_index(atom).map_or(atom, Atom::of_program)
     }
 
@@ -86,15 +86,8 @@ impl Writer {
         })
     }
 
-    /// The image of a recorded program. `generated` are clauses that the compiler made, each qualified with its
-    /// module. `attach_after` gives, for each of the program's attachments, the number of steps that must come first.
-    pub fn finish(
-        &mut self,
-        m: &Machine,
-        recording: &Recording,
-        generated: &[Stored],
-        attach_after: &[usize],
-    ) -> Vec<u8> {
+    /// The image of a rehearsed program. `generated` are clauses that the compiler made, each qualified with its module.
+    pub fn finish(&mut self, m: &Machine, rehearsal: &Rehearsal, generated: &[Stored]) -> Vec<u8> {
         let mut out = Vec::new();
         let mut offset = 4 * (2 + self.terms.len());
         out.extend((self.terms.len() as u32).to_le_bytes());
@@ -104,57 +97,48 @@ impl Writer {
         }
         self.terms.iter().for_each(|term| out.extend(term));
 
-        put_number(&mut out, m.loader.files().count() as u64);
-        for (id, file) in m.loader.files() {
-            put_text(&mut out, &file.name);
-            put_text(&mut out, &file.path.to_string_lossy());
-            let text = file.source.as_ref().filter(|_| recording.embedded.contains(&id));
-            put_number(&mut out, text.is_some().into());
-            text.inspect(|source| put_text(&mut out, &source.text));
-        }
         put_number(&mut out, m.libraries_in_use().count() as u64);
         for (module, library) in m.libraries_in_use() {
             put_numbers(&mut out, [self.renamed(m.database.module(module).name).0.into(), library as u64]);
         }
-        for clause in generated {
-            put_number(&mut out, GENERATED);
-            self.put_term(&mut out, clause);
-        }
-        let mut attachments: Vec<usize> = (0..attach_after.len()).collect();
-        attachments.sort_by_key(|&index| std::cmp::Reverse(attach_after[index]));
-        for taken in 0..=recording.steps.len() {
-            while let Some(index) = attachments.pop_if(|index| attach_after[*index] <= taken) {
-                put_numbers(&mut out, [ATTACH, index as u64]);
+        put_number(&mut out, generated.len() as u64);
+        generated.iter().for_each(|clause| self.put_term(&mut out, clause));
+
+        put_bytes(&mut out, &*rehearsal.directory.to_string_lossy());
+        put_number(&mut out, rehearsal.kept.len() as u64);
+        for &(id, keeping) in &rehearsal.kept {
+            let file = m.loader.file(id);
+            put_bytes(&mut out, &file.name);
+            put_bytes(&mut out, &*file.path.to_string_lossy());
+            put_number(&mut out, KEEPINGS.iter().take_while(|&&other| other != keeping).count() as u64);
+            match (keeping, rehearsal.terms.get(&id), &file.source) {
+                (Keeping::Data, ..) | (.., None) => put_number(&mut out, NOTHING),
+                (Keeping::BuiltIn, Some(Some(terms)), _) => self.put_terms(&mut out, terms),
+                (.., Some(source)) => {
+                    put_number(&mut out, TEXT);
+                    put_bytes(&mut out, &source.text);
+                }
             }
-            recording.steps.get(taken).inspect(|step| self.put_step(&mut out, step));
         }
+        let position = |file| rehearsal.kept.iter().position(|(kept, _)| kept == file);
+        rehearsal.files.iter().filter_map(position).for_each(|position| put_number(&mut out, position as u64));
         out
     }
 
-    fn put_step(&mut self, out: &mut Vec<u8>, step: &Step) {
-        match step {
-            Step::Load(file) => put_numbers(out, [LOAD, file.0.into()]),
-            Step::Begin { file, module } => put_numbers(out, [BEGIN, file.0.into(), self.renamed(*module).0.into()]),
-            Step::End => put_number(out, END),
-            Step::Clause { term, place } | Step::Directive { goal: term, place, .. } => {
-                let kind = if matches!(step, Step::Clause { .. }) { CLAUSE } else { DIRECTIVE };
-                put_numbers(out, [kind, place.file.0.into(), place.line.into()]);
-                self.put_term(out, term);
-            }
-            Step::Rest { file, offset, conditions, seeking } => {
-                put_numbers(out, [REST, file.0.into(), *offset as u64, *conditions as u64, (*seeking).into()])
-            }
-            Step::Error { message, place } => {
-                put_numbers(out, [ERROR, place.file.0.into(), place.line.into()]);
-                put_text(out, message);
-            }
+    fn put_terms(&mut self, out: &mut Vec<u8>, terms: &[ReadTerm]) {
+        let mut bytes = Vec::new();
+        for (line, term) in terms {
+            put_number(&mut bytes, (*line).into());
+            self.put_term(&mut bytes, term);
         }
+        put_number(out, TERMS);
+        put_bytes(out, bytes);
     }
 }
 
 /// Reads what a [`Writer`] wrote.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Reader(&'static [u8]);
+#[derive(Clone, Copy)]
+struct Reader(&'static [u8]);
 
 impl Reader {
     fn number(&mut self) -> u64 {
@@ -163,43 +147,29 @@ impl Reader {
         bytes.iter().rev().fold(0, |number, byte| number << 7 | u64::from(byte & 0x7f))
     }
 
-    fn text(&mut self) -> &'static str {
+    fn bytes(&mut self) -> &'static [u8] {
         let length = self.number() as usize;
-        self.0.split_off(..length).and_then(|bytes| std::str::from_utf8(bytes).ok()).expect("an image is whole")
+        self.0.split_off(..length).expect("an image is whole")
+    }
+
+    fn text(&mut self) -> String {
+        String::from_utf8_lossy(self.bytes()).into_owned()
     }
 
     fn term(&mut self) -> Stored {
         Stored::from_words((0..self.number()).map(|_| self.number()))
     }
+}
 
-    fn file(&mut self) -> FileId {
-        FileId(self.number() as u32)
-    }
+/// The terms that a build has read from a file.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms(Reader);
 
-    fn place(&mut self) -> Place {
-        Place { file: self.file(), line: self.number() as u32 }
-    }
+impl Iterator for Terms {
+    type Item = ReadTerm;
 
-    /// Moves past the next number if it is `kind`, which like every kind takes one byte.
-    fn take(&mut self, kind: u64) -> bool {
-        self.0.strip_prefix(&[kind as u8]).map(|rest| self.0 = rest).is_some()
-    }
-
-    fn step(&mut self) -> Step {
-        match self.number() {
-            LOAD => Step::Load(self.file()),
-            BEGIN => Step::Begin { file: self.file(), module: Atom(self.number() as u32) },
-            END => Step::End,
-            CLAUSE => Step::Clause { place: self.place(), term: self.term() },
-            DIRECTIVE => Step::Directive { place: self.place(), goal: self.term(), module: ModuleId::USER },
-            REST => Step::Rest {
-                file: self.file(),
-                offset: self.number() as usize,
-                conditions: self.number() as usize,
-                seeking: self.number() == 1,
-            },
-            _ => Step::Error { place: self.place(), message: self.text().to_owned() },
-        }
+    fn next(&mut self) -> Option<ReadTerm> {
+        (!self.0.0.is_empty()).then(|| (self.0.number() as u32, self.0.term()))
     }
 }
 
@@ -221,50 +191,35 @@ impl Machine {
         let program = self.native.program;
         let mut reader = Reader(&program.image[table_entry(program.image, 1 + term_count(program.image))..]);
         for _ in 0..reader.number() {
-            let file = self.loader.register(reader.text().to_owned(), PathBuf::from(reader.text()));
-            if reader.number() == 1 {
-                self.loader.embed(file, reader.text());
-            }
-        }
-        for _ in 0..reader.number() {
             self.reserve_library(Atom(reader.number() as u32), reader.number() as usize);
         }
-        while reader.take(GENERATED) {
+        for _ in 0..reader.number() {
             let clause = self.load(&reader.term());
-            self.add_clause(clause, ModuleId::SYSTEM, Origin::Generated)?;
+            self.provide(|m| m.add_clause(clause, ModuleId::SYSTEM, Origin::Generated))?;
         }
-        self.native.steps = reader;
-        while !self.coming_steps().0.is_empty() {
-            self.take_step()?;
+        self.database.watch(program, self.evaluator.context.iso);
+
+        self.loader.build_directory = Some(reader.text().into());
+        let files: Vec<FileId> = (0..reader.number()).map(|_| self.register_kept_file(&mut reader)).collect();
+        while !reader.0.is_empty() {
+            let file = files[reader.number() as usize];
+            let SourceFile { keeping, name, .. } = self.loader.file(file);
+            let data = matches!(keeping, Keeping::Data | Keeping::DataWithCopy).then(|| PathBuf::from(name));
+            let file = data.and_then(|name| self.loader.locate_among(&[name])).unwrap_or(file);
+            self.load_program_file(file)?;
         }
         Ok(())
     }
 
-    /// The steps still to be taken, once the attachments that come before them have been made.
-    fn coming_steps(&mut self) -> Reader {
-        while self.native.steps.take(ATTACH) {
-            let index = self.native.steps.number() as usize;
-            self.attach(&self.native.program.attachments[index]);
+    fn register_kept_file(&mut self, reader: &mut Reader) -> FileId {
+        let file = self.loader.register(reader.text(), reader.text().into());
+        let keeping = KEEPINGS[reader.number() as usize];
+        self.loader.file_mut(file).keeping = keeping;
+        match reader.number() {
+            TEXT => self.loader.embed(file, reader.text(), keeping),
+            TERMS => self.loader.file_mut(file).terms = Some(Terms(Reader(reader.bytes()))),
+            _ => {}
         }
-        self.native.steps
-    }
-
-    fn take_step(&mut self) -> Fallible<()> {
-        self.coming_steps();
-        let step = self.native.steps.step();
-        self.replay(&step)
-    }
-
-    /// Takes the steps of loading `file` if they come next in the image, and says whether they did.
-    pub(crate) fn replay_file(&mut self, file: FileId) -> Fallible<bool> {
-        let (mut coming, depth) = (self.coming_steps(), self.loader.depth());
-        if !(coming.take(BEGIN) && coming.file() == file) {
-            return Ok(false);
-        }
-        self.take_step()?;
-        while self.loader.depth() > depth {
-            self.take_step()?;
-        }
-        Ok(true)
+        file
     }
 }

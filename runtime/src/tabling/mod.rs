@@ -28,21 +28,22 @@ pub(crate) use tries::BUILTINS as TRIE_BUILTINS;
 
 use crate::builtins::{Bags, Builtin};
 use crate::database::ModuleId;
+use crate::effects::Effects;
 use crate::term::{Functor, names};
 use crate::{Fallible, Machine, Next, Solved, Stop, Term};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
-    Builtin::det("table(:)", declare::table),
-    Builtin::det("untable(:)", declare::untable),
-    Builtin::det("abolish_all_tables", |m, _| abolish_where(m, None, None)),
-    Builtin::det("abolish_private_tables", |m, _| abolish_where(m, None, None)),
-    Builtin::det("abolish_module_tables(+)", abolish_module_tables),
-    Builtin::det("abolish_table_subgoals(:)", abolish_table_subgoals),
-    Builtin::nondet("tnot(0)", tabled_negation),
-    Builtin::nondet("current_table(:,-)", current_table),
-    Builtin::control("$$tabled(?,0)", |m| enter(m, m.arguments(), None)),
-    Builtin::control("$$tabled_extreme(?,0,?,+)", enter_moded),
-    Builtin::control("$$tabled(?,0,?,3)", enter_moded),
+    Builtin::det("table(:)", declare::table).does(Effects::DECLARING),
+    Builtin::det("untable(:)", declare::untable).does(Effects::CHANGES_CODE),
+    Builtin::det("abolish_all_tables", |m, _| abolish_where(m, None, None)).does(Effects::STATE),
+    Builtin::det("abolish_private_tables", |m, _| abolish_where(m, None, None)).does(Effects::STATE),
+    Builtin::det("abolish_module_tables(+)", abolish_module_tables).does(Effects::STATE),
+    Builtin::det("abolish_table_subgoals(:)", abolish_table_subgoals).does(Effects::STATE),
+    Builtin::nondet("tnot(0)", tabled_negation).does(Effects::STATE),
+    Builtin::nondet("current_table(:,-)", current_table).does(Effects::READS_STATE),
+    Builtin::control("$$tabled(?,0)", |m| enter(m, m.arguments(), None)).does(Effects::STATE),
+    Builtin::control("$$tabled_extreme(?,0,?,+)", enter_moded).does(Effects::STATE),
+    Builtin::control("$$tabled(?,0,?,3)", enter_moded).does(Effects::STATE),
 ];
 
 /// Stands in a call for each moded argument.

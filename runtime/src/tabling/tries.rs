@@ -5,24 +5,29 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use crate::builtins::Builtin;
+use crate::effects::Effects;
 use crate::machine::Extension;
 use crate::term::{AtomMarks, Canonical, Stored, names};
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
-    Builtin::det("trie_new(-)", new),
-    Builtin::semidet("is_trie(@)", |m, a| Ok(number(m, a[0]).is_ok())),
-    Builtin::det("trie_destroy(+)", |m, a| number(m, a[0]).map(|id| m.extension::<Tries>().all.remove(&id).is_some())),
-    Builtin::semidet("trie_insert(+,@)", |m, a| insert(m, [a[0], a[1], Term::NIL], false)),
-    Builtin::semidet("trie_insert(+,@,@)", |m, a| insert(m, [a[0], a[1], a[2]], false)),
-    Builtin::det("trie_update(+,@,@)", |m, a| insert(m, [a[0], a[1], a[2]], true)),
-    Builtin::semidet("trie_lookup(+,@,?)", |m, a| look_up(m, a, |trie, key| trie.get(key).map(|slot| slot.1.clone()))),
-    Builtin::semidet("trie_delete(+,@,?)", |m, a| look_up(m, a, |trie, key| trie.remove(key).map(|slot| slot.1))),
+    Builtin::det("trie_new(-)", new).does(Effects::STATE),
+    Builtin::semidet("is_trie(@)", |m, a| Ok(number(m, a[0]).is_ok())).does(Effects::READS_STATE),
+    Builtin::det("trie_destroy(+)", |m, a| number(m, a[0]).map(|id| m.extension::<Tries>().all.remove(&id).is_some()))
+        .does(Effects::STATE),
+    Builtin::semidet("trie_insert(+,@)", |m, a| insert(m, [a[0], a[1], Term::NIL], false)).does(Effects::STATE),
+    Builtin::semidet("trie_insert(+,@,@)", |m, a| insert(m, [a[0], a[1], a[2]], false)).does(Effects::STATE),
+    Builtin::det("trie_update(+,@,@)", |m, a| insert(m, [a[0], a[1], a[2]], true)).does(Effects::STATE),
+    Builtin::semidet("trie_lookup(+,@,?)", |m, a| look_up(m, a, |trie, key| trie.get(key).map(|slot| slot.1.clone())))
+        .does(Effects::READS_STATE),
+    Builtin::semidet("trie_delete(+,@,?)", |m, a| look_up(m, a, |trie, key| trie.remove(key).map(|slot| slot.1)))
+        .does(Effects::STATE),
     Builtin::nondet("trie_gen(+,?)", |m, a| {
         let value = m.new_var();
         entries(m, [a[0], a[1], value])
-    }),
-    Builtin::nondet("trie_gen(+,?,?)", |m, a| entries(m, [a[0], a[1], a[2]])),
+    })
+    .does(Effects::READS_STATE),
+    Builtin::nondet("trie_gen(+,?,?)", |m, a| entries(m, [a[0], a[1], a[2]])).does(Effects::READS_STATE),
 ];
 
 /// For the canonical form of each key, when it was added and its value.

@@ -54,7 +54,7 @@ fixed_atoms! {
 
     FD_HANDLE = "$$fd_handle", FD_COPY = "$$fd_copy",
     FRAME = "$$frame", RECORD = "$$record", TUPLE = "$$tuple", SOLVE = "$$solve", CUT_TO = "$$cut",
-    SOFT_CUT = "$$soft_cut", BARRIER = "$$barrier", BACKDATE = "$$backdate",
+    SOFT_CUT = "$$soft_cut", BARRIER = "$$barrier", BACKDATE = "$$backdate", ATTACHED = "$$attached", CATCH_SINCE = "$$catch",
     IS_RANGE = "$$range", QUALIFY = "$$qualify", GRAMMAR_LIST = "$$grammar_list", MEMBER = "$$member", GUARDED = "$$guarded",
     BAG_GROUPS = "$$bag_groups", TABLED = "$$tabled", TABLED_EXTREME = "$$tabled_extreme",
     BAG_OPEN = "$$bag_open", BAG_ADD = "$$bag_add", BAG_CLOSE = "$$bag_close",

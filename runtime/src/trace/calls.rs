@@ -212,7 +212,7 @@ fn run(m: &mut Machine, Call { goal, predicate: id, context, .. }: Call) -> Next
         Definition::Clauses => m.enter(id, context),
         Definition::Builtin(builtin) => {
             let calls_goals = |usage: &MetaArgument| !matches!(usage, MetaArgument::Plain | MetaArgument::Qualified);
-            if is_connective(m, id) || !(builtin.pure || m.meta_arguments(id).iter().any(calls_goals)) {
+            if is_connective(m, id) || !(builtin.is_pure() || m.meta_arguments(id).iter().any(calls_goals)) {
                 return m.enter(id, context);
             }
             // Any goals that such a built-in makes up for its own ends are then not the program's.

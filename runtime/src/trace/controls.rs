@@ -5,23 +5,24 @@ use ferrolog_reader::Diagnostic;
 use super::{Gait, Port, Ports, SpyPoint, Tracer};
 use crate::builtins::Builtin;
 use crate::database::ModuleId;
+use crate::effects::Effects;
 use crate::term::names;
 use crate::{Fallible, Functor, Machine, Solved, Stop, Term};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
-    Builtin::det("trace", |m, _| done(m, |m| m.set_tracing(true))),
-    Builtin::det("notrace", |m, _| done(m, |m| m.set_tracing(false))),
-    Builtin::semidet("notrace(0)", |m, a| m.untraced(|m| m.once(a[0], m.context))),
-    Builtin::semidet("tracing", |m, _| Ok(m.tracer().gait != Gait::Leap)),
-    Builtin::det("debug", |m, _| done(m, |m| m.set_debugging(true))),
-    Builtin::det("nodebug", |m, _| done(m, |m| m.set_debugging(false))),
-    Builtin::det("debugging", |m, _| done(m, describe)),
-    Builtin::det("spy(:)", spy),
-    Builtin::det("nospy(:)", nospy),
-    Builtin::det("nospyall", |m, _| done(m, |m| m.remove_spy_points(|_| true))),
-    Builtin::semidet("leash(+)", |m, a| change_ports(m, a[0], |tracer| &mut tracer.leashed)),
-    Builtin::semidet("visible(+)", |m, a| change_ports(m, a[0], |tracer| &mut tracer.visible)),
-    Builtin::det("abort", |_, _| Err(Stop::Throw(names::ABORTED.into()))),
+    Builtin::det("trace", |m, _| done(m, |m| m.set_tracing(true))).does(Effects::CHANGES_CODE),
+    Builtin::det("notrace", |m, _| done(m, |m| m.set_tracing(false))).does(Effects::CHANGES_CODE),
+    Builtin::semidet("notrace(0)", |m, a| m.untraced(|m| m.once(a[0], m.context))).pure(),
+    Builtin::semidet("tracing", |m, _| Ok(m.tracer().gait != Gait::Leap)).does(Effects::READS_STATE),
+    Builtin::det("debug", |m, _| done(m, |m| m.set_debugging(true))).does(Effects::CHANGES_CODE),
+    Builtin::det("nodebug", |m, _| done(m, |m| m.set_debugging(false))).does(Effects::CHANGES_CODE),
+    Builtin::det("debugging", |m, _| done(m, describe)).does(Effects::READS_STATE),
+    Builtin::det("spy(:)", spy).does(Effects::CHANGES_CODE),
+    Builtin::det("nospy(:)", nospy).does(Effects::CHANGES_CODE),
+    Builtin::det("nospyall", |m, _| done(m, |m| m.remove_spy_points(|_| true))).does(Effects::CHANGES_CODE),
+    Builtin::semidet("leash(+)", |m, a| change_ports(m, a[0], |tracer| &mut tracer.leashed)).does(Effects::STATE),
+    Builtin::semidet("visible(+)", |m, a| change_ports(m, a[0], |tracer| &mut tracer.visible)).does(Effects::STATE),
+    Builtin::det("abort", |_, _| Err(Stop::Throw(names::ABORTED.into()))).does(Effects::STATE),
 ];
 
 const PORTS: &[(&str, Ports)] = &[

@@ -119,8 +119,6 @@ impl Machine {
             Gait::Leap => self.flags.debug && !self.tracer().spy_points.is_empty(),
         };
         if engaged != self.database.is_intercepted() {
-            // Compiled procedures call each other directly.
-            self.detach_native();
             self.database.intercept(engaged.then_some(calls::enter as Block));
         }
     }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 use ferrolog_cli::files::{self, Draft};
-use ferrolog_cli::{Builder, Cache, Recorded, Result, sources};
+use ferrolog_cli::{Builder, Cache, Rehearsed, Result, sources};
 use ferrolog_compiler::Level;
 use ferrolog_runtime::reader::Diagnostic;
 
@@ -19,6 +19,7 @@ const PACKAGE_MARK: &str = "runtime/ferrolog-runtime/Cargo.toml";
 #[command(after_help = "Examples:
   ferrolog build queens.pl && ./queens
   ferrolog build main.pl rules.pl -g 'solve(12)' -o solver
+  ferrolog build main.pl --include plugin.pl
   ferrolog build queens.pl -O 0
   ferrolog build queens.pl --emit rust -o - | less")]
 pub struct Build {
@@ -72,25 +73,27 @@ impl Build {
         if level.is_none() && emit != Emit::Exe {
             return Err(Diagnostic::error("`-O 0` makes no Rust").with_hint("use `-O 1` or `-O 2` with `--emit`"));
         }
-        job.record(|recorded| {
-            check_output(&output, emit, recorded)?;
-            let broken = job.broken_declarations(recorded);
+        job.rehearse(|rehearsed| {
+            check_output(&output, emit, rehearsed)?;
+            let broken = job.broken_declarations(rehearsed);
             if !broken.is_empty() {
                 broken.iter().for_each(report);
                 return Err(Diagnostic::error("the program does not keep its declarations"));
             }
-            level.and_then(|_| recorded.deferral()).inspect(report);
-            if recorded.machine.loader.errors > 0 {
+            rehearsed.contents().iter().for_each(report);
+            if rehearsed.machine.loader.errors > 0 {
                 report(&Diagnostic::note("the executable will report these errors again when it starts"));
             }
             match (emit, level) {
-                (Emit::Rust, Some(level)) if output == Path::new("-") => return super::print(recorded.readable(level)),
+                (Emit::Rust, Some(level)) if output == Path::new("-") => {
+                    return super::print(rehearsed.readable(level));
+                }
                 (Emit::Rust, Some(level)) => {
-                    let source = recorded.readable(level);
+                    let source = rehearsed.readable(level);
                     files::replace(&output, |draft| std::fs::write(draft, source))?;
                 }
-                (Emit::Cargo, Some(level)) => write_package(&output, name, &recorded.readable(level))?,
-                _ => native.write_executable(&output, recorded, level)?,
+                (Emit::Cargo, Some(level)) => write_package(&output, name, &rehearsed.readable(level))?,
+                _ => native.write_executable(&output, rehearsed, level)?,
             }
             Ok(ExitCode::SUCCESS)
         })
@@ -98,9 +101,9 @@ impl Build {
 }
 
 /// Refuses, before any time is spent, an output that would destroy something or cannot be written.
-fn check_output(output: &Path, emit: Emit, recorded: &Recorded<'_>) -> Result<()> {
+fn check_output(output: &Path, emit: Emit, rehearsed: &Rehearsed<'_>) -> Result<()> {
     let real = output.canonicalize().ok();
-    let is_source = real.is_some() && recorded.sources().any(|source| source.canonicalize().ok() == real);
+    let is_source = real.is_some() && rehearsed.sources().any(|source| source.canonicalize().ok() == real);
     let is_folder = output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator);
     let complaint = match emit {
         Emit::Rust if output == Path::new("-") => return Ok(()),
@@ -118,16 +121,16 @@ fn check_output(output: &Path, emit: Emit, recorded: &Recorded<'_>) -> Result<()
 }
 
 impl Native {
-    fn write_executable(&self, output: &Path, recorded: &mut Recorded<'_>, level: Option<Level>) -> Result<()> {
+    fn write_executable(&self, output: &Path, rehearsed: &mut Rehearsed<'_>, level: Option<Level>) -> Result<()> {
         let Some((level, toolchain)) = level.and_then(|level| Some((level, toolchain_or_note()?))) else {
-            return recorded.pack().write(output);
+            return rehearsed.pack().write(output);
         };
         let cache = Cache::of_user()?;
-        let cached = cache.program(&recorded.pack(), (level, self.debug_symbols, toolchain.identity()))?;
+        let cached = cache.program(&rehearsed.pack(), (level, self.debug_symbols, toolchain.identity()))?;
         let build = |executable: &Path| {
             let mut builder = Builder::new(&cache, toolchain)?;
             builder.keep_symbols = self.debug_symbols;
-            builder.build(&recorded.compile(level, "main"), executable)
+            builder.build(&rehearsed.compile(level, "main"), executable)
         };
         if self.fresh {
             return build(output);

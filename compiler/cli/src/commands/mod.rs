@@ -9,13 +9,13 @@ pub mod explain;
 pub mod repl;
 pub mod run;
 
-use std::io::{ErrorKind, IsTerminal, Write};
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 use ferrolog_cli::files::cannot;
-use ferrolog_cli::{Job, Result, Toolchain};
+use ferrolog_cli::{Job, Result, Toolchain, report};
 use ferrolog_compiler::Level;
 use ferrolog_runtime::Dialect;
 use ferrolog_runtime::reader::Diagnostic;
@@ -51,7 +51,11 @@ impl Reading {
             DialectName::Gnu => Dialect::Gnu,
         };
         let Reading { keep_going, search_path, .. } = self;
-        Job { files, settings: Settings { dialect, goal, keep_going, search_path, argv: Vec::new() } }
+        Job {
+            files,
+            included: Vec::new(),
+            settings: Settings { dialect, goal, keep_going, search_path, argv: Vec::new() },
+        }
     }
 }
 
@@ -64,6 +68,9 @@ pub struct ProgramOptions {
     /// The goal to run after loading [default: main]
     #[arg(short, long, allow_hyphen_values = true)]
     goal: Option<String>,
+    /// Also compiles a file that the program loads while it runs.
+    #[arg(long = "include", value_name = "FILE")]
+    included: Vec<PathBuf>,
     #[command(flatten)]
     reading: Reading,
 }
@@ -71,7 +78,7 @@ pub struct ProgramOptions {
 impl ProgramOptions {
     /// The job that these options describe.
     pub fn job(self) -> Job {
-        self.reading.job(self.files, self.goal)
+        Job { included: self.included, ..self.reading.job(self.files, self.goal) }
     }
 }
 
@@ -107,11 +114,6 @@ pub fn toolchain_or_note() -> Option<Toolchain> {
         ..Diagnostic::note(format!("{}, so the program will run in the interpreter, as with `-O 0`", lack.message))
     };
     Toolchain::find().map_err(|lack| report(&note(lack))).ok()
-}
-
-/// Shows a message. If standard error is closed, there is nobody to tell.
-pub fn report(diagnostic: &Diagnostic) {
-    let _ = writeln!(std::io::stderr(), "{}", diagnostic.rendered(std::io::stderr().is_terminal()));
 }
 
 /// Prints the result of a command. A reader that has stopped listening is no error.

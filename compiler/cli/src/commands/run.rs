@@ -10,7 +10,7 @@ use ferrolog_compiler::Level;
 use ferrolog_runtime::native::Program;
 use ferrolog_runtime::session;
 
-use super::{Optimisation, ProgramOptions, Reading, report, toolchain_or_note};
+use super::{Optimisation, ProgramOptions, Reading, toolchain_or_note};
 
 /// Runs a program at once in the interpreter, or compiles and runs it.
 #[derive(Args)]
@@ -80,16 +80,15 @@ impl Way {
 /// The job's executable in the cache, built now if need be. There is none if that needs a toolchain that is missing.
 fn cached_executable(job: &Job, level: Level) -> Result<Option<PathBuf>> {
     let cache = Cache::of_user()?;
-    job.record_quietly(|recorded| {
-        let executable = cache.program(&recorded.pack(), level)?;
+    job.rehearse_quietly(|rehearsed| {
+        let executable = cache.program(&rehearsed.pack(), level)?;
         if executable.exists() {
-            recorded.show_messages();
+            rehearsed.show_messages();
         } else {
             // The interpreter will read the program again, and give its messages then.
             let Some(toolchain) = toolchain_or_note() else { return Ok(None) };
-            recorded.show_messages();
-            recorded.deferral().inspect(report);
-            Builder::new(&cache, toolchain)?.build(&recorded.compile(level, "main"), &executable)?;
+            rehearsed.show_messages();
+            Builder::new(&cache, toolchain)?.build(&rehearsed.compile(level, "main"), &executable)?;
             cache.tidy();
         }
         Ok(Some(executable))

@@ -143,7 +143,11 @@ impl Judge {
 
 /// The job of running a file of programs.
 pub fn job(path: &Path) -> Job {
-    Job { files: vec![path.to_owned()], settings: Settings { goal: Some("main".to_owned()), ..Settings::default() } }
+    Job {
+        files: vec![path.to_owned()],
+        settings: Settings { goal: Some("main".to_owned()), ..Settings::default() },
+        ..Job::default()
+    }
 }
 
 fn interpreter(path: &Path) -> Command {

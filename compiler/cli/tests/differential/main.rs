@@ -82,7 +82,7 @@ fn queries_are_native() -> Result<(), Failed> {
     let file = tempfile::NamedTempFile::with_suffix(".pl")?;
     std::fs::write(&file, compare::source(&[generate::program(0)]))?;
     let job = compare::job(file.path());
-    let rust = job.record(|recorded| Ok(recorded.readable(Level::Direct)))?;
+    let rust = job.rehearse(|rehearsed| Ok(rehearsed.readable(Level::Direct)))?;
     if rust.contains("fn query1") { Ok(()) } else { Err(rust.into()) }
 }
 

@@ -6,18 +6,20 @@ use std::process::{Child, Command, Stdio};
 
 use super::files::file_error;
 use crate::builtins::Builtin;
+use crate::effects::Effects;
 use crate::machine::Extension;
 use crate::stream::{Input, Mode, Output, Sink, Source, StreamId};
 use crate::term::AtomMarks;
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
-    Builtin::semidet("getenv(+,-)", getenv),
-    Builtin::det("setenv(+,+)", setenv),
-    Builtin::det("unsetenv(+)", setenv),
-    Builtin::semidet("shell", interactive_shell),
-    Builtin::semidet("shell(+)", |m, arguments| shell(m, &[arguments[0], Term::int(0)])),
-    Builtin::det("shell(+,-)", shell),
+    Builtin::semidet("getenv(+,-)", getenv).does(Effects::READS_WORLD),
+    Builtin::det("setenv(+,+)", setenv).does(Effects::CHANGES_WORLD),
+    Builtin::det("unsetenv(+)", setenv).does(Effects::CHANGES_WORLD),
+    Builtin::semidet("shell", interactive_shell).does(Effects::CHANGES_WORLD.and(Effects::CHANGES_FILES)),
+    Builtin::semidet("shell(+)", |m, arguments| shell(m, &[arguments[0], Term::int(0)]))
+        .does(Effects::CHANGES_WORLD.and(Effects::CHANGES_FILES)),
+    Builtin::det("shell(+,-)", shell).does(Effects::CHANGES_WORLD.and(Effects::CHANGES_FILES)),
 ];
 
 /// The variables that the program has set or unset. The process's own environment is shared with other threads, so it

@@ -12,38 +12,50 @@ use super::properties::Tuning;
 use super::unify_atom;
 use crate::builtins::Builtin;
 use crate::builtins::options::settings;
+use crate::effects::{Effects, Operand};
 use crate::stream::{Mode, system_message};
 use crate::{Fallible, Machine, Solved, Stop, Term};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
-    Builtin::semidet("exists_file(+)", |m, arguments| Ok(Path::new(&file_name(m, arguments[0])?).is_file())),
-    Builtin::semidet("exists_directory(+)", |m, arguments| Ok(Path::new(&file_name(m, arguments[0])?).is_dir())),
-    Builtin::semidet("access_file(+,+)", access_file),
-    Builtin::semidet("same_file(+,+)", same_file),
-    Builtin::det("size_file(+,-)", |m, arguments| measure(m, arguments, |m, file| m.integer(file.len() as i64))),
+    Builtin::semidet("exists_file(+)", |m, arguments| Ok(Path::new(&file_name(m, arguments[0])?).is_file()))
+        .does(Effects::READS_FILES),
+    Builtin::semidet("exists_directory(+)", |m, arguments| Ok(Path::new(&file_name(m, arguments[0])?).is_dir()))
+        .does(Effects::READS_FILES),
+    Builtin::semidet("access_file(+,+)", access_file).does(Effects::READS_FILES),
+    Builtin::semidet("same_file(+,+)", same_file).does(Effects::READS_FILES),
+    Builtin::det("size_file(+,-)", |m, arguments| measure(m, arguments, |m, file| m.integer(file.len() as i64)))
+        .does(Effects::READS_FILES),
     Builtin::det("time_file(+,-)", |m, arguments| {
         measure(m, arguments, |m, file| m.float(file.mtime() as f64 + file.mtime_nsec() as f64 / 1e9))
-    }),
-    Builtin::semidet("read_link(+,-,-)", read_link),
-    Builtin::det("delete_file(+)", |m, arguments| change(m, arguments[0], "delete", "file", fs::remove_file)),
+    })
+    .does(Effects::READS_FILES),
+    Builtin::semidet("read_link(+,-,-)", read_link).does(Effects::READS_FILES),
+    Builtin::det("delete_file(+)", |m, arguments| change(m, arguments[0], "delete", "file", fs::remove_file))
+        .does(Effects::CHANGES_FILES),
     Builtin::det("rename_file(+,+)", |m, arguments| {
         let new = file_name(m, arguments[1])?;
         change(m, arguments[0], "rename", "file", |old| fs::rename(old, new))
-    }),
-    Builtin::det("make_directory(+)", |m, arguments| change(m, arguments[0], "create", "directory", fs::create_dir)),
-    Builtin::det("delete_directory(+)", |m, arguments| change(m, arguments[0], "delete", "directory", fs::remove_dir)),
-    Builtin::det("directory_files(+,-)", directory_files),
-    Builtin::det("working_directory(-,+)", working_directory),
-    Builtin::det("absolute_file_name(+,-)", absolute_file_name),
+    })
+    .does(Effects::CHANGES_FILES),
+    Builtin::det("make_directory(+)", |m, arguments| change(m, arguments[0], "create", "directory", fs::create_dir))
+        .does(Effects::CHANGES_FILES),
+    Builtin::det("delete_directory(+)", |m, arguments| change(m, arguments[0], "delete", "directory", fs::remove_dir))
+        .does(Effects::CHANGES_FILES),
+    Builtin::det("directory_files(+,-)", directory_files).does(Effects::READS_FILES),
+    Builtin::det("working_directory(-,+)", working_directory)
+        .does(Effects::READS_WORLD)
+        .depends_on(&[(1, Operand::Directory)]),
+    Builtin::det("absolute_file_name(+,-)", absolute_file_name).does(Effects::READS_FILES),
     Builtin::semidet("is_absolute_file_name(@)", |m, arguments| {
         Ok(m.any_text(arguments[0]).is_some_and(|name| name.starts_with(['/', '~'])))
-    }),
+    })
+    .pure(),
     Builtin::det("file_base_name(+,-)", |m, arguments| name_part(m, arguments, |name| split_name(name).1)).pure(),
     Builtin::det("file_directory_name(+,-)", |m, arguments| name_part(m, arguments, |name| split_name(name).0)).pure(),
     Builtin::det("prolog_to_os_filename(-,-)", |m, arguments| Ok(m.unify(arguments[0], arguments[1]))).pure(),
     Builtin::semidet("file_name_extension(-,-,-)", file_name_extension).pure(),
-    Builtin::det("tmp_file(+,-)", tmp_file),
-    Builtin::det("tmp_file_stream(+,-,-)", tmp_file_stream),
+    Builtin::det("tmp_file(+,-)", tmp_file).does(Effects::READS_WORLD),
+    Builtin::det("tmp_file_stream(+,-,-)", tmp_file_stream).does(Effects::CHANGES_FILES),
 ];
 
 /// The name of a file that `term` must be.

@@ -10,7 +10,9 @@ use ferrolog_number::{Error, Number};
 use super::optional_stream;
 use super::writing::{Request, print_options};
 use crate::builtins::Builtin;
+use crate::builtins::Goals;
 use crate::database::ModuleId;
+use crate::effects::{Effects, Operand};
 use crate::machine::Extension;
 use crate::stream::{Content, Direction, Position};
 use crate::term::{AtomMarks, ListItems};
@@ -19,11 +21,13 @@ use crate::write::WriteOptions;
 use crate::{Fallible, Functor, Machine, Solved, Stop, Term};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
-    Builtin::det("format(+)", |m, arguments| format(m, &[arguments[0], Term::NIL])),
-    Builtin::det("format(+,@)", format),
-    Builtin::det("format(?,+,@)", format),
-    Builtin::semidet("with_output_to(?,0)", with_output_to),
-    Builtin::det("format_predicate(+,:)", format_predicate),
+    Builtin::det("format(+)", |m, arguments| format(m, &[arguments[0], Term::NIL]))
+        .does(Effects::WRITES)
+        .depends_on(&[(0, Operand::Template)]),
+    Builtin::det("format(+,@)", format).does(Effects::WRITES).depends_on(&[(0, Operand::Template)]),
+    Builtin::det("format(?,+,@)", format).does(Effects::WRITES).depends_on(&[(1, Operand::Template)]),
+    Builtin::semidet("with_output_to(?,0)", with_output_to).does(Effects::STATE).with(Goals::Run { kept: 2 }),
+    Builtin::det("format_predicate(+,:)", format_predicate).does(Effects::UNKNOWN),
 ];
 
 /// The distance to the next column stop if `~+` does not say.

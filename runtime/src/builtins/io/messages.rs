@@ -3,13 +3,14 @@
 use ferrolog_reader::Diagnostic;
 
 use crate::builtins::Builtin;
+use crate::effects::Effects;
 use crate::term::names;
 use crate::{Machine, Solved, Term};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
-    Builtin::det("$report(+,+)", report),
-    Builtin::det("$describe_exception(@,-)", describe_exception),
-    Builtin::det("$lettered_variables(@,?)", lettered_variables),
+    Builtin::det("$report(+,+)", report).does(Effects::WRITES),
+    Builtin::det("$describe_exception(@,-)", describe_exception).does(Effects::READS_STATE),
+    Builtin::det("$lettered_variables(@,?)", lettered_variables).does(Effects::READS_STATE),
 ];
 
 /// Shows an error or a warning, with the place that is being loaded.
@@ -17,7 +18,9 @@ fn report(m: &mut Machine, arguments: &[Term]) -> Solved {
     let text = m.expect_text(arguments[1])?;
     let diagnostic =
         if arguments[0] == names::ERROR.into() { Diagnostic::error(text) } else { Diagnostic::warning(text) };
-    m.report(&m.loader.locate(diagnostic, m.loader.place()));
+    if !m.is_rehearsing() {
+        m.report(&m.loader.locate(diagnostic, m.loader.place()));
+    }
     Ok(true)
 }
 

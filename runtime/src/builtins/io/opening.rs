@@ -8,34 +8,42 @@ use super::files::{file_error, file_name};
 use super::properties::{MODES, Tuning};
 use crate::builtins::Builtin;
 use crate::builtins::options::{Setting, meaning_of, settings};
+use crate::effects::{Effects, Operand};
 use crate::machine::Extension;
 use crate::stream::{Buffering, Content, Direction, EofAction, Input, Mode, Output, Sink, Source, StreamId};
 use crate::term::{AtomMarks, names};
 use crate::{Dialect, Fallible, Machine, Solved, Term};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
-    Builtin::det("open(+,+,-)", open),
-    Builtin::det("open(+,+,-,+)", open),
-    Builtin::det("open_string(+,-)", open_string),
-    Builtin::det("open_null_stream(-)", open_null_stream),
-    Builtin::det("close(+)", close),
-    Builtin::det("close(+,+)", close),
-    Builtin::det("flush_output", flush_output),
-    Builtin::det("flush_output(+)", flush_output),
-    Builtin::det("ttyflush", |m, _| flush(m, m.streams.user(StreamId::OUTPUT))),
-    Builtin::det("current_input(-)", |m, arguments| current(m, arguments[0], m.streams.current_input)),
-    Builtin::det("current_output(-)", |m, arguments| current(m, arguments[0], m.streams.current_output)),
-    Builtin::det("set_input(+)", |m, arguments| select(m, arguments[0], Direction::Input)),
-    Builtin::det("set_output(+)", |m, arguments| select(m, arguments[0], Direction::Output)),
-    Builtin::det("see(+)", |m, arguments| redirect(m, arguments[0], Mode::Read)),
-    Builtin::det("tell(+)", |m, arguments| redirect(m, arguments[0], Mode::Write)),
-    Builtin::det("append(+)", |m, arguments| redirect(m, arguments[0], Mode::Append)),
-    Builtin::det("seeing(-)", |m, arguments| redirection(m, arguments[0], Direction::Input)),
-    Builtin::det("telling(-)", |m, arguments| redirection(m, arguments[0], Direction::Output)),
-    Builtin::det("seen", |m, _| end_redirection(m, Direction::Input)),
-    Builtin::det("told", |m, _| end_redirection(m, Direction::Output)),
-    Builtin::det("prompt(-,+)", prompt),
-    Builtin::det("prompt1(+)", prompt1),
+    Builtin::det("open(+,+,-)", open).does(Effects::STATE).depends_on(&[(0, Operand::Source), (1, Operand::Mode)]),
+    Builtin::det("open(+,+,-,+)", open).does(Effects::STATE).depends_on(&[(0, Operand::Source), (1, Operand::Mode)]),
+    Builtin::det("open_string(+,-)", open_string).does(Effects::STATE),
+    Builtin::det("open_null_stream(-)", open_null_stream).does(Effects::STATE),
+    Builtin::det("close(+)", close).does(Effects::STATE),
+    Builtin::det("close(+,+)", close).does(Effects::STATE),
+    Builtin::det("flush_output", flush_output).does(Effects::WRITES),
+    Builtin::det("flush_output(+)", flush_output).does(Effects::WRITES),
+    Builtin::det("ttyflush", |m, _| flush(m, m.streams.user(StreamId::OUTPUT))).does(Effects::WRITES),
+    Builtin::det("current_input(-)", |m, arguments| current(m, arguments[0], m.streams.current_input))
+        .does(Effects::READS_STATE),
+    Builtin::det("current_output(-)", |m, arguments| current(m, arguments[0], m.streams.current_output))
+        .does(Effects::READS_STATE),
+    Builtin::det("set_input(+)", |m, arguments| select(m, arguments[0], Direction::Input)).does(Effects::STATE),
+    Builtin::det("set_output(+)", |m, arguments| select(m, arguments[0], Direction::Output)).does(Effects::STATE),
+    Builtin::det("see(+)", |m, arguments| redirect(m, arguments[0], Mode::Read))
+        .does(Effects::STATE.and(Effects::READS_FILES))
+        .depends_on(&[(0, Operand::Source)]),
+    Builtin::det("tell(+)", |m, arguments| redirect(m, arguments[0], Mode::Write))
+        .does(Effects::STATE.and(Effects::CHANGES_FILES)),
+    Builtin::det("append(+)", |m, arguments| redirect(m, arguments[0], Mode::Append))
+        .does(Effects::STATE.and(Effects::CHANGES_FILES)),
+    Builtin::det("seeing(-)", |m, arguments| redirection(m, arguments[0], Direction::Input)).does(Effects::READS_STATE),
+    Builtin::det("telling(-)", |m, arguments| redirection(m, arguments[0], Direction::Output))
+        .does(Effects::READS_STATE),
+    Builtin::det("seen", |m, _| end_redirection(m, Direction::Input)).does(Effects::STATE),
+    Builtin::det("told", |m, _| end_redirection(m, Direction::Output)).does(Effects::STATE),
+    Builtin::det("prompt(-,+)", prompt).does(Effects::STATE),
+    Builtin::det("prompt1(+)", prompt1).does(Effects::STATE),
 ];
 
 /// What the option list of `open/4` asks for.

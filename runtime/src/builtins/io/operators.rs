@@ -4,12 +4,15 @@ use ferrolog_reader::{Fixity, Operator, Specifier};
 
 use crate::builtins::Builtin;
 use crate::database::ModuleId;
+use crate::effects::Effects;
 use crate::term::{Atom, names};
 use crate::write::TERM_PRIORITY;
 use crate::{Fallible, Machine, Solved, Term};
 
-pub(in crate::builtins) const BUILTINS: &[Builtin] =
-    &[Builtin::det("op(+,+,+)", op), Builtin::nondet("current_op(-,-,-)", current_op)];
+pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
+    Builtin::det("op(+,+,+)", op).does(Effects::CHANGES_SYNTAX.and(Effects::DECLARES)),
+    Builtin::nondet("current_op(-,-,-)", current_op).does(Effects::READS_STATE),
+];
 
 /// The lowest priority that `|` may have as an operator.
 const BAR_PRIORITY: u16 = 1001;

@@ -6,22 +6,26 @@ use std::sync::Arc;
 use super::opening::expect_stream_term;
 use crate::builtins::Builtin;
 use crate::builtins::options::{Setting, name_of};
+use crate::effects::Effects;
 use crate::stream::{Buffering, Content, Direction, Encoding, EofAction, Mode, Position, StreamId, Streams};
 use crate::term::names;
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
-    Builtin::semidet("is_stream(@)", |m, arguments| Ok(m.find_stream(arguments[0]).is_some())),
-    Builtin::nondet("stream_property(-,-)", stream_property),
-    Builtin::det("set_stream(+,+)", set_stream),
-    Builtin::det("set_stream_position(+,+)", set_stream_position),
-    Builtin::nondet("stream_position_data(-,+,-)", stream_position_data),
-    Builtin::det("seek(+,+,+,-)", seek),
-    Builtin::det("set_end_of_stream(+)", set_end_of_stream),
-    Builtin::det("byte_count(+,-)", |m, arguments| count(m, arguments, |position| position.bytes)),
-    Builtin::det("character_count(+,-)", |m, arguments| count(m, arguments, |position| position.chars)),
-    Builtin::det("line_count(+,-)", |m, arguments| count(m, arguments, |position| position.line)),
-    Builtin::det("line_position(+,-)", |m, arguments| count(m, arguments, |position| position.column)),
+    Builtin::semidet("is_stream(@)", |m, arguments| Ok(m.find_stream(arguments[0]).is_some()))
+        .does(Effects::READS_STATE),
+    Builtin::nondet("stream_property(-,-)", stream_property).does(Effects::READS),
+    Builtin::det("set_stream(+,+)", set_stream).does(Effects::STATE),
+    Builtin::det("set_stream_position(+,+)", set_stream_position).does(Effects::READS),
+    Builtin::nondet("stream_position_data(-,+,-)", stream_position_data).pure(),
+    Builtin::det("seek(+,+,+,-)", seek).does(Effects::READS),
+    Builtin::det("set_end_of_stream(+)", set_end_of_stream).does(Effects::CHANGES_WORLD),
+    Builtin::det("byte_count(+,-)", |m, arguments| count(m, arguments, |position| position.bytes)).does(Effects::READS),
+    Builtin::det("character_count(+,-)", |m, arguments| count(m, arguments, |position| position.chars))
+        .does(Effects::READS),
+    Builtin::det("line_count(+,-)", |m, arguments| count(m, arguments, |position| position.line)).does(Effects::READS),
+    Builtin::det("line_position(+,-)", |m, arguments| count(m, arguments, |position| position.column))
+        .does(Effects::READS),
 ];
 
 pub(super) const MODES: &[(&str, Mode)] =

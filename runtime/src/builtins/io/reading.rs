@@ -11,6 +11,7 @@ use super::{optional_stream, positions};
 use crate::builtins::Builtin;
 use crate::builtins::options::{QUOTED, settings};
 use crate::database::ModuleId;
+use crate::effects::Effects;
 use crate::machine::Extension;
 use crate::stream::{Content, Direction, Position, StreamId};
 use crate::term::{AtomMarks, names};
@@ -18,21 +19,23 @@ use crate::write::WriteOptions;
 use crate::{Fallible, Machine, Solved, Stop, Term};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
-    Builtin::det("read(?)", read),
-    Builtin::det("read(+,?)", read),
-    Builtin::semidet("read_term(?,+)", read_term),
-    Builtin::semidet("read_term(+,?,+)", read_term),
+    Builtin::det("read(?)", read).does(Effects::READS),
+    Builtin::det("read(+,?)", read).does(Effects::READS),
+    Builtin::semidet("read_term(?,+)", read_term).does(Effects::READS),
+    Builtin::semidet("read_term(+,?,+)", read_term).does(Effects::READS),
     Builtin::semidet("read_term_from_atom(+,?,+)", |m, arguments| {
         m.with_operators_for(arguments[2], |m| parse(m, arguments[0], arguments[1], arguments[2]))
-    }),
-    Builtin::det("atom_to_term(+,?,?)", atom_to_term),
-    Builtin::det("term_to_atom(?,-)", |m, arguments| convert(m, arguments, Machine::atom)),
-    Builtin::det("term_string(?,-)", |m, arguments| convert(m, arguments, Machine::string)),
+    })
+    .does(Effects::READS_STATE),
+    Builtin::det("atom_to_term(+,?,?)", atom_to_term).does(Effects::READS_STATE),
+    Builtin::det("term_to_atom(?,-)", |m, arguments| convert(m, arguments, Machine::atom)).does(Effects::READS_STATE),
+    Builtin::det("term_string(?,-)", |m, arguments| convert(m, arguments, Machine::string)).does(Effects::READS_STATE),
     Builtin::semidet("term_string(?,-,+)", |m, arguments| {
         m.with_operators_for(arguments[2], |m| convert(m, arguments, Machine::string))
-    }),
-    Builtin::det("char_conversion(+,+)", char_conversion),
-    Builtin::nondet("current_char_conversion(-,-)", current_char_conversion),
+    })
+    .does(Effects::READS_STATE),
+    Builtin::det("char_conversion(+,+)", char_conversion).does(Effects::CHANGES_SYNTAX),
+    Builtin::nondet("current_char_conversion(-,-)", current_char_conversion).does(Effects::READS_STATE),
 ];
 
 /// What a syntax error leads to.

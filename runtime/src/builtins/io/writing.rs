@@ -5,29 +5,30 @@ use ferrolog_reader::chars::is_variable_name;
 use super::{optional_stream, text_output};
 use crate::builtins::Builtin;
 use crate::builtins::options::{Setting, settings};
+use crate::effects::{Effects, Operand};
 use crate::stream::{Content, Direction};
 use crate::term::names;
 use crate::write::{Portray, TERM_PRIORITY, WriteOptions};
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
-    Builtin::det("nl", nl),
-    Builtin::det("nl(+)", nl),
-    Builtin::det("write(@)", write),
-    Builtin::det("write(+,@)", write),
-    Builtin::det("writeln(@)", writeln),
-    Builtin::det("writeln(+,@)", writeln),
-    Builtin::det("writeq(@)", writeq),
-    Builtin::det("writeq(+,@)", writeq),
-    Builtin::det("print(@)", print),
-    Builtin::det("print(+,@)", print),
-    Builtin::det("write_canonical(@)", write_canonical),
-    Builtin::det("write_canonical(+,@)", write_canonical),
-    Builtin::det("display(@)", display),
-    Builtin::det("display(+,@)", display),
-    Builtin::det("write_term(@,+)", write_term),
-    Builtin::det("write_term(+,@,+)", write_term),
-    Builtin::semidet("write_length(@,-,+)", write_length),
+    Builtin::det("nl", nl).does(Effects::WRITES),
+    Builtin::det("nl(+)", nl).does(Effects::WRITES),
+    Builtin::det("write(@)", write).does(Effects::WRITES),
+    Builtin::det("write(+,@)", write).does(Effects::WRITES),
+    Builtin::det("writeln(@)", writeln).does(Effects::WRITES),
+    Builtin::det("writeln(+,@)", writeln).does(Effects::WRITES),
+    Builtin::det("writeq(@)", writeq).does(Effects::WRITES),
+    Builtin::det("writeq(+,@)", writeq).does(Effects::WRITES),
+    Builtin::det("print(@)", print).does(Effects::WRITES),
+    Builtin::det("print(+,@)", print).does(Effects::WRITES),
+    Builtin::det("write_canonical(@)", write_canonical).does(Effects::WRITES),
+    Builtin::det("write_canonical(+,@)", write_canonical).does(Effects::WRITES),
+    Builtin::det("display(@)", display).does(Effects::WRITES),
+    Builtin::det("display(+,@)", display).does(Effects::WRITES),
+    Builtin::det("write_term(@,+)", write_term).does(Effects::WRITES).depends_on(&[(1, Operand::WriteOptions)]),
+    Builtin::det("write_term(+,@,+)", write_term).does(Effects::WRITES).depends_on(&[(2, Operand::WriteOptions)]),
+    Builtin::semidet("write_length(@,-,+)", write_length).does(Effects::READS_STATE),
 ];
 
 fn nl(m: &mut Machine, arguments: &[Term]) -> Solved {

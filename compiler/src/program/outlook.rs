@@ -1,0 +1,90 @@
+//! What the whole program may do while it runs, which decides the optimisations that are safe for it.
+
+use ferrolog_runtime::Machine;
+use ferrolog_runtime::database::{Definition, ModuleId};
+use ferrolog_runtime::effects::{Cause, Effects, Inference};
+use ferrolog_runtime::load::rehearsal::Rehearsal;
+use ferrolog_runtime::term::names;
+
+use crate::Roots;
+
+/// The effects that a program may have.
+#[derive(Default)]
+pub(crate) struct Outlook {
+    effects: Effects,
+    /// Whether its start and its exports are sure to find the predicates as they were compiled.
+    pub(crate) is_fixed: bool,
+    /// Whether it is seen to load files that the build has not.
+    pub(crate) loads: bool,
+    /// The first goal that it reaches which is not known, or which loads files.
+    pub(crate) unknown_goal: Option<Cause>,
+    pub(crate) inference: Inference,
+}
+
+impl Outlook {
+    pub(crate) fn of(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots) -> Outlook {
+        let mut inference = Inference::default();
+        rehearsal.directives.iter().for_each(|directive| inference.add_directive(m, directive));
+        match roots {
+            Roots::Goal(goal) => {
+                let goal = m.load(goal);
+                inference.add_goal(m, goal, ModuleId::USER, None);
+            }
+            Roots::Predicates(exports) | Roots::Engine(exports) | Roots::Declared(exports) => {
+                exports.iter().for_each(|export| inference.add_predicate(m, export.module, export.functor));
+            }
+            Roots::Everything => {}
+        }
+        add_predicates(m, &mut inference, true);
+        let loads = inference.effects.contains(Effects::LOADS) || !rehearsal.included.is_empty();
+        let (mut effects, unknown_goal) =
+            (inference.effects, inference.cause(Effects::LOADS).or(inference.cause(Effects::UNKNOWN)));
+        // What is loaded may hold any goal.
+        effects.set(Effects::UNKNOWN, effects.may(Effects::LOADS) || rehearsal.doubt.is_some());
+        let is_fixed = !effects.may(Effects::CHANGES_CODE);
+        match roots {
+            Roots::Everything | Roots::Engine(_) => effects.insert(Effects::UNKNOWN),
+            Roots::Declared(_) => effects.remove(Effects::UNKNOWN),
+            Roots::Goal(_) | Roots::Predicates(_) => {}
+        }
+        if effects.contains(Effects::UNKNOWN) {
+            add_predicates(m, &mut inference, false);
+        }
+        Outlook { effects, is_fixed, loads, unknown_goal, inference }
+    }
+
+    /// Whether static clauses, or what a name means, may change while compiled code is running.
+    pub(crate) fn changes_code(&self) -> bool {
+        self.effects.may(Effects::CHANGES_CODE)
+    }
+
+    /// Whether it matters which of two equal terms is which.
+    pub(crate) fn sees_identity(&self) -> bool {
+        self.effects.may(Effects::CHANGES_TERMS | Effects::SEES_IDENTITY)
+    }
+
+    /// Whether backtracking may come back to a term that has changed.
+    pub(crate) fn keeps_changes(&self) -> bool {
+        self.effects.may(Effects::KEEPS_CHANGES)
+    }
+
+    /// Whether binding a variable may wake a goal.
+    pub(crate) fn suspends(&self) -> bool {
+        self.effects.may(Effects::SUSPENDS)
+    }
+}
+
+/// Adds the program's own predicates: all of them, or only those that the runtime may call as hooks.
+fn add_predicates(m: &mut Machine, inference: &mut Inference, only_hooks: bool) {
+    for id in m.database.predicates() {
+        let predicate = m.database.predicate(id);
+        let is_hook = predicate.dynamic || predicate.multifile || predicate.functor.name() == names::ATTR_UNIFY_HOOK;
+        let has_rules = || m.database.own_clauses(id).any(|clause| clause.is_rule());
+        if matches!(predicate.definition, Definition::Clauses)
+            && (is_hook || !only_hooks && !inference.reaches(id))
+            && has_rules()
+        {
+            inference.add_predicate(m, predicate.module, predicate.functor);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Running a goal of the program during a build, so that nothing outside the machine can tell.
+//!
+//! The standard streams lead nowhere. A built-in that would change a file or the process is refused, by its row in the
+//! table of effects, and so is a step beyond the goal's budget. Either ends the goal as `halt/1` would, which no
+//! program can catch.
+
+use crate::builtins::{Builtin, Implementation};
+use crate::database::{Definition, ModuleId};
+use crate::effects::Effects;
+use crate::{Machine, Next, Solved, Stop, Term};
+
+/// What no goal may do during a build.
+const FORBIDDEN: Effects = Effects::CHANGES_FILES.and(Effects::CHANGES_WORLD);
+/// What makes a goal's outcome depend on more than the program.
+const OUTSIDE: Effects = Effects::READS.and(Effects::READS_FILES).and(Effects::READS_WORLD);
+
+/// The steps that a directive may take. Counting steps, not time, gives the same build on every machine.
+pub(super) const DIRECTIVE_STEPS: u64 = 500_000;
+/// The steps that a hook or a condition may take, without which there would be less to compile.
+pub(super) const HOOK_STEPS: u64 = 5_000_000;
+/// The steps that all the goals of one build may take together.
+const ALL_STEPS: u64 = 30_000_000;
+
+/// The state of confinement.
+#[derive(Default)]
+pub(super) struct Confinement {
+    /// The steps left to the innermost goal, while one is running.
+    steps_left: Option<u64>,
+    steps_taken: u64,
+    /// Whether that goal has learnt something from outside the program.
+    has_looked_outside: bool,
+}
+
+/// How a confined goal ended.
+pub(super) enum Ending {
+    /// As it will whenever the program is loaded, given the same state before it.
+    Repeatable(Solved),
+    /// In a way that depends on the world outside the program.
+    Varying(Solved),
+    /// It was stopped.
+    Abandoned,
+}
+
+fn is_watched(builtin: &Builtin) -> bool {
+    let at_worst = builtin.operands.iter().map(|(_, operand)| operand.at_worst()).fold(builtin.effects, Effects::union);
+    at_worst.intersects(FORBIDDEN | OUTSIDE)
+}
+
+/// Stands in for each built-in that is watched.
+fn guard(m: &mut Machine) -> Next {
+    let (id, predicate) = (m.callee, m.database.predicate(m.callee));
+    let Definition::Builtin(builtin) = predicate.definition else { unreachable!("only built-ins are guarded") };
+    let arity = predicate.functor.arity();
+    let effects = builtin.effects_of(m, &m.arguments[..arity]);
+    if effects.intersects(FORBIDDEN) {
+        return m.divert(Stop::Halt(1));
+    }
+    if effects.intersects(OUTSIDE) {
+        m.note_look_outside();
+    }
+    match builtin.implementation {
+        Implementation::Simple(run) => m.enter_simple(run, arity, id),
+        Implementation::Control(block) => block(m),
+    }
+}
+
+impl Machine {
+    /// Confines this machine for good.
+    pub(super) fn confine(&mut self) {
+        self.streams.set_standard_input(Box::new(std::io::empty()));
+        self.streams.set_standard_output(Box::new(std::io::sink()));
+        self.streams.set_standard_error(Box::new(std::io::sink()));
+        self.database.guard(is_watched, guard);
+    }
+
+    fn confinement(&mut self) -> Option<&mut Confinement> {
+        self.loader.rehearsal.as_mut().map(|rehearsal| &mut rehearsal.confinement)
+    }
+
+    /// Notes that the running goal has learnt something from outside the program.
+    pub(super) fn note_look_outside(&mut self) {
+        self.confinement().into_iter().for_each(|confinement| confinement.has_looked_outside = true);
+    }
+
+    /// Counts a step of a confined goal, if one is running, and returns how many it has left.
+    pub(crate) fn spend_step(&mut self) -> Option<u64> {
+        let Confinement { steps_left, steps_taken, .. } = self.confinement()?;
+        let left = steps_left.as_mut()?;
+        (*left, *steps_taken) = (left.saturating_sub(1), *steps_taken + 1);
+        Some(*left)
+    }
+
+    /// Runs a goal once, for at most so many steps. Those of the directives in files that it loads count apart.
+    pub(super) fn run_confined(&mut self, goal: Term, module: ModuleId, steps: u64) -> Ending {
+        let had_varied = std::mem::take(&mut self.evaluator.context.has_varied);
+        let confinement = self.confinement().expect("goals are confined only in a rehearsal");
+        // Declarations take a few steps each, and must go on after other goals have used up the rest.
+        let steps = steps.min(ALL_STEPS.saturating_sub(confinement.steps_taken).max(1000));
+        let outer = (confinement.steps_left.replace(steps), std::mem::take(&mut confinement.has_looked_outside));
+        self.signals.request_service();
+        let solved = self.once(goal, module);
+        let has_varied = std::mem::replace(&mut self.evaluator.context.has_varied, had_varied);
+        let confinement = self.confinement().expect("the rehearsal outlasts its goals");
+        let has_looked_outside = confinement.has_looked_outside;
+        (confinement.steps_left, confinement.has_looked_outside) = outer;
+        self.signals.request_service();
+        match solved {
+            Err(Stop::Halt(_)) => Ending::Abandoned,
+            solved if has_looked_outside || has_varied => Ending::Varying(solved),
+            solved => Ending::Repeatable(solved),
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! Rehearsing a load, which is how a build learns what there is to compile.
+//!
+//! Hooks, conditions and the directives that can matter to loading run [confined](super::confinement). The clauses
+//! that result are a guess: the executable loads the program again, truly, and native code attaches where the guess
+//! was right. As long as nothing has depended on the outside world or been abandoned, the guess is certain. Then the
+//! executable is spared reading the text, and the compiler may rely on knowing every goal.
+
+use std::path::PathBuf;
+
+use ferrolog_reader::Parsed;
+use rustc_hash::FxHashMap;
+
+use super::confinement::{Confinement, DIRECTIVE_STEPS, Ending, HOOK_STEPS};
+use super::{FileId, Keeping};
+use crate::database::{ModuleId, Place};
+use crate::effects::{Effects, Inference};
+use crate::term::{AtomMarks, Stored, names};
+use crate::{Fallible, Machine, Solved, Term};
+
+/// The effects by which a goal can change which clauses a load gives.
+const DECISIVE: Effects = Effects::LOADS.and(Effects::CHANGES_CODE).and(Effects::CHANGES_SYNTAX);
+/// The effects that a later goal can find out about.
+const LASTING: Effects = DECISIVE.and(Effects::CHANGES_STATE).and(Effects::CHANGES_CLAUSES);
+
+/// A directive that the rehearsal has met, whether or not it ran.
+pub struct Directive {
+    /// Its goal, expanded.
+    pub goal: Stored,
+    /// The module in which it runs.
+    pub module: ModuleId,
+    /// Where it was read.
+    pub place: Place,
+}
+
+/// A term as it was read, and its line.
+pub(crate) type ReadTerm = (u32, Stored);
+
+/// What a build has learnt by loading a program.
+#[derive(Default)]
+pub struct Rehearsal {
+    /// The files that the executable loads when it starts, in order.
+    pub files: Vec<FileId>,
+    /// The files that it may load later, and whose clauses are compiled too.
+    pub included: Vec<FileId>,
+    /// Each of the program's files, and how the executable comes by it.
+    pub kept: Vec<(FileId, Keeping)>,
+    /// The names of the other files that its goals load.
+    pub unseen: Vec<String>,
+    /// The directives, in order.
+    pub directives: Vec<Directive>,
+    /// The first term from which on the true load may give other clauses.
+    pub doubt: Option<Place>,
+    /// The first goal that was not run to its end and that may load or define more.
+    pub gap: Option<Place>,
+    /// For each clause by its id, the names of its variables in order of first occurrence, empty where there is none.
+    pub variable_names: FxHashMap<u64, Vec<Box<str>>>,
+    /// The `:- pred` declarations.
+    pub promises: Vec<super::promises::Promise>,
+    /// The working directory.
+    pub(crate) directory: PathBuf,
+    /// The terms of each file that has been read; none if the true load may read others, or needs their text.
+    pub(crate) terms: FxHashMap<FileId, Option<Vec<ReadTerm>>>,
+    pub(super) confinement: Confinement,
+    /// A goal that puts in doubt whatever is read after it, and whether it leaves a gap.
+    suspect: Option<(Place, bool)>,
+    /// Whether state or dynamic clauses may differ from those of the true load.
+    is_stale: bool,
+    /// How many directives that are no declarations are running.
+    goals_running: usize,
+}
+
+impl Rehearsal {
+    pub(super) fn keep_atoms(&self, marks: &mut AtomMarks) {
+        self.directives.iter().for_each(|directive| marks.stored(&directive.goal));
+        self.terms.values().flatten().flatten().for_each(|(_, term)| marks.stored(term));
+    }
+
+    /// Notes that more of the program is being read.
+    pub(super) fn read_on(&mut self) {
+        if let Some((place, is_gap)) = self.suspect.take() {
+            self.doubt.get_or_insert(place);
+            self.gap = self.gap.or(is_gap.then_some(place));
+        }
+    }
+}
+
+impl Machine {
+    /// Makes every load from now on a rehearsal. Messages are withheld, and the machine is of no other use afterwards.
+    pub fn start_rehearsal(&mut self) {
+        self.confine();
+        self.loader.withheld = Some(Vec::new());
+        let directory = std::env::current_dir().unwrap_or_default();
+        self.loader.rehearsal = Some(Rehearsal { directory, ..Rehearsal::default() });
+    }
+
+    /// Rehearses `consult/1` of a file that the program is expected to load while it runs.
+    pub fn rehearse_inclusion(&mut self, file: FileId) -> Fallible<()> {
+        if !self.loader.file(file).loaded {
+            self.rehearsal().included.push(file);
+            self.doubt_at(Place { file, line: 1 });
+            // The executable gives any messages when it comes to the file.
+            let (quiet, errors) = (std::mem::replace(&mut self.loader.quiet, true), self.loader.errors);
+            self.load_and_import(file)?;
+            (self.loader.quiet, self.loader.errors) = (quiet, errors);
+        }
+        Ok(())
+    }
+
+    /// Ends the rehearsal.
+    pub fn finish_rehearsal(&mut self) -> Rehearsal {
+        let mut rehearsal = self.loader.rehearsal.take().unwrap_or_default();
+        self.sort_out_files(&mut rehearsal);
+        let changeable = rehearsal.kept.iter().find(|(_, keeping)| *keeping != Keeping::BuiltIn);
+        rehearsal.doubt = rehearsal.doubt.or(changeable.map(|&(file, _)| Place { file, line: 1 }));
+        rehearsal
+    }
+
+    /// Whether the rehearsal has passed over a goal that may have defined predicates or operators.
+    pub fn has_gap(&self) -> bool {
+        self.loader.rehearsal.as_ref().is_some_and(|rehearsal| rehearsal.gap.is_some())
+    }
+
+    pub(super) fn is_in_doubt(&self) -> bool {
+        self.loader.rehearsal.as_ref().is_some_and(|rehearsal| rehearsal.doubt.is_some())
+    }
+
+    pub(crate) fn is_rehearsing(&self) -> bool {
+        self.loader.rehearsal.is_some()
+    }
+
+    fn rehearsal(&mut self) -> &mut Rehearsal {
+        self.loader.rehearsal.as_mut().expect("a load is being rehearsed")
+    }
+
+    pub(super) fn doubt_at(&mut self, place: Place) {
+        self.loader.rehearsal.iter_mut().for_each(|rehearsal| _ = rehearsal.doubt.get_or_insert(place));
+    }
+
+    /// Notes that a file is about to be read. One that is read twice may give other terms the second time.
+    pub(super) fn note_reading(&mut self, file: FileId) {
+        if let Some(rehearsal) = &mut self.loader.rehearsal {
+            rehearsal.terms.entry(file).and_modify(|terms| *terms = None).or_insert_with(|| Some(Vec::new()));
+        }
+    }
+
+    /// Notes a term that has been read. Hooks may ask how it was written, so with any of those its text is needed.
+    pub(super) fn note_term(&mut self, term: Term, place: Place) {
+        if !self.is_rehearsing() {
+            return;
+        }
+        let (term, has_hooks) = (self.store_plain(term), self.has_expansion_hooks());
+        let rehearsal = self.rehearsal();
+        let is_certain = rehearsal.doubt.is_none() && rehearsal.goals_running == 0;
+        match rehearsal.terms.entry(place.file).or_default() {
+            Some(terms) if is_certain && !has_hooks => terms.push((place.line, term)),
+            terms => *terms = None,
+        }
+    }
+
+    /// Notes text that could not be read, and says whether the true load is sure to find the same.
+    pub(super) fn note_unreadable(&mut self, file: FileId) -> bool {
+        let Some(rehearsal) = &mut self.loader.rehearsal else { return true };
+        if rehearsal.doubt.is_some() {
+            rehearsal.terms.insert(file, None);
+        }
+        rehearsal.gap.is_none()
+    }
+
+    /// Notes the names in a clause, which was added as the next change after generation `before` unless it was refused.
+    pub(super) fn note_names(&mut self, clause: Term, parsed: &Parsed<'_>, variables: &[Term], before: u64) {
+        if !self.is_rehearsing() {
+            return;
+        }
+        let name_of = |var: Term| {
+            variables.iter().position(|named| named.deref() == var).map_or("", |index| parsed.variables[index].name)
+        };
+        let own = self.variables(clause);
+        let names: Vec<Box<str>> =
+            own.iter().take(if own.len() <= 256 { own.len() } else { 0 }).map(|&var| name_of(var).into()).collect();
+        let id = self.database.generation();
+        self.rehearsal().variable_names.extend((id > before && !names.is_empty()).then_some((id, names)));
+    }
+
+    /// Notes a directive that is about to be handled.
+    pub(super) fn note_directive(&mut self, goal: Term, place: Place) {
+        if self.is_rehearsing() {
+            let directive = Directive { goal: self.store(goal), module: self.loader.module(), place };
+            self.rehearsal().directives.push(directive);
+        }
+    }
+
+    /// Runs a hook or a condition once. In a rehearsal, one that has to be abandoned fails.
+    pub(super) fn ask(&mut self, goal: Term, module: ModuleId) -> Solved {
+        let Some(place) = self.loader.place().filter(|_| self.is_rehearsing()) else { return self.once(goal, module) };
+        let ending = self.run_confined(goal, module, HOOK_STEPS);
+        let rehearsal = self.rehearsal();
+        if rehearsal.is_stale || !matches!(ending, Ending::Repeatable(_)) {
+            rehearsal.doubt.get_or_insert(place);
+        }
+        match ending {
+            Ending::Repeatable(solved) | Ending::Varying(solved) => solved,
+            Ending::Abandoned => {
+                rehearsal.gap.get_or_insert(place);
+                Ok(false)
+            }
+        }
+    }
+
+    /// Runs a declaration. What it asks of `file_search_path/2` is confined like any other goal.
+    pub(super) fn rehearse_declaration(&mut self, goal: Term, module: ModuleId, place: Option<Place>) -> Solved {
+        let ending = self.run_confined(goal, module, HOOK_STEPS);
+        let rehearsal = self.rehearsal();
+        if !matches!(ending, Ending::Repeatable(_)) {
+            rehearsal.doubt = rehearsal.doubt.or(place);
+        }
+        match ending {
+            Ending::Repeatable(solved) | Ending::Varying(solved) => solved,
+            Ending::Abandoned => {
+                rehearsal.gap = rehearsal.gap.or(place);
+                Ok(true)
+            }
+        }
+    }
+
+    /// Runs a directive that is no declaration, if it can matter to loading. How it ends is for the true load to report.
+    pub(super) fn rehearse_goal(&mut self, goal: Term, module: ModuleId, place: Place) {
+        self.keep_files_named_in(goal, module, place.file);
+        let effects = Inference::of(self, goal, module).effects;
+        if !effects.may(LASTING) {
+            return;
+        }
+        self.rehearsal().goals_running += 1;
+        let ending = match self.is_main(goal, module) {
+            true => self.rehearse_leading_declarations(goal, module),
+            false => self.run_confined(goal, module, DIRECTIVE_STEPS),
+        };
+        let rehearsal = self.rehearsal();
+        rehearsal.goals_running -= 1;
+        rehearsal.is_stale |= !matches!(ending, Ending::Repeatable(_));
+        if rehearsal.is_stale && effects.may(DECISIVE) {
+            let is_gap = matches!(ending, Ending::Abandoned);
+            rehearsal.suspect = rehearsal.suspect.filter(|&(_, was_gap)| was_gap || !is_gap).or(Some((place, is_gap)));
+        }
+    }
+
+    /// Whether a goal is what the program is for, and no part of loading it: `main`, or one that runs when all is read.
+    fn is_main(&mut self, goal: Term, module: ModuleId) -> bool {
+        self.loader.loads.is_empty() || self.conjuncts(goal, module).iter().any(|&(_, goal)| goal == names::MAIN.into())
+    }
+
+    /// Runs the declarations that a main goal starts with, as those may load the rest of the program.
+    fn rehearse_leading_declarations(&mut self, goal: Term, module: ModuleId) -> Ending {
+        for (module, goal) in self.conjuncts(goal, module) {
+            if !self.is_declaration(goal, module) {
+                return Ending::Abandoned;
+            }
+            match self.run_confined(goal, module, HOOK_STEPS) {
+                Ending::Repeatable(Ok(true)) => {}
+                ending => return ending,
+            }
+        }
+        Ending::Repeatable(Ok(true))
+    }
+}
