@@ -3,7 +3,7 @@
 use crate::{Binary, Context, Error, IBig, Number, Random, Ternary, Unary, format};
 
 fn contexts() -> [Context; 2] {
-    [false, true].map(|iso| Context { iso, max_bytes: 1024, random: Random::new(1) })
+    [false, true].map(|iso| Context { iso, max_bytes: 1024, random: Random::new(1), ..Context::default() })
 }
 
 /// Small integers, the neighbours of powers of two, and random integers of up to `max_bits` bits.

@@ -198,6 +198,9 @@ impl Machine {
         let record = Record::of(self.arguments[0].deref());
         self.arguments.copy_within(1..count, 0);
         let first = self.arguments[0].deref();
+        self.native.is_unwrapping = matches!(record, Record::Resume(_))
+            && count > 1
+            && first.functor().is_some_and(|it| it.name() == names::RECORD);
         match record {
             Record::Procedure(index) => self.enter_procedure(index as usize, count - 1),
             Record::Resume(index) => self.enter_resume(index as usize),

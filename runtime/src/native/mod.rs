@@ -49,6 +49,8 @@ pub(crate) struct Attached {
     record: Term,
     /// The trail marks in that record that have not been handed to a choice point yet.
     loose_marks: usize,
+    /// Whether the records around the innermost one are being called.
+    is_unwrapping: bool,
     program: &'static Program,
     links: Vec<Linked>,
     /// The image's terms, once decoded.
@@ -63,6 +65,7 @@ impl Attached {
         Attached {
             record: Term::NIL,
             loose_marks: 0,
+            is_unwrapping: false,
             program,
             links: Vec::new(),
             terms: vec![None; terms],
@@ -70,9 +73,10 @@ impl Attached {
         }
     }
 
-    /// Whether a record holds trail marks, which a collection would invalidate.
+    /// Whether the driver must wait for the records of an escape to be taken apart. They may hold trail marks, which a
+    /// collection would invalidate, and outputs that their callers have no use for, which it would keep.
     pub(crate) fn is_landing(&self) -> bool {
-        self.loose_marks > 0
+        self.loose_marks > 0 || self.is_unwrapping
     }
 }
 

@@ -1,9 +1,9 @@
 % The types of characters.
 
 :- encoding(utf8).
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(( member(C, [a, 'G', '7', '_', '(', ' ', +, é, 世]), findall(T, char_type(C, T), _) )).
 case(findall(T, code_type(10, T), _)).

@@ -1,8 +1,8 @@
 % Length, membership and sorting.
 
-:- include('../support.pl').
+:- include('../harness').
 
-main :- forall(case(Goal), show(Goal)).
+main :- show_cases.
 
 case(length([a, b], _)).
 case(length([a, b], 3)).
