@@ -56,8 +56,8 @@ pub enum Roots {
     Predicates(Vec<Export>),
     /// By these calls, or by any query or text that an engine is given.
     Engine(Vec<Export>),
-    /// By these calls, taking goals that are not known to have no effects. Declarations are judged so, and no code is
-    /// made.
+    /// By these calls, taking goals that are not known to have no effects. Declarations are judged so, and so are
+    /// predicates that nothing calls. No code is made.
     Declared(Vec<Export>),
     /// By a call of any of its predicates.
     Everything,

@@ -158,7 +158,12 @@ fn a_constraint_waits_only_for_a_recursive_call_that_cannot_see_it() {
 #[test]
 fn a_pattern_that_is_searched_for_is_put_in() {
     let lookup = "p(Key, Pairs, Value) :- member(pair(Key, Value), Pairs).";
-    assert_only_first("member_pair", "p(a, [pair(a, 1)], _)", lookup, &format!("{lookup} q(T) :- setarg(1, T, b)."));
+    assert_only_first(
+        "member_pair",
+        "q(f(a)), p(a, [pair(a, 1)], _)",
+        &format!("{lookup} q(_)."),
+        &format!("{lookup} q(T) :- setarg(1, T, b)."),
+    );
 }
 
 #[test]
@@ -203,15 +208,26 @@ fn a_kernel_tries_its_recursive_clause_first_only_if_the_others_rule_it_out() {
 #[test]
 fn a_clause_that_could_wake_a_goal_first_is_not_excluded() {
     let (signs, freezes) = ("p(X, _) :- X < 0. p(X, a) :- X >= 0.", "q(X) :- freeze(X, nl).");
-    assert_exclusive("p(1, b)", signs, &format!("{signs} {freezes}"));
-    assert!(!rust(&format!("p(X, a) :- X < 0. p(X, a) :- X >= 0. {freezes}"), "p(1, b)").contains("push_choice"));
+    for waits in [freezes, "q(X) :- dif(X, a).", "q(X) :- G =.. [freeze, X, nl], G."] {
+        assert_exclusive(
+            "q(_), p(1, b)",
+            &format!("{signs} q(_). unused :- freeze(_, nl)."),
+            &format!("{signs} {waits}"),
+        );
+    }
+    assert!(!rust(&format!("p(X, a) :- X < 0. p(X, a) :- X >= 0. {freezes}"), "q(_), p(1, b)").contains("push_choice"));
 }
 
 #[test]
 fn the_first_of_some_facts_is_looked_up() {
     let seen = ":- dynamic seen/1. p(X) :- ( seen(X) -> true ; nl ).";
     assert_only_first("look_up", "p(1)", seen, ":- dynamic seen/1. p(X) :- ( seen(Y), Y > X -> true ; nl ).");
-    assert_only_first("look_up", "p(1)", seen, &format!("{seen} q :- assertz((seen(X) :- X > 1))."));
+    assert_only_first(
+        "look_up",
+        "q, p(1)",
+        &format!("{seen} q."),
+        &format!("{seen} q :- assertz((seen(X) :- X > 1))."),
+    );
     assert_only_first("look_up", "p(_)", "p(X) :- retract(seen(X)), !.", "p(X) :- retract(seen(X)).");
 }
 
@@ -268,4 +284,55 @@ fn only_a_large_program_is_divided() {
     };
     assert_eq!(parts(20), [None]);
     assert_eq!(parts(200), ["part_1", "part_2"].map(|part| Some(part.to_owned())));
+}
+
+#[test]
+fn what_is_inside_a_term_excludes_nothing_if_it_may_change() {
+    let signs = "p(f(N)) :- N < 0. p(f(N)) :- N >= 0.";
+    let with = |goal: &str| format!("{signs} each(G, X) :- call(G, X). q(T) :- {goal}.");
+    for kept in
+        ["nb_setarg(1, T, 2)", "each(nb_setarg(1, T), 2)", "setarg(1, T, 2, false)", "add_nb_set(a, T)", "read(G), G"]
+    {
+        assert_exclusive("p(f(1)), q(f(1))", &with("each(setarg(1, T), 2)"), &with(kept));
+    }
+    // The libraries keep these changes to themselves.
+    let own = with("aggregate_all(count, limit(2, member(_, T)), _), maplist([X]>>print(X), T)");
+    assert_exclusive("p(f(1)), q([1])", &own, &with("read(G), G"));
+    assert!(!rust("p(N) :- N < 0. p(N) :- N >= 0.", "p(1), read(G), G").contains("push_choice"));
+}
+
+#[test]
+fn blocks_look_for_changed_code_only_in_a_program_that_can_change_it() {
+    let with = |goal: &str| {
+        format!("r(1). r(2). s(_). p(X) :- r(X), !, s(X). p(X) :- print(X), r(X), q(X), !. q(X) :- {goal}.")
+    };
+    let changes = ["consult(X)", "abolish(X)", "assertz(X)", "set_prolog_flag(iso, X)", "format(\"~@\", [X])", "X"];
+    for change in changes {
+        let (with, without) =
+            (with(&format!("repeat, {change}")), with("repeat, assertz(seen(X)), format(\"~w\", [X])"));
+        assert_only_first("is_detached", "p(_)", &with, &without);
+    }
+}
+
+#[test]
+fn a_catch_around_a_direct_goal_is_a_plain_call() {
+    let caught = |q: &str| format!("{q} p(X, Y) :- catch(q(X, Y), _, Y = none).");
+    assert_only_first("-> Term", "p(1, _)", &caught("q(X, Y) :- Y is 1 / X."), &caught("q(X, X). q(_, 0)."));
+}
+
+#[test]
+fn a_long_chain_of_arithmetic_is_analysed() {
+    let steps: String = (1..=60).map(|step| format!("X{step} is X{0} xor (X{0} >> 1), ", step - 1)).collect();
+    assert!(rust(&format!("p(X0, X) :- {steps} X = X60."), "p(1, _)").contains("x60"));
+}
+
+#[test]
+fn a_large_grammar_and_multifile_predicates_are_compiled() {
+    let words: String = (0..500).map(|word| format!("p(w{word}) --> [w{word}], {{ nl }}. ")).collect();
+    let functions = support::functions(&format!("{words} main :- phrase(p(w1), [w1])."));
+    assert!(functions.iter().any(|(_, code)| code.contains("W499")));
+    assert!(!rust(":- multifile p/1. p(X) :- X > 0.", "p(1)").is_empty());
+    let functions =
+        support::functions(":- multifile error:has_type/2. error:has_type(odd, _). main :- must_be(odd, 1).");
+    assert!(functions.iter().any(|(name, code)| name.contains("has_type") && code.contains("ODD")));
 }

@@ -1,6 +1,6 @@
-% Checking runs nothing, so it stops where running something could change how the rest is read.
+% Checking starts no process, so it cannot know what this directive goes on to declare.
 
-declare :- op(700, xfx, ===>), rule(_).
+declare :- shell(true), op(700, xfx, ===>).
 :- declare.
 
 rule(a ===> b).

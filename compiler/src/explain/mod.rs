@@ -106,7 +106,7 @@ fn expected_plan(m: &mut Machine, rehearsal: &Rehearsal, subjects: &[&Subject], 
         Export { module: predicate.module, functor: predicate.functor, arguments: Vec::new() }
     };
     let exports: Vec<Export> = subjects.iter().map(export).collect();
-    let program = program::collect(m, rehearsal, &Roots::Predicates(exports.clone()));
+    let program = program::collect(m, rehearsal, &Roots::Declared(exports.clone()));
     let expected = expected::Modes::of(m, &program);
     let root = |(subject, export): (&&Subject, &Export)| {
         let Target::Compiled(predicate) = program.targets[&(export.module, export.functor)] else { return None };

@@ -12,7 +12,10 @@ fn an_executable_stands_alone_at_every_level() {
     for level in ["0", "1", "2"] {
         let project = Project::of(&[("src/echo.pl", ECHO), ("src/my lib/mine.pl", MINE)]);
         let built = project.ferrolog(&["build", "src/echo.pl", "-O", level, "-p", "library=src/my lib"]);
-        assert_eq!(built, Ended::well(""));
+        assert_eq!(
+            built,
+            Ended { stderr: "note: built in: src/echo.pl, src/my lib/mine.pl\n".to_owned(), ..Ended::well("") }
+        );
         assert_eq!(project.listing("."), ["echo", "src"]);
         std::fs::remove_dir_all(project.path("src")).unwrap();
         let expected = Ended { status: Some(3), ..Ended::well("[build,'--help','é b']\n") };

@@ -47,7 +47,8 @@ fn command(project: &Project, arguments: &[&str]) -> Command {
 fn tools(project: &Project, arguments: &[&str]) -> String {
     project.write("log", "");
     let ended = Ended::of(&mut command(project, arguments));
-    assert_eq!((ended.status, ended.stderr.as_str()), (Some(0), ""));
+    let complaints = ended.stderr.lines().filter(|line| !line.starts_with("note: built in: ")).count();
+    assert_eq!((ended.status, complaints), (Some(0), 0), "{}", ended.stderr);
     project.read("log").replace('\n', " ")
 }
 
@@ -60,7 +61,7 @@ fn the_runtime_is_compiled_once_for_each_toolchain() {
     project.write("release", "1.1000.0");
     assert_eq!([build(), build()], ["cargo rustc ", ""]);
     project.write("release", "1.70.0");
-    assert!(Ended::of(&mut command(&project, &["build", "a.pl"])).stderr.starts_with("note: Rust 1.70.0 is too old"));
+    assert!(Ended::of(&mut command(&project, &["build", "a.pl"])).stderr.contains("note: Rust 1.70.0 is too old"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod benchmarking;
 mod building;
 mod caching;
+mod files;
 #[cfg(unix)]
 mod limits;
 mod loading;

@@ -185,6 +185,8 @@ fn an_executable_has_the_toplevel_and_the_tracer() {
     interrupt(&mut t, "spin(0)");
     interrupt(&mut t, "l");
     t.enter("cool(X).").expect("X = green ").press("t").expect(";\n");
+    // The choice point is compiled code's, which finds that it has been detached.
+    step(&mut t, &[("   Call: (1) warm(blue)", "leap")]);
     t.until("X = blue.\n\n[trace] ?- ");
     t.enter("count(1, 2).");
     step(&mut t, &[("   Call: (1) count(1, 2)", "creep")]);
