@@ -77,3 +77,9 @@ fn the_list_of_predicates_is_current() {
     }
     assert!(std::fs::read_to_string(path).unwrap() == page(), "docs/predicates.md is out of date; run {UPDATE}");
 }
+
+#[test]
+fn every_built_in_states_its_effects() {
+    let silent: Vec<_> = builtins::all().filter(|builtin| builtin.effects.is_all()).map(|it| it.signature).collect();
+    assert_eq!(silent, [""; 0]);
+}

@@ -1,11 +1,4 @@
-% Limits on depth and on inferences.
-%
-% Neither the interpreter nor compiled code counts calls, so a limited goal is
-% unfolded here clause by clause. That costs other goals nothing, and gives the
-% same counts however the program was built.
-%
-% Meters is a list with an element for each limit in force:
-% depth(Depth, reached(Limit, Deepest)) or inferences(count(Limit, Count)).
+% Limits on depth and on inferences, which the built-in '$metered'/2 enforces.
 
 :- module('$limits', [call_with_depth_limit/3, call_with_inference_limit/3]).
 
@@ -19,7 +12,7 @@
 call_with_depth_limit(Goal, Limit, Result) :-
     must_be(nonneg, Limit),
     State =.. [reached, Limit, 1],
-    (   call_cleanup(metered_call([depth(1, State)], Goal), Exhausted = true),
+    (   call_cleanup('$metered'([depth(State, 1)], Goal), Exhausted = true),
         (   Exhausted == true
         ->  !
         ;   true
@@ -38,7 +31,7 @@ call_with_depth_limit(Goal, Limit, Result) :-
 call_with_inference_limit(Goal, Limit, Result) :-
     must_be(nonneg, Limit),
     State =.. [count, Limit, 0],
-    catch(( call_cleanup(metered_call([inferences(State)], Goal), Exhausted = true),
+    catch(( call_cleanup('$metered'([inferences(State)], Goal), Exhausted = true),
             '$nb_setarg'(2, State, 0),
             (   Exhausted == true
             ->  Outcome = !
@@ -56,82 +49,18 @@ exceeded(count(Limit, Count), inference_limit_exceeded) :-
     ;   throw(inference_limit_exceeded)
     ).
 
-metered_call(Meters, Goal) :-
-    strip_module(Goal, Module, Plain),
-    must_be(callable, Plain),
-    instrument(Meters, Module:Plain, Body),
-    call(Body).
-
-% instrument(+Meters, :Body, -Metered): Metered has the control constructs of
-% Body, so that its cuts mean the same.
-instrument(Meters, Qualified, Metered) :-
-    strip_module(Qualified, Module, Body),
-    (   \+ callable(Body)
-    ->  Metered = '$limits':metered_call(Meters, Module:Body)
-    ;   control(Body, Parts, Metered, MeteredParts)
-    ->  instrument_all(Parts, Meters, Module, MeteredParts)
-    ;   instruction(Body)
-    ->  Metered = Body
-    ;   Module:Body = '$limits':metered_call(Outer, Goal)
-    ->  append(Outer, Meters, All),
-        Metered = '$limits':metered_call(All, Goal)
-    ;   Metered = '$limits':metered(Meters, Module:Body)
-    ).
-
-instrument_all([], _, _, []).
-instrument_all([Part|Parts], Meters, Module, [Metered|More]) :-
-    instrument(Meters, Module:Part, Metered),
-    instrument_all(Parts, Meters, Module, More).
-
-control((A, B), [A, B], (X, Y), [X, Y]).
-control((A ; B), [A, B], (X ; Y), [X, Y]).
-control((A -> B), [A, B], (X -> Y), [X, Y]).
-control((A *-> B), [A, B], (X *-> Y), [X, Y]).
-control(\+ A, [A], \+ X, [X]).
-
-instruction(!).
-instruction(true).
-instruction(_ = _).
-instruction(_ == _).
-instruction(_ \== _).
-instruction(var(_)).
-instruction(nonvar(_)).
-
-metered(Meters, Module:Goal) :-
-    charge(Meters, Inner),
-    (   '$unfoldable'(Module:Goal, Unfoldable)
-    ->  '$unfold'(Unfoldable, instrument(Inner))
-    ;   disguised(Goal, Module, Called)
-    ->  metered_call(Inner, Called)
+% meter_arguments(+Meters, :Goal): calls Goal, which is not made of clauses, with
+% the goals among its arguments metered.
+meter_arguments(Meters, Module:Goal) :-
+    (   disguised(Goal, Module, Called)
+    ->  '$metered'(Meters, Called)
     ;   predicate_property(Module:Goal, meta_predicate(Declaration))
     ->  Goal =.. [Name|Arguments],
         Declaration =.. [_|Usages],
-        maplist(metered_argument(Inner, Module), Usages, Arguments, Wrapped),
+        maplist(metered_argument(Meters, Module), Usages, Arguments, Wrapped),
         Metered =.. [Name|Wrapped],
         call(Module:Metered)
     ;   call(Module:Goal)
-    ).
-
-charge([], []).
-charge([Meter|Meters], [Inner|More]) :-
-    charge_one(Meter, Inner),
-    charge(Meters, More).
-
-charge_one(depth(Depth, State), depth(Below, State)) :-
-    State = reached(Limit, Deepest),
-    (   Depth > Deepest
-    ->  '$nb_setarg'(2, State, Depth)
-    ;   true
-    ),
-    Depth =< Limit,
-    Below is Depth + 1.
-charge_one(inferences(State), inferences(State)) :-
-    State = count(Limit, Before),
-    Count is Before + 1,
-    '$nb_setarg'(2, State, Count),
-    (   Count =:= Limit + 1
-    ->  throw(inference_limit_exceeded)
-    ;   true
     ).
 
 % disguised(+Goal, +Module, -Called): Goal does no more than call Called.
@@ -150,7 +79,7 @@ disguised(Goal, Module, Owner:Called) :-
 
 metered_argument(Meters, Module, Usage, Argument, Metered) :-
     (   Usage == 0
-    ->  Metered = '$limits':metered_call(Meters, Module:Argument)
+    ->  Metered = system:'$metered'(Meters, Module:Argument)
     ;   Usage == (^)
     ->  strip_module(Module:Argument, Owner, Goal),
         (   nonvar(Goal),

@@ -17,6 +17,7 @@ mod io;
 mod joining;
 mod lists;
 mod loading;
+mod metering;
 mod modules;
 mod options;
 mod predicates;
@@ -27,7 +28,6 @@ mod statistics;
 mod subtext;
 mod table;
 mod terms;
-mod unfolding;
 mod variables;
 
 pub(crate) use bags::Bags;
@@ -71,7 +71,7 @@ const TABLES: &[&[Builtin]] = &[
     modules::BUILTINS,
     predicates::BUILTINS,
     references::BUILTINS,
-    unfolding::BUILTINS,
+    metering::BUILTINS,
     native::BUILTINS,
     prolog_flags::BUILTINS,
     tabling::BUILTINS,

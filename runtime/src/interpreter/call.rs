@@ -8,34 +8,12 @@ use crate::database::{Definition, Dispatch, MetaArgument, ModuleId, PredicateId}
 use crate::error::{Fallible, Solved, Stop};
 use crate::flags::Unknown;
 use crate::load::absent;
-use crate::machine::{Barrier, MAX_ARGUMENTS, Outcome};
+use crate::machine::{MAX_ARGUMENTS, Outcome};
 use crate::term::{Compound, Functor, names};
 use crate::{Machine, Next, Term};
 
 /// No built-in that returns has more arguments.
 const MAX_SIMPLE_ARITY: usize = 12;
-
-fn solve_next(m: &mut Machine) -> Next {
-    let [goal, barrier, module] = m.pop_frame();
-    m.solve(goal, barrier, ModuleId::from_term(module))
-}
-
-fn solve_alternative(m: &mut Machine) -> Next {
-    let [goal, barrier, module] = m.restore();
-    m.solve(goal, barrier, ModuleId::from_term(module))
-}
-
-fn cut_and_proceed(m: &mut Machine) -> Next {
-    let [barrier] = m.pop_frame();
-    m.cut(barrier);
-    m.proceed()
-}
-
-fn soft_cut_and_proceed(m: &mut Machine) -> Next {
-    let [barrier] = m.pop_frame();
-    m.soft_cut(barrier);
-    m.proceed()
-}
 
 impl Machine {
     /// `call/1`.
@@ -86,40 +64,6 @@ impl Machine {
         self.arguments.iter_mut().zip(closure.arguments()).for_each(|(register, argument)| *register = argument);
         let predicate = self.database.entry(module, Functor::new(functor.name(), arity));
         self.enter(predicate, module)
-    }
-
-    /// Solves a prepared body whose cuts go back to `barrier`.
-    pub(crate) fn solve(&mut self, mut goal: Term, mut barrier: Barrier, mut module: ModuleId) -> Next {
-        loop {
-            (module, goal) = self.strip_module(goal, module);
-            if goal == names::CUT.into() {
-                self.cut(barrier);
-                return self.proceed();
-            }
-            if let Some([first, second]) = goal.as_struct(names::COMMA) {
-                self.push_frame(solve_next, [second, barrier, module.to_term()]);
-                goal = first;
-                continue;
-            }
-            let before = self.barrier();
-            let disjunction = goal.as_struct(names::SEMICOLON);
-            if let Some([first, second]) = disjunction {
-                self.push_choice(solve_alternative, [second, barrier, module.to_term()]);
-                goal = first.deref();
-            }
-            let soft = goal.as_struct(names::SOFT_ARROW);
-            if let Some([condition, then]) = soft.or_else(|| goal.as_struct(names::ARROW)) {
-                self.push_frame(solve_next, [then, barrier, module.to_term()]);
-                match soft {
-                    None => self.push_frame(cut_and_proceed, [before]),
-                    Some(_) if disjunction.is_some() => self.push_frame(soft_cut_and_proceed, [self.barrier()]),
-                    Some(_) => {}
-                }
-                (goal, barrier) = (condition, self.barrier());
-            } else if disjunction.is_none() {
-                return self.call(goal, module);
-            }
-        }
     }
 
     /// Calls a predicate from `context`, with its arguments in the argument registers.

@@ -17,6 +17,7 @@ mod code;
 mod run;
 #[allow(unsafe_code)]
 mod search;
+pub(crate) mod solve;
 
 pub(crate) use code::{Code, REGISTERS, Word};
 pub(crate) use run::enter_from;

@@ -70,7 +70,7 @@ fn a_condition_is_a_guess_only_if_it_depends_on_the_outside() {
         (":- dynamic p/0. p.", "(p, exists_source(library(lists)))", None, "then\n"),
         (":- assertz(p).", "current_predicate(p/0)", None, "then\n"),
         (":- dynamic p/0. p. :- retract(p).", "p", None, "else\n"),
-        (":- current_prolog_flag(argv, [A]), assertz(p(A)).", "current_predicate(p/1)", Some("main.pl:3"), "then\n"),
+        (":- current_prolog_flag(argv, [A]), assertz(p(A)).", "current_predicate(p/1)", Some("main.pl:2"), "then\n"),
         ("", "current_prolog_flag(argv, [yes])", Some("main.pl:3"), "then\n"),
         ("", "(writeln(tested), fail)", None, "tested\nelse\n"),
     ];
