@@ -78,7 +78,11 @@ impl Outlook {
 fn add_predicates(m: &mut Machine, inference: &mut Inference, only_hooks: bool) {
     for id in m.database.predicates() {
         let predicate = m.database.predicate(id);
-        let is_hook = predicate.dynamic || predicate.multifile || predicate.functor.name() == names::ATTR_UNIFY_HOOK;
+        let is_hook = predicate.dynamic
+            || predicate.multifile
+            || predicate.functor.name() == names::ATTR_UNIFY_HOOK
+            || m.decides_loading(predicate.functor)
+            || m.atoms.name(m.database.module(predicate.module).name) == "prolog";
         let has_rules = || m.database.own_clauses(id).any(|clause| clause.is_rule());
         if matches!(predicate.definition, Definition::Clauses)
             && (is_hook || !only_hooks && !inference.reaches(id))

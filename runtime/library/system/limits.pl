@@ -69,13 +69,6 @@ disguised(phrase(Body, List), Module, Called) :-
 disguised(phrase(Body, List, Rest), Module, Module:Goal) :-
     nonvar(Body),
     dcg_translate_rule((start --> Body), (start(List, Rest) :- Goal)).
-disguised(Goal, Module, Owner:Called) :-
-    Goal =.. [call, Closure|Extra],
-    strip_module(Module:Closure, Owner, Plain),
-    callable(Plain),
-    Plain =.. Parts,
-    append(Parts, Extra, All),
-    Called =.. All.
 
 metered_argument(Meters, Module, Usage, Argument, Metered) :-
     (   Usage == 0

@@ -55,6 +55,11 @@ fn call(m: &mut Machine, goal: Term, module: ModuleId, meters: Term) -> Fallible
         return Ok(m.call(goal, module));
     }
     let Some(meters) = charge(m, meters)? else { return Ok(m.fail()) };
+    if let Some((module, goal)) = (functor.name() == names::CALL).then(|| called_by(m, goal, module)).flatten() {
+        let body = m.prepare_body(goal)?;
+        m.push_frame(solve_next::<Metered>, [body, m.barrier(), module.to_term(), meters]);
+        return Ok(m.proceed());
+    }
     let Some(id) = predicate_of(m, module, functor)? else { return Ok(m.call(goal, module)) };
     let predicate = m.database.predicate(id);
     let calls_goals = match predicate.definition {
@@ -72,6 +77,14 @@ fn call(m: &mut Machine, goal: Term, module: ModuleId, meters: Term) -> Fallible
     let (goal, limits) = (m.qualified(module, goal), m.library("system/limits")?.unwrap_or(ModuleId::SYSTEM));
     let goal = m.term("meter_arguments", &[meters, goal]);
     Ok(m.call(goal, limits))
+}
+
+/// The goal that `call/N` calls, and its module.
+fn called_by(m: &mut Machine, call: Term, module: ModuleId) -> Option<(ModuleId, Term)> {
+    let mut arguments = call.arguments();
+    let (module, closure) = m.strip_module(arguments.next()?, module);
+    let (name, arguments) = (closure.functor()?.name(), closure.arguments().chain(arguments));
+    Some((module, m.compound(name, &arguments.collect::<SmallVec<[Term; 8]>>())))
 }
 
 fn predicate_of(m: &mut Machine, module: ModuleId, functor: Functor) -> Fallible<Option<PredicateId>> {

@@ -216,7 +216,7 @@ impl Machine {
     }
 }
 
-/// The built-ins that only the compiler calls.
+/// The built-ins that only the compiler and its tests call.
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("$$backdate(+)", backdate).pure(),
     Builtin::semidet("$$attached(+)", |m, a| Ok(!m.is_detached(a[0].int_value() as usize)))
@@ -226,6 +226,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         m.catch_since(bags.deref(), parts, m.context)
     })
     .pure(),
+    Builtin::semidet("$native(:)", is_native).does(Effects::READS_CLAUSES),
     Builtin::det("$$barrier(-)", |m, a| Ok(m.unify(a[0], m.barrier()))).pure(),
     Builtin::det("$$cut(+)", |m, a| {
         m.cut(a[0]);
@@ -249,4 +250,10 @@ fn backdate(m: &mut Machine, arguments: &[Term]) -> Solved {
     m.backdate(TrailMark(arguments[0].cell().cast()));
     m.native.loose_marks -= 1;
     Ok(true)
+}
+
+/// Whether the predicate with this indicator has native code that is attached.
+fn is_native(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (module, functor) = m.expect_indicator(arguments[0], m.context)?;
+    Ok(m.database.visible(module, functor).is_some_and(|id| !m.database.predicate(id).native.is_empty()))
 }

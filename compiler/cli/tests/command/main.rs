@@ -1,5 +1,6 @@
 //! The command line, used as a person would: `build`, `run --compiled`, the cache and what they say of bad input.
 
+mod attaching;
 mod benchmarking;
 mod building;
 mod caching;
