@@ -1,19 +1,66 @@
 //! Running files of programs in every way, and comparing what they print with what the interpreter does.
 
-use std::fs::File;
+use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::process::Command;
 
 use ferrolog_cli::{Batch, Builder, Cache, Job, Toolchain};
 use ferrolog_compiler::Level;
-use ferrolog_runtime::session::Settings;
 
-use crate::text::{Program, SUFFIX};
+use crate::run::{Ending, Output, Unit};
+use crate::text::Program;
 
-const LEVELS: [(Level, &str); 2] = [(Level::Blocks, "-O 1"), (Level::Direct, "-O 2")];
-const PATIENCE: Duration = Duration::from_secs(30);
+/// A way of running a program, to compare with the interpreter.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Way {
+    Compiled { level: Level, is_stressed: bool },
+    Swipl,
+}
+
+impl Way {
+    pub const COMPILED: [Way; 4] = [
+        Way::Compiled { level: Level::Blocks, is_stressed: false },
+        Way::Compiled { level: Level::Blocks, is_stressed: true },
+        Way::Compiled { level: Level::Direct, is_stressed: false },
+        Way::Compiled { level: Level::Direct, is_stressed: true },
+    ];
+
+    fn level(self) -> Option<Level> {
+        match self {
+            Way::Compiled { level, .. } => Some(level),
+            Way::Swipl => None,
+        }
+    }
+
+    /// Of a goal with several things wrong, SWI-Prolog may name another, so its errors are not told apart.
+    fn agrees(self, expected: &str, printed: &str) -> bool {
+        let lines = |text| str::lines(text).map(|line| line.split("error(").next());
+        expected == printed || self == Way::Swipl && lines(expected).eq(lines(printed))
+    }
+}
+
+/// Where a program went wrong.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    Built,
+    Interpreted,
+    Run(Way),
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Stage::Built => write!(f, "when built"),
+            Stage::Interpreted => write!(f, "when interpreted"),
+            Stage::Run(Way::Swipl) => write!(f, "in swipl"),
+            Stage::Run(Way::Compiled { level, is_stressed }) => {
+                let number = if level == Level::Blocks { 1 } else { 2 };
+                write!(f, "at -O {number}{}", if is_stressed { " with FERROLOG_STRESS=1" } else { "" })
+            }
+        }
+    }
+}
 
 /// What became of a program.
 #[derive(Clone, PartialEq)]
@@ -22,111 +69,93 @@ pub enum Verdict {
     /// The run of its file ended before reaching it.
     Unreached,
     Fault {
-        way: String,
+        stage: Stage,
         detail: String,
     },
 }
 
-/// The source of a file of programs.
-pub fn source(programs: &[Program]) -> String {
-    let mut source = include_str!("driver.pl").to_owned();
-    if programs.iter().any(|program| program.0.contains(" #")) {
-        source += ":- use_module(library(clpfd)).\n";
-    }
-    for (position, program) in programs.iter().enumerate() {
-        source += &Program(format!("\nprogram(program{SUFFIX}).\n{}", program.0)).source(position);
-    }
-    source
-}
-
-/// What each program that was begun printed. If the run ended early, the last one's text says how.
-fn outputs(command: &mut Command, folder: &Path) -> Vec<String> {
-    let [out, err] = ["out", "err"].map(|name| folder.join(name));
-    command.stdin(Stdio::null()).stdout(File::create(&out).unwrap()).stderr(File::create(&err).unwrap());
-    let (mut child, start) = (command.env("FERROLOG_MEMORY_LIMIT", "256m").spawn().unwrap(), Instant::now());
-    while child.try_wait().unwrap().is_none() && start.elapsed() < PATIENCE {
-        std::thread::sleep(Duration::from_millis(2));
-    }
-    child.kill().unwrap();
-    let (status, read) =
-        (child.wait().unwrap(), |path| String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned());
-    let printed = read(&out);
-    let text = match printed.strip_suffix("@@ end\n").filter(|_| status.success()) {
-        Some(text) => text.to_owned(),
-        None => format!(
-            "{}{printed}{ENDED} {status}: {}",
-            if printed.is_empty() { "@@ " } else { "" },
-            read(&err).replace('\n', " ")
-        ),
-    };
-    text.split("@@ ").skip(1).map(str::to_owned).collect()
-}
-
-const ENDED: &str = "ended with";
-
 fn difference(expected: &str, printed: &str) -> String {
     let same = expected.lines().zip(printed.lines()).take_while(|(expected, printed)| expected == printed).count();
     let [expected_line, printed_line] = [expected, printed].map(|text| text.lines().nth(same).unwrap_or("nothing"));
-    let query = expected.lines().take(same).filter(|line| line.starts_with("?-")).last().unwrap_or_default();
+    let query = expected.lines().take(same).filter(|line| line.starts_with("?-")).last().unwrap_or("while loading");
     format!("{query}\ninterpreted: {expected_line}\n  this way: {printed_line}")
 }
 
-/// Compares ways of running.
+fn verdict(expected: &Output, output: &Output, way: Way) -> Verdict {
+    let fault = |stage, detail| Verdict::Fault { stage, detail };
+    match (&expected.ending, &output.ending) {
+        (Ending::Early(how), _) => fault(Stage::Interpreted, how.clone()),
+        (Ending::Unreached, _) | (_, Ending::Unreached) => Verdict::Unreached,
+        (Ending::Normal, Ending::Early(how)) => fault(Stage::Run(way), how.clone()),
+        (Ending::Normal, Ending::Normal) if way.agrees(&expected.printed, &output.printed) => Verdict::Agreed,
+        (Ending::Normal, Ending::Normal) => fault(Stage::Run(way), difference(&expected.printed, &output.printed)),
+    }
+}
+
+/// Compares some ways of running with the interpreter.
 pub struct Judge {
     builder: Builder,
-    /// Whether to compare the interpreter with `swipl`, instead of with compiled code.
-    against_swipl: bool,
+    ways: Vec<Way>,
+    /// The levels that those ways need.
+    levels: Vec<Level>,
 }
 
 impl Judge {
-    pub fn new(against_swipl: bool) -> Judge {
+    pub fn new(ways: &[Way]) -> Judge {
         let cache = Cache::within(Path::new(env!("CARGO_TARGET_TMPDIR")));
         let mut builder = Builder::new(&cache, Toolchain::find().unwrap()).unwrap();
         builder.optimise = false;
-        Judge { builder, against_swipl }
+        let mut levels: Vec<Level> = ways.iter().filter_map(|way| way.level()).collect();
+        levels.dedup();
+        Judge { builder, ways: ways.to_vec(), levels }
     }
 
     /// The verdict on each program of each file. All go to rustc at once.
     pub fn verdicts(&self, files: &[Vec<Program>]) -> Vec<Verdict> {
         let folder = tempfile::tempdir().unwrap();
-        let paths: Vec<PathBuf> = (0..files.len()).map(|index| folder.path().join(format!("{index}.pl"))).collect();
-        paths.iter().zip(files).for_each(|(path, programs)| std::fs::write(path, source(programs)).unwrap());
-        let batch = match (!self.against_swipl).then(|| self.build(&paths)).transpose() {
-            Ok(batch) => batch,
-            Err(complaint) => return self.bisect(files, complaint),
-        };
-        let judge = |(index, (path, programs)): (usize, (&PathBuf, &Vec<Program>))| {
-            let expected = outputs(&mut interpreter(path), folder.path());
-            let mut verdicts = vec![Verdict::Agreed; programs.len()];
-            for (way, mut command) in ways(path, batch.as_ref(), index) {
-                let printed = outputs(&mut command, folder.path());
-                for (position, verdict) in verdicts.iter_mut().enumerate().filter(|(_, it)| **it == Verdict::Agreed) {
-                    *verdict = match (expected.get(position), printed.get(position)) {
-                        (Some(expected), _) if let Some(at) = expected.find(ENDED) => {
-                            Verdict::Fault { way: "interpreted".to_owned(), detail: expected[at..].to_owned() }
-                        }
-                        (Some(expected), Some(printed)) if self.agree(expected, printed) => Verdict::Agreed,
-                        (Some(expected), Some(printed)) => {
-                            Verdict::Fault { way: way.clone(), detail: difference(expected, printed) }
-                        }
-                        _ => Verdict::Unreached,
-                    };
+        let units =
+            files.iter().enumerate().map(|(index, file)| Unit::write(folder.path().join(index.to_string()), file));
+        let units: Vec<Unit<'_>> = units.collect();
+        match (!self.levels.is_empty()).then(|| self.build(&units)).transpose() {
+            Ok(batch) => (0..).zip(&units).flat_map(|(index, unit)| self.judge(unit, index, batch.as_ref())).collect(),
+            Err(complaint) => self.bisect(files, complaint),
+        }
+    }
+
+    /// The verdict on each program of the unit at `index` in a batch: that of the first way in which it does not agree.
+    fn judge(&self, unit: &Unit<'_>, index: usize, batch: Option<&Batch>) -> Vec<Verdict> {
+        let mut interpreter = Command::new(env!("CARGO_BIN_EXE_ferrolog"));
+        let expected = unit.outputs(interpreter.arg("run").arg(unit.main_file()).args(["-g", "main"]));
+        let mut verdicts = vec![Verdict::Agreed; expected.len()];
+        for &way in &self.ways {
+            let outputs = unit.outputs(&mut self.command(way, unit, index, batch));
+            for (so_far, (expected, output)) in verdicts.iter_mut().zip(expected.iter().zip(&outputs)) {
+                if *so_far == Verdict::Agreed {
+                    *so_far = verdict(expected, output, way);
                 }
             }
-            verdicts
+        }
+        verdicts
+    }
+
+    fn command(&self, way: Way, unit: &Unit<'_>, index: usize, batch: Option<&Batch>) -> Command {
+        let Way::Compiled { level, is_stressed } = way else {
+            let mut swipl = Command::new("swipl");
+            swipl.env("LC_ALL", "C.UTF-8").args(["-q", "--on-error=print", "-g", "main", "-t", "halt"]);
+            swipl.arg(unit.main_file());
+            return swipl;
         };
-        paths.iter().zip(files).enumerate().flat_map(judge).collect()
+        let offset = self.levels.iter().position(|&built| built == level).expect("each way's level is built");
+        let mut command = batch.expect("a compiled way has a batch").command(index * self.levels.len() + offset);
+        if is_stressed {
+            command.env("FERROLOG_STRESS", "1");
+        }
+        command
     }
 
-    /// Of a goal with several things wrong, SWI-Prolog may name another, so its errors are not told apart.
-    fn agree(&self, expected: &str, printed: &str) -> bool {
-        let lines = |text| str::lines(text).map(|line| line.split("error(").next());
-        expected == printed || self.against_swipl && lines(expected).eq(lines(printed))
-    }
-
-    fn build(&self, paths: &[PathBuf]) -> Result<Batch, String> {
-        let jobs: Vec<Job> = paths.iter().map(|path| job(path)).collect();
-        let jobs = jobs.iter().flat_map(|job| LEVELS.map(|(level, _)| (job, level)));
+    fn build(&self, units: &[Unit<'_>]) -> Result<Batch, String> {
+        let jobs: Vec<Job> = units.iter().map(Unit::job).collect();
+        let jobs = jobs.iter().flat_map(|job| self.levels.iter().map(move |&level| (job, level)));
         let built = catch_unwind(AssertUnwindSafe(|| self.builder.batch(jobs)));
         built.map_err(|_| "the compiler panicked".to_owned())?.map_err(|error| error.to_string())
     }
@@ -134,40 +163,9 @@ impl Judge {
     /// Finds the programs that cannot be built.
     fn bisect(&self, files: &[Vec<Program>], complaint: String) -> Vec<Verdict> {
         match files {
-            [only] if only.len() == 1 => vec![Verdict::Fault { way: "built".to_owned(), detail: complaint }],
+            [only] if only.len() == 1 => vec![Verdict::Fault { stage: Stage::Built, detail: complaint }],
             [only] => only.chunks(only.len().div_ceil(2)).flat_map(|half| self.verdicts(&[half.to_vec()])).collect(),
             _ => files.chunks(files.len().div_ceil(2)).flat_map(|half| self.verdicts(half)).collect(),
         }
     }
-}
-
-/// The job of running a file of programs.
-pub fn job(path: &Path) -> Job {
-    Job {
-        files: vec![path.to_owned()],
-        settings: Settings { goal: Some("main".to_owned()), ..Settings::default() },
-        ..Job::default()
-    }
-}
-
-fn interpreter(path: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_ferrolog"));
-    command.arg("run").arg(path).args(["-g", "main"]);
-    command
-}
-
-/// The other ways to run the file at `index`.
-fn ways(path: &Path, batch: Option<&Batch>, index: usize) -> Vec<(String, Command)> {
-    let Some(batch) = batch else {
-        let mut swipl = Command::new("swipl");
-        swipl.env("LC_ALL", "C.UTF-8").args(["-q", "--on-error=print", "-g", "main", "-t", "halt"]).arg(path);
-        return vec![("in swipl".to_owned(), swipl)];
-    };
-    let mut ways = Vec::new();
-    for (offset, (_, name)) in LEVELS.into_iter().enumerate() {
-        let [plain, mut stressed] = [(); 2].map(|()| batch.command(index * LEVELS.len() + offset));
-        stressed.env("FERROLOG_STRESS", "1");
-        ways.extend([(format!("at {name}"), plain), (format!("at {name} with FERROLOG_STRESS=1"), stressed)]);
-    }
-    ways
 }

@@ -1,26 +1,30 @@
 //! Differential testing: generated programs must print the same in every way of running. See `docs/testing.md`.
 
 mod compare;
+mod coverage;
+mod features;
 mod generate;
-mod goals;
-mod terms;
+mod run;
+mod shrink;
 mod text;
 
-use std::collections::BTreeSet;
+use std::num::NonZero;
 use std::ops::Range;
 use std::path::Path;
 use std::process::{Command, ExitCode};
+use std::sync::Mutex;
 
-use ferrolog_compiler::Level;
 use libtest_mimic::{Arguments, Failed, Trial};
 
-use crate::compare::{Judge, Verdict};
-use crate::generate::PER_FILE;
+use crate::compare::{Judge, Stage, Verdict, Way};
+use crate::features::{Features, PER_FILE};
+use crate::run::Unit;
 use crate::text::Program;
 
-const QUICK: Range<u64> = 0..256;
-/// The number of files for one call of rustc.
-const FILES_PER_BATCH: u64 = 4;
+/// One round of the families.
+const QUICK: Range<u64> = 0..192;
+/// The most files for one call of rustc. A short run has fewer, so that each thread gets some.
+const FILES_PER_BATCH: usize = 4;
 /// Later faults are only listed.
 const MOST_SHRUNK: usize = 2;
 
@@ -31,70 +35,80 @@ fn chosen_seeds() -> Option<Range<u64>> {
     Some(seeds.expect("FERROLOG_SEEDS is a range such as 0..20000"))
 }
 
-/// Leaves out parts of a program for as long as it goes wrong in the same way.
-fn shrink(judge: &Judge, mut program: Program, way: &str) -> Program {
-    loop {
-        let still_wrong = |cuts: &[BTreeSet<usize>]| -> Vec<bool> {
-            let files: Vec<_> = cuts.iter().map(|cut| vec![program.without(cut)]).collect();
-            let is_same = |verdict| matches!(verdict, Verdict::Fault { way: other, .. } if other == way);
-            judge.verdicts(&files).into_iter().map(is_same).collect()
-        };
-        // Each part is tried alone, and then ever more of the spare ones together.
-        let singles: Vec<_> = (0..program.parts()).map(|part| BTreeSet::from([part])).collect();
-        let spare: Vec<usize> = (0..).zip(still_wrong(&singles)).filter_map(|(part, is)| is.then_some(part)).collect();
-        let counts =
-            std::iter::successors(Some(spare.len()), |count| Some(count * 2 / 3)).take_while(|&count| count > 0);
-        let cuts: Vec<BTreeSet<usize>> = counts.map(|count| spare[..count].iter().copied().collect()).collect();
-        match cuts.iter().zip(still_wrong(&cuts)).find(|(_, is_wrong)| *is_wrong) {
-            Some((cut, _)) => program = program.without(cut),
-            None => return program,
-        }
-    }
+/// What has become of the programs so far.
+#[derive(Default)]
+struct Tally {
+    judged: usize,
+    agreed: usize,
+    faults: Vec<(u64, Stage)>,
 }
 
-fn compare(seeds: Range<u64>, against_swipl: bool) -> Result<(), Failed> {
-    let (judge, seeds) = (Judge::new(against_swipl), Vec::from_iter(seeds));
-    let (mut agreed, mut faults) = (0, Vec::new());
-    for seeds in seeds.chunks((FILES_PER_BATCH * PER_FILE) as usize) {
-        let files = seeds.chunk_by(|a, b| a / PER_FILE == b / PER_FILE);
-        let files: Vec<Vec<Program>> =
-            files.map(|file| file.iter().copied().map(generate::program).collect()).collect();
-        for (&seed, verdict) in seeds.iter().zip(judge.verdicts(&files)) {
-            agreed += usize::from(verdict == Verdict::Agreed);
-            if let Verdict::Fault { way, detail } = verdict {
-                eprintln!("seed {seed} goes wrong when {way}:\n{detail}");
-                faults.push((seed, way));
+impl Tally {
+    fn add(&mut self, seed: u64, verdict: Verdict) {
+        self.judged += 1;
+        match verdict {
+            Verdict::Agreed => self.agreed += 1,
+            Verdict::Unreached => {}
+            Verdict::Fault { stage, detail } => {
+                eprintln!("seed {seed} ({:?}) goes wrong {stage}:\n{detail}", Features::of(seed).family);
+                self.faults.push((seed, stage));
             }
         }
-        eprintln!("{agreed} programs agree, up to seed {}", seeds[seeds.len() - 1]);
     }
-    for (seed, way) in faults.iter().take(MOST_SHRUNK) {
-        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("seed_{seed}.pl"));
-        let program = shrink(&judge, generate::program(*seed), way);
-        std::fs::write(&path, compare::source(std::slice::from_ref(&program)))?;
-        eprintln!("seed {seed} shrinks to {}:\n{}", path.display(), program.source(0));
-    }
-    if agreed == seeds.len() { Ok(()) } else { Err(format!("{agreed} of {} programs agree", seeds.len()).into()) }
 }
 
-/// Programs would agree all too well if they were left to the interpreter.
-fn queries_are_native() -> Result<(), Failed> {
-    let file = tempfile::NamedTempFile::with_suffix(".pl")?;
-    std::fs::write(&file, compare::source(&[generate::program(0)]))?;
-    let job = compare::job(file.path());
-    let rust = job.rehearse(|rehearsed| Ok(rehearsed.readable(Level::Direct)))?;
-    if rust.contains("fn query1") { Ok(()) } else { Err(rust.into()) }
+/// Judges the programs of these seeds, with each of the threads taking one batch after another.
+fn judge_all(seeds: &[u64], ways: &[Way], threads: usize) -> Tally {
+    let files: Vec<&[u64]> = seeds.chunk_by(|a, b| a / PER_FILE == b / PER_FILE).collect();
+    let per_batch = files.len().div_ceil(2 * threads).clamp(1, FILES_PER_BATCH);
+    let (judge, batches) = (Judge::new(ways), Mutex::new(files.chunks(per_batch)));
+    let (tally, next_batch) = (Mutex::new(Tally::default()), || batches.lock().unwrap().next());
+    let work = || {
+        while let Some(batch) = next_batch() {
+            let files: Vec<Vec<Program>> =
+                batch.iter().map(|file| file.iter().copied().map(generate::program).collect()).collect();
+            let (verdicts, mut tally) = (judge.verdicts(&files), tally.lock().unwrap());
+            batch.concat().into_iter().zip(verdicts).for_each(|(seed, verdict)| tally.add(seed, verdict));
+            eprintln!("{} of {} programs agree", tally.agreed, tally.judged);
+        }
+    };
+    std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(work)));
+    tally.into_inner().unwrap()
+}
+
+/// Shrinks a program that goes wrong, shows it, and leaves it where it can be run again.
+fn keep(seed: u64, stage: Stage) {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("seed_{seed}"));
+    let Some(program) = shrink::shrink(generate::program(seed), stage) else {
+        let first = seed - seed % PER_FILE;
+        let programs: Vec<Program> = (first..first + PER_FILE).map(generate::program).collect();
+        let path = Unit::write(folder, &programs).main_file();
+        return eprintln!("seed {seed} goes wrong only beside the other programs of {}", path.display());
+    };
+    let (path, source) = (Unit::write(folder, std::slice::from_ref(&program)).main_file(), program.source(0));
+    eprintln!("seed {seed} shrinks to {}:\n{}", path.display(), source.main);
+    source.files.iter().for_each(|(name, text)| eprintln!("% {name}\n{text}"));
+}
+
+fn compare(seeds: &[u64], ways: &[Way], threads: usize) -> Result<(), Failed> {
+    let Tally { judged, agreed, mut faults } = judge_all(seeds, ways, threads);
+    faults.sort_by_key(|&(seed, _)| seed);
+    faults.into_iter().take(MOST_SHRUNK).for_each(|(seed, stage)| keep(seed, stage));
+    if agreed == judged { Ok(()) } else { Err(format!("{agreed} of {judged} programs agree").into()) }
 }
 
 fn main() -> ExitCode {
-    let has_swipl = || Command::new("swipl").arg("--version").output().is_ok();
-    let with_swipl = chosen_seeds().is_some() && has_swipl();
-    let trial =
-        |name, against_swipl| Trial::test(name, move || compare(chosen_seeds().unwrap_or(QUICK), against_swipl));
+    let arguments = Arguments::from_args();
+    let threads =
+        arguments.test_threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+    let seeds = Vec::from_iter(chosen_seeds().unwrap_or(QUICK));
+    let portable: Vec<u64> = seeds.iter().copied().filter(|&seed| Features::of(seed).suit_swipl()).collect();
+    let with_swipl = chosen_seeds().is_some() && Command::new("swipl").arg("--version").output().is_ok();
     let trials = vec![
-        Trial::test("queries_are_native", queries_are_native),
-        trial("compiled", false),
-        trial("swipl", true).with_ignored_flag(!with_swipl),
+        Trial::test("queries_are_native", || coverage::queries_are_native(QUICK)),
+        Trial::test("plain_files_are_closed", || coverage::plain_files_are_closed(QUICK)),
+        Trial::test("compiled", move || compare(&seeds, &Way::COMPILED, threads)),
+        Trial::test("swipl", move || compare(&portable, &[Way::Swipl], threads)).with_ignored_flag(!with_swipl),
     ];
-    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+    libtest_mimic::run(&arguments, trials).exit_code()
 }

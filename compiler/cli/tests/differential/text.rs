@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use crate::features::Features;
+
 /// Stands for whatever keeps a program's names apart from those of the others in its file.
 pub const SUFFIX: &str = "§";
 
 const GOAL: char = '«';
 const LINE: char = '‹';
 const END: char = '»';
+const FILE: char = '¶';
 
 /// A goal that shrinking may replace by `true`.
 pub fn optional_goal(goal: &str) -> String {
@@ -24,26 +27,53 @@ pub fn optional_clauses(lines: &str) -> String {
     format!("{LINE}{lines}{END}")
 }
 
+/// A further file of a program, to follow the text of its main file.
+pub fn further_file(name: &str, text: &str) -> String {
+    format!("{FILE}{name}\n{text}")
+}
+
+/// The name by which the driver knows the program at `position` in a file.
+pub fn program_name(position: usize) -> String {
+    format!("program{}", suffix(position))
+}
+
+fn suffix(position: usize) -> String {
+    if position == 0 { String::new() } else { format!("_{position}") }
+}
+
 /// A program that terminates whichever of its optional parts are left out.
 #[derive(Clone)]
-pub struct Program(pub String);
+pub struct Program {
+    pub features: Features,
+    pub text: String,
+}
+
+/// A program without its marks.
+pub struct Source {
+    /// What goes in the file that it shares with other programs.
+    pub main: String,
+    /// The name and the text of each file of its own.
+    pub files: Vec<(String, String)>,
+}
 
 impl Program {
     /// The number of its optional parts.
     pub fn parts(&self) -> usize {
-        self.0.matches([GOAL, LINE]).count()
+        self.text.matches([GOAL, LINE]).count()
     }
 
     /// The program without the parts at these positions.
     pub fn without(&self, unwanted: &BTreeSet<usize>) -> Program {
         let (mut kept, mut position, mut hidden) = (String::new(), 0, 0);
-        for character in self.0.chars() {
+        for character in self.text.chars() {
             match character {
                 GOAL | LINE => {
                     if hidden == 0 && !unwanted.contains(&position) {
                         kept.push(character);
                     } else {
-                        kept.extend((hidden == 0 && character == GOAL).then_some("true"));
+                        if hidden == 0 && character == GOAL {
+                            kept += "true";
+                        }
                         hidden += 1;
                     }
                     position += 1;
@@ -53,12 +83,15 @@ impl Program {
                 _ => kept.push(character),
             }
         }
-        Program(kept.replace("true, ", "").replace(", true.", "."))
+        Program { features: self.features, text: kept.replace("true, ", "").replace(", true.", ".") }
     }
 
-    /// Its clauses as the program at `position` in a file.
-    pub fn source(&self, position: usize) -> String {
-        let suffix = if position == 0 { String::new() } else { format!("_{position}") };
-        self.0.replace([GOAL, LINE, END], "").replace(SUFFIX, &suffix)
+    /// Its text as the program at `position` in a file.
+    pub fn source(&self, position: usize) -> Source {
+        let text = self.text.replace([GOAL, LINE, END], "").replace(SUFFIX, &suffix(position));
+        let mut pieces = text.split(FILE);
+        let main = pieces.next().unwrap_or_default().to_owned();
+        let files = pieces.filter_map(|piece| piece.split_once('\n'));
+        Source { main, files: files.map(|(name, text)| (name.to_owned(), text.to_owned())).collect() }
     }
 }

@@ -1,6 +1,8 @@
 //! Random goals. None shows the order of unbound variables, an error's context, or an idle choice point.
 
-use crate::terms::{Kind, Scope};
+use super::terms::{Kind, Scope};
+use super::{Signature, apply};
+use crate::features::{Spelling, one_of};
 use crate::text::optional_goal;
 
 const COMPARISONS: &[&str] = &["<", ">", "=<", ">=", "=:=", "=\\="];
@@ -8,21 +10,9 @@ const ORDERS: &[&str] = &["@<", "@>", "@=<", "@>="];
 const TYPES: &[&str] =
     &["var", "var", "nonvar", "atom", "integer", "float", "number", "atomic", "compound", "callable", "ground"];
 
-/// A predicate that later ones may call.
-#[derive(Clone)]
-pub struct Signature {
-    pub name: String,
-    pub inputs: Vec<Kind>,
-    pub outputs: Vec<Kind>,
-}
-
-pub fn apply(name: &str, arguments: &[String]) -> String {
-    if arguments.is_empty() { name.to_owned() } else { format!("{name}({})", arguments.join(", ")) }
-}
-
 /// What the tests of a predicate's clauses have in common, so that they may rule each other out.
 #[derive(Clone, Copy)]
-pub enum Family {
+pub enum Test {
     Comparison,
     Bound,
     Type,
@@ -30,35 +20,39 @@ pub enum Family {
     Order,
 }
 
-impl Family {
-    pub const ALL: [Family; 5] = [Family::Comparison, Family::Bound, Family::Type, Family::Identity, Family::Order];
+impl Test {
+    pub const ALL: [Test; 5] = [Test::Comparison, Test::Bound, Test::Type, Test::Identity, Test::Order];
 }
 
 impl Scope {
-    pub fn test(&mut self, family: Family, left: &str, right: &str) -> String {
+    pub fn test(&mut self, test: Test, left: &str, right: &str) -> String {
         let (left, right) = if self.chance(20) { (right, left) } else { (left, right) };
-        match family {
-            Family::Comparison if self.features.constraints && self.chance(50) => {
+        match test {
+            Test::Comparison if self.features.constraints && self.chance(50) => {
                 format!("{left} {} {right}", self.pick(&["#<", "#>", "#=<", "#>=", "#=", "#\\="]))
             }
-            Family::Comparison => format!("{left} {} {right}", self.pick(COMPARISONS)),
-            Family::Bound if self.chance(20) => format!("{left} {} {}", self.pick(&["=", "==", "\\="]), self.number()),
-            Family::Bound => format!("{left} {} {}", self.pick(COMPARISONS), self.number()),
-            Family::Type if self.chance(20) => format!("{left} = {}", self.pattern(Kind::Term)),
-            Family::Type => format!("{}({left})", self.pick(TYPES)),
-            Family::Identity => format!("{left} {} {right}", self.pick(&["=", "\\=", "==", "\\=="])),
-            Family::Order if self.chance(50) => format!("{left} {} 1", self.pick(ORDERS)),
-            Family::Order => format!("atomic({left}), {left} {} {right}", self.pick(ORDERS)),
+            Test::Comparison => format!("{left} {} {right}", self.pick(COMPARISONS)),
+            Test::Bound if self.chance(20) => format!("{left} {} {}", self.pick(&["=", "==", "\\="]), self.number()),
+            Test::Bound => format!("{left} {} {}", self.pick(COMPARISONS), self.number()),
+            Test::Type if self.chance(20) => format!("{left} = {}", self.pattern(Kind::Term)),
+            Test::Type => format!("{}({left})", self.pick(TYPES)),
+            Test::Identity => format!("{left} {} {right}", self.pick(&["=", "\\=", "==", "\\=="])),
+            Test::Order if self.chance(50) => format!("{left} {} 1", self.pick(ORDERS)),
+            Test::Order => format!("atomic({left}), {left} {} {right}", self.pick(ORDERS)),
         }
     }
 
-    fn any_test(&mut self) -> String {
-        let family = Family::ALL[self.rng.usize(..Family::ALL.len())];
-        let (left, right) = match family {
-            Family::Comparison | Family::Bound => (self.formula(1), self.operand()),
-            Family::Type | Family::Identity | Family::Order => (self.variable(), self.term()),
+    pub fn any_test(&mut self) -> String {
+        if !self.cells.is_empty() && self.chance(40) {
+            let cell = self.cell();
+            return self.cell_test(&cell);
+        }
+        let test = one_of(&mut self.rng, &Test::ALL);
+        let (left, right) = match test {
+            Test::Comparison | Test::Bound => (self.formula(1), self.operand()),
+            Test::Type | Test::Identity | Test::Order => (self.variable(), self.term()),
         };
-        self.test(family, &left, &right)
+        self.test(test, &left, &right)
     }
 
     /// Up to `most` goals, with control constructs `depth` deep.
@@ -69,14 +63,16 @@ impl Scope {
 
     pub fn goal(&mut self, depth: u32, callees: &[Signature]) -> String {
         optional_goal(&match self.rng.u32(..100) {
+            _ if self.features.cells.is_some() && self.chance(12) => self.cell_goal(),
             0..27 if depth > 0 => self.control(depth - 1, callees),
             22..50 if !callees.is_empty() => self.call(callees),
             50..57 => self.any_test(),
             57..62 => "!".to_owned(),
             62..69 => self.built_in(),
             69..76 => self.effect(),
-            76..86 => self.feature(),
+            76..86 => self.feature(callees),
             86..91 => self.generator(),
+            _ if self.chance(4) => self.chain(),
             _ if self.chance(30) => self.assignment(Kind::Number),
             _ => self.assignment(Kind::Term),
         })
@@ -91,38 +87,43 @@ impl Scope {
         if self.chance(80) { format!("{result} = {value}") } else { format!("{value} = {result}") }
     }
 
-    pub fn call(&mut self, callees: &[Signature]) -> String {
-        let callee = &callees[self.rng.usize(..callees.len())];
+    /// The arguments for a call. Some outputs are ignored.
+    pub fn arguments(&mut self, callee: &Signature) -> Vec<String> {
         let mut arguments: Vec<String> = callee.inputs.iter().map(|&kind| self.input(kind)).collect();
-        arguments.extend(callee.outputs.iter().map(|&kind| self.result(kind)));
-        if self.features.closures && self.chance(60) {
-            return self.higher_order(callee, &arguments);
-        }
-        apply(&callee.name, &arguments)
+        let output = |&kind: &Kind| if self.chance(12) { "_".to_owned() } else { self.result(kind) };
+        arguments.extend(callee.outputs.iter().map(output));
+        arguments
     }
 
-    fn higher_order(&mut self, callee: &Signature, arguments: &[String]) -> String {
-        let (goal, item) = (apply(&callee.name, arguments), self.private());
-        let Some((last, first)) = arguments.split_last().filter(|_| !callee.outputs.is_empty()) else {
-            return format!("call({goal})");
-        };
-        let (closure, list) = (apply(&callee.name, first), self.list(Scope::term));
-        let (shared, [a, b]) = (self.variable(), [self.private(), self.private()]);
-        let result = self.result(Kind::Term);
-        match self.rng.u32(..8) {
-            0 => format!("call({closure}, {last})"),
-            1 => format!("{item} = {closure}, call({item}, {last})"),
-            2 => format!("maplist({closure}, [{last}, {result}])"),
-            3 => format!("include({closure}, {list}, {result})"),
-            4 => format!("maplist([{item}, {a}]>>(call({closure}, {b}), {a} = {item}-{b}), {list}, {result})"),
-            5 => format!("maplist({{{shared}}}/[{item}]>>({goal}, {item} = {shared}), {list})"),
-            6 => format!("foldl([{item}, {a}, {b}]>>({b} = g({item}, {a}) ; {b} = {shared}, !), {list}, a, {result})"),
-            _ => format!("call([{item}]>>call({closure}, {item}), {last})"),
+    pub fn call(&mut self, callees: &[Signature]) -> String {
+        let callee = &callees[self.rng.usize(..callees.len())];
+        let mut arguments = self.arguments(callee);
+        let suspensions = self.suspend_arguments(callee, &mut arguments);
+        if self.features.closures && self.chance(60) {
+            return suspensions + &self.higher_order(callee, &arguments);
+        }
+        suspensions + &apply(&callee.name, &arguments)
+    }
+
+    /// A call of a built-in or library predicate that the compiler must notice, in the file's spelling.
+    pub fn spell(&mut self, name: &str, arguments: &[&str]) -> String {
+        let arguments = arguments.join(", ");
+        match self.features.spelling {
+            Spelling::Written => format!("{name}({arguments})"),
+            Spelling::Called => format!("call({name}, {arguments})"),
+            Spelling::Built => {
+                let goal = self.private();
+                format!("{goal} =.. [{name}, {arguments}], call({goal})")
+            }
+            Spelling::Assembled => {
+                let ((start, end), whole, goal) = (name.split_at(1), self.private(), self.private());
+                format!("atom_concat({start}, '{end}', {whole}), {goal} =.. [{whole}, {arguments}], call({goal})")
+            }
         }
     }
 
     /// A branch, after which the other branches may bind the same variables.
-    fn branch(&mut self, depth: u32, callees: &[Signature]) -> String {
+    pub fn branch(&mut self, depth: u32, callees: &[Signature]) -> String {
         let (known, wanted) = (self.known.clone(), self.wanted.clone());
         let goals = self.conjunction(2, depth, callees);
         if self.chance(70) {
@@ -144,6 +145,9 @@ impl Scope {
     }
 
     fn control(&mut self, depth: u32, callees: &[Signature]) -> String {
+        if self.chance(12) {
+            return self.catch(depth, callees);
+        }
         let condition = self.condition(depth, callees);
         let form = self.rng.u32(..24);
         let mut branch = || self.branch(depth, callees);
@@ -154,15 +158,38 @@ impl Scope {
             11 => format!("( {condition} -> {} )", branch()),
             12 | 13 => format!("( {condition} *-> {} ; {} )", branch(), branch()),
             14 => format!("forall(( {condition} ), ( {} ))", branch()),
-            15 => format!("catch(( {condition} ), error(_, _), ( {} ))", branch()),
-            16 => {
-                let ball = self.term();
-                let (caught, recovery) = (self.pattern(Kind::Term), self.branch(depth, callees));
-                format!("catch(( {condition}, throw(ball({ball})) ; a = a ), ball({caught}), ( {recovery} ))")
+            15 if self.features.has_unknown_goals() => {
+                let goal = self.private();
+                format!("{goal} = ( {condition} ), {}({goal})", self.pick(&["call", "once", "\\+"]))
             }
-            17 | 18 => format!("findall({}, ( {condition} ), {})", self.term(), self.result(Kind::Term)),
+            16..19 => format!("findall({}, ( {condition} ), {})", self.term(), self.result(Kind::Term)),
             19 => format!("once(call_cleanup(( {condition} ), write(cleanup)))"),
             _ => format!("{}(( {condition} ))", self.pick(&["\\+", "\\+", "\\+ \\+", "once", "ignore", "call"])),
+        }
+    }
+
+    /// `catch/3` around goals that may throw at once, on backtracking, after they have exited, or not at all.
+    fn catch(&mut self, depth: u32, callees: &[Signature]) -> String {
+        let goals = match self.rng.u32(..4) {
+            0 | 1 if !callees.is_empty() => optional_goal(&self.call(callees)),
+            2 => format!("{}, {}", self.generator(), self.goal(depth, callees)),
+            _ => self.condition(depth, callees),
+        };
+        let (throw, test) = (format!("throw(ball({}))", self.term()), optional_goal(&self.any_test()));
+        let caught = match self.rng.u32(..5) {
+            0 => "_".to_owned(),
+            1 | 2 => "error(_, _)".to_owned(),
+            _ => format!("ball({})", self.pattern(Kind::Term)),
+        };
+        let recovery = self.branch(depth, callees);
+        let catch = |goals: &str| format!("catch(( {goals} ), {caught}, ( {recovery} ))");
+        match self.rng.u32(..8) {
+            0 => catch(&format!("{goals}, {throw} ; a = a")),
+            1 => catch(&format!("{goals} ; {throw}")),
+            2 => catch(&format!("{goals}, ( {test} -> {throw} ; a = a )")),
+            3 => format!("{}, ( {test} -> {throw} ; a = a )", catch(&goals)),
+            4 => catch(&format!("catch(( {goals} ), error(_, _), {throw})")),
+            _ => catch(&goals),
         }
     }
 
@@ -205,9 +232,11 @@ impl Scope {
     }
 
     fn effect(&mut self) -> String {
+        // The driver empties only the `fact/1` of `user`.
+        let fact = if self.features.modules { "user:fact" } else { "fact" };
         match self.rng.u32(..12) {
-            0 => format!("assertz(fact({}))", self.shape(1, 30, |_| "_".to_owned())),
-            1 => format!("retract(fact({}))", self.result(Kind::Term)),
+            0 => format!("assertz({fact}({}))", self.shape(1, 30, |_| "_".to_owned())),
+            1 => format!("retract({fact}({}))", self.result(Kind::Term)),
             2 | 3 => format!("fact({})", self.result(Kind::Term)),
             4 => format!("throw(ball({}))", self.term()),
             5 | 6 => "fail".to_owned(),
@@ -216,20 +245,25 @@ impl Scope {
         }
     }
 
-    fn feature(&mut self) -> String {
-        match self.known_of(|kind| kind == Kind::Cell) {
-            Some(cell) if self.chance(60) => {
-                format!("{}(1, {cell}, {})", self.pick(&["setarg", "nb_setarg"]), self.constant())
-            }
-            Some(cell) => format!("arg(1, {cell}, {})", self.result(Kind::Term)),
-            None if self.features.coroutines && self.chance(50) => format!("dif({}, {})", self.variable(), self.term()),
-            None if self.features.coroutines => format!("freeze({}, write({}))", self.variable(), self.rng.u32(..100)),
-            None if self.features.constraints => {
-                let (left, operator, right) =
-                    (self.operand(), self.pick(&["+", "-", "*", "//", "mod"]), self.operand());
-                format!("{} #= {left} {operator} {right}", self.result(Kind::Number))
-            }
-            None => self.any_test(),
+    /// A goal of one of the kinds that the file's family adds.
+    fn feature(&mut self, callees: &[Signature]) -> String {
+        let features = self.features;
+        if features.changes_code() && !callees.is_empty() && self.chance(30) {
+            let change = one_of(&mut self.rng, features.changes);
+            let target = &callees[self.rng.usize(..callees.len())];
+            return self.change(change, target, 0);
         }
+        if features.cells.is_some() && (features.suspensions.is_empty() || self.chance(50)) {
+            return self.cell_goal();
+        }
+        if !features.suspensions.is_empty() && (!features.constraints || self.chance(60)) {
+            let variable = self.variable();
+            return self.suspension(&variable, callees);
+        }
+        if features.constraints {
+            let (left, operator, right) = (self.operand(), self.pick(&["+", "-", "*", "//", "mod"]), self.operand());
+            return format!("{} #= {left} {operator} {right}", self.result(Kind::Number));
+        }
+        self.any_test()
     }
 }

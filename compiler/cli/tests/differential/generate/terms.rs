@@ -1,6 +1,9 @@
-//! Random terms and arithmetic for one clause. They come from so small a universe that they often unify.
+//! The variables of one clause, and random terms over them, from so small a universe that they often unify.
 
 use fastrand::Rng;
+
+use crate::features::Features;
+use crate::text::optional_goal;
 
 /// Some are keywords of Rust, or names that generated code has for itself.
 #[rustfmt::skip]
@@ -24,18 +27,8 @@ pub enum Kind {
     Counter,
     /// A list that bounds a recursion, and so is always short and proper.
     List,
-    /// A term for `setarg/3`.
+    /// A term that may be changed in place. It is never used for anything else, nor anything else for it.
     Cell,
-}
-
-/// The features that change how a whole file is compiled, or that bring a library into it.
-#[derive(Clone, Copy)]
-pub struct Features {
-    pub floats: bool,
-    pub mutation: bool,
-    pub coroutines: bool,
-    pub constraints: bool,
-    pub closures: bool,
 }
 
 /// The variables of the clause that is being made.
@@ -46,6 +39,12 @@ pub struct Scope {
     pub known: Vec<(String, Kind)>,
     /// Those of the head that are waiting for a value.
     pub wanted: Vec<(String, Kind)>,
+    /// Those that hold a [`Kind::Cell`] throughout the body.
+    pub cells: Vec<String>,
+    /// The goals that the body must begin with, and the cell that each makes.
+    pub prelude: Vec<(String, String)>,
+    /// The program's own predicate that is like `call/2`, if one can be called from here.
+    pub meta_predicate: Option<String>,
     names: Vec<&'static str>,
     count: usize,
 }
@@ -54,7 +53,21 @@ impl Scope {
     pub fn new(mut rng: Rng, features: Features) -> Scope {
         let mut names = VARIABLES.to_vec();
         rng.shuffle(&mut names);
-        Scope { rng, features, known: Vec::new(), wanted: Vec::new(), names, count: 0 }
+        let (known, wanted, cells, prelude) = Default::default();
+        Scope { rng, features, known, wanted, cells, prelude, meta_predicate: None, names, count: 0 }
+    }
+
+    /// A clause whose body ends by giving values to most of the outputs that still lack one.
+    pub fn clause(mut self, head: &str, mut body: Vec<String>) -> String {
+        for (variable, kind) in std::mem::take(&mut self.wanted) {
+            let value =
+                if kind == Kind::Number { format!("is {}", self.formula(1)) } else { format!("= {}", self.term()) };
+            if self.chance(75) {
+                body.push(optional_goal(&format!("{variable} {value}")));
+            }
+        }
+        let body = self.with_cells(body);
+        if body.is_empty() { head.to_owned() } else { format!("{head} :- {}", body.join(", ")) }
     }
 
     pub fn chance(&mut self, percent: u32) -> bool {
@@ -73,7 +86,11 @@ impl Scope {
 
     pub fn fresh(&mut self, kind: Kind) -> String {
         let name = self.private();
-        self.known.push((name.clone(), kind));
+        if kind == Kind::Cell {
+            self.cells.push(name.clone());
+        } else {
+            self.known.push((name.clone(), kind));
+        }
         name
     }
 
@@ -90,7 +107,7 @@ impl Scope {
     }
 
     pub fn variable(&mut self) -> String {
-        let known = self.known_of(|kind| kind != Kind::Cell).filter(|_| self.chance(93));
+        let known = self.known_of(|_| true).filter(|_| self.chance(93));
         known.unwrap_or_else(|| self.fresh(Kind::Term))
     }
 
@@ -147,6 +164,7 @@ impl Scope {
     pub fn pattern(&mut self, kind: Kind) -> String {
         let leaf = |scope: &mut Scope| if scope.chance(85) { scope.fresh(Kind::Term) } else { scope.variable() };
         match kind {
+            Kind::Cell => self.cell_pattern(),
             Kind::Number if self.chance(75) => self.fresh(kind),
             Kind::Number if self.chance(75) => self.number(),
             _ => self.shape(2, 45, leaf),
@@ -158,6 +176,7 @@ impl Scope {
         match kind {
             Kind::Counter => self.rng.u32(..4).to_string(),
             Kind::List => self.list(Scope::term),
+            Kind::Cell => self.cell_argument(),
             Kind::Number if self.chance(92) => self.operand(),
             _ => self.term(),
         }
@@ -168,37 +187,12 @@ impl Scope {
         format!("[{}]", elements.join(", "))
     }
 
-    pub fn operand(&mut self) -> String {
-        if self.chance(3) {
-            return self.variable();
-        }
-        let known = self.known_of(|kind| matches!(kind, Kind::Number | Kind::Counter)).filter(|_| self.chance(75));
-        known.unwrap_or_else(|| self.number())
-    }
-
-    pub fn formula(&mut self, depth: u32) -> String {
-        if depth == 0 || self.chance(25) {
-            return self.operand();
-        }
-        let (left, right) = (self.formula(depth - 1), self.formula(depth - 1));
-        match self.rng.u32(..100) {
-            0..60 => format!("({left} {} {right})", self.pick(&["+", "+", "-", "*"])),
-            60..75 => format!("({left} {} {right})", self.pick(&["//", "mod", "rem", "div", "/", "/", "/\\", "xor"])),
-            75..80 => format!("{}({left}, {right})", self.pick(&["min", "max", "gcd"])),
-            80..86 => format!("(({left}) {})", self.pick(&["<< 3", "<< 60", "<< 64", ">> 1", ">> 70", "** 2", "^ 2"])),
-            86..93 if self.features.floats => {
-                format!("{}({left})", self.pick(&["float", "sqrt", "truncate", "round", "floor", "ceiling"]))
-            }
-            _ => format!("{}({left})", self.pick(&["-", "abs", "sign", "\\", "integer"])),
-        }
-    }
-
     /// A term that comes from outside the compiled code. Unless it `is_regular`, it may be anything.
     pub fn datum(&mut self, kind: Kind, is_regular: bool) -> String {
         let percent = if is_regular { 0 } else { 35 };
         match kind {
-            // Constraints would count down from a variable for ever.
-            Kind::Counter if !is_regular && !self.features.constraints && self.chance(5) => "_".to_owned(),
+            // Constraints would count down from a variable for ever, and a woken goal could make it a large number.
+            Kind::Counter if !is_regular && !self.features.wakes_goals() && self.chance(5) => "_".to_owned(),
             Kind::Counter if !is_regular && self.chance(12) => self.pick(&["2.0", "1+1", "a"]),
             Kind::Counter => self.input(kind),
             Kind::List if self.chance(50) => self.list(|scope| scope.datum(Kind::Number, is_regular)),
