@@ -160,7 +160,8 @@ pub(crate) enum Goal {
     /// Compares in the standard order of terms.
     Order(Comparison, Expr, Expr),
     Test(TypeTest, Var),
-    Inline(&'static Intrinsic, Vec<Expr>, Vec<Var>),
+    /// Runs an intrinsic with inputs and outputs, for a call in a module.
+    Inline(&'static Intrinsic, Vec<Expr>, Vec<Var>, ModuleId),
     Call(Call),
     /// Cuts back to the start of the choice that has this barrier.
     Cut(Var),
@@ -220,7 +221,7 @@ pub(crate) enum Reason {
     Branches(Option<Place>),
     /// A clause makes a call.
     Calls(Option<Place>, Callee),
-    /// Direct code is switched off.
+    /// Direct code is switched off, or the predicate is too large for it.
     Level,
 }
 
@@ -346,7 +347,7 @@ impl Goal {
                 [left, right].iter().for_each(|side| side.for_each_leaf(&mut |var, _| visit(var)))
             }
             Goal::Order(_, left, right) => [left, right].iter().for_each(|side| side.for_each_var(visit)),
-            Goal::Inline(_, inputs, outputs) | Goal::Call(Call { inputs, outputs, .. }) => {
+            Goal::Inline(_, inputs, outputs, _) | Goal::Call(Call { inputs, outputs, .. }) => {
                 inputs.iter().for_each(|input| input.for_each_var(visit));
                 outputs.iter().for_each(|&output| visit(output));
                 if let Goal::Call(Call { handler: Some(handler), .. }) = self {

@@ -7,12 +7,21 @@
 use ferrolog_runtime::form::{Expr, Var};
 
 use crate::analysis::Procedure;
-use crate::ir::{Callee, Choice, Goal, ProcedureId};
+use crate::ir::{Call, Callee, Choice, Goal, ProcedureId};
 use crate::program::parameter;
 
 /// Whether the goals after a call leave it the last.
 pub(crate) fn are_builds(goals: &[Goal]) -> bool {
     goals.iter().all(|goal| matches!(goal, Goal::Build(..)))
+}
+
+/// Whether the builds after a call can go before it. Where the predicate `mutates`, a term that the clause has after the
+/// call must be new for each of its solutions.
+pub(crate) fn can_build_ahead(call: &Call, builds: &[Goal], mutates: bool) -> bool {
+    builds.iter().all(|goal| match goal {
+        Goal::Build(var, Expr::Compound(..) | Expr::Literal(_)) => !mutates || call.pending.contains(var),
+        _ => matches!(goal, Goal::Build(..)),
+    })
 }
 
 /// Whether `output` of the procedure is just `result` of its last call, and `builds` have no other use for either.

@@ -2,7 +2,7 @@
 
 use ferrolog_runtime::arithmetic::Comparison;
 use ferrolog_runtime::builtins::{Builtin, Goals, Implementation, Solutions, character_set};
-use ferrolog_runtime::database::MetaArgument;
+use ferrolog_runtime::database::{MetaArgument, ModuleId};
 use ferrolog_runtime::form::Expr;
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Functor, Term};
@@ -113,7 +113,7 @@ impl Walker<'_, '_> {
             return Some(());
         }
         if let Some((intrinsic, beliefs)) = choose_intrinsic(builtin.name(), arguments, state) {
-            self.inline(intrinsic, beliefs, arguments, state, out);
+            self.inline((intrinsic, name.0), beliefs, arguments, state, out);
             return Some(());
         }
         if builtin.goals == Goals::Caught && self.catch_in_line(name, arguments, standing, state, out).is_some() {
@@ -142,7 +142,7 @@ impl Walker<'_, '_> {
 
     fn inline(
         &mut self,
-        intrinsic: &'static Intrinsic,
+        (intrinsic, module): (&'static Intrinsic, ModuleId),
         beliefs: &[Belief],
         arguments: &[Expr],
         state: &mut State,
@@ -156,7 +156,7 @@ impl Walker<'_, '_> {
         if intrinsic.shows != Belief::Any {
             inputs.iter().for_each(|input| state.learn(input, intrinsic.shows));
         }
-        out.push(Goal::Inline(intrinsic, inputs, results.iter().map(|&(var, _)| var).collect()));
+        out.push(Goal::Inline(intrinsic, inputs, results.iter().map(|&(var, _)| var).collect(), module));
         for (var, term) in results {
             term.inspect(|term| self.unify(&Expr::Var(var), term, state, out));
         }

@@ -90,14 +90,18 @@ impl Walker<'_, '_> {
 
     /// The terms that a resume clause must build before a call.
     pub(super) fn pending(&self, standing: Standing, state: &State) -> Vec<Var> {
-        if self.predicate.mutates && !standing.first { state.pending_compounds() } else { Vec::new() }
+        if self.predicate.mutates && (standing.last || !standing.first) {
+            state.pending_compounds()
+        } else {
+            Vec::new()
+        }
     }
 
     /// The procedure for a call whose arguments have no pending variables.
     fn choose(&mut self, predicate: PredicateIndex, arguments: &[Expr], first: bool, state: &State) -> ProcedureId {
         let arguments = describe(arguments, state);
         let id = self.solver.request(predicate, &arguments, false, Some(self.id));
-        if !first || self.effects_of(id).blocks.is_none() {
+        if !first || self.effects_of(id).blocks.is_none() || self.solver.program[predicate].is_large() {
             return id;
         }
         let once = self.solver.request(predicate, &arguments, true, Some(self.id));

@@ -183,7 +183,8 @@ pub(crate) fn analyse(program: &Program, roots: &[Root], level: Level) -> Analys
         {
             let mask = &mut blurred[analysis[group[0]].signature.predicate.0];
             let modes: Vec<&[Mode]> = group.iter().map(|&id| &analysis[id].signature.modes[..]).collect();
-            settled &= !blur(&modes, most, mask);
+            let is_large = program[analysis[group[0]].signature.predicate].is_large();
+            settled &= !blur(&modes, if is_large { 1 } else { most }, mask);
         }
         if settled {
             return analysis;
@@ -283,8 +284,10 @@ impl<'a> Solver<'a> {
         }
         let entry: Vec<Belief> = arguments.iter().map(|argument| argument.unwrap_or(Belief::Any)).collect();
         let id = *self.ids.entry(signature(&arguments)).or_insert_with_key(|signature| {
-            let effects =
-                Effects { blocks: (self.level == Level::Blocks).then_some(Reason::Level), ..Effects::default() };
+            let effects = Effects {
+                blocks: (self.level == Level::Blocks || self.program[predicate].is_large()).then_some(Reason::Level),
+                ..Effects::default()
+            };
             let (id, summary) = (ProcedureId(self.procedures.len()), Summary { exit: None, effects });
             self.procedures.push(Pending {
                 signature: signature.clone(),

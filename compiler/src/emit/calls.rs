@@ -9,13 +9,14 @@ use super::path::{Exit, Path};
 use super::resume::Catching;
 use super::unit::number;
 use crate::ir::{Call, Callee, Goal, ProcedureId};
-use crate::tail::{are_builds, passes_through};
+use crate::tail::{are_builds, can_build_ahead, passes_through};
 
 impl<'a> Emitter<'_, 'a> {
     /// The code for the call that is goal `at`, and for all that follows it.
     pub(super) fn call(&mut self, call: &'a Call, at: usize, path: Path<'a>) -> TokenStream {
         let (level, rest) = (path.level(), &path.goals()[at + 1..]);
         let is_last = !level.is_guarding() && matches!(level.exit, Exit::Return) && are_builds(rest);
+        let is_built_once = || call.effects.many.is_none() || can_build_ahead(call, rest, self.predicate.mutates);
         let is_straight = || {
             let mut pairs = self.outputs.iter().zip(&call.outputs);
             self.outputs.len() == call.outputs.len()
@@ -23,7 +24,7 @@ impl<'a> Emitter<'_, 'a> {
         };
         match call.callee {
             _ if call.handler.is_some() => self.direct_call(call, at, path),
-            _ if call.effects.blocks.is_some() && is_last => self.last_block_call(call, rest, path),
+            _ if call.effects.blocks.is_some() && is_last && is_built_once() => self.last_block_call(call, rest, path),
             _ if call.effects.blocks.is_some() => self.block_call(call, at, path),
             Callee::Procedure(id) if is_last && id == self.id && self.is_direct() => self.next_turn(call, rest, path),
             _ if is_last && is_straight() && (!self.is_direct() || self.slot_idents().is_empty()) => {

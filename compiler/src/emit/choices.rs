@@ -71,7 +71,8 @@ impl<'a> Emitter<'_, 'a> {
     pub(super) fn choice(&mut self, choice: &'a Choice, after: &'a [Goal], exit: Exit, path: Path<'a>) -> TokenStream {
         let before = Rc::new(path.locals.keys().copied().collect());
         let level = Level { choice, index: 0, stage: Stage::Committed, before, after, exit, spread: None };
-        if choice.pushes() { self.spread(level, path) } else { self.in_line(&level, path) }
+        let is_large = path.levels.is_empty() && self.predicate.is_large();
+        if choice.pushes() || is_large { self.spread(level, path) } else { self.in_line(&level, path) }
     }
 
     fn in_line(&mut self, level: &Level<'a>, mut path: Path<'a>) -> TokenStream {
@@ -205,7 +206,11 @@ impl<'a> Emitter<'_, 'a> {
             }
         };
         let parameters = &spread.parameters;
-        self.helpers.push(quote!(fn #name(m: &mut Machine, #(#parameters: Term),*) -> Next { #body }));
+        // Each function has few callers, so rustc would put a long row of them together again.
+        let is_apart = self.predicate.is_large()
+            && matches!(entry, Entry::Try(index) if choice.alternatives[index].key.is_some() || index % 8 == 0);
+        let attribute = is_apart.then(|| quote!(#[inline(never)]));
+        self.helpers.push(quote!(#attribute fn #name(m: &mut Machine, #(#parameters: Term),*) -> Next { #body }));
     }
 
     fn select(&mut self, spread: &Spread<'a>, index: usize) -> TokenStream {

@@ -140,7 +140,7 @@ impl<'a> Emitter<'_, 'a> {
                 let negation = (*test != TypeTest::Nonvar).then(|| quote!(!));
                 code.extend(quote!(if #negation #value.#method() { #fail; }));
             }
-            Goal::Inline(intrinsic, inputs, outputs) => self.inline(intrinsic, inputs, outputs, path, code),
+            Goal::Inline(intrinsic, inputs, outputs, _) => self.inline(intrinsic, inputs, outputs, path, code),
             // A barrier that was never needed means that no choice point has been pushed.
             Goal::Cut(barrier) => code.extend(path.locals.get(barrier).map(|local| {
                 let barrier = &local.current;

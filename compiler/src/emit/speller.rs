@@ -6,11 +6,12 @@ use ferrolog_runtime::arithmetic::Comparison;
 use ferrolog_runtime::form::{Expr, Var};
 use ferrolog_runtime::native::Record;
 use ferrolog_runtime::term::names;
-use ferrolog_runtime::{Atom, Term};
+use ferrolog_runtime::{Atom, Functor, Term};
 
 use super::unit::Unit;
 use crate::ir::{Alternative, Call, Callee, Choice, Formula, Goal, Handler, ProcedureId};
 use crate::program::{Name, join};
+use crate::tail::can_build_ahead;
 
 /// `call/N` goes no higher.
 const MAX_CALL_ARITY: usize = 8;
@@ -64,7 +65,21 @@ impl<'s, 'a> Speller<'s, 'a> {
     }
 
     pub(super) fn goals(&mut self, goals: &[Goal]) -> Vec<Term> {
-        goals.iter().map(|goal| self.goal(goal)).collect()
+        let last = goals.iter().rposition(|goal| !matches!(goal, Goal::Build(..))).unwrap_or(0);
+        let mutates = self.unit.program[self.unit.analysis[self.id].signature.predicate].mutates;
+        match goals.split_at(last) {
+            // The call stays a last call, or a loop that escapes on each turn would keep a frame for each.
+            (before, [Goal::Call(call), builds @ ..])
+                if call.handler.is_none() && can_build_ahead(call, builds, mutates) =>
+            {
+                let mut spelt: Vec<Term> = before.iter().map(|goal| self.goal(goal)).collect();
+                spelt.extend(self.build_early(call));
+                spelt.extend(builds.iter().map(|build| self.goal(build)));
+                spelt.push(self.call(call));
+                spelt
+            }
+            _ => goals.iter().map(|goal| self.goal(goal)).collect(),
+        }
     }
 
     fn goal(&mut self, goal: &Goal) -> Term {
@@ -86,16 +101,15 @@ impl<'s, 'a> Speller<'s, 'a> {
             }
             Goal::Order(comparison, left, right) => (order_name(*comparison), vec![self.expr(left), self.expr(right)]),
             Goal::Test(test, var) => (test.name(), vec![self.var(*var)]),
-            Goal::Inline(intrinsic, inputs, outputs) => {
+            Goal::Inline(intrinsic, inputs, outputs, module) => {
                 let (mut inputs, mut outputs) = (inputs.iter().cloned(), outputs.iter().copied().map(Expr::Var));
                 let arguments = intrinsic
                     .outputs
                     .iter()
                     .filter_map(|&is_output| if is_output { outputs.next() } else { inputs.next() });
-                (
-                    self.unit.m.atoms.intern(intrinsic.predicate),
-                    arguments.map(|argument| self.expr(&argument)).collect(),
-                )
+                let arguments: Vec<Term> = arguments.map(|argument| self.expr(&argument)).collect();
+                let functor = Functor::new(self.unit.m.atoms.intern(intrinsic.predicate), arguments.len());
+                return self.call_by_name((*module, functor), &arguments);
             }
             Goal::Call(call) => return self.call(call),
             Goal::Cut(barrier) if self.own_barrier == Some(*barrier) => (names::CUT, Vec::new()),

@@ -82,6 +82,9 @@ pub(super) fn of_procedure(m: &Machine, plan: &Plan, id: ProcedureId) -> Vec<Dia
         (None, Some(_)) => Question::Continuations,
         (None, None) => return Vec::new(),
     };
+    if question == Question::Continuations && predicate.is_large() {
+        return vec![Diagnostic::note("it has too many clauses for one function")];
+    }
     let inquiry = Inquiry { m, plan, question };
     let mut causes = inquiry.causes(id);
     // Recursion only passes on what has its cause elsewhere.

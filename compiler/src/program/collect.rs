@@ -201,7 +201,7 @@ impl Collector<'_> {
             return Err(Interpreted::Dynamic);
         }
         let is_data = |&(file, keeping): &(_, Keeping)| {
-            predicate.file == Some(file) && keeping != Keeping::BuiltIn && !self.rehearsal.included.contains(&file)
+            predicate.file == Some(file) && matches!(keeping, Keeping::Data | Keeping::DataWithCopy)
         };
         if self.rehearsal.kept.iter().any(is_data) {
             return Err(Interpreted::Data);
@@ -318,7 +318,7 @@ pub(super) struct Site<'a> {
     /// The variables of the head and of the goals so far.
     pub(super) seen: FxHashSet<Var>,
     /// The generator, as it is written, that has just been spelt as counting.
-    pub(super) counted: Option<Functor>,
+    pub(super) counted: Option<Name>,
     pub(super) owner: PredicateId,
     pub(super) is_source: bool,
 }

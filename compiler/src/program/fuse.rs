@@ -91,14 +91,14 @@ impl Collector<'_> {
         let [Goal::Call(module, functor, arguments), next, ..] = &goals[..] else { return None };
         let called = (*module, *functor);
         let id = self.rely_on(called).filter(|_| !next.cuts())?;
-        let (written, arguments) = (*functor, arguments.clone());
+        let arguments = arguments.clone();
         let Some(generator) = self.generator(id) else {
             let counting = self.as_counting(id, &arguments, site)?;
             goals.splice(..1, counting);
-            site.counted = Some(written);
+            site.counted = Some(called);
             return self.fuse(goals, site);
         };
-        let written = site.counted.take().unwrap_or(written);
+        let written = site.counted.take().filter(|_| self.m.database.predicate(id).provided).unwrap_or(called);
         let of_kind = |wanted: bool| {
             arguments
                 .iter()
@@ -135,9 +135,9 @@ impl Collector<'_> {
         let draft =
             |clause: &Lowered| self.loop_clause(clause, &generator, (name, &arguments, &shared), consumers, site);
         let drafts = generator.clauses.iter().map(draft).collect();
-        let provenance = Provenance::Fragment { origin: self.origin(site.owner), generator: written };
+        let provenance = Provenance::Fragment { origin: self.origin(site.owner), generator: written.1 };
         self.define(name, provenance, self.generated.depth(site.owner), drafts)?;
-        let mut calls = vec![called];
+        let mut calls = vec![written];
         if let [_, Lowered { clause: rule, .. }] = &generator.clauses[..]
             && let Some(&Goal::Call(module, functor, _)) = rule.body.last()
         {
@@ -231,7 +231,10 @@ impl Collector<'_> {
         };
         if is_between {
             let check = Goal::Call(ModuleId::SYSTEM, Functor::new(names::IS_RANGE, 2), arguments[..2].to_vec());
+            let is_apart = self.program.outlook.changes_code();
             let count = match &arguments[1] {
+                Expr::Atomic(high) if is_apart && high.is_atom() => call(self, library, "start_from", arguments),
+                _ if is_apart => call(self, library, "start_between", arguments),
                 Expr::Atomic(high) if high.is_atom() => {
                     call(self, library, "count_from", &[arguments[0].clone(), arguments[2].clone()])
                 }

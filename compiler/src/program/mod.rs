@@ -105,6 +105,13 @@ pub(crate) struct Predicate {
     pub(crate) mutates: bool,
 }
 
+impl Predicate {
+    /// Whether it has too many clauses for one function, on which rustc would take far longer than on one for each.
+    pub(crate) fn is_large(&self) -> bool {
+        self.clauses.len() > 256
+    }
+}
+
 /// Why a predicate is left to the interpreter.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Interpreted {

@@ -12,3 +12,11 @@ count_from(N, N).
 count_from(N, X) :-
     Next is N + 1,
     count_from(Next, X).
+
+% The first turn of each loop stands apart in a program that may define its own
+% between/3, which then takes the place of a call but not of a loop under way.
+start_between(Low, High, X) :-
+    count_between(Low, High, X).
+
+start_from(Low, _, X) :-
+    count_from(Low, X).

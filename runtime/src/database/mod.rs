@@ -402,6 +402,12 @@ impl Database {
         self.referenced.get(&id).cloned()
     }
 
+    /// Whether any code may be running that has a built-in compiled in which is overridden.
+    #[inline(always)]
+    pub(crate) fn has_outdated_code(&self) -> bool {
+        !self.outdated.is_empty()
+    }
+
     pub(crate) fn erased_count(&self) -> usize {
         self.erased.len()
     }

@@ -352,7 +352,7 @@ impl Assembler<'_> {
                     self.emit(Op::Put, register, &[Word { operand }]);
                 }
                 Goal::Call(module, functor, arguments) => {
-                    let predicate = builtin.map_or_else(|| self.m.database.entry(*module, *functor), |(id, _)| id);
+                    let predicate = simple.map_or_else(|| self.m.database.entry(*module, *functor), |(id, _)| id);
                     self.call(predicate, *module, simple.map(|(_, builtin)| builtin), arguments, is_last);
                     if is_last && simple.is_none() {
                         return;

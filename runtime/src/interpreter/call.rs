@@ -109,6 +109,18 @@ impl Machine {
         self.conclude(result, id)
     }
 
+    /// The code for a call of the built-in `id` that has been compiled in, unless the program has since defined its own.
+    #[cold]
+    pub(super) fn unless_overridden(&mut self, run: Simple, id: PredicateId) -> Simple {
+        self.callee = id;
+        match self.database.visible(self.context, self.database.predicate(id).functor) == Some(id) {
+            true => run,
+            false => {
+                |m, arguments| Err(Stop::Call(m.compound(m.database.predicate(m.callee).functor.name(), arguments)))
+            }
+        }
+    }
+
     /// What an undefined entry means, which it remembers from now on.
     pub(crate) fn resolve_entry(&mut self, id: PredicateId) -> Fallible<Option<PredicateId>> {
         let predicate = self.database.predicate(id);

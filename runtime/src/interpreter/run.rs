@@ -252,6 +252,10 @@ fn run(m: &mut Machine, search: &mut Search, mut pc: *const Word) -> Next {
                     let Implementation::Simple(builtin) = builtin.implementation else {
                         std::hint::unreachable_unchecked()
                     };
+                    let builtin = match m.database.has_outdated_code() {
+                        true => m.unless_overridden(builtin, callee.predicate),
+                        false => builtin,
+                    };
                     match builtin(m, other.first(count)) {
                         Ok(false) => fail!(),
                         Ok(true) if !m.should_yield() => pc = live.add(1 + (*live).number),

@@ -4,6 +4,8 @@
 //! table of effects, and so is a step beyond the goal's budget. Either ends the goal as `halt/1` would, which no
 //! program can catch.
 
+use std::time::{Duration, Instant};
+
 use crate::builtins::{Builtin, Implementation};
 use crate::database::{Definition, ModuleId};
 use crate::effects::Effects;
@@ -14,18 +16,21 @@ const FORBIDDEN: Effects = Effects::CHANGES_FILES.and(Effects::CHANGES_WORLD);
 /// What makes a goal's outcome depend on more than the program.
 const OUTSIDE: Effects = Effects::READS.and(Effects::READS_FILES).and(Effects::READS_WORLD);
 
-/// The steps that a directive may take. Counting steps, not time, gives the same build on every machine.
+/// The steps that a directive may take. Counting steps gives the same build on every machine.
 pub(super) const DIRECTIVE_STEPS: u64 = 500_000;
 /// The steps that a hook or a condition may take, without which there would be less to compile.
 pub(super) const HOOK_STEPS: u64 = 5_000_000;
 /// The steps that all the goals of one build may take together.
 const ALL_STEPS: u64 = 30_000_000;
 
+/// A step can take long, as a call of `msort/2` does. So a goal is also abandoned after this time.
+const GOAL_TIME: Duration = Duration::from_secs(10);
+
 /// The state of confinement.
 #[derive(Default)]
 pub(super) struct Confinement {
-    /// The steps left to the innermost goal, while one is running.
-    steps_left: Option<u64>,
+    /// The steps left to the innermost goal, and when its time is up, while one is running.
+    allowance: Option<(u64, Instant)>,
     steps_taken: u64,
     /// Whether that goal has learnt something from outside the program.
     has_looked_outside: bool,
@@ -84,10 +89,22 @@ impl Machine {
 
     /// Counts a step of a confined goal, if one is running, and returns how many it has left.
     pub(crate) fn spend_step(&mut self) -> Option<u64> {
-        let Confinement { steps_left, steps_taken, .. } = self.confinement()?;
-        let left = steps_left.as_mut()?;
-        (*left, *steps_taken) = (left.saturating_sub(1), *steps_taken + 1);
+        let Confinement { allowance, steps_taken, .. } = self.confinement()?;
+        let (left, deadline) = allowance.as_mut()?;
+        // A goal that runs out of time is charged all its steps, so that a row of such goals comes to an end.
+        let spent = if Instant::now() < *deadline { (*left).min(1) } else { *left };
+        (*left, *steps_taken) = (*left - spent, *steps_taken + spent);
         Some(*left)
+    }
+
+    /// Does `work`, whose time is not charged to the running goal.
+    pub(super) fn off_the_clock<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
+        let started = self.is_rehearsing().then(Instant::now);
+        let result = work(self);
+        if let Some((started, (_, deadline))) = started.zip(self.confinement().and_then(|it| it.allowance.as_mut())) {
+            *deadline += started.elapsed();
+        }
+        result
     }
 
     /// Runs a goal once, for at most so many steps. Those of the directives in files that it loads count apart.
@@ -96,13 +113,16 @@ impl Machine {
         let confinement = self.confinement().expect("goals are confined only in a rehearsal");
         // Declarations take a few steps each, and must go on after other goals have used up the rest.
         let steps = steps.min(ALL_STEPS.saturating_sub(confinement.steps_taken).max(1000));
-        let outer = (confinement.steps_left.replace(steps), std::mem::take(&mut confinement.has_looked_outside));
+        let outer = (
+            confinement.allowance.replace((steps, Instant::now() + GOAL_TIME)),
+            std::mem::take(&mut confinement.has_looked_outside),
+        );
         self.signals.request_service();
         let solved = self.once(goal, module);
         let has_varied = std::mem::replace(&mut self.evaluator.context.has_varied, had_varied);
         let confinement = self.confinement().expect("the rehearsal outlasts its goals");
         let has_looked_outside = confinement.has_looked_outside;
-        (confinement.steps_left, confinement.has_looked_outside) = outer;
+        (confinement.allowance, confinement.has_looked_outside) = outer;
         self.signals.request_service();
         match solved {
             Err(Stop::Halt(_)) => Ending::Abandoned,

@@ -54,6 +54,16 @@ impl SourceFile {
     }
 }
 
+/// What an executable needs to find the files that it carries by the relative paths that led to them in its build.
+pub(crate) struct Relocation {
+    /// The working directory of the build.
+    pub(crate) built_in: PathBuf,
+    /// The working directory in which the executable started, which stands for that.
+    pub(crate) started_in: PathBuf,
+    /// The names by which the program's clauses load such files.
+    pub(crate) names: Vec<PathBuf>,
+}
+
 /// Whether to load a file that has been loaded before.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Reload {
@@ -136,14 +146,24 @@ impl Loader {
         Some(self.register(found.strip_prefix(here).unwrap_or(&found).display().to_string(), normalise(&found)))
     }
 
-    /// The file that the first of `paths` to name any names. A file of the executable's comes before all others, and
-    /// is found also by the path that led to it in the build.
+    /// The file that the first of `paths` to name any names.
+    ///
+    /// While an executable loads, or where its program spells the name, a file that it carries comes before all others,
+    /// and is found also by the path that led to it in the build. A name that is computed later may be the user's
+    /// choice, so there the disk comes first.
     pub(crate) fn locate_among(&mut self, paths: &[PathBuf]) -> Option<FileId> {
-        let kept = self.build_directory.as_ref().and_then(|directory| {
-            let known = paths.iter().flat_map(|path| [self.known_file(path), self.known_file(&directory.join(path))]);
-            known.flatten().find(|&file| self.file(file).keeping != Keeping::Disk)
-        });
-        let Some(kept) = kept else { return paths.iter().find_map(|path| self.locate_file(path)) };
+        let Some(relocation) = &self.relocation else { return paths.iter().find_map(|path| self.locate_file(path)) };
+        let is_spelt = !self.loads.is_empty() || paths.iter().any(|path| relocation.names.contains(path));
+        let in_build = |path: &Path| {
+            let here = std::env::current_dir().ok()?;
+            let folder = relocation.built_in.join(here.strip_prefix(&relocation.started_in).ok()?);
+            self.known_file(&folder.join(path))
+        };
+        let known = paths.iter().flat_map(|path| [self.known_file(path), in_build(path)]);
+        let kept = known.flatten().find(|&file| self.file(file).keeping != Keeping::Disk);
+        let Some(kept) = kept.filter(|_| is_spelt) else {
+            return paths.iter().find_map(|path| self.locate_file(path)).or(kept);
+        };
         let SourceFile { keeping, ref path, .. } = *self.file(kept);
         if matches!(keeping, Keeping::BuiltIn | Keeping::Copy) {
             return Some(kept);

@@ -47,15 +47,16 @@ impl Machine {
         let inference = self.infer_everything(rehearsal);
         rehearsal.kept = self.choose_keeping(rehearsal, &inference.files);
         let mut loaded = inference.loaded;
+        loaded.sort();
+        loaded.dedup();
         let is_kept = |name: &str| {
             let names =
                 |file: FileId| spellings(name.as_ref()).iter().any(|it| self.loader.file(file).path.ends_with(it));
             rehearsal.kept.iter().any(|&(file, _)| names(file))
         };
-        loaded.retain(|name| name != "user" && !is_kept(name.trim_start_matches(['.', '/'])));
-        loaded.sort();
-        loaded.dedup();
-        rehearsal.unseen = loaded;
+        loaded.retain(|name| name != "user");
+        (rehearsal.reloaded, rehearsal.unseen) =
+            loaded.into_iter().partition(|it| is_kept(it.trim_start_matches(['.', '/'])));
     }
 
     fn choose_keeping(&mut self, rehearsal: &Rehearsal, uses: &[FileUse]) -> Vec<(FileId, Keeping)> {
@@ -71,7 +72,7 @@ impl Machine {
         let with_rules = if uses.is_empty() { FxHashSet::default() } else { self.files_with_rules() };
         let keeping = |id: FileId| {
             let file = self.loader.file(id);
-            let is_code = file.module.is_some() || with_rules.contains(&id) || !rehearsal.terms.contains_key(&id);
+            let is_code = with_rules.contains(&id) || !rehearsal.terms.contains_key(&id);
             let [name, stem] = [file.path.file_name(), file.path.file_stem()].map(|it| it?.to_str());
             let is_named = name.is_some_and(|name| mentions.iter().any(|text| text.ends_with(name)));
             if !may_be_data(self, id) {
@@ -80,7 +81,7 @@ impl Machine {
                 Keeping::Copy
             } else if uses.iter().any(|usage| usage.names(file) && (usage.changes || !is_code)) {
                 Keeping::Data
-            } else if !writes_any || file.module.is_some() || is_code && !is_named {
+            } else if !writes_any || file.module.is_some() && is_code && !is_named {
                 Keeping::BuiltIn
             } else if !is_code && (is_named || stem.is_some_and(|stem| mentions.contains(stem))) {
                 Keeping::DataWithCopy

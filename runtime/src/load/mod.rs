@@ -24,6 +24,7 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use ferrolog_reader::{Diagnostic, Node, Operators, Parsed, Syntax, read_clause};
+pub(crate) use files::Relocation;
 pub use files::{Reload, SourceFile};
 pub use keeping::Keeping;
 pub use modules::Imports;
@@ -83,8 +84,8 @@ pub struct Loader {
     loads: Vec<Load>,
     libraries: libraries::Libraries,
     rehearsal: Option<rehearsal::Rehearsal>,
-    /// In an executable, the working directory of its build.
-    pub(crate) build_directory: Option<PathBuf>,
+    /// In an executable, how paths lead to the files that it carries.
+    pub(crate) relocation: Option<Relocation>,
     observer: Option<Box<dyn observer::Observer>>,
     /// The goal of `initialization(Goal, main)`.
     pub(crate) main: Option<Deferred>,

@@ -32,10 +32,10 @@ impl Machine {
         }
         self.note_reading(file);
         self.loader.file_mut(file).readers += 1;
-        let outcome = match self.loader.file(file).terms {
-            Some(terms) => self.read_terms(file, terms),
-            None => self.read_text(file, offset),
-        };
+        let outcome = self.off_the_clock(|m| match m.loader.file(file).terms {
+            Some(terms) => m.read_terms(file, terms),
+            None => m.read_text(file, offset),
+        });
         self.loader.file_mut(file).readers -= 1;
         outcome
     }

@@ -44,6 +44,8 @@ pub struct Rehearsal {
     pub included: Vec<FileId>,
     /// Each of the program's files, and how the executable comes by it.
     pub kept: Vec<(FileId, Keeping)>,
+    /// The names by which its goals load any of those.
+    pub(crate) reloaded: Vec<String>,
     /// The names of the other files that its goals load.
     pub unseen: Vec<String>,
     /// The directives, in order.

@@ -124,13 +124,15 @@ impl Machine {
             false => (EAGER_GROWTH * live).clamp(NURSERY, 16 * NURSERY).max(GROWTH * live),
         };
         let growth = wanted.min(self.stacks.limit.saturating_sub(live).max(self.stacks.limit / 8));
-        self.collector.heap_limit = self.heap_top as usize + growth;
+        // Without the ceiling, each error for exhausted memory that is caught would raise the limit further.
+        let ceiling = self.stacks.heap.start::<u8>() as usize + self.stacks.limit / 8 * 9;
+        self.collector.heap_limit = ceiling.min(self.heap_top as usize + growth);
         self.collector.trail_limit = self.trail_top.wrapping_byte_add(growth);
         self.choice_limit = self
             .choice
             .wrapping_byte_sub(growth)
             .max(self.stacks.choices.start::<ChoicePoint>().wrapping_byte_add(32 << 20));
-        let keep = self.collector.heap_limit + 16 * NURSERY;
+        let keep = self.collector.heap_limit.max(self.heap_top as usize) + 16 * NURSERY;
         if self.collector.touched > keep {
             // SAFETY: all of this lies above the heap top.
             unsafe { self.stacks.heap.release(keep, self.collector.touched) };

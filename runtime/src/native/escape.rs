@@ -112,6 +112,8 @@ impl Machine {
             let [count, procedure] = m.arguments().map(|number| number.int_value() as usize);
             m.arguments.copy_within(2..count + 2, 0);
             let next = m.enter_procedure(procedure, count);
+            // As the driver does, so that the registers are no roots once the block has taken them.
+            m.argument_count = 0;
             next.0(m)
         })
     }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::database::{ModuleId, Origin};
 use crate::load::rehearsal::{ReadTerm, Rehearsal};
-use crate::load::{FileId, Keeping, SourceFile};
+use crate::load::{FileId, Keeping, Relocation, SourceFile};
 use crate::term::{Atom, Stored};
 use crate::{Fallible, Machine};
 
@@ -105,6 +105,8 @@ impl Writer {
         generated.iter().for_each(|clause| self.put_term(&mut out, clause));
 
         put_bytes(&mut out, &*rehearsal.directory.to_string_lossy());
+        put_number(&mut out, rehearsal.reloaded.len() as u64);
+        rehearsal.reloaded.iter().for_each(|name| put_bytes(&mut out, name));
         put_number(&mut out, rehearsal.kept.len() as u64);
         for &(id, keeping) in &rehearsal.kept {
             let file = m.loader.file(id);
@@ -199,7 +201,9 @@ impl Machine {
         }
         self.database.watch(program, self.evaluator.context.iso);
 
-        self.loader.build_directory = Some(reader.text().into());
+        let (built_in, started_in) = (reader.text().into(), std::env::current_dir().unwrap_or_default());
+        let names = (0..reader.number()).map(|_| reader.text().into()).collect();
+        self.loader.relocation = Some(Relocation { built_in, started_in, names });
         let files: Vec<FileId> = (0..reader.number()).map(|_| self.register_kept_file(&mut reader)).collect();
         while !reader.0.is_empty() {
             let file = files[reader.number() as usize];

@@ -5,7 +5,7 @@
 
 main :-
     forall(member(Case, [frame, deep, failing, choice, branch, loop, closure, hopeless, added, asserted, imported,
-                         control, declared, woken, restored, flag]),
+                         control, built_in, declared, woken, restored, flag]),
            ( catch(findall(Result, case(Case, Result), Results), error(Error, _), Results = Error),
              writeq(Case-Results), nl
            )).
@@ -37,6 +37,9 @@ case(imported, Sum) :-
     load([(:- module(sums, [sum_list/2])), sum_list(_, none)]),
     sum_list([1, 2], Sum).
 case(control, Seen) :- load([(not(_) :- true)]), negated(Seen).
+case(built_in, [Sum, Found, Number]) :-
+    load([plus(_, _, own), memberchk(own, _), between(_, _, own)]),
+    plus(1, 2, Sum), memberchk(Found, [a]), between(1, 2, Number), nonvar(Number).
 case(declared, Widths) :- Names = [width/1], dynamic(Names), assertz(width(2)), findall(Width, width(Width), Widths).
 case(woken, Shape) :- freeze(Gate, replace(shape(round), shape/1)), opened(Gate), shape(Shape).
 case(restored, First-Second) :- load([level(2)]), levels(First), load([level(1)]), levels(Second).

@@ -75,3 +75,29 @@ fn an_included_file_is_compiled_and_still_read() {
     std::fs::remove_file(project.path("plugin.pl")).unwrap();
     assert_eq!(run_in(&Project::of(&[]), &project), "first\n");
 }
+
+#[test]
+fn state_with_rules_or_a_module_header_is_read_afresh_though_its_name_is_never_spelt() {
+    for (header, rule) in [(":- module(saved, [count/1]).", ""), ("", "twice(N) :- count(N).")] {
+        let main = format!(
+            ":- consult(state).\nmain :- count(N), M is N + 1, writeln(M), source_file(count(_), File),\n\
+             open(File, write, S), format(S, \"{header}~ncount(~d).~n{rule}~n\", [M]), close(S).\n"
+        );
+        let project = Project::of(&[("main.pl", &main), ("state.pl", &format!("{header}\ncount(0).\n{rule}\n"))]);
+        assert_eq!(project.ferrolog(&["build", "-O", "0", "main.pl"]).status, Some(0));
+        assert_eq!([(); 3].map(|()| run_in(&project, &project)), ["1\n", "2\n", "3\n"], "{main}");
+    }
+}
+
+#[test]
+fn a_file_that_is_chosen_while_running_is_no_stray() {
+    let chosen = [("rules.pl", "word(chosen).\n"), ("sub/rules.pl", "word(below).\n")];
+    let goals =
+        [("atom_concat(rul, es, F), consult(F)", "chosen\n"), ("working_directory(_, sub), consult(rules)", "below\n")];
+    for (goal, expected) in goals {
+        let main = format!(":- consult(rules).\nmain :- {goal}, word(W), writeln(W).\n");
+        let project = Project::of(&[("main.pl", &main), ("rules.pl", "word(W) :- W = built.\n")]);
+        assert_eq!(project.ferrolog(&["build", "-O", "0", "main.pl"]).status, Some(0));
+        assert_eq!(run_in(&Project::of(&chosen), &project), expected);
+    }
+}

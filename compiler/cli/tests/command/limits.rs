@@ -8,6 +8,7 @@ const PROGRAM: &str = "
     main :- current_prolog_flag(argv, [Text]), term_to_atom(Goal, Text), Goal.
     down(N, Sum) :- M is N + 1, down(M, Rest), Sum is Rest + M.
     survive :- catch(down(0, _), error(resource_error(What), _), true), write(What).
+    survive_often :- forall(between(1, 40, _), catch(down(0, _), error(resource_error(_), _), true)), write(done).
     chatter :- write(line), nl, chatter.
 ";
 
@@ -35,6 +36,7 @@ fn the_environment_limits_memory() {
         let limited =
             |limit: &str, goal: &str| shell(&format!("export FERROLOG_MEMORY_LIMIT={limit}; prolog '{goal}'"));
         assert_eq!(limited("4m", "survive, survive"), Ended::well("memorymemory"));
+        assert_eq!(limited("4m", "survive_often"), Ended::well("done"));
         assert_eq!(limited("4m", "current_prolog_flag(stack_limit, L), write(L)"), Ended::well("4194304"));
         assert_complains(limited("4m", "down(0, _)"), 2, "out of memory (the limit is 4 MB");
         assert_complains(limited("lots", "true"), 1, "FERROLOG_MEMORY_LIMIT is `lots`");
