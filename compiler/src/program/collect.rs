@@ -19,7 +19,7 @@ use crate::Roots;
 
 /// Argument positions are kept in 64-bit masks.
 const MAX_ARITY: usize = 64;
-const MAX_CLAUSES: usize = 4000;
+const MAX_CLAUSES: usize = 2500;
 /// More facts than this are a table.
 const MAX_FACTS: usize = 100;
 const MAX_GOALS: usize = 160;
