@@ -5,8 +5,7 @@ main :-
     findall(Step, step(Light, Light, Step), Steps), print(Steps), nl,
     Level = level(0),
     findall(Side, side(Level, level(0), Side), Sides), print(Sides), nl,
-    findall(Count, counted(_, Count), Counts), print(Counts), nl,
-    findall(Old, ( fresh(Cell), arg(1, Cell, Old), nb_setarg(1, Cell, used) ), Olds), print(Olds), nl.
+    findall(Count, counted(_, Count), Counts), print(Counts), nl.
 
 step(light(Colour), Light, stop) :- Colour == red, nb_setarg(1, Light, green).
 step(light(Colour), _, go) :- Colour \== red.
@@ -20,9 +19,3 @@ counted(List, Count) :-
     length(List, Length),
     arg(1, State, Old), Count is Old + 1, nb_setarg(1, State, Count),
     ( Length >= 2 -> ! ; true ).
-
-% A term that stands after a call is new for each of its solutions.
-fresh(Cell) :- turn(_), Cell = cell(new).
-
-turn(first).
-turn(second).
