@@ -70,7 +70,7 @@ pub(super) fn choice(barrier: Var, branches: Vec<Branch>, defines: Vec<Var>, set
 }
 
 fn alternative(
-    Branch { mut goals, head, .. }: Branch,
+    Branch { mut goals, mut head, .. }: Branch,
     index: usize,
     findings: &[Findings],
     first: bool,
@@ -82,7 +82,7 @@ fn alternative(
             None => rivals.push(later),
         }
     }
-    tests += require_operands(&mut goals, tests);
+    tests += require_operands(&mut goals, &mut head, tests);
     let mut alternative =
         Alternative { goals, head, key: None, guard: tests, is_exclusive: rivals.is_empty(), rivals: Vec::new() };
     if rivals.is_empty() {
@@ -104,8 +104,8 @@ fn alternative(
 }
 
 /// Arithmetic after a binding shows something only of operands that were atomic before it. Adds goals that see to that
-/// among the first `tests` goals, and returns how many.
-fn require_operands(goals: &mut Vec<Goal>, tests: usize) -> usize {
+/// among the first `tests` goals, and returns how many. The first `head` goals are the head, which grows if they go into it.
+fn require_operands(goals: &mut Vec<Goal>, head: &mut usize, tests: usize) -> usize {
     let Some(binding) =
         goals[..tests].iter().position(|goal| matches!(goal, Goal::Match(_, pattern) if pattern.binds()))
     else {
@@ -127,6 +127,9 @@ fn require_operands(goals: &mut Vec<Goal>, tests: usize) -> usize {
         goal.for_each_definition(&mut |var| _ = late.insert(var));
     }
     goals.splice(binding..binding, operands.iter().copied().map(Goal::Require));
+    if binding < *head {
+        *head += operands.len();
+    }
     operands.len()
 }
 

@@ -8,9 +8,16 @@ alias(_, _, g(_)).
 sign(N, _, negative) :- N < 0.
 sign(N, mark, natural) :- N >= 0.
 
+% A head that does not match wakes nothing.
+part(N, mark, 0) :- N > 1.
+part(N, _, _) :- N =:= 1.
+
 noisy(X) :- freeze(X, writeln(woken)).
 
 main :-
     show(( noisy(X), alias(b, X, g(1)) )),
     noisy(Y),
-    forall(sign(-1, Y, Sign), writeln(Sign)).
+    forall(sign(-1, Y, Sign), writeln(Sign)),
+    noisy(Z),
+    forall(( member(Status, [f(_), _]), member(N, [-1, 1]) ),
+           ( part(N, Z, Status) -> writeln(N) ; writeln(no) )).
