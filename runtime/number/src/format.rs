@@ -85,9 +85,9 @@ pub fn general(number: &Number, digits: usize) -> Result<String, Error> {
 /// `~Nr` and `~NR`: an integer in a base from 2 to 36.
 pub fn radix(number: &Number, base: u32, upper: bool) -> Result<String, Error> {
     let integer = number.to_big()?;
-    if !(2..=36).contains(&base) {
+    let Ok(base @ 2..=36) = u8::try_from(base) else {
         return Err(Error::outside("radix", &Number::Int(base.into())));
-    }
+    };
     let text = integer.in_radix(base).to_string();
     Ok(if upper { text.to_ascii_uppercase() } else { text })
 }

@@ -66,8 +66,6 @@ pub(crate) fn shift(context: &Context, a: &IBig, places: &IBig) -> Result<IBig, 
     } else if *places >= IBig::ZERO {
         context.admit(a.bit_len().saturating_add(count(places)))?;
         Ok(a << count(places))
-    } else if *a < IBig::ZERO {
-        Ok(!(!a >> count(places)))
     } else {
         Ok(a >> count(places))
     }
@@ -86,7 +84,5 @@ pub(crate) fn lcm(context: &Context, a: &IBig, b: &IBig) -> Result<IBig, Error> 
 
 /// `base^exponent mod modulus`, for a modulus that is not zero.
 pub(crate) fn pow_mod(base: UBig, exponent: &UBig, modulus: UBig) -> UBig {
-    // dashu's own reduction overflows on some two-word bases with a one-word modulus.
-    let base = base % &modulus;
-    if modulus.is_one() { UBig::ZERO } else { ConstDivisor::new(modulus).reduce(base).pow(exponent).residue() }
+    ConstDivisor::new(modulus).reduce(base).pow(exponent).residue()
 }
