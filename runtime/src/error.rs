@@ -90,6 +90,11 @@ impl Machine {
         self.error("resource_error", &[resource], &[])
     }
 
+    /// SWI-Prolog has this option, flag or directive, and ferrolog cannot do what it asks.
+    pub fn not_implemented(&mut self, kind: &str, culprit: Term) -> Stop {
+        self.error("not_implemented", &[kind], &[culprit])
+    }
+
     /// `Name/Arity`.
     pub fn indicator(&mut self, functor: Functor) -> Term {
         self.structure(names::SLASH, [functor.name().into(), Term::count(functor.arity())])

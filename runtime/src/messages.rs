@@ -172,6 +172,9 @@ impl Machine {
                     _ => self.noun(what),
                 },
             ),
+            ("not_implemented", &[kind, culprit]) => {
+                ("", format!("ferrolog does not support the {} {}", self.noun(kind), self.shown(culprit)))
+            }
             ("system_error", []) => ("system", "the operating system reports a failure".to_owned()),
             ("system_error", &[what]) => ("system", self.plain(what)),
             ("io_error", &[action, stream]) => {

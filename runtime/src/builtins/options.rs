@@ -57,6 +57,12 @@ impl Setting {
         m.domain_error(self.domain, self.whole)
     }
 
+    /// The error for an option that SWI-Prolog knows and ferrolog cannot honour.
+    #[expect(dead_code)]
+    pub(super) fn unsupported(&self, m: &mut Machine) -> Stop {
+        m.not_implemented("option", self.whole)
+    }
+
     /// Handles an option that the predicate does not know: only ISO mode minds.
     pub(super) fn unknown(&self, m: &mut Machine) -> Fallible<()> {
         if m.flags.syntax.iso { Err(self.invalid(m)) } else { Ok(()) }
