@@ -143,9 +143,9 @@ impl Session {
     /// Loads text as the work at hand. Its errors are returned together, and its warnings are shown.
     pub(crate) fn load(&mut self, load: impl FnOnce(&mut Machine) -> Fallible<()>) -> Result<(), Error> {
         self.run(|m| {
-            m.loader.withheld = Some(Vec::new());
+            (m.loader.withheld, m.loader.errors, m.loader.syntax_errors) = (Some(Vec::new()), 0, 0);
             let loaded = load(m);
-            let has_errors = std::mem::take(&mut m.loader.errors) + std::mem::take(&mut m.loader.syntax_errors) > 0;
+            let has_errors = m.loader.errors + m.loader.syntax_errors > 0;
             let mut errors = Vec::new();
             for diagnostic in m.loader.withheld.take().unwrap_or_default() {
                 match diagnostic.severity {

@@ -10,6 +10,9 @@ use quote::{format_ident, quote};
 /// The environment variable that picks a program of a [`batch`], by its position.
 pub const PROGRAM_VARIABLE: &str = "FERROLOG_PROGRAM";
 
+/// The line that a [`formatted`] [`module`] starts with.
+pub const FIRST_LINE: &str = "//! A Prolog program, compiled by ferrolog.";
+
 /// Where generated code finds its image.
 #[derive(Clone, Copy)]
 pub enum Image<'a> {

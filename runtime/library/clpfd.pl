@@ -168,7 +168,7 @@ labeling(Options, Vars) :-
     default(Order, up),
     default(Branching, step),
     strategy(Branching, Order, Split, Next),
-    best_first(Costs, '$fd_label'(Vars, Selection, Split, Next)).
+    best_first(Costs, '$fd_label'(Vars, Selection, Split, Next), best(none)).
 
 labeling_options([], _, _, []).
 labeling_options([Option|Options], All, Settings, Costs) :-
@@ -221,22 +221,30 @@ half(up, lower_half).
 half(down, upper_half).
 
 % The solutions with the least first cost come first, ordered by the other costs.
-best_first([], Search) :-
+% If a time limit strikes, the best solution so far is the answer.
+best_first([], Search, _) :-
     call(Search, []).
-best_first([Cost|Costs], Search) :-
-    least(Cost, Search, Least),
-    (   Cost #= Least,
-        best_first(Costs, Search)
+best_first([Cost|Costs], Search, Best) :-
+    catch(least(Cost, Search, Best, Least), time_limit_exceeded, true),
+    (   var(Least)
+    ->  (   arg(1, Best, Values),
+            arg(1, Search, Values)
+        ;   throw(time_limit_exceeded)
+        )
+    ;   Cost #= Least,
+        best_first(Costs, Search, Best)
     ;   Cost #> Least,
-        best_first([Cost|Costs], Search)
+        best_first([Cost|Costs], Search, best(none))
     ).
 
 % Branch and bound: each solution lowers the limit that the search keeps to.
-least(Cost, Search, Least) :-
+least(Cost, Search, Best, Least) :-
     Tally = tally(0, Cost, none),
     (   call(Search, Tally),
         Limit is Cost - 1,
         '$nb_setarg'(3, Tally, Limit),
+        arg(1, Search, Values),
+        '$nb_setarg'(1, Best, Values),
         fail
     ;   arg(3, Tally, Limit),
         integer(Limit),

@@ -3,8 +3,7 @@
 :- module(filesex,
           [ absolute_file_name/3, copy_file/2, delete_directory_and_contents/1,
             delete_directory_contents/1, directory_file_path/3,
-            directory_member/3, ensure_directory/1, expand_file_name/2,
-            make_directory_path/1, wildcard_match/2
+            directory_member/3, ensure_directory/1, make_directory_path/1
           ]).
 
 %!  absolute_file_name(+Spec, -Path, +Options)
@@ -44,8 +43,10 @@ acceptable_path(Spec, Options, Path) :-
     forall(member(access(Mode), Options), access_file(Path, Mode)),
     (   option(file_type(directory), Options)
     ->  exists_directory(Path)
-    ;   option(access(Mode), Options, none),
-        ( Mode == none -> true ; \+ exists_directory(Path) )
+    ;   option(access(none), Options, none),
+        \+ option(file_type(_), Options)
+    ->  true
+    ;   \+ exists_directory(Path)
     ).
 
 % The depth ends aliases that are defined in terms of each other.
@@ -80,9 +81,21 @@ extension(Options, Extension) :-
     (   option(extensions(Extensions), Options)
     ->  member(Extension, Extensions)
     ;   option(file_type(Type), Options),
-        memberchk(Type, [prolog, source])
-    ->  member(Extension, [pl, prolog, ''])
+        \+ memberchk(Type, [txt, regular, directory])
+    ->  (   type_extension(Type, _)
+        ->  ( type_extension(Type, Extension) ; Extension = '' )
+        ;   domain_error(file_type, Type)
+        )
     ;   Extension = ''
+    ).
+
+type_extension(source, Extension) :-
+    !,
+    type_extension(prolog, Extension).
+type_extension(Type, Extension) :-
+    (   member(Extension-Type, [pl-prolog, prolog-prolog, qlf-qlf, so-executable])
+    ;   current_predicate(user:prolog_file_type/2),
+        user:prolog_file_type(Extension, Type)
     ).
 
 %!  directory_file_path(?Directory, ?File, ?Path)
@@ -124,27 +137,43 @@ with_slash(Directory, Start) :-
 entry(Directory, Name, Path) :-
     directory_files(Directory, ['.', '..'|Names]),
     member(Name, Names),
-    (   Directory == '.'
-    ->  Path = Name
-    ;   with_slash(Directory, Start),
-        atom_concat(Start, Name, Path)
-    ).
+    directory_file_path(Directory, Name, Path).
 
 is_real_directory(Path) :-
     exists_directory(Path),
     \+ read_link(Path, _, _).
 
 %!  directory_member(+Directory, -Path, +Options)
-%   Path is in Directory. Options are recursive(Bool), extensions(List),
-%   matches(Pattern), exclude(Pattern), hidden(Bool) and file_type(directory).
+%   Path is in Directory. Options are recursive(Bool), follow_links(Bool),
+%   hidden(Bool), exclude_directory(Pattern), file_errors(fail, warning or
+%   error), and these conditions on Path: extensions(List), matches(Pattern),
+%   exclude(Pattern), file_type(Type) and access(Mode).
 directory_member(Directory, Path, Options) :-
-    entry(Directory, Name, Entry),
+    '$options_named'([extensions, matches, exclude, file_type, access], Options, Conditions),
+    member_below(Directory, [Directory], Conditions, Options, Path).
+
+% A link to one of the directories Above is not followed, or there would be no end.
+member_below(Directory, Above, Conditions, Options, Path) :-
+    catch(entry(Directory, Name, Entry), error(Formal, Context), unreadable(error(Formal, Context), Options)),
     \+ ( option(hidden(false), Options), sub_atom(Name, 0, _, _, '.') ),
-    (   forall(member(Option, Options), admits(Option, Name, Entry)),
+    \+ ( option(follow_links(false), Options), read_link(Entry, _, _) ),
+    (   forall(member(Condition, Conditions), admits(Condition, Name, Entry)),
         Path = Entry
     ;   option(recursive(true), Options),
-        is_real_directory(Entry),
-        directory_member(Entry, Path, Options)
+        exists_directory(Entry),
+        \+ ( option(exclude_directory(Pattern), Options), wildcard_match(Pattern, Name) ),
+        \+ ( read_link(Entry, _, _), member(Outer, Above), same_file(Outer, Entry) ),
+        member_below(Entry, [Entry|Above], Conditions, Options, Path)
+    ).
+
+unreadable(Error, Options) :-
+    option(file_errors(Reaction), Options, warning),
+    must_be(oneof([fail, warning, error]), Reaction),
+    (   Reaction == error
+    ->  throw(Error)
+    ;   Reaction == warning,
+        print_message(warning, Error),
+        fail
     ).
 
 admits(extensions(Extensions), Name, _) :-
@@ -160,7 +189,15 @@ admits(exclude(Pattern), Name, _) :-
 admits(file_type(directory), _, Path) :-
     !,
     exists_directory(Path).
-admits(_, _, _).
+admits(file_type(regular), _, Path) :-
+    !,
+    exists_file(Path).
+admits(file_type(Type), Name, _) :-
+    !,
+    file_name_extension(_, Extension, Name),
+    type_extension(Type, Extension).
+admits(access(Mode), _, Path) :-
+    access_file(Path, Mode).
 
 %!  make_directory_path(+Directory)
 %   Makes Directory and those above it, as far as they are missing.
@@ -217,114 +254,4 @@ copy_file(From, To) :-
                                               copy_stream_data(In, Out),
                                               close(Out)),
                            close(In))
-    ).
-
-%!  expand_file_name(+Pattern, -Names)
-%   Names are the files that match Pattern, in order, or Pattern alone if it
-%   has no wildcard. A first ~ is the home directory.
-expand_file_name(Pattern, Names) :-
-    atomic_list_concat(Segments0, /, Pattern),
-    (   Segments0 = [~|Rest],
-        getenv('HOME', Home)
-    ->  Segments = [Home|Rest]
-    ;   Segments = Segments0
-    ),
-    (   has_wildcard(Pattern)
-    ->  findall(Name, matching_path(Segments, '', Name), Found),
-        sort(Found, Names)
-    ;   atomic_list_concat(Segments, /, Name),
-        Names = [Name]
-    ).
-
-has_wildcard(Pattern) :-
-    member(Special, [*, ?, '[', '{']),
-    sub_atom(Pattern, _, _, _, Special),
-    !.
-
-matching_path([Segment|Segments], Start, Path) :-
-    matching_name(Segment, Start, Name),
-    atom_concat(Start, Name, Here),
-    (   Segments == []
-    ->  access_file(Here, exist),
-        Path = Here
-    ;   atom_concat(Here, /, Directory),
-        matching_path(Segments, Directory, Path)
-    ).
-
-matching_name(Segment, Start, Name) :-
-    (   has_wildcard(Segment)
-    ->  atom_concat(Start, '.', Directory),
-        access_file(Directory, read),
-        entry(Directory, Name, _),
-        wildcard_match(Segment, Name),
-        ( sub_atom(Name, 0, _, _, '.') -> sub_atom(Segment, 0, _, _, '.') ; true )
-    ;   Name = Segment
-    ).
-
-%!  wildcard_match(+Pattern, +Text)
-%   Text matches Pattern, in which ? is any character, * any text, [a-z] one of
-%   a set, {a,b} one of some patterns, and \ quotes the next character.
-wildcard_match(Pattern, Text) :-
-    atom_chars(Pattern, PatternChars),
-    (   phrase(pattern(Parts, []), PatternChars)
-    ->  atom_chars(Text, Chars),
-        Subject =.. [text|Chars],
-        length(Chars, Length),
-        advance_all(Subject, Length, Parts, [0], Ends),
-        last(Ends, Length)
-    ;   domain_error(pattern, Pattern)
-    ).
-
-pattern([Part|Parts], Stops) -->
-    [Char],
-    { \+ memberchk(Char, Stops) },
-    !,
-    part(Char, Part),
-    pattern(Parts, Stops).
-pattern([], _) -->
-    [].
-
-part(?, any) --> !.
-part(*, text) --> !.
-part('[', set(Ranges)) --> !, ranges(Ranges).
-part('{', either(Patterns)) --> !, alternatives(Patterns).
-part(\, set([Char-Char])) --> [Char], !.
-part(Char, set([Char-Char])) --> [].
-
-ranges([]) --> [']'], !.
-ranges([Low-High|Ranges]) --> [Low, -, High], { High \== ']' }, !, ranges(Ranges).
-ranges([Char-Char|Ranges]) --> [Char], ranges(Ranges).
-
-alternatives([Pattern|Patterns]) -->
-    pattern(Pattern, [',', '}']),
-    (   [',']
-    ->  alternatives(Patterns)
-    ;   ['}'],
-        { Patterns = [] }
-    ).
-
-% Ends is the ordered set of the offsets at which a match from one of Starts can
-% end. Following all at once keeps a pattern with many stars from backtracking.
-advance_all(Subject, Length, Parts, Starts, Ends) :-
-    foldl(advance(Subject, Length), Parts, Starts, Ends).
-
-advance(Subject, Length, Part, Starts, Ends) :-
-    (   Part == text
-    ->  Starts = [First|_],
-        numlist(First, Length, Ends)
-    ;   Part = either(Patterns)
-    ->  findall(Some, ( member(Parts, Patterns), advance_all(Subject, Length, Parts, Starts, Some) ), Sets),
-        ord_union(Sets, Ends)
-    ;   convlist(one_character(Subject, Length, Part), Starts, Ends)
-    ).
-
-one_character(Subject, Length, Part, Start, End) :-
-    Start < Length,
-    End is Start + 1,
-    (   Part = set(Ranges)
-    ->  arg(End, Subject, Char),
-        member(Low-High, Ranges),
-        Low @=< Char,
-        Char @=< High
-    ;   true
     ).

@@ -29,6 +29,8 @@ listing(What) :-
 listing(Qualified, Options) :-
     strip_module(Qualified, Module, What),
     must_be(nonvar, What),
+    forall(( member(Option, [source(true), variable_names(source)]), option(Option, Options) ),
+           '$unsupported_option'(Option)),
     (   is_list(What)
     ->  forall(member(One, What), listing(Module:One, Options))
     ;   findall(Home-Head, specified(What, Module, Home, Head), Found),
@@ -91,7 +93,7 @@ declaration(Module, Head, (meta_predicate)-Modes) :-
 %!  portray_clause(+Stream, @Clause)
 %!  portray_clause(+Stream, @Clause, +Options)
 %   Writes Clause with a goal on each line, lettered variables and an end dot.
-%   Options are those of write_term/3.
+%   Options are indent(Columns) and those of write_term/3.
 portray_clause(Clause) :-
     portray_clause(current_output, Clause, []).
 
@@ -99,35 +101,73 @@ portray_clause(Stream, Clause) :-
     portray_clause(Stream, Clause, []).
 
 portray_clause(Stream, Clause, Options) :-
-    '$lettered_variables'(Clause, Names),
+    option(indent(Indent), Options, 0),
+    option(variable_names(Given), Options, []),
+    variable_names(Clause, Given, Names),
     append([quoted(true), numbervars(true), spacing(next_argument)|Options], [variable_names(Names)], All),
+    tab(Stream, Indent),
     (   acyclic_term(Clause)
-    ->  clause_layout(Clause, style(Stream, All))
+    ->  clause_layout(Clause, Indent, style(Stream, All))
     ;   last_term(Clause, 1200, style(Stream, All))
     ).
 
-clause_layout(Clause, Style) :-
+% A letter that has been given to one variable is not used for another.
+variable_names(Clause, Given, Names) :-
+    '$lettered_variables'(Clause, Lettered),
+    (   Given == []
+    ->  Names = Lettered
+    ;   convlist(spare_name(Given), Lettered, Spare),
+        append(Given, Spare, Names)
+    ).
+
+spare_name(Given, Letter = Variable, Name = Variable) :-
+    \+ ( member(_ = Named, Given), Named == Variable ),
+    untaken(Letter, Given, Name).
+
+untaken(Name0, Given, Name) :-
+    (   Name0 \== '_',
+        memberchk(Name0 = _, Given)
+    ->  atom_concat(Name0, '_', Longer),
+        untaken(Longer, Given, Name)
+    ;   Name = Name0
+    ).
+
+clause_layout(Clause, _, Style) :-
     var(Clause),
     !,
     last_term(Clause, 1200, Style).
-clause_layout((Head :- Body), Style) :-
+clause_layout((Head :- Body), _, Style) :-
     Body == true,
     \+ rule(Head, _, _, _),
+    \+ subsumes_term((:- _), Head),
+    \+ subsumes_term((?- _), Head),
     !,
     last_term(Head, 1200, Style).
-clause_layout((:- Goal), Style) :-
+clause_layout((:- Goal), Indent, Style) :-
     !,
     text(':- ', Style),
-    last_goals(Goal, 3, Style).
-clause_layout(Clause, Style) :-
+    Inner is Indent + 3,
+    last_goals(Goal, Inner, Style).
+clause_layout(Clause, Indent, Style) :-
     rule(Clause, Head, Neck, Body),
     !,
-    term(Head, 1199, Style),
+    operand(Head, 1199, Style),
     text(Neck, Style),
-    new_line(4, Style),
-    last_goals(Body, 4, Style).
-clause_layout(Fact, Style) :-
+    Inner is Indent + 4,
+    new_line(Inner, Style),
+    last_goals(Body, Inner, Style).
+clause_layout(Fact, _, Style) :-
     last_term(Fact, 1200, Style).
+
+% An atom that is an operator needs parentheses beside another operator.
+operand(Term, Priority, Style) :-
+    (   atom(Term),
+        is_operation(Term)
+    ->  text('(', Style),
+        term(Term, 1200, Style),
+        text(')', Style)
+    ;   term(Term, Priority, Style)
+    ).
 
 rule(Term, _, _, _) :-
     var(Term),
@@ -158,9 +198,9 @@ goals(Goals, Indent, Style) :-
     one_per_line(List, goal, Indent, Style).
 
 goal(Goal, _, Style) :-
-    var(Goal),
+    \+ compound(Goal),
     !,
-    term(Goal, 999, Style).
+    operand(Goal, 999, Style).
 goal(Goal, Indent, Style) :-
     control(Goal, _, _, _),
     !,
@@ -177,7 +217,7 @@ goal(\+ Goal, Indent, Style) :-
     ;   callable(Goal),
         ( Goal = (\+ _) ; \+ is_operation(Goal) )
     ->  goal(Goal, Inner, Style)
-    ;   term(Goal, 900, Style)
+    ;   operand(Goal, 900, Style)
     ).
 goal({Goals}, Indent, Style) :-
     !,

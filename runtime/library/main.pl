@@ -49,7 +49,10 @@ untyped([Argument|Arguments], Positional, Options) :-
     ).
 
 untyped_option(value(Text), Name, Option) :-
-    (   atom_number(Text, Number)
+    (   Name == password
+    ->  atom_string(Text, String),
+        Option = password(String)
+    ;   atom_number(Text, Number)
     ->  Option =.. [Name, Number]
     ;   Option =.. [Name, Text]
     ).
@@ -77,6 +80,7 @@ long_flag(Text, Flag, Given) :-
 argv_options(Qualified, Positional, Options, Settings) :-
     strip_module(Qualified, Module, Arguments),
     option(options_after_arguments(Mixed), Settings, true),
+    forall(option(unknown_option(pass), Settings), '$unsupported_option'(unknown_option(pass))),
     catch(typed(Arguments, Module, Mixed, Words, Parsed),
           error(opt_error(Problem), _),
           refuse(Problem, Settings)),

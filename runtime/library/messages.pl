@@ -6,7 +6,7 @@
 
 :- module(messages,
           [ message_to_string/2, print_message/2, print_message_lines/3,
-            translate_message//1, '$programs_words'/2
+            translate_message//1, '$is_intercepted'/3, '$programs_words'/2
           ]).
 
 %!  print_message(+Kind, +Message)
@@ -14,15 +14,31 @@
 %   message is for the hook alone, and any other starts with a percent sign.
 print_message(Kind, Message) :-
     \+ \+ ( translate_message(Message, Lines, []),
-            (   (   hook(user:thread_message_hook(Message, Kind, Lines))
-                ;   hook(user:message_hook(Message, Kind, Lines))
-                )
+            (   is_taken(Message, Kind, Lines)
             ->  true
             ;   show(Kind, Lines)
             )
           ).
 
+is_taken(Message, Kind, Lines) :-
+    (   hook(user:thread_message_hook(Message, Kind, Lines))
+    ;   hook(user:message_hook(Message, Kind, Lines))
+    ).
+
+% Offers the hooks a message of the loader, which has its own words for it.
+'$is_intercepted'(Kind, Message, Words) :-
+    \+ \+ ( (   programs_message(Message, Lines, [])
+            ->  true
+            ;   Lines = ['~s'-[Words]]
+            ),
+            is_taken(Message, Kind, Lines)
+          ).
+
 show(silent, _) :-
+    !.
+show(Kind, _) :-
+    ( Kind == informational ; Kind == banner ),
+    current_prolog_flag(verbose, silent),
     !.
 show(Kind, Lines) :-
     ( Kind == error ; Kind == warning ),
@@ -73,6 +89,18 @@ own_message(error(Formal, Context)) -->
     exception(error(Formal, Context)).
 own_message(singletons(_, Names)) -->
     [ 'singleton variables: ~w'-[Names] ].
+own_message(goal_failed(_, Goal)) -->
+    [ 'the directive failed: ~p'-[Goal] ].
+own_message(initialization_failure(Goal, _)) -->
+    [ 'the directive failed: ~p'-[Goal] ].
+own_message(initialization_error(_, Ball, _)) -->
+    exception(Ball).
+own_message(redefine_procedure(_, Predicate)) -->
+    [ '~q is defined again'-[Predicate] ].
+own_message(discontiguous(Predicate, _, _)) -->
+    [ 'the clauses of ~q are not together'-[Predicate] ].
+own_message(ignored_weak_import(Module, Predicate)) -->
+    [ 'the definition in ~q overrides the import of ~q'-[Module, Predicate] ].
 own_message(time_limit_exceeded) -->
     exception(time_limit_exceeded).
 

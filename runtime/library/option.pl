@@ -2,7 +2,8 @@
 
 :- module(option,
           [ merge_options/3, meta_options/3, option/2, option/3,
-            select_option/3, select_option/4
+            select_option/3, select_option/4, '$options_named'/3,
+            '$unsupported_option'/1
           ]).
 
 :- meta_predicate
@@ -35,6 +36,24 @@ select_option(Option, Options, Rest, Default) :-
     ;   arg(1, Option, Default),
         Rest = Options
     ).
+
+% '$options_named'(+Names, +Options, -Chosen): those of Options with one of Names.
+'$options_named'(Names, Options, Chosen) :-
+    must_be(list, Options),
+    convlist(named(Names), Options, Chosen).
+
+named(Names, Given, Option) :-
+    must_be(nonvar, Given),
+    (   Given = (Name = Value)
+    ->  Option =.. [Name, Value]
+    ;   Option = Given
+    ),
+    functor(Option, Name, 1),
+    memberchk(Name, Names).
+
+% The error for an option that SWI-Prolog knows and ferrolog cannot honour.
+'$unsupported_option'(Option) :-
+    throw(error(not_implemented(option, Option), _)).
 
 % Name(Value) takes precedence over Name = Value, wherever they are in the list.
 find(Option, Options, Found, Others) :-

@@ -54,13 +54,34 @@ current_test(Unit, Test, Line, Module:Goal, Options) :-
 
 %!  set_test_options(+Options)
 %   silent(true) leaves out the warnings, and timeout(Seconds) limits each test.
+%   Tests are always loaded, and run only when asked for. The options for the
+%   look of the report and for threads change no verdict.
 set_test_options(Options) :-
     must_be(list, Options),
+    maplist(check_setting, Options),
     forall(member(Option, Options), asserta(setting(Option))).
+
+check_setting(Option) :-
+    must_be(compound, Option),
+    (   is_unsupported(Option)
+    ->  '$unsupported_option'(Option)
+    ;   functor(Option, Name, 1),
+        memberchk(Name, [ cleanup, concurrent, format, jobs, load, occurs_check,
+                          output, run, show_blocked, silent, sto, timeout
+                        ])
+    ->  true
+    ;   domain_error(test_option, Option)
+    ).
+
+is_unsupported(load(never)).
+is_unsupported(run(When)) :- When \== manual.
+is_unsupported(occurs_check(Mode)) :- Mode \== false.
+is_unsupported(sto(true)).
 
 %!  load_test_files(+Options)
 %   Loads NAME.plt for each loaded NAME.pl that has one, into the same module.
-load_test_files(_) :-
+load_test_files(Options) :-
+    set_test_options(Options),
     forall(( source_file(File),
              atom_concat(File, t, Tests),
              exists_file(Tests)
@@ -126,7 +147,9 @@ unit_outcome(Unit, Names, Outcome) :-
     findall(test(Unit:Name, Place, Module, TestOptions, Goal),
             ( Module:'$test'(Name, Given, Goal, Place),
               \+ \+ memberchk(Name, Names),
-              as_list(Given, TestOptions)
+              as_list(Given, Own),
+              include(subsumes_term(timeout(_)), Options, Inherited),
+              append(Own, Inherited, TestOptions)
             ),
             Tests),
     (   option_in(blocked(_), Options)
@@ -143,6 +166,10 @@ unit_outcome(Unit, Names, Outcome) :-
     ).
 
 % prepare(+Module, +Options, -Readiness): ready, skipped or failed(Why).
+prepare(_, Options, failed(Format-[Option])) :-
+    member(Option, Options),
+    objection(Option, Format),
+    !.
 prepare(Module, Options, Readiness) :-
     catch(( \+ applies(Options, Module)
           ->  Readiness = skipped
@@ -154,6 +181,20 @@ prepare(Module, Options, Readiness) :-
           ( pass_on_abort(Ball),
             Readiness = failed('its setup raised ~p'-[Ball])
           )).
+
+% A test with a misspelt option would pass without checking anything.
+objection(Option, 'ferrolog does not support its option ~p') :-
+    nonvar(Option),
+    is_unsupported(Option).
+objection(Option, 'it has the unknown option ~p') :-
+    \+ ( nonvar(Option), ( unusual(Option, _) ; check(Option, _) ; is_plain_option(Option) ) ).
+
+is_plain_option(Option) :-
+    functor(Option, Name, Arity),
+    memberchk(Name/Arity,
+              [ true/0, nondet/0, blocked/1, cleanup/1, concurrent/1, condition/1, fixme/1,
+                forall/1, jobs/1, occurs_check/1, setup/1, sto/1, timeout/1
+              ]).
 
 % Terms may be cyclic here, so what is meant for finite trees alone is skipped.
 applies(Options, Module) :-
@@ -255,6 +296,7 @@ expectation(Options, Expected) :-
 unusual(fail, fail).
 unusual(false, fail).
 unusual(throws(Ball), throws(Ball)).
+unusual(exception(Ball), throws(Ball)).
 unusual(error(Formal), throws(error(Formal, _))).
 unusual(error(Formal, Context), throws(error(Formal, Context))).
 unusual(all(Comparison), answers(=, Comparison)).

@@ -3,32 +3,48 @@
 :- module(pprint, [print_term/2]).
 
 %!  print_term(+Term, +Options)
-%   Writes Term quoted, with one argument or element to a line wherever it would pass the right margin. Options are
-%   output(Stream), right_margin(Column) and write_options(List).
+%   Writes Term quoted, with one argument or element to a line wherever it would
+%   pass the right margin. Options are output(Stream), left_margin(Column),
+%   right_margin(Column), indent_arguments(auto, true, false or Columns),
+%   operators(Bool), write_options(List), fullstop(Bool) and nl(Bool).
 print_term(Term, Options) :-
     current_output(Current),
     option(output(Stream), Options, Current),
     option(right_margin(Margin), Options, 72),
+    option(indent_arguments(Indent), Options, auto),
     option(write_options(Given), Options, [quoted(true), numbervars(true), portray(true)]),
-    line_position(Stream, Column),
+    (   option(operators(false), Options)
+    ->  Writing = [numbervars(true), ignore_ops(true)|Given]
+    ;   Writing = [numbervars(true)|Given]
+    ),
+    line_position(Stream, Position),
+    option(left_margin(Column), Options, Position),
     \+ \+ ( copy_term_nat(Term, Copy),
             numbervars(Copy, 0, _, [singletons(true)]),
-            lay_out(Copy, Column, 1200, page(Stream, Margin, [numbervars(true)|Given]))
-          ).
+            lay_out(Copy, Column, 1200, page(Stream, Margin, Indent, Writing))
+          ),
+    forall(option(fullstop(true), Options), write_term(Stream, '.', [partial(true)])),
+    forall(option(nl(true), Options), nl(Stream)).
 
 lay_out(Term, Column, Priority, Page) :-
-    Page = page(Stream, Margin, Options),
+    Page = page(Stream, Margin, Indent, Options),
     format(string(Text), "~W", [Term, [priority(Priority)|Options]]),
     string_length(Text, Length),
     (   Column + Length > Margin,
         acyclic_term(Term),
-        brackets(Term, Opening, Parts, Closing)
+        brackets(Term, Opening, Parts, Closing),
+        ( Closing == ']' ; Indent \== false )
     ->  write(Stream, Opening),
-        atom_length(Opening, Width),
-        Inside is Column + Width,
+        (   Closing == ')',
+            integer(Indent)
+        ->  Inside is Column + Indent,
+            format(Stream, "~n~*c", [Inside, 0'\s])
+        ;   atom_length(Opening, Width),
+            Inside is Column + Width
+        ),
         lay_out_parts(Parts, Inside, Page),
         close_bracket(Closing, Column, Stream)
-    ;   write(Stream, Text)
+    ;   write_term(Stream, Term, [priority(Priority)|Options])
     ).
 
 brackets([First|Rest], '[ ', [First|Rest], ']') :-

@@ -50,11 +50,12 @@ read_file_to_codes(File, Codes, Options) :-
 %   Terms has the terms in File, ending in Tail if there is an option tail(Tail).
 read_file_to_terms(File, Terms, Options) :-
     option(tail(Tail), Options, []),
-    include(option_of(read_term), Options, ReadOptions),
+    options_of(read_term, Options, ReadOptions),
     with_file(File, Options, Stream, read_terms(Stream, ReadOptions, Terms, Tail)).
 
 read_terms(Stream, Options, Terms, Tail) :-
-    read_term(Stream, Term, Options),
+    copy_term(Options, Fresh),
+    read_term(Stream, Term, Fresh),
     (   Term == end_of_file
     ->  Terms = Tail
     ;   Terms = [Term|More],
@@ -62,23 +63,26 @@ read_terms(Stream, Options, Terms, Tail) :-
     ).
 
 with_file(File, Options, Stream, Goal) :-
-    include(option_of(absolute_file_name), Options, PathOptions),
-    include(option_of(open), Options, OpenOptions),
+    options_of(absolute_file_name, Options, PathOptions),
+    options_of(open, Options, OpenOptions),
     absolute_file_name(File, Path, [access(read)|PathOptions]),
     setup_call_cleanup(open(Path, read, Stream, OpenOptions),
                        once(Goal),
                        close(Stream)).
 
-option_of(Predicate, Option) :-
-    functor(Option, Name, 1),
+options_of(Predicate, Options, Chosen) :-
     option_names(Predicate, Names),
-    memberchk(Name, Names).
+    '$options_named'(Names, Options, Chosen).
 
 option_names(absolute_file_name,
-             [expand, extensions, file_errors, file_type, relative_to]).
+             [access, expand, extensions, file_errors, file_type, relative_to]).
 option_names(open,
-             [alias, bom, encoding, eof_action, newline, type]).
+             [ alias, bom, buffer, encoding, eof_action, locale, lock, newline,
+               type, wait
+             ]).
 option_names(read_term,
-             [ comments, double_quotes, module, singletons, subterm_positions,
-               syntax_errors, term_position, variable_names, variables
+             [ back_quotes, backquoted_string, character_escapes, comments,
+               cycles, dotlists, double_quotes, module, quasi_quotations,
+               singletons, subterm_positions, syntax_errors, term_position,
+               var_prefix, variable_names, variables
              ]).

@@ -22,6 +22,14 @@ pub type Fallible<T> = Result<T, Stop>;
 /// The result of a built-in: whether it succeeded.
 pub type Solved = Fallible<bool>;
 
+/// What the program's `exception/3` says to do about an error.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Remedy {
+    None,
+    Fail,
+    Retry,
+}
+
 impl Stop {
     /// The exception of a [`Stop::Throw`].
     pub fn into_ball(self) -> Term {
@@ -93,6 +101,21 @@ impl Machine {
     /// SWI-Prolog has this option, flag or directive, and ferrolog cannot do what it asks.
     pub fn not_implemented(&mut self, kind: &str, culprit: Term) -> Stop {
         self.error("not_implemented", &[kind], &[culprit])
+    }
+
+    /// Lets the program's `exception/3` repair an error before it is raised.
+    pub(crate) fn ask_exception_hook(&mut self, kind: &str, culprit: Term) -> Fallible<Remedy> {
+        if !self.has_hook("exception", 3) {
+            return Ok(Remedy::None);
+        }
+        let (kind, action) = (self.atom(kind), self.new_var());
+        let goal = self.term("exception", &[kind, culprit, action]);
+        self.once(goal, ModuleId::USER)?;
+        Ok(match action.deref().as_atom().map(|action| self.atoms.name(action)) {
+            Some("fail") => Remedy::Fail,
+            Some("retry") => Remedy::Retry,
+            _ => Remedy::None,
+        })
     }
 
     /// `Name/Arity`.

@@ -3,6 +3,9 @@
 use ferrolog_number::{Error, Number, format};
 use ferrolog_reader::{Operators, Syntax};
 
+use crate::stream::Encoding;
+use crate::{Fallible, Machine, Term};
+
 /// Which Prolog a program is written for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Dialect {
@@ -24,6 +27,14 @@ impl Dialect {
             Dialect::Gnu => Operators::gnu(),
         }
     }
+
+    /// The reading flags that a module starts with.
+    pub(crate) fn syntax(self) -> Syntax {
+        match self {
+            Dialect::Swi => Syntax::default(),
+            Dialect::Iso | Dialect::Gnu => Syntax::iso(),
+        }
+    }
 }
 
 /// What a call to an undefined predicate does.
@@ -37,6 +48,28 @@ pub enum Unknown {
     Warning,
 }
 
+/// What follows from an error or a warning that is shown.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum OnMessage {
+    /// Nothing.
+    Print,
+    /// The program halts with status 1.
+    Halt,
+    /// The status is 1 when the program ends.
+    Status,
+}
+
+/// The settings that last to the end of the file that makes them.
+#[derive(Clone, Copy, Debug)]
+pub struct FileSettings {
+    /// The `optimise` flag.
+    pub(crate) optimise: bool,
+    /// `style_check(+singleton)`.
+    pub warns_of_singletons: bool,
+    /// `style_check(+discontiguous)`.
+    pub warns_of_discontiguity: bool,
+}
+
 /// How floats are written.
 #[derive(Clone, Copy, Debug)]
 pub struct FloatFormat {
@@ -45,8 +78,18 @@ pub struct FloatFormat {
 }
 
 impl FloatFormat {
+    /// What the value of the flag or option must mean: none for the fewest digits that read back.
+    pub(crate) fn expect(m: &mut Machine, value: Term) -> Fallible<Option<FloatFormat>> {
+        match &*m.expect_text(value)? {
+            "" | "~15|" => Ok(None),
+            directive => {
+                FloatFormat::parse(directive).map(Some).ok_or_else(|| m.not_implemented("float_format", value))
+            }
+        }
+    }
+
     /// The meaning of a directive such as `~3f`, or C's `%.15g`.
-    pub(crate) fn parse(directive: &str) -> Option<FloatFormat> {
+    fn parse(directive: &str) -> Option<FloatFormat> {
         let rest = directive.strip_prefix(['~', '%'])?;
         let spell = match rest.chars().next_back()? {
             'e' => format::exponent,
@@ -64,10 +107,20 @@ impl FloatFormat {
 pub struct Flags {
     /// The dialect that the engine was made for.
     pub dialect: Dialect,
-    /// How text is read. `syntax.iso` is the `iso` flag, which makes built-ins strict too.
+    /// How text is read in the module that is being loaded, or else in `user`. `syntax.iso` is the `iso` flag, which makes built-ins strict too.
     pub syntax: Syntax,
-    /// The `unknown` flag.
-    pub unknown: Unknown,
+    /// The settings of the file that is being loaded.
+    pub file: FileSettings,
+    /// The `encoding` flag: that of a text file which is opened without one.
+    pub(crate) encoding: Encoding,
+    /// The `on_error` flag.
+    pub(crate) on_error: OnMessage,
+    /// The `on_warning` flag.
+    pub(crate) on_warning: OnMessage,
+    /// The `protect_static_code` flag.
+    pub(crate) protects_code: bool,
+    /// The `table_space` flag, unless it follows the memory limit.
+    pub(crate) table_space: Option<usize>,
     /// The `debug` flag: whether spy points count.
     pub debug: bool,
     /// The `float_format` flag, if it asks for other than the fewest digits that read back.
@@ -78,10 +131,18 @@ pub struct Flags {
 
 impl Flags {
     pub(crate) fn of(dialect: Dialect) -> Flags {
-        let syntax = match dialect {
-            Dialect::Swi => Syntax::default(),
-            Dialect::Iso | Dialect::Gnu => Syntax::iso(),
-        };
-        Flags { dialect, syntax, unknown: Unknown::Error, debug: false, float_format: None, argv: Vec::new() }
+        Flags {
+            dialect,
+            syntax: dialect.syntax(),
+            file: FileSettings { optimise: false, warns_of_singletons: true, warns_of_discontiguity: true },
+            encoding: Encoding::Utf8,
+            on_error: OnMessage::Print,
+            on_warning: OnMessage::Print,
+            protects_code: false,
+            table_space: None,
+            debug: false,
+            float_format: None,
+            argv: Vec::new(),
+        }
     }
 }

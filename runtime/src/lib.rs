@@ -19,6 +19,8 @@ pub mod machine;
 mod messages;
 pub mod native;
 mod options;
+#[allow(unsafe_code)]
+mod os;
 mod parse;
 pub mod session;
 pub mod stream;

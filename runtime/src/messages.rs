@@ -1,12 +1,14 @@
 //! Messages for the user: where they go, and what exceptions mean.
 
-use ferrolog_reader::Diagnostic;
+use ferrolog_reader::{Diagnostic, Severity};
 
 use crate::database::{Definition, ModuleId};
+use crate::flags::OnMessage;
+use crate::session::FAILURE;
 use crate::stream::StreamId;
 use crate::term::{View, names};
 use crate::write::{ARGUMENT_PRIORITY, WriteOptions};
-use crate::{Functor, Machine, Term};
+use crate::{Fallible, Functor, Machine, Stop, Term};
 
 /// How much of a term a message shows.
 const DEPTH: usize = 12;
@@ -21,6 +23,22 @@ impl Machine {
         }
         let terminal = self.streams.state(self.streams.user(StreamId::ERROR)).is_some_and(|state| state.terminal);
         self.announce(&(diagnostic.rendered(terminal) + "\n"));
+    }
+
+    /// Counts an error or a warning that has been shown, and halts if the flag `on_error` or `on_warning` says so.
+    pub(crate) fn count_message(&mut self, severity: Severity) -> Fallible<()> {
+        let (count, reaction) = match severity {
+            Severity::Error => (&mut self.clocks.errors, self.flags.on_error),
+            Severity::Warning | Severity::Note => (&mut self.clocks.warnings, self.flags.on_warning),
+        };
+        *count += 1;
+        if reaction == OnMessage::Halt && !self.is_rehearsing() { Err(Stop::Halt(FAILURE)) } else { Ok(()) }
+    }
+
+    /// The exit status that the flags `on_error` and `on_warning` ask for.
+    pub(crate) fn status_by_flags(&self) -> i32 {
+        let counts = [(self.flags.on_error, self.clocks.errors), (self.flags.on_warning, self.clocks.warnings)];
+        if counts.iter().any(|&(reaction, count)| reaction == OnMessage::Status && count > 0) { FAILURE } else { 0 }
     }
 
     /// Writes to `user_error` from the start of a line, after any output that came before it.
@@ -108,6 +126,21 @@ impl Machine {
                 ("type", format!("{} is not a number or an arithmetic function", self.shown(found)))
             }
             ("type_error", &[expected, found]) => ("type", self.mismatch(expected, found)),
+            ("domain_error", &[expected, found]) if first == "row_arity" && expected.is_compound() => {
+                let expected = expected.arguments().map(|count| self.plain(count)).collect::<String>();
+                ("", format!("the number of fields in a row is {} instead of {expected}", self.shown(found)))
+            }
+            ("determinism_error", &[predicate, _, observed, _]) => {
+                let ending = if self.name_of(observed) == "fail" { "failed" } else { "left a choice point" };
+                ("", format!("{} is declared det, and has {ending}", self.shown(predicate)))
+            }
+            ("timeout_error", &[action, stream]) => {
+                ("", format!("timed out waiting to {} {}", self.noun(action), self.stream_name(stream)))
+            }
+            ("permission_error", &[action, _, culprit]) if first == "import_into" && action.is_compound() => {
+                let module = action.arguments().map(|module| self.plain(module)).collect::<String>();
+                ("permission", format!("cannot import {} into {module}", self.shown(culprit)))
+            }
             ("domain_error", &[expected, found]) => ("domain", self.mismatch(expected, found)),
             ("existence_error", &[_, missing]) if first == "procedure" => {
                 ("", format!("unknown procedure {}{}", self.shown(missing), self.namesakes(missing)))
@@ -160,6 +193,11 @@ impl Machine {
                     "memory" => format!(
                         "out of memory (the limit is {} MB; see FERROLOG_MEMORY_LIMIT)",
                         self.memory_limit() >> 20
+                    ),
+                    "program_space" => format!(
+                        "out of room for clauses, atoms, tries and streams (the limit is {} MB; see the flag \
+                         program_space_limit)",
+                        self.program_space.limit >> 20
                     ),
                     "nested_queries" | "nested_loads" => format!("too many {}", self.noun(resource)),
                     _ => format!("out of {}", self.noun(resource)),

@@ -17,7 +17,9 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Options {
-        Options { dialect: Dialect::default(), memory_limit: 2 << 30, stack_budget: 64 << 10, stress: false }
+        // The stacks, the tables and the program space may each take this much.
+        let memory_limit = (crate::os::available_memory() / 4).min(2 << 30);
+        Options { dialect: Dialect::default(), memory_limit, stack_budget: 64 << 10, stress: false }
     }
 }
 

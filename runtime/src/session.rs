@@ -1,5 +1,6 @@
 //! A whole run of a program: what runs after loading, and the exit status.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -43,9 +44,18 @@ pub fn parse_alias(option: &str) -> Result<(String, PathBuf), String> {
     parts.map(|(alias, folder)| (alias.to_owned(), folder.into())).ok_or_else(|| "expected ALIAS=DIR".to_owned())
 }
 
+/// A program's arguments as text.
+pub fn arguments(given: impl IntoIterator<Item = OsString>) -> Result<Vec<String>, Diagnostic> {
+    let texts = given.into_iter().map(OsString::into_string).collect::<Result<_, _>>();
+    texts.map_err(|argument| Diagnostic::error(format!("the argument {argument:?} is not UTF-8")))
+}
+
 /// The `main` of an executable.
 pub fn main(program: &'static Program, dialect: Dialect, goal: Option<&str>, keep_going: bool) -> ExitCode {
-    let argv = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
+    let argv = match arguments(std::env::args_os().skip(1)) {
+        Ok(argv) => argv,
+        Err(error) => return exit_with(Err(error)),
+    };
     let settings = Settings { dialect, goal: goal.map(str::to_owned), keep_going, argv, ..Settings::default() };
     run(program, &settings, Machine::load_image)
 }
@@ -92,11 +102,12 @@ pub fn with_machine(
     settings: &Settings,
     work: impl FnOnce(&mut Machine) -> i32 + Send,
 ) -> ExitCode {
-    let ended = on_large_stack(|| {
+    exit_with(on_large_stack(|| {
         let mut m = machine(program, settings)?;
+        m.take_over_process();
         let status = work(&mut m);
         m.run_halt_hooks();
-        let flushed = m.flush_streams();
+        let flushed = m.wind_up();
         // The process is about to end, and the system frees memory faster than destructors do.
         std::mem::forget(m);
         match flushed {
@@ -105,7 +116,10 @@ pub fn with_machine(
             }
             _ => Ok(status),
         }
-    });
+    }))
+}
+
+fn exit_with(ended: Result<i32, Diagnostic>) -> ExitCode {
     ExitCode::from(ended.unwrap_or_else(|error| {
         eprintln!("{error}");
         FAILURE
@@ -113,11 +127,25 @@ pub fn with_machine(
 }
 
 impl Machine {
+    /// Makes this machine the only user of the process's standard input and of the signals that end it.
+    fn take_over_process(&mut self) {
+        self.streams.watch_standard_input();
+        self.wind_up_on_signals();
+    }
+
+    /// Does what must be done however the process ends: writes out the streams, and removes the temporary files.
+    pub(crate) fn wind_up(&mut self) -> std::io::Result<()> {
+        let flushed = self.streams.close_all();
+        self.remove_temporary_files();
+        self.leave_signals();
+        flushed
+    }
+
     /// The goal that `text` spells.
     pub fn read_goal(&mut self, text: &str) -> Result<Term, Diagnostic> {
         let parsed = read_term(text, &self.operators, self.flags.syntax)
             .map_err(|error| Diagnostic::syntax(Source::new("the goal".to_owned(), text.to_owned()).into(), &error))?;
-        let goal = self.term_of(&parsed).map(|(goal, _)| goal);
+        let goal = self.term_of(&parsed).map(|(goal, _)| goal).inspect(|&goal| self.count_if_asked_by(goal));
         goal.map_err(|stop| Diagnostic::error(self.describe_exception(stop.into_ball())))
     }
 
@@ -145,10 +173,7 @@ impl Machine {
         };
         let Some((goal, module)) = goal else { return self.run_without_goal() };
         let text = self.quoted(goal);
-        let solved = self.open_query(goal, module).and_then(|query| {
-            self.allow_reclaiming();
-            self.finish_once(query)
-        });
+        let solved = self.once_reclaiming(goal, module);
         self.status_of(solved, &text)
     }
 
@@ -165,8 +190,8 @@ impl Machine {
     /// Reports how `goal` ended, unless all is well, and returns the exit status.
     pub fn status_of(&mut self, solved: Fallible<bool>, goal: &str) -> i32 {
         match solved {
-            Ok(true) if self.loader.errors > 0 => FAILURE,
-            Ok(true) => 0,
+            Ok(true) if self.loader.has_failed => FAILURE,
+            Ok(true) => self.status_by_flags(),
             Ok(false) => {
                 self.report(&Diagnostic::error(format!("the goal failed: {goal}")));
                 FAILURE

@@ -15,7 +15,7 @@ pub use closures::Closure;
 use closures::Host;
 use ferrolog_runtime::Machine;
 use ferrolog_runtime::database::ModuleId;
-use ferrolog_runtime::load::{FileId, Imports, Reload};
+use ferrolog_runtime::load::{FileId, LoadOptions, Reload};
 pub use limits::Canceller;
 pub use query::{Answer, Answers, Query};
 
@@ -163,8 +163,7 @@ impl Engine {
 
 /// Loads a file, and if it is a module, makes its exports visible to queries.
 fn load(m: &mut Machine, file: FileId) -> ferrolog_runtime::Fallible<()> {
-    m.load_file(file, ModuleId::USER, Reload::Always)?;
-    m.loader.file(file).module.map_or(Ok(()), |module| m.import_from(module, ModuleId::USER, Imports::All).map(drop))
+    m.load_file(file, ModuleId::USER, LoadOptions::new(Reload::Always))
 }
 
 impl fmt::Debug for Engine {

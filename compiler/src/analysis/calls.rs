@@ -32,7 +32,7 @@ impl Walker<'_, '_> {
     ) -> Option<()> {
         let program = self.solver.program;
         let returned = match &program.targets[&name] {
-            &Target::Compiled(predicate) if program[predicate].is_extensible => {
+            &Target::Compiled(predicate) if program[predicate].is_called_by_name => {
                 let inputs = self.call_named(name, arguments, standing, state, out);
                 self.request_by_name(predicate, &inputs, state);
                 Some(())

@@ -48,6 +48,11 @@ impl Styles {
     }
 
     pub(super) fn is_on(&self, m: &Machine, lint: Lint) -> bool {
-        !self.0.iter().any(|(file, name)| **name == *lint.code() && *file == m.loader.current_file())
+        let is_wanted = match lint {
+            Lint::Singleton => m.flags.file.warns_of_singletons && !m.loader.has_hooked_warning(),
+            Lint::Discontiguous => m.flags.file.warns_of_discontiguity && !m.loader.has_hooked_warning(),
+            Lint::UnboundArithmetic | Lint::UnreachableClause | Lint::Undefined | Lint::LeftRecursion => true,
+        };
+        is_wanted && !self.0.iter().any(|(file, name)| **name == *lint.code() && *file == m.loader.current_file())
     }
 }

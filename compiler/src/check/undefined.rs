@@ -93,11 +93,12 @@ fn tokens(m: &Machine) -> FxHashMap<&str, (usize, bool)> {
 
 /// The warnings for the calls in `items[first..]`.
 pub(super) fn check(m: &mut Machine, items: &[Item], first: usize) -> Vec<Diagnostic> {
-    if m.flags.unknown != Unknown::Error || m.has_gap() {
+    if m.has_gap() {
         return Vec::new();
     }
     let mut calls = Calls::default();
     items[first..].iter().filter(|item| item.is_checked).for_each(|item| calls.search(m, item));
+    calls.undefined.retain(|call| m.database.unknown_in(call.module) == Unknown::Error);
     if calls.undefined.is_empty() {
         return Vec::new();
     }

@@ -53,7 +53,10 @@ pub(super) fn tables(unit: &mut Unit<'_>) -> (Vec<TokenStream>, Vec<TokenStream>
 
 fn claim(unit: &mut Unit<'_>, claim: Claim) -> TokenStream {
     match claim {
-        Claim::Undisturbed => quote!(Claim::Undisturbed),
+        Claim::Undisturbed => {
+            let counts = unit.m.database.is_counting();
+            quote!(Claim::Undisturbed { counts: #counts })
+        }
         Claim::Iso => {
             let iso = unit.program.iso;
             quote!(Claim::Iso(#iso))

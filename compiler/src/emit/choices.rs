@@ -151,6 +151,14 @@ impl<'a> Emitter<'_, 'a> {
                 self.define_entry(&spread, entry);
             }
         }
+        if path.levels.is_empty() && self.unit.program.outlook.sees_choices() {
+            let functions = spread.functions.borrow();
+            let retries = (0..choice.alternatives.len()).flat_map(|index| {
+                let blocks = [Entry::Select(index), Entry::Try(index)].map(|entry| functions.get(&(entry, true)));
+                blocks.into_iter().flatten().map(move |block| (index, block.clone()))
+            });
+            self.unit.describe_retries(choice, &spread.vars, retries.collect());
+        }
         quote!(#code return #first(m, #(#arguments),*);)
     }
 
@@ -171,7 +179,7 @@ impl<'a> Emitter<'_, 'a> {
             let check =
                 self.check_attached("resume_choice", 0, &begin(&spread.level, index, &spread.start), &spread.vars);
             self.helpers.push(quote! {
-                fn #name(m: &mut Machine) -> Next { #check let [#(#parameters),*] = m.restore(); #function(m, #(#parameters),*) }
+                pub fn #name(m: &mut Machine) -> Next { #check let [#(#parameters),*] = m.restore(); #function(m, #(#parameters),*) }
             });
         }
         name

@@ -15,6 +15,7 @@ mod names;
 mod parts;
 mod path;
 mod resume;
+mod retries;
 mod speller;
 mod switch;
 mod terms;
@@ -38,6 +39,7 @@ pub(crate) fn program(m: &mut Machine, rehearsal: &Rehearsal, plan: &Plan) -> (T
     let mut writer = std::mem::take(&mut unit.image);
     let image = writer.finish(unit.m, rehearsal, &plan.program.generated);
     let atoms: Vec<String> = writer.atoms().iter().map(|&atom| unit.m.atoms.name(atom).to_owned()).collect();
+    let retries = std::mem::take(&mut unit.retries);
     let (links, constants) = unit.into_constants();
     let functions = parts::divide(plan, &functions);
     let items = quote! {
@@ -51,6 +53,7 @@ pub(crate) fn program(m: &mut Machine, rehearsal: &Rehearsal, plan: &Plan) -> (T
             procedures: &[#(#entries),*],
             groups: &[#(#groups),*],
             reliances: &[#(#reliances),*],
+            retries: &[#(#retries),*],
             image: IMAGE,
         };
     };

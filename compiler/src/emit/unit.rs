@@ -30,6 +30,8 @@ pub(super) struct Unit<'a> {
     numbers: Constants<Term>,
     links: Constants<Name>,
     link_table: Vec<TokenStream>,
+    /// The rows of the program's table of retries.
+    pub(super) retries: Vec<TokenStream>,
     formulas: Constants<String>,
 }
 
@@ -93,6 +95,7 @@ impl<'a> Unit<'a> {
             numbers: Constants::new("number"),
             links: Constants::new("link"),
             link_table: Vec::new(),
+            retries: Vec::new(),
             formulas: Constants::new("formula"),
         }
     }

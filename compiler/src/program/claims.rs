@@ -9,7 +9,7 @@ use super::collect::Collector;
 /// Something that is so in the rehearsed program.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub(crate) enum Claim {
-    /// Nothing is being traced, and the libraries are as they came.
+    /// Nothing is being traced, the libraries are as they came, and inferences are counted or not, as they are now.
     Undisturbed,
     /// The flag `iso` has its value.
     Iso,
@@ -68,13 +68,13 @@ impl Collector<'_> {
 
     /// Whether the code of a predicate's callers may take its clauses for granted.
     pub(super) fn is_fixed(&mut self, id: PredicateId) -> bool {
-        !self.is_extensible(id) && self.lowered(id).is_ok()
+        !self.is_called_by_name(id) && self.lowered(id).is_ok()
     }
 
-    /// Whether a predicate is declared for other files to add to, in a program that loads such files. Calling it by
-    /// name keeps its callers attached when they do.
-    pub(super) fn is_extensible(&self, id: PredicateId) -> bool {
+    /// Whether even compiled code calls a predicate by name. That checks a `det/1` declaration. And if the predicate is
+    /// declared for other files to add to, in a program that loads such files, it keeps its callers attached when they do.
+    pub(super) fn is_called_by_name(&self, id: PredicateId) -> bool {
         let predicate = self.m.database.predicate(id);
-        self.program.outlook.loads && (predicate.multifile || predicate.clause_count() == 0)
+        predicate.is_det || self.program.outlook.loads && (predicate.multifile || predicate.clause_count() == 0)
     }
 }

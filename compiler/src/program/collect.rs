@@ -173,7 +173,7 @@ impl Collector<'_> {
                         clauses: Vec::new(),
                         claims: BTreeSet::new(),
                         fallback: self.generated.fallbacks.get(&id).map(|fallback| fallback.rule.clone()),
-                        is_extensible: self.is_extensible(id),
+                        is_called_by_name: self.is_called_by_name(id),
                         mutates: false,
                     };
                     self.program.predicates.push(predicate);
@@ -222,7 +222,7 @@ impl Collector<'_> {
     }
 
     fn lower_clause(&mut self, clause: &database::Clause) -> Lowered {
-        let [head, body] = clause.load(self.m);
+        let [head, body] = self.m.running_form(clause);
         let named = self.named_variables(clause, [head, body]);
         // Variables are numbered as they are met, so these take the first numbers.
         let reserved = head.arguments().len() + 1;

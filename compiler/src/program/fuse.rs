@@ -60,14 +60,16 @@ impl Collector<'_> {
     fn recognise(&mut self, id: PredicateId) -> Option<Generator> {
         let is_plain = matches!(self.m.database.predicate(id).definition, Definition::Clauses)
             && self.m.meta_arguments(id).is_empty()
-            && !self.is_extensible(id);
+            && !self.is_called_by_name(id);
         let clauses = is_plain.then(|| self.lowered(id).ok())??;
         let rule = &clauses.last()?.clause;
         let (Goal::Call(module, functor, _), leading) = rule.body.split_last()? else { return None };
         let callee = self.resolve((*module, *functor))?;
-        (leading.len() <= MAX_LEADING_GOALS
-            && leading.iter().all(|goal| goal.branches().is_empty() && !matches!(goal, Goal::Cut | Goal::Call(..))))
-        .then_some(())?;
+        let is_simple = |goal: &Goal| match goal {
+            Goal::Call(_, functor, _) => functor.name() == names::IS_RANGE,
+            _ => goal.branches().is_empty() && !matches!(goal, Goal::Cut),
+        };
+        (leading.len() <= MAX_LEADING_GOALS && leading.iter().all(is_simple)).then_some(())?;
         let is_variable = |clause: &Clause, position: usize| matches!(clause.head[position], Expr::Var(_));
         let is_static = match &clauses[..] {
             [_] => self.generator(callee).map(|_| (0..rule.head.len()).map(|at| is_variable(rule, at)).collect())?,
@@ -231,16 +233,15 @@ impl Collector<'_> {
         };
         if is_between {
             let check = Goal::Call(ModuleId::SYSTEM, Functor::new(names::IS_RANGE, 2), arguments[..2].to_vec());
-            let is_apart = self.program.outlook.changes_code();
-            let count = match &arguments[1] {
-                Expr::Atomic(high) if is_apart && high.is_atom() => call(self, library, "start_from", arguments),
-                _ if is_apart => call(self, library, "start_between", arguments),
-                Expr::Atomic(high) if high.is_atom() => {
-                    call(self, library, "count_from", &[arguments[0].clone(), arguments[2].clone()])
+            let is_endless = matches!(&arguments[1], Expr::Atomic(high) if high.is_atom());
+            return Some(match (self.program.outlook.changes_code(), is_endless) {
+                (true, true) => vec![call(self, library, "start_from", arguments)],
+                (true, false) => vec![call(self, library, "start_between", arguments)],
+                (false, true) => {
+                    vec![check, call(self, library, "count_from", &[arguments[0].clone(), arguments[2].clone()])]
                 }
-                _ => call(self, library, "count_between", arguments),
-            };
-            return Some(vec![check, count]);
+                (false, false) => vec![check, call(self, library, "count_between", arguments)],
+            });
         }
         let ((module, rows), count) = self.rows(id, site)?;
         let row = site.lowered.new_var(self.m);
@@ -255,7 +256,8 @@ impl Collector<'_> {
     fn rows(&mut self, id: PredicateId, site: &Site<'_>) -> Option<(Name, usize)> {
         // The count would outlast a change to the facts.
         (!self.program.outlook.changes_code()).then_some(())?;
-        let clauses = self.lowered(id).ok().filter(|_| self.m.meta_arguments(id).is_empty())?;
+        let clauses =
+            self.lowered(id).ok().filter(|_| self.m.meta_arguments(id).is_empty() && !self.is_called_by_name(id))?;
         (clauses.len() >= MIN_ROWS && clauses.iter().all(|lowered| lowered.clause.body.is_empty())).then_some(())?;
         if let Some(&name) = self.generated.rows.get(&id) {
             return Some((name, clauses.len()));

@@ -25,6 +25,13 @@ fn innermost(goal: &mut Expr, existential: bool) -> &mut Expr {
     }
 }
 
+/// The goal of `Module:Goal`, if the module is an atom.
+fn qualified_goal(term: &Expr) -> Option<&Expr> {
+    let Expr::Compound(functor, parts) = term else { return None };
+    let is_named = matches!(parts[0], Expr::Atomic(name) if name.is_atom());
+    (*functor == Functor::new(names::COLON, 2) && is_named).then(|| &parts[1])
+}
+
 pub(super) fn is_callable(closure: &Expr) -> bool {
     match innermost(&mut closure.clone(), false) {
         Expr::Atomic(term) => term.is_atom(),
@@ -72,15 +79,17 @@ impl Collector<'_> {
     ) {
         let usages = self.m.meta_arguments(id);
         for (argument, _) in arguments.iter_mut().zip(usages).filter(|(_, usage)| *usage != MetaArgument::Plain) {
-            let qualifier = match &*argument {
-                Expr::Compound(functor, parts) if *functor == Functor::new(names::COLON, 2) => Some(&parts[0]),
-                Expr::Atomic(_) | Expr::Compound(..) => None,
-                unknown @ (Expr::Var(_) | Expr::Literal(_)) => Some(unknown),
-            };
-            match qualifier {
-                None => *argument = self.qualify(module, argument.clone()),
-                Some(Expr::Atomic(name)) if name.is_atom() => {}
-                Some(_) => {
+            while let Some(inner) = qualified_goal(argument).filter(|inner| qualified_goal(inner).is_some()) {
+                *argument = inner.clone();
+            }
+            // What may turn out to be qualified is left to the run.
+            let is_plain = |goal: &Expr| goal.key().is_some_and(|key| key != Functor::new(names::COLON, 2).key());
+            match qualified_goal(argument) {
+                None if is_plain(argument) && !matches!(argument, Expr::Literal(_)) => {
+                    *argument = self.qualify(module, argument.clone())
+                }
+                Some(goal) if is_plain(goal) => {}
+                _ => {
                     let (qualified, functor) = (site.lowered.new_var(self.m), Functor::new(names::QUALIFY, 2));
                     self.target((module, functor));
                     out.push(Goal::Call(

@@ -99,8 +99,8 @@ pub(crate) struct Predicate {
     pub(crate) claims: BTreeSet<Claim>,
     /// For a copy or a fragment in a program that may change its code, a rule whose body does the same by name.
     pub(crate) fallback: Option<Stored>,
-    /// Whether files that the program loads are likely to add to it, so that even compiled code calls it by name.
-    pub(crate) is_extensible: bool,
+    /// Whether even compiled code calls it by name.
+    pub(crate) is_called_by_name: bool,
     /// Whether a change that survives backtracking may be made to a term that it builds.
     pub(crate) mutates: bool,
 }

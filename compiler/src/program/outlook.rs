@@ -41,6 +41,9 @@ impl Outlook {
             (inference.effects, inference.cause(Effects::LOADS).or(inference.cause(Effects::UNKNOWN)));
         // What is loaded may hold any goal.
         effects.set(Effects::UNKNOWN, effects.may(Effects::LOADS) || rehearsal.doubt.is_some());
+        if m.database.predicates().any(|id| m.database.predicate(id).is_det) {
+            effects.insert(Effects::SEES_CHOICES);
+        }
         let is_fixed = !effects.may(Effects::CHANGES_CODE);
         match roots {
             Roots::Everything | Roots::Engine(_) => effects.insert(Effects::UNKNOWN),
@@ -66,6 +69,11 @@ impl Outlook {
     /// Whether backtracking may come back to a term that has changed.
     pub(crate) fn keeps_changes(&self) -> bool {
         self.effects.may(Effects::KEEPS_CHANGES)
+    }
+
+    /// Whether it can tell that a goal has left a choice point.
+    pub(crate) fn sees_choices(&self) -> bool {
+        self.effects.may(Effects::SEES_CHOICES)
     }
 
     /// Whether binding a variable may wake a goal.

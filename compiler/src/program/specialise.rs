@@ -203,7 +203,7 @@ impl Collector<'_> {
     fn copy(&mut self, known: &Known, variables: &[Var], site: &Site<'_>) -> Option<Vec<Draft>> {
         let mut drafts = Vec::new();
         for clause in self.m.database.predicate(known.predicate).clauses().cloned().collect::<Vec<_>>() {
-            let [head, mut body] = clause.load(self.m);
+            let [head, mut body] = self.m.running_form(&clause);
             let open = self.open_qualified(body);
             let mut names = self.named_variables(&clause, [head, body]);
             let values: Vec<Term> = variables.iter().map(|_| self.m.new_var()).collect();

@@ -5,7 +5,8 @@
             cumulative/1, cumulative/2, disjoint2/1, automaton/3, automaton/8
           ]).
 
-:- use_module(library(clpfd), [(in)/2, (ins)/2, sum/3, scalar_product/4, element/3, tuples_in/2]).
+:- use_module(library(clpfd),
+              [op(_, _, _), (in)/2, (ins)/2, sum/3, scalar_product/4, element/3, tuples_in/2]).
 
 %!  lex_chain(+Lists)
 %   The lists have one length, and none comes before the one to its left.

@@ -11,7 +11,7 @@
             fdset_subtract/3, fdset_union/3, fdset_union/2, fdset_complement/2
           ]).
 
-:- use_module(library(clpfd), []).
+:- use_module(library(clpfd), [op(_, _, _)]).
 
 Var in_set Set :-
     '$fd_in'(Var, Set).

@@ -9,7 +9,7 @@
             fd_has_extra_cstr/1, fd_has_vector/1, fd_use_vector/1
           ]).
 
-:- use_module(library(clpfd), []).
+:- use_module(library(clpfd), [op(_, _, _)]).
 
 :- meta_predicate fd_minimize(0, ?), fd_maximize(0, ?).
 

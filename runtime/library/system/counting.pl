@@ -13,10 +13,13 @@ count_from(N, X) :-
     Next is N + 1,
     count_from(Next, X).
 
-% The first turn of each loop stands apart in a program that may define its own
-% between/3, which then takes the place of a call but not of a loop under way.
+% The check and the first turn of each loop stand apart in a program that may
+% define its own between/3, which then takes the place of a call but not of a
+% loop under way.
 start_between(Low, High, X) :-
+    '$$range'(Low, High),
     count_between(Low, High, X).
 
-start_from(Low, _, X) :-
+start_from(Low, High, X) :-
+    '$$range'(Low, High),
     count_from(Low, X).

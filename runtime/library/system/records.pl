@@ -17,22 +17,30 @@
 %   Files a copy of Term under Key, before the others there. Of a compound
 %   key, only the name and arity count.
 recorda(Key, Term) :-
-    general_key(Key, General),
-    asserta('$record'(General, Term)).
+    record(Key, Term, Clause),
+    asserta(Clause).
 
 recorda(Key, Term, Reference) :-
-    general_key(Key, General),
-    asserta('$record'(General, Term), Reference).
+    record(Key, Term, Clause),
+    asserta(Clause, Reference).
 
 %!  recordz(+Key, +Term, -Reference)
 %   Files a copy of Term under Key, after the others there.
 recordz(Key, Term) :-
-    general_key(Key, General),
-    assertz('$record'(General, Term)).
+    record(Key, Term, Clause),
+    assertz(Clause).
 
 recordz(Key, Term, Reference) :-
+    record(Key, Term, Clause),
+    assertz(Clause, Reference).
+
+% A clause cannot hold attributes, so its body puts them back.
+record(Key, Term, Clause) :-
     general_key(Key, General),
-    assertz('$record'(General, Term), Reference).
+    (   '$take_attributes'(Term, Plain, Attributes)
+    ->  Clause = ('$record'(General, Copy) :- '$put_attributes'(Attributes), Copy = Plain)
+    ;   Clause = '$record'(General, Term)
+    ).
 
 %!  recorded(?Key, ?Term, ?Reference)
 %   Term is filed under Key.
@@ -42,7 +50,13 @@ recorded(Key, Term) :-
 
 recorded(Key, Term, Reference) :-
     check_key(Key),
-    clause('$record'(Key, Term), true, Reference).
+    clause('$record'(Key, Term), Body, Reference),
+    restore(Body).
+
+restore(true).
+restore(('$put_attributes'(Attributes), Term = Plain)) :-
+    '$put_attributes'(Attributes),
+    Term = Plain.
 
 %!  current_key(?Key)
 %   Something is filed under Key.

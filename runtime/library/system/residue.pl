@@ -1,6 +1,6 @@
 % The goals that attributed variables stand for.
 
-:- module('$residue', [copy_term/3, frozen/2, call_residue_vars/2]).
+:- module('$residue', [copy_term/3, frozen/2, call_residue_vars/2, '$portray_attributes'/2]).
 
 :- meta_predicate call_residue_vars(0, -).
 
@@ -89,3 +89,18 @@ call_residue_vars(Goal, Vars) :-
     append(InOrder, Copied, Candidates),
     include(attvar, Candidates, Attributed),
     term_variables(Attributed, Vars).
+
+% What write_term/2 shows of attributes, under the option attributes(portray).
+'$portray_attributes'(att(Module, Value, More), Var) :-
+    (   current_predicate(Module:attr_portray_hook/2),
+        Module:attr_portray_hook(Value, Var)
+    ->  true
+    ;   Module == freeze
+    ->  print(freeze(Var, Value))
+    ;   format('~w = ...', [Module])
+    ),
+    (   More == []
+    ->  true
+    ;   write(', '),
+        '$portray_attributes'(More, Var)
+    ).

@@ -16,10 +16,20 @@ unknown(Old, New) :-
     ).
 
 %!  set_prolog_stack(+Stack, +Setting)
-%   Accepts advice on a stack. The stacks share one limit and size themselves.
+%   The stacks share one limit, which limit(Bytes) sets. They size themselves,
+%   so the other settings, which say when to grow or collect, change nothing.
 set_prolog_stack(Stack, Setting) :-
     must_be(oneof([global, local, trail]), Stack),
-    must_be(compound, Setting).
+    must_be(compound, Setting),
+    (   Setting = limit(Expression)
+    ->  Bytes is Expression,
+        set_prolog_flag(stack_limit, Bytes)
+    ;   functor(Setting, Name, _),
+        (   memberchk(Name, [min_free, low, factor, spare])
+        ->  true
+        ;   domain_error(stack_parameter, Name)
+        )
+    ).
 
 %!  version
 %   Says which Prolog this is.

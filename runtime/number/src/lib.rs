@@ -40,6 +40,6 @@ pub use dashu_int::IBig;
 pub use error::Error;
 pub use number::Number;
 pub use random::Random;
-pub use system::{Zone, cpu_time, local_zone};
+pub use system::cpu_time;
 pub use ternary::Ternary;
 pub use unary::Unary;

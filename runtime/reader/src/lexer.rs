@@ -120,6 +120,9 @@ fn token(input: &mut Input, syntax: Syntax) -> Result<Kind, EmptyErr> {
         '/' if input.peek() == Some('*') => block_comment(input, syntax),
         '.' if input.peek().is_none_or(may_follow_end_dot) => Kind::EndDot,
         _ if chars::is_atom_start(first) => input.parse(word.to(Kind::Name))?,
+        _ if syntax.var_prefix && first != '_' && chars::is_variable_start(first) => {
+            input.parse(word.to(Kind::Name))?
+        }
         _ if chars::is_variable_start(first) => input.parse(word.to(Kind::Variable))?,
         _ if chars::is_symbol(first) => input.parse(satisfying(chars::is_symbol).repeated().to(Kind::Name))?,
         _ if chars::is_solo(first) => Kind::Name,

@@ -24,6 +24,8 @@ pub struct Syntax {
     pub iso: bool,
     /// Whether a backslash in quoted text starts an escape sequence.
     pub character_escapes: bool,
+    /// Whether only a name that starts with an underscore is a variable.
+    pub var_prefix: bool,
 }
 
 impl Syntax {
@@ -35,6 +37,12 @@ impl Syntax {
 
 impl Default for Syntax {
     fn default() -> Self {
-        Self { double_quotes: Quoted::String, back_quotes: Quoted::Codes, iso: false, character_escapes: true }
+        Self {
+            double_quotes: Quoted::String,
+            back_quotes: Quoted::Codes,
+            iso: false,
+            character_escapes: true,
+            var_prefix: false,
+        }
     }
 }

@@ -19,6 +19,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
         .does(Effects::READS_STATE),
     Builtin::det("del_attrs(@)", del_attrs).does(Effects::SUSPENDS),
     Builtin::det("term_attvars(@,?)", term_attvars).does(Effects::READS_STATE),
+    // No program has attributes to keep unless it suspends goals in some other way.
+    Builtin::semidet("$take_attributes(@,?,?)", take_attributes).does(Effects::READS_STATE),
+    Builtin::det("$put_attributes(+)", put_attributes).does(Effects::STATE),
     Builtin::nondet("$wake(+,?)", wake).does(Effects::SUSPENDS),
     Builtin::det("$swap_residue(?,@)", swap_residue).does(Effects::STATE),
 ];
@@ -144,6 +147,27 @@ fn term_attvars(m: &mut Machine, arguments: &[Term]) -> Solved {
     let found = m.attributed_variables(&arguments[..1]);
     let list = m.list(found);
     Ok(m.unify(list, arguments[1]))
+}
+
+/// Gives a copy of a term that has attributed variables, and the list of `Variable-Attributes` for those of the copy.
+fn take_attributes(m: &mut Machine, arguments: &[Term]) -> Solved {
+    if m.find_variable(arguments[0], Term::is_attributed).is_none() {
+        return Ok(false);
+    }
+    let copy = m.duplicate(arguments[0], true);
+    let variables = m.attributed_variables(&[copy]);
+    let pairs = m.map_list(variables, Term::NIL, |m, variable| {
+        m.structure(names::MINUS, [variable, variable.attributes().unwrap_or(Term::NIL)])
+    });
+    Ok(m.unify(arguments[1], copy) && m.unify(arguments[2], pairs))
+}
+
+fn put_attributes(m: &mut Machine, arguments: &[Term]) -> Solved {
+    for pair in m.expect_list(arguments[0])? {
+        let parts = pair.as_struct::<2>(names::MINUS).ok_or_else(|| m.type_error("pair", pair))?;
+        put_attrs(m, &parts.map(Term::deref))?;
+    }
+    Ok(true)
 }
 
 /// Calls `Module:attr_unify_hook(Value, Other)` for each attribute of a variable that has been bound to `Other`.

@@ -40,7 +40,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
 
 fn assert(m: &mut Machine, clause: Term, end: End) -> Solved {
     match m.plain_dynamic(clause, m.context) {
-        Some(id) => m.attach_clause(id, [clause, names::TRUE.into()], m.context, Origin::Asserted(end)),
+        Some(id) => {
+            m.ensure_program_space(0)?;
+            m.attach_clause(id, [clause, names::TRUE.into()], m.context, Origin::Asserted(end))
+        }
         None => m.add_clause(clause, m.context, Origin::Asserted(end))?,
     };
     Ok(true)
@@ -54,17 +57,8 @@ impl Machine {
 
     /// Finds the next clause that unifies with `head` and `body`, the first two of `saved`. If others may follow, it
     /// leaves a choice point for `retry` that holds `saved` and the cursor.
-    pub(crate) fn next_match(
-        &mut self,
-        mut cursor: Cursor,
-        saved: &[Term],
-        retry: Block,
-        skip_erased: bool,
-    ) -> Option<Rc<Clause>> {
+    pub(crate) fn next_match(&mut self, mut cursor: Cursor, saved: &[Term], retry: Block) -> Option<Rc<Clause>> {
         while let Some(clause) = cursor.next() {
-            if skip_erased && clause.is_erased() {
-                continue;
-            }
             let checkpoint = self.checkpoint();
             if self.unify_clause(clause, saved[0], saved[1]) {
                 match cursor.has_next() {
@@ -102,9 +96,10 @@ impl Machine {
         let functor = self.expect_head(head)?;
         let Some(id) = self.resolve(module, functor)? else { return Ok((None, head)) };
         let home = self.database.home(id);
-        let predicate = self.database.predicate(home);
+        let (predicate, is_protected) =
+            (self.database.predicate(home), self.flags.syntax.iso || self.flags.protects_code);
         let private = matches!(predicate.definition, Definition::Builtin(_))
-            || (!predicate.dynamic && self.flags.syntax.iso && !self.database.module(self.context).is_library)
+            || (!predicate.dynamic && is_protected && !self.database.module(self.context).is_library)
             || (predicate.module != module
                 && !predicate.dynamic
                 && is_iso_core(self.atoms.name(functor.name()), functor.arity()));
@@ -132,7 +127,7 @@ fn search<const ERASE: bool>(m: &mut Machine, cursor: Cursor, parts: [Term; 2]) 
         let (cursor, saved) = Cursor::restore(m);
         search::<ERASE>(m, cursor, [saved[0], saved[1]])
     }
-    let Some(clause) = m.next_match(cursor, &parts, retry::<ERASE>, ERASE) else { return m.fail() };
+    let Some(clause) = m.next_match(cursor, &parts, retry::<ERASE>) else { return m.fail() };
     if ERASE {
         m.erase(&clause);
     }
@@ -228,17 +223,18 @@ fn retractall(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 fn abolish(m: &mut Machine, indicator: Term) -> Solved {
     let (module, functor) = m.expect_indicator(indicator, m.context)?;
-    let Some(id) = m.database.visible(module, functor) else { return Ok(true) };
-    let id = m.database.home(id);
-    let predicate = m.database.predicate(id);
-    let (dynamic, own) = (predicate.dynamic, predicate.module == module && module != ModuleId::SYSTEM);
-    if !dynamic && (m.flags.syntax.iso || !own) {
-        return Err(m.static_procedure_error(id));
+    let Some(visible) = m.database.visible(module, functor) else { return Ok(true) };
+    let predicate = m.database.predicate(m.database.home(visible));
+    if !predicate.dynamic && (m.flags.syntax.iso || predicate.module == ModuleId::SYSTEM) {
+        return Err(m.static_procedure_error(visible));
     }
-    m.erase_all(id);
-    // SWI-Prolog keeps the properties of a dynamic predicate; the standard removes all trace of it.
-    if !dynamic || m.flags.syntax.iso {
-        m.database.update(id, |predicate| (predicate.definition, predicate.dynamic) = (Definition::Undefined, false));
+    // Of an import only the link goes, and what a module inherits is not its to abolish.
+    let Some(id) = m.database.find(module, functor) else { return Ok(true) };
+    if matches!(m.database.predicate(id).definition, Definition::Clauses | Definition::Imported(_)) {
+        m.untable(id);
+        m.database.drop_indexes(id, m.choice_top());
+        m.erase_all(id);
+        m.database.undefine(id);
     }
     Ok(true)
 }

@@ -43,15 +43,16 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control("catch(0,?,0)", catch).pure().with(Goals::Caught),
     Builtin::control("catch_with_backtrace(0,?,0)", catch).pure().with(Goals::Caught),
     Builtin::stop("throw(+)", throw).pure(),
-    Builtin::stop("halt", |_, _| Err(Stop::Halt(0))).pure(),
+    Builtin::stop("halt", |m, _| Err(Stop::Halt(m.status_by_flags()))).pure(),
     Builtin::stop("halt(+)", |m, a| Err(Stop::Halt(m.expect_integer(a[0])? as i32))).pure(),
     Builtin::nondet("call_cleanup(0,0)", |m, a| guarded(m, names::TRUE.into(), a[0], None, a[1]))
-        .pure()
+        .does(Effects::SEES_CHOICES)
         .with(Goals::Run { kept: 1 }),
     Builtin::nondet("setup_call_cleanup(0,0,0)", |m, a| guarded(m, a[0], a[1], None, a[2]))
-        .pure()
+        .does(Effects::SEES_CHOICES)
         .with(Goals::Run { kept: 2 }),
-    Builtin::nondet("setup_call_catcher_cleanup(0,0,?,0)", |m, a| guarded(m, a[0], a[1], Some(a[2]), a[3])).pure(),
+    Builtin::nondet("setup_call_catcher_cleanup(0,0,?,0)", |m, a| guarded(m, a[0], a[1], Some(a[2]), a[3]))
+        .does(Effects::SEES_CHOICES),
     Builtin::control("$$guarded(0,?,0)", |m| m.attempt(call_guarded)).pure(),
     Builtin::control("$$solve(0,+)", solve).pure(),
     Builtin::control("$$member(?,+)", |m| member(m, m.arguments())).pure(),

@@ -15,16 +15,16 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("multifile(:)", |m, a| set_property(m, a[0], |predicate| predicate.multifile = true))
         .does(Effects::DECLARING),
     Builtin::det("meta_predicate(:)", meta_predicate).does(Effects::DECLARING),
+    Builtin::det("det(:)", det).does(Effects::DECLARING),
+    Builtin::semidet("style_check(+)", style_check).does(Effects::DECLARES),
+    Builtin::det("no_style_check(+)", no_style_check).does(Effects::DECLARES),
     Builtin::det("export(:)", export).does(Effects::DECLARING),
     Builtin::det("import(:)", import).does(Effects::DECLARING),
     // These describe a program without changing what it does.
     Builtin::det("public(:)", |_, _| Ok(true)).does(Effects::DECLARES),
     Builtin::det("mode(:)", |_, _| Ok(true)).does(Effects::DECLARES),
-    Builtin::det("det(:)", |_, _| Ok(true)).does(Effects::DECLARES),
     Builtin::det("volatile(:)", |_, _| Ok(true)).does(Effects::DECLARES),
     Builtin::det("require(:)", |_, _| Ok(true)).does(Effects::DECLARES),
-    Builtin::det("style_check(+)", |_, _| Ok(true)).does(Effects::DECLARES),
-    Builtin::det("no_style_check(+)", |_, _| Ok(true)).does(Effects::DECLARES),
     Builtin::det("redefine_system_predicate(:)", |_, _| Ok(true)).does(Effects::DECLARING),
     Builtin::det("strip_module(:,-,?)", strip_module).pure(),
     Builtin::det("context_module(-)", |m, a| Ok(m.unify(a[0], m.database.module(m.context).name.into())))
@@ -99,6 +99,8 @@ fn dynamic(m: &mut Machine, arguments: &[Term]) -> Solved {
     for (module, indicator, options) in m.declared_with_options(arguments[0])? {
         let (module, functor) = m.expect_indicator(indicator, module)?;
         let id = m.declare_dynamic(module, functor)?;
+        let named = m.database.entry(module, functor);
+        m.note_declaration(named);
         m.apply_predicate_options(id, &options)?;
     }
     Ok(true)
@@ -112,8 +114,50 @@ fn dynamic_with_options(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn set_property(m: &mut Machine, declaration: Term, set: fn(&mut Predicate)) -> Solved {
     for (module, functor) in m.declared_predicates(declaration)? {
         let id = m.own_predicate(module, functor)?;
+        m.note_declaration(id);
         m.database.update(id, set);
     }
+    Ok(true)
+}
+
+fn det(m: &mut Machine, arguments: &[Term]) -> Solved {
+    for (module, functor) in m.declared_predicates(arguments[0])? {
+        let id = m.database.entry(module, functor);
+        m.note_declaration(id);
+        m.database.update(id, |predicate| predicate.is_det = true);
+    }
+    Ok(true)
+}
+
+/// The styles that the loader checks. The others are the compiler's warnings, which it switches itself.
+const STYLES: [&str; 2] = ["singleton", "discontiguous"];
+
+fn style<'m>(m: &'m mut Machine, name: &str) -> Option<&'m mut bool> {
+    let file = &mut m.flags.file;
+    let position = STYLES.iter().position(|style| *style == name)?;
+    [&mut file.warns_of_singletons, &mut file.warns_of_discontiguity].into_iter().nth(position)
+}
+
+fn style_check(m: &mut Machine, arguments: &[Term]) -> Solved {
+    for (_, spec) in m.declared_items(arguments[0], m.context)? {
+        if let Some([wanted]) = spec.as_struct(names::QUESTION) {
+            let active: Vec<_> = STYLES.into_iter().filter(|name| style(m, name).is_some_and(|is_on| *is_on)).collect();
+            let active: Vec<Term> = active.into_iter().map(|name| m.atom(name)).collect();
+            return m.solutions(wanted, &active);
+        }
+        let signed = [names::PLUS, names::MINUS].into_iter().find_map(|sign| Some((sign, spec.as_struct(sign)?)));
+        let (sign, [name]) = signed.ok_or_else(|| m.type_error("style_check", spec))?;
+        let name = m.expect_callable(name).map(|functor| m.atoms.shared_name(functor.name()))?;
+        style(m, &name).into_iter().for_each(|is_on| *is_on = sign == names::PLUS);
+    }
+    Ok(true)
+}
+
+fn no_style_check(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let name = m.expect_atom(arguments[0]).map(|name| m.atoms.shared_name(name))?;
+    let file = &mut m.flags.file;
+    file.warns_of_singletons &= !matches!(&*name, "all" | "single_var");
+    file.warns_of_discontiguity &= !matches!(&*name, "all" | "discontiguous");
     Ok(true)
 }
 
@@ -135,6 +179,7 @@ fn meta_predicate(m: &mut Machine, arguments: &[Term]) -> Solved {
         let functor = m.expect_head(head)?;
         let meta = head.arguments().map(|argument| meta_argument(m, argument)).collect::<Fallible<Box<[_]>>>()?;
         let id = m.database.entry(module, functor);
+        m.note_declaration(id);
         m.database.update(id, |predicate| predicate.meta = Some(meta));
     }
     Ok(true)
@@ -149,8 +194,7 @@ fn export(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 fn import(m: &mut Machine, arguments: &[Term]) -> Solved {
     for (module, functor) in m.declared_predicates(arguments[0])? {
-        let target = m.database.entry(module, functor);
-        m.database.import(m.context, functor, target);
+        m.import_predicate((module, functor), m.context, true)?;
     }
     Ok(true)
 }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Builtin;
 use crate::effects::Effects;
+use crate::error::Remedy;
 use crate::machine::Extension;
 use crate::term::{AtomMarks, Compound, Stored, names};
 use crate::{Fallible, Machine, Solved, Term};
@@ -45,7 +46,17 @@ fn value_of(m: &Machine, key: Term) -> Option<Term> {
 fn getval(m: &mut Machine, arguments: &[Term]) -> Solved {
     match value_of(m, arguments[0]) {
         Some(value) => Ok(m.unify(arguments[1], value)),
-        None => m.expect_atom(arguments[0]).and_then(|_| Err(m.existence_error("variable", arguments[0]))),
+        None => missing_variable(m, arguments),
+    }
+}
+
+#[cold]
+fn missing_variable(m: &mut Machine, arguments: &[Term]) -> Solved {
+    m.expect_atom(arguments[0])?;
+    match (m.ask_exception_hook("undefined_global_variable", arguments[0])?, value_of(m, arguments[0])) {
+        (Remedy::Retry, Some(value)) => Ok(m.unify(arguments[1], value)),
+        (Remedy::Fail, _) => Ok(false),
+        (Remedy::Retry | Remedy::None, _) => Err(m.existence_error("variable", arguments[0])),
     }
 }
 
@@ -98,6 +109,7 @@ fn set_flag(m: &mut Machine, name: Term, value: Term) -> Solved {
     if let Some((_, old)) = m.extension::<Counters>().0.get_mut(&key) {
         *old = value;
     } else {
+        m.reserve_program_space(3 * size_of::<(u64, (Stored, Stored))>())?;
         let general = name.functor().map_or(name, |functor| m.skeleton(functor));
         let general = m.store(general);
         m.extension::<Counters>().0.insert(key, (general, value));

@@ -1,37 +1,43 @@
 //! Loading files, and expansion.
 
 use super::Builtin;
+use super::options::{Setting, settings};
 use crate::database::ModuleId;
 use crate::effects::{Effects, Operand};
-use crate::load::{Imports, Reload};
+use crate::load::{Imports, LoadOptions, Reload, When};
+use crate::stream::{Content, Direction, Encoding};
 use crate::term::names;
 use crate::{Fallible, Functor, Machine, Next, Solved, Stop, Term};
 
+const AGAIN: LoadOptions = LoadOptions { has_caller: true, ..LoadOptions::new(Reload::Always) };
+const CONSULT: LoadOptions = LoadOptions { expands_name: true, ..AGAIN };
+const ONCE: LoadOptions = LoadOptions { reload: Reload::Never, ..AGAIN };
+const REEXPORT: LoadOptions = LoadOptions { reexports: true, ..ONCE };
+
 // Those that load are blocks, so that no compiled caller holds a term while the loaded file runs.
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::control("consult(:)", |m| load(m, m.arguments::<1>()[0], Reload::Always, Imports::All, false))
-        .does(Effects::LOADING),
+    Builtin::control("consult(:)", |m| load_all(m, CONSULT)).does(Effects::LOADING),
     Builtin::control(".(:,+)", consult_list).does(Effects::LOADING),
     Builtin::det("[]", |_, _| Ok(true)).pure(),
-    Builtin::control("ensure_loaded(:)", |m| use_module(m, false)).does(Effects::LOADING),
-    Builtin::control("use_module(:)", |m| use_module(m, false)).does(Effects::LOADING),
-    Builtin::control("use_module(:,+)", |m| use_listed(m, false)).does(Effects::LOADING),
-    Builtin::control("autoload(:)", |m| use_module(m, false)).does(Effects::LOADING),
-    Builtin::control("autoload(:,+)", |m| use_listed(m, false)).does(Effects::LOADING),
-    Builtin::control("reexport(:)", |m| use_module(m, true)).does(Effects::LOADING),
-    Builtin::control("reexport(:,+)", |m| use_listed(m, true)).does(Effects::LOADING),
-    Builtin::control("load_files(:)", |m| load(m, m.arguments::<1>()[0], Reload::Always, Imports::All, false))
-        .does(Effects::LOADING),
-    Builtin::control("load_files(:,+)", load_files).does(Effects::LOADING),
+    Builtin::control("ensure_loaded(:)", |m| load_all(m, ONCE)).does(Effects::LOADING),
+    Builtin::control("use_module(:)", |m| load_all(m, ONCE)).does(Effects::LOADING),
+    Builtin::control("use_module(:,+)", |m| load_listed(m, ONCE)).does(Effects::LOADING),
+    Builtin::control("autoload(:)", |m| load_all(m, ONCE)).does(Effects::LOADING),
+    Builtin::control("autoload(:,+)", |m| load_listed(m, ONCE)).does(Effects::LOADING),
+    Builtin::control("reexport(:)", |m| load_all(m, REEXPORT)).does(Effects::LOADING),
+    Builtin::control("reexport(:,+)", |m| load_listed(m, REEXPORT)).does(Effects::LOADING),
+    Builtin::control("load_files(:)", |m| load_all(m, AGAIN)).does(Effects::LOADING),
+    Builtin::control("load_files(:,+)", |m| m.attempt(load_files)).does(Effects::LOADING),
+    Builtin::det("unload_file(+)", unload_file).does(Effects::CHANGES_CODE.and(Effects::READS_FILES)),
     Builtin::det("module(+,+)", |m, a| m.declare_module(a[0], a[1]).map(|()| true)).does(Effects::DECLARING),
-    Builtin::det("module(+,+,+)", |m, a| m.declare_module(a[0], a[1]).map(|()| true)).does(Effects::DECLARING),
+    Builtin::det("module(+,+,+)", module_with_dialects).does(Effects::DECLARING),
     Builtin::control("make", |m| m.attempt(|m| m.reload_changed().map(|()| m.proceed()))).does(Effects::UNKNOWN),
     Builtin::semidet("exists_source(+)", |m, a| m.source_exists(a[0])).does(Effects::READS_CLAUSES),
     Builtin::det("begin_tests(+)", |m, a| m.begin_unit(a[0], Term::NIL).map(|()| true)).does(Effects::DECLARING),
     Builtin::det("begin_tests(+,+)", |m, a| m.begin_unit(a[0], a[1]).map(|()| true)).does(Effects::DECLARING),
     Builtin::det("end_tests(+)", |m, a| m.end_unit(a[0]).map(|()| true)).does(Effects::DECLARING),
-    Builtin::det("encoding(+)", |m, a| m.expect_atom(a[0]).map(|_| true)).does(Effects::DECLARES),
-    Builtin::det("initialization(0)", |m, a| m.initialization(a[0], m.context, false).map(|()| true))
+    Builtin::det("encoding(+)", encoding).does(Effects::CHANGES_SYNTAX.and(Effects::DECLARES)),
+    Builtin::det("initialization(0)", |m, a| m.initialization(a[0], m.context, When::AfterLoad).map(|()| true))
         .does(Effects::DECLARES),
     Builtin::semidet("initialization(0,+)", initialization)
         .does(Effects::CHANGES_STATE)
@@ -50,20 +56,35 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::nondet("source_file(-)", source_file).does(Effects::READS_CLAUSES),
 ];
 
-fn load(m: &mut Machine, specs: Term, reload: Reload, imports: Imports, reexport: bool) -> Next {
-    m.attempt(|m| {
-        // One file that cannot be loaded does not keep the others from loading.
-        let mut first_error = None;
-        for (module, spec) in m.declared_items(specs, m.context)? {
-            match m.use_source(spec, module, reload, imports, reexport) {
-                Err(error @ Stop::Throw(ball)) if ball != names::ABORTED.into() => {
-                    first_error = first_error.or(Some(error))
-                }
-                loaded => loaded?,
-            }
+/// Loads each file that `specs` names. `given` is the option list for `prolog_load_file/2`.
+fn load(m: &mut Machine, specs: Term, options: LoadOptions, given: Option<Term>) -> Fallible<Next> {
+    let given = given.unwrap_or_else(|| {
+        let condition = m.atom(if options.reload == Reload::Never { "not_loaded" } else { "true" });
+        let option = m.term("if", &[condition]);
+        m.list([option])
+    });
+    // One file that cannot be loaded does not keep the others from loading.
+    let mut first_error = None;
+    for (module, spec) in m.declared_items(specs, m.context)? {
+        if options.stream.is_none() && m.load_by_hook(spec, module, given)? {
+            continue;
         }
-        first_error.map_or(Ok(m.proceed()), Err)
-    })
+        match m.use_source(spec, module, options) {
+            Err(error @ Stop::Throw(ball)) if ball.as_struct::<2>(names::ERROR).is_some() => {
+                first_error = first_error.or(Some(error))
+            }
+            loaded => loaded?,
+        }
+    }
+    first_error.map_or(Ok(m.proceed()), Err)
+}
+
+fn load_all(m: &mut Machine, options: LoadOptions) -> Next {
+    m.attempt(|m| load(m, m.arguments[0], options, None))
+}
+
+fn load_listed(m: &mut Machine, options: LoadOptions) -> Next {
+    load_all(m, LoadOptions { imports: Imports::Listed(m.arguments[1]), ..options })
 }
 
 fn consult_list(m: &mut Machine) -> Next {
@@ -71,49 +92,85 @@ fn consult_list(m: &mut Machine) -> Next {
     let specs = m.cons(first, rest);
     // So that errors blame a name that the user knows.
     m.callee = m.database.entry(ModuleId::SYSTEM, Functor::new(m.atoms.intern("consult"), 1));
-    load(m, specs, Reload::Always, Imports::All, false)
+    m.attempt(|m| load(m, specs, CONSULT, None))
 }
 
-fn use_module(m: &mut Machine, reexport: bool) -> Next {
-    load(m, m.arguments::<1>()[0], Reload::Never, Imports::All, reexport)
+fn load_files(m: &mut Machine) -> Fallible<Next> {
+    let ([specs, list], mut options) = (m.arguments(), AGAIN);
+    let (_, list) = m.strip_module(list, m.context);
+    // The first of two settings counts.
+    for setting in settings(m, list, "load_option")?.iter().rev() {
+        set_option(m, &mut options, setting)?;
+    }
+    load(m, specs, options, Some(list))
 }
 
-fn use_listed(m: &mut Machine, reexport: bool) -> Next {
-    let [specs, imports] = m.arguments();
-    load(m, specs, Reload::Never, Imports::Listed(imports), reexport)
+fn set_option(m: &mut Machine, options: &mut LoadOptions, setting: &Setting) -> Fallible<()> {
+    const CONDITIONS: &[(&str, (Reload, bool))] = &[
+        ("true", (Reload::Always, false)),
+        ("changed", (Reload::IfChanged, false)),
+        ("exists", (Reload::IfChanged, true)),
+        ("not_loaded", (Reload::Never, false)),
+    ];
+    match &*setting.name {
+        "if" => (options.reload, options.may_be_absent) = setting.choice(m, CONDITIONS)?,
+        "imports" if setting.is(m, "all") => options.imports = Imports::All,
+        "imports" => options.imports = Imports::Listed(setting.value),
+        "reexport" => options.reexports = setting.flag(m)?,
+        "encoding" if setting.is(m, "default") => options.encoding = None,
+        "encoding" => options.encoding = Some(setting.parsed(m, Encoding::from_name)?),
+        "expand" => options.expands_name = setting.flag(m)?,
+        "module" => options.module = Some(m.expect_atom(setting.value).map(|name| m.database.ensure_module(name))?),
+        "must_be_module" => options.must_be_module = setting.flag(m)?,
+        "optimise" => options.optimise = Some(setting.flag(m)?),
+        "redefine_module" if setting.is(m, "ask") => return Err(setting.unsupported(m)),
+        "redefine_module" => options.redefines_module = setting.flag(m)?,
+        "scope_settings" => options.scopes_settings = setting.flag(m)?,
+        "stream" => options.stream = Some(m.stream_for(Some(setting.value), Direction::Input, Content::Text)?),
+        "check_script" => setting.only(m, "true")?,
+        "dialect" => setting.only(m, "swi")?,
+        "format" => setting.only(m, "source")?,
+        "sandboxed" => setting.only(m, "false")?,
+        "derived_from" => return Err(setting.unsupported(m)),
+        // A load prints no progress and saves no compiled file, and a change to a file is told by its contents.
+        "autoload" | "modified" | "qcompile" | "register" | "silent" => {}
+        _ => setting.unknown(m)?,
+    }
+    Ok(())
 }
 
-fn load_files(m: &mut Machine) -> Next {
-    let [specs, options] = m.arguments();
-    let option = |name: &str| {
-        options
-            .list_prefix()
-            .0
-            .find_map(|option| option.as_struct::<1>(m.atoms.lookup(name)?))
-            .map(|[value]| value.deref())
-    };
-    let reload = match option("if").map(|when| when.as_atom().map(|when| m.atoms.name(when))) {
-        None | Some(Some("true")) => Reload::Always,
-        Some(Some("changed")) => Reload::IfChanged,
-        Some(_) => Reload::Never,
-    };
-    let imports = option("imports")
-        .filter(|imports| !imports.is_atom() || *imports == Term::NIL)
-        .map_or(Imports::All, Imports::Listed);
-    load(m, specs, reload, imports, option("reexport") == Some(names::TRUE.into()))
+fn unload_file(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let label = m.text_of(arguments[0]);
+    let labelled = m.loader.files().find(|(_, file)| file.path.to_str() == label.as_deref()).map(|(id, _)| id);
+    let file = if labelled.is_some() { labelled } else { m.locate_source(arguments[0])? };
+    file.inspect(|&file| m.unload_file(file));
+    Ok(true)
+}
+
+fn module_with_dialects(m: &mut Machine, arguments: &[Term]) -> Solved {
+    m.declare_module(arguments[0], arguments[1])?;
+    if arguments[2] == Term::NIL { Ok(true) } else { Err(m.not_implemented("dialects", arguments[2])) }
+}
+
+fn encoding(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let name = m.expect_atom(arguments[0])?;
+    let encoding = Encoding::from_name(m.atoms.name(name)).ok_or_else(|| m.domain_error("encoding", arguments[0]))?;
+    m.change_encoding(encoding);
+    Ok(true)
 }
 
 fn initialization(m: &mut Machine, arguments: &[Term]) -> Solved {
     let when = m.expect_atom(arguments[1])?;
-    match m.atoms.name(when) {
+    let when = match m.atoms.name(when) {
         "now" => return m.once(arguments[0], m.context),
-        "main" => m.initialization(arguments[0], m.context, true)?,
-        "after_load" | "program" | "restore" | "restore_state" | "prepare_state" => {
-            m.initialization(arguments[0], m.context, false)?
-        }
+        "main" => When::Main,
+        "after_load" => When::AfterLoad,
+        "program" => When::Program,
+        // No state is ever saved or restored.
+        "restore" | "restore_state" | "prepare_state" => return Ok(true),
         _ => return Err(m.domain_error("initialization_type", arguments[1])),
-    }
-    Ok(true)
+    };
+    m.initialization(arguments[0], m.context, when).map(|()| true)
 }
 
 fn expand_term(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -141,6 +198,9 @@ fn load_context(m: &mut Machine, arguments: &[Term]) -> Fallible<bool> {
         ("dialect", "swi".to_owned()),
     ];
     let mut properties = properties.map(|(key, value)| (key, m.atom(&value))).to_vec();
+    if m.loader.is_reloading() {
+        properties.extend(["reload", "reloading"].map(|key| (key, names::TRUE.into())));
+    }
     properties
         .extend(m.loader.expanding().into_iter().flat_map(|parts| ["term", "variable_names"].into_iter().zip(parts)));
     let mut solutions = Vec::new();
@@ -159,7 +219,10 @@ fn source_location(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 fn source_file(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let loaded = m.loader.files().filter(|(_, file)| file.loaded && file.path.is_absolute());
+    let loaded = m
+        .loader
+        .files()
+        .filter(|(_, file)| file.loaded && !file.is_library && (file.path.is_absolute() || file.source.is_none()));
     let loaded: Vec<_> = loaded.map(|(id, _)| id).collect();
     let paths: Vec<Term> = loaded.into_iter().map(|id| m.file_atom(id)).collect();
     m.solutions(arguments[0], &paths)

@@ -1,6 +1,6 @@
 //! Running a goal under limits on depth and on inferences.
 //!
-//! Neither the interpreter nor compiled code counts calls, so a limited goal is unfolded here, clause by clause. That
+//! Neither the interpreter nor compiled code keeps to such limits, so a limited goal is unfolded here, clause by clause. That
 //! costs other goals nothing, and gives the same counts however the program was built.
 //!
 //! The *meters* are a list with an element for each limit in force: `depth(reached(Limit, Deepest), Depth)` or
@@ -54,6 +54,7 @@ fn call(m: &mut Machine, goal: Term, module: ModuleId, meters: Term) -> Fallible
         let goal = m.structure(names::METERED, [meters, goal]);
         return Ok(m.call(goal, module));
     }
+    m.clocks.inferences += u64::from(m.database.is_counting());
     let Some(meters) = charge(m, meters)? else { return Ok(m.fail()) };
     if let Some((module, goal)) = (functor.name() == names::CALL).then(|| called_by(m, goal, module)).flatten() {
         let body = m.prepare_body(goal)?;
@@ -140,7 +141,7 @@ fn search(m: &mut Machine, cursor: Cursor, saved @ [_, body, meters]: [Term; 3])
         search(m, cursor, [saved[0], saved[1], saved[2]])
     }
     let barrier = m.barrier();
-    let Some(clause) = m.next_match(cursor, &saved, retry, false) else { return m.fail() };
+    let Some(clause) = m.next_match(cursor, &saved, retry) else { return m.fail() };
     // The body is reached by way of the driver, which first runs the goals that the head has woken.
     if clause.is_rule() {
         m.push_frame(solve_next::<Metered>, [body, barrier, clause.module.to_term(), meters]);

@@ -11,6 +11,7 @@ mod compare;
 mod control;
 mod conversions;
 mod declarations;
+mod flag_table;
 mod globals;
 mod hashing;
 mod io;
@@ -57,6 +58,7 @@ const TABLES: &[&[Builtin]] = &[
     hashing::BUILTINS,
     joining::BUILTINS,
     lists::BUILTINS,
+    io::char_conversion::BUILTINS,
     io::characters::BUILTINS,
     io::environment::BUILTINS,
     io::files::BUILTINS,
@@ -66,6 +68,7 @@ const TABLES: &[&[Builtin]] = &[
     io::operators::BUILTINS,
     io::properties::BUILTINS,
     io::reading::BUILTINS,
+    io::temporary::BUILTINS,
     io::writing::BUILTINS,
     loading::BUILTINS,
     modules::BUILTINS,

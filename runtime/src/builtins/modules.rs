@@ -46,13 +46,14 @@ fn lineage(m: &mut Machine, module: ModuleId, range: std::ops::Range<usize>) -> 
 fn properties(m: &mut Machine, id: ModuleId) -> Vec<Term> {
     let module = m.database.module(id);
     let (exports, operators) = (module.exports.clone(), module.operators.clone());
+    let declared_class = module.class;
     let class = match module.is_library {
         true if id == ModuleId::SYSTEM => "system",
         true => "library",
         false => "user",
     };
     let file = m.loader.files().find(|(_, file)| file.module == Some(id)).map(|(file, _)| file);
-    let mut found = vec![("class", m.atom(class))];
+    let mut found = vec![("class", declared_class.map_or_else(|| m.atom(class), Term::atom))];
     found.extend(file.map(|file| ("file", m.file_atom(file))));
     found.push(("exports", m.map_list(exports, Term::NIL, Machine::indicator)));
     found.push(("exported_operators", m.map_list(&operators, Term::NIL, Machine::load)));
@@ -64,6 +65,9 @@ fn set_module(m: &mut Machine, arguments: &[Term]) -> Solved {
     let Some(setting) = property.as_compound().filter(|setting| setting.arity() == 1) else {
         return Err(m.domain_error("module_property", property));
     };
+    if m.atoms.name(setting.name()) == "program_space" {
+        return Err(m.not_implemented("module_property", property));
+    }
     let value = m.expect_atom(setting.arg(0))?;
     match m.atoms.name(setting.name()) {
         "base" => {
@@ -72,7 +76,7 @@ fn set_module(m: &mut Machine, arguments: &[Term]) -> Solved {
                 return Err(m.permission_error("add_import", "module", value.into()));
             }
         }
-        "class" => {}
+        "class" => m.database.module_mut(module).class = Some(m.atoms.pin(value)),
         _ => return Err(m.domain_error("module_property", property)),
     }
     Ok(true)

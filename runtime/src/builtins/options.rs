@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ferrolog_reader::Quoted;
 
+use crate::database::ModuleId;
 use crate::term::names;
 use crate::{Fallible, Machine, Stop, Term};
 
@@ -58,9 +59,18 @@ impl Setting {
     }
 
     /// The error for an option that SWI-Prolog knows and ferrolog cannot honour.
-    #[expect(dead_code)]
     pub(super) fn unsupported(&self, m: &mut Machine) -> Stop {
         m.not_implemented("option", self.whole)
+    }
+
+    /// Whether the value is this atom.
+    pub(super) fn is(&self, m: &Machine, word: &str) -> bool {
+        self.value.as_atom().is_some_and(|atom| m.atoms.name(atom) == word)
+    }
+
+    /// Accepts the one value that ferrolog can honour.
+    pub(super) fn only(&self, m: &mut Machine, word: &str) -> Fallible<()> {
+        if self.is(m, word) { Ok(()) } else { Err(self.unsupported(m)) }
     }
 
     /// Handles an option that the predicate does not know: only ISO mode minds.
@@ -87,6 +97,12 @@ impl Setting {
     /// The meaning of the value, which must be one of `choices`.
     pub(super) fn choice<T: Copy>(&self, m: &mut Machine, choices: &[(&str, T)]) -> Fallible<T> {
         self.parsed(m, |name| meaning_of(choices, name))
+    }
+
+    /// The module that the value names, or `user` if there is no such module.
+    pub(super) fn module(&self, m: &mut Machine) -> Fallible<ModuleId> {
+        let name = m.expect_atom(self.value)?;
+        Ok(m.database.find_module(name).unwrap_or(ModuleId::USER))
     }
 
     /// The value, which must be a Boolean.

@@ -255,6 +255,7 @@ const FLAGS: &[(&str, Test)] = &[
     ("exported", |subject, m| subject.module(m).exports.contains(&subject.named(m).functor)),
     ("iso", Subject::is_iso),
     ("ssu", |subject, m| subject.home(m).single_sided),
+    ("det", |subject, m| subject.named(m).is_det),
     ("tabled", Subject::is_tabled),
     ("incremental", |subject, m| subject.named(m).incremental),
     ("defined", |_, _| true),

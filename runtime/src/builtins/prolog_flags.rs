@@ -1,17 +1,20 @@
 //! `set_prolog_flag/2` and its relatives.
 //!
-//! The few flags that the runtime goes by live in [`crate::flags::Flags`]. The others start as the text in a table,
+//! The few flags that the runtime goes by live in [`crate::flags::Flags`]. The others start as the text in [`FLAGS`],
 //! which is read when a flag is asked for, so they cost nothing at start-up.
 
 use std::collections::BTreeMap;
 
-use ferrolog_reader::{Syntax, read_term};
+use ferrolog_reader::{Diagnostic, Syntax, read_term};
 
 use super::Builtin;
+use super::flag_table::{DIALECTS, FLAGS, GNU_SWITCHES, Kind, REACTIONS, TYPES, UNKNOWN};
 use super::options::{QUOTED, meaning_of, name_of, settings};
+use crate::database::ModuleId;
 use crate::effects::{Effects, Operand};
-use crate::flags::{FloatFormat, Unknown};
+use crate::flags::FloatFormat;
 use crate::machine::{Extension, MAX_ARGUMENTS};
+use crate::stream::Encoding;
 use crate::term::{AtomMarks, Stored, names};
 use crate::{Dialect, Fallible, Functor, Machine, Solved, Stop, Term};
 
@@ -24,99 +27,6 @@ pub(super) const BUILTINS: &[Builtin] = &[
         .does(Effects::STATE)
         .depends_on(&[(0, Operand::SetFlag)]),
 ];
-
-/// The values that a flag may be set to.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    ReadOnly,
-    /// Only the one that it has: ferrolog lacks what another would ask for.
-    Fixed,
-    Switch,
-    OneOf(&'static [&'static str]),
-    Atom,
-    Integer,
-    Float,
-    Any,
-}
-
-const UNKNOWN: &[(&str, Unknown)] =
-    &[("error", Unknown::Error), ("fail", Unknown::Fail), ("warning", Unknown::Warning)];
-const DIALECTS: &[(&str, Dialect)] = &[("swi", Dialect::Swi), ("iso", Dialect::Iso), ("gprolog", Dialect::Gnu)];
-const QUOTED_KIND: Kind = Kind::OneOf(&["codes", "chars", "atom", "string"]);
-
-const TYPES: &[(&str, Kind)] = &[
-    ("boolean", Kind::Switch),
-    ("atom", Kind::Atom),
-    ("integer", Kind::Integer),
-    ("float", Kind::Float),
-    ("term", Kind::Any),
-];
-
-/// Name, kind and first value. A flag without a value here is one that [`computed`] knows.
-const FLAGS: &[(&str, Kind, &str)] = &[
-    ("bounded", Kind::ReadOnly, "false"),
-    ("max_integer", Kind::ReadOnly, "9223372036854775807"),
-    ("min_integer", Kind::ReadOnly, "-9223372036854775808"),
-    ("integer_rounding_function", Kind::ReadOnly, "toward_zero"),
-    ("char_conversion", Kind::Switch, ""),
-    ("debug", Kind::Switch, ""),
-    ("max_arity", Kind::ReadOnly, ""),
-    ("unknown", Kind::OneOf(&["error", "fail", "warning"]), ""),
-    ("double_quotes", QUOTED_KIND, ""),
-    ("back_quotes", QUOTED_KIND, ""),
-    ("character_escapes", Kind::Switch, ""),
-    ("iso", Kind::Switch, ""),
-    ("argv", Kind::Any, ""),
-    ("os_argv", Kind::Any, ""),
-    ("executable", Kind::ReadOnly, ""),
-    ("pid", Kind::ReadOnly, ""),
-    ("cpu_count", Kind::Integer, ""),
-    ("tmp_dir", Kind::Atom, ""),
-    ("arch", Kind::ReadOnly, ""),
-    ("dialect", Kind::ReadOnly, ""),
-    ("stack_limit", Kind::Integer, ""),
-    ("max_procedure_arity", Kind::ReadOnly, ""),
-    ("max_tagged_integer", Kind::ReadOnly, ""),
-    ("min_tagged_integer", Kind::ReadOnly, ""),
-    // Programs ask for the version to learn which of SWI-Prolog's features they may use.
-    ("version", Kind::ReadOnly, "90004"),
-    ("version_data", Kind::ReadOnly, "swi(9,0,4,[])"),
-    ("ferrolog_version", Kind::ReadOnly, concat!("'", env!("CARGO_PKG_VERSION"), "'")),
-    ("address_bits", Kind::ReadOnly, "64"),
-    ("max_char_code", Kind::ReadOnly, "0x10ffff"),
-    ("float_max", Kind::ReadOnly, "1.7976931348623157e308"),
-    ("float_min", Kind::ReadOnly, "2.2250738585072014e-308"),
-    ("unix", Kind::ReadOnly, "true"),
-    ("threads", Kind::Fixed, "false"),
-    ("occurs_check", Kind::Fixed, "false"),
-    ("prefer_rationals", Kind::Fixed, "false"),
-    ("character_escapes_unicode", Kind::Fixed, "true"),
-    ("var_prefix", Kind::Fixed, "false"),
-    ("float_overflow", Kind::Fixed, "error"),
-    ("float_zero_div", Kind::Fixed, "error"),
-    ("float_undefined", Kind::Fixed, "error"),
-    ("float_underflow", Kind::Fixed, "ignore"),
-    ("float_rounding", Kind::Fixed, "to_nearest"),
-    ("encoding", Kind::Atom, "utf8"),
-    ("float_format", Kind::Atom, "''"),
-    ("verbose", Kind::Atom, "silent"),
-    ("verbose_load", Kind::Atom, "silent"),
-    ("on_error", Kind::OneOf(&["print", "halt", "status"]), "print"),
-    ("on_warning", Kind::OneOf(&["print", "halt", "status"]), "print"),
-    ("autoload", Kind::Atom, "true"),
-    ("gc", Kind::Switch, "true"),
-    ("last_call_optimisation", Kind::Switch, "true"),
-    ("optimise", Kind::Switch, "false"),
-    ("generate_debug_info", Kind::Switch, "true"),
-    ("protect_static_code", Kind::Switch, "false"),
-    ("xref", Kind::Switch, "false"),
-    ("print_write_options", Kind::Any, "[portray(true),quoted(true),numbervars(true)]"),
-    ("answer_write_options", Kind::Any, "[quoted(true),portray(true),max_depth(10),spacing(next_argument)]"),
-    ("debugger_write_options", Kind::Any, "[quoted(true),portray(true),max_depth(10),spacing(next_argument)]"),
-];
-
-/// GNU Prolog's switches for its warnings, which programs written for it turn off.
-const GNU_SWITCHES: &[&str] = &["singleton_warning", "suspicious_warning", "multifile_warning", "strict_iso"];
 
 /// The flags that the program has set or made.
 #[derive(Default)]
@@ -139,38 +49,55 @@ fn atoms(m: &mut Machine, words: Vec<String>) -> Term {
     m.map_list(words, Term::NIL, |m, word| m.atom(&word))
 }
 
-/// The value of a flag that the runtime itself goes by.
-fn live(m: &mut Machine, name: &str) -> Option<Term> {
-    let syntax = m.flags.syntax;
+/// The value of a flag that the runtime itself goes by. Each module has its own `unknown` and reading flags.
+fn live(m: &mut Machine, module: ModuleId, name: &str) -> Option<Term> {
+    let syntax = m.syntax_of(module);
     Some(match name {
-        "unknown" => m.atom(name_of(UNKNOWN, m.flags.unknown)?),
+        "unknown" => m.atom(name_of(UNKNOWN, m.database.unknown_in(module))?),
         "double_quotes" => m.atom(name_of(QUOTED, syntax.double_quotes)?),
         "back_quotes" => m.atom(name_of(QUOTED, syntax.back_quotes)?),
         "character_escapes" => switch(m, name, syntax.character_escapes),
+        "var_prefix" => switch(m, name, syntax.var_prefix),
         "debug" => switch(m, name, m.flags.debug),
         "iso" => switch(m, name, syntax.iso),
+        "optimise" => switch(m, name, m.flags.file.optimise),
+        "encoding" => m.atom(m.flags.encoding.name()),
+        "on_error" => m.atom(name_of(REACTIONS, m.flags.on_error)?),
+        "on_warning" => m.atom(name_of(REACTIONS, m.flags.on_warning)?),
         "stack_limit" => Term::count(m.memory_limit()),
+        "table_space" => Term::count(m.flags.table_space.unwrap_or(m.memory_limit())),
+        "program_space_limit" => Term::count(m.program_space.limit),
         _ => return None,
     })
 }
 
 /// Passes a checked value on to the runtime.
-fn set_live(m: &mut Machine, name: &str, value: Term) -> Fallible<()> {
-    let (word, syntax) = (value.as_atom().map_or("", |atom| m.atoms.name(atom)), &mut m.flags.syntax);
+fn set_live(m: &mut Machine, module: ModuleId, name: &str, value: Term) -> Fallible<()> {
+    let (word, mut syntax) = (value.as_atom().map_or("", |atom| m.atoms.name(atom)), m.syntax_of(module));
+    let bytes = |m: &mut Machine| m.expect_count(value).map(|bytes| bytes.min(Term::MAX_SMALL as usize));
     match name {
-        "unknown" => m.flags.unknown = meaning_of(UNKNOWN, word).unwrap_or(m.flags.unknown),
+        "unknown" => m.database.module_mut(module).unknown = meaning_of(UNKNOWN, word),
         "double_quotes" => syntax.double_quotes = meaning_of(QUOTED, word).unwrap_or(syntax.double_quotes),
         "back_quotes" => syntax.back_quotes = meaning_of(QUOTED, word).unwrap_or(syntax.back_quotes),
         "character_escapes" => syntax.character_escapes = word == "true",
+        "var_prefix" => syntax.var_prefix = word == "true",
         "iso" => {
-            (syntax.iso, m.evaluator.context.iso) = (word == "true", word == "true");
+            (m.flags.syntax.iso, m.evaluator.context.iso) = (word == "true", word == "true");
             m.database.note_arithmetic(m.evaluator.context.iso);
         }
+        "optimise" => m.flags.file.optimise = word == "true",
+        "protect_static_code" => m.flags.protects_code |= word == "true",
+        "encoding" => m.flags.encoding = Encoding::from_name(word).ok_or_else(|| m.domain_error("encoding", value))?,
+        "on_error" => m.flags.on_error = meaning_of(REACTIONS, word).unwrap_or(m.flags.on_error),
+        "on_warning" => m.flags.on_warning = meaning_of(REACTIONS, word).unwrap_or(m.flags.on_warning),
         "debug" => m.expect_switch(value).map(|on| m.set_debugging(on))?,
-        "float_format" => m.flags.float_format = FloatFormat::parse(word),
-        "stack_limit" => m.expect_count(value).map(|bytes| m.set_memory_limit(bytes))?,
+        "float_format" => m.flags.float_format = FloatFormat::expect(m, value)?,
+        "stack_limit" => bytes(m).map(|bytes| m.set_memory_limit(bytes))?,
+        "table_space" => m.flags.table_space = Some(bytes(m)?),
+        "program_space_limit" => m.program_space.limit = bytes(m)?,
         _ => {}
     }
+    m.set_syntax_of(module, syntax);
     Ok(())
 }
 
@@ -185,7 +112,7 @@ fn computed(m: &mut Machine, name: &str) -> Option<Term> {
         "executable" => m.atom(&lossy(std::env::current_exe().ok()?.into())),
         "pid" => Term::int(std::process::id().into()),
         "cpu_count" => Term::count(std::thread::available_parallelism().map_or(1, usize::from)),
-        "tmp_dir" => m.atom(&lossy(std::env::temp_dir().into())),
+        "tmp_dir" => m.temporary_directory().ok().map(|directory| m.atom(&directory))?,
         "arch" => m.atom(&[std::env::consts::ARCH, std::env::consts::OS].join("-")),
         "dialect" => m.atom(name_of(DIALECTS, m.flags.dialect)?),
         "max_procedure_arity" => Term::count(MAX_ARGUMENTS),
@@ -211,8 +138,12 @@ impl Machine {
 
     /// The value of a Prolog flag, if there is one of that name.
     pub fn flag(&mut self, name: &str) -> Option<Term> {
-        live(self, name).or_else(|| self.changed_flag(name)).or_else(|| computed(self, name)).or_else(|| {
-            let (.., text) = FLAGS.iter().find(|(known, ..)| *known == name)?;
+        self.flag_in(self.loader.module(), name)
+    }
+
+    fn flag_in(&mut self, module: ModuleId, name: &str) -> Option<Term> {
+        live(self, module, name).or_else(|| self.changed_flag(name)).or_else(|| computed(self, name)).or_else(|| {
+            let (.., text) = FLAGS.iter().find(|(known, _, text)| *known == name && !text.is_empty())?;
             let parsed = read_term(text, &self.operators, Syntax::default()).ok()?;
             self.term_of(&parsed).ok().map(|(value, _)| value)
         })
@@ -220,9 +151,10 @@ impl Machine {
 }
 
 fn current_prolog_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
-    if !arguments[0].is_var() {
-        let name = m.expect_atom(arguments[0]).map(|name| m.atoms.shared_name(name))?;
-        return match m.flag(&name) {
+    let (module, flag) = m.strip_module(arguments[0], m.loader.module());
+    if !flag.is_var() {
+        let name = m.expect_atom(flag).map(|name| m.atoms.shared_name(name))?;
+        return match m.flag_in(module, &name) {
             Some(value) => Ok(m.unify(arguments[1], value)),
             None if m.flags.syntax.iso => Err(m.domain_error("prolog_flag", arguments[0])),
             None => Ok(false),
@@ -232,11 +164,11 @@ fn current_prolog_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
     let made = m.extension::<Changed>().0.keys().filter(|name| FLAGS.iter().all(|(known, ..)| known != &&***name));
     all.extend(made.cloned());
     let pair = |name: Box<str>| {
-        let pair = [m.atom(&name), m.flag(&name)?];
+        let pair = [m.atom(&name), m.flag_in(module, &name)?];
         Some(m.structure(names::MINUS, pair))
     };
     let pairs: Vec<Term> = all.into_iter().filter_map(pair).collect();
-    let pattern = m.compound(names::MINUS, arguments);
+    let pattern = m.structure(names::MINUS, [flag, arguments[1]]);
     m.solutions(pattern, &pairs)
 }
 
@@ -244,7 +176,12 @@ fn current_prolog_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn checked(m: &mut Machine, flag: Term, name: &str, kind: Kind, value: Term) -> Fallible<Term> {
     match kind {
         Kind::Fixed if m.flag(name) == Some(value) => Ok(value),
-        Kind::ReadOnly | Kind::Fixed => Err(m.permission_error("modify", "flag", flag)),
+        Kind::Among(words) if value.as_atom().is_some_and(|word| words.contains(&m.atoms.name(word))) => Ok(value),
+        Kind::ReadOnly => Err(m.permission_error("modify", "flag", flag)),
+        Kind::Fixed | Kind::Among(_) | Kind::Absent => {
+            let error = m.permission_error("modify", "flag", flag);
+            Err(m.with_reason(error, &format!("ferrolog does not support the value {}", m.shown(value))))
+        }
         Kind::Switch => m.expect_switch(value).map(|state| switch(m, name, state)),
         Kind::OneOf(words) => match m.expect_atom(value)? {
             word if words.contains(&m.atoms.name(word)) => Ok(value),
@@ -260,7 +197,6 @@ fn checked(m: &mut Machine, flag: Term, name: &str, kind: Kind, value: Term) -> 
 }
 
 fn store(m: &mut Machine, name: &str, kind: Kind, value: Term) -> Solved {
-    set_live(m, name, value)?;
     let value = m.store(value);
     m.extension::<Changed>().0.insert(name.into(), (kind, value));
     Ok(true)
@@ -282,8 +218,18 @@ fn bad_value(m: &mut Machine, arguments: &[Term]) -> Stop {
     m.domain_error("flag_value", culprit)
 }
 
+/// Does what the flag `user_flags` says about setting a flag that does not exist.
+fn admit_new_flag(m: &mut Machine, flag: Term) -> Fallible<()> {
+    match m.changed_flag("user_flags").and_then(Term::as_atom).map(|policy| m.atoms.name(policy)) {
+        Some("error") => return Err(m.domain_error("prolog_flag", flag)),
+        Some("warning") => m.report(&Diagnostic::warning(format!("the flag {} is new", m.quoted(flag)))),
+        _ => {}
+    }
+    Ok(())
+}
+
 fn set_prolog_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let (flag, value) = (m.strip_module(arguments[0], m.context).1, arguments[1]);
+    let ((module, flag), value) = (m.strip_module(arguments[0], m.loader.module()), arguments[1]);
     if value.is_var() {
         return Err(m.instantiation_error());
     }
@@ -291,11 +237,13 @@ fn set_prolog_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
     let kind = match kind_of(m, &name) {
         Some(kind) => kind,
         None if strict => return Err(m.domain_error("prolog_flag", flag)),
-        None => kind_like(m, value),
+        None => admit_new_flag(m, flag).map(|()| kind_like(m, value))?,
     };
     match checked(m, flag, &name, kind, value) {
-        Ok(value) => store(m, &name, kind, value),
-        Err(_) if strict && !matches!(kind, Kind::ReadOnly | Kind::Fixed) => Err(bad_value(m, arguments)),
+        Ok(value) => set_live(m, module, &name, value).and_then(|()| store(m, &name, kind, value)),
+        Err(_) if strict && !matches!(kind, Kind::ReadOnly | Kind::Fixed | Kind::Among(_) | Kind::Absent) => {
+            Err(bad_value(m, arguments))
+        }
         Err(stop) => Err(stop),
     }
 }

@@ -6,7 +6,7 @@ use super::Builtin;
 use crate::database::{Clause, Cursor, End, Origin, Role};
 use crate::effects::{Effects, Operand};
 use crate::term::names;
-use crate::{Fallible, Machine, Next, Solved, Term};
+use crate::{Fallible, Machine, Next, Solved, Stop, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("assert(:,-)", |m, a| assert(m, a, End::Back))
@@ -82,7 +82,7 @@ fn search(m: &mut Machine, cursor: Cursor, saved: [Term; 3]) -> Next {
         let (cursor, saved) = Cursor::restore(m);
         search(m, cursor, [saved[0], saved[1], saved[2]])
     }
-    let Some(clause) = m.next_match(cursor, &saved, retry, true) else { return m.fail() };
+    let Some(clause) = m.next_match(cursor, &saved, retry) else { return m.fail() };
     let reference = reference(m, &clause);
     let unified = m.unify(saved[2], reference);
     m.proceed_if(unified)
@@ -118,7 +118,8 @@ fn clause_property(m: &mut Machine, arguments: &[Term]) -> Solved {
     let mut valued = Vec::new();
     if let Some(place) = clause.place {
         let file = m.file_atom(place.file);
-        valued.extend([("line_count", Term::int(place.line.into())), ("file", file), ("source", file)]);
+        let source = clause.owner.map_or(file, |owner| m.file_atom(owner));
+        valued.extend([("line_count", Term::int(place.line.into())), ("file", file), ("source", source)]);
     }
     let [head, _] = written_parts(m, &clause);
     let functor = m.expect_callable(head)?;
@@ -143,9 +144,11 @@ fn erase(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn instance(m: &mut Machine, arguments: &[Term]) -> Solved {
     let Some(clause) = referent(m, arguments[0])? else { return Ok(false) };
     let parts = written_parts(m, &clause);
-    let term = match parts[0].deref().as_struct(names::RECORDED) {
-        Some([_, recorded]) => recorded,
-        None => m.structure(names::NECK, parts),
-    };
+    if let Some([_, recorded]) = parts[0].deref().as_struct(names::RECORDED) {
+        // The body of a record gives its variables their attributes.
+        let goals = [parts[1], m.structure(names::EQUALS, [recorded, arguments[1]])];
+        return Err(Stop::Call(m.structure(names::COMMA, goals)));
+    }
+    let term = m.structure(names::NECK, parts);
     Ok(m.unify(arguments[1], term))
 }

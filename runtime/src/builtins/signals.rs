@@ -98,6 +98,7 @@ impl Machine {
             if !self.take_signal(signal) {
                 continue;
             }
+            self.end_if_asked_by(signal);
             let (name, handler) = (self.atom(name), handler_of(self, signal));
             let goal = match handler.as_atom().map(|atom| self.atoms.name(atom)) {
                 Some("default" | "ignore" | "debug") => continue,

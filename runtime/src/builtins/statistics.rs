@@ -3,18 +3,22 @@
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, SystemTime};
 
-use ferrolog_number::{IBig, Number, cpu_time, local_zone};
+use ferrolog_number::{IBig, Number, cpu_time};
 use rustc_hash::FxBuildHasher;
 
 use super::Builtin;
 use crate::effects::Effects;
-use crate::term::names;
+use crate::machine::NAP;
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::det("statistics(+,-)", statistics).does(Effects::READS_WORLD),
     Builtin::det("get_time(-)", get_time).does(Effects::READS_WORLD),
-    Builtin::det("$local_zone(+,-,-,-)", zone).does(Effects::READS_WORLD),
+    Builtin::det("$$count", |m, _| {
+        m.clocks.inferences += 1;
+        Ok(true)
+    })
+    .does(Effects::STATE),
     Builtin::det("sleep(+)", sleep).does(Effects::CHANGES_WORLD),
     Builtin::det("garbage_collect", collect).does(Effects::STATE),
     Builtin::det("garbage_collect_atoms", collect).does(Effects::STATE),
@@ -28,18 +32,31 @@ fn since_epoch() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
-/// When the engine was made, and the last reading of each clock that `statistics/2` reports in laps.
+/// When the engine was made, the last reading of each clock that `statistics/2` reports in laps, and its counts.
 pub(crate) struct Clocks {
     start: Duration,
     runtime: i64,
     walltime: i64,
     real_time: i64,
+    pub(crate) inferences: u64,
+    /// The errors that have been shown.
+    pub(crate) errors: usize,
+    /// The warnings that have been shown.
+    pub(crate) warnings: usize,
 }
 
 impl Default for Clocks {
     fn default() -> Clocks {
         let start = since_epoch();
-        Clocks { start, runtime: 0, walltime: 0, real_time: start.as_secs() as i64 }
+        Clocks {
+            start,
+            runtime: 0,
+            walltime: 0,
+            real_time: start.as_secs() as i64,
+            inferences: 0,
+            errors: 0,
+            warnings: 0,
+        }
     }
 }
 
@@ -82,8 +99,13 @@ fn statistic(m: &mut Machine, key: Term) -> Fallible<Term> {
                 "predicates" => m.database.predicates().count(),
                 "modules" => m.database.modules().count(),
                 "threads" => 1,
-                // Counting calls would slow every one of them, so none is counted.
-                "inferences" => 0,
+                "errors" => m.clocks.errors,
+                "warnings" => m.clocks.warnings,
+                "program_space" => m.program_space_used(),
+                "inferences" => {
+                    m.database.start_counting();
+                    m.clocks.inferences as usize
+                }
                 _ => return Err(m.domain_error("statistics_key", key)),
             }));
         }
@@ -96,25 +118,14 @@ fn get_time(m: &mut Machine, arguments: &[Term]) -> Solved {
     Ok(m.unify(arguments[0], now))
 }
 
-/// The offset, name and daylight saving of the local time at a moment, as a `date/9` term has them.
-fn zone(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let zone = local_zone(m.expect_integer(arguments[0])?).ok_or_else(|| m.representation_error("time"))?;
-    let summer = if zone.summer { names::TRUE } else { names::FALSE };
-    let fields = [Term::int(-zone.offset), m.atom(&zone.name), summer.into()];
-    Ok(arguments[1..].iter().zip(fields).all(|(&argument, field)| m.unify(argument, field)))
-}
-
 fn sleep(m: &mut Machine, arguments: &[Term]) -> Solved {
-    /// How long an interrupt may have to wait.
-    const NAP: Duration = Duration::from_millis(10);
     let seconds = arguments[0].as_number().ok_or_else(|| m.type_error("float", arguments[0]))?;
     let seconds = seconds.to_f64().map_err(|error| m.arithmetic_error(error))?;
     let (start, wanted) = (std::time::Instant::now(), Duration::try_from_secs_f64(seconds.max(0.0)));
-    let _ = m.flush_streams();
-    while let Some(left) = wanted.as_ref().unwrap_or(&Duration::MAX).checked_sub(start.elapsed())
-        && !m.signals.is_interrupted()
-    {
+    m.flush_before_waiting()?;
+    while let Some(left) = wanted.as_ref().unwrap_or(&Duration::MAX).checked_sub(start.elapsed()) {
         std::thread::sleep(left.min(NAP));
+        m.deliver_interrupts()?;
     }
     Ok(true)
 }

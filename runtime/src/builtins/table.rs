@@ -110,6 +110,12 @@ impl Builtin {
         Builtin::new(signature, Solutions::Many, Implementation::Control(run))
     }
 
+    /// Says of a block that it leaves no choice point.
+    #[must_use]
+    pub const fn at_most_once(self) -> Builtin {
+        Builtin { solutions: Solutions::AtMostOne, ..self }
+    }
+
     /// Says that it does nothing but bind its arguments and call its goals, and looks at nothing else.
     #[must_use]
     pub const fn pure(self) -> Builtin {

@@ -4,7 +4,8 @@
 //! holds, and the whole with one that is true. Negation only turns a literal round, nested conjunctions and
 //! disjunctions become one propagator, and a part whose truth is known needs no literal of its own.
 
-use ferrolog_solver::{Kind, Literal, Operand, Relation, Var};
+use ferrolog_solver::{INFINITY, Kind, Literal, Operand, Relation, Set, Var};
+use smallvec::SmallVec;
 
 use super::{Posted, Session, Steps, Trouble, post};
 use crate::arithmetic::Comparison;
@@ -167,6 +168,12 @@ impl Session<'_> {
         whole: Term,
         steps: &mut Steps,
     ) -> Posted {
+        if self.store.solver.domains.truth(truth) == Some(true)
+            && let Some((item, set)) = self.as_membership([a, b], whole, steps)?
+        {
+            let var = self.var(item)?;
+            return Ok(self.store.solver.domains.restrict(var, &set)?);
+        }
         let is_denied = self.store.solver.domains.truth(truth) == Some(false);
         let Buffers { disjuncts, literals, .. } = &mut self.store.formulas;
         disjuncts.clear();
@@ -189,6 +196,36 @@ impl Session<'_> {
             self.store.solver.post(Kind::Or, self.store.formulas.literals.iter().copied(), 0)?;
         }
         Ok(())
+    }
+
+    /// The variable and the values of a disjunction such as `X #= 1 #\/ X in 5..9`, which is all about one variable.
+    fn as_membership(
+        &mut self,
+        both: [(Term, bool); 2],
+        whole: Term,
+        steps: &mut Steps,
+    ) -> Posted<Option<(Term, Set)>> {
+        let (mut waiting, mut subject, mut domains) = (SmallVec::<[_; 4]>::from_slice(&both), None, Vec::new());
+        while let Some((part, positive)) = waiting.pop() {
+            self.step(whole, steps)?;
+            let is_value = |term: Term| term.as_small_int().is_some_and(|value| value.abs() < INFINITY);
+            let (item, domain) = match (shape(part), positive) {
+                (Shape::Or(true, both), true) => {
+                    waiting.extend(both);
+                    continue;
+                }
+                (Shape::Compare(Comparison::Equal, item, value), true) if is_value(value) => (item, value),
+                (Shape::Compare(Comparison::Equal, value, item), true) if is_value(value) => (item, value),
+                (Shape::Member(item, domain), true) => (item, domain),
+                _ => return Ok(None),
+            };
+            if !item.is_var() || *subject.get_or_insert(item) != item {
+                return Ok(None);
+            }
+            domains.push(domain);
+        }
+        let sets = domains.into_iter().map(|domain| self.parse_domain(domain)).collect::<Posted<Vec<Set>>>()?;
+        Ok(subject.map(|item| (item, sets.iter().flat_map(Set::ranges).copied().collect())))
     }
 
     /// `tuples_in/2` as a conjunction of disjunctions of conjunctions of equations.

@@ -36,6 +36,8 @@ pub(crate) struct State {
     /// How often a group has been detached.
     pub(crate) detachments: u64,
     iso: bool,
+    /// Whether clauses count their calls.
+    is_counting: bool,
     /// Whether the program has changed what one of ferrolog's libraries does.
     libraries_altered: bool,
 }
@@ -95,6 +97,9 @@ impl Database {
         for &usage in predicate.meta.iter().flatten().filter(|_| !predicate.provided) {
             hasher.update(&[u8::from(usage == MetaArgument::Plain)]);
         }
+        if predicate.is_det {
+            hasher.update(b"det");
+        }
         for clause in self.own_clauses(id) {
             let words = clause.term().to_words(&mut rename);
             let header = [rename(self.module(clause.module).name).0.into(), words.len() as u64];
@@ -111,7 +116,9 @@ impl Database {
     fn holds(&self, claim: &Claim) -> bool {
         let name_of = |module: ModuleId| crate::Term::atom(self.module(module).name);
         match *claim {
-            Claim::Undisturbed => !self.is_intercepted() && !self.attachment.libraries_altered,
+            Claim::Undisturbed { counts } => {
+                !self.is_intercepted() && !self.attachment.libraries_altered && self.attachment.is_counting == counts
+            }
             Claim::Iso(iso) => self.attachment.iso == iso,
             Claim::Means { name, home } => {
                 matches!(self.meaning_of(name), Meaning::Own(id) if name_of(self.predicate(id).module) == home)
@@ -182,6 +189,19 @@ impl Database {
     pub(crate) fn note_arithmetic(&mut self, iso: bool) {
         self.attachment.iso = iso;
         self.review_claims();
+    }
+
+    /// Whether clauses count their calls, for `statistics(inferences, _)`.
+    #[inline]
+    pub fn is_counting(&self) -> bool {
+        self.attachment.is_counting
+    }
+
+    pub(crate) fn start_counting(&mut self) {
+        if !std::mem::replace(&mut self.attachment.is_counting, true) {
+            self.outdate_code();
+            self.review_claims();
+        }
     }
 
     /// Notes a change to a static predicate, in case it is a library's and not meant to be added to.

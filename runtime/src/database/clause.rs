@@ -41,6 +41,8 @@ pub struct Clause {
     pub module: ModuleId,
     /// Where it was read, unless it was asserted.
     pub place: Option<Place>,
+    /// The file whose load has added it, which may have included the one that it was read from.
+    pub(crate) owner: Option<FileId>,
     code: RefCell<Option<Box<Code>>>,
 }
 
@@ -59,14 +61,7 @@ impl Machine {
 }
 
 impl Clause {
-    pub(super) fn new(
-        term: Stored,
-        is_rule: bool,
-        predicate: PredicateId,
-        module: ModuleId,
-        place: Option<Place>,
-        born: u64,
-    ) -> Clause {
+    pub(super) fn new(term: Stored, is_rule: bool, predicate: PredicateId, module: ModuleId, born: u64) -> Clause {
         let (entry, died) = (Cell::new(std::ptr::null()), Cell::new(u64::MAX));
         Clause {
             entry,
@@ -79,7 +74,8 @@ impl Clause {
             provided: false,
             predicate,
             module,
-            place,
+            place: None,
+            owner: None,
             code: RefCell::new(None),
         }
     }
@@ -87,6 +83,13 @@ impl Clause {
     /// A number that no other clause of the engine has.
     pub fn id(&self) -> u64 {
         self.born
+    }
+
+    /// Roughly the bytes that it takes, with its code and its entries in indexes.
+    #[inline]
+    pub(super) fn bytes(&self) -> usize {
+        const OVERHEAD: usize = 192;
+        OVERHEAD + self.term.size() * if self.is_rule { 24 } else { 8 }
     }
 
     /// Whether it has a body other than `true`.

@@ -94,6 +94,15 @@ impl ClauseSet {
         (self.balance, self.shapes_from) = (0, 0);
     }
 
+    pub(super) fn sort_by_key<K: Ord>(&mut self, key: impl Fn(&Clause) -> K, top: *const Term) {
+        self.drop_indexes(top);
+        let Some(old) = self.all.take() else { return };
+        let mut entries: Vec<&Entry> = old.entries().iter().collect();
+        entries.sort_by_key(|entry| key(&entry.clause));
+        self.all = Some(Bucket::of(entries.into_iter()));
+        self.retired.add(old, top);
+    }
+
     /// The fewest clauses that an index leaves, building indexes until they are few enough.
     #[inline(never)]
     fn narrowest(&mut self, arguments: &[Term]) -> Extent {

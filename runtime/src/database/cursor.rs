@@ -128,8 +128,15 @@ impl Cursor {
     #[inline(always)]
     pub(crate) fn restore<'stack>(m: &mut Machine) -> (Cursor, &'stack [Term]) {
         m.rewind();
-        let (arguments, own) = m.saved_words().split_last_chunk::<{ Cursor::WORDS }>().expect("a cursor was saved");
+        let saved = m.saved_words();
         m.pop_choice();
+        Cursor::saved_in(saved)
+    }
+
+    /// The cursor and the arguments in the words of a choice point made by [`Cursor::save`].
+    #[inline(always)]
+    pub(crate) fn saved_in(words: &[Term]) -> (Cursor, &[Term]) {
+        let (arguments, own) = words.split_last_chunk::<{ Cursor::WORDS }>().expect("a cursor was saved");
         let digest = Digest { keys: own[3].0 >> 3, mask: own[4].0 >> 3 };
         // SAFETY: the choice point has kept the bucket alive (module invariant).
         let bucket = unsafe { &*own[0].cell().cast::<Bucket>() };

@@ -21,6 +21,7 @@ use rustc_hash::FxHashMap;
 pub use update::{End, Origin};
 
 use crate::builtins::{Builtin, Implementation};
+use crate::flags::Unknown;
 use crate::interpreter::Code;
 use crate::load::FileId;
 use crate::machine::Block;
@@ -74,6 +75,12 @@ pub struct Module {
     pub operators: Vec<crate::term::Stored>,
     /// The operators that were in force at the end of its file.
     pub(crate) own_operators: Option<ferrolog_reader::Operators>,
+    /// The class that `set_module/1` has given it.
+    pub(crate) class: Option<Atom>,
+    /// Its reading flags, if it has set any.
+    pub(crate) syntax: Option<ferrolog_reader::Syntax>,
+    /// Its flag `unknown`, unless it inherits that.
+    pub(crate) unknown: Option<Unknown>,
     /// Whether it is ferrolog's own. Such a module does not see the predicates of `user`.
     pub is_library: bool,
     /// The module whose predicates it inherits, if that is not the usual one.
@@ -131,7 +138,7 @@ pub(crate) enum Dispatch {
     Forward(PredicateId),
     Simple(&'static Builtin),
     Control(Block),
-    /// Has meta arguments or native code.
+    /// Has meta arguments or native code, or is declared `det`.
     Prepare,
     Resolve,
 }
@@ -154,6 +161,10 @@ pub struct Predicate {
     pub multifile: bool,
     /// Whether it is made of `=>` rules, followed by a clause that raises an error.
     pub single_sided: bool,
+    /// Whether it is declared to succeed exactly once.
+    pub is_det: bool,
+    /// Whether it is an import that was asked for by name.
+    pub(crate) is_imported_by_name: bool,
     /// Its part in tabling.
     pub role: Role,
     /// Whether it is declared `as incremental`.
@@ -192,6 +203,8 @@ pub struct Database {
     module_names: FxHashMap<Atom, ModuleId>,
     /// Counts the changes. A call sees the clauses that were alive at the generation in which it began.
     generation: u64,
+    /// Roughly the bytes that the clauses take.
+    clause_bytes: usize,
     /// Erased rules, whose code may still be running.
     erased: Vec<Rc<Clause>>,
     /// Code that was compiled with a built-in since overridden, and may still be running.
@@ -216,6 +229,7 @@ impl Default for Database {
             modules: Vec::new(),
             module_names: FxHashMap::default(),
             generation: 0,
+            clause_bytes: 0,
             erased: Vec::new(),
             outdated: Vec::new(),
             referenced: FxHashMap::default(),
@@ -263,6 +277,9 @@ impl Database {
                 exports: Vec::new(),
                 operators: Vec::new(),
                 own_operators: None,
+                class: None,
+                syntax: None,
+                unknown: None,
                 is_library: false,
                 base: None,
                 predicates,
@@ -310,6 +327,8 @@ impl Database {
             discontiguous: false,
             multifile: false,
             single_sided: false,
+            is_det: false,
+            is_imported_by_name: false,
             role: Role::Plain,
             incremental: false,
             meta: None,
@@ -344,7 +363,9 @@ impl Database {
         }
         predicate.dispatch = match predicate.definition {
             Definition::Undefined => Dispatch::Resolve,
-            Definition::Clauses if predicate.meta.is_none() && predicate.native.is_empty() => Dispatch::Interpret,
+            Definition::Clauses if predicate.meta.is_none() && predicate.native.is_empty() && !predicate.is_det => {
+                Dispatch::Interpret
+            }
             Definition::Clauses => Dispatch::Prepare,
             Definition::Imported(target) | Definition::Inherited(target) => Dispatch::Forward(target),
             Definition::Builtin(builtin) => match (builtin.implementation, self.guard) {
@@ -392,9 +413,24 @@ impl Database {
         self.predicates[id.0 as usize].clauses.drop_indexes(top);
     }
 
-    /// Lets [`Database::recall`] find a clause.
+    /// Roughly the bytes that modules, predicates and clauses take.
+    #[inline]
+    pub(crate) fn bytes(&self) -> usize {
+        // The vectors may be half empty.
+        self.clause_bytes + 2 * (size_of_val(&self.predicates[..]) + size_of_val(&self.modules[..]))
+    }
+
+    /// Has the interpreter make new code for every rule when it next needs it.
+    fn outdate_code(&mut self) {
+        let clauses = self.predicates.iter().flat_map(|predicate| predicate.clauses.iter());
+        self.outdated.extend(clauses.filter(|clause| clause.is_rule()).filter_map(|clause| clause.set_code(None)));
+    }
+
+    /// Lets [`Database::recall`] find a clause, unless it has been erased.
     pub(crate) fn remember(&mut self, clause: &Rc<Clause>) {
-        self.referenced.entry(clause.id()).or_insert_with(|| clause.clone());
+        if !clause.is_erased() {
+            self.referenced.entry(clause.id()).or_insert_with(|| clause.clone());
+        }
     }
 
     /// The remembered clause with this id, unless it has been erased.

@@ -5,6 +5,7 @@
 
 use super::{Definition, ModuleId, PredicateId};
 use crate::error::{Fallible, Stop};
+use crate::flags::Unknown;
 use crate::term::{Functor, names};
 use crate::{Machine, Term};
 
@@ -40,7 +41,7 @@ pub fn is_iso_core(name: &str, arity: usize) -> bool {
 
 impl super::Database {
     /// The entry that an entry leads to.
-    fn origin(&self, mut id: PredicateId) -> PredicateId {
+    pub(crate) fn origin(&self, mut id: PredicateId) -> PredicateId {
         while let Definition::Imported(target) | Definition::Inherited(target) = self.predicate(id).definition {
             id = target;
         }
@@ -68,6 +69,11 @@ impl super::Database {
         std::iter::successors(Some(module), |&module| self.base(module))
     }
 
+    /// What a call of an undefined predicate of `module` does.
+    pub fn unknown_in(&self, module: ModuleId) -> Unknown {
+        self.lineage(module).find_map(|module| self.module(module).unknown).unwrap_or(Unknown::Error)
+    }
+
     /// Makes `module` inherit from `base`, unless that would close a circle.
     pub fn set_base(&mut self, module: ModuleId, base: ModuleId) -> bool {
         if self.lineage(base).any(|ancestor| ancestor == module) {
@@ -91,8 +97,17 @@ impl super::Database {
         self.redirect(id, Definition::Clauses);
     }
 
+    /// Leaves only the name of an import, or of a predicate that has no clauses.
+    pub(crate) fn undefine(&mut self, id: PredicateId) {
+        self.redirect(id, Definition::Undefined);
+        let predicate = &mut self.predicates[id.0 as usize];
+        (predicate.dynamic, predicate.multifile, predicate.discontiguous) = (false, false, false);
+        (predicate.single_sided, predicate.incremental, predicate.is_det) = (false, false, false);
+        (predicate.meta, predicate.file, predicate.is_imported_by_name) = (None, None, false);
+    }
+
     /// Makes `functor` in `module` mean `target`, unless the module has a definition of its own.
-    pub fn import(&mut self, module: ModuleId, functor: Functor, target: PredicateId) {
+    pub(crate) fn import(&mut self, module: ModuleId, functor: Functor, target: PredicateId, is_named: bool) {
         let id = self.entry(module, functor);
         let mut chain = std::iter::successors(Some(target), |&link| match self.predicate(link).definition {
             Definition::Imported(next) => Some(next),
@@ -102,6 +117,7 @@ impl super::Database {
             && !matches!(self.predicate(id).definition, Definition::Clauses | Definition::Builtin(_))
         {
             self.redirect(id, Definition::Imported(target));
+            self.predicates[id.0 as usize].is_imported_by_name |= is_named;
         }
     }
 
@@ -115,8 +131,7 @@ impl super::Database {
         }
         self.update(id, |predicate| predicate.definition = definition);
         if inlined {
-            let clauses = self.predicates.iter().flat_map(|predicate| predicate.clauses.iter());
-            self.outdated.extend(clauses.filter(|clause| clause.is_rule()).filter_map(|clause| clause.set_code(None)));
+            self.outdate_code();
         }
     }
 }
@@ -178,12 +193,13 @@ impl Machine {
         (module, term)
     }
 
-    /// `Module:Term`, unless the term is qualified already.
+    /// A term with exactly one qualifier: its own innermost, or else `module`.
     pub fn qualified(&mut self, module: ModuleId, term: Term) -> Term {
-        match term.deref().as_struct(names::COLON) {
-            Some([name, _]) if name.deref().is_atom() => term,
-            _ => self.structure(names::COLON, [self.database.module(module).name.into(), term]),
-        }
+        let inner = |term: Term| term.as_struct(names::COLON).filter(|[name, _]| name.deref().is_atom());
+        let qualified = std::iter::successors(Some(term.deref()), |&term| Some(inner(term)?[1].deref()));
+        // The bound ends the search in a cyclic term.
+        let innermost = qualified.take(u16::MAX.into()).take_while(|&term| inner(term).is_some()).last();
+        innermost.unwrap_or_else(|| self.structure(names::COLON, [self.database.module(module).name.into(), term]))
     }
 
     /// The module and functor that `Module:Name/Arity` or `Name//Arity` must indicate.

@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use super::{Clause, Definition, ModuleId, Place, PredicateId, Role, is_iso_core};
 use crate::error::{Fallible, Stop};
+use crate::form::asks_for_inferences;
+use crate::load::FileId;
 use crate::machine::MAX_ARGUMENTS;
 use crate::term::{Functor, names};
 use crate::{Machine, Term};
@@ -23,7 +25,12 @@ pub enum Origin {
     /// The running program, which may change only dynamic predicates.
     Asserted(End),
     /// The loader.
-    Loaded(Place),
+    Loaded {
+        /// Where the clause was read.
+        place: Place,
+        /// The file being loaded.
+        owner: FileId,
+    },
     /// The compiler or the runtime, for a static predicate that is in no file.
     Generated,
 }
@@ -51,9 +58,10 @@ impl Machine {
         let (head_module, head) = self.strip_module(head, module);
         let functor = self.expect_head(head)?;
         let body = self.prepare_body(body)?;
+        self.ensure_program_space(0)?;
         let id = match origin {
             Origin::Asserted(_) => self.dynamic_predicate(head_module, functor)?,
-            Origin::Loaded(place) => self.loaded_predicate(head_module, functor, place)?,
+            Origin::Loaded { place, .. } => self.loaded_predicate(head_module, functor, place)?,
             Origin::Generated => self.own_predicate(head_module, functor)?,
         };
         let id = self.database.home(id);
@@ -124,10 +132,16 @@ impl Machine {
         let is_rule = body.deref() != names::TRUE.into();
         let term = if is_rule { self.structure(names::NECK, [head, body]) } else { head };
         let stored = self.store_plain(term);
-        let place = if let Origin::Loaded(place) = origin { Some(place) } else { None };
+        if is_rule && !self.database.is_counting() && asks_for_inferences(stored.cells()) {
+            self.database.start_counting();
+        }
         self.database.generation += 1;
-        let mut clause = Clause::new(stored, is_rule, id, module, place, self.database.generation);
+        let mut clause = Clause::new(stored, is_rule, id, module, self.database.generation);
+        if let Origin::Loaded { place, owner } = origin {
+            (clause.place, clause.owner) = (Some(place), Some(owner));
+        }
         clause.provided = self.loading_library();
+        self.database.clause_bytes += clause.bytes();
         let clause = Rc::new(clause);
         let top = self.choice_top();
         let predicate = &mut self.database.predicates[id.0 as usize];
@@ -159,6 +173,7 @@ impl Machine {
         let clause = clause.clone();
         self.database.generation += 1;
         clause.died.set(self.database.generation);
+        self.database.clause_bytes -= clause.bytes();
         let top = self.choice_top();
         self.database.predicates[clause.predicate.0 as usize].clauses.note_erasure(&clause, top);
         self.note_clause_change(clause.predicate);
@@ -175,6 +190,13 @@ impl Machine {
     pub fn erase_all(&mut self, id: PredicateId) {
         let clauses: Vec<_> = self.database.predicate(id).clauses().cloned().collect();
         clauses.iter().for_each(|clause| self.erase(clause));
+    }
+
+    /// Puts the clauses of a predicate in the order of their keys. Calls that have begun keep the old order.
+    pub(crate) fn sort_clauses<K: Ord>(&mut self, id: PredicateId, key: impl Fn(&Clause) -> K) {
+        let top = self.choice_top();
+        self.database.predicates[id.0 as usize].clauses.sort_by_key(key, top);
+        self.note_clause_change(id);
     }
 
     /// The dynamic predicate that a program means by `functor`, made if there is none.

@@ -53,6 +53,8 @@ bitflags::bitflags! {
         const CHANGES_WORLD = 1 << 18;
         /// Calls a goal that is not known, which may have any effect.
         const UNKNOWN = 1 << 19;
+        /// Tells whether a goal has left a choice point.
+        const SEES_CHOICES = 1 << 20;
     }
 }
 

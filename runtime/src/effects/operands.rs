@@ -3,12 +3,15 @@
 use std::path::Path;
 
 use super::Effects;
+use crate::term::names;
 use crate::{Machine, Term};
 
 /// The flags that say how text is read.
-const READING_FLAGS: &[&str] = &["double_quotes", "back_quotes", "character_escapes"];
+const READING_FLAGS: &[&str] =
+    &["double_quotes", "back_quotes", "character_escapes", "var_prefix", "encoding", "optimise", "optimise_debug"];
 /// The flags that differ from one process to the next.
-const PROCESS_FLAGS: &[&str] = &["argv", "os_argv", "pid", "executable", "cpu_count", "tty_control", "color_term"];
+const PROCESS_FLAGS: &[&str] =
+    &["argv", "os_argv", "pid", "executable", "cpu_count", "tmp_dir", "tty_control", "color_term"];
 
 /// What an argument is to a built-in whose effects depend on it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -21,7 +24,7 @@ pub enum Operand {
     Redeclared,
     /// A template of `format/2`, in which `~@` calls a goal.
     Template,
-    /// The options of `write_term/2`, of which `portray_goal` calls a goal.
+    /// The options of `write_term/2`, of which `portray_goal` and `attributes` call goals.
     WriteOptions,
     /// The name of a flag that it reads.
     ReadFlag,
@@ -85,7 +88,10 @@ fn calls_goals(template: &str) -> bool {
 }
 
 fn has_plain_options(m: &Machine, options: Term) -> bool {
-    let is_plain = |option: Term| option.functor().is_some_and(|it| m.atoms.name(it.name()) != "portray_goal");
+    let is_plain = |option: Term| {
+        let name = option.as_struct(names::EQUALS).map_or(option, |[name, _]| name.deref());
+        name.functor().is_some_and(|it| !matches!(m.atoms.name(it.name()), "portray_goal" | "attributes"))
+    };
     options.as_list().is_some_and(|mut options| options.all(is_plain))
 }
 

@@ -6,6 +6,7 @@
 
 mod body;
 mod control;
+mod counting;
 mod grammar;
 mod lower;
 mod single_sided;
@@ -13,6 +14,7 @@ mod single_sided;
 use std::rc::Rc;
 
 pub use control::{Control, open_parts};
+pub(crate) use counting::asks_for_inferences;
 use ferrolog_number::{Binary, Unary};
 
 use crate::arithmetic::Comparison;

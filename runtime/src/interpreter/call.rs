@@ -5,7 +5,7 @@ use ferrolog_reader::Diagnostic;
 use super::run;
 use crate::builtins::{Implementation, Simple};
 use crate::database::{Definition, Dispatch, MetaArgument, ModuleId, PredicateId};
-use crate::error::{Fallible, Solved, Stop};
+use crate::error::{Fallible, Remedy, Solved, Stop};
 use crate::flags::Unknown;
 use crate::load::absent;
 use crate::machine::{MAX_ARGUMENTS, Outcome};
@@ -82,6 +82,9 @@ impl Machine {
                 Dispatch::Forward(target) => id = target,
                 Dispatch::Prepare => {
                     self.qualify_arguments(id);
+                    if self.database.predicate(id).is_det {
+                        self.expect_one_solution(id);
+                    }
                     return self.enter_native(id).unwrap_or(Next(run::enter));
                 }
                 Dispatch::Simple(builtin) => {
@@ -142,9 +145,22 @@ impl Machine {
 
     #[cold]
     pub(crate) fn unknown_procedure(&mut self, id: PredicateId) -> Next {
-        self.argument_count = 0;
+        let (predicate, context) = (self.database.predicate(id), self.context);
+        let unknown = self.database.unknown_in(predicate.module);
+        self.argument_count = predicate.functor.arity();
         let indicator = self.indicator_of(id);
-        match self.flags.unknown {
+        let remedy = self.ask_exception_hook("undefined_predicate", indicator);
+        if matches!(remedy, Ok(Remedy::Retry)) {
+            (self.callee, self.context) = (id, context);
+            return Next(|m| m.enter(m.callee, m.context));
+        }
+        self.argument_count = 0;
+        match remedy {
+            Ok(Remedy::Fail) => return self.fail(),
+            Ok(Remedy::None | Remedy::Retry) => {}
+            Err(stop) => return self.divert(stop),
+        }
+        match unknown {
             Unknown::Error => {
                 let error = self.existence_error("procedure", indicator);
                 let feature = absent::of_predicate(self.atoms.name(self.database.predicate(id).functor.name()));

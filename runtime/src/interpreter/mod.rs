@@ -20,4 +20,4 @@ mod search;
 pub(crate) mod solve;
 
 pub(crate) use code::{Code, REGISTERS, Word};
-pub(crate) use run::enter_from;
+pub(crate) use run::{enter_from, retry_clause};

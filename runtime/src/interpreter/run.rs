@@ -70,7 +70,7 @@ pub(super) fn resume(m: &mut Machine) -> Next {
 
 /// The block of a choice point for the other clauses of a call.
 #[inline(never)]
-pub(super) fn retry_clause(m: &mut Machine) -> Next {
+pub(crate) fn retry_clause(m: &mut Machine) -> Next {
     let mut search = Search::new(m);
     let pc = search.retry_clause(m);
     run(m, &mut search, pc)

@@ -73,10 +73,11 @@ impl Search {
         if skipped == 0 {
             return self.call(m, m.callee, self.arity);
         }
-        let first = predicate.clauses().nth(skipped).map_or(u64::MAX, |clause| clause.id());
         let mut cursor = m.candidates(m.callee, self.arguments());
-        while { cursor }.next().is_some_and(|clause| clause.id() < first) {
-            cursor.next();
+        for passed in m.database.predicate(m.callee).clauses().take(skipped) {
+            if { cursor }.next().is_some_and(|clause| clause.id() == passed.id()) {
+                cursor.next();
+            }
         }
         self.try_clause(m, cursor)
     }
@@ -193,7 +194,7 @@ impl Search {
 #[cold]
 fn compile(m: &mut Machine, clause: &Clause) -> Fallible<*const Word> {
     let checkpoint = m.checkpoint();
-    let parts = clause.load(m);
+    let parts = m.running_form(clause);
     let (form, _) = m.lower(parts, clause.module);
     m.roll_back(checkpoint);
     clause.set_code(Some(assemble(m, &form)?));

@@ -70,6 +70,7 @@ pub(super) const LIBRARIES: &[Library] = libraries! {
         "system/limits",
         "system/residue",
         "system/settings",
+        "system/wildcards",
         "terms",
         "time",
         "ugraphs",
@@ -83,6 +84,7 @@ pub(super) const LIBRARIES: &[Library] = libraries! {
         "clpfd",
         "clpfd/globals",
         "clpfd/sets",
+        "csv/faults",
         "system/counting",
     ],
 };

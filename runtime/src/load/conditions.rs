@@ -1,9 +1,6 @@
 //! Conditional compilation: `:- if`, `:- elif`, `:- else` and `:- endif`.
 
-use ferrolog_reader::Diagnostic;
-
 use super::read::directive_of;
-use crate::term::names;
 use crate::{Fallible, Machine, Stop, Term};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +47,7 @@ impl Machine {
         let next = match (current, goal.arguments().next()) {
             (None, _) => {
                 let place = self.loader.load().place;
-                self.complain(Diagnostic::error(format!("`:- {name}` without `:- if`")), Some(place));
+                self.report_mistake(format!("`:- {name}` without `:- if`"), Some(place))?;
                 return Ok(true);
             }
             _ if &*name == "endif" => return Ok(true),
@@ -64,9 +61,8 @@ impl Machine {
 
     fn holds(&mut self, condition: Term) -> Fallible<bool> {
         match self.ask(condition, self.loader.module()) {
-            Err(Stop::Throw(ball)) if ball != names::ABORTED.into() => {
-                self.report_exception(ball, self.loader.place());
-                Ok(false)
+            Err(Stop::Throw(ball)) if !self.ends_load(ball) => {
+                self.report_exception(ball, self.loader.place()).map(|()| false)
             }
             solved => solved,
         }

@@ -1,7 +1,7 @@
 //! Term expansion, grammar rules and goal expansion.
 
 use super::read::directive_of;
-use crate::database::{Definition, MetaArgument, ModuleId, PredicateId};
+use crate::database::{Definition, Meaning, MetaArgument, ModuleId, PredicateId};
 use crate::term::{Atom, Functor, names};
 use crate::{Fallible, Machine, Term};
 
@@ -55,18 +55,33 @@ impl Machine {
             if let Some([head, body]) = term.as_struct(names::GRAMMAR_ARROW) {
                 *term = self.translate_rule(head, body)?;
             }
-            if self.hooks(names::GOAL_EXPANSION, module).is_empty() {
-                continue;
-            }
-            if let Some([head, body]) = term.as_struct(names::NECK) {
-                let body = self.expand_goal(body, module)?;
-                *term = self.structure(names::NECK, [head, body]);
-            } else if let Some(goal) = directive_of(*term) {
-                let goal = self.expand_goal(goal, module)?;
-                *term = self.structure(names::NECK, [goal]);
+            if self.drops_debugging() || !self.hooks(names::GOAL_EXPANSION, module).is_empty() {
+                *term = self.expand_goals_in(*term, module)?;
             }
         }
         Ok(terms)
+    }
+
+    /// Expands the goals of a rule or a directive.
+    fn expand_goals_in(&mut self, term: Term, module: ModuleId) -> Fallible<Term> {
+        let (home, plain) = self.strip_module(term, module);
+        let expanded = if let Some([head, body]) = plain.as_struct(names::NECK) {
+            let body = self.expand_goal(body, home)?;
+            self.structure(names::NECK, [head, body])
+        } else if let Some([mut left, body]) = plain.as_struct(names::SINGLE_SIDED) {
+            if let Some([head, guard]) = left.deref().as_struct(names::COMMA) {
+                let guard = self.expand_goal(guard, home)?;
+                left = self.structure(names::COMMA, [head, guard]);
+            }
+            let body = self.expand_goal(body, home)?;
+            self.structure(names::SINGLE_SIDED, [left, body])
+        } else if let Some(goal) = directive_of(plain) {
+            let goal = self.expand_goal(goal, home)?;
+            self.structure(names::NECK, [goal])
+        } else {
+            return Ok(term);
+        };
+        Ok(if plain == term { expanded } else { self.qualified(home, expanded) })
     }
 
     /// `expand_goal/2`.
@@ -106,16 +121,77 @@ impl Machine {
                 return expanded;
             }
         }
+        if let Some(constant) = self.optimised_away(module, functor) {
+            return Ok(constant.into());
+        }
         let meta = self.resolve(module, functor)?.map(|id| self.meta_arguments(id)).unwrap_or_default();
         let mut arguments: Vec<Term> = goal.arguments().collect();
-        for (argument, _) in arguments
-            .iter_mut()
-            .zip(meta)
-            .filter(|(_, meta)| matches!(meta, MetaArgument::Closure(0) | MetaArgument::Existential))
-        {
-            *argument = self.expand_body(*argument, module, ancestors, depth)?;
+        for (argument, usage) in arguments.iter_mut().zip(meta) {
+            *argument = match usage {
+                MetaArgument::Closure(0) => self.expand_body(*argument, module, ancestors, depth)?,
+                MetaArgument::Closure(extra) => self.expand_closure((*argument, extra), module, ancestors, depth)?,
+                MetaArgument::Existential => {
+                    let expanded = self.expand_body(*argument, module, ancestors, depth)?;
+                    let new = self.new_variables(expanded, *argument);
+                    new.into_iter().fold(expanded, |goal, variable| self.structure(names::CARET, [variable, goal]))
+                }
+                MetaArgument::Plain | MetaArgument::Grammar | MetaArgument::Qualified => continue,
+            };
         }
         Ok(self.compound(functor.name(), &arguments))
+    }
+
+    /// The variables of an expansion that its original lacks.
+    fn new_variables(&mut self, expanded: Term, original: Term) -> Vec<Term> {
+        let both = self.cons(original, expanded);
+        self.variables(both).split_off(self.variables(original).len())
+    }
+
+    /// Expands a closure that is called with `extra` more arguments. If those are not simply the last of its expansion,
+    /// the result is a lambda expression.
+    fn expand_closure(
+        &mut self,
+        (closure, extra): (Term, u8),
+        module: ModuleId,
+        ancestors: &mut Vec<Term>,
+        depth: usize,
+    ) -> Fallible<Term> {
+        let (home, plain) = self.strip_module(closure, module);
+        let Some(functor) = plain.functor().filter(|functor| functor.name() != names::COLON) else {
+            return Ok(closure);
+        };
+        let parameters: Vec<Term> = (0..extra).map(|_| self.new_var()).collect();
+        let goal = self.compound(functor.name(), &[plain.arguments().collect(), parameters.clone()].concat());
+        let expanded = self.expand_body(goal, home, ancestors, depth)?;
+        if self.identical(expanded, goal) {
+            return Ok(closure);
+        }
+        let arguments: Vec<Term> = expanded.arguments().collect();
+        let shortened = expanded.functor().zip(arguments.strip_suffix(&parameters[..]));
+        let shortened = shortened.map(|(functor, leading)| self.compound(functor.name(), leading));
+        let result = shortened.filter(|&short| self.new_variables(short, plain).is_empty()).unwrap_or_else(|| {
+            let shared = self.list(self.variables(plain));
+            let head = [self.structure(names::CURLY, [shared]), self.list(parameters)];
+            let head = self.structure(names::SLASH, head);
+            self.term(">>", &[head, expanded])
+        });
+        Ok(if home == module { result } else { self.qualified(home, result) })
+    }
+
+    /// What the flag `optimise` makes of a goal that is imported from `library(debug)`.
+    fn optimised_away(&mut self, module: ModuleId, functor: Functor) -> Option<Atom> {
+        let constant = match (self.atoms.name(functor.name()), functor.arity()) {
+            ("debug", 3) | ("assertion", 1) => names::TRUE,
+            ("debugging", 1) => names::FAIL,
+            _ => return None,
+        };
+        let is_provided = matches!(self.database.meaning(module, functor), Meaning::Provided(_));
+        (is_provided && self.drops_debugging()).then_some(constant)
+    }
+
+    fn drops_debugging(&mut self) -> bool {
+        let choice = self.changed_flag("optimise_debug");
+        choice == Some(names::TRUE.into()) || self.flags.file.optimise && choice != Some(names::FALSE.into())
     }
 
     /// What a predicate does with each argument; nothing if it has no declaration.

@@ -1,13 +1,15 @@
-//! Finding source files and fetching their text.
+//! Finding source files.
 
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use ferrolog_reader::{Source, Span, decode_source};
+use ferrolog_reader::{Source, Span};
 
+use super::ownership::Contribution;
 use super::{FileId, Keeping, Loader};
 use crate::database::ModuleId;
 use crate::native::image::Terms;
+use crate::stream::Encoding;
 use crate::term::{View, names};
 use crate::{Fallible, Machine, Term};
 
@@ -17,14 +19,25 @@ pub struct SourceFile {
     pub name: String,
     /// Its absolute path.
     pub path: PathBuf,
+    /// The other paths that have led to it, through links.
+    pub(crate) aliases: Vec<PathBuf>,
+    /// Its path without links, as that was when the file was found on disk.
+    real_path: Option<PathBuf>,
     /// Its text, if that is at hand.
     pub source: Option<Arc<Source>>,
+    /// A hash of the bytes that were read from disk.
+    pub(super) digest: Option<u64>,
+    /// Those bytes, if `encoding/1` could make another text of them.
+    pub(super) bytes: Option<Vec<u8>>,
+    /// The encoding that was asked for when it was loaded.
+    pub(super) encoding: Option<Encoding>,
+    pub(super) contribution: Contribution,
     /// The module that it declares.
     pub module: Option<ModuleId>,
     /// Whether loading it has begun.
     pub loaded: bool,
-    /// The module from which it was last loaded.
-    pub(super) loaded_into: Option<ModuleId>,
+    /// The module from which it was last loaded, and whether that imported all its exports.
+    pub(super) loaded_into: Option<(ModuleId, bool)>,
     /// Where its contents come from.
     pub keeping: Keeping,
     /// The terms that an executable carries in place of its text.
@@ -38,13 +51,6 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
-    /// Whether the disk holds another text than the one that was read.
-    fn has_changed(&self) -> bool {
-        let text = || decode_source(&std::fs::read(&self.path).ok()?).ok();
-        self.keeping != Keeping::BuiltIn
-            && self.source.as_ref().is_some_and(|old| text().is_some_and(|text| text != old.text))
-    }
-
     /// The text of a line, without the layout around it.
     pub fn line_span(&self, line: u32) -> Option<Span> {
         let source = self.source.as_ref()?;
@@ -64,17 +70,6 @@ pub(crate) struct Relocation {
     pub(crate) names: Vec<PathBuf>,
 }
 
-/// Whether to load a file that has been loaded before.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Reload {
-    /// As `consult/1` does.
-    Always,
-    /// If its text has changed, as `make/0` does.
-    IfChanged,
-    /// As `ensure_loaded/1` does.
-    Never,
-}
-
 /// The absolute form of a path, found without looking at the disk.
 pub(super) fn normalise(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
@@ -87,10 +82,10 @@ pub(super) fn normalise(path: &Path) -> PathBuf {
     normal
 }
 
-/// A path with and without the extension `.pl`, the likelier first.
-pub(super) fn spellings(path: &Path) -> [PathBuf; 2] {
-    let (plain, extended) = (path.to_owned(), path.with_added_extension("pl"));
-    if path.extension().is_some() { [plain, extended] } else { [extended, plain] }
+/// A path with each extension of source files and with none added, the likeliest first.
+pub(super) fn spellings(path: &Path) -> [PathBuf; 3] {
+    let (plain, [usual, long]) = (path.to_owned(), ["pl", "prolog"].map(|it| path.with_added_extension(it)));
+    if path.extension().is_some() { [plain, usual, long] } else { [usual, long, plain] }
 }
 
 impl Loader {
@@ -100,7 +95,13 @@ impl Loader {
             self.files.push(SourceFile {
                 name,
                 path,
+                aliases: Vec::new(),
+                real_path: None,
                 source: None,
+                digest: None,
+                bytes: None,
+                encoding: None,
+                contribution: Contribution::default(),
                 module: None,
                 loaded: false,
                 loaded_into: None,
@@ -110,8 +111,13 @@ impl Loader {
                 readers: 0,
                 read_to: 0,
             });
-            FileId(self.files.len() as u32 - 1)
+            FileId::at(self.files.len() - 1)
         })
+    }
+
+    /// Makes another path lead to a file that the executable carries.
+    pub(crate) fn add_alias(&mut self, path: PathBuf, file: FileId) {
+        self.by_path.insert(path, file);
     }
 
     /// Gives a file the text that the executable carries for it.
@@ -121,7 +127,7 @@ impl Loader {
     }
 
     pub(crate) fn file_mut(&mut self, id: FileId) -> &mut SourceFile {
-        &mut self.files[id.0 as usize]
+        &mut self.files[id.index()]
     }
 
     /// Makes `text` the contents of the file at `path`, whatever the disk holds.
@@ -131,7 +137,7 @@ impl Loader {
         file
     }
 
-    /// The file that `path` names, with or without the extension `.pl`.
+    /// The file that `path` names, with or without its extension.
     pub fn locate_file(&mut self, path: &Path) -> Option<FileId> {
         self.known_file(path).or_else(|| self.file_on_disk(path))
     }
@@ -142,8 +148,22 @@ impl Loader {
 
     fn file_on_disk(&mut self, path: &Path) -> Option<FileId> {
         let found = spellings(path).into_iter().find(|candidate| candidate.exists() && !candidate.is_dir())?;
+        let (path, real_path) = (normalise(&found), found.canonicalize().ok());
+        // A link may have been changed since the known file was found.
+        let is_same = |file: &SourceFile| {
+            real_path.is_some() && file.real_path == real_path && file.path.canonicalize().ok() == real_path
+        };
+        if let Some(index) = self.files.iter().position(is_same) {
+            let known = &mut self.files[index];
+            if known.path != path && !known.aliases.contains(&path) {
+                known.aliases.push(path);
+            }
+            return Some(FileId::at(index));
+        }
         let here = std::env::current_dir().unwrap_or_default();
-        Some(self.register(found.strip_prefix(here).unwrap_or(&found).display().to_string(), normalise(&found)))
+        let file = self.register(found.strip_prefix(here).unwrap_or(&found).display().to_string(), path);
+        self.file_mut(file).real_path = real_path;
+        Some(file)
     }
 
     /// The file that the first of `paths` to name any names.
@@ -247,55 +267,29 @@ impl Machine {
         Some(file)
     }
 
-    /// `make/0`: loads again each file that has changed since it was loaded.
-    pub(crate) fn reload_changed(&mut self) -> Fallible<()> {
-        let changed = self.loader.files().filter(|(_, file)| file.has_changed());
-        let changed = changed.filter_map(|(id, file)| Some((id, file.loaded_into?)));
-        changed.collect::<Vec<_>>().into_iter().try_for_each(|(id, into)| self.load_file(id, into, Reload::Always))
-    }
-
     /// The file that a specification names, if there is one.
     pub fn locate_source(&mut self, spec: Term) -> Fallible<Option<FileId>> {
-        let paths = self.candidate_paths(spec, 0)?;
+        let mut paths = self.candidate_paths(spec, 0)?;
+        let extensions = self.further_extensions()?;
+        let extended = paths.iter().flat_map(|path| extensions.iter().map(|it| path.with_added_extension(it)));
+        paths.extend(extended.collect::<Vec<_>>());
         Ok(self.loader.locate_among(&paths))
+    }
+
+    /// The extensions that the program's `prolog_file_type/2` gives to source files.
+    fn further_extensions(&mut self) -> Fallible<Vec<String>> {
+        if self.loading_library() || !self.has_hook("prolog_file_type", 2) {
+            return Ok(Vec::new());
+        }
+        let (extension, kind, found) = (self.new_var(), self.atom("prolog"), self.new_var());
+        let lookup = self.term("prolog_file_type", &[extension, kind]);
+        let goal = self.structure(names::FINDALL, [extension, lookup, found]);
+        self.ask(goal, ModuleId::USER)?;
+        let extensions = found.list_prefix().0.filter_map(|extension| self.text_of(extension));
+        Ok(extensions.filter(|extension| !extension.contains('/')).collect())
     }
 
     pub(super) fn find_source(&mut self, spec: Term) -> Fallible<FileId> {
         self.locate_source(spec)?.ok_or_else(|| self.existence_error("source_sink", spec))
-    }
-
-    /// Reads a file's text from disk, unless the executable carries it.
-    pub(super) fn fetch(&mut self, id: FileId) -> Fallible<()> {
-        let file = &mut self.loader.files[id.0 as usize];
-        let has_copy = matches!(file.keeping, Keeping::Copy | Keeping::DataWithCopy);
-        if file.keeping == Keeping::BuiltIn || has_copy && !file.path.exists() {
-            return Ok(());
-        }
-        let bytes = std::fs::read(&file.path).map_err(|error| error.to_string());
-        match bytes.and_then(|bytes| decode_source(&bytes).map_err(|error| error.to_string())) {
-            Ok(text) => file.source = Some(Arc::new(Source::new(file.name.clone(), text))),
-            Err(reason) => {
-                let name = file.name.clone();
-                let name = self.atom(&name);
-                let error = self.permission_error("open", "source_sink", name);
-                return Err(self.with_reason(error, &reason));
-            }
-        }
-        Ok(())
-    }
-
-    /// Loads a file into `module`, or into its own if it declares one.
-    pub fn load_file(&mut self, file: FileId, module: ModuleId, reload: Reload) -> Fallible<()> {
-        let known = self.loader.file(file);
-        let is_current = || match reload {
-            Reload::Always => false,
-            Reload::IfChanged => !known.has_changed(),
-            Reload::Never => true,
-        };
-        if known.loaded && (known.readers > 0 || is_current()) {
-            return Ok(());
-        }
-        self.fetch(file)?;
-        self.load_source(file, module)
     }
 }

@@ -156,7 +156,8 @@ impl Machine {
         for spec in self.specs_in(directive, module) {
             let paths = self.candidate_paths_from(spec, Some(file), 0).unwrap_or_default();
             let found = paths.iter().find_map(|path| self.loader.locate_file(path));
-            let new = found.filter(|&found| self.loader.file(found).source.is_none() && self.fetch(found).is_ok());
+            let new =
+                found.filter(|&found| self.loader.file(found).source.is_none() && self.fetch(found, None).is_ok());
             let Some((found, source)) = new.and_then(|new| Some((new, self.loader.file(new).source.clone()?))) else {
                 continue;
             };

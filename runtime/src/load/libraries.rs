@@ -3,9 +3,9 @@
 use ferrolog_reader::{Node, Operators, Syntax, read_clause};
 use rustc_hash::FxHashMap;
 
-use super::Keeping;
 use super::catalogue::LIBRARIES;
 use super::read::directive_of;
+use super::{Keeping, LoadOptions, Reload};
 use crate::database::ModuleId;
 use crate::term::{Atom, Functor};
 use crate::{Fallible, Machine};
@@ -131,7 +131,7 @@ impl Machine {
         let name = format!("library({})", library.name);
         let file = self.loader.register(name.clone(), name.into());
         self.loader.embed(file, library.text.to_owned(), Keeping::BuiltIn);
-        self.loader.files[file.0 as usize].is_library = true;
+        self.loader.file_mut(file).is_library = true;
 
         // A library is read the same way whatever the program has done to the syntax, and is no part of a rehearsal.
         let operators = std::mem::replace(&mut self.operators, Operators::swi());
@@ -140,16 +140,16 @@ impl Machine {
             self.loader.rehearsal.take(),
             self.loader.started,
             self.loader.ran_goals,
-            std::mem::replace(&mut self.loader.keep_going, true),
+            std::mem::take(&mut self.loader.is_stopped),
         );
         self.database.providing += 1;
         let mut offset = 0;
         read_clause(library.text, &mut offset, &self.operators, self.flags.syntax);
-        self.begin_load(file, module);
+        self.begin_load(file, module, LoadOptions { optimise: Some(false), ..LoadOptions::new(Reload::Never) });
         let result = self.apply_operators(module, module).and_then(|()| self.read_source(file, offset));
         let ended = self.end_load(true);
         self.database.providing -= 1;
-        (self.loader.rehearsal, self.loader.started, self.loader.ran_goals, self.loader.keep_going) = state;
+        (self.loader.rehearsal, self.loader.started, self.loader.ran_goals, self.loader.is_stopped) = state;
         (self.operators, self.flags.syntax) = (operators, syntax);
         result.and(ended)
     }

@@ -1,19 +1,12 @@
-//! Declaring modules, and importing from them.
+//! Declaring modules, and finding those of libraries.
 
+use ferrolog_reader::Syntax;
+
+use super::absent;
 use super::catalogue::BUILT_IN;
-use super::{Reload, absent};
-use crate::database::{ModuleId, Origin};
-use crate::term::{Functor, names};
-use crate::{Fallible, Machine, Term};
-
-/// Which of a module's exports to import.
-#[derive(Clone, Copy, Debug)]
-pub enum Imports {
-    /// All of them.
-    All,
-    /// As the second argument of `use_module/2` says.
-    Listed(Term),
-}
+use crate::database::ModuleId;
+use crate::term::Functor;
+use crate::{Fallible, Machine, Stop, Term};
 
 impl Machine {
     /// `:- module(Name, Exports)`.
@@ -21,18 +14,48 @@ impl Machine {
         let Some(file) = self.loader.current_file() else {
             return Err(self.permission_error("declare", "module", name));
         };
-        let name = self.expect_atom(name)?;
-        let module = self.database.ensure_module(name);
+        let (name, options) = (self.expect_atom(name)?, self.loader.load().options);
+        let module = options.module.unwrap_or_else(|| self.database.ensure_module(name));
         if self.database.module(module).is_library {
             return Err(self.permission_error("redefine", "module", name.into()));
         }
-        self.loader.load().module = module;
-        if module != ModuleId::USER && self.loader.load().outer_operators.is_none() {
-            self.loader.load().outer_operators = Some(self.operators.clone());
+        let rival = self.loader.files().find(|&(other, source)| other != file && source.module == Some(module));
+        match rival.map(|(other, _)| other).filter(|_| module != ModuleId::USER) {
+            Some(other) if options.redefines_module => self.unload_file(other),
+            Some(other) => {
+                let reason = format!("it is loaded from {}", self.loader.file(other).name);
+                let error = self.permission_error("redefine", "module", name.into());
+                let error = self.with_reason(error, &reason);
+                self.refuse_load(error);
+                return Ok(());
+            }
+            None => {}
         }
-        self.loader.files[file.0 as usize].module = Some(module);
+        self.load_into(module);
+        if module != ModuleId::USER && self.loader.load().outer_operators.is_none() {
+            self.start_module_operators();
+        }
+        self.loader.file_mut(file).module = Some(module);
         self.declare_exports(module, exports)?;
         self.apply_operators(module, module)
+    }
+
+    /// Ends the current load after this term, with an error for whoever has asked for it.
+    pub(super) fn refuse_load(&mut self, error: Stop) {
+        self.loader.load().refusal = Some(self.store(error.into_ball()));
+    }
+
+    /// How text is read in a module. A module starts with the dialect's flags, whatever the one that loads it has set.
+    pub(crate) fn syntax_of(&self, module: ModuleId) -> Syntax {
+        let module = self.database.module(module);
+        let usual = if module.is_library { Syntax::default() } else { self.flags.dialect.syntax() };
+        Syntax { iso: self.flags.syntax.iso, ..module.syntax.unwrap_or(usual) }
+    }
+
+    /// Changes how text is read in a module.
+    pub(crate) fn set_syntax_of(&mut self, module: ModuleId, syntax: Syntax) {
+        self.database.module_mut(module).syntax = Some(syntax);
+        self.flags.syntax = self.syntax_of(self.loader.module());
     }
 
     pub(super) fn declare_exports(&mut self, module: ModuleId, exports: Term) -> Fallible<()> {
@@ -48,7 +71,7 @@ impl Machine {
         Ok(())
     }
 
-    fn is_operator_declaration(&self, term: Term) -> bool {
+    pub(super) fn is_operator_declaration(&self, term: Term) -> bool {
         term.functor().is_some_and(|functor| functor.arity() == 3 && self.atoms.name(functor.name()) == "op")
     }
 
@@ -59,37 +82,8 @@ impl Machine {
         }
     }
 
-    /// Loads a file or library into `into` and imports from its module. With `reexport`, `into` exports all that.
-    pub fn use_source(
-        &mut self,
-        spec: Term,
-        into: ModuleId,
-        reload: Reload,
-        imports: Imports,
-        reexport: bool,
-    ) -> Fallible<()> {
-        if spec.deref() == names::USER.into() && self.loader.current_file().is_none() {
-            return self.consult_user(into);
-        }
-        let module = match self.locate_source(spec)? {
-            Some(file) => {
-                self.load_file(file, into, reload)?;
-                self.loader.file(file).module
-            }
-            None => self.own_library(spec).inspect_err(|_| self.note_look_for(spec))?,
-        };
-        let Some(module) = module else { return Ok(()) };
-        let imported = self.import_from(module, into, imports)?;
-        if reexport {
-            imported.into_iter().for_each(|functor| self.export(into, functor));
-            let operators = self.database.module(module).operators.clone();
-            self.database.module_mut(into).operators.extend(operators);
-        }
-        Ok(())
-    }
-
     /// Notes in a rehearsal that it matters whether a file is on disk, if there is anywhere to look for it.
-    fn note_look_for(&mut self, spec: Term) {
+    pub(super) fn note_look_for(&mut self, spec: Term) {
         if self.is_rehearsing() && self.candidate_paths(spec, 0).is_ok_and(|paths| !paths.is_empty()) {
             self.note_look_outside();
         }
@@ -102,7 +96,7 @@ impl Machine {
     }
 
     /// The module of `library(Name)`; none if its predicates are built in.
-    fn own_library(&mut self, spec: Term) -> Fallible<Option<ModuleId>> {
+    pub(super) fn own_library(&mut self, spec: Term) -> Fallible<Option<ModuleId>> {
         if let Some([name]) = self.atoms.lookup("library").and_then(|library| spec.deref().as_struct(library)) {
             let name = self.path_of(name)?.with_extension("").display().to_string();
             let short = name.strip_prefix("clp/").filter(|short| ["bounds", "clpfd"].contains(short));
@@ -114,55 +108,5 @@ impl Machine {
             return Err(self.excuse(error, absent::of_library(&name)));
         }
         Err(self.existence_error("source_sink", spec))
-    }
-
-    /// Imports from a module into another, and returns what it imported.
-    pub fn import_from(&mut self, from: ModuleId, into: ModuleId, imports: Imports) -> Fallible<Vec<Functor>> {
-        let mut plain = self.database.module(from).exports.clone();
-        let mut imported = Vec::new();
-        if let Imports::Listed(list) = imports {
-            let excepted = self.atoms.lookup("except").and_then(|except| list.deref().as_struct(except));
-            let listed = self.expect_list(excepted.map_or(list, |[list]| list))?;
-            if excepted.is_none() {
-                plain.clear();
-            }
-            for item in listed {
-                if self.is_operator_declaration(item) {
-                    continue;
-                }
-                let renamed = self.atoms.lookup("as").and_then(|word| item.as_struct::<2>(word));
-                let (_, functor) = self.expect_indicator(renamed.map_or(item, |[original, _]| original), from)?;
-                plain.retain(|&other| other != functor);
-                match renamed {
-                    Some([_, name]) => imported.push(self.import_as(from, functor, into, name)?),
-                    None if excepted.is_none() => plain.push(functor),
-                    None => {}
-                }
-            }
-        }
-        for &functor in &plain {
-            let target = self.database.entry(from, functor);
-            self.database.import(into, functor, target);
-        }
-        self.apply_operators(from, into)?;
-        imported.extend(plain);
-        Ok(imported)
-    }
-
-    /// Defines `name` in `into` by a clause that calls `functor` in `from`.
-    fn import_as(&mut self, from: ModuleId, functor: Functor, into: ModuleId, name: Term) -> Fallible<Functor> {
-        let (name, goal) = (self.expect_atom(name)?, self.skeleton(functor));
-        let renamed = Functor::new(name, functor.arity());
-        let head = self.compound(name, &goal.arguments().collect::<Vec<_>>());
-        let body = self.qualified(from, goal);
-        let (id, meta) = (
-            self.own_predicate(into, renamed)?,
-            self.resolve(from, functor)?.map(|target| self.meta_arguments(target)),
-        );
-        self.database.update(id, |predicate| predicate.meta = meta.filter(|meta| !meta.is_empty()).map(Into::into));
-        self.erase_all(id);
-        let clause = self.structure(names::NECK, [head, body]);
-        self.add_clause(clause, into, Origin::Generated)?;
-        Ok(renamed)
     }
 }

@@ -1,13 +1,13 @@
 //! The operators of modules.
 //!
-//! One table is in force at a time. While a module is being loaded that is a copy, which the module keeps when it ends
+//! One table is in force at a time. While a module is being loaded that is a copy of the table of `user`, which the module keeps when it ends
 //! for those who name it, as `module(M)` does among the options of `read_term/2`. So a running program reads and
 //! writes with the operators of `user`.
 
 use ferrolog_reader::Operator;
 
 use crate::database::ModuleId;
-use crate::term::Atom;
+use crate::term::{Atom, Stored, names};
 use crate::{Fallible, Machine, Term};
 
 impl Machine {
@@ -19,10 +19,22 @@ impl Machine {
         }
     }
 
+    /// Gives the module that the current file declares a table of its own, without the operators of the one that loads it.
+    pub(super) fn start_module_operators(&mut self) {
+        let of_user = self.loader.loads.iter().find_map(|load| load.outer_operators.as_ref());
+        let own = of_user.unwrap_or(&self.operators).clone();
+        self.loader.load().outer_operators = Some(std::mem::replace(&mut self.operators, own));
+    }
+
     /// Defines in `into` the operators that `from` exports.
     pub(super) fn apply_operators(&mut self, from: ModuleId, into: ModuleId) -> Fallible<()> {
-        for operator in self.database.module(from).operators.clone() {
-            let goal = self.load(&operator);
+        self.define_operators(&self.database.module(from).operators.clone(), into)
+    }
+
+    /// Runs `op/3` goals in a module.
+    pub(super) fn define_operators(&mut self, operators: &[Stored], into: ModuleId) -> Fallible<()> {
+        for operator in operators {
+            let goal = self.load(operator);
             self.once(goal, into)?;
         }
         Ok(())
@@ -42,8 +54,11 @@ impl Machine {
 
     /// Does `work` with the operators of the module that `module(M)` names among `options`, if it is there.
     pub(crate) fn with_operators_for<R>(&mut self, options: Term, work: impl FnOnce(&mut Machine) -> R) -> R {
-        let option =
-            |option: Term| option.as_struct(self.atoms.lookup("module")?).and_then(|[name]| name.deref().as_atom());
+        let option = |option: Term| {
+            let key = self.atoms.lookup("module")?;
+            let paired = option.as_struct(names::EQUALS).filter(|[name, _]| name.deref() == key.into());
+            paired.map(|[_, value]| [value]).or(option.as_struct(key)).and_then(|[name]| name.deref().as_atom())
+        };
         let module = options.list_prefix().0.find_map(option).and_then(|name| self.database.find_module(name));
         self.with_operators_of(module.unwrap_or(ModuleId::USER), work)
     }

@@ -1,8 +1,9 @@
 //! Reading a source file term by term.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use ferrolog_reader::{Diagnostic, Parsed, Source, read_clause};
+use ferrolog_reader::{Parsed, Source, read_clause};
 
 use super::FileId;
 use super::observer::Reading;
@@ -55,11 +56,19 @@ impl Machine {
     }
 
     fn read_text(&mut self, file: FileId, mut offset: usize) -> Fallible<()> {
-        let source = self.loader.file(file).source.clone().expect("a file is read only once its text is at hand");
         loop {
-            let start = offset;
-            let read = read_clause(&source.text, &mut offset, &self.operators, self.flags.syntax);
-            let read = match read.map(|read| self.unless_promise(read, file, &source.text, start..offset)) {
+            // `encoding/1` may have changed the text that is to come.
+            let written = self.loader.file(file).source.clone().expect("a file is read only once its text is at hand");
+            let (source, start, mut stop) = (self.converted_from(&written, offset), offset, offset);
+            let read = read_clause(&source.text, &mut stop, &self.operators, self.flags.syntax);
+            offset = match Arc::ptr_eq(&source, &written) {
+                true => stop,
+                false => {
+                    let pairs = written.text[start..].chars().zip(source.text[start..stop].chars());
+                    start + pairs.map(|(original, _)| original.len_utf8()).sum::<usize>()
+                }
+            };
+            let read = match read.map(|read| self.unless_promise(read, file, &source.text, start..stop)) {
                 Some(None) => continue,
                 read => read.flatten(),
             };
@@ -70,8 +79,9 @@ impl Machine {
                 None => return Ok(()),
                 Some(Err(error)) => {
                     if self.note_unreadable(file) && !self.loader.load().conditions.is_skipping() {
-                        self.loader.syntax_errors += 1;
-                        self.report(&Diagnostic::syntax(source.clone(), &error));
+                        let checkpoint = self.checkpoint();
+                        self.report_syntax_error(file, &source, &error)?;
+                        self.roll_back(checkpoint);
                     }
                 }
                 Some(Ok(parsed)) => {
@@ -90,19 +100,42 @@ impl Machine {
         }
     }
 
+    /// `source` as `char_conversion/2` has it from `offset` on.
+    fn converted_from(&mut self, source: &Arc<Source>, offset: usize) -> Arc<Source> {
+        match self.convert_characters(&source.text[offset..]) {
+            Cow::Borrowed(_) => source.clone(),
+            Cow::Owned(rest) => Arc::new(Source::new(source.name.clone(), source.text[..offset].to_owned() + &rest)),
+        }
+    }
+
     /// Does the work for the term at `place`, reports any error, and says whether to read on.
     fn step(&mut self, place: Place, work: impl FnOnce(&mut Machine) -> Fallible<bool>) -> Fallible<bool> {
         self.loader.load().place = place;
         let checkpoint = self.checkpoint();
+        self.loader.load().has_hooked_warning = false;
         let outcome = match work(self) {
-            Err(Stop::Throw(ball)) if ball != names::ABORTED.into() => {
-                self.report_exception(ball, Some(place));
-                Ok(true)
-            }
+            Err(Stop::Throw(ball)) if !self.ends_load(ball) => self.report_exception(ball, Some(place)).map(|()| true),
             outcome => outcome,
         };
-        self.roll_back(checkpoint);
-        outcome
+        // An exception that ends the load is on the heap.
+        match outcome {
+            Ok(_) => self.roll_back(checkpoint),
+            Err(_) => self.commit(checkpoint),
+        }
+        Ok(outcome? && self.loader.load().refusal.is_none())
+    }
+
+    /// Offers the term `begin_of_file` to the hooks.
+    pub(super) fn begin_file(&mut self) -> Fallible<()> {
+        if self.has_expansion_hooks() {
+            let (start, place) = (self.atom("begin_of_file"), self.loader.load().place);
+            self.step(place, |m| {
+                let (mut terms, _) = m.expand_read_term(start, None)?;
+                terms.retain(|&term| term != start);
+                m.handle_expanded(terms, None, None, place)
+            })?;
+        }
+        Ok(())
     }
 
     /// Handles one term, and says whether to read on.
@@ -114,20 +147,39 @@ impl Machine {
         if !is_end && self.conditional_compilation(term)? {
             return Ok(true);
         }
+        if let Some(text) = text {
+            self.check_singletons(term, text.parsed)?;
+        }
         let (terms, is_expanded) = self.expand_read_term(term, text)?;
         let reading =
             text.filter(|_| !is_end).map(|Text { source, parsed, .. }| Reading { source, parsed, is_expanded });
         if let Some(reading) = &reading {
             self.tell_observer(|observer, m| observer.read(m, reading));
         }
+        Ok(self.handle_expanded(terms, text, reading, place)? && !is_end)
+    }
+
+    /// Handles the clauses and directives that a term stands for, and says whether to read on.
+    fn handle_expanded(
+        &mut self,
+        terms: Vec<Term>,
+        text: Option<Text<'_>>,
+        reading: Option<Reading<'_>>,
+        place: Place,
+    ) -> Fallible<bool> {
         for term in terms {
             match directive_of(term) {
                 Some(goal) => self.directive(goal, place)?,
                 None if term == names::END_OF_FILE.into() => return Ok(false),
+                None if self.lacks_module_header() => {
+                    let error = self.domain_error("module_header", term);
+                    self.refuse_load(error);
+                    return Ok(false);
+                }
                 None => {
                     for &clause in self.test_clauses(term, place).as_ref().map_or(&[term][..], |pair| pair) {
                         let before = self.database.generation();
-                        let predicate = self.load_clause(clause, place);
+                        let predicate = self.load_clause(clause, place)?;
                         text.inspect(|text| self.note_names(clause, text.parsed, text.variables, before));
                         if let Some((predicate, reading)) = predicate.zip(reading.as_ref()) {
                             self.tell_observer(|observer, m| observer.added(m, reading, predicate));
@@ -136,7 +188,13 @@ impl Machine {
                 }
             }
         }
-        Ok(!is_end)
+        Ok(true)
+    }
+
+    fn lacks_module_header(&mut self) -> bool {
+        let load = self.loader.load();
+        let (must_be_module, file) = (load.options.must_be_module, load.file);
+        must_be_module && self.loader.file(file).module.is_none()
     }
 
     /// Expands a term, and lets the hooks see how it was written. Also says whether they may have changed it.
@@ -156,7 +214,8 @@ impl Machine {
     fn directive(&mut self, goal: Term, place: Place) -> Fallible<()> {
         if let Some(file) = self.included_by(goal) {
             let file = self.find_source(file).inspect_err(|_| self.doubt_at(place))?;
-            self.fetch(file)?;
+            let encoding = self.loader.load().options.encoding;
+            self.fetch(file, encoding)?;
             return self.read_source(file, 0);
         }
         self.load_directive(goal, place)

@@ -11,7 +11,7 @@ use ferrolog_reader::Parsed;
 use rustc_hash::FxHashMap;
 
 use super::confinement::{Confinement, DIRECTIVE_STEPS, Ending, HOOK_STEPS};
-use super::{FileId, Keeping};
+use super::{FileId, Keeping, LoadOptions, Reload};
 use crate::database::{ModuleId, Place};
 use crate::effects::{Effects, Inference};
 use crate::term::{AtomMarks, Stored, names};
@@ -67,8 +67,6 @@ pub struct Rehearsal {
     suspect: Option<(Place, bool)>,
     /// Whether state or dynamic clauses may differ from those of the true load.
     is_stale: bool,
-    /// How many directives that are no declarations are running.
-    goals_running: usize,
 }
 
 impl Rehearsal {
@@ -102,7 +100,7 @@ impl Machine {
             self.doubt_at(Place { file, line: 1 });
             // The executable gives any messages when it comes to the file.
             let (quiet, errors) = (std::mem::replace(&mut self.loader.quiet, true), self.loader.errors);
-            self.load_and_import(file)?;
+            self.load_file(file, ModuleId::USER, LoadOptions::new(Reload::Never))?;
             (self.loader.quiet, self.loader.errors) = (quiet, errors);
         }
         Ok(())
@@ -150,9 +148,9 @@ impl Machine {
         if !self.is_rehearsing() {
             return;
         }
-        let (term, has_hooks) = (self.store_plain(term), self.has_expansion_hooks());
+        let (term, has_hooks) = (self.store_plain(term), self.has_expansion_hooks() || self.hears_warnings());
+        let is_certain = !self.is_in_doubt() && self.loader.goals_running == 0;
         let rehearsal = self.rehearsal();
-        let is_certain = rehearsal.doubt.is_none() && rehearsal.goals_running == 0;
         match rehearsal.terms.entry(place.file).or_default() {
             Some(terms) if is_certain && !has_hooks => terms.push((place.line, term)),
             terms => *terms = None,
@@ -161,8 +159,9 @@ impl Machine {
 
     /// Notes text that could not be read, and says whether the true load is sure to find the same.
     pub(super) fn note_unreadable(&mut self, file: FileId) -> bool {
+        let is_heard = self.has_message_hook() || !self.loader.is_reading_program();
         let Some(rehearsal) = &mut self.loader.rehearsal else { return true };
-        if rehearsal.doubt.is_some() {
+        if rehearsal.doubt.is_some() || is_heard {
             rehearsal.terms.insert(file, None);
         }
         rehearsal.gap.is_none()
@@ -228,16 +227,18 @@ impl Machine {
     pub(super) fn rehearse_goal(&mut self, goal: Term, module: ModuleId, place: Place) {
         self.keep_files_named_in(goal, module, place.file);
         let effects = Inference::of(self, goal, module).effects;
+        // The hook may hear that the goal has failed.
+        self.rehearsal().is_stale |= self.has_message_hook();
         if !effects.may(LASTING) {
             return;
         }
-        self.rehearsal().goals_running += 1;
+        self.loader.goals_running += 1;
         let ending = match self.is_main(goal, module) {
             true => self.rehearse_leading_declarations(goal, module),
             false => self.run_confined(goal, module, DIRECTIVE_STEPS),
         };
+        self.loader.goals_running -= 1;
         let rehearsal = self.rehearsal();
-        rehearsal.goals_running -= 1;
         rehearsal.is_stale |= !matches!(ending, Ending::Repeatable(_));
         if rehearsal.is_stale && effects.may(DECISIVE) {
             let is_gap = matches!(ending, Ending::Abandoned);

@@ -8,8 +8,6 @@
 //!                                         'test 1'(X) :- X is 1 + 2.
 //! ```
 
-use ferrolog_reader::Diagnostic;
-
 use crate::database::{ModuleId, Origin, Place, PredicateId};
 use crate::term::{Functor, names};
 use crate::{Fallible, Machine, Term};
@@ -29,13 +27,13 @@ impl Machine {
         let fact = self.term("$unit", &[unit, options]);
         let (outer, module) = (self.loader.module(), self.unit_module(&name));
         self.database.set_base(module, outer);
-        self.add_clause(fact, module, Origin::Loaded(place))?;
+        let owner = self.loader.load().file;
+        self.add_clause(fact, module, Origin::Loaded { place, owner })?;
         // A unit without tests must not inherit those of one around it.
         let tests = self.tests_of(module);
         self.database.define(tests);
-        let load = self.loader.load();
-        load.module = module;
-        load.units.push(OpenUnit { name, outer });
+        self.loader.load().units.push(OpenUnit { name, outer });
+        self.load_into(module);
         Ok(())
     }
 
@@ -64,10 +62,10 @@ impl Machine {
         let Some(open) = self.loader.loads.last_mut().and_then(|load| load.units.pop()) else {
             return Err(self.existence_error("unit", unit));
         };
-        self.loader.load().module = open.outer;
+        self.load_into(open.outer);
         if open.name != name {
             let message = format!("`:- end_tests({name})` ends the unit {}", open.name);
-            self.complain(Diagnostic::error(message), self.loader.place());
+            self.report_mistake(message, self.loader.place())?;
         }
         Ok(())
     }

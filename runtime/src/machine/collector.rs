@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Machine;
 use super::choice::ChoicePoint;
 use super::marks::Marks;
+use super::program_space::OldAtoms;
 use super::trail::OVERWRITTEN;
 use crate::term::{AtomTable, BoxHeader, Functor, Term, tag};
 
@@ -65,6 +66,17 @@ impl Collector {
     }
 }
 
+/// When the collections of a query are due.
+#[derive(Clone, Copy)]
+pub(super) struct Schedule {
+    collections: u64,
+    heap: usize,
+    trail: *mut u64,
+    choices: *mut ChoicePoint,
+    atoms: usize,
+    erased: usize,
+}
+
 /// A trail entry, taken apart.
 struct Entry<'trail> {
     cell: *mut Term,
@@ -96,8 +108,36 @@ impl Machine {
         [self.heap_cells() * 8, trail, self.stacks.choices.end::<u8>() as usize - self.choice as usize]
     }
 
-    /// Collects if a limit has been passed, and says whether memory is exhausted all the same.
-    pub(super) fn collect_if_due(&mut self) -> bool {
+    pub(super) fn schedule_now(&self) -> Schedule {
+        let Collector { count, heap_limit, trail_limit, atom_limit, erased_limit, .. } = self.collector;
+        Schedule {
+            collections: count,
+            heap: heap_limit,
+            trail: trail_limit,
+            choices: self.choice_limit,
+            atoms: atom_limit,
+            erased: erased_limit,
+        }
+    }
+
+    /// Goes back to the schedule of an outer query. The collections of an inner one free none of its garbage, so they
+    /// must not put its own off.
+    #[inline]
+    pub(super) fn resume_schedule(&mut self, outer: Schedule) {
+        let collector = &mut self.collector;
+        if collector.count != outer.collections {
+            collector.heap_limit = collector.heap_limit.min(outer.heap);
+            collector.trail_limit = collector.trail_limit.min(outer.trail);
+            collector.atom_limit = collector.atom_limit.min(outer.atoms);
+            collector.erased_limit = collector.erased_limit.min(outer.erased);
+            collector.demanded |= self.database.erased_count() > collector.erased_limit;
+            self.choice_limit = self.choice_limit.max(outer.choices);
+            self.signals.request_service();
+        }
+    }
+
+    /// Collects if a limit has been passed, and returns the resource that is exhausted all the same, if one is.
+    pub(super) fn collect_if_due(&mut self) -> Option<&'static str> {
         let collector = &mut self.collector;
         let due = std::mem::take(&mut collector.demanded)
             || self.heap_top as usize > collector.heap_limit
@@ -105,8 +145,9 @@ impl Machine {
             || self.choice < self.choice_limit
             || collector.wants_atoms(&self.atoms);
         if !due {
-            return false;
+            return None;
         }
+        let has_new_atoms = self.collector.wants_atoms(&self.atoms);
         self.collector.touched = self.collector.touched.max(self.heap_top as usize);
         self.collect();
         self.reclaim_atoms_and_clauses();
@@ -114,7 +155,14 @@ impl Machine {
         // Close to the limit, collections would come so often that the program would seem to hang.
         let exhausted = self.memory_in_use().iter().sum::<usize>() > self.stacks.limit / 8 * 7;
         self.collector.demanded = exhausted;
-        exhausted
+        let (room, least) =
+            (self.program_space.limit.checked_sub(self.program_space_used()), self.program_space.limit / 16);
+        self.collector.atom_limit = self.collector.atom_limit.min(self.atoms.growth() + room.unwrap_or(0).max(least));
+        if self.program_space.old_atoms == OldAtoms::Due {
+            let is_roomy = room.is_some_and(|room| room > least);
+            self.program_space.old_atoms = if is_roomy { OldAtoms::Unchecked } else { OldAtoms::Needed };
+        }
+        if exhausted { Some("memory") } else { (has_new_atoms && room.is_none()).then_some("program_space") }
     }
 
     pub(super) fn set_limits(&mut self) {
@@ -123,7 +171,8 @@ impl Machine {
             true => live.saturating_sub(NURSERY / 256) / 8,
             false => (EAGER_GROWTH * live).clamp(NURSERY, 16 * NURSERY).max(GROWTH * live),
         };
-        let growth = wanted.min(self.stacks.limit.saturating_sub(live).max(self.stacks.limit / 8));
+        // An inner query cannot collect this one's garbage, so half of the room is left for it.
+        let growth = wanted.min((self.stacks.limit.saturating_sub(live) / 2).max(self.stacks.limit / 16));
         // Without the ceiling, each error for exhausted memory that is caught would raise the limit further.
         let ceiling = self.stacks.heap.start::<u8>() as usize + self.stacks.limit / 8 * 9;
         self.collector.heap_limit = ceiling.min(self.heap_top as usize + growth);
@@ -293,8 +342,8 @@ impl Machine {
 
     /// Frees unused atoms and erased rules, if there are enough to be worth a look at every word in use.
     fn reclaim_atoms_and_clauses(&mut self) {
-        let (atoms_due, rules_due) =
-            (self.collector.wants_atoms(&self.atoms), self.database.erased_count() > self.collector.erased_limit);
+        let atoms_due = self.collector.wants_atoms(&self.atoms) || self.program_space.old_atoms == OldAtoms::Due;
+        let rules_due = self.database.erased_count() > self.collector.erased_limit;
         if !(atoms_due || rules_due) {
             return;
         }

@@ -7,6 +7,7 @@
 //! collections leave everything older than it where it is.
 
 use super::choice::{ChoicePoint, choice_of};
+use super::collector::Schedule;
 use super::signal::stack_pointer;
 use super::{Barrier, Interrupt, Machine, Next, Region};
 use crate::Options;
@@ -51,6 +52,7 @@ struct Level {
     outer_continuation: Term,
     outer_context: ModuleId,
     outer_arguments: Vec<Term>,
+    outer_schedule: Schedule,
     bags: usize,
 }
 
@@ -135,8 +137,16 @@ impl Machine {
         let bags = self.extension::<Bags>().depth();
         self.push_frame(succeeded, []);
         self.push_choice(failed, [Term::pointer(self.boundary, crate::term::tag::INT)]);
-        let (choice, base) = (self.choice, self.heap_top);
-        self.driver.levels.push(Level { choice, base, outer_continuation, outer_context, outer_arguments, bags });
+        let (choice, base, outer_schedule) = (self.choice, self.heap_top, self.schedule_now());
+        self.driver.levels.push(Level {
+            choice,
+            base,
+            outer_continuation,
+            outer_context,
+            outer_arguments,
+            outer_schedule,
+            bags,
+        });
         Ok(Query { goal: Some((goal, module)), finished: false })
     }
 
@@ -198,6 +208,9 @@ impl Machine {
         self.extension::<Bags>().truncate(level.bags);
         self.continuation = level.outer_continuation;
         self.context = level.outer_context;
+        if !self.driver.levels.is_empty() {
+            self.resume_schedule(level.outer_schedule);
+        }
         let _ = self.jump(succeeded, &level.outer_arguments);
         trouble
     }
@@ -225,6 +238,22 @@ impl Machine {
     pub fn once(&mut self, goal: Term, module: ModuleId) -> Solved {
         let query = self.open_query(goal, module)?;
         self.finish_once(query)
+    }
+
+    /// As [`Machine::once`], for a caller that can make the promise of [`Machine::allow_reclaiming`].
+    pub(crate) fn once_reclaiming(&mut self, goal: Term, module: ModuleId) -> Solved {
+        let query = self.open_query(goal, module)?;
+        self.allow_reclaiming();
+        self.finish_once(query)
+    }
+
+    /// Delivers the interrupts that have come, for a built-in that is waiting. An error is what one of them has raised.
+    pub(crate) fn deliver_interrupts(&mut self) -> Fallible<()> {
+        while self.signals.is_interrupted() {
+            self.signals.request_service();
+            self.once(names::TRUE.into(), ModuleId::SYSTEM)?;
+        }
+        Ok(())
     }
 
     /// Takes the first solution of the newest query and closes it.
@@ -293,7 +322,7 @@ impl Machine {
             Some(Interrupt::Abort) => Some(names::ABORTED.into()),
             Some(Interrupt::TimeLimit) => Some(self.atom("time_limit_exceeded")),
             Some(Interrupt::Alarm | Interrupt::Signal) | None => {
-                exhausted.then(|| self.resource_error("memory").into_ball())
+                exhausted.map(|resource| self.resource_error(resource).into_ball())
             }
         };
         if let Some(ball) = ball {

@@ -15,6 +15,7 @@
 
 mod choice;
 mod collector;
+mod det;
 mod driver;
 mod frame;
 mod heap;
@@ -23,6 +24,8 @@ mod marks;
 mod memory;
 mod order;
 mod process_signal;
+mod program_space;
+mod pruning;
 mod signal;
 #[cfg(feature = "constraints")]
 mod stamp;
@@ -42,6 +45,7 @@ pub use memory::MemoryError;
 pub(crate) use memory::Region;
 pub(crate) use process_signal::Reaction;
 use rustc_hash::FxHashMap;
+pub(crate) use signal::NAP;
 pub use signal::{Interrupt, Signals, stack_pointer};
 pub(crate) use suspension::Suspension;
 pub use trail::TrailMark;
@@ -125,6 +129,7 @@ pub struct Machine {
     pub streams: Streams,
     /// The state of loading.
     pub loader: Loader,
+    pub(crate) program_space: program_space::ProgramSpace,
     pub(crate) clocks: builtins::Clocks,
     /// The tables of tabled predicates, once there are any.
     pub(crate) tables: Option<Box<Tables>>,
@@ -180,6 +185,7 @@ impl Machine {
             globals: FxHashMap::default(),
             streams: Streams::default(),
             loader: Loader::default(),
+            program_space: program_space::ProgramSpace::new(stacks.limit),
             clocks: builtins::Clocks::default(),
             tables: None,
             copying: CopyBuffers::default(),

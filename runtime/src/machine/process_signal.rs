@@ -10,6 +10,10 @@ use super::{Interrupt, Machine, Signals};
 static RECEIVER: OnceLock<(Arc<Signals>, usize)> = OnceLock::new();
 /// The signals that abort the query, as against those that the program handles. Each set has a bit per signal.
 static ABORTING: AtomicU64 = AtomicU64::new(0);
+/// The signals whose default is to end the process, and before which the machine is to wind up.
+static ENDING: AtomicU64 = AtomicU64::new(0);
+/// Those among them that have that reaction at present.
+static WINDING_UP: AtomicU64 = AtomicU64::new(0);
 /// The signals that have arrived and have not been asked about.
 static ARRIVED: AtomicU64 = AtomicU64::new(0);
 
@@ -25,14 +29,31 @@ pub(crate) enum Reaction {
     Handle,
 }
 
+/// How long the machine may take to wind up.
+const GRACE_SECONDS: u32 = 1;
+
+/// Ends the process as the signal would have. A handler may call this.
+fn die_of(signal: c_int) {
+    // SAFETY: neither call touches memory.
+    unsafe {
+        libc::signal(signal, libc::SIG_DFL);
+        libc::raise(signal);
+    }
+}
+
 extern "C" fn receive(signal: c_int) {
     let Some((signals, thread)) = RECEIVER.get() else { return };
     let thread = *thread as libc::pthread_t;
-    // SAFETY: both functions may be called in a handler, and the machine's thread lasts as long as the program runs.
+    // SAFETY: these functions may be called in a handler, and the machine's thread lasts as long as the program runs.
     unsafe {
         // Only a signal to the thread itself ends a system call that it is waiting in.
         if libc::pthread_self() != thread {
             libc::pthread_kill(thread, signal);
+            if WINDING_UP.load(SeqCst) >> signal & 1 == 1 {
+                // A machine that is busy with one huge number, or whose output is blocked, must not keep the process.
+                libc::sleep(GRACE_SECONDS);
+                die_of(signal);
+            }
             return;
         }
     }
@@ -49,16 +70,55 @@ impl Machine {
             Reaction::Abort => ABORTING.fetch_or(1 << signal, SeqCst),
             Reaction::Default | Reaction::Ignore | Reaction::Handle => ABORTING.fetch_and(!(1 << signal), SeqCst),
         };
+        let winds_up = reaction == Reaction::Default && ENDING.load(SeqCst) >> signal & 1 == 1;
+        if winds_up {
+            WINDING_UP.fetch_or(1 << signal, SeqCst)
+        } else {
+            WINDING_UP.fetch_and(!(1 << signal), SeqCst)
+        };
         // SAFETY: all zeros is an action with no flags, so that waiting system calls end, and the handler does only
         // what a handler may.
         unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();
             action.sa_sigaction = match reaction {
-                Reaction::Default => libc::SIG_DFL,
+                Reaction::Default if !winds_up => libc::SIG_DFL,
                 Reaction::Ignore => libc::SIG_IGN,
-                Reaction::Abort | Reaction::Handle => receive as extern "C" fn(c_int) as usize,
+                Reaction::Default | Reaction::Abort | Reaction::Handle => receive as extern "C" fn(c_int) as usize,
             };
             libc::sigaction(signal, &action, std::ptr::null_mut());
+        }
+    }
+
+    /// Has the signals that ask a process to end wait for [`Machine::wind_up`], unless it was started ignoring them.
+    pub(crate) fn wind_up_on_signals(&mut self) {
+        for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGTERM] {
+            // SAFETY: all zeros is an action, which the call only overwrites.
+            let is_ignored = unsafe {
+                let mut action: libc::sigaction = std::mem::zeroed();
+                libc::sigaction(signal, std::ptr::null(), &mut action);
+                action.sa_sigaction == libc::SIG_IGN
+            };
+            if !is_ignored {
+                ENDING.fetch_or(1 << signal, SeqCst);
+                self.react_to_signal(signal, Reaction::Default);
+            }
+        }
+    }
+
+    /// Gives those signals back to the system, as there is nothing left to wind up.
+    pub(crate) fn leave_signals(&mut self) {
+        let ending = ENDING.swap(0, SeqCst);
+        (1..64)
+            .filter(|signal| ending >> signal & 1 == 1)
+            .for_each(|signal| self.react_to_signal(signal, Reaction::Default));
+    }
+
+    /// Ends the process, if that is the reaction to a signal that has arrived.
+    pub(crate) fn end_if_asked_by(&mut self, signal: c_int) {
+        if WINDING_UP.load(SeqCst) >> signal & 1 == 1 {
+            // The status will say that the output may be incomplete.
+            let _ = self.wind_up();
+            die_of(signal);
         }
     }
 

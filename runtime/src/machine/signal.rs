@@ -4,6 +4,9 @@ use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
 
 use super::Machine;
 
+/// How long a built-in that is waiting may go without looking for interrupts.
+pub(crate) const NAP: std::time::Duration = std::time::Duration::from_millis(10);
+
 /// A request from outside the machine.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Interrupt {

@@ -20,7 +20,7 @@ fn catch_exited(m: &mut Machine) -> Next {
     m.proceed()
 }
 
-fn catch_failed(m: &mut Machine) -> Next {
+pub(super) fn catch_failed(m: &mut Machine) -> Next {
     m.pop_choice();
     m.fail()
 }
@@ -28,7 +28,7 @@ fn catch_failed(m: &mut Machine) -> Next {
 #[inline(never)]
 pub(super) fn guarded_goal_exited(m: &mut Machine) -> Next {
     let [barrier] = m.pop_frame();
-    if barrier != m.barrier() {
+    if !m.prune_to(barrier) {
         return m.proceed();
     }
     let exit = m.atom("exit");
@@ -71,7 +71,8 @@ impl Machine {
     /// Calls `goal`, and when it has finished calls `cleanup` once, if `catcher` unifies with the way it finished.
     pub fn call_with_cleanup(&mut self, goal: Term, catcher: Term, cleanup: Term, module: ModuleId) -> Next {
         let cleanup = self.qualified(module, cleanup);
-        self.push_choice(guarded_goal_failed, [catcher, cleanup]);
+        // The last word says whether an exception has come out of the goal.
+        self.push_choice(guarded_goal_failed, [catcher, cleanup, names::FALSE.into()]);
         self.cleanups.push(self.choice);
         self.newest_cleanup = self.choice;
         self.push_frame(guarded_goal_exited, [self.barrier()]);
@@ -114,6 +115,14 @@ impl Machine {
                     None => continue,
                 }
             }
+            if self.continues_at(guarded_goal_exited) {
+                let [barrier] = self.pop_frame();
+                if self.cleanups.binary_search_by(|cleanup| choice_of(barrier).cmp(cleanup)).is_ok() {
+                    // SAFETY: a handler is registered while its choice point exists.
+                    unsafe { ChoicePoint::saved(choice_of(barrier))[2] = names::TRUE.into() };
+                }
+                continue;
+            }
             if !self.continues_at(catch_exited) {
                 self.pop_frame_slice();
                 continue;
@@ -155,7 +164,8 @@ impl Machine {
             return None;
         }
         let ball = self.load(ball);
-        let reason = self.term("exception", &[ball]);
+        let is_own = self.saved_words()[2] == names::TRUE.into();
+        let reason = self.term(if is_own { "exception" } else { "external_exception" }, &[ball]);
         let (cleanup, anything) = (self.take_cleanup(reason), self.new_var());
         self.pop_choice();
         let cleanup = self.structure(names::CATCH, [cleanup, anything, names::TRUE.into()]);

@@ -16,6 +16,8 @@ pub struct Program {
     pub groups: &'static [Group],
     /// What those groups rely on.
     pub reliances: &'static [Reliance],
+    /// The blocks by which backtracking comes to later clauses, if the program can tell that choice points are left.
+    pub retries: &'static [Retry],
     /// Its source files, and the terms that its code refers to, as [`super::image`] encodes them.
     pub image: &'static [u8],
 }
@@ -23,7 +25,7 @@ pub struct Program {
 impl Program {
     /// No program.
     pub const EMPTY: Program =
-        Program { atoms: &[], links: &[], procedures: &[], groups: &[], reliances: &[], image: &[] };
+        Program { atoms: &[], links: &[], procedures: &[], groups: &[], reliances: &[], retries: &[], image: &[] };
 }
 
 /// A predicate, by the name that it has in a module.
@@ -61,6 +63,17 @@ pub struct Procedure {
     pub fallback: Option<u32>,
 }
 
+/// The clauses that a choice point of compiled code has yet to try.
+pub struct Retry {
+    /// The block that the choice point goes on at.
+    pub block: Block,
+    /// The position in the image of a list with a term for each clause of the procedure. The arguments of that term are
+    /// what the clause's head requires of the words that the choice point has saved.
+    pub heads: u32,
+    /// The position in that list of the first clause that is left.
+    pub first: u32,
+}
+
 /// Predicates that call each other, so that the code of all is good or that of none.
 pub struct Group {
     /// Those among them that can be called by name.
@@ -82,7 +95,10 @@ pub struct Reliance {
 /// Something that was so when code was compiled. Modules are given by their names.
 pub enum Claim {
     /// Nothing is being traced, and ferrolog's libraries are as they came.
-    Undisturbed,
+    Undisturbed {
+        /// Whether inferences are being counted.
+        counts: bool,
+    },
     /// Arithmetic follows the standard, or does not.
     Iso(bool),
     /// A predicate is static and has certain clauses, beside any that a library gives it.
@@ -116,7 +132,7 @@ impl Claim {
     /// The name that it is about.
     pub(crate) fn name(&self) -> Option<Name> {
         match *self {
-            Claim::Undisturbed | Claim::Iso(_) => None,
+            Claim::Undisturbed { .. } | Claim::Iso(_) => None,
             Claim::Defined { name, .. } | Claim::Means { name, .. } | Claim::Provided { name, .. } => Some(name),
         }
     }

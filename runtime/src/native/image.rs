@@ -112,6 +112,8 @@ impl Writer {
             let file = m.loader.file(id);
             put_bytes(&mut out, &file.name);
             put_bytes(&mut out, &*file.path.to_string_lossy());
+            put_number(&mut out, file.aliases.len() as u64);
+            file.aliases.iter().for_each(|alias| put_bytes(&mut out, &*alias.to_string_lossy()));
             put_number(&mut out, KEEPINGS.iter().take_while(|&&other| other != keeping).count() as u64);
             match (keeping, rehearsal.terms.get(&id), &file.source) {
                 (Keeping::Data, ..) | (.., None) => put_number(&mut out, NOTHING),
@@ -217,6 +219,7 @@ impl Machine {
 
     fn register_kept_file(&mut self, reader: &mut Reader) -> FileId {
         let file = self.loader.register(reader.text(), reader.text().into());
+        (0..reader.number()).for_each(|_| self.loader.add_alias(reader.text().into(), file));
         let keeping = KEEPINGS[reader.number() as usize];
         self.loader.file_mut(file).keeping = keeping;
         match reader.number() {

@@ -10,7 +10,7 @@ mod kernel;
 mod numbers;
 mod terms;
 
-pub use description::{Claim, Entry, Group, Link, Member, Name, Procedure, Program, Reliance};
+pub use description::{Claim, Entry, Group, Link, Member, Name, Procedure, Program, Reliance, Retry};
 pub(crate) use escape::BUILTINS;
 pub use escape::Record;
 
@@ -20,7 +20,7 @@ pub mod prelude {
 
     pub use super::kernel::{Declined, Sure, Turns, Watch};
     pub use super::numbers::{Small, Step, exact_float, exact_quotient, int, round_to_int, small};
-    pub use super::{Claim, Entry, Group, Link, Member, Name, Procedure, Program, Record, Reliance};
+    pub use super::{Claim, Entry, Group, Link, Member, Name, Procedure, Program, Record, Reliance, Retry};
     pub use crate::arithmetic::Comparison;
     pub use crate::machine::Unified;
     pub use crate::{Atom, Dialect, Machine, Next, Term};
@@ -57,6 +57,8 @@ pub(crate) struct Attached {
     terms: Vec<Option<std::rc::Rc<crate::term::Stored>>>,
     /// The predicates made of those terms that are resume clauses.
     resumes: Vec<Option<PredicateId>>,
+    /// The program's retries by the addresses of their blocks, once one has been asked for.
+    retries: Option<rustc_hash::FxHashMap<usize, &'static Retry>>,
 }
 
 impl Attached {
@@ -70,6 +72,7 @@ impl Attached {
             links: Vec::new(),
             terms: vec![None; terms],
             resumes: vec![None; terms],
+            retries: None,
         }
     }
 
@@ -110,6 +113,15 @@ impl Machine {
     fn image_term(&mut self, index: usize) -> std::rc::Rc<crate::term::Stored> {
         let image = self.native.program.image;
         self.native.terms[index].get_or_insert_with(|| image::term(image, index).into()).clone()
+    }
+
+    /// The heads of the clauses that a choice point which goes on at `block` has left, if compiled code has pushed it.
+    pub(crate) fn heads_left_at(&mut self, block: crate::machine::Block) -> Option<impl Iterator<Item = Term> + use<>> {
+        let retries = self.native.program.retries;
+        let by_address = || retries.iter().map(|retry| (retry.block as usize, retry)).collect();
+        let retry = *self.native.retries.get_or_insert_with(by_address).get(&(block as usize))?;
+        let heads = self.image_term(retry.heads as usize);
+        Some(self.load(&heads).list_prefix().0.skip(retry.first as usize))
     }
 
     /// The anonymous predicate whose clauses are in the image's list at `index`.

@@ -98,13 +98,19 @@ impl Machine {
     pub fn inspect_input<T>(
         &mut self,
         id: StreamId,
-        look: impl FnOnce(&mut Reading<'_>) -> Result<T, Trouble>,
+        mut look: impl FnMut(&mut Reading<'_>) -> Result<T, Trouble>,
     ) -> Fallible<T> {
-        let Some(index) = index_of(&self.streams.inputs, id) else { return Err(self.closed_stream(id)) };
-        let (limit, streams) = (self.text_limit(), &mut self.streams);
-        let (input, screen) = (&mut streams.inputs[index].1, &mut streams.outputs[0].1);
-        look(&mut Reading { input, screen, prompt: &streams.prompt, limit, signals: &self.signals })
-            .map_err(|trouble| self.stream_error(id, "read", trouble))
+        loop {
+            let Some(index) = index_of(&self.streams.inputs, id) else { return Err(self.closed_stream(id)) };
+            let (limit, streams, signals) = (self.text_limit(), &mut self.streams, &*self.signals);
+            let (input, screen) = (&mut streams.inputs[index].1, &mut streams.outputs[0].1);
+            match look(&mut Reading { start: input.mark(), input, screen, prompt: &streams.prompt, limit, signals }) {
+                Ok(seen) => return Ok(seen),
+                // The stream is back where it was, so nothing is lost by starting again.
+                Err(Trouble::Interrupted) => self.deliver_interrupts()?,
+                Err(trouble) => return Err(self.stream_error(id, "read", trouble)),
+            }
+        }
     }
 
     /// Reads from a stream.
@@ -112,7 +118,7 @@ impl Machine {
     pub fn with_input<T>(
         &mut self,
         id: StreamId,
-        read: impl FnOnce(&mut Reading<'_>) -> Result<T, Trouble>,
+        mut read: impl FnMut(&mut Reading<'_>) -> Result<T, Trouble>,
     ) -> Fallible<T> {
         self.inspect_input(id, |reading| reading.begin().and_then(|()| read(reading)))
     }
@@ -187,6 +193,12 @@ impl Machine {
         self.streams.flush_all()
     }
 
+    /// Writes out what is buffered before the program waits. A file that fails says so when it is next flushed or closed.
+    pub(crate) fn flush_before_waiting(&mut self) -> Fallible<()> {
+        self.streams.outputs[1..].iter_mut().for_each(|(_, output)| output.flush_quietly());
+        self.with_output(StreamId::OUTPUT, |output| Ok(output.flush()?))
+    }
+
     /// The most bytes of text that may be gathered off the heap.
     #[inline]
     fn text_limit(&self) -> usize {
@@ -206,7 +218,8 @@ impl Machine {
         match trouble.into() {
             Trouble::PastEnd => self.permission_error("input", "past_end_of_stream", stream),
             Trouble::Unrepresentable => self.representation_error("encoding"),
-            Trouble::Aborted => Stop::Throw(names::ABORTED.into()),
+            Trouble::Aborted | Trouble::Interrupted => Stop::Throw(names::ABORTED.into()),
+            Trouble::TimedOut => self.error("timeout_error", &[action], &[stream]),
             Trouble::TooLong => self.resource_error("memory"),
             Trouble::System(error) if error.kind() == io::ErrorKind::BrokenPipe && id.standard_number().is_some() => {
                 Stop::Halt(BROKEN_PIPE)

@@ -48,7 +48,7 @@ impl Encoding {
     }
 
     /// The encoding that a byte order mark at the start of `bytes` announces, and the length of the mark.
-    pub(super) fn announced(bytes: &[u8]) -> Option<(Encoding, usize)> {
+    pub(crate) fn announced(bytes: &[u8]) -> Option<(Encoding, usize)> {
         match bytes {
             [0xef, 0xbb, 0xbf, ..] => Some((Encoding::Utf8, 3)),
             [0xfe, 0xff, ..] => Some((Encoding::Utf16Be, 2)),
@@ -92,6 +92,22 @@ impl Encoding {
             Ok(c) => Some((c, 2 * c.len_utf16())),
             Err(_) => (bytes.len() >= 4).then_some((char::REPLACEMENT_CHARACTER, 2)),
         }
+    }
+
+    /// The text that some bytes spell. A character that they cut off is taken byte by byte, as a stream would take it.
+    pub(crate) fn decode_all(self, mut bytes: &[u8]) -> String {
+        let mut text = String::with_capacity(bytes.len());
+        while let Some(&first) = bytes.first() {
+            let (c, length) = self.decode(bytes).unwrap_or((first.into(), 1));
+            text.push(c);
+            bytes = &bytes[length..];
+        }
+        text
+    }
+
+    /// Whether it has every character, and so has a byte order mark.
+    pub(crate) fn is_unicode(self) -> bool {
+        self.last_character() == char::MAX
     }
 
     /// Adds the bytes of `c`, and says whether it has any.

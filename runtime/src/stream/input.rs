@@ -2,11 +2,14 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::os::fd::RawFd;
+use std::time::{Duration, Instant};
 
 use ferrolog_reader::{ClauseEnd, Syntax};
 
-use super::{Encoding, Mode, Output, State, Trouble};
-use crate::machine::Signals;
+use super::{Encoding, Mode, Output, Position, State, Trouble};
+use crate::machine::{NAP, Signals};
+use crate::os;
 
 /// The bytes asked of a source at a time.
 const BUFFER: usize = 32 << 10;
@@ -48,6 +51,10 @@ pub struct Input {
     pub state: State,
     /// What reading past the end does.
     pub eof_action: EofAction,
+    /// The descriptor behind a source that can keep a read waiting.
+    pub(crate) descriptor: Option<RawFd>,
+    /// How long a read may wait for that.
+    pub(crate) timeout: Option<Duration>,
     source: Source,
     buffer: Vec<u8>,
     /// The first unread byte of the buffer.
@@ -59,7 +66,16 @@ impl Input {
     /// A stream of UTF-8.
     pub fn new(source: Source) -> Input {
         let (state, eof_action) = (State::new(Mode::Read), EofAction::EofCode);
-        Input { state, eof_action, source, buffer: Vec::new(), cursor: 0, end: End::Unseen }
+        Input {
+            state,
+            eof_action,
+            descriptor: None,
+            timeout: None,
+            source,
+            buffer: Vec::new(),
+            cursor: 0,
+            end: End::Unseen,
+        }
     }
 
     /// A stream that gives `text`.
@@ -67,6 +83,17 @@ impl Input {
         let mut input = Input { buffer: text.into_bytes(), ..Input::new(Source::Memory) };
         input.state.reposition = true;
         input
+    }
+
+    /// Roughly the most bytes that its buffer takes.
+    pub(super) fn bytes(&self) -> usize {
+        if matches!(self.source, Source::Memory) { self.buffer.len() } else { BUFFER }
+    }
+
+    /// Where it stands.
+    #[inline]
+    pub(super) fn mark(&self) -> (usize, Position) {
+        (self.cursor, self.state.position)
     }
 
     /// Whether the end has been read.
@@ -131,25 +158,30 @@ pub struct Reading<'s> {
     /// The most bytes of text that may be gathered in one piece.
     pub(super) limit: usize,
     pub(super) signals: &'s Signals,
+    /// Where the stream stood when this use began, which it goes back to if it has to stop waiting.
+    pub(super) start: (usize, Position),
 }
 
 impl Reading<'_> {
     /// Adds to the buffer, and says whether there was more.
     #[cold]
     fn fill(&mut self) -> Result<bool, Trouble> {
-        let input = &mut *self.input;
-        let reader: &mut dyn Read = match &mut input.source {
-            _ if input.end != End::Unseen => return Ok(false),
-            Source::Memory => &mut io::empty(),
-            Source::File(file) => file,
-            Source::Reader(reader) => reader,
-        };
-        if !input.state.reposition {
-            if input.state.terminal && self.screen.state.position.column == 0 {
+        if self.input.end != End::Unseen {
+            return Ok(false);
+        }
+        if !self.input.state.reposition {
+            if self.input.state.terminal && self.screen.state.position.column == 0 {
                 self.screen.put_text(self.prompt)?;
             }
             self.screen.flush()?;
         }
+        self.wait().inspect_err(|_| (self.input.cursor, self.input.state.position) = self.start)?;
+        let input = &mut *self.input;
+        let reader: &mut dyn Read = match &mut input.source {
+            Source::Memory => &mut io::empty(),
+            Source::File(file) => file,
+            Source::Reader(reader) => reader,
+        };
         let mut fresh = [0; BUFFER];
         let count = loop {
             if self.signals.take_abort() {
@@ -167,9 +199,28 @@ impl Reading<'_> {
         if input.state.terminal && self.screen.state.terminal && fresh[count - 1] == b'\n' {
             self.screen.state.position.column = 0;
         }
-        input.buffer.drain(..std::mem::take(&mut input.cursor));
+        let done = if input.descriptor.is_some() { std::mem::take(&mut self.start.0) } else { input.cursor };
+        input.buffer.drain(..done);
+        input.cursor -= done;
         input.buffer.extend_from_slice(&fresh[..count]);
         if input.buffer.len() > self.limit { Err(Trouble::TooLong) } else { Ok(true) }
+    }
+
+    /// Waits until the source has something to give.
+    fn wait(&self) -> Result<(), Trouble> {
+        let Some(descriptor) = self.input.descriptor else { return Ok(()) };
+        let (start, timeout) = (Instant::now(), self.input.timeout.unwrap_or(Duration::MAX));
+        loop {
+            if self.signals.take_abort() {
+                return Err(Trouble::Aborted);
+            } else if self.signals.is_interrupted() {
+                return Err(Trouble::Interrupted);
+            } else if os::wait_for_input(descriptor, NAP.min(timeout.saturating_sub(start.elapsed()))) {
+                return Ok(());
+            } else if start.elapsed() >= timeout {
+                return Err(Trouble::TimedOut);
+            }
+        }
     }
 
     /// Applies the stream's [`EofAction`]. Every predicate that reads starts with this.

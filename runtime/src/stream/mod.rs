@@ -19,7 +19,7 @@ pub(crate) use access::system_message;
 pub use access::{Content, Direction};
 pub use encoding::Encoding;
 pub use input::{EofAction, Input, Reading, Source};
-pub use output::{Buffering, Output, Sink};
+pub use output::{Buffering, Escape, Output, Sink};
 pub use state::{Mode, Position, State, Trouble};
 pub use terminal::Style;
 
@@ -41,6 +41,9 @@ impl StreamId {
     }
 }
 
+/// Roughly what a stream takes beside its buffer.
+const OVERHEAD: usize = 512;
+
 /// The streams of one machine.
 pub struct Streams {
     /// In order of their numbers, so standard input is first.
@@ -50,6 +53,8 @@ pub struct Streams {
     /// The first three are those of the standard streams, and are never removed.
     aliases: Vec<(Cow<'static, str>, StreamId)>,
     next: StreamId,
+    /// Roughly the bytes that the streams which have been added take.
+    bytes: usize,
     /// The current input.
     pub current_input: StreamId,
     /// The current output.
@@ -63,7 +68,7 @@ impl Default for Streams {
     fn default() -> Self {
         let mut input = Input::new(Source::Reader(Box::new(io::stdin())));
         (input.eof_action, input.state.terminal) = (EofAction::Reset, io::stdin().is_terminal());
-        let mut output = Output::new(Sink::Writer(Box::new(io::stdout())), Mode::Append);
+        let mut output = Output::new(Sink::Writer(Box::new(crate::os::StandardOutput)), Mode::Append);
         if io::stdout().is_terminal() {
             (output.buffering, output.state.terminal) = (Buffering::Line, true);
         }
@@ -75,6 +80,7 @@ impl Default for Streams {
             outputs: vec![(StreamId::OUTPUT, output), (StreamId::ERROR, error)],
             aliases: aliases.into_iter().zip((0..).map(StreamId)).collect(),
             next: StreamId(3),
+            bytes: 0,
             current_input: StreamId::INPUT,
             current_output: StreamId::OUTPUT,
             prompt: Cow::Borrowed("|: "),
@@ -105,6 +111,16 @@ impl Streams {
         self.outputs[1].1.buffering = Buffering::None;
     }
 
+    /// Lets interrupts and timeouts end a wait for standard input. Nothing else in the process may have read from it.
+    pub(crate) fn watch_standard_input(&mut self) {
+        self.inputs[0].1.descriptor = Some(libc::STDIN_FILENO);
+    }
+
+    #[inline]
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
     fn fresh_id(&mut self) -> StreamId {
         let id = self.next;
         self.next.0 += 1;
@@ -114,6 +130,7 @@ impl Streams {
     /// Enters an input stream.
     pub fn add_input(&mut self, input: Input) -> StreamId {
         let id = self.fresh_id();
+        self.bytes += OVERHEAD + input.bytes();
         self.inputs.push((id, input));
         id
     }
@@ -121,6 +138,7 @@ impl Streams {
     /// Enters an output stream.
     pub fn add_output(&mut self, output: Output) -> StreamId {
         let id = self.fresh_id();
+        self.bytes += OVERHEAD + output::BUFFER;
         self.outputs.push((id, output));
         id
     }
@@ -221,14 +239,25 @@ impl Streams {
             self.current_output = self.user(StreamId::OUTPUT);
         }
         if let Some(index) = index_of(&self.inputs, id) {
-            self.inputs.remove(index);
+            self.bytes -= OVERHEAD + self.inputs.remove(index).1.bytes();
         }
-        index_of(&self.outputs, id).map(|index| self.outputs.remove(index).1)
+        let (_, output) = self.outputs.remove(index_of(&self.outputs, id)?);
+        self.bytes -= OVERHEAD + output::BUFFER;
+        Some(output)
     }
 
     /// Flushes every stream, and returns the first failure.
     pub fn flush_all(&mut self) -> io::Result<()> {
         let results: Vec<_> = self.outputs.iter_mut().map(|(_, output)| output.flush()).collect();
         results.into_iter().collect()
+    }
+
+    /// Flushes every stream and closes the outputs, which waits for the commands that they are piped to.
+    pub(crate) fn close_all(&mut self) -> io::Result<()> {
+        let flushed = self.flush_all();
+        while let Some(&(id, _)) = self.outputs.last().filter(|(id, _)| id.standard_number().is_none()) {
+            self.remove(id);
+        }
+        flushed
     }
 }

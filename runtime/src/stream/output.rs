@@ -7,7 +7,7 @@ use super::encoding::BYTE_ORDER_MARK;
 use super::{Encoding, Mode, State, Trouble};
 
 /// The bytes that a fully buffered stream holds back.
-const BUFFER: usize = 32 << 10;
+pub(super) const BUFFER: usize = 32 << 10;
 
 /// Where output goes.
 pub enum Sink {
@@ -33,6 +33,31 @@ pub enum Buffering {
     None,
 }
 
+/// What is written for a character that the encoding lacks.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Escape {
+    /// Nothing: it is an error.
+    None,
+    /// `\xE9\`.
+    Prolog,
+    /// `\u00E9`.
+    Unicode,
+    /// `&#233;`.
+    Xml,
+}
+
+impl Escape {
+    fn of(self, c: char) -> Option<String> {
+        Some(match (self, u32::from(c)) {
+            (Escape::None, _) => return None,
+            (Escape::Prolog, code) => format!("\\x{code:X}\\"),
+            (Escape::Unicode, code @ ..=0xffff) => format!("\\u{code:04X}"),
+            (Escape::Unicode, code) => format!("\\U{code:08X}"),
+            (Escape::Xml, code) => format!("&#{code};"),
+        })
+    }
+}
+
 /// A stream that can be written.
 pub struct Output {
     /// Its settings and position.
@@ -41,14 +66,26 @@ pub struct Output {
     pub buffering: Buffering,
     /// The last character written.
     pub last: Option<char>,
+    /// What it does with a character that its encoding lacks.
+    pub escape: Escape,
     sink: Sink,
     buffer: Vec<u8>,
+    /// The failure of a flush that the program did not ask for, which its next one reports.
+    failure: Option<io::Error>,
 }
 
 impl Output {
     /// A fully buffered stream of UTF-8.
     pub fn new(sink: Sink, mode: Mode) -> Output {
-        Output { state: State::new(mode), buffering: Buffering::Full, last: None, sink, buffer: Vec::new() }
+        Output {
+            state: State::new(mode),
+            buffering: Buffering::Full,
+            last: None,
+            escape: Escape::None,
+            sink,
+            buffer: Vec::new(),
+            failure: None,
+        }
     }
 
     /// Writes text.
@@ -63,7 +100,7 @@ impl Output {
                     encoding.encode('\r', &mut self.buffer);
                 }
                 if !encoding.encode(c, &mut self.buffer) {
-                    return Err(Trouble::Unrepresentable);
+                    self.buffer.extend(self.escape.of(c).ok_or(Trouble::Unrepresentable)?.bytes());
                 }
                 self.state.position.pass(c, self.buffer.len() - before);
             }
@@ -79,8 +116,11 @@ impl Output {
         self.settle(&[byte])
     }
 
-    /// Writes a byte order mark, if the encoding has one.
+    /// Writes a byte order mark, if the encoding has one and this is the start of the file.
     pub(crate) fn put_byte_order_mark(&mut self) {
+        if self.state.position.bytes > 0 {
+            return;
+        }
         self.state.bom = self.state.encoding.encode(BYTE_ORDER_MARK, &mut self.buffer);
         self.state.position.bytes = self.buffer.len() as u64;
     }
@@ -98,6 +138,16 @@ impl Output {
 
     /// Passes on what is buffered. If that fails, it is lost.
     pub fn flush(&mut self) -> io::Result<()> {
+        let flushed = self.write_out();
+        self.failure.take().map_or(flushed, Err)
+    }
+
+    /// Flushes, and leaves any failure for the next [`Output::flush`].
+    pub(super) fn flush_quietly(&mut self) {
+        self.failure = self.flush().err();
+    }
+
+    fn write_out(&mut self) -> io::Result<()> {
         let writer: &mut dyn Write = match &mut self.sink {
             _ if self.buffer.is_empty() => return Ok(()),
             Sink::Memory { .. } => return Ok(()),

@@ -103,10 +103,10 @@ impl State {
         }
     }
 
-    /// Makes it a stream of bytes, or of text.
-    pub fn set_binary(&mut self, binary: bool) {
+    /// Makes it a stream of bytes, or of text in the encoding `usual`.
+    pub fn set_binary(&mut self, binary: bool, usual: Encoding) {
         if binary != self.binary {
-            (self.binary, self.encoding) = (binary, if binary { Encoding::Octet } else { Encoding::Utf8 });
+            (self.binary, self.encoding) = (binary, if binary { Encoding::Octet } else { usual });
         }
     }
 }
@@ -124,6 +124,10 @@ pub enum Trouble {
     TooLong,
     /// Ctrl-C came while it was waiting.
     Aborted,
+    /// Another interrupt came while it was waiting.
+    Interrupted,
+    /// It has waited for as long as it may.
+    TimedOut,
 }
 
 impl From<io::Error> for Trouble {

@@ -25,6 +25,7 @@ pub(super) fn table(m: &mut Machine, arguments: &[Term]) -> Solved {
         let modes = spec.arguments().filter(|_| !is_indicator);
         let updates = modes.map(|mode| update(m, mode)).collect::<Fallible<Vec<_>>>()?;
         let id = wrap(m, module, functor, &updates)?;
+        m.note_declaration(id);
         m.apply_predicate_options(id, &options)?;
     }
     Ok(true)
@@ -33,22 +34,35 @@ pub(super) fn table(m: &mut Machine, arguments: &[Term]) -> Solved {
 pub(super) fn untable(m: &mut Machine, arguments: &[Term]) -> Solved {
     for (module, spec) in m.declared_items(arguments[0], m.context)? {
         let (module, functor) = m.expect_indicator(spec, module)?;
-        let Some(id) = m.database.visible(module, functor) else { continue };
-        if let Role::Tabled(worker) = m.database.predicate(id).role {
-            forget(m, id)?;
-            m.database.update(id, |predicate| predicate.role = Role::Plain);
-            move_clauses(m, worker, id);
-        }
+        m.database.visible(module, functor).inspect(|&id| m.untable(id));
     }
     Ok(true)
 }
 
+impl Machine {
+    /// Makes a predicate an ordinary one again, if it is tabled.
+    pub(crate) fn untable(&mut self, id: PredicateId) {
+        if let Role::Tabled(worker) = self.database.predicate(id).role {
+            forget(self, id);
+            self.database.update(id, |predicate| predicate.role = Role::Plain);
+            move_clauses(self, worker, id);
+        }
+    }
+
+    /// Abolishes every table, after a change to clauses that any of them may have come from.
+    pub(crate) fn abolish_all_tables(&mut self) {
+        if self.tables.is_some() {
+            abolish_where(self, None, None);
+        }
+    }
+}
+
 /// Erases the clause of a tabled predicate, and abolishes its tables.
-fn forget(m: &mut Machine, id: PredicateId) -> Solved {
+fn forget(m: &mut Machine, id: PredicateId) {
     m.erase_all(id);
     let (module, functor) = (m.database.predicate(id).module, m.database.predicate(id).functor);
     let general = m.skeleton(functor);
-    abolish_where(m, Some(module), Some(general))
+    abolish_where(m, Some(module), Some(general));
 }
 
 /// Hands a predicate's clauses to another, with the properties that go with them.
@@ -61,9 +75,11 @@ fn move_clauses(m: &mut Machine, from: PredicateId, to: PredicateId) {
     for clause in clauses {
         let [head, body] = clause.load(m);
         let head = m.head_for(to, head);
-        m.attach_clause(to, [head, body], clause.module, clause.place.map_or(Origin::Generated, Origin::Loaded));
+        let loaded = clause.place.zip(clause.owner).map(|(place, owner)| Origin::Loaded { place, owner });
+        m.attach_clause(to, [head, body], clause.module, loaded.unwrap_or(Origin::Generated));
         m.erase(&clause);
     }
+    m.note_move(from, to);
 }
 
 /// A goal that combines two values of a moded argument.
@@ -142,7 +158,7 @@ fn wrap(m: &mut Machine, module: ModuleId, functor: Functor, updates: &[Option<U
     let (id, name) = (m.own_predicate(module, functor)?, m.atoms.shared_name(functor.name()));
     let worker = helper(m, module, &format!("{name} tabled"), functor.arity(), Role::Worker(id))?;
     if m.database.predicate(id).role == Role::Tabled(worker) {
-        forget(m, id)?;
+        forget(m, id);
     } else {
         move_clauses(m, id, worker);
         m.database.update(id, |predicate| predicate.role = Role::Tabled(worker));

@@ -35,8 +35,8 @@ use crate::{Fallible, Machine, Next, Solved, Stop, Term};
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("table(:)", declare::table).does(Effects::DECLARING),
     Builtin::det("untable(:)", declare::untable).does(Effects::CHANGES_CODE),
-    Builtin::det("abolish_all_tables", |m, _| abolish_where(m, None, None)).does(Effects::STATE),
-    Builtin::det("abolish_private_tables", |m, _| abolish_where(m, None, None)).does(Effects::STATE),
+    Builtin::det("abolish_all_tables", abolish_all).does(Effects::STATE),
+    Builtin::det("abolish_private_tables", abolish_all).does(Effects::STATE),
     Builtin::det("abolish_module_tables(+)", abolish_module_tables).does(Effects::STATE),
     Builtin::det("abolish_table_subgoals(:)", abolish_table_subgoals).does(Effects::STATE),
     Builtin::nondet("tnot(0)", tabled_negation).does(Effects::STATE),
@@ -86,7 +86,7 @@ fn sweep(m: &Machine, tables: &mut Tables) {
 
 fn check_space(m: &mut Machine, tables: &Tables) -> Fallible<()> {
     // The second bound keeps the position of an answer within 32 bits.
-    if tables.size > (m.memory_limit() / size_of::<Term>()).min(u32::MAX as usize) {
+    if tables.size > (m.flags.table_space.unwrap_or(m.memory_limit()) / size_of::<Term>()).min(u32::MAX as usize) {
         Err(m.resource_error("table_space"))
     } else {
         Ok(())
@@ -340,7 +340,7 @@ fn call_of(m: &mut Machine, tables: &Tables, id: TableId) -> (ModuleId, Term) {
 }
 
 /// Abolishes the tables, or only those of `module` whose goals unify with `pattern`.
-fn abolish_where(m: &mut Machine, module: Option<ModuleId>, pattern: Option<Term>) -> Solved {
+fn abolish_where(m: &mut Machine, module: Option<ModuleId>, pattern: Option<Term>) {
     m.with_tables(|m, tables| {
         for id in tables.listed() {
             let checkpoint = m.checkpoint();
@@ -355,12 +355,17 @@ fn abolish_where(m: &mut Machine, module: Option<ModuleId>, pattern: Option<Term
         }
         sweep(m, tables);
     });
+}
+
+fn abolish_all(m: &mut Machine, _: &[Term]) -> Solved {
+    m.abolish_all_tables();
     Ok(true)
 }
 
 fn abolish_module_tables(m: &mut Machine, arguments: &[Term]) -> Solved {
     let name = m.expect_atom(arguments[0])?;
-    m.database.find_module(name).map_or(Ok(true), |module| abolish_where(m, Some(module), None))
+    m.database.find_module(name).inspect(|&module| abolish_where(m, Some(module), None));
+    Ok(true)
 }
 
 /// The module whose tables a goal would use, and the goal without its prefix.
@@ -373,7 +378,8 @@ fn tabled_goal(m: &mut Machine, goal: Term) -> (ModuleId, Term) {
 fn abolish_table_subgoals(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (module, goal) = tabled_goal(m, arguments[0]);
     m.expect_callable(goal)?;
-    abolish_where(m, Some(module), Some(goal))
+    abolish_where(m, Some(module), Some(goal));
+    Ok(true)
 }
 
 /// `current_table/2`: the table of a variant of the goal, or of every goal if that is unbound.

@@ -1,7 +1,5 @@
 //! SWI-Prolog's tries: maps from terms, up to variance, to terms, which backtracking leaves alone.
 
-use std::collections::hash_map::Entry;
-
 use rustc_hash::FxHashMap;
 
 use crate::builtins::Builtin;
@@ -13,15 +11,12 @@ use crate::{Fallible, Machine, Solved, Term};
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("trie_new(-)", new).does(Effects::STATE),
     Builtin::semidet("is_trie(@)", |m, a| Ok(number(m, a[0]).is_ok())).does(Effects::READS_STATE),
-    Builtin::det("trie_destroy(+)", |m, a| number(m, a[0]).map(|id| m.extension::<Tries>().all.remove(&id).is_some()))
-        .does(Effects::STATE),
+    Builtin::det("trie_destroy(+)", destroy).does(Effects::STATE),
     Builtin::semidet("trie_insert(+,@)", |m, a| insert(m, [a[0], a[1], Term::NIL], false)).does(Effects::STATE),
     Builtin::semidet("trie_insert(+,@,@)", |m, a| insert(m, [a[0], a[1], a[2]], false)).does(Effects::STATE),
     Builtin::det("trie_update(+,@,@)", |m, a| insert(m, [a[0], a[1], a[2]], true)).does(Effects::STATE),
-    Builtin::semidet("trie_lookup(+,@,?)", |m, a| look_up(m, a, |trie, key| trie.get(key).map(|slot| slot.1.clone())))
-        .does(Effects::READS_STATE),
-    Builtin::semidet("trie_delete(+,@,?)", |m, a| look_up(m, a, |trie, key| trie.remove(key).map(|slot| slot.1)))
-        .does(Effects::STATE),
+    Builtin::semidet("trie_lookup(+,@,?)", |m, a| look_up(m, a, false)).does(Effects::READS_STATE),
+    Builtin::semidet("trie_delete(+,@,?)", |m, a| look_up(m, a, true)).does(Effects::STATE),
     Builtin::nondet("trie_gen(+,?)", |m, a| {
         let value = m.new_var();
         entries(m, [a[0], a[1], value])
@@ -56,7 +51,22 @@ impl Extension for Tries {
     }
 }
 
+/// Roughly the bytes of an empty trie, or of an entry apart from its terms.
+const OVERHEAD: usize = 256;
+
+fn entry_bytes(key: &[Term], value: &Stored) -> usize {
+    OVERHEAD + size_of::<Term>() * (key.len() + value.size())
+}
+
+fn destroy(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let id = number(m, arguments[0])?;
+    let trie = m.extension::<Tries>().all.remove(&id).unwrap_or_default();
+    m.program_space.reserved -= OVERHEAD + trie.iter().map(|(key, (_, value))| entry_bytes(key, value)).sum::<usize>();
+    Ok(true)
+}
+
 fn new(m: &mut Machine, arguments: &[Term]) -> Solved {
+    m.reserve_program_space(OVERHEAD)?;
     let tries = m.extension::<Tries>();
     let id = tries.tick();
     tries.all.insert(id, Trie::default());
@@ -83,19 +93,25 @@ fn canonical(m: &mut Machine, key: Term) -> Fallible<Vec<Term>> {
 
 fn insert(m: &mut Machine, [handle, key, value]: [Term; 3], replace: bool) -> Solved {
     let (id, cells, value) = (number(m, handle)?, canonical(m, key)?, m.store(value));
-    let now = m.extension::<Tries>().tick();
-    match trie(m, id).entry(cells.into()) {
-        Entry::Vacant(vacant) => _ = vacant.insert((now, value)),
-        Entry::Occupied(mut known) if replace => known.get_mut().1 = value,
-        Entry::Occupied(known) if known.get().1 == value => return Ok(false),
-        Entry::Occupied(_) => return Err(m.permission_error("modify", "trie_key", key)),
-    }
+    let (added, freed) = match trie(m, id).get(&cells[..]) {
+        Some((added, old)) if replace => (*added, entry_bytes(&cells, old)),
+        Some((_, old)) if *old == value => return Ok(false),
+        Some(_) => return Err(m.permission_error("modify", "trie_key", key)),
+        None => (m.extension::<Tries>().tick(), 0),
+    };
+    m.reserve_program_space(entry_bytes(&cells, &value))?;
+    m.program_space.reserved -= freed;
+    trie(m, id).insert(cells.into(), (added, value));
     Ok(true)
 }
 
-fn look_up(m: &mut Machine, arguments: &[Term], get: fn(&mut Trie, &[Term]) -> Option<Stored>) -> Solved {
+fn look_up(m: &mut Machine, arguments: &[Term], deletes: bool) -> Solved {
     let (id, cells) = (number(m, arguments[0])?, canonical(m, arguments[1])?);
-    let Some(value) = get(trie(m, id), &cells) else { return Ok(false) };
+    let found = if deletes { trie(m, id).remove(&cells[..]) } else { trie(m, id).get(&cells[..]).cloned() };
+    let Some((_, value)) = found else { return Ok(false) };
+    if deletes {
+        m.program_space.reserved -= entry_bytes(&cells, &value);
+    }
     let value = m.load(&value);
     Ok(m.unify(value, arguments[2]))
 }

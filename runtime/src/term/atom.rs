@@ -84,6 +84,8 @@ pub struct AtomTable {
     free: Vec<Atom>,
     /// Roughly the bytes taken by atoms made since the last sweep.
     growth: usize,
+    /// Roughly the bytes taken by the others.
+    swept: usize,
 }
 
 /// What an atom costs beyond its text.
@@ -116,7 +118,7 @@ impl AtomTable {
             }
             entries.push(entry);
         }
-        AtomTable { entries, by_name, free: Vec::new(), growth: 0 }
+        AtomTable { entries, by_name, free: Vec::new(), growth: 0, swept: 0 }
     }
 
     /// The atom with this name. It lives while a term, a clause or an extension holds it, or once it is pinned.
@@ -207,14 +209,22 @@ impl AtomTable {
         self.growth
     }
 
+    /// Roughly the bytes that all atoms take.
+    #[inline]
+    pub(crate) fn bytes(&self) -> usize {
+        self.swept + self.growth
+    }
+
     pub(crate) fn start_marking(&self) -> AtomMarks {
         let marked = self.entries.iter().map(|entry| entry.is_pinned).collect();
         AtomMarks { marked, visited: self.entries.len() * OVERHEAD / 8 }
     }
 
     pub(crate) fn sweep(&mut self, marks: &AtomMarks) {
+        self.swept += self.growth;
         for (index, _) in marks.marked.iter().enumerate().filter(|(_, marked)| !**marked) {
-            if self.entries[index].name.take().is_some() {
+            if let Some(name) = self.entries[index].name.take() {
+                self.swept -= name.len() + OVERHEAD;
                 self.by_name.remove(self.entries[index].digest, index);
                 self.free.push(Atom(index as u32));
             }

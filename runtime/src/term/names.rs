@@ -36,7 +36,7 @@ fixed_atoms! {
     ATTR_UNIFY_HOOK = "attr_unify_hook", RESIDUE = "$residue",
 
     ALNUM = "alnum", ALPHA = "alpha", CSYM = "csym", CSYMF = "csymf", PROLOG_VAR_START = "prolog_var_start",
-    METERED = "$metered",
+    METERED = "$metered", STATISTICS = "statistics", INFERENCES = "inferences",
     PROLOG_ATOM_START = "prolog_atom_start", PROLOG_IDENTIFIER_CONTINUE = "prolog_identifier_continue",
     PROLOG_SYMBOL = "prolog_symbol", DECIMAL = "decimal", ASCII = "ascii", WHITE = "white", CNTRL = "cntrl",
     DIGIT = "digit", PRINT = "print", SPACE = "space", GRAPH = "graph", UPPER = "upper", LOWER = "lower",
@@ -56,7 +56,7 @@ fixed_atoms! {
     FD_HANDLE = "$$fd_handle", FD_COPY = "$$fd_copy",
     FRAME = "$$frame", RECORD = "$$record", TUPLE = "$$tuple", SOLVE = "$$solve", CUT_TO = "$$cut",
     SOFT_CUT = "$$soft_cut", BARRIER = "$$barrier", BACKDATE = "$$backdate", ATTACHED = "$$attached", CATCH_SINCE = "$$catch",
-    IS_RANGE = "$$range", QUALIFY = "$$qualify", GRAMMAR_LIST = "$$grammar_list", MEMBER = "$$member", GUARDED = "$$guarded",
+    COUNT = "$$count", IS_RANGE = "$$range", QUALIFY = "$$qualify", GRAMMAR_LIST = "$$grammar_list", MEMBER = "$$member", GUARDED = "$$guarded",
     BAG_GROUPS = "$$bag_groups", TABLED = "$$tabled", TABLED_EXTREME = "$$tabled_extreme",
     BAG_OPEN = "$$bag_open", BAG_ADD = "$$bag_add", BAG_CLOSE = "$$bag_close",
 }

@@ -60,17 +60,12 @@ struct Toplevel<'m> {
 impl Machine {
     /// Answers queries until the input ends. An error is `halt/1`, or trouble with the standard streams.
     pub fn toplevel(&mut self) -> Fallible<()> {
-        self.loader.keep_going = true;
-        let errors = self.loader.errors;
         let editor = self.has_keyboard().then(Editor::new).flatten();
         if editor.is_some() {
             self.abort_on_ctrl_c();
             self.announce(BANNER);
         }
-        let ended = Toplevel { m: self, editor, in_full: false }.converse();
-        // The user has seen those that the queries caused, and they do not count towards the exit status.
-        self.loader.errors = errors;
-        ended
+        Toplevel { m: self, editor, in_full: false }.converse()
     }
 }
 

@@ -262,7 +262,7 @@ fn try_clauses(m: &mut Machine, cursor: Cursor, saved @ [_, body]: [Term; 2]) ->
         m.solve(body, barrier, ModuleId::from_term(module))
     }
     let barrier = m.barrier();
-    let Some(clause) = m.next_match(cursor, &saved, next_clause, false) else { return m.fail() };
+    let Some(clause) = m.next_match(cursor, &saved, next_clause) else { return m.fail() };
     if clause.is_rule() {
         // By way of a frame, so that the goals that the head has woken run before any cut.
         m.push_frame(solve_body, [body, barrier, clause.module.to_term()]);

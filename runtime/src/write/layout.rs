@@ -78,7 +78,8 @@ pub(super) struct Writer<'o> {
 
 impl<'o> Writer<'o> {
     pub(super) fn new(m: &Machine, term: Term, options: &'o WriteOptions, portrays: bool) -> Self {
-        let (term, syntax) = (term.deref(), m.flags.syntax);
+        let (term, mut syntax) = (term.deref(), m.flags.syntax);
+        syntax.character_escapes = options.character_escapes.unwrap_or(syntax.character_escapes);
         let place = Place { priority: options.priority, depth: 1, is_operand: options.priority < ARGUMENT_PRIORITY };
         let (first, tasks) = (Some(Task::Term(term, place)), Vec::from_iter(options.fullstop.then_some(Task::EndDot)));
         let edge = options.after.map_or(Edge::Free, Edge::Token);
@@ -167,13 +168,14 @@ impl<'o> Writer<'o> {
                 self.atom(name, out);
             }
             View::Number(number) => {
-                let style = m.flags.float_format.filter(|_| term.is_float() && !self.options.ignore_ops);
+                let usual = m.flags.float_format.filter(|_| !self.options.ignore_ops);
+                let style = self.options.float_format.or(usual).filter(|_| term.is_float());
                 match style.and_then(|style| (style.spell)(&number, style.digits).ok()) {
                     Some(text) => self.token(&text, out),
                     None => self.numeric(if is_negative(term) { '-' } else { '0' }, format_args!("{number}"), out),
                 }
             }
-            View::String(text) if self.options.quoted => self.quoted(text, '"', out),
+            View::String(text) if self.options.quoted => self.quoted(text, self.options.string_quote, out),
             View::String(text) => self.token(text, out),
             View::Compound(compound) => self.compound(m, term, compound, place, out),
         }

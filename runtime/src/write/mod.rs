@@ -16,6 +16,7 @@ use rustc_hash::FxHashMap;
 pub use variables::variable_letters;
 
 use crate::database::ModuleId;
+use crate::flags::FloatFormat;
 use crate::stream::StreamId;
 use crate::term::names;
 use crate::{Fallible, Functor, Machine, Term};
@@ -59,6 +60,12 @@ pub struct WriteOptions {
     pub quote_non_ascii: bool,
     /// Writes `\u001B` rather than `\x1B\`.
     pub unicode_escapes: bool,
+    /// Whether quoted text has escape sequences, unless the flag `character_escapes` says.
+    pub character_escapes: Option<bool>,
+    /// The quote around a string.
+    pub string_quote: char,
+    /// How floats are written, unless the flag `float_format` says.
+    pub float_format: Option<FloatFormat>,
     /// The highest character that needs no escape sequence. A stream lowers it to what its encoding has.
     pub last_plain: char,
     /// The character that comes before the text, which the first token must not stick to.
@@ -88,6 +95,9 @@ impl Default for WriteOptions {
             portray_goal: None,
             quote_non_ascii: false,
             unicode_escapes: false,
+            character_escapes: None,
+            string_quote: '"',
+            float_format: None,
             last_plain: char::MAX,
             after: None,
             fullstop: false,
@@ -201,7 +211,7 @@ impl Machine {
     }
 
     /// Whether the program has clauses for `user:name/arity`.
-    fn has_hook(&self, name: &str, arity: usize) -> bool {
+    pub(crate) fn has_hook(&self, name: &str, arity: usize) -> bool {
         let hook =
             self.atoms.lookup(name).and_then(|name| self.database.visible(ModuleId::USER, Functor::new(name, arity)));
         hook.is_some_and(|id| self.database.predicate(id).clause_count() > 0)

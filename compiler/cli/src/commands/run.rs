@@ -5,7 +5,7 @@ use std::process::{Command, ExitCode};
 
 use clap::Args;
 use ferrolog_cli::files::cannot;
-use ferrolog_cli::{Builder, Cache, Job, Result};
+use ferrolog_cli::{Builder, Cache, Job, Result, cache};
 use ferrolog_compiler::Level;
 use ferrolog_runtime::native::Program;
 use ferrolog_runtime::session;
@@ -72,7 +72,7 @@ impl Way {
         if let Some(executable) = level.map(|level| cached_executable(&job, level)).transpose()?.flatten() {
             return become_process(Command::new(&executable).args(self.arguments)).map_err(cannot("run", &executable));
         }
-        job.settings.argv = self.arguments.iter().map(|argument| argument.to_string_lossy().into_owned()).collect();
+        job.settings.argv = session::arguments(self.arguments)?;
         Ok(session::run(&Program::EMPTY, &job.settings, |m| job.load(m)))
     }
 }
@@ -82,13 +82,13 @@ fn cached_executable(job: &Job, level: Level) -> Result<Option<PathBuf>> {
     let cache = Cache::of_user()?;
     job.rehearse_quietly(|rehearsed| {
         let executable = cache.program(&rehearsed.pack(), level)?;
-        if executable.exists() {
+        if cache::fetch(&executable).is_some() {
             rehearsed.show_messages();
         } else {
             // The interpreter will read the program again, and give its messages then.
             let Some(toolchain) = toolchain_or_note() else { return Ok(None) };
             rehearsed.show_messages();
-            Builder::new(&cache, toolchain)?.build(&rehearsed.compile(level, "main"), &executable)?;
+            cache::store(&executable, &Builder::new(&cache, toolchain)?.build(&rehearsed.compile(level, "main"))?)?;
             cache.tidy();
         }
         Ok(Some(executable))

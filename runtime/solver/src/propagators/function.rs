@@ -114,7 +114,15 @@ fn quotient(d: &mut Domains, x: Var, y: Var, z: Var, rounding: Rounding) -> Outc
         let end = |reach: i128| Interval::of(d, z).combine(part, |z, y| times(z + reach * sign, y) - reach);
         Interval::new(end(-i128::from(below)).low, end(above.into()).high)
     });
-    dividends.fold(Interval::EMPTY, Interval::hull).confine(d, x)
+    dividends.fold(Interval::EMPTY, Interval::hull).confine(d, x)?;
+    // A divisor beyond the dividend gives 0, or -1 if the quotient is rounded down. Any other quotient bounds it.
+    let Interval { low, high } = Interval::of(d, z);
+    let least = low.max(-high - i128::from(rounding == Rounding::Down));
+    if least > 0 && d.is_bounded(x) {
+        let most = Interval::of(d, x).magnitude() / least;
+        Interval::new(-most, most).confine(d, y)?;
+    }
+    Ok(())
 }
 
 fn remainder(d: &mut Domains, x: Var, y: Var, z: Var, rounding: Rounding) -> Outcome {
@@ -129,7 +137,14 @@ fn remainder(d: &mut Domains, x: Var, y: Var, z: Var, rounding: Rounding) -> Out
         let signed = if rounding == Rounding::Down { y } else { x };
         if left.low > 0 { d.set_min(signed, least as i64)? } else { d.set_max(signed, -least as i64)? }
     }
-    let Some(divisor) = d.value(y).map(i128::from) else { return Ok(()) };
+    let Some(divisor) = d.value(y).map(i128::from) else {
+        // A divisor beyond the dividend leaves the dividend, or if it is rounded down perhaps their sum.
+        if d.is_bounded(x) && d.is_bounded(z) && !d.intersect(x, z) {
+            let most = Interval::of(d, x).magnitude() + if rounding == Rounding::Down { left.magnitude() } else { 0 };
+            Interval::new(-most, most).confine(d, y)?;
+        }
+        return Ok(());
+    };
     let Interval { low, high } = Interval::of(d, x);
     let period = rounding.divide(low, divisor);
     if d.is_bounded(x) && period == rounding.divide(high, divisor) {

@@ -58,8 +58,8 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
 const END: Term = Term::int(-1);
 
 /// A way to take the next character or byte.
-trait Next<T>: FnOnce(&mut Reading<'_>) -> Result<Option<T>, Trouble> {}
-impl<T, F: FnOnce(&mut Reading<'_>) -> Result<Option<T>, Trouble>> Next<T> for F {}
+trait Next<T>: FnMut(&mut Reading<'_>) -> Result<Option<T>, Trouble> {}
+impl<T, F: FnMut(&mut Reading<'_>) -> Result<Option<T>, Trouble>> Next<T> for F {}
 
 fn next_char(m: &mut Machine, arguments: &[Term], next: impl Next<char>) -> Solved {
     let (stream, [target]) = text_input(m, arguments)?;
@@ -203,8 +203,15 @@ fn unify_string(m: &mut Machine, target: Term, text: &str) -> Solved {
 
 fn read_line_to_string(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (stream, [target]) = text_input(m, arguments)?;
-    match m.with_input(stream, |reading| reading.get_line())? {
-        Some(line) => unify_string(m, target, &line),
+    // Carriage returns after the last line feed are not another line.
+    let line = m.with_input(stream, |reading| {
+        while reading.peek_char()? == Some('\r') {
+            reading.get_char()?;
+        }
+        reading.get_line()
+    })?;
+    match line {
+        Some(line) => unify_string(m, target, line.trim_end_matches('\r')),
         None => Ok(m.unify(target, names::END_OF_FILE.into())),
     }
 }

@@ -1,19 +1,24 @@
-//! Environment variables and shell commands.
+//! Environment variables, the time zone and shell commands.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
+use std::os::fd::AsRawFd;
 use std::process::{Child, Command, Stdio};
 
-use super::files::file_error;
+use tz::TimeZone;
+
+use super::files::{file_error, system_text};
 use crate::builtins::Builtin;
 use crate::effects::Effects;
 use crate::machine::Extension;
 use crate::stream::{Input, Mode, Output, Sink, Source, StreamId};
-use crate::term::AtomMarks;
+use crate::term::{AtomMarks, names};
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("getenv(+,-)", getenv).does(Effects::READS_WORLD),
+    Builtin::semidet("$home_directory(+,-)", home_directory).does(Effects::READS_WORLD),
+    Builtin::det("$local_zone(+,-,-,-)", local_zone).does(Effects::READS_WORLD),
     Builtin::det("setenv(+,+)", setenv).does(Effects::CHANGES_WORLD),
     Builtin::det("unsetenv(+)", setenv).does(Effects::CHANGES_WORLD),
     Builtin::semidet("shell", interactive_shell).does(Effects::CHANGES_WORLD.and(Effects::CHANGES_FILES)),
@@ -32,14 +37,45 @@ impl Extension for Changes {
 }
 
 /// The value of an environment variable.
-pub(super) fn variable(m: &mut Machine, name: &str) -> Option<String> {
-    let inherited = || std::env::var_os(name).map(|value| value.to_string_lossy().into_owned());
-    m.extension::<Changes>().0.get(name).cloned().unwrap_or_else(inherited)
+pub(super) fn variable(m: &mut Machine, name: &str) -> Fallible<Option<String>> {
+    match m.extension::<Changes>().0.get(name) {
+        Some(changed) => Ok(changed.clone()),
+        None => std::env::var_os(name).map(|value| system_text(m, value)).transpose(),
+    }
 }
 
 fn getenv(m: &mut Machine, arguments: &[Term]) -> Solved {
     let name = m.expect_text(arguments[0])?;
-    Ok(variable(m, &name).is_some_and(|value| super::unify_atom(m, arguments[1], &value)))
+    Ok(variable(m, &name)?.is_some_and(|value| super::unify_atom(m, arguments[1], &value)))
+}
+
+fn home_directory(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let user = m.expect_text(arguments[0])?;
+    Ok(crate::os::home_of(&user).is_some_and(|home| super::unify_atom(m, arguments[1], &home)))
+}
+
+/// The time zone, with the value of `TZ` that it was found for.
+#[derive(Default)]
+struct Zone(Option<(Option<String>, TimeZone)>);
+
+impl Extension for Zone {
+    fn keep_atoms(&self, _: &mut AtomMarks) {}
+}
+
+/// The offset, name and daylight saving of the local time at a moment, as a `date/9` term has them.
+fn local_zone(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (stamp, setting) = (m.expect_integer(arguments[0])?, variable(m, "TZ")?);
+    let known = &mut m.extension::<Zone>().0;
+    known.take_if(|(known, _)| *known != setting);
+    let (_, zone) = known.get_or_insert_with(|| {
+        // POSIX takes a zone that it cannot find for UTC.
+        let zone = TimeZone::from_posix_tz(setting.as_deref().unwrap_or("localtime"));
+        (setting, zone.unwrap_or_else(|_| TimeZone::from_posix_tz("UTC0").expect("this is a rule")))
+    });
+    let time = zone.find_local_time_type(stamp).copied().map_err(|_| m.representation_error("time"))?;
+    let summer = if time.is_dst() { names::TRUE } else { names::FALSE };
+    let fields = [Term::int((-time.ut_offset()).into()), m.atom(time.time_zone_designation()), summer.into()];
+    Ok(arguments[1..].iter().zip(fields).all(|(&argument, field)| m.unify(argument, field)))
 }
 
 fn setenv(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -54,7 +90,8 @@ fn setenv(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 /// Starts a shell command, after writing out what the program has buffered.
 fn start(m: &mut Machine, line: Term, input: Stdio, output: Stdio) -> Fallible<Child> {
-    let mut command = Command::new("/bin/sh");
+    let shell = m.flag("posix_shell").and_then(|shell| m.text_of(shell));
+    let mut command = Command::new(shell.unwrap_or_default());
     command.arg("-c").arg(m.expect_text(line)?).stdin(input).stdout(output);
     for (name, value) in &m.extension::<Changes>().0 {
         match value {
@@ -62,7 +99,7 @@ fn start(m: &mut Machine, line: Term, input: Stdio, output: Stdio) -> Fallible<C
             None => command.env_remove(name),
         };
     }
-    m.flush_streams().map_err(|error| m.stream_error(StreamId::OUTPUT, "write", error))?;
+    m.flush_before_waiting()?;
     command.spawn().map_err(|error| file_error(m, &error, "execute", "shell_command", line))
 }
 
@@ -86,7 +123,10 @@ impl Pipe {
     pub(super) fn open(m: &mut Machine, line: Term, mode: Mode) -> Fallible<StreamId> {
         Ok(if mode == Mode::Read {
             let pipe = Pipe(start(m, line, Stdio::inherit(), Stdio::piped())?);
-            m.streams.add_input(Input::new(Source::Reader(Box::new(pipe))))
+            let descriptor = pipe.0.stdout.as_ref().map(AsRawFd::as_raw_fd);
+            let mut input = Input::new(Source::Reader(Box::new(pipe)));
+            input.descriptor = descriptor;
+            m.streams.add_input(input)
         } else {
             let pipe = Pipe(start(m, line, Stdio::piped(), Stdio::inherit())?);
             m.streams.add_output(Output::new(Sink::Writer(Box::new(pipe)), mode))

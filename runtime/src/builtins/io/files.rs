@@ -1,20 +1,16 @@
 //! Files, directories and their names. `library(filesex)` builds on these.
 
+use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::environment::variable;
-use super::opening::{add_file, unify_stream};
-use super::properties::Tuning;
 use super::unify_atom;
 use crate::builtins::Builtin;
-use crate::builtins::options::settings;
 use crate::effects::{Effects, Operand};
-use crate::stream::{Mode, system_message};
-use crate::{Fallible, Machine, Solved, Stop, Term};
+use crate::stream::system_message;
+use crate::{Fallible, Machine, Solved, Stop, Term, os};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("exists_file(+)", |m, arguments| Ok(Path::new(&file_name(m, arguments[0])?).is_file()))
@@ -30,8 +26,7 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     })
     .does(Effects::READS_FILES),
     Builtin::semidet("read_link(+,-,-)", read_link).does(Effects::READS_FILES),
-    Builtin::det("delete_file(+)", |m, arguments| change(m, arguments[0], "delete", "file", fs::remove_file))
-        .does(Effects::CHANGES_FILES),
+    Builtin::det("delete_file(+)", delete_file).does(Effects::CHANGES_FILES),
     Builtin::det("rename_file(+,+)", |m, arguments| {
         let new = file_name(m, arguments[1])?;
         change(m, arguments[0], "rename", "file", |old| fs::rename(old, new))
@@ -47,20 +42,31 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
         .depends_on(&[(1, Operand::Directory)]),
     Builtin::det("absolute_file_name(+,-)", absolute_file_name).does(Effects::READS_FILES),
     Builtin::semidet("is_absolute_file_name(@)", |m, arguments| {
-        Ok(m.any_text(arguments[0]).is_some_and(|name| name.starts_with(['/', '~'])))
+        Ok(m.any_text(arguments[0]).is_some_and(|name| name.starts_with('/') || has_scheme(&name)))
     })
     .pure(),
     Builtin::det("file_base_name(+,-)", |m, arguments| name_part(m, arguments, |name| split_name(name).1)).pure(),
     Builtin::det("file_directory_name(+,-)", |m, arguments| name_part(m, arguments, |name| split_name(name).0)).pure(),
     Builtin::det("prolog_to_os_filename(-,-)", |m, arguments| Ok(m.unify(arguments[0], arguments[1]))).pure(),
     Builtin::semidet("file_name_extension(-,-,-)", file_name_extension).pure(),
-    Builtin::det("tmp_file(+,-)", tmp_file).does(Effects::READS_WORLD),
-    Builtin::det("tmp_file_stream(+,-,-)", tmp_file_stream).does(Effects::CHANGES_FILES),
 ];
 
 /// The name of a file that `term` must be.
 pub(super) fn file_name(m: &mut Machine, term: Term) -> Fallible<String> {
     if term.is_number() { Err(m.type_error("text", term)) } else { m.expect_text(term) }
+}
+
+/// A name from the system as text. One that is not UTF-8 is an error, as any text for it would name something else.
+pub(in crate::builtins) fn system_text(m: &mut Machine, name: impl Into<OsString>) -> Fallible<String> {
+    name.into().into_string().map_err(|name| {
+        let error = m.error("syntax_error", &["illegal_multibyte_sequence"], &[]);
+        m.with_reason(error, &format!("{name:?} is not UTF-8"))
+    })
+}
+
+fn has_scheme(name: &str) -> bool {
+    name.split_once("://")
+        .is_some_and(|(scheme, _)| scheme.len() > 1 && scheme.bytes().all(|it| it.is_ascii_lowercase()))
 }
 
 /// The exception for an action on `culprit` that the system has refused.
@@ -96,20 +102,22 @@ fn measure(m: &mut Machine, arguments: &[Term], value: fn(&mut Machine, Metadata
     Ok(m.unify(arguments[1], value))
 }
 
+fn delete_file(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let name = attempt(m, arguments[0], "delete", "file", |name| fs::remove_file(&name).map(|()| name))?;
+    m.forget_temporary_file(&name);
+    Ok(true)
+}
+
 fn access_file(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (name, mode) = (file_name(m, arguments[0])?, m.expect_atom(arguments[1])?);
-    let path = Path::new(&name);
+    let is_new = || !name.is_empty() && fs::metadata(&name).is_err_and(|error| error.kind() == ErrorKind::NotFound);
     Ok(match m.atoms.name(mode) {
         "none" => true,
-        "exist" => path.exists(),
-        "read" if path.is_dir() => path.read_dir().is_ok(),
-        "read" => path.exists() && (!path.is_file() || fs::File::open(path).is_ok()),
-        "write" | "append" if path.is_file() => fs::File::options().append(true).open(path).is_ok(),
-        "write" | "append" => {
-            let subject = if path.exists() { path } else { Path::new(split_name(&name).0) };
-            subject.metadata().is_ok_and(|subject| !subject.permissions().readonly())
-        }
-        "execute" | "search" => path.metadata().is_ok_and(|file| file.mode() & 0o111 != 0),
+        "exist" => os::may_access(&name, libc::F_OK),
+        "read" => os::may_access(&name, libc::R_OK),
+        "write" | "append" | "update" if is_new() => os::may_access(split_name(&name).0, libc::W_OK | libc::X_OK),
+        "write" | "append" | "update" => os::may_access(&name, libc::W_OK),
+        "execute" | "search" => os::may_access(&name, libc::X_OK),
         _ => return Err(m.domain_error("io_mode", arguments[1])),
     })
 }
@@ -124,14 +132,16 @@ fn read_link(m: &mut Machine, arguments: &[Term]) -> Solved {
     let name = file_name(m, arguments[0])?;
     let Ok(link) = fs::read_link(&name) else { return Ok(false) };
     let target = fs::canonicalize(&name).unwrap_or_else(|_| Path::new(split_name(&name).0).join(&link));
-    Ok(unify_atom(m, arguments[1], &link.to_string_lossy()) && unify_atom(m, arguments[2], &target.to_string_lossy()))
+    let (link, target) = (system_text(m, link)?, system_text(m, target)?);
+    Ok(unify_atom(m, arguments[1], &link) && unify_atom(m, arguments[2], &target))
 }
 
 /// Lists a directory in the order of the names, which start with `.` and `..`.
 fn directory_files(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let mut names: Vec<String> = attempt(m, arguments[0], "read", "file", |name| {
-        fs::read_dir(name)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+    let names: Vec<OsString> = attempt(m, arguments[0], "read", "file", |name| {
+        fs::read_dir(name)?.map(|entry| Ok(entry?.file_name())).collect()
     })?;
+    let mut names = names.into_iter().map(|name| system_text(m, name)).collect::<Fallible<Vec<_>>>()?;
     names.sort_unstable();
     m.ensure_room(2 * names.len())?;
     let list = m.map_list([".", ".."].into_iter().chain(names.iter().map(String::as_str)), Term::NIL, Machine::atom);
@@ -142,7 +152,7 @@ fn directory_files(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn current_directory(m: &mut Machine) -> Fallible<String> {
     let here = m.atom(".");
     let path = attempt(m, here, "access", "directory", |_| std::env::current_dir())?;
-    Ok(format!("{}/", path.to_string_lossy().trim_end_matches('/')))
+    Ok(format!("{}/", system_text(m, path)?.trim_end_matches('/')))
 }
 
 fn working_directory(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -151,17 +161,13 @@ fn working_directory(m: &mut Machine, arguments: &[Term]) -> Solved {
     Ok(unify_atom(m, arguments[0], &old) && change(m, arguments[1], "enter", "directory", enter)?)
 }
 
-/// Resolves `~`, `.` and `..` by the name alone.
+/// Resolves `.` and `..` by the name alone.
 fn absolute_file_name(m: &mut Machine, arguments: &[Term]) -> Solved {
     if arguments[0].is_compound() && !arguments[0].is_cons() {
         return Err(Stop::Call(m.term("absolute_file_name", &[arguments[0], arguments[1], Term::NIL])));
     }
     let name = file_name(m, arguments[0])?;
-    let whole = match name.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
-        Some(rest) => variable(m, "HOME").unwrap_or_default() + rest,
-        None if name.starts_with('/') => name.clone(),
-        None => current_directory(m)? + &name,
-    };
+    let whole = if name.starts_with('/') { name.clone() } else { current_directory(m)? + &name };
     let mut segments = Vec::new();
     for segment in whole.split('/') {
         match segment {
@@ -206,50 +212,4 @@ fn file_name_extension(m: &mut Machine, arguments: &[Term]) -> Solved {
     }
     let (stem, ending) = name.rsplit_once('.').filter(|(_, ending)| !ending.contains('/')).unwrap_or((&name, ""));
     Ok(unify_atom(m, base, stem) && unify_atom(m, extension, ending))
-}
-
-/// A name in the directory for temporary files that no file has.
-fn temporary_name(m: &mut Machine, tag: &str, suffix: &str) -> String {
-    static MADE: AtomicU64 = AtomicU64::new(0);
-    let directory = variable(m, "TMPDIR").filter(|name| !name.is_empty()).unwrap_or_else(|| "/tmp".to_owned());
-    loop {
-        let number = MADE.fetch_add(1, Ordering::Relaxed);
-        let name = format!("{directory}/ferrolog_{tag}_{}_{number}{suffix}", std::process::id());
-        if fs::symlink_metadata(&name).is_err() {
-            return name;
-        }
-    }
-}
-
-fn tmp_file(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let tag = m.expect_text(arguments[0])?;
-    let name = temporary_name(m, &tag, "");
-    Ok(unify_atom(m, arguments[1], &name))
-}
-
-/// Takes `Encoding, File, Stream` or `File, Stream, Options`.
-fn tmp_file_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let (file, stream, options) = match arguments[0].as_atom() {
-        Some(word) => {
-            let option = m.term(if m.atoms.name(word) == "binary" { "type" } else { "encoding" }, &[arguments[0]]);
-            (arguments[1], arguments[2], m.list([option]))
-        }
-        None => (arguments[0], arguments[1], arguments[2]),
-    };
-    let (mut suffix, mut tunings) = (String::new(), Vec::new());
-    for setting in settings(m, options, "stream_option")? {
-        match &*setting.name {
-            "extension" => suffix = format!(".{}", m.expect_text(setting.value)?),
-            _ => tunings.extend(Tuning::parse(m, &setting)?),
-        }
-    }
-    let name = temporary_name(m, "stream", &suffix);
-    let culprit = m.atom(&name);
-    let created = fs::File::options().write(true).create_new(true).mode(0o600).open(&name);
-    let id = created.and_then(|created| add_file(m, created, name, Mode::Write));
-    let id = id.map_err(|error| file_error(m, &error, "create", "file", culprit))?;
-    for tuning in tunings {
-        tuning.apply(&mut m.streams, id);
-    }
-    Ok(m.unify(file, culprit) && unify_stream(m, stream, id)?)
 }

@@ -26,7 +26,15 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
         .depends_on(&[(0, Operand::Template)]),
     Builtin::det("format(+,@)", format).does(Effects::WRITES).depends_on(&[(0, Operand::Template)]),
     Builtin::det("format(?,+,@)", format).does(Effects::WRITES).depends_on(&[(1, Operand::Template)]),
-    Builtin::semidet("with_output_to(?,0)", with_output_to).does(Effects::STATE).with(Goals::Run { kept: 2 }),
+    // A block, so that no compiled caller holds an atom while the goal runs.
+    Builtin::control("with_output_to(?,0)", |m| {
+        let callee = m.callee;
+        let solved = with_output_to(m, &m.arguments::<2>().map(Term::deref));
+        m.conclude(solved, callee)
+    })
+    .at_most_once()
+    .does(Effects::STATE)
+    .with(Goals::Run { kept: 2 }),
     Builtin::det("format_predicate(+,:)", format_predicate).does(Effects::UNKNOWN),
 ];
 
@@ -47,9 +55,9 @@ fn with_output_to(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (goal, module) = (arguments[1], m.context);
     let Some(sink) = TermSink::of(m, arguments[0]) else {
         let stream = m.stream_for(Some(arguments[0]), Direction::Output, Content::Any)?;
-        return m.redirect_output(stream, |m| m.once(goal, module));
+        return m.redirect_output(stream, |m| m.once_reclaiming(goal, module));
     };
-    let (succeeded, text) = m.capture_output(0, |m| m.once(goal, module))?;
+    let (succeeded, text) = m.capture_output(0, |m| m.once_reclaiming(goal, module))?;
     Ok(succeeded && sink.unify(m, &text)?)
 }
 

@@ -18,10 +18,11 @@ fn report(m: &mut Machine, arguments: &[Term]) -> Solved {
     let text = m.expect_text(arguments[1])?;
     let diagnostic =
         if arguments[0] == names::ERROR.into() { Diagnostic::error(text) } else { Diagnostic::warning(text) };
+    let severity = diagnostic.severity;
     if !m.is_rehearsing() {
         m.report(&m.loader.locate(diagnostic, m.loader.place()));
     }
-    Ok(true)
+    m.count_message(severity).map(|()| true)
 }
 
 fn describe_exception(m: &mut Machine, arguments: &[Term]) -> Solved {

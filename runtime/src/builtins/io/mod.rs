@@ -3,6 +3,7 @@
 //! Most predicates here come in two arities, with and without a stream as their first argument. One function serves
 //! both, by way of [`optional_stream`].
 
+pub(super) mod char_conversion;
 pub(super) mod characters;
 pub(super) mod environment;
 pub(super) mod files;
@@ -13,6 +14,7 @@ pub(super) mod operators;
 mod positions;
 pub(super) mod properties;
 pub(super) mod reading;
+pub(super) mod temporary;
 pub(super) mod writing;
 
 use crate::stream::{Content, Direction, StreamId};

@@ -2,6 +2,8 @@
 
 use std::fs::{File, OpenOptions};
 use std::io::{self, IsTerminal, Seek};
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::OpenOptionsExt;
 
 use super::environment::Pipe;
 use super::files::{file_error, file_name};
@@ -9,10 +11,10 @@ use super::properties::{MODES, Tuning};
 use crate::builtins::Builtin;
 use crate::builtins::options::{Setting, meaning_of, settings};
 use crate::effects::{Effects, Operand};
-use crate::machine::Extension;
+use crate::machine::{Extension, NAP};
 use crate::stream::{Buffering, Content, Direction, EofAction, Input, Mode, Output, Sink, Source, StreamId};
 use crate::term::{AtomMarks, names};
-use crate::{Dialect, Fallible, Machine, Solved, Term};
+use crate::{Dialect, Fallible, Machine, Solved, Term, os};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::det("open(+,+,-)", open).does(Effects::STATE).depends_on(&[(0, Operand::Source), (1, Operand::Mode)]),
@@ -46,12 +48,24 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::det("prompt1(+)", prompt1).does(Effects::STATE),
 ];
 
+/// For each kind of lock, whether it is exclusive.
+const LOCKS: &[(&str, Option<bool>)] =
+    &[("none", None), ("read", Some(false)), ("shared", Some(false)), ("write", Some(true)), ("exclusive", Some(true))];
+const PERMISSIONS: &[(&str, u32)] =
+    &[("read", 0o444), ("write", 0o222), ("execute", 0o111), ("default", 0o666), ("all", 0o777)];
+
 /// What the option list of `open/4` asks for.
 #[derive(Default)]
 struct Opening {
     tunings: Vec<Tuning>,
     reposition: bool,
     bom: Option<bool>,
+    /// The permissions of a new file.
+    permissions: Option<u32>,
+    /// Whether the lock is exclusive, if there is to be one.
+    lock: Option<bool>,
+    /// Whether a lock that another process holds is an error.
+    is_impatient: bool,
 }
 
 impl Opening {
@@ -61,18 +75,31 @@ impl Opening {
                 let culprit = m.term("alias", &[setting.value]);
                 return Err(m.permission_error("open", "source_sink", culprit));
             }
+            // The type brings an encoding, which must not replace one that is named.
+            (_, Some(tuning @ Tuning::Binary(_))) => self.tunings.insert(0, tuning),
             (_, Some(tuning)) => self.tunings.push(tuning),
             ("reposition", None) => self.reposition = setting.flag(m)?,
             ("bom", None) => self.bom = Some(setting.flag(m)?),
+            ("create", None) => {
+                let words = m.expect_list(setting.value)?.filter_map(Term::as_atom);
+                let permissions = words.filter_map(|word| meaning_of(PERMISSIONS, m.atoms.name(word)));
+                self.permissions = Some(permissions.fold(0, |all, some| all | some));
+            }
+            ("lock", None) => self.lock = setting.choice(m, LOCKS)?,
+            ("wait", None) => self.is_impatient = !setting.flag(m)?,
+            ("locale", None) => setting.only(m, "default")?,
+            // An abort closes no stream.
+            ("close_on_abort", None) => _ = setting.flag(m)?,
             (_, None) => setting.unknown(m)?,
         }
         Ok(())
     }
 
     fn open(self, m: &mut Machine, source: Term, mode: Mode) -> Fallible<StreamId> {
+        m.ensure_program_space(0)?;
         let id = match m.atoms.lookup("pipe").and_then(|pipe| source.as_struct(pipe)) {
             Some([command]) => Pipe::open(m, command, mode)?,
-            None => open_file(m, source, mode)?,
+            None => self.open_file(m, source, mode)?,
         };
         let is_file = m.streams.state(id).is_some_and(|state| state.reposition);
         if self.reposition && (!is_file || mode == Mode::Append) {
@@ -80,29 +107,46 @@ impl Opening {
             let culprit = m.term("reposition", &[names::TRUE.into()]);
             return Err(m.permission_error("open", "source_sink", culprit));
         }
-        let is_spelt_out =
-            self.tunings.iter().any(|tuning| matches!(tuning, Tuning::Encoding(_) | Tuning::Binary(true)));
-        for tuning in self.tunings {
-            tuning.apply(&mut m.streams, id);
-        }
+        let may_be_marked = self.tunings.iter().all(|tuning| match *tuning {
+            Tuning::Encoding(encoding) => encoding.is_unicode(),
+            Tuning::Binary(binary) => !binary,
+            _ => true,
+        });
+        Tuning::apply_all(m, id, self.tunings);
         match m.streams.output(id) {
             Some(output) if self.bom == Some(true) => output.put_byte_order_mark(),
-            None if self.bom.unwrap_or(is_file && !is_spelt_out) => {
+            None if self.bom.unwrap_or(is_file && may_be_marked) => {
                 m.with_input(id, |reading| reading.detect_encoding())?
             }
             _ => {}
         }
         Ok(id)
     }
-}
 
-fn open_file(m: &mut Machine, source: Term, mode: Mode) -> Fallible<StreamId> {
-    let name = file_name(m, source).map_err(|_| m.domain_error("source_sink", source))?;
-    let mut options = OpenOptions::new();
-    options.read(mode == Mode::Read).write(mode != Mode::Read).create(mode != Mode::Read);
-    options.truncate(mode == Mode::Write).append(mode == Mode::Append);
-    let added = options.open(&name).and_then(|file| add_file(m, file, name, mode));
-    added.map_err(|error| file_error(m, &error, "open", "source_sink", source))
+    fn open_file(&self, m: &mut Machine, source: Term, mode: Mode) -> Fallible<StreamId> {
+        let name = file_name(m, source).map_err(|_| m.domain_error("source_sink", source))?;
+        let refused =
+            |m: &mut Machine, action: &str, error: io::Error| file_error(m, &error, action, "source_sink", source);
+        let mut options = OpenOptions::new();
+        options.read(mode == Mode::Read).write(mode != Mode::Read).create(mode != Mode::Read);
+        options.append(mode == Mode::Append).mode(self.permissions.unwrap_or(0o666));
+        // What another process has locked is not emptied under it.
+        options.truncate(mode == Mode::Write && self.lock.is_none());
+        let file = options.open(&name).map_err(|error| refused(m, "open", error))?;
+        if let Some(is_exclusive) = self.lock {
+            while !os::try_lock(&file, is_exclusive).map_err(|error| refused(m, "lock", error))? {
+                if self.is_impatient {
+                    return Err(m.permission_error("lock", "source_sink", source));
+                }
+                std::thread::sleep(NAP);
+                m.deliver_interrupts()?;
+            }
+            if mode == Mode::Write && file.metadata().is_ok_and(|metadata| metadata.is_file()) {
+                file.set_len(0).map_err(|error| refused(m, "open", error))?;
+            }
+        }
+        add_file(m, file, name, mode).map_err(|error| refused(m, "open", error))
+    }
 }
 
 /// Makes a stream of an open file.
@@ -114,7 +158,9 @@ pub(super) fn add_file(m: &mut Machine, mut file: File, name: String, mode: Mode
     let terminal = !metadata.is_file() && file.is_terminal();
     let start = if mode == Mode::Append && metadata.is_file() { file.seek(io::SeekFrom::End(0))? } else { 0 };
     let id = if mode == Mode::Read {
+        let descriptor = (!metadata.is_file()).then(|| file.as_raw_fd());
         let mut input = Input::new(Source::File(file));
+        input.descriptor = descriptor;
         if m.flags.dialect == Dialect::Iso {
             input.eof_action = EofAction::Error;
         }
@@ -158,11 +204,13 @@ pub(super) fn unify_stream(m: &mut Machine, target: Term, id: StreamId) -> Solve
 
 fn open_string(m: &mut Machine, arguments: &[Term]) -> Solved {
     let text = m.expect_text(arguments[0])?;
+    m.ensure_program_space(text.len())?;
     let id = m.streams.add_input(Input::of_text(text));
     unify_stream(m, arguments[1], id)
 }
 
 fn open_null_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
+    m.ensure_program_space(0)?;
     let id = m.streams.add_output(Output::new(Sink::Writer(Box::new(io::sink())), Mode::Write));
     unify_stream(m, arguments[0], id)
 }

@@ -2,12 +2,13 @@
 
 use std::io::SeekFrom;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::opening::expect_stream_term;
 use crate::builtins::Builtin;
 use crate::builtins::options::{Setting, name_of};
 use crate::effects::Effects;
-use crate::stream::{Buffering, Content, Direction, Encoding, EofAction, Mode, Position, StreamId, Streams};
+use crate::stream::{Buffering, Content, Direction, Encoding, EofAction, Escape, Mode, Position, StreamId};
 use crate::term::names;
 use crate::{Fallible, Machine, Solved, Term};
 
@@ -24,6 +25,7 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::det("character_count(+,-)", |m, arguments| count(m, arguments, |position| position.chars))
         .does(Effects::READS),
     Builtin::det("line_count(+,-)", |m, arguments| count(m, arguments, |position| position.line)).does(Effects::READS),
+    Builtin::det("$count_line(+)", count_line).does(Effects::READS),
     Builtin::det("line_position(+,-)", |m, arguments| count(m, arguments, |position| position.column))
         .does(Effects::READS),
 ];
@@ -31,17 +33,20 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
 pub(super) const MODES: &[(&str, Mode)] =
     &[("read", Mode::Read), ("write", Mode::Write), ("append", Mode::Append), ("update", Mode::Update)];
 const TYPES: &[(&str, bool)] = &[("text", false), ("binary", true)];
-const NEWLINES: &[(&str, bool)] = &[("posix", false), ("dos", true), ("detect", true)];
+const NEWLINES: &[(&str, Option<bool>)] = &[("posix", Some(false)), ("dos", Some(true)), ("detect", None)];
 const EOF_ACTIONS: &[(&str, EofAction)] =
     &[("error", EofAction::Error), ("eof_code", EofAction::EofCode), ("reset", EofAction::Reset)];
 const BUFFERINGS: &[(&str, Buffering)] =
     &[("full", Buffering::Full), ("line", Buffering::Line), ("false", Buffering::None)];
 
+const ESCAPES: &[(&str, Escape)] =
+    &[("error", Escape::None), ("prolog", Escape::Prolog), ("unicode", Escape::Unicode), ("xml", Escape::Xml)];
+
 /// The properties that have an argument, in the order in which they are enumerated.
 #[rustfmt::skip]
 const PROPERTIES: &[&str] = &[
     "file_name", "mode", "alias", "position", "end_of_stream", "eof_action", "reposition", "type", "file_no", "buffer",
-    "encoding", "bom", "newline", "tty",
+    "encoding", "bom", "newline", "representation_errors", "timeout", "tty",
 ];
 
 /// The functor of a position, and the names of its arguments.
@@ -52,7 +57,7 @@ pub(super) enum Tuning {
     Alias(Arc<str>),
     Binary(bool),
     Encoding(Encoding),
-    Crlf(bool),
+    Crlf(Option<bool>),
     EofAction(EofAction),
     Buffering(Buffering),
 }
@@ -70,13 +75,25 @@ impl Tuning {
         }))
     }
 
+    /// Gives a new stream the encoding of the flag, and then these settings.
+    pub(super) fn apply_all(m: &mut Machine, id: StreamId, tunings: Vec<Tuning>) {
+        for tuning in [Tuning::Encoding(m.flags.encoding)].into_iter().chain(tunings) {
+            tuning.apply(m, id);
+        }
+    }
+
     /// A setting for the other direction has no effect.
-    pub(super) fn apply(self, streams: &mut Streams, id: StreamId) -> Option<()> {
+    fn apply(self, m: &mut Machine, id: StreamId) -> Option<()> {
+        let streams = &mut m.streams;
         match self {
             Tuning::Alias(alias) => streams.set_alias(&alias, id),
-            Tuning::Binary(binary) => streams.state(id)?.set_binary(binary),
+            Tuning::Binary(binary) => streams.state(id)?.set_binary(binary, m.flags.encoding),
             Tuning::Encoding(encoding) => streams.state(id)?.encoding = encoding,
-            Tuning::Crlf(crlf) => streams.state(id)?.crlf = crlf,
+            Tuning::Crlf(crlf) => {
+                let state = streams.state(id)?;
+                // There is nothing to detect in what is written, and bytes are never translated.
+                state.crlf = crlf.unwrap_or(state.mode == Mode::Read) && !state.binary;
+            }
             Tuning::EofAction(action) => streams.input(id)?.eof_action = action,
             Tuning::Buffering(buffering) => streams.output(id)?.buffering = buffering,
         }
@@ -92,7 +109,7 @@ fn set_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
         return m.with_input(id, |reading| reading.detect_encoding().map(|()| reading.input.state.bom));
     }
     if let Some(tuning) = Tuning::parse(m, &setting)? {
-        tuning.apply(&mut m.streams, id);
+        tuning.apply(m, id);
         return Ok(true);
     }
     let Some(mut state) = m.streams.state(id).cloned() else { return Ok(false) };
@@ -100,17 +117,39 @@ fn set_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
         "file_name" => state.file_name = Some(m.expect_text(setting.value)?),
         "line_position" => state.position.column = setting.count(m)?.min(u32::MAX as usize) as u64,
         "tty" => state.terminal = setting.flag(m)?,
-        // These tune what is fixed here: positions are always kept, reading waits, and errors are raised.
-        "buffer_size"
-        | "close_on_abort"
-        | "close_on_exec"
-        | "record_position"
-        | "representation_errors"
-        | "timeout"
-        | "write_errors" => {}
+        "record_position" if setting.flag(m)? => {
+            state.position = Position { bytes: state.position.bytes, ..Position::default() }
+        }
+        "representation_errors" => {
+            let escape = setting.choice(m, ESCAPES)?;
+            m.streams.output(id).into_iter().for_each(|output| output.escape = escape);
+        }
+        "timeout" => {
+            let timeout = expect_timeout(m, &setting)?;
+            match m.streams.input(id) {
+                Some(input) => input.timeout = timeout,
+                None if timeout.is_some() => return Err(setting.unsupported(m)),
+                None => {}
+            }
+        }
+        "close_on_exec" => setting.only(m, if id.standard_number().is_some() { "false" } else { "true" })?,
+        "locale" => setting.only(m, "default")?,
+        "write_errors" => setting.only(m, "error")?,
+        // Positions are always kept, an abort closes no stream, and the size of a buffer decides only when it is passed on.
+        "record_position" | "close_on_abort" => _ = setting.flag(m)?,
+        "buffer_size" => _ = setting.count(m)?,
         _ => return Err(setting.invalid(m)),
     }
     Ok(m.streams.state(id).map(|old| *old = state).is_some())
+}
+
+fn expect_timeout(m: &mut Machine, setting: &Setting) -> Fallible<Option<Duration>> {
+    if setting.is(m, "infinite") || setting.is(m, "inf") {
+        return Ok(None);
+    }
+    let seconds = setting.value.as_number().and_then(|seconds| seconds.to_f64().ok());
+    let seconds = seconds.ok_or_else(|| m.type_error("float", setting.value))?;
+    Ok(Duration::try_from_secs_f64(seconds.max(0.0)).ok())
 }
 
 fn stream_property(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -148,6 +187,10 @@ fn values(m: &mut Machine, id: StreamId, property: &str) -> Fallible<Vec<Term>> 
             return Ok(aliases.iter().map(|alias| m.atom(alias)).collect());
         }
         "position" => return Ok(vec![position_term(m, state.position)]),
+        "timeout" => {
+            let timeout = m.streams.input(id).and_then(|input| input.timeout);
+            return Ok(Vec::from_iter(timeout.map(|timeout| m.float(timeout.as_secs_f64()))));
+        }
         "file_no" => return Ok(Vec::from_iter(id.standard_number().map(Term::count))),
         "file_name" => state.file_name.as_deref(),
         "mode" => name_of(MODES, state.mode),
@@ -167,7 +210,8 @@ fn values(m: &mut Machine, id: StreamId, property: &str) -> Fallible<Vec<Term>> 
         "buffer" => m.streams.output(id).and_then(|output| name_of(BUFFERINGS, output.buffering)),
         "encoding" => Some(state.encoding.name()),
         "bom" => state.file_name.is_some().then(|| boolean(state.bom)),
-        "newline" => name_of(NEWLINES, state.crlf),
+        "newline" => name_of(NEWLINES, Some(state.crlf)),
+        "representation_errors" => m.streams.output(id).and_then(|output| name_of(ESCAPES, output.escape)),
         "tty" => state.terminal.then_some("true"),
         _ => None,
     };
@@ -244,6 +288,15 @@ fn seek(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn set_end_of_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
     let id = m.stream_for(Some(arguments[0]), Direction::Output, Content::Any)?;
     m.with_output(id, |output| Ok(output.truncate()?)).map(|()| true)
+}
+
+/// Counts a line that has ended without a line feed.
+fn count_line(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let id = m.expect_stream(arguments[0])?;
+    if let Some(state) = m.streams.state(id) {
+        (state.position.line, state.position.column) = (state.position.line + 1, 0);
+    }
+    Ok(true)
 }
 
 fn count(m: &mut Machine, arguments: &[Term], field: fn(Position) -> u64) -> Solved {

@@ -1,9 +1,6 @@
 //! Reading terms, from streams and from text.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
-
-use ferrolog_reader::{Diagnostic, Parsed, Syntax, SyntaxError, read_clause};
+use ferrolog_reader::{Parsed, Quoted, Syntax, SyntaxError, read_clause};
 
 use super::properties::position_term;
 use super::writing::Request;
@@ -12,9 +9,8 @@ use crate::builtins::Builtin;
 use crate::builtins::options::{QUOTED, settings};
 use crate::database::ModuleId;
 use crate::effects::Effects;
-use crate::machine::Extension;
 use crate::stream::{Content, Direction, Position, StreamId};
-use crate::term::{AtomMarks, names};
+use crate::term::names;
 use crate::write::WriteOptions;
 use crate::{Fallible, Machine, Solved, Stop, Term};
 
@@ -34,8 +30,6 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
         m.with_operators_for(arguments[2], |m| convert(m, arguments, Machine::string))
     })
     .does(Effects::READS_STATE),
-    Builtin::det("char_conversion(+,+)", char_conversion).does(Effects::CHANGES_SYNTAX),
-    Builtin::nondet("current_char_conversion(-,-)", current_char_conversion).does(Effects::READS_STATE),
 ];
 
 /// What a syntax error leads to.
@@ -59,6 +53,8 @@ enum Detail {
     TermPosition,
     SubtermPositions,
     Comments,
+    /// There are none, as the reader refuses them.
+    QuasiQuotations,
 }
 
 /// What the option list of `read_term/2` asks for.
@@ -76,30 +72,37 @@ impl ReadOptions {
     fn new(m: &mut Machine, list: Term) -> Fallible<ReadOptions> {
         const ON_ERROR: &[(&str, OnError)] =
             &[("error", OnError::Raise), ("fail", OnError::Fail), ("quiet", OnError::Quiet), ("dec10", OnError::Skip)];
+        let settings = settings(m, list, "read_option")?;
+        let module = settings.iter().find(|setting| &*setting.name == "module").map(|it| it.module(m)).transpose()?;
         let mut options = ReadOptions {
-            syntax: m.flags.syntax,
+            syntax: module.map_or(m.flags.syntax, |module| m.syntax_of(module)),
             on_error: OnError::Raise,
             cycles: false,
             warns: false,
             details: Vec::new(),
         };
-        for setting in settings(m, list, "read_option")? {
+        for setting in settings {
             let mut want = |detail| options.details.push((detail, setting.value));
             match &*setting.name {
                 "variables" => want(Detail::Variables),
                 "variable_names" => want(Detail::VariableNames),
-                "singletons" if m.atoms.lookup("warning").map(Term::atom) == Some(setting.value) => {
-                    options.warns = true
-                }
+                "singletons" if setting.is(m, "warning") => options.warns = true,
                 "singletons" => want(Detail::Singletons),
                 "term_position" => want(Detail::TermPosition),
                 "subterm_positions" => want(Detail::SubtermPositions),
                 "comments" => want(Detail::Comments),
+                "quasi_quotations" => want(Detail::QuasiQuotations),
                 "syntax_errors" => options.on_error = setting.choice(m, ON_ERROR)?,
                 "double_quotes" => options.syntax.double_quotes = setting.choice(m, QUOTED)?,
                 "back_quotes" => options.syntax.back_quotes = setting.choice(m, QUOTED)?,
                 "character_escapes" => options.syntax.character_escapes = setting.flag(m)?,
+                "backquoted_string" if setting.flag(m)? => options.syntax.back_quotes = Quoted::String,
+                "backquoted_string" => options.syntax.back_quotes = Quoted::Codes,
+                "var_prefix" => options.syntax.var_prefix = setting.flag(m)?,
                 "cycles" => options.cycles = setting.flag(m)?,
+                // A list cell is `'.'/2` anyway.
+                "dotlists" => _ = setting.flag(m)?,
+                "module" => {}
                 _ => setting.unknown(m)?,
             }
         }
@@ -124,7 +127,7 @@ impl ReadOptions {
                 (Detail::Variables, _) => m.list(variables.iter().copied()),
                 (Detail::VariableNames, Some(parsed)) => m.bindings_of(parsed, &variables, |_| true),
                 (Detail::Singletons, Some(parsed)) => m.bindings_of(parsed, &variables, |occurrences| occurrences == 1),
-                (Detail::VariableNames | Detail::Singletons, None) => Term::NIL,
+                (Detail::VariableNames | Detail::Singletons, None) | (Detail::QuasiQuotations, _) => Term::NIL,
                 (Detail::Comments, _) => positions::comments(m, text, at, self.syntax),
                 (Detail::TermPosition, _) => {
                     position_term(m, at.after(&text[..parsed.map_or(text.len(), |parsed| parsed.span.start)]))
@@ -152,8 +155,8 @@ impl ReadOptions {
             OnError::Raise => return Err(Stop::Throw(ball)),
             OnError::Quiet => {}
             OnError::Fail | OnError::Skip => {
-                let message = m.describe_exception(ball);
-                m.report(&Diagnostic::error(message));
+                let goal = m.term("print_message", &[names::ERROR.into(), ball]);
+                m.once(goal, ModuleId::SYSTEM)?;
             }
         }
         Ok(())
@@ -206,14 +209,14 @@ fn read_from(m: &mut Machine, stream: Option<Term>, target: Term, options: Term)
             Ok((reading.input.state.position, reading.likely_clause().map(str::to_owned)))
         })?;
         let mut length = 0;
-        if let Some(text) = likely.filter(|_| !converts_characters(m))
+        if let Some(text) = likely.filter(|_| !m.converts_characters())
             && let Some(Ok(parsed)) = read_clause(&text, &mut length, &m.operators, options.syntax)
         {
             m.streams.input(stream).expect("it has just been read").accept(&text[..length]);
             return options.deliver(m, target, &text[..length], Some(&parsed), at);
         }
         let text = m.with_input(stream, |reading| reading.get_clause(options.syntax))?;
-        let text = convert_characters(m, &text);
+        let text = m.convert_characters(&text);
         match read_clause(&text, &mut 0, &m.operators, options.syntax).transpose() {
             Ok(parsed) => {
                 if parsed.is_none() {
@@ -246,7 +249,7 @@ fn place_in_stream(m: &mut Machine, stream: StreamId, at: Position) -> Term {
 fn parse(m: &mut Machine, source: Term, target: Term, options: Term) -> Solved {
     let options = ReadOptions::new(m, options)?;
     let text = m.atomic_text(source).map_or_else(|| m.expect_text(source), |text| Ok(text.into()))?;
-    let text = convert_characters(m, &text);
+    let text = m.convert_characters(&text);
     let parsed = ferrolog_reader::read_term(&text, &m.operators, options.syntax)
         .map(Some)
         .or_else(|error| read_clause(&text, &mut 0, &m.operators, options.syntax).transpose().map_err(|_| error));
@@ -278,69 +281,4 @@ fn convert(m: &mut Machine, arguments: &[Term], make: fn(&mut Machine, &str) -> 
     m.ensure_room(written.len() / 8)?;
     let written = make(m, &written);
     Ok(m.unify(text, written))
-}
-
-/// The characters that `char_conversion/2` has mapped to others.
-#[derive(Default)]
-struct Conversions(BTreeMap<char, char>);
-
-impl Extension for Conversions {
-    fn keep_atoms(&self, _: &mut AtomMarks) {}
-}
-
-fn converts_characters(m: &mut Machine) -> bool {
-    !m.extension::<Conversions>().0.is_empty()
-        && m.flag("char_conversion").is_some_and(|switch| m.expect_switch(switch).unwrap_or(false))
-}
-
-/// Converts the characters that are not in quotes, if the `char_conversion` flag says so.
-fn convert_characters<'t>(m: &mut Machine, text: &'t str) -> Cow<'t, str> {
-    if !converts_characters(m) {
-        return Cow::Borrowed(text);
-    }
-    let table = &m.extension::<Conversions>().0;
-    let (mut converted, mut rest, mut quote) = (String::new(), text.chars(), None);
-    while let Some(c) = rest.next() {
-        let c = if quote.is_some() { c } else { table.get(&c).copied().unwrap_or(c) };
-        let is_code = quote.is_none() && c == '\'' && converted.ends_with(|last: char| last.is_ascii_digit());
-        converted.push(c);
-        match quote {
-            None if is_code => converted.extend(rest.next()),
-            None => quote = matches!(c, '\'' | '"' | '`').then_some(c),
-            Some(open) if c == open => quote = None,
-            Some(_) if c == '\\' => converted.extend(rest.next()),
-            Some(_) => {}
-        }
-    }
-    Cow::Owned(converted)
-}
-
-fn char_conversion(m: &mut Machine, arguments: &[Term]) -> Solved {
-    if arguments.iter().any(|argument| argument.is_var()) {
-        return Err(m.instantiation_error());
-    }
-    let (Some(from), Some(to)) = (m.char_of(arguments[0]), m.char_of(arguments[1])) else {
-        return Err(m.representation_error("character"));
-    };
-    m.extension::<Conversions>().0.insert(from, to);
-    Ok(true)
-}
-
-/// Enumerates the first 256 characters, and any others that have been mapped.
-fn current_char_conversion(m: &mut Machine, arguments: &[Term]) -> Solved {
-    if let Some(&culprit) = arguments.iter().find(|argument| !argument.is_var() && m.char_of(**argument).is_none()) {
-        return Err(m.type_error("character", culprit));
-    }
-    let mut table = m.extension::<Conversions>().0.clone();
-    for c in ('\0'..='\u{ff}').chain(arguments.iter().filter_map(|&argument| m.char_of(argument))) {
-        table.entry(c).or_insert(c);
-    }
-    let pattern = m.cons(arguments[0], arguments[1]);
-    let mut solutions = Vec::new();
-    for (from, to) in table {
-        let (from, to) = (m.char_atom(from), m.char_atom(to));
-        solutions.push(m.cons(from, to));
-    }
-    solutions.retain(|&solution| m.can_unify(solution, pattern));
-    m.solutions(pattern, &solutions)
 }

@@ -5,7 +5,9 @@ use ferrolog_reader::chars::is_variable_name;
 use super::{optional_stream, text_output};
 use crate::builtins::Builtin;
 use crate::builtins::options::{Setting, settings};
+use crate::database::ModuleId;
 use crate::effects::{Effects, Operand};
+use crate::flags::FloatFormat;
 use crate::stream::{Content, Direction};
 use crate::term::names;
 use crate::write::{Portray, TERM_PRIORITY, WriteOptions};
@@ -111,7 +113,27 @@ pub(super) struct Request {
     /// Whether the term goes on from text that is written already.
     continues: bool,
     max_length: usize,
+    attributes: Attributes,
 }
+
+/// What is shown of the attributes of a variable.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Attributes {
+    Nothing,
+    /// `{...}`.
+    Dots,
+    /// The term `att(Module, Value, More)`.
+    Written,
+    /// The value of each, as its module's `attr_portray_hook/2` writes it.
+    Portrayed,
+}
+
+const ATTRIBUTES: &[(&str, Attributes)] = &[
+    ("ignore", Attributes::Nothing),
+    ("dots", Attributes::Dots),
+    ("write", Attributes::Written),
+    ("portray", Attributes::Portrayed),
+];
 
 impl Request {
     pub(super) fn new(m: &mut Machine, list: Term) -> Fallible<Request> {
@@ -119,8 +141,14 @@ impl Request {
     }
 
     pub(super) fn starting_from(m: &mut Machine, list: Term, options: WriteOptions) -> Fallible<Request> {
-        let mut request =
-            Request { options, newline: false, allows_cycles: true, continues: false, max_length: usize::MAX };
+        let mut request = Request {
+            options,
+            newline: false,
+            allows_cycles: true,
+            continues: false,
+            max_length: usize::MAX,
+            attributes: Attributes::Nothing,
+        };
         let (options, mut numbervars) = (&mut request.options, None);
         (options.brace_terms, options.unicode_escapes) = (!m.flags.syntax.iso, true);
         for setting in settings(m, list, "write_option")? {
@@ -143,6 +171,15 @@ impl Request {
                 }
                 "quote_non_ascii" => options.quote_non_ascii = setting.flag(m)?,
                 "character_escapes_unicode" => options.unicode_escapes = setting.flag(m)?,
+                "character_escapes" => options.character_escapes = Some(setting.flag(m)?),
+                "module" => {
+                    let of_module = setting.module(m).map(|module| m.syntax_of(module).character_escapes)?;
+                    options.character_escapes.get_or_insert(of_module);
+                }
+                "back_quotes" if setting.is(m, "symbol_char") => return Err(setting.unsupported(m)),
+                "back_quotes" => options.string_quote = if setting.is(m, "string") { '`' } else { '"' },
+                "float_format" => options.float_format = FloatFormat::expect(m, setting.value)?,
+                "attributes" => request.attributes = setting.choice(m, ATTRIBUTES)?,
                 "partial" => request.continues = setting.flag(m)?,
                 "spacing" => options.spaced = setting.choice(m, &[("standard", false), ("next_argument", true)])?,
                 "space_args" => options.spaced = setting.flag(m)?,
@@ -170,9 +207,31 @@ impl Request {
         if !self.allows_cycles && self.options.max_depth == 0 && !m.is_acyclic(term) {
             return Err(m.domain_error("cyclic_term", term));
         }
-        m.append_term(text, term, &self.options)?;
+        match self.attributes {
+            Attributes::Nothing => m.append_term(text, term, &self.options)?,
+            _ => self.with_attributes(m, term).and_then(|options| m.append_term(text, term, &options))?,
+        }
         text.extend(if self.newline { Some('\n') } else { self.options.fullstop.then_some(' ') });
         Ok(())
+    }
+
+    /// The options under which each attributed variable of a term has its attributes in its name.
+    fn with_attributes(&self, m: &mut Machine, term: Term) -> Fallible<WriteOptions> {
+        let plain = WriteOptions { fullstop: false, after: None, priority: TERM_PRIORITY, ..self.options.clone() };
+        let mut options = self.options.clone();
+        for variable in m.variables(term) {
+            let Some(attributes) = variable.attributes() else { continue };
+            let shown = match self.attributes {
+                Attributes::Nothing | Attributes::Dots => "...".to_owned(),
+                Attributes::Written => m.term_text(attributes, &plain),
+                Attributes::Portrayed => {
+                    let goal = m.term("$portray_attributes", &[attributes, variable]);
+                    m.capture_output(0, |m| m.once(goal, ModuleId::SYSTEM))?.1
+                }
+            };
+            options.variable_names.insert(variable, format!("{}{{{shown}}}", m.term_text(variable, &plain)));
+        }
+        Ok(options)
     }
 }
 

@@ -1,0 +1,116 @@
+//! Temporary files. Those that are left when the program ends, or when its engine is dropped, are removed.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::os::unix::fs::OpenOptionsExt;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::environment::variable;
+use super::files::{file_error, system_text};
+use super::opening::{add_file, unify_stream};
+use super::properties::Tuning;
+use super::unify_atom;
+use crate::builtins::Builtin;
+use crate::builtins::options::settings;
+use crate::effects::Effects;
+use crate::machine::Extension;
+use crate::stream::Mode;
+use crate::term::AtomMarks;
+use crate::{Fallible, Machine, Solved, Term};
+
+pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
+    Builtin::det("tmp_file(+,-)", tmp_file).does(Effects::READS_WORLD),
+    Builtin::det("tmp_file_stream(+,-,-)", tmp_file_stream).does(Effects::CHANGES_FILES),
+];
+
+/// The names that have been given out.
+#[derive(Default)]
+struct Names(BTreeSet<String>);
+
+impl Extension for Names {
+    fn keep_atoms(&self, _: &mut AtomMarks) {}
+}
+
+impl Drop for Names {
+    fn drop(&mut self) {
+        // A name may never have been used, and a folder that is not empty is left alone.
+        self.0.iter().for_each(|name| _ = fs::remove_file(name).or_else(|_| fs::remove_dir(name)));
+    }
+}
+
+/// Roughly the bytes that it takes to remember a name.
+fn bytes(name: &str) -> usize {
+    64 + name.len()
+}
+
+impl Machine {
+    pub(crate) fn remove_temporary_files(&mut self) {
+        *self.extension::<Names>() = Names::default();
+    }
+
+    pub(super) fn forget_temporary_file(&mut self, name: &str) {
+        if self.extension::<Names>().0.remove(name) {
+            self.program_space.reserved -= bytes(name);
+        }
+    }
+
+    /// The flag `tmp_dir`.
+    pub(in crate::builtins) fn temporary_directory(&mut self) -> Fallible<String> {
+        if let Some(chosen) = self.changed_flag("tmp_dir") {
+            return self.expect_text(chosen);
+        }
+        let named = [variable(self, "TMP")?, variable(self, "TMPDIR")?];
+        Ok(named.into_iter().flatten().find(|name| !name.is_empty()).unwrap_or_else(|| "/tmp".to_owned()))
+    }
+}
+
+/// A name in the directory for temporary files that no file has.
+fn temporary_name(m: &mut Machine, tag: &str, suffix: &str) -> Fallible<String> {
+    static MADE: AtomicU64 = AtomicU64::new(0);
+    let directory = m.temporary_directory()?;
+    let directory =
+        std::path::absolute(&directory).and_then(|path| path.metadata().map(|_| path)).map_err(|error| {
+            let culprit = m.atom(&directory);
+            file_error(m, &error, "access", "directory", culprit)
+        })?;
+    loop {
+        let number = MADE.fetch_add(1, Ordering::Relaxed);
+        let name = system_text(m, directory.join(format!("ferrolog_{tag}_{}_{number}{suffix}", std::process::id())))?;
+        if fs::symlink_metadata(&name).is_err() {
+            m.reserve_program_space(bytes(&name))?;
+            m.extension::<Names>().0.insert(name.clone());
+            return Ok(name);
+        }
+    }
+}
+
+fn tmp_file(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let tag = m.expect_text(arguments[0])?;
+    let name = temporary_name(m, &tag, "")?;
+    Ok(unify_atom(m, arguments[1], &name))
+}
+
+/// Takes `Encoding, File, Stream` or `File, Stream, Options`.
+fn tmp_file_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (file, stream, options) = match arguments[0].as_atom() {
+        Some(word) => {
+            let option = m.term(if m.atoms.name(word) == "binary" { "type" } else { "encoding" }, &[arguments[0]]);
+            (arguments[1], arguments[2], m.list([option]))
+        }
+        None => (arguments[0], arguments[1], arguments[2]),
+    };
+    let (mut suffix, mut tunings) = (String::new(), Vec::new());
+    for setting in settings(m, options, "stream_option")? {
+        match &*setting.name {
+            "extension" => suffix = format!(".{}", m.expect_text(setting.value)?).trim_end_matches('.').to_owned(),
+            _ => tunings.extend(Tuning::parse(m, &setting)?),
+        }
+    }
+    let name = temporary_name(m, "stream", &suffix)?;
+    let culprit = m.atom(&name);
+    let created = fs::File::options().write(true).create_new(true).mode(0o600).open(&name);
+    let id = created.and_then(|created| add_file(m, created, name, Mode::Write));
+    let id = id.map_err(|error| file_error(m, &error, "create", "file", culprit))?;
+    Tuning::apply_all(m, id, tunings);
+    Ok(m.unify(file, culprit) && unify_stream(m, stream, id)?)
+}

@@ -1,0 +1,70 @@
+//! The text of a source file: fetching it from disk, in the encoding that it is said to have.
+
+use std::sync::Arc;
+
+use ferrolog_reader::{Source, decode_source};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{FileId, Keeping, SourceFile};
+use crate::stream::{Encoding, system_message};
+use crate::{Fallible, Machine};
+
+impl SourceFile {
+    /// Whether the disk holds another text than the one that was read.
+    pub(super) fn has_changed(&self) -> bool {
+        let differs = |bytes: Vec<u8>| Some(xxh3_64(&bytes)) != self.digest;
+        self.keeping != Keeping::BuiltIn && self.source.is_some() && std::fs::read(&self.path).is_ok_and(differs)
+    }
+
+    fn set_text(&mut self, text: String) {
+        self.source = Some(Arc::new(Source::new(self.name.clone(), text)));
+    }
+}
+
+impl Machine {
+    /// Reads a file's text from disk, unless the executable carries it. A byte order mark outranks `encoding`, and that
+    /// the flag.
+    pub(super) fn fetch(&mut self, id: FileId, encoding: Option<Encoding>) -> Fallible<()> {
+        let named = encoding.or(Some(self.flags.encoding).filter(|&flag| flag != Encoding::Utf8));
+        let file = self.loader.file_mut(id);
+        let has_copy = matches!(file.keeping, Keeping::Copy | Keeping::DataWithCopy);
+        if file.keeping == Keeping::BuiltIn || has_copy && !file.path.exists() {
+            return Ok(());
+        }
+        let bytes = std::fs::read(&file.path).map_err(|error| (error.kind(), system_message(&error)));
+        let fetched = bytes.and_then(|bytes| {
+            let is_marked = Encoding::announced(&bytes).is_some();
+            file.set_text(match named.filter(|_| !is_marked) {
+                Some(encoding) => encoding.decode_all(&bytes),
+                None => decode_source(&bytes).map_err(|error| (std::io::ErrorKind::InvalidData, error.to_string()))?,
+            });
+            (file.digest, file.encoding) = (Some(xxh3_64(&bytes)), encoding);
+            file.bytes = Some(bytes).filter(|bytes| !is_marked && !bytes.is_ascii() && !bytes.contains(&0));
+            Ok(())
+        });
+        let name = file.name.clone();
+        fetched.map_err(|(kind, reason)| {
+            let name = self.atom(&name);
+            let error = match kind {
+                std::io::ErrorKind::NotFound => self.existence_error("source_sink", name),
+                _ => self.permission_error("open", "source_sink", name),
+            };
+            self.with_reason(error, &reason)
+        })
+    }
+
+    /// `encoding/1`: decodes anew what is left of the file being read. One that an executable carries was decoded by
+    /// its build.
+    pub(crate) fn change_encoding(&mut self, encoding: Encoding) {
+        let Some(place) = self.loader.place() else { return };
+        let file = self.loader.file_mut(place.file);
+        let (Some(source), Some(bytes)) = (&file.source, &file.bytes) else { return };
+        // What has been read ends in a dot, and each of its ASCII characters is one byte in any of these encodings.
+        let read = &source.text[..file.read_to];
+        let mut ascii = bytes.iter().enumerate().filter(|(_, byte)| byte.is_ascii());
+        let last = read.bytes().filter(u8::is_ascii).count().checked_sub(1).and_then(|last| ascii.nth(last));
+        let rest = &bytes[last.map_or(0, |(position, _)| position + 1)..];
+        let rest = encoding.decode_all(rest);
+        file.set_text(read.to_owned() + &if bytes.contains(&b'\n') { rest } else { rest.replace('\r', "\n") });
+    }
+}
