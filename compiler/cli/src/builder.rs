@@ -76,11 +76,11 @@ impl Builder {
         Ok(Builder { runtime: Runtime::get(cache, &toolchain)?, toolchain, keep_symbols: false, optimise: true })
     }
 
-    /// Builds an executable, which replaces `output` only if all goes well.
-    pub fn build(&self, program: &Rust, output: &Path) -> Result<()> {
+    /// Builds an executable, and returns its bytes.
+    pub fn build(&self, program: &Rust) -> Result<Vec<u8>> {
         let folder = temporary_folder()?;
         let executable = self.rustc(folder.path(), &program.write(folder.path())?)?;
-        files::copy(&executable, output)
+        std::fs::read(&executable).map_err(cannot("read", &executable))
     }
 
     /// Builds one executable that can run each of the jobs.

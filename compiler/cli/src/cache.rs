@@ -1,14 +1,17 @@
 //! The folder in which compiled runtimes and programs are kept between runs.
 //!
 //! An entry is named by a hash of all that it was made from, appears by one rename, and never changes. So readers
-//! take no lock, and a build that is interrupted leaves nothing that a later one could mistake for a result.
+//! take no lock, and a build that is interrupted leaves nothing that a later one could mistake for a result. A program
+//! ends in a checksum, since one that a crash has emptied would run as a shell script and succeed.
 
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use ferrolog_runtime::reader::Diagnostic;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Result;
 use crate::files::{self, cannot};
@@ -43,6 +46,23 @@ fn is_older(path: &Path, age: Duration) -> bool {
 
 fn remove(path: &Path) -> std::io::Result<()> {
     if path.is_dir() { std::fs::remove_dir_all(path) } else { std::fs::remove_file(path) }
+}
+
+/// The executable in an entry, if that is there and whole.
+pub fn fetch(entry: &Path) -> Option<Vec<u8>> {
+    let mut bytes = std::fs::read(entry).ok()?;
+    let (executable, checksum) = bytes.split_last_chunk()?;
+    let length = (xxh3_64(executable).to_le_bytes() == *checksum).then_some(executable.len())?;
+    bytes.truncate(length);
+    Some(bytes)
+}
+
+/// Puts an executable in an entry, from where it can be run too.
+pub fn store(entry: &Path, executable: &[u8]) -> Result<()> {
+    files::replace(entry, |draft| {
+        std::fs::write(draft, [executable, &xxh3_64(executable).to_le_bytes()].concat())?;
+        std::fs::set_permissions(draft, std::fs::Permissions::from_mode(0o700))
+    })
 }
 
 impl Cache {

@@ -1,7 +1,8 @@
 //! Writing files so that nobody sees half of one, and saying which file an error is about.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use ferrolog_runtime::reader::Diagnostic;
@@ -80,9 +81,9 @@ impl Draft {
     }
 }
 
-/// Replaces the file at `destination` with a copy of `source`, unless that fails.
-pub fn copy(source: &Path, destination: &Path) -> Result<()> {
-    replace(destination, |draft| std::fs::copy(source, draft).map(drop))
+/// Replaces the file at `destination` with an executable, unless that fails. Its permissions are those that the umask allows.
+pub fn write_executable(destination: &Path, bytes: &[u8]) -> Result<()> {
+    replace(destination, |draft| File::options().write(true).create_new(true).mode(0o777).open(draft)?.write_all(bytes))
 }
 
 /// Replaces the file at `destination` with one that `make` writes, unless that fails.

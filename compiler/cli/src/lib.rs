@@ -6,7 +6,7 @@
 
 pub mod bench;
 mod builder;
-mod cache;
+pub mod cache;
 pub mod files;
 mod job;
 pub mod packed;

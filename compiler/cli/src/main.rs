@@ -37,11 +37,16 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    if let Some(program) = Packed::appended() {
-        return program.main();
-    }
-    let Some(command) = Cli::parse().command else { return repl::open(Job::default()) };
-    let outcome = match command {
+    let outcome = Packed::appended().map_or_else(execute, |program| program.map(Packed::main));
+    outcome.unwrap_or_else(|error| {
+        ferrolog_cli::report(&error);
+        ExitCode::FAILURE
+    })
+}
+
+fn execute() -> ferrolog_cli::Result<ExitCode> {
+    let Some(command) = Cli::parse().command else { return Ok(repl::open(Job::default())) };
+    match command {
         Command::Build(command) => command.execute(),
         Command::Run(command) => command.execute(),
         Command::Repl(command) => command.execute(),
@@ -51,9 +56,5 @@ fn main() -> ExitCode {
         Command::Bench(command) => command.execute(),
         Command::Cache(command) => command.execute(),
         Command::Completions(command) => command.execute(Cli::command()),
-    };
-    outcome.unwrap_or_else(|error| {
-        ferrolog_cli::report(&error);
-        ExitCode::FAILURE
-    })
+    }
 }

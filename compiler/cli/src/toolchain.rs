@@ -17,6 +17,18 @@ const SLOW_AT_BOUNDARIES: [&str; 3] = ["skylake", "skylake-avx512", "cascadelake
 /// Pads code so that no jump does. It still runs on any x86-64 processor.
 const ALIGN_JUMPS: &str = "-Cllvm-args=-x86-branches-within-32B-boundaries";
 
+/// Settings that a profile in the user's configuration must not change. Cargo gives rustc these after the profile's.
+const FIXED_FLAGS: [&str; 6] = [
+    "-Copt-level=3",
+    "-Ccodegen-units=1",
+    "-Cdebug-assertions=no",
+    "-Coverflow-checks=no",
+    "-Cdebuginfo=0",
+    "-Cpanic=abort",
+];
+/// Those that no later flag can take back. The environment outranks every configuration file.
+const FIXED_PROFILE: [(&str, &str); 2] = [("CARGO_PROFILE_RELEASE_LTO", "off"), ("CARGO_INCREMENTAL", "0")];
+
 /// A rustc that is new enough, and the Cargo that goes with it.
 pub struct Toolchain {
     rustc: OsString,
@@ -108,7 +120,8 @@ impl Toolchain {
                 command.env_remove(name);
             }
         }
-        command.env("RUSTC", &self.rustc).env("CARGO_ENCODED_RUSTFLAGS", self.tuning.unwrap_or_default());
+        let flags: Vec<&str> = FIXED_FLAGS.into_iter().chain(self.tuning).collect();
+        command.env("RUSTC", &self.rustc).env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")).envs(FIXED_PROFILE);
         command
     }
 }

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 use ferrolog_cli::files::{self, Draft};
-use ferrolog_cli::{Builder, Cache, Rehearsed, Result, sources};
-use ferrolog_compiler::Level;
+use ferrolog_cli::{Builder, Cache, Rehearsed, Result, cache, sources};
+use ferrolog_compiler::{Level, executable};
 use ferrolog_runtime::reader::Diagnostic;
 
 use super::{Optimisation, ProgramOptions, report, toolchain_or_note};
@@ -112,12 +112,22 @@ fn check_output(output: &Path, emit: Emit, rehearsed: &Rehearsed<'_>) -> Result<
         _ if output.extension().is_some_and(|it| it == "pl") && output.exists() => "looks like a source file",
         Emit::Exe | Emit::Rust if is_folder => "is a folder",
         Emit::Exe | Emit::Rust if output.exists() && !output.is_file() => "is not an ordinary file",
+        Emit::Rust if is_someone_elses(output) => "was not written by ferrolog",
+        Emit::Cargo if is_someone_elses(&output.join("src/main.rs")) => {
+            "has a `src/main.rs` that ferrolog did not write"
+        }
         Emit::Cargo if output.exists() && !output.is_dir() => "is not a folder",
         Emit::Cargo if output.join(PACKAGE_MARK).exists() => return Ok(()),
         Emit::Cargo if output.read_dir().is_ok_and(|mut entries| entries.next().is_some()) => "is not empty",
         _ => return Draft::new(output).map(drop),
     };
     Err(Diagnostic::error(format!("the output `{}` {complaint}", output.display())).with_hint("name another with `-o`"))
+}
+
+/// Whether there is a file at `path` that has something in it other than generated Rust.
+fn is_someone_elses(path: &Path) -> bool {
+    let is_generated = |bytes: Vec<u8>| bytes.is_empty() || bytes.starts_with(executable::FIRST_LINE.as_bytes());
+    path.exists() && !std::fs::read(path).is_ok_and(is_generated)
 }
 
 impl Native {
@@ -127,19 +137,17 @@ impl Native {
         };
         let cache = Cache::of_user()?;
         let cached = cache.program(&rehearsed.pack(), (level, self.debug_symbols, toolchain.identity()))?;
-        let build = |executable: &Path| {
-            let mut builder = Builder::new(&cache, toolchain)?;
-            builder.keep_symbols = self.debug_symbols;
-            builder.build(&rehearsed.compile(level, "main"), executable)
-        };
-        if self.fresh {
-            return build(output);
+        if let Some(executable) = cache::fetch(&cached).filter(|_| !self.fresh) {
+            return files::write_executable(output, &executable);
         }
-        if !cached.exists() {
-            build(&cached)?;
+        let mut builder = Builder::new(&cache, toolchain)?;
+        builder.keep_symbols = self.debug_symbols;
+        let executable = builder.build(&rehearsed.compile(level, "main"))?;
+        if !self.fresh {
+            cache::store(&cached, &executable)?;
             cache.tidy();
         }
-        files::copy(&cached, output)
+        files::write_executable(output, &executable)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The cache. Each test has one of its own, and a toolchain of shell scripts where a real one would take minutes.
 #![cfg(unix)]
 
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 use std::time::{Duration, SystemTime};
 
@@ -12,7 +13,7 @@ here=$(dirname "$0")
 [ "$1" = -vV ] && exec printf 'host: any\nrelease: %s\n' "$(cat "$here/release")"
 echo rustc >> "$here/log"
 [ -e "$here/broken" ] && echo 'no linker' >&2 && exit 1
-printf '#!/bin/sh\necho native\n' > "$3" && chmod +x "$3"
+printf '#!/bin/sh\necho native\nexit\n' > "$3" && chmod +x "$3"
 "#;
 
 /// Makes an empty library. If the file `interrupt` exists, it first kills the ferrolog that started it.
@@ -21,6 +22,7 @@ here=$(dirname "$0")
 [ "$1" = build ] || exit 0
 [ -e "$here/interrupt" ] && exec kill -9 $PPID
 echo cargo >> "$here/log"
+env | grep '^CARGO_' > "$here/settings"
 : > "$here/libferrolog_runtime.rlib"
 echo "{\"reason\": \"compiler-artifact\", \"filenames\": [\"$here/libferrolog_runtime.rlib\"]}"
 "#;
@@ -144,4 +146,40 @@ fn the_cache_is_shown_and_cleared() {
     assert_eq!([tools(&project, &clear), counts()], ["", "000"]);
     assert_eq!([tools(&project, &run), counts()], ["cargo rustc ", "111"]);
     assert_eq!([tools(&project, &clear), counts(), tools(&project, &run)], ["", "000", "cargo rustc "]);
+}
+
+#[test]
+fn a_damaged_program_is_built_again() {
+    let project = project();
+    let run = || tools(&project, &["run", "--compiled", "a.pl"]);
+    assert_eq!([run(), run()], ["cargo rustc ", ""]);
+    for damage in ["", "#!/bin/sh\nexit 0\n"] {
+        let entry = project.listing("ferrolog/programs").remove(0);
+        std::fs::write(project.path("ferrolog/programs").join(entry), damage).unwrap();
+        assert_eq!([run(), run()], ["rustc ", ""]);
+    }
+}
+
+#[test]
+fn each_build_has_its_own_umask() {
+    let project = project();
+    for (umask, mode) in [("077", 0o700), ("022", 0o755)] {
+        let build = command(&project, &["build", "a.pl"]);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!(r#"umask {umask}; "$0" "$@""#)]).arg(build.get_program()).args(build.get_args());
+        shell.current_dir(project.path(".")).envs(build.get_envs().map(|(name, value)| (name, value.unwrap())));
+        assert_eq!(Ended::of(&mut shell).status, Some(0));
+        assert_eq!(project.path("a").metadata().unwrap().permissions().mode() & 0o777, mode);
+    }
+}
+
+#[test]
+fn no_profile_of_the_users_changes_the_runtime() {
+    let project = project();
+    let profile = [("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0"), ("CARGO_PROFILE_RELEASE_LTO", "fat")];
+    assert_eq!(Ended::of(command(&project, &["build", "a.pl"]).envs(profile)).status, Some(0));
+    let settings = project.read("settings");
+    // Cargo gives rustc these flags after those of any profile.
+    assert!(settings.contains("-Copt-level=3\x1f") && settings.contains("-Cdebug-assertions=no"), "{settings}");
+    assert!(settings.contains("LTO=off") && !settings.contains("OPT_LEVEL"), "{settings}");
 }

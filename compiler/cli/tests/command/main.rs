@@ -4,6 +4,8 @@ mod attaching;
 mod benchmarking;
 mod building;
 mod caching;
+#[cfg(unix)]
+mod endings;
 mod files;
 #[cfg(unix)]
 mod limits;

@@ -51,3 +51,32 @@ fn a_cache_that_cannot_be_made_is_named() {
     let ended = Ended::of(project.command(&["build", "a.pl"]).env("XDG_CACHE_HOME", project.path("old")));
     assert!(ended.status == Some(1) && ended.stderr.contains("set XDG_CACHE_HOME"), "{ended:?}");
 }
+
+#[test]
+fn emitted_rust_replaces_only_emitted_rust() {
+    let project = Project::of(&[("a.pl", "main.\n"), ("a.rs", "fn mine() {}\n")]);
+    let emit = || project.ferrolog(&["build", "a.pl", "--emit", "rust"]);
+    assert!(emit().stderr.starts_with("error: the output `a.rs` was not written by ferrolog"));
+    assert_eq!(project.read("a.rs"), "fn mine() {}\n");
+    std::fs::remove_file(project.path("a.rs")).unwrap();
+    assert_eq!([emit(), emit()], [Ended::well(""), Ended::well("")]);
+}
+
+#[test]
+fn an_executable_that_cannot_find_its_program_says_so() {
+    let project = Project::of(&[("a.pl", "main.\n")]);
+    assert_eq!(project.ferrolog(&["build", "a.pl", "-O", "0"]), Ended::well(""));
+    // Another process cuts it, as a file that this one held open could be too busy to run.
+    let cut = r#"head -c "$(wc -c < "$0")" a > short && chmod +x short"#;
+    let mut shell = std::process::Command::new("sh");
+    assert!(
+        shell
+            .args(["-c", cut, env!("CARGO_BIN_EXE_ferrolog")])
+            .current_dir(project.path("."))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let ended = project.execute("short", &[]);
+    assert!(ended.status == Some(1) && ended.stderr.starts_with("error: cannot read the program in"), "{ended:?}");
+}
