@@ -1,0 +1,102 @@
+% The flags. The last row checks that each has one.
+
+:- include('../walk').
+
+parses(Text, Term) :-
+    term_to_atom(Read, Text),
+    Read =@= Term.
+
+grow(List) :- grow([x|List]).
+
+:- det(twice/0).
+twice.
+twice.
+
+:- table number_from/2.
+number_from(N, M) :- between(N, inf, M).
+
+% flag_works(?Flag, ?Value, :Goal): Goal succeeds only while Flag has Value.
+flag_works(argv, [a], current_prolog_flag(argv, [a])).
+flag_works(back_quotes, atom, parses('`a`', a)).
+flag_works(char_conversion, true, setup_call_cleanup(char_conversion(x, y), parses(x, y), char_conversion(x, x))).
+flag_works(character_escapes, false, parses('\'\\n\'', '\\n')).
+flag_works(debug, true, current_prolog_flag(debug, true)).
+flag_works(determinism_error, silent, twice).
+flag_works(double_quotes, codes, parses('"a"', [97])).
+flag_works(encoding, iso_latin_1, ( open(f, write, S), write(S, '\xe9\'), close(S), file_bytes(f, [233]) )).
+flag_works(float_format, '~1f', writes(write(0.26), '0.3')).
+flag_works(iso, true, ( X is 4 / 2, X == 2.0 )).
+flag_works(optimise, true, ( loaded('f.pl', ':- use_module(library(debug)). f1 :- assertion(fail).'), answers(y, f1, [y]) )).
+flag_works(optimise_debug, true, ( loaded('f.pl', ':- use_module(library(debug)). f2 :- assertion(fail).'), answers(y, f2, [y]) )).
+flag_works(os_argv, [a], current_prolog_flag(os_argv, [a])).
+flag_works(posix_shell, '/no/such/shell', \+ catch(shell(true), _, fail)).
+flag_works(print_write_options, [], writes(print('A'), 'A')).
+flag_works(program_space_limit, 0, raises(assertz(f3), resource_error(program_space))).
+flag_works(stack_limit, 4_000_000, raises(grow([]), resource_error(_))).
+flag_works(table_space, 1_000_000, raises(number_from(1, _), resource_error(_))).
+flag_works(tmp_dir, '.', ( tmp_file(x, File), file_directory_name(File, Folder), same_file(Folder, '.') )).
+flag_works(unknown, fail, answers(y, f4, [])).
+flag_works(user_flags, error, raises(set_prolog_flag(misspelt, true), domain_error(prolog_flag, _))).
+flag_works(var_prefix, true, parses('A', 'A')).
+flag_works(verbose, silent, on_standard_error(print_message(informational, format(a, [])), "")).
+flag_works(warn_override_implicit_import, false,
+           heard(( loaded('m.pl', ':- module(m1, [f5/0]). f5.'), loaded('f.pl', 'f5.') ), [])).
+
+on_standard_error(Goal, Text) :-
+    stream_property(Old, alias(user_error)),
+    open(errors, write, S),
+    setup_call_cleanup(set_stream(S, alias(user_error)), Goal, ( set_stream(Old, alias(user_error)), close(S) )),
+    read_file_to_string(errors, Text, []).
+
+works(flag, Flag, with_flag(Flag, Value, Goal)) :-
+    flag_works(Flag, Value, Goal).
+works(flag, 'char_conversion, in a source file',
+      ( loaded('f.pl', ':- char_conversion(\'\xe9\\', y), set_prolog_flag(char_conversion, true).\n% It\'s on.\nf7(\xe9\). f7(\'\xe9\\').'),
+        set_prolog_flag(char_conversion, false), answers(X, f7(X), [y, '\xe9\']) )).
+works(flag, 'a flag of one module',
+      ( set_prolog_flag(m2:unknown, fail), set_prolog_flag(m2:double_quotes, codes),
+        answers(y, m2:f6, []), is_undefined(f6), parses('"a"', "a") )).
+works(create_prolog_flag/3, access(_), ( create_prolog_flag(c1, a, [access(read_only)]), is_refused(set_prolog_flag(c1, b)) )).
+works(create_prolog_flag/3, keep(_), ( set_prolog_flag(c2, a), create_prolog_flag(c2, b, [keep(true)]), current_prolog_flag(c2, a) )).
+works(create_prolog_flag/3, type(_), ( create_prolog_flag(c3, a, [type(term)]), set_prolog_flag(c3, f(1)) )).
+works(set_prolog_stack/2, limit(_),
+      ( current_prolog_flag(stack_limit, Old),
+        with_flag(stack_limit, Old, ( set_prolog_stack(global, limit(8_000_000)), current_prolog_flag(stack_limit, 8_000_000) )) )).
+% It cannot be switched off again.
+works(flag, protect_static_code, ( set_prolog_flag(protect_static_code, true), raises(clause(grow(_), _), permission_error(_, _, _)) )).
+works(flag, 'each has a row', forall(( current_prolog_flag(Flag, _), \+ has_row(Flag) ), ( writeln(Flag), fail ))).
+
+refused(flag, Flag, set_prolog_flag(Flag, Value)) :-
+    member(Flag-Value,
+           [ allow_dot_in_atom-true, allow_variable_name_as_functor-true, character_escapes_unicode-false,
+             file_name_case_handling-case_insensitive, file_name_variables-true, fileerrors-false,
+             float_overflow-infinity, float_rounding-to_zero, float_undefined-nan, float_underflow-error,
+             float_zero_div-infinity, heartbeat-1, max_answers_for_subgoal-1, max_integer_size-1000,
+             max_rational_size-1000, max_table_answer_size-1, max_table_subgoal_size-1, occurs_check-true,
+             prefer_rationals-true, rational_syntax-natural, sandboxed_load-true, stream_type_check-true,
+             table_incremental-true, threads-true, toplevel_goal-main, toplevel_mode-recursive, write_attributes-dots
+           ]).
+refused(flag, Flag, set_prolog_flag(Flag, 0)) :-
+    member(Flag,
+           [ address_bits, arch, bounded, dialect, executable, ferrolog_version, float_max, float_min,
+             integer_rounding_function, max_arity, max_char_code, max_integer, max_procedure_arity,
+             max_tagged_integer, min_integer, min_tagged_integer, pid, unix, version, version_data
+           ]).
+
+harmless(flag, Flag, Reason, with_flag(Flag, Value, true)) :-
+    member(Flag-Value-Reason,
+           [ autoload-false-'in SWI-Prolog it loads the libraries at once',
+             cpu_count-1-'there is one thread',
+             gc-false-'collection cannot be seen',
+             generate_debug_info-false-'the tracer needs no preparation',
+             last_call_optimisation-false-'it would only use more memory',
+             verbose_load-normal-'a load prints no progress',
+             xref-true-'it is for tools to read'
+           ]).
+
+has_row(Flag) :-
+    (   row(flag, Flag, _, _)
+    ->  true
+    ;   % These are tested from the command line and the toplevel, and the last were made above.
+        memberchk(Flag, [answer_write_options, debugger_write_options, on_error, on_warning, c1, c2, c3])
+    ).
