@@ -199,7 +199,7 @@ impl Walker<'_, '_> {
             ("$$bag_add", [template]) => self.collected = state.belief(template),
             ("$$bag_close", [tail, list]) => state.learn(list, list_of(self.collected).max(state.belief(tail))),
             ("bagof" | "setof", [_, _, list]) => state.learn(list, list_of(self.collected)),
-            ("$$range", bounds) => bounds.iter().for_each(|bound| state.learn(bound, Belief::Int)),
+            ("$range", bounds) => bounds.iter().for_each(|bound| state.learn(bound, Belief::Int)),
             ("between", [_, _, value]) => state.learn(value, Belief::Int),
             ("length", [list, length]) => {
                 state.learn(list, Belief::Spine);

@@ -17,9 +17,9 @@ count_from(N, X) :-
 % define its own between/3, which then takes the place of a call but not of a
 % loop under way.
 start_between(Low, High, X) :-
-    '$$range'(Low, High),
+    '$range'(Low, High),
     count_between(Low, High, X).
 
 start_from(Low, High, X) :-
-    '$$range'(Low, High),
+    '$range'(Low, High),
     count_from(Low, X).

@@ -19,7 +19,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("succ(-,-)", succ).pure(),
     Builtin::det("plus(-,-,-)", plus).pure(),
     Builtin::det("divmod(+,+,-,-)", divmod).pure(),
-    Builtin::semidet("$$range(@,@)", |m, a| {
+    Builtin::semidet("$range(@,@)", |m, a| {
         is_range(m, a[0], a[1]).inspect_err(|stop| {
             let between = Functor::new(m.atoms.intern("between"), 3);
             m.blame(stop.into_ball(), between);

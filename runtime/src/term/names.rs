@@ -52,11 +52,12 @@ fixed_atoms! {
     GNU_EQUAL = "#=#", GNU_UNEQUAL = "#\\=#", GNU_LESS = "#<#", GNU_GREATER = "#>#", GNU_AT_MOST = "#=<#",
     GNU_AT_LEAST = "#>=#", GNU_XOR = "##", GNU_NAND = "#\\/\\", GNU_NOR = "#\\\\/", GNU_NOT_IMPLIES = "#\\==>",
     GNU_EQUIVALENT = "#<=>", GNU_NOT_EQUIVALENT = "#\\<=>",
+    IS_RANGE = "$range",
 
     FD_HANDLE = "$$fd_handle", FD_COPY = "$$fd_copy",
     FRAME = "$$frame", RECORD = "$$record", TUPLE = "$$tuple", SOLVE = "$$solve", CUT_TO = "$$cut",
     SOFT_CUT = "$$soft_cut", BARRIER = "$$barrier", BACKDATE = "$$backdate", ATTACHED = "$$attached", CATCH_SINCE = "$$catch",
-    COUNT = "$$count", IS_RANGE = "$$range", QUALIFY = "$$qualify", GRAMMAR_LIST = "$$grammar_list", MEMBER = "$$member", GUARDED = "$$guarded",
+    COUNT = "$$count", QUALIFY = "$$qualify", GRAMMAR_LIST = "$$grammar_list", MEMBER = "$$member", GUARDED = "$$guarded",
     BAG_GROUPS = "$$bag_groups", TABLED = "$$tabled", TABLED_EXTREME = "$$tabled_extreme",
     BAG_OPEN = "$$bag_open", BAG_ADD = "$$bag_add", BAG_CLOSE = "$$bag_close",
 }
