@@ -52,6 +52,15 @@ pub(crate) fn home_of(user: &str) -> Option<String> {
     }
 }
 
+/// Has new threads allocate from the first one's heap, which starts and grows with fewer system calls than their own.
+pub(crate) fn share_one_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: sets a number.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
 static IS_OUTPUT_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Runs before `main`, because Rust's start-up code puts `/dev/null` in the place of a closed standard stream.

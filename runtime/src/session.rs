@@ -1,5 +1,6 @@
 //! A whole run of a program: what runs after loading, and the exit status.
 
+use std::convert::Infallible;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -96,34 +97,33 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Diagnostic> + Se
     })
 }
 
-/// Gives `work` a machine on a thread with a large stack, then flushes its output. `work` returns the exit status.
+/// Gives `work` a machine on a thread with a large stack, flushes its output, and ends the process with the
+/// status that `work` returns. It returns only an error.
 pub fn with_machine(
     program: &'static Program,
     settings: &Settings,
     work: impl FnOnce(&mut Machine) -> i32 + Send,
 ) -> ExitCode {
+    crate::os::share_one_heap();
     exit_with(on_large_stack(|| {
         let mut m = machine(program, settings)?;
         m.take_over_process();
         let status = work(&mut m);
         m.run_halt_hooks();
-        let flushed = m.wind_up();
-        // The process is about to end, and the system frees memory faster than destructors do.
-        std::mem::forget(m);
-        match flushed {
+        match m.wind_up() {
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
                 Err(Diagnostic::error(format!("cannot write the output: {error}")))
             }
-            _ => Ok(status),
+            // The system frees the machine and its thread faster than destructors do.
+            _ => std::process::exit(status),
         }
     }))
 }
 
-fn exit_with(ended: Result<i32, Diagnostic>) -> ExitCode {
-    ExitCode::from(ended.unwrap_or_else(|error| {
-        eprintln!("{error}");
-        FAILURE
-    }) as u8)
+fn exit_with(ended: Result<Infallible, Diagnostic>) -> ExitCode {
+    let Err(error) = ended;
+    eprintln!("{error}");
+    ExitCode::from(FAILURE as u8)
 }
 
 impl Machine {

@@ -61,6 +61,8 @@ pub struct Builtin {
     ///
     /// The modes and `solutions` guide the compiler, which checks rather than trusts them.
     pub signature: &'static str,
+    /// Where the name ends in the signature. Finding that for every row would slow each start.
+    name_length: usize,
     /// How many solutions it has.
     pub solutions: Solutions,
     /// What it does beside binding its arguments and calling its goals. A row that does not say has every effect.
@@ -73,10 +75,22 @@ pub struct Builtin {
     pub implementation: Implementation,
 }
 
+const fn name_length(signature: &[u8]) -> usize {
+    let mut length = signature.len();
+    if signature[length - 1] == b')' {
+        while signature[length - 1] != b'(' {
+            length -= 1;
+        }
+        length -= 1;
+    }
+    length
+}
+
 impl Builtin {
     const fn new(signature: &'static str, solutions: Solutions, implementation: Implementation) -> Builtin {
         Builtin {
             signature,
+            name_length: name_length(signature.as_bytes()),
             solutions,
             effects: Effects::all(),
             operands: &[],
@@ -151,22 +165,18 @@ impl Builtin {
         further.fold(self.effects, Effects::union)
     }
 
-    fn split(&self) -> (&'static str, &'static str) {
-        self.signature.strip_suffix(')').and_then(|open| open.rsplit_once('(')).unwrap_or((self.signature, ""))
-    }
-
     /// The name.
     pub fn name(&self) -> &'static str {
-        self.split().0
+        &self.signature[..self.name_length]
     }
 
     /// The mode of each argument.
     pub fn modes(&self) -> impl Iterator<Item = char> + use<> {
-        self.split().1.chars().step_by(2)
+        self.signature[self.name_length..].chars().skip(1).step_by(2)
     }
 
     /// The number of arguments.
     pub fn arity(&self) -> usize {
-        self.split().1.len().div_ceil(2)
+        (self.signature.len() - self.name_length) / 2
     }
 }
