@@ -16,6 +16,45 @@ mod prolog {
     }
 }
 
+/// A decision that asks Rust three times.
+mod policy {
+    use ferrolog::{Atom, Engine, Error, FromTerm, ToTerm};
+
+    #[derive(ToTerm)]
+    pub struct User {
+        pub name: String,
+        pub age: i64,
+    }
+
+    #[derive(ToTerm)]
+    pub struct Edit(pub i64);
+
+    #[derive(FromTerm, PartialEq, Debug)]
+    pub enum Decision {
+        Allow,
+        Deny,
+    }
+
+    ferrolog::prolog! {
+        pub static POLICY;
+        :- dynamic suspended/1, team/2, owner/2.
+        :- pred decide(User::in, Edit::in, Decision::out) is det.
+        decide(user(Name, Age), edit(Page), Decision) :-
+            (   Age >= 18, ~+ suspended(Name), team(Name, Team), owner(Page, Team)
+            ->  Decision = allow
+            ;   Decision = deny
+            ).
+    }
+
+    pub fn engine() -> Result<Engine, Error> {
+        let mut engine = Engine::builder().program(POLICY).time_limit(std::time::Duration::from_secs(1)).build()?;
+        engine.define_test("suspended", |name: String| Ok(name == "eve"))?;
+        engine.define_each("team", |name: String| Ok((name == "ann").then(|| Atom::from("docs"))))?;
+        engine.define("owner", |_: i64| Ok(Atom::from("docs")))?;
+        Ok(engine)
+    }
+}
+
 mod rust {
     pub fn fact(mut n: i64) -> Option<i64> {
         let mut product: i64 = 1;
@@ -78,5 +117,23 @@ fn queries(c: &mut Criterion) {
     c.bench_function("engine/new", |b| b.iter(ferrolog::Engine::new));
 }
 
-criterion_group!(benches, loops, queries);
+fn decisions(c: &mut Criterion) {
+    use policy::{Decision, Edit, POLICY as _, User};
+
+    let (user, edit) = (User { name: "ann".to_owned(), age: 30 }, Edit(7));
+    let mut engine = policy::engine().expect("there is room for an engine");
+    let pool = ferrolog::Pool::new(policy::engine).expect("there is room for an engine");
+    let mut bench = |name: &str, decide: &mut dyn FnMut() -> Result<Decision, ferrolog::Error>| {
+        assert_eq!(decide(), Ok(Decision::Allow));
+        c.bench_function(name, |b| b.iter(&mut *decide));
+    };
+    bench("decision/query from text", &mut || {
+        let query = engine.query("decide(User, Action, Decision)").bind("User", &user).bind("Action", &edit);
+        query.first()?.expect("there is a decision").get("Decision")
+    });
+    bench("decision/typed", &mut || engine.decide(&user, &edit));
+    bench("decision/typed, in a request of a pool", &mut || pool.request()?.decide(&user, &edit));
+}
+
+criterion_group!(benches, loops, queries, decisions);
 criterion_main!(benches);

@@ -9,11 +9,13 @@ const STACK_RESERVE: usize = 48 << 10;
 ///
 /// | Rust | Prolog |
 /// | --- | --- |
-/// | integers, [`BigInt`], `f64` | numbers |
+/// | integers, [`BigInt`], `f32`, `f64` | numbers |
 /// | `bool` | `true`, `false` |
 /// | `char`, [`Atom`] | atoms |
 /// | `str`, `String` | strings |
-/// | slices, arrays, `Vec` | lists |
+/// | slices, arrays, `Vec`, `VecDeque`, `HashSet`, `BTreeSet` | lists |
+/// | `HashMap`, `BTreeMap` | lists of `Key-Value` |
+/// | `&`, `Box`, `Rc`, `Arc`, `Cow` | what they hold |
 /// | `Option` | `none`, `some(X)` |
 /// | `()`, `(A, B)`, `(A, B, C)` and so on | `[]`, `A-B`, `A-B-C` |
 /// | a struct or an enum with the [derive](macro@crate::ToTerm) | compound terms and atoms |
@@ -53,6 +55,12 @@ pub fn parts_within_stack(term: &Term) -> Result<Option<(&str, &[Term])>, Error>
     Ok(term.parts())
 }
 
+/// Does one level of a derived [`ToTerm`], on a new stretch of stack if this one is nearly used up.
+#[inline]
+pub fn with_stack<T>(convert: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(STACK_RESERVE, 32 * STACK_RESERVE, convert)
+}
+
 impl ToTerm for Term {
     fn to_term(&self) -> Term {
         self.clone()
@@ -69,14 +77,17 @@ macro_rules! integers {
     ($($integer:ident)*) => {$(
         impl ToTerm for $integer {
             fn to_term(&self) -> Term {
-                BigInt::from(*self).to_term()
+                i64::try_from(*self).map_or_else(|_| Term::BigInt((*self).into()), Term::Int)
             }
         }
 
         impl FromTerm for $integer {
             fn from_term(term: &Term) -> Result<$integer, Error> {
-                let value = BigInt::from_term(term)?;
-                value.try_into().map_err(|_| Error::mismatch(stringify!($integer), term))
+                let value = match *term {
+                    Term::Int(small) => small.try_into().ok(),
+                    _ => BigInt::from_term(term)?.try_into().ok(),
+                };
+                value.ok_or_else(|| Error::mismatch(stringify!($integer), term))
             }
         }
     )*};
@@ -117,6 +128,20 @@ impl FromTerm for f64 {
             (BigInt::try_from(nearest) == Ok(integer)).then_some(nearest)
         };
         BigInt::from_term(term).ok().and_then(exact).ok_or_else(|| Error::mismatch("float", term))
+    }
+}
+
+impl ToTerm for f32 {
+    fn to_term(&self) -> Term {
+        Term::Float((*self).into())
+    }
+}
+
+impl FromTerm for f32 {
+    fn from_term(term: &Term) -> Result<f32, Error> {
+        let wide = f64::from_term(term)?;
+        let is_exact = f64::from(wide as f32) == wide || wide.is_nan();
+        if is_exact { Ok(wide as f32) } else { Err(Error::mismatch("f32", term)) }
     }
 }
 
@@ -179,48 +204,6 @@ impl FromTerm for String {
             Term::Atom(name) => Ok(name.to_string()),
             _ => Err(Error::mismatch("string", term)),
         }
-    }
-}
-
-impl<T: ToTerm + ?Sized> ToTerm for &T {
-    fn to_term(&self) -> Term {
-        (**self).to_term()
-    }
-}
-
-impl<T: ToTerm + ?Sized> ToTerm for Box<T> {
-    fn to_term(&self) -> Term {
-        (**self).to_term()
-    }
-}
-
-impl<T: FromTerm> FromTerm for Box<T> {
-    fn from_term(term: &Term) -> Result<Box<T>, Error> {
-        T::from_term(term).map(Box::new)
-    }
-}
-
-impl<T: ToTerm> ToTerm for [T] {
-    fn to_term(&self) -> Term {
-        Term::list(self)
-    }
-}
-
-impl<T: ToTerm, const N: usize> ToTerm for [T; N] {
-    fn to_term(&self) -> Term {
-        Term::list(self)
-    }
-}
-
-impl<T: ToTerm> ToTerm for Vec<T> {
-    fn to_term(&self) -> Term {
-        Term::list(self)
-    }
-}
-
-impl<T: FromTerm> FromTerm for Vec<T> {
-    fn from_term(term: &Term) -> Result<Vec<T>, Error> {
-        term.items().ok_or_else(|| Error::mismatch("list", term))?.into_iter().map(T::from_term).collect()
     }
 }
 

@@ -1,9 +1,10 @@
 //! The one error type.
 
 use std::fmt;
+use std::sync::Arc;
 
 use ferrolog_runtime::machine::Outcome;
-use ferrolog_runtime::{Machine, Stop};
+use ferrolog_runtime::{Machine, Stop, Term as Raw};
 
 use crate::transfer::Reader;
 use crate::{Term, ToTerm};
@@ -31,6 +32,7 @@ struct Details {
     kind: ErrorKind,
     /// What it means, unless that follows from its kind.
     message: Option<String>,
+    source: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
 /// The kinds of [`Error`].
@@ -54,6 +56,8 @@ pub enum ErrorKind {
     Halted(i32),
     /// The engine's time limit is passed.
     TimedOut,
+    /// The engine's limit on steps is reached.
+    OutOfSteps,
     /// A [`Canceller`](crate::Canceller) has stopped the work.
     Cancelled,
     /// The system has refused what an engine needs, or a panic has left the engine unusable.
@@ -81,6 +85,29 @@ impl Error {
         ErrorKind::Mismatch { expected, found: found.clone() }.into()
     }
 
+    /// An error of another type, which is its [`source`](std::error::Error::source). Returned by a closure, it is thrown as
+    /// `error(rust_error(Message), _)`. An `Error` stays as it is.
+    pub fn other(source: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
+        source.into().downcast::<Error>().map_or_else(
+            |source| {
+                let message = source.to_string();
+                let formal = Term::compound("rust_error", [Term::String(message.clone())]);
+                let kind = ErrorKind::Exception(Term::compound("error", [formal, Term::variable()]));
+                Error(Details { kind, message: Some(message), source: Some(source.into()) }.into())
+            },
+            |own| *own,
+        )
+    }
+
+    /// Gives an exception the source of the error that was thrown as it, if that is `thrown`.
+    pub(crate) fn with_source_of(mut self, thrown: Option<Error>) -> Error {
+        let formal = |error: &Error| error.term()?.parts()?.1.first().cloned();
+        if let Some(thrown) = thrown.filter(|thrown| thrown.0.source.is_some() && formal(thrown) == formal(&self)) {
+            self.0.source = thrown.0.source;
+        }
+        self
+    }
+
     /// What kind of error it is.
     pub fn kind(&self) -> &ErrorKind {
         &self.0.kind
@@ -92,7 +119,7 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Error {
-        Error(Details { kind, message: Some(message.to_string()) }.into())
+        Error(Details { kind, message: Some(message.to_string()), source: None }.into())
     }
 
     /// The exception `error(class(what), _)`.
@@ -101,12 +128,23 @@ impl Error {
         Error::new(ErrorKind::Exception(ball), message)
     }
 
+    /// The error of a step that is under no limit, and so must run none of the program's hooks.
     #[cold]
     pub(crate) fn of_stop(m: &mut Machine, stop: Stop) -> Error {
+        Error::worded(m, stop, |m, ball| m.own_words(ball))
+    }
+
+    /// The error that has ended a goal or a load, in the program's words if it has any.
+    #[cold]
+    pub(crate) fn of_ending(m: &mut Machine, stop: Stop) -> Error {
+        Error::worded(m, stop, Machine::describe_exception)
+    }
+
+    fn worded(m: &mut Machine, stop: Stop, words: fn(&mut Machine, Raw) -> String) -> Error {
         match stop {
             Stop::Halt(status) => ErrorKind::Halted(status).into(),
             Stop::Throw(ball) | Stop::Call(ball) => match Reader::new(m).term(ball) {
-                Ok(copy) => Error::new(ErrorKind::Exception(copy), m.describe_exception(ball)),
+                Ok(copy) => Error::new(ErrorKind::Exception(copy), words(m, ball.deref())),
                 Err(cyclic) => cyclic,
             },
         }
@@ -121,7 +159,7 @@ impl Error {
             Outcome::Raised(ball) => Stop::Throw(m.load(&ball)),
             Outcome::Halted(status) => Stop::Halt(status),
         };
-        Err(Error::of_stop(m, stop))
+        Err(Error::of_ending(m, stop))
     }
 
     /// What Prolog sees of it.
@@ -140,7 +178,7 @@ impl Error {
 
 impl From<ErrorKind> for Error {
     fn from(kind: ErrorKind) -> Error {
-        Error(Details { kind, message: None }.into())
+        Error(Details { kind, message: None, source: None }.into())
     }
 }
 
@@ -156,10 +194,15 @@ impl fmt::Display for Error {
             (None, ErrorKind::Source) => f.write_str("the Prolog text is wrong"),
             (None, ErrorKind::Halted(status)) => write!(f, "the program halted with status {status}"),
             (None, ErrorKind::TimedOut) => f.write_str("the time limit is passed"),
+            (None, ErrorKind::OutOfSteps) => f.write_str("the limit on steps is reached"),
             (None, ErrorKind::Cancelled) => f.write_str("the work was cancelled"),
             (None, ErrorKind::Unavailable) => f.write_str("no engine is available"),
         }
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.source.as_deref().map(|source| source as _)
+    }
+}

@@ -9,8 +9,9 @@ use ferrolog_runtime::native::prelude::{Record, Watch};
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Functor, Term as Raw, native};
 
-use crate::pool::Lease;
-use crate::session::STACK_BUDGET;
+use crate::engine::{Caller, Found};
+use crate::lease::Lease;
+use crate::session::{STACK_BUDGET, Session};
 use crate::transfer::{Reader, Writer};
 use crate::{Error, ErrorKind};
 
@@ -39,7 +40,7 @@ impl Watch for Unattended {
 }
 
 /// Makes a result of the arguments of a solution.
-type Get<T> = fn(&mut Reader<'_>, &[Raw]) -> Result<T, Error>;
+pub(crate) type Get<T> = fn(&mut Reader<'_>, &[Raw]) -> Result<T, Error>;
 
 /// A predicate in one mode.
 pub struct Declared {
@@ -72,19 +73,19 @@ impl Declared {
         Ok(lease)
     }
 
-    fn open(&self, lease: &mut Lease, arguments: &[Raw]) -> Result<(), Error> {
-        lease.results.extend_from_slice(arguments);
-        let m = lease.machine();
+    pub(crate) fn open(&self, session: &mut Session, arguments: &[Raw]) -> Result<(), Error> {
+        session.results.extend_from_slice(arguments);
+        let m = session.machine();
         let Some((procedure, registers)) = self.procedure.filter(|&(procedure, _)| m.is_attached(procedure)) else {
             let (goal, module) = (m.term(self.name, arguments), m.atoms.intern(self.module));
             let module = m.database.ensure_module(module);
-            return lease.open(goal, module);
+            return session.open(goal, module);
         };
         let goal = m.build(Functor::new(names::RECORD, 1 + arguments.len()), |index, _| {
             let position = registers.iter().position(|&register| 1 + register == index);
             position.map_or(Record::Procedure(procedure).id(), |position| arguments[position])
         });
-        lease.open(goal, ModuleId::USER)
+        session.open(goal, ModuleId::USER)
     }
 
     /// Its first solution for the arguments that `put` makes.
@@ -95,8 +96,8 @@ impl Declared {
         get: Get<T>,
     ) -> Result<Option<T>, Error> {
         let mut lease = self.start(put)?;
-        let value = if lease.solve()? { Some(lease.read(get)?) } else { None };
-        lease.end()?;
+        let value = if lease.solve(None)? { Some(lease.read(get)?) } else { None };
+        lease.give_back()?;
         Ok(value)
     }
 
@@ -107,6 +108,31 @@ impl Declared {
         get: Get<T>,
     ) -> Solutions<T> {
         Solutions { search: Some(self.start(put)), get, owes_one: self.if_failed.map(|_| self) }
+    }
+
+    /// As [`Declared::first`], on an engine or in a request.
+    #[inline(never)]
+    pub fn first_on<T, const N: usize>(
+        &self,
+        caller: &mut (impl Caller + ?Sized),
+        put: impl FnOnce(&mut Writer<'_>) -> Result<[Raw; N], Error>,
+        get: Get<T>,
+    ) -> Result<Option<T>, Error> {
+        let mut worker = caller.worker();
+        let solved = worker.call(self, put).and_then(|()| worker.solve());
+        let value = solved.and_then(|is_solved| is_solved.then(|| worker.session().read(get)).transpose());
+        worker.finish(value)
+    }
+
+    /// As [`Declared::all`], on an engine or in a request.
+    pub fn all_on<'a, T, const N: usize>(
+        &'static self,
+        caller: &'a mut (impl Caller + ?Sized),
+        put: impl FnOnce(&mut Writer<'_>) -> Result<[Raw; N], Error>,
+        get: Get<T>,
+    ) -> Found<'a, T> {
+        let mut worker = caller.worker();
+        Found::new(worker.call(self, put), worker, get, self.if_failed.map(|_| self))
     }
 }
 
@@ -141,7 +167,7 @@ impl<T> Iterator for Solutions<T> {
             Ok(lease) => lease,
             Err(error) => return Some(Err(error)),
         };
-        match (lease.solve(), self.owes_one.take()) {
+        match (lease.solve(None), self.owes_one.take()) {
             (Ok(true), _) => {
                 let value = lease.read(self.get);
                 self.search = Some(Ok(lease));

@@ -21,21 +21,28 @@
 //! | Clauses in a `.pl` file | [`include_prolog!`] |
 //! | Your own structs and enums as arguments | the derives [`ToTerm`](macro@ToTerm) and [`FromTerm`](macro@FromTerm) |
 //! | Programs with state, text loaded at run time, closures as predicates, limits | [`Engine`] |
+//! | A service: rule sets from elsewhere, and requests on many threads | [`Pool`] and [`Request`] |
 //!
-//! The default feature `constraints` brings the solver behind `library(clpfd)`.
-#![forbid(unsafe_code)]
+//! The default feature `constraints` brings the solver behind `library(clpfd)`. The feature `serde` converts any
+//! type that serde knows.
 
+mod collections;
 mod convert;
 mod engine;
 mod error;
 mod functions;
-mod pool;
+mod lease;
+#[cfg(feature = "serde")]
+pub mod serde;
 mod session;
+mod shape;
 mod term;
 mod transfer;
 
 pub use convert::{FromTerm, ToTerm};
-pub use engine::{Answer, Answers, Builder, Canceller, Closure, Engine, Query};
+pub use engine::{
+    Answer, Answers, Builder, Callback, Canceller, Closure, Engine, Fallible, Found, Pool, Query, Request,
+};
 pub use error::{Error, ErrorKind};
 /// Reads a struct or an enum from the term that [`ToTerm`](macro@ToTerm) gives it.
 pub use ferrolog_macros::FromTerm;
@@ -123,15 +130,18 @@ pub use ferrolog_macros::include_prolog;
 /// # Ok::<(), ferrolog::Error>(())
 /// ```
 ///
-/// `static NAME;` before the clauses also defines a [`Program`], from which an [`Engine`] can start.
+/// `static NAME;` before the clauses also defines a [`Program`], from which an [`Engine`] can start. A trait of the
+/// same name gives such an engine, and its [`Request`]s, a method for each declaration.
 pub use ferrolog_macros::prolog;
 /// An integer of any size.
 pub use ferrolog_runtime::number::IBig as BigInt;
+pub use ferrolog_runtime::sandbox::Access;
 pub use functions::{Program, Solutions};
 pub use term::{Atom, Compound, Term, Variable};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/macro.md")]
+#[doc = include_str!("../docs/engines.md")]
 struct Manual;
 
 /// What generated code calls. It is no part of the API: it changes freely, and misusing it is undefined behaviour.
@@ -140,6 +150,10 @@ pub mod __private {
     pub use ferrolog_runtime::native::prelude;
     pub use ferrolog_runtime::text::Form;
 
-    pub use crate::convert::parts_within_stack;
+    pub use crate::convert::{parts_within_stack, with_stack};
+    pub use crate::engine::Caller;
     pub use crate::functions::{Declared, Unattended, program};
+    pub use crate::shape::{
+        AtomField, Given, Link, Probe, Shape, Shaped, Step, Symbol, Taken, Unshaped, Variant, check,
+    };
 }

@@ -5,6 +5,7 @@
 //! has passed through is never run again.
 
 use ferrolog_runtime::database::ModuleId;
+use ferrolog_runtime::host::Host;
 use ferrolog_runtime::machine::{Checkpoint, Outcome, Query};
 use ferrolog_runtime::reader::Severity;
 use ferrolog_runtime::stream::StreamId;
@@ -15,8 +16,9 @@ use crate::{Error, ErrorKind};
 
 /// The Rust stack that compiled code may use before it moves its work to the heap.
 pub(crate) const STACK_BUDGET: usize = 32 << 10;
-/// The cells that finished work may leave on the heap before they are first collected.
-const LEFTOVER_CELLS: usize = 1 << 14;
+
+/// The closures that Prolog may call, if there are any.
+pub(crate) type Lent<'a> = Option<&'a mut dyn Host>;
 
 pub(crate) struct Session {
     m: Box<Machine>,
@@ -29,7 +31,6 @@ pub(crate) struct Session {
     has_halted: bool,
     /// Still set after a panic in the machine.
     is_running: bool,
-    collect_at: usize,
 }
 
 impl Session {
@@ -39,16 +40,7 @@ impl Session {
         let mut options = options.map_err(|complaint| Error::new(ErrorKind::Unavailable, complaint))?;
         options.memory_limit = memory_limit.unwrap_or(options.memory_limit);
         let m = Machine::with_program(&options, program).map_err(|error| Error::new(ErrorKind::Unavailable, error))?;
-        Ok(Session {
-            m,
-            program,
-            start: None,
-            query: None,
-            results: Vec::new(),
-            has_halted: false,
-            is_running: false,
-            collect_at: LEFTOVER_CELLS,
-        })
+        Ok(Session { m, program, start: None, query: None, results: Vec::new(), has_halted: false, is_running: false })
     }
 
     pub(crate) fn is_poisoned(&self) -> bool {
@@ -64,27 +56,34 @@ impl Session {
         &mut self.m
     }
 
+    /// The machine, unless a panic has passed through it.
+    #[inline]
+    pub(crate) fn check_usable(&mut self) -> Result<&mut Machine, Error> {
+        if self.is_poisoned() { Err(poisoned()) } else { Ok(&mut self.m) }
+    }
+
     /// Runs Prolog, and passes on its output.
     #[inline]
-    fn run<T>(&mut self, work: impl FnOnce(&mut Machine) -> Result<T, Error>) -> Result<T, Error> {
+    fn run<T>(&mut self, host: Lent<'_>, work: impl FnOnce(&mut Machine) -> Result<T, Error>) -> Result<T, Error> {
         if std::mem::replace(&mut self.is_running, true) {
             return Err(poisoned());
         }
-        let result = work(&mut self.m);
+        let result = match host {
+            Some(host) => self.m.with_host(host, work),
+            None => work(&mut self.m),
+        };
         let flushed = self.m.streams.output(StreamId::OUTPUT).map_or(Ok(()), |output| output.flush());
         self.is_running = false;
         let value = result?;
-        flushed.map_err(|error| Error::standard("system_error", "output", &format!("cannot write output: {error}")))?;
+        flushed.map_err(unwritten)?;
         Ok(value)
     }
 
     /// Begins a piece of work. The terms made from now on are valid until it ends.
     #[inline]
     pub(crate) fn begin(&mut self) -> Result<&mut Machine, Error> {
-        if self.is_poisoned() {
-            return Err(poisoned());
-        }
-        self.end()?;
+        self.check_usable()?;
+        self.end(None)?;
         self.start = Some(self.m.checkpoint());
         Ok(&mut self.m)
     }
@@ -99,10 +98,10 @@ impl Session {
 
     /// Finds the next solution of the open query.
     #[inline]
-    pub(crate) fn solve(&mut self) -> Result<bool, Error> {
+    pub(crate) fn solve(&mut self, host: Lent<'_>) -> Result<bool, Error> {
         let Some(mut query) = self.query.take() else { return Ok(false) };
         let mut has_halted = false;
-        let solved = self.run(|m| {
+        let solved = self.run(host, |m| {
             let outcome = m.next_solution(&mut query);
             has_halted = matches!(outcome, Outcome::Halted(_));
             Error::unless_solved(m, outcome)
@@ -120,29 +119,38 @@ impl Session {
 
     /// Ends the work at hand, if there is any. The error is that of a cleanup handler.
     #[inline]
-    pub(crate) fn end(&mut self) -> Result<(), Error> {
+    pub(crate) fn end(&mut self, host: Lent<'_>) -> Result<(), Error> {
         let Some(start) = self.start.take() else { return Ok(()) };
         let (query, has_halted) = (self.query.take(), std::mem::take(&mut self.has_halted));
         self.results.clear();
-        let closed = self.run(|m| {
+        let closed = self.run(host, |m| {
             let close = |query| if has_halted { m.close_halted_query(query) } else { m.close_query(query, false) };
             let result = query.and_then(close).map_or(Ok(true), |trouble| Error::unless_solved(m, trouble));
             m.roll_back(start);
+            m.tidy();
             result
         });
-        if self.m.heap_cells() > self.collect_at {
-            self.run(|m| {
-                m.collect_between_queries();
-                Ok(())
-            })?;
-            self.collect_at = LEFTOVER_CELLS.max(2 * self.m.heap_cells());
-        }
         closed.map(drop)
     }
 
+    /// Whether ending the work at hand would run Prolog.
+    pub(crate) fn has_cleanups(&self) -> bool {
+        self.m.has_cleanups()
+    }
+
+    /// Goes back to the machine's newest savepoint, while there is no work at hand.
+    #[inline]
+    pub(crate) fn restore(&mut self) -> Result<(), Error> {
+        self.run(None, |m| m.restore_savepoint().map_err(unwritten))
+    }
+
     /// Loads text as the work at hand. Its errors are returned together, and its warnings are shown.
-    pub(crate) fn load(&mut self, load: impl FnOnce(&mut Machine) -> Fallible<()>) -> Result<(), Error> {
-        self.run(|m| {
+    pub(crate) fn load<T>(
+        &mut self,
+        host: Lent<'_>,
+        load: impl FnOnce(&mut Machine) -> Fallible<T>,
+    ) -> Result<T, Error> {
+        self.run(host, |m| {
             (m.loader.withheld, m.loader.errors, m.loader.syntax_errors) = (Some(Vec::new()), 0, 0);
             let loaded = load(m);
             let has_errors = m.loader.errors + m.loader.syntax_errors > 0;
@@ -153,18 +161,23 @@ impl Session {
                     _ => m.report(&diagnostic),
                 }
             }
-            loaded.map_err(|stop| Error::of_stop(m, stop))?;
-            if has_errors { Err(Error::new(ErrorKind::Source, errors.join("\n"))) } else { Ok(()) }
+            let value = loaded.map_err(|stop| Error::of_ending(m, stop))?;
+            if has_errors { Err(Error::new(ErrorKind::Source, errors.join("\n"))) } else { Ok(value) }
         })
     }
 
     /// Loads the compiled program as the work at hand.
     pub(crate) fn load_program(&mut self) -> Result<(), Error> {
-        if self.program.image.is_empty() { Ok(()) } else { self.load(Machine::load_image) }
+        if self.program.image.is_empty() { Ok(()) } else { self.load(None, Machine::load_image) }
     }
 }
 
 #[cold]
 fn poisoned() -> Error {
     Error::new(ErrorKind::Unavailable, "a panic has left the engine unusable")
+}
+
+#[cold]
+fn unwritten(error: std::io::Error) -> Error {
+    Error::standard("system_error", "output", &format!("cannot write output: {error}"))
 }

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use ferrolog_runtime::write::WriteOptions;
 
-use crate::pool::Lease;
+use crate::lease::Lease;
 use crate::transfer::{Reader, Writer};
 use crate::{BigInt, Error, ToTerm};
 

@@ -9,6 +9,7 @@ use ferrolog_runtime::term::View;
 use ferrolog_runtime::text::Form;
 use ferrolog_runtime::{Functor, Machine, Term as Raw};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::{Atom, Error, ErrorKind, FromTerm, Term, ToTerm, Variable};
 
@@ -20,6 +21,9 @@ pub struct Writer<'m> {
 
 /// The variables of a text, each with its name.
 type Named<'t> = Vec<(&'t str, Raw)>;
+
+/// The work list of a copy, which for a small term needs no allocation.
+type Stack<T> = SmallVec<[T; 8]>;
 
 /// A step of a copy that needs no recursion.
 enum Task<Whole, Part> {
@@ -93,7 +97,8 @@ impl<'m> Writer<'m> {
     }
 
     pub(crate) fn term(&mut self, term: &Term) -> Result<Raw, Error> {
-        let (mut tasks, mut copies, mut shared) = (vec![Task::Copy(term)], Vec::new(), FxHashMap::default());
+        let (mut tasks, mut copies, mut shared) = (Stack::new(), Stack::new(), FxHashMap::default());
+        tasks.push(Task::Copy(term));
         while let Some(task) = tasks.pop() {
             let copy = match task {
                 Task::Copy(Term::Variable(variable)) => {
@@ -192,7 +197,8 @@ impl<'m> Reader<'m> {
     /// A tree has no more compounds than the heap has cells. Past that many, the copy has met a cycle or much sharing,
     /// and starts to remember which compounds it has begun and finished.
     pub(crate) fn term(&mut self, term: Raw) -> Result<Term, Error> {
-        let (mut tasks, mut copies) = (vec![Task::Copy(term)], Vec::new());
+        let (mut tasks, mut copies) = (Stack::new(), Stack::new());
+        tasks.push(Task::Copy(term));
         let (mut budget, mut seen) = (self.m.heap_cells(), FxHashMap::<Raw, Option<Term>>::default());
         while let Some(task) = tasks.pop() {
             let copy = match task {

@@ -8,6 +8,7 @@
 //! takes as a root. A promise of at most one solution must be proved by that analysis. A promise not to fail is left
 //! to whoever calls the predicate, because no test in Prolog is exhaustive by type.
 
+mod clauses;
 mod parse;
 mod solutions;
 
@@ -19,6 +20,7 @@ use ferrolog_runtime::reader::{Diagnostic, Source, Span};
 use ferrolog_runtime::text::Form;
 use ferrolog_runtime::{Functor, Machine};
 
+pub use self::clauses::{Clauses, Pattern, Symbol};
 use crate::vocabulary::Determinism;
 use crate::{Export, Given, Level, Plan, Roots};
 
@@ -133,6 +135,7 @@ pub fn read(m: &mut Machine, rehearsal: &Rehearsal) -> (Vec<Declaration>, Vec<Di
 /// All errors in the declarations of a program.
 pub fn check(m: &mut Machine, rehearsal: &Rehearsal) -> Vec<Diagnostic> {
     let (declarations, mut errors) = read(m, rehearsal);
+    errors.extend(Clauses::read(m, rehearsal, &declarations).unbound_outputs(m));
     errors.extend(broken(m, rehearsal, &declarations));
     errors
 }

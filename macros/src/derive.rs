@@ -1,7 +1,8 @@
 //! `ToTerm` and `FromTerm` for structs and enums. A struct or a variant is a term whose arguments are its fields.
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use ferrolog_runtime::reader::chars::snake_case;
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Attribute, Data, DeriveInput, Error, Fields, LitStr, Member, Result};
 
@@ -16,21 +17,9 @@ struct Shape {
 struct Field {
     /// The variable that holds it, or its term.
     binding: Ident,
+    ty: syn::Type,
     is_atom: bool,
     span: Span,
-}
-
-/// `HTTPServer` is `http_server`.
-fn snake_case(name: &Ident) -> String {
-    let letters: Vec<char> = name.to_string().trim_start_matches("r#").chars().collect();
-    let mut snake = String::new();
-    for (at, letter) in letters.iter().enumerate() {
-        let before_lower = letters.get(at + 1).is_some_and(|next| next.is_lowercase());
-        let follows_word = |last: &char| *last != '_' && (!last.is_uppercase() || before_lower);
-        snake.extend((letter.is_uppercase() && letters[..at].last().is_some_and(follows_word)).then_some('_'));
-        snake.extend(letter.to_lowercase());
-    }
-    snake
 }
 
 /// Gives `apply` each option in `#[prolog(...)]`, all of which must be `key`.
@@ -48,7 +37,7 @@ fn options(
 }
 
 fn shape(path: TokenStream, name: &Ident, attributes: &[Attribute], fields: &Fields) -> Result<Shape> {
-    let mut functor = snake_case(name);
+    let mut functor = snake_case(&name.to_string());
     options(attributes, "name", |option| option.value()?.parse().map(|name: LitStr| functor = name.value()))?;
     let field = |(at, field): (usize, &syn::Field)| {
         let mut is_atom = false;
@@ -57,7 +46,7 @@ fn shape(path: TokenStream, name: &Ident, attributes: &[Attribute], fields: &Fie
             Ok(())
         })?;
         let span = Span::mixed_site().located_at(field.ty.span());
-        Ok(Field { binding: format_ident!("field_{at}", span = span), is_atom, span })
+        Ok(Field { binding: format_ident!("field_{at}", span = span), ty: field.ty.clone(), is_atom, span })
     };
     let converted = fields.iter().enumerate().map(field).collect::<Result<_>>()?;
     Ok(Shape { path, functor, members: fields.members().collect(), fields: converted })
@@ -87,17 +76,76 @@ fn implement(mut item: DeriveInput, name: &TokenStream, method: &TokenStream) ->
     quote!(#[automatically_derived] impl #parameters #name for #ty #arguments #conditions { #method })
 }
 
+/// A field's type as a static can name it; none if it depends on a parameter of `item`.
+fn closed_type(item: &DeriveInput, ty: TokenStream) -> Option<TokenStream> {
+    let generics = &item.generics;
+    let parameters = generics.type_params().map(|it| &it.ident).chain(generics.const_params().map(|it| &it.ident));
+    let (parameters, mut is_lifetime): (Vec<&Ident>, _) = (parameters.collect(), false);
+    let close = |token: TokenTree| {
+        let follows_quote =
+            std::mem::replace(&mut is_lifetime, matches!(&token, TokenTree::Punct(mark) if mark.as_char() == '\''));
+        Some(match token {
+            TokenTree::Ident(name) if follows_quote => Ident::new("static", name.span()).into(),
+            TokenTree::Ident(name) if name == "Self" => generics.params.is_empty().then(|| item.ident.clone())?.into(),
+            TokenTree::Ident(name) if parameters.contains(&&name) => return None,
+            TokenTree::Group(group) => Group::new(group.delimiter(), closed_type(item, group.stream())?).into(),
+            other => other,
+        })
+    };
+    // A function's own lifetimes are not the item's.
+    let is_plain = !ty.clone().into_iter().any(|token| matches!(&token, TokenTree::Ident(word) if word == "for"));
+    ty.into_iter().map(close).collect::<Option<TokenStream>>().filter(|_| is_plain)
+}
+
+/// The shape of a type that clauses are checked against, for the direction that `way` names.
+pub(crate) fn shape_of(ty: &TokenStream, way: &TokenStream) -> TokenStream {
+    quote!({
+        use ::ferrolog::__private::Unshaped as _;
+        ::ferrolog::__private::Probe::<#ty, ::ferrolog::__private::#way>::SHAPE
+    })
+}
+
+/// The implementation that tells the macros which terms the type has. A static lets it refer to itself.
+fn describe(item: &DeriveInput, way: &TokenStream) -> Result<TokenStream> {
+    let field = |field: &Field| match closed_type(item, field.ty.to_token_stream()) {
+        _ if field.is_atom => shape_of(&quote!(::ferrolog::__private::AtomField), way),
+        Some(ty) => shape_of(&ty, way),
+        None => quote!(&::ferrolog::__private::Shape::Any),
+    };
+    let variants = shapes(item)?.into_iter().map(|Shape { functor, fields, .. }| {
+        let fields = fields.iter().map(field);
+        quote!(::ferrolog::__private::Variant { name: #functor, fields: &[#(#fields),*] })
+    });
+    let (ty, name, (parameters, arguments, conditions)) =
+        (&item.ident, item.ident.to_string(), item.generics.split_for_impl());
+    Ok(quote! {
+        #[automatically_derived]
+        #[allow(unused_imports)]
+        impl #parameters ::ferrolog::__private::Shaped<::ferrolog::__private::#way> for #ty #arguments #conditions {
+            const SHAPE: &'static ::ferrolog::__private::Shape = {
+                static SHAPE: ::ferrolog::__private::Shape = ::ferrolog::__private::Shape::Terms(#name, &[#(#variants),*]);
+                &::ferrolog::__private::Shape::Derived(::ferrolog::__private::Link::to(&SHAPE))
+            };
+        }
+    })
+}
+
 pub(crate) fn to_term(item: DeriveInput) -> Result<TokenStream> {
     let arms = shapes(&item)?.into_iter().map(|Shape { path, functor, members, fields }| {
         let bindings = fields.iter().map(|field| &field.binding);
-        let terms = fields.iter().map(|Field { binding, is_atom, span }| match is_atom {
+        let terms = fields.iter().map(|Field { binding, is_atom, span, .. }| match is_atom {
             true => quote_spanned!(*span=> ::ferrolog::Term::atom(::core::convert::AsRef::<str>::as_ref(#binding))),
             false => quote_spanned!(*span=> ::ferrolog::ToTerm::to_term(#binding)),
         });
         quote!(#path { #(#members: ref #bindings),* } => ::ferrolog::Term::compound(#functor, [#(#terms),*]),)
     });
-    let method = quote!(fn to_term(&self) -> ::ferrolog::Term { match *self { #(#arms)* } });
-    Ok(implement(item, &quote!(::ferrolog::ToTerm), &method))
+    let method = quote! {
+        fn to_term(&self) -> ::ferrolog::Term {
+            ::ferrolog::__private::with_stack(|| match *self { #(#arms)* })
+        }
+    };
+    let description = describe(&item, &quote!(Given))?;
+    Ok(implement(item, &quote!(::ferrolog::ToTerm), &method).into_iter().chain(description).collect())
 }
 
 pub(crate) fn from_term(item: DeriveInput) -> Result<TokenStream> {
@@ -112,7 +160,7 @@ pub(crate) fn from_term(item: DeriveInput) -> Result<TokenStream> {
             }
         }
     });
-    let expected = snake_case(&item.ident);
+    let expected = snake_case(&item.ident.to_string());
     let method = quote! {
         fn from_term(term: &::ferrolog::Term) -> ::core::result::Result<Self, ::ferrolog::Error> {
             match ::ferrolog::__private::parts_within_stack(term)? {
@@ -121,5 +169,6 @@ pub(crate) fn from_term(item: DeriveInput) -> Result<TokenStream> {
             }
         }
     };
-    Ok(implement(item, &quote!(::ferrolog::FromTerm), &method))
+    let description = describe(&item, &quote!(Taken))?;
+    Ok(implement(item, &quote!(::ferrolog::FromTerm), &method).into_iter().chain(description).collect())
 }

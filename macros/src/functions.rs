@@ -28,6 +28,8 @@ pub(crate) struct Function<'a> {
     declaration: &'a Declaration,
     types: Types<'a>,
     pub(crate) name: Ident,
+    /// The parameter for each argument.
+    parameters: Vec<Ident>,
     /// The names of the predicate's module and of the predicate.
     predicate: [String; 2],
 }
@@ -35,6 +37,22 @@ pub(crate) struct Function<'a> {
 /// A variable that no name of the user's can clash with.
 fn local(name: &str, position: usize) -> Ident {
     format_ident!("{name}_{}", position + 1, span = Span::mixed_site())
+}
+
+/// The parameter for an argument, which has the name that the clauses give it if that can be a Rust name.
+fn parameter(name: Option<&str>, position: usize) -> Ident {
+    let is_free = |name: &&str| !name.starts_with("result_") && !name.starts_with("argument_");
+    let named = name.filter(is_free).and_then(|name| syn::parse_str::<Ident>(name).ok());
+    named.map_or_else(|| local("argument", position), |name| Ident::new(&name.to_string(), Span::mixed_site()))
+}
+
+/// Where a call runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    /// On a machine of the thread's.
+    Free,
+    /// On `self`, an engine or a request.
+    Method,
 }
 
 fn optional(value: Option<TokenStream>) -> TokenStream {
@@ -46,6 +64,7 @@ impl<'a> Function<'a> {
         input: &'a Input,
         m: &Machine,
         declaration: &'a Declaration,
+        names: &[Option<String>],
         earlier: &[Function<'_>],
     ) -> Result<Function<'a>, Diagnostic> {
         let (module, source) = (m.database.module(declaration.module).name, &declaration.source);
@@ -65,7 +84,10 @@ impl<'a> Function<'a> {
         }
         match declaration.arguments.iter().find_map(|argument| misspelling(&argument.ty)) {
             Some(at) => Err(error("this is no Rust type".to_owned(), at)),
-            None => Ok(Function { declaration, types: Types { input, source }, name, predicate }),
+            None => {
+                let parameters = names.iter().enumerate().map(|(at, name)| parameter(name.as_deref(), at)).collect();
+                Ok(Function { declaration, types: Types { input, source }, name, parameters, predicate })
+            }
         }
     }
 
@@ -79,7 +101,7 @@ impl<'a> Function<'a> {
         self.declaration.determinism == Determinism::Semidet && self.arguments(true).next().is_none()
     }
 
-    fn with_body(&self, body: &TokenStream) -> TokenStream {
+    fn with_body(&self, place: Place, body: &TokenStream) -> TokenStream {
         let Function { name, types, declaration: Declaration { source, span, determinism, visibility, .. }, .. } = self;
         let value = tuple(self.arguments(true).map(|(_, ty)| types.result(ty)));
         let result = |value| quote!(::core::result::Result<#value, ::ferrolog::Error>);
@@ -87,16 +109,19 @@ impl<'a> Function<'a> {
             Determinism::Det => result(value),
             Determinism::Semidet if self.is_test() => result(quote!(bool)),
             Determinism::Semidet => result(quote!(::core::option::Option<#value>)),
+            Determinism::Multi | Determinism::Nondet if place == Place::Method => quote!(::ferrolog::Found<'_, #value>),
             Determinism::Multi | Determinism::Nondet => quote!(::ferrolog::Solutions<#value>),
         };
         let visibility = match visibility {
+            _ if place == Place::Method => quote!(),
             Visibility::Private => quote!(),
             Visibility::Parent => quote!(pub(super)),
             Visibility::Crate => quote!(pub(crate)),
             Visibility::Public => quote!(pub),
         };
         let (inputs, parameters): (Vec<_>, Vec<_>) =
-            self.arguments(false).map(|(at, ty)| (local("argument", at), types.parameter(ty))).unzip();
+            self.arguments(false).map(|(at, ty)| (&self.parameters[at], types.parameter(ty))).unzip();
+        let receiver = (place == Place::Method).then(|| quote!(&mut self,));
         let (docs, text) = (types.input.docs(source, *span), &source.text[span.start..span.end]);
         let quoted = format!(" `{}.`", text.split_whitespace().collect::<Vec<_>>().join(" "));
         quote! {
@@ -106,24 +131,24 @@ impl<'a> Function<'a> {
             #[allow(unused, nonstandard_style, private_interfaces, unreachable_pub)]
             #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
             #[inline]
-            #visibility fn #name(#(#inputs: #parameters),*) -> #result { #body }
+            #visibility fn #name(#receiver #(#inputs: #parameters),*) -> #result { #body }
         }
     }
 
-    /// The function of a program that has errors.
-    pub(crate) fn placeholder(&self) -> TokenStream {
-        self.with_body(&quote!(::core::unreachable!()))
+    /// The function and the method of a program that has errors.
+    pub(crate) fn placeholder(&self) -> (TokenStream, TokenStream) {
+        [Place::Free, Place::Method].map(|place| self.with_body(place, &quote!(::core::unreachable!()))).into()
     }
 
-    /// The function, for the program in `module`.
-    pub(crate) fn definition(&self, module: &Ident, entrance: Option<&Entrance>) -> TokenStream {
+    /// The function and the method, for the program in `module`.
+    pub(crate) fn definition(&self, module: &Ident, entrance: Option<&Entrance>) -> (TokenStream, TokenStream) {
         let (Declaration { determinism, functor, .. }, [home, name]) = (self.declaration, &self.predicate);
         let procedure = entrance.map(|Entrance { procedure, registers, .. }| quote!((#procedure, &[#(#registers),*])));
         let complaint = format!("{name}/{} is declared {determinism}, but has failed", functor.arity());
         let if_failed = matches!(determinism, Determinism::Det | Determinism::Multi).then(|| quote!(#complaint));
-        let (procedure, if_failed, call) = (optional(procedure), optional(if_failed), self.call());
+        let (procedure, if_failed) = (optional(procedure), optional(if_failed));
         let shortcut = entrance.and_then(|entrance| self.shortcut(module, entrance.kernel.as_ref()?));
-        self.with_body(&quote! {
+        let prelude = quote! {
             use ::core::option::Option::{None, Some};
             use ::core::result::Result::{Err, Ok};
 
@@ -134,32 +159,41 @@ impl<'a> Function<'a> {
                 procedure: #procedure,
                 if_failed: #if_failed,
             };
-            #shortcut
-            #call
-        })
+        };
+        let [free, method] = [Place::Free, Place::Method].map(|place| self.call(place));
+        (
+            self.with_body(Place::Free, &quote!(#prelude #shortcut #free)),
+            self.with_body(Place::Method, &quote!(#prelude #method)),
+        )
     }
 
     /// The expression that runs the predicate on a machine.
-    fn call(&self) -> TokenStream {
+    fn call(&self, place: Place) -> TokenStream {
         let terms = self.declaration.arguments.iter().enumerate().map(|(at, Argument { ty, is_output })| {
-            let argument = local("argument", at);
+            let argument = &self.parameters[at];
             let put = self.types.put(ty, &if is_scalar(ty) { quote!(&#argument) } else { quote!(#argument) });
             if *is_output { quote!(writer.output()) } else { quote!(#put?) }
         });
         let values = self.arguments(true).map(|(at, ty)| self.types.get(ty, &quote!(terms[#at])));
         let values = tuple(values.map(|get| quote!(#get?)));
         let conversions = quote!(move |writer| Ok([#(#terms),*]), |reader, terms| Ok(#values));
+        let (first, all) = match place {
+            Place::Free => (quote!(DECLARED.first(#conversions)), quote!(DECLARED.all(#conversions))),
+            Place::Method => {
+                (quote!(DECLARED.first_on(self, #conversions)), quote!(DECLARED.all_on(self, #conversions)))
+            }
+        };
         match self.declaration.determinism {
-            Determinism::Det => quote!(DECLARED.first(#conversions)?.ok_or_else(|| DECLARED.failure())),
-            Determinism::Semidet if self.is_test() => quote!(Ok(DECLARED.first(#conversions)?.is_some())),
-            Determinism::Semidet => quote!(DECLARED.first(#conversions)),
-            Determinism::Multi | Determinism::Nondet => quote!(DECLARED.all(#conversions)),
+            Determinism::Det => quote!(#first?.ok_or_else(|| DECLARED.failure())),
+            Determinism::Semidet if self.is_test() => quote!(Ok(#first?.is_some())),
+            Determinism::Semidet => first,
+            Determinism::Multi | Determinism::Nondet => all,
         }
     }
 
     /// The statement that returns what a kernel finds, if the kernel's numbers are of the declared types.
     fn shortcut(&self, module: &Ident, KernelEntrance { function, outputs }: &KernelEntrance) -> Option<TokenStream> {
-        let inputs = self.arguments(false).map(|(at, ty)| is_scalar(ty).then(|| local("argument", at)));
+        let inputs = self.arguments(false).map(|(at, ty)| is_scalar(ty).then(|| &self.parameters[at]));
         let inputs = inputs.collect::<Option<Vec<_>>>()?;
         let results: Vec<Ident> = (0..outputs.len()).map(|at| local("result", at)).collect();
         let values =

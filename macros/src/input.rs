@@ -92,6 +92,11 @@ impl Input {
         (source.text == transcript.text).then_some(transcript)
     }
 
+    /// Whether rustc can point at the pieces of `source`.
+    pub(crate) fn has_tokens_for(&self, source: &Source) -> bool {
+        self.transcript(source).is_some()
+    }
+
     /// The doc comments before a declaration.
     pub(crate) fn docs(&self, source: &Source, declaration: reader::Span) -> Vec<String> {
         self.transcript(source).map(|transcript| transcript.docs(declaration.start)).unwrap_or_default()

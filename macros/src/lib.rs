@@ -6,6 +6,7 @@
 //! | `tokens`, `layout` | Rust's tokens as Prolog text |
 //! | `program` | loading and compiling |
 //! | `functions`, `types` | the function for each declaration |
+//! | `patterns` | the checks of clauses against Rust types |
 //! | `derive` | conversions for structs and enums |
 #![allow(missing_docs, reason = "rustdoc would add these to the documentation of the exports")]
 
@@ -13,6 +14,7 @@ mod derive;
 mod functions;
 mod input;
 mod layout;
+mod patterns;
 mod program;
 mod tokens;
 mod types;

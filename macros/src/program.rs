@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use ferrolog_compiler::check::Checker;
-use ferrolog_compiler::declarations::{self, Declaration};
+use ferrolog_compiler::declarations::{self, Clauses, Declaration};
 use ferrolog_compiler::{Compiled, Export, Level, Plan, Roots};
 use ferrolog_runtime::load::rehearsal::Rehearsal;
 use ferrolog_runtime::load::{FileId, Keeping};
@@ -14,6 +14,7 @@ use quote::{format_ident, quote};
 
 use crate::functions::Function;
 use crate::input::{Header, Input};
+use crate::patterns;
 
 const STACK_BUDGET: usize = 1 << 20;
 
@@ -29,23 +30,28 @@ fn items(input: &Input, m: &mut Machine, file: FileId) -> TokenStream {
     let (rehearsal, mut diagnostics) = load(m, file);
     let (declarations, errors) = declarations::read(m, &rehearsal);
     diagnostics.extend(errors);
+    let clauses = Clauses::read(m, &rehearsal, &declarations);
+    diagnostics.extend(clauses.unbound_outputs(m));
     let mut functions = Vec::new();
-    for declaration in &declarations {
-        match Function::new(input, m, declaration, &functions) {
+    for (position, declaration) in declarations.iter().enumerate() {
+        match Function::new(input, m, declaration, &clauses.parameter_names(position), &functions) {
             Ok(function) => functions.push(function),
             Err(error) => diagnostics.push(error),
         }
     }
     let is_sound = diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
+    let patterns = if is_sound { clauses.patterns(m) } else { Vec::new() };
+    let checks = patterns.iter().map(|pattern| patterns::check(input, pattern));
     let compiled = if is_sound { compile(input, m, &rehearsal, &declarations, &functions) } else { Err(Vec::new()) };
     // After an error the names are defined all the same, so that their uses add no errors of their own.
     let items = compiled.unwrap_or_else(|errors| {
         diagnostics.extend(errors);
-        let program = named(input, &quote!(::ferrolog::__private::prelude::Program::EMPTY));
-        functions.iter().map(Function::placeholder).chain(program).collect()
+        let (placeholders, methods): (Vec<_>, Vec<_>) = functions.iter().map(Function::placeholder).unzip();
+        let program = named(input, &quote!(::ferrolog::__private::prelude::Program::EMPTY), &methods);
+        placeholders.into_iter().chain(program).collect()
     });
     let (reports, files) = (diagnostics.iter().map(|diagnostic| input.report(diagnostic)), dependencies(m));
-    quote!(#(#reports)* #(const _: &[u8] = ::core::include_bytes!(#files);)* #items)
+    quote!(#(#reports)* #(const _: &[u8] = ::core::include_bytes!(#files);)* #(#checks)* #items)
 }
 
 /// Rehearses the load of the program.
@@ -90,8 +96,9 @@ fn compile(
     let Compiled { items, image } = plan.emit(m, rehearsal);
     let (name, image) = (module_name(input, &image, functions), Literal::byte_string(&image));
     let definitions = functions.iter().zip(plan.entrances(m, &exports));
-    let definitions = definitions.map(|(function, entrance)| function.definition(&name, entrance.as_ref()));
-    let program = named(input, &quote!(#name::PROGRAM));
+    let (definitions, methods): (Vec<_>, Vec<_>) =
+        definitions.map(|(function, entrance)| function.definition(&name, entrance.as_ref())).unzip();
+    let program = named(input, &quote!(#name::PROGRAM), &methods);
     Ok(quote! {
         #[doc(hidden)]
         #[allow(unused, nonstandard_style, unconditional_recursion, irrefutable_let_patterns, unreachable_pub)]
@@ -124,10 +131,21 @@ fn module_name(input: &Input, image: &[u8], functions: &[Function<'_>]) -> Ident
     format_ident!("__prolog_{:016x}", hasher.finish())
 }
 
-/// The static that the header asks for, if there is one.
-fn named(input: &Input, program: &TokenStream) -> Option<TokenStream> {
+/// The static that the header asks for, if there is one, and the trait of the same name that has these methods.
+fn named(input: &Input, program: &TokenStream, methods: &[TokenStream]) -> Option<TokenStream> {
     let Header { attributes, visibility, name } = input.header.as_ref()?;
-    Some(
-        quote!(#(#attributes)* #visibility static #name: ::ferrolog::Program = ::ferrolog::__private::program(&#program);),
-    )
+    let conditions: Vec<_> = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg")).collect();
+    let about =
+        format!(" The typed calls of an engine that is built from [`{name}`](static@{name}), and of its requests.");
+    Some(quote! {
+        #(#attributes)* #visibility static #name: ::ferrolog::Program = ::ferrolog::__private::program(&#program);
+
+        #(#conditions)*
+        #[doc = #about]
+        #[allow(unused, nonstandard_style, unreachable_pub, clippy::all, clippy::pedantic, clippy::nursery)]
+        #visibility trait #name: ::ferrolog::__private::Caller { #(#methods)* }
+
+        #(#conditions)*
+        impl<C: ::ferrolog::__private::Caller> #name for C {}
+    })
 }

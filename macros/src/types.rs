@@ -75,6 +75,11 @@ impl Types<'_> {
         self.owned(ty, &quote!(::std::string::String))
     }
 
+    /// The type that clauses are checked against. Text beside a Rust type may be any term.
+    pub(crate) fn checked(&self, ty: &Type) -> TokenStream {
+        self.owned(ty, &quote!(::ferrolog::Term))
+    }
+
     pub(crate) fn parameter(&self, ty: &Type) -> TokenStream {
         let part = if let Type::List(item) = ty { item } else { ty };
         let owned = self.owned(part, &quote!(impl ::core::convert::AsRef<str>));

@@ -17,10 +17,11 @@
 %!  csv_options(-Compiled, +Options)
 %   Compiled is the form of Options that csv_read_row/3 takes.
 %   Reading binds the arity, if it is open, and First to the first row's codes.
+%   The last argument of the shape becomes the greatest width so far.
 csv_options(csv_options(Syntax, Values, Shape, Preamble), Options) :-
     Syntax = syntax(Separator, IgnoreQuotes, Strip),
     Values = values(Convert, Case),
-    Shape = shape(Name, Arity, MatchArity, _First),
+    Shape = shape(Name, Arity, MatchArity, _First, 0),
     setting(separator(Separator), Options, 0',, code),
     setting(ignore_quotes(IgnoreQuotes), Options, false, boolean),
     setting(strip(Strip), Options, false, boolean),
@@ -85,9 +86,10 @@ comment_line(csv_options(_, _, _, [Code|Codes])) -->
     string_without([0'\r, 0'\n], _),
     row_end.
 
+% In a table of one column, white space is a value.
 blank_line(Compiled) -->
-    { Compiled = csv_options(syntax(Separator, _, _), _, _, _) },
-    (   [Code], { ( Code == 0'\s ; Code == 0'\t ), Code \== Separator }
+    { Compiled = csv_options(syntax(Separator, _, _), _, shape(_, _, _, _, Widest), _) },
+    (   { Widest \== 1 }, [Code], { ( Code == 0'\s ; Code == 0'\t ), Code \== Separator }
     ->  blank_line(Compiled)
     ;   \+ \+ row_end
     ).
@@ -115,13 +117,17 @@ row(csv_options(Syntax, Values, Shape, _), Place, Row, Here, Rest) :-
     ->  true
     ;   misquoted(Place, Here)
     ),
-    Shape = shape(Name, Arity, MatchArity, First),
+    Shape = shape(Name, Arity, MatchArity, First, Widest),
     (   var(Arity),
         MatchArity == true
     ->  First = Here
     ;   true
     ),
     length(Fields, Found),
+    (   Found > Widest
+    ->  '$nb_setarg'(5, Shape, Found)
+    ;   true
+    ),
     (   ( MatchArity == false ; Arity = Found )
     ->  Row =.. [Name|Fields]
     ;   wrong_width(Place, Syntax, First-Arity, Here-Found)

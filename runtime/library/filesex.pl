@@ -104,7 +104,7 @@ directory_file_path(Directory, File, Path) :-
     nonvar(Directory),
     nonvar(File),
     !,
-    (   ( is_absolute_file_name(File) ; Directory == '.' ; Directory == '' )
+    (   ( is_absolute_file_name(File) ; Directory == '.' )
     ->  Path = File
     ;   with_slash(Directory, Start),
         atom_concat(Start, File, Path)

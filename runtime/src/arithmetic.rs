@@ -119,6 +119,8 @@ impl Machine {
     fn evaluate_function(&mut self, expression: Term, depth: u32) -> Fallible<Number> {
         if depth == QUICK_DEPTH {
             return self.evaluate_deep(expression);
+        } else if depth == QUICK_DEPTH / 2 {
+            self.poll()?;
         }
         let function = match self.classify(expression)? {
             Ok(function) => function,
@@ -152,6 +154,8 @@ impl Machine {
                     Err(value) => values.push(value),
                 },
                 Step::Apply(function, arity) => {
+                    // An expression that shares its parts may be far larger than the heap.
+                    self.poll()?;
                     let first = values.len() - arity;
                     let value = self.apply(function, &values[first..])?;
                     values.truncate(first);
@@ -204,6 +208,10 @@ impl Machine {
             Function::Binary(function) => function.apply(context, &operands[0], &operands[1]),
             Function::Ternary(function) => function.apply(context, &operands[0], &operands[1], &operands[2]),
         };
+        // Each operation on big integers may be long, and an expression may have many.
+        if matches!(operands.first(), Some(Number::Big(_))) || matches!(result, Ok(Number::Big(_))) {
+            self.poll()?;
+        }
         result.map_err(|error| self.arithmetic_error(error))
     }
 

@@ -13,6 +13,8 @@ pub mod effects;
 mod error;
 pub mod flags;
 pub mod form;
+#[allow(unsafe_code)]
+pub mod host;
 mod interpreter;
 pub mod load;
 pub mod machine;
@@ -22,6 +24,7 @@ mod options;
 #[allow(unsafe_code)]
 mod os;
 mod parse;
+pub mod sandbox;
 pub mod session;
 pub mod stream;
 mod tabling;

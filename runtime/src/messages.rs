@@ -71,7 +71,7 @@ impl Machine {
     }
 
     /// What an exception means, in ferrolog's words.
-    pub(crate) fn own_words(&self, ball: Term) -> String {
+    pub fn own_words(&self, ball: Term) -> String {
         let Some([formal, context]) = ball.as_struct(names::ERROR).map(|parts| parts.map(Term::deref)) else {
             return match ball.as_atom().map(|atom| self.atoms.name(atom)) {
                 Some("$aborted") => "execution aborted".to_owned(),
@@ -214,6 +214,7 @@ impl Machine {
                 ("", format!("ferrolog does not support the {} {}", self.noun(kind), self.shown(culprit)))
             }
             ("system_error", []) => ("system", "the operating system reports a failure".to_owned()),
+            ("rust_error", &[message]) => ("Rust", self.plain(message)),
             ("system_error", &[what]) => ("system", self.plain(what)),
             ("io_error", &[action, stream]) => {
                 ("I/O", format!("cannot {} {}", self.noun(action), self.stream_name(stream)))

@@ -9,6 +9,7 @@ use ferrolog_reader::{Diagnostic, Source, read_term};
 
 use crate::database::ModuleId;
 use crate::native::Program;
+use crate::sandbox::Grants;
 use crate::term::names;
 use crate::{Dialect, Fallible, Functor, Machine, Options, Stop, Term};
 
@@ -37,6 +38,8 @@ pub struct Settings {
     pub search_path: Vec<(String, PathBuf)>,
     /// The user's arguments.
     pub argv: Vec<String>,
+    /// What the program may do outside the machine, if that is limited.
+    pub sandbox: Option<Grants>,
 }
 
 /// The alias and folder of a `-p ALIAS=DIR` option.
@@ -83,6 +86,10 @@ pub fn machine(program: &'static Program, settings: &Settings) -> Result<Box<Mac
     let mut m = Machine::with_program(&options, program).map_err(|error| Diagnostic::error(error.to_string()))?;
     (m.flags.argv, m.loader.keep_going) = (settings.argv.clone(), settings.keep_going);
     m.loader.search_path.clone_from(&settings.search_path);
+    if let Some(grants) = &settings.sandbox {
+        m.enter_sandbox(grants).map_err(|error| Diagnostic::error(format!("cannot grant {error}")))?;
+        m.share_memory_limit();
+    }
     Ok(m)
 }
 

@@ -2,14 +2,19 @@
 
 use std::fmt;
 use std::io::{self, Read, Write};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::limits::lock;
-use super::{Canceller, Engine, closures};
-use crate::pool::NO_PROGRAM;
+use ferrolog_runtime::Machine;
+use ferrolog_runtime::sandbox::Grants;
+
+use super::host::{Closures, Owner};
+use super::limits::{Brakes, lock};
+use super::{Caller, Engine, Stage};
+use crate::lease::NO_PROGRAM;
 use crate::session::Session;
-use crate::{Error, Program};
+use crate::{Access, Error, ErrorKind, Program};
 
 /// Makes an [`Engine`].
 ///
@@ -35,6 +40,9 @@ pub struct Builder {
     program: Option<Program>,
     memory_limit: Option<usize>,
     time_limit: Option<Duration>,
+    step_limit: Option<u64>,
+    grants: Grants,
+    is_unconfined: bool,
     input: Option<Box<dyn Read + Send>>,
     output: Destination,
     messages: Option<Box<dyn Write + Send>>,
@@ -54,7 +62,8 @@ impl Builder {
         Builder { program: Some(program), ..self }
     }
 
-    /// Limits the bytes that the stacks of a query may take. Passing it raises `error(resource_error(memory), _)`.
+    /// Limits the bytes that stacks, clauses, atoms and tables may take together, beside the compiled program and the
+    /// libraries. Passing it raises a `resource_error`.
     pub fn memory_limit(self, bytes: usize) -> Builder {
         Builder { memory_limit: Some(bytes), ..self }
     }
@@ -64,7 +73,36 @@ impl Builder {
         Builder { time_limit: Some(limit), ..self }
     }
 
-    /// Takes `user_input` from a reader, instead of standard input.
+    /// Limits the steps that each query or load may take, with the same result on every run. A call and a success are
+    /// about a step each. While there is such a limit, compiled code is interpreted.
+    pub fn step_limit(self, limit: u64) -> Builder {
+        Builder { step_limit: Some(limit), ..self }
+    }
+
+    /// Lets the engine read and load the files in a folder and those below it. A link that leads out is refused.
+    pub fn allow_reading(mut self, folder: impl Into<PathBuf>) -> Builder {
+        self.grants.readable.push(folder.into());
+        self
+    }
+
+    /// Like [`Builder::allow_reading`], and lets it make, change and remove files there.
+    pub fn allow_writing(mut self, folder: impl Into<PathBuf>) -> Builder {
+        self.grants.writable.push(folder.into());
+        self
+    }
+
+    /// Lets the engine use something else of the process.
+    pub fn allow(mut self, access: Access) -> Builder {
+        self.grants.accesses.push(access);
+        self
+    }
+
+    /// Lets the engine do all that the process can, and read its standard input.
+    pub fn unconfined(self) -> Builder {
+        Builder { is_unconfined: true, ..self }
+    }
+
+    /// Takes `user_input` from a reader. A confined engine has no other.
     pub fn input(self, reader: impl Read + Send + 'static) -> Builder {
         Builder { input: Some(Box::new(reader)), ..self }
     }
@@ -88,7 +126,11 @@ impl Builder {
     pub fn build(self) -> Result<Engine, Error> {
         let mut session = Session::new(self.program.map_or(&NO_PROGRAM, |program| program.0), self.memory_limit)?;
         let (m, captured) = (session.machine(), Arc::default());
-        closures::install(m);
+        if !self.is_unconfined {
+            let refused = |error| Error::new(ErrorKind::Unavailable, format!("cannot grant {error}"));
+            m.enter_sandbox(&self.grants).map_err(refused)?;
+            m.streams.set_standard_input(Box::new(NoInput));
+        }
         self.input.into_iter().for_each(|reader| m.streams.set_standard_input(reader));
         self.messages.into_iter().for_each(|writer| m.streams.set_standard_error(writer));
         match self.output {
@@ -99,9 +141,25 @@ impl Builder {
                 m.streams.set_standard_output(Box::new(capture));
             }
         }
-        let (canceller, time_limit) = (Canceller::new(m.signals()), self.time_limit);
-        let mut engine = Engine { session, canceller, captured, time_limit, time_left: time_limit };
-        engine.perform(Session::load_program)?;
+        let mut engine = Engine {
+            brakes: Brakes::new(m.signals()),
+            session,
+            closures: Closures::new(Owner::Engine),
+            stage: Stage::Open,
+            captured,
+            time_limit: None,
+            time_left: None,
+            step_limit: None,
+            steps_taken: None,
+        };
+        engine.set_time_limit(self.time_limit);
+        if self.program.is_some() {
+            engine.worker().load(Machine::load_image)?;
+        }
+        engine.set_step_limit(self.step_limit);
+        let m = engine.session.machine();
+        m.seal();
+        m.share_memory_limit();
         Ok(engine)
     }
 }
@@ -110,6 +168,15 @@ impl fmt::Debug for Builder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Builder");
         fields.field("memory_limit", &self.memory_limit).field("time_limit", &self.time_limit).finish_non_exhaustive()
+    }
+}
+
+/// The standard input of a confined engine.
+struct NoInput;
+
+impl Read for NoInput {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        Err(io::Error::new(io::ErrorKind::PermissionDenied, "the engine has been given no input"))
     }
 }
 

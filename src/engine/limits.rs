@@ -3,7 +3,7 @@
 //! Both end the query as `halt/1` would, so no `catch/3` can keep it going. One thread watches the time for all
 //! engines, and starts with the first limit.
 
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
 use ferrolog_runtime::machine::Signals;
@@ -14,15 +14,22 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Stops the work of one [`Engine`](crate::Engine) from any thread.
+/// Stops work from any thread. The work ends with [`ErrorKind::Cancelled`], and the engine stays usable.
+///
+/// | Made by | Stops |
+/// | --- | --- |
+/// | [`Query::canceller`](crate::Query::canceller) | That query, even if it has yet to start |
+/// | [`Request::canceller`](crate::Request::canceller) | All that is left of that request |
+/// | [`Engine::canceller`](crate::Engine::canceller) | Whatever is in progress at that moment, if anything is |
 ///
 /// ```
 /// use ferrolog::{Engine, ErrorKind};
 ///
 /// let mut engine = Engine::new()?;
-/// let canceller = engine.canceller();
+/// let mut query = engine.query("repeat, fail");
+/// let canceller = query.canceller();
 /// std::thread::spawn(move || canceller.cancel());
-/// assert_eq!(engine.query("repeat, fail").holds(), Err(ErrorKind::Cancelled.into()));
+/// assert_eq!(query.holds(), Err(ErrorKind::Cancelled.into()));
 /// # Ok::<(), ferrolog::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -36,12 +43,13 @@ struct Brake {
 
 #[derive(Default, Debug)]
 struct State {
+    /// Whether Prolog is running the work that it is for.
     is_running: bool,
     is_cancelled: bool,
 }
 
 impl Canceller {
-    /// Makes the work in progress, or else the next, end with [`ErrorKind::Cancelled`]. The engine stays usable.
+    /// Stops the work that it is for, unless that has ended.
     pub fn cancel(&self) {
         let mut state = lock(&self.0.state);
         state.is_cancelled = true;
@@ -50,34 +58,67 @@ impl Canceller {
         }
     }
 
-    pub(super) fn new(signals: Arc<Signals>) -> Canceller {
-        Canceller(Arc::new(Brake { signals, state: Mutex::default() }))
+    /// Notes whether its work is running, and says whether that has been cancelled.
+    fn note_running(&self, is_running: bool) -> bool {
+        let mut state = lock(&self.0.state);
+        state.is_running = is_running;
+        state.is_cancelled
+    }
+}
+
+/// What can stop an engine's work.
+pub(super) struct Brakes {
+    signals: Arc<Signals>,
+    /// The engine's own canceller, once it has been asked for.
+    pub(super) engine: OnceLock<Canceller>,
+    pub(super) request: Option<Canceller>,
+    pub(super) query: Option<Canceller>,
+}
+
+impl Brakes {
+    pub(super) fn new(signals: Arc<Signals>) -> Brakes {
+        Brakes { signals, engine: OnceLock::new(), request: None, query: None }
     }
 
-    /// Does `work`, which cancelling or the deadline may stop. Work that `tidies_up` starts in spite of a cancellation
-    /// that is waiting.
+    pub(super) fn new_canceller(&self) -> Canceller {
+        Canceller(Arc::new(Brake { signals: self.signals.clone(), state: Mutex::default() }))
+    }
+
+    /// Notes that a piece of work begins, which nothing that came before it may cancel.
+    pub(super) fn begin(&mut self) {
+        self.engine.get().inspect(|canceller| lock(&canceller.0.state).is_cancelled = false);
+    }
+
+    pub(super) fn end(&mut self) {
+        self.query = None;
+    }
+
+    fn note_running(&self, is_running: bool) -> bool {
+        let all = [self.engine.get(), self.request.as_ref(), self.query.as_ref()].into_iter().flatten();
+        all.fold(false, |is_cancelled, canceller| canceller.note_running(is_running) | is_cancelled)
+    }
+
+    /// Does `work`, which cancelling, the deadline or the lack of steps may stop. Work that `tidies_up` starts in spite of
+    /// an earlier cancellation.
     pub(super) fn oversee<T>(
         &self,
         deadline: Option<Instant>,
         tidies_up: bool,
         work: impl FnOnce() -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let Brake { signals, state } = &*self.0;
-        {
-            let mut state = lock(state);
-            if !tidies_up && std::mem::take(&mut state.is_cancelled) {
-                return Err(ErrorKind::Cancelled.into());
-            }
-            state.is_running = true;
-        }
-        let alarm = deadline.map(|due| Alarm::set(due, signals)).transpose();
-        let result = alarm.as_ref().map_err(Error::clone).and_then(|_| work());
+        let was_cancelled = self.note_running(true);
+        let alarm = deadline.map(|due| Alarm::set(due, &self.signals)).transpose();
+        let result = match &alarm {
+            Err(error) => Err(error.clone()),
+            Ok(_) if was_cancelled && !tidies_up => Err(ErrorKind::Cancelled.into()),
+            Ok(_) => work(),
+        };
         let has_rung = alarm.ok().flatten().is_some_and(|alarm| !alarm.withdraw());
-        let mut state = lock(state);
-        state.is_running = false;
-        signals.revive();
+        let is_cancelled = self.note_running(false);
+        self.signals.revive();
         result.map_err(|error| match error.kind() {
-            ErrorKind::Halted(_) if std::mem::take(&mut state.is_cancelled) => ErrorKind::Cancelled.into(),
+            ErrorKind::Halted(_) if self.signals.steps_left() == Some(0) => ErrorKind::OutOfSteps.into(),
+            ErrorKind::Halted(_) if is_cancelled => ErrorKind::Cancelled.into(),
             ErrorKind::Halted(_) if has_rung => ErrorKind::TimedOut.into(),
             _ => error,
         })

@@ -2,28 +2,41 @@
 
 mod builder;
 mod closures;
+mod found;
+mod host;
 mod limits;
+mod pool;
 mod query;
+mod request;
+mod worker;
 
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use builder::Builder;
-pub use closures::Closure;
-use closures::Host;
-use ferrolog_runtime::Machine;
+pub use closures::{Callback, Closure, Fallible};
 use ferrolog_runtime::database::ModuleId;
-use ferrolog_runtime::load::{FileId, LoadOptions, Reload};
+use ferrolog_runtime::load::{LoadOptions, Reload};
+pub use found::Found;
+use host::Closures;
+use limits::Brakes;
 pub use limits::Canceller;
+pub use pool::Pool;
 pub use query::{Answer, Answers, Query};
+pub use request::Request;
+use request::Stage;
+pub use worker::{Caller, Worker};
 
 use crate::session::Session;
 use crate::{Error, ErrorKind, ToTerm};
 
+/// About the nanoseconds that a step takes.
+const STEP_TIME: u64 = 50;
+
 /// A Prolog system with its own clauses, flags, operators and streams. It shares nothing with other engines, and can
-/// move between threads.
+/// move between threads. It is confined until its [`Builder`] grants it more.
 ///
 /// ```
 /// use ferrolog::{Atom, Engine, Term};
@@ -40,16 +53,20 @@ use crate::{Error, ErrorKind, ToTerm};
 /// ```
 pub struct Engine {
     session: Session,
-    canceller: Canceller,
+    closures: Closures<'static>,
+    brakes: Brakes,
+    stage: Stage,
     captured: Arc<Mutex<Vec<u8>>>,
     time_limit: Option<Duration>,
     /// How long the work at hand may still run.
     time_left: Option<Duration>,
+    step_limit: Option<u64>,
+    steps_taken: Option<u64>,
 }
 
 impl Engine {
-    /// An engine with the built-in predicates and the libraries, the standard streams of the process, and no time
-    /// limit.
+    /// An engine with the built-in predicates and the libraries, which writes to the standard streams of the process,
+    /// has been granted nothing, and has no limit on time.
     pub fn new() -> Result<Engine, Error> {
         Engine::builder().build()
     }
@@ -61,43 +78,61 @@ impl Engine {
 
     /// Loads clauses and runs directives, as if from a file of their own.
     ///
-    /// The error lists every syntax error and every directive that raised. The other clauses are loaded all the same.
+    /// The error lists every syntax error and every directive that raised, and then the engine is as it was before.
     pub fn consult(&mut self, text: &str) -> Result<(), Error> {
-        self.perform(|session| {
-            session.load(|m| {
-                let name = format!("text {}", m.loader.files().count() + 1);
-                let file = m.loader.add_text(name.clone(), Path::new(&name), text);
-                load(m, file)
-            })
-        })
+        self.worker().load_atomically(|m| m.load_nameless(text))
     }
 
-    /// Like [`Engine::consult`], for a file. Loading one again replaces its clauses.
+    /// Like [`Engine::consult`], for a file, which may be in any folder. Loading one again replaces its clauses.
     pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
-        let file = self.session.machine().loader.locate_file(path);
-        let file = file.ok_or_else(|| Error::new(ErrorKind::Source, format!("`{}` does not exist", path.display())))?;
-        self.perform(|session| session.load(|m| load(m, file)))
+        let (path, options) = (path.as_ref(), LoadOptions::new(Reload::Always));
+        let loaded = self.worker().load_atomically(|m| {
+            m.loader.locate_file(path).map(|file| m.load_file(file, ModuleId::USER, options)).transpose()
+        });
+        loaded?.ok_or_else(|| Error::new(ErrorKind::Source, format!("`{}` does not exist", path.display())))
+    }
+
+    /// Loads a named rule set, in place of any that had the name. After an error the old one is still there.
+    ///
+    /// It is an error if a directive fails, if any rule set is left calling a predicate that nothing defines, or if the set
+    /// has clauses for another's predicate that is neither dynamic nor multifile.
+    ///
+    /// ```
+    /// let mut engine = ferrolog::Engine::new()?;
+    /// engine.load_rules("staff", "may(ann, read). may(bob, read).")?;
+    /// assert!(engine.load_rules("staff", "may(Who, read) :- emploeyd(Who).").is_err());
+    /// assert!(engine.query("may(bob, read)").holds()?);
+    /// engine.load_rules("staff", "may(ann, read).")?;
+    /// assert!(!engine.query("may(bob, read)").holds()?);
+    /// # Ok::<(), ferrolog::Error>(())
+    /// ```
+    pub fn load_rules(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        self.worker().load_atomically(|m| m.load_set(name, text).map(|()| m.check_sets()))
+    }
+
+    /// Unloads a rule set, and says whether there was one. It is an error if another calls what only this one defines.
+    pub fn unload_rules(&mut self, name: &str) -> Result<bool, Error> {
+        self.worker().load_atomically(|m| m.unload_set(name).inspect(|_| m.check_sets()))
     }
 
     /// Adds a fact or a rule after the others of its predicate, as `assertz/1` does.
     pub fn assert(&mut self, clause: impl ToTerm) -> Result<(), Error> {
-        self.query("assertz(Clause)").bind("Clause", clause).holds().map(drop)
+        self.worker().apply("assertz", &clause).map(drop)
     }
 
     /// Removes the first clause that unifies with `clause`, and says whether there was one.
     pub fn retract(&mut self, clause: impl ToTerm) -> Result<bool, Error> {
-        self.query("retract(Clause)").bind("Clause", clause).holds()
+        self.worker().apply("retract", &clause)
     }
 
     /// Removes every clause whose head unifies with `head`.
     pub fn retract_all(&mut self, head: impl ToTerm) -> Result<(), Error> {
-        self.query("retractall(Head)").bind("Head", head).holds().map(drop)
+        self.worker().apply("retractall", &head).map(drop)
     }
 
     /// A query for the goal that a text spells. Give it data with [`Query::bind`], never by building the text.
     pub fn query<'a>(&'a mut self, goal: &'a str) -> Query<'a> {
-        Query { engine: self, goal, parameters: Vec::new() }
+        Query::new(self.worker(), goal)
     }
 
     /// What the program has written since the last call, if the engine was made with [`Builder::capture_output`].
@@ -105,65 +140,40 @@ impl Engine {
         String::from_utf8_lossy(&std::mem::take(&mut *limits::lock(&self.captured))).into_owned()
     }
 
-    /// A handle through which another thread can stop this engine's work.
+    /// A handle through which another thread can stop whatever this engine is doing at that moment.
     pub fn canceller(&self) -> Canceller {
-        self.canceller.clone()
+        self.brakes.engine.get_or_init(|| self.brakes.new_canceller()).clone()
     }
 
     /// Changes the limit of [`Builder::time_limit`].
     pub fn set_time_limit(&mut self, limit: Option<Duration>) {
         self.time_limit = limit;
+        self.limit_arithmetic();
     }
 
-    fn host(&mut self) -> &mut Host {
-        self.session.machine().extension()
+    /// Changes the limit of [`Builder::step_limit`].
+    pub fn set_step_limit(&mut self, limit: Option<u64>) {
+        self.step_limit = limit;
+        self.limit_arithmetic();
     }
 
-    fn begin(&mut self) -> Result<&mut Machine, Error> {
-        self.finish(Ok(()))?;
-        self.session.begin()
+    /// The steps that the last query or load has taken, if there was a limit on them.
+    pub fn steps_taken(&self) -> Option<u64> {
+        self.steps_taken
     }
 
-    /// Runs Prolog within the limits.
-    fn run<T>(&mut self, tidies_up: bool, work: impl FnOnce(&mut Session) -> Result<T, Error>) -> Result<T, Error> {
-        let started = self.time_left.map(|left| (Instant::now(), left));
-        let deadline = started.and_then(|(now, left)| now.checked_add(left));
-        let result = self.canceller.oversee(deadline, tidies_up, || work(&mut self.session));
-        self.time_left = started.map(|(then, left)| left.saturating_sub(then.elapsed()));
-        result
-    }
-
-    fn solve(&mut self) -> Result<bool, Error> {
-        // Answers that each come too quickly for the clock to catch use up the time all the same.
-        if self.time_left == Some(Duration::ZERO) {
-            return Err(ErrorKind::TimedOut.into());
-        }
-        self.run(false, Session::solve)
-    }
-
-    /// Ends the work at hand, which has had this result. Its cleanup handlers get a time limit of their own.
-    fn finish<T>(&mut self, result: Result<T, Error>) -> Result<T, Error> {
-        self.time_left = self.time_limit;
-        let ended = if self.session.is_at_work() { self.run(true, Session::end) } else { Ok(()) };
-        self.time_left = self.time_limit;
-        self.host().forget_calls();
-        if let Some(panic) = self.host().panic.take().filter(|_| !std::thread::panicking()) {
-            std::panic::resume_unwind(panic);
-        }
-        result.and_then(|value| ended.map(|()| value))
-    }
-
-    /// Does a whole piece of work.
-    fn perform(&mut self, work: impl FnOnce(&mut Session) -> Result<(), Error>) -> Result<(), Error> {
-        self.begin()?;
-        let result = self.run(false, work);
-        self.finish(result)
+    fn limit_arithmetic(&mut self) {
+        let steps = self.step_limit.map(|steps| u128::from(steps) * u128::from(STEP_TIME));
+        let nanoseconds = self.time_limit.map(|limit| limit.as_nanos()).into_iter().chain(steps).min();
+        self.session.machine().limit_arithmetic(nanoseconds.map(|time| time.try_into().unwrap_or(usize::MAX)));
     }
 }
 
-/// Loads a file, and if it is a module, makes its exports visible to queries.
-fn load(m: &mut Machine, file: FileId) -> ferrolog_runtime::Fallible<()> {
-    m.load_file(file, ModuleId::USER, LoadOptions::new(Reload::Always))
+impl Caller for Engine {
+    fn worker(&mut self) -> Worker<'_> {
+        self.leave_requests();
+        Worker { engine: self, lent: None }
+    }
 }
 
 impl fmt::Debug for Engine {

@@ -5,24 +5,44 @@ use std::sync::Arc;
 
 use ferrolog_runtime::database::ModuleId;
 
-use super::Engine;
+use super::{Canceller, Worker};
 use crate::transfer::Writer;
 use crate::{Error, ErrorKind, FromTerm, Term, ToTerm};
 
-/// A goal that has not run yet. [`Engine::query`] makes one, and iterating over it gives its [`Answers`].
+/// A goal that has not run yet. [`Engine::query`](crate::Engine::query) makes one, and iterating over it gives its [`Answers`].
 #[must_use = "a query does nothing until its answers are asked for"]
 #[derive(Debug)]
 pub struct Query<'a> {
-    pub(super) engine: &'a mut Engine,
-    pub(super) goal: &'a str,
-    pub(super) parameters: Vec<(&'a str, Term)>,
+    worker: Worker<'a>,
+    goal: &'a str,
+    parameters: Vec<(&'a str, Term)>,
+    canceller: Option<Canceller>,
 }
 
 fn unknown_variable(name: &str) -> Error {
     Error::new(ErrorKind::Source, format!("the query has no variable `{name}` that is free"))
 }
 
+impl Worker<'_> {
+    /// Calls a predicate of one argument once.
+    pub(super) fn apply(&mut self, name: &str, argument: &impl ToTerm) -> Result<bool, Error> {
+        let mut writer = Writer::new(self.begin()?);
+        let goal = writer.value(argument).and_then(|argument| writer.compound(name, &[argument]));
+        let solved = goal.and_then(|goal| self.session().open(goal, ModuleId::USER)).and_then(|()| self.solve());
+        self.finish(solved)
+    }
+}
+
 impl<'a> Query<'a> {
+    pub(super) fn new(worker: Worker<'a>, goal: &'a str) -> Query<'a> {
+        Query { worker, goal, parameters: Vec::new(), canceller: None }
+    }
+
+    /// A handle through which another thread can stop this query, and no other.
+    pub fn canceller(&mut self) -> Canceller {
+        self.canceller.get_or_insert_with(|| self.worker.engine.brakes.new_canceller()).clone()
+    }
+
     /// Gives a variable of the goal a value. The value is never read as Prolog text.
     pub fn bind(mut self, variable: &'a str, value: impl ToTerm) -> Query<'a> {
         self.parameters.push((variable, value.to_term()));
@@ -31,16 +51,15 @@ impl<'a> Query<'a> {
 
     /// Whether the goal has a solution.
     pub fn holds(mut self) -> Result<bool, Error> {
-        self.open()?;
-        let solved = self.engine.solve();
-        self.engine.finish(solved)
+        let solved = self.open().and_then(|_| self.worker.solve());
+        self.worker.finish(solved)
     }
 
     /// The first answer, if there is one.
     pub fn first(self) -> Result<Option<Answer>, Error> {
         let mut answers = self.into_iter();
         let first = answers.next().transpose();
-        answers.engine.finish(first)
+        answers.worker.finish(first)
     }
 
     /// The value of one variable in each answer.
@@ -50,7 +69,7 @@ impl<'a> Query<'a> {
 
     /// Opens it, and returns the names of the variables that its answers have.
     fn open(&mut self) -> Result<Arc<[String]>, Error> {
-        let mut writer = Writer::new(self.engine.begin()?);
+        let mut writer = Writer::new(self.worker.begin()?);
         let (goal, mut free) = writer.parse(self.goal)?;
         for (name, value) in &self.parameters {
             let position = free.iter().position(|(known, _)| known == name).ok_or_else(|| unknown_variable(name))?;
@@ -58,8 +77,9 @@ impl<'a> Query<'a> {
             writer.m.unify(free.remove(position).1, value);
         }
         free.retain(|(name, _)| !name.starts_with('_'));
-        self.engine.session.results.extend(free.iter().map(|(_, variable)| variable));
-        self.engine.session.open(goal, ModuleId::USER)?;
+        self.worker.engine.brakes.query = self.canceller.take();
+        self.worker.session().results.extend(free.iter().map(|(_, variable)| variable));
+        self.worker.session().open(goal, ModuleId::USER)?;
         Ok(free.into_iter().map(|(name, _)| name.to_owned()).collect())
     }
 }
@@ -69,7 +89,7 @@ impl<'a> IntoIterator for Query<'a> {
     type IntoIter = Answers<'a>;
 
     fn into_iter(mut self) -> Answers<'a> {
-        Answers { names: Some(self.open()), engine: self.engine }
+        Answers { names: Some(self.open()), worker: self.worker }
     }
 }
 
@@ -77,7 +97,7 @@ impl<'a> IntoIterator for Query<'a> {
 #[must_use = "nothing runs until an answer is asked for"]
 #[derive(Debug)]
 pub struct Answers<'a> {
-    engine: &'a mut Engine,
+    worker: Worker<'a>,
     /// None once it has ended.
     names: Option<Result<Arc<[String]>, Error>>,
 }
@@ -87,13 +107,14 @@ impl Iterator for Answers<'_> {
 
     fn next(&mut self) -> Option<Result<Answer, Error>> {
         let names = self.names.take()?;
-        match names.and_then(|names| Ok(self.engine.solve()?.then_some(names))) {
+        match names.and_then(|names| Ok(self.worker.solve()?.then_some(names))) {
             Ok(Some(names)) => {
                 self.names = Some(Ok(names.clone()));
-                let values = self.engine.session.read(|reader, terms| terms.iter().map(|&t| reader.term(t)).collect());
+                let values =
+                    self.worker.session().read(|reader, terms| terms.iter().map(|&t| reader.term(t)).collect());
                 Some(values.map(|values| Answer { names, values }))
             }
-            ended => self.engine.finish(ended).err().map(Err),
+            ended => self.worker.finish(ended).err().map(Err),
         }
     }
 }
@@ -103,7 +124,7 @@ impl FusedIterator for Answers<'_> {}
 impl Drop for Answers<'_> {
     fn drop(&mut self) {
         // Nobody is left to tell of an error in a cleanup handler.
-        let _ = self.engine.finish(Ok(()));
+        let _ = self.worker.finish(Ok(()));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use ferrolog::{Atom, Engine, Error, ErrorKind};
+use ferrolog::{Atom, Engine, Error, ErrorKind, Fallible};
 
 use crate::{Outcome, all, formal, term};
 
@@ -80,5 +80,21 @@ fn a_panic_in_a_stream_retires_the_engine() -> Outcome {
     let mut engine = Engine::builder().input(Broken).build()?;
     assert!(catch_unwind(AssertUnwindSafe(|| engine.query("member(_, [1, 2]), get_char(_)").holds())).is_err());
     assert_eq!(engine.query("true").holds(), Err(ErrorKind::Unavailable.into()));
+    Ok(())
+}
+
+#[test]
+fn an_error_names_the_predicate_and_keeps_its_source() -> Outcome {
+    let mut engine = Engine::builder().program(SHOP).build()?;
+    engine.define("price", Fallible(|item: Atom| Ok(item.parse::<i64>()?)))?;
+    for goal in ["total([tea], _)", "call_with_depth_limit(price(tea, _), 9, _)"] {
+        let error = engine.query(goal).holds().unwrap_err();
+        assert_eq!(error.to_string(), "Rust error in price/2: invalid digit found in string");
+        assert!(std::error::Error::source(&error).is_some_and(|source| source.is::<std::num::ParseIntError>()));
+    }
+    let mismatch = engine.query("total([f(x)], _)").holds().unwrap_err();
+    assert!(mismatch.to_string().starts_with("type error in price/2"), "{mismatch}");
+    let other = engine.query("catch(price(tea, _), _, throw(other))").holds().unwrap_err();
+    assert!(std::error::Error::source(&other).is_none());
     Ok(())
 }

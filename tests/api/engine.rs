@@ -40,10 +40,9 @@ fn engines_of_one_program_share_nothing() -> Outcome {
     let build = || Engine::builder().program(BANK).messages(std::io::sink()).build();
     let (mut first, mut second) = (build()?, build()?);
     first.query("deposit(Who, 5), charge(Who)").bind("Who", Atom::from("bank")).holds()?;
-    second.consult("fee(10).")?;
     second.query("charge(bank)").holds()?;
     let balance = |mut engine: Engine| all(engine.query("balance(bank, B)").values::<i64>("B"));
-    assert_eq!((balance(first), std::thread::spawn(move || balance(second)).join().unwrap()), (vec![104], vec![90]));
+    assert_eq!((balance(first), std::thread::spawn(move || balance(second)).join().unwrap()), (vec![104], vec![99]));
     Ok(())
 }
 
@@ -58,10 +57,12 @@ fn a_parameter_is_never_read_as_prolog() -> Outcome {
 }
 
 #[test]
-fn loading_reports_every_error_and_keeps_the_rest() -> Outcome {
-    let mut engine = Engine::new()?;
+fn loading_reports_every_error_and_keeps_nothing() -> Outcome {
+    let mut engine = Engine::builder().allow_reading(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs")).build()?;
     let message = engine.consult(":- atom_length(_, _).\ngood(1).\nbad(.\n").unwrap_err().to_string();
     assert!(message.contains("instantiation error") && message.contains("text 1:3:5"), "{message}");
+    assert_eq!(formal(engine.query("good(_)").holds()), "existence_error(procedure,good/1)");
+    engine.consult("good(1).")?;
     engine.consult(":- module(more, [better/1]).\n:- assertz(user:ran).\nbetter(X) :- good(X).")?;
     assert!(engine.query("ran, better(1)").holds()?);
     engine.consult_file(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs/roman.pl"))?;
@@ -122,6 +123,6 @@ fn a_thousand_engines_are_alive_together() -> Outcome {
 const _: () = {
     const fn sends<T: Send>() {}
     const fn shares<T: Send + Sync>() {}
-    sends::<(Engine, Answers<'_>, Solutions<i64>)>();
-    shares::<(Error, Term, Canceller, ferrolog::Program)>();
+    sends::<(Engine, Answers<'_>, Solutions<i64>, ferrolog::Request<'_>)>();
+    shares::<(Error, Term, Canceller, ferrolog::Program, ferrolog::Pool)>();
 };

@@ -253,3 +253,37 @@ fn a_large_program_calls_across_its_parts() -> Outcome {
     assert_eq!(weighted(&[1; 201])?, None);
     Ok(())
 }
+
+/// Each of these would be a compile error if the check against Rust types were too strict.
+mod well_typed {
+    use ferrolog::{FromTerm, Term, ToTerm};
+
+    struct ByHand;
+
+    impl ToTerm for ByHand {
+        fn to_term(&self) -> Term {
+            Term::Int(7)
+        }
+    }
+
+    #[derive(ToTerm)]
+    struct Pack<'a, T>(&'a str, #[prolog(atom)] String, T, Vec<ByHand>, Option<(f64, char, Term)>);
+
+    #[derive(FromTerm, PartialEq, Debug)]
+    struct Label(String, f64);
+
+    ferrolog::prolog! {
+        :- pred label("Pack<'_, i64>"::in, Label::out) is semidet.
+        label(pack("a", b, Any, [7|_], some(0.5-c-f(_))), label(an_atom, 1)) :- Any = 3.
+
+        :- pred either(ByHand::in) is semidet.
+        :- pred either(Label::out) is semidet as either_label.
+        either(7).
+    }
+
+    #[test]
+    fn what_can_match_is_accepted() {
+        let pack = Pack("a", "b".into(), 3, vec![ByHand], Some((0.5, 'c', "f(x)".parse().unwrap())));
+        assert_eq!((label(&pack), either(&ByHand)), (Ok(Some(Label("an_atom".into(), 1.0))), Ok(true)));
+    }
+}

@@ -57,7 +57,107 @@ fn another_thread_cancels() -> Outcome {
     let canceller = engine.canceller();
     std::thread::spawn(move || starts.iter().for_each(|()| canceller.cancel()));
     assert_eq!(engine.query("started, stubborn").holds(), Err(ErrorKind::Cancelled.into()));
-    engine.canceller().cancel();
-    assert_eq!([(); 2].map(|()| engine.query("true").holds()), [Err(ErrorKind::Cancelled.into()), Ok(true)]);
+    Ok(())
+}
+
+#[test]
+fn a_cancellation_belongs_to_one_query() -> Outcome {
+    let mut engine = Engine::new()?;
+    let any = engine.canceller();
+    any.cancel();
+    assert!(engine.query("true").holds()?);
+
+    let mut query = engine.query("true");
+    let late = query.canceller();
+    assert!(query.holds()?);
+    late.cancel();
+    let mut query = engine.query("true");
+    query.canceller().cancel();
+    assert_eq!((query.holds(), engine.query("true").holds()), (Err(ErrorKind::Cancelled.into()), Ok(true)));
+
+    let mut answers = engine.query("repeat").into_iter();
+    assert!(answers.next().is_some_and(|answer| answer.is_ok()));
+    any.cancel();
+    assert_eq!(answers.next(), Some(Err(ErrorKind::Cancelled.into())));
+    drop(answers);
+
+    let mut request = engine.request()?;
+    request.canceller().cancel();
+    assert_eq!([(); 2].map(|()| request.query("true").holds()), [(); 2].map(|()| Err(ErrorKind::Cancelled.into())));
+    drop(request);
+    assert!(engine.request()?.query("true").holds()?);
+    Ok(())
+}
+
+#[test]
+fn arithmetic_keeps_to_the_time_limit() -> Outcome {
+    let mut engine = Engine::new()?;
+    engine.consult("d(0, 1) :- !.\nd(N, T + T) :- M is N - 1, d(M, T).")?;
+    assert!(engine.query("d(12, T), T =:= 4096, _ is 7 ** 200000").holds()?);
+    engine.set_time_limit(Some(Duration::from_millis(20)));
+    assert_eq!(engine.query("d(40, T), X is T").holds(), Err(ErrorKind::TimedOut.into()));
+    engine.set_time_limit(None);
+    engine.set_step_limit(Some(1000));
+    for goal in ["_ is 7 ** (10 ** 8)", "N is 1 << 100000, M is N + 1, _ is powm(3, N, M)"] {
+        assert_eq!(formal(engine.query(goal).holds()), "resource_error(memory)", "{goal}");
+    }
+    Ok(())
+}
+
+#[test]
+fn clauses_atoms_and_tables_count_as_memory() -> Outcome {
+    for (goal, resource) in [
+        ("between(1, inf, N), assertz(kept(N)), fail", "program_space"),
+        (
+            "between(1, inf, N), atom_concat(name, N, Name), functor(Goal, Name, 0), catch(Goal, error(existence_error(_, _), _), fail)",
+            "program_space",
+        ),
+        ("between(1, inf, N), at_halt(kept(N)), fail", "program_space"),
+        ("between(1, inf, N), atom_concat(name, N, Name), op(200, xfy, Name), fail", "program_space"),
+        ("between(1, inf, N), atom_concat(name, N, Name), create_prolog_flag(Name, N, []), fail", "program_space"),
+        (
+            "set_prolog_flag(program_space_limit, 1 000 000 000 000), between(1, inf, N), assertz(kept(N)), fail",
+            "program_space",
+        ),
+        ("set_prolog_flag(table_space, 1 000 000 000 000), natural(_)", "table_space"),
+    ] {
+        let mut engine = Engine::builder().memory_limit(1 << 20).build()?;
+        engine.consult(":- table natural/1.\nnatural(N) :- between(1, inf, N).")?;
+        let mut request = engine.request()?;
+        assert_eq!(formal(request.query(goal).holds()), format!("resource_error({resource})"), "{goal}");
+        drop(request);
+        assert!(engine.query("true").holds()? && engine.query("assertz(kept(1))").holds()?, "{goal}");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_steps_of_a_goal_are_the_same_on_every_run() -> Outcome {
+    let mut engine = Engine::builder().program(ENDLESS).step_limit(1 << 20).build()?;
+    engine.query("forall((between(1, 40, X), between(1, 40, Y)), assertz(cell(X - Y, _)))").holds()?;
+    let goal =
+        "findall(S, (between(1, 40, X), cell(X - 7, _), numlist(1, X, L), sum_list(L, S)), Sums), msort(Sums, _)";
+    let counts = [(); 4].map(|()| engine.query(goal).holds().map(|_| engine.steps_taken().unwrap()));
+    let steps = counts[0].clone()?;
+    assert!(steps > 1000 && counts.iter().all(|count| *count == Ok(steps)), "{counts:?}");
+    for (limit, result) in [(steps + 1, Ok(true)), (steps, Err(ErrorKind::OutOfSteps.into()))] {
+        engine.set_step_limit(Some(limit));
+        assert_eq!(engine.query(goal).holds(), result);
+    }
+    for endless in ["stubborn", "repeat, fail", "setup_call_cleanup(true, spin(0), spin(0))", "length(_, _), fail"] {
+        assert_eq!(engine.query(endless).holds(), Err(ErrorKind::OutOfSteps.into()), "{endless}");
+    }
+    assert_eq!(engine.query("repeat").into_iter().find_map(Result::err), Some(ErrorKind::OutOfSteps.into()));
+    engine.set_step_limit(None);
+    assert!(engine.query(goal).holds()? && engine.steps_taken().is_none());
+    Ok(())
+}
+
+#[test]
+fn a_limit_leaves_no_library_half_read() -> Outcome {
+    let mut engine = Engine::builder().step_limit(2).build()?;
+    assert_eq!(engine.query("list_to_assoc([a-1], _)").holds(), Err(ErrorKind::OutOfSteps.into()));
+    engine.set_step_limit(None);
+    assert!(engine.query("list_to_assoc([a-1], A), max_assoc(A, a, 1)").holds()?);
     Ok(())
 }

@@ -2,8 +2,13 @@
 
 mod closures;
 mod engine;
+mod every_builtin;
 mod functions;
 mod limits;
+mod requests;
+mod rule_sets;
+mod sandbox;
+mod serde;
 mod terms;
 mod tokens;
 

@@ -77,6 +77,13 @@ fn choose_intrinsic(name: &str, arguments: &[Expr], state: &State) -> Option<(&'
     })
 }
 
+/// Whether a call is of `arg/3`, and may bind both its position and its result. The intrinsic would wake the position's
+/// goals before the result is unified.
+fn may_bind_twice(builtin: &Builtin, arguments: &[Expr], state: &State) -> bool {
+    let ("arg", [position, _, result]) = (builtin.name(), arguments) else { return false };
+    state.belief(position) != Belief::Int && state.fresh(result).is_none()
+}
+
 /// Whether a call is of `sub_atom/5` or `sub_string/5`, with two of the three lengths given. Should they be unbound after
 /// all, the built-in escapes, as any does that has more solutions.
 fn names_one_place(builtin: &Builtin, arguments: &[Expr], state: &State) -> bool {
@@ -112,7 +119,9 @@ impl Walker<'_, '_> {
         if self.ground_constraint(name, arguments, state, out).is_some() {
             return Some(());
         }
-        if let Some((intrinsic, beliefs)) = choose_intrinsic(builtin.name(), arguments, state) {
+        let intrinsic = choose_intrinsic(builtin.name(), arguments, state);
+        let wakes_early = self.solver.program.outlook.suspends() && may_bind_twice(builtin, arguments, state);
+        if let Some((intrinsic, beliefs)) = intrinsic.filter(|_| !wakes_early) {
             self.inline((intrinsic, name.0), beliefs, arguments, state, out);
             return Some(());
         }

@@ -18,7 +18,7 @@ mod recursion;
 mod style;
 mod suggestions;
 mod undefined;
-mod variables;
+pub(crate) mod variables;
 
 use std::sync::Arc;
 
@@ -159,7 +159,7 @@ impl Observer for Checker {
         let is_on = |lint| self.styles.is_on(m, lint);
         let is_plain = !reading.is_expanded && !is_test_of_error(&written);
         let unbound = match is_plain && is_on(Lint::UnboundArithmetic) {
-            true => variables::unbound_in_arithmetic(&written),
+            true => variables::unbound_in_arithmetic(&written, None),
             false => Vec::new(),
         };
         if is_on(Lint::Singleton) {

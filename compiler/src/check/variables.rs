@@ -56,9 +56,9 @@ pub(super) fn singletons(written: &Written, parsed: &Parsed<'_>, unbound: &[Unbo
 }
 
 /// A variable that is sure to be unbound when it is evaluated.
-pub(super) struct Unbound<'a> {
-    var: usize,
-    occurrence: Piece<'a>,
+pub(crate) struct Unbound<'a> {
+    pub(crate) var: usize,
+    pub(crate) occurrence: Piece<'a>,
     goal: Piece<'a>,
 }
 
@@ -122,7 +122,8 @@ impl<'a> Flow<'a> {
     }
 }
 
-pub(super) fn unbound_in_arithmetic(written: &Written) -> Vec<Unbound<'_>> {
+/// `given` says which variables a call gives values, if that is known. Otherwise all in the head may have one.
+pub(crate) fn unbound_in_arithmetic(written: &Written, given: Option<Vec<bool>>) -> Vec<Unbound<'_>> {
     let (mut flow, mut bound) = (Flow::default(), vec![false; written.variables.len()]);
     if let Some(goal) = written.directive() {
         flow.body(goal, false, &mut bound);
@@ -133,6 +134,7 @@ pub(super) fn unbound_in_arithmetic(written: &Written) -> Vec<Unbound<'_>> {
         // All that comes before the body has its say first, a module in front of the head included.
         let before = written.root().subterms().take_while(|piece| piece.span().end <= rule.head.span().end);
         before.filter_map(Piece::var).for_each(|var| bound[var] = true);
+        let mut bound = given.unwrap_or(bound);
         for part in rule.guard.into_iter().chain([body]) {
             flow.body(part, rule.neck == Neck::Grammar, &mut bound);
         }

@@ -207,15 +207,18 @@ impl<'a> Emitter<'_, 'a> {
         let position = number(self.embed_rules(|speller| {
             let record = speller.unit.m.new_var();
             let (mut wholes, mut holes, mut results, mut outputs) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+            let mut given = Vec::new();
             for has_hole in has_hole {
-                let [output, hole] = [(); 2].map(|()| speller.unit.m.new_var());
-                wholes.extend(has_hole.then_some(output));
+                let [output, whole, hole] = [(); 3].map(|()| speller.unit.m.new_var());
+                wholes.extend(has_hole.then_some(whole));
                 holes.extend(has_hole.then_some(hole));
+                given.extend(has_hole.then(|| speller.unit.m.structure(names::EQUALS, [output, whole])));
                 results.push(if has_hole { hole } else { output });
                 outputs.push(output);
             }
-            let goal = speller.call_closure(record, results);
-            vec![speller.rule(&[vec![record], wholes, holes, outputs].concat(), vec![goal])]
+            // The outputs are bound last, for the reason that `Resumption::give` states.
+            let goals = [vec![speller.call_closure(record, results)], given].concat();
+            vec![speller.rule(&[vec![record], wholes, holes, outputs].concat(), goals)]
         }));
         quote!(Record::Resume(#position))
     }

@@ -46,11 +46,15 @@ record(Key, Term, Clause) :-
 %   Term is filed under Key.
 recorded(Key, Term) :-
     check_key(Key),
-    '$record'(Key, Term).
+    '$recorded'('$record'(Key, Term), Body, none),
+    restore(Body).
 
 recorded(Key, Term, Reference) :-
     check_key(Key),
-    clause('$record'(Key, Term), Body, Reference),
+    (   var(Reference)
+    ->  '$recorded'('$record'(Key, Term), Body, Reference)
+    ;   clause('$record'(Key, Term), Body, Reference)
+    ),
     restore(Body).
 
 restore(true).

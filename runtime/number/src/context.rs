@@ -10,6 +10,8 @@ pub struct Context {
     pub iso: bool,
     /// The size of the largest integer that a product, power or shift may make.
     pub max_bytes: usize,
+    /// About how many multiplications of words one function may take. Some are quadratic, so this limits sizes too.
+    pub max_work: usize,
     /// The source of `random/1` and `random_float`.
     pub random: Random,
     /// Set by each function whose value differs from one time to the next.
@@ -18,14 +20,20 @@ pub struct Context {
 
 impl Default for Context {
     fn default() -> Self {
-        Context { iso: false, max_bytes: 1 << 27, random: Random::default(), has_varied: false }
+        Context { iso: false, max_bytes: 1 << 27, max_work: usize::MAX, random: Random::default(), has_varied: false }
     }
 }
 
 impl Context {
     /// Refuses an integer of `bits` bits if it is too large. One that fits a machine word never is.
-    pub(crate) fn admit(&self, bits: usize) -> Result<(), Error> {
+    pub fn admit(&self, bits: usize) -> Result<(), Error> {
         // The upper bound keeps counts of bits, including saturated ones, from overflowing later on.
-        if bits / 8 > self.max_bytes.clamp(16, usize::MAX / 64) { Err(Error::Resource) } else { Ok(()) }
+        if bits / 8 > self.max_bytes.clamp(16, usize::MAX / 64) { Err(Error::Resource) } else { self.afford(1, bits) }
+    }
+
+    /// Refuses so many multiplications of integers of `bits` bits if they are too much work.
+    pub(crate) fn afford(&self, count: usize, bits: usize) -> Result<(), Error> {
+        let work = (bits / 64).saturating_pow(2).saturating_mul(count);
+        if work > self.max_work { Err(Error::Resource) } else { Ok(()) }
     }
 }

@@ -1,6 +1,7 @@
 //! Evaluable functions of three operands.
 
 use dashu_int::IBig;
+use dashu_int::ops::BitTest;
 
 use crate::function::functions;
 use crate::{Context, Error, Number, integer};
@@ -22,10 +23,12 @@ impl Ternary {
     }
 
     /// The function's value at `a`, `b` and `c`.
-    pub fn apply(self, _context: &mut Context, a: &Number, b: &Number, c: &Number) -> Result<Number, Error> {
+    pub fn apply(self, context: &mut Context, a: &Number, b: &Number, c: &Number) -> Result<Number, Error> {
         match self {
             Self::PowMod => {
-                Ok(IBig::from(integer::pow_mod(a.to_natural()?, &b.to_natural()?, c.to_positive()?)).into())
+                let (base, exponent, modulus) = (a.to_natural()?, b.to_natural()?, c.to_positive()?);
+                context.afford(2 * exponent.bit_len(), modulus.bit_len())?;
+                Ok(IBig::from(integer::pow_mod(base, &exponent, modulus)).into())
             }
         }
     }

@@ -75,3 +75,18 @@ pub fn atom_needs_quotes(name: &str) -> bool {
         _ => !matches!(name, "[]" | "{}" | "!" | ";"),
     }
 }
+
+/// The atom for a Rust name: `HTTPServer` is `http_server`.
+pub fn snake_case(name: &str) -> String {
+    let letters: Vec<char> = name.trim_start_matches("r#").chars().collect();
+    let mut snake = String::new();
+    for (at, letter) in letters.iter().enumerate() {
+        let before_lower = letters.get(at + 1).is_some_and(|next| next.is_lowercase());
+        let follows_word = |last: &char| *last != '_' && (!last.is_uppercase() || before_lower);
+        if letter.is_uppercase() && letters[..at].last().is_some_and(follows_word) {
+            snake.push('_');
+        }
+        snake.extend(letter.to_lowercase());
+    }
+    snake
+}

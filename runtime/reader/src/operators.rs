@@ -1,6 +1,7 @@
 //! The operator table, and its initial contents in each dialect.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -95,6 +96,10 @@ pub(crate) struct Definitions {
 }
 
 impl Definitions {
+    fn set(&mut self, priority: u16, specifier: Specifier) {
+        *self.slot(specifier.fixity()) = (priority > 0).then_some(Operator { priority, specifier });
+    }
+
     fn slot(&mut self, fixity: Fixity) -> &mut Option<Operator> {
         match fixity {
             Fixity::Prefix => &mut self.prefix,
@@ -111,13 +116,15 @@ impl Definitions {
 /// A table of operators. It stores what it is given: the permission checks of `op/3` are the caller's.
 #[derive(Clone, Debug)]
 pub struct Operators {
-    by_name: FxHashMap<Cow<'static, str>, Definitions>,
+    /// Copies share it until one of them changes.
+    by_name: Arc<FxHashMap<Cow<'static, str>, Definitions>>,
+    bytes: usize,
 }
 
 impl Operators {
     /// No operators at all.
     pub fn empty() -> Self {
-        Self { by_name: FxHashMap::default() }
+        Self { by_name: Arc::default(), bytes: 0 }
     }
 
     /// The operators of the standard and its corrigenda.
@@ -137,24 +144,36 @@ impl Operators {
 
     fn from_tables(tables: &[Table]) -> Self {
         let rows = || tables.iter().copied().flatten();
-        let mut operators = Self::empty();
-        operators.by_name.reserve(rows().map(|(_, _, names)| names.len()).sum());
+        let mut by_name: FxHashMap<_, Definitions> = FxHashMap::default();
+        by_name.reserve(rows().map(|(_, _, names)| names.len()).sum());
         for &(priority, specifier, names) in rows() {
             for &name in names {
-                operators.store(priority, specifier, Cow::Borrowed(name));
+                by_name.entry(Cow::Borrowed(name)).or_default().set(priority, specifier);
             }
         }
-        operators
+        Self { by_name: Arc::new(by_name), bytes: 0 }
     }
 
     /// Replaces the definition of `name` that has the specifier's fixity. Priority 0 removes it.
     pub fn set(&mut self, priority: u16, specifier: Specifier, name: &str) {
-        self.store(priority, specifier, Cow::Owned(name.to_owned()));
+        if !self.by_name.contains_key(name) {
+            self.bytes += 2 * size_of::<(Cow<'static, str>, Definitions)>() + name.len();
+        }
+        Arc::make_mut(&mut self.by_name).entry(Cow::Owned(name.to_owned())).or_default().set(priority, specifier);
     }
 
-    fn store(&mut self, priority: u16, specifier: Specifier, name: Cow<'static, str>) {
-        let operator = (priority > 0).then_some(Operator { priority, specifier });
-        *self.by_name.entry(name).or_default().slot(specifier.fixity()) = operator;
+    /// Roughly the bytes that [`Operators::set`] has added.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Becomes a copy of `earlier`, at no cost if it still is one.
+    #[inline]
+    pub fn restore(&mut self, earlier: &Operators) {
+        if !Arc::ptr_eq(&self.by_name, &earlier.by_name) {
+            self.clone_from(earlier);
+        }
     }
 
     pub(crate) fn definitions(&self, name: &str) -> Definitions {

@@ -248,6 +248,7 @@ impl Solver {
 
     /// Runs propagators until none can narrow a domain.
     pub fn propagate(&mut self) -> Outcome {
+        self.rounds = 0;
         loop {
             self.rounds += 1;
             if self.rounds == POLL_INTERVAL {

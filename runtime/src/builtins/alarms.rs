@@ -11,17 +11,18 @@ use crate::term::{AtomMarks, Stored, names};
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::det("$set_alarm(+,+,0)", set_alarm).does(Effects::CHANGES_WORLD),
-    Builtin::det("$clear_alarm(+)", clear_alarm).does(Effects::CHANGES_WORLD),
+    Builtin::det("$set_alarm(+,+,0)", set_alarm).does(Effects::WAITS),
+    Builtin::det("$clear_alarm(+)", clear_alarm).does(Effects::WAITS),
 ];
 
+#[derive(Clone)]
 struct Alarm {
     id: i64,
     due: Instant,
     goal: Stored,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Alarms {
     waiting: Vec<Alarm>,
     /// Tells the thread when to interrupt next. The thread ends when this is dropped.
@@ -31,6 +32,10 @@ struct Alarms {
 impl Extension for Alarms {
     fn keep_atoms(&self, marks: &mut AtomMarks) {
         self.waiting.iter().for_each(|alarm| marks.stored(&alarm.goal));
+    }
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
     }
 }
 
@@ -69,6 +74,9 @@ fn set_alarm(m: &mut Machine, arguments: &[Term]) -> Solved {
     let delay = Duration::try_from_secs_f64(seconds.max(0.0)).ok();
     // A time too distant to represent never comes.
     let Some(due) = delay.and_then(|delay| Instant::now().checked_add(delay)) else { return Ok(true) };
+    let waiting =
+        m.extension::<Alarms>().waiting.iter().map(|alarm| size_of::<Alarm>() + size_of_val(alarm.goal.cells())).sum();
+    m.ensure_program_space(waiting)?;
     if m.extension::<Alarms>().timer.is_none() {
         m.extension::<Alarms>().timer = Some(start_timer(m)?);
     }

@@ -39,6 +39,10 @@ impl Extension for Bags {
     fn keep_atoms(&self, marks: &mut AtomMarks) {
         self.open.iter().for_each(|bag| bag.keep_atoms(marks));
     }
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        None
+    }
 }
 
 fn findall(m: &mut Machine, template: Term, goal: Term, list: Term, tail: Term) -> Solved {

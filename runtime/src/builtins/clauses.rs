@@ -74,7 +74,7 @@ impl Machine {
 
     /// Unifies a clause with `body`, and with `head`, which has the functor of its predicate.
     #[inline]
-    fn unify_clause(&mut self, clause: &Clause, head: Term, body: Term) -> bool {
+    pub(super) fn unify_clause(&mut self, clause: &Clause, head: Term, body: Term) -> bool {
         if clause.is_datum {
             let arguments = head.deref().arguments();
             return self.unify_arguments(clause.term(), arguments) && self.unify_in_line(body, names::TRUE.into());
@@ -231,6 +231,7 @@ fn abolish(m: &mut Machine, indicator: Term) -> Solved {
     // Of an import only the link goes, and what a module inherits is not its to abolish.
     let Some(id) = m.database.find(module, functor) else { return Ok(true) };
     if matches!(m.database.predicate(id).definition, Definition::Clauses | Definition::Imported(_)) {
+        m.check_unsealed(id)?;
         m.untable(id);
         m.database.drop_indexes(id, m.choice_top());
         m.erase_all(id);

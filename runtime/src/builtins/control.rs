@@ -53,7 +53,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         .with(Goals::Run { kept: 2 }),
     Builtin::nondet("setup_call_catcher_cleanup(0,0,?,0)", |m, a| guarded(m, a[0], a[1], Some(a[2]), a[3]))
         .does(Effects::SEES_CHOICES),
-    Builtin::control("$$guarded(0,?,0)", |m| m.attempt(call_guarded)).pure(),
+    Builtin::control("$$guarded(0,0,?,0)", |m| m.call_after_setup(m.arguments(), m.context)).pure(),
     Builtin::control("$$solve(0,+)", solve).pure(),
     Builtin::control("$$member(?,+)", |m| member(m, m.arguments())).pure(),
 ];
@@ -156,15 +156,7 @@ fn throw(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 fn guarded(m: &mut Machine, setup: Term, goal: Term, catcher: Option<Term>, cleanup: Term) -> Solved {
     let catcher = catcher.unwrap_or_else(|| m.new_var());
-    let parts = [m.structure(names::ONCE, [setup]), m.structure(names::GUARDED, [goal, catcher, cleanup])];
-    Err(Stop::Call(m.structure(names::COMMA, parts)))
-}
-
-fn call_guarded(m: &mut Machine) -> Result<Next, Stop> {
-    let [goal, catcher, cleanup] = m.arguments();
-    let (_, plain) = m.strip_module(cleanup, m.context);
-    m.expect_callable(plain)?;
-    Ok(m.call_with_cleanup(goal, catcher, cleanup, m.context))
+    Err(Stop::Call(m.structure(names::GUARDED, [setup, goal, catcher, cleanup])))
 }
 
 fn member(m: &mut Machine, [pattern, list]: [Term; 2]) -> Next {

@@ -120,7 +120,7 @@ impl Machine {
         }
         match read_number(text, self.flags.syntax).map_err(|error| error.kind.name())? {
             Node::Int(value) => Ok(self.integer(value)),
-            Node::Big(value) => Ok(self.number(&value.into())),
+            Node::Big(value) => self.big_literal(value).map_err(|_| "integer_too_large"),
             Node::Float(value) => Ok(self.float(value)),
             _ => unreachable!("read_number gives a number"),
         }

@@ -1,7 +1,7 @@
 //! Declarations about predicates and modules.
 
 use super::Builtin;
-use crate::database::{MetaArgument, ModuleId, Predicate, PredicateId};
+use crate::database::{MetaArgument, ModuleId, PredicateId, Properties};
 use crate::effects::{Effects, Operand};
 use crate::term::{Functor, View, names};
 use crate::{Fallible, Machine, Solved, Term};
@@ -34,9 +34,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
 impl Machine {
     /// The items of a declaration, which may be a list or a comma sequence, each with its module.
     pub fn declared_items(&mut self, declaration: Term, module: ModuleId) -> Fallible<Vec<(ModuleId, Term)>> {
-        if !self.is_acyclic(declaration) {
-            return Err(self.representation_error("acyclic_term"));
-        }
+        self.ensure_tree(declaration)?;
         let (mut items, mut waiting) = (Vec::new(), vec![(declaration, module)]);
         while let Some((term, module)) = waiting.pop() {
             let (module, term) = self.strip_module(term, module);
@@ -111,7 +109,7 @@ fn dynamic_with_options(m: &mut Machine, arguments: &[Term]) -> Solved {
     dynamic(m, &[declaration])
 }
 
-fn set_property(m: &mut Machine, declaration: Term, set: fn(&mut Predicate)) -> Solved {
+fn set_property(m: &mut Machine, declaration: Term, set: fn(&mut Properties)) -> Solved {
     for (module, functor) in m.declared_predicates(declaration)? {
         let id = m.own_predicate(module, functor)?;
         m.note_declaration(id);
@@ -123,6 +121,7 @@ fn set_property(m: &mut Machine, declaration: Term, set: fn(&mut Predicate)) -> 
 fn det(m: &mut Machine, arguments: &[Term]) -> Solved {
     for (module, functor) in m.declared_predicates(arguments[0])? {
         let id = m.database.entry(module, functor);
+        m.check_unsealed(id)?;
         m.note_declaration(id);
         m.database.update(id, |predicate| predicate.is_det = true);
     }
@@ -179,6 +178,7 @@ fn meta_predicate(m: &mut Machine, arguments: &[Term]) -> Solved {
         let functor = m.expect_head(head)?;
         let meta = head.arguments().map(|argument| meta_argument(m, argument)).collect::<Fallible<Box<[_]>>>()?;
         let id = m.database.entry(module, functor);
+        m.check_unsealed(id)?;
         m.note_declaration(id);
         m.database.update(id, |predicate| predicate.meta = Some(meta));
     }

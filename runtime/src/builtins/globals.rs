@@ -79,12 +79,16 @@ fn nb_delete(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// By the [`Term::key`] of each flag's key: the most general term with that key, and the flag's value.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Counters(FxHashMap<u64, (Stored, Stored)>);
 
 impl Extension for Counters {
     fn keep_atoms(&self, marks: &mut AtomMarks) {
         self.0.values().flat_map(|(key, value)| [key, value]).for_each(|term| marks.stored(term));
+    }
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
     }
 }
 

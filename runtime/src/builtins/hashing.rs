@@ -63,6 +63,7 @@ fn digest(m: &mut Machine, arguments: &[Term], digits: usize) -> Solved {
     if !m.is_acyclic(arguments[0]) {
         return Err(m.type_error("acyclic_term", arguments[0]));
     }
+    m.ensure_tree(arguments[0])?;
     let (mut hasher, mut text) = (DefaultHasher::new(), String::new());
     feed(m, &mut hasher, arguments[0], usize::MAX, usize::MAX);
     while text.len() < digits {

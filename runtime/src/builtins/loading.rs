@@ -1,6 +1,7 @@
 //! Loading files, and expansion.
 
 use super::Builtin;
+use super::io::properties::position_term;
 use super::options::{Setting, settings};
 use crate::database::ModuleId;
 use crate::effects::{Effects, Operand};
@@ -28,7 +29,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::control("reexport(:,+)", |m| load_listed(m, REEXPORT)).does(Effects::LOADING),
     Builtin::control("load_files(:)", |m| load_all(m, AGAIN)).does(Effects::LOADING),
     Builtin::control("load_files(:,+)", |m| m.attempt(load_files)).does(Effects::LOADING),
-    Builtin::det("unload_file(+)", unload_file).does(Effects::CHANGES_CODE.and(Effects::READS_FILES)),
+    Builtin::det("unload_file(+)", unload_file)
+        .does(Effects::CHANGES_CODE.and(Effects::READS_FILES))
+        .depends_on(&[(0, Operand::File)]),
     Builtin::det("module(+,+)", |m, a| m.declare_module(a[0], a[1]).map(|()| true)).does(Effects::DECLARING),
     Builtin::det("module(+,+,+)", module_with_dialects).does(Effects::DECLARING),
     Builtin::control("make", |m| m.attempt(|m| m.reload_changed().map(|()| m.proceed()))).does(Effects::UNKNOWN),
@@ -42,16 +45,14 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("initialization(0,+)", initialization)
         .does(Effects::CHANGES_STATE)
         .depends_on(&[(1, Operand::When)]),
-    Builtin::det("at_halt(0)", |m, a| {
-        m.at_halt(a[0], m.context);
-        Ok(true)
-    })
-    .does(Effects::STATE),
+    Builtin::det("at_halt(0)", |m, a| m.at_halt(a[0], m.context).map(|()| true)).does(Effects::STATE),
     Builtin::det("expand_term(?,?)", expand_term).does(Effects::UNKNOWN),
     Builtin::det("expand_goal(?,?)", |m, a| m.expand_goal(a[0], m.context).map(|goal| m.unify(goal, a[1])))
         .does(Effects::UNKNOWN),
     Builtin::semidet("dcg_translate_rule(+,?)", translate_rule).pure(),
-    Builtin::nondet("prolog_load_context(?,?)", load_context).does(Effects::READS_STATE),
+    Builtin::nondet("prolog_load_context(?,?)", load_context)
+        .does(Effects::READS_STATE)
+        .depends_on(&[(0, Operand::LoadKey)]),
     Builtin::semidet("source_location(-,-)", source_location).does(Effects::READS_STATE),
     Builtin::nondet("source_file(-)", source_file).does(Effects::READS_CLAUSES),
 ];
@@ -143,8 +144,7 @@ fn unload_file(m: &mut Machine, arguments: &[Term]) -> Solved {
     let label = m.text_of(arguments[0]);
     let labelled = m.loader.files().find(|(_, file)| file.path.to_str() == label.as_deref()).map(|(id, _)| id);
     let file = if labelled.is_some() { labelled } else { m.locate_source(arguments[0])? };
-    file.inspect(|&file| m.unload_file(file));
-    Ok(true)
+    file.map_or(Ok(()), |file| m.unload_file(file)).map(|()| true)
 }
 
 fn module_with_dialects(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -203,6 +203,11 @@ fn load_context(m: &mut Machine, arguments: &[Term]) -> Fallible<bool> {
     }
     properties
         .extend(m.loader.expanding().into_iter().flat_map(|parts| ["term", "variable_names"].into_iter().zip(parts)));
+    match arguments[0].as_atom().map(|key| m.atoms.name(key)) {
+        Some("term_position") => properties.extend(m.term_position().map(|at| ("term_position", position_term(m, at)))),
+        Some("stream") => properties.extend(m.source_stream().map(|stream| ("stream", m.stream_term(stream)))),
+        _ => {}
+    }
     let mut solutions = Vec::new();
     for (key, value) in properties {
         let key = m.atom(key);

@@ -23,6 +23,7 @@ mod modules;
 mod options;
 mod predicates;
 mod prolog_flags;
+mod records;
 mod references;
 mod signals;
 mod statistics;
@@ -56,6 +57,7 @@ const TABLES: &[&[Builtin]] = &[
     declarations::BUILTINS,
     globals::BUILTINS,
     hashing::BUILTINS,
+    crate::host::BUILTINS,
     joining::BUILTINS,
     lists::BUILTINS,
     io::char_conversion::BUILTINS,
@@ -73,6 +75,7 @@ const TABLES: &[&[Builtin]] = &[
     loading::BUILTINS,
     modules::BUILTINS,
     predicates::BUILTINS,
+    records::BUILTINS,
     references::BUILTINS,
     metering::BUILTINS,
     native::BUILTINS,

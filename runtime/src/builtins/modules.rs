@@ -72,7 +72,7 @@ fn set_module(m: &mut Machine, arguments: &[Term]) -> Solved {
     match m.atoms.name(setting.name()) {
         "base" => {
             let base = m.database.ensure_module(value);
-            if !m.database.set_base(module, base) {
+            if m.is_sealed_module(module) || !m.database.set_base(module, base) {
                 return Err(m.permission_error("add_import", "module", value.into()));
             }
         }

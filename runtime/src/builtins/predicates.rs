@@ -268,6 +268,11 @@ const VALUES: &[(&str, Value)] = &[
         (subject.named(m).module != subject.seen_from).then(|| subject.module(m).name.into())
     }),
     ("number_of_clauses", |subject, m| (!subject.is_foreign(m)).then(|| Term::count(subject.clause_count(m)))),
+    ("number_of_rules", |subject, m| {
+        let rules = m.database.predicate(m.database.home(subject.id)).clauses().filter(|clause| clause.is_rule());
+        let added = m.database.predicate(m.database.home(subject.id)).single_sided;
+        (!subject.is_foreign(m)).then(|| Term::count(rules.count().saturating_sub(added.into())))
+    }),
     ("file", |subject, m| subject.place(m).map(|place| m.file_atom(place.file))),
     ("line_count", |subject, m| subject.place(m).map(|place| Term::int(place.line.into()))),
     ("tabled", |subject, m| subject.is_tabled(m).then(|| m.atom("variant"))),

@@ -28,13 +28,20 @@ pub(super) const BUILTINS: &[Builtin] = &[
         .depends_on(&[(0, Operand::SetFlag)]),
 ];
 
+/// Roughly what a flag takes beside its name and its value.
+const FLAG_BYTES: usize = 256;
+
 /// The flags that the program has set or made.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Changed(BTreeMap<Box<str>, (Kind, Stored)>);
 
 impl Extension for Changed {
     fn keep_atoms(&self, marks: &mut AtomMarks) {
         self.0.values().for_each(|(_, value)| marks.stored(value));
+    }
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
     }
 }
 
@@ -74,13 +81,19 @@ fn live(m: &mut Machine, module: ModuleId, name: &str) -> Option<Term> {
 /// Passes a checked value on to the runtime.
 fn set_live(m: &mut Machine, module: ModuleId, name: &str, value: Term) -> Fallible<()> {
     let (word, mut syntax) = (value.as_atom().map_or("", |atom| m.atoms.name(atom)), m.syntax_of(module));
-    let bytes = |m: &mut Machine| m.expect_count(value).map(|bytes| bytes.min(Term::MAX_SMALL as usize));
+    let bytes =
+        |m: &mut Machine| m.expect_count(value).map(|bytes| m.allowed_limit(bytes.min(Term::MAX_SMALL as usize)));
     match name {
         "unknown" => m.database.module_mut(module).unknown = meaning_of(UNKNOWN, word),
         "double_quotes" => syntax.double_quotes = meaning_of(QUOTED, word).unwrap_or(syntax.double_quotes),
         "back_quotes" => syntax.back_quotes = meaning_of(QUOTED, word).unwrap_or(syntax.back_quotes),
         "character_escapes" => syntax.character_escapes = word == "true",
         "var_prefix" => syntax.var_prefix = word == "true",
+        "iso" if (word == "true") != syntax.iso && m.is_sealed_module(ModuleId::USER) => {
+            let flag = m.atom(name);
+            let error = m.permission_error("modify", "flag", flag);
+            return Err(m.with_reason(error, "the host's program relies on it"));
+        }
         "iso" => {
             (m.flags.syntax.iso, m.evaluator.context.iso) = (word == "true", word == "true");
             m.database.note_arithmetic(m.evaluator.context.iso);
@@ -198,7 +211,10 @@ fn checked(m: &mut Machine, flag: Term, name: &str, kind: Kind, value: Term) -> 
 
 fn store(m: &mut Machine, name: &str, kind: Kind, value: Term) -> Solved {
     let value = m.store(value);
-    m.extension::<Changed>().0.insert(name.into(), (kind, value));
+    let size = |value: &Stored| FLAG_BYTES + name.len() + size_of_val(value.cells());
+    m.reserve_program_space(size(&value))?;
+    let old = m.extension::<Changed>().0.insert(name.into(), (kind, value));
+    m.program_space.reserved -= old.map_or(0, |(_, old)| size(&old));
     Ok(true)
 }
 

@@ -25,7 +25,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("instance(+,?)", instance).does(Effects::READS_CLAUSES),
 ];
 
-fn reference(m: &mut Machine, clause: &Rc<Clause>) -> Term {
+pub(super) fn reference(m: &mut Machine, clause: &Rc<Clause>) -> Term {
     m.database.remember(clause);
     m.structure(names::CLAUSE_REFERENCE, [Term::int(clause.id() as i64)])
 }

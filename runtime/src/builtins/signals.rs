@@ -11,7 +11,7 @@ use crate::term::{AtomMarks, Stored, names};
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] =
-    &[Builtin::semidet("on_signal(+,?,:)", on_signal).does(Effects::CHANGES_WORLD.and(Effects::UNKNOWN))];
+    &[Builtin::semidet("on_signal(+,?,:)", on_signal).does(Effects::HANDLES_SIGNALS.and(Effects::UNKNOWN))];
 
 /// The signals that a program may handle: those that come from outside, and that the system lets a process catch.
 const SIGNALS: &[(&str, c_int)] = &[
@@ -38,6 +38,11 @@ struct Handlers(BTreeMap<c_int, Stored>);
 impl Extension for Handlers {
     fn keep_atoms(&self, marks: &mut AtomMarks) {
         self.0.values().for_each(|handler| marks.stored(handler));
+    }
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        // They are the process's.
+        None
     }
 }
 

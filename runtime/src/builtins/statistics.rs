@@ -12,20 +12,20 @@ use crate::machine::NAP;
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::det("statistics(+,-)", statistics).does(Effects::READS_WORLD),
-    Builtin::det("get_time(-)", get_time).does(Effects::READS_WORLD),
+    Builtin::det("statistics(+,-)", statistics).does(Effects::VARIES),
+    Builtin::det("get_time(-)", get_time).does(Effects::VARIES),
     Builtin::det("$$count", |m, _| {
         m.clocks.inferences += 1;
         Ok(true)
     })
     .does(Effects::STATE),
-    Builtin::det("sleep(+)", sleep).does(Effects::CHANGES_WORLD),
+    Builtin::det("sleep(+)", sleep).does(Effects::WAITS),
     Builtin::det("garbage_collect", collect).does(Effects::STATE),
-    Builtin::det("garbage_collect_atoms", collect).does(Effects::STATE),
+    Builtin::det("garbage_collect_atoms", collect_atoms).does(Effects::STATE),
     Builtin::det("garbage_collect_clauses", collect).does(Effects::STATE),
     Builtin::det("trim_stacks", collect).does(Effects::STATE),
     Builtin::det("set_random(+)", set_random).does(Effects::STATE),
-    Builtin::semidet("random_property(?)", random_property).does(Effects::READS_WORLD),
+    Builtin::semidet("random_property(?)", random_property).does(Effects::VARIES),
 ];
 
 fn since_epoch() -> Duration {
@@ -128,6 +128,11 @@ fn sleep(m: &mut Machine, arguments: &[Term]) -> Solved {
         m.deliver_interrupts()?;
     }
     Ok(true)
+}
+
+fn collect_atoms(m: &mut Machine, arguments: &[Term]) -> Solved {
+    m.request_atom_sweep();
+    collect(m, arguments)
 }
 
 fn collect(m: &mut Machine, _: &[Term]) -> Solved {

@@ -165,6 +165,11 @@ impl Builtin {
         further.fold(self.effects, Effects::union)
     }
 
+    /// The effects that some call of it has, apart from those of its goals.
+    pub fn effects_at_worst(&self) -> Effects {
+        self.operands.iter().map(|(_, operand)| operand.at_worst()).fold(self.effects, Effects::union)
+    }
+
     /// The name.
     pub fn name(&self) -> &'static str {
         &self.signature[..self.name_length]

@@ -421,7 +421,7 @@ impl Expressions {
     #[inline]
     fn step(&mut self, session: &mut Session<'_>) -> Posted {
         if self.steps.find_cycle(session.m, &self.sides) {
-            let cyclic = if session.m.is_acyclic(self.sides[0]) { self.sides[1] } else { self.sides[0] };
+            let cyclic = if session.m.fits_as_tree(self.sides[0]) { self.sides[1] } else { self.sides[0] };
             return Err(session.not_an_expression(cyclic));
         }
         Ok(())

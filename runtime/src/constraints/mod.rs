@@ -65,12 +65,18 @@ impl From<Stop> for Trouble {
     }
 }
 
+/// What the propagation between two polls is charged.
+const STEPS_PER_POLL: u64 = 1 << 12;
+
 type Posted<T = ()> = Result<T, Trouble>;
 
 impl Store {
     fn new(m: &Machine) -> Box<Store> {
         let (mut solver, signals) = (Solver::default(), m.signals());
-        solver.poll_with(move || signals.is_interrupted());
+        solver.poll_with(move || {
+            signals.spend_steps(STEPS_PER_POLL);
+            signals.is_interrupted()
+        });
         Box::new(Store {
             solver,
             handles: Vec::new(),
@@ -312,10 +318,10 @@ struct Steps(usize);
 impl Steps {
     const SUSPICIOUS: usize = 1 << 12;
 
-    /// Counts a step, and says whether `whole` has turned out to be cyclic.
+    /// Counts a step, and says whether `whole` has turned out to be cyclic, or as good as endless.
     #[inline]
     fn find_cycle(&mut self, m: &Machine, whole: &[Term]) -> bool {
         self.0 += 1;
-        self.0 == Steps::SUSPICIOUS && !whole.iter().all(|&term| m.is_acyclic(term))
+        self.0 == Steps::SUSPICIOUS && !whole.iter().all(|&term| m.fits_as_tree(term))
     }
 }

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Clause, Database, Definition, MetaArgument, ModuleId, PredicateId};
+use crate::machine::Block;
 use crate::native::{Claim, Entries, Group, Name, Program, Reliance};
 use crate::term::{Atom, Functor};
 
@@ -40,6 +41,16 @@ pub(crate) struct State {
     is_counting: bool,
     /// Whether the program has changed what one of ferrolog's libraries does.
     libraries_altered: bool,
+    /// Whether steps are being counted, which only the interpreter does.
+    is_metered: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Disturbances {
+    iso: bool,
+    is_counting: bool,
+    libraries_altered: bool,
+    interceptor: Option<Block>,
 }
 
 impl State {
@@ -117,7 +128,8 @@ impl Database {
         let name_of = |module: ModuleId| crate::Term::atom(self.module(module).name);
         match *claim {
             Claim::Undisturbed { counts } => {
-                !self.is_intercepted() && !self.attachment.libraries_altered && self.attachment.is_counting == counts
+                let State { libraries_altered, is_metered, is_counting, .. } = self.attachment;
+                !self.is_intercepted() && !libraries_altered && !is_metered && is_counting == counts
             }
             Claim::Iso(iso) => self.attachment.iso == iso,
             Claim::Means { name, home } => {
@@ -201,6 +213,30 @@ impl Database {
         if !std::mem::replace(&mut self.attachment.is_counting, true) {
             self.outdate_code();
             self.review_claims();
+        }
+    }
+
+    pub(crate) fn note_metering(&mut self, is_metered: bool) {
+        if std::mem::replace(&mut self.attachment.is_metered, is_metered) != is_metered {
+            self.review_claims();
+        }
+    }
+
+    /// What the program has switched on that keeps native code from running.
+    #[inline]
+    pub(super) fn disturbances(&self) -> Disturbances {
+        let State { iso, is_counting, libraries_altered, .. } = self.attachment;
+        Disturbances { iso, is_counting, libraries_altered, interceptor: self.interceptor }
+    }
+
+    #[inline]
+    pub(super) fn restore_disturbances(&mut self, earlier: Disturbances) {
+        let flags = |it: Disturbances| (it.iso, it.is_counting, it.libraries_altered, it.interceptor.is_some());
+        if flags(earlier) != flags(self.disturbances()) {
+            let state = &mut self.attachment;
+            (state.iso, state.is_counting, state.libraries_altered, _) = flags(earlier);
+            self.outdate_code();
+            self.intercept(earlier.interceptor);
         }
     }
 

@@ -33,6 +33,8 @@ pub struct Clause {
     pub(crate) tries: Cell<u8>,
     /// Whether it is from one of ferrolog's own libraries.
     pub provided: bool,
+    /// Whether it was added before the others.
+    pub(crate) is_in_front: bool,
     /// The predicate that it belongs to.
     pub predicate: PredicateId,
     /// The head of a fact, or `Head :- Body`.
@@ -72,6 +74,7 @@ impl Clause {
             is_rule,
             tries: Cell::new(0),
             provided: false,
+            is_in_front: false,
             predicate,
             module,
             place: None,

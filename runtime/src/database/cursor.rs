@@ -71,6 +71,11 @@ impl Cursor {
         self.upcoming != self.end
     }
 
+    /// The generation in which its call began.
+    pub(crate) fn generation(&self) -> u64 {
+        self.generation
+    }
+
     /// Makes the cursor spent.
     #[inline(always)]
     pub(crate) fn clear(&mut self) {

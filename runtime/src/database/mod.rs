@@ -6,8 +6,11 @@ mod clause;
 mod clause_set;
 mod cursor;
 mod index;
+mod journal;
 mod resolve;
+mod seal;
 mod shortcut;
+mod sweep;
 mod update;
 
 use std::rc::Rc;
@@ -66,6 +69,7 @@ impl PredicateId {
 }
 
 /// A name space of predicates.
+#[derive(Clone)]
 pub struct Module {
     /// Its name.
     pub name: Atom,
@@ -85,7 +89,14 @@ pub struct Module {
     pub is_library: bool,
     /// The module whose predicates it inherits, if that is not the usual one.
     base: Option<ModuleId>,
-    predicates: FxHashMap<Functor, PredicateId>,
+}
+
+impl Module {
+    fn keep_atoms(&self, marks: &mut AtomMarks) {
+        marks.atom(self.name);
+        self.exports.iter().for_each(|functor| marks.atom(functor.name()));
+        self.operators.iter().for_each(|operator| marks.stored(operator));
+    }
 }
 
 /// What a predicate is.
@@ -138,15 +149,36 @@ pub(crate) enum Dispatch {
     Forward(PredicateId),
     Simple(&'static Builtin),
     Control(Block),
+    /// Calls this function of the host.
+    Host(u32),
     /// Has meta arguments or native code, or is declared `det`.
     Prepare,
     Resolve,
 }
 
-/// A predicate. Change it through [`Database::update`].
+/// A predicate. Change its properties through [`Database::update`].
 pub struct Predicate {
     pub(crate) dispatch: Dispatch,
     pub(crate) clauses: ClauseSet,
+    /// The compiled procedures that can stand in for its clauses.
+    pub(crate) native: Entries,
+    /// Whether interpreted code has this built-in compiled in, and so would miss a program's own version.
+    pub(crate) inlined: bool,
+    properties: Properties,
+}
+
+impl std::ops::Deref for Predicate {
+    type Target = Properties;
+
+    #[inline(always)]
+    fn deref(&self) -> &Properties {
+        &self.properties
+    }
+}
+
+/// What has been said of a predicate, apart from its clauses.
+#[derive(Clone)]
+pub struct Properties {
     /// The module that it belongs to.
     pub module: ModuleId,
     /// Its name and arity.
@@ -173,12 +205,36 @@ pub struct Predicate {
     pub meta: Option<Box<[MetaArgument]>>,
     /// The file that gave it its clauses.
     pub file: Option<FileId>,
-    /// The compiled procedures that can stand in for its clauses.
-    pub(crate) native: Entries,
-    /// Whether interpreted code has this built-in compiled in, and so would miss a program's own version.
-    pub(crate) inlined: bool,
+    /// The host's function that its one clause calls.
+    pub(crate) host: Option<u32>,
+    /// Whether it is the host's, so that Prolog text may change no more of it than it is declared open to.
+    pub(crate) is_sealed: bool,
     /// Whether it is ferrolog's own: a built-in, or a predicate of one of its libraries.
     pub provided: bool,
+}
+
+impl Properties {
+    /// Those of a name that means nothing yet.
+    fn undefined(module: ModuleId, functor: Functor) -> Properties {
+        Properties {
+            module,
+            functor,
+            definition: Definition::Undefined,
+            dynamic: false,
+            discontiguous: false,
+            multifile: false,
+            single_sided: false,
+            is_det: false,
+            is_imported_by_name: false,
+            role: Role::Plain,
+            incremental: false,
+            meta: None,
+            file: None,
+            host: None,
+            is_sealed: false,
+            provided: false,
+        }
+    }
 }
 
 impl Predicate {
@@ -199,7 +255,11 @@ type Selection = fn(&Builtin) -> bool;
 /// All the modules and predicates of one engine.
 pub struct Database {
     predicates: Vec<Predicate>,
+    /// The entries that have been swept, and may be used again.
+    vacant: Vec<PredicateId>,
     modules: Vec<Module>,
+    /// The entries of each module.
+    entries: Vec<FxHashMap<Functor, PredicateId>>,
     module_names: FxHashMap<Atom, ModuleId>,
     /// Counts the changes. A call sees the clauses that were alive at the generation in which it began.
     generation: u64,
@@ -215,18 +275,23 @@ pub struct Database {
     pub(crate) incremental_change: u64,
     /// The block that stands in for every predicate of the program's own modules, while they are being traced.
     interceptor: Option<Block>,
-    /// The block that stands in for the built-ins that a rehearsal must watch, while there is one.
+    /// The block that stands in for the built-ins that a rehearsal or a sandbox must watch.
     guard: Option<(Selection, Block)>,
     /// How many of ferrolog's own libraries are being read.
     pub(crate) providing: usize,
     pub(crate) attachment: attachment::State,
+    /// What has changed since each savepoint, the newest last.
+    journals: Vec<journal::Journal>,
+    seal: Option<seal::Seal>,
 }
 
 impl Default for Database {
     fn default() -> Database {
         let mut database = Database {
             predicates: Vec::with_capacity(1024),
+            vacant: Vec::new(),
             modules: Vec::new(),
+            entries: Vec::new(),
             module_names: FxHashMap::default(),
             generation: 0,
             clause_bytes: 0,
@@ -238,11 +303,13 @@ impl Default for Database {
             guard: None,
             providing: 0,
             attachment: attachment::State::default(),
+            journals: Vec::new(),
+            seal: None,
         };
         database.ensure_module(names::SYSTEM);
         database.ensure_module(names::USER);
         database.modules[0].is_library = true;
-        database.modules[0].predicates.reserve(768);
+        database.entries[0].reserve(768);
         database
     }
 }
@@ -255,6 +322,7 @@ impl Database {
 
     /// A module, to change.
     pub fn module_mut(&mut self, id: ModuleId) -> &mut Module {
+        self.journal_module(id);
         &mut self.modules[id.0 as usize]
     }
 
@@ -271,7 +339,7 @@ impl Database {
     /// The module with this name, made if need be.
     pub fn ensure_module(&mut self, name: Atom) -> ModuleId {
         *self.module_names.entry(name).or_insert_with(|| {
-            let predicates = FxHashMap::default();
+            self.entries.push(FxHashMap::default());
             self.modules.push(Module {
                 name,
                 exports: Vec::new(),
@@ -282,7 +350,6 @@ impl Database {
                 unknown: None,
                 is_library: false,
                 base: None,
-                predicates,
             });
             ModuleId(self.modules.len() as u32 - 1)
         })
@@ -302,7 +369,7 @@ impl Database {
     /// The entry for `functor` in `module` itself, if there is one.
     #[inline]
     pub fn find(&self, module: ModuleId, functor: Functor) -> Option<PredicateId> {
-        self.module(module).predicates.get(&functor).copied()
+        self.entries[module.0 as usize].get(&functor).copied()
     }
 
     /// The entry for `functor` in `module` itself, made undefined if need be.
@@ -310,41 +377,41 @@ impl Database {
     pub fn entry(&mut self, module: ModuleId, functor: Functor) -> PredicateId {
         self.find(module, functor).unwrap_or_else(|| {
             let id = self.anonymous(module, functor);
-            self.module_mut(module).predicates.insert(functor, id);
+            self.entries[module.0 as usize].insert(functor, id);
             id
         })
     }
 
     /// A new predicate that no name leads to.
     pub fn anonymous(&mut self, module: ModuleId, functor: Functor) -> PredicateId {
-        self.predicates.push(Predicate {
+        let predicate = Predicate {
             dispatch: self.interceptor_in(module).map_or(Dispatch::Resolve, Dispatch::Control),
             clauses: ClauseSet::default(),
-            module,
-            functor,
-            definition: Definition::Undefined,
-            dynamic: false,
-            discontiguous: false,
-            multifile: false,
-            single_sided: false,
-            is_det: false,
-            is_imported_by_name: false,
-            role: Role::Plain,
-            incremental: false,
-            meta: None,
-            file: None,
             native: Entries::default(),
             inlined: false,
-            provided: false,
-        });
+            properties: Properties::undefined(module, functor),
+        };
+        if let Some(id) = self.vacant.pop() {
+            self.predicates[id.0 as usize] = predicate;
+            return id;
+        }
+        self.predicates.push(predicate);
         PredicateId(self.predicates.len() as u32 - 1)
     }
 
+    /// Notes what an undefined entry has been found to mean, or with none forgets it. That is no change to the program.
+    pub(crate) fn inherit(&mut self, id: PredicateId, target: Option<PredicateId>) {
+        self.predicates[id.0 as usize].properties.definition =
+            target.map_or(Definition::Undefined, Definition::Inherited);
+        self.choose_dispatch(id);
+    }
+
     /// Changes the properties of a predicate.
-    pub fn update(&mut self, id: PredicateId, change: impl FnOnce(&mut Predicate)) {
+    pub fn update(&mut self, id: PredicateId, change: impl FnOnce(&mut Properties)) {
+        self.journal_properties(id);
         let is_static =
-            |predicate: &Predicate| matches!(predicate.definition, Definition::Clauses) && !predicate.dynamic;
-        let predicate = &mut self.predicates[id.0 as usize];
+            |predicate: &Properties| matches!(predicate.definition, Definition::Clauses) && !predicate.dynamic;
+        let predicate = &mut self.predicates[id.0 as usize].properties;
         let was_static = is_static(predicate);
         change(predicate);
         if was_static && !is_static(predicate) {
@@ -363,6 +430,7 @@ impl Database {
         }
         predicate.dispatch = match predicate.definition {
             Definition::Undefined => Dispatch::Resolve,
+            Definition::Clauses if let Some(function) = predicate.host => Dispatch::Host(function),
             Definition::Clauses if predicate.meta.is_none() && predicate.native.is_empty() && !predicate.is_det => {
                 Dispatch::Interpret
             }
@@ -417,7 +485,8 @@ impl Database {
     #[inline]
     pub(crate) fn bytes(&self) -> usize {
         // The vectors may be half empty.
-        self.clause_bytes + 2 * (size_of_val(&self.predicates[..]) + size_of_val(&self.modules[..]))
+        let predicates = (self.predicates.len() - self.vacant.len()) * size_of::<Predicate>();
+        self.clause_bytes + 2 * (predicates + size_of_val(&self.modules[..]))
     }
 
     /// Has the interpreter make new code for every rule when it next needs it.
@@ -435,7 +504,7 @@ impl Database {
 
     /// The remembered clause with this id, unless it has been erased.
     pub(crate) fn recall(&self, id: u64) -> Option<Rc<Clause>> {
-        self.referenced.get(&id).cloned()
+        self.referenced.get(&id).filter(|clause| !clause.is_erased()).cloned()
     }
 
     /// Whether any code may be running that has a built-in compiled in which is overridden.
@@ -465,15 +534,12 @@ impl Database {
     }
 
     pub(crate) fn keep_atoms(&self, marks: &mut AtomMarks) {
-        for module in &self.modules {
-            marks.atom(module.name);
-            module.exports.iter().for_each(|functor| marks.atom(functor.name()));
-            module.operators.iter().for_each(|operator| marks.stored(operator));
-        }
+        self.modules.iter().for_each(|module| module.keep_atoms(marks));
         for predicate in &self.predicates {
             marks.atom(predicate.functor.name());
             predicate.clauses.for_each_held(|clause| marks.stored(clause.term()));
         }
         self.erased.iter().for_each(|clause| marks.stored(clause.term()));
+        self.journals.iter().for_each(|journal| journal.keep_atoms(marks));
     }
 }

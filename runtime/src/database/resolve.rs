@@ -3,7 +3,7 @@
 //! A module sees its own predicates, then those it imports, then those of its base, which is `user` unless it is
 //! one of ferrolog's libraries or a test unit, then the built-ins, then whatever a library exports.
 
-use super::{Definition, ModuleId, PredicateId};
+use super::{Definition, ModuleId, PredicateId, Properties};
 use crate::error::{Fallible, Stop};
 use crate::flags::Unknown;
 use crate::term::{Functor, names};
@@ -85,25 +85,26 @@ impl super::Database {
         true
     }
 
-    fn forget_inherited(&mut self, id: PredicateId) {
+    pub(super) fn forget_inherited(&mut self, id: PredicateId) {
         if matches!(self.predicate(id).definition, Definition::Inherited(_)) {
-            self.update(id, |predicate| predicate.definition = Definition::Undefined);
+            self.inherit(id, None);
         }
     }
 
     /// Makes a predicate of the module's own, with no clauses yet, out of an entry that is not one.
     pub fn define(&mut self, id: PredicateId) {
-        self.predicates[id.0 as usize].provided = self.providing > 0;
+        let provided = self.providing > 0;
+        self.update(id, |predicate| predicate.provided = provided);
         self.redirect(id, Definition::Clauses);
     }
 
     /// Leaves only the name of an import, or of a predicate that has no clauses.
     pub(crate) fn undefine(&mut self, id: PredicateId) {
         self.redirect(id, Definition::Undefined);
-        let predicate = &mut self.predicates[id.0 as usize];
-        (predicate.dynamic, predicate.multifile, predicate.discontiguous) = (false, false, false);
-        (predicate.single_sided, predicate.incremental, predicate.is_det) = (false, false, false);
-        (predicate.meta, predicate.file, predicate.is_imported_by_name) = (None, None, false);
+        let Properties { module, functor, role, provided, .. } = **self.predicate(id);
+        self.update(id, |predicate| {
+            *predicate = Properties { role, provided, ..Properties::undefined(module, functor) }
+        });
     }
 
     /// Makes `functor` in `module` mean `target`, unless the module has a definition of its own.
@@ -117,12 +118,12 @@ impl super::Database {
             && !matches!(self.predicate(id).definition, Definition::Clauses | Definition::Builtin(_))
         {
             self.redirect(id, Definition::Imported(target));
-            self.predicates[id.0 as usize].is_imported_by_name |= is_named;
+            self.update(id, |predicate| predicate.is_imported_by_name |= is_named);
         }
     }
 
     /// Gives an entry a new meaning, and forgets whatever was concluded from the old one.
-    fn redirect(&mut self, id: PredicateId, definition: Definition) {
+    pub(super) fn redirect(&mut self, id: PredicateId, definition: Definition) {
         let functor = self.predicate(id).functor;
         let mut inlined = false;
         for namesake in self.modules().filter_map(|module| self.find(module, functor)).collect::<Vec<_>>() {

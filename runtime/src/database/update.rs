@@ -139,13 +139,16 @@ impl Machine {
         let mut clause = Clause::new(stored, is_rule, id, module, self.database.generation);
         if let Origin::Loaded { place, owner } = origin {
             (clause.place, clause.owner) = (Some(place), Some(owner));
+        } else if matches!(origin, Origin::Asserted(_)) && self.loader.is_loading_set() {
+            clause.owner = self.adopt_asserted(id);
         }
-        clause.provided = self.loading_library();
+        self.database.journal_addition(id);
+        (clause.provided, clause.is_in_front) = (self.loading_library(), origin == Origin::Asserted(End::Front));
         self.database.clause_bytes += clause.bytes();
         let clause = Rc::new(clause);
         let top = self.choice_top();
         let predicate = &mut self.database.predicates[id.0 as usize];
-        predicate.clauses.add(clause.clone(), predicate.functor.arity(), origin == Origin::Asserted(End::Front), top);
+        predicate.clauses.add(clause.clone(), predicate.functor.arity(), clause.is_in_front, top);
         if !predicate.dynamic {
             predicate.clauses.make_shortcut(predicate.functor.arity());
         }
@@ -154,7 +157,7 @@ impl Machine {
     }
 
     #[inline]
-    fn note_clause_change(&mut self, id: PredicateId) {
+    pub(super) fn note_clause_change(&mut self, id: PredicateId) {
         if self.database.predicate(id).incremental {
             self.database.incremental_change = self.database.generation;
         }
@@ -171,13 +174,14 @@ impl Machine {
         }
         // The reference may be to an entry that is about to go.
         let clause = clause.clone();
+        let may_return = self.database.journal_erasure(&clause);
         self.database.generation += 1;
         clause.died.set(self.database.generation);
         self.database.clause_bytes -= clause.bytes();
         let top = self.choice_top();
         self.database.predicates[clause.predicate.0 as usize].clauses.note_erasure(&clause, top);
         self.note_clause_change(clause.predicate);
-        if !self.database.referenced.is_empty() {
+        if !self.database.referenced.is_empty() && !may_return {
             self.database.referenced.remove(&clause.id());
         }
         if clause.is_rule() {
@@ -194,6 +198,7 @@ impl Machine {
 
     /// Puts the clauses of a predicate in the order of their keys. Calls that have begun keep the old order.
     pub(crate) fn sort_clauses<K: Ord>(&mut self, id: PredicateId, key: impl Fn(&Clause) -> K) {
+        self.database.journal_order(id);
         let top = self.choice_top();
         self.database.predicates[id.0 as usize].clauses.sort_by_key(key, top);
         self.note_clause_change(id);
@@ -226,6 +231,7 @@ impl Machine {
         let id = self.own_predicate(module, functor)?;
         let id = self.database.home(id);
         if !self.database.predicate(id).dynamic {
+            self.check_unsealed(id)?;
             self.database.update(id, |predicate| predicate.dynamic = true);
         }
         Ok(id)
@@ -240,12 +246,13 @@ impl Machine {
         let id = self.database.entry(module, functor);
         let definition = self.database.predicate(id).definition;
         if matches!(definition, Definition::Clauses) {
-            return Ok(id);
+            return self.check_open(id).map(|()| id);
         }
         let protected = is_iso_core(self.atoms.name(functor.name()), functor.arity()) && !self.loading_library();
         if protected || matches!(definition, Definition::Builtin(_)) {
             return Err(self.static_procedure_error(id));
         }
+        self.check_unshadowed(id, None)?;
         if is_intrusion && self.resolve(module, functor)?.is_some() {
             self.database.alter_libraries();
         }

@@ -84,6 +84,10 @@ pub struct Inference {
     pub redeclared: FxHashMap<Functor, Cause>,
     /// The source files that they load by name.
     pub loaded: Vec<String>,
+    /// The calls of predicates that nothing defines.
+    pub undefined: Vec<Cause>,
+    /// Whether a goal is called in a module that is not known, and so has been looked for in all.
+    pub has_unknown_module: bool,
     /// What is done with files.
     pub files: Vec<FileUse>,
     causes: Vec<(Effects, Cause)>,
@@ -157,7 +161,7 @@ impl Inference {
 
     fn visit(&mut self, m: &mut Machine, first: Use, site: &Site) {
         let call = Functor::new(names::CALL, 1);
-        if !m.is_acyclic(first.0) {
+        if !m.fits_as_tree(first.0) {
             return self.note(Effects::UNKNOWN, call, site);
         }
         let mut waiting = vec![(first, call)];
@@ -208,6 +212,7 @@ impl Inference {
     ) {
         if let Some((Control::Qualified, [_, inner])) = Control::of(goal) {
             // The module is not known, so it may be any that has such a predicate.
+            self.has_unknown_module = true;
             let homes = m.database.modules().filter(|&home| !m.database.module(home).is_library);
             return parts.extend(homes.map(|home| (inner, Usage::Goal(usage), home)));
         }
@@ -226,7 +231,10 @@ impl Inference {
         let Some(own) = goal.functor().filter(|own| own.arity() + extra <= Functor::MAX_ARITY) else { return };
         let functor = Functor::new(own.name(), own.arity() + extra);
         let arguments: Vec<Term> = goal.arguments().chain((0..extra).map(|_| m.new_var())).collect();
-        let Ok(Some(id)) = m.resolve(module, functor) else { return self.note(Effects::READS_CLAUSES, functor, site) };
+        let Ok(Some(id)) = m.resolve(module, functor) else {
+            self.undefined.push(Cause { place: site.place, goal: functor });
+            return self.note(Effects::READS_CLAUSES, functor, site);
+        };
         let predicate = m.database.predicate(id);
         let usages = m.meta_arguments(id);
         if let Definition::Builtin(builtin) = predicate.definition {
@@ -278,7 +286,7 @@ impl Inference {
             let given = builtin.modes().zip(arguments).filter(|(mode, _)| *mode == '+');
             let names = given.take(mode.map_or(usize::MAX, |&(at, _)| at)).map(|(_, &name)| m.text_of(name));
             // A command may change any file.
-            let names = names.map(|name| name.filter(|_| !effects.contains(Effects::CHANGES_WORLD)));
+            let names = names.map(|name| name.filter(|_| !effects.contains(Effects::RUNS_COMMANDS)));
             self.files.extend(names.map(|name| FileUse { name, changes: effects.contains(Effects::CHANGES_FILES) }));
         }
     }

@@ -1,7 +1,7 @@
 //! What running a goal can do beside binding its arguments.
 //!
 //! Each built-in's row states its [`Effects`], and [`Inference`] works out those of any goal from the rows. The
-//! compiler chooses its optimisations by them, and a build decides by them what it may run.
+//! compiler chooses its optimisations by them, and a build and a sandbox decide by them what may run.
 
 mod infer;
 mod operands;
@@ -47,14 +47,26 @@ bitflags::bitflags! {
         const READS_FILES = 1 << 15;
         /// Makes, changes or removes such files.
         const CHANGES_FILES = 1 << 16;
-        /// Learns something else that differs from run to run, such as the time or the environment.
-        const READS_WORLD = 1 << 17;
-        /// Acts on the process or starts another, or waits for something outside it.
-        const CHANGES_WORLD = 1 << 18;
+        /// Learns something that differs from run to run and is no secret, such as the time.
+        const VARIES = 1 << 17;
+        /// Waits for a time or a device.
+        const WAITS = 1 << 18;
         /// Calls a goal that is not known, which may have any effect.
         const UNKNOWN = 1 << 19;
         /// Tells whether a goal has left a choice point.
         const SEES_CHOICES = 1 << 20;
+        /// Learns of the process's environment: its variables, its command line, its users or its terminal.
+        const READS_ENVIRONMENT = 1 << 21;
+        /// Changes the variables that commands get.
+        const CHANGES_ENVIRONMENT = 1 << 22;
+        /// Learns the working directory.
+        const READS_DIRECTORY = 1 << 23;
+        /// Changes it.
+        const CHANGES_DIRECTORY = 1 << 24;
+        /// Starts a process.
+        const RUNS_COMMANDS = 1 << 25;
+        /// Changes what a signal does to the process.
+        const HANDLES_SIGNALS = 1 << 26;
     }
 }
 
@@ -66,6 +78,15 @@ impl Effects {
     pub const DECLARING: Effects = Effects::CHANGES_CODE.and(Effects::DECLARES);
     /// What looks at the engine's state and changes it.
     pub const STATE: Effects = Effects::READS_STATE.and(Effects::CHANGES_STATE);
+
+    /// What learns of the world outside the machine, other than from files and streams.
+    pub const READING_WORLD: Effects = Effects::VARIES.and(Effects::READS_ENVIRONMENT).and(Effects::READS_DIRECTORY);
+    /// What acts on the process, starts another, or waits for something outside it.
+    pub const CHANGING_WORLD: Effects = Effects::WAITS
+        .and(Effects::CHANGES_ENVIRONMENT)
+        .and(Effects::CHANGES_DIRECTORY)
+        .and(Effects::RUNS_COMMANDS)
+        .and(Effects::HANDLES_SIGNALS);
 
     /// Both sets, for constants.
     #[must_use]

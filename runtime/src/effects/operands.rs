@@ -4,14 +4,15 @@ use std::path::Path;
 
 use super::Effects;
 use crate::term::names;
-use crate::{Machine, Term};
+use crate::{Functor, Machine, Term};
 
 /// The flags that say how text is read.
 const READING_FLAGS: &[&str] =
     &["double_quotes", "back_quotes", "character_escapes", "var_prefix", "encoding", "optimise", "optimise_debug"];
-/// The flags that differ from one process to the next.
-const PROCESS_FLAGS: &[&str] =
-    &["argv", "os_argv", "pid", "executable", "cpu_count", "tmp_dir", "tty_control", "color_term"];
+/// The flags that differ from one run to the next.
+const VARYING_FLAGS: &[&str] = &["argv", "cpu_count", "tty_control", "color_term"];
+/// The flags that tell of the process's environment.
+const PROCESS_FLAGS: &[&str] = &["os_argv", "pid", "executable", "tmp_dir"];
 
 /// What an argument is to a built-in whose effects depend on it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -32,10 +33,16 @@ pub enum Operand {
     SetFlag,
     /// The mode in which it opens a file.
     Mode,
+    /// The name of a file or a folder.
+    File,
     /// What it opens, which may be `pipe(Command)` or a device.
     Source,
+    /// The same, or else a stream that is open.
+    SourceOrStream,
     /// The new working directory, which is unbound if it only asks for the present one.
     Directory,
+    /// What it asks about the load, which may need the text of the source.
+    LoadKey,
     /// When a goal of `initialization/2` is to run.
     When,
 }
@@ -45,9 +52,10 @@ impl Operand {
     /// program, so they are left to [`super::Inference`].
     pub fn effects(self, m: &Machine, argument: Term) -> Effects {
         match (self, argument.as_atom().map(|atom| m.atoms.name(atom))) {
-            (Operand::Added | Operand::Erased | Operand::Redeclared, _) => Effects::empty(),
+            (Operand::Added | Operand::Erased | Operand::Redeclared | Operand::File, _) => Effects::empty(),
             (Operand::Template, _) if m.text_of(argument).is_some_and(|text| !calls_goals(&text)) => Effects::empty(),
             (Operand::WriteOptions, _) if has_plain_options(m, argument) => Effects::empty(),
+            (Operand::ReadFlag, Some(flag)) if VARYING_FLAGS.contains(&flag) => Effects::VARIES,
             (Operand::ReadFlag, Some(flag)) if !PROCESS_FLAGS.contains(&flag) => Effects::empty(),
             (Operand::SetFlag, Some("iso")) => Effects::CHANGES_SYNTAX | Effects::DECLARING,
             (Operand::SetFlag, Some("debug")) => Effects::CHANGES_CODE,
@@ -56,11 +64,13 @@ impl Operand {
             }
             (Operand::SetFlag, Some("print_write_options")) => Effects::UNKNOWN,
             (Operand::SetFlag, Some(_)) => Effects::empty(),
-            (Operand::Source, _) if m.text_of(argument).is_some_and(|name| is_ordinary(name.as_ref())) => {
-                Effects::empty()
+            (Operand::Source | Operand::SourceOrStream, _) if !argument.is_var() && !is_pipe(m, argument) => {
+                let is_file = m.text_of(argument).is_some_and(|name| is_ordinary(name.as_ref()));
+                if is_file { Effects::empty() } else { Effects::WAITS }
             }
             (Operand::Mode, Some("read")) => Effects::READS_FILES,
             (Operand::Directory, _) if argument.is_var() => Effects::empty(),
+            (Operand::LoadKey, Some(key)) if !matches!(key, "stream" | "term_position") => Effects::empty(),
             (Operand::When, Some("now")) => Effects::empty(),
             (Operand::When, Some(_)) => Effects::DECLARES,
             _ => self.at_worst(),
@@ -72,11 +82,13 @@ impl Operand {
         match self {
             Operand::Added | Operand::Template | Operand::WriteOptions => Effects::UNKNOWN,
             Operand::Erased => Effects::CHANGES_CODE,
-            Operand::ReadFlag => Effects::READS_WORLD,
+            Operand::ReadFlag => Effects::READS_ENVIRONMENT,
             Operand::SetFlag => Effects::UNKNOWN,
             Operand::Mode => Effects::CHANGES_FILES,
-            Operand::Source | Operand::Directory => Effects::CHANGES_WORLD,
-            Operand::Redeclared | Operand::When => Effects::empty(),
+            Operand::Source | Operand::SourceOrStream => Effects::RUNS_COMMANDS,
+            Operand::LoadKey => Effects::CHANGES_SYNTAX | Effects::READS,
+            Operand::Directory => Effects::CHANGES_DIRECTORY,
+            Operand::Redeclared | Operand::File | Operand::When => Effects::empty(),
         }
     }
 }
@@ -93,6 +105,10 @@ fn has_plain_options(m: &Machine, options: Term) -> bool {
         name.functor().is_some_and(|it| !matches!(m.atoms.name(it.name()), "portray_goal" | "attributes"))
     };
     options.as_list().is_some_and(|mut options| options.all(is_plain))
+}
+
+fn is_pipe(m: &Machine, source: Term) -> bool {
+    m.atoms.lookup("pipe").is_some_and(|pipe| source.has_functor(Functor::new(pipe, 1)))
 }
 
 /// Whether opening a path can neither wait for another process nor take its input.

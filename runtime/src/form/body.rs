@@ -26,7 +26,8 @@ pub(super) enum Goals {
     /// A variable or a `|`.
     SomeToRewrite,
     SomeUncallable,
-    Cyclic,
+    /// They lead back to themselves, or share so many parts that they would not fit in memory one by one.
+    Endless,
 }
 
 impl Machine {
@@ -36,7 +37,7 @@ impl Machine {
         let mut next = Some(body.deref());
         while let Some(goal) = next {
             next = match parts(goal) {
-                Some(_) if budget == 0 && !self.is_acyclic(body) => return Goals::Cyclic,
+                Some(_) if budget == 0 && !self.fits_as_tree(body) => return Goals::Endless,
                 Some((name, [first, second])) => {
                     budget = budget.wrapping_sub(1);
                     if name == names::BAR {
@@ -62,7 +63,7 @@ impl Machine {
             Goals::Callable => Ok(body.deref()),
             Goals::SomeToRewrite => Ok(self.rewrite_goals(body)),
             Goals::SomeUncallable => Err(self.type_error("callable", body)),
-            Goals::Cyclic => Err(self.representation_error("acyclic_term")),
+            Goals::Endless => Err(self.endless_error(body)),
         }
     }
 

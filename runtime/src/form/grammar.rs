@@ -42,8 +42,8 @@ impl Machine {
         let mut steps = 0;
         while let Some(task) = tasks.pop() {
             steps += 1;
-            if steps == budget && !self.is_acyclic(body) {
-                return Err(self.representation_error("acyclic_term"));
+            if steps == budget {
+                self.ensure_tree(body)?;
             }
             let goal = self.translate_step(&task, &mut tasks)?;
             self.bind(task.hole, goal);

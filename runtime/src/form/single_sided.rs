@@ -56,9 +56,7 @@ impl Matcher {
 impl Machine {
     /// The clause for `Left => Body`.
     pub fn translate_single_sided(&mut self, left: Term, body: Term) -> Fallible<Term> {
-        if !self.is_acyclic(left) {
-            return Err(self.representation_error("acyclic_term"));
-        }
+        self.ensure_tree(left)?;
         let [head, mut guard] =
             left.deref().as_struct(names::COMMA).unwrap_or([left, names::TRUE.into()]).map(Term::deref);
         let (module, head) = split_module(head);

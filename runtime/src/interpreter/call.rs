@@ -1,9 +1,10 @@
 //! Calling goals that are terms, and entering predicates.
 
 use ferrolog_reader::Diagnostic;
+use smallvec::SmallVec;
 
 use super::run;
-use crate::builtins::{Implementation, Simple};
+use crate::builtins::{Builtin, Implementation, Simple};
 use crate::database::{Definition, Dispatch, MetaArgument, ModuleId, PredicateId};
 use crate::error::{Fallible, Remedy, Solved, Stop};
 use crate::flags::Unknown;
@@ -30,7 +31,7 @@ impl Machine {
 
     /// Runs the pending goals, then the continuation.
     pub(crate) fn wake(&mut self) -> Next {
-        match self.take_pending() {
+        match self.take_pending_to_call() {
             Some(goals) => self.call(goals, ModuleId::SYSTEM),
             None => self.proceed(),
         }
@@ -94,6 +95,11 @@ impl Machine {
                     let arity = std::mem::take(&mut self.argument_count);
                     return self.enter_simple(run, arity, id);
                 }
+                Dispatch::Host(function) => {
+                    let arguments = SmallVec::<[Term; 8]>::from_slice(&self.arguments[..self.argument_count]);
+                    let result = self.call_host(function, &arguments);
+                    return self.conclude(result, id);
+                }
                 Dispatch::Resolve => match self.resolve_entry(id) {
                     Ok(Some(_)) => {}
                     Ok(None) => return self.unknown_procedure(id),
@@ -110,6 +116,22 @@ impl Machine {
         arguments.iter_mut().zip(&self.arguments[..arity]).for_each(|(copy, argument)| *copy = argument.deref());
         let result = run(self, &arguments[..arity]);
         self.conclude(result, id)
+    }
+
+    /// The built-in for which a guard has been called.
+    pub(crate) fn guarded_builtin(&self) -> &'static Builtin {
+        let Definition::Builtin(builtin) = self.database.predicate(self.callee).definition else {
+            unreachable!("only built-ins are guarded")
+        };
+        builtin
+    }
+
+    /// Goes on from a guard to its built-in.
+    pub(crate) fn enter_guarded(&mut self, builtin: &Builtin) -> Next {
+        match builtin.implementation {
+            Implementation::Simple(run) => self.enter_simple(run, builtin.arity(), self.callee),
+            Implementation::Control(block) => block(self),
+        }
     }
 
     /// The code for a call of the built-in `id` that has been compiled in, unless the program has since defined its own.
@@ -129,7 +151,7 @@ impl Machine {
         let predicate = self.database.predicate(id);
         let found = self.resolve(predicate.module, predicate.functor)?;
         if let Some(target) = found.filter(|&target| target != id) {
-            self.database.update(id, |entry| entry.definition = Definition::Inherited(target));
+            self.database.inherit(id, Some(target));
         }
         Ok(found)
     }

@@ -89,6 +89,16 @@ pub(super) const LIBRARIES: &[Library] = libraries! {
     ],
 };
 
+/// The predicates that a library has here, and that SWI-Prolog has elsewhere or not at all. They are loaded on demand, and
+/// importing the whole library does not bring them, so that they clash with no import of the program's.
+#[rustfmt::skip]
+pub(super) const GUESTS: &[(&str, &[usize])] = &[
+    ("absolute_file_name", &[3]), ("ensure_directory", &[1]), ("maplist", &[6, 7]),
+    ("date_time_stamp", &[2]), ("format_time", &[3, 4]), ("stamp_date_time", &[3]),
+    ("format_to_codes", &[3, 4]), ("open_codes_stream", &[2]), ("read_from_codes", &[2]),
+    ("read_term_from_codes", &[3]), ("with_output_to_codes", &[2, 3]), ("write_to_codes", &[2, 3]),
+];
+
 /// Libraries of other systems whose predicates are built in here, or that only tune those systems.
 pub(super) const BUILT_IN: &[&str] = &[
     "apply_macros",

@@ -60,7 +60,9 @@ impl Machine {
     }
 
     fn holds(&mut self, condition: Term) -> Fallible<bool> {
-        match self.ask(condition, self.loader.module()) {
+        let module = self.loader.module();
+        let expanded = if self.has_expansion_hooks() { self.expand_goal(condition, module) } else { Ok(condition) };
+        match expanded.and_then(|condition| self.ask(condition, module)) {
             Err(Stop::Throw(ball)) if !self.ends_load(ball) => {
                 self.report_exception(ball, self.loader.place()).map(|()| false)
             }

@@ -6,15 +6,15 @@
 
 use std::time::{Duration, Instant};
 
-use crate::builtins::{Builtin, Implementation};
-use crate::database::{Definition, ModuleId};
+use crate::builtins::Builtin;
+use crate::database::ModuleId;
 use crate::effects::Effects;
 use crate::{Machine, Next, Solved, Stop, Term};
 
 /// What no goal may do during a build.
-const FORBIDDEN: Effects = Effects::CHANGES_FILES.and(Effects::CHANGES_WORLD);
+const FORBIDDEN: Effects = Effects::CHANGES_FILES.and(Effects::CHANGING_WORLD);
 /// What makes a goal's outcome depend on more than the program.
-const OUTSIDE: Effects = Effects::READS.and(Effects::READS_FILES).and(Effects::READS_WORLD);
+const OUTSIDE: Effects = Effects::READS.and(Effects::READS_FILES).and(Effects::READING_WORLD);
 
 /// The steps that a directive may take. Counting steps gives the same build on every machine.
 pub(super) const DIRECTIVE_STEPS: u64 = 500_000;
@@ -47,26 +47,20 @@ pub(super) enum Ending {
 }
 
 fn is_watched(builtin: &Builtin) -> bool {
-    let at_worst = builtin.operands.iter().map(|(_, operand)| operand.at_worst()).fold(builtin.effects, Effects::union);
-    at_worst.intersects(FORBIDDEN | OUTSIDE)
+    builtin.effects_at_worst().intersects(FORBIDDEN | OUTSIDE)
 }
 
 /// Stands in for each built-in that is watched.
 fn guard(m: &mut Machine) -> Next {
-    let (id, predicate) = (m.callee, m.database.predicate(m.callee));
-    let Definition::Builtin(builtin) = predicate.definition else { unreachable!("only built-ins are guarded") };
-    let arity = predicate.functor.arity();
-    let effects = builtin.effects_of(m, &m.arguments[..arity]);
+    let builtin = m.guarded_builtin();
+    let effects = builtin.effects_of(m, &m.arguments[..builtin.arity()]);
     if effects.intersects(FORBIDDEN) {
         return m.divert(Stop::Halt(1));
     }
     if effects.intersects(OUTSIDE) {
         m.note_look_outside();
     }
-    match builtin.implementation {
-        Implementation::Simple(run) => m.enter_simple(run, arity, id),
-        Implementation::Control(block) => block(m),
-    }
+    m.enter_guarded(builtin)
 }
 
 impl Machine {

@@ -14,6 +14,12 @@ pub(crate) struct Deferred {
     place: Option<Place>,
 }
 
+impl Deferred {
+    fn bytes(&self) -> usize {
+        2 * size_of::<Deferred>() + size_of_val(self.goal.cells())
+    }
+}
+
 /// When a goal of `initialization/2` runs.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum When {
@@ -73,8 +79,10 @@ impl Machine {
         match (solved, occasion) {
             (Ok(true), _) => Ok(()),
             (Ok(false), _) => {
-                let warning = Diagnostic::warning(format!("the directive failed: {}", self.quoted(goal)));
-                self.report_loading(warning, place, |m| match occasion {
+                // What a rule set has failed to do may have been to deny something.
+                let complaint = if self.loader.is_loading_set() { Diagnostic::error } else { Diagnostic::warning };
+                let complaint = complaint(format!("the directive failed: {}", self.quoted(goal)));
+                self.report_loading(complaint, place, |m| match occasion {
                     Occasion::Initialization => m.initialization_message("initialization_failure", &[goal], place),
                     Occasion::Directive | Occasion::Halt => goal_failed(m),
                 })
@@ -116,12 +124,11 @@ impl Machine {
 
     /// `initialization/2`.
     pub(crate) fn initialization(&mut self, goal: Term, module: ModuleId, when: When) -> Fallible<()> {
-        let deferred = Deferred { goal: self.store(goal), module, place: self.loader.place() };
         match when {
-            When::Main => self.loader.main = Some(deferred),
-            _ if deferred.place.is_none() => return self.run_goal(goal, module, None, Occasion::Initialization),
-            When::AfterLoad => self.loader.initializations.push(deferred),
-            When::Program => self.loader.program_goals.push(deferred),
+            When::Main => self.loader.main = Some(Deferred { goal: self.store(goal), module, place: None }),
+            _ if self.loader.place().is_none() => return self.run_goal(goal, module, None, Occasion::Initialization),
+            When::AfterLoad => self.defer(goal, module).map(|goal| self.loader.initializations.push(goal))?,
+            When::Program => self.defer(goal, module).map(|goal| self.loader.program_goals.push(goal))?,
         }
         Ok(())
     }
@@ -132,8 +139,8 @@ impl Machine {
             self.loader.initializations.append(&mut self.loader.program_goals);
         }
         for position in first..self.loader.initializations.len() {
-            let Deferred { goal, module, place } = self.loader.initializations[position].clone();
-            let goal = self.load(&goal);
+            let deferred @ Deferred { module, place, .. } = self.loader.initializations[position].clone();
+            let goal = self.take_up(&deferred);
             self.loader.started = true;
             self.run_goal(goal, module, place, Occasion::Initialization)?;
         }
@@ -141,18 +148,30 @@ impl Machine {
     }
 
     /// `at_halt/1`. The goals of directives run in their order, and after those that the running program gave.
-    pub(crate) fn at_halt(&mut self, goal: Term, module: ModuleId) {
-        let deferred = Deferred { goal: self.store(goal), module, place: self.loader.place() };
+    pub(crate) fn at_halt(&mut self, goal: Term, module: ModuleId) -> Fallible<()> {
+        let deferred = self.defer(goal, module)?;
         match deferred.place {
-            Some(_) => self.loader.at_halt.push_back(deferred),
-            None => self.loader.at_halt.push_front(deferred),
+            Some(_) => self.loader.at_halt_mut().push_back(deferred),
+            None => self.loader.at_halt_mut().push_front(deferred),
         }
+        Ok(())
+    }
+
+    /// Keeps a goal for later. It is charged to the program space until [`Machine::take_up`].
+    fn defer(&mut self, goal: Term, module: ModuleId) -> Fallible<Deferred> {
+        let deferred = Deferred { goal: self.store(goal), module, place: self.loader.place() };
+        self.reserve_program_space(deferred.bytes()).map(|()| deferred)
+    }
+
+    fn take_up(&mut self, deferred: &Deferred) -> Term {
+        self.program_space.reserved -= deferred.bytes();
+        self.load(&deferred.goal)
     }
 
     /// Runs the goals of `at_halt/1`.
     pub fn run_halt_hooks(&mut self) {
-        while let Some(Deferred { goal, module, place }) = self.loader.at_halt.pop_front() {
-            let goal = self.load(&goal);
+        while let Some(deferred @ Deferred { module, place, .. }) = self.loader.at_halt_mut().pop_front() {
+            let goal = self.take_up(&deferred);
             // The program is halting already.
             let _ = self.run_goal(goal, module, place, Occasion::Halt);
         }

@@ -92,7 +92,7 @@ impl Machine {
     /// `ancestors` are the goals that `body` is an expansion of, which are not expanded again.
     fn expand_body(&mut self, body: Term, module: ModuleId, ancestors: &mut Vec<Term>, depth: usize) -> Fallible<Term> {
         let (mut goals, mut rest) = (Vec::new(), body.deref());
-        if depth == MAX_DEPTH || !self.is_acyclic(body) {
+        if depth == MAX_DEPTH || !self.fits_as_tree(body) {
             return Ok(body);
         }
         while let Some([first, second]) = rest.as_struct(names::COMMA) {

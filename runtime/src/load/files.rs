@@ -11,9 +11,22 @@ use crate::database::ModuleId;
 use crate::native::image::Terms;
 use crate::stream::Encoding;
 use crate::term::{View, names};
-use crate::{Fallible, Machine, Term};
+use crate::{Fallible, Machine, Stop, Term};
+
+/// Whose a file is, which decides what other files may do to its predicates.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(super) enum Standing {
+    Ordinary,
+    /// A text without a name, which is forgotten once it has no clauses left.
+    Nameless,
+    /// A rule set, which only the host replaces.
+    Set,
+    /// Part of a program that has been sealed.
+    Sealed,
+}
 
 /// A file that has been named. An executable knows its files without their being on disk.
+#[derive(Clone)]
 pub struct SourceFile {
     /// What messages call it.
     pub name: String,
@@ -32,6 +45,8 @@ pub struct SourceFile {
     /// The encoding that was asked for when it was loaded.
     pub(super) encoding: Option<Encoding>,
     pub(super) contribution: Contribution,
+    /// The files that its last load has included.
+    pub(super) includes: Vec<FileId>,
     /// The module that it declares.
     pub module: Option<ModuleId>,
     /// Whether loading it has begun.
@@ -44,10 +59,40 @@ pub struct SourceFile {
     pub(crate) terms: Option<Terms>,
     /// Whether it is one of ferrolog's libraries.
     pub is_library: bool,
+    /// Whether the host has named it, so that it may be read from any folder.
+    pub(crate) is_trusted: bool,
+    pub(super) standing: Standing,
     /// How many times it is being read at this moment.
     pub(super) readers: usize,
     /// The end of the term that was read from it last.
     pub(super) read_to: usize,
+}
+
+impl Default for SourceFile {
+    fn default() -> SourceFile {
+        SourceFile {
+            name: String::new(),
+            path: PathBuf::new(),
+            aliases: Vec::new(),
+            real_path: None,
+            source: None,
+            digest: None,
+            bytes: None,
+            encoding: None,
+            contribution: Contribution::default(),
+            includes: Vec::new(),
+            module: None,
+            loaded: false,
+            loaded_into: None,
+            keeping: Keeping::Disk,
+            terms: None,
+            is_library: false,
+            is_trusted: false,
+            standing: Standing::Ordinary,
+            readers: 0,
+            read_to: 0,
+        }
+    }
 }
 
 impl SourceFile {
@@ -91,28 +136,16 @@ pub(super) fn spellings(path: &Path) -> [PathBuf; 3] {
 impl Loader {
     /// The file at `path`, which is added to the known ones if need be.
     pub(crate) fn register(&mut self, name: String, path: PathBuf) -> FileId {
-        *self.by_path.entry(path.clone()).or_insert_with(|| {
-            self.files.push(SourceFile {
-                name,
-                path,
-                aliases: Vec::new(),
-                real_path: None,
-                source: None,
-                digest: None,
-                bytes: None,
-                encoding: None,
-                contribution: Contribution::default(),
-                module: None,
-                loaded: false,
-                loaded_into: None,
-                keeping: Keeping::Disk,
-                terms: None,
-                is_library: false,
-                readers: 0,
-                read_to: 0,
-            });
+        if let Some(&known) = self.by_path.get(&path) {
+            return known;
+        }
+        let id = self.vacant.pop().unwrap_or_else(|| {
+            self.files.push(SourceFile::default());
             FileId::at(self.files.len() - 1)
-        })
+        });
+        self.by_path.insert(path.clone(), id);
+        *self.file_mut(id) = SourceFile { name, path, ..SourceFile::default() };
+        id
     }
 
     /// Makes another path lead to a file that the executable carries.
@@ -127,6 +160,7 @@ impl Loader {
     }
 
     pub(crate) fn file_mut(&mut self, id: FileId) -> &mut SourceFile {
+        self.journal_file(id);
         &mut self.files[id.index()]
     }
 
@@ -137,9 +171,20 @@ impl Loader {
         file
     }
 
-    /// The file that `path` names, with or without its extension.
+    /// The file that the host names by `path`, with or without its extension, in whatever folder.
     pub fn locate_file(&mut self, path: &Path) -> Option<FileId> {
+        let readable = self.readable.take();
+        let file = self.find_file(path).inspect(|&file| self.file_mut(file).is_trusted = true);
+        self.readable = readable;
+        file
+    }
+
+    fn find_file(&mut self, path: &Path) -> Option<FileId> {
         self.known_file(path).or_else(|| self.file_on_disk(path))
+    }
+
+    pub(super) fn may_read(&self, path: &Path) -> bool {
+        self.readable.as_ref().is_none_or(|folders| folders.contain(path))
     }
 
     fn known_file(&self, path: &Path) -> Option<FileId> {
@@ -147,7 +192,7 @@ impl Loader {
     }
 
     fn file_on_disk(&mut self, path: &Path) -> Option<FileId> {
-        let found = spellings(path).into_iter().find(|candidate| candidate.exists() && !candidate.is_dir())?;
+        let found = spellings(path).into_iter().find(|it| self.may_read(it) && it.exists() && !it.is_dir())?;
         let (path, real_path) = (normalise(&found), found.canonicalize().ok());
         // A link may have been changed since the known file was found.
         let is_same = |file: &SourceFile| {
@@ -172,7 +217,7 @@ impl Loader {
     /// and is found also by the path that led to it in the build. A name that is computed later may be the user's
     /// choice, so there the disk comes first.
     pub(crate) fn locate_among(&mut self, paths: &[PathBuf]) -> Option<FileId> {
-        let Some(relocation) = &self.relocation else { return paths.iter().find_map(|path| self.locate_file(path)) };
+        let Some(relocation) = &self.relocation else { return paths.iter().find_map(|path| self.find_file(path)) };
         let is_spelt = !self.loads.is_empty() || paths.iter().any(|path| relocation.names.contains(path));
         let in_build = |path: &Path| {
             let here = std::env::current_dir().ok()?;
@@ -182,7 +227,7 @@ impl Loader {
         let known = paths.iter().flat_map(|path| [self.known_file(path), in_build(path)]);
         let kept = known.flatten().find(|&file| self.file(file).keeping != Keeping::Disk);
         let Some(kept) = kept.filter(|_| is_spelt) else {
-            return paths.iter().find_map(|path| self.locate_file(path)).or(kept);
+            return paths.iter().find_map(|path| self.find_file(path)).or(kept);
         };
         let SourceFile { keeping, ref path, .. } = *self.file(kept);
         if matches!(keeping, Keeping::BuiltIn | Keeping::Copy) {
@@ -290,6 +335,15 @@ impl Machine {
     }
 
     pub(super) fn find_source(&mut self, spec: Term) -> Fallible<FileId> {
-        self.locate_source(spec)?.ok_or_else(|| self.existence_error("source_sink", spec))
+        self.locate_source(spec)?.ok_or_else(|| self.missing_source(spec))
+    }
+
+    /// The error for a file that has not been found, which may be because a sandbox hides it.
+    pub(super) fn missing_source(&mut self, spec: Term) -> Stop {
+        let paths = if self.loader.readable.is_some() { self.candidate_paths(spec, 0) } else { Ok(Vec::new()) };
+        match paths.is_ok_and(|paths| paths.iter().any(|path| !self.loader.may_read(path))) {
+            true => self.refusal("read", "source_sink", spec),
+            false => self.existence_error("source_sink", spec),
+        }
     }
 }

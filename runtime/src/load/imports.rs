@@ -5,6 +5,7 @@
 
 use ferrolog_reader::Diagnostic;
 
+use super::catalogue::GUESTS;
 use super::{FileId, LoadOptions};
 use crate::database::{Definition, ModuleId, Origin, PredicateId};
 use crate::term::{Functor, Stored, names};
@@ -63,7 +64,11 @@ impl Machine {
 
     fn select_exports(&mut self, from: ModuleId, imports: Imports) -> Fallible<Selection> {
         let module = self.database.module(from);
-        let (predicates, operators) = (module.exports.clone(), module.operators.clone());
+        let is_guest = |it: &Functor| {
+            GUESTS.iter().any(|&(name, arities)| name == self.atoms.name(it.name()) && arities.contains(&it.arity()))
+        };
+        let predicates = module.exports.iter().copied().filter(|it| !(module.is_library && is_guest(it))).collect();
+        let operators = module.operators.clone();
         let mut selection = Selection { predicates, is_named: false, renamed: Vec::new(), operators };
         let Imports::Listed(list) = imports else { return Ok(selection) };
         let excepted = self.atoms.lookup("except").and_then(|except| list.deref().as_struct(except));
@@ -100,7 +105,7 @@ impl Machine {
         let (target, id) = (self.database.entry(from, functor), self.database.entry(into, functor));
         let clash = match self.database.predicate(id).definition {
             Definition::Clauses if self.database.follow(target) == Some(id) || self.is_in_library(target) => None,
-            Definition::Clauses if is_named => Some("it has its own".to_owned()),
+            Definition::Clauses if is_named || self.is_sealed(id) => Some("it has its own".to_owned()),
             Definition::Clauses => return self.warn_of_override(into, target),
             Definition::Imported(old) if old != target => {
                 let [old, new] = [old, target].map(|id| self.imported_meaning(id));
@@ -111,6 +116,9 @@ impl Machine {
             _ => None,
         };
         let Some(reason) = clash else {
+            if matches!(self.database.predicate(id).definition, Definition::Undefined | Definition::Inherited(_)) {
+                self.check_unshadowed(id, Some(target))?;
+            }
             self.database.import(into, functor, target, is_named);
             return Ok(());
         };
@@ -172,6 +180,7 @@ impl Machine {
             self.own_predicate(into, renamed)?,
             self.resolve(from, functor)?.map(|target| self.meta_arguments(target)),
         );
+        self.check_unsealed(id)?;
         self.database.update(id, |predicate| predicate.meta = meta.filter(|meta| !meta.is_empty()).map(Into::into));
         self.erase_all(id);
         let clause = self.structure(names::NECK, [head, body]);

@@ -3,7 +3,7 @@
 use ferrolog_reader::{Node, Operators, Syntax, read_clause};
 use rustc_hash::FxHashMap;
 
-use super::catalogue::LIBRARIES;
+use super::catalogue::{LIBRARIES, Library};
 use super::read::directive_of;
 use super::{Keeping, LoadOptions, Reload};
 use crate::database::ModuleId;
@@ -93,7 +93,7 @@ impl Machine {
     /// Makes a name looked up in module `name` read the library at `index` first.
     pub(crate) fn reserve_library(&mut self, name: Atom, index: usize) {
         let module = self.database.ensure_module(name);
-        self.database.module_mut(module).is_library = true;
+        self.database.make_library(module);
         self.loader.libraries.reserved.insert(module, index);
     }
 
@@ -114,8 +114,8 @@ impl Machine {
             name = self.atoms.intern(&format!("library({})", LIBRARIES[index].name));
         }
         let module = self.database.ensure_module(name);
-        self.database.module_mut(module).is_library = true;
-        self.declare_exports(module, parts[1])?;
+        self.database.make_library(module);
+        self.provide(|m| m.declare_exports(module, parts[1]))?;
         self.loader.libraries.declared.insert(module, (index, false));
         Ok(module)
     }
@@ -128,10 +128,13 @@ impl Machine {
         let Some((index, read @ false)) = self.loader.libraries.declared.get_mut(&module) else { return Ok(()) };
         let library = &LIBRARIES[*index];
         *read = true;
+        self.exempt(|m| m.read_library(library, module))
+    }
+
+    fn read_library(&mut self, library: &Library, module: ModuleId) -> Fallible<()> {
         let name = format!("library({})", library.name);
-        let file = self.loader.register(name.clone(), name.into());
+        let file = self.loader.register_library(name);
         self.loader.embed(file, library.text.to_owned(), Keeping::BuiltIn);
-        self.loader.file_mut(file).is_library = true;
 
         // A library is read the same way whatever the program has done to the syntax, and is no part of a rehearsal.
         let operators = std::mem::replace(&mut self.operators, Operators::swi());
@@ -142,6 +145,7 @@ impl Machine {
             self.loader.ran_goals,
             std::mem::take(&mut self.loader.is_stopped),
         );
+        let set = self.loader.set.take();
         self.database.providing += 1;
         let mut offset = 0;
         read_clause(library.text, &mut offset, &self.operators, self.flags.syntax);
@@ -149,8 +153,9 @@ impl Machine {
         let result = self.apply_operators(module, module).and_then(|()| self.read_source(file, offset));
         let ended = self.end_load(true);
         self.database.providing -= 1;
+        self.raise_deferred();
         (self.loader.rehearsal, self.loader.started, self.loader.ran_goals, self.loader.is_stopped) = state;
-        (self.operators, self.flags.syntax) = (operators, syntax);
+        (self.operators, self.flags.syntax, self.loader.set) = (operators, syntax, set);
         result.and(ended)
     }
 }

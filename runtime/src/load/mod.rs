@@ -7,11 +7,13 @@ pub mod absent;
 mod catalogue;
 mod conditions;
 mod confinement;
+mod context;
 mod declarations;
 mod directives;
 mod expand;
 mod files;
 mod imports;
+mod journal;
 mod keeping;
 mod libraries;
 mod modules;
@@ -21,8 +23,10 @@ mod ownership;
 pub mod promises;
 mod read;
 pub mod rehearsal;
+mod reload;
 mod reports;
 mod request;
+mod sets;
 mod text;
 mod units;
 
@@ -41,6 +45,8 @@ use rustc_hash::FxHashMap;
 
 use crate::database::{ModuleId, Place, PredicateId};
 use crate::flags::FileSettings;
+use crate::sandbox::Folders;
+use crate::stream::StreamId;
 use crate::term::{AtomMarks, Stored};
 use crate::{Fallible, Machine, Stop, Term};
 
@@ -69,8 +75,12 @@ struct Load {
     outer_operators: Option<Operators>,
     /// The term being handled, which is in another file during an `include/1`.
     place: Place,
+    /// The byte at which that term starts.
+    term_start: usize,
+    /// The stream over the rest of its file that a hook or a directive has asked for, and the byte at which it starts.
+    stream: Option<(FileId, StreamId, usize)>,
     /// Where its clauses stood among others, if it has been loaded before.
-    positions: Option<ownership::Positions>,
+    positions: Option<reload::Positions>,
     /// The predicate of its latest clause.
     latest: Option<PredicateId>,
     /// Whether `message_hook/3` has taken a warning about the style of the term being handled.
@@ -87,7 +97,17 @@ struct Load {
 #[derive(Default)]
 pub struct Loader {
     files: Vec<SourceFile>,
+    /// The places in that list that may be used again.
+    vacant: Vec<FileId>,
     by_path: FxHashMap<PathBuf, FileId>,
+    /// What has changed since each savepoint, the newest last.
+    journals: Vec<journal::Journal>,
+    /// The folders that it may read from, if those are limited.
+    pub(crate) readable: Option<Folders>,
+    /// The rule set that is being loaded.
+    set: Option<FileId>,
+    /// How many texts without a name have been loaded.
+    texts: u64,
     loads: Vec<Load>,
     libraries: libraries::Libraries,
     rehearsal: Option<rehearsal::Rehearsal>,
@@ -185,7 +205,8 @@ impl Loader {
 
     pub(crate) fn keep_atoms(&self, marks: &mut AtomMarks) {
         let waiting = self.initializations.iter().chain(&self.program_goals).chain(&self.main).chain(&self.at_halt);
-        waiting.for_each(|deferred| marks.stored(&deferred.goal));
+        let saved = self.journals.iter().flat_map(|journal| journal.at_halt());
+        waiting.chain(saved).for_each(|deferred| marks.stored(&deferred.goal));
         self.rehearsal.iter().for_each(|rehearsal| rehearsal.keep_atoms(marks));
     }
 }
@@ -193,6 +214,7 @@ impl Loader {
 impl Machine {
     /// Reads a file whose text is at hand, imports what it exports, and runs its `initialization/1` goals.
     fn load_source(&mut self, file: FileId, into: ModuleId, options: LoadOptions) -> Fallible<()> {
+        self.check_unsealed_file(file)?;
         let first_goal = self.loader.initializations.len();
         self.begin_load(file, into, options);
         let read = self.begin_file().and_then(|()| self.read_source(file, 0));
@@ -207,6 +229,7 @@ impl Machine {
         let positions = self.loader.file(file).loaded.then(|| self.unload(file));
         let source = self.loader.file_mut(file);
         (source.loaded, source.loaded_into) = (true, Some((into, matches!(options.imports, Imports::All))));
+        source.includes.clear();
         let module = options.module.unwrap_or(into);
         self.loader.loads.push(Load {
             file,
@@ -215,6 +238,8 @@ impl Machine {
             outer_settings: self.flags.file,
             outer_operators: None,
             place: Place { file, line: 1 },
+            term_start: 0,
+            stream: None,
             positions,
             latest: None,
             has_hooked_warning: false,

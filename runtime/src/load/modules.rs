@@ -21,7 +21,7 @@ impl Machine {
         }
         let rival = self.loader.files().find(|&(other, source)| other != file && source.module == Some(module));
         match rival.map(|(other, _)| other).filter(|_| module != ModuleId::USER) {
-            Some(other) if options.redefines_module => self.unload_file(other),
+            Some(other) if options.redefines_module => self.unload_file(other)?,
             Some(other) => {
                 let reason = format!("it is loaded from {}", self.loader.file(other).name);
                 let error = self.permission_error("redefine", "module", name.into());
@@ -46,7 +46,7 @@ impl Machine {
     }
 
     /// How text is read in a module. A module starts with the dialect's flags, whatever the one that loads it has set.
-    pub(crate) fn syntax_of(&self, module: ModuleId) -> Syntax {
+    pub fn syntax_of(&self, module: ModuleId) -> Syntax {
         let module = self.database.module(module);
         let usual = if module.is_library { Syntax::default() } else { self.flags.dialect.syntax() };
         Syntax { iso: self.flags.syntax.iso, ..module.syntax.unwrap_or(usual) }
@@ -107,6 +107,6 @@ impl Machine {
             let error = self.existence_error("source_sink", spec);
             return Err(self.excuse(error, absent::of_library(&name)));
         }
-        Err(self.existence_error("source_sink", spec))
+        Err(self.missing_source(spec))
     }
 }

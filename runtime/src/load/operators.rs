@@ -4,7 +4,7 @@
 //! for those who name it, as `module(M)` does among the options of `read_term/2`. So a running program reads and
 //! writes with the operators of `user`.
 
-use ferrolog_reader::Operator;
+use ferrolog_reader::{Operator, Operators};
 
 use crate::database::ModuleId;
 use crate::term::{Atom, Stored, names};
@@ -38,6 +38,11 @@ impl Machine {
             self.once(goal, into)?;
         }
         Ok(())
+    }
+
+    /// The operators that were in force at the end of a module's file.
+    pub fn operators_of(&self, module: ModuleId) -> &Operators {
+        self.database.module(module).own_operators.as_ref().unwrap_or(&self.operators)
     }
 
     /// Does `work` with the operators that were in force at the end of the file of a module or of its base.

@@ -1,13 +1,14 @@
 //! Which file a clause belongs to, and what follows from that.
 //!
 //! A predicate that is not multifile has the clauses of one file, so another file's first clause replaces them. Loading
-//! a file again takes back what it gave and declared, and puts its new clauses where the old ones stood.
+//! a file again takes back what it gave and declared.
 
 use ferrolog_reader::Diagnostic;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::FileId;
-use crate::database::{Clause, Definition, ModuleId, Origin, Place, PredicateId, Role};
+use super::reload::Positions;
+use crate::database::{Definition, ModuleId, Origin, Place, PredicateId, Role};
 use crate::term::{Functor, names};
 use crate::{Fallible, Machine, Term};
 
@@ -27,15 +28,12 @@ const HOOKS: &[(&str, usize)] = &[
 ];
 
 /// What a file has done to predicates since its load began.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Contribution {
     /// The predicates that hold its clauses.
-    defined: FxHashSet<PredicateId>,
-    declared: FxHashSet<PredicateId>,
+    pub(super) defined: FxHashSet<PredicateId>,
+    pub(super) declared: FxHashSet<PredicateId>,
 }
-
-/// For each predicate in which a file's clauses stood among others, the ids of those that came before them.
-pub(super) type Positions = FxHashMap<PredicateId, FxHashSet<u64>>;
 
 impl Machine {
     /// Adds a clause that has been read and expanded, and returns its predicate unless it is refused.
@@ -65,7 +63,9 @@ impl Machine {
         };
         let (id, file) = (self.database.home(named), self.loader.load().file);
         let previous = self.loader.load().latest.replace(named);
-        if self.loader.file_mut(file).contribution.defined.insert(id) {
+        if !self.loader.file(file).contribution.defined.contains(&id) {
+            self.check_rivalry(named)?;
+            self.loader.file_mut(file).contribution.defined.insert(id);
             self.declare_if_hook(module, functor, named)?;
             self.replace_definition(named, place)?;
             self.database.update(id, |predicate| predicate.file = Some(file));
@@ -78,10 +78,10 @@ impl Machine {
     fn declare_if_hook(&mut self, module: ModuleId, functor: Functor, id: PredicateId) -> Fallible<()> {
         let is_hook = (module == ModuleId::USER || module == ModuleId::SYSTEM && self.decides_loading(functor))
             && HOOKS.contains(&(self.atoms.name(functor.name()), functor.arity()));
-        if is_hook {
+        if is_hook && !self.is_sealed(id) {
             self.declare_dynamic(module, functor)?;
         }
-        if is_hook || self.atoms.name(self.database.module(module).name) == "prolog" {
+        if (is_hook || self.atoms.name(self.database.module(module).name) == "prolog") && !self.is_sealed(id) {
             self.database.update(id, |predicate| predicate.multifile = true);
         }
         Ok(())
@@ -100,6 +100,10 @@ impl Machine {
             || self.loader.file(file).contribution.declared.contains(&named);
         let predicate = self.database.predicate(id);
         if self.database.predicate(named).multifile || predicate.clause_count() == 0 {
+            return Ok(());
+        }
+        if self.is_shared(id) {
+            self.erase_unguarded(id);
             return Ok(());
         }
         let owner = predicate.clauses().find_map(|clause| clause.owner);
@@ -132,33 +136,38 @@ impl Machine {
 
     /// Notes that the file being loaded, if there is one, has declared something of a predicate.
     pub(crate) fn note_declaration(&mut self, id: PredicateId) {
-        if let Some(file) = self.loader.current_file() {
+        if let Some(file) = self.loader.current_file().filter(|_| !self.is_sealed(id)) {
             self.loader.file_mut(file).contribution.declared.insert(id);
         }
     }
 
     /// Notes that the clauses of one predicate are now held by another.
     pub(crate) fn note_move(&mut self, from: PredicateId, to: PredicateId) {
-        for file in &mut self.loader.files {
-            if file.contribution.defined.remove(&from) {
-                file.contribution.defined.insert(to);
-            }
+        let owners = self.loader.files().filter(|(_, file)| file.contribution.defined.contains(&from));
+        for owner in owners.map(|(id, _)| id).collect::<Vec<_>>() {
+            let defined = &mut self.loader.file_mut(owner).contribution.defined;
+            defined.remove(&from);
+            defined.insert(to);
         }
     }
 
     /// `unload_file/1`.
-    pub(crate) fn unload_file(&mut self, file: FileId) {
+    pub(crate) fn unload_file(&mut self, file: FileId) -> Fallible<()> {
+        self.check_unsealed_file(file)?;
         self.unload(file);
         let source = self.loader.file_mut(file);
         (source.loaded, source.loaded_into) = (false, None);
+        Ok(())
     }
 
     /// Takes back what a file has given. Its dynamic and multifile predicates stay, with any clauses from elsewhere.
     pub(super) fn unload(&mut self, file: FileId) -> Positions {
         let Contribution { defined, declared } = std::mem::take(&mut self.loader.file_mut(file).contribution);
-        let positions = defined.iter().filter_map(|&id| Some((id, self.erase_clauses_of(file, id)?))).collect();
+        let homes = declared.iter().map(|&id| self.database.home(id)).filter(|id| !defined.contains(id));
+        let held: Vec<PredicateId> = defined.iter().copied().chain(homes).collect();
+        let positions = held.into_iter().filter_map(|id| Some((id, self.erase_clauses_of(file, id)?))).collect();
         for &id in &declared {
-            if !self.database.predicate(id).multifile {
+            if !self.database.predicate(id).multifile && !self.is_sealed(id) {
                 self.untable(id);
                 self.database.update(id, |predicate| {
                     (predicate.meta, predicate.is_det, predicate.discontiguous) = (None, false, false);
@@ -178,26 +187,5 @@ impl Machine {
         }
         self.abolish_all_tables();
         positions
-    }
-
-    /// Erases a file's clauses of a predicate. If there are others, returns the ids of those before the file's first.
-    fn erase_clauses_of(&mut self, file: FileId, id: PredicateId) -> Option<FxHashSet<u64>> {
-        let (predicate, is_own) = (self.database.predicate(id), |clause: &Clause| clause.owner == Some(file));
-        let earlier = predicate.clauses().take_while(|clause| !is_own(clause)).map(|clause| clause.id()).collect();
-        let own: Vec<_> = predicate.clauses().filter(|clause| is_own(clause)).cloned().collect();
-        // What is left may be just the clause that follows `=>` rules.
-        if own.len() + usize::from(predicate.single_sided) >= predicate.clause_count() {
-            self.erase_all(id);
-            return None;
-        }
-        own.iter().for_each(|clause| self.erase(clause));
-        Some(earlier)
-    }
-
-    /// Moves the new clauses of a file to where its old ones stood.
-    pub(super) fn restore_positions(&mut self, file: FileId, positions: Positions) {
-        for (id, earlier) in positions {
-            self.sort_clauses(id, |clause| (!earlier.contains(&clause.id()), clause.owner != Some(file)));
-        }
     }
 }

@@ -87,12 +87,14 @@ impl Machine {
                 Some(Ok(parsed)) => {
                     let place = Place { file, line: source.line(end.unwrap_or(parsed.span.start)) as u32 };
                     self.loader.file_mut(file).read_to = offset;
+                    self.loader.load().term_start = end.unwrap_or(parsed.span.start);
                     let reads_on = self.step(place, |m| {
                         let (term, variables) = m.term_of(&parsed).inspect_err(|_| m.doubt_at(place))?;
                         m.note_term(term, place);
                         m.handle(term, Some(Text { source: &source, parsed: &parsed, variables: &variables }), place)
-                    })?;
-                    if !reads_on || end.is_some() {
+                    });
+                    offset += self.take_back_source_stream(file);
+                    if !reads_on? || end.is_some() {
                         return Ok(());
                     }
                 }
@@ -167,7 +169,13 @@ impl Machine {
         reading: Option<Reading<'_>>,
         place: Place,
     ) -> Fallible<bool> {
-        for term in terms {
+        let mut waiting: Vec<Term> = terms.into_iter().rev().collect();
+        while let Some(term) = waiting.pop() {
+            if let Some(items) = term.as_list().filter(|_| !self.flags.syntax.iso) {
+                self.ensure_tree(term)?;
+                waiting.extend(items.collect::<Vec<_>>().into_iter().rev());
+                continue;
+            }
             match directive_of(term) {
                 Some(goal) => self.directive(goal, place)?,
                 None if term == names::END_OF_FILE.into() => return Ok(false),
@@ -182,6 +190,9 @@ impl Machine {
                         let predicate = self.load_clause(clause, place)?;
                         text.inspect(|text| self.note_names(clause, text.parsed, text.variables, before));
                         if let Some((predicate, reading)) = predicate.zip(reading.as_ref()) {
+                            if let Some(rehearsal) = self.loader.rehearsal.as_mut().filter(|_| !reading.is_expanded) {
+                                rehearsal.clause_starts.push((place.file, reading.parsed.span.start, predicate));
+                            }
                             self.tell_observer(|observer, m| observer.added(m, reading, predicate));
                         }
                     }
@@ -216,6 +227,8 @@ impl Machine {
             let file = self.find_source(file).inspect_err(|_| self.doubt_at(place))?;
             let encoding = self.loader.load().options.encoding;
             self.fetch(file, encoding)?;
+            let includer = self.loader.load().file;
+            self.loader.file_mut(includer).includes.push(file);
             return self.read_source(file, 0);
         }
         self.load_directive(goal, place)

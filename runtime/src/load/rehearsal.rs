@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::confinement::{Confinement, DIRECTIVE_STEPS, Ending, HOOK_STEPS};
 use super::{FileId, Keeping, LoadOptions, Reload};
-use crate::database::{ModuleId, Place};
+use crate::database::{ModuleId, Place, PredicateId};
 use crate::effects::{Effects, Inference};
 use crate::term::{AtomMarks, Stored, names};
 use crate::{Fallible, Machine, Solved, Term};
@@ -58,6 +58,8 @@ pub struct Rehearsal {
     pub variable_names: FxHashMap<u64, Vec<Box<str>>>,
     /// The `:- pred` declarations.
     pub promises: Vec<super::promises::Promise>,
+    /// The file, the first byte and the predicate of each clause that stands in the text as it was added.
+    pub clause_starts: Vec<(FileId, usize, PredicateId)>,
     /// The working directory.
     pub(crate) directory: PathBuf,
     /// The terms of each file that has been read; none if the true load may read others, or needs their text.

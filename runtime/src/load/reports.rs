@@ -30,7 +30,10 @@ impl Loader {
 
 impl Machine {
     pub(super) fn has_message_hook(&self) -> bool {
-        !self.loading_library() && (self.has_hook("message_hook", 3) || self.has_hook("thread_message_hook", 3))
+        // No hook may hide that a rule set is wrong.
+        !self.loading_library()
+            && !self.loader.is_loading_set()
+            && (self.has_hook("message_hook", 3) || self.has_hook("thread_message_hook", 3))
     }
 
     /// Whether the program can find out about warnings, for which the loader needs the text of its terms.

@@ -85,21 +85,23 @@ impl Machine {
         let known = self.loader.file(file);
         let is_current = || match options.reload {
             Reload::Always => false,
-            Reload::IfChanged => !known.has_changed(),
+            Reload::IfChanged => !self.loader.has_changed(file),
             Reload::Never => true,
         };
-        if known.loaded && (known.readers > 0 || is_current()) {
-            return self.import_file(file, into, options);
-        }
         // Loading it here would take its clauses from there.
         if let Some((other, _)) = known.loaded_into.filter(|&(other, _)| known.module.is_none() && other != into)
             && known.loaded
+            && known.readers == 0
         {
             let reason = format!("it is loaded into the module {}", self.atoms.name(self.database.module(other).name));
             let path = self.file_atom(file);
             let error = self.permission_error("load", "source", path);
             return Err(self.with_reason(error, &reason));
         }
+        if known.loaded && (known.readers > 0 || is_current()) {
+            return self.import_file(file, into, options);
+        }
+        self.check_unsealed_file(file)?;
         self.fetch(file, options.encoding)?;
         self.load_source(file, into, options)
     }
@@ -157,7 +159,9 @@ impl Machine {
             state.encoding = encoding;
         }
         let text = self.with_input(stream, |reading| reading.get_text(usize::MAX))?;
+        self.ensure_program_space(0)?;
         let file = self.loader.register(name.clone(), name.into());
+        self.check_unsealed_file(file)?;
         let source = self.loader.file_mut(file);
         let usual = (source.source.take(), source.terms.take(), source.keeping);
         self.loader.embed(file, text, Keeping::BuiltIn);
@@ -193,7 +197,7 @@ impl Machine {
 
     /// `make/0`: loads again each file that has changed since it was loaded.
     pub(crate) fn reload_changed(&mut self) -> Fallible<()> {
-        let changed = self.loader.files().filter(|(_, file)| file.has_changed());
+        let changed = self.loader.files().filter(|&(id, _)| self.loader.has_changed(id));
         let changed: Vec<_> = changed.filter_map(|(id, file)| Some((id, file.loaded_into?, file.encoding))).collect();
         changed.into_iter().try_for_each(|(id, (into, imports_all), encoding)| {
             let imports = if imports_all { Imports::All } else { Imports::Listed(Term::NIL) };

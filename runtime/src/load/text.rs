@@ -5,13 +5,13 @@ use std::sync::Arc;
 use ferrolog_reader::{Source, decode_source};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{FileId, Keeping, SourceFile};
+use super::{FileId, Keeping, Loader, SourceFile};
 use crate::stream::{Encoding, system_message};
 use crate::{Fallible, Machine};
 
 impl SourceFile {
     /// Whether the disk holds another text than the one that was read.
-    pub(super) fn has_changed(&self) -> bool {
+    fn differs_from_disk(&self) -> bool {
         let differs = |bytes: Vec<u8>| Some(xxh3_64(&bytes)) != self.digest;
         self.keeping != Keeping::BuiltIn && self.source.is_some() && std::fs::read(&self.path).is_ok_and(differs)
     }
@@ -21,16 +21,28 @@ impl SourceFile {
     }
 }
 
+impl Loader {
+    /// Whether the disk holds another text for a file, or for one that it includes, than the one that was read.
+    pub(super) fn has_changed(&self, id: FileId) -> bool {
+        self.file(id).includes.iter().chain([&id]).any(|&part| self.file(part).differs_from_disk())
+    }
+}
+
 impl Machine {
     /// Reads a file's text from disk, unless the executable carries it. A byte order mark outranks `encoding`, and that
     /// the flag.
     pub(super) fn fetch(&mut self, id: FileId, encoding: Option<Encoding>) -> Fallible<()> {
         let named = encoding.or(Some(self.flags.encoding).filter(|&flag| flag != Encoding::Utf8));
-        let file = self.loader.file_mut(id);
+        let file = self.loader.file(id);
         let has_copy = matches!(file.keeping, Keeping::Copy | Keeping::DataWithCopy);
         if file.keeping == Keeping::BuiltIn || has_copy && !file.path.exists() {
             return Ok(());
         }
+        if !file.is_trusted && !self.loader.may_read(&file.path) {
+            let name = self.atom(&file.name.clone());
+            return Err(self.refusal("read", "source_sink", name));
+        }
+        let file = self.loader.file_mut(id);
         let bytes = std::fs::read(&file.path).map_err(|error| (error.kind(), system_message(&error)));
         let fetched = bytes.and_then(|bytes| {
             let is_marked = Encoding::announced(&bytes).is_some();

@@ -153,10 +153,10 @@ impl Machine {
         self.reclaim_atoms_and_clauses();
         self.set_limits();
         // Close to the limit, collections would come so often that the program would seem to hang.
-        let exhausted = self.memory_in_use().iter().sum::<usize>() > self.stacks.limit / 8 * 7;
+        let exhausted = self.memory_in_use().iter().sum::<usize>() > self.stack_room() / 8 * 7;
         self.collector.demanded = exhausted;
         let (room, least) =
-            (self.program_space.limit.checked_sub(self.program_space_used()), self.program_space.limit / 16);
+            (self.program_space.limit.checked_sub(self.program_space_charged()), self.program_space.limit / 16);
         self.collector.atom_limit = self.collector.atom_limit.min(self.atoms.growth() + room.unwrap_or(0).max(least));
         if self.program_space.old_atoms == OldAtoms::Due {
             let is_roomy = room.is_some_and(|room| room > least);
@@ -371,6 +371,7 @@ impl Machine {
             self.loader.keep_atoms(&mut marks);
             self.tables.iter().for_each(|tables| tables.keep_atoms(&mut marks));
             self.extensions.iter().for_each(|(_, extension)| extension.keep_atoms(&mut marks));
+            self.savepoints.keep_atoms(&mut marks);
             self.atoms.sweep(&marks);
             self.collector.atom_limit = NURSERY.max(marks.visited * 4);
         } else if atoms_due {

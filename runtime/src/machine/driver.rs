@@ -22,6 +22,11 @@ const SHALLOW_STACK: usize = 32 << 10;
 /// The Rust stack that one nested query may need, in a debug build.
 const QUERY_STACK: usize = 64 << 10;
 
+/// The cells that finished queries may leave on the heap before they are first collected.
+const LEFTOVER_CELLS: usize = 1 << 14;
+/// The entries and files that they may add between two sweeps.
+const LEFTOVER_NAMES: usize = 1 << 6;
+
 /// How a query came back.
 #[derive(Clone, Debug)]
 pub enum Outcome {
@@ -66,6 +71,13 @@ pub(crate) struct Driver {
     stack_budget: usize,
     /// The depths of the open queries whose callers hold atoms only where the collector looks.
     transparent: Vec<usize>,
+    /// The cells on the heap, and the entries and files, at which to tidy up between queries.
+    collect_at: usize,
+    sweep_at: usize,
+    /// The interrupts that wait for a setup or a cleanup to end.
+    pub(super) deferred: Vec<Interrupt>,
+    /// Whether a cleanup may be among the pending goals.
+    pub(super) has_pending_cleanup: bool,
 }
 
 impl Driver {
@@ -78,7 +90,16 @@ impl Driver {
             running: 0,
             stack_budget,
             transparent: Vec::new(),
+            collect_at: LEFTOVER_CELLS,
+            sweep_at: 0,
+            deferred: Vec::new(),
+            has_pending_cleanup: false,
         }
+    }
+
+    /// Whether no query is open.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.levels.is_empty()
     }
 
     fn level(&self) -> &Level {
@@ -187,8 +208,9 @@ impl Machine {
             self.cut(barrier);
             if let Some(cleanups) = self.take_pending() {
                 let goal = self.structure(names::ONCE, [cleanups]);
+                self.driver.has_pending_cleanup = false;
                 trouble =
-                    Some(self.run(|m| m.call(goal, ModuleId::SYSTEM))).filter(|end| !matches!(end, Outcome::Succeeded));
+                    Some(self.run(|m| m.call_cleanup_goal(goal))).filter(|end| !matches!(end, Outcome::Succeeded));
             }
         }
         // After `halt/1` there can be choice points and handlers left.
@@ -221,17 +243,47 @@ impl Machine {
         self.close_query(Query { finished: false, ..query }, false)
     }
 
-    /// Collects the whole heap, while no query is open and the caller holds no term. What a query stores in a global
-    /// variable keeps all that lies below it, and the collections of later queries do not look there.
-    pub fn collect_between_queries(&mut self) {
-        assert!(self.driver.levels.is_empty(), "the callers of open queries hold terms");
+    /// Frees what finished queries have left, once there is enough of it. No query may be open, and the caller may hold
+    /// no term, atom or predicate.
+    #[inline]
+    pub fn tidy(&mut self) {
+        assert!(self.driver.is_idle(), "the callers of open queries hold terms");
+        self.database.drop_dead_code();
+        if self.database.name_count() + self.loader.file_count() > self.driver.sweep_at {
+            self.sweep_names();
+        }
+        if self.heap_cells() > self.driver.collect_at || self.collector.wants_atoms(&self.atoms) {
+            self.collect_between_queries();
+        }
+    }
+
+    /// Frees the dead names and their atoms. The first call only counts those that the machine has started with.
+    #[cold]
+    fn sweep_names(&mut self) {
+        if self.driver.sweep_at > 0 {
+            self.loader.sweep_files(self.database.lasting_clauses());
+            let held = self.linked_predicates().chain(self.loader.predicates()).collect();
+            self.database.sweep_entries(held);
+            self.request_atom_sweep();
+            self.collect_between_queries();
+        }
+        let (names, clauses) = (self.database.name_count(), self.database.lasting_clauses().count());
+        self.driver.sweep_at = names + self.loader.file_count() + LEFTOVER_NAMES.max((names + clauses) / 16);
+    }
+
+    /// Collects the whole heap. What a query stores in a global variable keeps all that lies below it, and the
+    /// collections of later queries do not look there.
+    #[cold]
+    fn collect_between_queries(&mut self) {
         self.reset_boundary();
         let bottom = self.boundary;
         let Ok(query) = self.open_query(names::TRUE.into(), ModuleId::SYSTEM) else { return };
+        self.allow_reclaiming();
         self.driver.levels[0].base = bottom;
         self.request_collection();
         self.collect_if_due();
         self.close_query(query, false);
+        self.driver.collect_at = LEFTOVER_CELLS.max(2 * self.heap_cells());
     }
 
     /// `once/1` for Rust code: runs `goal` in a query of its own, and keeps the bindings of its first solution.
@@ -309,10 +361,14 @@ impl Machine {
         if std::ptr::fn_addr_eq(next.0, self.fail().0) {
             // The goals woken by a branch that has failed must not run, and its terms are garbage.
             self.rewind();
+        } else if !self.loading_library() {
+            self.signals.spend_steps(1);
         }
         let exhausted = self.collect_if_due();
         let steps_left = self.spend_step();
-        let interrupt = self.signals.rearm(if steps_left.is_some() { 0 } else { self.collector.poll_limit() });
+        let counts_steps = steps_left.is_some() || self.signals.steps_left().is_some();
+        let interrupt = self.signals.rearm(if counts_steps { 0 } else { self.collector.poll_limit() });
+        let interrupt = interrupt.and_then(|interrupt| self.unless_shielded(interrupt));
         match interrupt {
             Some(Interrupt::Alarm) => self.ring_alarm(),
             Some(Interrupt::Signal) => self.handle_signals(),
@@ -328,12 +384,13 @@ impl Machine {
         if let Some(ball) = ball {
             return self.divert(Stop::Throw(ball));
         }
-        if self.signals.is_terminated() || steps_left == Some(0) {
+        // A library that is half read would stay so.
+        if self.signals.is_terminated() && !self.loading_library() || steps_left == Some(0) {
             return Next(|m| m.divert(Stop::Halt(1)));
         }
-        if let Some(goals) = self.take_pending() {
+        if self.has_pending() {
             self.suspend(next);
-            next = self.call_later(goals, ModuleId::SYSTEM);
+            next = self.take_pending_to_call().map_or(next, |goals| self.call_later(goals, ModuleId::SYSTEM));
         }
         next
     }

@@ -118,6 +118,10 @@ impl Stacks {
         Ok(Stacks { heap, trail, choices, limit, greatest_limit: limit })
     }
 
+    pub(super) fn greatest_limit(&self) -> usize {
+        self.greatest_limit
+    }
+
     pub(super) fn set_limit(&mut self, limit: usize) {
         self.limit = limit.clamp(Stacks::LEAST_LIMIT, self.greatest_limit);
     }

@@ -13,6 +13,7 @@
 //! cannot outgrow its own reservation.
 #![allow(unsafe_code)]
 
+mod budget;
 mod choice;
 mod collector;
 mod det;
@@ -26,6 +27,8 @@ mod order;
 mod process_signal;
 mod program_space;
 mod pruning;
+mod savepoint;
+mod shield;
 mod signal;
 #[cfg(feature = "constraints")]
 mod stamp;
@@ -35,6 +38,7 @@ mod unify;
 mod unwind;
 
 use std::any::{Any, TypeId};
+use std::ptr::NonNull;
 use std::sync::Arc;
 
 pub use choice::{Barrier, Checkpoint};
@@ -54,8 +58,10 @@ pub use unify::Unified;
 use crate::arithmetic::Evaluator;
 use crate::database::{Database, ModuleId, PredicateId};
 use crate::flags::Flags;
+use crate::host::Host;
 use crate::load::Loader;
 use crate::native::{Attached, Program};
+use crate::sandbox::Sandbox;
 use crate::stream::Streams;
 use crate::tabling::Tables;
 use crate::term::{Atom, AtomMarks, AtomTable, CopyBuffers, Term};
@@ -78,6 +84,9 @@ pub struct Next(pub Block);
 pub trait Extension: Any + Send {
     /// Marks every atom held here, alone or in a stored term, that is not pinned.
     fn keep_atoms(&self, marks: &mut AtomMarks);
+
+    /// A copy for a savepoint to go back to; none if no program can see this state after its query has ended.
+    fn save(&self) -> Option<Box<dyn Extension>>;
 }
 
 /// One Prolog engine. It owns all its state.
@@ -142,9 +151,15 @@ pub struct Machine {
     cleanups: Vec<*mut choice::ChoicePoint>,
     stacks: memory::Stacks,
     extensions: Vec<(TypeId, Box<dyn Extension>)>,
+    savepoints: savepoint::Savepoints,
+    /// What the program may do outside the machine, if that is limited.
+    pub(crate) sandbox: Option<Sandbox>,
+    /// The functions of the Rust program, while it lends them.
+    pub(crate) host: Option<NonNull<dyn Host>>,
 }
 
-// SAFETY: every pointer and reference count in a machine refers to memory that the same machine owns.
+// SAFETY: every pointer and reference count in a machine refers to memory that the same machine owns. A host is
+// called only by the thread that has lent it, which has the machine until the loan ends.
 unsafe impl Send for Machine {}
 
 impl Machine {
@@ -196,6 +211,9 @@ impl Machine {
             cleanups: Vec::new(),
             stacks,
             extensions: Vec::new(),
+            savepoints: savepoint::Savepoints::default(),
+            sandbox: None,
+            host: None,
         });
         m.start_stacks();
         builtins::install(&mut m);
@@ -217,6 +235,9 @@ impl Machine {
     pub fn extension<E: Extension + Default>(&mut self) -> &mut E {
         let index = self.extensions.iter().position(|(id, _)| *id == TypeId::of::<E>());
         let index = index.unwrap_or_else(|| self.add_extension::<E>());
+        if self.savepoints.awaits_extension(index) {
+            self.save_extension(index);
+        }
         // SAFETY: an extension is filed under its own type.
         unsafe { &mut *std::ptr::from_mut(&mut *self.extensions[index].1).cast() }
     }

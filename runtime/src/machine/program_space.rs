@@ -12,6 +12,9 @@ pub(crate) struct ProgramSpace {
     /// The bytes of the things that keep no count of their own.
     pub(crate) reserved: usize,
     pub(super) old_atoms: OldAtoms,
+    /// If the stacks, the tables and the program space share one limit, the bytes that are not charged to it: those of the
+    /// host's program and of the libraries.
+    exempt: Option<usize>,
 }
 
 /// What is known of the atoms that outlived the last sweep, and may have become garbage since.
@@ -26,7 +29,12 @@ pub(super) enum OldAtoms {
 
 impl ProgramSpace {
     pub(super) fn new(memory_limit: usize) -> ProgramSpace {
-        ProgramSpace { limit: memory_limit.max(LEAST_DEFAULT), reserved: 0, old_atoms: OldAtoms::Unchecked }
+        ProgramSpace {
+            limit: memory_limit.max(LEAST_DEFAULT),
+            reserved: 0,
+            old_atoms: OldAtoms::Unchecked,
+            exempt: None,
+        }
     }
 }
 
@@ -34,13 +42,54 @@ impl Machine {
     /// Roughly the bytes in use, with atoms that may be garbage.
     #[inline]
     pub(crate) fn program_space_used(&self) -> usize {
-        self.database.bytes() + self.atoms.bytes() + self.streams.bytes() + self.program_space.reserved
+        self.database.bytes()
+            + self.atoms.bytes()
+            + self.streams.bytes()
+            + self.loader.bytes()
+            + self.operators.bytes()
+            + self.program_space.reserved
+    }
+
+    /// From now on, what is added to the program space and the tables counts towards the memory limit, and no flag can
+    /// raise a limit above that.
+    pub fn share_memory_limit(&mut self) {
+        (self.program_space.limit, self.program_space.exempt) = (self.memory_limit(), Some(self.program_space_used()));
+    }
+
+    /// The nearest to `bytes` that a flag may make a limit.
+    pub(crate) fn allowed_limit(&self, bytes: usize) -> usize {
+        if self.program_space.exempt.is_some() { bytes.min(self.stacks.greatest_limit()) } else { bytes }
+    }
+
+    /// Does `work`, whose clauses are not charged to a shared limit.
+    pub(crate) fn exempt<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
+        let before = self.program_space.exempt.map(|exempt| (exempt, self.database.bytes()));
+        let result = work(self);
+        self.program_space.exempt = before.map(|(exempt, bytes)| exempt + self.database.bytes().saturating_sub(bytes));
+        result
+    }
+
+    /// The bytes off the stacks that count towards a shared limit, if there is one. Tables that are lent out do not.
+    #[inline]
+    pub(crate) fn shared_bytes(&self) -> Option<usize> {
+        let tables = || self.tables.as_ref().map_or(0, |tables| tables.bytes());
+        self.program_space.exempt.map(|exempt| self.program_space_used().saturating_sub(exempt) + tables())
+    }
+
+    #[inline]
+    pub(super) fn program_space_charged(&self) -> usize {
+        self.shared_bytes().unwrap_or_else(|| self.program_space_used())
+    }
+
+    /// The bytes that the stacks may take. A query always has some, in which it can make room.
+    pub(super) fn stack_room(&self) -> usize {
+        self.stacks.limit.saturating_sub(self.shared_bytes().unwrap_or(0)).max(self.stacks.limit / 4)
     }
 
     /// Raises a resource error unless so many more bytes fit. New atoms are for the collector to judge.
     #[inline]
     pub(crate) fn ensure_program_space(&mut self, bytes: usize) -> Fallible<()> {
-        let fits = self.program_space_used() - self.atoms.growth() + bytes <= self.program_space.limit;
+        let fits = self.program_space_charged().saturating_sub(self.atoms.growth()) + bytes <= self.program_space.limit;
         // The handler of the error may need a library.
         if fits || self.loading_library() { Ok(()) } else { self.borrow_from_atoms(bytes) }
     }
@@ -48,15 +97,21 @@ impl Machine {
     /// Lets the bytes in if a sweep of the atoms could make room for them, and asks for one.
     #[cold]
     fn borrow_from_atoms(&mut self, bytes: usize) -> Fallible<()> {
-        let could_fit = self.program_space_used() - self.atoms.bytes() + bytes <= self.program_space.limit;
+        let could_fit =
+            self.program_space_charged().saturating_sub(self.atoms.bytes()) + bytes <= self.program_space.limit;
         if !could_fit || self.program_space.old_atoms == OldAtoms::Needed {
             // What the handler does may free them.
             self.program_space.old_atoms = OldAtoms::Unchecked;
             return Err(self.resource_error("program_space"));
         }
+        self.request_atom_sweep();
+        Ok(())
+    }
+
+    /// Has a collection come soon, and sweep the atoms.
+    pub(crate) fn request_atom_sweep(&mut self) {
         self.program_space.old_atoms = OldAtoms::Due;
         self.request_collection();
-        Ok(())
     }
 
     /// Counts bytes that the caller is about to keep, if they fit.

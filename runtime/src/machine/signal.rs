@@ -1,6 +1,6 @@
 //! The one word that running code polls, and the reasons that can lie behind it.
 
-use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering};
 
 use super::Machine;
 
@@ -26,6 +26,8 @@ pub struct Signals {
     /// Code returns to the driver when the heap top passes this. Zero makes it do so at the next poll.
     heap_limit: AtomicUsize,
     interrupts: AtomicU8,
+    /// One more than the steps that are left, or zero if they are not counted. Only the machine's thread uses it.
+    pub(super) steps: AtomicU64,
 }
 
 /// The bit among the interrupts that [`Signals::terminate`] sets.
@@ -40,7 +42,9 @@ impl Signals {
 
     /// Lets queries run again.
     pub fn revive(&self) {
-        self.interrupts.fetch_and(!TERMINATE, Ordering::SeqCst);
+        if self.is_terminated() {
+            self.interrupts.fetch_and(!TERMINATE, Ordering::SeqCst);
+        }
     }
 
     pub(super) fn is_terminated(&self) -> bool {
@@ -78,6 +82,9 @@ impl Signals {
     pub(super) fn rearm(&self, heap_limit: usize) -> Option<Interrupt> {
         self.heap_limit.store(heap_limit, Ordering::SeqCst);
         let waiting = self.interrupts.load(Ordering::SeqCst);
+        if waiting & TERMINATE != 0 {
+            self.request_service();
+        }
         let interrupt = [Interrupt::Abort, Interrupt::TimeLimit, Interrupt::Alarm, Interrupt::Signal]
             .into_iter()
             .find(|&kind| waiting & kind as u8 != 0)?;

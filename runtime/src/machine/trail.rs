@@ -111,6 +111,7 @@ impl Machine {
     /// `nb_linkarg/3`: the change, and `value` with it, survive backtracking.
     pub fn link_argument(&mut self, compound: Compound, index: usize, value: Term) {
         let (cell, value) = (compound.slot(index), value.deref());
+        self.savepoints.has_changed_globals |= cell < self.driver.base();
         if value.is_pointer() {
             self.freeze_heap();
             self.collector.remember(cell, self.driver.base());
@@ -120,7 +121,7 @@ impl Machine {
     }
 
     /// Stops backtracking from freeing what is on the heap now.
-    fn freeze_heap(&mut self) {
+    pub(super) fn freeze_heap(&mut self) {
         self.floor = self.heap_top;
         self.boundary = self.heap_top;
     }
@@ -136,6 +137,7 @@ impl Machine {
             let holder = self.structure(names::TUPLE, [Term::NIL]);
             self.freeze_heap();
             self.globals.insert(key, holder);
+            self.savepoints.has_changed_globals = true;
             holder.as_compound().expect("a structure is a compound")
         })
     }
@@ -143,6 +145,7 @@ impl Machine {
     /// Forgets a global variable.
     pub fn remove_global(&mut self, key: Atom) {
         self.globals.remove(&key);
+        self.savepoints.has_changed_globals = true;
     }
 
     /// The names of the global variables.

@@ -34,7 +34,7 @@ pub(super) fn guarded_goal_exited(m: &mut Machine) -> Next {
     let exit = m.atom("exit");
     let cleanup = m.take_cleanup(exit);
     m.pop_choice();
-    m.call(cleanup, ModuleId::SYSTEM)
+    m.call_cleanup_goal(cleanup)
 }
 
 fn guarded_goal_failed(m: &mut Machine) -> Next {
@@ -42,7 +42,7 @@ fn guarded_goal_failed(m: &mut Machine) -> Next {
     let cleanup = m.take_cleanup(names::FAIL.into());
     m.pop_choice();
     let goal = m.structure(names::COMMA, [cleanup, names::FAIL.into()]);
-    m.call(goal, ModuleId::SYSTEM)
+    m.call_cleanup_goal(goal)
 }
 
 impl Machine {
@@ -79,6 +79,16 @@ impl Machine {
         self.call(goal, module)
     }
 
+    /// Whether any cleanup handler is waiting.
+    pub fn has_cleanups(&self) -> bool {
+        !self.cleanups.is_empty()
+    }
+
+    pub(super) fn call_cleanup_goal(&mut self, goal: Term) -> Next {
+        self.shield();
+        self.call(goal, ModuleId::SYSTEM)
+    }
+
     /// Unregisters the newest cleanup handler, and returns the goal that runs it for `reason`.
     fn take_cleanup(&mut self, reason: Term) -> Term {
         let choice = self.cleanups.pop().expect("a handler is registered while its choice point exists");
@@ -95,6 +105,7 @@ impl Machine {
         while target > self.newest_cleanup {
             let cleanup = self.take_cleanup(names::CUT.into());
             self.schedule(cleanup);
+            self.driver.has_pending_cleanup = true;
         }
     }
 
@@ -103,6 +114,8 @@ impl Machine {
     pub(crate) fn throw(&mut self, ball: Term) -> Next {
         let is_abort = ball.deref() == names::ABORTED.into();
         let ball = self.store(ball);
+        self.driver.has_pending_cleanup = false;
+        self.raise_deferred();
         loop {
             if self.continues_at(driver::succeeded) {
                 return self
@@ -171,6 +184,6 @@ impl Machine {
         let cleanup = self.structure(names::CATCH, [cleanup, anything, names::TRUE.into()]);
         let again = self.structure(names::THROW, [ball]);
         let goal = self.structure(names::COMMA, [cleanup, again]);
-        Some(self.call(goal, ModuleId::SYSTEM))
+        Some(self.call_cleanup_goal(goal))
     }
 }

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Linked;
+use crate::database::Dispatch;
 use crate::machine::stack_pointer;
 use crate::term::{Functor, names};
 use crate::{Machine, Next, Solved, Stop, Term};
@@ -26,7 +27,7 @@ impl Machine {
     #[inline(never)]
     fn call_builtin<const N: usize>(&mut self, link: usize) -> Term {
         let Linked { builtin, context, .. } = self.native.links[link];
-        let run = builtin.expect("the compiler links only built-ins that return");
+        let Some(run) = builtin else { return self.escape_to_name(link, N) };
         self.context = context;
         let arguments = self.arguments::<N>().map(Term::deref);
         let detachments = self.database.attachment.detachments;
@@ -37,6 +38,15 @@ impl Machine {
             Ok(false) => Term::FAILED,
             result => self.escape_from_builtin(link, result),
         }
+    }
+
+    /// Has the driver make a call by name, with the arguments that have been passed.
+    #[cold]
+    fn escape_to_name(&mut self, link: usize, arity: usize) -> Term {
+        let Linked { functor, context, .. } = self.native.links[link];
+        let arguments = self.arguments[..arity].to_vec();
+        let goal = self.compound(functor.name(), &arguments);
+        self.escape_for(Stop::Call(goal), context)
     }
 
     #[cold]
@@ -62,6 +72,13 @@ impl Machine {
         let Linked { predicate, functor, context, .. } = self.native.links[link];
         let arguments = SmallVec::<[Term; 8]>::from_slice(&self.arguments[..arity]);
         self.context = context;
+        if let Dispatch::Host(function) = self.database.predicate(self.database.origin(predicate)).dispatch {
+            return match self.call_host(function, &arguments) {
+                Ok(true) if !self.should_yield() => Term::DONE,
+                Ok(false) => Term::FAILED,
+                result => self.escape_from_builtin(link, result),
+            };
+        }
         let found = match functor == Functor::new(names::RETRACT, 1) {
             true => self.retract_first(arguments[0]),
             false => self.first_fact(predicate, &arguments),
@@ -70,10 +87,7 @@ impl Machine {
             Some(true) if !self.should_yield() => Term::DONE,
             Some(false) => Term::FAILED,
             Some(true) => self.escape_from_builtin(link, Ok(true)),
-            None => {
-                let goal = self.compound(functor.name(), &arguments);
-                self.escape_for(Stop::Call(goal), context)
-            }
+            None => self.escape_to_name(link, arity),
         }
     }
 

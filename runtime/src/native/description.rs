@@ -94,7 +94,7 @@ pub struct Reliance {
 
 /// Something that was so when code was compiled. Modules are given by their names.
 pub enum Claim {
-    /// Nothing is being traced, and ferrolog's libraries are as they came.
+    /// Nothing is being traced, no steps are being counted, and ferrolog's libraries are as they came.
     Undisturbed {
         /// Whether inferences are being counted.
         counts: bool,

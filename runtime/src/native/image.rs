@@ -221,7 +221,8 @@ impl Machine {
         let file = self.loader.register(reader.text(), reader.text().into());
         (0..reader.number()).for_each(|_| self.loader.add_alias(reader.text().into(), file));
         let keeping = KEEPINGS[reader.number() as usize];
-        self.loader.file_mut(file).keeping = keeping;
+        let source = self.loader.file_mut(file);
+        (source.keeping, source.is_trusted) = (keeping, true);
         match reader.number() {
             TEXT => self.loader.embed(file, reader.text(), keeping),
             TERMS => self.loader.file_mut(file).terms = Some(Terms(Reader(reader.bytes()))),

@@ -39,7 +39,7 @@ struct Linked {
     predicate: PredicateId,
     functor: Functor,
     context: ModuleId,
-    /// The code, if it is a built-in that returns.
+    /// The code, if it is a built-in that returns and needs no guard.
     builtin: Option<Simple>,
 }
 
@@ -98,6 +98,20 @@ impl Machine {
         }
     }
 
+    /// Has compiled code call by name the built-ins that `is_watched` picks.
+    pub(crate) fn unlink_builtins(&mut self, is_watched: fn(&Builtin) -> bool) {
+        for link in &mut self.native.links {
+            if matches!(self.database.predicate(link.predicate).definition, Definition::Builtin(it) if is_watched(it)) {
+                link.builtin = None;
+            }
+        }
+    }
+
+    /// The entries that compiled code calls through.
+    pub(crate) fn linked_predicates(&self) -> impl Iterator<Item = PredicateId> {
+        self.native.links.iter().map(|link| link.predicate)
+    }
+
     /// Whether the code of a group no longer stands for the predicates that it was made from.
     #[inline(always)]
     pub fn is_detached(&self, group: usize) -> bool {
@@ -133,8 +147,10 @@ impl Machine {
         let mut rules = rules.filter_map(|rule| rule.as_struct::<2>(names::NECK)).peekable();
         let functor = rules.peek().and_then(|[head, _]| head.functor()).expect("a resume point has a rule");
         let id = self.database.anonymous(ModuleId::SYSTEM, functor);
-        self.database.update(id, |predicate| predicate.definition = Definition::Clauses);
-        rules.for_each(|rule| _ = self.attach_clause(id, rule, ModuleId::SYSTEM, Origin::Generated));
+        self.provide(|m| {
+            m.database.update(id, |predicate| predicate.definition = Definition::Clauses);
+            rules.for_each(|rule| _ = m.attach_clause(id, rule, ModuleId::SYSTEM, Origin::Generated));
+        });
         self.native.resumes[index] = Some(id);
         id
     }

@@ -9,6 +9,7 @@ mod access;
 mod encoding;
 mod input;
 mod output;
+mod routing;
 mod state;
 mod terminal;
 
@@ -20,6 +21,7 @@ pub use access::{Content, Direction};
 pub use encoding::Encoding;
 pub use input::{EofAction, Input, Reading, Source};
 pub use output::{Buffering, Escape, Output, Sink};
+pub(crate) use routing::Routing;
 pub use state::{Mode, Position, State, Trouble};
 pub use terminal::Style;
 
@@ -55,6 +57,8 @@ pub struct Streams {
     next: StreamId,
     /// Roughly the bytes that the streams which have been added take.
     bytes: usize,
+    /// Whether an alias, the prompt or a setting may have changed since the newest savepoint.
+    is_rerouted: bool,
     /// The current input.
     pub current_input: StreamId,
     /// The current output.
@@ -81,6 +85,7 @@ impl Default for Streams {
             aliases: aliases.into_iter().zip((0..).map(StreamId)).collect(),
             next: StreamId(3),
             bytes: 0,
+            is_rerouted: false,
             current_input: StreamId::INPUT,
             current_output: StreamId::OUTPUT,
             prompt: Cow::Borrowed("|: "),
@@ -118,7 +123,7 @@ impl Streams {
 
     #[inline]
     pub(crate) fn bytes(&self) -> usize {
-        self.bytes
+        self.bytes + self.aliases.len() * OVERHEAD
     }
 
     fn fresh_id(&mut self) -> StreamId {
@@ -200,6 +205,7 @@ impl Streams {
 
     /// Gives a stream an alias, taking it from any other.
     pub fn set_alias(&mut self, alias: &str, id: StreamId) {
+        self.is_rerouted = true;
         match self.aliases.iter_mut().find(|(name, _)| name == alias) {
             Some((_, stream)) => *stream = id,
             None => self.aliases.push((Cow::Owned(alias.to_owned()), id)),

@@ -46,7 +46,8 @@ impl Drop for SingleKeys {
 impl Machine {
     /// Whether standard input is a terminal that can be asked for single keys.
     pub fn has_keyboard(&mut self) -> bool {
-        cfg!(feature = "toplevel") && self.streams.state(StreamId::INPUT).is_some_and(|state| state.terminal)
+        let is_process_input = |input: &mut super::Input| input.state.terminal && input.descriptor.is_some();
+        cfg!(feature = "toplevel") && self.streams.input(StreamId::INPUT).is_some_and(is_process_input)
     }
 
     /// Writes `prompt` to `screen` and waits for one key. Gives none if the terminal has gone away.

@@ -34,7 +34,10 @@ pub(super) fn table(m: &mut Machine, arguments: &[Term]) -> Solved {
 pub(super) fn untable(m: &mut Machine, arguments: &[Term]) -> Solved {
     for (module, spec) in m.declared_items(arguments[0], m.context)? {
         let (module, functor) = m.expect_indicator(spec, module)?;
-        m.database.visible(module, functor).inspect(|&id| m.untable(id));
+        if let Some(id) = m.database.visible(module, functor) {
+            m.check_unsealed(id)?;
+            m.untable(id);
+        }
     }
     Ok(true)
 }
@@ -46,6 +49,8 @@ impl Machine {
             forget(self, id);
             self.database.update(id, |predicate| predicate.role = Role::Plain);
             move_clauses(self, worker, id);
+            self.database.update(worker, |predicate| predicate.role = Role::Plain);
+            self.database.undefine(worker);
         }
     }
 
@@ -149,6 +154,7 @@ fn bundle(m: &mut Machine, values: &[Term]) -> Term {
 fn helper(m: &mut Machine, module: ModuleId, name: &str, arity: usize, role: Role) -> Fallible<PredicateId> {
     let functor = Functor::new(m.atoms.intern(name), arity);
     let id = m.own_predicate(module, functor)?;
+    m.check_unsealed(id)?;
     m.database.update(id, |predicate| predicate.role = role);
     Ok(id)
 }
@@ -156,6 +162,7 @@ fn helper(m: &mut Machine, module: ModuleId, name: &str, arity: usize, role: Rol
 /// Makes a predicate tabled. `updates` has an entry for each argument, or is empty.
 fn wrap(m: &mut Machine, module: ModuleId, functor: Functor, updates: &[Option<Update>]) -> Fallible<PredicateId> {
     let (id, name) = (m.own_predicate(module, functor)?, m.atoms.shared_name(functor.name()));
+    m.check_unsealed(id)?;
     let worker = helper(m, module, &format!("{name} tabled"), functor.arity(), Role::Worker(id))?;
     if m.database.predicate(id).role == Role::Tabled(worker) {
         forget(m, id);

@@ -66,6 +66,20 @@ impl Machine {
         self.with_tables(step).unwrap_or_else(|stop| self.divert(stop))
     }
 
+    /// How many tables have ever been made.
+    #[inline]
+    pub(crate) fn tables_made(&self) -> u64 {
+        self.tables.as_ref().map_or(0, |tables| tables.made)
+    }
+
+    /// Abolishes the tables that came after so many had been made.
+    pub(crate) fn abolish_tables_since(&mut self, made: u64) {
+        self.with_tables(|m, tables| {
+            tables.abolish_since(made);
+            sweep(m, tables);
+        });
+    }
+
     /// Abolishes the tables whose generators have just lost their choice points.
     pub(crate) fn abandon_tables(&mut self) {
         if self.tables.as_ref().is_some_and(|tables| tables.is_evaluating()) {
@@ -85,12 +99,9 @@ fn sweep(m: &Machine, tables: &mut Tables) {
 }
 
 fn check_space(m: &mut Machine, tables: &Tables) -> Fallible<()> {
+    let room = m.flags.table_space.unwrap_or(m.memory_limit()).saturating_sub(m.shared_bytes().unwrap_or(0));
     // The second bound keeps the position of an answer within 32 bits.
-    if tables.size > (m.flags.table_space.unwrap_or(m.memory_limit()) / size_of::<Term>()).min(u32::MAX as usize) {
-        Err(m.resource_error("table_space"))
-    } else {
-        Ok(())
-    }
+    if tables.bytes() > room || tables.size > u32::MAX as usize { Err(m.resource_error("table_space")) } else { Ok(()) }
 }
 
 fn enter_moded(m: &mut Machine) -> Next {

@@ -55,6 +55,8 @@ pub(super) struct Table {
     pub(super) answers: Answers,
     pub(super) progress: Option<Box<Progress>>,
     size: usize,
+    /// How many had been made before it.
+    serial: u64,
 }
 
 struct Component {
@@ -90,6 +92,8 @@ pub(crate) struct Tables {
     pub(super) incremental: (Vec<TableId>, u64),
     /// About the cells that all the tables take.
     pub(super) size: usize,
+    /// How many have ever been made.
+    pub(super) made: u64,
     pub(super) form: Canonical,
 }
 
@@ -115,6 +119,19 @@ impl Tables {
         !self.incomplete.is_empty()
     }
 
+    /// About the bytes that all the tables take.
+    pub(crate) fn bytes(&self) -> usize {
+        self.size * size_of::<Term>()
+    }
+
+    /// Abolishes the tables that came after so many had been made.
+    pub(super) fn abolish_since(&mut self, made: u64) {
+        let is_old = |table: &Table| table.serial < made;
+        self.incremental.0.retain(|id| self.slots.get(id.0).is_some_and(|slot| slot.as_ref().is_some_and(is_old)));
+        let newer: Vec<TableId> = self.by_call.positions().map(TableId).filter(|&id| !is_old(&self[id])).collect();
+        newer.into_iter().for_each(|id| self.abolish(id));
+    }
+
     /// Every table that calls can find.
     pub(super) fn listed(&self) -> Vec<TableId> {
         let mut ids: Vec<TableId> = self.by_call.positions().map(TableId).collect();
@@ -138,8 +155,14 @@ impl Tables {
         let position = self.incomplete.len();
         let progress =
             Some(Box::new(Progress { consumers: Vec::new(), bags, position, queued: false, abolished: false }));
-        self.slots[id.0] =
-            Some(Table { call: self.form.cells[..].into(), answers: Answers::default(), progress, size: 0 });
+        self.slots[id.0] = Some(Table {
+            call: self.form.cells[..].into(),
+            answers: Answers::default(),
+            progress,
+            size: 0,
+            serial: self.made,
+        });
+        self.made += 1;
         self.charge(id, self.form.cells.len() + OVERHEAD);
         self.by_call.insert(digest(&self.form.cells[..]), id.0);
         self.incomplete.push(id);
@@ -236,7 +259,7 @@ impl Tables {
 
     /// Hides a table from later calls, at once or when it is complete.
     pub(super) fn abolish(&mut self, id: TableId) {
-        let Some(table) = &mut self.slots[id.0] else { return };
+        let Some(Some(table)) = self.slots.get_mut(id.0) else { return };
         if let Some(progress) = &mut table.progress {
             progress.abolished = true;
         } else if self.by_call.remove(digest(&*table.call), id.0) {

@@ -1,5 +1,7 @@
 //! SWI-Prolog's tries: maps from terms, up to variance, to terms, which backtracking leaves alone.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use crate::builtins::Builtin;
@@ -28,9 +30,10 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 /// For the canonical form of each key, when it was added and its value.
 type Trie = FxHashMap<Box<[Term]>, (i64, Stored)>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Tries {
-    all: FxHashMap<i64, Trie>,
+    /// A savepoint shares each until it changes.
+    all: FxHashMap<i64, Arc<Trie>>,
     /// Counts the tries and the entries made.
     clock: i64,
 }
@@ -44,10 +47,14 @@ impl Tries {
 
 impl Extension for Tries {
     fn keep_atoms(&self, marks: &mut AtomMarks) {
-        for (key, (_, value)) in self.all.values().flatten() {
+        for (key, (_, value)) in self.all.values().flat_map(|trie| trie.iter()) {
             marks.words(key);
             marks.stored(value);
         }
+    }
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
     }
 }
 
@@ -69,7 +76,7 @@ fn new(m: &mut Machine, arguments: &[Term]) -> Solved {
     m.reserve_program_space(OVERHEAD)?;
     let tries = m.extension::<Tries>();
     let id = tries.tick();
-    tries.all.insert(id, Trie::default());
+    tries.all.insert(id, Arc::default());
     let handle = m.structure(names::TRIE, [Term::int(id)]);
     Ok(m.unify(handle, arguments[0]))
 }
@@ -81,7 +88,7 @@ fn number(m: &mut Machine, handle: Term) -> Fallible<i64> {
     if m.extension::<Tries>().all.contains_key(&id) { Ok(id) } else { Err(m.existence_error("trie", handle)) }
 }
 
-fn trie(m: &mut Machine, id: i64) -> &mut Trie {
+fn trie(m: &mut Machine, id: i64) -> &mut Arc<Trie> {
     m.extension::<Tries>().all.entry(id).or_default()
 }
 
@@ -101,13 +108,14 @@ fn insert(m: &mut Machine, [handle, key, value]: [Term; 3], replace: bool) -> So
     };
     m.reserve_program_space(entry_bytes(&cells, &value))?;
     m.program_space.reserved -= freed;
-    trie(m, id).insert(cells.into(), (added, value));
+    Arc::make_mut(trie(m, id)).insert(cells.into(), (added, value));
     Ok(true)
 }
 
 fn look_up(m: &mut Machine, arguments: &[Term], deletes: bool) -> Solved {
     let (id, cells) = (number(m, arguments[0])?, canonical(m, arguments[1])?);
-    let found = if deletes { trie(m, id).remove(&cells[..]) } else { trie(m, id).get(&cells[..]).cloned() };
+    let found =
+        if deletes { Arc::make_mut(trie(m, id)).remove(&cells[..]) } else { trie(m, id).get(&cells[..]).cloned() };
     let Some((_, value)) = found else { return Ok(false) };
     if deletes {
         m.program_space.reserved -= entry_bytes(&cells, &value);
@@ -118,7 +126,7 @@ fn look_up(m: &mut Machine, arguments: &[Term], deletes: bool) -> Solved {
 
 fn entries(m: &mut Machine, [handle, key, value]: [Term; 3]) -> Solved {
     let id = number(m, handle)?;
-    let mut all: Vec<_> = trie(m, id).clone().into_iter().collect();
+    let mut all: Vec<_> = Trie::clone(trie(m, id)).into_iter().collect();
     all.sort_unstable_by_key(|(_, (added, _))| *added);
     m.ensure_room(all.iter().map(|(cells, (_, value))| cells.len() + value.size() + 5).sum())?;
     let mut solutions = Vec::new();

@@ -24,6 +24,12 @@ fn position_of(pointer: Term) -> usize {
 }
 
 impl Stored {
+    /// Its atoms and the names of its compounds. The bytes of a string or a number may add others.
+    pub(crate) fn names(&self) -> impl Iterator<Item = Atom> {
+        let name = |cell: &Term| (cell.0 as u8 == tag::FUNCTOR).then(|| Functor(cell.0).name());
+        self.cells().iter().filter_map(move |cell| cell.as_atom().or_else(|| name(cell)))
+    }
+
     pub(crate) fn cells(&self) -> &[Term] {
         &self.0
     }

@@ -1,13 +1,17 @@
 //! Walks over lists and terms that end on cyclic ones too.
 
+use std::collections::hash_map::Entry;
 use std::hash::Hash;
 use std::ops::ControlFlow;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Term;
-use crate::Machine;
+use crate::{Fallible, Machine, Stop};
+
+/// Roughly what it takes to compile, expand or declare one part of a term.
+const BYTES_PER_PART: usize = 64;
 
 /// Ends a walk over a cyclic term at no cost to other terms.
 ///
@@ -174,6 +178,49 @@ impl Machine {
             false
         });
         found
+    }
+
+    /// Whether a term is finite and would fit in memory with none of its parts shared. Ask before work that goes through
+    /// each part as often as it occurs.
+    pub fn fits_as_tree(&self, term: Term) -> bool {
+        let (mut budget, mut waiting) = (self.heap_cells(), SmallVec::<[Term; 16]>::from_elem(term.deref(), 1));
+        while let Some(part) = waiting.pop() {
+            let Some(left) = budget.checked_sub(part.arguments().len()) else {
+                return self.unshared_size(term).is_some_and(|cells| cells <= self.memory_limit() / BYTES_PER_PART);
+            };
+            budget = left;
+            waiting.extend(part.arguments().filter(|argument| argument.is_compound()));
+        }
+        true
+    }
+
+    /// The error for a term that does not fit as a tree.
+    pub(crate) fn endless_error(&mut self, term: Term) -> Stop {
+        if self.is_acyclic(term) { self.resource_error("memory") } else { self.representation_error("acyclic_term") }
+    }
+
+    /// Raises an error unless a term fits as a tree.
+    pub fn ensure_tree(&mut self, term: Term) -> Fallible<()> {
+        if self.fits_as_tree(term) { Ok(()) } else { Err(self.endless_error(term)) }
+    }
+
+    /// The arguments of all the compounds in a term, each as often as it occurs; none if it is cyclic.
+    fn unshared_size(&self, term: Term) -> Option<usize> {
+        let (mut sizes, mut steps) = (FxHashMap::<Term, Option<usize>>::default(), vec![(term.deref(), false)]);
+        while let Some((term, is_leaving)) = steps.pop() {
+            let parts = term.arguments().filter(|part| part.is_compound());
+            if is_leaving {
+                let size = parts.filter_map(|part| sizes[&part]).fold(term.arguments().len(), usize::saturating_add);
+                sizes.insert(term, Some(size));
+            } else if let Entry::Vacant(unseen) = sizes.entry(term) {
+                unseen.insert(None);
+                steps.push((term, true));
+                steps.extend(parts.map(|part| (part, false)));
+            } else {
+                sizes[&term]?;
+            }
+        }
+        sizes[&term.deref()]
     }
 
     /// `acyclic_term/1`.

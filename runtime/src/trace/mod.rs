@@ -71,6 +71,7 @@ enum Gait {
     Leap,
 }
 
+#[derive(Clone)]
 struct Tracer {
     /// Whether each query starts by creeping.
     tracing: bool,
@@ -102,6 +103,10 @@ impl Default for Tracer {
 impl Extension for Tracer {
     fn keep_atoms(&self, marks: &mut AtomMarks) {
         self.spy_points.iter().for_each(|point| marks.atom(point.name));
+    }
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
     }
 }
 

@@ -140,6 +140,9 @@ impl WriteOptions {
     }
 }
 
+/// What writing one piece of a long term costs of a budget of steps.
+const STEPS_PER_PIECE: u64 = 1000;
+
 impl Machine {
     /// The text of a term.
     pub fn term_text(&self, term: Term, options: &WriteOptions) -> String {
@@ -193,7 +196,11 @@ impl Machine {
         loop {
             match writer.resume(self, text) {
                 Pause::Done => return Ok(()),
-                Pause::Full => drain(self, text)?,
+                Pause::Full => {
+                    drain(self, text)?;
+                    self.signals.spend_steps(STEPS_PER_PIECE);
+                    self.poll()?;
+                }
                 Pause::Portray(part) if options.portray == Portray::Streams && Machine::as_stream(part).is_none() => {}
                 Pause::Portray(part) => {
                     let goal = match options.portray_goal {

@@ -14,7 +14,12 @@ part(N, _, _) :- N =:= 1.
 
 noisy(X) :- freeze(X, writeln(woken)).
 
+% arg/3 binds the position and the argument before it wakes a goal.
+place(Position, Item) :- arg(Position, f(a, b), Item).
+
 main :-
+    freeze(Position, ( Item == b -> writeln(both_bound) ; var(Item) -> writeln(too_early) ; true )),
+    forall(place(Position, Item), writeln(Position-Item)),
     show(( noisy(X), alias(b, X, g(1)) )),
     noisy(Y),
     forall(sign(-1, Y, Sign), writeln(Sign)),

@@ -109,7 +109,9 @@ fn check_output(output: &Path, emit: Emit, rehearsed: &Rehearsed<'_>) -> Result<
         Emit::Rust if output == Path::new("-") => return Ok(()),
         _ if output == Path::new("-") => "means standard output, which takes only `--emit rust`",
         _ if is_source => "is one of the program's source files",
-        _ if output.extension().is_some_and(|it| it == "pl") && output.exists() => "looks like a source file",
+        _ if output.extension().is_some_and(|it| it == "pl" || it == "plt" || it == "prolog") && output.exists() => {
+            "looks like a source file"
+        }
         Emit::Exe | Emit::Rust if is_folder => "is a folder",
         Emit::Exe | Emit::Rust if output.exists() && !output.is_file() => "is not an ordinary file",
         Emit::Rust if is_someone_elses(output) => "was not written by ferrolog",

@@ -54,7 +54,7 @@ impl Reading {
         Job {
             files,
             included: Vec::new(),
-            settings: Settings { dialect, goal, keep_going, search_path, argv: Vec::new() },
+            settings: Settings { dialect, goal, keep_going, search_path, ..Settings::default() },
         }
     }
 }

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use ferrolog_cli::files::cannot;
 use ferrolog_cli::{Builder, Cache, Job, Result, cache};
 use ferrolog_compiler::Level;
 use ferrolog_runtime::native::Program;
+use ferrolog_runtime::sandbox::{Access, Grants};
 use ferrolog_runtime::session;
 
 use super::{Optimisation, ProgramOptions, Reading, toolchain_or_note};
@@ -17,10 +18,13 @@ use super::{Optimisation, ProgramOptions, Reading, toolchain_or_note};
 #[command(after_help = "Examples:
   ferrolog run queens.pl
   ferrolog run queens.pl -g 'queens(8, Qs), print(Qs), nl'
-  ferrolog run --compiled count.pl -- words.txt")]
+  ferrolog run --compiled count.pl -- words.txt
+  ferrolog run --sandbox --allow-read data homework.pl")]
 pub struct Run {
     #[command(flatten)]
     program: ProgramOptions,
+    #[command(flatten)]
+    confinement: Confinement,
     #[command(flatten)]
     way: Way,
 }
@@ -40,6 +44,44 @@ pub struct Test {
     way: Way,
 }
 
+/// What a program may do outside itself.
+#[derive(Args)]
+struct Confinement {
+    /// Keeps the program from files, processes, the environment, the working directory and signals.
+    #[arg(long, conflicts_with = "compiled")]
+    sandbox: bool,
+    /// Lets a sandboxed program read and load the files in a folder.
+    #[arg(long, value_name = "DIR", requires = "sandbox")]
+    allow_read: Vec<PathBuf>,
+    /// Lets it read, make, change and remove the files in a folder.
+    #[arg(long, value_name = "DIR", requires = "sandbox")]
+    allow_write: Vec<PathBuf>,
+    /// Lets it use something else.
+    #[arg(long, value_name = "WHAT", value_enum, requires = "sandbox")]
+    allow: Vec<Resource>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Resource {
+    Processes,
+    Environment,
+    WorkingDirectory,
+    Signals,
+}
+
+impl Confinement {
+    fn grants(self) -> Option<Grants> {
+        let access = |resource| match resource {
+            Resource::Processes => Access::Processes,
+            Resource::Environment => Access::Environment,
+            Resource::WorkingDirectory => Access::WorkingDirectory,
+            Resource::Signals => Access::Signals,
+        };
+        let accesses = self.allow.into_iter().map(access).collect();
+        self.sandbox.then_some(Grants { readable: self.allow_read, writable: self.allow_write, accesses })
+    }
+}
+
 /// How to run a program.
 #[derive(Args)]
 struct Way {
@@ -56,7 +98,9 @@ struct Way {
 
 impl Run {
     pub fn execute(self) -> Result<ExitCode> {
-        self.way.run(self.program.job())
+        let mut job = self.program.job();
+        job.settings.sandbox = self.confinement.grants();
+        self.way.run(job)
     }
 }
 

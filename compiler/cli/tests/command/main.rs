@@ -11,6 +11,8 @@ mod files;
 mod limits;
 mod loading;
 mod refusals;
+mod reloading;
+mod sandbox;
 mod saving;
 
 use std::ffi::OsStr;

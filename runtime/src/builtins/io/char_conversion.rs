@@ -15,11 +15,15 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
 ];
 
 /// The characters that `char_conversion/2` has mapped to others.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Conversions(BTreeMap<char, char>);
 
 impl Extension for Conversions {
     fn keep_atoms(&self, _: &mut AtomMarks) {}
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
+    }
 }
 
 impl Machine {

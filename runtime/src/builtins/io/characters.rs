@@ -21,7 +21,7 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::det("peek_code(+,-)", peek_code).does(Effects::READS),
     Builtin::det("get(-)", get).does(Effects::READS),
     Builtin::det("get(+,-)", get).does(Effects::READS),
-    Builtin::det("get_single_char(-)", get_single_char).does(Effects::CHANGES_WORLD),
+    Builtin::det("get_single_char(-)", get_single_char).does(Effects::WAITS.and(Effects::READS)),
     Builtin::det("get_byte(-)", get_byte).does(Effects::READS),
     Builtin::det("get_byte(+,-)", get_byte).does(Effects::READS),
     Builtin::det("peek_byte(-)", peek_byte).does(Effects::READS),

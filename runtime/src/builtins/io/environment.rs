@@ -16,24 +16,28 @@ use crate::term::{AtomMarks, names};
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
-    Builtin::semidet("getenv(+,-)", getenv).does(Effects::READS_WORLD),
-    Builtin::semidet("$home_directory(+,-)", home_directory).does(Effects::READS_WORLD),
-    Builtin::det("$local_zone(+,-,-,-)", local_zone).does(Effects::READS_WORLD),
-    Builtin::det("setenv(+,+)", setenv).does(Effects::CHANGES_WORLD),
-    Builtin::det("unsetenv(+)", setenv).does(Effects::CHANGES_WORLD),
-    Builtin::semidet("shell", interactive_shell).does(Effects::CHANGES_WORLD.and(Effects::CHANGES_FILES)),
+    Builtin::semidet("getenv(+,-)", getenv).does(Effects::READS_ENVIRONMENT),
+    Builtin::semidet("$home_directory(+,-)", home_directory).does(Effects::READS_ENVIRONMENT),
+    Builtin::det("$local_zone(+,-,-,-)", local_zone).does(Effects::VARIES),
+    Builtin::det("setenv(+,+)", setenv).does(Effects::CHANGES_ENVIRONMENT),
+    Builtin::det("unsetenv(+)", setenv).does(Effects::CHANGES_ENVIRONMENT),
+    Builtin::semidet("shell", interactive_shell).does(Effects::RUNS_COMMANDS.and(Effects::CHANGES_FILES)),
     Builtin::semidet("shell(+)", |m, arguments| shell(m, &[arguments[0], Term::int(0)]))
-        .does(Effects::CHANGES_WORLD.and(Effects::CHANGES_FILES)),
-    Builtin::det("shell(+,-)", shell).does(Effects::CHANGES_WORLD.and(Effects::CHANGES_FILES)),
+        .does(Effects::RUNS_COMMANDS.and(Effects::CHANGES_FILES)),
+    Builtin::det("shell(+,-)", shell).does(Effects::RUNS_COMMANDS.and(Effects::CHANGES_FILES)),
 ];
 
 /// The variables that the program has set or unset. The process's own environment is shared with other threads, so it
 /// is left alone; commands get the changes when they start.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Changes(BTreeMap<String, Option<String>>);
 
 impl Extension for Changes {
     fn keep_atoms(&self, _: &mut AtomMarks) {}
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
+    }
 }
 
 /// The value of an environment variable.
@@ -60,6 +64,10 @@ struct Zone(Option<(Option<String>, TimeZone)>);
 
 impl Extension for Zone {
     fn keep_atoms(&self, _: &mut AtomMarks) {}
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        None
+    }
 }
 
 /// The offset, name and daylight saving of the local time at a moment, as a `date/9` term has them.
@@ -84,7 +92,10 @@ fn setenv(m: &mut Machine, arguments: &[Term]) -> Solved {
         return Err(m.domain_error("variable_name", arguments[0]));
     }
     let value = arguments.get(1).map(|&value| m.expect_text(value)).transpose()?;
-    m.extension::<Changes>().0.insert(name, value);
+    let bytes = |value: &Option<String>| 4 * size_of::<String>() + name.len() + value.as_ref().map_or(0, String::len);
+    m.reserve_program_space(bytes(&value))?;
+    let old = m.extension::<Changes>().0.insert(name.clone(), value);
+    m.program_space.reserved -= old.as_ref().map_or(0, bytes);
     Ok(true)
 }
 

@@ -12,35 +12,45 @@ use crate::effects::{Effects, Operand};
 use crate::stream::system_message;
 use crate::{Fallible, Machine, Solved, Stop, Term, os};
 
+const FILE: &[(usize, Operand)] = &[(0, Operand::File)];
+const FILES: &[(usize, Operand)] = &[(0, Operand::File), (1, Operand::File)];
+
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("exists_file(+)", |m, arguments| Ok(Path::new(&file_name(m, arguments[0])?).is_file()))
-        .does(Effects::READS_FILES),
+        .does(Effects::READS_FILES)
+        .depends_on(FILE),
     Builtin::semidet("exists_directory(+)", |m, arguments| Ok(Path::new(&file_name(m, arguments[0])?).is_dir()))
-        .does(Effects::READS_FILES),
-    Builtin::semidet("access_file(+,+)", access_file).does(Effects::READS_FILES),
-    Builtin::semidet("same_file(+,+)", same_file).does(Effects::READS_FILES),
+        .does(Effects::READS_FILES)
+        .depends_on(FILE),
+    Builtin::semidet("access_file(+,+)", access_file).does(Effects::READS_FILES).depends_on(FILE),
+    Builtin::semidet("same_file(+,+)", same_file).does(Effects::READS_FILES).depends_on(FILES),
     Builtin::det("size_file(+,-)", |m, arguments| measure(m, arguments, |m, file| m.integer(file.len() as i64)))
-        .does(Effects::READS_FILES),
+        .does(Effects::READS_FILES)
+        .depends_on(FILE),
     Builtin::det("time_file(+,-)", |m, arguments| {
         measure(m, arguments, |m, file| m.float(file.mtime() as f64 + file.mtime_nsec() as f64 / 1e9))
     })
-    .does(Effects::READS_FILES),
-    Builtin::semidet("read_link(+,-,-)", read_link).does(Effects::READS_FILES),
-    Builtin::det("delete_file(+)", delete_file).does(Effects::CHANGES_FILES),
+    .does(Effects::READS_FILES)
+    .depends_on(FILE),
+    Builtin::semidet("read_link(+,-,-)", read_link).does(Effects::READS_FILES).depends_on(FILE),
+    Builtin::det("delete_file(+)", delete_file).does(Effects::CHANGES_FILES).depends_on(FILE),
     Builtin::det("rename_file(+,+)", |m, arguments| {
         let new = file_name(m, arguments[1])?;
         change(m, arguments[0], "rename", "file", |old| fs::rename(old, new))
     })
-    .does(Effects::CHANGES_FILES),
+    .does(Effects::CHANGES_FILES)
+    .depends_on(FILES),
     Builtin::det("make_directory(+)", |m, arguments| change(m, arguments[0], "create", "directory", fs::create_dir))
-        .does(Effects::CHANGES_FILES),
+        .does(Effects::CHANGES_FILES)
+        .depends_on(FILE),
     Builtin::det("delete_directory(+)", |m, arguments| change(m, arguments[0], "delete", "directory", fs::remove_dir))
-        .does(Effects::CHANGES_FILES),
-    Builtin::det("directory_files(+,-)", directory_files).does(Effects::READS_FILES),
+        .does(Effects::CHANGES_FILES)
+        .depends_on(FILE),
+    Builtin::det("directory_files(+,-)", directory_files).does(Effects::READS_FILES).depends_on(FILE),
     Builtin::det("working_directory(-,+)", working_directory)
-        .does(Effects::READS_WORLD)
+        .does(Effects::READS_DIRECTORY)
         .depends_on(&[(1, Operand::Directory)]),
-    Builtin::det("absolute_file_name(+,-)", absolute_file_name).does(Effects::READS_FILES),
+    Builtin::det("absolute_file_name(+,-)", absolute_file_name).does(Effects::READS_FILES).depends_on(FILE),
     Builtin::semidet("is_absolute_file_name(@)", |m, arguments| {
         Ok(m.any_text(arguments[0]).is_some_and(|name| name.starts_with('/') || has_scheme(&name)))
     })

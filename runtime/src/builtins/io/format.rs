@@ -62,12 +62,16 @@ fn with_output_to(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// The directives that the program has defined, each with the predicate that carries it out.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Directives(BTreeMap<char, (ModuleId, Functor)>);
 
 impl Extension for Directives {
     fn keep_atoms(&self, marks: &mut AtomMarks) {
         self.0.values().for_each(|(_, functor)| marks.atom(functor.name()));
+    }
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
     }
 }
 

@@ -34,11 +34,13 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::det("set_output(+)", |m, arguments| select(m, arguments[0], Direction::Output)).does(Effects::STATE),
     Builtin::det("see(+)", |m, arguments| redirect(m, arguments[0], Mode::Read))
         .does(Effects::STATE.and(Effects::READS_FILES))
-        .depends_on(&[(0, Operand::Source)]),
+        .depends_on(&[(0, Operand::SourceOrStream)]),
     Builtin::det("tell(+)", |m, arguments| redirect(m, arguments[0], Mode::Write))
-        .does(Effects::STATE.and(Effects::CHANGES_FILES)),
+        .does(Effects::STATE.and(Effects::CHANGES_FILES))
+        .depends_on(&[(0, Operand::SourceOrStream)]),
     Builtin::det("append(+)", |m, arguments| redirect(m, arguments[0], Mode::Append))
-        .does(Effects::STATE.and(Effects::CHANGES_FILES)),
+        .does(Effects::STATE.and(Effects::CHANGES_FILES))
+        .depends_on(&[(0, Operand::SourceOrStream)]),
     Builtin::det("seeing(-)", |m, arguments| redirection(m, arguments[0], Direction::Input)).does(Effects::READS_STATE),
     Builtin::det("telling(-)", |m, arguments| redirection(m, arguments[0], Direction::Output))
         .does(Effects::READS_STATE),
@@ -271,11 +273,15 @@ fn select(m: &mut Machine, stream: Term, direction: Direction) -> Solved {
 }
 
 /// The streams that `see/1` and `tell/1` have opened, each with the one that was current before.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Redirections(Vec<(StreamId, StreamId)>);
 
 impl Extension for Redirections {
     fn keep_atoms(&self, _: &mut AtomMarks) {}
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
+    }
 }
 
 /// Selects a stream, or the file of that name, which is opened unless an earlier call has left it open.
@@ -325,6 +331,7 @@ fn prompt(m: &mut Machine, arguments: &[Term]) -> Solved {
         return Ok(false);
     }
     m.streams.prompt = m.expect_text(arguments[1])?.into();
+    m.streams.note_rerouting();
     Ok(true)
 }
 

@@ -20,7 +20,7 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
     Builtin::det("set_stream_position(+,+)", set_stream_position).does(Effects::READS),
     Builtin::nondet("stream_position_data(-,+,-)", stream_position_data).pure(),
     Builtin::det("seek(+,+,+,-)", seek).does(Effects::READS),
-    Builtin::det("set_end_of_stream(+)", set_end_of_stream).does(Effects::CHANGES_WORLD),
+    Builtin::det("set_end_of_stream(+)", set_end_of_stream).does(Effects::WRITES),
     Builtin::det("byte_count(+,-)", |m, arguments| count(m, arguments, |position| position.bytes)).does(Effects::READS),
     Builtin::det("character_count(+,-)", |m, arguments| count(m, arguments, |position| position.chars))
         .does(Effects::READS),
@@ -104,6 +104,8 @@ impl Tuning {
 fn set_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
     let id = m.expect_stream(arguments[0])?;
     let setting = Setting::new(m, arguments[1], "stream_property")?;
+    m.streams.note_rerouting();
+    m.ensure_program_space(0)?;
     if &*setting.name == "encoding" && m.atoms.lookup("bom").map(Term::atom) == Some(setting.value) {
         m.stream_for(Some(arguments[0]), Direction::Input, Content::Any)?;
         return m.with_input(id, |reading| reading.detect_encoding().map(|()| reading.input.state.bom));
@@ -219,7 +221,7 @@ fn values(m: &mut Machine, id: StreamId, property: &str) -> Fallible<Vec<Term>> 
 }
 
 /// The term that stands for a position.
-pub(super) fn position_term(m: &mut Machine, Position { bytes, chars, line, column }: Position) -> Term {
+pub(in crate::builtins) fn position_term(m: &mut Machine, Position { bytes, chars, line, column }: Position) -> Term {
     m.term(POSITION.0, &[chars, line, column, bytes].map(|count| Term::count(count as usize)))
 }
 

@@ -19,7 +19,7 @@ use crate::term::AtomMarks;
 use crate::{Fallible, Machine, Solved, Term};
 
 pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
-    Builtin::det("tmp_file(+,-)", tmp_file).does(Effects::READS_WORLD),
+    Builtin::det("tmp_file(+,-)", tmp_file).does(Effects::READS_ENVIRONMENT),
     Builtin::det("tmp_file_stream(+,-,-)", tmp_file_stream).does(Effects::CHANGES_FILES),
 ];
 
@@ -29,6 +29,10 @@ struct Names(BTreeSet<String>);
 
 impl Extension for Names {
     fn keep_atoms(&self, _: &mut AtomMarks) {}
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        None
+    }
 }
 
 impl Drop for Names {

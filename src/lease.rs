@@ -1,4 +1,6 @@
 //! The machines that generated functions borrow. Each thread keeps those that it has used, for each program.
+//!
+//! A machine goes back to the state in which its program left it before it is lent again.
 
 use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
@@ -36,21 +38,12 @@ impl Lease {
     pub(crate) fn plain() -> Result<Lease, Error> {
         Lease::of(&NO_PROGRAM)
     }
-}
 
-#[cold]
-fn start(program: &'static native::Program) -> Result<Box<Session>, Error> {
-    let mut session = Box::new(Session::new(program, None)?);
-    session.begin()?;
-    session.load_program()?;
-    Ok(session)
-}
-
-impl Drop for Lease {
-    fn drop(&mut self) {
-        let Some(mut session) = self.0.take().filter(|session| !session.is_poisoned()) else { return };
-        // Nobody is left to tell of an error in a cleanup handler.
-        let _ = session.end();
+    /// Ends the lease. The error is that of a cleanup handler, or of a file that the call has left open.
+    #[inline]
+    pub(crate) fn give_back(&mut self) -> Result<(), Error> {
+        let Some(mut session) = self.0.take().filter(|session| !session.is_poisoned()) else { return Ok(()) };
+        let result = session.end(None).and(session.restore());
         // A thread that is ending has no pool, and the machine goes with it.
         let _ = IDLE.try_with(|idle| {
             let mut idle = idle.borrow_mut();
@@ -58,6 +51,24 @@ impl Drop for Lease {
                 idle.push(session);
             }
         });
+        result
+    }
+}
+
+#[cold]
+fn start(program: &'static native::Program) -> Result<Box<Session>, Error> {
+    let mut session = Box::new(Session::new(program, None)?);
+    session.begin()?;
+    session.load_program()?;
+    session.end(None)?;
+    session.machine().set_savepoint();
+    Ok(session)
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        // Nobody is left to tell of an error.
+        let _ = self.give_back();
     }
 }
 

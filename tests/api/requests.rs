@@ -1,0 +1,132 @@
+//! Typed calls on an engine, and what lasts for one call or one request only.
+
+use std::time::Duration;
+
+use ferrolog::{Atom, Engine, ErrorKind, Pool, Term};
+
+use crate::{Outcome, all, formal, term};
+
+ferrolog::prolog! {
+    static GRAPH;
+    :- dynamic edge/2, weight/2, base/1.
+    :- table path/2.
+    :- initialization(nb_setval(counter, count(0))).
+    base(1). base(2). base(3).
+    path(X, Y) :- edge(X, Y).
+    path(X, Z) :- path(X, Y), edge(Y, Z).
+
+    :- pred reachable(list(pair(int, int))::in, list(int)::out) is det.
+    reachable(Edges, Nodes) :- forall(member(X-Y, Edges), assertz(edge(X, Y))), findall(Y, path(1, Y), Nodes).
+
+    :- pred tick(list(int)::out) is semidet.
+    tick([N, M, F]) :- nb_getval(counter, C), arg(1, C, N), nb_setarg(1, C, 9), once(retract(base(M))), flag(f, F, F + 1).
+
+    :- pred heavy(int::in, int::out) is nondet.
+    heavy(Limit, Node) :- base(Node), weight(Node, Weight), Weight > Limit.
+
+    :- pred count(int::in, int::out) is det.
+    count(Start, End) :- ( Start =:= 0 -> End = 0 ; Next is Start + 1, count(Next, End) ).
+}
+
+#[test]
+fn a_free_function_starts_from_the_initial_state() -> Outcome {
+    assert_eq!((reachable(&[(1, 2), (2, 3)])?, reachable(&[(1, 7)])?, reachable(&[])?), (vec![2, 3], vec![7], vec![]));
+    assert_eq!([tick()?, tick()?], [(); 2].map(|()| Some(vec![0, 1, 0])));
+    Ok(())
+}
+
+#[test]
+fn a_typed_call_sees_the_engine() -> Outcome {
+    let mut engine = Engine::builder().program(GRAPH).build()?;
+    engine.define("weight", |node: i64| Ok(10 * node))?;
+    engine.assert(term("base(4)"))?;
+    assert_eq!(all(engine.heavy(25)), [3, 4]);
+    assert_eq!(engine.heavy(0).next(), Some(Ok(1)));
+    assert_eq!((engine.tick()?, engine.tick()?), (Some(vec![0, 1, 0]), Some(vec![9, 2, 1])));
+    engine.set_time_limit(Some(Duration::from_millis(20)));
+    assert_eq!(engine.count(1), Err(ErrorKind::TimedOut.into()));
+    assert_eq!(Engine::new()?.count(0), Err(ErrorKind::Source.into()));
+    Ok(())
+}
+
+#[test]
+fn a_request_leaves_no_trace() -> Outcome {
+    let mut engine = Engine::builder().program(GRAPH).capture_output().messages(std::io::sink()).build()?;
+    engine.consult(
+        ":- dynamic rule/1. rule(X) :- base(X). fixed(1). :- trie_new(T), nb_setval(trie, T), recordz(k, 1).",
+    )?;
+    let state = "findall(X, (base(X) ; rule(X) ; fixed(X) ; path(1, X) ; recorded(k, X) ; nb_getval(trie, T), trie_gen(T, X)), Xs), \
+                 nb_getval(counter, C), findall(K, nb_current(K, _), Ks), flag(f, F, F), gensym(g, G), reset_gensym, \
+                 findall(P, current_op(P, _, mod), Ps), term_to_atom(S, '\"s\"'), current_output(O), \
+                 findall(A, stream_property(_, alias(A)), As), stream_property(O, encoding(E)), last([l], L), \
+                 catch(new, error(Undefined, _), true), current_prolog_flag(stack_limit, Limit)";
+    let state = |engine: &mut Engine| {
+        let answer = engine.request()?.query(state).first()?.unwrap();
+        let values = answer.bindings().filter(|(_, value)| !matches!(value, Term::Variable(_)));
+        Ok::<_, ferrolog::Error>(values.map(|(_, value)| value.to_string()).collect::<Vec<_>>())
+    };
+    let before = state(&mut engine)?;
+    for change in [
+        "asserta(base(0)), assertz(base(4)), assertz(edge(1, 2)), path(1, _)",
+        "retract(base(2)), asserta(base(0)), retract((rule(_) :- _)), garbage_collect",
+        "retractall(base(_)), abolish(fixed/1), abolish(rule/1), assertz(fixed(2))",
+        "assertz(new), assertz(last(_, own)), table(new/0), table(fixed/1)",
+        "nb_getval(counter, C), nb_setarg(1, C, f(x)), nb_setval(other, 1), nb_delete(trie)",
+        "flag(f, _, 5), gensym(g, _), recorded(k, _, R), erase(R), recorda(k, 0), nb_getval(trie, T), trie_insert(T, 1)",
+        "op(200, xfy, mod), set_prolog_flag(double_quotes, codes), set_prolog_flag(unknown, fail)",
+        "set_prolog_flag(stack_limit, 2000000), statistics(inferences, _), spy(base/1)",
+        "write(lost), set_stream(user_output, encoding(utf16le)), open_null_stream(S), set_stream(S, alias(a)), set_output(S)",
+        "open_string(':- module(m, [new/0]). new. user:fixed(3).', S), load_files(m, [stream(S)])",
+    ] {
+        let mut request = engine.request()?;
+        assert!(request.query(change).holds()?, "{change}");
+        request.consult("fixed(4).")?;
+        std::mem::forget(request);
+        assert_eq!((state(&mut engine)?, engine.take_output()), (before.clone(), String::new()), "{change}");
+    }
+    engine.assert(term("base(5)"))?;
+    assert!(engine.request()?.query("base(5)").holds()?);
+    Ok(())
+}
+
+#[test]
+fn a_request_lends_closures_that_borrow() -> Outcome {
+    let (mut engine, weights, mut calls) = (Engine::builder().program(GRAPH).build()?, [5, 50, 500], 0);
+    engine.define("weight", |_: i64| Ok(0))?;
+    let mut request = engine.request()?;
+    request.define("weight", |node: usize| {
+        calls += 1;
+        Ok(weights[node - 1])
+    })?;
+    request.define_each("some", || Ok(weights.iter()))?;
+    assert_eq!(
+        (all(request.heavy(10)), all(request.query("some(W)").values::<i32>("W"))),
+        (vec![2, 3], weights.to_vec())
+    );
+    drop(request);
+    assert_eq!((calls, all(engine.heavy(-1)), all(engine.heavy(0))), (3, vec![1, 2, 3], vec![]));
+    assert_eq!(formal(engine.query("some(_)").holds()), "existence_error(procedure,some/1)");
+    Ok(())
+}
+
+#[test]
+fn threads_share_a_pool() -> Outcome {
+    let pool = Pool::new(|| Engine::builder().program(GRAPH).memory_limit(4 << 20).build())?;
+    let serve = |thread: i64| {
+        (0..50).try_for_each(|round| {
+            let mut request = pool.request()?;
+            request.assert(Term::compound("edge", [Term::Int(1), Term::Int(100 + thread)]))?;
+            request.define_test("mine", |name: Atom| Ok(*name == *format!("r{round}")))?;
+            assert_eq!(request.reachable(&[(100 + thread, round + 2)])?, [100 + thread, round + 2]);
+            request
+                .query("mine(Name)")
+                .bind("Name", Atom::from(format!("r{round}")))
+                .holds()
+                .map(|is_mine| assert!(is_mine))
+        })
+    };
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = (0..4).map(|thread| scope.spawn(move || serve(thread))).collect();
+        threads.into_iter().try_for_each(|thread| thread.join().unwrap())
+    })
+}

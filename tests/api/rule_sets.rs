@@ -1,0 +1,111 @@
+//! Named rule sets, on an engine and in a pool.
+
+use ferrolog::{Engine, Error, ErrorKind, Pool};
+
+use crate::{Outcome, all, formal, term};
+
+ferrolog::prolog! {
+    static GATE;
+    :- dynamic allow/1.
+    :- multifile deny/1.
+    allow(root).
+    :- pred passes(atom::out) is nondet.
+    passes(Who) :- allow(Who), ~+ deny(Who).
+}
+
+fn gate() -> Result<Engine, Error> {
+    Engine::builder().program(GATE).memory_limit(4 << 20).messages(std::io::sink()).build()
+}
+
+#[test]
+fn a_set_is_replaced_and_unloaded_whole() -> Outcome {
+    let mut engine = gate()?;
+    engine.load_rules(
+        "a",
+        ":- op(200, xfy, of). allow(ann). allow(eve). :- assertz(allow(bob)). deny(X) :- X = eve ; X = a of b.",
+    )?;
+    engine.load_rules("b", ":- dynamic own/1. :- table helper/1. helper(cy). allow(X) :- helper(X) ; own(X).")?;
+    engine.assert(term("allow(zed)"))?;
+    assert_eq!(all(engine.passes()), ["root", "ann", "bob", "cy", "zed"]);
+    engine.load_rules("a", "allow(eve).")?;
+    assert_eq!(all(engine.passes()), ["root", "eve", "cy", "zed"]);
+    assert_eq!((engine.unload_rules("b")?, engine.unload_rules("b")?), (true, false));
+    assert_eq!(all(engine.passes()), ["root", "eve", "zed"]);
+    assert!(!engine.query("current_predicate(helper/1) ; current_predicate(own/1) ; current_op(_, _, of)").holds()?);
+    Ok(())
+}
+
+#[test]
+fn a_wrong_set_changes_nothing() -> Outcome {
+    let mut engine = gate()?;
+    engine.load_rules("base", "blocked(eve).")?;
+    engine.load_rules("a", "allow(ann). allow(eve). deny(X) :- blocked(X).")?;
+    for (name, text, complaint) in [
+        ("a", "allow(eve). deny(eve", "syntax error"),
+        ("a", "allow(eve). deny(X) :- blokced(X).", "`blokced/1` is not defined\n --> a:1"),
+        ("a", "allow(eve). deny(X) :- findall(Y, maplist(blokced, [Y]), [X]).", "`blokced/1` is not defined"),
+        (
+            "a",
+            ":- retract(allow(root)), nb_setval(key, 1), flag(key, _, 1), op(200, xfy, key). :- fail.",
+            "directive failed",
+        ),
+        ("a", "message_hook(_, _, _). allow(eve). deny(", "syntax error"),
+        ("a", "allow(eve). :- halt.", "halted"),
+        ("a", "allow(eve). blocked(nobody).", "it is defined in base"),
+        ("a", "passes(_).", "it is the host's"),
+        ("base", "other(eve).", "`blocked/1` is not defined"),
+    ] {
+        let message = engine.load_rules(name, text).unwrap_err().to_string();
+        assert!(message.contains(complaint), "{text}: {message}");
+        assert_eq!(all(engine.passes()), ["root", "ann"], "{text}");
+        assert!(!engine.query("nb_current(key, _) ; flag(key, 1, 1) ; current_op(_, _, key)").holds()?);
+    }
+    assert_eq!(engine.unload_rules("base"), Err(ErrorKind::Source.into()));
+    assert!(engine.consult("blocked(nobody).").is_err() && engine.consult("allow(eve). deny(eve").is_err());
+    assert_eq!(all(engine.passes()), ["root", "ann"]);
+    engine.load_rules("later", "note(X) :- assertz(seen(X)). deny(X) :- current_predicate(seen/1), seen(X).")
+}
+
+#[test]
+fn a_set_may_be_a_module() -> Outcome {
+    let mut engine = gate()?;
+    engine.load_rules("m", ":- module(m, [first/0]). first. member(own, _). user:allow(X) :- member(X, []).")?;
+    assert_eq!(all(engine.passes()), ["root", "own"]);
+    engine.load_rules("m", ":- module(m, [second/0]). second.")?;
+    assert_eq!((all(engine.passes()), engine.query("second").holds()?), (vec!["root".to_owned()], true));
+    assert_eq!(formal(engine.query("first").holds()), "existence_error(procedure,first/0)");
+    Ok(())
+}
+
+#[test]
+fn loading_again_leaks_nothing() -> Outcome {
+    let used = |engine: &mut Engine| all(engine.query("statistics(program_space, N)").values::<usize>("N"))[0];
+    let (mut engine, mut most) = (gate()?, [0; 2]);
+    for round in 0..3000 {
+        let text = format!(":- table t{round}/1. t{round}(u{round}). allow(X) :- t{round}(X).");
+        engine.load_rules("a", &text)?;
+        engine.consult(&format!("latest({round})."))?;
+        assert_eq!(all(engine.passes()), ["root".to_owned(), format!("u{round}")]);
+        engine.query("garbage_collect_atoms").holds()?;
+        most[round / 1500] = most[round / 1500].max(used(&mut engine));
+    }
+    assert!(most[1] < most[0] + 30_000, "{most:?}");
+    Ok(())
+}
+
+#[test]
+fn a_pool_gives_each_request_one_version() -> Outcome {
+    let pool = Pool::new(gate)?;
+    pool.load_rules("a", "allow(ann).")?;
+    pool.load_rules("b", "allow(bob).")?;
+    let mut early = pool.request()?;
+    pool.load_rules("a", "allow(amy).")?;
+    assert!(pool.load_rules("b", "allow(eve) :- missing.").is_err());
+    assert_eq!(all(pool.request()?.passes()), ["root", "amy", "bob"]);
+    assert_eq!(all(early.passes()), ["root", "ann", "bob"]);
+    drop(early);
+    assert!(pool.unload_rules("b")? && !pool.unload_rules("b")?);
+    let mut both = [pool.request()?, pool.request()?];
+    assert!(both.iter_mut().all(|request| all(request.passes()) == ["root", "amy"]));
+    Ok(())
+}
