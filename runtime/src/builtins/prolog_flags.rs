@@ -210,9 +210,14 @@ fn checked(m: &mut Machine, flag: Term, name: &str, kind: Kind, value: Term) -> 
 }
 
 fn store(m: &mut Machine, name: &str, kind: Kind, value: Term) -> Solved {
+    // A program that has filled its space must still be able to raise the limit.
+    let always_fits = (value.as_small_int().is_some() || value.as_atom().is_some()) && kind_of(m, name).is_some();
     let value = m.store(value);
     let size = |value: &Stored| FLAG_BYTES + name.len() + size_of_val(value.cells());
-    m.reserve_program_space(size(&value))?;
+    if !always_fits {
+        m.ensure_program_space(size(&value))?;
+    }
+    m.program_space.reserved += size(&value);
     let old = m.extension::<Changed>().0.insert(name.into(), (kind, value));
     m.program_space.reserved -= old.map_or(0, |(_, old)| size(&old));
     Ok(true)
