@@ -202,25 +202,32 @@ impl<'a> Emitter<'_, 'a> {
 
     /// The record that finishes a loop with holes: it takes the record of the turn that escaped, then the whole of each
     /// output that has a hole, then the holes.
+    ///
+    /// The outputs are bound first, so that one which the caller ignores can be collected. If the turn's record holds
+    /// trail marks they are bound last, for the reason that [`Resumption::give`] states.
     pub(super) fn close_holes(&mut self) -> TokenStream {
+        let [first, last] = [false, true].map(|binds_last| number(self.closing_clause(binds_last)));
+        quote!(Record::Resume(if m.has_marks_to_place() { #last } else { #first }))
+    }
+
+    fn closing_clause(&mut self, binds_last: bool) -> u32 {
         let has_hole: Vec<bool> = self.slots.iter().map(Option::is_some).collect();
-        let position = number(self.embed_rules(|speller| {
+        self.embed_rules(|speller| {
             let record = speller.unit.m.new_var();
             let (mut wholes, mut holes, mut results, mut outputs) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
             let mut given = Vec::new();
             for has_hole in has_hole {
                 let [output, whole, hole] = [(); 3].map(|()| speller.unit.m.new_var());
-                wholes.extend(has_hole.then_some(whole));
+                wholes.extend(has_hole.then_some(if binds_last { whole } else { output }));
                 holes.extend(has_hole.then_some(hole));
-                given.extend(has_hole.then(|| speller.unit.m.structure(names::EQUALS, [output, whole])));
+                given
+                    .extend((has_hole && binds_last).then(|| speller.unit.m.structure(names::EQUALS, [output, whole])));
                 results.push(if has_hole { hole } else { output });
                 outputs.push(output);
             }
-            // The outputs are bound last, for the reason that `Resumption::give` states.
             let goals = [vec![speller.call_closure(record, results)], given].concat();
             vec![speller.rule(&[vec![record], wholes, holes, outputs].concat(), goals)]
-        }));
-        quote!(Record::Resume(#position))
+        })
     }
 }
 
