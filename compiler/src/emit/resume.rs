@@ -171,12 +171,15 @@ impl<'a> Emitter<'_, 'a> {
             speller.own_barrier = Some(path.levels[0].choice.barrier).filter(|&barrier| !path.is_defined(barrier));
             let mut resumption = Resumption::new(speller, passed, &outputs, path);
             let early = escaped.and_then(|(call, _)| speller.build_early(call));
+            let built_first = speller.early.clone();
             let mut goals = Vec::from_iter(escaped.map(|escaped| resumption.finish_call(speller, escaped)));
             goals.extend(resumption.give(speller, |_| true));
             goals.extend(speller.goals(&path.goals()[at..]));
             for (depth, level) in path.levels.iter().enumerate().rev() {
                 let mut body = speller.conjunction(goals);
                 if level.is_guarding() {
+                    // The later alternatives, and the goals after them, run without what this one has built.
+                    speller.early.clone_from(&built_first);
                     let later = match later_clauses.filter(|_| depth == 0) {
                         Some(record) => {
                             let values =
@@ -202,32 +205,22 @@ impl<'a> Emitter<'_, 'a> {
 
     /// The record that finishes a loop with holes: it takes the record of the turn that escaped, then the whole of each
     /// output that has a hole, then the holes.
-    ///
-    /// The outputs are bound first, so that one which the caller ignores can be collected. If the turn's record holds
-    /// trail marks they are bound last, for the reason that [`Resumption::give`] states.
     pub(super) fn close_holes(&mut self) -> TokenStream {
-        let [first, last] = [false, true].map(|binds_last| number(self.closing_clause(binds_last)));
-        quote!(Record::Resume(if m.has_marks_to_place() { #last } else { #first }))
-    }
-
-    fn closing_clause(&mut self, binds_last: bool) -> u32 {
         let has_hole: Vec<bool> = self.slots.iter().map(Option::is_some).collect();
-        self.embed_rules(|speller| {
+        let position = number(self.embed_rules(|speller| {
             let record = speller.unit.m.new_var();
             let (mut wholes, mut holes, mut results, mut outputs) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-            let mut given = Vec::new();
             for has_hole in has_hole {
-                let [output, whole, hole] = [(); 3].map(|()| speller.unit.m.new_var());
-                wholes.extend(has_hole.then_some(if binds_last { whole } else { output }));
+                let [output, hole] = [(); 2].map(|()| speller.unit.m.new_var());
+                wholes.extend(has_hole.then_some(output));
                 holes.extend(has_hole.then_some(hole));
-                given
-                    .extend((has_hole && binds_last).then(|| speller.unit.m.structure(names::EQUALS, [output, whole])));
                 results.push(if has_hole { hole } else { output });
                 outputs.push(output);
             }
-            let goals = [vec![speller.call_closure(record, results)], given].concat();
-            vec![speller.rule(&[vec![record], wholes, holes, outputs].concat(), goals)]
-        })
+            let goal = speller.call_closure(record, results);
+            vec![speller.rule(&[vec![record], wholes, holes, outputs].concat(), vec![goal])]
+        }));
+        quote!(Record::Resume(#position))
     }
 }
 

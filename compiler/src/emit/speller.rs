@@ -26,7 +26,7 @@ pub(super) struct Speller<'s, 'a> {
     /// The barrier whose cuts are those of the clause being made.
     pub(super) own_barrier: Option<Var>,
     /// For each term that must be built before a call, the position in `holes` of the place that is kept for that.
-    early: BTreeMap<Var, usize>,
+    pub(super) early: BTreeMap<Var, usize>,
     /// The unbound ends of conjunctions that build such terms.
     holes: Vec<Term>,
 }

@@ -181,12 +181,6 @@ impl Machine {
         self.native.loose_marks += marks;
     }
 
-    /// Whether a record holds a mark that has yet to go to its choice point.
-    #[inline]
-    pub fn has_marks_to_place(&self) -> bool {
-        self.native.loose_marks > 0
-    }
-
     /// Calls the record that has escaped, with these outputs.
     #[inline(always)]
     pub fn land(&mut self, outputs: &[Term]) -> Next {

@@ -4,17 +4,18 @@ use std::io::{BufRead, BufReader};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use crate::{Ended, Project};
 
 const PROGRAM: &str = "
     main :- current_prolog_flag(argv, [Text]), term_to_atom(Goal, Text), Goal.
     busy :- repeat, fail.
-    % Leaves text in buffers and a temporary file, and says when it has.
+    % Leaves text in buffers and a temporary file. It makes a file when it has: a message would empty a buffer.
     prepare :-
         open(log, write, Log), writeln(Log, kept),
         set_prolog_flag(tmp_dir, temporary), tmp_file_stream(text, _, Stream), close(Stream),
-        set_stream(user_error, buffer(false)), writeln(user_error, ready), writeln(line).
+        writeln(line), open(ready, write, Ready), close(Ready).
     hoard(N) :- assertz(kept(N)), M is N + 1, hoard(M).
 ";
 
@@ -44,10 +45,12 @@ fn a_signal_loses_no_output_and_leaves_no_temporary_file() {
     in_each_way(|project, start| {
         for (signal, goal) in [(2, "busy"), (15, "sleep(100)"), (1, "get_char(_)")] {
             let mut command = start(&format!("prepare, {goal}"));
-            let mut child =
-                command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+            let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
             let _input = child.stdin.take();
-            BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+            while std::fs::remove_file(project.path("ready")).is_err() {
+                assert_eq!(child.try_wait().unwrap(), None);
+                std::thread::sleep(Duration::from_millis(5));
+            }
             assert_eq!(project.listing("temporary").len(), 1);
             let kill = format!("kill -{signal} {}", child.id());
             assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
