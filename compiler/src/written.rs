@@ -83,7 +83,8 @@ impl Written {
                 Node::List { len } => (Kind::Callable(keep(&["."]), 2), 2, *len as usize),
                 Node::Int(value) => (Kind::Int(*value), 0, 1),
                 Node::String(text) => (Kind::Constant(keep(&["\"", text])), 0, 1),
-                Node::Big(_) | Node::Float(_) => (Kind::Constant(keep(&[&format!("{node:?}")])), 0, 1),
+                Node::Big(big) => (Kind::Constant(keep(&[&format!("Big({})", big.value())])), 0, 1),
+                Node::Float(_) => (Kind::Constant(keep(&[&format!("{node:?}")])), 0, 1),
             };
             for kind in std::iter::repeat_n(kind, copies) {
                 let first = (0..arity).fold(parts.len(), |next, _| parts[next - 1].first);

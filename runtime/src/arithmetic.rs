@@ -229,6 +229,7 @@ impl Machine {
             }
             Error::Evaluation(what) => self.error("evaluation_error", &[what], &[]),
             Error::Resource => self.resource_error("memory"),
+            Error::Work => self.resource_error("integer_work"),
         }
     }
 

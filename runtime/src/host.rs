@@ -126,6 +126,7 @@ impl Machine {
             None => self.despite_seal(|m| m.dynamic_predicate(ModuleId::USER, functor))?,
         };
         self.erase_all(id);
+        self.abolish_all_tables();
         let body = self.term("$host_call", &[Term::int(function.into()), head]);
         let clause = [self.head_for(id, head), body];
         self.attach_clause(id, clause, ModuleId::SYSTEM, Origin::Generated);

@@ -190,6 +190,10 @@ impl Machine {
             ("resource_error", &[resource]) => (
                 "resource",
                 match first {
+                    "memory" | "program_space" if self.shared_bytes().is_some() => {
+                        format!("out of memory (the engine's limit is {} MB)", self.memory_limit() >> 20)
+                    }
+                    "integer_work" => "an operation on integers would outlast the limit on time or steps".to_owned(),
                     "memory" => format!(
                         "out of memory (the limit is {} MB; see FERROLOG_MEMORY_LIMIT)",
                         self.memory_limit() >> 20

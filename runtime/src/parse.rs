@@ -1,7 +1,6 @@
 //! Putting what the reader has parsed on the heap.
 
-use ferrolog_number::IBig;
-use ferrolog_reader::{Node, Parsed};
+use ferrolog_reader::{BigLiteral, Node, Parsed};
 
 use crate::error::Fallible;
 use crate::term::names;
@@ -18,7 +17,7 @@ impl Machine {
                 Node::Var(index) => variables[*index as usize],
                 Node::Atom(name) => self.atom(name),
                 Node::Int(value) => self.integer(*value),
-                Node::Big(value) => self.big_literal(value.clone())?,
+                Node::Big(literal) => self.big_literal(literal)?,
                 Node::Float(value) => self.float(*value),
                 Node::String(text) => self.string(text),
                 Node::Compound { arity, .. } if *arity as usize > Functor::MAX_ARITY => {
@@ -41,10 +40,9 @@ impl Machine {
     }
 
     /// An integer that has been read, unless it is larger than arithmetic may make one.
-    pub(crate) fn big_literal(&mut self, value: IBig) -> Fallible<Term> {
-        let bits = 8 * size_of_val(value.as_sign_words().1);
-        self.evaluator.context.admit(bits).map_err(|error| self.arithmetic_error(error))?;
-        Ok(self.number(&value.into()))
+    pub(crate) fn big_literal(&mut self, literal: &BigLiteral) -> Fallible<Term> {
+        self.evaluator.context.admit(literal.bits()).map_err(|error| self.arithmetic_error(error))?;
+        Ok(self.number(&literal.value().into()))
     }
 
     /// `Name = Variable` for each named variable whose number of occurrences is `wanted`.

@@ -13,9 +13,6 @@ use super::request::Served;
 use super::{Caller, Engine, Request};
 use crate::Error;
 
-/// The modules that requests may make in an engine, which keeps them, before it is replaced.
-const MAX_NEW_MODULES: usize = 1 << 10;
-
 /// The name and the text of each rule set, in the order in which they were first loaded.
 type Sets = Arc<Vec<(Arc<str>, Arc<str>)>>;
 
@@ -55,15 +52,9 @@ struct Member {
     engine: Engine,
     /// The rule sets that it has loaded.
     sets: Sets,
-    /// How many modules it had then.
-    modules: usize,
 }
 
 impl Member {
-    fn module_count(&mut self) -> usize {
-        self.engine.session.machine().database.modules().size_hint().0
-    }
-
     /// Replaces all its rule sets. After an error it has none.
     fn load(&mut self, sets: &Sets, is_checked: bool) -> Result<(), Error> {
         self.engine.leave_requests();
@@ -78,7 +69,7 @@ impl Member {
         let checked = loaded.and_then(|()| if is_checked { worker.load(check) } else { Ok(()) });
         checked.inspect_err(|_| _ = self.engine.session.restore())?;
         self.engine.take_output();
-        (self.sets, self.modules) = (sets.clone(), self.module_count());
+        self.sets = sets.clone();
         Ok(())
     }
 }
@@ -101,8 +92,8 @@ impl Loan<'_> {
 
 impl Drop for Loan<'_> {
     fn drop(&mut self) {
-        let Some(mut member) = self.member.take().filter(|_| !std::thread::panicking()) else { return };
-        if !member.engine.session.is_poisoned() && member.module_count() < member.modules + MAX_NEW_MODULES {
+        let Some(member) = self.member.take().filter(|_| !std::thread::panicking()) else { return };
+        if !member.engine.session.is_poisoned() {
             lock(&self.pool.shelf).idle.push(member);
         }
     }
@@ -128,10 +119,9 @@ impl Pool {
     }
 
     fn new_member(&self) -> Result<Box<Member>, Error> {
-        let mut member = Box::new(Member { engine: (self.make)()?, sets: Sets::default(), modules: 0 });
+        let mut member = Box::new(Member { engine: (self.make)()?, sets: Sets::default() });
         member.engine.worker().finish(Ok(()))?;
         member.engine.session.check_usable()?.set_savepoint();
-        member.modules = member.module_count();
         Ok(member)
     }
 

@@ -26,7 +26,9 @@ fn unknown_variable(name: &str) -> Error {
 impl Worker<'_> {
     /// Calls a predicate of one argument once.
     pub(super) fn apply(&mut self, name: &str, argument: &impl ToTerm) -> Result<bool, Error> {
-        let mut writer = Writer::new(self.begin()?);
+        let m = self.begin()?;
+        m.abolish_all_tables();
+        let mut writer = Writer::new(m);
         let goal = writer.value(argument).and_then(|argument| writer.compound(name, &[argument]));
         let solved = goal.and_then(|goal| self.session().open(goal, ModuleId::USER)).and_then(|()| self.solve());
         self.finish(solved)

@@ -99,7 +99,12 @@ fn arithmetic_keeps_to_the_time_limit() -> Outcome {
     engine.set_time_limit(None);
     engine.set_step_limit(Some(1000));
     for goal in ["_ is 7 ** (10 ** 8)", "N is 1 << 100000, M is N + 1, _ is powm(3, N, M)"] {
-        assert_eq!(formal(engine.query(goal).holds()), "resource_error(memory)", "{goal}");
+        assert_eq!(formal(engine.query(goal).holds()), "resource_error(integer_work)", "{goal}");
+    }
+    let digits = "7".repeat(2_000_000);
+    for goal in ["atom_number(Digits, _)", "term_to_atom(_, Digits)", "atom_codes(Digits, C), number_codes(_, C)"] {
+        let query = engine.query(goal).bind("Digits", ferrolog::Atom::from(&*digits)).holds();
+        assert_eq!(formal(query), "resource_error(integer_work)", "{goal}");
     }
     Ok(())
 }

@@ -130,3 +130,37 @@ fn threads_share_a_pool() -> Outcome {
         threads.into_iter().try_for_each(|thread| thread.join().unwrap())
     })
 }
+
+#[test]
+fn no_table_hides_a_change_by_the_host() -> Outcome {
+    let mut engine = Engine::new()?;
+    engine
+        .load_rules("a", ":- dynamic banned/1. :- table denied/1. denied(X) :- banned(X). :- ignore(denied(eve)).")?;
+    let mut request = engine.request()?;
+    request.define_test("banned", |_: ferrolog::Term| Ok(true))?;
+    assert!(request.query("denied(eve)").holds()?);
+    drop(request);
+    assert!(!engine.query("denied(eve)").holds()?);
+    let mut request = engine.request()?;
+    request.assert(term("banned(eve)"))?;
+    assert!(request.query("denied(eve)").holds()?);
+    request.retract_all(term("banned(_)"))?;
+    assert!(!request.query("denied(eve)").holds()?);
+    Ok(())
+}
+
+#[test]
+fn the_modules_of_a_request_go_with_it() -> Outcome {
+    let mut engine = Engine::builder().memory_limit(1 << 20).build()?;
+    engine.consult("known(X) :- catch(tenant:fact(X), _, fail).")?;
+    let make = "forall(between(1, 200, J), (atomic_list_concat([m, I, J], '_', M), assertz(M:k(1))))";
+    for round in 0..60 {
+        let mut request = engine.request()?;
+        assert!(!request.query("current_module(m_0_1) ; known(_)").holds()?);
+        assert!(request.query(make).bind("I", round).holds()?);
+        assert!(request.query("assertz(tenant:fact(I)), known(I), current_module(tenant)").bind("I", round).holds()?);
+    }
+    assert!(engine.consult(":- module(failed, []).\n:- throw(out).").is_err());
+    assert!(!engine.query("current_module(failed)").holds()?);
+    Ok(())
+}

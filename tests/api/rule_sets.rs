@@ -109,3 +109,43 @@ fn a_pool_gives_each_request_one_version() -> Outcome {
     assert!(both.iter_mut().all(|request| all(request.passes()) == ["root", "amy"]));
     Ok(())
 }
+
+#[test]
+fn a_set_takes_its_state_with_it() -> Outcome {
+    let mut engine = Engine::builder().program(GATE).capture_output().build()?;
+    assert!(engine.query("nb_setval(hosts, 0)").holds()?);
+    let rules = ":- nb_setval(hosts, 1), nb_setval(own, 1), nb_setval(both, 1), flag(count, _, 1), gensym(k, _).
+        :- create_prolog_flag(made, 1, []), set_prolog_flag(float_format, '~1f').
+        :- char_conversion(a, b), open_null_stream(S), set_stream(S, alias(log)), set_output(S).";
+    engine.load_rules("a", rules)?;
+    engine.load_rules("b", ":- nb_setval(both, 2).")?;
+    assert!(
+        engine
+            .query("nb_getval(own, 1), flag(count, 1, 1), current_prolog_flag(made, 1), \\+ is_stream(log)")
+            .holds()?
+    );
+    assert!(engine.query("current_char_conversion(a, a), write(0.25)").holds()?);
+    assert_eq!(engine.take_output(), "0.25");
+    engine.unload_rules("a")?;
+    for goal in ["nb_current(own, _)", "current_flag(count)", "current_prolog_flag(made, _)"] {
+        assert!(!engine.query(goal).holds()?, "{goal}");
+    }
+    assert!(engine.query("nb_getval(hosts, 1), nb_getval(both, 2), gensym(k, k2)").holds()?);
+    engine.unload_rules("b")?;
+    assert!(!engine.query("nb_current(both, _)").holds()?);
+    Ok(())
+}
+
+#[test]
+fn the_clauses_of_a_set_cannot_change_the_syntax() -> Outcome {
+    let changes = ["set_prolog_flag(double_quotes, codes)", "op(200, xfy, of)", "char_conversion(a, b)"];
+    for change in changes {
+        let mut engine = gate()?;
+        assert!(gate()?.query(change).holds()?);
+        engine.load_rules("a", &format!("allow(eve) :- {change}."))?;
+        assert!(formal(engine.query("allow(eve)").holds()).starts_with("permission_error(modify,"), "{change}");
+        assert!(engine.query("use_module(library(dcg/basics))").holds()?);
+        engine.consult(&format!(":- {change}."))?;
+    }
+    Ok(())
+}

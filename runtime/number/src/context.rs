@@ -34,6 +34,6 @@ impl Context {
     /// Refuses so many multiplications of integers of `bits` bits if they are too much work.
     pub(crate) fn afford(&self, count: usize, bits: usize) -> Result<(), Error> {
         let work = (bits / 64).saturating_pow(2).saturating_mul(count);
-        if work > self.max_work { Err(Error::Resource) } else { Ok(()) }
+        if work > self.max_work { Err(Error::Work) } else { Ok(()) }
     }
 }

@@ -25,6 +25,8 @@ pub enum Error {
     Evaluation(&'static str),
     /// The result is too large to be worth starting on.
     Resource,
+    /// The work would take longer than is allowed.
+    Work,
 }
 
 impl Error {
@@ -50,6 +52,7 @@ impl fmt::Display for Error {
             Error::Domain { domain, culprit } => write!(f, "domain_error({domain},{culprit})"),
             Error::Evaluation(what) => write!(f, "evaluation_error({what})"),
             Error::Resource => f.write_str("resource_error(memory)"),
+            Error::Work => f.write_str("resource_error(integer_work)"),
         }
     }
 }

@@ -32,6 +32,7 @@ pub use clause_end::ClauseEnd;
 pub use diagnostic::{Diagnostic, Label, Severity};
 pub use encoding::{DecodeError, decode_source};
 pub use error::{Feature, SyntaxError, SyntaxErrorKind};
+pub use number::BigLiteral;
 pub use operators::{Fixity, Operator, Operators, Specifier};
 pub use read::{Outline, outline, read_clause, read_number, read_term};
 pub use render::allows_colour;

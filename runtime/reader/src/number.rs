@@ -5,6 +5,26 @@ use dashu_int::IBig;
 use crate::lexer::Notation;
 use crate::{Feature, Node, Span, Syntax, SyntaxError, SyntaxErrorKind, quoted};
 
+/// The digits of a large integer. Converting them can take seconds, so the caller looks at their size first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BigLiteral {
+    /// With the sign, if it is negative.
+    digits: Box<str>,
+    radix: u32,
+}
+
+impl BigLiteral {
+    /// About how many bits the value has.
+    pub fn bits(&self) -> usize {
+        (self.digits.trim_start_matches(['-', '0']).len() as f64 * f64::from(self.radix).log2()) as usize
+    }
+
+    /// The value.
+    pub fn value(&self) -> IBig {
+        IBig::from_str_radix(&self.digits, self.radix).expect("the digits have been checked")
+    }
+}
+
 /// The number that the lexer found at `span`, negated if a minus sign came before it.
 pub(crate) fn value(
     text: &str,
@@ -31,9 +51,11 @@ fn integer(digits: &str, radix: u32, negative: bool) -> Result<Node<'static>, Sy
         return Ok(Node::Int(if negative { -small } else { small }));
     }
     let ungrouped: String = digits.chars().filter(char::is_ascii_alphanumeric).collect();
-    let magnitude = IBig::from_str_radix(&ungrouped, radix).map_err(|_| SyntaxErrorKind::IllegalNumber)?;
-    let big = if negative { -magnitude } else { magnitude };
-    Ok(i64::try_from(&big).map_or(Node::Big(big), Node::Int))
+    if ungrouped.is_empty() || !ungrouped.chars().all(|digit| digit.is_digit(radix)) {
+        return Err(SyntaxErrorKind::IllegalNumber);
+    }
+    let signed = [if negative { "-" } else { "" }, &ungrouped].concat();
+    Ok(i64::from_str_radix(&signed, radix).map_or(Node::Big(BigLiteral { digits: signed.into(), radix }), Node::Int))
 }
 
 fn float(literal: &str) -> Result<f64, SyntaxErrorKind> {

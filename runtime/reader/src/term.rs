@@ -2,9 +2,7 @@
 
 use std::borrow::Cow;
 
-use dashu_int::IBig;
-
-use crate::Span;
+use crate::{BigLiteral, Span};
 
 /// One node of a term, in postfix order: a compound follows its arguments.
 ///
@@ -18,7 +16,7 @@ pub enum Node<'s> {
     /// An integer that fits 64 bits.
     Int(i64),
     /// An integer that does not fit 64 bits.
-    Big(IBig),
+    Big(BigLiteral),
     /// A floating-point number.
     Float(f64),
     /// A string.

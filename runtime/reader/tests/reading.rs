@@ -90,7 +90,7 @@ fn numbers_from_text() {
     assert_eq!(swi(" /* c */\n-12"), Some(Node::Int(-12)));
     assert_eq!(swi("+1.5"), Some(Node::Float(1.5)));
     assert_eq!(swi("-9223372036854775808"), Some(Node::Int(i64::MIN)));
-    assert_eq!(swi("9223372036854775808"), Some(Node::Big((1_u64 << 63).into())));
+    assert!(matches!(swi("9223372036854775808"), Some(Node::Big(big)) if big.value() == (1_u64 << 63).into()));
     assert_eq!((swi("- 1"), iso("- 1")), (None, Some(Node::Int(-1))));
     for text in ["", "-", "1 ", "1.", "1a", "a", "--1", "0'", "(1)"] {
         assert_eq!((swi(text), iso(text)), (None, None), "{text:?}");

@@ -113,7 +113,7 @@ impl Function {
         };
         match result {
             Ok(value) if value.is_integer() => Ok(value),
-            Err(Error::Resource) => Err(Failure::TooLarge),
+            Err(Error::Resource | Error::Work) => Err(Failure::TooLarge),
             _ => Err(Failure::Inconsistent),
         }
     }

@@ -114,21 +114,23 @@ fn char_code(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 impl Machine {
     /// The number that `text` spells, or the name of the syntax error.
-    pub fn parse_number(&mut self, text: &str) -> Result<Term, &'static str> {
+    fn parse_number(&mut self, text: &str) -> Fallible<Result<Term, &'static str>> {
         if let Some(value) = text.parse().ok().filter(|_| !text.starts_with('+')) {
-            return Ok(self.integer(value));
+            return Ok(Ok(self.integer(value)));
         }
-        match read_number(text, self.flags.syntax).map_err(|error| error.kind.name())? {
-            Node::Int(value) => Ok(self.integer(value)),
-            Node::Big(value) => self.big_literal(value).map_err(|_| "integer_too_large"),
-            Node::Float(value) => Ok(self.float(value)),
-            _ => unreachable!("read_number gives a number"),
-        }
+        Ok(match read_number(text, self.flags.syntax) {
+            Ok(Node::Int(value)) => Ok(self.integer(value)),
+            Ok(Node::Big(literal)) => Ok(self.big_literal(&literal)?),
+            Ok(Node::Float(value)) => Ok(self.float(value)),
+            Ok(_) => unreachable!("read_number gives a number"),
+            Err(error) => Err(error.kind.name()),
+        })
     }
 
     /// The number that `text` spells with nothing around it.
-    fn exact_number(&mut self, text: &str) -> Option<Term> {
-        text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+').then(|| self.parse_number(text).ok())?
+    fn exact_number(&mut self, text: &str) -> Fallible<Option<Term>> {
+        let may_be_number = text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+');
+        Ok(if may_be_number { self.parse_number(text)?.ok() } else { None })
     }
 }
 
@@ -143,7 +145,7 @@ fn spell_number(m: &mut Machine, arguments: &[Term], form: Form) -> Solved {
         // Only the standard lets a comment come first.
         let parsed = match text.trim_start().starts_with(['/', '%']) && !m.flags.syntax.iso {
             true => Err(SyntaxErrorKind::IllegalNumber.name()),
-            false => m.parse_number(&text),
+            false => m.parse_number(&text)?,
         };
         let parsed = parsed.map_err(|mistake| m.error("syntax_error", &[mistake], &[]))?;
         return Ok(m.unify(number, parsed));
@@ -157,7 +159,7 @@ fn atom_number(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (atom, number) = (arguments[0], arguments[1]);
     if atom.is_atom() || atom.is_string() {
         let text = m.expect_atomic_text(atom, "atom")?;
-        Ok(m.exact_number(&text).is_some_and(|parsed| m.unify(number, parsed)))
+        Ok(m.exact_number(&text)?.is_some_and(|parsed| m.unify(number, parsed)))
     } else if !atom.is_var() {
         Err(m.type_error("atom", atom))
     } else {
@@ -176,7 +178,7 @@ fn number_string(m: &mut Machine, arguments: &[Term]) -> Solved {
         return write_number(m, number, string, Form::String);
     }
     let text = m.expect_any_text(string)?;
-    Ok(m.exact_number(&text).is_some_and(|parsed| m.unify(number, parsed)))
+    Ok(m.exact_number(&text)?.is_some_and(|parsed| m.unify(number, parsed)))
 }
 
 fn name(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -185,7 +187,7 @@ fn name(m: &mut Machine, arguments: &[Term]) -> Solved {
         return m.unify_text(arguments[1], &text, Form::Codes);
     }
     let text = spelling(m, arguments[1], Form::Codes)?;
-    let named = m.exact_number(&text).unwrap_or_else(|| m.atom(&text));
+    let named = m.exact_number(&text)?.unwrap_or_else(|| m.atom(&text));
     Ok(m.unify(arguments[0], named))
 }
 

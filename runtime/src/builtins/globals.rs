@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Builtin;
 use crate::effects::Effects;
 use crate::error::Remedy;
+use crate::load::Holding;
 use crate::machine::Extension;
 use crate::term::{AtomMarks, Compound, Stored, names};
 use crate::{Fallible, Machine, Solved, Term};
@@ -30,6 +31,9 @@ const UNSET: Term = Term::atom(names::TUPLE);
 #[inline(always)]
 fn assign(m: &mut Machine, arguments: &[Term], change: fn(&mut Machine, Compound, usize, Term)) -> Solved {
     let key = m.expect_atom(arguments[0])?;
+    if m.loader.is_loading_set() {
+        m.hold(Holding::Global(m.atoms.name(key).into()), m.global(key).is_none());
+    }
     let holder = m.global(key).unwrap_or_else(|| {
         let holder = m.ensure_global(key);
         m.link_argument(holder, 0, UNSET);
@@ -92,6 +96,17 @@ impl Extension for Counters {
     }
 }
 
+/// Roughly what a counter takes.
+const COUNTER_BYTES: usize = 3 * size_of::<(u64, (Stored, Stored))>();
+
+impl Machine {
+    pub(crate) fn remove_counter(&mut self, key: u64) {
+        if self.extension::<Counters>().0.remove(&key).is_some() {
+            self.program_space.reserved -= COUNTER_BYTES;
+        }
+    }
+}
+
 /// Of a compound key, only the name and arity count.
 fn key_of(m: &mut Machine, key: Term) -> Fallible<u64> {
     if key.is_callable() || key.is_small_int() { Ok(key.key()) } else { Err(m.type_error("key", key)) }
@@ -110,10 +125,14 @@ fn set_flag(m: &mut Machine, name: Term, value: Term) -> Solved {
         return Err(m.type_error("flag_value", value));
     }
     let value = m.store(value);
+    if m.loader.is_loading_set() {
+        let is_new = !m.extension::<Counters>().0.contains_key(&key);
+        m.hold(Holding::Counter(key), is_new);
+    }
     if let Some((_, old)) = m.extension::<Counters>().0.get_mut(&key) {
         *old = value;
     } else {
-        m.reserve_program_space(3 * size_of::<(u64, (Stored, Stored))>())?;
+        m.reserve_program_space(COUNTER_BYTES)?;
         let general = name.functor().map_or(name, |functor| m.skeleton(functor));
         let general = m.store(general);
         m.extension::<Counters>().0.insert(key, (general, value));

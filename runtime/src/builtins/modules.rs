@@ -22,10 +22,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
 
 /// Unifies `name` with each module's, and `fact` with each term that `facts` gives for that module.
 fn describe(m: &mut Machine, name: Term, fact: Term, facts: fn(&mut Machine, ModuleId) -> Vec<Term>) -> Solved {
-    let modules: Vec<ModuleId> = match name.as_atom() {
+    let mut modules: Vec<ModuleId> = match name.as_atom() {
         Some(name) => m.database.find_module(name).into_iter().collect(),
         None => m.database.modules().collect(),
     };
+    modules.retain(|&module| m.database.module(module).exists);
     let mut solutions = Vec::new();
     for module in modules {
         for candidate in facts(m, module) {

@@ -13,6 +13,7 @@ use super::options::{QUOTED, meaning_of, name_of, settings};
 use crate::database::ModuleId;
 use crate::effects::{Effects, Operand};
 use crate::flags::FloatFormat;
+use crate::load::Holding;
 use crate::machine::{Extension, MAX_ARGUMENTS};
 use crate::stream::Encoding;
 use crate::term::{AtomMarks, Stored, names};
@@ -33,7 +34,7 @@ const FLAG_BYTES: usize = 256;
 
 /// The flags that the program has set or made.
 #[derive(Clone, Default)]
-struct Changed(BTreeMap<Box<str>, (Kind, Stored)>);
+pub(crate) struct Changed(BTreeMap<Box<str>, (Kind, Stored)>);
 
 impl Extension for Changed {
     fn keep_atoms(&self, marks: &mut AtomMarks) {
@@ -80,9 +81,14 @@ fn live(m: &mut Machine, module: ModuleId, name: &str) -> Option<Term> {
 
 /// Passes a checked value on to the runtime.
 fn set_live(m: &mut Machine, module: ModuleId, name: &str, value: Term) -> Fallible<()> {
-    let (word, mut syntax) = (value.as_atom().map_or("", |atom| m.atoms.name(atom)), m.syntax_of(module));
+    let mut syntax = m.syntax_of(module);
     let bytes =
         |m: &mut Machine| m.expect_count(value).map(|bytes| m.allowed_limit(bytes.min(Term::MAX_SMALL as usize)));
+    if matches!(name, "unknown" | "double_quotes" | "back_quotes" | "character_escapes" | "var_prefix") {
+        let flag = m.atom(name);
+        m.check_syntax_is_open("flag", flag)?;
+    }
+    let word = value.as_atom().map_or("", |atom| m.atoms.name(atom));
     match name {
         "unknown" => m.database.module_mut(module).unknown = meaning_of(UNKNOWN, word),
         "double_quotes" => syntax.double_quotes = meaning_of(QUOTED, word).unwrap_or(syntax.double_quotes),
@@ -143,6 +149,28 @@ fn kind_of(m: &mut Machine, name: &str) -> Option<Kind> {
 }
 
 impl Machine {
+    pub(crate) fn flag_values(&mut self) -> Changed {
+        self.extension::<Changed>().clone()
+    }
+
+    /// Gives these values again to the flags that the program has not made.
+    pub(crate) fn restore_standard_flags(&mut self, values: &Changed) {
+        for &(name, ..) in FLAGS {
+            self.remove_flag(name);
+            if let Some(old) = values.0.get(name) {
+                self.program_space.reserved += bytes_of(name, &old.1);
+                self.extension::<Changed>().0.insert(name.into(), old.clone());
+            }
+        }
+    }
+
+    /// Forgets the value that the program has given a flag.
+    pub(crate) fn remove_flag(&mut self, name: &str) {
+        if let Some((_, old)) = self.extension::<Changed>().0.remove(name) {
+            self.program_space.reserved -= bytes_of(name, &old);
+        }
+    }
+
     /// The value of a Prolog flag that the program has set.
     pub(crate) fn changed_flag(&mut self, name: &str) -> Option<Term> {
         let (_, value) = self.extension::<Changed>().0.get(name).cloned()?;
@@ -174,7 +202,7 @@ fn current_prolog_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
         };
     }
     let mut all: Vec<Box<str>> = FLAGS.iter().map(|&(name, ..)| name.into()).collect();
-    let made = m.extension::<Changed>().0.keys().filter(|name| FLAGS.iter().all(|(known, ..)| known != &&***name));
+    let made = m.extension::<Changed>().0.keys().filter(|name| !is_standard(name));
     all.extend(made.cloned());
     let pair = |name: Box<str>| {
         let pair = [m.atom(&name), m.flag_in(module, &name)?];
@@ -209,16 +237,24 @@ fn checked(m: &mut Machine, flag: Term, name: &str, kind: Kind, value: Term) -> 
     }
 }
 
+fn bytes_of(name: &str, value: &Stored) -> usize {
+    FLAG_BYTES + name.len() + size_of_val(value.cells())
+}
+
+fn is_standard(name: &str) -> bool {
+    FLAGS.iter().any(|(known, ..)| *known == name)
+}
+
 fn store(m: &mut Machine, name: &str, kind: Kind, value: Term) -> Solved {
     // A program that has filled its space must still be able to raise the limit.
     let always_fits = (value.as_small_int().is_some() || value.as_atom().is_some()) && kind_of(m, name).is_some();
-    let value = m.store(value);
-    let size = |value: &Stored| FLAG_BYTES + name.len() + size_of_val(value.cells());
+    let (value, size) = (m.store(value), |value: &Stored| bytes_of(name, value));
     if !always_fits {
         m.ensure_program_space(size(&value))?;
     }
     m.program_space.reserved += size(&value);
     let old = m.extension::<Changed>().0.insert(name.into(), (kind, value));
+    m.hold(Holding::Flag(name.into()), old.is_none() && !is_standard(name));
     m.program_space.reserved -= old.map_or(0, |(_, old)| size(&old));
     Ok(true)
 }

@@ -97,7 +97,7 @@ fn statistic(m: &mut Machine, key: Term) -> Fallible<Term> {
                 "collections" => m.collections() as usize,
                 "atoms" => m.atoms.iter().count(),
                 "predicates" => m.database.predicates().count(),
-                "modules" => m.database.modules().count(),
+                "modules" => m.database.modules().filter(|&id| m.database.module(id).exists).count(),
                 "threads" => 1,
                 "errors" => m.clocks.errors,
                 "warnings" => m.clocks.warnings,

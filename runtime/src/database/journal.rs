@@ -38,6 +38,11 @@ impl Journal {
         self.extended.iter().chain(self.orders.keys()).chain(self.properties.keys()).copied().chain(targets)
     }
 
+    /// The modules that it would change.
+    pub(super) fn modules(&self) -> impl Iterator<Item = ModuleId> {
+        self.modules.iter().flat_map(|(&id, module)| [Some(id), module.base]).flatten()
+    }
+
     pub(super) fn keep_atoms(&self, marks: &mut AtomMarks) {
         self.clauses().for_each(|clause| marks.stored(clause.term()));
         self.modules.values().for_each(|module| module.keep_atoms(marks));

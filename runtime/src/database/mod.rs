@@ -89,9 +89,26 @@ pub struct Module {
     pub is_library: bool,
     /// The module whose predicates it inherits, if that is not the usual one.
     base: Option<ModuleId>,
+    /// False once a savepoint has taken back its making. It keeps its place until a sweep, as code may refer to it.
+    pub(crate) exists: bool,
 }
 
 impl Module {
+    fn blank(name: Atom) -> Module {
+        Module {
+            name,
+            exports: Vec::new(),
+            operators: Vec::new(),
+            own_operators: None,
+            class: None,
+            syntax: None,
+            unknown: None,
+            is_library: false,
+            base: None,
+            exists: false,
+        }
+    }
+
     fn keep_atoms(&self, marks: &mut AtomMarks) {
         marks.atom(self.name);
         self.exports.iter().for_each(|functor| marks.atom(functor.name()));
@@ -258,6 +275,8 @@ pub struct Database {
     /// The entries that have been swept, and may be used again.
     vacant: Vec<PredicateId>,
     modules: Vec<Module>,
+    /// The modules that have been swept, and may be used again.
+    vacant_modules: Vec<ModuleId>,
     /// The entries of each module.
     entries: Vec<FxHashMap<Functor, PredicateId>>,
     module_names: FxHashMap<Atom, ModuleId>,
@@ -291,6 +310,7 @@ impl Default for Database {
             predicates: Vec::with_capacity(1024),
             vacant: Vec::new(),
             modules: Vec::new(),
+            vacant_modules: Vec::new(),
             entries: Vec::new(),
             module_names: FxHashMap::default(),
             generation: 0,
@@ -326,7 +346,7 @@ impl Database {
         &mut self.modules[id.0 as usize]
     }
 
-    /// Every module.
+    /// Every module, and the places of those that no longer exist.
     pub fn modules(&self) -> impl Iterator<Item = ModuleId> + use<> {
         (0..self.modules.len() as u32).map(ModuleId)
     }
@@ -338,21 +358,24 @@ impl Database {
 
     /// The module with this name, made if need be.
     pub fn ensure_module(&mut self, name: Atom) -> ModuleId {
-        *self.module_names.entry(name).or_insert_with(|| {
-            self.entries.push(FxHashMap::default());
-            self.modules.push(Module {
-                name,
-                exports: Vec::new(),
-                operators: Vec::new(),
-                own_operators: None,
-                class: None,
-                syntax: None,
-                unknown: None,
-                is_library: false,
-                base: None,
+        let id = *self.module_names.entry(name).or_insert_with(|| {
+            let id = self.vacant_modules.pop().unwrap_or_else(|| {
+                self.entries.push(FxHashMap::default());
+                self.modules.push(Module::blank(name));
+                ModuleId(self.modules.len() as u32 - 1)
             });
-            ModuleId(self.modules.len() as u32 - 1)
-        })
+            self.modules[id.0 as usize].name = name;
+            id
+        });
+        self.make_exist(id);
+        id
+    }
+
+    #[inline]
+    fn make_exist(&mut self, id: ModuleId) {
+        if !self.module(id).exists {
+            self.module_mut(id).exists = true;
+        }
     }
 
     /// A predicate.
@@ -414,8 +437,12 @@ impl Database {
         let predicate = &mut self.predicates[id.0 as usize].properties;
         let was_static = is_static(predicate);
         change(predicate);
+        let (module, is_defined) = (predicate.module, !matches!(predicate.definition, Definition::Undefined));
         if was_static && !is_static(predicate) {
             self.note_library_change(id);
+        }
+        if is_defined {
+            self.make_exist(module);
         }
         self.choose_dispatch(id);
         self.review_claims_on(id);
@@ -486,7 +513,8 @@ impl Database {
     pub(crate) fn bytes(&self) -> usize {
         // The vectors may be half empty.
         let predicates = (self.predicates.len() - self.vacant.len()) * size_of::<Predicate>();
-        self.clause_bytes + 2 * (predicates + size_of_val(&self.modules[..]))
+        let modules = (self.modules.len() - self.vacant_modules.len()) * size_of::<Module>();
+        self.clause_bytes + 2 * (predicates + modules)
     }
 
     /// Has the interpreter make new code for every rule when it next needs it.

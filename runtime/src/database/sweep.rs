@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Clause, Database, Definition, ModuleId, PredicateId, Properties, Role};
+use super::{Clause, Database, Definition, Module, ModuleId, PredicateId, Properties, Role};
 use crate::term::{Functor, names};
 
 impl Properties {
@@ -26,7 +26,7 @@ impl Properties {
 impl Database {
     /// The number of entries and modules.
     pub(crate) fn name_count(&self) -> usize {
-        self.predicates.len() - self.vacant.len() + self.modules.len()
+        self.predicates.len() - self.vacant.len() + self.modules.len() - self.vacant_modules.len()
     }
 
     /// The clauses that are alive, or that a savepoint may bring back.
@@ -62,5 +62,22 @@ impl Database {
                 is_kept
             });
         }
+    }
+
+    /// Frees the modules that no longer exist, have no entries and are not among `held`.
+    pub(crate) fn sweep_modules(&mut self, mut held: FxHashSet<ModuleId>) {
+        held.extend(self.predicates.iter().map(|predicate| predicate.module));
+        held.extend(self.lasting_clauses().map(|clause| clause.module));
+        held.extend(self.modules.iter().filter_map(|module| module.base));
+        held.extend(self.journals.iter().flat_map(|journal| journal.modules()));
+        self.module_names.retain(|_, &mut id| {
+            let module = &mut self.modules[id.0 as usize];
+            let is_kept = module.exists || held.contains(&id);
+            if !is_kept {
+                (*module, self.entries[id.0 as usize]) = (Module::blank(names::TUPLE), Default::default());
+                self.vacant_modules.push(id);
+            }
+            is_kept
+        });
     }
 }

@@ -86,13 +86,13 @@ impl Machine {
 
     /// `expand_goal/2`.
     pub fn expand_goal(&mut self, goal: Term, module: ModuleId) -> Fallible<Term> {
-        self.expand_body(goal, module, &mut Vec::new(), 0)
+        if self.fits_as_tree(goal) { self.expand_body(goal, module, &mut Vec::new(), 0) } else { Ok(goal) }
     }
 
-    /// `ancestors` are the goals that `body` is an expansion of, which are not expanded again.
+    /// `body` fits as a tree. `ancestors` are the goals that it is an expansion of, which are not expanded again.
     fn expand_body(&mut self, body: Term, module: ModuleId, ancestors: &mut Vec<Term>, depth: usize) -> Fallible<Term> {
         let (mut goals, mut rest) = (Vec::new(), body.deref());
-        if depth == MAX_DEPTH || !self.fits_as_tree(body) {
+        if depth == MAX_DEPTH {
             return Ok(body);
         }
         while let Some([first, second]) = rest.as_struct(names::COMMA) {
@@ -115,6 +115,9 @@ impl Machine {
                 break;
             }
             if let Some(expanded) = self.call_hook(hook, goal)? {
+                if !self.fits_as_tree(expanded) {
+                    return Ok(expanded);
+                }
                 ancestors.push(goal);
                 let expanded = self.expand_body(expanded, module, ancestors, depth);
                 ancestors.pop();

@@ -45,6 +45,8 @@ pub struct SourceFile {
     /// The encoding that was asked for when it was loaded.
     pub(super) encoding: Option<Encoding>,
     pub(super) contribution: Contribution,
+    /// What it holds, if it is a rule set.
+    pub(super) holdings: rustc_hash::FxHashSet<super::Holding>,
     /// The files that its last load has included.
     pub(super) includes: Vec<FileId>,
     /// The module that it declares.
@@ -79,6 +81,7 @@ impl Default for SourceFile {
             digest: None,
             bytes: None,
             encoding: None,
+            holdings: Default::default(),
             contribution: Contribution::default(),
             includes: Vec::new(),
             module: None,

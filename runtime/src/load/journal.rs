@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::Standing;
 use super::{Deferred, FileId, Loader, SourceFile};
-use crate::database::{Clause, PredicateId};
+use crate::database::{Clause, ModuleId, PredicateId};
 
 /// What was there before the first change since a savepoint. A file that has been registered since was blank.
 #[derive(Default)]
@@ -115,9 +115,21 @@ impl Loader {
         self.replace_files(dead.into_iter().map(|id| (id, SourceFile::default())).collect());
     }
 
+    /// The modules that files and the goals of `at_halt/1` name, now or at a savepoint.
+    pub(crate) fn modules(&self) -> impl Iterator<Item = ModuleId> {
+        let goals = self.at_halt.iter().chain(self.journals.iter().flat_map(Journal::at_halt));
+        let of_file = |file: &SourceFile| [file.module, file.loaded_into.map(|(module, _)| module)];
+        self.lasting_files().flat_map(of_file).flatten().chain(goals.map(|goal| goal.module))
+    }
+
+    fn lasting_files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.iter().chain(self.journals.iter().flat_map(|journal| journal.files.values()))
+    }
+
     /// The entries that files have defined or declared, now or at a savepoint.
     pub(crate) fn predicates(&self) -> impl Iterator<Item = PredicateId> {
-        let files = self.files.iter().chain(self.journals.iter().flat_map(|journal| journal.files.values()));
-        files.flat_map(|file| file.contribution.defined.iter().chain(&file.contribution.declared)).copied()
+        self.lasting_files()
+            .flat_map(|file| file.contribution.defined.iter().chain(&file.contribution.declared))
+            .copied()
     }
 }

@@ -1,7 +1,7 @@
 //! Text that a host loads: texts without names, and rule sets.
 //!
 //! A rule set is a file that leaves no trace when it is replaced or unloaded. What its directives assert is its own, and
-//! its operators and reading flags end with it. It adds to the dynamic predicates of others, and never replaces a clause.
+//! so are its other [holdings](super::holdings). It adds to the dynamic predicates of others, and never replaces a clause.
 //! The host makes each of these changes atomic with a savepoint.
 
 use std::path::PathBuf;
@@ -58,13 +58,8 @@ impl Machine {
     pub fn load_set(&mut self, name: &str, text: &str) -> Fallible<()> {
         let file = self.loader.register(name.to_owned(), path_of(name));
         self.loader.file_mut(file).standing = Standing::Set;
-        let (operators, user) = (self.operators.clone(), self.database.module(ModuleId::USER));
-        let (syntax, unknown) = (user.syntax, user.unknown);
-        let loaded = self.change_set(file, |m| m.load_text(file, text, LoadOptions::new(Reload::Always)));
-        let user = self.database.module_mut(ModuleId::USER);
-        (user.syntax, user.unknown) = (syntax, unknown);
-        (self.operators, self.flags.syntax) = (operators, self.syntax_of(ModuleId::USER));
-        loaded
+        let load = |m: &mut Machine| m.load_text(file, text, LoadOptions::new(Reload::Always));
+        self.change_set(file, |m| m.keeping_settings(load))
     }
 
     /// Unloads a rule set, and says whether there was one.
@@ -77,6 +72,7 @@ impl Machine {
 
     /// Does `work` to a rule set, and then removes the empty predicates and the imports that only its old text needed.
     fn change_set(&mut self, file: FileId, work: impl FnOnce(&mut Machine) -> Fallible<()>) -> Fallible<()> {
+        self.release_holdings(file);
         let old = self.loader.file(file);
         let mut left: FxHashSet<_> = old.contribution.declared.union(&old.contribution.defined).copied().collect();
         let exports = old.module.map(|module| self.database.module(module).exports.clone()).unwrap_or_default();
@@ -130,9 +126,13 @@ impl Machine {
         }
     }
 
-    /// Makes a clause that is being asserted while a rule set loads that set's own, and returns its owner.
+    /// Makes a clause that is being asserted while a rule set loads that set's own, and returns its owner. What a library
+    /// keeps for itself, such as the count of `gensym/2`, outlasts the set.
     pub(crate) fn adopt_asserted(&mut self, id: PredicateId) -> Option<FileId> {
-        self.loader.set.inspect(|&set| _ = self.loader.file_mut(set).contribution.defined.insert(id))
+        let modules = [self.context, self.database.predicate(id).module];
+        let set = self.loader.set.filter(|_| !modules.iter().all(|&module| self.database.module(module).is_library))?;
+        self.loader.file_mut(set).contribution.defined.insert(id);
+        Some(set)
     }
 
     /// Raises a permission error if a file may not be loaded again or unloaded.

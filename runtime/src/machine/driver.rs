@@ -264,6 +264,7 @@ impl Machine {
             self.loader.sweep_files(self.database.lasting_clauses());
             let held = self.linked_predicates().chain(self.loader.predicates()).collect();
             self.database.sweep_entries(held);
+            self.database.sweep_modules(self.loader.modules().collect());
             self.request_atom_sweep();
             self.collect_between_queries();
         }

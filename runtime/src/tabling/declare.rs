@@ -55,7 +55,7 @@ impl Machine {
     }
 
     /// Abolishes every table, after a change to clauses that any of them may have come from.
-    pub(crate) fn abolish_all_tables(&mut self) {
+    pub fn abolish_all_tables(&mut self) {
         if self.tables.is_some() {
             abolish_where(self, None, None);
         }

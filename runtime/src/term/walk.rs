@@ -225,20 +225,6 @@ impl Machine {
 
     /// `acyclic_term/1`.
     pub fn is_acyclic(&self, term: Term) -> bool {
-        let (mut open, mut done) = (FxHashSet::default(), FxHashSet::default());
-        let mut steps = vec![(term.deref(), false)];
-        while let Some((term, leaving)) = steps.pop() {
-            if leaving {
-                open.remove(&term);
-                done.insert(term);
-            } else if term.is_compound() && !done.contains(&term) {
-                if !open.insert(term) {
-                    return false;
-                }
-                steps.push((term, true));
-                steps.extend(term.arguments().filter(|part| part.is_compound()).map(|part| (part, false)));
-            }
-        }
-        true
+        self.unshared_size(term).is_some()
     }
 }

@@ -2,9 +2,9 @@
 
 :- dynamic done/1.
 
-slowly(Part) :- sleep(0.05), assertz(done(Part)).
+slowly(Part) :- sleep(0.6), assertz(done(Part)).
 
-limited(Goal) :- catch(call_with_time_limit(0.01, ( Goal, repeat, fail )), time_limit_exceeded, writeln(stopped)).
+limited(Goal) :- catch(call_with_time_limit(0.4, ( Goal, repeat, fail )), time_limit_exceeded, writeln(stopped)).
 
 main :-
     limited(setup_call_cleanup(slowly(setup), true, assertz(done(its_cleanup)))),

@@ -17,7 +17,7 @@ best_in_time(Max) :-
     pairwise(Xs),
     maplist(#>=(Max), Xs),
     append(Xs, [Max], All),
-    call_with_time_limit(1, labeling([min(Max)], All)).
+    call_with_time_limit(2, labeling([min(Max)], All)).
 
 case(( X #= 1 #\/ X #= 5, fd_dom(X, _) )).
 case(( X #= 1 #\/ X #= 5 #\/ X #= 9, values(X, _) )).

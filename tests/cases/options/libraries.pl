@@ -58,7 +58,7 @@ works(argv_options/4, options_after_arguments(_), argv_options(typed:[a, '-v'], 
 refused(argv_options/4, unknown_option(pass), argv_options([], _, _, [unknown_option(pass)])).
 
 works(alarm/4, install(_), ( alarm(0, throw(rang), Id, [install(false)]), sleep(0.01), remove_alarm(Id) )).
-works(alarm/4, remove(_), ( alarm(0, true, Id, [remove(true)]), sleep(0.05), \+ current_alarm(_, _, Id, _) )).
+works(alarm/4, remove(_), ( alarm(0, true, Id, [remove(true)]), repeat, sleep(0.01), \+ current_alarm(_, _, Id, _) )).
 works(md5_hash/3, encoding(_), ( md5_hash('\xe9\', Hash, [encoding(octet)]), \+ md5_hash('\xe9\', Hash, []) )).
 works(reduced/3, size_limit(_), findall(X, reduced(X, member(X, [1, 2, 3, 1]), [size_limit(1)]), [1, 2, 3, 1])).
 

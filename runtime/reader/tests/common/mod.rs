@@ -11,7 +11,7 @@ pub fn canonical(term: &Parsed) -> String {
             Node::Var(index) => term.variables[*index as usize].name.to_owned(),
             Node::Atom(name) => atom(name),
             Node::Int(value) => value.to_string(),
-            Node::Big(value) => value.to_string(),
+            Node::Big(big) => big.value().to_string(),
             Node::Float(value) => format!("{value:?}"),
             Node::String(text) => format!("{text:?}"),
             Node::Compound { name, arity } => format!("{}({})", atom(name), take(*arity)),

@@ -16,7 +16,7 @@ pub(in crate::builtins) const BUILTINS: &[Builtin] = &[
 
 /// The characters that `char_conversion/2` has mapped to others.
 #[derive(Clone, Default)]
-struct Conversions(BTreeMap<char, char>);
+pub(crate) struct Conversions(BTreeMap<char, char>);
 
 impl Extension for Conversions {
     fn keep_atoms(&self, _: &mut AtomMarks) {}
@@ -27,6 +27,14 @@ impl Extension for Conversions {
 }
 
 impl Machine {
+    pub(crate) fn conversions(&mut self) -> Conversions {
+        self.extension::<Conversions>().clone()
+    }
+
+    pub(crate) fn restore_conversions(&mut self, conversions: Conversions) {
+        *self.extension() = conversions;
+    }
+
     pub(crate) fn converts_characters(&mut self) -> bool {
         !self.extension::<Conversions>().0.is_empty()
             && self.flag("char_conversion").is_some_and(|switch| self.expect_switch(switch).unwrap_or(false))
@@ -65,6 +73,7 @@ fn char_conversion(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (Some(from), Some(to)) = (m.char_of(arguments[0]), m.char_of(arguments[1])) else {
         return Err(m.representation_error("character"));
     };
+    m.check_syntax_is_open("character", arguments[0])?;
     m.extension::<Conversions>().0.insert(from, to);
     Ok(true)
 }

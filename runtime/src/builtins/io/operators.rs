@@ -49,6 +49,7 @@ fn op(m: &mut Machine, arguments: &[Term]) -> Solved {
         m.expect_atom(subject).and_then(|name| check(m, name, operator).map(|()| (module, name)))
     };
     for (module, name) in subjects.into_iter().map(checked).collect::<Fallible<Vec<_>>>()? {
+        m.check_syntax_is_open("operator", name.into())?;
         m.ensure_program_space(0)?;
         m.define_operator(module, operator, name);
     }
