@@ -10,7 +10,8 @@ use ferrolog_runtime::arithmetic::Comparison;
 use ferrolog_runtime::database::{ModuleId, Place};
 use ferrolog_runtime::form::{Expr, TypeTest, Var};
 use ferrolog_runtime::number::{Binary, Unary};
-use ferrolog_runtime::{Functor, Term};
+use ferrolog_runtime::term::names;
+use ferrolog_runtime::{Atom, Functor, Term};
 
 use crate::program::Name;
 
@@ -169,6 +170,18 @@ pub(crate) enum Goal {
     /// Follows a goal that never succeeds.
     Unreachable,
     Choice(Choice),
+}
+
+/// The name of the built-in that makes a comparison in the standard order of terms.
+pub(crate) fn order_name(comparison: Comparison) -> Atom {
+    match comparison {
+        Comparison::Less => names::BEFORE,
+        Comparison::Equal => names::IDENTICAL,
+        Comparison::AtMost => names::NOT_AFTER,
+        Comparison::Greater => names::AFTER,
+        Comparison::AtLeast => names::NOT_BEFORE,
+        Comparison::Unequal => names::NOT_IDENTICAL,
+    }
 }
 
 /// Alternatives, tried in order.

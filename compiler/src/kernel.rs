@@ -95,7 +95,7 @@ impl Kernels {
     pub(crate) fn of(program: &Program, analysis: &Analysis, graph: &Graph) -> Kernels {
         let mut kernels = Kernels::default();
         for component in &graph.components {
-            let guesses = [Numeric::Int, Numeric::Float].into_iter().take(1 + usize::from(program.uses_floats));
+            let guesses = [Numeric::Int, Numeric::Float].into_iter().take(1 + usize::from(program.floats.are_used));
             if guesses.into_iter().all(|unknown| kernels.add(component, unknown, program, analysis).is_none()) {
                 component.iter().for_each(|id| _ = kernels.0.remove(id));
             }

@@ -4,22 +4,26 @@
 //!
 //! | Stage | Module | Makes |
 //! | --- | --- | --- |
-//! | Collect | `program` | the reachable static predicates in core form, with known closures put in |
+//! | Collect | `program` | the reachable static predicates in core form |
+//! | Rewrite | `passes` | core form again, with generators fused and known goals and closures put in |
 //! | Analyse | `analysis` | a procedure in moded form (`ir`) for each mode of each, with its determinism |
 //! | Find kernels | `kernel` | the procedures that can run on machine numbers alone |
 //! | Emit | `emit` | Rust, and the image that holds everything else |
 //!
-//! [`explain`] puts the results into words, and [`check`] warns of mistakes while the program is loaded.
+//! [`dump`] prints the program after any stage, [`explain`] puts the results into words, and [`check`] warns of mistakes
+//! while the program is loaded.
 
 mod analysis;
 pub mod check;
 pub mod declarations;
+pub mod dump;
 mod emit;
 pub mod executable;
 pub mod explain;
 mod ir;
 mod kernel;
 mod naming;
+mod passes;
 mod program;
 mod spelling;
 mod tail;
@@ -61,6 +65,16 @@ pub enum Roots {
     Declared(Vec<Export>),
     /// By a call of any of its predicates.
     Everything,
+}
+
+impl Roots {
+    /// The calls that are made from Rust.
+    fn exports(&self) -> &[Export] {
+        match self {
+            Roots::Predicates(exports) | Roots::Engine(exports) | Roots::Declared(exports) => exports,
+            Roots::Goal(_) | Roots::Everything => &[],
+        }
+    }
 }
 
 /// A predicate that is called from Rust.
@@ -109,15 +123,12 @@ pub struct Compiled {
 impl Plan {
     /// Analyses the program that `m` has loaded in `rehearsal`.
     pub fn new(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots, level: Level) -> Plan {
-        let program = program::collect(m, rehearsal, roots);
-        let exports = match roots {
-            Roots::Predicates(exports) | Roots::Engine(exports) | Roots::Declared(exports) => &exports[..],
-            Roots::Goal(_) | Roots::Everything => &[],
-        };
-        let exported = exports.iter().filter_map(|export| match program.targets[&(export.module, export.functor)] {
-            Target::Compiled(predicate) => Some(Root::given(predicate, &export.arguments)),
-            Target::Builtin(..) | Target::Interpreted { .. } => None,
-        });
+        let program = passes::run(m, rehearsal, roots);
+        let exported =
+            roots.exports().iter().filter_map(|export| match program.targets[&(export.module, export.functor)] {
+                Target::Compiled(predicate) => Some(Root::given(predicate, &export.arguments)),
+                Target::Builtin(..) | Target::Interpreted { .. } => None,
+            });
         let by_name = program.roots.iter().map(|(predicate, arguments)| Root::given(*predicate, arguments));
         let roots: Vec<Root> = exported.chain(by_name).collect();
         Plan::of(program, &roots, level)
@@ -130,7 +141,7 @@ impl Plan {
         Plan { program, analysis, graph, kernels }
     }
 
-    /// Spells the program in Rust. `m` and `rehearsal` are those that the plan was made from.
+    /// Translates the program to Rust. `m` and `rehearsal` are those that the plan was made from.
     pub fn emit(&self, m: &mut Machine, rehearsal: &Rehearsal) -> Compiled {
         let (items, image) = emit::program(m, rehearsal, self);
         Compiled { items, image }

@@ -120,7 +120,7 @@ impl Walker<'_, '_> {
             return Some(());
         }
         let intrinsic = choose_intrinsic(builtin.name(), arguments, state);
-        let wakes_early = self.solver.program.outlook.suspends() && may_bind_twice(builtin, arguments, state);
+        let wakes_early = self.solver.program.effects.suspends() && may_bind_twice(builtin, arguments, state);
         if let Some((intrinsic, beliefs)) = intrinsic.filter(|_| !wakes_early) {
             self.inline((intrinsic, name.0), beliefs, arguments, state, out);
             return Some(());

@@ -252,7 +252,7 @@ impl<'a> Solver<'a> {
     /// In a program that may change its code, a predicate that cannot succeed may come to. Then the interpreter takes
     /// over its caller, and needs the goals after the call. Returns a procedure to walk again.
     fn walk_on(&mut self) -> Option<ProcedureId> {
-        if self.program.outlook.changes_code() && !std::mem::replace(&mut self.walks_on, true) {
+        if self.program.effects.changes_code() && !std::mem::replace(&mut self.walks_on, true) {
             let never = self.procedures.iter().filter(|pending| pending.summary.exit.is_none());
             self.stale.extend(never.flat_map(|pending| &pending.callers));
         }

@@ -126,7 +126,7 @@ impl Walker<'_, '_> {
         Setting {
             first,
             are_clauses,
-            suspends: self.solver.program.outlook.suspends(),
+            suspends: self.solver.program.effects.suspends(),
             mutates: self.predicate.mutates,
         }
     }
@@ -218,7 +218,7 @@ impl Walker<'_, '_> {
     fn is(&mut self, result: &Expr, value: &Arithmetic, state: &mut State, out: &mut Vec<Goal>) {
         let formula = self.formula(value, state, out);
         let program = self.solver.program;
-        let (var, term) = self.result(result, formula.belief(program.uses_floats, program.iso), state);
+        let (var, term) = self.result(result, formula.belief(program.floats.are_used, program.iso), state);
         out.push(Goal::Is(var, formula, None));
         term.inspect(|term| self.unify(term, &Expr::Var(var), state, out));
     }
@@ -227,8 +227,8 @@ impl Walker<'_, '_> {
         match expression {
             Arithmetic::Leaf(leaf) => match state.substitute(leaf, out) {
                 Expr::Atomic(constant) if constant.is_small_int() => Formula::Int(constant.int_value()),
-                constant if self.solver.program.floats.contains_key(&constant) => {
-                    Formula::Float(self.solver.program.floats[&constant])
+                constant if self.solver.program.floats.constants.contains_key(&constant) => {
+                    Formula::Float(self.solver.program.floats.constants[&constant])
                 }
                 leaf => {
                     let var = state.variable(&leaf, || self.temporary(), out);

@@ -139,7 +139,8 @@ impl<'a> Emitter<'_, 'a> {
         operands.iter().for_each(|&var| _ = self.dereferenced(var, true, path, code));
 
         let (program, mut chain) = (self.unit.program, TokenStream::new());
-        for unknown in [Numeric::Int].into_iter().chain((program.uses_floats && has_unknown).then_some(Numeric::Float))
+        for unknown in
+            [Numeric::Int].into_iter().chain((program.floats.are_used && has_unknown).then_some(Numeric::Float))
         {
             let mut quick = QuickPath { unknown, conditions: Vec::new(), unpacked: Vec::new() };
             let values: Option<Vec<_>> =

@@ -151,7 +151,7 @@ impl<'a> Emitter<'_, 'a> {
                 self.define_entry(&spread, entry);
             }
         }
-        if path.levels.is_empty() && self.unit.program.outlook.sees_choices() {
+        if path.levels.is_empty() && self.unit.program.effects.sees_choices() {
             let functions = spread.functions.borrow();
             let retries = (0..choice.alternatives.len()).flat_map(|index| {
                 let blocks = [Entry::Select(index), Entry::Try(index)].map(|entry| functions.get(&(entry, true)));

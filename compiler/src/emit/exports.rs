@@ -55,7 +55,7 @@ impl Plan {
             let mut registers = vec![0; export.arguments.len()];
             inputs.iter().chain(&outputs).enumerate().for_each(|(register, &position)| registers[position] = register);
             // No machine checks the claims of a kernel that is called on its own.
-            let kernel = self.kernels.0.get(&id).filter(|_| self.program.outlook.is_fixed).filter(|kernel| {
+            let kernel = self.kernels.0.get(&id).filter(|_| self.program.effects.is_fixed).filter(|kernel| {
                 inputs.iter().zip(&kernel.inputs).all(|(&position, &kind)| export.arguments[position] == given(kind))
             });
             let kernel = kernel.map(|kernel| KernelEntrance {

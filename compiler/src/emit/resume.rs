@@ -105,7 +105,7 @@ impl<'a> Emitter<'_, 'a> {
         path: &Path<'a>,
         vars: &[Var],
     ) -> Option<TokenStream> {
-        self.unit.program.outlook.changes_code().then(|| {
+        self.unit.program.effects.changes_code().then(|| {
             let (group, position) = (self.unit.graph.group(self.id), self.resume_clause(None, at, path, vars));
             let (group, position, method) = (number(group), number(position), format_ident!("{method}"));
             quote!(if m.is_detached(#group) { return m.#method(#position); })
@@ -115,7 +115,7 @@ impl<'a> Emitter<'_, 'a> {
     /// The position in the image of the rule that does the procedure's work by name, if the program may need one.
     pub(super) fn fallback(&mut self) -> Option<u32> {
         let (predicate, (inputs, outputs)) = (self.predicate, self.procedure.positions());
-        self.unit.program.outlook.changes_code().then(|| {
+        self.unit.program.effects.changes_code().then(|| {
             self.embed_rules(|speller| {
                 let [head, body] = match &predicate.fallback {
                     Some(rule) => speller.unit.m.load(rule).as_struct(names::NECK).expect("a fallback is a rule"),

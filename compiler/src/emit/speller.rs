@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use ferrolog_runtime::arithmetic::Comparison;
 use ferrolog_runtime::form::{Expr, Var};
 use ferrolog_runtime::native::Record;
 use ferrolog_runtime::term::names;
-use ferrolog_runtime::{Atom, Functor, Term};
+use ferrolog_runtime::{Functor, Term};
 
 use super::unit::Unit;
-use crate::ir::{Alternative, Call, Callee, Choice, Formula, Goal, Handler, ProcedureId};
+use crate::ir::{Alternative, Call, Callee, Choice, Formula, Goal, Handler, ProcedureId, order_name};
 use crate::program::{Name, join};
 use crate::tail::can_build_ahead;
 
@@ -185,7 +184,7 @@ impl<'s, 'a> Speller<'s, 'a> {
     /// procedure stays good, which detaches only the caller.
     fn call_procedure(&mut self, id: ProcedureId, alias: Option<Name>, arguments: &[Term]) -> Term {
         let call = self.call_record(Record::Procedure(self.unit.position(id)), arguments);
-        let Some(alias) = alias.filter(|_| self.unit.program.outlook.changes_code()) else { return call };
+        let Some(alias) = alias.filter(|_| self.unit.program.effects.changes_code()) else { return call };
         let (inputs, outputs) = self.unit.analysis[id].positions();
         let mut as_written = arguments.to_vec();
         inputs
@@ -224,16 +223,5 @@ impl<'s, 'a> Speller<'s, 'a> {
         self.holes.drain(..).for_each(|hole| self.unit.m.bind(hole, names::TRUE.into()));
         let parts = [self.unit.m.compound(names::TUPLE, arguments), self.conjunction(goals)];
         self.unit.m.structure(names::NECK, parts)
-    }
-}
-
-fn order_name(comparison: Comparison) -> Atom {
-    match comparison {
-        Comparison::Less => names::BEFORE,
-        Comparison::Equal => names::IDENTICAL,
-        Comparison::AtMost => names::NOT_AFTER,
-        Comparison::Greater => names::AFTER,
-        Comparison::AtLeast => names::NOT_BEFORE,
-        Comparison::Unequal => names::NOT_IDENTICAL,
     }
 }

@@ -23,10 +23,10 @@ pub use summary::Summary;
 use crate::analysis::Root;
 use crate::ir::{Callee, ProcedureId};
 use crate::naming::{self, own_predicates};
-use crate::program::{self, Interpreted, PredicateIndex, Target};
+use crate::program::{Interpreted, PredicateIndex, Target};
 pub use crate::vocabulary::{Determinism, Scheme};
 use crate::vocabulary::{determinism, scheme};
-use crate::{Export, Given, Level, Plan, Roots};
+use crate::{Export, Given, Level, Plan, Roots, passes};
 
 /// What the compiler makes of one procedure, or of a predicate that it leaves to the interpreter.
 #[derive(Clone, Debug)]
@@ -106,7 +106,7 @@ fn expected_plan(m: &mut Machine, rehearsal: &Rehearsal, subjects: &[&Subject], 
         Export { module: predicate.module, functor: predicate.functor, arguments: Vec::new() }
     };
     let exports: Vec<Export> = subjects.iter().map(export).collect();
-    let program = program::collect(m, rehearsal, &Roots::Declared(exports.clone()));
+    let program = passes::run(m, rehearsal, &Roots::Declared(exports.clone()));
     let expected = expected::Modes::of(m, &program);
     let root = |(subject, export): (&&Subject, &Export)| {
         let Target::Compiled(predicate) = program.targets[&(export.module, export.functor)] else { return None };

@@ -292,7 +292,7 @@ pub(super) fn of_interpreted(
         Interpreted::Undefined | Interpreted::Table => return None,
         Interpreted::Dynamic => {
             let first = || head(predicate.clauses().next()?.place?, "");
-            let redeclared = plan.program.outlook.inference.redeclared.get(&predicate.functor);
+            let redeclared = plan.program.effects.inference.redeclared.get(&predicate.functor);
             let cause = dynamic_declaration(m, rehearsal, id).or_else(|| goal_label(m, *redeclared?, "changed here"));
             note("its clauses can change while the program runs", [cause.or_else(first)])
         }

@@ -8,7 +8,7 @@ use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Atom, Functor, Machine, Term};
 
 use crate::naming::{self, own_predicates};
-use crate::program::Outlook;
+use crate::program::ProgramEffects;
 use crate::spelling::nearest;
 use crate::{Given, Roots};
 
@@ -79,7 +79,7 @@ impl Subject {
                 let name_of = |&id: &PredicateId| m.atoms.name(m.database.predicate(id).functor.name());
                 let hint = nearest(m.atoms.name(name), own.iter(), |id| name_of(id))
                     .map(|&id| format!("did you mean `{}`?", naming::indicator(m, id)));
-                let inference = Outlook::of(m, rehearsal, &Roots::Everything).inference;
+                let inference = ProgramEffects::of(m, rehearsal, &Roots::Everything).inference;
                 let is_asserted = inference.updated.iter().any(|functor| functor.name() == name);
                 let message = match is_asserted || inference.effects.may(Effects::LOADS) || rehearsal.doubt.is_some() {
                     true => format!("the build has seen no clauses of `{text}`, so any that it gets are interpreted"),

@@ -98,7 +98,7 @@ impl Plan {
 
     /// Notes on what the build could not know, and what follows from that.
     fn limits(&self, m: &Machine, rehearsal: &Rehearsal) -> Vec<Diagnostic> {
-        let outlook = &self.program.outlook;
+        let effects = &self.program.effects;
         let doubt = rehearsal.gap.or(rehearsal.doubt).map(|place| {
             let label = if rehearsal.gap.is_some() {
                 "a build does not run this to its end"
@@ -110,7 +110,7 @@ impl Plan {
                 [line_label(m, place, label)],
             )
         });
-        let unknown = outlook.unknown_goal.map(|cause| match outlook.loads {
+        let unknown = effects.unknown_goal.map(|cause| match effects.loads {
             true => {
                 note("the clauses of files that it loads while it runs are interpreted", [goal_label(m, cause, "")])
                     .with_hint("`--include FILE` compiles such a file in")

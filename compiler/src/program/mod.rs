@@ -1,35 +1,37 @@
 //! The program as the compiler sees it: the static predicates that its goals can reach, in core form.
 //!
-//! This is the only stage that reads the machine's database. It decides what each name means, rewrites the calls whose
-//! goals are known ([`higher_order`]), and finds the predicates that may be called by name ([`roots`]).
+//! Only this module reads the machine's database. The [`Worklist`] finds the predicates and hands each to the
+//! [passes](crate::passes), which learn what a name means from the [`Resolver`].
 
-mod arithmetic;
 mod claims;
-mod collect;
-mod fuse;
-mod generate;
-mod higher_order;
-mod identity;
-mod lambda;
-mod outlook;
+pub(crate) mod clause;
+mod effects;
+mod generated;
+mod read;
+mod resolver;
 mod roots;
-mod specialise;
-mod spell;
+mod store;
+pub(crate) mod terms;
+mod worklist;
 
 use std::collections::BTreeSet;
 use std::ops::Index;
 
 pub(crate) use claims::Claim;
-pub(crate) use collect::collect;
+pub(crate) use clause::{Clause, clause_barrier, parameter};
+pub(crate) use effects::ProgramEffects;
 use ferrolog_runtime::arithmetic::Function;
 use ferrolog_runtime::builtins::Builtin;
-use ferrolog_runtime::database::{MetaArgument, ModuleId, Place, PredicateId};
-use ferrolog_runtime::form::{Expr, Goal, Var};
+use ferrolog_runtime::database::{MetaArgument, ModuleId, PredicateId};
+use ferrolog_runtime::form::Expr;
 use ferrolog_runtime::term::{Stored, names};
 use ferrolog_runtime::{Atom, Functor};
-pub(crate) use outlook::Outlook;
+pub(crate) use generated::{Fallback, GENERATED_MODULE, Lineage};
+pub(crate) use read::{MAX_GOALS, Operand};
+pub(crate) use resolver::Resolver;
 use rustc_hash::FxHashMap;
-pub(crate) use spell::join;
+pub(crate) use store::{TermBuilder, join};
+pub(crate) use worklist::Worklist;
 
 use crate::Given;
 
@@ -39,36 +41,6 @@ pub(crate) struct PredicateIndex(pub(crate) usize);
 
 /// A name, in the module where it is used.
 pub(crate) type Name = (ModuleId, Functor);
-
-/// A clause in core form. Its first variables are not its own: see [`parameter`] and [`clause_barrier`].
-#[derive(Clone, Debug)]
-pub(crate) struct Clause {
-    pub(crate) head: Vec<Expr>,
-    pub(crate) body: Vec<Goal>,
-    /// The name that each variable has in the source; empty if it has none.
-    pub(crate) names: Vec<Box<str>>,
-    pub(crate) place: Option<Place>,
-}
-
-impl Clause {
-    /// How often each variable occurs.
-    fn occurrences(&self) -> Vec<usize> {
-        let mut counts = vec![0; self.names.len()];
-        self.head.iter().for_each(|argument| argument.for_each_var(&mut |var| counts[var.0 as usize] += 1));
-        self.body.iter().for_each(|goal| goal.for_each_var(&mut |var| counts[var.0 as usize] += 1));
-        counts
-    }
-}
-
-/// The variable that stands, in every clause, for the argument at `position`.
-pub(crate) fn parameter(position: usize) -> Var {
-    Var(position as u32)
-}
-
-/// The variable that stands, in every clause of this arity, for the barrier of its cuts.
-pub(crate) fn clause_barrier(arity: usize) -> Var {
-    Var(arity as u32)
-}
 
 /// Where a compiled predicate comes from.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -87,7 +59,7 @@ pub(crate) enum Provenance {
 }
 
 /// A predicate that is compiled.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Predicate {
     pub(crate) id: PredicateId,
     pub(crate) module: ModuleId,
@@ -143,6 +115,15 @@ pub(crate) enum Target {
     Interpreted { id: Option<PredicateId>, why: Interpreted, holds: Holds },
 }
 
+/// The floats in a program's arithmetic.
+#[derive(Default)]
+pub(crate) struct Floats {
+    /// The value of each operand that is a constant float, such as `pi`.
+    pub(crate) constants: FxHashMap<Expr, f64>,
+    /// Whether the source does any arithmetic that gives floats.
+    pub(crate) are_used: bool,
+}
+
 /// The program.
 #[derive(Default)]
 pub(crate) struct Program {
@@ -151,16 +132,13 @@ pub(crate) struct Program {
     /// The predicates that may be called by name, with what they may be given.
     pub(crate) roots: Vec<(PredicateIndex, Vec<Given>)>,
     /// What it may do while it runs.
-    pub(crate) outlook: Outlook,
+    pub(crate) effects: ProgramEffects,
     /// The clauses that the compiler made and that the interpreter may need.
     pub(crate) generated: Vec<Stored>,
     pub(crate) modules: FxHashMap<Atom, ModuleId>,
-    /// The value of each operand that is a constant float, such as `pi`.
-    pub(crate) floats: FxHashMap<Expr, f64>,
+    pub(crate) floats: Floats,
     /// The functions that mean the same in a constraint as in `is/2`; none if constraints cannot be negative.
     pub(crate) integer_functions: FxHashMap<Functor, Function>,
-    /// Whether the source does any arithmetic that gives floats.
-    pub(crate) uses_floats: bool,
     /// Whether arithmetic follows the standard where SWI-Prolog does not.
     pub(crate) iso: bool,
 }
@@ -180,7 +158,7 @@ pub(crate) struct KnownGoal<'a> {
 }
 
 impl Program {
-    /// The goal that an argument spells, given what its predicate does with it.
+    /// The goal that an argument is, given what its predicate does with it.
     pub(crate) fn known_goal<'a>(
         &self,
         mut goal: &'a Expr,
@@ -193,11 +171,7 @@ impl Program {
             MetaArgument::Plain | MetaArgument::Grammar | MetaArgument::Qualified => return None,
         };
         loop {
-            let (name, arguments) = match goal {
-                Expr::Atomic(term) => (term.as_atom()?, &[][..]),
-                Expr::Compound(functor, arguments) => (functor.name(), &arguments[..]),
-                Expr::Var(_) | Expr::Literal(_) => return None,
-            };
+            let (name, arguments) = terms::callable(goal)?;
             match (name, arguments) {
                 (names::COLON, [Expr::Atomic(qualifier), inner]) => {
                     (module, goal) = (*self.modules.get(&qualifier.as_atom()?)?, inner);

@@ -4,19 +4,52 @@
 
 use std::ops::ControlFlow;
 
-use ferrolog_runtime::database::{Definition, MetaArgument, ModuleId, PredicateId};
+use ferrolog_runtime::database::{ModuleId, PredicateId};
 use ferrolog_runtime::effects::Effects;
-use ferrolog_runtime::form::{Expr, Goal};
-use ferrolog_runtime::term::names;
-use ferrolog_runtime::{Atom, Functor, Term};
-use rustc_hash::{FxHashMap, FxHashSet};
+use ferrolog_runtime::form::Expr;
+use ferrolog_runtime::load::rehearsal::Rehearsal;
+use ferrolog_runtime::term::{Stored, names};
+use ferrolog_runtime::{Atom, Functor, Machine, Term};
+use rustc_hash::FxHashMap;
 
-use super::collect::Collector;
-use super::{Clause, Holds, Name, Target};
+use super::{Holds, ProgramEffects};
 use crate::{Given, Roots};
 
 /// Names, each with the least arity that it was seen with. As a closure it may be given more arguments.
-type Names = FxHashMap<Atom, usize>;
+#[derive(Default)]
+struct Names(FxHashMap<Atom, usize>);
+
+impl Names {
+    fn add(&mut self, functor: Functor) {
+        let least = self.0.entry(functor.name()).or_insert(usize::MAX);
+        *least = functor.arity().min(*least);
+    }
+
+    fn add_term(&mut self, m: &Machine, term: Term) {
+        let _ = m.walk(term, |part| {
+            if let Some(functor) = part.functor() {
+                self.add(functor);
+            }
+            ControlFlow::<()>::Continue(())
+        });
+    }
+
+    fn add_expr(&mut self, m: &mut Machine, expr: &Expr) {
+        match expr {
+            Expr::Var(_) => {}
+            Expr::Atomic(constant) => self.add_term(m, *constant),
+            Expr::Compound(functor, parts) => {
+                self.add(*functor);
+                parts.iter().for_each(|part| self.add_expr(m, part));
+            }
+            Expr::Literal(literal) => with_copy(m, &literal.template, |m, term| self.add_term(m, term)),
+        }
+    }
+
+    fn covers(&self, functor: Functor) -> bool {
+        self.0.get(&functor.name()).is_some_and(|&least| least <= functor.arity())
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Mentions {
@@ -28,57 +61,40 @@ pub(super) struct Mentions {
     calls_data: bool,
     /// The calls in the goals that start the program, with what they give for each argument.
     calls: Vec<(Functor, Vec<Given>)>,
-    rooted: FxHashSet<Name>,
 }
 
-fn note(names: &mut Names, functor: Functor) {
-    let least = names.entry(functor.name()).or_insert(usize::MAX);
-    *least = functor.arity().min(*least);
+fn with_copy(m: &mut Machine, stored: &Stored, look: impl FnOnce(&Machine, Term)) {
+    let checkpoint = m.checkpoint();
+    let term = m.load(stored);
+    look(m, term);
+    m.roll_back(checkpoint);
 }
 
-impl Collector<'_> {
-    pub(super) fn start_from(&mut self, roots: &Roots) {
-        for directive in &self.rehearsal.directives {
-            self.m.goals_of(directive).into_iter().for_each(|(_, goal)| self.note_start(goal));
-        }
-        note(&mut self.mentions.goals, Functor::new(names::ATTR_UNIFY_HOOK, 2));
+impl Mentions {
+    /// What the directives and the main goal mention.
+    pub(super) fn at_start(
+        m: &mut Machine,
+        rehearsal: &Rehearsal,
+        roots: &Roots,
+        effects: &ProgramEffects,
+    ) -> Mentions {
         // The bodies of rules that are asserted are data until then.
-        let inference = &self.program.outlook.inference;
-        self.mentions.calls_data = !inference.given_rules.is_empty() || inference.effects.contains(Effects::UNKNOWN);
-        match roots {
-            Roots::Goal(goal) => self.with_copy(goal, Collector::note_start),
-            Roots::Predicates(exports) | Roots::Engine(exports) | Roots::Declared(exports) => {
-                exports.iter().for_each(|export| _ = self.target((export.module, export.functor)))
-            }
-            Roots::Everything => {}
+        let inference = &effects.inference;
+        let calls_data = !inference.given_rules.is_empty() || inference.effects.contains(Effects::UNKNOWN);
+        let mut mentions = Mentions { calls_data, ..Mentions::default() };
+        mentions.goals.add(Functor::new(names::ATTR_UNIFY_HOOK, 2));
+        for directive in &rehearsal.directives {
+            m.goals_of(directive).into_iter().for_each(|(_, goal)| mentions.note_start(m, goal));
         }
-        // What a build has not read may call anything.
-        let is_unread = self.program.outlook.loads || self.rehearsal.gap.is_some();
-        if matches!(roots, Roots::Everything | Roots::Engine(_)) || is_unread && !matches!(roots, Roots::Declared(_)) {
-            self.own_predicates().into_iter().for_each(|name| _ = self.add_root(name));
+        if let Roots::Goal(goal) = roots {
+            with_copy(m, goal, |m, goal| mentions.note_start(m, goal));
         }
-    }
-
-    fn with_copy(&mut self, term: &ferrolog_runtime::term::Stored, look: impl FnOnce(&mut Self, Term)) {
-        let checkpoint = self.m.checkpoint();
-        let term = self.m.load(term);
-        look(self, term);
-        self.m.roll_back(checkpoint);
-    }
-
-    fn functors_in(&self, term: Term) -> Vec<Functor> {
-        let mut functors = Vec::new();
-        let _ = self.m.walk(term, |part| {
-            functors.extend(part.functor());
-            ControlFlow::<()>::Continue(())
-        });
-        functors
+        mentions
     }
 
     /// Notes a goal that starts the program. A call in it that has ground arguments gets a procedure for them.
-    fn note_start(&mut self, goal: Term) {
-        self.note_goals(goal);
-        let m = &*self.m;
+    fn note_start(&mut self, m: &Machine, goal: Term) {
+        self.goals.add_term(m, goal);
         let _ = m.walk(goal, |call| {
             let given = |(position, argument): (usize, Term)| match argument {
                 _ if argument.is_small_int() => Given::Int,
@@ -89,36 +105,31 @@ impl Collector<'_> {
                 }
                 _ => Given::Any,
             };
-            if let Some(functor) = call.functor().filter(|&functor| m.database.find(ModuleId::USER, functor).is_some())
+            if let Some(functor) = call.functor()
+                && m.database.find(ModuleId::USER, functor).is_some()
             {
                 let arguments: Vec<Given> = call.arguments().enumerate().map(given).collect();
-                let has_input = arguments.iter().any(|given| !matches!(given, Given::Output | Given::Any));
-                self.mentions.calls.extend(has_input.then_some((functor, arguments)));
+                if arguments.iter().any(|given| !matches!(given, Given::Output | Given::Any)) {
+                    self.calls.push((functor, arguments));
+                }
             }
             ControlFlow::<()>::Continue(())
         });
     }
 
-    fn note_goals(&mut self, term: Term) {
-        self.functors_in(term).into_iter().for_each(|functor| note(&mut self.mentions.goals, functor));
-    }
-
     /// Notes what the rules of an interpreted predicate may call, and says what it holds.
-    pub(super) fn survey_interpreted(&mut self, id: PredicateId) -> Holds {
-        let is_given_rules =
-            self.program.outlook.inference.given_rules.contains(&self.m.database.predicate(id).functor);
+    pub(super) fn note_interpreted(&mut self, m: &mut Machine, id: PredicateId, effects: &ProgramEffects) -> Holds {
+        let is_given_rules = effects.inference.given_rules.contains(&m.database.predicate(id).functor);
         let mut holds = if is_given_rules { Holds::Rules } else { Holds::GroundFacts };
-        for clause in self.m.database.predicate(id).clauses().cloned().collect::<Vec<_>>() {
-            self.with_copy(clause.term(), |collector, term| {
+        for clause in m.database.predicate(id).clauses().cloned().collect::<Vec<_>>() {
+            with_copy(m, clause.term(), |m, term| {
                 let [head, body] =
                     term.as_struct(names::NECK).filter(|_| clause.is_rule()).unwrap_or([term, Term::NIL]);
-                for part in head.arguments().flat_map(|argument| collector.functors_in(argument)).collect::<Vec<_>>() {
-                    note(&mut collector.mentions.data, part);
-                }
+                head.arguments().for_each(|argument| self.data.add_term(m, argument));
                 if clause.is_rule() {
                     holds = Holds::Rules;
-                    collector.note_goals(body);
-                } else if !collector.m.is_ground(term) {
+                    self.goals.add_term(m, body);
+                } else if !m.is_ground(term) {
                     holds = holds.max(Holds::Facts);
                 }
             });
@@ -126,82 +137,24 @@ impl Collector<'_> {
         holds
     }
 
-    /// Notes the terms of a rewritten clause.
-    pub(super) fn note_data(&mut self, clause: &Clause) {
-        clause.head.iter().for_each(|argument| self.note_expr(argument, false));
-        let mut goals = Vec::new();
-        clause.body.iter().for_each(|goal| goal.for_each_goal(&mut |goal| goals.push(goal)));
-        for goal in goals {
-            match goal {
-                Goal::Call(module, functor, arguments) => self.note_arguments((*module, *functor), arguments),
-                Goal::Unify(left, right) => [left, right].into_iter().for_each(|side| self.note_expr(side, false)),
-                _ => {}
-            }
-        }
+    /// Notes a term of a compiled clause that is not called there.
+    pub(super) fn note_data(&mut self, m: &mut Machine, term: &Expr) {
+        self.data.add_expr(m, term);
     }
 
-    fn note_arguments(&mut self, name: Name, arguments: &[Expr]) {
-        let usages = match self.target(name) {
-            Target::Builtin(_, usages) => usages,
-            Target::Interpreted { id: Some(id), .. } => self.m.meta_arguments(id),
-            Target::Compiled(_) | Target::Interpreted { id: None, .. } => Vec::new(),
-        };
-        self.note_modules();
-        for (position, argument) in arguments.iter().enumerate() {
-            let usage = usages.get(position).copied().unwrap_or(MetaArgument::Plain);
-            let is_goal = !matches!(usage, MetaArgument::Plain | MetaArgument::Qualified);
-            match self.program.known_goal(argument, name.0, usage) {
-                // The analysis gives it a procedure for just this call.
-                Some(goal) if matches!(self.target(goal.name), Target::Compiled(_)) => {
-                    goal.arguments.iter().for_each(|argument| self.note_expr(argument, false));
-                }
-                known => {
-                    self.mentions.calls_data |= is_goal && known.is_none();
-                    self.note_expr(argument, is_goal);
-                }
-            }
-        }
+    /// Notes a goal that a compiled clause leaves to the interpreter.
+    pub(super) fn note_goal(&mut self, m: &mut Machine, goal: &Expr, is_written_out: bool) {
+        self.calls_data |= !is_written_out;
+        self.goals.add_expr(m, goal);
     }
 
-    fn note_expr(&mut self, expr: &Expr, is_goal: bool) {
-        let term = expr.build(self.m, &mut |_, _| Term::NIL);
-        if is_goal {
-            return self.note_goals(term);
-        }
-        self.functors_in(term).into_iter().for_each(|functor| note(&mut self.mentions.data, functor));
+    /// Whether the terms noted so far could call a predicate by name.
+    pub(super) fn may_call(&self, functor: Functor) -> bool {
+        self.goals.covers(functor) || self.calls_data && self.data.covers(functor)
     }
 
-    /// The predicates with clauses that are not a library's.
-    fn own_predicates(&self) -> Vec<Name> {
-        let database = &self.m.database;
-        let own = database.predicates().filter(|&id| {
-            let predicate = database.predicate(id);
-            matches!(predicate.definition, Definition::Clauses)
-                && database.find(predicate.module, predicate.functor) == Some(id)
-                && matches!(self.provenance(id), super::Provenance::Source | super::Provenance::Outlined)
-        });
-        own.map(|id| (database.predicate(id).module, database.predicate(id).functor)).collect()
-    }
-
-    fn add_root(&mut self, name: Name) -> bool {
-        let is_new = self.mentions.rooted.insert(name);
-        if is_new && let Target::Compiled(index) = self.target(name) {
-            self.program.roots.push((index, vec![Given::Any; name.1.arity()]));
-            let calls = self.mentions.calls.iter().filter(|(functor, _)| *functor == name.1);
-            self.program.roots.extend(calls.map(|(_, arguments)| (index, arguments.clone())));
-        }
-        is_new
-    }
-
-    /// Makes roots of the predicates mentioned so far, and says whether any is new.
-    pub(super) fn add_mentioned_roots(&mut self) -> bool {
-        let mut added = false;
-        for name @ (_, functor) in self.own_predicates() {
-            let is_in = |names: &Names| names.get(&functor.name()).is_some_and(|&least| least <= functor.arity());
-            if is_in(&self.mentions.goals) || self.mentions.calls_data && is_in(&self.mentions.data) {
-                added |= self.add_root(name);
-            }
-        }
-        added
+    /// What each call of a predicate in the starting goals gives it.
+    pub(super) fn starting_calls(&self, functor: Functor) -> impl Iterator<Item = &[Given]> {
+        self.calls.iter().filter(move |(called, _)| *called == functor).map(|(_, arguments)| &arguments[..])
     }
 }

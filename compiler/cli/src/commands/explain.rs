@@ -4,7 +4,9 @@ use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use ferrolog_cli::{Rehearsed, Result};
+use ferrolog_compiler::dump::Stage;
 use ferrolog_compiler::explain::{Explanation, Subject, Summary};
 
 use super::{ProgramOptions, print};
@@ -16,6 +18,7 @@ use super::{ProgramOptions, print};
   ferrolog explain main.pl --summary
   ferrolog explain factorial.pl --pred fact/2
   ferrolog explain lists.pl --pred 'append(-, -, +)'
+  ferrolog explain queens.pl --dump analyse
   ferrolog explain queens.pl --dot | dot -Tsvg > queens.svg")]
 pub struct Explain {
     #[command(flatten)]
@@ -29,11 +32,22 @@ pub struct Explain {
     /// Says only how many rules are native, and why the others are not.
     #[arg(long, conflicts_with_all = ["predicates", "dot"])]
     summary: bool,
+    /// Prints the program as it is after a stage of the compiler.
+    #[arg(long, value_name = "STAGE", value_parser = stages(), conflicts_with_all = ["predicates", "dot", "summary"])]
+    dump: Option<Stage>,
+}
+
+fn stages() -> impl TypedValueParser<Value = Stage> {
+    let names = Stage::all().map(|stage| PossibleValue::new(stage.name).help(stage.description));
+    PossibleValuesParser::new(names).map(|name| Stage::named(&name).expect("only the names of stages get here"))
 }
 
 impl Explain {
     pub fn execute(self) -> Result<ExitCode> {
         let job = self.program.job();
+        if let Some(stage) = self.dump {
+            return print(job.rehearse(|it| Ok(stage.dump(&mut it.machine, &it.rehearsal, &it.roots)))?);
+        }
         if self.summary {
             let summary = job.rehearse(|it| Ok(Summary::new(&mut it.machine, &it.rehearsal, &it.roots)))?;
             return print(summary.rendered(std::io::stdout().is_terminal()));

@@ -10,7 +10,7 @@ use crate::Roots;
 
 /// The effects that a program may have.
 #[derive(Default)]
-pub(crate) struct Outlook {
+pub(crate) struct ProgramEffects {
     effects: Effects,
     /// Whether its start and its exports are sure to find the predicates as they were compiled.
     pub(crate) is_fixed: bool,
@@ -21,8 +21,8 @@ pub(crate) struct Outlook {
     pub(crate) inference: Inference,
 }
 
-impl Outlook {
-    pub(crate) fn of(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots) -> Outlook {
+impl ProgramEffects {
+    pub(crate) fn of(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots) -> ProgramEffects {
         let mut inference = Inference::default();
         rehearsal.directives.iter().for_each(|directive| inference.add_directive(m, directive));
         match roots {
@@ -53,7 +53,7 @@ impl Outlook {
         if effects.contains(Effects::UNKNOWN) {
             add_predicates(m, &mut inference, false);
         }
-        Outlook { effects, is_fixed, loads, unknown_goal, inference }
+        ProgramEffects { effects, is_fixed, loads, unknown_goal, inference }
     }
 
     /// Whether static clauses, or what a name means, may change while compiled code is running.
