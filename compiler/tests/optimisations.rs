@@ -192,11 +192,6 @@ fn facts_that_are_only_enumerated_are_counted_through() {
 }
 
 #[test]
-fn a_product_that_is_reduced_again_has_a_whole_word() {
-    assert_only_first("narrow", "p(1, _)", "p(X, Y) :- nl, Y is (X*7 + 1) mod 9.", "p(X, Y) :- nl, Y is X*7 + 1.");
-}
-
-#[test]
 fn a_kernel_tries_its_recursive_clause_first_only_if_the_others_rule_it_out() {
     let first_label = |base: &str| {
         let code = rust(&format!("{base}. p(N) :- N >= 1, M is N-1, p(M)."), "p(3)");

@@ -164,16 +164,6 @@ impl<'a> Emitter<'_, 'a> {
     }
 }
 
-/// Whether a formula makes a product smaller again, as a hash or a random number generator does.
-fn reduces_product(formula: &Formula) -> bool {
-    fn has_product(formula: &Formula) -> bool {
-        matches!(formula, Formula::Binary(Binary::Mul | Binary::ShiftLeft, _))
-            || formula.operands().iter().any(has_product)
-    }
-    matches!(formula, Formula::Binary(Binary::Mod | Binary::Rem | Binary::BitAnd | Binary::ShiftRight, _))
-        && has_product(formula)
-}
-
 fn postfix(formula: &Formula, operands: &[Var], steps: &mut Vec<TokenStream>) {
     formula.operands().iter().for_each(|operand| postfix(operand, operands, steps));
     let (kind, value) = match formula {
@@ -229,10 +219,6 @@ impl QuickPath {
                     },
                 )
             }
-            Formula::Binary(..) if reduces_product(formula) && self.is_integral(formula, iso) => {
-                let value = self.wide_value(formula, iso, path)?;
-                (Operation::OnInts, quote!(#value.narrow()))
-            }
             Formula::Binary(function, operands) => {
                 let [first, second] = Check::of_operands(*function);
                 let operands =
@@ -257,29 +243,6 @@ impl QuickPath {
             }
         };
         Some((self.step(expression), operation.result()))
-    }
-
-    /// Whether this path applies a function of two integers as it stands.
-    fn is_integral(&self, formula: &Formula, iso: bool) -> bool {
-        let kind = |var: Var, belief: Belief| {
-            let unpacked = self.unpacked.iter().find(|(known, _)| *known == var);
-            Some(unpacked.map_or(Numeric::of(belief, self.unknown), |&(_, kind)| kind))
-        };
-        matches!(formula, Formula::Binary(function, _) if function.keeps_ints())
-            && formula.operands().iter().all(|operand| operand.numeric_by(&kind, iso) == Some(Numeric::Int))
-    }
-
-    /// The value of an integer formula, in a whole word.
-    fn wide_value(&mut self, formula: &Formula, iso: bool, path: &Path<'_>) -> Option<TokenStream> {
-        match formula {
-            Formula::Binary(function, operands) if self.is_integral(formula, iso) => {
-                let (left, right) =
-                    (self.wide_value(&operands[0], iso, path)?, self.wide_value(&operands[1], iso, path)?);
-                let name = variant(function);
-                Some(self.step(quote!(#left.binary(Binary::#name, #right))))
-            }
-            _ => self.value(formula, Check::Own, iso, path).map(|(value, _)| quote!(#value.wide())),
-        }
     }
 
     fn unpack(&mut self, var: Var, kind: Numeric, path: &Path<'_>) -> (TokenStream, Numeric) {
