@@ -148,11 +148,10 @@ fn constraints_on_integers_are_arithmetic() {
 }
 
 #[test]
-fn a_constraint_waits_only_for_a_recursive_call_that_cannot_see_it() {
-    let factorial = |base: &str| {
-        format!(":- use_module(library(clpfd)). {base}. p(N, F) :- N #> 0, M #= N - 1, F #= N * G, p(M, G).")
-    };
-    assert_only_first("_kernel", "p(5, _)", &factorial("p(0, 1)"), &factorial("p(0, F) :- fd_var(F), F = 1"));
+fn a_recursion_over_constraints_gets_a_kernel_if_their_operands_are_known() {
+    let factorial =
+        |goals: &str| format!(":- use_module(library(clpfd)). p(0, 1). p(N, F) :- N #> 0, M #= N - 1, {goals}.");
+    assert_only_first("_kernel", "p(5, _)", &factorial("p(M, G), F #= N * G"), &factorial("F #= N * G, p(M, G)"));
 }
 
 #[test]

@@ -4,8 +4,7 @@
 //! for anything else, or for a step with no answer such as a division by zero, the interpreter posts the constraint.
 
 use ferrolog_runtime::arithmetic::{Comparison, Function};
-use ferrolog_runtime::form::{self, Expr};
-use ferrolog_runtime::number::Binary;
+use ferrolog_runtime::form::Expr;
 
 use super::state::State;
 use super::walk::Walker;
@@ -43,12 +42,6 @@ fn formula(program: &Program, term: &Expr, leaf: &mut impl FnMut(&Expr) -> Optio
     }
 }
 
-/// Whether a formula has a value for all integers.
-fn is_total(formula: &Formula) -> bool {
-    !matches!(formula, Formula::Binary(function, _) if !matches!(function, Binary::Add | Binary::Sub | Binary::Mul))
-        && formula.operands().iter().all(is_total)
-}
-
 impl Walker<'_, '_> {
     /// Adds a constraint as arithmetic. Returns none, having added nothing but builds, if it is not that simple.
     pub(super) fn ground_constraint(
@@ -80,46 +73,5 @@ impl Walker<'_, '_> {
             _ => return None,
         });
         Some(())
-    }
-
-    /// Whether a constraint may wait until after the recursive call that follows it, as in
-    /// `F #= N * G, factorial(M, G)`, so that it too becomes arithmetic.
-    ///
-    /// While `F` is a new variable, the constraint cannot fail and says only that its operands are integers. A predicate
-    /// of nothing but integers, constraints and calls of itself can neither break that nor see it.
-    pub(super) fn can_wait(&self, goal: &form::Goal, next: &form::Goal, state: &State) -> bool {
-        let program = self.solver.program;
-        let is_own = |name: Name| matches!(program.targets[&name], Target::Compiled(index) if program[index].id == self.predicate.id);
-        let (form::Goal::Call(module, functor, sides), form::Goal::Call(next_module, callee, arguments)) = (goal, next)
-        else {
-            return false;
-        };
-        let is_simple = |term: &Expr| {
-            matches!(term, Expr::Var(_)) || matches!(term, Expr::Atomic(constant) if constant.is_small_int())
-        };
-        let is_numeric = |goal: &form::Goal| match goal {
-            form::Goal::Call(module, functor, arguments) if is_own((*module, *functor)) => {
-                arguments.iter().all(is_simple)
-            }
-            form::Goal::Call(module, functor, _) => relation(program, (*module, *functor)).is_some(),
-            _ => false,
-        };
-        if relation(program, (*module, *functor)) != Some(Comparison::Equal) || !is_own((*next_module, *callee)) {
-            return false;
-        }
-        let Some(result) = state.fresh(&sides[0]) else { return false };
-        let mut awaits = false;
-        let value = formula(program, &sides[1], &mut |var| {
-            let is_awaited = state.fresh(var).is_some_and(|var| var != result) && arguments.contains(var);
-            awaits |= is_awaited;
-            (is_awaited || state.belief(var).is_ground()).then_some(Formula::Int(0))
-        });
-        value.is_some_and(|value| awaits && is_total(&value))
-            && arguments.iter().all(|argument| state.fresh(argument) != Some(result))
-            && self
-                .predicate
-                .clauses
-                .iter()
-                .all(|clause| clause.head.iter().all(is_simple) && clause.body.iter().all(is_numeric))
     }
 }

@@ -171,9 +171,6 @@ impl Walker<'_, '_> {
     ) -> Option<State> {
         for (index, &goal) in goals.iter().enumerate() {
             let rest = &goals[index + 1..];
-            if let Some((&next, rest)) = rest.split_first().filter(|(next, _)| self.can_wait(goal, next, &state)) {
-                return self.conjunction(&[&[next, goal], rest].concat(), state, context, out);
-            }
             let first = rest.first().map_or(context.first, |next| **next == form::Goal::Cut);
             match goal {
                 form::Goal::Unify(left, right) => self.unify(left, right, &mut state, out),
