@@ -1,4 +1,4 @@
-//! The moded form of a procedure, which the analysis makes and the emitter spells in Rust.
+//! The moded form of a procedure, which the analysis makes and the emitter translates to Rust.
 //!
 //! Here each unification has a direction, each call has inputs and outputs, and clauses, disjunctions and conditionals
 //! are all one construct, the [`Choice`], with a plan for trying its alternatives.
@@ -19,10 +19,10 @@ use crate::program::Name;
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
 pub(crate) struct ProcedureId(pub(crate) usize);
 
-/// What a term is expected to be, from the most to the least precise. Code checks a belief where it relies on it, so a
-/// wrong one costs time and nothing else.
+/// An instantiation: how far a term is speculated to be bound, from the most to the least precise. Code checks a
+/// speculation where it relies on it, and deoptimises if it is wrong, so that costs time and nothing else.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
-pub(crate) enum Belief {
+pub(crate) enum Inst {
     Int,
     Float,
     Ground,
@@ -32,22 +32,22 @@ pub(crate) enum Belief {
     Any,
 }
 
-impl Belief {
-    /// What can be believed of a term that is one or the other.
-    pub(crate) fn join(self, other: Belief) -> Belief {
-        if self == other { self } else { self.max(other).max(Belief::Ground) }
+impl Inst {
+    /// The instantiation of a term that has one or the other.
+    pub(crate) fn join(self, other: Inst) -> Inst {
+        if self == other { self } else { self.max(other).max(Inst::Ground) }
     }
 
     pub(crate) fn is_ground(self) -> bool {
-        self <= Belief::Ground
+        self <= Inst::Ground
     }
 
-    /// What can be believed of the argument at `position` of such a term.
-    pub(crate) fn of_argument(self, functor: Functor, position: usize) -> Belief {
+    /// The instantiation of the argument at `position` of such a term.
+    pub(crate) fn of_argument(self, functor: Functor, position: usize) -> Inst {
         match self {
-            Belief::Int | Belief::Float | Belief::Ground => Belief::Ground,
-            Belief::Spine if functor == Functor::CONS && position == 1 => Belief::Spine,
-            Belief::Spine | Belief::Bound | Belief::Any => Belief::Any,
+            Inst::Int | Inst::Float | Inst::Ground => Inst::Ground,
+            Inst::Spine if functor == Functor::CONS && position == 1 => Inst::Spine,
+            Inst::Spine | Inst::Bound | Inst::Any => Inst::Any,
         }
     }
 }
@@ -55,7 +55,7 @@ impl Belief {
 /// What a unification does if it meets an unbound variable.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Access {
-    /// It expects none, and escapes.
+    /// It expects none, and deoptimises.
     Read,
     /// It binds it.
     Write,
@@ -76,7 +76,7 @@ pub(crate) enum Pattern {
 /// A pure arithmetic expression.
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) enum Formula {
-    Var(Var, Belief),
+    Var(Var, Inst),
     /// An integer that needs no heap.
     Int(i64),
     Float(f64),
@@ -97,8 +97,8 @@ pub(crate) struct Intrinsic {
     pub(crate) can_fail: bool,
     /// Whether binding a variable in its inputs cannot change its result.
     pub(crate) is_stable: bool,
-    /// What its success shows of its inputs.
-    pub(crate) shows: Belief,
+    /// The instantiation of its inputs once it has succeeded.
+    pub(crate) shows: Inst,
 }
 
 /// What a call calls.
@@ -127,7 +127,7 @@ pub(crate) struct Call {
     pub(crate) handler: Option<Box<Handler>>,
 }
 
-/// The rest of a `catch/3` around a call. Exceptions are escapes, so only a resume clause has any use for it.
+/// The rest of a `catch/3` around a call. An exception deoptimises, so only a resume clause has any use for it.
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) struct Handler {
     pub(crate) module: ModuleId,
@@ -153,7 +153,7 @@ pub(crate) enum Goal {
     Build(Var, Expr),
     /// Unifies a defined variable with a pattern.
     Match(Var, Pattern),
-    /// Escapes unless a variable is atomic.
+    /// Deoptimises unless a variable is atomic.
     Require(Var),
     /// Defines a variable as a number.
     Is(Var, Formula, Option<Constraint>),
@@ -202,7 +202,7 @@ pub(crate) struct Switch {
     pub(crate) access: Access,
 }
 
-/// What a switch tells apart.
+/// The principal functor or the constant by which a switch tells terms apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) enum Key {
     Constant(Term),
@@ -222,7 +222,7 @@ pub(crate) struct Alternative {
     /// Whether its guard is tests that rule out all later alternatives.
     pub(crate) is_exclusive: bool,
     /// The later alternatives that may still succeed after the guard has. A choice point is pushed only for these.
-    pub(crate) rivals: Vec<usize>,
+    pub(crate) overlaps: Vec<usize>,
 }
 
 /// Why code may have several solutions, or needs continuations.
@@ -238,7 +238,7 @@ pub(crate) enum Reason {
     Level,
 }
 
-/// What running some code can involve.
+/// The determinism of some code, and whether it binds anything.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
 pub(crate) struct Effects {
     pub(crate) can_fail: bool,
@@ -319,9 +319,9 @@ impl Formula {
         }
     }
 
-    pub(crate) fn for_each_leaf(&self, visit: &mut impl FnMut(Var, Belief)) {
-        if let Formula::Var(var, belief) = self {
-            visit(*var, *belief);
+    pub(crate) fn for_each_leaf(&self, visit: &mut impl FnMut(Var, Inst)) {
+        if let Formula::Var(var, inst) = self {
+            visit(*var, *inst);
         }
         self.operands().iter().for_each(|operand| operand.for_each_leaf(visit));
     }
@@ -390,22 +390,22 @@ impl Goal {
 
     /// Whether the goal holds a cut that reaches outside it.
     pub(crate) fn cuts(&self) -> bool {
-        fn escapes(goal: &Goal, inside: &mut Vec<Var>) -> bool {
+        fn reaches_out(goal: &Goal, inside: &mut Vec<Var>) -> bool {
             match goal {
                 Goal::Cut(barrier) => !inside.contains(barrier),
                 Goal::Choice(choice) => {
                     inside.push(choice.barrier);
-                    choice.goals().any(|goal| escapes(goal, inside))
+                    choice.goals().any(|goal| reaches_out(goal, inside))
                 }
                 _ => false,
             }
         }
-        escapes(self, &mut Vec::new())
+        reaches_out(self, &mut Vec::new())
     }
 }
 
 impl Alternative {
-    /// Whether its last goal can be passed.
+    /// Whether control can get past its last goal.
     pub(crate) fn can_succeed(&self) -> bool {
         !matches!(self.goals.last(), Some(Goal::Fail | Goal::Unreachable))
     }
@@ -424,7 +424,7 @@ impl Choice {
 
     /// Whether any of its alternatives pushes a choice point.
     pub(crate) fn pushes(&self) -> bool {
-        self.alternatives.iter().any(|alternative| !alternative.rivals.is_empty())
+        self.alternatives.iter().any(|alternative| !alternative.overlaps.is_empty())
     }
 
     /// Visits each call inside it.

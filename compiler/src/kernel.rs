@@ -10,6 +10,9 @@
 //! ```text
 //! fact(N, F) :- N > 1, M is N-1, fact(M, G), F is N*G.        product = product * n; n = n - 1; continue
 //! ```
+//!
+//! The search takes the call graph one strongly connected component at a time, callees first. It assumes the final
+//! moded forms, and guarantees that a kernel calls only kernels. It ends because each component is typed at most twice.
 
 use ferrolog_runtime::Term;
 use ferrolog_runtime::form::{Expr, TypeTest, Var};
@@ -17,7 +20,7 @@ use ferrolog_runtime::number::Binary;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{Analysis, Graph, Numeric, Procedure};
-use crate::ir::{Belief, Call, Callee, Choice, Formula, Goal, Pattern, ProcedureId};
+use crate::ir::{Call, Callee, Choice, Formula, Goal, Inst, Pattern, ProcedureId};
 use crate::program::{Program, parameter};
 use crate::tail::{are_builds, for_each_last_goals, passes_through};
 
@@ -29,30 +32,31 @@ pub(crate) struct Kernel {
     pub(crate) outputs: Vec<Numeric>,
     /// The kinds of each clause's variables.
     pub(crate) clauses: Vec<Kinds>,
-    /// The function that its accumulator gathers with.
+    /// The function by which its accumulator combines results, if it has one.
     pub(crate) accumulator: Option<Binary>,
     pub(crate) loops: bool,
     /// Whether it or a callee is recursive, so that it repays the unpacking of its arguments.
-    pub(crate) is_heavy: bool,
+    pub(crate) has_recursion: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Kernels(pub(crate) FxHashMap<ProcedureId, Kernel>);
 
-/// What a call of a kernel by itself comes to.
-pub(crate) enum Turn<'a> {
+/// How a call of a kernel by itself can become the next iteration of a loop.
+pub(crate) enum SelfCall<'a> {
     /// It is last.
     Last,
     /// Its result is only combined with this operand.
     Accumulating(Binary, &'a Formula),
 }
 
-/// `rest` are the goals after the call, up to the end of its clause.
-pub(crate) fn turn<'a>(call: &Call, rest: &'a [Goal], outputs: &[Var]) -> Option<Turn<'a>> {
+/// The kind of a recursive call, if it can become an iteration. `rest` are the goals after the call, up to the end of
+/// its clause.
+pub(crate) fn self_call<'a>(call: &Call, rest: &'a [Goal], outputs: &[Var]) -> Option<SelfCall<'a>> {
     if are_builds(rest) {
         let passes =
             outputs.iter().zip(&call.outputs).all(|(&output, &result)| passes_through(output, result, rest, outputs));
-        return passes.then_some(Turn::Last);
+        return passes.then_some(SelfCall::Last);
     }
     let (
         [Goal::Is(value, Formula::Binary(function @ (Binary::Add | Binary::Mul), operands), _), builds @ ..],
@@ -73,11 +77,12 @@ pub(crate) fn turn<'a>(call: &Call, rest: &'a [Goal], outputs: &[Var]) -> Option
     let mut is_apart = true;
     operand.for_each_leaf(&mut |leaf, _| is_apart &= leaf != *result);
     (var == result && is_apart && are_builds(builds) && passes_through(*output, *value, builds, outputs))
-        .then_some(Turn::Accumulating(*function, operand))
+        .then_some(SelfCall::Accumulating(*function, operand))
 }
 
-/// The number of leading tests of the last alternative, if it is recursive and can be tried first, to save each turn of
-/// a loop the tests for its end. Every other alternative rules it out, so at most one applies in either order.
+/// The number of leading tests of the last alternative, if it is recursive and can be tried first, to save each
+/// iteration of a loop the tests for its end. Every other alternative rules it out, so at most one applies in either
+/// order.
 pub(crate) fn tests_of_promoted(choice: &Choice) -> Option<usize> {
     let (last, others) = choice.alternatives.split_last()?;
     let call = last.goals.iter().position(|goal| matches!(goal, Goal::Call(_) | Goal::Cut(_) | Goal::Choice(_)))?;
@@ -97,7 +102,9 @@ impl Kernels {
         for component in &graph.components {
             let guesses = [Numeric::Int, Numeric::Float].into_iter().take(1 + usize::from(program.floats.are_used));
             if guesses.into_iter().all(|unknown| kernels.add(component, unknown, program, analysis).is_none()) {
-                component.iter().for_each(|id| _ = kernels.0.remove(id));
+                for id in component {
+                    kernels.0.remove(id);
+                }
             }
         }
         kernels
@@ -114,13 +121,15 @@ impl Kernels {
         for &id in component {
             let procedure = Some(&analysis[id]).filter(|procedure| procedure.is_direct())?;
             let ((inputs, outputs), exit) = (procedure.positions(), procedure.summary.exit.as_ref()?);
-            let kind = |belief: Belief, unknown: Numeric| belief.is_ground().then(|| Numeric::of(belief, unknown));
+            let kind = |inst: Inst, unknown: Numeric| inst.is_ground().then(|| Numeric::of(inst, unknown));
             let inputs = inputs.into_iter().map(|at| kind(procedure.entry[at], Numeric::Int)).collect::<Option<_>>()?;
             let outputs = outputs.into_iter().map(|at| kind(exit[at], unknown)).collect::<Option<_>>()?;
-            let is_heavy =
-                procedure.callees().iter().any(|callee| component.contains(callee) || self.is_heavy(*callee));
-            self.0
-                .insert(id, Kernel { inputs, outputs, clauses: Vec::new(), accumulator: None, loops: false, is_heavy });
+            let has_recursion =
+                procedure.callees().iter().any(|callee| component.contains(callee) || self.has_recursion(*callee));
+            self.0.insert(
+                id,
+                Kernel { inputs, outputs, clauses: Vec::new(), accumulator: None, loops: false, has_recursion },
+            );
         }
         for &id in component {
             let kernel = self.complete(id, &analysis[id], program.iso)?;
@@ -129,8 +138,8 @@ impl Kernels {
         Some(())
     }
 
-    pub(crate) fn is_heavy(&self, id: ProcedureId) -> bool {
-        self.0.get(&id).is_some_and(|kernel| kernel.is_heavy)
+    pub(crate) fn has_recursion(&self, id: ProcedureId) -> bool {
+        self.0.get(&id).is_some_and(|kernel| kernel.has_recursion)
     }
 
     fn complete(&self, id: ProcedureId, procedure: &Procedure, iso: bool) -> Option<Kernel> {
@@ -146,13 +155,13 @@ impl Kernels {
         for_each_last_goals(&procedure.body.clauses, &mut |goals| {
             let last_call = goals.iter().rposition(|goal| matches!(goal, Goal::Call(_))).map(|at| &goals[at..]);
             let Some([Goal::Call(call), rest @ ..]) = last_call else { return };
-            match turn(call, rest, &outputs).filter(|_| call.callee == Callee::Procedure(id)) {
-                Some(Turn::Last) => kernel.loops = true,
+            match self_call(call, rest, &outputs).filter(|_| call.callee == Callee::Procedure(id)) {
+                Some(SelfCall::Last) => kernel.loops = true,
                 // Float arithmetic in another order gives other results.
-                Some(Turn::Accumulating(function, _)) if kernel.outputs == [Numeric::Int] => {
+                Some(SelfCall::Accumulating(function, _)) if kernel.outputs == [Numeric::Int] => {
                     (kernel.loops, kernel.accumulator) = (true, kernel.accumulator.or(Some(function)));
                 }
-                Some(Turn::Accumulating(..)) | None => {}
+                Some(SelfCall::Accumulating(..)) | None => {}
             }
         });
         Some(kernel)
@@ -207,7 +216,9 @@ impl Typing<'_> {
             Goal::Test(_, var) | Goal::Require(var) => self.kinds.get(var).map(drop),
             Goal::Call(Call { callee: Callee::Procedure(id), inputs, outputs, handler: None, .. }) => {
                 let callee = self.kernels.0.get(id)?;
-                inputs.iter().zip(&callee.inputs).all(|(input, &kind)| self.expr(input) == Some(kind)).then_some(())?;
+                if inputs.iter().zip(&callee.inputs).any(|(input, &kind)| self.expr(input) != Some(kind)) {
+                    return None;
+                }
                 outputs.iter().zip(&callee.outputs).try_for_each(|(&output, &kind)| self.assign(output, kind))
             }
             Goal::Choice(choice) => self.choice(choice),
@@ -222,7 +233,9 @@ impl Typing<'_> {
             // What another alternative has defined is an unbound variable in this one.
             let mut typing = Typing { kinds: self.kinds.clone(), ..*self };
             alternative.goals.iter().try_for_each(|goal| typing.goal(goal))?;
-            typing.kinds.into_iter().all(|(var, kind)| *all.entry(var).or_insert(kind) == kind).then_some(())?;
+            if typing.kinds.into_iter().any(|(var, kind)| *all.entry(var).or_insert(kind) != kind) {
+                return None;
+            }
         }
         self.kinds = all;
         Some(())

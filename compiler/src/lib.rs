@@ -10,8 +10,8 @@
 //! | Find kernels | `kernel` | the procedures that can run on machine numbers alone |
 //! | Emit | `emit` | Rust, and the image that holds everything else |
 //!
-//! [`dump`] prints the program after any stage, [`explain`] puts the results into words, and [`check`] warns of mistakes
-//! while the program is loaded.
+//! [`dump`] prints the program after any stage, [`explain`] puts the results into words, and [`check`] warns of
+//! mistakes while the program is loaded.
 
 mod analysis;
 pub mod check;
@@ -38,7 +38,7 @@ use proc_macro2::TokenStream;
 
 use crate::analysis::{Analysis, Graph, Root};
 pub use crate::emit::exports::{Entrance, KernelEntrance};
-use crate::ir::Belief;
+use crate::ir::Inst;
 use crate::kernel::Kernels;
 use crate::program::{PredicateIndex, Program, Target};
 
@@ -150,17 +150,17 @@ impl Plan {
 
 impl Root {
     fn given(predicate: PredicateIndex, arguments: &[Given]) -> Root {
-        Root { predicate, arguments: arguments.iter().map(|given| given.belief()).collect() }
+        Root { predicate, arguments: arguments.iter().map(|given| given.inst()).collect() }
     }
 }
 
 impl Given {
-    fn belief(self) -> Option<Belief> {
+    fn inst(self) -> Option<Inst> {
         match self {
-            Given::Int => Some(Belief::Int),
-            Given::Float => Some(Belief::Float),
-            Given::Ground => Some(Belief::Ground),
-            Given::Any => Some(Belief::Any),
+            Given::Int => Some(Inst::Int),
+            Given::Float => Some(Inst::Float),
+            Given::Ground => Some(Inst::Ground),
+            Given::Any => Some(Inst::Any),
             Given::Output => None,
         }
     }

@@ -15,8 +15,8 @@ pub(crate) fn are_builds(goals: &[Goal]) -> bool {
     goals.iter().all(|goal| matches!(goal, Goal::Build(..)))
 }
 
-/// Whether the builds after a call can go before it. Where the predicate `mutates`, a term that the clause has after the
-/// call must be new for each of its solutions.
+/// Whether the builds after a call can go before it. Where the predicate `mutates`, a term that the clause has after
+/// the call must be new for each of its solutions.
 pub(crate) fn can_build_ahead(call: &Call, builds: &[Goal], mutates: bool) -> bool {
     builds.iter().all(|goal| match goal {
         Goal::Build(var, Expr::Compound(..) | Expr::Literal(_)) => !mutates || call.pending.contains(var),
@@ -46,7 +46,7 @@ pub(crate) fn for_each_last_goals<'a>(choice: &'a Choice, visit: &mut impl FnMut
 
 /// A direct procedure that calls itself last.
 pub(crate) struct Loop {
-    /// For each output, whether some turn does more with it than pass it on.
+    /// For each output, whether some iteration does more with it than pass it on.
     pub(crate) has_hole: Vec<bool>,
 }
 

@@ -1,4 +1,4 @@
-//! The words for what the analysis finds.
+//! The names that users see for modes, determinisms and the ways of compiling a procedure.
 
 use std::fmt;
 

@@ -168,7 +168,10 @@ impl<'a> Piece<'a> {
     pub(crate) fn parts<const N: usize>(self, name: &str) -> Option<[Piece<'a>; N]> {
         let mut arguments = [self; N];
         let has_arity = matches!(self.part().kind, Kind::Callable(_, arity) if arity == N);
-        (has_arity && self.functor()?.0 == name).then(|| self.fill(&mut arguments))?;
+        if !has_arity || self.functor()?.0 != name {
+            return None;
+        }
+        self.fill(&mut arguments);
         Some(arguments)
     }
 

@@ -7,18 +7,19 @@ use ferrolog_runtime::form::Expr;
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Functor, Term};
 
-use super::calls::Standing;
+use super::calls::CallPosition;
 use super::state::State;
 use super::walk::Walker;
-use crate::ir::{Belief, Call, Callee, Effects, Goal, Intrinsic};
+use crate::ir::{Call, Callee, Effects, Goal, Inst, Intrinsic};
 use crate::program::Name;
+use crate::program::terms::callable;
 
 const fn intrinsic(predicate: &'static str, outputs: &'static [bool], method: &'static str) -> Intrinsic {
-    Intrinsic { predicate, outputs, method, can_fail: false, is_stable: true, shows: Belief::Bound }
+    Intrinsic { predicate, outputs, method, can_fail: false, is_stable: true, shows: Inst::Bound }
 }
 
 const fn character_test(predicate: &'static str) -> Intrinsic {
-    Intrinsic { can_fail: true, shows: Belief::Ground, ..intrinsic(predicate, &[false; 2], "is_of_type") }
+    Intrinsic { can_fail: true, shows: Inst::Ground, ..intrinsic(predicate, &[false; 2], "is_of_type") }
 }
 
 static NAME_AND_ARITY: Intrinsic = intrinsic("functor", &[false, true, true], "name_and_arity");
@@ -30,7 +31,7 @@ static IS_CHAR_OF_TYPE: Intrinsic = character_test("char_type");
 static IS_CODE_OF_TYPE: Intrinsic = character_test("code_type");
 static ARGUMENT: Intrinsic = Intrinsic { can_fail: true, ..intrinsic("arg", &[false, false, true], "argument") };
 static ORDER: Intrinsic =
-    Intrinsic { is_stable: false, shows: Belief::Any, ..intrinsic("compare", &[true, false, false], "order_of") };
+    Intrinsic { is_stable: false, shows: Inst::Any, ..intrinsic("compare", &[true, false, false], "order_of") };
 static SUCCESSOR: Intrinsic = intrinsic("succ", &[false, true], "successor");
 static PREDECESSOR: Intrinsic = Intrinsic { can_fail: true, ..intrinsic("succ", &[true, false], "predecessor") };
 
@@ -43,36 +44,34 @@ fn is_open_list(list: &Expr, state: &State) -> bool {
     state.fresh(rest).is_some() || *rest == Expr::Atomic(Term::NIL) && name.is_some_and(|it| state.fresh(it).is_some())
 }
 
-/// The intrinsic that suits a call, and what to believe of its outputs.
-fn choose_intrinsic(name: &str, arguments: &[Expr], state: &State) -> Option<(&'static Intrinsic, &'static [Belief])> {
+/// The intrinsic that suits a call, and the instantiations of its outputs.
+fn choose_intrinsic(name: &str, arguments: &[Expr], state: &State) -> Option<(&'static Intrinsic, &'static [Inst])> {
     let is_fresh = |expr: &Expr| state.fresh(expr).is_some();
-    let is_order = |expr: &Expr| matches!(expr, Expr::Atomic(atom) if matches!(atom.as_atom(), Some(names::LESS | names::EQUALS | names::GREATER)));
+    let is_order = |expr: &Expr| matches!(callable(expr), Some((names::LESS | names::EQUALS | names::GREATER, [])));
     let is_set = |expr: &Expr| matches!(expr, Expr::Atomic(name) if character_set(*name).is_some());
     Some(match (name, arguments) {
         ("functor", [term, name, arity]) => match (is_fresh(term), is_fresh(name) || is_fresh(arity)) {
-            (true, false) => (&NEW_TERM, &[Belief::Bound]),
-            (false, true) => (&NAME_AND_ARITY, &[Belief::Ground, Belief::Int]),
+            (true, false) => (&NEW_TERM, &[Inst::Bound]),
+            (false, true) => (&NAME_AND_ARITY, &[Inst::Ground, Inst::Int]),
             // If the term is unbound after all, the interpreter must be given the name and arity to make it from.
-            (false, false) if arguments.iter().all(|argument| state.belief(argument) != Belief::Any) => {
-                (&HAS_FUNCTOR, &[])
-            }
+            (false, false) if arguments.iter().all(|argument| state.inst(argument) != Inst::Any) => (&HAS_FUNCTOR, &[]),
             _ => return None,
         },
         ("=..", [term, list]) => match (is_fresh(term), is_open_list(list, state)) {
-            (false, true) if state.belief(term).is_ground() => (&LIST_OF_TERM, &[Belief::Ground]),
-            (false, true) => (&LIST_OF_TERM, &[Belief::Spine]),
-            (true, false) if state.belief(list).is_ground() => (&TERM_OF_LIST, &[Belief::Ground]),
-            (true, false) => (&TERM_OF_LIST, &[Belief::Bound]),
+            (false, true) if state.inst(term).is_ground() => (&LIST_OF_TERM, &[Inst::Ground]),
+            (false, true) => (&LIST_OF_TERM, &[Inst::Spine]),
+            (true, false) if state.inst(list).is_ground() => (&TERM_OF_LIST, &[Inst::Ground]),
+            (true, false) => (&TERM_OF_LIST, &[Inst::Bound]),
             _ => return None,
         },
         ("char_type", [character, kind]) if !is_fresh(character) && is_set(kind) => (&IS_CHAR_OF_TYPE, &[]),
         ("code_type", [character, kind]) if !is_fresh(character) && is_set(kind) => (&IS_CODE_OF_TYPE, &[]),
         ("arg", [position, term, _]) if !is_fresh(position) => {
-            (&ARGUMENT, if state.belief(term).is_ground() { &[Belief::Ground] } else { &[Belief::Any] })
+            (&ARGUMENT, if state.inst(term).is_ground() { &[Inst::Ground] } else { &[Inst::Any] })
         }
-        ("compare", [order, _, _]) if is_fresh(order) || is_order(order) => (&ORDER, &[Belief::Ground]),
-        ("succ", [before, after]) if is_fresh(after) && !is_fresh(before) => (&SUCCESSOR, &[Belief::Int]),
-        ("succ", [before, after]) if is_fresh(before) && !is_fresh(after) => (&PREDECESSOR, &[Belief::Int]),
+        ("compare", [order, _, _]) if is_fresh(order) || is_order(order) => (&ORDER, &[Inst::Ground]),
+        ("succ", [before, after]) if is_fresh(after) && !is_fresh(before) => (&SUCCESSOR, &[Inst::Int]),
+        ("succ", [before, after]) if is_fresh(before) && !is_fresh(after) => (&PREDECESSOR, &[Inst::Int]),
         _ => return None,
     })
 }
@@ -81,16 +80,16 @@ fn choose_intrinsic(name: &str, arguments: &[Expr], state: &State) -> Option<(&'
 /// goals before the result is unified.
 fn may_bind_twice(builtin: &Builtin, arguments: &[Expr], state: &State) -> bool {
     let ("arg", [position, _, result]) = (builtin.name(), arguments) else { return false };
-    state.belief(position) != Belief::Int && state.fresh(result).is_none()
+    state.inst(position) != Inst::Int && state.fresh(result).is_none()
 }
 
-/// Whether a call is of `sub_atom/5` or `sub_string/5`, with two of the three lengths given. Should they be unbound after
-/// all, the built-in escapes, as any does that has more solutions.
+/// Whether a call is of `sub_atom/5` or `sub_string/5`, with two of the three lengths given. Should they be unbound
+/// after all, the built-in deoptimises, as any does that has more solutions.
 fn names_one_place(builtin: &Builtin, arguments: &[Expr], state: &State) -> bool {
     let ("sub_atom" | "sub_string", [_, before, length, after, part]) = (builtin.name(), arguments) else {
         return false;
     };
-    let [before, length, after, part] = [before, length, after, part].map(|it| state.belief(it).is_ground());
+    let [before, length, after, part] = [before, length, after, part].map(|it| state.inst(it).is_ground());
     [before, length || part, after].into_iter().filter(|&is_given| is_given).count() >= 2
 }
 
@@ -101,7 +100,7 @@ impl Walker<'_, '_> {
         name: Name,
         (builtin, usages): (&Builtin, &[MetaArgument]),
         arguments: &[Expr],
-        standing: Standing,
+        site: CallPosition,
         state: &mut State,
         out: &mut Vec<Goal>,
     ) -> Option<()> {
@@ -121,11 +120,11 @@ impl Walker<'_, '_> {
         }
         let intrinsic = choose_intrinsic(builtin.name(), arguments, state);
         let wakes_early = self.solver.program.effects.suspends() && may_bind_twice(builtin, arguments, state);
-        if let Some((intrinsic, beliefs)) = intrinsic.filter(|_| !wakes_early) {
-            self.inline((intrinsic, name.0), beliefs, arguments, state, out);
+        if let Some((intrinsic, insts)) = intrinsic.filter(|_| !wakes_early) {
+            self.inline((intrinsic, name.0), insts, arguments, state, out);
             return Some(());
         }
-        if builtin.goals == Goals::Caught && self.catch_in_line(name, arguments, standing, state, out).is_some() {
+        if builtin.goals == Goals::Caught && self.catch_in_line(name, arguments, site, state, out).is_some() {
             return Some(());
         }
         let modes = || builtin.modes().zip(arguments);
@@ -139,10 +138,10 @@ impl Walker<'_, '_> {
             let binds = !(builtin.is_pure() && modes().all(|(mode, _)| mode == '@'));
             let (inputs, effects) = (state.values(arguments, out), Effects { can_fail, binds, ..Effects::default() });
             let call = Call::new(Callee::Builtin(name), inputs.clone(), effects);
-            out.push(Goal::Call(Call { pending: self.pending(standing, state), ..call }));
+            out.push(Goal::Call(Call { pending: self.pending(site, state), ..call }));
             inputs
         } else {
-            self.call_named(name, arguments, standing, state, out)
+            self.call_named(name, arguments, site, state, out)
         };
         self.learn_from_goals(name, builtin, usages, &inputs, state);
         self.learn_from(builtin, &inputs, state);
@@ -152,7 +151,7 @@ impl Walker<'_, '_> {
     fn inline(
         &mut self,
         (intrinsic, module): (&'static Intrinsic, ModuleId),
-        beliefs: &[Belief],
+        insts: &[Inst],
         arguments: &[Expr],
         state: &mut State,
         out: &mut Vec<Goal>,
@@ -161,13 +160,15 @@ impl Walker<'_, '_> {
             |wanted: bool| arguments.iter().zip(intrinsic.outputs).filter(move |(_, output)| **output == wanted);
         let inputs = state.values(&of_kind(false).map(|(input, _)| input.clone()).collect::<Vec<_>>(), out);
         let results: Vec<_> =
-            of_kind(true).zip(beliefs).map(|((term, _), &belief)| self.result(term, belief, state)).collect();
-        if intrinsic.shows != Belief::Any {
+            of_kind(true).zip(insts).map(|((term, _), &inst)| self.result(term, inst, state)).collect();
+        if intrinsic.shows != Inst::Any {
             inputs.iter().for_each(|input| state.learn(input, intrinsic.shows));
         }
         out.push(Goal::Inline(intrinsic, inputs, results.iter().map(|&(var, _)| var).collect(), module));
         for (var, term) in results {
-            term.inspect(|term| self.unify(&Expr::Var(var), term, state, out));
+            if let Some(term) = term {
+                self.unify(&Expr::Var(var), term, state, out);
+            }
         }
     }
 
@@ -189,12 +190,13 @@ impl Walker<'_, '_> {
             inputs.iter().zip(usages).enumerate().filter(|(_, (_, usage))| **usage != MetaArgument::Plain)
         {
             let mut after = state.clone();
-            // While the goal is not known to succeed, hope for the best, as everywhere in the fixpoint.
+            // While the goal is not known to succeed, take it to be ground, as the fixpoint starts from the optimistic
+            // end.
             if self.call_by_name(name, goal, usage, &mut after).is_none() {
-                after.learn(goal, Belief::Ground);
+                after.learn(goal, Inst::Ground);
             }
             if usage == MetaArgument::Existential {
-                self.collected = after.belief(&inputs[0]);
+                self.template_inst = after.inst(&inputs[0]);
             }
             if position < kept {
                 *state = after;
@@ -203,44 +205,44 @@ impl Walker<'_, '_> {
     }
 
     fn learn_from(&mut self, builtin: &Builtin, inputs: &[Expr], state: &mut State) {
-        let list_of = |element: Belief| if element.is_ground() { Belief::Ground } else { Belief::Spine };
+        let list_of = |element: Inst| if element.is_ground() { Inst::Ground } else { Inst::Spine };
         match (builtin.name(), inputs) {
-            ("$$bag_add", [template]) => self.collected = state.belief(template),
-            ("$$bag_close", [tail, list]) => state.learn(list, list_of(self.collected).max(state.belief(tail))),
-            ("bagof" | "setof", [_, _, list]) => state.learn(list, list_of(self.collected)),
-            ("$range", bounds) => bounds.iter().for_each(|bound| state.learn(bound, Belief::Int)),
-            ("between", [_, _, value]) => state.learn(value, Belief::Int),
+            ("$$bag_add", [template]) => self.template_inst = state.inst(template),
+            ("$$bag_close", [tail, list]) => state.learn(list, list_of(self.template_inst).max(state.inst(tail))),
+            ("bagof" | "setof", [_, _, list]) => state.learn(list, list_of(self.template_inst)),
+            ("$range", bounds) => bounds.iter().for_each(|bound| state.learn(bound, Inst::Int)),
+            ("between", [_, _, value]) => state.learn(value, Inst::Int),
             ("length", [list, length]) => {
-                state.learn(list, Belief::Spine);
-                state.learn(length, Belief::Int);
+                state.learn(list, Inst::Spine);
+                state.learn(length, Inst::Int);
             }
-            ("sort" | "msort" | "keysort", [.., list, sorted]) => state.learn(sorted, list_of(state.belief(list))),
+            ("sort" | "msort" | "keysort", [.., list, sorted]) => state.learn(sorted, list_of(state.inst(list))),
             ("copy_term" | "copy_term_nat" | "duplicate_term" | "$$qualify", [term, copy]) => {
-                state.learn(copy, state.belief(term))
+                state.learn(copy, state.inst(term))
             }
             ("=..", [term, list]) => {
-                let belief = state.belief(term).min(state.belief(list));
-                state.learn(list, list_of(belief));
-                state.learn(term, if belief.is_ground() { Belief::Ground } else { Belief::Bound });
+                let inst = state.inst(term).min(state.inst(list));
+                state.learn(list, list_of(inst));
+                state.learn(term, if inst.is_ground() { Inst::Ground } else { Inst::Bound });
             }
             ("functor", [term, name, arity]) => {
-                [(term, Belief::Bound), (name, Belief::Ground), (arity, Belief::Int)]
+                [(term, Inst::Bound), (name, Inst::Ground), (arity, Inst::Int)]
                     .into_iter()
-                    .for_each(|(part, belief)| state.learn(part, belief));
+                    .for_each(|(part, inst)| state.learn(part, inst));
             }
-            ("retract" | "ground", [term]) => state.learn(term, Belief::Ground),
-            ("is_list", [list]) | ("term_variables", [_, list]) => state.learn(list, Belief::Spine),
+            ("retract" | "ground", [term]) => state.learn(term, Inst::Ground),
+            ("is_list", [list]) | ("term_variables", [_, list]) => state.learn(list, Inst::Spine),
             _ => {
                 let modes = || builtin.modes().zip(inputs);
                 let mut given = modes().filter(|(mode, _)| *mode == '+').peekable();
                 let is_ground = builtin.is_pure()
                     && given.peek().is_some()
-                    && given.all(|(_, input)| state.belief(input).is_ground());
+                    && given.all(|(_, input)| state.inst(input).is_ground());
                 for (mode, input) in modes() {
                     match mode {
-                        '-' => state.learn(input, Belief::Ground),
-                        '?' if is_ground => state.learn(input, Belief::Ground),
-                        '+' => state.learn(input, Belief::Bound),
+                        '-' => state.learn(input, Inst::Ground),
+                        '?' if is_ground => state.learn(input, Inst::Ground),
+                        '+' => state.learn(input, Inst::Bound),
                         _ => {}
                     }
                 }

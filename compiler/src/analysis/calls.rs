@@ -7,13 +7,13 @@ use ferrolog_runtime::term::names;
 
 use super::state::State;
 use super::walk::Walker;
-use super::{Argument, Mode};
-use crate::ir::{Belief, Call, Callee, Effects, Goal, Handler, ProcedureId, Reason};
+use super::{ArgumentInst, Mode};
+use crate::ir::{Call, Callee, Effects, Goal, Handler, Inst, ProcedureId, Reason};
 use crate::program::{Holds, Name, PredicateIndex, Provenance, Target};
 
-/// Where a call stands in its clause.
+/// What follows a call in its clause.
 #[derive(Clone, Copy)]
-pub(super) struct Standing {
+pub(super) struct CallPosition {
     /// Whether all its solutions but the first will be cut.
     pub(super) first: bool,
     /// Whether nothing follows it.
@@ -26,37 +26,37 @@ impl Walker<'_, '_> {
         &mut self,
         name: Name,
         arguments: &[Expr],
-        standing: Standing,
+        site: CallPosition,
         state: &mut State,
         out: &mut Vec<Goal>,
     ) -> Option<()> {
         let program = self.solver.program;
         let returned = match &program.targets[&name] {
             &Target::Compiled(predicate) if program[predicate].is_called_by_name => {
-                let inputs = self.call_named(name, arguments, standing, state, out);
+                let inputs = self.call_named(name, arguments, site, state, out);
                 self.request_by_name(predicate, &inputs, state);
                 Some(())
             }
-            &Target::Compiled(predicate) => self.call_compiled((name, predicate), arguments, standing, state, out),
-            Target::Builtin(..) if standing.first && name.1 == Functor::new(names::RETRACT, 1) => {
-                look_up(name, arguments, state, out).iter().for_each(|clause| state.learn(clause, Belief::Ground));
+            &Target::Compiled(predicate) => self.call_compiled((name, predicate), arguments, site, state, out),
+            Target::Builtin(..) if site.first && name.1 == Functor::new(names::RETRACT, 1) => {
+                look_up(name, arguments, state, out).iter().for_each(|clause| state.learn(clause, Inst::Ground));
                 Some(())
             }
-            Target::Builtin(builtin, usages) => {
-                self.call_builtin(name, (builtin, usages), arguments, standing, state, out)
-            }
+            Target::Builtin(builtin, usages) => self.call_builtin(name, (builtin, usages), arguments, site, state, out),
             &Target::Interpreted { id, holds, .. } => {
-                let inputs = match standing.first && id.is_some() && holds != Holds::Rules {
+                let inputs = match site.first && id.is_some() && holds != Holds::Rules {
                     true => look_up(name, arguments, state, out),
-                    false => self.call_named(name, arguments, standing, state, out),
+                    false => self.call_named(name, arguments, site, state, out),
                 };
                 if holds == Holds::GroundFacts {
-                    inputs.iter().for_each(|input| state.learn(input, Belief::Ground));
+                    inputs.iter().for_each(|input| state.learn(input, Inst::Ground));
                 }
                 Some(())
             }
         };
-        out.extend(returned.is_none().then_some(Goal::Unreachable));
+        if returned.is_none() {
+            out.push(Goal::Unreachable);
+        }
         returned
     }
 
@@ -65,36 +65,29 @@ impl Walker<'_, '_> {
         &mut self,
         name: Name,
         arguments: &[Expr],
-        standing: Standing,
+        site: CallPosition,
         state: &mut State,
         out: &mut Vec<Goal>,
     ) -> Vec<Expr> {
-        if self.must_build_before(standing) {
+        if self.must_build_before(site) {
             state.define_compounds(out);
         }
         let (callee, inputs) = (Callee::Named(name), state.values(arguments, out));
         let reason = Some(Reason::Calls(self.place, callee));
         let effects = Effects { can_fail: name.1.name() != names::BARRIER, binds: true, many: reason, blocks: reason };
-        out.push(Goal::Call(Call {
-            pending: self.pending(standing, state),
-            ..Call::new(callee, inputs.clone(), effects)
-        }));
+        out.push(Goal::Call(Call { pending: self.pending(site, state), ..Call::new(callee, inputs.clone(), effects) }));
         inputs
     }
 
     /// A term that `nb_setarg/3` may change must be built once, before a goal that backtracking may return to. The code
     /// for a last call builds the outputs first in any case.
-    fn must_build_before(&self, standing: Standing) -> bool {
-        self.predicate.mutates && !standing.first && !standing.last
+    fn must_build_before(&self, site: CallPosition) -> bool {
+        self.predicate.mutates && !site.first && !site.last
     }
 
     /// The terms that a resume clause must build before a call.
-    pub(super) fn pending(&self, standing: Standing, state: &State) -> Vec<Var> {
-        if self.predicate.mutates && (standing.last || !standing.first) {
-            state.pending_compounds()
-        } else {
-            Vec::new()
-        }
+    pub(super) fn pending(&self, site: CallPosition, state: &State) -> Vec<Var> {
+        if self.predicate.mutates && (site.last || !site.first) { state.pending_compounds() } else { Vec::new() }
     }
 
     /// The procedure for a call whose arguments have no pending variables.
@@ -127,7 +120,7 @@ impl Walker<'_, '_> {
     fn procedure_call(&self, id: ProcedureId, arguments: &[Expr], state: &mut State, out: &mut Vec<Goal>) -> Call {
         let (inputs, outputs) = self.split(id, arguments, state);
         let inputs = state.values(&inputs, out);
-        outputs.iter().for_each(|&output| state.know(output, Belief::Any));
+        outputs.iter().for_each(|&output| state.know(output, Inst::Any));
         let (callee, effects) = (Callee::Procedure(id), self.effects_of(id));
         let reason = Reason::Calls(self.place, callee);
         let effects =
@@ -135,12 +128,12 @@ impl Walker<'_, '_> {
         Call { outputs, ..Call::new(callee, inputs, effects) }
     }
 
-    /// Learns what the success of a procedure shows, and says whether it is known to succeed. If it is not, this hopes
-    /// for the best, as everywhere in the fixpoint.
+    /// Learns what the success of a procedure shows, and says whether it is known to succeed. If it is not, its
+    /// arguments are taken to be ground: the fixpoint starts from the most optimistic assumption.
     fn learn_from_exit(&self, id: ProcedureId, arguments: &[Expr], state: &mut State) -> bool {
         let exit = self.solver.procedures[id.0].summary.exit.as_ref();
         for (position, argument) in arguments.iter().enumerate() {
-            state.learn(argument, exit.map_or(Belief::Ground, |exit| exit[position]));
+            state.learn(argument, exit.map_or(Inst::Ground, |exit| exit[position]));
         }
         exit.is_some()
     }
@@ -149,44 +142,48 @@ impl Walker<'_, '_> {
         &mut self,
         (name, predicate): (Name, PredicateIndex),
         arguments: &[Expr],
-        standing: Standing,
+        site: CallPosition,
         state: &mut State,
         out: &mut Vec<Goal>,
     ) -> Option<()> {
         let arguments: Vec<Expr> = arguments.iter().map(|argument| state.substitute(argument, out)).collect();
-        let mut id = self.choose(predicate, &arguments, standing.first, state);
-        if self.must_build_before(standing) && self.effects_of(id).many.is_some() {
+        let mut id = self.choose(predicate, &arguments, site.first, state);
+        if self.must_build_before(site) && self.effects_of(id).many.is_some() {
             state.define_compounds(out);
-            id = self.choose(predicate, &arguments, standing.first, state);
+            id = self.choose(predicate, &arguments, site.first, state);
         }
         let call = self.procedure_call(id, &arguments, state, out);
         let alias = Some(name).filter(|name| name.0 != self.solver.program[predicate].module);
-        out.push(Goal::Call(Call { alias, pending: self.pending(standing, state), ..call }));
+        out.push(Goal::Call(Call { alias, pending: self.pending(site, state), ..call }));
         let succeeds = self.learn_from_exit(id, &arguments, state);
-        state.is_remote |= !succeeds;
-        (succeeds || self.solver.walks_on).then_some(())
+        state.is_cold |= !succeeds;
+        (succeeds || self.solver.keeps_unreachable_goals).then_some(())
     }
 
     /// Adds `catch/3` as a plain call, if its goal has a direct procedure.
     ///
-    /// That is safe because direct code raises no exception without escaping first, and the resume clause then puts a
-    /// real `catch/3` around the rest of the goal, which undoes what was bound since the call began.
+    /// That is safe because direct code raises no exception without deoptimising first, and the resume clause then puts
+    /// a real `catch/3` around the rest of the goal, which undoes what was bound since the call began.
     pub(super) fn catch_in_line(
         &mut self,
         (module, _): Name,
         arguments: &[Expr],
-        standing: Standing,
+        site: CallPosition,
         state: &mut State,
         out: &mut Vec<Goal>,
     ) -> Option<()> {
         let (program, [goal, catcher, recovery]) = (self.solver.program, arguments.as_array()?);
         let goal = program.known_goal(goal, module, MetaArgument::Closure(0))?;
         let &Target::Compiled(predicate) = program.targets.get(&goal.name)? else { return None };
-        (program[predicate].provenance == Provenance::Outlined).then_some(())?;
+        if program[predicate].provenance != Provenance::Outlined {
+            return None;
+        }
         let [catcher, recovery] = [catcher, recovery].map(|part| state.substitute(part, out));
         let arguments: Vec<Expr> = goal.arguments.iter().map(|argument| state.substitute(argument, out)).collect();
-        let id = self.choose(predicate, &arguments, standing.first, state);
-        self.effects_of(id).blocks.is_none().then_some(())?;
+        let id = self.choose(predicate, &arguments, site.first, state);
+        if self.effects_of(id).blocks.is_some() {
+            return None;
+        }
 
         let (handler, (_, outputs)) = (Handler { module, catcher, recovery }, self.split(id, &arguments, state));
         handler.for_each_var(&mut |var| {
@@ -195,15 +192,15 @@ impl Walker<'_, '_> {
             }
         });
         let call = self.procedure_call(id, &arguments, state, out);
-        out.push(Goal::Call(Call { handler: Some(handler.into()), pending: self.pending(standing, state), ..call }));
+        out.push(Goal::Call(Call { handler: Some(handler.into()), pending: self.pending(site, state), ..call }));
         self.learn_from_exit(id, &arguments, state);
         Some(())
     }
 
     /// Asks for a procedure that suits a call by name whose first arguments are these.
     fn request_by_name(&mut self, predicate: PredicateIndex, given: &[Expr], state: &State) -> ProcedureId {
-        let mut arguments: Vec<Argument> = given.iter().map(|argument| Some(state.belief(argument))).collect();
-        arguments.resize(self.solver.program[predicate].functor.arity(), Some(Belief::Any));
+        let mut arguments: Vec<ArgumentInst> = given.iter().map(|argument| Some(state.inst(argument))).collect();
+        arguments.resize(self.solver.program[predicate].functor.arity(), Some(Inst::Any));
         *self.by_name.push_mut(self.solver.request(predicate, &arguments, false, Some(self.id)))
     }
 
@@ -225,7 +222,7 @@ impl Walker<'_, '_> {
 }
 
 /// Adds a search of the database that needs no choice point, since only its first solution is wanted. Should it meet a
-/// rule, or wake a goal that might refuse that solution, it escapes before it has done anything. Returns its
+/// rule, or wake a goal that might refuse that solution, it deoptimises before it has done anything. Returns its
 /// arguments.
 fn look_up(name: Name, arguments: &[Expr], state: &mut State, out: &mut Vec<Goal>) -> Vec<Expr> {
     let (inputs, effects) =
@@ -234,8 +231,8 @@ fn look_up(name: Name, arguments: &[Expr], state: &mut State, out: &mut Vec<Goal
     inputs
 }
 
-/// How arguments with no pending variables look to the callee.
-fn describe(arguments: &[Expr], state: &State) -> Vec<Argument> {
+/// The instantiations of the arguments of a call, which have no pending variables.
+fn describe(arguments: &[Expr], state: &State) -> Vec<ArgumentInst> {
     let is_output = |argument: &Expr| {
         state.fresh(argument).is_some_and(|output| {
             let mut occurrences = 0;
@@ -243,5 +240,5 @@ fn describe(arguments: &[Expr], state: &State) -> Vec<Argument> {
             occurrences == 1
         })
     };
-    arguments.iter().map(|argument| (!is_output(argument)).then(|| state.belief(argument))).collect()
+    arguments.iter().map(|argument| (!is_output(argument)).then(|| state.inst(argument))).collect()
 }

@@ -1,4 +1,4 @@
-//! Arithmetic constraints whose operands are believed to be integers, as plain arithmetic.
+//! Arithmetic constraints whose operands are speculated to be integers, as plain arithmetic.
 //!
 //! On integers `#=` and its like mean what `is/2` and the comparisons do. The code checks that each operand is one, and
 //! for anything else, or for a step with no answer such as a division by zero, the interpreter posts the constraint.
@@ -8,7 +8,7 @@ use ferrolog_runtime::form::Expr;
 
 use super::state::State;
 use super::walk::Walker;
-use crate::ir::{Belief, Formula, Goal};
+use crate::ir::{Formula, Goal, Inst};
 use crate::program::{Name, Program, Target};
 
 fn relation(program: &Program, name: Name) -> Option<Comparison> {
@@ -25,7 +25,7 @@ fn relation(program: &Program, name: Name) -> Option<Comparison> {
     .filter(|_| !program.integer_functions.is_empty())
 }
 
-/// The formula that a term spells. `leaf` is asked for each variable.
+/// The formula that a term stands for. `leaf` is asked for each variable.
 fn formula(program: &Program, term: &Expr, leaf: &mut impl FnMut(&Expr) -> Option<Formula>) -> Option<Formula> {
     match term {
         Expr::Var(_) => leaf(term),
@@ -55,8 +55,8 @@ impl Walker<'_, '_> {
         let formulas: Vec<Option<Formula>> = (sides.iter())
             .map(|side| {
                 formula(program, side, &mut |var| match state.substitute(var, out) {
-                    Expr::Var(defined) if matches!(state.belief(var), Belief::Int | Belief::Ground) => {
-                        Some(Formula::Var(defined, Belief::Int))
+                    Expr::Var(defined) if matches!(state.inst(var), Inst::Int | Inst::Ground) => {
+                        Some(Formula::Var(defined, Inst::Int))
                     }
                     Expr::Atomic(constant) => constant.as_small_int().map(Formula::Int),
                     _ => None,
@@ -67,7 +67,7 @@ impl Walker<'_, '_> {
             [Some(left), Some(right)] => Goal::Compare(comparison, left.clone(), right.clone(), Some(name)),
             [None, Some(value)] | [Some(value), None] if comparison == Comparison::Equal => {
                 let result = state.fresh(&sides[usize::from(formulas[1].is_none())])?;
-                state.know(result, Belief::Int);
+                state.know(result, Inst::Int);
                 Goal::Is(result, value.clone(), Some(name))
             }
             _ => return None,

@@ -4,14 +4,14 @@
 //! were when the choice began, and for the facts that they *need*. A later alternative that needs the opposite of what
 //! an earlier one has shown would only fail, so it takes no choice point. This is safe for Prolog because:
 //!
-//! - a fact is shown only by a goal that binds nothing, and that escapes if a belief is wrong;
+//! - a fact is shown only by a goal that binds nothing, and that deoptimises if a speculation is wrong;
 //! - a need counts only if no goal before it can have an effect or raise an error;
 //! - a unification may bind a variable, which can wake a goal or undo a fact such as `X \== Y`, so nothing that those
 //!   would spoil counts after one, unless the earlier alternative has shown that it binds nothing;
 //! - where `nb_setarg/3` may run, nothing is shown of what is inside a term, which may have changed by the time that
 //!   backtracking would come to the later alternative;
 //! - comparisons are contrary only if they are so for every number, NaN included, and an operand such as `random(9)`
-//!   makes compiled arithmetic escape.
+//!   makes compiled arithmetic deoptimise.
 
 use std::cmp::Ordering;
 
@@ -20,8 +20,8 @@ use ferrolog_runtime::arithmetic::Comparison;
 use ferrolog_runtime::form::{Expr, TypeTest, Var};
 use rustc_hash::FxHashMap;
 
-use super::plan::{Branch, Setting};
-use crate::ir::{Access, Belief, Choice, Constraint, Formula, Goal, Key, Pattern};
+use super::plan::{Branch, ChoiceContext};
+use crate::ir::{Access, Choice, Constraint, Formula, Goal, Inst, Key, Pattern};
 
 /// Paths are numbered like variables, above all real ones.
 const FIRST_PATH: u32 = 1 << 30;
@@ -80,7 +80,7 @@ fn size(formula: &Formula) -> usize {
     1 + formula.operands().iter().map(size).sum::<usize>()
 }
 
-/// A fact, and where it comes from.
+/// A fact, and the goal of its alternative that it comes from.
 #[derive(Debug)]
 struct Finding {
     fact: Fact,
@@ -143,12 +143,12 @@ fn not_unifiable(choice: &Choice) -> Option<(Var, Expr)> {
 }
 
 impl Findings {
-    pub(super) fn of(Branch { goals, head, .. }: &Branch, setting: Setting, paths: &mut Paths) -> Findings {
+    pub(super) fn of(Branch { goals, head, .. }: &Branch, context: ChoiceContext, paths: &mut Paths) -> Findings {
         let (locals, values, late, findings) = Default::default();
         let mut reader = Reader { paths, locals, values, late, findings, goals: 0, after_binding: false };
         let mut has_unified = false;
         for goal in goals {
-            if setting.suspends && reader.goals >= *head && std::mem::take(&mut has_unified) {
+            if context.suspends && reader.goals >= *head && std::mem::take(&mut has_unified) {
                 reader.note(Fact::Wakes, false);
             }
             has_unified |= matches!(goal, Goal::Match(_, pattern) if !matches!(pattern, Pattern::Define(_)));
@@ -158,7 +158,7 @@ impl Findings {
             }
             reader.after_binding |= goal.effects().binds && !matches!(goal, Goal::Choice(_));
         }
-        if setting.mutates {
+        if context.mutates {
             reader.findings.iter_mut().for_each(|finding| finding.is_shown &= finding.fact.is_shallow());
         }
         Findings(reader.findings)
@@ -173,20 +173,21 @@ impl Findings {
             if let Fact::Evaluates(formula, operands) = &need.fact {
                 safe_after = safe_after.max(shown().find(|shown| has_value(&shown.fact, formula, *operands))?.goals);
             } else if need.fact == Fact::Wakes {
-                safe_after = safe_after.max(self.shows_inert(&later.0[..index])?);
+                safe_after = safe_after.max(self.shows_no_binding(&later.0[..index])?);
             } else if let Some(shown) = shown().find(|shown| contradicts(&shown.fact, &need.fact)) {
-                let inert_after = if shown.fact.is_stable() { Some(0) } else { self.shows_inert(&later.0[..index]) };
-                if let Some(inert_after) = inert_after {
-                    return Some(safe_after.max(inert_after).max(shown.goals));
+                let no_binding_after =
+                    if shown.fact.is_stable() { Some(0) } else { self.shows_no_binding(&later.0[..index]) };
+                if let Some(no_binding_after) = no_binding_after {
+                    return Some(safe_after.max(no_binding_after).max(shown.goals));
                 }
             }
         }
         None
     }
 
-    /// How many of this alternative's goals show that the unifications among `needs` would bind nothing. What is believed
-    /// of their terms is no help, as only the goals that run check their beliefs.
-    fn shows_inert(&self, needs: &[Finding]) -> Option<usize> {
+    /// How many of this alternative's goals show that the unifications among `needs` would bind nothing. What is
+    /// speculated of their terms is no help, as only the goals that run check a speculation.
+    fn shows_no_binding(&self, needs: &[Finding]) -> Option<usize> {
         let mut unifications = needs.iter().filter(|need| matches!(need.fact, Fact::Key(..) | Fact::Same(..)));
         unifications.try_fold(0, |goals, need| {
             Some(goals.max(self.0.iter().find(|own| own.is_shown && own.fact == need.fact)?.goals))
@@ -242,8 +243,12 @@ impl Reader<'_> {
                 let (formula, is_shown) = self.read_formula(formula, *constraint);
                 let path = self.paths.unique();
                 self.locals.insert(*var, path);
-                self.values.extend((size(&formula) <= MAX_FORMULA).then_some((path, formula)));
-                self.late.extend((!is_shown).then_some(*var));
+                if size(&formula) <= MAX_FORMULA {
+                    self.values.insert(path, formula);
+                }
+                if !is_shown {
+                    self.late.push(*var);
+                }
             }
             Goal::Compare(comparison, left, right, constraint) => {
                 let [(left, shows_left), (right, shows_right)] =
@@ -294,15 +299,15 @@ impl Reader<'_> {
     }
 
     fn number(&self, path: Var) -> Formula {
-        self.values.get(&path).cloned().unwrap_or(Formula::Var(path, Belief::Any))
+        self.values.get(&path).cloned().unwrap_or(Formula::Var(path, Inst::Any))
     }
 
     /// The formula by its paths, and whether evaluating it shows anything. After a binding it does only if its
     /// operands can be required to have been atomic before.
     fn read_formula(&mut self, formula: &Formula, constraint: Option<Constraint>) -> (Formula, bool) {
         let mut is_shown = true;
-        formula.for_each_leaf(&mut |var, belief| {
-            is_shown &= !self.after_binding || belief.is_ground() && !self.late.contains(&var)
+        formula.for_each_leaf(&mut |var, inst| {
+            is_shown &= !self.after_binding || inst.is_ground() && !self.late.contains(&var)
         });
         let formula = self.by_paths(formula);
         if !matches!(formula, Formula::Int(_) | Formula::Float(_)) {
@@ -327,7 +332,7 @@ impl Reader<'_> {
 /// Whether a fact shows that evaluating a formula raises no error.
 fn has_value(shown: &Fact, formula: &Formula, operands: TypeTest) -> bool {
     let suits = |test: TypeTest| types(test) & !types(operands) == 0;
-    let is_number = |var: Var, test: TypeTest| *formula == Formula::Var(var, Belief::Any) && suits(test);
+    let is_number = |var: Var, test: TypeTest| *formula == Formula::Var(var, Inst::Any) && suits(test);
     match *shown {
         Fact::Evaluates(ref evaluated, test) => evaluated == formula && suits(test),
         Fact::Key(var, key) => is_number(var, type_of(key)),
@@ -341,29 +346,30 @@ const ORDERS: [Ordering; 3] = [Ordering::Less, Ordering::Equal, Ordering::Greate
 /// Whether two comparisons of the same two things cannot both hold. NaN satisfies only `=\=`, which is contrary to no
 /// comparison that it does not already contradict on ordered operands.
 fn are_contrary<T: PartialEq>((first, a, b): (Comparison, &T, &T), (second, c, d): (Comparison, &T, &T)) -> bool {
-    let never = |turn: fn(Ordering) -> Ordering| {
-        !ORDERS.into_iter().any(|order| first.holds(Some(order)) && second.holds(Some(turn(order))))
+    let never = |orient: fn(Ordering) -> Ordering| {
+        !ORDERS.into_iter().any(|order| first.holds(Some(order)) && second.holds(Some(orient(order))))
     };
     (a, b) == (c, d) && never(|order| order) || (a, b) == (d, c) && never(Ordering::reverse)
 }
 
-/// A comparison with an integer constant, as a test of twice the other side.
+/// A comparison with an integer constant, as the other side, twice the constant, and a test of twice that side.
+/// Doubling gives the floats between two integers an odd number to stand for them.
 fn bound<'a>(
     comparison: Comparison,
     left: &'a Formula,
     right: &'a Formula,
 ) -> Option<(&'a Formula, i64, impl Fn(i64) -> bool)> {
-    let (other, limit, is_turned) = match (left, right) {
+    let (other, limit, is_reversed) = match (left, right) {
         (other, &Formula::Int(limit)) => (other, 2 * limit, false),
         (&Formula::Int(limit), other) => (other, 2 * limit, true),
         _ => return None,
     };
     Some((other, limit, move |value: i64| {
-        comparison.holds(Some(if is_turned { limit.cmp(&value) } else { value.cmp(&limit) }))
+        comparison.holds(Some(if is_reversed { limit.cmp(&value) } else { value.cmp(&limit) }))
     }))
 }
 
-/// A term of each type: unbound, atom, integer, float, string, compound.
+/// The types that pass a test, a bit for each, from the lowest: unbound, atom, integer, float, string, compound.
 fn types(test: TypeTest) -> u8 {
     match test {
         TypeTest::Var => 0b00_0001,

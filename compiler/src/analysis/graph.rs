@@ -28,7 +28,9 @@ fn groups(analysis: &Analysis) -> (usize, FxHashMap<ProcedureId, usize>) {
         |id: ProcedureId| *nodes.entry(analysis[id].signature.predicate).or_insert_with(|| graph.add_node(()));
     let node_of: FxHashMap<ProcedureId, NodeIndex> = analysis.order.iter().map(|&id| (id, node(id))).collect();
     for &id in &analysis.order {
-        analysis[id].callees().into_iter().for_each(|callee| _ = graph.add_edge(node_of[&id], node_of[&callee], ()));
+        for callee in analysis[id].callees() {
+            graph.add_edge(node_of[&id], node_of[&callee], ());
+        }
     }
     let groups = kosaraju_scc(&graph);
     let group_of: FxHashMap<NodeIndex, usize> =

@@ -3,10 +3,10 @@
 //! A *procedure* is a predicate in one mode. Starting from the roots, each procedure's clauses are walked ([`walk`]) to
 //! give its moded form and a [`Summary`], and each call met on the way asks for a procedure of its own. Whenever a
 //! summary changes, the callers are walked again. This ends because a predicate has finitely many modes, and because
-//! summaries and entry beliefs start at their best and only ever get worse.
+//! summaries and entry instantiations start at their most precise and are only ever widened.
 //!
 //! Two kinds of conclusion must be told apart. That an argument is an *output*, and that code cannot fail, bind or
-//! succeed, is proved. Everything else is a [`Belief`], which the generated code checks.
+//! succeed, is proved. Everything else is a speculated instantiation ([`Inst`]), which the generated code checks.
 
 mod builtins;
 mod calls;
@@ -26,7 +26,7 @@ pub(crate) use numbers::{Numeric, Operation};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Level;
-use crate::ir::{Belief, Callee, Choice, Effects, ProcedureId, Reason};
+use crate::ir::{Callee, Choice, Effects, Inst, ProcedureId, Reason};
 use crate::program::{PredicateIndex, Program};
 
 /// The most procedures that are ever tried for one predicate.
@@ -35,25 +35,25 @@ const MAX_TRIED: usize = 48;
 /// How a procedure takes an argument.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
 pub(crate) enum Mode {
-    /// Believed to be ground.
+    /// Speculated to be ground.
     Ground,
-    /// Believed to be bound.
+    /// Speculated to be bound.
     Bound,
     /// Known to be a new variable that nothing else refers to.
     Out,
     Any,
 }
 
-/// An argument at a call: a belief, or none for a new and unshared variable.
-pub(crate) type Argument = Option<Belief>;
+/// An argument at a call: its instantiation, or none for a new and unshared variable.
+pub(crate) type ArgumentInst = Option<Inst>;
 
 impl Mode {
-    fn of(argument: Argument) -> Mode {
+    fn of(argument: ArgumentInst) -> Mode {
         match argument {
             None => Mode::Out,
-            Some(Belief::Int | Belief::Float | Belief::Ground) => Mode::Ground,
-            Some(Belief::Spine | Belief::Bound) => Mode::Bound,
-            Some(Belief::Any) => Mode::Any,
+            Some(Inst::Int | Inst::Float | Inst::Ground) => Mode::Ground,
+            Some(Inst::Spine | Inst::Bound) => Mode::Bound,
+            Some(Inst::Any) => Mode::Any,
         }
     }
 }
@@ -70,8 +70,8 @@ pub(crate) struct Signature {
 /// What a caller needs to know of a procedure.
 #[derive(Clone, PartialEq, Default, Debug)]
 pub(crate) struct Summary {
-    /// What is believed of each argument after success; none if it cannot succeed.
-    pub(crate) exit: Option<Vec<Belief>>,
+    /// The instantiation of each argument after success; none if it cannot succeed.
+    pub(crate) exit: Option<Vec<Inst>>,
     pub(crate) effects: Effects,
 }
 
@@ -86,8 +86,8 @@ pub(crate) struct Body {
 #[derive(Debug)]
 pub(crate) struct Procedure {
     pub(crate) signature: Signature,
-    /// What is believed of each input on entry.
-    pub(crate) entry: Vec<Belief>,
+    /// The instantiation of each input on entry.
+    pub(crate) entry: Vec<Inst>,
     pub(crate) summary: Summary,
     pub(crate) body: Body,
 }
@@ -141,13 +141,13 @@ impl Index<ProcedureId> for Analysis {
 #[derive(Clone, Debug)]
 pub(crate) struct Root {
     pub(crate) predicate: PredicateIndex,
-    pub(crate) arguments: Vec<Argument>,
+    pub(crate) arguments: Vec<ArgumentInst>,
 }
 
 /// A procedure while the fixpoint is being sought.
-struct Pending {
+struct Provisional {
     signature: Signature,
-    entry: Vec<Belief>,
+    entry: Vec<Inst>,
     summary: Summary,
     body: Option<Body>,
     callers: BTreeSet<ProcedureId>,
@@ -157,18 +157,18 @@ struct Solver<'a> {
     program: &'a Program,
     level: Level,
     /// For each predicate, a mask of the positions at which it takes anything, so that it needs fewer procedures.
-    blurred: &'a [u64],
-    procedures: Vec<Pending>,
+    widened: &'a [u64],
+    procedures: Vec<Provisional>,
     ids: FxHashMap<Signature, ProcedureId>,
     tried: Vec<usize>,
     /// The procedures to walk again. The newest goes first, so callees tend to settle before their callers.
     stale: BTreeSet<ProcedureId>,
-    /// Whether walks go on past a call that cannot succeed.
-    walks_on: bool,
+    /// Whether the goals after a call that cannot succeed are walked too.
+    keeps_unreachable_goals: bool,
 }
 
 pub(crate) fn analyse(program: &Program, roots: &[Root], level: Level) -> Analysis {
-    let mut blurred = vec![if level == Level::Blocks { u64::MAX } else { 0 }; program.predicates.len()];
+    let mut widened = vec![if level == Level::Blocks { u64::MAX } else { 0 }; program.predicates.len()];
     // Each procedure costs rustc's time, so the larger the program, the fewer a predicate may have.
     let most = match program.predicates.iter().map(|predicate| predicate.clauses.len()).sum() {
         0..=400_usize => 6,
@@ -176,15 +176,15 @@ pub(crate) fn analyse(program: &Program, roots: &[Root], level: Level) -> Analys
         _ => 2,
     };
     loop {
-        let analysis = Solver::new(program, level, &blurred).solve(roots);
+        let analysis = Solver::new(program, level, &widened).solve(roots);
         let mut settled = true;
         for group in
             analysis.order.chunk_by(|&a, &b| analysis[a].signature.predicate == analysis[b].signature.predicate)
         {
-            let mask = &mut blurred[analysis[group[0]].signature.predicate.0];
+            let mask = &mut widened[analysis[group[0]].signature.predicate.0];
             let modes: Vec<&[Mode]> = group.iter().map(|&id| &analysis[id].signature.modes[..]).collect();
             let is_large = program[analysis[group[0]].signature.predicate].is_large();
-            settled &= !blur(&modes, if is_large { 1 } else { most }, mask);
+            settled &= !widen(&modes, if is_large { 1 } else { most }, mask);
         }
         if settled {
             return analysis;
@@ -192,8 +192,9 @@ pub(crate) fn analyse(program: &Program, roots: &[Root], level: Level) -> Analys
     }
 }
 
-/// Adds positions to `mask` until no more than `most` of `modes` differ outside it. Says whether it added any.
-fn blur(modes: &[&[Mode]], most: usize, mask: &mut u64) -> bool {
+/// Widens a predicate: adds positions to `mask` until no more than `most` of `modes` differ outside it. Says whether it
+/// added any.
+fn widen(modes: &[&[Mode]], most: usize, mask: &mut u64) -> bool {
     let distinct = |mask: u64| {
         let seen = |modes: &[Mode]| (0..modes.len()).filter(|&at| mask >> at & 1 == 0).map(|at| modes[at]).collect();
         modes.iter().map(|&modes| seen(modes)).collect::<FxHashSet<Vec<Mode>>>().len()
@@ -210,40 +211,51 @@ fn blur(modes: &[&[Mode]], most: usize, mask: &mut u64) -> bool {
 }
 
 impl<'a> Solver<'a> {
-    fn new(program: &'a Program, level: Level, blurred: &'a [u64]) -> Solver<'a> {
+    fn new(program: &'a Program, level: Level, widened: &'a [u64]) -> Solver<'a> {
         let (procedures, ids, stale) = Default::default();
-        Solver { program, level, blurred, procedures, ids, tried: vec![0; blurred.len()], stale, walks_on: false }
+        Solver {
+            program,
+            level,
+            widened,
+            procedures,
+            ids,
+            tried: vec![0; widened.len()],
+            stale,
+            keeps_unreachable_goals: false,
+        }
     }
 
     fn solve(mut self, roots: &[Root]) -> Analysis {
         let roots: Vec<_> =
             roots.iter().map(|root| self.request(root.predicate, &root.arguments, false, None)).collect();
-        while let Some(id) = self.stale.pop_last().or_else(|| self.revive_endless()).or_else(|| self.walk_on()) {
+        while let Some(id) =
+            self.stale.pop_last().or_else(|| self.assume_endless_succeed()).or_else(|| self.keep_unreachable_goals())
+        {
             let (body, found) = walk::procedure(&mut self, id);
-            let pending = &mut self.procedures[id.0];
-            let exit = match (&pending.summary.exit, found.exit) {
+            let provisional = &mut self.procedures[id.0];
+            let exit = match (&provisional.summary.exit, found.exit) {
                 (Some(old), Some(new)) => Some(old.iter().zip(new).map(|(old, new)| old.join(new)).collect()),
                 (old, new) => new.or_else(|| old.clone()),
             };
-            let summary = Summary { exit, effects: pending.summary.effects.or(found.effects) };
-            if summary != pending.summary {
-                self.stale.extend(&pending.callers);
+            let summary = Summary { exit, effects: provisional.summary.effects.or(found.effects) };
+            if summary != provisional.summary {
+                self.stale.extend(&provisional.callers);
             }
-            (pending.summary, pending.body) = (summary, Some(body));
+            (provisional.summary, provisional.body) = (summary, Some(body));
         }
         self.into_analysis(roots)
     }
 
     /// Lets procedures that recurse without end count as succeeding. Otherwise the goals after their calls would be
     /// dropped, and with them the memory that such a program is to run out of. Returns a procedure to walk again.
-    fn revive_endless(&mut self) -> Option<ProcedureId> {
-        let never: Vec<bool> = self.procedures.iter().map(|pending| pending.summary.exit.is_none()).collect();
-        for (index, pending) in self.procedures.iter_mut().enumerate().filter(|&(index, _)| never[index]) {
+    fn assume_endless_succeed(&mut self) -> Option<ProcedureId> {
+        let never: Vec<bool> = self.procedures.iter().map(|provisional| provisional.summary.exit.is_none()).collect();
+        for (index, provisional) in self.procedures.iter_mut().enumerate().filter(|&(index, _)| never[index]) {
             // Every cycle has a call that does not go to a newer procedure.
-            let callees = pending.body.iter().flat_map(Body::callees);
-            if callees.into_iter().any(|callee| callee.0 <= index && never[callee.0]) {
-                pending.summary.exit = Some(pending.entry.iter().map(|&belief| belief.min(Belief::Ground)).collect());
-                self.stale.extend(&pending.callers);
+            let callees = provisional.body.as_ref().map_or_else(Vec::new, Body::callees);
+            if callees.iter().any(|callee| callee.0 <= index && never[callee.0]) {
+                provisional.summary.exit = Some(provisional.entry.iter().map(|&inst| inst.min(Inst::Ground)).collect());
+                self.stale.extend(&provisional.callers);
             }
         }
         self.stale.pop_last()
@@ -251,10 +263,10 @@ impl<'a> Solver<'a> {
 
     /// In a program that may change its code, a predicate that cannot succeed may come to. Then the interpreter takes
     /// over its caller, and needs the goals after the call. Returns a procedure to walk again.
-    fn walk_on(&mut self) -> Option<ProcedureId> {
-        if self.program.effects.changes_code() && !std::mem::replace(&mut self.walks_on, true) {
-            let never = self.procedures.iter().filter(|pending| pending.summary.exit.is_none());
-            self.stale.extend(never.flat_map(|pending| &pending.callers));
+    fn keep_unreachable_goals(&mut self) -> Option<ProcedureId> {
+        if self.program.effects.changes_code() && !std::mem::replace(&mut self.keeps_unreachable_goals, true) {
+            let never = self.procedures.iter().filter(|provisional| provisional.summary.exit.is_none());
+            self.stale.extend(never.flat_map(|provisional| &provisional.callers));
         }
         self.stale.pop_last()
     }
@@ -263,33 +275,33 @@ impl<'a> Solver<'a> {
     fn request(
         &mut self,
         predicate: PredicateIndex,
-        arguments: &[Argument],
+        arguments: &[ArgumentInst],
         first: bool,
         caller: Option<ProcedureId>,
     ) -> ProcedureId {
-        let blur = |mask: u64| -> Vec<Argument> {
+        let widen = |mask: u64| -> Vec<ArgumentInst> {
             (0..)
                 .zip(arguments)
-                .map(|(at, &argument)| if mask >> at & 1 == 1 { Some(Belief::Any) } else { argument })
+                .map(|(at, &argument)| if mask >> at & 1 == 1 { Some(Inst::Any) } else { argument })
                 .collect()
         };
-        let signature = |arguments: &[Argument]| Signature {
+        let signature = |arguments: &[ArgumentInst]| Signature {
             predicate,
             modes: arguments.iter().copied().map(Mode::of).collect(),
             first,
         };
-        let mut arguments = blur(self.blurred[predicate.0]);
+        let mut arguments = widen(self.widened[predicate.0]);
         if self.tried[predicate.0] >= MAX_TRIED && !self.ids.contains_key(&signature(&arguments)) {
-            arguments = blur(u64::MAX);
+            arguments = widen(u64::MAX);
         }
-        let entry: Vec<Belief> = arguments.iter().map(|argument| argument.unwrap_or(Belief::Any)).collect();
+        let entry: Vec<Inst> = arguments.iter().map(|argument| argument.unwrap_or(Inst::Any)).collect();
         let id = *self.ids.entry(signature(&arguments)).or_insert_with_key(|signature| {
             let effects = Effects {
                 blocks: (self.level == Level::Blocks || self.program[predicate].is_large()).then_some(Reason::Level),
                 ..Effects::default()
             };
             let (id, summary) = (ProcedureId(self.procedures.len()), Summary { exit: None, effects });
-            self.procedures.push(Pending {
+            self.procedures.push(Provisional {
                 signature: signature.clone(),
                 entry: entry.clone(),
                 summary,
@@ -300,23 +312,23 @@ impl<'a> Solver<'a> {
             self.stale.insert(id);
             id
         });
-        let pending = &mut self.procedures[id.0];
-        pending.callers.extend(caller);
-        for (known, new) in pending.entry.iter_mut().zip(entry).filter(|(known, new)| known.join(*new) != **known) {
+        let provisional = &mut self.procedures[id.0];
+        provisional.callers.extend(caller);
+        for (known, new) in provisional.entry.iter_mut().zip(entry).filter(|(known, new)| known.join(*new) != **known) {
             *known = known.join(new);
             self.stale.insert(id);
         }
         id
     }
 
-    /// Drops the procedures that only an earlier, more hopeful walk asked for.
+    /// Drops the procedures that only an earlier, more optimistic walk asked for.
     fn into_analysis(mut self, roots: Vec<ProcedureId>) -> Analysis {
         let (mut procedures, mut waiting) = (FxHashMap::<ProcedureId, Procedure>::default(), roots.clone());
         while let Some(id) = waiting.pop() {
-            let pending = &mut self.procedures[id.0];
-            let Some(body) = pending.body.take() else { continue };
+            let provisional = &mut self.procedures[id.0];
+            let Some(body) = provisional.body.take() else { continue };
             let (signature, entry, summary) =
-                (pending.signature.clone(), pending.entry.clone(), pending.summary.clone());
+                (provisional.signature.clone(), provisional.entry.clone(), provisional.summary.clone());
             let procedure = Procedure { signature, entry, summary, body };
             waiting.extend(procedure.callees().iter().chain(&procedure.body.by_name));
             procedures.insert(id, procedure);

@@ -3,7 +3,7 @@
 use ferrolog_runtime::form::Var;
 use ferrolog_runtime::number::{Binary, Unary};
 
-use crate::ir::{Belief, Formula};
+use crate::ir::{Formula, Inst};
 
 /// A kind of number that fits a register.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -62,26 +62,26 @@ impl Operation {
 }
 
 impl Numeric {
-    /// The kind that a belief names, or else `unknown`.
-    pub(crate) fn of(belief: Belief, unknown: Numeric) -> Numeric {
-        match belief {
-            Belief::Int => Numeric::Int,
-            Belief::Float => Numeric::Float,
-            Belief::Ground | Belief::Spine | Belief::Bound | Belief::Any => unknown,
+    /// The kind that an instantiation names, or else `unknown`.
+    pub(crate) fn of(inst: Inst, unknown: Numeric) -> Numeric {
+        match inst {
+            Inst::Int => Numeric::Int,
+            Inst::Float => Numeric::Float,
+            Inst::Ground | Inst::Spine | Inst::Bound | Inst::Any => unknown,
         }
     }
 }
 
 impl Formula {
-    /// The kind of number that the quick path gives if it takes each variable of unknown kind to be `unknown`.
+    /// The kind of number that the fast path gives if it takes each variable of unknown kind to be `unknown`.
     fn numeric(&self, unknown: Numeric, iso: bool) -> Option<Numeric> {
-        self.numeric_by(&|_, belief| Some(Numeric::of(belief, unknown)), iso)
+        self.numeric_by(&|_, inst| Some(Numeric::of(inst, unknown)), iso)
     }
 
-    /// The kind of number that the quick path gives, if there is one for variables of these kinds.
-    pub(crate) fn numeric_by(&self, kind: &impl Fn(Var, Belief) -> Option<Numeric>, iso: bool) -> Option<Numeric> {
+    /// The kind of number that the fast path gives, if there is one for variables of these kinds.
+    pub(crate) fn numeric_by(&self, kind: &impl Fn(Var, Inst) -> Option<Numeric>, iso: bool) -> Option<Numeric> {
         Some(match self {
-            Formula::Var(var, belief) => kind(*var, *belief)?,
+            Formula::Var(var, inst) => kind(*var, *inst)?,
             Formula::Int(_) => Numeric::Int,
             Formula::Float(_) => Numeric::Float,
             Formula::Unary(function, operand) => {
@@ -94,16 +94,16 @@ impl Formula {
         })
     }
 
-    /// What to believe of the value.
-    pub(super) fn belief(&self, uses_floats: bool, iso: bool) -> Belief {
+    /// The instantiation of the value.
+    pub(super) fn inst(&self, uses_floats: bool, iso: bool) -> Inst {
         let guesses = [Numeric::Int, if uses_floats { Numeric::Float } else { Numeric::Int }];
         let kinds = guesses.into_iter().filter_map(|unknown| self.numeric(unknown, iso));
-        let beliefs = kinds.map(|kind| match kind {
-            Numeric::Int if self.has_quotient() => Belief::Ground,
-            Numeric::Int => Belief::Int,
-            Numeric::Float => Belief::Float,
+        let insts = kinds.map(|kind| match kind {
+            Numeric::Int if self.has_quotient() => Inst::Ground,
+            Numeric::Int => Inst::Int,
+            Numeric::Float => Inst::Float,
         });
-        beliefs.reduce(Belief::join).unwrap_or(Belief::Ground)
+        insts.reduce(Inst::join).unwrap_or(Inst::Ground)
     }
 
     /// Whether the value may be a float because integers do not divide exactly.

@@ -19,9 +19,9 @@ pub(super) struct Branch {
     pub(super) place: Option<Place>,
 }
 
-/// Where a choice stands.
+/// What planning needs to know of the surroundings of a choice.
 #[derive(Clone, Copy)]
-pub(super) struct Setting {
+pub(super) struct ChoiceContext {
     /// Whether all its solutions but the first will be cut.
     pub(super) first: bool,
     /// Whether its alternatives are the clauses of a predicate.
@@ -32,10 +32,10 @@ pub(super) struct Setting {
     pub(super) mutates: bool,
 }
 
-pub(super) fn choice(barrier: Var, branches: Vec<Branch>, defines: Vec<Var>, setting: Setting) -> Choice {
-    let Setting { first, are_clauses, .. } = setting;
+pub(super) fn choice(barrier: Var, branches: Vec<Branch>, defines: Vec<Var>, context: ChoiceContext) -> Choice {
+    let ChoiceContext { first, are_clauses, .. } = context;
     let mut paths = Paths::default();
-    let findings: Vec<Findings> = branches.iter().map(|branch| Findings::of(branch, setting, &mut paths)).collect();
+    let findings: Vec<Findings> = branches.iter().map(|branch| Findings::of(branch, context, &mut paths)).collect();
     let places: Vec<Option<Place>> = branches.iter().map(|branch| branch.place).collect();
     let mut alternatives: Vec<Alternative> = Vec::new();
     let mut effects = Effects::default();
@@ -43,8 +43,8 @@ pub(super) fn choice(barrier: Var, branches: Vec<Branch>, defines: Vec<Var>, set
     let mut falls_through = true;
     for (index, branch) in branches.into_iter().enumerate() {
         let alternative = alternative(branch, index, &findings, first);
-        let reason = alternative.rivals.first().map(|&rival| match are_clauses {
-            true => Reason::Overlap([places[index], places[rival]]),
+        let reason = alternative.overlaps.first().map(|&overlap| match are_clauses {
+            true => Reason::Overlap([places[index], places[overlap]]),
             false => Reason::Branches(places[index]),
         });
         let cut = alternative.goals.iter().position(|goal| matches!(goal, Goal::Cut(_)));
@@ -61,7 +61,7 @@ pub(super) fn choice(barrier: Var, branches: Vec<Branch>, defines: Vec<Var>, set
     effects.can_fail |= falls_through;
     effects.many = effects.many.filter(|_| !first);
 
-    let pushes = alternatives.iter().any(|alternative| !alternative.rivals.is_empty());
+    let pushes = alternatives.iter().any(|alternative| !alternative.overlaps.is_empty());
     let switch = switch(&findings, pushes);
     for (alternative, findings) in alternatives.iter_mut().zip(&findings) {
         alternative.key = switch.and_then(|switch| Some(findings.keys().find(|(var, ..)| *var == switch.var)?.1));
@@ -75,17 +75,17 @@ fn alternative(
     findings: &[Findings],
     first: bool,
 ) -> Alternative {
-    let (mut tests, mut rivals) = (0, Vec::new());
+    let (mut tests, mut overlaps) = (0, Vec::new());
     for (later, needs) in findings.iter().enumerate().skip(index + 1) {
         match findings[index].excludes(needs) {
             Some(goals) => tests = tests.max(goals),
-            None => rivals.push(later),
+            None => overlaps.push(later),
         }
     }
     tests += require_operands(&mut goals, &mut head, tests);
     let mut alternative =
-        Alternative { goals, head, key: None, guard: tests, is_exclusive: rivals.is_empty(), rivals: Vec::new() };
-    if rivals.is_empty() {
+        Alternative { goals, head, key: None, guard: tests, is_exclusive: overlaps.is_empty(), overlaps: Vec::new() };
+    if overlaps.is_empty() {
         return alternative;
     }
     let goals = &alternative.goals;
@@ -98,13 +98,14 @@ fn alternative(
         alternative.guard = shallow;
     } else {
         let last_test = goals[..shallow].iter().rposition(|goal| goal.effects().can_fail).map_or(0, |at| at + 1);
-        (alternative.guard, alternative.rivals) = (last_test.max(tests), rivals);
+        (alternative.guard, alternative.overlaps) = (last_test.max(tests), overlaps);
     }
     alternative
 }
 
 /// Arithmetic after a binding shows something only of operands that were atomic before it. Adds goals that see to that
-/// among the first `tests` goals, and returns how many. The first `head` goals are the head, which grows if they go into it.
+/// among the first `tests` goals, and returns how many. The first `head` goals are the head, which grows if they go
+/// into it.
 fn require_operands(goals: &mut Vec<Goal>, head: &mut usize, tests: usize) -> usize {
     let Some(binding) =
         goals[..tests].iter().position(|goal| matches!(goal, Goal::Match(_, pattern) if pattern.binds()))
@@ -119,9 +120,10 @@ fn require_operands(goals: &mut Vec<Goal>, head: &mut usize, tests: usize) -> us
             _ => Vec::new(),
         };
         for formula in formulas {
-            formula.for_each_leaf(&mut |var, belief| {
-                operands
-                    .extend((belief.is_ground() && !late.contains(&var) && !operands.contains(&var)).then_some(var));
+            formula.for_each_leaf(&mut |var, inst| {
+                if inst.is_ground() && !late.contains(&var) && !operands.contains(&var) {
+                    operands.push(var);
+                }
             });
         }
         goal.for_each_definition(&mut |var| _ = late.insert(var));

@@ -11,29 +11,29 @@ use std::rc::Rc;
 use ferrolog_runtime::Functor;
 use ferrolog_runtime::form::{Expr, Var};
 
-use crate::ir::{Access, Belief, Goal, Pattern};
+use crate::ir::{Access, Goal, Inst, Pattern};
 
 pub(super) type Vars = BTreeSet<Var>;
 
-/// How many unifications deep a belief is followed.
+/// How many unifications deep an instantiation is followed.
 const SHAPE_DEPTH: u32 = 4;
 /// A pattern that may have to be built is matched piece by piece only down to this depth.
 const MAX_WRITE_DEPTH: usize = 3;
 
 #[derive(Clone, PartialEq, Default, Debug)]
-pub(super) enum Slot {
+pub(super) enum VarState {
     #[default]
     Fresh,
     Pending(Rc<Expr>),
     /// Defined, and perhaps unified with a term whose variables may turn out ground later.
-    Known(Belief, Option<Rc<Expr>>),
+    Known(Inst, Option<Rc<Expr>>),
 }
 
 #[derive(Clone, Default, Debug)]
 pub(super) struct State {
-    slots: Vec<Slot>,
-    /// Whether it follows a call that is not expected to succeed, so that it says nothing of what to expect later.
-    pub(super) is_remote: bool,
+    vars: Vec<VarState>,
+    /// Whether it follows a call that is not expected to succeed. Such a state is ignored where branches join.
+    pub(super) is_cold: bool,
 }
 
 fn depth(expr: &Expr) -> usize {
@@ -41,23 +41,23 @@ fn depth(expr: &Expr) -> usize {
 }
 
 impl State {
-    pub(super) fn slot(&self, var: Var) -> &Slot {
-        self.slots.get(var.0 as usize).unwrap_or(&Slot::Fresh)
+    pub(super) fn get(&self, var: Var) -> &VarState {
+        self.vars.get(var.0 as usize).unwrap_or(&VarState::Fresh)
     }
 
-    pub(super) fn set(&mut self, var: Var, slot: Slot) {
+    pub(super) fn set(&mut self, var: Var, state: VarState) {
         let index = var.0 as usize;
-        self.slots.resize(self.slots.len().max(index + 1), Slot::Fresh);
-        self.slots[index] = slot;
+        self.vars.resize(self.vars.len().max(index + 1), VarState::Fresh);
+        self.vars[index] = state;
     }
 
-    pub(super) fn know(&mut self, var: Var, belief: Belief) {
-        self.set(var, Slot::Known(belief, None));
+    pub(super) fn know(&mut self, var: Var, inst: Inst) {
+        self.set(var, VarState::Known(inst, None));
     }
 
     /// The variable that stands for `var`, which differs if the two were unified while `var` was fresh.
     fn representative(&self, mut var: Var) -> Var {
-        while let Slot::Pending(expr) = self.slot(var)
+        while let VarState::Pending(expr) = self.get(var)
             && let Expr::Var(other) = **expr
         {
             var = other;
@@ -68,67 +68,73 @@ impl State {
     /// The fresh variable that a term is, if it is one.
     pub(super) fn fresh(&self, expr: &Expr) -> Option<Var> {
         let Expr::Var(var) = expr else { return None };
-        Some(self.representative(*var)).filter(|&var| *self.slot(var) == Slot::Fresh)
+        Some(self.representative(*var)).filter(|&var| *self.get(var) == VarState::Fresh)
     }
 
     /// Adds the variables that the pending terms of `vars` hold.
     pub(super) fn close(&self, vars: &mut Vars) {
         let mut waiting: Vec<Var> = vars.iter().copied().collect();
         while let Some(var) = waiting.pop() {
-            if let Slot::Pending(expr) = self.slot(var) {
-                expr.for_each_var(&mut |inner| waiting.extend(vars.insert(inner).then_some(inner)));
+            if let VarState::Pending(expr) = self.get(var) {
+                expr.for_each_var(&mut |inner| {
+                    if vars.insert(inner) {
+                        waiting.push(inner);
+                    }
+                });
             }
         }
     }
 
-    pub(super) fn belief(&self, expr: &Expr) -> Belief {
-        self.belief_within(expr, SHAPE_DEPTH)
+    pub(super) fn inst(&self, expr: &Expr) -> Inst {
+        self.inst_within(expr, SHAPE_DEPTH)
     }
 
-    fn belief_within(&self, expr: &Expr, budget: u32) -> Belief {
+    fn inst_within(&self, expr: &Expr, budget: u32) -> Inst {
         match expr {
-            Expr::Var(var) => match self.slot(*var) {
-                Slot::Fresh => Belief::Any,
-                Slot::Pending(term) => self.belief_within(term, budget),
-                Slot::Known(belief, Some(shape)) if !belief.is_ground() && budget > 0 => {
-                    self.belief_within(shape, budget - 1).min(*belief)
+            Expr::Var(var) => match self.get(*var) {
+                VarState::Fresh => Inst::Any,
+                VarState::Pending(term) => self.inst_within(term, budget),
+                VarState::Known(inst, Some(shape)) if !inst.is_ground() && budget > 0 => {
+                    self.inst_within(shape, budget - 1).min(*inst)
                 }
-                Slot::Known(belief, _) => *belief,
+                VarState::Known(inst, _) => *inst,
             },
-            Expr::Atomic(term) if term.is_small_int() => Belief::Int,
+            Expr::Atomic(term) if term.is_small_int() => Inst::Int,
             Expr::Atomic(term) => {
                 if term.is_atom() {
-                    Belief::Ground
+                    Inst::Ground
                 } else {
-                    Belief::Float
+                    Inst::Float
                 }
             }
             Expr::Compound(functor, parts) => {
-                let beliefs: Vec<Belief> = parts.iter().map(|part| self.belief_within(part, budget)).collect();
-                match beliefs[..] {
-                    _ if beliefs.iter().all(|belief| belief.is_ground()) => Belief::Ground,
-                    [_, tail] if *functor == Functor::CONS && tail <= Belief::Spine => Belief::Spine,
-                    _ => Belief::Bound,
+                let insts: Vec<Inst> = parts.iter().map(|part| self.inst_within(part, budget)).collect();
+                match insts[..] {
+                    _ if insts.iter().all(|inst| inst.is_ground()) => Inst::Ground,
+                    [_, tail] if *functor == Functor::CONS && tail <= Inst::Spine => Inst::Spine,
+                    _ => Inst::Bound,
                 }
             }
             Expr::Literal(literal) => {
-                let is_ground = |&var: &Var| self.belief_within(&Expr::Var(var), budget).is_ground();
-                if literal.variables.iter().all(is_ground) { Belief::Ground } else { Belief::Spine }
+                let is_ground = |&var: &Var| self.inst_within(&Expr::Var(var), budget).is_ground();
+                if literal.variables.iter().all(is_ground) { Inst::Ground } else { Inst::Spine }
             }
         }
     }
 
-    /// Notes that a term whose variables are all defined is now at least `belief`.
-    pub(super) fn learn(&mut self, expr: &Expr, belief: Belief) {
+    /// Notes that a term whose variables are all defined is now at least as precise as `inst`.
+    pub(super) fn learn(&mut self, expr: &Expr, inst: Inst) {
         match expr {
             Expr::Var(var) => {
                 let var = self.representative(*var);
-                if let Slot::Known(old, shape) = self.slot(var).clone()
-                    && belief < old
-                    && old > Belief::Float
+                if let VarState::Known(old, shape) = self.get(var).clone()
+                    && inst < old
+                    && old > Inst::Float
                 {
-                    self.set(var, Slot::Known(belief, shape.clone()));
-                    shape.inspect(|shape| self.learn(shape, belief));
+                    self.set(var, VarState::Known(inst, shape.clone()));
+                    if let Some(shape) = shape {
+                        self.learn(&shape, inst);
+                    }
                 }
             }
             Expr::Atomic(_) => {}
@@ -136,10 +142,10 @@ impl State {
                 parts
                     .iter()
                     .enumerate()
-                    .for_each(|(position, part)| self.learn(part, belief.of_argument(*functor, position)));
+                    .for_each(|(position, part)| self.learn(part, inst.of_argument(*functor, position)));
             }
-            Expr::Literal(literal) if belief.is_ground() => {
-                literal.variables.iter().for_each(|&var| self.learn(&Expr::Var(var), Belief::Ground));
+            Expr::Literal(literal) if inst.is_ground() => {
+                literal.variables.iter().for_each(|&var| self.learn(&Expr::Var(var), Inst::Ground));
             }
             Expr::Literal(_) => {}
         }
@@ -147,15 +153,15 @@ impl State {
 
     /// Makes sure that a variable is defined under its own name.
     pub(super) fn define(&mut self, var: Var, out: &mut Vec<Goal>) {
-        match self.slot(var).clone() {
-            Slot::Known(..) => {}
-            Slot::Fresh => {
+        match self.get(var).clone() {
+            VarState::Known(..) => {}
+            VarState::Fresh => {
                 out.push(Goal::Build(var, Expr::Var(var)));
-                self.know(var, Belief::Any);
+                self.know(var, Inst::Any);
             }
-            Slot::Pending(expr) => {
+            VarState::Pending(expr) => {
                 let expr = self.value(&expr, out);
-                self.set(var, Slot::Known(self.belief(&expr), Some(expr.clone().into())));
+                self.set(var, VarState::Known(self.inst(&expr), Some(expr.clone().into())));
                 out.push(Goal::Build(var, expr));
             }
         }
@@ -163,9 +169,11 @@ impl State {
 
     /// The variables whose terms are compound and still to be built.
     pub(super) fn pending_compounds(&self) -> Vec<Var> {
-        let is_compound =
-            |slot: &Slot| matches!(slot, Slot::Pending(expr) if !matches!(**expr, Expr::Var(_) | Expr::Atomic(_)));
-        (0..).zip(&self.slots).filter(|(_, slot)| is_compound(slot)).map(|(var, _)| Var(var)).collect()
+        let is_compound = |state: &VarState| match state {
+            VarState::Pending(expr) => matches!(**expr, Expr::Compound(..) | Expr::Literal(_)),
+            VarState::Fresh | VarState::Known(..) => false,
+        };
+        (0..).zip(&self.vars).filter(|(_, state)| is_compound(state)).map(|(var, _)| Var(var)).collect()
     }
 
     /// Builds every pending compound term.
@@ -177,8 +185,8 @@ impl State {
     pub(super) fn value(&mut self, expr: &Expr, out: &mut Vec<Goal>) -> Expr {
         let expr = self.substitute(expr, out);
         expr.for_each_var(&mut |var| {
-            if *self.slot(var) == Slot::Fresh {
-                self.know(var, Belief::Any);
+            if *self.get(var) == VarState::Fresh {
+                self.know(var, Inst::Any);
             }
         });
         expr
@@ -196,8 +204,8 @@ impl State {
         match expr {
             Expr::Var(var) => {
                 let var = self.representative(*var);
-                match self.slot(var) {
-                    Slot::Pending(constant) if matches!(**constant, Expr::Atomic(_)) => (**constant).clone(),
+                match self.get(var) {
+                    VarState::Pending(constant) if matches!(**constant, Expr::Atomic(_)) => (**constant).clone(),
                     _ => Expr::Var(self.built(var, out)),
                 }
             }
@@ -214,7 +222,7 @@ impl State {
     }
 
     fn built(&mut self, var: Var, out: &mut Vec<Goal>) -> Var {
-        if matches!(self.slot(var), Slot::Pending(_)) {
+        if matches!(self.get(var), VarState::Pending(_)) {
             self.define(var, out);
         }
         var
@@ -226,7 +234,7 @@ impl State {
             Expr::Var(var) => self.representative(*var),
             _ => {
                 let var = temporary();
-                self.set(var, Slot::Pending(expr.clone().into()));
+                self.set(var, VarState::Pending(expr.clone().into()));
                 var
             }
         };
@@ -250,21 +258,21 @@ impl State {
         }
         for (var, term) in [(right, left), (left, right)] {
             if let Some(var) = self.fresh(var).filter(|&var| !self.occurs(var, term)) {
-                return self.set(var, Slot::Pending(term.clone().into()));
+                return self.set(var, VarState::Pending(term.clone().into()));
             }
         }
-        let is_defined = |expr: &Expr| matches!(expr, Expr::Var(var) if matches!(self.slot(self.representative(*var)), Slot::Known(..)));
-        let is_subject = is_defined(left) || !matches!(right, Expr::Var(_));
+        let is_defined = |var: Var| matches!(self.get(self.representative(var)), VarState::Known(..));
+        let is_subject = matches!(*left, Expr::Var(var) if is_defined(var)) || !matches!(right, Expr::Var(_));
         let (subject, term) = if is_subject { (left, right) } else { (right, left) };
         let subject = self.variable(subject, temporary, out);
         let term = self.substitute(term, out);
-        let belief = self.belief(&Expr::Var(subject));
-        let pattern = self.pattern(&term, belief);
+        let inst = self.inst(&Expr::Var(subject));
+        let pattern = self.pattern(&term, inst);
         out.push(Goal::Match(subject, pattern));
 
-        let belief = belief.min(self.belief(&term));
-        self.learn(&Expr::Var(subject), belief);
-        self.learn(&term, belief);
+        let inst = inst.min(self.inst(&term));
+        self.learn(&Expr::Var(subject), inst);
+        self.learn(&term, inst);
         self.note_shape(subject, term.clone());
         if let Expr::Var(other) = term {
             self.note_shape(other, Expr::Var(subject));
@@ -272,16 +280,16 @@ impl State {
     }
 
     fn note_shape(&mut self, var: Var, term: Expr) {
-        if let Slot::Known(belief, None) = *self.slot(var) {
-            self.set(var, Slot::Known(belief, Some(term.into())));
+        if let VarState::Known(inst, None) = *self.get(var) {
+            self.set(var, VarState::Known(inst, Some(term.into())));
         }
     }
 
-    /// How to match a term that has no pending variables against one believed to be `subject`.
-    fn pattern(&mut self, term: &Expr, subject: Belief) -> Pattern {
-        let access = if subject == Belief::Any { Access::Write } else { Access::Read };
+    /// How to match a term that has no pending variables against one speculated to be `subject`.
+    fn pattern(&mut self, term: &Expr, subject: Inst) -> Pattern {
+        let access = if subject == Inst::Any { Access::Write } else { Access::Read };
         match term {
-            Expr::Var(var) if *self.slot(*var) == Slot::Fresh => {
+            Expr::Var(var) if *self.get(*var) == VarState::Fresh => {
                 self.know(*var, subject);
                 Pattern::Define(*var)
             }
@@ -292,7 +300,7 @@ impl State {
                 Pattern::Compound(*functor, parts.collect(), access)
             }
             Expr::Var(_) | Expr::Compound(..) | Expr::Literal(_) => {
-                let is_test = subject.is_ground() && self.belief(term).is_ground();
+                let is_test = subject.is_ground() && self.inst(term).is_ground();
                 Pattern::Equal(self.value(term, &mut Vec::new()), if is_test { Access::Read } else { Access::Write })
             }
         }

@@ -14,16 +14,16 @@ use ferrolog_runtime::database::Place;
 use ferrolog_runtime::form::{self, Arithmetic, Expr, TypeTest, Var};
 use rustc_hash::FxHashSet;
 
-use super::calls::Standing;
-use super::plan::{self, Branch, Setting};
-use super::state::{Slot, State, Vars};
+use super::calls::CallPosition;
+use super::plan::{self, Branch, ChoiceContext};
+use super::state::{State, VarState, Vars};
 use super::{Body, Mode, Solver, Summary};
-use crate::ir::{Belief, Formula, Goal, ProcedureId};
+use crate::ir::{Formula, Goal, Inst, ProcedureId};
 use crate::program::{Clause, Predicate, clause_barrier, parameter};
 
 /// A last call is copied into the branches of the conditional before it if there are no more than this.
 const MAX_COPIED_CALLS: usize = 6;
-/// A first argument is believed bound if at least this many clauses each commit on a key of their own in it.
+/// A first argument is speculated bound if at least this many clauses each commit on a key of their own in it.
 const MIN_COMMITTED_KEYS: usize = 6;
 
 pub(super) struct Walker<'a, 'p> {
@@ -33,12 +33,12 @@ pub(super) struct Walker<'a, 'p> {
     pub(super) by_name: Vec<ProcedureId>,
     /// The clause being walked.
     pub(super) place: Option<Place>,
-    /// What was believed of the template of the latest `findall/3`.
-    pub(super) collected: Belief,
+    /// The instantiation of the template of the latest `findall/3`.
+    pub(super) template_inst: Inst,
     next_var: u32,
 }
 
-/// Where a conjunction stands.
+/// What surrounds a conjunction in its clause.
 #[derive(Clone, Copy)]
 struct Context<'a> {
     /// What its cuts go back to.
@@ -51,37 +51,37 @@ struct Context<'a> {
     later: &'a Vars,
 }
 
-/// One way through a choice.
-struct Way {
+/// A branch of a choice that has been walked.
+struct WalkedBranch {
     goals: Vec<Goal>,
     /// The state at its end; none if that cannot be reached.
     end: Option<State>,
 }
 
 pub(super) fn procedure(solver: &mut Solver<'_>, id: ProcedureId) -> (Body, Summary) {
-    let pending = &solver.procedures[id.0];
-    let (signature, mut entry) = (pending.signature.clone(), pending.entry.clone());
+    let provisional = &solver.procedures[id.0];
+    let (signature, mut entry) = (provisional.signature.clone(), provisional.entry.clone());
     let predicate = &solver.program[signature.predicate];
     if signature.modes.first() == Some(&Mode::Any) && commits_on_first_argument(predicate) {
-        entry[0] = Belief::Bound;
+        entry[0] = Inst::Bound;
     }
     let mut walker =
-        Walker { solver, id, predicate, by_name: Vec::new(), place: None, collected: Belief::Any, next_var: 0 };
-    let (mut branches, mut exit) = (Vec::new(), None::<Vec<Belief>>);
+        Walker { solver, id, predicate, by_name: Vec::new(), place: None, template_inst: Inst::Any, next_var: 0 };
+    let (mut branches, mut exit) = (Vec::new(), None::<Vec<Inst>>);
     for clause in &predicate.clauses {
         let (branch, end) = walker.clause(clause, &signature.modes, &entry, signature.first);
-        if let Some(end) = end.filter(|end| !end.is_remote) {
-            let beliefs = (0..entry.len()).map(|position| end.belief(&Expr::Var(parameter(position))));
+        if let Some(end) = end.filter(|end| !end.is_cold) {
+            let insts = (0..entry.len()).map(|position| end.inst(&Expr::Var(parameter(position))));
             exit =
-                Some(beliefs.enumerate().map(|(at, new)| exit.as_ref().map_or(new, |old| old[at].join(new))).collect());
+                Some(insts.enumerate().map(|(at, new)| exit.as_ref().map_or(new, |old| old[at].join(new))).collect());
         }
-        if let Some(belief) = committed_if_unbound(&branch.goals).and_then(|var| entry.get_mut(var.0 as usize)) {
-            *belief = Belief::Bound.min(*belief);
+        if let Some(inst) = committed_if_unbound(&branch.goals).and_then(|var| entry.get_mut(var.0 as usize)) {
+            *inst = Inst::Bound.min(*inst);
         }
         branches.push(branch);
     }
-    let setting = walker.setting(signature.first, true);
-    let clauses = plan::choice(clause_barrier(entry.len()), branches, Vec::new(), setting);
+    let context = walker.choice_context(signature.first, true);
+    let clauses = plan::choice(clause_barrier(entry.len()), branches, Vec::new(), context);
     let effects = clauses.effects;
     (Body { clauses, by_name: walker.by_name }, Summary { exit, effects })
 }
@@ -98,7 +98,7 @@ fn committed_if_unbound(goals: &[Goal]) -> Option<Var> {
     if let [Goal::Test(TypeTest::Var, var), Goal::Cut(_), ..] = goals { Some(*var) } else { None }
 }
 
-/// Builds the pending terms that one way through a choice could change for another to see.
+/// Builds the pending terms that one branch of a choice could change for another to see.
 fn build_shared_terms(choice: &form::Goal, state: &mut State, out: &mut Vec<Goal>) {
     let form::Goal::If(conditional) = choice else { return state.define_compounds(out) };
     let mut seen = Vars::new();
@@ -122,8 +122,8 @@ impl Walker<'_, '_> {
         Var(self.next_var - 1)
     }
 
-    fn setting(&self, first: bool, are_clauses: bool) -> Setting {
-        Setting {
+    fn choice_context(&self, first: bool, are_clauses: bool) -> ChoiceContext {
+        ChoiceContext {
             first,
             are_clauses,
             suspends: self.solver.program.effects.suspends(),
@@ -136,28 +136,30 @@ impl Walker<'_, '_> {
     }
 
     /// The variable for a goal to put its result in, and the term to unify it with afterwards unless it is that term.
-    pub(super) fn result<'e>(&mut self, term: &'e Expr, belief: Belief, state: &mut State) -> (Var, Option<&'e Expr>) {
+    pub(super) fn result<'e>(&mut self, term: &'e Expr, inst: Inst, state: &mut State) -> (Var, Option<&'e Expr>) {
         let (var, term) = state.fresh(term).map_or_else(|| (self.temporary(), Some(term)), |var| (var, None));
-        state.know(var, belief);
+        state.know(var, inst);
         (var, term)
     }
 
-    fn clause(&mut self, clause: &Clause, modes: &[Mode], entry: &[Belief], first: bool) -> (Branch, Option<State>) {
+    fn clause(&mut self, clause: &Clause, modes: &[Mode], entry: &[Inst], first: bool) -> (Branch, Option<State>) {
         (self.place, self.next_var) = (clause.place, clause.names.len() as u32);
         let (mut state, mut goals) = (State::default(), Vec::new());
         let (mut inputs, outputs): (Vec<usize>, Vec<usize>) = (0..modes.len()).partition(|&at| modes[at] != Mode::Out);
         inputs.iter().for_each(|&position| state.know(parameter(position), entry[position]));
-        inputs.sort_by_key(|&position| entry[position].max(Belief::Ground));
+        inputs.sort_by_key(|&position| entry[position].max(Inst::Ground));
         for &position in &inputs {
             self.unify(&Expr::Var(parameter(position)), &clause.head[position], &mut state, &mut goals);
         }
         let head = goals.len();
-        outputs.iter().for_each(|&at| state.set(parameter(at), Slot::Pending(clause.head[at].clone().into())));
+        outputs.iter().for_each(|&at| state.set(parameter(at), VarState::Pending(clause.head[at].clone().into())));
 
         let later = outputs.into_iter().map(parameter).collect();
         let context = Context { barrier: clause_barrier(modes.len()), first, last: true, later: &later };
         let mut end = self.conjunction(&clause.body.iter().collect::<Vec<_>>(), state, context, &mut goals);
-        end.iter_mut().for_each(|end| later.iter().for_each(|&output| end.define(output, &mut goals)));
+        if let Some(end) = &mut end {
+            later.iter().for_each(|&output| end.define(output, &mut goals));
+        }
         (Branch { goals, head, place: clause.place }, end)
     }
 
@@ -185,8 +187,8 @@ impl Walker<'_, '_> {
                 }
                 form::Goal::Test(test, term) => self.test(*test, term, &mut state, out)?,
                 form::Goal::Call(module, functor, arguments) => {
-                    let standing = Standing { first, last: context.last && rest.is_empty() };
-                    self.call((*module, *functor), arguments, standing, &mut state, out)?;
+                    let site = CallPosition { first, last: context.last && rest.is_empty() };
+                    self.call((*module, *functor), arguments, site, &mut state, out)?;
                 }
                 form::Goal::Cut => out.push(Goal::Cut(context.barrier)),
                 form::Goal::Fail => {
@@ -198,7 +200,7 @@ impl Walker<'_, '_> {
                     // With the last call inside each branch, what a branch leaves unbound can be that call's output.
                     let is_copied = matches!(rest, [form::Goal::Call(..)])
                         && context.last
-                        && ways_that_unify(goal).is_some_and(|ways| ways <= MAX_COPIED_CALLS);
+                        && ways_that_unify(goal).is_some_and(|walked| walked <= MAX_COPIED_CALLS);
                     if is_copied {
                         return self.choice(goal, rest, state, context, out);
                     }
@@ -215,9 +217,11 @@ impl Walker<'_, '_> {
     fn is(&mut self, result: &Expr, value: &Arithmetic, state: &mut State, out: &mut Vec<Goal>) {
         let formula = self.formula(value, state, out);
         let program = self.solver.program;
-        let (var, term) = self.result(result, formula.belief(program.floats.are_used, program.iso), state);
+        let (var, term) = self.result(result, formula.inst(program.floats.are_used, program.iso), state);
         out.push(Goal::Is(var, formula, None));
-        term.inspect(|term| self.unify(term, &Expr::Var(var), state, out));
+        if let Some(term) = term {
+            self.unify(term, &Expr::Var(var), state, out);
+        }
     }
 
     fn formula(&mut self, expression: &Arithmetic, state: &mut State, out: &mut Vec<Goal>) -> Formula {
@@ -229,9 +233,9 @@ impl Walker<'_, '_> {
                 }
                 leaf => {
                     let var = state.variable(&leaf, || self.temporary(), out);
-                    let belief = state.belief(&Expr::Var(var));
-                    state.learn(&Expr::Var(var), Belief::Ground);
-                    Formula::Var(var, belief)
+                    let inst = state.inst(&Expr::Var(var));
+                    state.learn(&Expr::Var(var), Inst::Ground);
+                    Formula::Var(var, inst)
                 }
             },
             Arithmetic::Unary(function, operand) => Formula::Unary(*function, self.formula(operand, state, out).into()),
@@ -247,8 +251,8 @@ impl Walker<'_, '_> {
         }
         let sides = state.values(sides, out);
         if comparison == Comparison::Equal {
-            let belief = state.belief(&sides[0]).min(state.belief(&sides[1]));
-            sides.iter().for_each(|side| state.learn(side, belief));
+            let inst = state.inst(&sides[0]).min(state.inst(&sides[1]));
+            sides.iter().for_each(|side| state.learn(side, inst));
         }
         out.push(Goal::Order(comparison, sides[0].clone(), sides[1].clone()));
     }
@@ -256,17 +260,20 @@ impl Walker<'_, '_> {
     /// Returns none if the test is bound to fail.
     fn test(&mut self, test: TypeTest, term: &Expr, state: &mut State, out: &mut Vec<Goal>) -> Option<()> {
         if state.fresh(term).is_some() {
-            out.extend((test != TypeTest::Var).then_some(Goal::Fail));
-            return (test == TypeTest::Var).then_some(());
+            if test == TypeTest::Var {
+                return Some(());
+            }
+            out.push(Goal::Fail);
+            return None;
         }
         let var = state.variable(term, || self.temporary(), out);
         out.push(Goal::Test(test, var));
         match test {
-            TypeTest::Var => state.know(var, Belief::Any),
-            TypeTest::Integer => state.know(var, Belief::Int),
-            TypeTest::Float => state.know(var, Belief::Float),
-            TypeTest::Atom | TypeTest::Number | TypeTest::Atomic => state.learn(&Expr::Var(var), Belief::Ground),
-            TypeTest::Nonvar | TypeTest::Compound | TypeTest::Callable => state.learn(&Expr::Var(var), Belief::Bound),
+            TypeTest::Var => state.know(var, Inst::Any),
+            TypeTest::Integer => state.know(var, Inst::Int),
+            TypeTest::Float => state.know(var, Inst::Float),
+            TypeTest::Atom | TypeTest::Number | TypeTest::Atomic => state.learn(&Expr::Var(var), Inst::Ground),
+            TypeTest::Nonvar | TypeTest::Compound | TypeTest::Callable => state.learn(&Expr::Var(var), Inst::Bound),
         }
         Some(())
     }
@@ -287,9 +294,9 @@ impl Walker<'_, '_> {
         let branch = |walker: &mut Self, goals: &[form::Goal], state: Option<State>, mut before: Vec<Goal>| {
             let goals: Vec<&form::Goal> = goals.iter().chain(tail.iter().copied()).collect();
             let end = state.and_then(|state| walker.conjunction(&goals, state, context, &mut before));
-            Way { goals: before, end }
+            WalkedBranch { goals: before, end }
         };
-        let ways = match goal {
+        let walked = match goal {
             // The condition of a soft cut, alone: its cuts are local, and it keeps its solutions.
             form::Goal::If(scope) if scope.soft => {
                 let (mut goals, condition) = (Vec::new(), scope.condition.iter().collect::<Vec<_>>());
@@ -299,7 +306,7 @@ impl Walker<'_, '_> {
                     Context { barrier, last: false, ..context },
                     &mut goals,
                 );
-                vec![Way { goals, end }]
+                vec![WalkedBranch { goals, end }]
             }
             form::Goal::If(conditional) => {
                 let mut later = context.later.clone();
@@ -309,19 +316,26 @@ impl Walker<'_, '_> {
                     .chain(tail.iter().copied())
                     .for_each(|goal| goal.for_each_var(&mut |var| _ = later.insert(var)));
                 let (mut goals, passed) = self.condition(&conditional.condition, state.clone(), &later);
-                goals.extend(passed.is_some().then_some(Goal::Cut(barrier)));
+                if passed.is_some() {
+                    goals.push(Goal::Cut(barrier));
+                }
                 let mut failed = state.clone();
-                committed_if_unbound(&goals).inspect(|&var| failed.learn(&Expr::Var(var), Belief::Bound));
+                if let Some(var) = committed_if_unbound(&goals) {
+                    failed.learn(&Expr::Var(var), Inst::Bound);
+                }
                 // A condition that is known to hold leaves nothing to the other branch.
-                let otherwise = (goals.first() != Some(&Goal::Cut(barrier))).then_some(&conditional.otherwise);
-                let then = branch(self, &conditional.then, passed, goals);
-                [then].into_iter().chain(otherwise.map(|goals| branch(self, goals, Some(failed), Vec::new()))).collect()
+                let always_holds = goals.first() == Some(&Goal::Cut(barrier));
+                let mut walked = vec![branch(self, &conditional.then, passed, goals)];
+                if !always_holds {
+                    walked.push(branch(self, &conditional.otherwise, Some(failed), Vec::new()));
+                }
+                walked
             }
             _ => {
                 goal.branches().into_iter().map(|goals| branch(self, goals, Some(state.clone()), Vec::new())).collect()
             }
         };
-        self.join(barrier, ways, state, context, out)
+        self.join(barrier, walked, state, context, out)
     }
 
     fn condition(&mut self, goals: &[form::Goal], state: State, later: &Vars) -> (Vec<Goal>, Option<State>) {
@@ -332,54 +346,58 @@ impl Walker<'_, '_> {
             return (out, end);
         }
         let mut scope = Vec::new();
-        let end = self.join(barrier, vec![Way { goals: out, end }], state, context, &mut scope);
+        let end = self.join(barrier, vec![WalkedBranch { goals: out, end }], state, context, &mut scope);
         (scope, end)
     }
 
-    /// Makes a choice of `ways`, which all began at `state`, and has them agree on the variables needed later.
+    /// Makes a choice of the `walked` branches, which all began at `state`, and has them agree on the variables needed
+    /// later.
     fn join(
         &mut self,
         barrier: Var,
-        mut ways: Vec<Way>,
+        mut walked: Vec<WalkedBranch>,
         mut state: State,
         context: Context<'_>,
         out: &mut Vec<Goal>,
     ) -> Option<State> {
         let mut needed = context.later.clone();
         state.close(&mut needed);
-        needed.retain(|&var| !matches!(state.slot(var), Slot::Known(..)));
+        needed.retain(|&var| !matches!(state.get(var), VarState::Known(..)));
         // At the end of a clause the outputs are built inside, where a last call can leave a hole in them.
         let mut defines: Vars = context.later.intersection(&needed).copied().filter(|_| context.last).collect();
         loop {
-            for Way { goals, end } in &mut ways {
-                end.iter_mut().for_each(|end| defines.iter().for_each(|&var| end.define(var, goals)));
+            for WalkedBranch { goals, end } in &mut walked {
+                if let Some(end) = end {
+                    defines.iter().for_each(|&var| end.define(var, goals));
+                }
             }
-            let ends = || ways.iter().filter_map(|way| way.end.as_ref());
-            let is_changed = |var: &Var| !context.last && ends().any(|end| end.slot(*var) != state.slot(*var));
+            let ends = || walked.iter().filter_map(|branch| branch.end.as_ref());
+            let is_changed = |var: &Var| !context.last && ends().any(|end| end.get(*var) != state.get(*var));
             let changed: Vec<Var> = needed.difference(&defines).copied().filter(is_changed).collect();
             if changed.is_empty() {
                 break;
             }
             defines.extend(changed);
         }
-        let mut ends: Vec<State> = ways.iter_mut().filter_map(|way| way.end.take()).collect();
-        state.is_remote = ends.iter().all(|end| end.is_remote);
-        ends.retain(|end| end.is_remote == state.is_remote);
-        let branches = ways.into_iter().map(|way| Branch { goals: way.goals, head: 0, place: self.place }).collect();
-        let setting = self.setting(context.first, false);
-        out.push(Goal::Choice(plan::choice(barrier, branches, defines.iter().copied().collect(), setting)));
+        let mut ends: Vec<State> = walked.iter_mut().filter_map(|branch| branch.end.take()).collect();
+        state.is_cold = ends.iter().all(|end| end.is_cold);
+        ends.retain(|end| end.is_cold == state.is_cold);
+        let branches =
+            walked.into_iter().map(|branch| Branch { goals: branch.goals, head: 0, place: self.place }).collect();
+        let choice_context = self.choice_context(context.first, false);
+        out.push(Goal::Choice(plan::choice(barrier, branches, defines.iter().copied().collect(), choice_context)));
         if ends.is_empty() {
             out.push(Goal::Unreachable);
             return None;
         }
         for var in (0..self.next_var).map(Var) {
-            let shape = match state.slot(var) {
-                Slot::Known(_, shape) => shape.clone(),
+            let shape = match state.get(var) {
+                VarState::Known(_, shape) => shape.clone(),
                 _ if defines.contains(&var) => None,
                 _ => continue,
             };
-            let beliefs = ends.iter().map(|end| end.belief(&Expr::Var(var)));
-            state.set(var, Slot::Known(beliefs.reduce(Belief::join).unwrap_or(Belief::Any), shape));
+            let insts = ends.iter().map(|end| end.inst(&Expr::Var(var)));
+            state.set(var, VarState::Known(insts.reduce(Inst::join).unwrap_or(Inst::Any), shape));
         }
         Some(state)
     }

@@ -11,7 +11,7 @@ use crate::written::{Neck, Piece};
 const GOAL: MetaArgument = MetaArgument::Closure(0);
 
 /// A call of a predicate that is not defined.
-pub(super) struct Call<'a> {
+pub(super) struct UndefinedCall<'a> {
     pub(super) module: ModuleId,
     pub(super) functor: Functor,
     pub(super) piece: Piece<'a>,
@@ -23,7 +23,7 @@ pub(super) struct Call<'a> {
 /// What a search of some clauses has found.
 #[derive(Default)]
 pub(super) struct Calls<'a> {
-    pub(super) undefined: Vec<Call<'a>>,
+    pub(super) undefined: Vec<UndefinedCall<'a>>,
     /// Whether a rule loads files with the goal `[File]`.
     pub(super) consults_list: bool,
     waiting: Vec<(Piece<'a>, ModuleId, MetaArgument)>,
@@ -87,7 +87,7 @@ impl<'a> Calls<'a> {
             let is_same = piece.arguments()[0].functor() == Some((m.atoms.name(functor.name()), 0));
             if is_same && !is_defined(m, module, functor) {
                 let is_nonterminal = piece.functor() == Some(("//", 2));
-                self.undefined.push(Call { module, functor, piece, extra: 0, is_nonterminal });
+                self.undefined.push(UndefinedCall { module, functor, piece, extra: 0, is_nonterminal });
             }
         }
     }
@@ -125,7 +125,7 @@ impl<'a> Calls<'a> {
         }
         let Some(functor) = functor_of(m, goal, extra) else { return };
         if !is_defined(m, module, functor) {
-            return self.undefined.push(Call { module, functor, piece: goal, extra, is_nonterminal });
+            return self.undefined.push(UndefinedCall { module, functor, piece: goal, extra, is_nonterminal });
         }
         if arguments.iter().any(|argument| !matches!(argument.functor(), None | Some(("[]", 0) | (".", 2))))
             && let Ok(Some(id)) = m.resolve(module, functor)

@@ -45,7 +45,7 @@ pub(super) struct Definitions {
     definitions: FxHashMap<(Option<FileId>, PredicateId), Definition>,
     /// For each file, the predicate of its latest clause.
     latest: FxHashMap<Option<FileId>, PredicateId>,
-    /// These stand unless a declaration that is still to come excuses their predicates.
+    /// Warnings that are dropped if a later declaration allows their predicates to be apart.
     warnings: Vec<(PredicateId, Lint, Diagnostic)>,
 }
 
@@ -173,8 +173,10 @@ fn subsumes(general: Piece<'_>, specific: Piece<'_>, variables: usize) -> bool {
 impl Definition {
     fn unreachable(&self, m: &Machine, id: PredicateId, rule: Rule<'_>) -> Option<Diagnostic> {
         let keys = std::iter::once(None).chain(key(rule).map(Some));
-        let mut rivals = keys.filter_map(|key| self.committing.get(&key)).flat_map(|all| all.iter().take(MAX_COMPARED));
-        let earlier = rivals.find(|earlier| subsumes(earlier.rule().head, rule.head, earlier.variables.len()))?.rule();
+        let mut overlaps =
+            keys.filter_map(|key| self.committing.get(&key)).flat_map(|all| all.iter().take(MAX_COMPARED));
+        let earlier =
+            overlaps.find(|earlier| subsumes(earlier.rule().head, rule.head, earlier.variables.len()))?.rule();
         let warning = Lint::UnreachableClause
             .warning(format!("this clause of `{}` can never be reached", naming::indicator(m, id)))
             .with_label(rule.head.label(""))

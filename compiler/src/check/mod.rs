@@ -139,7 +139,9 @@ pub fn sort(diagnostics: &mut [Diagnostic]) {
     diagnostics.sort_by_cached_key(|diagnostic| {
         let Some((source, span)) = &diagnostic.location else { return (usize::MAX, 0) };
         let known = files.iter().position(|name| *name == source.name);
-        files.extend(known.is_none().then(|| source.name.clone()));
+        if known.is_none() {
+            files.push(source.name.clone());
+        }
         (known.unwrap_or(files.len() - 1), span.start)
     });
 }
@@ -155,7 +157,9 @@ impl Observer for Checker {
             return;
         }
         let written = Arc::new(Written::new(reading.source.clone(), parsed));
-        written.directive().inspect(|&goal| self.styles.obey(m, goal));
+        if let Some(goal) = written.directive() {
+            self.styles.obey(m, goal);
+        }
         let is_on = |lint| self.styles.is_on(m, lint);
         let is_plain = !reading.is_expanded && !is_test_of_error(&written);
         let unbound = match is_plain && is_on(Lint::UnboundArithmetic) {

@@ -59,7 +59,9 @@ fn leading_calls(rule: Rule<'_>, earlier: Earlier) -> Vec<Piece<'_>> {
         let goals = branch.operands(&[","]);
         let (call, has_alternative) = (goals[0], earlier.has_clause || position > 0);
         let is_meant = || has_alternative && (is_generator(rule, call, &goals[1..]) || branch.subterms().any(is_cut));
-        calls.extend((makes_no_progress(rule.head, call) && !is_meant()).then_some(call));
+        if makes_no_progress(rule.head, call) && !is_meant() {
+            calls.push(call);
+        }
         if matches!(branch.functor(), Some(("->" | "*->", 2))) || branch.subterms().any(is_cut) {
             break;
         }

@@ -43,7 +43,9 @@ impl Styles {
         for (name, is_on) in directive.operands(&[","]).into_iter().flat_map(switch) {
             let style = (m.loader.current_file(), name.into());
             self.0.retain(|other| *other != style);
-            self.0.extend((!is_on).then_some(style));
+            if !is_on {
+                self.0.push(style);
+            }
         }
     }
 

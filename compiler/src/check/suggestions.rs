@@ -4,7 +4,7 @@ use ferrolog_runtime::Machine;
 use ferrolog_runtime::database::{Definition, ModuleId};
 use ferrolog_runtime::load::absent;
 
-use super::calls::Call;
+use super::calls::UndefinedCall;
 use crate::naming;
 use crate::spelling::nearest;
 
@@ -50,7 +50,7 @@ impl<'m> Suggestions<'m> {
         Suggestions { m, known }
     }
 
-    pub(super) fn hint(&self, call: &Call<'_>) -> Option<String> {
+    pub(super) fn hint(&self, call: &UndefinedCall<'_>) -> Option<String> {
         let (m, arity) = (self.m, call.functor.arity());
         let name = m.atoms.name(call.functor.name());
         let is_visible = |known: &&Known| match known.home {

@@ -1,16 +1,16 @@
 //! Calls of predicates that nothing defines.
 //!
-//! A predicate that has no clauses once the program is loaded may still get some while it runs. So a call is excused if
-//! the program asserts that predicate, asks whether it exists, or asserts unknown terms and has the name among its
-//! data. If the program can take in clauses from outside, or part of it could not be loaded, only those calls are
-//! reported for which there is something better to suggest.
+//! A predicate that has no clauses once the program is loaded may still get some while it runs. So a call is not
+//! reported if the program asserts that predicate, asks whether it exists, or asserts unknown terms and has the name
+//! among its data. If the program can take in clauses from outside, or part of it could not be loaded, only those calls
+//! are reported for which there is something better to suggest.
 
 use ferrolog_runtime::Machine;
 use ferrolog_runtime::flags::Unknown;
 use ferrolog_runtime::reader::{Diagnostic, Source, outline};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::calls::{Call, Calls};
+use super::calls::{Calls, UndefinedCall};
 use super::suggestions::Suggestions;
 use super::{Item, Lint};
 use crate::naming;
@@ -113,29 +113,32 @@ pub(super) fn check(m: &mut Machine, items: &[Item], first: usize) -> Vec<Diagno
     for namesakes in calls.undefined.chunk_by(|a, b| a.functor.name() == b.functor.name()) {
         let name = m.atoms.name(namesakes[0].functor.name());
         let (written, starts_line) = tokens.get(name).copied().unwrap_or_default();
-        let is_excused = growth.named.contains(name)
+        let may_be_defined = growth.named.contains(name)
             || growth.asserts_unknown && written > namesakes.len()
             // Its clauses may be among those that could not be read.
             || has_syntax_errors && starts_line;
         for calls in namesakes.chunk_by(|a, b| (a.functor, a.module) == (b.functor, b.module)) {
-            if !is_excused && !growth.updated.contains(&(name, calls[0].functor.arity())) {
+            if !may_be_defined && !growth.updated.contains(&(name, calls[0].functor.arity())) {
                 sought += 1;
                 let suggestions = suggestions.get_or_insert_with(|| Suggestions::new(m));
                 let hint = if sought <= MAX_HINTS { suggestions.hint(&calls[0]) } else { None };
-                warnings.extend((hint.is_some() || !is_open).then(|| Diagnostic { hint, ..warning(m, calls) }));
+                if hint.is_some() || !is_open {
+                    warnings.push(Diagnostic { hint, ..warning(m, calls) });
+                }
             }
         }
     }
     warnings
 }
 
-fn warning(m: &Machine, calls: &[Call<'_>]) -> Diagnostic {
-    let Call { functor, is_nonterminal, .. } = calls[0];
+fn warning(m: &Machine, calls: &[UndefinedCall<'_>]) -> Diagnostic {
+    let UndefinedCall { functor, is_nonterminal, .. } = calls[0];
     let message = match is_nonterminal {
         true => format!("the nonterminal `{}` is not defined", naming::nonterminal(m, functor)),
         false => format!("the predicate `{}` is not defined", naming::plain_indicator(m, functor)),
     };
-    let text = |(position, call): (usize, &Call<'_>)| match (position, call.extra, calls.len() - position - 1) {
+    let text = |(position, call): (usize, &UndefinedCall<'_>)| match (position, call.extra, calls.len() - position - 1)
+    {
         (0, 0, _) => String::new(),
         (0, _, _) if is_nonterminal => String::new(),
         (0, 1, _) => "this is called with one more argument".to_owned(),

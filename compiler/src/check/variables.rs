@@ -45,7 +45,7 @@ pub(super) fn singletons(written: &Written, parsed: &Parsed<'_>, unbound: &[Unbo
         (_, more) => format!("the variables {} and {more} more each appear only once", names.join(", ")),
     };
     let pairs = named.iter().filter_map(|&(var, _)| Some((&written.variables[var], namesake(written, var)?)));
-    // Two singletons with nearly the same name are the likeliest slip.
+    // Two singletons with nearly the same name are the likeliest typing error.
     let hint = match pairs.min_by_key(|(_, meant)| !named.iter().any(|&(var, _)| *written.variables[var] == **meant)) {
         Some((_, meant)) if named.len() == 1 => format!("did you mean `{meant}`?"),
         Some((name, meant)) => format!("should `{name}` and `{meant}` be the same?"),
@@ -117,7 +117,9 @@ impl<'a> Flow<'a> {
     fn evaluate(&mut self, expression: Piece<'a>, goal: Piece<'a>, bound: &mut [bool]) {
         for (var, occurrence) in expression.subterms().filter_map(|piece| Some((piece.var()?, piece))) {
             let is_new = self.found.len() < MAX_NAMED && self.found.iter().all(|earlier| earlier.var != var);
-            self.found.extend((!bound[var] && is_new).then_some(Unbound { var, occurrence, goal }));
+            if !bound[var] && is_new {
+                self.found.push(Unbound { var, occurrence, goal });
+            }
         }
     }
 }
@@ -131,7 +133,8 @@ pub(crate) fn unbound_in_arithmetic(written: &Written, given: Option<Vec<bool>>)
     }
     let rule = written.rule();
     if let Some(body) = rule.body {
-        // All that comes before the body has its say first, a module in front of the head included.
+        // The variables of all that comes before the body may have values, those of a module in front of the head
+        // included.
         let before = written.root().subterms().take_while(|piece| piece.span().end <= rule.head.span().end);
         before.filter_map(Piece::var).for_each(|var| bound[var] = true);
         let mut bound = given.unwrap_or(bound);

@@ -1,7 +1,7 @@
 //! What the clauses of a program, as they were written, say about the arguments that it declares.
 //!
-//! A term stands for a declared argument if it is that argument in a head or a call, or is compared with a variable that
-//! stands for one. Predicates that have no declaration are not looked into, since they may serve several types.
+//! A term stands for a declared argument if it is that argument in a head or a call, or is compared with a variable
+//! that stands for one. Predicates that have no declaration are not looked into, since they may serve several types.
 
 use ferrolog_runtime::Machine;
 use ferrolog_runtime::database::{ModuleId, PredicateId};
@@ -33,7 +33,7 @@ pub enum Symbol {
 
 /// A place in a declared argument.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
-struct Slot {
+struct ArgumentPath {
     declaration: usize,
     argument: usize,
     path: Vec<(String, usize, usize)>,
@@ -174,13 +174,17 @@ impl<'a> Clauses<'a> {
     }
 
     /// The declarations that give an argument of a predicate a Rust type, if all of that predicate's give the same.
-    fn slot(&self, predicate: PredicateId, argument: usize) -> Option<Slot> {
+    fn slot(&self, predicate: PredicateId, argument: usize) -> Option<ArgumentPath> {
         let own: Vec<usize> = (0..self.declared.len()).filter(|&it| self.declared[it] == Some(predicate)).collect();
         let of = |declaration: usize| &self.declarations[declaration].arguments[argument];
         // More terms will do for an output.
         let &declaration = own.iter().max_by_key(|&&declaration| of(declaration).is_output)?;
         let is_agreed = own.iter().all(|&other| spelling(&of(other).ty) == spelling(&of(declaration).ty));
-        (is_agreed && has_rust_type(&of(declaration).ty)).then_some(Slot { declaration, argument, path: Vec::new() })
+        (is_agreed && has_rust_type(&of(declaration).ty)).then_some(ArgumentPath {
+            declaration,
+            argument,
+            path: Vec::new(),
+        })
     }
 
     /// The subterms that must fit a Rust type, without those that would only repeat a check.
@@ -196,7 +200,7 @@ impl<'a> Clauses<'a> {
                     Kind::Int(_) | Kind::Constant(_) => Symbol::Integer,
                 };
                 if seen.insert((slot.clone(), symbol.clone())) {
-                    let Slot { declaration, argument, path } = slot;
+                    let ArgumentPath { declaration, argument, path } = slot;
                     let declaration = &self.declarations[declaration];
                     patterns.push(Pattern { declaration, argument, path, symbol, label: piece.label("") });
                 }
@@ -212,7 +216,7 @@ impl<'a> Clauses<'a> {
         written: &'w Written,
         module: ModuleId,
         predicate: PredicateId,
-    ) -> Vec<(Slot, Piece<'w>)> {
+    ) -> Vec<(ArgumentPath, Piece<'w>)> {
         let goals = goals_of(written);
         let callee = |goal: Piece<'_>| {
             let (name, arity) = goal.functor()?;
@@ -225,12 +229,13 @@ impl<'a> Clauses<'a> {
             let arguments = call.arguments().into_iter().enumerate();
             waiting.extend(arguments.filter_map(|(position, term)| Some((self.slot(predicate, position)?, term))));
         }
-        let compared = goals.iter().filter_map(|goal| COMPARISONS.iter().find_map(|name| goal.parts::<2>(name)));
-        let mut compared: FxHashMap<usize, Vec<Piece<'w>>> =
-            compared.flat_map(|[a, b]| [(a, b), (b, a)]).fold(FxHashMap::default(), |mut all, (side, other)| {
-                side.var().inspect(|&var| all.entry(var).or_insert_with(Vec::new).push(other));
-                all
-            });
+        let comparisons = goals.iter().filter_map(|goal| COMPARISONS.iter().find_map(|name| goal.parts::<2>(name)));
+        let mut compared: FxHashMap<usize, Vec<Piece<'w>>> = FxHashMap::default();
+        for (side, other) in comparisons.flat_map(|[a, b]| [(a, b), (b, a)]) {
+            if let Some(var) = side.var() {
+                compared.entry(var).or_default().push(other);
+            }
+        }
         let (mut placed, head) = (Vec::new(), written.rule().head.span());
         while let Some((slot, term)) = waiting.pop() {
             // A variable that is only passed to a declared predicate may be tested for other terms first.

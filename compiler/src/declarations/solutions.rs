@@ -1,7 +1,8 @@
 //! Whether a declared predicate may have a second solution, and where that comes from.
 //!
 //! The causes that the analysis has found in a procedure are followed into its callees. The error points at the deepest
-//! one in the program's own clauses. Some calls need continuations and yet add no solutions, so they are looked through.
+//! one in the program's own clauses. Some calls need continuations and yet add no solutions, so they are looked
+//! through.
 
 use ferrolog_runtime::Machine;
 use ferrolog_runtime::builtins::Solutions;
@@ -150,13 +151,15 @@ fn overlapping_facts(m: &mut Machine, id: PredicateId, declaration: &Declaration
         let inputs = m.compound(names::TUPLE, &inputs);
         let is_ground = m.is_ground(inputs);
         let twin = if is_ground { ground.insert(m.store(inputs), clause.place) } else { None };
-        let rivals = if is_ground { &open } else { &all };
-        let rival = || rivals.iter().find(|&&(other, _)| m.can_unify(other, inputs)).map(|&(_, place)| place);
-        if let Some(earlier) = twin.or_else(rival) {
+        let overlaps = if is_ground { &open } else { &all };
+        let overlap = || overlaps.iter().find(|&&(other, _)| m.can_unify(other, inputs)).map(|&(_, place)| place);
+        if let Some(earlier) = twin.or_else(overlap) {
             return Some([earlier, clause.place]);
         }
         all.push((inputs, clause.place));
-        open.extend((!is_ground).then_some((inputs, clause.place)));
+        if !is_ground {
+            open.push((inputs, clause.place));
+        }
     }
     None
 }

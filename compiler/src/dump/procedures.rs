@@ -15,7 +15,7 @@ use ferrolog_runtime::{Machine, Term};
 use super::terms::TermWriter;
 use crate::Plan;
 use crate::analysis::Numeric;
-use crate::ir::{Alternative, Belief, Call, Callee, Choice, Formula, Goal, ProcedureId, order_name};
+use crate::ir::{Alternative, Call, Callee, Choice, Formula, Goal, Inst, ProcedureId, order_name};
 use crate::vocabulary::{bracketed, headline, scheme};
 
 /// Such as `(int, ground)`.
@@ -23,22 +23,22 @@ fn tuple<T>(items: &[T], word: impl Fn(&T) -> &'static str) -> String {
     format!("({})", items.iter().map(word).collect::<Vec<_>>().join(", "))
 }
 
-fn beliefs(beliefs: &[Belief]) -> String {
-    tuple(beliefs, |belief| match belief {
-        Belief::Int => "int",
-        Belief::Float => "float",
-        Belief::Ground => "ground",
-        Belief::Spine => "list",
-        Belief::Bound => "bound",
-        Belief::Any => "any",
+fn insts(insts: &[Inst]) -> String {
+    tuple(insts, |inst| match inst {
+        Inst::Int => "int",
+        Inst::Float => "float",
+        Inst::Ground => "ground",
+        Inst::Spine => "list",
+        Inst::Bound => "bound",
+        Inst::Any => "any",
     })
 }
 
 pub(super) fn procedure(m: &mut Machine, plan: &Plan, id: ProcedureId) -> String {
     let (procedure, scheme) = (&plan.analysis[id], scheme(&plan.analysis, &plan.kernels, id));
-    let exit = procedure.summary.exit.as_ref().map_or("no exit".to_owned(), |exit| format!("exit {}", beliefs(exit)));
+    let exit = procedure.summary.exit.as_ref().map_or("no exit".to_owned(), |exit| format!("exit {}", insts(exit)));
     let mut text = format!("{}: {scheme}\n", headline(&plan.program, &plan.analysis, id));
-    text += &format!("    entry {}, {exit}\n", beliefs(&procedure.entry));
+    text += &format!("    entry {}, {exit}\n", insts(&procedure.entry));
     let choice = &procedure.body.clauses;
     for (index, clause) in plan.program[procedure.signature.predicate].clauses.iter().enumerate() {
         let mut printer = Printer { plan, writer: TermWriter::new(m, clause), text: &mut text, barriers: Vec::new() };
@@ -58,8 +58,11 @@ pub(super) fn kernel(plan: &Plan, id: ProcedureId) -> Option<String> {
         None if kernel.loops => text += "    a loop\n",
         None => {}
     }
-    text +=
-        if kernel.is_heavy { "    tried by every caller\n" } else { "    used only by other kernels and by Rust\n" };
+    text += if kernel.has_recursion {
+        "    tried by every caller\n"
+    } else {
+        "    used only by other kernels and by Rust\n"
+    };
     Some(text)
 }
 
@@ -78,7 +81,7 @@ impl Printer<'_> {
     }
 
     fn alternative(&mut self, choice: &Choice, index: usize, depth: usize) {
-        let Alternative { goals, key, guard, rivals, .. } = &choice.alternatives[index];
+        let Alternative { goals, key, guard, overlaps, .. } = &choice.alternatives[index];
         let kind = if self.barriers.is_empty() { "clause" } else { "branch" };
         let switch = choice.switch.filter(|_| key.is_some());
         let switch = switch.map_or(String::new(), |switch| format!(", by a switch on {}", self.writer.var(switch.var)));
@@ -86,9 +89,9 @@ impl Printer<'_> {
 
         self.barriers.push(choice.barrier);
         goals[..*guard].iter().for_each(|goal| self.goal(goal, depth + 1));
-        if !rivals.is_empty() {
-            let rivals: Vec<String> = rivals.iter().map(|rival| (rival + 1).to_string()).collect();
-            self.line(depth + 1, &format!("push a choice point for {}", rivals.join(", ")));
+        if !overlaps.is_empty() {
+            let overlaps: Vec<String> = overlaps.iter().map(|overlap| (overlap + 1).to_string()).collect();
+            self.line(depth + 1, &format!("push a choice point for {}", overlaps.join(", ")));
         } else if index + 1 < choice.alternatives.len() {
             self.line(depth + 1, "commit");
         }

@@ -2,10 +2,11 @@
 
 use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::form::{Expr, Var};
+use ferrolog_runtime::term::names;
 use ferrolog_runtime::write::{ARGUMENT_PRIORITY, WriteOptions};
 use ferrolog_runtime::{Machine, Term};
 
-use crate::program::terms::compound;
+use crate::program::terms::{atom, compound};
 use crate::program::{Clause, GENERATED_MODULE, Name, TermBuilder};
 
 pub(super) struct TermWriter<'a> {
@@ -49,11 +50,8 @@ impl<'a> TermWriter<'a> {
 
     /// A goal or a head, with its module unless that is `user` or the compiler's own.
     pub(super) fn call(&mut self, (module, functor): Name, arguments: &[Expr]) -> String {
-        let goal = self.term(&compound(functor.name(), arguments));
-        let (m, name) = (&*self.builder.m, self.builder.m.database.module(module).name);
-        if module == ModuleId::USER || m.atoms.name(name) == GENERATED_MODULE {
-            return goal;
-        }
-        format!("{}:{goal}", m.quoted(name.into()))
+        let (goal, name) = (compound(functor.name(), arguments), self.builder.m.database.module(module).name);
+        let is_implied = module == ModuleId::USER || self.builder.m.atoms.name(name) == GENERATED_MODULE;
+        self.term(&if is_implied { goal } else { compound(names::COLON, [atom(name), goal]) })
     }
 }

@@ -1,4 +1,4 @@
-//! The code for arithmetic: a chain of quick paths, each for one guess at the kinds of the operands, and then the
+//! The code for arithmetic: a chain of fast paths, each for one guess at the kinds of the operands, and then the
 //! general one.
 //!
 //! ```text
@@ -17,7 +17,7 @@ use super::goals::{operator, slow};
 use super::path::Path;
 use super::unit::{float, number};
 use crate::analysis::{Numeric, Operation};
-use crate::ir::{Belief, Formula, Goal};
+use crate::ir::{Formula, Goal};
 
 /// The identifier of a variant of one of the runtime's enums.
 pub(crate) fn variant(value: impl std::fmt::Debug) -> Ident {
@@ -29,7 +29,7 @@ pub(crate) fn variant(value: impl std::fmt::Debug) -> Ident {
 pub(super) enum Check {
     /// The step that computes it.
     Own,
-    /// A later step, whose result cannot be finite unless this is. The quick path still declines then, and the general
+    /// A later step, whose result cannot be finite unless this is. The fast path still declines then, and the general
     /// one finds which step is to blame.
     Later,
 }
@@ -57,8 +57,8 @@ impl Check {
     }
 }
 
-/// One quick path, as the conditions of an `if let` chain.
-struct QuickPath {
+/// One fast path, as the conditions of an `if let` chain.
+struct FastPath {
     unknown: Numeric,
     conditions: Vec<TokenStream>,
     /// The variables that have been unpacked. Inside the chain each keeps its name.
@@ -91,10 +91,10 @@ impl<'a> Emitter<'_, 'a> {
         path: &mut Path<'a>,
         code: &mut TokenStream,
     ) {
-        let holds = self.chain(&sides, integral, path, code, Some(comparison), |quick, values| {
+        let holds = self.chain(&sides, integral, path, code, Some(comparison), |fast, values| {
             let is_mixed = values[0].1 != values[1].1;
             let [left, right] = [0, 1].map(|side| match &values[side] {
-                (value, Numeric::Int) if is_mixed => quick.step(quote!(#value.exact_float())),
+                (value, Numeric::Int) if is_mixed => fast.step(quote!(#value.exact_float())),
                 (value, _) => value.clone(),
             });
             let operator = operator(comparison);
@@ -110,15 +110,15 @@ impl<'a> Emitter<'_, 'a> {
         let (mut before, mut is_known) = (path.clone(), true);
         before.locals.values_mut().for_each(|local| local.current = local.original.clone());
         goal.for_each_var(&mut |var| is_known &= vars.contains(&var));
-        let mut quick = QuickPath { unknown: Numeric::Int, conditions: Vec::new(), unpacked: Vec::new() };
+        let mut fast = FastPath { unknown: Numeric::Int, conditions: Vec::new(), unpacked: Vec::new() };
         let sides = [left, right]
-            .map(|side| is_known.then(|| quick.value(side, Check::Own, self.unit.program.iso, &before)).flatten());
+            .map(|side| is_known.then(|| fast.value(side, Check::Own, self.unit.program.iso, &before)).flatten());
         let [Some((left, Numeric::Int)), Some((right, Numeric::Int))] = sides else { return None };
-        let (conditions, operator) = (quick.conditions, operator(*comparison));
+        let (conditions, operator) = (fast.conditions, operator(*comparison));
         (!conditions.is_empty()).then(|| quote!(if #(#conditions)&&* { !(#left #operator #right) } else { false }))
     }
 
-    /// An expression that evaluates `formulas`. `finish` makes its value from theirs on a quick path. If
+    /// An expression that evaluates `formulas`. `finish` makes its value from theirs on a fast path. If
     /// `integral`, operands other than integers are left to the interpreter.
     fn chain(
         &mut self,
@@ -127,26 +127,30 @@ impl<'a> Emitter<'_, 'a> {
         path: &mut Path<'a>,
         code: &mut TokenStream,
         comparison: Option<Comparison>,
-        finish: impl Fn(&mut QuickPath, &[(TokenStream, Numeric)]) -> TokenStream,
+        finish: impl Fn(&mut FastPath, &[(TokenStream, Numeric)]) -> TokenStream,
     ) -> TokenStream {
         let (mut operands, mut has_unknown) = (Vec::new(), false);
         for formula in formulas {
-            formula.for_each_leaf(&mut |var, belief| {
-                operands.extend((!operands.contains(&var)).then_some(var));
-                has_unknown |= Numeric::of(belief, Numeric::Int) != Numeric::of(belief, Numeric::Float);
+            formula.for_each_leaf(&mut |var, inst| {
+                if !operands.contains(&var) {
+                    operands.push(var);
+                }
+                has_unknown |= Numeric::of(inst, Numeric::Int) != Numeric::of(inst, Numeric::Float);
             });
         }
-        operands.iter().for_each(|&var| _ = self.dereferenced(var, true, path, code));
+        for &var in &operands {
+            self.dereferenced(var, true, path, code);
+        }
 
         let (program, mut chain) = (self.unit.program, TokenStream::new());
-        for unknown in
-            [Numeric::Int].into_iter().chain((program.floats.are_used && has_unknown).then_some(Numeric::Float))
-        {
-            let mut quick = QuickPath { unknown, conditions: Vec::new(), unpacked: Vec::new() };
+        let guesses: &[Numeric] =
+            if program.floats.are_used && has_unknown { &[Numeric::Int, Numeric::Float] } else { &[Numeric::Int] };
+        for &unknown in guesses {
+            let mut fast = FastPath { unknown, conditions: Vec::new(), unpacked: Vec::new() };
             let values: Option<Vec<_>> =
-                formulas.iter().map(|formula| quick.value(formula, Check::Own, program.iso, path)).collect();
-            let Some(value) = values.map(|values| finish(&mut quick, &values)) else { continue };
-            let conditions = quick.conditions;
+                formulas.iter().map(|formula| fast.value(formula, Check::Own, program.iso, path)).collect();
+            let Some(value) = values.map(|values| finish(&mut fast, &values)) else { continue };
+            let conditions = fast.conditions;
             if conditions.is_empty() {
                 return value;
             }
@@ -185,7 +189,7 @@ fn postfix(formula: &Formula, operands: &[Var], steps: &mut Vec<TokenStream>) {
     steps.push(quote!(Step::#kind(#value)));
 }
 
-impl QuickPath {
+impl FastPath {
     /// Adds a step that may decline, and returns its value.
     fn step(&mut self, expression: TokenStream) -> TokenStream {
         let ident = format_ident!("V{}", self.conditions.len());
@@ -198,7 +202,7 @@ impl QuickPath {
             if *kind == Numeric::Int { quote!(#value.float()) } else { value.clone() }
         };
         let (operation, expression) = match formula {
-            Formula::Var(var, belief) => return Some(self.unpack(*var, Numeric::of(*belief, self.unknown), path)),
+            Formula::Var(var, inst) => return Some(self.unpack(*var, Numeric::of(*inst, self.unknown), path)),
             Formula::Int(value) => {
                 let value = number(*value);
                 return Some((quote!(small(#value)), Numeric::Int));

@@ -26,7 +26,9 @@ impl<'a> Emitter<'_, 'a> {
             _ if call.handler.is_some() => self.direct_call(call, at, path),
             _ if call.effects.blocks.is_some() && is_last && is_built_once() => self.last_block_call(call, rest, path),
             _ if call.effects.blocks.is_some() => self.block_call(call, at, path),
-            Callee::Procedure(id) if is_last && id == self.id && self.is_direct() => self.next_turn(call, rest, path),
+            Callee::Procedure(id) if is_last && id == self.id && self.is_direct() => {
+                self.next_iteration(call, rest, path)
+            }
             _ if is_last && is_straight() && (!self.is_direct() || self.slot_idents().is_empty()) => {
                 let (mut code, mut path) = (TokenStream::new(), path);
                 let invocation = self.direct_invocation(call, &mut path, &mut code);
@@ -41,7 +43,7 @@ impl<'a> Emitter<'_, 'a> {
         }
     }
 
-    fn record_of(&self, id: ProcedureId) -> TokenStream {
+    fn resumption_of(&self, id: ProcedureId) -> TokenStream {
         let position = number(self.unit.position(id));
         quote!(Record::Procedure(#position))
     }
@@ -64,9 +66,9 @@ impl<'a> Emitter<'_, 'a> {
         if !self.unit.graph.polls(self.id, id) {
             return quote!(#function(m, #(#inputs),*));
         }
-        let record = self.record_of(id);
-        let escape = self.signal(quote!(m.escape(#record, &[#(#inputs),*])), call.outputs.len());
-        quote!(if m.should_escape() { #escape } else { #function(m, #(#inputs),*) })
+        let resumption = self.resumption_of(id);
+        let deoptimise = self.signal(quote!(m.escape(#resumption, &[#(#inputs),*])), call.outputs.len());
+        quote!(if m.should_escape() { #deoptimise } else { #function(m, #(#inputs),*) })
     }
 
     fn direct_call(&mut self, call: &Call, at: usize, mut path: Path<'a>) -> TokenStream {
@@ -76,7 +78,7 @@ impl<'a> Emitter<'_, 'a> {
             bags: self.temporary("bags"),
             checkpoint: call.effects.binds.then(|| self.temporary("checkpoint")),
         });
-        let escape = self.escape_from_call(call, catching.as_ref(), at, &path);
+        let deoptimise = self.deoptimise_after_call(call, catching.as_ref(), at, &path);
         let mut commit = None;
         if let Some(Catching { bags, checkpoint }) = catching {
             code.extend(quote!(let #bags = m.open_bags();));
@@ -92,7 +94,7 @@ impl<'a> Emitter<'_, 'a> {
         let can_fail = call.effects.can_fail || matches!(call.callee, Callee::Builtin(_));
         let (first, results, fail) = (&results[0], pack(&results), &path.fail);
         let failure = can_fail.then(|| quote!(if #first == Term::FAILED { #commit #fail; }));
-        code.extend(quote!(let #results = #invocation; if #first.is_signal() { #failure #escape; } #commit));
+        code.extend(quote!(let #results = #invocation; if #first.is_signal() { #failure #deoptimise; } #commit));
         code.extend(self.goals_from(at + 1, path));
         code
     }
@@ -144,20 +146,23 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     /// A last call of a direct procedure by itself.
-    fn next_turn(&mut self, call: &Call, builds: &[Goal], mut path: Path<'a>) -> TokenStream {
+    fn next_iteration(&mut self, call: &Call, builds: &[Goal], mut path: Path<'a>) -> TokenStream {
         let mut code = TokenStream::new();
         let (inputs, filled) = self.build_ahead(call, builds, &mut path, &mut code);
         code.extend(filled.iter().map(|(slot, value)| quote!(m.fill(#slot, #value);)));
         let (mut slots, mut holes) = (Vec::new(), Vec::new());
         for (slot, &result) in self.slots.clone().into_iter().zip(&call.outputs) {
-            holes.extend(slot.is_some().then(|| self.build(&Expr::Var(result), &mut path, &mut code)));
-            slots.extend(slot);
+            if let Some(slot) = slot {
+                holes.push(self.build(&Expr::Var(result), &mut path, &mut code));
+                slots.push(slot);
+            }
         }
-        let (advance, escape) =
-            (slots.is_empty().then(TokenStream::new), self.leave(&self.record_of(self.id), &[quote!(#(#inputs),*)]));
-        let (slots, holes) = (pack(&slots), pack(&holes));
-        let advance = advance.unwrap_or_else(|| quote!(#slots = #holes;));
-        quote!(#code next = [#(#inputs),*]; #advance if m.should_yield() { #escape; } continue 'again;)
+        let deoptimise = self.leave(&self.resumption_of(self.id), &[quote!(#(#inputs),*)]);
+        let advance = (!slots.is_empty()).then(|| {
+            let (slots, holes) = (pack(&slots), pack(&holes));
+            quote!(#slots = #holes;)
+        });
+        quote!(#code next = [#(#inputs),*]; #advance if m.should_yield() { #deoptimise; } continue 'again;)
     }
 
     /// An expression that goes on at a procedure's blocks or at a predicate's name.

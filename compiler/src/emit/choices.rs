@@ -1,7 +1,7 @@
 //! The code for a choice.
 //!
 //! One that pushes no choice point is a row of labelled blocks, each left by `break` if its guard fails, with a `match`
-//! around those that a switch tells apart. Any other is *spread*: each alternative is a function, so that backtracking
+//! around those that a switch tells apart. Any other is *split*: each alternative is a function, so that backtracking
 //! can enter it.
 
 use std::cell::RefCell;
@@ -13,24 +13,24 @@ use quote::quote;
 use rustc_hash::FxHashMap;
 
 use super::function::Emitter;
-use super::path::{Exit, Level, Path, Stage};
+use super::path::{ChoiceLevel, Commitment, Exit, Path};
 use super::switch::MAX_TESTED;
 use crate::ir::{Access, Choice, Goal, Key, Switch};
 
 /// The functions of a choice that pushes choice points.
-pub(super) struct Spread<'a> {
+pub(super) struct SplitChoice<'a> {
     /// The path at the start of each, with the choice not yet begun.
     start: Path<'a>,
-    level: Level<'a>,
+    level: ChoiceLevel<'a>,
     /// The variables that each takes, and their identifiers followed by the slots.
     vars: Vec<Var>,
     parameters: Vec<Ident>,
-    functions: RefCell<FxHashMap<(Entry, bool), Ident>>,
+    functions: RefCell<FxHashMap<(EntryPoint, bool), Ident>>,
 }
 
 /// A way into the later alternatives.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Entry {
+enum EntryPoint {
     Try(usize),
     /// The first from this one on that the switch allows.
     Select(usize),
@@ -49,8 +49,8 @@ fn keyed_run(choice: &Choice, start: usize) -> (Vec<(Key, Vec<usize>)>, usize) {
     (groups, end)
 }
 
-fn entry_at(choice: &Choice, index: usize) -> Entry {
-    if choice.alternatives[index].key.is_some() { Entry::Select(index) } else { Entry::Try(index) }
+fn entry_at(choice: &Choice, index: usize) -> EntryPoint {
+    if choice.alternatives[index].key.is_some() { EntryPoint::Select(index) } else { EntryPoint::Try(index) }
 }
 
 fn branch(condition: &TokenStream, then: &TokenStream, otherwise: &TokenStream) -> TokenStream {
@@ -59,10 +59,10 @@ fn branch(condition: &TokenStream, then: &TokenStream, otherwise: &TokenStream) 
 }
 
 /// The path at the start of alternative `index`, before any checkpoint is taken.
-fn begin<'a>(level: &Level<'a>, index: usize, path: &Path<'a>) -> Path<'a> {
+fn begin<'a>(level: &ChoiceLevel<'a>, index: usize, path: &Path<'a>) -> Path<'a> {
     let mut path = path.clone();
-    let stage = Stage::Guarding { checkpoint: None, fail: path.fail.clone() };
-    path.levels.push(Level { index, stage, ..level.clone() });
+    let commitment = Commitment::Guarding { checkpoint: None, fail: path.fail.clone() };
+    path.levels.push(ChoiceLevel { index, commitment, ..level.clone() });
     path
 }
 
@@ -70,12 +70,13 @@ impl<'a> Emitter<'_, 'a> {
     /// The code for a choice, which never runs off its end. `after` are the goals that follow it.
     pub(super) fn choice(&mut self, choice: &'a Choice, after: &'a [Goal], exit: Exit, path: Path<'a>) -> TokenStream {
         let before = Rc::new(path.locals.keys().copied().collect());
-        let level = Level { choice, index: 0, stage: Stage::Committed, before, after, exit, spread: None };
+        let level =
+            ChoiceLevel { choice, index: 0, commitment: Commitment::Committed, before, after, exit, split: None };
         let is_large = path.levels.is_empty() && self.predicate.is_large();
-        if choice.pushes() || is_large { self.spread(level, path) } else { self.in_line(&level, path) }
+        if choice.pushes() || is_large { self.split(level, path) } else { self.in_line(&level, path) }
     }
 
-    fn in_line(&mut self, level: &Level<'a>, mut path: Path<'a>) -> TokenStream {
+    fn in_line(&mut self, level: &ChoiceLevel<'a>, mut path: Path<'a>) -> TokenStream {
         let (choice, mut code, mut index) = (level.choice, TokenStream::new(), 0);
         let mut is_matched = false;
         while index < choice.alternatives.len() {
@@ -107,11 +108,11 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     /// The code for one alternative, which runs off its end if the guard fails.
-    fn alternative(&mut self, level: &Level<'a>, index: usize, path: &Path<'a>) -> TokenStream {
+    fn alternative(&mut self, level: &ChoiceLevel<'a>, index: usize, path: &Path<'a>) -> TokenStream {
         let (alternative, mut path) = (&level.choice.alternatives[index], begin(level, index, path));
         if alternative.guard == 0 {
             let goals = self.goals_from(0, path);
-            return if index + 1 == level.choice.alternatives.len() || level.spread.is_some() {
+            return if index + 1 == level.choice.alternatives.len() || level.split.is_some() {
                 goals
             } else {
                 quote!({ #goals })
@@ -120,7 +121,7 @@ impl<'a> Emitter<'_, 'a> {
         let label = if path.levels.len() == 1 { Emitter::clause_label(index) } else { self.label("branch") };
         let checkpoint = alternative.guard_binds().then(|| self.temporary("checkpoint"));
         let fail = std::mem::replace(&mut path.fail, quote!(break #label));
-        path.level_mut().stage = Stage::Guarding { checkpoint: checkpoint.clone(), fail };
+        path.level_mut().commitment = Commitment::Guarding { checkpoint: checkpoint.clone(), fail };
         let goals = self.goals_from(0, path);
         match checkpoint {
             Some(checkpoint) => quote!(let #checkpoint = m.checkpoint(); #label: { #goals } m.roll_back(#checkpoint);),
@@ -128,7 +129,7 @@ impl<'a> Emitter<'_, 'a> {
         }
     }
 
-    fn spread(&mut self, level: Level<'a>, mut path: Path<'a>) -> TokenStream {
+    fn split(&mut self, level: ChoiceLevel<'a>, mut path: Path<'a>) -> TokenStream {
         let (choice, mut code) = (level.choice, TokenStream::new());
         if let Some(switch) = choice.switch {
             self.dereferenced(switch.var, false, &mut path, &mut code);
@@ -143,41 +144,41 @@ impl<'a> Emitter<'_, 'a> {
         };
         let (start, parameters) = self.carry(&vars, &path);
         let arguments = [path.current(&vars), self.slot_idents()].concat();
-        let spread = Rc::new(Spread { start, level, vars, parameters, functions: RefCell::default() });
-        let first = self.function_for(&spread, entry_at(choice, 0), false);
+        let split = Rc::new(SplitChoice { start, level, vars, parameters, functions: RefCell::default() });
+        let first = self.function_for(&split, entry_at(choice, 0), false);
         // An alternative's code names later ones, whose own code is made here so that this need not recurse.
         for index in 0..choice.alternatives.len() {
-            for entry in [Entry::Select(index), Entry::Try(index)] {
-                self.define_entry(&spread, entry);
+            for entry in [EntryPoint::Select(index), EntryPoint::Try(index)] {
+                self.define_entry(&split, entry);
             }
         }
         if path.levels.is_empty() && self.unit.program.effects.sees_choices() {
-            let functions = spread.functions.borrow();
+            let functions = split.functions.borrow();
             let retries = (0..choice.alternatives.len()).flat_map(|index| {
-                let blocks = [Entry::Select(index), Entry::Try(index)].map(|entry| functions.get(&(entry, true)));
+                let blocks =
+                    [EntryPoint::Select(index), EntryPoint::Try(index)].map(|entry| functions.get(&(entry, true)));
                 blocks.into_iter().flatten().map(move |block| (index, block.clone()))
             });
-            self.unit.describe_retries(choice, &spread.vars, retries.collect());
+            self.unit.describe_retries(choice, &split.vars, retries.collect());
         }
         quote!(#code return #first(m, #(#arguments),*);)
     }
 
     /// The function for an entry, or if `is_retry`, the block that backtracking enters it by.
-    fn function_for(&mut self, spread: &Spread<'a>, entry: Entry, is_retry: bool) -> Ident {
-        if let Some(name) = spread.functions.borrow().get(&(entry, is_retry)) {
+    fn function_for(&mut self, split: &SplitChoice<'a>, entry: EntryPoint, is_retry: bool) -> Ident {
+        if let Some(name) = split.functions.borrow().get(&(entry, is_retry)) {
             return name.clone();
         }
         let name = self.helper_name(&match (entry, is_retry) {
-            (Entry::Try(index) | Entry::Select(index), true) => format!("retry{}", index + 1),
-            (Entry::Try(index), false) => format!("try{}", index + 1),
-            (Entry::Select(index), false) => format!("select{}", index + 1),
+            (EntryPoint::Try(index) | EntryPoint::Select(index), true) => format!("retry{}", index + 1),
+            (EntryPoint::Try(index), false) => format!("try{}", index + 1),
+            (EntryPoint::Select(index), false) => format!("select{}", index + 1),
         });
-        spread.functions.borrow_mut().insert((entry, is_retry), name.clone());
+        split.functions.borrow_mut().insert((entry, is_retry), name.clone());
         if is_retry {
-            let (function, parameters) = (self.function_for(spread, entry, false), &spread.parameters);
-            let (Entry::Try(index) | Entry::Select(index)) = entry;
-            let check =
-                self.check_attached("resume_choice", 0, &begin(&spread.level, index, &spread.start), &spread.vars);
+            let (function, parameters) = (self.function_for(split, entry, false), &split.parameters);
+            let (EntryPoint::Try(index) | EntryPoint::Select(index)) = entry;
+            let check = self.check_attached("resume_choice", 0, &begin(&split.level, index, &split.start), &split.vars);
             self.helpers.push(quote! {
                 pub fn #name(m: &mut Machine) -> Next { #check let [#(#parameters),*] = m.restore(); #function(m, #(#parameters),*) }
             });
@@ -186,20 +187,20 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     /// An expression that goes on at an entry, or fails if there is none.
-    fn enter(&mut self, spread: &Spread<'a>, entry: Option<Entry>) -> TokenStream {
+    fn enter(&mut self, split: &SplitChoice<'a>, entry: Option<EntryPoint>) -> TokenStream {
         let Some(entry) = entry else { return quote!(m.backtrack()) };
-        let (function, parameters) = (self.function_for(spread, entry, false), &spread.parameters);
+        let (function, parameters) = (self.function_for(split, entry, false), &split.parameters);
         quote!(#function(m, #(#parameters),*))
     }
 
     /// Makes the function for an entry, if any code has named it.
-    fn define_entry(&mut self, spread: &Rc<Spread<'a>>, entry: Entry) {
-        let Some(name) = spread.functions.borrow().get(&(entry, false)).cloned() else { return };
-        let level = Level { spread: Some(spread.clone()), ..spread.level.clone() };
-        let (choice, mut path) = (level.choice, spread.start.clone());
+    fn define_entry(&mut self, split: &Rc<SplitChoice<'a>>, entry: EntryPoint) {
+        let Some(name) = split.functions.borrow().get(&(entry, false)).cloned() else { return };
+        let level = ChoiceLevel { split: Some(split.clone()), ..split.level.clone() };
+        let (choice, mut path) = (level.choice, split.start.clone());
         let body = match entry {
-            Entry::Select(index) => self.select(spread, index),
-            Entry::Try(index) => {
+            EntryPoint::Select(index) => self.select(split, index),
+            EntryPoint::Try(index) => {
                 // Only a switch that has found the variable bound leads here.
                 if let (Some(Switch { var, access: Access::Read }), Some(_)) =
                     (choice.switch, choice.alternatives[index].key)
@@ -209,46 +210,46 @@ impl<'a> Emitter<'_, 'a> {
                 let code = self.alternative(&level, index, &path);
                 let later: Vec<usize> = (index + 1..choice.alternatives.len()).collect();
                 let next = (choice.alternatives[index].guard > 0)
-                    .then(|| self.by_successor(spread, index, &later, |emitter, entry| emitter.enter(spread, entry)));
+                    .then(|| self.by_successor(split, index, &later, |emitter, entry| emitter.enter(split, entry)));
                 quote!(#code #next)
             }
         };
-        let parameters = &spread.parameters;
+        let parameters = &split.parameters;
         // Each function has few callers, so rustc would put a long row of them together again.
         let is_apart = self.predicate.is_large()
-            && matches!(entry, Entry::Try(index) if choice.alternatives[index].key.is_some() || index % 8 == 0);
+            && matches!(entry, EntryPoint::Try(index) if choice.alternatives[index].key.is_some() || index % 8 == 0);
         let attribute = is_apart.then(|| quote!(#[inline(never)]));
         self.helpers.push(quote!(#attribute fn #name(m: &mut Machine, #(#parameters: Term),*) -> Next { #body }));
     }
 
-    fn select(&mut self, spread: &Spread<'a>, index: usize) -> TokenStream {
-        let (choice, start) = (spread.level.choice, &spread.start);
+    fn select(&mut self, split: &SplitChoice<'a>, index: usize) -> TokenStream {
+        let (choice, start) = (split.level.choice, &split.start);
         let Switch { var, access } = choice.switch.expect("keys come from a switch");
         let ((groups, end), value) = (keyed_run(choice, index), &start.locals[&var].current);
         let unbound = match access {
-            Access::Read => self.restart(0, &begin(&spread.level, index, start)),
-            Access::Write => self.enter(spread, Some(Entry::Try(index))),
+            Access::Read => self.restart(0, &begin(&split.level, index, start)),
+            Access::Write => self.enter(split, Some(EntryPoint::Try(index))),
         };
-        let arm = |(key, members): (Key, Vec<usize>)| (key, self.enter(spread, Some(Entry::Try(members[0]))));
+        let arm = |(key, members): (Key, Vec<usize>)| (key, self.enter(split, Some(EntryPoint::Try(members[0]))));
         let arms = groups.into_iter().map(arm).collect();
-        let other = self.enter(spread, (end < choice.alternatives.len()).then_some(Entry::Try(end)));
+        let other = self.enter(split, (end < choice.alternatives.len()).then_some(EntryPoint::Try(end)));
         self.unit.switch(value, arms, &branch(&quote!(#value.is_var()), &unbound, &other))
     }
 
     /// An expression that does `action` for the first of `candidates` that can follow alternative `index`.
     fn by_successor(
         &mut self,
-        spread: &Spread<'a>,
+        split: &SplitChoice<'a>,
         index: usize,
         candidates: &[usize],
-        mut action: impl FnMut(&mut Self, Option<Entry>) -> TokenStream,
+        mut action: impl FnMut(&mut Self, Option<EntryPoint>) -> TokenStream,
     ) -> TokenStream {
-        let choice = spread.level.choice;
+        let choice = split.level.choice;
         let key_of = |index: usize| choice.alternatives[index].key;
         let (Some(switch), Some(&first)) = (choice.switch, candidates.first()) else {
-            return action(self, candidates.first().copied().map(Entry::Try));
+            return action(self, candidates.first().copied().map(EntryPoint::Try));
         };
-        let value = &spread.start.locals[&switch.var].current;
+        let value = &split.start.locals[&switch.var].current;
         let Some(key) = key_of(index) else {
             let Some(keys) = candidates.iter().map(|&index| key_of(index)).collect::<Option<Vec<Key>>>() else {
                 return action(self, Some(entry_at(choice, first)));
@@ -256,43 +257,43 @@ impl<'a> Emitter<'_, 'a> {
             let mut seen = rustc_hash::FxHashSet::default();
             let keys: Vec<Key> = keys.into_iter().filter(|&key| seen.insert(key)).collect();
             let test = self.unit.may_have_key(value, &keys);
-            let (some, none) = (action(self, Some(Entry::Select(first))), action(self, None));
+            let (some, none) = (action(self, Some(EntryPoint::Select(first))), action(self, None));
             return branch(&quote!(#test || #value.is_var()), &some, &none);
         };
         let next = candidates.iter().copied().find(|&index| key_of(index).is_none_or(|other| other == key));
-        let if_bound = action(self, next.map(Entry::Try));
+        let if_bound = action(self, next.map(EntryPoint::Try));
         if switch.access == Access::Read || next == Some(first) {
             return if_bound;
         }
-        let if_unbound = action(self, Some(Entry::Try(first)));
+        let if_unbound = action(self, Some(EntryPoint::Try(first)));
         branch(&quote!(#value.is_var()), &if_unbound, &if_bound)
     }
 
-    /// Commits to the innermost alternative, or pushes a choice point for its rivals.
+    /// Commits to the innermost alternative, or pushes a choice point for the later ones that overlap it.
     pub(super) fn pass_guard(&mut self, path: &mut Path<'a>) -> TokenStream {
         let (level, alternative) = (path.level().clone(), path.level().alternative());
-        let Stage::Guarding { checkpoint, fail } = level.stage else { return TokenStream::new() };
+        let Commitment::Guarding { checkpoint, fail } = level.commitment else { return TokenStream::new() };
         let commit = checkpoint.as_ref().map(|checkpoint| quote!(m.commit(#checkpoint);)).unwrap_or_default();
         path.fail = fail;
-        let Some(spread) = level.spread.filter(|_| !alternative.rivals.is_empty()) else {
-            path.level_mut().stage = Stage::Committed;
+        let Some(split) = level.split.filter(|_| !alternative.overlaps.is_empty()) else {
+            path.level_mut().commitment = Commitment::Committed;
             return commit;
         };
-        path.level_mut().stage = Stage::Pushed;
+        path.level_mut().commitment = Commitment::Pushed;
         let barriers = self.take_barriers(&alternative.goals[alternative.guard..], path);
-        let saved = [path.originals(&spread.vars), self.slot_idents()].concat();
-        let push = self.by_successor(&spread, level.index, &alternative.rivals, |emitter, entry| {
-            match (entry.map(|entry| emitter.function_for(&spread, entry, true)), &checkpoint) {
+        let saved = [path.originals(&split.vars), self.slot_idents()].concat();
+        let push = self.by_successor(&split, level.index, &alternative.overlaps, |emitter, entry| {
+            match (entry.map(|entry| emitter.function_for(&split, entry, true)), &checkpoint) {
                 (Some(retry), Some(checkpoint)) => quote!(m.push_choice_at(#checkpoint, #retry, [#(#saved),*]);),
                 (Some(retry), None) => quote!(m.push_choice(#retry, [#(#saved),*]);),
                 (None, _) => commit.clone(),
             }
         });
-        let hopeless = match alternative.rivals[..] {
-            [only] => self.is_bound_to_fail(level.choice.alternatives[only].goals.first(), &spread.vars, path),
+        let is_futile = match alternative.overlaps[..] {
+            [only] => self.is_bound_to_fail(level.choice.alternatives[only].goals.first(), &split.vars, path),
             _ => None,
         };
-        let push = hopeless.map_or_else(|| push.clone(), |hopeless| branch(&quote!(!(#hopeless)), &push, &commit));
+        let push = is_futile.map_or_else(|| push.clone(), |is_futile| branch(&quote!(!(#is_futile)), &push, &commit));
         quote!(#barriers #push)
     }
 }

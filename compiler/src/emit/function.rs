@@ -8,7 +8,7 @@
 //! | A call that needs a continuation | cannot occur | pushes a frame, and ends the function |
 //! | A last call of itself | continues a `loop` | is a call |
 //!
-//! A direct loop that wraps an output in a constructor has a slot too: the hole that the next turn fills.
+//! A direct loop that wraps an output in a constructor has a slot too: the hole that the next iteration fills.
 
 use std::collections::BTreeMap;
 
@@ -182,16 +182,16 @@ impl<'a> Emitter<'_, 'a> {
         quote!(return #result)
     }
 
-    /// An expression that escapes with a record which lacks only the procedure's outputs.
-    pub(super) fn leave(&self, record: &TokenStream, values: &[impl quote::ToTokens]) -> TokenStream {
-        let (escape, slots) = (quote!(m.escape(#record, &[#(#values),*])), self.slot_idents());
+    /// An expression that deoptimises, with a resumption that will be given the procedure's outputs when it is called.
+    pub(super) fn leave(&self, resumption: &TokenStream, values: &[impl quote::ToTokens]) -> TokenStream {
+        let (deoptimise, slots) = (quote!(m.escape(#resumption, &[#(#values),*])), self.slot_idents());
         if !self.is_direct() {
-            quote!(return m.resume(#record, &[#(#values),*], &[#(#slots),*]))
+            quote!(return m.resume(#resumption, &[#(#values),*], &[#(#slots),*]))
         } else if slots.is_empty() {
-            let result = self.signal(escape, self.outputs.len());
+            let result = self.signal(deoptimise, self.outputs.len());
             quote!(return #result)
         } else {
-            quote!(break 'again #escape)
+            quote!(break 'again #deoptimise)
         }
     }
 
@@ -214,7 +214,9 @@ impl<'a> Emitter<'_, 'a> {
             Exit::Return if self.is_direct() => {
                 let (mut fills, mut results) = (TokenStream::new(), Vec::new());
                 for ((value, slot), root) in path.current(&self.outputs).into_iter().zip(&self.slots).zip(&self.roots) {
-                    fills.extend(slot.as_ref().map(|slot| quote!(m.fill(#slot, #value);)));
+                    if let Some(slot) = slot {
+                        fills.extend(quote!(m.fill(#slot, #value);));
+                    }
                     results.push(root.as_ref().map_or(quote!(#value), |root| quote!(#root.deref())));
                 }
                 let result = if results.is_empty() { quote!(Term::DONE) } else { pack(&results) };
@@ -240,26 +242,26 @@ impl<'a> Emitter<'_, 'a> {
             return quote!(#[doc = #doc] pub fn #name(m: &mut Machine, #(#parameters: Term),*) -> Next { #body });
         }
         let slots = self.slot_idents();
-        let turn = quote!(loop { let [#(#inputs),*] = next; #body });
+        let iteration = quote!(loop { let [#(#inputs),*] = next; #body });
         let body = match &self.looping {
             None => body,
-            Some(_) if slots.is_empty() => quote!(let mut next: [Term; _] = [#(#inputs),*]; 'again: #turn),
+            Some(_) if slots.is_empty() => quote!(let mut next: [Term; _] = [#(#inputs),*]; 'again: #iteration),
             Some(_) => {
-                let (roots, record): (Vec<Ident>, _) =
+                let (roots, resumption): (Vec<Ident>, _) =
                     (self.roots.iter().flatten().cloned().collect(), self.close_holes());
-                let result =
-                    self.signal(quote!(m.escape(#record, &[m.escaped(), #(#roots,)* #(#slots),*])), self.outputs.len());
+                let result = self
+                    .signal(quote!(m.escape(#resumption, &[m.escaped(), #(#roots,)* #(#slots),*])), self.outputs.len());
                 quote! {
                     #(let #roots = m.new_var(); let mut #slots = #roots;)*
                     let mut next: [Term; _] = [#(#inputs),*];
-                    'again: #turn;
+                    'again: #iteration;
                     #result
                 }
             }
         };
         let result = self.signal(quote!(Term), self.outputs.len());
-        let quick = self.kernel_functions(&format!("{doc}: on machine numbers"));
-        quote!(#quick #[doc = #doc] pub fn #name(m: &mut Machine, #(#inputs: Term),*) -> #result { #body })
+        let fast = self.kernel_functions(&format!("{doc}: on machine numbers"));
+        quote!(#fast #[doc = #doc] pub fn #name(m: &mut Machine, #(#inputs: Term),*) -> #result { #body })
     }
 
     fn entry(&mut self) -> TokenStream {

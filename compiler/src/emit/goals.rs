@@ -1,9 +1,9 @@
 //! The code for a conjunction.
 //!
 //! Unifications, arithmetic and tests are grouped into *runs*. When one of them meets something unusual, such as an
-//! attributed variable, a wrong belief or an error, the interpreter takes over from the start of the run. Doing those
-//! goals twice is the same as doing them once: a unification that has been made holds again, and so does a test that
-//! has passed, unless binding a variable can change its outcome, in which case it ends the run.
+//! attributed variable, a wrong speculation or an error, the interpreter takes over from the start of the run. Doing
+//! those goals twice is the same as doing them once: a unification that has been made holds again, and so does a test
+//! that has passed, unless binding a variable can change its outcome, in which case it ends the run.
 
 use ferrolog_runtime::arithmetic::Comparison;
 use ferrolog_runtime::form::{Expr, TypeTest, Var};
@@ -14,7 +14,7 @@ use super::function::{Emitter, pack};
 use super::path::{Exit, Path};
 use crate::ir::{Choice, Goal, Intrinsic};
 
-/// Stands for the escape from a run until it is known how many places need it.
+/// Stands for the code that deoptimises a run, until it is known how many places need it.
 const PLACEHOLDER: &str = "__slow";
 
 /// An expression that hands the current run to the interpreter.
@@ -89,7 +89,7 @@ impl<'a> Emitter<'_, 'a> {
         let (mut code, mut at) = (TokenStream::new(), start);
         while let Some(goal) = alternative.goals.get(at) {
             if at == alternative.guard && path.level().is_guarding() {
-                if path.level().checkpoint().is_some() || !alternative.rivals.is_empty() {
+                if path.level().checkpoint().is_some() || !alternative.overlaps.is_empty() {
                     break;
                 }
                 code.extend(self.pass_guard(&mut path));
@@ -106,14 +106,14 @@ impl<'a> Emitter<'_, 'a> {
         if places == 0 {
             return quote!(#code #rest);
         }
-        let escape = self.restart(start, &before);
+        let deoptimise = self.restart(start, &before);
         if places == 1 {
-            let code = fill_placeholders(code, &escape);
+            let code = fill_placeholders(code, &deoptimise);
             return quote!(#code #rest);
         }
         let label = self.label("slow");
         let code = fill_placeholders(code, &quote!(break #label));
-        quote!(#label: { #code #rest } #escape;)
+        quote!(#label: { #code #rest } #deoptimise;)
     }
 
     /// Returns none for a goal that cannot be part of a run.
@@ -142,10 +142,12 @@ impl<'a> Emitter<'_, 'a> {
             }
             Goal::Inline(intrinsic, inputs, outputs, _) => self.inline(intrinsic, inputs, outputs, path, code),
             // A barrier that was never needed means that no choice point has been pushed.
-            Goal::Cut(barrier) => code.extend(path.locals.get(barrier).map(|local| {
-                let barrier = &local.current;
-                quote!(if !m.cut_quietly(#barrier) { #slow; })
-            })),
+            Goal::Cut(barrier) => {
+                if let Some(local) = path.locals.get(barrier) {
+                    let barrier = &local.current;
+                    code.extend(quote!(if !m.cut_quietly(#barrier) { #slow; }));
+                }
+            }
             Goal::Call(_) | Goal::Choice(_) | Goal::Fail | Goal::Unreachable => return None,
         }
         Some(())

@@ -12,11 +12,11 @@ use super::goals::operator;
 use super::unit::float;
 use crate::analysis::{Numeric, Operation};
 use crate::ir::{Call, Callee, Choice, Formula, Goal, ProcedureId};
-use crate::kernel::{Kernel, Turn, passes, tests_of_promoted, turn};
+use crate::kernel::{Kernel, SelfCall, passes, self_call, tests_of_promoted};
 
-/// Where a conjunction of a kernel stands.
+/// The clause that a conjunction of a kernel is in, and where its failure and its success lead.
 #[derive(Clone)]
-struct Place {
+struct KernelContext {
     clause: usize,
     fail: TokenStream,
     /// The block that success leaves, with these variables. Without one, success returns.
@@ -40,7 +40,7 @@ impl<'a> Emitter<'_, 'a> {
     /// up, so it does not try again at each level.
     pub(super) fn callee_name(&self, id: ProcedureId, caller: Option<ProcedureId>) -> Ident {
         let is_inside = caller.is_some_and(|caller| self.unit.graph.is_recursive(caller, id));
-        if self.unit.kernels.is_heavy(id) && !is_inside {
+        if self.unit.kernels.has_recursion(id) && !is_inside {
             self.unit.companion(id, "quickly")
         } else {
             self.unit.function(id)
@@ -53,7 +53,7 @@ impl<'a> Emitter<'_, 'a> {
         let inputs: Vec<Ident> = self.inputs.clone().into_iter().map(|input| self.ident_in(0, input, false)).collect();
         let (name, types) = (self.unit.companion(self.id, "kernel"), kernel.inputs.iter().copied().map(rust_type));
         let result = tuple(&kernel.outputs.iter().copied().map(rust_type).collect::<Vec<_>>());
-        let start = Place { clause: 0, fail: quote!(return Err(Declined::Failed)), join: None };
+        let start = KernelContext { clause: 0, fail: quote!(return Err(Declined::Failed)), join: None };
         let mut body = self.kernel_choice(&self.procedure.body.clauses, true, &start);
         if kernel.loops {
             let accumulator = kernel.accumulator.map(|function| {
@@ -67,7 +67,7 @@ impl<'a> Emitter<'_, 'a> {
             let (mutable, values) = (tuple(&mutable), tuple(&inputs));
             body = quote!(let #mutable = #values; #accumulator 'again: loop { #body });
         }
-        let quickly = kernel.is_heavy.then(|| self.quickly(&name, &inputs));
+        let quickly = kernel.has_recursion.then(|| self.quickly(&name, &inputs));
         Some(quote! {
             #[doc = #doc]
             pub fn #name(watch: impl Watch, #(#inputs: #types),*) -> Result<#result, Declined> { #body }
@@ -104,7 +104,7 @@ impl<'a> Emitter<'_, 'a> {
         }
     }
 
-    fn kernel_choice(&mut self, choice: &Choice, are_clauses: bool, place: &Place) -> TokenStream {
+    fn kernel_choice(&mut self, choice: &Choice, are_clauses: bool, context: &KernelContext) -> TokenStream {
         let mut code = TokenStream::new();
         let mut order: Vec<(usize, usize)> =
             choice.alternatives.iter().map(|alternative| alternative.guard).enumerate().collect();
@@ -114,45 +114,49 @@ impl<'a> Emitter<'_, 'a> {
         }
         for &(index, guard) in &order {
             let alternative = &choice.alternatives[index];
-            let place = Place { clause: if are_clauses { index } else { place.clause }, ..place.clone() };
+            let context = KernelContext { clause: if are_clauses { index } else { context.clause }, ..context.clone() };
             let label = if are_clauses { Emitter::clause_label(index) } else { self.label("branch") };
-            let goals = self.kernel_goals(&alternative.goals, guard, &label, &place);
+            let goals = self.kernel_goals(&alternative.goals, guard, &label, &context);
             code.extend(if guard == 0 { quote!({ #goals }) } else { quote!(#label: { #goals }) });
         }
-        let fail = order.last().is_none_or(|&(_, guard)| guard > 0).then_some(&place.fail).into_iter();
-        quote!(#code #(#fail;)*)
+        if order.last().is_none_or(|&(_, guard)| guard > 0) {
+            let fail = &context.fail;
+            code.extend(quote!(#fail;));
+        }
+        code
     }
 
-    fn numbers(&mut self, vars: &[Var], place: &Place) -> TokenStream {
-        tuple(&vars.iter().map(|&var| self.ident_in(place.clause, var, false)).collect::<Vec<_>>())
+    fn numbers(&mut self, vars: &[Var], context: &KernelContext) -> TokenStream {
+        tuple(&vars.iter().map(|&var| self.ident_in(context.clause, var, false)).collect::<Vec<_>>())
     }
 
     /// The goals of an alternative. The first `guard` of them fail by leaving the block with this label.
-    fn kernel_goals(&mut self, goals: &[Goal], guard: usize, label: &Lifetime, place: &Place) -> TokenStream {
-        let (mut code, guarding) = (TokenStream::new(), Place { fail: quote!(break #label), ..place.clone() });
+    fn kernel_goals(&mut self, goals: &[Goal], guard: usize, label: &Lifetime, context: &KernelContext) -> TokenStream {
+        let (mut code, guarding) =
+            (TokenStream::new(), KernelContext { fail: quote!(break #label), ..context.clone() });
         for (at, goal) in goals.iter().enumerate() {
             let (rest, ends) = (&goals[at + 1..], at >= guard);
-            let place @ Place { fail, .. } = if ends { place } else { &guarding };
+            let context @ KernelContext { fail, .. } = if ends { context } else { &guarding };
             code.extend(match goal {
                 Goal::Build(var, expr) => {
-                    let (var, value) = (self.numbers(&[*var], place), self.number(expr, place));
+                    let (var, value) = (self.numbers(&[*var], context), self.number(expr, context));
                     quote!(let #var = #value;)
                 }
                 Goal::Match(var, pattern) => {
-                    let (var, value) = (self.numbers(&[*var], place), self.number(&pattern.to_expr(), place));
+                    let (var, value) = (self.numbers(&[*var], context), self.number(&pattern.to_expr(), context));
                     quote!(if #var != #value { #fail; })
                 }
                 Goal::Order(comparison, left, right) => {
                     let (left, right, operator) =
-                        (self.number(left, place), self.number(right, place), operator(*comparison));
+                        (self.number(left, context), self.number(right, context), operator(*comparison));
                     quote!(if !(#left #operator #right) { #fail; })
                 }
                 Goal::Is(var, formula, _) => {
-                    let (var, (value, _)) = (self.numbers(&[*var], place), self.arithmetic(formula, place));
+                    let (var, (value, _)) = (self.numbers(&[*var], context), self.arithmetic(formula, context));
                     quote!(let #var = #value;)
                 }
                 Goal::Compare(comparison, left, right, _) => {
-                    let sides = [left, right].map(|side| self.arithmetic(side, place));
+                    let sides = [left, right].map(|side| self.arithmetic(side, context));
                     let is_mixed = sides[0].1 != sides[1].1;
                     let [left, right] = sides.map(|(value, kind)| {
                         if is_mixed && kind == Numeric::Int { quote!(exact_float(#value).sure()?) } else { value }
@@ -160,26 +164,26 @@ impl<'a> Emitter<'_, 'a> {
                     let operator = operator(*comparison);
                     quote!(if !(#left #operator #right) { #fail; })
                 }
-                Goal::Test(test, var) if passes(*test, self.kernel().clauses[place.clause][var]) => continue,
+                Goal::Test(test, var) if passes(*test, self.kernel().clauses[context.clause][var]) => continue,
                 Goal::Require(_) | Goal::Cut(_) => continue,
                 Goal::Test(..) | Goal::Fail | Goal::Unreachable | Goal::Inline(..) => return quote!(#code #fail;),
-                Goal::Call(call) => match self.kernel_turn(call, rest, ends, place) {
-                    Some(turn) => return quote!(#code #turn),
-                    None => self.kernel_call(call, place),
+                Goal::Call(call) => match self.kernel_iteration(call, rest, ends, context) {
+                    Some(iteration) => return quote!(#code #iteration),
+                    None => self.kernel_call(call, context),
                 },
                 Goal::Choice(choice) if ends && rest.is_empty() => {
-                    code.extend(self.kernel_choice(choice, false, place));
+                    code.extend(self.kernel_choice(choice, false, context));
                     return code;
                 }
                 Goal::Choice(choice) => {
-                    let (label, results) = (self.label("done"), self.numbers(&choice.defines, place));
+                    let (label, results) = (self.label("done"), self.numbers(&choice.defines, context));
                     let inside = self.kernel_choice(
                         choice,
                         false,
-                        &Place { join: Some((label.clone(), choice.defines.clone())), ..place.clone() },
+                        &KernelContext { join: Some((label.clone(), choice.defines.clone())), ..context.clone() },
                     );
                     // A variable has no kind if no way through the choice gets as far as defining it.
-                    let kinds = &self.kernel().clauses[place.clause];
+                    let kinds = &self.kernel().clauses[context.clause];
                     let types =
                         choice.defines.iter().map(|var| rust_type(kinds.get(var).copied().unwrap_or(Numeric::Int)));
                     let types = tuple(&types.collect::<Vec<_>>());
@@ -187,16 +191,16 @@ impl<'a> Emitter<'_, 'a> {
                 }
             });
         }
-        code.extend(self.kernel_exit(place));
+        code.extend(self.kernel_exit(context));
         code
     }
 
-    fn kernel_exit(&mut self, place: &Place) -> TokenStream {
-        if let Some((label, vars)) = &place.join {
-            let values = self.numbers(vars, place);
+    fn kernel_exit(&mut self, context: &KernelContext) -> TokenStream {
+        if let Some((label, vars)) = &context.join {
+            let values = self.numbers(vars, context);
             return quote!(break #label #values;);
         }
-        let values = self.numbers(&self.outputs.clone(), place);
+        let values = self.numbers(&self.outputs.clone(), context);
         let values = self
             .kernel()
             .accumulator
@@ -204,29 +208,35 @@ impl<'a> Emitter<'_, 'a> {
         quote!(return Ok(#values);)
     }
 
-    /// The code for a call that is the next turn of the kernel's loop, if it is.
-    fn kernel_turn(&mut self, call: &Call, rest: &[Goal], ends: bool, place: &Place) -> Option<TokenStream> {
-        let is_own = ends && place.join.is_none() && call.callee == Callee::Procedure(self.id);
-        let step = match turn(call, rest, &self.outputs).filter(|_| is_own)? {
-            Turn::Last => quote!(watch.poll()?;),
-            Turn::Accumulating(function, operand) => {
+    /// The code for a call that is the next iteration of the kernel's loop, if it is.
+    fn kernel_iteration(
+        &mut self,
+        call: &Call,
+        rest: &[Goal],
+        ends: bool,
+        context: &KernelContext,
+    ) -> Option<TokenStream> {
+        let is_own = ends && context.join.is_none() && call.callee == Callee::Procedure(self.id);
+        let step = match self_call(call, rest, &self.outputs).filter(|_| is_own)? {
+            SelfCall::Last => quote!(watch.poll()?;),
+            SelfCall::Accumulating(function, operand) => {
                 self.kernel().accumulator.filter(|&own| own == function)?;
-                let total = on_ints(function, &quote!(total), &self.arithmetic(operand, place).0);
+                let total = on_ints(function, &quote!(total), &self.arithmetic(operand, context).0);
                 // A product that does not end soon overflows, unless its factors are no larger than one.
                 let check = if function == Binary::Mul { quote!(watch.poll()) } else { quote!(turns.count()) };
                 quote!(total = #total; #check?;)
             }
         };
-        let values: Vec<TokenStream> = call.inputs.iter().map(|input| self.number(input, place)).collect();
-        let (inputs, values) = (self.numbers(&self.inputs.clone(), place), tuple(&values));
+        let values: Vec<TokenStream> = call.inputs.iter().map(|input| self.number(input, context)).collect();
+        let (inputs, values) = (self.numbers(&self.inputs.clone(), context), tuple(&values));
         Some(quote!(#step #inputs = #values; continue 'again;))
     }
 
-    fn kernel_call(&mut self, call: &Call, place: &Place) -> TokenStream {
+    fn kernel_call(&mut self, call: &Call, context: &KernelContext) -> TokenStream {
         let Callee::Procedure(id) = call.callee else { unreachable!("a kernel calls only kernels") };
-        let inputs: Vec<TokenStream> = call.inputs.iter().map(|input| self.number(input, place)).collect();
+        let inputs: Vec<TokenStream> = call.inputs.iter().map(|input| self.number(input, context)).collect();
         let (function, results, fail) =
-            (self.unit.companion(id, "kernel"), self.numbers(&call.outputs, place), &place.fail);
+            (self.unit.companion(id, "kernel"), self.numbers(&call.outputs, context), &context.fail);
         let poll = self.unit.graph.polls(self.id, id).then(|| quote!(watch.descend()?;));
         let invocation = quote!(#function(watch, #(#inputs),*));
         match fail.to_string().starts_with("return") || !call.effects.can_fail {
@@ -237,29 +247,29 @@ impl<'a> Emitter<'_, 'a> {
         }
     }
 
-    fn number(&mut self, expr: &Expr, place: &Place) -> TokenStream {
+    fn number(&mut self, expr: &Expr, context: &KernelContext) -> TokenStream {
         match expr {
-            Expr::Var(var) => self.numbers(&[*var], place),
+            Expr::Var(var) => self.numbers(&[*var], context),
             Expr::Atomic(constant) => constant.as_float().map_or_else(|| integer(constant.int_value()), float),
             Expr::Compound(..) | Expr::Literal(_) => unreachable!("a kernel holds only numbers"),
         }
     }
 
-    fn arithmetic(&mut self, formula: &Formula, place: &Place) -> (TokenStream, Numeric) {
-        self.step(formula, Check::Own, place)
+    fn arithmetic(&mut self, formula: &Formula, context: &KernelContext) -> (TokenStream, Numeric) {
+        self.step(formula, Check::Own, context)
     }
 
-    fn step(&mut self, formula: &Formula, check: Check, place: &Place) -> (TokenStream, Numeric) {
+    fn step(&mut self, formula: &Formula, check: Check, context: &KernelContext) -> (TokenStream, Numeric) {
         let as_float = |(value, kind): &(TokenStream, Numeric)| {
             if *kind == Numeric::Int { quote!(#value as f64) } else { value.clone() }
         };
         let iso = self.unit.program.iso;
         match formula {
-            Formula::Var(var, _) => (self.numbers(&[*var], place), self.kernel().clauses[place.clause][var]),
+            Formula::Var(var, _) => (self.numbers(&[*var], context), self.kernel().clauses[context.clause][var]),
             Formula::Int(value) => (integer(*value), Numeric::Int),
             Formula::Float(value) => (float(*value), Numeric::Float),
             Formula::Unary(function, operand) => {
-                let operand = self.arithmetic(operand, place);
+                let operand = self.arithmetic(operand, context);
                 let operation = Operation::unary(*function, operand.1, iso).expect("a kernel is typed");
                 let (name, value, converted) = (variant(function), &operand.0, as_float(&operand));
                 let result = match operation {
@@ -271,7 +281,7 @@ impl<'a> Emitter<'_, 'a> {
                 (quote!(#result.sure()?), operation.result())
             }
             Formula::Binary(function, operands) => {
-                let operands = [0, 1].map(|at| self.step(&operands[at], Check::of_operands(*function)[at], place));
+                let operands = [0, 1].map(|at| self.step(&operands[at], Check::of_operands(*function)[at], context));
                 let (operation, function) =
                     Operation::binary(*function, [operands[0].1, operands[1].1], iso).expect("a kernel is typed");
                 let (name, [(left, _), (right, _)], converted @ [a, b]) =

@@ -1,5 +1,5 @@
-//! Rust identifiers for Prolog's names. Only ASCII letters, digits and underscores get through, so no name can break
-//! out of its place.
+//! Rust identifiers for Prolog's names. Only ASCII letters, digits and underscores get through, so no name can be
+//! read as other Rust syntax.
 
 use std::hash::Hash;
 

@@ -1,4 +1,4 @@
-//! What the emitter knows at one point on one way through a procedure.
+//! What the emitter knows at one point on one path through a procedure.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -7,15 +7,15 @@ use ferrolog_runtime::form::Var;
 use proc_macro2::{Ident, TokenStream};
 use syn::Lifetime;
 
-use super::choices::Spread;
+use super::choices::SplitChoice;
 use crate::ir::{Alternative, Choice, Goal};
 
 /// A defined variable.
 #[derive(Clone, Debug)]
 pub(super) struct Local {
-    /// The Rust variable that is right even after the conditions in progress have been undone.
+    /// The Rust variable that holds its value as it was defined, which stays valid if bindings are undone.
     pub(super) original: Ident,
-    /// The one to use now.
+    /// The one that holds its value as dereferenced so far.
     pub(super) current: Ident,
     /// Whether `current` is known to be dereferenced and bound.
     pub(super) is_bound: bool,
@@ -32,9 +32,9 @@ pub(super) enum Exit {
     Goto(Ident, Vec<Var>),
 }
 
-/// How far an alternative has got.
+/// Whether an alternative has passed its guard, and what has then become of the later ones.
 #[derive(Clone)]
-pub(super) enum Stage {
+pub(super) enum Commitment {
     /// In its guard. The later alternatives exist only as code that failure jumps to.
     Guarding {
         checkpoint: Option<Ident>,
@@ -48,30 +48,30 @@ pub(super) enum Stage {
 
 /// A choice that is in progress.
 #[derive(Clone)]
-pub(super) struct Level<'a> {
+pub(super) struct ChoiceLevel<'a> {
     pub(super) choice: &'a Choice,
     pub(super) index: usize,
-    pub(super) stage: Stage,
+    pub(super) commitment: Commitment,
     /// The variables that were defined when it began.
     pub(super) before: Rc<BTreeSet<Var>>,
     /// The goals that follow it in the enclosing alternative.
     pub(super) after: &'a [Goal],
     pub(super) exit: Exit,
     /// The functions of its alternatives, if it pushes choice points.
-    pub(super) spread: Option<Rc<Spread<'a>>>,
+    pub(super) split: Option<Rc<SplitChoice<'a>>>,
 }
 
-impl<'a> Level<'a> {
+impl<'a> ChoiceLevel<'a> {
     pub(super) fn alternative(&self) -> &'a Alternative {
         &self.choice.alternatives[self.index]
     }
 
     pub(super) fn is_guarding(&self) -> bool {
-        matches!(self.stage, Stage::Guarding { .. })
+        matches!(self.commitment, Commitment::Guarding { .. })
     }
 
     pub(super) fn checkpoint(&self) -> Option<&Ident> {
-        if let Stage::Guarding { checkpoint, .. } = &self.stage { checkpoint.as_ref() } else { None }
+        if let Commitment::Guarding { checkpoint, .. } = &self.commitment { checkpoint.as_ref() } else { None }
     }
 }
 
@@ -79,17 +79,17 @@ impl<'a> Level<'a> {
 pub(super) struct Path<'a> {
     pub(super) locals: BTreeMap<Var, Local>,
     /// The choices in progress. The first is among the clauses.
-    pub(super) levels: Vec<Level<'a>>,
+    pub(super) levels: Vec<ChoiceLevel<'a>>,
     /// An expression that fails.
     pub(super) fail: TokenStream,
 }
 
 impl<'a> Path<'a> {
-    pub(super) fn level(&self) -> &Level<'a> {
+    pub(super) fn level(&self) -> &ChoiceLevel<'a> {
         self.levels.last().expect("goals are inside a choice")
     }
 
-    pub(super) fn level_mut(&mut self) -> &mut Level<'a> {
+    pub(super) fn level_mut(&mut self) -> &mut ChoiceLevel<'a> {
         self.levels.last_mut().expect("goals are inside a choice")
     }
 

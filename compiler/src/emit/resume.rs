@@ -1,14 +1,19 @@
 //! Resume clauses: the rest of a procedure from some point on, as Prolog for the interpreter.
 //!
-//! Each takes the variables that are defined at that point, and then the procedure's outputs. Its calls go to the same
-//! procedures as the compiled code's, so the interpreter has only the rest of one clause to run. Alternatives that the
-//! compiled code held as jumps become a disjunction again:
+//! Code that *deoptimises* makes a *resumption*: a closure that names a resume clause and holds the values that it
+//! needs. The clause takes those values, and then the procedure's outputs. Its calls go to the same procedures as the
+//! compiled code's, so the interpreter has only the rest of one clause to run. Alternatives that the compiled code held
+//! as jumps become a disjunction again:
 //!
 //! ```text
-//! p(X, Y) :- ( q(X, Z), Z > 0 -> Y = Z ; Y = 0 ).            when q/2 escapes with the record Q
+//! p(X, Y) :- ( q(X, Z), Z > 0 -> Y = Z ; Y = 0 ).            when q/2 deoptimises with the resumption Q
 //!
-//! resume(Q, Mark, X, Y) :- barrier(B), ( backdate(Mark), call(Q, Z), Z > 0, cut(B), Y = Z ; Y = 0 ).
+//! resume(Q, Mark, X, Y) :- barrier(B), ( backdate(Mark), call(Q, Z), Z > 0, cut(B), Y = Z ; Y = 0 ; fail ).
 //! ```
+//!
+//! The condition began without a choice point, and may have bound variables since. `Mark` is where the trail stood
+//! then, and `backdate/1` gives it to the choice point of the new disjunction, so that backtracking undoes those
+//! bindings too.
 
 use std::collections::BTreeSet;
 
@@ -19,28 +24,29 @@ use ferrolog_runtime::term::names;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+use super::decompile::Decompiler;
 use super::function::Emitter;
-use super::path::{Level, Path, Stage};
-use super::speller::Speller;
+use super::path::{ChoiceLevel, Commitment, Path};
 use super::unit::number;
 use crate::ir::{Alternative, Call};
 use crate::program::join;
 
-/// What the code for a call inside `catch/3` has noted before it.
+/// The Rust variables in which the code for a call inside `catch/3` has saved what an exception must restore.
 pub(super) struct Catching {
+    /// How many calls of `findall/3` were running.
     pub(super) bags: Ident,
-    /// None if the call binds nothing.
+    /// Where the trail stood; none if the call binds nothing.
     pub(super) checkpoint: Option<Ident>,
 }
 
-/// A call that has escaped, and is to be finished.
-type Escaped<'c> = (&'c Call, Option<&'c Catching>);
+/// A call whose callee has deoptimised, so that the resume clause must first finish it.
+type DeoptimisedCall<'c> = (&'c Call, Option<&'c Catching>);
 
 impl<'a> Emitter<'_, 'a> {
-    /// Puts the rules that `spell` makes into the image, and returns their position there.
-    fn embed_rules(&mut self, spell: impl FnOnce(&mut Speller<'_, 'a>) -> Vec<Term>) -> u32 {
+    /// Puts the rules that `decompile` makes into the image, and returns their position there.
+    fn embed_rules(&mut self, decompile: impl FnOnce(&mut Decompiler<'_, 'a>) -> Vec<Term>) -> u32 {
         let checkpoint = self.unit.m.checkpoint();
-        let rules = spell(&mut Speller::new(self.unit, self.id));
+        let rules = decompile(&mut Decompiler::new(self.unit, self.id));
         let rules = self.unit.m.list(rules);
         let stored = self.unit.m.store_plain(rules);
         self.unit.m.roll_back(checkpoint);
@@ -54,20 +60,20 @@ impl<'a> Emitter<'_, 'a> {
             return position;
         }
         let (clauses, parameters) = (&self.procedure.body.clauses, [&self.inputs[..], &self.outputs].concat());
-        let position = self.embed_rules(|speller| {
-            let spell = |clause: &Alternative| {
-                speller.terms.clear();
-                speller.own_barrier = Some(clauses.barrier);
+        let position = self.embed_rules(|decompiler| {
+            let decompile = |clause: &Alternative| {
+                decompiler.terms.clear();
+                decompiler.own_barrier = Some(clauses.barrier);
                 let (head, body) = clause.goals.split_at(clause.head);
-                for unification in speller.goals(head) {
-                    unification
-                        .as_struct(names::EQUALS)
-                        .inspect(|&[left, right]| _ = speller.unit.m.unify(left, right));
+                for unification in decompiler.goals(head) {
+                    if let Some([left, right]) = unification.as_struct(names::EQUALS) {
+                        decompiler.unit.m.unify(left, right);
+                    }
                 }
-                let (arguments, body) = (speller.vars(&parameters), speller.goals(body));
-                speller.rule(&arguments, body)
+                let (arguments, body) = (decompiler.vars(&parameters), decompiler.goals(body));
+                decompiler.rule(&arguments, body)
             };
-            clauses.alternatives.iter().map(spell).collect()
+            clauses.alternatives.iter().map(decompile).collect()
         });
         *self.interpreted.insert(position)
     }
@@ -75,17 +81,20 @@ impl<'a> Emitter<'_, 'a> {
     /// An expression that has the interpreter go on from goal `at`.
     pub(super) fn restart(&mut self, at: usize, path: &Path<'a>) -> TokenStream {
         let level = path.level();
-        if at > 0 || path.levels.len() > 1 || matches!(level.stage, Stage::Pushed) {
+        if at > 0 || path.levels.len() > 1 || matches!(level.commitment, Commitment::Pushed) {
             return self.resume(None, at, path);
         }
+        // Nothing of this clause has run yet, so the interpreter can take the clauses from this one on, as they are.
         let (position, skipped, inputs) =
             (number(self.interpreted_clauses()), number(level.index), path.originals(&self.inputs));
-        let escape = self.leave(&quote!(Record::Clauses(#position)), &[quote!(int(#skipped) #(, #inputs)*)]);
-        level.checkpoint().map_or_else(|| escape.clone(), |checkpoint| quote!({ m.roll_back(#checkpoint); #escape }))
+        let deoptimise = self.leave(&quote!(Record::Clauses(#position)), &[quote!(int(#skipped) #(, #inputs)*)]);
+        level
+            .checkpoint()
+            .map_or_else(|| deoptimise.clone(), |checkpoint| quote!({ m.roll_back(#checkpoint); #deoptimise }))
     }
 
-    /// An expression that escapes after the call that is goal `at` has.
-    pub(super) fn escape_from_call(
+    /// An expression that deoptimises because the callee of goal `at` has.
+    pub(super) fn deoptimise_after_call(
         &mut self,
         call: &Call,
         catching: Option<&Catching>,
@@ -116,109 +125,161 @@ impl<'a> Emitter<'_, 'a> {
     pub(super) fn fallback(&mut self) -> Option<u32> {
         let (predicate, (inputs, outputs)) = (self.predicate, self.procedure.positions());
         self.unit.program.effects.changes_code().then(|| {
-            self.embed_rules(|speller| {
+            self.embed_rules(|decompiler| {
                 let [head, body] = match &predicate.fallback {
-                    Some(rule) => speller.unit.m.load(rule).as_struct(names::NECK).expect("a fallback is a rule"),
+                    Some(rule) => decompiler.unit.m.load(rule).as_struct(names::NECK).expect("a fallback is a rule"),
                     None => {
-                        let head = speller.unit.m.skeleton(predicate.functor);
+                        let head = decompiler.unit.m.skeleton(predicate.functor);
                         let arguments: Vec<Term> = head.arguments().collect();
-                        [head, speller.call_by_name((predicate.module, predicate.functor), &arguments)]
+                        [head, decompiler.call_by_name((predicate.module, predicate.functor), &arguments)]
                     }
                 };
                 let arguments: Vec<Term> = head.arguments().collect();
                 let arguments: Vec<Term> = inputs.iter().chain(&outputs).map(|&position| arguments[position]).collect();
-                vec![speller.rule(&arguments, vec![body])]
+                vec![decompiler.rule(&arguments, vec![body])]
             })
         })
     }
 
-    /// An expression that has the interpreter finish the call that has `escaped`, if any, and go on from goal `at`.
-    fn resume(&mut self, escaped: Option<Escaped<'_>>, at: usize, path: &Path<'a>) -> TokenStream {
+    /// An expression that has the interpreter finish the `deoptimised` call, if any, and go on from goal `at`.
+    fn resume(&mut self, deoptimised: Option<DeoptimisedCall<'_>>, at: usize, path: &Path<'a>) -> TokenStream {
+        // The resume clause needs the variables of the goals that are left, here and after each enclosing choice.
         let mut needed = path.mentioned(&path.goals()[at..]);
         needed.extend(&self.outputs);
+        // A choice that is still in a guard may yet go on to its later alternatives. They use only what was defined
+        // before the choice began: what the guard has defined is a new variable to them.
         for level in path.levels.iter().skip(1).filter(|level| level.is_guarding()) {
-            let mut note = |var: Var| needed.extend(level.before.contains(&var).then_some(var));
-            level.choice.alternatives[level.index + 1..]
-                .iter()
-                .flat_map(|later| &later.goals)
-                .for_each(|goal| goal.for_each_var(&mut note));
+            for goal in level.choice.alternatives[level.index + 1..].iter().flat_map(|later| &later.goals) {
+                goal.for_each_var(&mut |var| {
+                    if level.before.contains(&var) {
+                        needed.insert(var);
+                    }
+                });
+            }
         }
-        needed.extend(self.inputs.iter().filter(|_| has_later_clauses(path)));
-        if let Some(handler) = escaped.and_then(|(call, _)| call.handler.as_ref()) {
+        // The later clauses are not written into the resume clause. They are called, with all the inputs.
+        if has_later_clauses(path) {
+            needed.extend(&self.inputs);
+        }
+        if let Some(handler) = deoptimised.and_then(|(call, _)| call.handler.as_ref()) {
             handler.for_each_var(&mut |var| _ = needed.insert(var));
         }
+        // The variables that have no value yet are the resume clause's own.
         let passed: Vec<Var> = needed.into_iter().filter(|&var| path.is_defined(var)).collect();
-        let position = number(self.resume_clause(escaped, at, path, &passed));
+        let position = number(self.resume_clause(deoptimised, at, path, &passed));
 
-        let catching = escaped.and_then(|(_, catching)| catching);
-        let marks = path.levels.iter().filter_map(Level::checkpoint);
-        let marks: Vec<&Ident> = marks.chain(catching.and_then(|catching| catching.checkpoint.as_ref())).collect();
-        let values: Vec<TokenStream> = (escaped.map(|_| quote!(m.escaped())).into_iter())
-            .chain(catching.map(|Catching { bags, .. }| quote!(#bags)))
-            .chain(marks.iter().map(|checkpoint| quote!(#checkpoint.mark())))
-            .chain(path.originals(&passed).iter().map(|local| quote!(#local)))
-            .collect();
-        let (escape, count) = (self.leave(&quote!(Record::Resume(#position)), &values), number(marks.len()));
-        if marks.is_empty() { escape } else { quote!({ m.loosen(#count); #escape }) }
+        // The values must be in the order of the arguments that `resume_clause` has given the head.
+        let mut values = Vec::new();
+        let mut checkpoints: Vec<&Ident> = path.levels.iter().filter_map(ChoiceLevel::checkpoint).collect();
+        if let Some((_, catching)) = deoptimised {
+            values.push(quote!(m.escaped()));
+            if let Some(Catching { bags, checkpoint }) = catching {
+                values.push(quote!(#bags));
+                checkpoints.extend(checkpoint);
+            }
+        }
+        values.extend(checkpoints.iter().map(|checkpoint| quote!(#checkpoint.mark())));
+        // A dereferenced value may have come through a binding that a later alternative will find undone.
+        values.extend(path.originals(&passed).iter().map(|local| quote!(#local)));
+        let deoptimise = self.leave(&quote!(Record::Resume(#position)), &values);
+        if checkpoints.is_empty() {
+            return deoptimise;
+        }
+        // The machine counts the trail marks that no choice point holds yet.
+        let count = number(checkpoints.len());
+        quote!({ m.loosen(#count); #deoptimise })
     }
 
-    /// Puts a resume clause into the image, and returns its position there. It takes the record of the call that has
-    /// `escaped` and the bags of its `catch/3`, the trail marks from the outermost in, `passed`, and the outputs.
-    fn resume_clause(&mut self, escaped: Option<Escaped<'_>>, at: usize, path: &Path<'a>, passed: &[Var]) -> u32 {
+    /// Puts a resume clause into the image, and returns its position there. Its arguments are:
+    ///
+    /// 1. the resumption of the `deoptimised` call, and the bags of the `catch/3` around it;
+    /// 2. a trail mark for each guard in progress that binds, from the outermost in, and one for that `catch/3`;
+    /// 3. the values of `passed`;
+    /// 4. the procedure's outputs.
+    ///
+    /// The body is made from the inside out: first the rest of the innermost alternative, then each choice around it.
+    fn resume_clause(
+        &mut self,
+        deoptimised: Option<DeoptimisedCall<'_>>,
+        at: usize,
+        path: &Path<'a>,
+        passed: &[Var],
+    ) -> u32 {
         let later_clauses = has_later_clauses(path).then(|| Record::Clauses(self.interpreted_clauses()));
         let (inputs, outputs) = (self.inputs.clone(), self.outputs.clone());
-        self.embed_rules(|speller| {
-            speller.own_barrier = Some(path.levels[0].choice.barrier).filter(|&barrier| !path.is_defined(barrier));
-            let mut resumption = Resumption::new(speller, passed, &outputs, path);
-            let early = escaped.and_then(|(call, _)| speller.build_early(call));
-            let built_first = speller.early.clone();
-            let mut goals = Vec::from_iter(escaped.map(|escaped| resumption.finish_call(speller, escaped)));
-            goals.extend(resumption.give(speller, |_| true));
-            goals.extend(speller.goals(&path.goals()[at..]));
+        self.embed_rules(|decompiler| {
+            // If the code has not taken the barrier of its clause, it has pushed no choice point, so a cut of the
+            // resume clause removes all that the source's cut would. Otherwise the barrier is one of the values passed.
+            decompiler.own_barrier = Some(path.levels[0].choice.barrier).filter(|&barrier| !path.is_defined(barrier));
+            let mut head = ResumeHead::new(decompiler, passed, &outputs, path);
+
+            // The code expected one solution of the call, and so put off building some terms. There may be several now,
+            // which must share those terms. `early` is a place for the goals that build them, before everything else.
+            let early = deoptimised.and_then(|(call, _)| decompiler.build_early(call));
+            let built_first = decompiler.early.clone();
+
+            // The rest of the innermost alternative.
+            let mut goals = Vec::new();
+            if let Some(call) = deoptimised {
+                goals.push(head.finish_call(decompiler, call));
+            }
+            goals.extend(head.bind_delayed(decompiler, |_| true));
+            goals.extend(decompiler.goals(&path.goals()[at..]));
+
             for (depth, level) in path.levels.iter().enumerate().rev() {
-                let mut body = speller.conjunction(goals);
+                let mut body = decompiler.conjunction(goals);
+                // Past its guard, an alternative has either committed or pushed a real choice point. In its guard, the
+                // later alternatives were only a jump, so they must be added as branches.
                 if level.is_guarding() {
                     // The later alternatives, and the goals after them, run without what this one has built.
-                    speller.early.clone_from(&built_first);
+                    decompiler.early.clone_from(&built_first);
                     let later = match later_clauses.filter(|_| depth == 0) {
-                        Some(record) => {
-                            let values =
-                                [vec![Term::count(level.index + 1)], speller.vars(&inputs), speller.vars(&outputs)];
-                            vec![speller.call_record(record, &values.concat())]
+                        // The later clauses are called as the interpreter has them, with the number to skip.
+                        Some(clauses) => {
+                            let skipped = Term::count(level.index + 1);
+                            let values = [vec![skipped], decompiler.vars(&inputs), decompiler.vars(&outputs)];
+                            vec![decompiler.call_resumption(clauses, &values.concat())]
                         }
-                        None => speller.alternatives(&level.choice.alternatives[level.index + 1..]),
+                        None => decompiler.alternatives(&level.choice.alternatives[level.index + 1..]),
                     };
-                    body = resumption.reopen(speller, &level.before, level.checkpoint().is_some(), body, later);
+                    body = head.reopen(decompiler, &level.before, level.checkpoint().is_some(), body, later);
                 }
+                // A barrier that the code has not taken is taken here, outside the new disjunction, which a cut must
+                // remove.
                 if !path.is_defined(level.choice.barrier) {
-                    body = speller.within(level.choice, body);
+                    body = decompiler.within(level.choice, body);
                 }
-                goals = [vec![body], speller.goals(level.after)].concat();
+                // The choice and the goals after it are the rest of the alternative that encloses it.
+                goals = [vec![body], decompiler.goals(level.after)].concat();
             }
-            let mut arguments = resumption.leading.clone();
-            arguments.extend(resumption.marks.iter().rev());
-            arguments.extend(passed.iter().map(|&var| resumption.value(speller, var)));
-            arguments.extend(speller.vars(&outputs));
-            vec![speller.rule(&arguments, early.into_iter().chain(goals).collect())]
+
+            // Only now is it known which marks the body uses. They were met from the innermost out.
+            let mut arguments = head.leading.clone();
+            arguments.extend(head.marks.iter().rev());
+            arguments.extend(passed.iter().map(|&var| head.value(decompiler, var)));
+            arguments.extend(decompiler.vars(&outputs));
+            vec![decompiler.rule(&arguments, early.into_iter().chain(goals).collect())]
         })
     }
 
-    /// The record that finishes a loop with holes: it takes the record of the turn that escaped, then the whole of each
-    /// output that has a hole, then the holes.
+    /// The resumption that finishes a loop with holes: it takes the resumption of the iteration that deoptimised, then
+    /// the whole of each output that has a hole, then the holes.
     pub(super) fn close_holes(&mut self) -> TokenStream {
         let has_hole: Vec<bool> = self.slots.iter().map(Option::is_some).collect();
-        let position = number(self.embed_rules(|speller| {
-            let record = speller.unit.m.new_var();
+        let position = number(self.embed_rules(|decompiler| {
+            let resumption = decompiler.unit.m.new_var();
             let (mut wholes, mut holes, mut results, mut outputs) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
             for has_hole in has_hole {
-                let [output, hole] = [(); 2].map(|()| speller.unit.m.new_var());
-                wholes.extend(has_hole.then_some(output));
-                holes.extend(has_hole.then_some(hole));
+                let [output, hole] = [(); 2].map(|()| decompiler.unit.m.new_var());
+                if has_hole {
+                    wholes.push(output);
+                    holes.push(hole);
+                }
                 results.push(if has_hole { hole } else { output });
                 outputs.push(output);
             }
-            let goal = speller.call_closure(record, results);
-            vec![speller.rule(&[vec![record], wholes, holes, outputs].concat(), vec![goal])]
+            let goal = decompiler.call_closure(resumption, results);
+            vec![decompiler.rule(&[vec![resumption], wholes, holes, outputs].concat(), vec![goal])]
         }));
         quote!(Record::Resume(#position))
     }
@@ -230,76 +291,84 @@ fn has_later_clauses(path: &Path<'_>) -> bool {
 }
 
 /// The arguments of a resume clause that is being made.
-struct Resumption {
-    /// The record of the call that has escaped, and the bags of its `catch/3`.
+struct ResumeHead {
+    /// The resumption of the call that has deoptimised, and the bags of its `catch/3`.
     leading: Vec<Term>,
     /// The trail marks, innermost first.
     marks: Vec<Term>,
-    /// The variables whose values come in arguments of their own: the outputs, whose variables are those that the
-    /// caller gives, and those that a guard has defined, which the later alternatives must find unbound.
-    apart: Vec<(Var, Term)>,
+    /// The variables whose values come in arguments of their own, to be bound later: the outputs, whose variables are
+    /// those that the caller gives, and those that a guard has defined, which the later alternatives must find unbound.
+    delayed: Vec<(Var, Term)>,
 }
 
-impl Resumption {
-    fn new(speller: &mut Speller<'_, '_>, passed: &[Var], outputs: &[Var], path: &Path<'_>) -> Resumption {
+impl ResumeHead {
+    fn new(decompiler: &mut Decompiler<'_, '_>, passed: &[Var], outputs: &[Var], path: &Path<'_>) -> ResumeHead {
         let guard = path.levels.iter().find(|level| level.is_guarding());
-        let is_apart = |var: &&Var| outputs.contains(var) || guard.is_some_and(|level| !level.before.contains(var));
-        let apart = passed.iter().filter(is_apart).map(|&var| (var, speller.unit.m.new_var())).collect();
-        Resumption { leading: Vec::new(), marks: Vec::new(), apart }
+        let is_delayed = |var: &&Var| outputs.contains(var) || guard.is_some_and(|level| !level.before.contains(var));
+        let delayed = passed.iter().filter(is_delayed).map(|&var| (var, decompiler.unit.m.new_var())).collect();
+        ResumeHead { leading: Vec::new(), marks: Vec::new(), delayed }
     }
 
     /// The argument that holds the value of a variable.
-    fn value(&self, speller: &mut Speller<'_, '_>, var: Var) -> Term {
-        self.apart.iter().find(|(apart, _)| *apart == var).map_or_else(|| speller.var(var), |&(_, value)| value)
+    fn value(&self, decompiler: &mut Decompiler<'_, '_>, var: Var) -> Term {
+        self.delayed
+            .iter()
+            .find(|(delayed, _)| *delayed == var)
+            .map_or_else(|| decompiler.var(var), |&(_, value)| value)
     }
 
-    /// The goals that bind some variables to the values that they have been given already. They must wait until every
-    /// trail mark, here and in the callee's record, has gone to its choice point, or backtracking to one would undo them.
-    fn give(&self, speller: &mut Speller<'_, '_>, is_wanted: impl Fn(Var) -> bool) -> Vec<Term> {
-        let give = |&(var, value): &(Var, Term)| {
-            let sides = [speller.var(var), value];
-            speller.unit.m.structure(names::EQUALS, sides)
+    /// The goals that bind some of the delayed variables to their values. They must wait until every trail mark, here
+    /// and in the callee's resumption, has gone to its choice point, or backtracking to one would undo them.
+    fn bind_delayed(&self, decompiler: &mut Decompiler<'_, '_>, is_wanted: impl Fn(Var) -> bool) -> Vec<Term> {
+        let bind = |&(var, value): &(Var, Term)| {
+            let sides = [decompiler.var(var), value];
+            decompiler.unit.m.structure(names::EQUALS, sides)
         };
-        self.apart.iter().filter(|&&(var, _)| is_wanted(var)).map(give).collect()
+        self.delayed.iter().filter(|&&(var, _)| is_wanted(var)).map(bind).collect()
     }
 
     /// The goal that gives the newest choice point the next trail mark.
-    fn backdate(&mut self, speller: &mut Speller<'_, '_>) -> Term {
-        let mark = *self.marks.push_mut(speller.unit.m.new_var());
-        speller.unit.m.structure(names::BACKDATE, [mark])
+    fn backdate(&mut self, decompiler: &mut Decompiler<'_, '_>) -> Term {
+        let mark = *self.marks.push_mut(decompiler.unit.m.new_var());
+        decompiler.unit.m.structure(names::BACKDATE, [mark])
     }
 
-    /// The goal that finishes a call that has escaped.
-    fn finish_call(&mut self, speller: &mut Speller<'_, '_>, (call, catching): Escaped<'_>) -> Term {
-        let (record, results) = (*self.leading.push_mut(speller.unit.m.new_var()), speller.vars(&call.outputs));
-        let goal = speller.call_closure(record, results);
+    /// The goal that finishes a call that has deoptimised.
+    fn finish_call(&mut self, decompiler: &mut Decompiler<'_, '_>, (call, catching): DeoptimisedCall<'_>) -> Term {
+        let (resumption, results) =
+            (*self.leading.push_mut(decompiler.unit.m.new_var()), decompiler.vars(&call.outputs));
+        let goal = decompiler.call_closure(resumption, results);
         let Some((handler, catching)) = call.handler.as_ref().zip(catching) else { return goal };
-        let goals = catching.checkpoint.as_ref().map(|_| self.backdate(speller)).into_iter().chain([goal]).collect();
-        let (bags, goal) = (*self.leading.push_mut(speller.unit.m.new_var()), speller.conjunction(goals));
+        // The new `catch/3` must undo what the call bound before it deoptimised.
+        let goals = if catching.checkpoint.is_some() { vec![self.backdate(decompiler), goal] } else { vec![goal] };
+        let (bags, goal) = (*self.leading.push_mut(decompiler.unit.m.new_var()), decompiler.conjunction(goals));
         // The handler may run before the variables have been given their values.
-        handler.for_each_var(&mut |var| _ = speller.var(var));
-        let terms = speller.terms.clone();
-        speller.terms.extend(self.apart.iter().copied());
-        let [catcher, recovery] = speller.handler(handler);
-        speller.terms = terms;
-        speller.unit.m.structure(names::CATCH_SINCE, [bags, goal, catcher, recovery])
+        handler.for_each_var(&mut |var| _ = decompiler.var(var));
+        let terms = decompiler.terms.clone();
+        decompiler.terms.extend(self.delayed.iter().copied());
+        let [catcher, recovery] = decompiler.handler(handler);
+        decompiler.terms = terms;
+        decompiler.unit.m.structure(names::CATCH_SINCE, [bags, goal, catcher, recovery])
     }
 
     /// The disjunction of the rest of an alternative that was still in its guard, and the `later` ones.
     fn reopen(
         &mut self,
-        speller: &mut Speller<'_, '_>,
+        decompiler: &mut Decompiler<'_, '_>,
         before: &BTreeSet<Var>,
         has_mark: bool,
         rest: Term,
         later: Vec<Term>,
     ) -> Term {
-        let goals = has_mark.then(|| self.backdate(speller)).into_iter().chain([rest]).collect();
-        let given = self.give(speller, |var| before.contains(&var));
-        let later: Vec<Term> =
-            later.into_iter().map(|later| speller.conjunction([&given[..], &[later]].concat())).collect();
-        let alternatives =
-            [vec![speller.conjunction(goals)], later, Vec::from_iter(has_mark.then_some(names::FAIL.into()))];
-        join(speller.unit.m, names::SEMICOLON, alternatives.concat(), names::FAIL)
+        let goals = if has_mark { vec![self.backdate(decompiler), rest] } else { vec![rest] };
+        let mut branches = vec![decompiler.conjunction(goals)];
+        // Backtracking undoes the delayed bindings, so each later branch makes again those that precede the choice.
+        let bindings = self.bind_delayed(decompiler, |var| before.contains(&var));
+        branches.extend(later.into_iter().map(|later| decompiler.conjunction([&bindings[..], &[later]].concat())));
+        // There must be a choice point to take the mark, even if no alternative is left.
+        if has_mark {
+            branches.push(names::FAIL.into());
+        }
+        join(decompiler.unit.m, names::SEMICOLON, branches, names::FAIL)
     }
 }

@@ -10,7 +10,8 @@ use crate::ir::Key;
 /// Up to this many keys are tested one by one.
 pub(super) const MAX_TESTED: usize = 3;
 
-/// What a `match` goes by. Names are numbered densely, so they make a jump table where functors would not.
+/// The value that a `match` has for a key. Names are numbered densely, so they make a jump table where functors would
+/// not.
 fn label(key: Key) -> Term {
     match key {
         Key::Constant(constant) => constant,

@@ -12,7 +12,7 @@ use super::unit::number;
 use crate::ir::{Access, Pattern};
 
 impl<'a> Emitter<'_, 'a> {
-    /// The identifier for a closer look at a variable's value.
+    /// The identifier that is to hold a variable's dereferenced value from here on.
     fn refine(&mut self, var: Var, is_bound: bool, path: &mut Path<'a>) -> Ident {
         // What is seen through a binding that may be undone must not replace what was there before.
         let mut local = path.locals[&var].clone();
@@ -160,7 +160,9 @@ impl<'a> Emitter<'_, 'a> {
         let unification = match pattern {
             Pattern::Define(var) => {
                 let ident = self.ident(*var, path);
-                code.extend((ident != *term).then(|| quote!(let #ident = #term;)));
+                if ident != *term {
+                    code.extend(quote!(let #ident = #term;));
+                }
                 return path.define(*var, ident, is_bound);
             }
             Pattern::Constant(constant, _) => {
@@ -221,8 +223,11 @@ impl<'a> Emitter<'_, 'a> {
         code: &mut TokenStream,
     ) {
         let mut defined = Vec::new();
-        pattern
-            .for_each_var(&mut |var| defined.extend((!path.is_defined(var) && !defined.contains(&var)).then_some(var)));
+        pattern.for_each_var(&mut |var| {
+            if !path.is_defined(var) && !defined.contains(&var) {
+                defined.push(var);
+            }
+        });
         let (found, mut reading, mut writing) = (self.temporary("found"), path.clone(), path.clone());
         let (opening, read) = self.open(&found, functor, parts, &mut reading);
         let mut write = TokenStream::new();

@@ -75,8 +75,10 @@ impl<'a> Unit<'a> {
                 if signature.first { "_once" } else { "" }
             );
             let name = functions.claim(&name, |_| false);
-            for role in ["kernel", "quickly"].into_iter().filter(|_| kernels.0.contains_key(&id)) {
-                companions.insert((id, role), functions.claim(&format!("{name}_{role}"), |_| false));
+            if kernels.0.contains_key(&id) {
+                for role in ["kernel", "quickly"] {
+                    companions.insert((id, role), functions.claim(&format!("{name}_{role}"), |_| false));
+                }
             }
             (id, (name, index))
         };
@@ -104,7 +106,7 @@ impl<'a> Unit<'a> {
         self.procedures[&id].0.clone()
     }
 
-    /// The name of a procedure's `kernel`, or of the function that tries it `quickly`.
+    /// The name of a procedure's kernel, for the role `kernel`, or of the function that tries it first, for `quickly`.
     pub(super) fn companion(&self, id: ProcedureId, role: &'static str) -> Ident {
         self.companions[&(id, role)].clone()
     }
@@ -114,7 +116,7 @@ impl<'a> Unit<'a> {
         self.procedures[&id].1
     }
 
-    fn spelling(&self, atom: Atom) -> String {
+    fn identifier(&self, atom: Atom) -> String {
         if atom == names::NIL { "nil".to_owned() } else { snake_case(self.m.atoms.name(atom), "atom") }
     }
 
@@ -125,7 +127,7 @@ impl<'a> Unit<'a> {
                 (Some(index), _) => quote!(Atom::of_program(#index)),
                 (None, index) => quote!(Atom::fixed(#index)),
             };
-            self.atoms.add(atom, &self.spelling(atom), quote!(: Term = Term::atom(#value)))
+            self.atoms.add(atom, &self.identifier(atom), quote!(: Term = Term::atom(#value)))
         })
     }
 
@@ -178,7 +180,7 @@ impl<'a> Unit<'a> {
             });
             self.links.add(
                 name,
-                &format!("{}_{}", self.spelling(name.1.name()), name.1.arity()),
+                &format!("{}_{}", self.identifier(name.1.name()), name.1.arity()),
                 quote!(: usize = #position),
             )
         })
@@ -202,7 +204,7 @@ impl<'a> Unit<'a> {
             self.atoms.into_module(" The atoms that the code mentions."),
             self.numbers.into_module(" The numbers that the code switches on."),
             self.links.into_module(" The predicates that the code calls by name."),
-            self.formulas.into_module(" Arithmetic, for operands that the quick paths do not take."),
+            self.formulas.into_module(" Arithmetic, for operands that the fast paths do not take."),
         ];
         (self.link_table, quote!(#(#modules)*))
     }

@@ -17,16 +17,16 @@ fn colour(determinism: Option<Determinism>) -> &'static str {
 }
 
 impl Explanation {
-    /// The calls among the entries in the DOT language, with each coloured by its determinism.
+    /// The calls among the reports in the DOT language, with each coloured by its determinism.
     pub fn dot(&self) -> String {
         let mut text = "digraph calls {\n    node [shape=box, style=\"rounded,filled\"];\n".to_owned();
-        for (number, entry) in self.entries.iter().enumerate() {
-            let determinism = entry.determinism.map_or_else(String::new, |determinism| format!("{determinism}, "));
-            let label = quoted(&format!("{}\n{determinism}{}", entry.title.trim_end_matches(','), entry.scheme));
-            text += &format!("    p{number} [label={label}, fillcolor={}];\n", colour(entry.determinism));
+        for (number, report) in self.reports.iter().enumerate() {
+            let determinism = report.determinism.map_or_else(String::new, |determinism| format!("{determinism}, "));
+            let label = quoted(&format!("{}\n{determinism}{}", report.title.trim_end_matches(','), report.scheme));
+            text += &format!("    p{number} [label={label}, fillcolor={}];\n", colour(report.determinism));
         }
-        for (caller, entry) in self.entries.iter().enumerate() {
-            let callees = self.entries.iter().enumerate().filter(|(_, other)| entry.callees.contains(&other.title));
+        for (caller, report) in self.reports.iter().enumerate() {
+            let callees = self.reports.iter().enumerate().filter(|(_, other)| report.callees.contains(&other.title));
             text.extend(callees.map(|(callee, _)| format!("    p{caller} -> p{callee};\n")));
         }
         text + "}\n"

@@ -66,7 +66,7 @@ impl Modes {
         // What the first goal that mentions each variable asks of it.
         let mut first: FxHashMap<Var, Need> = FxHashMap::default();
         let (mut goals, mut negated) = (Vec::new(), Vec::new());
-        clause.body.iter().for_each(|goal| goal.for_each_goal(&mut |goal| goals.push(goal)));
+        clause.for_each_goal(&mut |goal| goals.push(goal));
         for goal in goals {
             let mut meet = |need: Need, var: Var| _ = first.entry(var).or_insert(need);
             match goal {
@@ -86,7 +86,11 @@ impl Modes {
                 }
                 // A negation binds nothing.
                 Goal::If(test) if test.then == [Goal::Fail] && !test.condition.contains(&Goal::Fail) => {
-                    goal.for_each_var(&mut |var| negated.extend((!first.contains_key(&var)).then_some(var)));
+                    goal.for_each_var(&mut |var| {
+                        if !first.contains_key(&var) {
+                            negated.push(var);
+                        }
+                    });
                 }
                 Goal::Or(_) | Goal::If(_) | Goal::Cut | Goal::Barrier(_) | Goal::Fail => {}
             }
@@ -109,7 +113,9 @@ impl Modes {
     fn needs_of_call(&mut self, caller: PredicateIndex, target: Option<&Target>) -> Vec<Need> {
         match target {
             Some(&Target::Compiled(callee)) => {
-                self.called.extend((callee != caller).then_some(callee));
+                if callee != caller {
+                    self.called.insert(callee);
+                }
                 self.needs[callee.0].clone()
             }
             Some(Target::Builtin(builtin, _)) if !builtin.name().starts_with('$') => {

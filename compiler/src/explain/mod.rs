@@ -30,7 +30,7 @@ use crate::{Export, Given, Level, Plan, Roots, passes};
 
 /// What the compiler makes of one procedure, or of a predicate that it leaves to the interpreter.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct Report {
     /// The predicate that the programmer wrote.
     pub predicate: PredicateId,
     /// Its name with its modes, such as `fact(ground, out)`.
@@ -41,15 +41,15 @@ pub struct Entry {
     pub scheme: Scheme,
     /// Why it is nondeterministic, needs continuations or is interpreted.
     pub reasons: Vec<Diagnostic>,
-    /// The titles of the entries that it calls.
+    /// The titles of the reports that it calls.
     pub callees: Vec<String>,
 }
 
-/// The entries for a program, in the order of its source.
+/// The reports for a program, in the order of its source.
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
-    /// The entries.
-    pub entries: Vec<Entry>,
+    /// The reports.
+    pub reports: Vec<Report>,
 }
 
 impl Explanation {
@@ -58,12 +58,12 @@ impl Explanation {
         let whole = || own_predicates(m).into_iter().map(|predicate| Subject { predicate, modes: None }).collect();
         let (is_whole, subjects): (bool, Vec<Subject>) =
             if subjects.is_empty() { (true, whole()) } else { (false, subjects.to_vec()) };
-        let mut entries = Vec::new();
+        let mut reports = Vec::new();
         let mut reached = FxHashSet::default();
         if !matches!(roots, Roots::Everything) {
             let plan = Plan::new(m, rehearsal, roots, Level::Direct);
             let wanted = subjects.iter().filter(|subject| subject.modes.is_none()).map(|subject| subject.predicate);
-            entries = plan.explain(m, rehearsal, &wanted.collect());
+            reports = plan.explain(m, rehearsal, &wanted.collect());
             reached = plan.called_directly(m);
         }
         let rest = subjects.iter().filter(|subject| subject.modes.is_some() || !reached.contains(&subject.predicate));
@@ -72,24 +72,24 @@ impl Explanation {
         let mut others = plan.explain(m, rehearsal, &wanted.collect());
         if !is_whole {
             let asked: Vec<String> = plan.analysis.roots.iter().map(|&id| naming::title(m, &plan, id)).collect();
-            others.retain(|entry| entry.determinism.is_none() || asked.contains(&entry.title));
+            others.retain(|report| report.determinism.is_none() || asked.contains(&report.title));
         }
-        entries.extend(others);
+        reports.extend(others);
         let mut titles = FxHashSet::default();
-        entries.retain(|entry| titles.insert(entry.title.clone()));
-        entries.sort_by_key(|entry| {
-            let first = m.database.predicate(m.database.home(entry.predicate)).clauses().next();
-            (first.map(|clause| clause.id()), entry.predicate)
+        reports.retain(|report| titles.insert(report.title.clone()));
+        reports.sort_by_key(|report| {
+            let first = m.database.predicate(m.database.home(report.predicate)).clauses().next();
+            (first.map(|clause| clause.id()), report.predicate)
         });
-        Explanation { entries }
+        Explanation { reports }
     }
 
     /// The text for a terminal or a file.
     pub fn rendered(&self, terminal: bool) -> String {
         let mut text = String::new();
-        for entry in &self.entries {
-            text += &format!("{entry}\n");
-            for reason in &entry.reasons {
+        for report in &self.reports {
+            text += &format!("{report}\n");
+            for reason in &report.reasons {
                 text.extend(reason.rendered(terminal).lines().map(|line| format!("    {line}\n")));
                 text.push('\n');
             }
@@ -111,7 +111,7 @@ fn expected_plan(m: &mut Machine, rehearsal: &Rehearsal, subjects: &[&Subject], 
     let root = |(subject, export): (&&Subject, &Export)| {
         let Target::Compiled(predicate) = program.targets[&(export.module, export.functor)] else { return None };
         let modes = expected.of_predicate(predicate, subject.modes.as_deref());
-        Some(Root { predicate, arguments: modes.into_iter().map(Given::belief).collect() })
+        Some(Root { predicate, arguments: modes.into_iter().map(Given::inst).collect() })
     };
     let all: Vec<Root> = subjects.iter().zip(&exports).filter_map(root).collect();
     let mut roots = all.clone();
@@ -126,11 +126,11 @@ fn expected_plan(m: &mut Machine, rehearsal: &Rehearsal, subjects: &[&Subject], 
 }
 
 impl Plan {
-    /// The entries for the `wanted` predicates. `m` and `rehearsal` are those that the plan was made from.
-    pub fn explain(&self, m: &Machine, rehearsal: &Rehearsal, wanted: &FxHashSet<PredicateId>) -> Vec<Entry> {
+    /// The reports for the `wanted` predicates. `m` and `rehearsal` are those that the plan was made from.
+    pub fn explain(&self, m: &Machine, rehearsal: &Rehearsal, wanted: &FxHashSet<PredicateId>) -> Vec<Report> {
         let compiled = self.analysis.order.iter().filter_map(|&id| {
             let predicate = naming::origin(m, self, id).filter(|origin| wanted.contains(origin))?;
-            Some(Entry {
+            Some(Report {
                 predicate,
                 title: naming::title(m, self, id),
                 determinism: Some(determinism(&self.analysis, id)),
@@ -139,7 +139,7 @@ impl Plan {
                 callees: self.named_callees(m, id, wanted),
             })
         });
-        let interpreted = self.interpreted().filter(|(id, _)| wanted.contains(id)).map(|(predicate, why)| Entry {
+        let interpreted = self.interpreted().filter(|(id, _)| wanted.contains(id)).map(|(predicate, why)| Report {
             predicate,
             title: naming::indicator(m, predicate),
             determinism: None,
@@ -164,7 +164,9 @@ impl Plan {
             let (procedure, own) = (&self.analysis[id], naming::origin(m, self, id));
             let callees = procedure.callees().into_iter().chain(procedure.body.by_name.iter().copied());
             called.extend(callees.filter_map(|callee| naming::origin(m, self, callee)).filter(|&it| Some(it) != own));
-            called.extend(own.filter(|_| procedure.entry.is_empty()));
+            if procedure.entry.is_empty() {
+                called.extend(own);
+            }
         }
         called
     }
@@ -177,14 +179,16 @@ impl Plan {
             for callee in caller.callees().into_iter().chain(caller.body.by_name.iter().copied()) {
                 match naming::origin(m, self, callee).filter(|origin| wanted.contains(origin)) {
                     Some(_) => titles.push(naming::title(m, self, callee)),
-                    None => waiting.extend(seen.insert(callee).then_some(callee)),
+                    None if seen.insert(callee) => waiting.push(callee),
+                    None => {}
                 }
             }
             caller.body.clauses.for_each_call(&mut |call| {
                 if let Callee::Named(name) | Callee::Lookup(name) = call.callee
                     && let Some(&Target::Interpreted { id: Some(callee), .. }) = self.program.targets.get(&name)
+                    && wanted.contains(&callee)
                 {
-                    titles.extend(wanted.contains(&callee).then(|| naming::indicator(m, callee)));
+                    titles.push(naming::indicator(m, callee));
                 }
             });
         }
@@ -195,7 +199,7 @@ impl Plan {
 }
 
 /// Such as `fact(ground, out) is semidet: loop`.
-impl fmt::Display for Entry {
+impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.determinism {
             Some(determinism) => write!(f, "{} is {determinism}: {}", self.title, self.scheme),

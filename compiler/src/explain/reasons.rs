@@ -127,7 +127,10 @@ impl<'a> Inquiry<'a> {
     pub(crate) fn causes(&self, id: ProcedureId) -> Vec<(usize, Cause)> {
         let mut causes = Vec::new();
         for (clause, alternative) in self.plan.analysis[id].body.clauses.alternatives.iter().enumerate() {
-            let mut own = Vec::from_iter(self.rival(alternative).map(|rival| Cause::Overlap((id, clause), rival)));
+            let mut own = Vec::new();
+            if let Some(later) = self.overlap(alternative) {
+                own.push(Cause::Overlap((id, clause), later));
+            }
             self.causes_in(&alternative.goals, &mut own);
             causes.extend(own.into_iter().map(|cause| (clause, cause)));
         }
@@ -135,10 +138,10 @@ impl<'a> Inquiry<'a> {
     }
 
     /// The later alternative for which this one leaves a choice point that matters.
-    fn rival(&self, alternative: &Alternative) -> Option<usize> {
+    fn overlap(&self, alternative: &Alternative) -> Option<usize> {
         let cuts = alternative.goals.iter().any(|goal| matches!(goal, Goal::Cut(_)));
         let matters = self.question == Question::Continuations || !cuts && alternative.can_succeed();
-        alternative.rivals.first().copied().filter(|_| matters)
+        alternative.overlaps.first().copied().filter(|_| matters)
     }
 
     fn causes_in(&self, goals: &[Goal], causes: &mut Vec<Cause>) {
@@ -146,7 +149,7 @@ impl<'a> Inquiry<'a> {
         let start = goals.iter().rposition(prunes).filter(|_| self.question == Question::Solutions).unwrap_or(0);
         for goal in goals[start..].iter().filter(|goal| self.reason(goal.effects()).is_some()) {
             match goal {
-                // A soft cut is spelt as calls of these two.
+                // A soft cut has become calls of these two.
                 Goal::Call(Call { callee: Callee::Named((_, functor)), .. })
                     if matches!(functor.name(), names::BARRIER | names::SOFT_CUT) =>
                 {
@@ -157,7 +160,7 @@ impl<'a> Inquiry<'a> {
                     // A conditional needs a choice point only because of what its condition calls.
                     let before = causes.len();
                     alternatives.iter().for_each(|alternative| self.causes_in(&alternative.goals, causes));
-                    let is_open = alternatives.iter().any(|alternative| self.rival(alternative).is_some())
+                    let is_open = alternatives.iter().any(|alternative| self.overlap(alternative).is_some())
                         && !causes[before..].contains(&Cause::SoftCut);
                     if is_open && (self.question == Question::Solutions || causes.len() == before) {
                         causes.insert(before, Cause::Branches);

@@ -67,12 +67,15 @@ impl Summary {
         for (label, count) in
             [("interpreted", self.interpreted), ("dynamic", self.dynamic), ("not reached", self.unreached)]
         {
-            text.extend((count > 0).then(|| format!("{label}: {}\n", rules(count))));
+            if count > 0 {
+                text += &format!("{label}: {}\n", rules(count));
+            }
         }
         for (name, count, reason) in &self.predicates {
             text += &format!("\n{name}: {} interpreted\n", rules(*count));
-            let reason = reason.iter().map(|reason| reason.rendered(terminal));
-            reason.for_each(|reason| text.extend(reason.lines().map(|line| format!("    {line}\n"))));
+            if let Some(reason) = reason {
+                text.extend(reason.rendered(terminal).lines().map(|line| format!("    {line}\n")));
+            }
         }
         text.extend(self.notes.iter().map(|note| format!("\n{}\n", note.rendered(terminal))));
         text

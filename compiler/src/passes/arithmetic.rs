@@ -4,9 +4,9 @@
 //! roll(X, Y) :- X is random(6), Y is X + 1.        roll(X, Y) :- system:is(X, random(6)), Y is X + 1.
 //! ```
 //!
-//! Compiled arithmetic may be run twice, when code deoptimises, or be skipped, when it could only fail. The pass assumes
-//! that no later one adds arithmetic to the clause, and guarantees that every function in what is left is pure. On the
-//! way it notes the constant floats, and whether the program has floats at all.
+//! Compiled arithmetic may be run twice, when code deoptimises, or be skipped, when it could only fail. The pass
+//! assumes that no later one adds arithmetic to the clause, and guarantees that every function in what is left is pure.
+//! On the way it notes the constant floats, and whether the program has floats at all.
 //!
 //! It is safe because the call means what the goal did. It ends because it visits each goal once.
 

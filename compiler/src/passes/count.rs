@@ -35,14 +35,14 @@ pub(super) struct Counting {
 }
 
 /// A call that may be an enumeration.
-pub(super) struct Candidate<'a> {
+pub(super) struct Enumeration<'a> {
     pub(super) callee: PredicateId,
     pub(super) arguments: &'a [Expr],
     /// The variables that occur before it in its clause.
     pub(super) seen: &'a FxHashSet<Var>,
 }
 
-impl Candidate<'_> {
+impl Enumeration<'_> {
     /// Whether a term is a variable that is unbound when the call is made, and is in no other argument.
     fn is_new(&self, term: &Expr) -> bool {
         let Expr::Var(var) = term else { return false };
@@ -80,7 +80,7 @@ fn counter(name: &str, arguments: &[Expr], resolver: &mut Resolver<'_>) -> Optio
 }
 
 /// The goals for a call, if it is of `between/3` with a new variable to count in.
-pub(super) fn between(call: &Candidate<'_>, resolver: &mut Resolver<'_>) -> Option<Counting> {
+pub(super) fn between(call: &Enumeration<'_>, resolver: &mut Resolver<'_>) -> Option<Counting> {
     let [low, high, value] = call.arguments else { return None };
     if resolver.builtin(call.callee)?.name() != "between" || !call.is_new(value) {
         return None;
@@ -104,11 +104,11 @@ pub(super) fn between(call: &Candidate<'_>, resolver: &mut Resolver<'_>) -> Opti
 pub(super) struct NumberedFacts(FxHashMap<PredicateId, Name>);
 
 impl NumberedFacts {
-    /// The goals for a call, if it goes through all the facts of a predicate. `names` are the variables of its clause, and
-    /// `depth` is that of the clause's predicate.
+    /// The goals for a call, if it goes through all the facts of a predicate. `names` are the variables of its clause,
+    /// and `depth` is that of the clause's predicate.
     pub(super) fn enumerate(
         &mut self,
-        call: &Candidate<'_>,
+        call: &Enumeration<'_>,
         names: &mut VariableNames,
         depth: usize,
         resolver: &mut Resolver<'_>,

@@ -1,7 +1,7 @@
 //! Turning a term into the goals that calling it would run, for the clauses that the passes generate.
 //!
-//! A goal that was an argument, or a closure that has just been put in for a variable, is a term in core form. This gives
-//! it the form that it would have had if it had been written as the body of a clause:
+//! A goal that was an argument, or a closure that has just been put in for a variable, is a term in core form. This
+//! gives it the form that it would have had if it had been written as the body of a clause:
 //!
 //! ```text
 //! call(user:add(N), X, Y), \+ (X = 1, Y > 2)        add(N, X, Y), ( X = 1, Y > 2 -> fail ; true )

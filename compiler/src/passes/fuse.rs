@@ -12,8 +12,8 @@
 //! generators first, by [counting](super::count).
 //!
 //! The pass assumes clauses as they were collected, since the goals that it moves go through every pass in the loop's
-//! clause. In a program that may change its code, it guarantees that each loop can fall back on the goals that it stands
-//! for.
+//! clause. In a program that may change its code, it guarantees that each loop can fall back on the goals that it
+//! stands for.
 //!
 //! It is safe because a generator has no cut and calls itself only last: each of its solutions ends in its one other
 //! clause, where the goals that would have followed now stand. They have no cut either, so everything runs in the same
@@ -27,7 +27,7 @@ use ferrolog_runtime::form::{Expr, Goal, Var};
 use ferrolog_runtime::term::names;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::count::{self, Candidate, Counting, NumberedFacts};
+use super::count::{self, Counting, Enumeration, NumberedFacts};
 use super::expand;
 use crate::program::clause::{Draft, VariableNames, branches_mut, new_var};
 use crate::program::terms::{as_terms, variables_of};
@@ -42,7 +42,7 @@ const MAX_LEADING_GOALS: usize = 3;
 struct Generator {
     id: PredicateId,
     clauses: Rc<[Clause]>,
-    /// For each argument, whether it is the same on every turn, so that the call's own term can be put in for it.
+    /// For each argument, whether it is the same on every iteration, so that the call's own term can be put in for it.
     is_static: Vec<bool>,
 }
 
@@ -112,7 +112,7 @@ impl Fusion {
                 let called = (*module, *functor);
                 if let Some(generator) = self.generator(callee, resolver) {
                     let written = counted.filter(|&(counter, _)| counter == at).map_or(called, |(_, name)| name);
-                    if let Some(fused) = Loop::plan(&generator, written, arguments, following, host, resolver)
+                    if let Some(fused) = FusedLoop::plan(&generator, written, arguments, following, host, resolver)
                         && let Some(call) = fused.define(host, resolver)
                     {
                         let last = at + fused.consumers.len();
@@ -143,7 +143,7 @@ impl Fusion {
         host: &mut Host<'_>,
         resolver: &mut Resolver<'_>,
     ) -> Option<Counting> {
-        let call = Candidate { callee, arguments, seen: &host.seen };
+        let call = Enumeration { callee, arguments, seen: &host.seen };
         count::between(&call, resolver)
             .or_else(|| self.numbered_facts.enumerate(&call, host.names, resolver.depth(host.owner), resolver))
     }
@@ -194,7 +194,7 @@ impl Fusion {
 }
 
 /// A call of a generator, and the goals after it that are to move into its loop.
-struct Loop<'a> {
+struct FusedLoop<'a> {
     generator: &'a Generator,
     /// The generator's name in the source.
     written: Name,
@@ -204,7 +204,7 @@ struct Loop<'a> {
     shared: Vec<Expr>,
 }
 
-impl<'a> Loop<'a> {
+impl<'a> FusedLoop<'a> {
     /// The loop for a call and as many of the `following` goals as can be, if that is any.
     fn plan(
         generator: &'a Generator,
@@ -213,8 +213,8 @@ impl<'a> Loop<'a> {
         following: &'a [Goal],
         host: &Host<'_>,
         resolver: &Resolver<'_>,
-    ) -> Option<Loop<'a>> {
-        // A static argument is built on each turn.
+    ) -> Option<FusedLoop<'a>> {
+        // A static argument is built on each iteration.
         let is_built = |argument: &Expr| matches!(argument, Expr::Compound(..) | Expr::Literal(_));
         if resolver.effects.sees_identity() && generator.select(arguments, true).any(is_built) {
             return None;
@@ -236,7 +236,7 @@ impl<'a> Loop<'a> {
         let is_shared = |var: &Var| (1..host.occurrences[var.0 as usize]).contains(&inside[var.0 as usize]);
         let shared: Vec<Var> = (0..host.occurrences.len() as u32).map(Var).filter(is_shared).collect();
 
-        let fused = Loop { generator, written, arguments, consumers, shared: as_terms(&shared) };
+        let fused = FusedLoop { generator, written, arguments, consumers, shared: as_terms(&shared) };
         (!consumers.is_empty() && fused.passed(arguments).len() <= MAX_ARITY).then_some(fused)
     }
 
@@ -279,7 +279,7 @@ impl<'a> Loop<'a> {
         Draft { place: host.place, ..draft }
     }
 
-    /// The goals that the loop stands for, on any turn: the generator as it was written, and then the consumers.
+    /// The goals that the loop stands for, on any iteration: the generator as it was written, and then the consumers.
     fn fallback(&self, inlined: Vec<Name>, mut names: VariableNames) -> Fallback {
         let argument = |(argument, &is_static): (&Expr, &bool)| {
             if is_static { argument.clone() } else { new_var(&mut names) }

@@ -4,13 +4,13 @@
 //! p(Xs, Ys) :- maplist(label(count(0)), Xs, Ys).        p(Xs, Ys) :- C = count(0), maplist(label(C), Xs, Ys).
 //! ```
 //!
-//! A closure is built once, however often it is called. One that a later pass puts into the clauses that call it would be
-//! built for each call, and `setarg/3` would never find what it left there. The pass assumes that no closure has been
-//! moved yet. It guarantees that, in such a program, the only compound terms in a closure are other closures and
+//! A closure is built once, however often it is called. One that a later pass puts into the clauses that call it would
+//! be built for each call, and `setarg/3` would never find what it left there. The pass assumes that no closure has
+//! been moved yet. It guarantees that, in such a program, the only compound terms in a closure are other closures and
 //! arithmetic.
 //!
-//! It is safe because the new variable is unified just before the call, which cannot fail or wake a goal. It ends because
-//! it visits each term once.
+//! It is safe because the new variable is unified just before the call, which cannot fail or wake a goal. It ends
+//! because it visits each term once.
 
 use ferrolog_runtime::Functor;
 use ferrolog_runtime::arithmetic::Comparison;

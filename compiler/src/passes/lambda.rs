@@ -2,7 +2,8 @@
 //!
 //! ```text
 //! p(N, Xs) :- maplist([X]>>(X > N), Xs).        p(N, Xs) :- maplist('lambda in p'(N), Xs).
-//!                                               'lambda in p'(N, A) :- ( atomic(N) -> M = N ; copy(N, M) ), X = A, X > M.
+//!                                               'lambda in p'(N, A) :-
+//!                                                   ( atomic(N) -> M = N ; copy_term_nat(N, M) ), X = A, X > M.
 //! ```
 //!
 //! The pass assumes that terms have been [hoisted](super::hoist). It lifts an expression that is called on the spot, or
@@ -11,8 +12,8 @@
 //!
 //! It is safe because it copies as yall does, once for each call. A variable that occurs nowhere else in the clause is
 //! still unbound then, so a variable of the new clause is such a copy. The others are copied when the predicate is
-//! entered. The libraries may look into a goal, but not into a closure that lacks arguments, so none can tell that it has
-//! been replaced. It ends because each new clause holds only a part of the one that it came from.
+//! entered. The libraries may look into a goal, but not into a closure that lacks arguments, so none can tell that it
+//! has been replaced. It ends because each new clause holds only a part of the one that it came from.
 
 use ferrolog_runtime::Functor;
 use ferrolog_runtime::database::{MetaArgument, ModuleId};
@@ -68,8 +69,8 @@ fn lift_closure(
     Some(closure(name, &captured, resolver))
 }
 
-/// Makes a predicate of `Parameters>>Body`, which will be given `extra` arguments. Returns it, and the variables that it
-/// takes before those.
+/// Makes a predicate of `Parameters>>Body`, which will be given `extra` arguments. Returns it, and the variables that
+/// it takes before those.
 fn lift(
     lambda: &[Expr; 2],
     module: ModuleId,

@@ -5,9 +5,10 @@
 //! other's results: a copy of `foldl/4` calls a lambda expression, whose body holds a generator, and so on. So the
 //! driver takes each predicate through all the passes, and not each pass through the whole program.
 //!
-//! A pass sees the clauses of another predicate only as they were collected, never half rewritten. The claims about every
-//! name in a clause are made when it is collected, so a pass that removes a call need not make any for it. The driver ends
-//! because each new predicate is either a smaller part of a clause, or a copy, and copies are limited in depth.
+//! A pass sees the clauses of another predicate only as they were collected, never half rewritten. The claims about
+//! every name in a clause are made when it is collected, so a pass that removes a call need not make any for it. The
+//! driver ends because each new predicate is either a smaller part of a clause, or a copy, and copies are limited in
+//! depth.
 
 mod arithmetic;
 mod closures;

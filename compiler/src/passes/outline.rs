@@ -11,9 +11,10 @@
 //! The pass assumes that terms have been [hoisted](super::hoist). It guarantees that a goal which `catch/3` runs is one
 //! call of a new predicate, unless it has a variable for a goal or is too large.
 //!
-//! It is safe because these built-ins only run their goals, so none can tell a goal from a call that has it as its body,
-//! and a cut is local to both. A goal with a variable part is left alone, as a cut that the variable is bound to would
-//! mean something else in a clause. It ends because each new clause holds only a part of the one that it came from.
+//! It is safe because these built-ins only run their goals, so none can tell a goal from a call that has it as its
+//! body, and a cut is local to both. A goal with a variable part is left alone, as a cut that the variable is bound to
+//! would mean something else in a clause. It ends because each new clause holds only a part of the one that it came
+//! from.
 
 use ferrolog_runtime::builtins::Goals;
 use ferrolog_runtime::database::{MetaArgument, ModuleId};
@@ -59,7 +60,8 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    /// Makes the predicate, if its body can be compiled. A built-in may call it by name, so the interpreter gets it too.
+    /// Makes the predicate, if its body can be compiled. A built-in may call it by name, so the interpreter gets it
+    /// too.
     pub(super) fn define(self, resolver: &mut Resolver<'_>, site: &Site<'_>) -> Option<Name> {
         let Outline { kind, head, module, body, names } = self;
         let draft = Draft { head: head.clone(), body: Vec::new(), names, place: site.place, expanded: Vec::new() };

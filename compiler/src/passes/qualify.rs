@@ -1,14 +1,17 @@
 //! Giving meta arguments their module at the call.
 //!
 //! ```text
-//! p(G, Xs) :- maplist(q, Xs), maplist(G, Xs).        p(G, Xs) :- maplist(user:q, Xs), qualify(G, H), maplist(H, Xs).
+//! p(G, Xs) :-                 p(G, Xs) :-
+//!     maplist(q, Xs),             maplist(user:q, Xs),
+//!     maplist(G, Xs).             qualify(G, H), maplist(H, Xs).
 //! ```
 //!
 //! Entering a predicate by name qualifies the arguments that its `meta_predicate` declaration marks, but compiled code
-//! calls its procedures directly. The pass assumes that no later one adds a call of such a predicate, and guarantees that
-//! every meta argument of one has exactly one module when it is called.
+//! calls its procedures directly. The pass assumes that no later one adds a call of such a predicate, and guarantees
+//! that every meta argument of one has exactly one module when it is called.
 //!
-//! It is safe because it does what entering by name would do, at the same moment. It ends because it visits each call once.
+//! It is safe because it does what entering by name would do, at the same moment. It ends because it visits each call
+//! once.
 
 use ferrolog_runtime::Functor;
 use ferrolog_runtime::database::{MetaArgument, ModuleId};

@@ -1,15 +1,19 @@
 //! Soft cuts, as disjunctions.
 //!
 //! ```text
-//! p(X) :- ( q(X) *-> r(X) ; s(X) ).        p(X) :- ( barrier(B), scope(q(X)), soft_cut(B), r(X) ; barrier(_), s(X) ).
+//! p(X) :-                     p(X) :-
+//!     (   q(X)                    (   barrier(B), scope(q(X)), soft_cut(B),
+//!     *-> r(X)                        r(X)
+//!     ;   s(X)                    ;   barrier(_), s(X)
+//!     ).                          ).
 //! ```
 //!
-//! The pass assumes that no later one makes a predicate out of goals. Afterwards a soft conditional has only a condition,
-//! and stands for a *scope*: the one construct that is opaque to cuts and keeps all its solutions.
+//! The pass assumes that no later one makes a predicate out of goals. Afterwards a soft conditional has only a
+//! condition, and stands for a *scope*: the one construct that is opaque to cuts and keeps all its solutions.
 //!
-//! It is safe because `soft_cut(B)` disables just the choice point for the second branch, which is what `*->` does. Both
-//! branches start with a call by name, so that choice point is always a real one by then. It ends because it visits each
-//! goal once.
+//! It is safe because `soft_cut(B)` disables just the choice point for the second branch, which is what `*->` does.
+//! Both branches start with a call by name, so that choice point is always a real one by then. It ends because it
+//! visits each goal once.
 
 use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::form::{Expr, Goal};

@@ -1,5 +1,5 @@
-//! Specialisation: copying a predicate for an argument that is written out, which is a closure that it calls or a pattern
-//! that it searches for.
+//! Specialisation: copying a predicate for an argument that is written out, which is a closure that it calls or a
+//! pattern that it searches for.
 //!
 //! The copy has the argument put in, and takes its variables instead. Its own calls are rewritten in their turn, so a
 //! recursive one finds the same copy:
@@ -18,9 +18,9 @@
 //! guarantees that each copy can fall back on the call that it stands for.
 //!
 //! It is safe because it is only unification done early: the argument is a variable in every head, so the same clauses
-//! apply in the same order, and `call/N` is [expanded](super::expand) only where no cut can tell. A pattern may come to be
-//! built more than once, so it is not put in where a program can tell a term from its copy. It ends because copies of
-//! copies are limited in depth.
+//! apply in the same order, and `call/N` is [expanded](super::expand) only where no cut can tell. A pattern may come to
+//! be built more than once, so it is not put in where a program can tell a term from its copy. It ends because copies
+//! of copies are limited in depth.
 
 use ferrolog_runtime::Functor;
 use ferrolog_runtime::database::{ModuleId, PredicateId};

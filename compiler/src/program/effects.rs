@@ -12,7 +12,7 @@ use crate::Roots;
 #[derive(Default)]
 pub(crate) struct ProgramEffects {
     effects: Effects,
-    /// Whether its start and its exports are sure to find the predicates as they were compiled.
+    /// Whether nothing can have changed a compiled predicate by the time that the main goal or an export is called.
     pub(crate) is_fixed: bool,
     /// Whether it is seen to load files that the build has not.
     pub(crate) loads: bool,
@@ -61,12 +61,12 @@ impl ProgramEffects {
         self.effects.may(Effects::CHANGES_CODE)
     }
 
-    /// Whether it matters which of two equal terms is which.
+    /// Whether it can tell a term from an equal copy, by changing one in place or by `same_term/2`.
     pub(crate) fn sees_identity(&self) -> bool {
         self.effects.may(Effects::CHANGES_TERMS | Effects::SEES_IDENTITY)
     }
 
-    /// Whether backtracking may come back to a term that has changed.
+    /// Whether it may change a term in a way that backtracking does not undo.
     pub(crate) fn keeps_changes(&self) -> bool {
         self.effects.may(Effects::KEEPS_CHANGES)
     }

@@ -57,7 +57,8 @@ impl<'a> Resolver<'a> {
     }
 
     /// Whether even compiled code calls a predicate by name. That checks a `det/1` declaration. And if the predicate is
-    /// declared for other files to add to, in a program that loads such files, it keeps its callers attached when they do.
+    /// declared for other files to add to, in a program that loads such files, it keeps its callers attached when they
+    /// do.
     pub(super) fn is_called_by_name(&self, id: PredicateId) -> bool {
         let predicate = self.m.database.predicate(id);
         let is_open = predicate.multifile || predicate.clause_count() == 0 && !self.generated.contains(id);

@@ -1,5 +1,5 @@
-//! Writing core form as terms: the clauses that the image holds for the interpreter, and those that a dump prints. No pass
-//! reads them back.
+//! Writing core form as terms: the clauses that the image holds for the interpreter, and those that a dump prints. No
+//! pass reads them back.
 
 use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::form::{Arithmetic, Expr, Goal, Var};

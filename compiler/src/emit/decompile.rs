@@ -1,4 +1,4 @@
-//! Spelling moded goals as Prolog again, for [resume clauses](super::resume).
+//! Turning moded goals back into Prolog, for [resume clauses](super::resume).
 
 use std::collections::BTreeMap;
 
@@ -15,8 +15,8 @@ use crate::tail::can_build_ahead;
 /// `call/N` goes no higher.
 const MAX_CALL_ARITY: usize = 8;
 
-/// Spells moded goals as terms.
-pub(super) struct Speller<'s, 'a> {
+/// Turns moded goals into terms.
+pub(super) struct Decompiler<'s, 'a> {
     pub(super) unit: &'s mut Unit<'a>,
     /// The procedure that they are in.
     id: ProcedureId,
@@ -30,9 +30,9 @@ pub(super) struct Speller<'s, 'a> {
     holes: Vec<Term>,
 }
 
-impl<'s, 'a> Speller<'s, 'a> {
-    pub(super) fn new(unit: &'s mut Unit<'a>, id: ProcedureId) -> Speller<'s, 'a> {
-        Speller { unit, id, terms: BTreeMap::new(), own_barrier: None, early: BTreeMap::new(), holes: Vec::new() }
+impl<'s, 'a> Decompiler<'s, 'a> {
+    pub(super) fn new(unit: &'s mut Unit<'a>, id: ProcedureId) -> Decompiler<'s, 'a> {
+        Decompiler { unit, id, terms: BTreeMap::new(), own_barrier: None, early: BTreeMap::new(), holes: Vec::new() }
     }
 
     pub(super) fn var(&mut self, var: Var) -> Term {
@@ -67,15 +67,15 @@ impl<'s, 'a> Speller<'s, 'a> {
         let last = goals.iter().rposition(|goal| !matches!(goal, Goal::Build(..))).unwrap_or(0);
         let mutates = self.unit.program[self.unit.analysis[self.id].signature.predicate].mutates;
         match goals.split_at(last) {
-            // The call stays a last call, or a loop that escapes on each turn would keep a frame for each.
+            // The call stays a last call, or a loop that deoptimises on each iteration would keep a frame for each.
             (before, [Goal::Call(call), builds @ ..])
                 if call.handler.is_none() && can_build_ahead(call, builds, mutates) =>
             {
-                let mut spelt: Vec<Term> = before.iter().map(|goal| self.goal(goal)).collect();
-                spelt.extend(self.build_early(call));
-                spelt.extend(builds.iter().map(|build| self.goal(build)));
-                spelt.push(self.call(call));
-                spelt
+                let mut terms: Vec<Term> = before.iter().map(|goal| self.goal(goal)).collect();
+                terms.extend(self.build_early(call));
+                terms.extend(builds.iter().map(|build| self.goal(build)));
+                terms.push(self.call(call));
+                terms
             }
             _ => goals.iter().map(|goal| self.goal(goal)).collect(),
         }
@@ -124,13 +124,13 @@ impl<'s, 'a> Speller<'s, 'a> {
     }
 
     pub(super) fn alternatives(&mut self, alternatives: &[Alternative]) -> Vec<Term> {
-        let spell = |alternative: &Alternative| {
+        let decompile = |alternative: &Alternative| {
             let early = self.early.clone();
             let goals = self.goals(&alternative.goals);
             self.early = early;
             self.conjunction(goals)
         };
-        alternatives.iter().map(spell).collect()
+        alternatives.iter().map(decompile).collect()
     }
 
     /// `goal`, after taking the barrier of `choice` if anything has cut to it.
@@ -183,7 +183,7 @@ impl<'s, 'a> Speller<'s, 'a> {
     /// A procedure falls back on its own name when it is detached. An `alias` may come to mean something else while the
     /// procedure stays good, which detaches only the caller.
     fn call_procedure(&mut self, id: ProcedureId, alias: Option<Name>, arguments: &[Term]) -> Term {
-        let call = self.call_record(Record::Procedure(self.unit.position(id)), arguments);
+        let call = self.call_resumption(Record::Procedure(self.unit.position(id)), arguments);
         let Some(alias) = alias.filter(|_| self.unit.program.effects.changes_code()) else { return call };
         let (inputs, outputs) = self.unit.analysis[id].positions();
         let mut as_written = arguments.to_vec();
@@ -204,12 +204,12 @@ impl<'s, 'a> Speller<'s, 'a> {
         self.unit.m.structure(names::COLON, [module.into(), goal])
     }
 
-    pub(super) fn call_record(&mut self, record: Record, values: &[Term]) -> Term {
-        let record = self.unit.m.compound(names::RECORD, &[&[record.id()], values].concat());
-        self.unit.m.structure(names::CALL, [record])
+    pub(super) fn call_resumption(&mut self, resumption: Record, values: &[Term]) -> Term {
+        let resumption = self.unit.m.compound(names::RECORD, &[&[resumption.id()], values].concat());
+        self.unit.m.structure(names::CALL, [resumption])
     }
 
-    /// The goal that gives a record its outputs.
+    /// The goal that gives a resumption its outputs.
     pub(super) fn call_closure(&mut self, closure: Term, outputs: Vec<Term>) -> Term {
         if outputs.len() < MAX_CALL_ARITY {
             return self.unit.m.compound(names::CALL, &[vec![closure], outputs].concat());
