@@ -16,6 +16,14 @@ fn assert_only_first(mark: &str, goal: &str, with: &str, without: &str) {
     assert!(!without.is_empty() && !without.contains(mark), "`{mark}` in\n{without}");
 }
 
+/// Checks that only the first of two programs has `mark` in its clauses after a pass.
+#[track_caller]
+fn assert_rewrites_only_first(pass: &str, mark: &str, with: &str, without: &str) {
+    let (with, without) = (support::dump(pass, with), support::dump(pass, without));
+    assert!(with.contains(mark), "no `{mark}` in\n{with}");
+    assert!(!without.is_empty() && !without.contains(mark), "`{mark}` in\n{without}");
+}
+
 #[track_caller]
 fn assert_exclusive(goal: &str, exclusive: &str, overlapping: &str) {
     assert_only_first("push_choice", goal, overlapping, exclusive);
@@ -188,6 +196,100 @@ fn facts_that_are_only_enumerated_are_counted_through() {
     let digits = "digit(1). digit(2). digit(3).";
     let (all, one) = ("p(N) :- digit(X), X > N, !.", "p(N) :- digit(N), N > 1, !.");
     assert_only_first("count_between_in_p", "p(1)", &format!("{digits} {all}"), &format!("{digits} {one}"));
+}
+
+#[test]
+fn facts_are_counted_through_unless_an_argument_could_select_among_them() {
+    let facts = "step(S, 1-2, S). step(S, 2-1, S). step(S, 2-3, S).";
+    let with = |call: &str| format!("{facts} p(A) :- {call}, X > 1, print(Y-B). main :- p(1).");
+    let counted = with("step(A, X-Y, B)");
+    for selective in ["step(B, A-X, Y)", "step(A, X-X, B)", "step(A, X+Y, B)"] {
+        assert_rewrites_only_first("fuse", "step by number", &counted, &with(selective));
+    }
+}
+
+#[test]
+fn facts_that_may_be_replaced_are_not_counted_through() {
+    let with = |goal: &str| format!("digit(1). digit(2). digit(3). main :- digit(X), X > 1, {goal}.");
+    assert_rewrites_only_first("fuse", "digit by number", &with("print(X)"), &with("consult(X)"));
+}
+
+#[test]
+fn terms_are_hoisted_out_of_a_closure_only_if_their_identity_can_be_seen() {
+    let with = |goal: &str| format!("q(S, X) :- {goal}(1, S, X). main :- maplist(q(last(none)), [1]).");
+    assert_rewrites_only_first("hoist", "=last(none)", &with("setarg"), &with("arg"));
+}
+
+#[test]
+fn only_a_goal_without_variable_parts_is_outlined() {
+    let with = |goal: &str| format!("q(_). main :- q(G), catch((q(1), {goal}), _, true).");
+    assert_rewrites_only_first("outline", "goal in main", &with("call(G)"), &with("G"));
+}
+
+#[test]
+fn a_large_goal_is_outlined_unless_it_is_too_large_to_compile() {
+    let with = |count: usize| format!("q(_). main :- catch(({}true), _, true).", "q(f(X)), ".repeat(count));
+    assert_rewrites_only_first("outline", "goal in main", &with(100), &with(200));
+}
+
+#[test]
+fn only_a_grammar_body_that_is_written_out_is_translated() {
+    let with = |body: &str| format!("a --> [a]. q(_). main :- q(G), phrase((a, {body}), [a, b]).");
+    for unknown in ["G", "{G}", "[b|G]", "G:a", "1"] {
+        assert_rewrites_only_first("outline", "phrase in main", &with("[G]"), &with(unknown));
+    }
+}
+
+#[test]
+fn a_module_is_added_when_compiling_only_to_a_closure_that_is_written_out() {
+    let with = |closure: &str| format!("q(_). main :- q(G), maplist({closure}, [1]).");
+    assert_rewrites_only_first("qualify", "$$qualify", &with("G"), &with("q"));
+}
+
+#[test]
+fn a_closure_with_a_cut_is_expanded_only_at_the_start_of_a_condition() {
+    let with = |body: &str| format!("q(1). q(2). run(G) :- {body}. main :- run((q(X), !, X > 1)).");
+    assert_rewrites_only_first("specialise", "call((", &with("q(_), G"), &with(r"\+ G"));
+    assert_rewrites_only_first("specialise", "call((", &with(r"\+ (q(_), call(G))"), &with("( G -> nl ; true )"));
+}
+
+#[test]
+fn a_closure_is_put_into_a_large_term_by_a_unification() {
+    let with = |count: usize| format!("q. run(G) :- G, print([G{}]). main :- run(q).", ", a".repeat(count));
+    assert_rewrites_only_first("specialise", "G=q", &with(60), &with(6));
+}
+
+/// The clause of the predicate whose comment starts with `title`, without its head.
+fn collected_body(program: &str, title: &str) -> String {
+    let dump = support::dump("collect", program);
+    let predicate = dump.split("% ").find(|predicate| predicate.starts_with(title));
+    predicate.unwrap_or_else(|| panic!("no {title} in\n{dump}")).split_once(":-").unwrap().1.trim().to_owned()
+}
+
+#[test]
+fn an_outlined_goal_has_the_form_that_it_would_have_as_a_clause() {
+    let long = format!("{}X is {}1", "q(f(X), [Y]), ".repeat(30), "Y + ".repeat(60));
+    let bodies = [
+        r"X = f(Y), X \= Y, X == Y, X \== Y, atom(X), X is Y + 1, X < -Y, !, true, fail",
+        "( q(X, Y) -> nl ; q(Y, X) *-> ! ; nl | fail ), ( nl ; q(X, X) -> nl ), ( q(Y, Y) *-> nl )",
+        r"\+ q(X, Y), not(nl), once(q(X, Y)), ignore(nl), forall(q(X, Y), X > Y), \+ X, \+ (X, nl), \+ 1",
+        "findall(X, q(X, Y), Y), findall(X, lists:member(X, Y), Y, X)",
+        "call(q(X), Y), call(user:q, X, Y), call(X, Y), call((nl, !)), call(',', nl, nl), lists:(nl, user:nl)",
+        &long,
+    ];
+    for body in bodies {
+        let program = format!("q(_, _). p(X, Y) :- {body}. main :- p(X, Y), catch(({body}), _, true).");
+        assert_eq!(collected_body(&program, "'goal in main'"), collected_body(&program, "p/2"));
+    }
+}
+
+#[test]
+fn a_translated_grammar_body_has_the_form_that_it_would_have_as_a_rule() {
+    let bodies = [r#"a, [x, y], "ab", [], {nl}, {}, !"#, r"( a -> a ; \+ a | user:a ), call(a), ( a *-> [x] )"];
+    for body in bodies {
+        let program = format!("a --> []. p --> {body}. main :- p([], []), phrase(({body}), [], []).");
+        assert_eq!(collected_body(&program, "'phrase in main'"), collected_body(&program, "p/2"));
+    }
 }
 
 #[test]

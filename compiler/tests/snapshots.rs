@@ -1,6 +1,32 @@
-//! The Rust that small programs become.
+//! What small programs become: each stage of one, and the Rust of several.
 
 mod support;
+
+use ferrolog_compiler::dump::Stage;
+
+/// Has something for every pass to do.
+const EVERY_PASS: &str = "
+    main :- positives([3, -1, 4], Ps), scale(2, Ps, Qs), catch(report(Qs), _, true), maplist(keep(last(0)), Qs).
+    positives(Xs, Ps) :- findall(X, (member(X, Xs), X > 0), Ps).
+    scale(N, Xs, Ys) :- maplist([X, Y]>>(Y is N * X), Xs, Ys).
+    report(Xs) :- ( Xs = [X|_] *-> N is X + random(2), fact(N, F), print(F) ; nl ).
+    keep(Last, X) :- setarg(1, Last, X).
+    fact(0, 1).
+    fact(N, F) :- N > 0, M is N - 1, fact(M, G), F is N * G.";
+
+/// After the first stage of clauses, the snapshot has only the predicates that differ from the stage before.
+#[test]
+fn every_stage_of_a_program() {
+    let mut before = String::new();
+    for stage in Stage::all().filter(|stage| stage.name != "rust") {
+        let dump = support::dump(stage.name, EVERY_PASS);
+        let sections = dump.split("\n\n").map(str::trim_end);
+        let changed: Vec<&str> = sections.filter(|section| !before.contains(section)).collect();
+        assert!(!changed.is_empty(), "`{}` does nothing", stage.name);
+        insta::assert_snapshot!(format!("stage_{}", stage.name), changed.join("\n\n"));
+        before = dump;
+    }
+}
 
 /// The functions whose names start with `prefix`.
 fn rust(prefix: &str, text: &str) -> String {

@@ -1,11 +1,12 @@
 //! Compiles the text of a program.
 
-use ferrolog_compiler::{Level, Plan, Roots};
+use ferrolog_compiler::Roots;
+use ferrolog_compiler::dump::Stage;
 use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::{Machine, Options};
 
-/// The functions that a program started by `main/0` is compiled to, formatted, each with its path.
-pub fn functions(text: &str) -> Vec<(String, String)> {
+/// A program started by `main/0`, as it is after a stage.
+pub fn dump(stage: &str, text: &str) -> String {
     let mut m = Machine::new(&Options::default()).unwrap();
     m.start_rehearsal();
     m.consult_text("test.pl", text.to_owned(), ModuleId::USER).unwrap();
@@ -13,8 +14,12 @@ pub fn functions(text: &str) -> Vec<(String, String)> {
     assert_eq!((m.loader.syntax_errors, m.loader.errors), (0, 0));
     let main = m.atom("main");
     let roots = Roots::Goal(m.store(main));
-    let items = Plan::new(&mut m, &rehearsal, &roots, Level::Direct).emit(&mut m, &rehearsal).items;
-    let file: syn::File = syn::parse2(items).unwrap();
+    Stage::named(stage).unwrap().dump(&mut m, &rehearsal, &roots)
+}
+
+/// The functions that a program started by `main/0` is compiled to, formatted, each with its path.
+pub fn functions(text: &str) -> Vec<(String, String)> {
+    let file = syn::parse_file(&dump("rust", text)).unwrap();
     functions_among(&file.items, "")
 }
 
