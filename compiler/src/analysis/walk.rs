@@ -200,7 +200,7 @@ impl Walker<'_, '_> {
                     // With the last call inside each branch, what a branch leaves unbound can be that call's output.
                     let is_copied = matches!(rest, [form::Goal::Call(..)])
                         && context.last
-                        && ways_that_unify(goal).is_some_and(|walked| walked <= MAX_COPIED_CALLS);
+                        && ways_that_unify(goal).is_some_and(|ways| ways <= MAX_COPIED_CALLS);
                     if is_copied {
                         return self.choice(goal, rest, state, context, out);
                     }

@@ -17,7 +17,7 @@ fn colour(determinism: Option<Determinism>) -> &'static str {
 }
 
 impl Explanation {
-    /// The calls among the reports in the DOT language, with each coloured by its determinism.
+    /// The call graph in the DOT language, with each procedure coloured by its determinism.
     pub fn dot(&self) -> String {
         let mut text = "digraph calls {\n    node [shape=box, style=\"rounded,filled\"];\n".to_owned();
         for (number, report) in self.reports.iter().enumerate() {

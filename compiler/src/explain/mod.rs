@@ -41,7 +41,7 @@ pub struct Report {
     pub scheme: Scheme,
     /// Why it is nondeterministic, needs continuations or is interpreted.
     pub reasons: Vec<Diagnostic>,
-    /// The titles of the reports that it calls.
+    /// The titles of the reports on its callees.
     pub callees: Vec<String>,
 }
 
