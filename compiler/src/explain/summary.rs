@@ -67,12 +67,15 @@ impl Summary {
         for (label, count) in
             [("interpreted", self.interpreted), ("dynamic", self.dynamic), ("not reached", self.unreached)]
         {
-            text.extend((count > 0).then(|| format!("{label}: {}\n", rules(count))));
+            if count > 0 {
+                text += &format!("{label}: {}\n", rules(count));
+            }
         }
         for (name, count, reason) in &self.predicates {
             text += &format!("\n{name}: {} interpreted\n", rules(*count));
-            let reason = reason.iter().map(|reason| reason.rendered(terminal));
-            reason.for_each(|reason| text.extend(reason.lines().map(|line| format!("    {line}\n"))));
+            if let Some(reason) = reason {
+                text.extend(reason.rendered(terminal).lines().map(|line| format!("    {line}\n")));
+            }
         }
         text.extend(self.notes.iter().map(|note| format!("\n{}\n", note.rendered(terminal))));
         text
@@ -98,7 +101,7 @@ impl Plan {
 
     /// Notes on what the build could not know, and what follows from that.
     fn limits(&self, m: &Machine, rehearsal: &Rehearsal) -> Vec<Diagnostic> {
-        let outlook = &self.program.outlook;
+        let effects = &self.program.effects;
         let doubt = rehearsal.gap.or(rehearsal.doubt).map(|place| {
             let label = if rehearsal.gap.is_some() {
                 "a build does not run this to its end"
@@ -110,7 +113,7 @@ impl Plan {
                 [line_label(m, place, label)],
             )
         });
-        let unknown = outlook.unknown_goal.map(|cause| match outlook.loads {
+        let unknown = effects.unknown_goal.map(|cause| match effects.loads {
             true => {
                 note("the clauses of files that it loads while it runs are interpreted", [goal_label(m, cause, "")])
                     .with_hint("`--include FILE` compiles such a file in")

@@ -10,9 +10,9 @@ use crate::Roots;
 
 /// The effects that a program may have.
 #[derive(Default)]
-pub(crate) struct Outlook {
+pub(crate) struct ProgramEffects {
     effects: Effects,
-    /// Whether its start and its exports are sure to find the predicates as they were compiled.
+    /// Whether nothing can have changed a compiled predicate by the time that the main goal or an export is called.
     pub(crate) is_fixed: bool,
     /// Whether it is seen to load files that the build has not.
     pub(crate) loads: bool,
@@ -21,8 +21,8 @@ pub(crate) struct Outlook {
     pub(crate) inference: Inference,
 }
 
-impl Outlook {
-    pub(crate) fn of(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots) -> Outlook {
+impl ProgramEffects {
+    pub(crate) fn of(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots) -> ProgramEffects {
         let mut inference = Inference::default();
         rehearsal.directives.iter().for_each(|directive| inference.add_directive(m, directive));
         match roots {
@@ -53,7 +53,7 @@ impl Outlook {
         if effects.contains(Effects::UNKNOWN) {
             add_predicates(m, &mut inference, false);
         }
-        Outlook { effects, is_fixed, loads, unknown_goal, inference }
+        ProgramEffects { effects, is_fixed, loads, unknown_goal, inference }
     }
 
     /// Whether static clauses, or what a name means, may change while compiled code is running.
@@ -61,12 +61,12 @@ impl Outlook {
         self.effects.may(Effects::CHANGES_CODE)
     }
 
-    /// Whether it matters which of two equal terms is which.
+    /// Whether it can tell a term from an equal copy, by changing one in place or by `same_term/2`.
     pub(crate) fn sees_identity(&self) -> bool {
         self.effects.may(Effects::CHANGES_TERMS | Effects::SEES_IDENTITY)
     }
 
-    /// Whether backtracking may come back to a term that has changed.
+    /// Whether it may change a term in a way that backtracking does not undo.
     pub(crate) fn keeps_changes(&self) -> bool {
         self.effects.may(Effects::KEEPS_CHANGES)
     }
