@@ -6,7 +6,7 @@ use dashu_int::IBig;
 use dashu_int::ops::{BitTest, DivRem};
 
 use crate::function::functions;
-use crate::{Context, Error, Number, Unary, float, integer, power, system};
+use crate::{Context, Error, Number, Unary, float, integer, power};
 
 functions! {
     /// A function of two operands.
@@ -115,7 +115,7 @@ impl Binary {
             Self::Log => Unary::Log.on_floats(b)? / Unary::Log.on_floats(a)?,
             Self::Atan2 if a != 0.0 || b != 0.0 => a.atan2(b),
             Self::CopySign => a.copysign(b),
-            Self::NextToward => system::nextafter(a, b),
+            Self::NextToward => libm::nextafter(a, b),
             _ => return None,
         })
     }
@@ -171,7 +171,7 @@ impl Binary {
             Self::Atan2 => as_floats(a, b, f64::atan2),
             Self::CopySign if has_minus(a) == has_minus(b) => Ok(a.clone()),
             Self::CopySign => Unary::Neg.apply(context, a),
-            Self::NextToward => as_floats(a, b, |a, b| system::nextafter(a, b)),
+            Self::NextToward => as_floats(a, b, libm::nextafter),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 
-use crate::{Error, Number, system};
+use crate::{Error, Number};
 
 /// 2^63, the first float beyond `i64`.
 const WORD_LIMIT: f64 = -(i64::MIN as f64);
@@ -48,7 +48,7 @@ fn to_big(x: f64) -> IBig {
     // Move the bits below the significand, which are all zero, into a shift.
     let exponent = (x.abs().to_bits() >> 52) as i32 - 1023;
     let shift = (exponent - 52).max(0);
-    IBig::from(system::ldexp(x, -shift) as i64) << shift as usize
+    IBig::from(libm::ldexp(x, -shift) as i64) << shift as usize
 }
 
 /// The float nearest to `n * 2^scale`, with ties going to the even one.
@@ -60,7 +60,7 @@ pub(crate) fn nearest(n: &IBig, scale: i64) -> f64 {
     let inexact = magnitude.trailing_zeros().is_some_and(|zeros| zeros < dropped);
     let top = u64::try_from(magnitude >> dropped).unwrap_or(u64::MAX) | u64::from(inexact);
     let exponent = (scale + dropped as i64).clamp(i32::MIN.into(), i32::MAX.into());
-    n.sign() * system::ldexp(top as f64, exponent as i32)
+    n.sign() * libm::ldexp(top as f64, exponent as i32)
 }
 
 /// The quotient of two integers that need not fit floats themselves. The divisor is not zero.

@@ -1,20 +1,7 @@
-//! What the C library has and Rust's standard library lacks, or computes less accurately.
+//! What the C library has and Rust's standard library lacks.
 #![allow(unsafe_code)]
 
-use std::ffi::c_int;
 use std::time::Duration;
-
-// SAFETY: these are the C signatures. Each function accepts any double, and `lgamma_r` writes only through `sign`.
-unsafe extern "C" {
-    pub(crate) safe fn acosh(x: f64) -> f64;
-    pub(crate) safe fn asinh(x: f64) -> f64;
-    pub(crate) safe fn atanh(x: f64) -> f64;
-    pub(crate) safe fn erf(x: f64) -> f64;
-    pub(crate) safe fn erfc(x: f64) -> f64;
-    pub(crate) safe fn ldexp(x: f64, exponent: c_int) -> f64;
-    pub(crate) safe fn lgamma_r(x: f64, sign: &mut c_int) -> f64;
-    pub(crate) safe fn nextafter(x: f64, toward: f64) -> f64;
-}
 
 /// The processor time that this process has used.
 pub fn cpu_time() -> Duration {

@@ -4,7 +4,7 @@ use dashu_int::IBig;
 use dashu_int::ops::{Abs, BitTest};
 
 use crate::function::functions;
-use crate::{Context, Error, Number, float, system};
+use crate::{Context, Error, Number, float};
 
 functions! {
     /// A function of one operand.
@@ -126,13 +126,15 @@ impl Unary {
             Self::Sinh => x.sinh(),
             Self::Cosh => x.cosh(),
             Self::Tanh => x.tanh(),
-            Self::Asinh => system::asinh(x),
-            Self::Acosh => system::acosh(x),
-            Self::Atanh => system::atanh(x),
-            Self::Acoth => system::atanh(x.recip()),
-            Self::Erf => system::erf(x),
-            Self::Erfc => system::erfc(x),
-            Self::Lgamma => system::lgamma_r(x, &mut 0),
+            Self::Asinh => libm::asinh(x),
+            // `libm::acosh` gives a finite result for some large negative numbers.
+            Self::Acosh if x < 1.0 => f64::NAN,
+            Self::Acosh => libm::acosh(x),
+            Self::Atanh => libm::atanh(x),
+            Self::Acoth => libm::atanh(x.recip()),
+            Self::Erf => libm::erf(x),
+            Self::Erfc => libm::erfc(x),
+            Self::Lgamma => libm::lgamma(x),
             Self::Succ | Self::BitNot | Self::Msb | Self::Lsb | Self::Popcount | Self::Random => return None,
             Self::Integer | Self::Truncate | Self::Floor | Self::Ceiling | Self::Round => return None,
         })

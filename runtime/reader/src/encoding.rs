@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
 /// Why a file's bytes are not text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecodeError {
@@ -18,39 +20,43 @@ pub enum DecodeError {
     Binary,
 }
 
-/// Decodes UTF-8 or UTF-16, with or without a byte order mark, and anything else as Latin-1.
+/// Decodes UTF-8 or UTF-16, with or without a byte order mark, and anything else as Windows-1252. That is Latin-1 with
+/// printable characters in place of control codes that no source file uses.
 ///
 /// CRLF is kept, since the reader treats it as LF. A file whose lines all end in a bare CR gets LF instead.
 pub fn decode_source(bytes: &[u8]) -> Result<String, DecodeError> {
-    let text = match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return Err(DecodeError::Utf32),
-        [0xef, 0xbb, 0xbf, rest @ ..] => marked_utf8(rest)?,
-        [0xff, 0xfe, rest @ ..] | rest @ [1..=0x7f, 0, _, 0, ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] | rest @ [0, 1..=0x7f, 0, _, ..] => utf16(rest, u16::from_be_bytes)?,
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
-            Err(_) if bytes.contains(&0) => return Err(DecodeError::Binary),
-            Err(_) => bytes.iter().copied().map(latin1).collect(),
-        },
+    let (encoding, mark_length) = detect(bytes)?;
+    let body = &bytes[mark_length..];
+    match encoding.decode_without_bom_handling_and_without_replacement(body) {
+        Some(text) if text.contains('\n') => Ok(text.into_owned()),
+        Some(text) => Ok(text.replace('\r', "\n")),
+        None if encoding == UTF_8 => {
+            let valid = &body[..Encoding::utf8_valid_up_to(body)];
+            Err(DecodeError::InvalidUtf8 { line: valid.split(|&byte| byte == b'\n').count() })
+        }
+        // Every byte is a character of Windows-1252.
+        None => Err(DecodeError::InvalidUtf16),
+    }
+}
+
+/// The encoding of a file, and the length of its byte order mark.
+fn detect(bytes: &[u8]) -> Result<(&'static Encoding, usize), DecodeError> {
+    // This comes first because the mark of UTF-32LE starts with that of UTF-16LE.
+    if let [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] = bytes {
+        return Err(DecodeError::Utf32);
+    }
+    if let Some(marked) = Encoding::for_bom(bytes) {
+        return Ok(marked);
+    }
+    let encoding = match bytes {
+        // Source text starts with ASCII, where every other byte of UTF-16 is zero.
+        [1..=0x7f, 0, _, 0, ..] => UTF_16LE,
+        [0, 1..=0x7f, 0, _, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ if bytes.contains(&0) => return Err(DecodeError::Binary),
+        _ => WINDOWS_1252,
     };
-    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
-}
-
-fn marked_utf8(bytes: &[u8]) -> Result<String, DecodeError> {
-    str::from_utf8(bytes).map(str::to_owned).map_err(|error| DecodeError::InvalidUtf8 {
-        line: bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count(),
-    })
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, DecodeError> {
-    let (pairs, []) = bytes.as_chunks() else { return Err(DecodeError::InvalidUtf16) };
-    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().map_err(|_| DecodeError::InvalidUtf16)
-}
-
-/// Windows puts printable characters where Latin-1 has control codes that no source file uses.
-fn latin1(byte: u8) -> char {
-    const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-    byte.checked_sub(0x80).and_then(|index| WINDOWS_1252.chars().nth(index.into())).unwrap_or(byte.into())
+    Ok((encoding, 0))
 }
 
 impl fmt::Display for DecodeError {

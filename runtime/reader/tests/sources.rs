@@ -15,12 +15,15 @@ fn encodings_agree() {
     }
     assert_eq!(decode_source(b"caf\xe9(x).\r").unwrap(), text);
     assert_eq!(decode_source(b"\x80\x93\x94\x9f\xa0").unwrap(), "€“”Ÿ\u{a0}");
+    assert_eq!(decode_source(b"\x81\x8d\x8f\x90\x9d").unwrap(), "\u{81}\u{8d}\u{8f}\u{90}\u{9d}");
+    assert_eq!(decode_source(b"\xff\xfe\x3d\xd8\x00\xde").unwrap(), "\u{1f600}");
 }
 
 #[test]
 fn undecodable_files_are_named_for_what_they_are() {
     assert_eq!(decode_source(b"\xef\xbb\xbfa.\n\xe9"), Err(DecodeError::InvalidUtf8 { line: 2 }));
     assert_eq!(decode_source(b"\xff\xfea\0b"), Err(DecodeError::InvalidUtf16));
+    assert_eq!(decode_source(b"\xfe\xff\xd8\x3d\0a"), Err(DecodeError::InvalidUtf16));
     assert_eq!(decode_source(b"\xff\xfe\0\0a\0\0\0"), Err(DecodeError::Utf32));
     assert_eq!(decode_source(b"\x7fELF\x02\0\xc0"), Err(DecodeError::Binary));
 }

@@ -6,4 +6,8 @@ main :-
              writeln(Hash)
            )),
     md5_hash('é', Octets, [encoding(octet)]),
-    writeln(Octets).
+    writeln(Octets),
+    md5_hash([a, '\0\', b], Characters, [encoding(utf8)]),
+    writeln(Characters),
+    forall(member(Data-Encoding, ['€'-octet, a-ebcdic, _-utf8]),
+           catch(md5_hash(Data, _, [encoding(Encoding)]), error(Error, _), writeln(Error))).
