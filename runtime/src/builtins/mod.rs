@@ -30,6 +30,7 @@ mod statistics;
 mod subtext;
 mod table;
 mod terms;
+mod utf8;
 mod variables;
 
 pub(crate) use bags::Bags;
@@ -87,6 +88,7 @@ const TABLES: &[&[Builtin]] = &[
     statistics::BUILTINS,
     subtext::BUILTINS,
     terms::BUILTINS,
+    utf8::BUILTINS,
     variables::BUILTINS,
 ];
 
