@@ -49,7 +49,7 @@ pub trait FromTerm: Sized {
 
 /// The name and arguments of a term, for a derived [`FromTerm`], which may be about to call itself.
 pub fn parts_within_stack(term: &Term) -> Result<Option<(&str, &[Term])>, Error> {
-    if ferrolog_runtime::machine::stack_room() < STACK_RESERVE {
+    if ferrolog_runtime::platform::stack::stack_room() < STACK_RESERVE {
         return Err(Error::standard("resource_error", "rust_stack", "a term is too deep for this thread's stack"));
     }
     Ok(term.parts())

@@ -4,10 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use ferrolog_runtime::machine::Outcome;
-use ferrolog_runtime::{Machine, Stop, Term as Raw};
+use ferrolog_runtime::messages::{describe_exception, own_words};
 
 use crate::transfer::Reader;
 use crate::{Term, ToTerm};
+
+use ferrolog_runtime::{Machine, Stop, Term as Raw};
 
 /// How much of a term a message shows.
 const DEPTH: usize = 10;
@@ -131,13 +133,13 @@ impl Error {
     /// The error of a step that is under no limit, and so must run none of the program's hooks.
     #[cold]
     pub(crate) fn of_stop(m: &mut Machine, stop: Stop) -> Error {
-        Error::worded(m, stop, |m, ball| m.own_words(ball))
+        Error::worded(m, stop, |m, ball| own_words(m, ball))
     }
 
     /// The error that has ended a goal or a load, in the program's words if it has any.
     #[cold]
     pub(crate) fn of_ending(m: &mut Machine, stop: Stop) -> Error {
-        Error::worded(m, stop, Machine::describe_exception)
+        Error::worded(m, stop, describe_exception)
     }
 
     fn worded(m: &mut Machine, stop: Stop, words: fn(&mut Machine, Raw) -> String) -> Error {

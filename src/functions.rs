@@ -4,10 +4,10 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use ferrolog_runtime::database::ModuleId;
-use ferrolog_runtime::machine::stack_pointer;
-use ferrolog_runtime::native::prelude::{Record, Watch};
+use ferrolog_runtime::native::is_attached;
+use ferrolog_runtime::native::prelude::{Resumption, Safepoint};
+use ferrolog_runtime::platform::stack::stack_pointer;
 use ferrolog_runtime::term::names;
-use ferrolog_runtime::{Functor, Term as Raw, native};
 
 use crate::engine::{Caller, Found};
 use crate::lease::Lease;
@@ -15,19 +15,21 @@ use crate::session::{STACK_BUDGET, Session};
 use crate::transfer::{Reader, Writer};
 use crate::{Error, ErrorKind};
 
-/// The watch of a kernel that runs on no machine. Only the depth of the stack can stop it.
+use ferrolog_runtime::{Functor, Term as Raw, native};
+
+/// The safepoint of a kernel that runs on no machine. Only the depth of the stack can stop it.
 #[derive(Clone, Copy)]
 pub struct Unattended(usize);
 
 impl Unattended {
-    /// The watch for a kernel that the caller is about to call.
+    /// The safepoint for a kernel that the caller is about to call.
     #[inline(always)]
     pub fn here() -> Unattended {
         Unattended(stack_pointer().wrapping_sub(STACK_BUDGET))
     }
 }
 
-impl Watch for Unattended {
+impl Safepoint for Unattended {
     #[inline(always)]
     fn is_interrupted(self) -> bool {
         false
@@ -76,14 +78,14 @@ impl Declared {
     pub(crate) fn open(&self, session: &mut Session, arguments: &[Raw]) -> Result<(), Error> {
         session.results.extend_from_slice(arguments);
         let m = session.machine();
-        let Some((procedure, registers)) = self.procedure.filter(|&(procedure, _)| m.is_attached(procedure)) else {
+        let Some((procedure, registers)) = self.procedure.filter(|&(procedure, _)| is_attached(m, procedure)) else {
             let (goal, module) = (m.term(self.name, arguments), m.atoms.intern(self.module));
             let module = m.database.ensure_module(module);
             return session.open(goal, module);
         };
-        let goal = m.build(Functor::new(names::RECORD, 1 + arguments.len()), |index, _| {
+        let goal = m.build(Functor::new(names::RESUMPTION, 1 + arguments.len()), |index, _| {
             let position = registers.iter().position(|&register| 1 + register == index);
-            position.map_or(Record::Procedure(procedure).id(), |position| arguments[position])
+            position.map_or(Resumption::Procedure(procedure).id(), |position| arguments[position])
         });
         session.open(goal, ModuleId::USER)
     }

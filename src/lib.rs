@@ -133,9 +133,9 @@ pub use ferrolog_macros::include_prolog;
 /// `static NAME;` before the clauses also defines a [`Program`], from which an [`Engine`] can start. A trait of the
 /// same name gives such an engine, and its [`Request`]s, a method for each declaration.
 pub use ferrolog_macros::prolog;
+pub use ferrolog_runtime::load::sandbox::Access;
 /// An integer of any size.
 pub use ferrolog_runtime::number::IBig as BigInt;
-pub use ferrolog_runtime::sandbox::Access;
 pub use functions::{Program, Solutions};
 pub use term::{Atom, Compound, Term, Variable};
 

@@ -5,14 +5,20 @@
 //! has passed through is never run again.
 
 use ferrolog_runtime::database::ModuleId;
-use ferrolog_runtime::host::Host;
-use ferrolog_runtime::machine::{Checkpoint, Outcome, Query};
+use ferrolog_runtime::host::{Host, with_host};
+use ferrolog_runtime::load::Loader;
+use ferrolog_runtime::load::image::load_image;
+use ferrolog_runtime::machine::{Outcome, Query};
+use ferrolog_runtime::messages::{Messages, report};
+use ferrolog_runtime::new_machine;
 use ferrolog_runtime::reader::Severity;
-use ferrolog_runtime::stream::StreamId;
-use ferrolog_runtime::{Fallible, Machine, Options, Term as Raw, native};
+use ferrolog_runtime::stream::{StreamId, Streams};
+use ferrolog_runtime::term::Checkpoint;
 
 use crate::transfer::Reader;
 use crate::{Error, ErrorKind};
+
+use ferrolog_runtime::{Fallible, Machine, Options, Term as Raw, native};
 
 /// The Rust stack that compiled code may use before it moves its work to the heap.
 pub(crate) const STACK_BUDGET: usize = 32 << 10;
@@ -39,7 +45,7 @@ impl Session {
         let options = Options { stack_budget: STACK_BUDGET, ..Options::default() }.with_environment();
         let mut options = options.map_err(|complaint| Error::new(ErrorKind::Unavailable, complaint))?;
         options.memory_limit = memory_limit.unwrap_or(options.memory_limit);
-        let m = Machine::with_program(&options, program).map_err(|error| Error::new(ErrorKind::Unavailable, error))?;
+        let m = new_machine(&options, program).map_err(|error| Error::new(ErrorKind::Unavailable, error))?;
         Ok(Session { m, program, start: None, query: None, results: Vec::new(), has_halted: false, is_running: false })
     }
 
@@ -69,10 +75,10 @@ impl Session {
             return Err(poisoned());
         }
         let result = match host {
-            Some(host) => self.m.with_host(host, work),
+            Some(host) => with_host(&mut self.m, host, work),
             None => work(&mut self.m),
         };
-        let flushed = self.m.streams.output(StreamId::OUTPUT).map_or(Ok(()), |output| output.flush());
+        let flushed = Streams::of_mut(&mut self.m).output(StreamId::OUTPUT).map_or(Ok(()), |output| output.flush());
         self.is_running = false;
         let value = result?;
         flushed.map_err(unwritten)?;
@@ -151,14 +157,15 @@ impl Session {
         load: impl FnOnce(&mut Machine) -> Fallible<T>,
     ) -> Result<T, Error> {
         self.run(host, |m| {
-            (m.loader.withheld, m.loader.errors, m.loader.syntax_errors) = (Some(Vec::new()), 0, 0);
+            (Messages::of_mut(m).withheld, Loader::of_mut(m).errors, Loader::of_mut(m).syntax_errors) =
+                (Some(Vec::new()), 0, 0);
             let loaded = load(m);
-            let has_errors = m.loader.errors + m.loader.syntax_errors > 0;
+            let has_errors = Loader::of(m).errors + Loader::of(m).syntax_errors > 0;
             let mut errors = Vec::new();
-            for diagnostic in m.loader.withheld.take().unwrap_or_default() {
+            for diagnostic in Messages::of_mut(m).withheld.take().unwrap_or_default() {
                 match diagnostic.severity {
                     Severity::Error if has_errors => errors.push(diagnostic.to_string()),
-                    _ => m.report(&diagnostic),
+                    _ => report(m, &diagnostic),
                 }
             }
             let value = loaded.map_err(|stop| Error::of_ending(m, stop))?;
@@ -168,7 +175,7 @@ impl Session {
 
     /// Loads the compiled program as the work at hand.
     pub(crate) fn load_program(&mut self) -> Result<(), Error> {
-        if self.program.image.is_empty() { Ok(()) } else { self.load(None, Machine::load_image) }
+        if self.program.image.is_empty() { Ok(()) } else { self.load(None, load_image) }
     }
 }
 

@@ -9,7 +9,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use ferrolog_runtime::write::WriteOptions;
+use ferrolog_runtime::write::{WriteOptions, lettered_variables, term_text};
 
 use crate::lease::Lease;
 use crate::transfer::{Reader, Writer};
@@ -165,8 +165,8 @@ impl Term {
         let written = Lease::plain().and_then(|mut lease| {
             let m = lease.begin()?;
             let term = Writer::new(m).term(self)?;
-            let (variable_names, writeq) = (m.lettered_variables(term), WriteOptions::writeq());
-            Ok(m.term_text(term, &WriteOptions { variable_names, max_depth: depth, ..writeq }))
+            let (variable_names, writeq) = (lettered_variables(m, term), WriteOptions::writeq());
+            Ok(term_text(m, term, &WriteOptions { variable_names, max_depth: depth, ..writeq }))
         });
         written.unwrap_or_else(|_| "...".to_owned())
     }

@@ -133,7 +133,7 @@ impl<'m> Writer<'m> {
 
     /// The term that a text spells, and its named variables.
     pub(crate) fn parse<'t>(&mut self, text: &'t str) -> Result<(Raw, Named<'t>), Error> {
-        let parsed = read_term(text, &self.m.operators, self.m.flags.syntax).map_err(|error| {
+        let parsed = read_term(text, &self.m.operators, self.m.syntax).map_err(|error| {
             Error::new(ErrorKind::Source, Diagnostic::syntax(Source::new("the text", text).into(), &error))
         })?;
         let (term, variables) = self.m.term_of(&parsed).map_err(|stop| Error::of_stop(self.m, stop))?;
@@ -208,7 +208,7 @@ impl<'m> Reader<'m> {
                     View::Number(Number::Int(value)) => Term::Int(value),
                     View::Number(Number::Big(value)) => Term::BigInt(*value),
                     View::Number(Number::Float(value)) => Term::Float(value),
-                    View::String(text) => Term::String(text.to_owned()),
+                    View::String(text) => Term::String(text.into()),
                     View::Compound(compound) => match seen.get(&term.deref()) {
                         Some(Some(copy)) => copy.clone(),
                         Some(None) => {

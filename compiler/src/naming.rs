@@ -1,6 +1,7 @@
 //! The programmer's names for predicates and procedures.
 
 use ferrolog_runtime::database::{Definition, ModuleId, PredicateId, Role};
+use ferrolog_runtime::write::quoted;
 use ferrolog_runtime::{Functor, Machine};
 
 use crate::Plan;
@@ -49,10 +50,10 @@ pub(crate) fn origin(m: &Machine, plan: &Plan, id: ProcedureId) -> Option<Predic
 /// A predicate's name, with its module unless that goes without saying.
 fn name(m: &Machine, id: PredicateId) -> String {
     let predicate = m.database.predicate(id);
-    let (name, module) = (m.quoted(predicate.functor.name().into()), m.database.module(predicate.module));
+    let (name, module) = (quoted(m, predicate.functor.name().into()), m.database.module(predicate.module));
     match predicate.module == ModuleId::USER || module.is_library {
         true => name,
-        false => format!("{}:{name}", m.quoted(module.name.into())),
+        false => format!("{}:{name}", quoted(m, module.name.into())),
     }
 }
 
@@ -63,12 +64,12 @@ pub(crate) fn indicator(m: &Machine, id: PredicateId) -> String {
 
 /// The indicator of a name that need not be defined.
 pub(crate) fn plain_indicator(m: &Machine, functor: Functor) -> String {
-    format!("{}/{}", m.quoted(functor.name().into()), functor.arity())
+    format!("{}/{}", quoted(m, functor.name().into()), functor.arity())
 }
 
 /// Such as `digits//1`, for a predicate that has the two arguments of a grammar rule.
 pub(crate) fn nonterminal(m: &Machine, functor: Functor) -> String {
-    format!("{}//{}", m.quoted(functor.name().into()), functor.arity().saturating_sub(2))
+    format!("{}//{}", quoted(m, functor.name().into()), functor.arity().saturating_sub(2))
 }
 
 /// Such as `fact(ground, out)`, with whatever else tells the procedure from others of its predicate.

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use ferrolog_runtime::Machine;
-use ferrolog_runtime::load::FileId;
-use ferrolog_runtime::reader::{self, Diagnostic, Severity, Source};
+use ferrolog_runtime::database::FileId;
+use ferrolog_runtime::load::Loader;
+use ferrolog_runtime::reader::{Diagnostic, Severity, Source};
+use ferrolog_runtime::{Machine, reader};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::parse::{ParseStream, Parser};
@@ -79,11 +80,11 @@ impl Input {
             Form::File(name) => {
                 let path = manifest_folder().join(name.value());
                 let missing = || Error::new(name.span(), format!("`{}` does not exist", path.display()));
-                return m.loader.locate_file(&path).ok_or_else(missing);
+                return Loader::of_mut(m).locate_file(&path).ok_or_else(missing);
             }
         };
         let (name, path) = rust_file();
-        Ok(m.loader.add_text(name, &path, &text))
+        Ok(Loader::of_mut(m).add_text(name, &path, &text))
     }
 
     /// The transcript, if `source` is one.

@@ -3,12 +3,14 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use ferrolog_compiler::check::Checker;
-use ferrolog_compiler::declarations::{self, Clauses, Declaration};
-use ferrolog_compiler::{Compiled, Export, Level, Plan, Roots};
-use ferrolog_runtime::load::rehearsal::Rehearsal;
-use ferrolog_runtime::load::{FileId, Keeping};
+use ferrolog_compiler::declarations::{Clauses, Declaration};
+use ferrolog_compiler::{Compiled, Export, Level, Plan, Roots, declarations};
+use ferrolog_runtime::database::FileId;
+use ferrolog_runtime::load::rehearsal::{Rehearsal, finish_rehearsal, start_rehearsal};
+use ferrolog_runtime::load::{Keeping, Loader};
+use ferrolog_runtime::messages::{Messages, describe_exception};
 use ferrolog_runtime::reader::{Diagnostic, Severity};
-use ferrolog_runtime::{Machine, Options, Stop};
+use ferrolog_runtime::{Machine, Options, Stop, new_machine};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 
@@ -20,7 +22,10 @@ const STACK_BUDGET: usize = 1 << 20;
 
 /// The items that an invocation stands for.
 pub(crate) fn expand(input: &Input) -> TokenStream {
-    let machine = Machine::new(&Options { stack_budget: STACK_BUDGET, ..Options::default() });
+    let machine = new_machine(
+        &Options { stack_budget: STACK_BUDGET, ..Options::default() },
+        &ferrolog_runtime::native::Program::EMPTY,
+    );
     let machine = machine.map_err(|error| syn::Error::new(Span::call_site(), error));
     let items = machine.and_then(|mut m| input.register(&mut m).map(|file| items(input, &mut m, file)));
     items.unwrap_or_else(syn::Error::into_compile_error)
@@ -56,13 +61,13 @@ fn items(input: &Input, m: &mut Machine, file: FileId) -> TokenStream {
 
 /// Rehearses the load of the program.
 fn load(m: &mut Machine, file: FileId) -> (Rehearsal, Vec<Diagnostic>) {
-    m.start_rehearsal();
+    start_rehearsal(m);
     let stopped = Checker::load(m, &[file]).err().map(|stop| match stop {
-        Stop::Throw(ball) | Stop::Call(ball) => Diagnostic::error(m.describe_exception(ball)),
+        Stop::Throw(ball) | Stop::Call(ball) => Diagnostic::error(describe_exception(m, ball)),
         Stop::Halt(_) => Diagnostic::error("the program halted while it was being read"),
     });
-    let rehearsal = m.finish_rehearsal();
-    let reported = m.loader.withheld.take().into_iter().flatten().filter_map(sharpened);
+    let rehearsal = finish_rehearsal(m);
+    let reported = Messages::of_mut(m).withheld.take().into_iter().flatten().filter_map(sharpened);
     (rehearsal, reported.chain(stopped).collect())
 }
 
@@ -118,8 +123,10 @@ fn compile(
 
 /// The files that have been read from disk. Cargo watches those that a crate includes.
 fn dependencies(m: &Machine) -> Vec<String> {
-    let read =
-        m.loader.files().map(|(_, file)| file).filter(|file| file.source.is_some() && file.keeping != Keeping::BuiltIn);
+    let read = Loader::of(m)
+        .files()
+        .map(|(_, file)| file)
+        .filter(|file| file.source.is_some() && file.keeping != Keeping::BuiltIn);
     read.filter_map(|file| file.path.to_str().map(str::to_owned)).collect()
 }
 

@@ -1,44 +1,26 @@
-//! The runtime of ferrolog: terms, the machine, the interpreter, the loader and the built-in predicates.
+//! The runtime of ferrolog, put together from its layers. `docs/architecture.md` has a table of them.
 //!
-//! This crate serves ferrolog's compiler and the code that it generates. Its interface is not stable, and its safe
-//! functions rely on invariants stated in [`term`] and [`machine`]. Rust programs should use the `ferrolog` crate.
+//! This crate serves ferrolog's compiler and the code that it generates. Its interface is not stable, and no type keeps a
+//! [`Term`] from being used after its heap has freed it: see the invariant of [`term`]. Rust programs should use the
+//! `ferrolog` crate.
 
-pub mod arithmetic;
-pub mod builtins;
-#[cfg(feature = "constraints")]
-mod constraints;
-pub mod database;
-mod digest;
-pub mod effects;
-mod error;
-pub mod flags;
-pub mod form;
-#[allow(unsafe_code)]
-pub mod host;
-mod interpreter;
-pub mod load;
-pub mod machine;
-mod messages;
-pub mod native;
-mod options;
-#[allow(unsafe_code)]
-mod os;
-mod parse;
-pub mod sandbox;
+mod assembly;
+mod catalogue;
 pub mod session;
-pub mod stream;
-mod tabling;
-pub mod term;
-pub mod text;
-#[cfg(feature = "toplevel")]
-mod toplevel;
-mod trace;
-pub mod write;
 
-pub use error::{Fallible, Solved, Stop};
+pub use assembly::{HOOKS, new_machine};
+pub use catalogue::LIBRARIES;
+pub use ferrolog_builtins as builtins;
+pub use ferrolog_engine::{
+    Builtin, Dialect, Machine, Next, Options, absent, arithmetic, builtin, database, effects, flags, form, host,
+    machine, native,
+};
+pub use ferrolog_io::{messages, stream, write};
+pub use ferrolog_loader as load;
 pub use ferrolog_number as number;
+pub use ferrolog_platform as platform;
 pub use ferrolog_reader as reader;
-pub use flags::Dialect;
-pub use machine::{Machine, Next};
-pub use options::Options;
-pub use term::{Atom, Functor, Term};
+pub use ferrolog_term as term;
+pub use ferrolog_term::{Atom, Fallible, Functor, Solved, Stop, Term, text};
+#[cfg(feature = "toplevel")]
+pub use ferrolog_toplevel as toplevel;

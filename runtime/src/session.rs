@@ -5,20 +5,25 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use ferrolog_reader::{Diagnostic, Source, read_term};
+use ferrolog_builtins::{take_over_process, wind_up};
+use ferrolog_engine::database::ModuleId;
+use ferrolog_engine::native::Program;
+use ferrolog_engine::{Dialect, Machine, Options};
+use ferrolog_io::messages::{FAILURE, describe_exception, report, status_by_flags};
+use ferrolog_io::write::quoted;
+use ferrolog_loader::image::load_image;
+use ferrolog_loader::sandbox::{Grants, enter_sandbox};
+use ferrolog_loader::{Loader, parse_goal, run_halt_hooks};
+use ferrolog_platform::process::share_one_heap;
+use ferrolog_reader::Diagnostic;
+use ferrolog_term::{Fallible, Functor, Stop, Term, names};
 
-use crate::database::ModuleId;
-use crate::native::Program;
-use crate::sandbox::Grants;
-use crate::term::names;
-use crate::{Dialect, Fallible, Functor, Machine, Options, Stop, Term};
+use crate::assembly::new_machine;
 
 /// The Rust stack of the thread that runs a program, of which compiled code may use most.
 const STACK: usize = 40 << 20;
 const STACK_BUDGET: usize = 32 << 20;
 
-/// The exit status of a goal that failed, and of a program that could not be loaded cleanly.
-pub const FAILURE: i32 = 1;
 /// The exit status of a goal that raised an exception.
 pub const EXCEPTION: i32 = 2;
 
@@ -61,7 +66,7 @@ pub fn main(program: &'static Program, dialect: Dialect, goal: Option<&str>, kee
         Err(error) => return exit_with(Err(error)),
     };
     let settings = Settings { dialect, goal: goal.map(str::to_owned), keep_going, argv, ..Settings::default() };
-    run(program, &settings, Machine::load_image)
+    run(program, &settings, load_image)
 }
 
 /// Makes a machine, has `load` load a program into it, and runs the program.
@@ -71,10 +76,10 @@ pub fn run(
     load: impl FnOnce(&mut Machine) -> Fallible<()> + Send,
 ) -> ExitCode {
     with_machine(program, settings, |m| match load(m) {
-        Ok(()) if m.loader.is_stopped() => FAILURE,
-        Ok(()) => m.run_program(settings.goal.as_deref()),
+        Ok(()) if Loader::of(m).is_stopped() => FAILURE,
+        Ok(()) => run_program(m, settings.goal.as_deref()),
         Err(stop) => {
-            m.status_of(Err(stop), "loading").min(if matches!(stop, Stop::Halt(_)) { i32::MAX } else { FAILURE })
+            status_of(m, Err(stop), "loading").min(if matches!(stop, Stop::Halt(_)) { i32::MAX } else { FAILURE })
         }
     })
 }
@@ -83,11 +88,11 @@ pub fn run(
 pub fn machine(program: &'static Program, settings: &Settings) -> Result<Box<Machine>, Diagnostic> {
     let options = Options { dialect: settings.dialect, stack_budget: STACK_BUDGET, ..Options::default() };
     let options = options.with_environment().map_err(Diagnostic::error)?;
-    let mut m = Machine::with_program(&options, program).map_err(|error| Diagnostic::error(error.to_string()))?;
-    (m.flags.argv, m.loader.keep_going) = (settings.argv.clone(), settings.keep_going);
-    m.loader.search_path.clone_from(&settings.search_path);
+    let mut m = new_machine(&options, program).map_err(|error| Diagnostic::error(error.to_string()))?;
+    (m.flags.argv, Loader::of_mut(&mut m).keep_going) = (settings.argv.clone(), settings.keep_going);
+    Loader::of_mut(&mut m).search_path.clone_from(&settings.search_path);
     if let Some(grants) = &settings.sandbox {
-        m.enter_sandbox(grants).map_err(|error| Diagnostic::error(format!("cannot grant {error}")))?;
+        enter_sandbox(&mut m, grants).map_err(|error| Diagnostic::error(format!("cannot grant {error}")))?;
         m.share_memory_limit();
     }
     Ok(m)
@@ -111,13 +116,13 @@ pub fn with_machine(
     settings: &Settings,
     work: impl FnOnce(&mut Machine) -> i32 + Send,
 ) -> ExitCode {
-    crate::os::share_one_heap();
+    share_one_heap();
     exit_with(on_large_stack(|| {
         let mut m = machine(program, settings)?;
-        m.take_over_process();
+        take_over_process(&mut m);
         let status = work(&mut m);
-        m.run_halt_hooks();
-        match m.wind_up() {
+        run_halt_hooks(&mut m);
+        match wind_up(&mut m) {
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
                 Err(Diagnostic::error(format!("cannot write the output: {error}")))
             }
@@ -133,82 +138,53 @@ fn exit_with(ended: Result<Infallible, Diagnostic>) -> ExitCode {
     ExitCode::from(FAILURE as u8)
 }
 
-impl Machine {
-    /// Makes this machine the only user of the process's standard input and of the signals that end it.
-    fn take_over_process(&mut self) {
-        self.streams.watch_standard_input();
-        self.wind_up_on_signals();
+/// `main/0`, if the program defines it and nothing else has been asked to start it.
+pub fn default_goal(m: &mut Machine) -> Option<(Term, ModuleId)> {
+    if let Some(main) = Loader::of_mut(m).main.take() {
+        return Some((m.load(&main.goal), main.module));
     }
+    let defined = m.database.visible(ModuleId::USER, Functor::new(names::MAIN, 0));
+    let own = defined.is_some_and(|id| !m.database.module(m.database.predicate(id).module).is_library);
+    (own && !Loader::of(m).started).then_some((names::MAIN.into(), ModuleId::USER))
+}
 
-    /// Does what must be done however the process ends: writes out the streams, and removes the temporary files.
-    pub(crate) fn wind_up(&mut self) -> std::io::Result<()> {
-        let flushed = self.streams.close_all();
-        self.remove_temporary_files();
-        self.leave_signals();
-        flushed
+/// Runs a loaded program, and returns the exit status.
+fn run_program(m: &mut Machine, goal: Option<&str>) -> i32 {
+    let goal = match goal.map(|text| parse_goal(m, text)) {
+        Some(None) => return FAILURE,
+        Some(Some(goal)) => Some((goal, ModuleId::USER)),
+        None => default_goal(m),
+    };
+    let Some((goal, module)) = goal else { return run_without_goal(m) };
+    let text = quoted(m, goal);
+    let solved = m.once_reclaiming(goal, module);
+    status_of(m, solved, &text)
+}
+
+/// Opens the toplevel if the program has run nothing at all, and returns the exit status.
+fn run_without_goal(m: &mut Machine) -> i32 {
+    #[cfg(feature = "toplevel")]
+    if !Loader::of(m).has_run() {
+        let ended = ferrolog_toplevel::toplevel(m);
+        return status_of(m, ended.map(|()| true), "");
     }
+    status_of(m, Ok(true), "")
+}
 
-    /// The goal that `text` spells.
-    pub fn read_goal(&mut self, text: &str) -> Result<Term, Diagnostic> {
-        let parsed = read_term(text, &self.operators, self.flags.syntax)
-            .map_err(|error| Diagnostic::syntax(Source::new("the goal".to_owned(), text.to_owned()).into(), &error))?;
-        let goal = self.term_of(&parsed).map(|(goal, _)| goal).inspect(|&goal| self.count_if_asked_by(goal));
-        goal.map_err(|stop| Diagnostic::error(self.describe_exception(stop.into_ball())))
-    }
-
-    /// The goal that `text` spells. A syntax error is reported.
-    pub fn parse_goal(&mut self, text: &str) -> Option<Term> {
-        self.read_goal(text).inspect_err(|error| self.report(error)).ok()
-    }
-
-    /// `main/0`, if the program defines it and nothing else has been asked to start it.
-    pub fn default_goal(&mut self) -> Option<(Term, ModuleId)> {
-        if let Some(main) = self.loader.main.take() {
-            return Some((self.load(&main.goal), main.module));
+/// Reports how `goal` ended, unless all is well, and returns the exit status.
+pub fn status_of(m: &mut Machine, solved: Fallible<bool>, goal: &str) -> i32 {
+    match solved {
+        Ok(true) if Loader::of(m).has_failed => FAILURE,
+        Ok(true) => status_by_flags(m),
+        Ok(false) => {
+            report(m, &Diagnostic::error(format!("the goal failed: {goal}")));
+            FAILURE
         }
-        let defined = self.database.visible(ModuleId::USER, Functor::new(names::MAIN, 0));
-        let own = defined.is_some_and(|id| !self.database.module(self.database.predicate(id).module).is_library);
-        (own && !self.loader.started).then_some((names::MAIN.into(), ModuleId::USER))
-    }
-
-    /// Runs a loaded program, and returns the exit status.
-    fn run_program(&mut self, goal: Option<&str>) -> i32 {
-        let goal = match goal.map(|text| self.parse_goal(text)) {
-            Some(None) => return FAILURE,
-            Some(Some(goal)) => Some((goal, ModuleId::USER)),
-            None => self.default_goal(),
-        };
-        let Some((goal, module)) = goal else { return self.run_without_goal() };
-        let text = self.quoted(goal);
-        let solved = self.once_reclaiming(goal, module);
-        self.status_of(solved, &text)
-    }
-
-    /// Opens the toplevel if the program has run nothing at all, and returns the exit status.
-    fn run_without_goal(&mut self) -> i32 {
-        #[cfg(feature = "toplevel")]
-        if !self.loader.has_run() {
-            let ended = self.toplevel();
-            return self.status_of(ended.map(|()| true), "");
-        }
-        self.status_of(Ok(true), "")
-    }
-
-    /// Reports how `goal` ended, unless all is well, and returns the exit status.
-    pub fn status_of(&mut self, solved: Fallible<bool>, goal: &str) -> i32 {
-        match solved {
-            Ok(true) if self.loader.has_failed => FAILURE,
-            Ok(true) => self.status_by_flags(),
-            Ok(false) => {
-                self.report(&Diagnostic::error(format!("the goal failed: {goal}")));
-                FAILURE
-            }
-            Err(Stop::Halt(status)) => status,
-            Err(stop) => {
-                let message = self.describe_exception(stop.into_ball());
-                self.report(&Diagnostic::error(message));
-                EXCEPTION
-            }
+        Err(Stop::Halt(status)) => status,
+        Err(stop) => {
+            let message = describe_exception(m, stop.into_ball());
+            report(m, &Diagnostic::error(message));
+            EXCEPTION
         }
     }
 }

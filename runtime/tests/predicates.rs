@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use ferrolog_runtime::HOOKS;
+use ferrolog_runtime::absent::ABSENT;
 use ferrolog_runtime::database::is_iso_core;
-use ferrolog_runtime::load::absent::ABSENT;
-use ferrolog_runtime::{Machine, builtins};
 
 const UPDATE: &str = "FERROLOG_UPDATE=1 cargo test -p ferrolog-runtime --test predicates";
 
@@ -36,8 +36,9 @@ fn page() -> String {
     let (mut core, mut other, mut libraries) = (Predicates::default(), Predicates::default(), BTreeMap::new());
     let mut built_in =
         |name: &str, arity| if is_iso_core(name, arity) { &mut core } else { &mut other }.add(name, arity);
-    builtins::all().for_each(|builtin| built_in(builtin.name(), builtin.arity()));
-    for (library, on_demand, exports) in Machine::library_exports().filter(|(name, ..)| !name.starts_with("clpfd/")) {
+    HOOKS.builtins().for_each(|builtin| built_in(builtin.name(), builtin.arity()));
+    for entry in ferrolog_runtime::LIBRARIES.iter().filter(|library| !library.name.starts_with("clpfd/")) {
+        let (library, on_demand, exports) = (entry.name, entry.autoload, entry.exports());
         let note = if on_demand { "" } else { "Needs `use_module/1`.\n\n" };
         for (name, arity) in exports {
             match library.starts_with("system/") {
@@ -80,6 +81,6 @@ fn the_list_of_predicates_is_current() {
 
 #[test]
 fn every_built_in_states_its_effects() {
-    let silent: Vec<_> = builtins::all().filter(|builtin| builtin.effects.is_all()).map(|it| it.signature).collect();
+    let silent: Vec<_> = HOOKS.builtins().filter(|builtin| builtin.effects.is_all()).map(|it| it.signature).collect();
     assert_eq!(silent, [""; 0]);
 }

@@ -1,10 +1,14 @@
 //! The standard streams, as a host replaces them and as they fail.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io;
+use std::io::{ErrorKind, Read, Write};
 use std::sync::{Arc, Mutex};
 
 use ferrolog_runtime::database::ModuleId;
-use ferrolog_runtime::{Machine, Options, Solved, Stop};
+use ferrolog_runtime::load::{consult_text, parse_goal};
+use ferrolog_runtime::messages::describe_exception;
+use ferrolog_runtime::stream::Streams;
+use ferrolog_runtime::{Machine, Options, Solved, Stop, new_machine};
 
 /// One log for several streams, which shows the order of what passes through them.
 #[derive(Clone, Default)]
@@ -50,21 +54,25 @@ impl Write for Failing {
 }
 
 fn machine(log: &Log, input: &'static [&'static [u8]]) -> Box<Machine> {
-    let mut m = Machine::new(&Options { memory_limit: 16 << 20, ..Options::default() }).unwrap();
-    m.streams.set_standard_input(Box::new(Typist(log.clone(), input.iter())));
-    m.streams.set_standard_output(Box::new(log.clone()));
-    m.streams.set_standard_error(Box::new(log.clone()));
+    let mut m = new_machine(
+        &Options { memory_limit: 16 << 20, ..Options::default() },
+        &ferrolog_runtime::native::Program::EMPTY,
+    )
+    .unwrap();
+    Streams::of_mut(&mut m).set_standard_input(Box::new(Typist(log.clone(), input.iter())));
+    Streams::of_mut(&mut m).set_standard_output(Box::new(log.clone()));
+    Streams::of_mut(&mut m).set_standard_error(Box::new(log.clone()));
     m
 }
 
 fn run(m: &mut Machine, text: &str) -> Solved {
-    let goal = m.parse_goal(text).unwrap();
+    let goal = parse_goal(m, text).unwrap();
     m.once(goal, ModuleId::USER)
 }
 
 fn complaint(m: &mut Machine, text: &str) -> String {
     let Err(Stop::Throw(ball)) = run(m, text) else { panic!("{text} raises nothing") };
-    m.describe_exception(ball)
+    describe_exception(m, ball)
 }
 
 #[test]
@@ -87,7 +95,7 @@ fn input_may_arrive_in_any_pieces() {
 fn a_closed_pipe_halts_quietly() {
     let log = Log::default();
     let mut m = machine(&log, &[]);
-    m.streams.set_standard_output(Box::new(Failing(ErrorKind::BrokenPipe)));
+    Streams::of_mut(&mut m).set_standard_output(Box::new(Failing(ErrorKind::BrokenPipe)));
     assert!(matches!(run(&mut m, "repeat, catch(writeln(y), _, true), fail"), Err(Stop::Halt(141))));
     assert_eq!(log.text(), "");
 }
@@ -95,19 +103,19 @@ fn a_closed_pipe_halts_quietly() {
 #[test]
 fn a_full_disk_is_an_error() {
     let mut m = machine(&Log::default(), &[]);
-    m.streams.set_standard_output(Box::new(Failing(ErrorKind::StorageFull)));
+    Streams::of_mut(&mut m).set_standard_output(Box::new(Failing(ErrorKind::StorageFull)));
     assert_eq!(
         complaint(&mut m, "write(a), flush_output"),
         "I/O error in flush_output/0: cannot write user_output (no storage space)"
     );
     assert!(run(&mut m, "write(a)").unwrap());
-    assert_eq!(m.flush_streams().unwrap_err().kind(), ErrorKind::StorageFull);
+    assert_eq!(Streams::of_mut(&mut m).flush_all().unwrap_err().kind(), ErrorKind::StorageFull);
 }
 
 #[test]
 fn endless_text_meets_the_memory_limit() {
     let mut m = machine(&Log::default(), &[]);
-    m.streams.set_standard_input(Box::new(io::repeat(b'a')));
+    Streams::of_mut(&mut m).set_standard_input(Box::new(io::repeat(b'a')));
     for goal in
         ["read_line_to_string(user_input, _)", "format(atom(_), '~99999999999999999999c', [0'a])", "tab(1 << 50)"]
     {
@@ -119,7 +127,7 @@ fn endless_text_meets_the_memory_limit() {
 fn a_grammar_reads_more_than_memory_holds() {
     let mut m = machine(&Log::default(), &[]);
     m.set_memory_limit(8 << 20);
-    m.streams.set_standard_input(Box::new(io::repeat(b'a').take(1 << 20)));
-    m.consult_text("all", "all --> [_], !, all. all --> [].".to_owned(), ModuleId::USER).unwrap();
+    Streams::of_mut(&mut m).set_standard_input(Box::new(io::repeat(b'a').take(1 << 20)));
+    consult_text(&mut m, "all", "all --> [_], !, all. all --> [].".to_owned(), ModuleId::USER).unwrap();
     assert!(run(&mut m, "phrase_from_stream(all, user_input)").unwrap());
 }

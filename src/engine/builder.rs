@@ -1,13 +1,15 @@
 //! The settings of a new engine.
 
-use std::fmt;
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+use std::{fmt, io};
 
-use ferrolog_runtime::Machine;
-use ferrolog_runtime::sandbox::Grants;
+use ferrolog_runtime::load::image::load_image;
+use ferrolog_runtime::load::sandbox::{Grants, enter_sandbox};
+use ferrolog_runtime::load::seal;
+use ferrolog_runtime::stream::Streams;
 
 use super::host::{Closures, Owner};
 use super::limits::{Brakes, lock};
@@ -128,17 +130,17 @@ impl Builder {
         let (m, captured) = (session.machine(), Arc::default());
         if !self.is_unconfined {
             let refused = |error| Error::new(ErrorKind::Unavailable, format!("cannot grant {error}"));
-            m.enter_sandbox(&self.grants).map_err(refused)?;
-            m.streams.set_standard_input(Box::new(NoInput));
+            enter_sandbox(m, &self.grants).map_err(refused)?;
+            Streams::of_mut(m).set_standard_input(Box::new(NoInput));
         }
-        self.input.into_iter().for_each(|reader| m.streams.set_standard_input(reader));
-        self.messages.into_iter().for_each(|writer| m.streams.set_standard_error(writer));
+        self.input.into_iter().for_each(|reader| Streams::of_mut(m).set_standard_input(reader));
+        self.messages.into_iter().for_each(|writer| Streams::of_mut(m).set_standard_error(writer));
         match self.output {
             Destination::Standard => {}
-            Destination::Writer(writer) => m.streams.set_standard_output(writer),
+            Destination::Writer(writer) => Streams::of_mut(m).set_standard_output(writer),
             Destination::Captured => {
                 let capture = Capture { bytes: Arc::clone(&captured), limit: m.memory_limit() };
-                m.streams.set_standard_output(Box::new(capture));
+                Streams::of_mut(m).set_standard_output(Box::new(capture));
             }
         }
         let mut engine = Engine {
@@ -154,11 +156,11 @@ impl Builder {
         };
         engine.set_time_limit(self.time_limit);
         if self.program.is_some() {
-            engine.worker().load(Machine::load_image)?;
+            engine.worker().load(load_image)?;
         }
         engine.set_step_limit(self.step_limit);
         let m = engine.session.machine();
-        m.seal();
+        seal(m);
         m.share_memory_limit();
         Ok(engine)
     }

@@ -5,14 +5,15 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use ferrolog_runtime::host::{Host, Reply};
-use ferrolog_runtime::{Fallible, Functor, Machine, Stop, Term as Raw};
+use ferrolog_runtime::host::{Host, Reply, define_by_host};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::worker::Worker;
 use crate::transfer::{Reader, Writer};
 use crate::{Error, Term};
+
+use ferrolog_runtime::{Fallible, Functor, Machine, Stop, Term as Raw};
 
 /// The outputs of one solution.
 pub(super) type Row = Vec<Term>;
@@ -123,7 +124,7 @@ impl Worker<'_> {
     pub(super) fn define(&mut self, name: &str, function: &Function<'_>, number: u32) -> Result<(), Error> {
         let m = self.begin()?;
         let functor = Functor::new(m.atoms.intern(name), function.inputs + function.outputs);
-        let defined = m.define_by_host(functor, number).map_err(|stop| Error::of_stop(m, stop));
+        let defined = define_by_host(m, functor, number).map_err(|stop| Error::of_stop(m, stop));
         self.finish(defined)
     }
 }

@@ -6,7 +6,7 @@
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
-use ferrolog_runtime::machine::Signals;
+use ferrolog_runtime::platform::interrupt::Signals;
 
 use crate::{Error, ErrorKind};
 

@@ -18,7 +18,7 @@ use std::time::Duration;
 pub use builder::Builder;
 pub use closures::{Callback, Closure, Fallible};
 use ferrolog_runtime::database::ModuleId;
-use ferrolog_runtime::load::{LoadOptions, Reload};
+use ferrolog_runtime::load::{LoadOptions, Loader, Reload, check_sets, load_file, load_nameless, load_set, unload_set};
 pub use found::Found;
 use host::Closures;
 use limits::Brakes;
@@ -80,14 +80,14 @@ impl Engine {
     ///
     /// The error lists every syntax error and every directive that raised, and then the engine is as it was before.
     pub fn consult(&mut self, text: &str) -> Result<(), Error> {
-        self.worker().load_atomically(|m| m.load_nameless(text))
+        self.worker().load_atomically(|m| load_nameless(m, text))
     }
 
     /// Like [`Engine::consult`], for a file, which may be in any folder. Loading one again replaces its clauses.
     pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let (path, options) = (path.as_ref(), LoadOptions::new(Reload::Always));
         let loaded = self.worker().load_atomically(|m| {
-            m.loader.locate_file(path).map(|file| m.load_file(file, ModuleId::USER, options)).transpose()
+            Loader::of_mut(m).locate_file(path).map(|file| load_file(m, file, ModuleId::USER, options)).transpose()
         });
         loaded?.ok_or_else(|| Error::new(ErrorKind::Source, format!("`{}` does not exist", path.display())))
     }
@@ -107,12 +107,12 @@ impl Engine {
     /// # Ok::<(), ferrolog::Error>(())
     /// ```
     pub fn load_rules(&mut self, name: &str, text: &str) -> Result<(), Error> {
-        self.worker().load_atomically(|m| m.load_set(name, text).map(|()| m.check_sets()))
+        self.worker().load_atomically(|m| load_set(m, name, text).map(|()| check_sets(m)))
     }
 
     /// Unloads a rule set, and says whether there was one. It is an error if another calls what only this one defines.
     pub fn unload_rules(&mut self, name: &str) -> Result<bool, Error> {
-        self.worker().load_atomically(|m| m.unload_set(name).inspect(|_| m.check_sets()))
+        self.worker().load_atomically(|m| unload_set(m, name).inspect(|_| check_sets(m)))
     }
 
     /// Adds a fact or a rule after the others of its predicate, as `assertz/1` does.

@@ -7,6 +7,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use ferrolog_runtime::Machine;
+use ferrolog_runtime::load::{check_sets, load_set};
 
 use super::limits::lock;
 use super::request::Served;
@@ -61,9 +62,9 @@ impl Member {
         self.engine.session.restore()?;
         self.sets = Sets::default();
         let mut worker = self.engine.worker();
-        let loaded = sets.iter().try_for_each(|(name, text)| worker.load(|m| m.load_set(name, text)));
+        let loaded = sets.iter().try_for_each(|(name, text)| worker.load(|m| load_set(m, name, text)));
         let check = |m: &mut Machine| {
-            m.check_sets();
+            check_sets(m);
             Ok(())
         };
         let checked = loaded.and_then(|()| if is_checked { worker.load(check) } else { Ok(()) });

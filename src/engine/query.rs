@@ -27,7 +27,7 @@ impl Worker<'_> {
     /// Calls a predicate of one argument once.
     pub(super) fn apply(&mut self, name: &str, argument: &impl ToTerm) -> Result<bool, Error> {
         let m = self.begin()?;
-        m.abolish_all_tables();
+        (m.hooks.tabling.abolish_all)(m);
         let mut writer = Writer::new(m);
         let goal = writer.value(argument).and_then(|argument| writer.compound(name, &[argument]));
         let solved = goal.and_then(|goal| self.session().open(goal, ModuleId::USER)).and_then(|()| self.solve());

@@ -5,6 +5,8 @@
 
 use std::fmt;
 
+use ferrolog_runtime::load::load_nameless;
+
 use super::host::{Closures, Function, Owner};
 use super::limits::lock;
 use super::pool::Loan;
@@ -122,7 +124,7 @@ impl<'a> Request<'a> {
 
     /// As [`Engine::consult`].
     pub fn consult(&mut self, text: &str) -> Result<(), Error> {
-        self.worker().load_atomically(|m| m.load_nameless(text))
+        self.worker().load_atomically(|m| load_nameless(m, text))
     }
 
     /// As [`Engine::query`].

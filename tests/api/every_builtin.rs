@@ -4,15 +4,15 @@ use std::path::Path;
 use std::time::Duration;
 
 use ferrolog::{Engine, ErrorKind, Term};
-use ferrolog_runtime::builtins::{self, Builtin};
 use ferrolog_runtime::effects::{Effects, Operand};
-use ferrolog_runtime::sandbox::needs_grant;
+use ferrolog_runtime::load::sandbox::needs_grant;
+use ferrolog_runtime::{Builtin, HOOKS};
 
 use crate::{Outcome, term};
 
 /// The built-ins that a program can name.
 fn spellable() -> impl Iterator<Item = &'static Builtin> {
-    builtins::all().filter(|builtin| !builtin.name().starts_with("$$"))
+    HOOKS.builtins().filter(|builtin| !builtin.name().starts_with("$$"))
 }
 
 fn contents(folder: &Path) -> Vec<(std::ffi::OsString, Vec<u8>)> {

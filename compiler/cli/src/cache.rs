@@ -26,8 +26,8 @@ pub(crate) const RUNTIMES: &str = "runtimes";
 /// The compiled programs.
 const PROGRAMS: &str = "programs";
 /// Cargo's working folders, one for each toolchain.
-pub(crate) const WORKSHOPS: &str = "cargo";
-const SHELVES: [&str; 3] = [RUNTIMES, PROGRAMS, WORKSHOPS];
+pub(crate) const WORKSPACES: &str = "cargo";
+const SHELVES: [&str; 3] = [RUNTIMES, PROGRAMS, WORKSPACES];
 
 const HINT: &str = "set XDG_CACHE_HOME to a folder that can be written";
 

@@ -2,16 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use ferrolog_compiler::check::{self, Checker};
-use ferrolog_compiler::executable::{self, Image};
-use ferrolog_compiler::{Compiled, Level, Plan, Roots, declarations};
-use ferrolog_runtime::load::rehearsal::Rehearsal;
-use ferrolog_runtime::load::{FileId, Keeping};
-use ferrolog_runtime::native::{Program, image};
+use ferrolog_compiler::check::Checker;
+use ferrolog_compiler::executable::Image;
+use ferrolog_compiler::{Compiled, Level, Plan, Roots, check, declarations, executable};
+use ferrolog_runtime::database::FileId;
+use ferrolog_runtime::load::rehearsal::{Rehearsal, finish_rehearsal, rehearse_inclusion, start_rehearsal};
+use ferrolog_runtime::load::{Keeping, Loader, image, read_goal};
+use ferrolog_runtime::messages::{FAILURE, Messages, describe_exception, report};
+use ferrolog_runtime::native::Program;
 use ferrolog_runtime::reader::Diagnostic;
-use ferrolog_runtime::session::{self, Settings};
+use ferrolog_runtime::session::{Settings, default_goal};
 use ferrolog_runtime::term::names;
-use ferrolog_runtime::{Fallible, Machine, Stop};
+use ferrolog_runtime::{Fallible, Machine, Stop, session};
 
 use crate::packed::Packed;
 use crate::progress::Progress;
@@ -41,11 +43,11 @@ pub struct Rehearsed<'a> {
 
 fn locate(m: &mut Machine, path: &Path) -> Result<FileId> {
     let complaint = if path.is_dir() { "is a folder, not a source file" } else { "does not exist" };
-    m.loader.locate_file(path).ok_or_else(|| Diagnostic::error(format!("`{}` {complaint}", path.display())))
+    Loader::of_mut(m).locate_file(path).ok_or_else(|| Diagnostic::error(format!("`{}` {complaint}", path.display())))
 }
 
 fn show_messages(m: &mut Machine) {
-    m.loader.withheld.replace(Vec::new()).iter().flatten().for_each(crate::report);
+    Messages::of_mut(m).withheld.replace(Vec::new()).iter().flatten().for_each(crate::report);
 }
 
 impl Job {
@@ -57,8 +59,8 @@ impl Job {
     /// Loads the files into a machine, with warnings about what is suspect in them.
     pub fn load(&self, m: &mut Machine) -> Fallible<()> {
         let files = self.locate(m).map_err(|missing| {
-            m.report(&missing);
-            Stop::Halt(session::FAILURE)
+            report(m, &missing);
+            Stop::Halt(FAILURE)
         })?;
         Checker::load(m, &files)
     }
@@ -81,7 +83,7 @@ impl Job {
     ) -> Result<T> {
         session::on_large_stack(|| {
             let mut machine = session::machine(&Program::EMPTY, &self.settings)?;
-            machine.loader.quiet = quiet;
+            Loader::of_mut(&mut machine).quiet = quiet;
             let rehearsed = self.rehearse_in(&mut machine);
             if !quiet || rehearsed.is_err() {
                 show_messages(&mut machine);
@@ -96,16 +98,16 @@ impl Job {
         let checked = session::on_large_stack(|| {
             let mut m = session::machine(&Program::EMPTY, &self.settings)?;
             let rehearsal = self.read(&mut m);
-            let mut diagnostics = m.loader.withheld.take().unwrap_or_default();
+            let mut diagnostics = Messages::of_mut(&mut m).withheld.take().unwrap_or_default();
             // A clause that could not be read may be what a declaration is about.
-            if let Some(rehearsal) = rehearsal.as_ref().ok().filter(|_| !m.loader.is_stopped()) {
+            if let Some(rehearsal) = rehearsal.as_ref().ok().filter(|_| !Loader::of(&m).is_stopped()) {
                 diagnostics.extend(declarations::check(&mut m, rehearsal));
             }
             diagnostics.extend(match rehearsal {
                 Ok(rehearsal) => rehearsal.gap.map(|place| {
                     let note =
                         "calls are not checked, as this may define predicates and a check does not run it to its end";
-                    m.loader.locate(Diagnostic::note(note), Some(place))
+                    Loader::of(&m).locate(Diagnostic::note(note), Some(place))
                 }),
                 Err(error) => Some(error),
             });
@@ -125,16 +127,16 @@ impl Job {
     fn read(&self, m: &mut Machine) -> Result<Rehearsal> {
         let files = self.locate(m)?;
         let included = self.included.iter().map(|path| locate(m, path)).collect::<Result<Vec<_>>>()?;
-        m.start_rehearsal();
+        start_rehearsal(m);
         let loaded = Checker::load(m, &files)
-            .and_then(|()| included.into_iter().try_for_each(|file| m.rehearse_inclusion(file)));
-        loaded.map_err(|stop| Diagnostic::error(m.describe_exception(stop.into_ball())))?;
-        Ok(m.finish_rehearsal())
+            .and_then(|()| included.into_iter().try_for_each(|file| rehearse_inclusion(m, file)));
+        loaded.map_err(|stop| Diagnostic::error(describe_exception(m, stop.into_ball())))?;
+        Ok(finish_rehearsal(m))
     }
 
     fn rehearse_in(&self, m: &mut Machine) -> Result<(Rehearsal, Roots)> {
         let rehearsal = self.read(m)?;
-        if m.loader.is_stopped() {
+        if Loader::of(m).is_stopped() {
             return Err(Diagnostic::error("the program has syntax errors")
                 .with_hint("`--keep-going` skips the clauses that they are in"));
         }
@@ -146,13 +148,13 @@ impl Job {
         let goal = match self.settings.goal.as_deref() {
             Some(session::TEST_GOAL) => return Ok(Roots::Everything),
             // The true load may declare the operators of the goal.
-            Some(text) if rehearsal.gap.is_some() && m.read_goal(text).is_err() => {
+            Some(text) if rehearsal.gap.is_some() && read_goal(m, text).is_err() => {
                 return Ok(Roots::Everything);
             }
-            Some(text) => m.read_goal(text)?,
-            None => match m.default_goal() {
+            Some(text) => read_goal(m, text)?,
+            None => match default_goal(m) {
                 Some((goal, module)) => m.qualified(module, goal),
-                None if m.loader.has_run() && rehearsal.gap.is_none() => names::TRUE.into(),
+                None if Loader::of(m).has_run() && rehearsal.gap.is_none() => names::TRUE.into(),
                 None => return Ok(Roots::Everything),
             },
         };
@@ -168,7 +170,7 @@ impl Rehearsed<'_> {
 
     /// The program's files on disk, with those that it loads and includes.
     pub fn sources(&self) -> impl Iterator<Item = &Path> {
-        self.machine.loader.files().map(|(_, file)| file.path.as_path()).filter(|path| path.is_absolute())
+        Loader::of(&self.machine).files().map(|(_, file)| file.path.as_path()).filter(|path| path.is_absolute())
     }
 
     /// Notes on which files are part of the executable. There are none if those are just the ones on the command line.
@@ -180,7 +182,8 @@ impl Rehearsed<'_> {
         }
         let names = |wanted: &[Keeping]| -> Vec<String> {
             let kept = kept.iter().filter(|(_, keeping)| wanted.contains(keeping));
-            let on_disk = kept.map(|&(file, _)| self.machine.loader.file(file)).filter(|file| file.path.is_absolute());
+            let on_disk =
+                kept.map(|&(file, _)| Loader::of(&self.machine).file(file)).filter(|file| file.path.is_absolute());
             on_disk.map(|file| file.name.clone()).collect()
         };
         let lists = [

@@ -15,6 +15,7 @@ use ferrolog_runtime::session::{self, Settings};
 
 use crate::Result;
 use crate::files::{self, cannot};
+use ferrolog_runtime::native::Description;
 
 const MARK: [u8; 8] = *b"\0ferrolg";
 /// Occurs once in ferrolog's file. Its last byte is 1 in a copy that has a program.
@@ -22,12 +23,12 @@ static ROLE: [u8; 24] = *b"ferrolog has a program\xfe\0";
 const DIALECTS: [Dialect; 3] = [Dialect::Swi, Dialect::Iso, Dialect::Gnu];
 
 /// A position in [`DIALECTS`], the goal, whether to keep going, and the atoms.
-type Description = (usize, Option<String>, bool, Vec<String>);
+type Header = (usize, Option<String>, bool, Vec<String>);
 
 /// A program for the interpreter, with all that it needs to run.
 #[derive(Hash)]
 pub struct Packed {
-    description: Description,
+    description: Header,
     image: Vec<u8>,
 }
 
@@ -78,7 +79,10 @@ impl Packed {
     pub fn main(self) -> ExitCode {
         let (dialect, goal, keep_going, atoms) = self.description;
         let atoms: Vec<&str> = atoms.into_iter().map(|atom| &*atom.leak()).collect();
-        let program = Program { atoms: atoms.leak(), image: self.image.leak(), ..Program::EMPTY };
+        let description = Description { atoms: atoms.leak(), image: self.image.leak(), ..Description::EMPTY };
+        // SAFETY: this very ferrolog has written the image, into a copy of itself.
+        #[allow(unsafe_code)]
+        let program = unsafe { Program::new(description) };
         let dialect = DIALECTS.get(dialect).copied().unwrap_or_default();
         session::main(Box::leak(Box::new(program)), dialect, goal.as_deref(), keep_going)
     }

@@ -10,7 +10,7 @@ use std::process::Stdio;
 use ferrolog_runtime::reader::Diagnostic;
 use serde_json::Value;
 
-use crate::cache::{RUNTIMES, WORKSHOPS};
+use crate::cache::{RUNTIMES, WORKSPACES};
 use crate::files::{self, Draft, cannot};
 use crate::progress::Progress;
 use crate::{Cache, Result, Toolchain, sources};
@@ -32,7 +32,7 @@ impl Runtime {
             let progress = Progress::begin("Compiling the runtime, for this build and all later ones");
             let _lock = cache.lock(|| progress.detail("waiting for another build"))?;
             if !folder.exists() {
-                let libraries = compile(&cache.entry(WORKSHOPS, toolchain.identity())?, toolchain, &progress)?;
+                let libraries = compile(&cache.entry(WORKSPACES, toolchain.identity())?, toolchain, &progress)?;
                 // The cache may have been cleared before the lock was taken, so the shelf is made again.
                 publish(&libraries, &cache.entry(RUNTIMES, (toolchain.identity(), sources::identity()))?)?;
                 cache.tidy();
@@ -51,24 +51,24 @@ fn library_in(folder: &Path) -> PathBuf {
     folder.join(LIBRARY).with_extension("rlib")
 }
 
-/// Has Cargo compile the runtime in `workshop`, and returns the files of all the libraries.
-fn compile(workshop: &Path, toolchain: &Toolchain, progress: &Progress) -> Result<Vec<PathBuf>> {
-    sources::write_package(workshop, "workshop")?;
-    files::write(&workshop.join("src/lib.rs"), "")?;
+/// Has Cargo compile the runtime in `workspace`, and returns the files of all the libraries.
+fn compile(workspace: &Path, toolchain: &Toolchain, progress: &Progress) -> Result<Vec<PathBuf>> {
+    sources::write_package(workspace, "workspace")?;
+    files::write(&workspace.join("src/lib.rs"), "")?;
     let cargo = |command: &str| {
         let mut cargo = toolchain.cargo();
-        cargo.args([command, "--target", toolchain.host(), "--manifest-path"]).arg(workshop.join("Cargo.toml"));
+        cargo.args([command, "--target", toolchain.host(), "--manifest-path"]).arg(workspace.join("Cargo.toml"));
         cargo
     };
     let cannot_run = || cannot("run", Path::new("cargo"));
     // Installing ferrolog has usually downloaded every crate that the runtime needs.
     let is_downloaded = cargo("fetch").arg("--offline").output().map_err(cannot_run())?.status.success();
-    let log = workshop.join("log");
+    let log = workspace.join("log");
     let mut child = cargo("build")
         .args(["--release", "--package", "ferrolog-runtime", "--message-format", "json-render-diagnostics"])
         .args(is_downloaded.then_some("--offline"))
         .arg("--target-dir")
-        .arg(workshop.join("target"))
+        .arg(workspace.join("target"))
         .stdout(Stdio::piped())
         .stderr(std::fs::File::create(&log).map_err(cannot("write", &log))?)
         .spawn()

@@ -1,10 +1,10 @@
 //! Walking a call of a built-in: which run in line, which return, and what their success shows.
 
 use ferrolog_runtime::arithmetic::Comparison;
-use ferrolog_runtime::builtins::{Builtin, Goals, Implementation, Solutions, character_set};
+use ferrolog_runtime::builtin::{Builtin, Goals, Implementation, Solutions};
 use ferrolog_runtime::database::{MetaArgument, ModuleId};
 use ferrolog_runtime::form::Expr;
-use ferrolog_runtime::term::names;
+use ferrolog_runtime::term::{character_set, names};
 use ferrolog_runtime::{Functor, Term};
 
 use super::calls::CallPosition;

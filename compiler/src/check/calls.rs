@@ -3,6 +3,7 @@
 //! A library is read only if it may be handed a goal, so that checking adds little to the start of a run.
 
 use ferrolog_runtime::database::{Definition, MetaArgument, ModuleId};
+use ferrolog_runtime::load::{is_autoloaded, meta_arguments};
 use ferrolog_runtime::{Functor, Machine};
 
 use super::Item;
@@ -49,7 +50,7 @@ fn is_defined(m: &mut Machine, module: ModuleId, functor: Functor) -> bool {
         |module| std::iter::successors(database.find(module, functor).and_then(imported), |&id| imported(id)).last();
     let is_library = |id| database.module(database.predicate(id).module).is_library;
     database.lineage(module).filter_map(origin).any(is_library)
-        || m.is_autoloaded(&m.atoms.shared_name(functor.name()), functor.arity())
+        || is_autoloaded(m, &m.atoms.shared_name(functor.name()), functor.arity())
         || m.database.module(module).is_library && !matches!(m.resolve(module, functor), Ok(None))
 }
 
@@ -130,7 +131,7 @@ impl<'a> Calls<'a> {
         if arguments.iter().any(|argument| !matches!(argument.functor(), None | Some(("[]", 0) | (".", 2))))
             && let Ok(Some(id)) = m.resolve(module, functor)
         {
-            let handed = arguments.into_iter().zip(m.meta_arguments(id)).rev();
+            let handed = arguments.into_iter().zip(meta_arguments(m, id)).rev();
             self.waiting.extend(handed.map(|(argument, usage)| (argument, module, usage)));
         }
     }

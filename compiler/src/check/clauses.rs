@@ -7,14 +7,15 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use ferrolog_runtime::Machine;
-use ferrolog_runtime::database::PredicateId;
-use ferrolog_runtime::load::FileId;
+use ferrolog_runtime::database::{FileId, PredicateId};
+use ferrolog_runtime::load::Loader;
 use ferrolog_runtime::load::observer::Reading;
 use ferrolog_runtime::reader::{Diagnostic, Label};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Lint;
-use crate::naming::{self, as_written};
+use crate::naming;
+use crate::naming::as_written;
 use crate::spelling::nearest;
 use crate::written::{Neck, Piece, Rule, Written};
 
@@ -59,7 +60,7 @@ impl Definitions {
         holder: PredicateId,
         is_on: impl Fn(Lint) -> bool,
     ) -> Option<Earlier> {
-        let (file, id) = (m.loader.current_file(), as_written(m, holder));
+        let (file, id) = (Loader::of(m).current_file(), as_written(m, holder));
         if self.latest.get(&file) != Some(&id) && naming::is_made_by_loader(m, id) {
             return None;
         }

@@ -22,15 +22,16 @@ pub(crate) mod variables;
 
 use std::sync::Arc;
 
-use ferrolog_runtime::database::{ModuleId, PredicateId};
-use ferrolog_runtime::load::FileId;
-use ferrolog_runtime::load::observer::{Observer, Reading};
-use ferrolog_runtime::reader::{Diagnostic, Node, Source, read_clause};
-use ferrolog_runtime::{Fallible, Machine};
-
 use self::clauses::Definitions;
 use self::recursion::Candidate;
 use self::style::Styles;
+use ferrolog_runtime::database::{FileId, ModuleId, PredicateId};
+use ferrolog_runtime::load::observer::{Observer, Reading};
+use ferrolog_runtime::load::{Loader, finish_observing, load_program_file, start_observing};
+use ferrolog_runtime::messages::report;
+use ferrolog_runtime::reader::{Diagnostic, Node, Source, read_clause};
+use ferrolog_runtime::{Fallible, Machine};
+
 use crate::written::{Piece, Written};
 
 /// The most directives that may be unread when the program is taken to be complete.
@@ -92,10 +93,10 @@ pub struct Checker {
 impl Checker {
     /// Loads the files of a program, and reports warnings through the machine on the way.
     pub fn load(m: &mut Machine, files: &[FileId]) -> Fallible<()> {
-        m.start_observing(Box::new(Checker { files: files.to_vec(), ..Checker::default() }));
-        let loaded = files.iter().try_for_each(|&file| m.load_program_file(file));
+        start_observing(m, Box::new(Checker { files: files.to_vec(), ..Checker::default() }));
+        let loaded = files.iter().try_for_each(|&file| load_program_file(m, file));
         if loaded.is_ok() {
-            m.finish_observing();
+            finish_observing(m);
         }
         loaded
     }
@@ -103,14 +104,14 @@ impl Checker {
     /// Whether all that is left to read is a few directives that define nothing.
     fn is_complete(&self, m: &Machine) -> bool {
         let has_only_goals = |(source, mut offset): (&Arc<Source>, usize)| {
-            let terms = std::iter::from_fn(|| read_clause(&source.text, &mut offset, &m.operators, m.flags.syntax));
+            let terms = std::iter::from_fn(|| read_clause(&source.text, &mut offset, &m.operators, m.syntax));
             terms.enumerate().all(|(count, parsed)| {
                 let written = parsed.map(|parsed| Written::new(source.clone(), &parsed));
                 count < MAX_TRAILING_DIRECTIVES
                     && written.is_ok_and(|it| it.directive().is_some_and(undefined::is_inert))
             })
         };
-        self.files.iter().all(|&file| m.loader.file(file).loaded) && m.loader.unread().all(has_only_goals)
+        self.files.iter().all(|&file| Loader::of(m).file(file).loaded) && Loader::of(m).unread().all(has_only_goals)
     }
 
     /// Makes the checks that need the whole program.
@@ -123,7 +124,7 @@ impl Checker {
     fn report(&mut self, m: &mut Machine) {
         self.found.extend(self.definitions.take_warnings(m));
         sort(&mut self.found);
-        self.found.drain(..).for_each(|diagnostic| m.report(&diagnostic));
+        self.found.drain(..).for_each(|diagnostic| report(m, &diagnostic));
     }
 }
 
@@ -172,7 +173,7 @@ impl Observer for Checker {
         self.found.extend(unbound.iter().map(|found| variables::unbound_warning(&written, found)));
         if !is_fact {
             let is_checked = is_plain && is_on(Lint::Undefined);
-            self.items.push(Item { written: written.clone(), module: m.loader.module(), is_checked });
+            self.items.push(Item { written: written.clone(), module: Loader::of(m).module(), is_checked });
             self.current = Some(written);
         }
     }
@@ -184,7 +185,7 @@ impl Observer for Checker {
         let is_on = |lint| self.styles.is_on(m, lint);
         let earlier = self.definitions.add(m, reading, self.current.as_ref(), predicate, is_on);
         if let Some((written, earlier)) = self.current.clone().zip(earlier).filter(|_| is_on(Lint::LeftRecursion)) {
-            self.candidates.push(Candidate { written, module: m.loader.module(), predicate, earlier });
+            self.candidates.push(Candidate { written, module: Loader::of(m).module(), predicate, earlier });
         }
     }
 

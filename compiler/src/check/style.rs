@@ -1,7 +1,8 @@
 //! Which warnings the program has switched off. As in SWI-Prolog, a switch lasts to the end of its file.
 
 use ferrolog_runtime::Machine;
-use ferrolog_runtime::load::FileId;
+use ferrolog_runtime::database::FileId;
+use ferrolog_runtime::load::Loader;
 
 use super::Lint;
 use crate::written::Piece;
@@ -41,7 +42,7 @@ impl Styles {
     /// Takes note of the switches in a directive.
     pub(super) fn obey(&mut self, m: &Machine, directive: Piece<'_>) {
         for (name, is_on) in directive.operands(&[","]).into_iter().flat_map(switch) {
-            let style = (m.loader.current_file(), name.into());
+            let style = (Loader::of(m).current_file(), name.into());
             self.0.retain(|other| *other != style);
             if !is_on {
                 self.0.push(style);
@@ -51,10 +52,10 @@ impl Styles {
 
     pub(super) fn is_on(&self, m: &Machine, lint: Lint) -> bool {
         let is_wanted = match lint {
-            Lint::Singleton => m.flags.file.warns_of_singletons && !m.loader.has_hooked_warning(),
-            Lint::Discontiguous => m.flags.file.warns_of_discontiguity && !m.loader.has_hooked_warning(),
+            Lint::Singleton => m.flags.file.warns_of_singletons && !Loader::of(m).has_hooked_warning(),
+            Lint::Discontiguous => m.flags.file.warns_of_discontiguity && !Loader::of(m).has_hooked_warning(),
             Lint::UnboundArithmetic | Lint::UnreachableClause | Lint::Undefined | Lint::LeftRecursion => true,
         };
-        is_wanted && !self.0.iter().any(|(file, name)| **name == *lint.code() && *file == m.loader.current_file())
+        is_wanted && !self.0.iter().any(|(file, name)| **name == *lint.code() && *file == Loader::of(m).current_file())
     }
 }

@@ -1,8 +1,8 @@
 //! What may have been meant by the name of a predicate that is not defined.
 
-use ferrolog_runtime::Machine;
 use ferrolog_runtime::database::{Definition, ModuleId};
-use ferrolog_runtime::load::absent;
+use ferrolog_runtime::write::quoted;
+use ferrolog_runtime::{Machine, absent};
 
 use super::calls::UndefinedCall;
 use crate::naming;
@@ -42,9 +42,9 @@ impl<'m> Suggestions<'m> {
             }
         }
         known.sort_by_key(|known| known.home == Home::Module(ModuleId::SYSTEM));
-        for (library, is_autoloaded, exports) in Machine::library_exports() {
-            let home = if is_autoloaded { Home::Everywhere } else { Home::Library(library) };
-            known.extend(exports.into_iter().map(|(name, arity)| Known { name, arity, home }));
+        for library in ferrolog_runtime::LIBRARIES {
+            let home = if library.autoload { Home::Everywhere } else { Home::Library(library.name) };
+            known.extend(library.exports().into_iter().map(|(name, arity)| Known { name, arity, home }));
         }
         known.retain(|known| !known.name.starts_with('$'));
         Suggestions { m, known }
@@ -59,7 +59,7 @@ impl<'m> Suggestions<'m> {
             Home::Library(_) => false,
         };
         let indicator = |known: &Known| {
-            let name = m.atoms.lookup(&known.name).map_or_else(|| known.name.to_string(), |it| m.quoted(it.into()));
+            let name = m.atoms.lookup(&known.name).map_or_else(|| known.name.to_string(), |it| quoted(m, it.into()));
             match known.arity.checked_sub(2).filter(|_| call.is_nonterminal) {
                 Some(arity) => format!("`{name}//{arity}`"),
                 None => format!("`{name}/{}`", known.arity),
@@ -72,7 +72,7 @@ impl<'m> Suggestions<'m> {
             match homes.min_by_key(|&home| home != Home::Library("clpfd"))? {
                 Home::Library(library) => Some(format!("add `:- use_module(library({library})).`")),
                 Home::Module(home) => {
-                    let (module, name) = (m.database.module(home), m.quoted(m.database.module(home).name.into()));
+                    let (module, name) = (m.database.module(home), quoted(m, m.database.module(home).name.into()));
                     Some(match module.exports.contains(&call.functor) {
                         true => format!("the module `{name}` exports it; import it with `use_module/1`"),
                         false => format!("the module `{name}` has it, but does not export it"),

@@ -7,6 +7,8 @@
 
 use ferrolog_runtime::Machine;
 use ferrolog_runtime::flags::Unknown;
+use ferrolog_runtime::load::Loader;
+use ferrolog_runtime::load::rehearsal::has_gap;
 use ferrolog_runtime::reader::{Diagnostic, Source, outline};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -75,14 +77,14 @@ impl<'a> Growth<'a> {
 
 /// The texts of the program's own files.
 fn sources(m: &Machine) -> impl Iterator<Item = &Source> {
-    m.loader.files().filter(|(_, file)| file.path.is_absolute()).filter_map(|(_, file)| file.source.as_deref())
+    Loader::of(m).files().filter(|(_, file)| file.path.is_absolute()).filter_map(|(_, file)| file.source.as_deref())
 }
 
 /// How often each token is written in the program, without any quotes, and whether ever at the start of a line.
 fn tokens(m: &Machine) -> FxHashMap<&str, (usize, bool)> {
     let mut tokens: FxHashMap<&str, (usize, bool)> = FxHashMap::default();
     for Source { text, .. } in sources(m) {
-        for span in outline(text, m.flags.syntax).tokens {
+        for span in outline(text, m.syntax).tokens {
             let (count, starts_line) = tokens.entry(text[span.start..span.end].trim_matches('\'')).or_default();
             *count += 1;
             *starts_line |= span.start == 0 || text[..span.start].ends_with('\n');
@@ -93,7 +95,7 @@ fn tokens(m: &Machine) -> FxHashMap<&str, (usize, bool)> {
 
 /// The warnings for the calls in `items[first..]`.
 pub(super) fn check(m: &mut Machine, items: &[Item], first: usize) -> Vec<Diagnostic> {
-    if m.has_gap() {
+    if has_gap(m) {
         return Vec::new();
     }
     let mut calls = Calls::default();
@@ -103,8 +105,9 @@ pub(super) fn check(m: &mut Machine, items: &[Item], first: usize) -> Vec<Diagno
         return Vec::new();
     }
     let (m, growth) = (&*m, Growth::of(items));
-    let is_open = growth.loads || calls.consults_list || growth.asserts_unknown && growth.reads || m.loader.errors > 0;
-    let has_syntax_errors = m.loader.syntax_errors > 0;
+    let is_open =
+        growth.loads || calls.consults_list || growth.asserts_unknown && growth.reads || Loader::of(m).errors > 0;
+    let has_syntax_errors = Loader::of(m).syntax_errors > 0;
     let tokens = if growth.asserts_unknown || has_syntax_errors { tokens(m) } else { FxHashMap::default() };
     let (mut suggestions, mut sought) = (None, 0);
 

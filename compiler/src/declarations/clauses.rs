@@ -6,6 +6,7 @@
 use ferrolog_runtime::Machine;
 use ferrolog_runtime::database::{ModuleId, PredicateId};
 use ferrolog_runtime::load::rehearsal::Rehearsal;
+use ferrolog_runtime::load::{Loader, operators_of, syntax_of};
 use ferrolog_runtime::reader::{Diagnostic, Label, chars, read_clause};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -108,10 +109,10 @@ impl<'a> Clauses<'a> {
         let declared: Vec<_> = declarations.iter().map(visible).collect();
         let mut written = Vec::new();
         for &(file, offset, predicate) in rehearsal.clause_starts.iter().filter(|_| !declarations.is_empty()) {
-            let Some(source) = &m.loader.file(file).source else { continue };
+            let Some(source) = &Loader::of(m).file(file).source else { continue };
             let (module, home) = (m.database.predicate(predicate).module, m.database.home(predicate));
-            let operators = m.operators_of(module);
-            let Some(Ok(parsed)) = read_clause(&source.text, &mut { offset }, operators, m.syntax_of(module)) else {
+            let operators = operators_of(m, module);
+            let Some(Ok(parsed)) = read_clause(&source.text, &mut { offset }, operators, syntax_of(m, module)) else {
                 continue;
             };
             let clause = Written::new(source.clone(), &parsed);

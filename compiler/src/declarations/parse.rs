@@ -1,5 +1,6 @@
 //! From the term of a declaration to its meaning.
 
+use ferrolog_runtime::load::Loader;
 use ferrolog_runtime::load::promises::{Promise, read_promise};
 use ferrolog_runtime::machine::MAX_ARGUMENTS;
 use ferrolog_runtime::reader::{Diagnostic, Node, Parsed};
@@ -87,7 +88,7 @@ fn apply_option(option: Piece<'_>, declaration: &mut Declaration) -> Result<(), 
 }
 
 pub(super) fn declaration(m: &mut Machine, promise: Promise) -> Result<Declaration, Diagnostic> {
-    let source = m.loader.file(promise.file).source.clone().expect("a declaration comes from a text");
+    let source = Loader::of(m).file(promise.file).source.clone().expect("a declaration comes from a text");
     let read = read_promise(&source.text, promise.offset).expect("the loader has found a clause there");
     let parsed = read.map_err(|error| Diagnostic::syntax(source.clone(), &error))?;
     let written = Written::new(source.clone(), &parsed);

@@ -5,7 +5,7 @@
 //! through.
 
 use ferrolog_runtime::Machine;
-use ferrolog_runtime::builtins::Solutions;
+use ferrolog_runtime::builtin::Solutions;
 use ferrolog_runtime::database::{Definition, MetaArgument, Place, PredicateId, Role};
 use ferrolog_runtime::form::Expr;
 use ferrolog_runtime::reader::{Diagnostic, Severity};
@@ -13,12 +13,11 @@ use ferrolog_runtime::term::names;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Declaration, is_in_solver};
-use crate::Plan;
 use crate::explain::reasons::{Cause, ClauseOf, Inquiry, reread};
 use crate::ir::{Callee, ProcedureId};
-use crate::naming;
 use crate::program::{Interpreted, Name, Target};
 use crate::vocabulary::Determinism;
+use crate::{Plan, naming};
 
 /// Built-ins that have no more solutions than their goals.
 const TRANSPARENT: &[&str] = &["catch", "catch_with_backtrace", "call_cleanup", "setup_call_cleanup", "with_output_to"];

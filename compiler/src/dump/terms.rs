@@ -3,7 +3,7 @@
 use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::form::{Expr, Var};
 use ferrolog_runtime::term::names;
-use ferrolog_runtime::write::{ARGUMENT_PRIORITY, WriteOptions};
+use ferrolog_runtime::write::{ARGUMENT_PRIORITY, WriteOptions, term_text};
 use ferrolog_runtime::{Machine, Term};
 
 use crate::program::terms::{atom, compound};
@@ -40,7 +40,7 @@ impl<'a> TermWriter<'a> {
             variable_names,
             ..Default::default()
         };
-        self.builder.m.term_text(term, &options)
+        term_text(self.builder.m, term, &options)
     }
 
     pub(super) fn term(&mut self, term: &Expr) -> String {

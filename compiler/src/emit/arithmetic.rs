@@ -186,7 +186,7 @@ fn postfix(formula: &Formula, operands: &[Var], steps: &mut Vec<TokenStream>) {
             (quote!(Binary), quote!(Binary::#function))
         }
     };
-    steps.push(quote!(Step::#kind(#value)));
+    steps.push(quote!(Operation::#kind(#value)));
 }
 
 impl FastPath {

@@ -45,7 +45,7 @@ impl<'a> Emitter<'_, 'a> {
 
     fn resumption_of(&self, id: ProcedureId) -> TokenStream {
         let position = number(self.unit.position(id));
-        quote!(Record::Procedure(#position))
+        quote!(Resumption::Procedure(#position))
     }
 
     /// An expression that calls a direct function or a built-in.
@@ -67,8 +67,8 @@ impl<'a> Emitter<'_, 'a> {
             return quote!(#function(m, #(#inputs),*));
         }
         let resumption = self.resumption_of(id);
-        let deoptimise = self.signal(quote!(m.escape(#resumption, &[#(#inputs),*])), call.outputs.len());
-        quote!(if m.should_escape() { #deoptimise } else { #function(m, #(#inputs),*) })
+        let deoptimise = self.signal(quote!(m.deoptimise(#resumption, &[#(#inputs),*])), call.outputs.len());
+        quote!(if m.should_deoptimise() { #deoptimise } else { #function(m, #(#inputs),*) })
     }
 
     fn direct_call(&mut self, call: &Call, at: usize, mut path: Path<'a>) -> TokenStream {
@@ -175,8 +175,8 @@ impl<'a> Emitter<'_, 'a> {
             Callee::Procedure(id) => {
                 let (function, position) = (self.unit.function(id), number(self.unit.position(id)));
                 let poll = self.unit.graph.polls(self.id, id);
-                let poll =
-                    poll.then(|| quote!(if m.should_bounce() { return m.bounce(#position, &[#(#arguments),*]); }));
+                let poll = poll
+                    .then(|| quote!(if m.should_trampoline() { return m.trampoline(#position, &[#(#arguments),*]); }));
                 quote!(#poll return #function(m, #(#arguments),*);)
             }
         }
@@ -212,7 +212,7 @@ impl<'a> Emitter<'_, 'a> {
         let check = self.check_attached("resume_frame", at + 1, &carried, &live);
         let rest = self.goals_from(at + 1, carried);
         self.helpers.push(
-            quote!(fn #function(m: &mut Machine) -> Next { #check let [#(#parameters),*] = m.pop_frame(); #rest }),
+            quote!(fn #function(m: &mut Native) -> Next { #check let [#(#parameters),*] = m.pop_frame(); #rest }),
         );
         let (values, jump) = ([path.current(&live), self.slot_idents()].concat(), self.jump(call.callee, &arguments));
         quote!(#code m.push_frame(#function, [#(#values),*]); #jump)

@@ -180,7 +180,7 @@ impl<'a> Emitter<'_, 'a> {
             let (EntryPoint::Try(index) | EntryPoint::Select(index)) = entry;
             let check = self.check_attached("resume_choice", 0, &begin(&split.level, index, &split.start), &split.vars);
             self.helpers.push(quote! {
-                pub fn #name(m: &mut Machine) -> Next { #check let [#(#parameters),*] = m.restore(); #function(m, #(#parameters),*) }
+                pub fn #name(m: &mut Native) -> Next { #check let [#(#parameters),*] = m.restore(); #function(m, #(#parameters),*) }
             });
         }
         name
@@ -219,7 +219,7 @@ impl<'a> Emitter<'_, 'a> {
         let is_apart = self.predicate.is_large()
             && matches!(entry, EntryPoint::Try(index) if choice.alternatives[index].key.is_some() || index % 8 == 0);
         let attribute = is_apart.then(|| quote!(#[inline(never)]));
-        self.helpers.push(quote!(#attribute fn #name(m: &mut Machine, #(#parameters: Term),*) -> Next { #body }));
+        self.helpers.push(quote!(#attribute fn #name(m: &mut Native, #(#parameters: Term),*) -> Next { #body }));
     }
 
     fn select(&mut self, split: &SplitChoice<'a>, index: usize) -> TokenStream {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ferrolog_runtime::form::{Expr, Var};
-use ferrolog_runtime::native::Record;
+use ferrolog_runtime::native::Resumption;
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Functor, Term};
 
@@ -155,7 +155,7 @@ impl<'s, 'a> Decompiler<'s, 'a> {
         let (early, rest) = (m.new_var(), m.new_var());
         let build = m.structure(names::EQUALS, [early, term]);
         let goals = m.structure(names::COMMA, [build, rest]);
-        m.bind(std::mem::replace(&mut self.holes[hole], rest), goals);
+        m.bind_quietly(std::mem::replace(&mut self.holes[hole], rest), goals);
         early
     }
 
@@ -183,7 +183,7 @@ impl<'s, 'a> Decompiler<'s, 'a> {
     /// A procedure falls back on its own name when it is detached. An `alias` may come to mean something else while the
     /// procedure stays good, which detaches only the caller.
     fn call_procedure(&mut self, id: ProcedureId, alias: Option<Name>, arguments: &[Term]) -> Term {
-        let call = self.call_resumption(Record::Procedure(self.unit.position(id)), arguments);
+        let call = self.call_resumption(Resumption::Procedure(self.unit.position(id)), arguments);
         let Some(alias) = alias.filter(|_| self.unit.program.effects.changes_code()) else { return call };
         let (inputs, outputs) = self.unit.analysis[id].positions();
         let mut as_written = arguments.to_vec();
@@ -204,8 +204,8 @@ impl<'s, 'a> Decompiler<'s, 'a> {
         self.unit.m.structure(names::COLON, [module.into(), goal])
     }
 
-    pub(super) fn call_resumption(&mut self, resumption: Record, values: &[Term]) -> Term {
-        let resumption = self.unit.m.compound(names::RECORD, &[&[resumption.id()], values].concat());
+    pub(super) fn call_resumption(&mut self, resumption: Resumption, values: &[Term]) -> Term {
+        let resumption = self.unit.m.compound(names::RESUMPTION, &[&[resumption.id()], values].concat());
         self.unit.m.structure(names::CALL, [resumption])
     }
 
@@ -220,7 +220,7 @@ impl<'s, 'a> Decompiler<'s, 'a> {
 
     pub(super) fn rule(&mut self, arguments: &[Term], goals: Vec<Term>) -> Term {
         self.early.clear();
-        self.holes.drain(..).for_each(|hole| self.unit.m.bind(hole, names::TRUE.into()));
+        self.holes.drain(..).for_each(|hole| self.unit.m.bind_quietly(hole, names::TRUE.into()));
         let parts = [self.unit.m.compound(names::TUPLE, arguments), self.conjunction(goals)];
         self.unit.m.structure(names::NECK, parts)
     }

@@ -19,7 +19,7 @@ pub struct Entrance {
     pub kernel: Option<KernelEntrance>,
 }
 
-/// A public function of the program's module, which takes a `Watch` and numbers, and needs no machine.
+/// A public function of the program's module, which takes a `Safepoint` and numbers, and needs no machine.
 pub struct KernelEntrance {
     /// Its name.
     pub function: Ident,

@@ -184,7 +184,7 @@ impl<'a> Emitter<'_, 'a> {
 
     /// An expression that deoptimises, with a resumption that will be given the procedure's outputs when it is called.
     pub(super) fn leave(&self, resumption: &TokenStream, values: &[impl quote::ToTokens]) -> TokenStream {
-        let (deoptimise, slots) = (quote!(m.escape(#resumption, &[#(#values),*])), self.slot_idents());
+        let (deoptimise, slots) = (quote!(m.deoptimise(#resumption, &[#(#values),*])), self.slot_idents());
         if !self.is_direct() {
             quote!(return m.resume(#resumption, &[#(#values),*], &[#(#slots),*]))
         } else if slots.is_empty() {
@@ -239,7 +239,7 @@ impl<'a> Emitter<'_, 'a> {
             format!(" {}", crate::vocabulary::headline(self.unit.program, self.unit.analysis, self.id)),
         );
         if !self.is_direct() {
-            return quote!(#[doc = #doc] pub fn #name(m: &mut Machine, #(#parameters: Term),*) -> Next { #body });
+            return quote!(#[doc = #doc] pub fn #name(m: &mut Native, #(#parameters: Term),*) -> Next { #body });
         }
         let slots = self.slot_idents();
         let iteration = quote!(loop { let [#(#inputs),*] = next; #body });
@@ -249,8 +249,10 @@ impl<'a> Emitter<'_, 'a> {
             Some(_) => {
                 let (roots, resumption): (Vec<Ident>, _) =
                     (self.roots.iter().flatten().cloned().collect(), self.close_holes());
-                let result = self
-                    .signal(quote!(m.escape(#resumption, &[m.escaped(), #(#roots,)* #(#slots),*])), self.outputs.len());
+                let result = self.signal(
+                    quote!(m.deoptimise(#resumption, &[m.resumption(), #(#roots,)* #(#slots),*])),
+                    self.outputs.len(),
+                );
                 quote! {
                     #(let #roots = m.new_var(); let mut #slots = #roots;)*
                     let mut next: [Term; _] = [#(#inputs),*];
@@ -261,7 +263,7 @@ impl<'a> Emitter<'_, 'a> {
         };
         let result = self.signal(quote!(Term), self.outputs.len());
         let fast = self.kernel_functions(&format!("{doc}: on machine numbers"));
-        quote!(#fast #[doc = #doc] pub fn #name(m: &mut Machine, #(#inputs: Term),*) -> #result { #body })
+        quote!(#fast #[doc = #doc] pub fn #name(m: &mut Native, #(#inputs: Term),*) -> #result { #body })
     }
 
     fn entry(&mut self) -> TokenStream {

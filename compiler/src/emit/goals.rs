@@ -245,7 +245,7 @@ impl<'a> Emitter<'_, 'a> {
         let live = self.live(after, &path, |var| path.is_defined(var) || choice.defines.contains(&var));
         let (function, (carried, parameters)) = (self.helper_name("join"), self.carry(&live, &path));
         let rest = self.goals_from(at + 1, carried);
-        self.helpers.push(quote!(fn #function(m: &mut Machine, #(#parameters: Term),*) -> Next { #rest }));
+        self.helpers.push(quote!(fn #function(m: &mut Native, #(#parameters: Term),*) -> Next { #rest }));
         let inside = self.choice(choice, after, Exit::Goto(function, live), path);
         quote!(#barriers #inside)
     }

@@ -70,7 +70,7 @@ impl<'a> Emitter<'_, 'a> {
         let quickly = kernel.has_recursion.then(|| self.quickly(&name, &inputs));
         Some(quote! {
             #[doc = #doc]
-            pub fn #name(watch: impl Watch, #(#inputs: #types),*) -> Result<#result, Declined> { #body }
+            pub fn #name(safepoint: impl Safepoint, #(#inputs: #types),*) -> Result<#result, Declined> { #body }
             #quickly
         })
     }
@@ -91,9 +91,9 @@ impl<'a> Emitter<'_, 'a> {
         let [result, failed] = [quote!(Term), quote!(Term::FAILED)].map(|signal| self.signal(signal, results.len()));
         let results = tuple(&results);
         quote! {
-            pub fn #name(m: &mut Machine, #(#inputs: Term),*) -> #result {
+            pub fn #name(m: &mut Native, #(#inputs: Term),*) -> #result {
                 if !m.should_yield() #(&& let Some(#inputs) = #inputs.deref().#unpack())* {
-                    match #kernel_name(m.watch(), #(#inputs),*) {
+                    match #kernel_name(m.safepoint(), #(#inputs),*) {
                         Ok(#results) => return #terms,
                         Err(Declined::Failed) => return #failed,
                         Err(Declined::Unsure) => {}
@@ -218,12 +218,12 @@ impl<'a> Emitter<'_, 'a> {
     ) -> Option<TokenStream> {
         let is_own = ends && context.join.is_none() && call.callee == Callee::Procedure(self.id);
         let step = match self_call(call, rest, &self.outputs).filter(|_| is_own)? {
-            SelfCall::Last => quote!(watch.poll()?;),
+            SelfCall::Last => quote!(safepoint.poll()?;),
             SelfCall::Accumulating(function, operand) => {
                 self.kernel().accumulator.filter(|&own| own == function)?;
                 let total = on_ints(function, &quote!(total), &self.arithmetic(operand, context).0);
                 // A product that does not end soon overflows, unless its factors are no larger than one.
-                let check = if function == Binary::Mul { quote!(watch.poll()) } else { quote!(turns.count()) };
+                let check = if function == Binary::Mul { quote!(safepoint.poll()) } else { quote!(turns.count()) };
                 quote!(total = #total; #check?;)
             }
         };
@@ -237,8 +237,8 @@ impl<'a> Emitter<'_, 'a> {
         let inputs: Vec<TokenStream> = call.inputs.iter().map(|input| self.number(input, context)).collect();
         let (function, results, fail) =
             (self.unit.companion(id, "kernel"), self.numbers(&call.outputs, context), &context.fail);
-        let poll = self.unit.graph.polls(self.id, id).then(|| quote!(watch.descend()?;));
-        let invocation = quote!(#function(watch, #(#inputs),*));
+        let poll = self.unit.graph.polls(self.id, id).then(|| quote!(safepoint.descend()?;));
+        let invocation = quote!(#function(safepoint, #(#inputs),*));
         match fail.to_string().starts_with("return") || !call.effects.can_fail {
             true => quote!(#poll let #results = #invocation?;),
             false => {

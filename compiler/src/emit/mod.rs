@@ -47,7 +47,11 @@ pub(crate) fn program(m: &mut Machine, rehearsal: &Rehearsal, plan: &Plan) -> (T
         #constants
 
         /// The program, as the runtime sees it.
-        pub static PROGRAM: Program = Program {
+        ///
+        /// Safety: the compiler has written all its code and its image.
+        pub static PROGRAM: Program = unsafe { Program::new(DESCRIPTION) };
+
+        const DESCRIPTION: Description = Description {
             atoms: &[#(#atoms),*],
             links: &[#(#links),*],
             procedures: &[#(#entries),*],

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 #[rustfmt::skip]
 const RESERVED: &[&str] = &[
     "exact_float", "exact_quotient", "gen", "holds", "int", "m", "main", "next", "result", "round_to_int", "small", "total",
-    "try", "turns", "value", "watch",
+    "try", "turns", "value", "safepoint",
 ];
 const MAX_LENGTH: usize = 48;
 

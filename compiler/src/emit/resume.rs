@@ -8,18 +8,18 @@
 //! ```text
 //! p(X, Y) :- ( q(X, Z), Z > 0 -> Y = Z ; Y = 0 ).            when q/2 deoptimises with the resumption Q
 //!
-//! resume(Q, Mark, X, Y) :- barrier(B), ( backdate(Mark), call(Q, Z), Z > 0, cut(B), Y = Z ; Y = 0 ; fail ).
+//! resume(Q, Mark, X, Y) :- barrier(B), ( undo_since(Mark), call(Q, Z), Z > 0, cut(B), Y = Z ; Y = 0 ; fail ).
 //! ```
 //!
 //! The condition began without a choice point, and may have bound variables since. `Mark` is where the trail stood
-//! then, and `backdate/1` gives it to the choice point of the new disjunction, so that backtracking undoes those
+//! then, and `undo_since/1` gives it to the choice point of the new disjunction, so that backtracking undoes those
 //! bindings too.
 
 use std::collections::BTreeSet;
 
 use ferrolog_runtime::Term;
 use ferrolog_runtime::form::Var;
-use ferrolog_runtime::native::Record;
+use ferrolog_runtime::native::Resumption;
 use ferrolog_runtime::term::names;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -87,7 +87,7 @@ impl<'a> Emitter<'_, 'a> {
         // Nothing of this clause has run yet, so the interpreter can take the clauses from this one on, as they are.
         let (position, skipped, inputs) =
             (number(self.interpreted_clauses()), number(level.index), path.originals(&self.inputs));
-        let deoptimise = self.leave(&quote!(Record::Clauses(#position)), &[quote!(int(#skipped) #(, #inputs)*)]);
+        let deoptimise = self.leave(&quote!(Resumption::Clauses(#position)), &[quote!(int(#skipped) #(, #inputs)*)]);
         level
             .checkpoint()
             .map_or_else(|| deoptimise.clone(), |checkpoint| quote!({ m.roll_back(#checkpoint); #deoptimise }))
@@ -172,7 +172,7 @@ impl<'a> Emitter<'_, 'a> {
         let mut values = Vec::new();
         let mut checkpoints: Vec<&Ident> = path.levels.iter().filter_map(ChoiceLevel::checkpoint).collect();
         if let Some((_, catching)) = deoptimised {
-            values.push(quote!(m.escaped()));
+            values.push(quote!(m.resumption()));
             if let Some(Catching { bags, checkpoint }) = catching {
                 values.push(quote!(#bags));
                 checkpoints.extend(checkpoint);
@@ -181,13 +181,13 @@ impl<'a> Emitter<'_, 'a> {
         values.extend(checkpoints.iter().map(|checkpoint| quote!(#checkpoint.mark())));
         // A dereferenced value may have come through a binding that a later alternative will find undone.
         values.extend(path.originals(&passed).iter().map(|local| quote!(#local)));
-        let deoptimise = self.leave(&quote!(Record::Resume(#position)), &values);
+        let deoptimise = self.leave(&quote!(Resumption::Resume(#position)), &values);
         if checkpoints.is_empty() {
             return deoptimise;
         }
         // The machine counts the trail marks that no choice point holds yet.
         let count = number(checkpoints.len());
-        quote!({ m.loosen(#count); #deoptimise })
+        quote!({ m.hold_marks(#count); #deoptimise })
     }
 
     /// Puts a resume clause into the image, and returns its position there. Its arguments are:
@@ -205,7 +205,7 @@ impl<'a> Emitter<'_, 'a> {
         path: &Path<'a>,
         passed: &[Var],
     ) -> u32 {
-        let later_clauses = has_later_clauses(path).then(|| Record::Clauses(self.interpreted_clauses()));
+        let later_clauses = has_later_clauses(path).then(|| Resumption::Clauses(self.interpreted_clauses()));
         let (inputs, outputs) = (self.inputs.clone(), self.outputs.clone());
         self.embed_rules(|decompiler| {
             // If the code has not taken the barrier of its clause, it has pushed no choice point, so a cut of the
@@ -281,7 +281,7 @@ impl<'a> Emitter<'_, 'a> {
             let goal = decompiler.call_closure(resumption, results);
             vec![decompiler.rule(&[vec![resumption], wholes, holes, outputs].concat(), vec![goal])]
         }));
-        quote!(Record::Resume(#position))
+        quote!(Resumption::Resume(#position))
     }
 }
 
@@ -328,9 +328,9 @@ impl ResumeHead {
     }
 
     /// The goal that gives the newest choice point the next trail mark.
-    fn backdate(&mut self, decompiler: &mut Decompiler<'_, '_>) -> Term {
+    fn undo_since(&mut self, decompiler: &mut Decompiler<'_, '_>) -> Term {
         let mark = *self.marks.push_mut(decompiler.unit.m.new_var());
-        decompiler.unit.m.structure(names::BACKDATE, [mark])
+        decompiler.unit.m.structure(names::UNDO_SINCE, [mark])
     }
 
     /// The goal that finishes a call that has deoptimised.
@@ -340,7 +340,7 @@ impl ResumeHead {
         let goal = decompiler.call_closure(resumption, results);
         let Some((handler, catching)) = call.handler.as_ref().zip(catching) else { return goal };
         // The new `catch/3` must undo what the call bound before it deoptimised.
-        let goals = if catching.checkpoint.is_some() { vec![self.backdate(decompiler), goal] } else { vec![goal] };
+        let goals = if catching.checkpoint.is_some() { vec![self.undo_since(decompiler), goal] } else { vec![goal] };
         let (bags, goal) = (*self.leading.push_mut(decompiler.unit.m.new_var()), decompiler.conjunction(goals));
         // The handler may run before the variables have been given their values.
         handler.for_each_var(&mut |var| _ = decompiler.var(var));
@@ -360,7 +360,7 @@ impl ResumeHead {
         rest: Term,
         later: Vec<Term>,
     ) -> Term {
-        let goals = if has_mark { vec![self.backdate(decompiler), rest] } else { vec![rest] };
+        let goals = if has_mark { vec![self.undo_since(decompiler), rest] } else { vec![rest] };
         let mut branches = vec![decompiler.conjunction(goals)];
         // Backtracking undoes the delayed bindings, so each later branch makes again those that precede the choice.
         let bindings = self.bind_delayed(decompiler, |var| before.contains(&var));

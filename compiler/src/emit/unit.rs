@@ -1,7 +1,7 @@
 //! What all the functions of a compiled program share: its constants, its links and its image.
 
 use ferrolog_runtime::database::ModuleId;
-use ferrolog_runtime::native::image::Writer;
+use ferrolog_runtime::load::image::Writer;
 use ferrolog_runtime::term::{Stored, names};
 use ferrolog_runtime::{Atom, Machine, Term};
 use proc_macro2::{Ident, Literal, TokenStream};
@@ -190,7 +190,7 @@ impl<'a> Unit<'a> {
     pub(super) fn formula(&mut self, steps: &[TokenStream]) -> TokenStream {
         let steps = quote!(&[#(#steps),*]);
         let (key, name) = (steps.to_string(), format!("f{}", self.formulas.len()));
-        self.formulas.get(&key).unwrap_or_else(|| self.formulas.add(key, &name, quote!(: &[Step] = #steps)))
+        self.formulas.get(&key).unwrap_or_else(|| self.formulas.add(key, &name, quote!(: &[Operation] = #steps)))
     }
 
     /// The position of a term in the image.

@@ -5,16 +5,17 @@
 
 use ferrolog_runtime::database::{Place, PredicateId, Role};
 use ferrolog_runtime::load::rehearsal::Rehearsal;
+use ferrolog_runtime::load::{Loader, inference};
 use ferrolog_runtime::reader::{Diagnostic, Label, read_clause};
 use ferrolog_runtime::term::names;
-use ferrolog_runtime::{Functor, Machine, effects};
+use ferrolog_runtime::{Functor, Machine};
 use rustc_hash::FxHashSet;
 
-use crate::Plan;
 use crate::ir::{Alternative, Call, Callee, Choice, Effects, Goal, ProcedureId, Reason};
-use crate::naming::{self, as_written};
+use crate::naming::as_written;
 use crate::program::{Interpreted, Name, Provenance, Target};
 use crate::written::{Piece, Written};
+use crate::{Plan, naming};
 
 /// The most reasons that are given for one procedure.
 const MAX_REASONS: usize = 3;
@@ -39,12 +40,12 @@ pub(crate) enum Cause {
 
 /// The clause of `predicate`, or any term, that starts on a line, after `skipped` others like it.
 pub(crate) fn reread(m: &Machine, place: Place, predicate: Option<PredicateId>, skipped: usize) -> Option<Written> {
-    let file = m.loader.file(place.file);
+    let file = Loader::of(m).file(place.file);
     let (source, line) = (file.source.as_ref()?, file.line_span(place.line)?);
     let functor = predicate.map(|id| m.database.predicate(as_written(m, id)).functor);
     let wanted = functor.map(|functor| (m.atoms.name(functor.name()), functor.arity()));
     let mut offset = line.start;
-    let next = || (offset < line.end).then(|| read_clause(&source.text, &mut offset, &m.operators, m.flags.syntax))?;
+    let next = || (offset < line.end).then(|| read_clause(&source.text, &mut offset, &m.operators, m.syntax))?;
     let on_line = std::iter::from_fn(next).flatten().filter(|parsed| parsed.span.start < line.end);
     let written = on_line.map(|parsed| Written::new(source.clone(), &parsed));
     written.filter(|written| wanted.is_none() || written.rule().predicate() == wanted).nth(skipped)
@@ -52,12 +53,12 @@ pub(crate) fn reread(m: &Machine, place: Place, predicate: Option<PredicateId>, 
 
 /// A label on a whole line, for a clause that cannot be read again because an expansion made it.
 pub(super) fn line_label(m: &Machine, place: Place, text: &str) -> Option<Label> {
-    let file = m.loader.file(place.file);
+    let file = Loader::of(m).file(place.file);
     Some(Label { source: file.source.clone()?, span: file.line_span(place.line)?, text: text.to_owned() })
 }
 
 /// A label on a goal, or else on the line of its clause.
-pub(super) fn goal_label(m: &Machine, cause: effects::Cause, text: &str) -> Option<Label> {
+pub(super) fn goal_label(m: &Machine, cause: inference::Cause, text: &str) -> Option<Label> {
     let (place, name) = (cause.place?, m.atoms.name(cause.goal.name()));
     let goal = reread(m, place, None, 0).and_then(|written| {
         let body = written.directive().or(written.rule().body)?;

@@ -41,7 +41,7 @@ struct Request {
 }
 
 fn request(m: &mut Machine, text: &str) -> Option<Request> {
-    let parsed = read_term(text, &m.operators, m.flags.syntax).ok()?;
+    let parsed = read_term(text, &m.operators, m.syntax).ok()?;
     let (term, _) = m.term_of(&parsed).ok()?;
     let (module, term) = m.strip_module(term, ModuleId::USER);
     let own = |module: ModuleId| Some(module).filter(|&module| module != ModuleId::USER);

@@ -295,7 +295,8 @@ impl Expander<'_, '_> {
     fn apply(&mut self, closure: &Expr, extra: &[Expr], module: ModuleId) -> Option<(ModuleId, Expr)> {
         let closure = unfold(closure, self.resolver)?;
         let (module, closure) = self.resolver.strip_module(&closure, module);
-        let (name, arguments) = callable(closure).filter(|(name, _)| !matches!(*name, names::COLON | names::RECORD))?;
+        let (name, arguments) =
+            callable(closure).filter(|(name, _)| !matches!(*name, names::COLON | names::RESUMPTION))?;
         Some((module, self.expandable(&compound(name, [arguments, extra].concat()))?))
     }
 }

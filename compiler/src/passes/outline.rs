@@ -16,7 +16,7 @@
 //! would mean something else in a clause. It ends because each new clause holds only a part of the one that it came
 //! from.
 
-use ferrolog_runtime::builtins::Goals;
+use ferrolog_runtime::builtin::Goals;
 use ferrolog_runtime::database::{MetaArgument, ModuleId};
 use ferrolog_runtime::form::{Expr, Var};
 use ferrolog_runtime::term::names;

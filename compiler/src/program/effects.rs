@@ -2,7 +2,9 @@
 
 use ferrolog_runtime::Machine;
 use ferrolog_runtime::database::{Definition, ModuleId};
-use ferrolog_runtime::effects::{Cause, Effects, Inference};
+use ferrolog_runtime::effects::Effects;
+use ferrolog_runtime::load::decides_loading;
+use ferrolog_runtime::load::inference::{Cause, Inference};
 use ferrolog_runtime::load::rehearsal::Rehearsal;
 use ferrolog_runtime::term::names;
 
@@ -89,7 +91,7 @@ fn add_predicates(m: &mut Machine, inference: &mut Inference, only_hooks: bool) 
         let is_hook = predicate.dynamic
             || predicate.multifile
             || predicate.functor.name() == names::ATTR_UNIFY_HOOK
-            || m.decides_loading(predicate.functor)
+            || decides_loading(m, predicate.functor)
             || m.atoms.name(m.database.module(predicate.module).name) == "prolog";
         let has_rules = || m.database.own_clauses(id).any(|clause| clause.is_rule());
         if matches!(predicate.definition, Definition::Clauses)

@@ -21,7 +21,7 @@ pub(crate) use claims::Claim;
 pub(crate) use clause::{Clause, clause_barrier, parameter};
 pub(crate) use effects::ProgramEffects;
 use ferrolog_runtime::arithmetic::Function;
-use ferrolog_runtime::builtins::Builtin;
+use ferrolog_runtime::builtin::Builtin;
 use ferrolog_runtime::database::{MetaArgument, ModuleId, PredicateId};
 use ferrolog_runtime::form::Expr;
 use ferrolog_runtime::term::{Stored, names};

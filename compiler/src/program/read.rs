@@ -3,13 +3,13 @@
 
 use std::rc::Rc;
 
-use ferrolog_runtime::Term;
 use ferrolog_runtime::arithmetic::Function;
-use ferrolog_runtime::database::{self, ModuleId, PredicateId};
-use ferrolog_runtime::form::{Expr, Goal, Literal, Var};
+use ferrolog_runtime::database::{ModuleId, PredicateId};
+use ferrolog_runtime::form::{Expr, Goal, Literal, Var, lower, running_form};
 use ferrolog_runtime::load::Keeping;
 use ferrolog_runtime::number::Number;
-use ferrolog_runtime::term::{View, names};
+use ferrolog_runtime::term::names;
+use ferrolog_runtime::{Term, database};
 use rustc_hash::FxHashMap;
 
 use super::terms::rename;
@@ -89,7 +89,7 @@ impl Resolver<'_> {
 
     fn read_clause(&mut self, clause: &database::Clause) -> Clause {
         let m = &mut *self.m;
-        let [head, body] = m.running_form(clause);
+        let [head, body] = running_form(m, clause);
         let whole = m.structure(names::NECK, [head, body]);
         let source_names = self.rehearsal.variable_names.get(&clause.id()).into_iter().flatten();
         let named: FxHashMap<Term, &Box<str>> = m.variables(whole).into_iter().zip(source_names).collect();
@@ -98,7 +98,7 @@ impl Resolver<'_> {
         let mut arguments: Vec<Term> = (0..reserved).map(|_| m.new_var()).collect();
         arguments.extend(head.arguments());
         let head = m.compound(names::TUPLE, &arguments);
-        let (mut core, variables) = m.lower([head, body], clause.module);
+        let (mut core, variables) = lower(m, [head, body], clause.module);
         Clause {
             head: core.head.split_off(reserved),
             body: core.body,
@@ -113,7 +113,7 @@ impl Resolver<'_> {
         let values: Vec<Term> = literal.variables.iter().map(|_| self.m.new_var()).collect();
         let term = self.m.load_template(&literal.template, &values).deref();
         let functor = term.as_compound()?.functor();
-        let (core, met) = self.m.lower([term, names::TRUE.into()], ModuleId::USER);
+        let (core, met) = lower(self.m, [term, names::TRUE.into()], ModuleId::USER);
         let own: FxHashMap<Term, Var> = values.into_iter().zip(literal.variables.iter().copied()).collect();
         let mut opened = Expr::Compound(functor, core.head);
         rename(&mut opened, &mut |var| own[&met[var.0 as usize]]);
@@ -124,7 +124,7 @@ impl Resolver<'_> {
     pub(crate) fn string(&mut self, literal: &Literal) -> Option<String> {
         let values = vec![Term::NIL; literal.variables.len()];
         let term = self.m.load_template(&literal.template, &values).deref();
-        if let View::String(text) = term.view() { Some(text.to_owned()) } else { None }
+        term.deref().as_str().map(str::to_owned)
     }
 
     /// Classifies a leaf of an arithmetic expression.

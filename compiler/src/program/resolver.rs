@@ -6,10 +6,11 @@
 use std::rc::Rc;
 
 use ferrolog_runtime::arithmetic::Function;
-use ferrolog_runtime::builtins::Builtin;
+use ferrolog_runtime::builtin::Builtin;
 use ferrolog_runtime::database::{Definition, MetaArgument, ModuleId, PredicateId};
 use ferrolog_runtime::form::Expr;
 use ferrolog_runtime::load::rehearsal::Rehearsal;
+use ferrolog_runtime::load::{library, meta_arguments};
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Atom, Functor, Machine};
 use rustc_hash::FxHashMap;
@@ -81,7 +82,7 @@ impl<'a> Resolver<'a> {
 
     /// What a predicate does with each argument; nothing if it has no declaration.
     pub(crate) fn meta_arguments(&self, id: PredicateId) -> Vec<MetaArgument> {
-        self.m.meta_arguments(id)
+        meta_arguments(self.m, id)
     }
 
     pub(crate) fn functor_of(&self, id: PredicateId) -> Functor {
@@ -94,7 +95,7 @@ impl<'a> Resolver<'a> {
 
     /// The module of one of ferrolog's libraries, which is loaded if need be.
     pub(crate) fn library(&mut self, name: &str) -> Option<ModuleId> {
-        self.m.library(name).ok()?
+        library(self.m, name).ok()?
     }
 
     /// Takes the `Module:` prefixes off a term. Returns the innermost module, or else `module`, and the rest.

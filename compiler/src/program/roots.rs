@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use ferrolog_runtime::database::{ModuleId, PredicateId};
 use ferrolog_runtime::effects::Effects;
 use ferrolog_runtime::form::Expr;
+use ferrolog_runtime::load::goals_of;
 use ferrolog_runtime::load::rehearsal::Rehearsal;
 use ferrolog_runtime::term::{Stored, names};
 use ferrolog_runtime::{Atom, Functor, Machine, Term};
@@ -84,7 +85,7 @@ impl Mentions {
         let mut mentions = Mentions { calls_data, ..Mentions::default() };
         mentions.goals.add(Functor::new(names::ATTR_UNIFY_HOOK, 2));
         for directive in &rehearsal.directives {
-            m.goals_of(directive).into_iter().for_each(|(_, goal)| mentions.note_start(m, goal));
+            goals_of(m, directive).into_iter().for_each(|(_, goal)| mentions.note_start(m, goal));
         }
         if let Roots::Goal(goal) = roots {
             with_copy(m, goal, |m, goal| mentions.note_start(m, goal));

@@ -2,7 +2,7 @@
 //! pass reads them back.
 
 use ferrolog_runtime::database::ModuleId;
-use ferrolog_runtime::form::{Arithmetic, Expr, Goal, Var};
+use ferrolog_runtime::form::{Arithmetic, Expr, Goal, Var, prepare_body};
 use ferrolog_runtime::term::{Stored, names};
 use ferrolog_runtime::{Atom, Machine, Term};
 use rustc_hash::FxHashMap;
@@ -18,7 +18,7 @@ pub(crate) fn join(m: &mut Machine, operator: Atom, terms: Vec<Term>, empty: Ato
 pub(super) fn clause(m: &mut Machine, head: &Expr, module: ModuleId, body: &Expr) -> Option<Stored> {
     let mut builder = TermBuilder::new(m);
     let [head, body] = [head, body].map(|part| builder.term(part));
-    let body = m.prepare_body(body).ok()?;
+    let body = prepare_body(m, body).ok()?;
     let rule = m.structure(names::NECK, [head, body]);
     let rule = m.qualified(module, rule);
     Some(m.store_plain(rule))

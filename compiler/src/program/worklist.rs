@@ -56,8 +56,7 @@ fn integer_functions(m: &mut Machine) -> FxHashMap<Functor, Function> {
 impl<'a> Worklist<'a> {
     pub(crate) fn new(m: &'a mut Machine, rehearsal: &'a Rehearsal, roots: &Roots) -> Worklist<'a> {
         let effects = ProgramEffects::of(m, rehearsal, roots);
-        let program =
-            Program { iso: m.flags.syntax.iso, integer_functions: integer_functions(m), ..Program::default() };
+        let program = Program { iso: m.syntax.iso, integer_functions: integer_functions(m), ..Program::default() };
         let mentions = Mentions::at_start(m, rehearsal, roots, &effects);
         // What a build has not read may call anything.
         let is_unread = effects.loads || rehearsal.gap.is_some();

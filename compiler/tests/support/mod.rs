@@ -3,15 +3,17 @@
 use ferrolog_compiler::Roots;
 use ferrolog_compiler::dump::Stage;
 use ferrolog_runtime::database::ModuleId;
-use ferrolog_runtime::{Machine, Options};
+use ferrolog_runtime::load::rehearsal::{finish_rehearsal, start_rehearsal};
+use ferrolog_runtime::load::{Loader, consult_text};
+use ferrolog_runtime::{Options, new_machine};
 
 /// A program started by `main/0`, as it is after a stage.
 pub fn dump(stage: &str, text: &str) -> String {
-    let mut m = Machine::new(&Options::default()).unwrap();
-    m.start_rehearsal();
-    m.consult_text("test.pl", text.to_owned(), ModuleId::USER).unwrap();
-    let rehearsal = m.finish_rehearsal();
-    assert_eq!((m.loader.syntax_errors, m.loader.errors), (0, 0));
+    let mut m = new_machine(&Options::default(), &ferrolog_runtime::native::Program::EMPTY).unwrap();
+    start_rehearsal(&mut m);
+    consult_text(&mut m, "test.pl", text.to_owned(), ModuleId::USER).unwrap();
+    let rehearsal = finish_rehearsal(&mut m);
+    assert_eq!((Loader::of(&m).syntax_errors, Loader::of(&m).errors), (0, 0));
     let main = m.atom("main");
     let roots = Roots::Goal(m.store(main));
     Stage::named(stage).unwrap().dump(&mut m, &rehearsal, &roots)

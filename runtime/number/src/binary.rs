@@ -6,6 +6,7 @@ use dashu_int::IBig;
 use dashu_int::ops::{BitTest, DivRem};
 
 use crate::function::functions;
+use crate::number::Domain;
 use crate::{Context, Error, Number, Unary, float, integer, power};
 
 functions! {
@@ -134,14 +135,11 @@ impl Binary {
     /// The definition of each function, for every pair of operands.
     #[inline(never)]
     pub(crate) fn in_general(self, context: &mut Context, a: &Number, b: &Number) -> Result<Number, Error> {
-        let whole = a.is_integer() && b.is_integer();
+        let domain = a.domain().max(b.domain());
         match self {
-            Self::Add if whole => as_integers(a, b, |a, b| Ok(a + b)),
-            Self::Sub if whole => as_integers(a, b, |a, b| Ok(a - b)),
-            Self::Mul if whole => as_integers(a, b, |a, b| integer::multiply(context, a, b)),
-            Self::Add => as_floats(a, b, |a, b| a + b),
-            Self::Sub => as_floats(a, b, |a, b| a - b),
-            Self::Mul => as_floats(a, b, |a, b| a * b),
+            Self::Add => in_domain(domain, a, b, |a, b| Ok(a + b), |a, b| a + b),
+            Self::Sub => in_domain(domain, a, b, |a, b| Ok(a - b), |a, b| a - b),
+            Self::Mul => in_domain(domain, a, b, |a, b| integer::multiply(context, a, b), |a, b| a * b),
             Self::Divide => divide(context, a, b),
             Self::IntDivide => as_integers(a, b, |a, b| Ok(a / integer::divisor(b)?)),
             Self::Rem => as_integers(a, b, |a, b| Ok(a % integer::divisor(b)?)),
@@ -160,8 +158,10 @@ impl Binary {
             Self::GetBit => Ok(Number::Int(a.to_natural()?.bit(integer::count(b.to_natural()?.as_ibig())).into())),
             Self::Gcd => as_integers(a, b, |a, b| Ok(integer::gcd(a, b))),
             Self::Lcm => as_integers(a, b, |a, b| integer::lcm(context, a, b)),
-            Self::Power if whole && !context.iso && !b.is_negative() => Self::Caret.apply(context, a, b),
-            Self::Power => power::power(context, a, b),
+            Self::Power => match domain {
+                Domain::Integers if !context.iso && !b.is_negative() => Self::Caret.apply(context, a, b),
+                Domain::Integers | Domain::Floats => power::power(context, a, b),
+            },
             Self::Caret => power::caret(context, a, b),
             Self::Log => {
                 let (base, power) = (Unary::Log.apply(context, a)?, Unary::Log.apply(context, b)?);
@@ -176,6 +176,19 @@ impl Binary {
     }
 }
 
+fn in_domain(
+    domain: Domain,
+    a: &Number,
+    b: &Number,
+    on_integers: impl FnOnce(&IBig, &IBig) -> Result<IBig, Error>,
+    on_floats: impl FnOnce(f64, f64) -> f64,
+) -> Result<Number, Error> {
+    match domain {
+        Domain::Integers => as_integers(a, b, on_integers),
+        Domain::Floats => as_floats(a, b, on_floats),
+    }
+}
+
 fn as_integers(a: &Number, b: &Number, f: impl FnOnce(&IBig, &IBig) -> Result<IBig, Error>) -> Result<Number, Error> {
     f(&*a.to_big()?, &*b.to_big()?).map(Number::from)
 }
@@ -185,7 +198,10 @@ fn as_floats(a: &Number, b: &Number, f: impl FnOnce(f64, f64) -> f64) -> Result<
 }
 
 fn divide(context: &Context, a: &Number, b: &Number) -> Result<Number, Error> {
-    let whole = a.is_integer() && b.is_integer();
+    let whole = match a.domain().max(b.domain()) {
+        Domain::Integers => true,
+        Domain::Floats => false,
+    };
     if b.is_zero() {
         let undefined = a.is_nan() || (a.is_zero() && (context.iso || !whole));
         return Err(if undefined { Error::UNDEFINED } else { Error::ZERO_DIVISOR });

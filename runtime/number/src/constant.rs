@@ -3,8 +3,10 @@
 use std::f64::consts;
 use std::time::UNIX_EPOCH;
 
+use ferrolog_platform::process::cpu_time;
+
 use crate::function::functions;
-use crate::{Context, Error, Number, cpu_time};
+use crate::{Context, Error, Number};
 
 functions! {
     /// A function of no operands.

@@ -29,7 +29,6 @@ mod power;
 #[cfg(test)]
 mod properties;
 mod random;
-mod system;
 mod ternary;
 mod unary;
 
@@ -40,6 +39,5 @@ pub use dashu_int::IBig;
 pub use error::Error;
 pub use number::Number;
 pub use random::Random;
-pub use system::cpu_time;
 pub use ternary::Ternary;
 pub use unary::Unary;

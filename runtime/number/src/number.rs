@@ -19,11 +19,26 @@ pub enum Number {
     Float(f64),
 }
 
+/// The arithmetic in which numbers are combined. Of two operands, the later domain wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub(crate) enum Domain {
+    Integers,
+    Floats,
+}
+
 impl Number {
+    #[inline]
+    pub(crate) fn domain(&self) -> Domain {
+        match self {
+            Number::Int(_) | Number::Big(_) => Domain::Integers,
+            Number::Float(_) => Domain::Floats,
+        }
+    }
+
     /// Whether this is an integer, of whatever size.
     #[inline]
     pub fn is_integer(&self) -> bool {
-        !matches!(self, Number::Float(_))
+        self.domain() == Domain::Integers
     }
 
     /// Whether this is less than zero, which `-0.0` and NaN are not.
@@ -39,7 +54,11 @@ impl Number {
     /// Whether this is `0`, `0.0` or `-0.0`.
     #[inline]
     pub fn is_zero(&self) -> bool {
-        matches!(self, Number::Int(0) | Number::Float(0.0))
+        match self {
+            Number::Int(n) => *n == 0,
+            Number::Big(_) => false,
+            Number::Float(x) => *x == 0.0,
+        }
     }
 
     pub(crate) fn is_nan(&self) -> bool {

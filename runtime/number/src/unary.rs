@@ -162,9 +162,9 @@ impl Unary {
             (Self::Plus | Self::Eval, _) | (Self::Integer, Number::Int(_) | Number::Big(_)) => Ok(a.clone()),
             // These cannot overflow, so they pass infinities and NaN on.
             (Self::Neg | Self::Abs | Self::Sign, &Number::Float(x)) => Ok(Number::Float(self.ieee(x).unwrap_or(x))),
-            (Self::Neg, _) => Ok((-&*a.to_big()?).into()),
-            (Self::Abs, _) => Ok((&*a.to_big()?).abs().into()),
-            (Self::Sign, _) => Ok(a.to_big()?.signum().into()),
+            (Self::Neg, Number::Int(_) | Number::Big(_)) => Ok((-&*a.to_big()?).into()),
+            (Self::Abs, Number::Int(_) | Number::Big(_)) => Ok((&*a.to_big()?).abs().into()),
+            (Self::Sign, Number::Int(_) | Number::Big(_)) => Ok(a.to_big()?.signum().into()),
             (Self::Succ, _) => Ok((&*a.to_big()? + IBig::ONE).into()),
             (Self::BitNot, _) => Ok((!&*a.to_big()?).into()),
             (Self::Msb, _) => position(a.to_positive()?.bit_len() - 1),
@@ -178,12 +178,16 @@ impl Unary {
             (Self::Truncate, &Number::Float(x)) => float::to_integer(x),
             (Self::Floor, &Number::Float(x)) => float::to_integer(x.floor()),
             (Self::Ceiling, &Number::Float(x)) => float::to_integer(x.ceil()),
-            (Self::Round | Self::Truncate | Self::Floor | Self::Ceiling, _) => already_whole(context, a),
+            (Self::Round | Self::Truncate | Self::Floor | Self::Ceiling, Number::Int(_) | Number::Big(_)) => {
+                already_whole(context, a)
+            }
             (Self::FloatIntegerPart, _) if a.is_integer() => already_whole(context, a),
             (Self::FloatFractionalPart, _) if a.is_integer() => already_whole(context, a).map(|_| Number::Int(0)),
 
             (Self::Log | Self::Log2 | Self::Log10 | Self::Cot, _) if a.is_zero() => Err(Error::UNDEFINED),
-            _ => float::result(self.ieee(a.to_f64()?).ok_or(Error::UNDEFINED)?),
+            (_, Number::Int(_) | Number::Big(_) | Number::Float(_)) => {
+                float::result(self.ieee(a.to_f64()?).ok_or(Error::UNDEFINED)?)
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-:- use_module('../../../runtime/library/utf8').
+:- use_module(library(utf8)).
 :- include('../harness').
 
 main :- show_cases.

@@ -10,6 +10,7 @@ use ferrolog_compiler::{Level, executable};
 use ferrolog_runtime::reader::Diagnostic;
 
 use super::{Optimisation, ProgramOptions, report, toolchain_or_note};
+use ferrolog_runtime::load::Loader;
 
 /// The file by which a package that `--emit cargo` wrote is known, and may be written over.
 const PACKAGE_MARK: &str = "runtime/ferrolog-runtime/Cargo.toml";
@@ -81,7 +82,7 @@ impl Build {
                 return Err(Diagnostic::error("the program does not keep its declarations"));
             }
             rehearsed.contents().iter().for_each(report);
-            if rehearsed.machine.loader.errors > 0 {
+            if Loader::of(&rehearsed.machine).errors > 0 {
                 report(&Diagnostic::note("the executable will report these errors again when it starts"));
             }
             match (emit, level) {

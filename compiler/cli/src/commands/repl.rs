@@ -7,6 +7,8 @@ use clap::Args;
 use ferrolog_cli::{Job, Result};
 use ferrolog_runtime::native::Program;
 use ferrolog_runtime::session;
+use ferrolog_runtime::session::status_of;
+use ferrolog_runtime::toplevel::toplevel;
 
 use super::Reading;
 
@@ -33,7 +35,7 @@ impl Repl {
 pub fn open(mut job: Job) -> ExitCode {
     job.settings.keep_going = true;
     session::with_machine(&Program::EMPTY, &job.settings, |m| {
-        let ended = job.load(m).and_then(|()| m.toplevel());
-        m.status_of(ended.map(|()| true), "")
+        let ended = job.load(m).and_then(|()| toplevel(m));
+        status_of(m, ended.map(|()| true), "")
     })
 }

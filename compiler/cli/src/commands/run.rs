@@ -7,8 +7,8 @@ use clap::{Args, ValueEnum};
 use ferrolog_cli::files::cannot;
 use ferrolog_cli::{Builder, Cache, Job, Result, cache};
 use ferrolog_compiler::Level;
+use ferrolog_runtime::load::sandbox::{Access, Grants};
 use ferrolog_runtime::native::Program;
-use ferrolog_runtime::sandbox::{Access, Grants};
 use ferrolog_runtime::session;
 
 use super::{Optimisation, ProgramOptions, Reading, toolchain_or_note};

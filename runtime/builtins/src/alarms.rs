@@ -1,0 +1,112 @@
+//! Goals that run when a time has come. A thread, started with the first alarm, waits for the earliest and interrupts
+//! the machine, which runs the goal at its next poll as it would a woken one.
+
+use std::sync::mpsc;
+use std::sync::mpsc::{RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use ferrolog_engine::effects::Effects;
+use ferrolog_engine::machine::Extension;
+use ferrolog_engine::{Builtin, Machine};
+use ferrolog_platform::interrupt::Interrupt;
+use ferrolog_term::{AtomMarks, Fallible, Solved, Stored, Term, names};
+
+pub(crate) const BUILTINS: &[Builtin] = &[
+    Builtin::det("$set_alarm(+,+,0)", set_alarm).does(Effects::WAITS),
+    Builtin::det("$clear_alarm(+)", clear_alarm).does(Effects::WAITS),
+];
+
+#[derive(Clone)]
+struct Alarm {
+    id: i64,
+    due: Instant,
+    goal: Stored,
+}
+
+#[derive(Clone, Default)]
+struct Alarms {
+    waiting: Vec<Alarm>,
+    /// Tells the thread when to interrupt next. The thread ends when this is dropped.
+    timer: Option<Sender<Option<Instant>>>,
+}
+
+impl Extension for Alarms {
+    fn keep_atoms(&self, marks: &mut AtomMarks) {
+        self.waiting.iter().for_each(|alarm| marks.stored(&alarm.goal));
+    }
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+impl Alarms {
+    fn rearm(&self) {
+        if let Some(timer) = &self.timer {
+            let _ = timer.send(self.waiting.iter().map(|alarm| alarm.due).min());
+        }
+    }
+}
+
+fn start_timer(m: &mut Machine) -> Fallible<Sender<Option<Instant>>> {
+    let ((sender, deadlines), signals) = (mpsc::channel::<Option<Instant>>(), m.signals());
+    let wait = move || {
+        let mut due: Option<Instant> = None;
+        loop {
+            let left = due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
+            due = match deadlines.recv_timeout(left) {
+                Ok(next) => next,
+                Err(RecvTimeoutError::Disconnected) => return,
+                Err(RecvTimeoutError::Timeout) => {
+                    signals.interrupt(Interrupt::Alarm);
+                    None
+                }
+            };
+        }
+    };
+    let thread = std::thread::Builder::new().name("alarms".to_owned()).stack_size(64 << 10);
+    thread.spawn(wait).map(|_| sender).map_err(|_| m.resource_error("threads"))
+}
+
+/// `'$set_alarm'(Id, Seconds, Goal)`.
+fn set_alarm(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let id = m.expect_integer(arguments[0])?;
+    let seconds = arguments[1].as_float().ok_or_else(|| m.type_error("float", arguments[1]))?;
+    let delay = Duration::try_from_secs_f64(seconds.max(0.0)).ok();
+    // A time too distant to represent never comes.
+    let Some(due) = delay.and_then(|delay| Instant::now().checked_add(delay)) else { return Ok(true) };
+    let waiting = m.extension::<Alarms>().waiting.iter().map(|alarm| size_of::<Alarm>() + alarm.goal.bytes()).sum();
+    m.ensure_program_space(waiting)?;
+    if m.extension::<Alarms>().timer.is_none() {
+        m.extension::<Alarms>().timer = Some(start_timer(m)?);
+    }
+    let goal = m.qualified(m.context, arguments[2]);
+    let goal = m.store(goal);
+    let alarms = m.extension::<Alarms>();
+    alarms.waiting.push(Alarm { id, due, goal });
+    alarms.rearm();
+    Ok(true)
+}
+
+fn clear_alarm(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let id = m.expect_integer(arguments[0])?;
+    let alarms = m.extension::<Alarms>();
+    alarms.waiting.retain(|alarm| alarm.id != id);
+    alarms.rearm();
+    Ok(true)
+}
+
+/// Schedules the goal of the earliest alarm, if its time has come.
+#[cold]
+pub fn ring_alarm(m: &mut Machine) {
+    let alarms = m.extension::<Alarms>();
+    let earliest = (0..alarms.waiting.len()).min_by_key(|&index| alarms.waiting[index].due);
+    let due = earliest.filter(|&index| alarms.waiting[index].due <= Instant::now());
+    let rung = due.map(|index| alarms.waiting.remove(index));
+    alarms.rearm();
+    if let Some(alarm) = rung {
+        let goal = m.load(&alarm.goal);
+        let goal = m.structure(names::IGNORE, [goal]);
+        m.schedule(goal);
+    }
+}

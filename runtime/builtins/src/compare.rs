@@ -1,0 +1,52 @@
+//! Unification, comparison and type tests.
+
+use ferrolog_engine::{Builtin, Machine};
+use ferrolog_term::{Solved, Stop, Term, names};
+
+pub(crate) const BUILTINS: &[Builtin] = &[
+    Builtin::semidet("=(?,?)", |m, a| Ok(m.unify(a[0], a[1]))).pure(),
+    Builtin::semidet("\\=(@,@)", not_unifiable).pure(),
+    Builtin::semidet("unify_with_occurs_check(?,?)", |m, a| Ok(m.unify_with_occurs_check(a[0], a[1]))).pure(),
+    Builtin::semidet("==(@,@)", |m, a| Ok(m.identical(a[0], a[1]))).pure(),
+    Builtin::semidet("\\==(@,@)", |m, a| Ok(!m.identical(a[0], a[1]))).pure(),
+    Builtin::semidet("@<(@,@)", |m, a| Ok(m.compare(a[0], a[1]).is_lt())).pure(),
+    Builtin::semidet("@>(@,@)", |m, a| Ok(m.compare(a[0], a[1]).is_gt())).pure(),
+    Builtin::semidet("@=<(@,@)", |m, a| Ok(m.compare(a[0], a[1]).is_le())).pure(),
+    Builtin::semidet("@>=(@,@)", |m, a| Ok(m.compare(a[0], a[1]).is_ge())).pure(),
+    Builtin::det("compare(-,@,@)", compare).pure(),
+    Builtin::semidet("var(@)", |_, a| Ok(a[0].is_var())).pure(),
+    Builtin::semidet("nonvar(@)", |_, a| Ok(!a[0].is_var())).pure(),
+    Builtin::semidet("atom(@)", |_, a| Ok(a[0].is_atom())).pure(),
+    Builtin::semidet("number(@)", |_, a| Ok(a[0].is_number())).pure(),
+    Builtin::semidet("atomic(@)", |_, a| Ok(a[0].is_atomic())).pure(),
+    Builtin::semidet("compound(@)", |_, a| Ok(a[0].is_compound())).pure(),
+    Builtin::semidet("callable(@)", |_, a| Ok(a[0].is_callable())).pure(),
+    Builtin::semidet("integer(@)", |_, a| Ok(a[0].is_integer())).pure(),
+    Builtin::semidet("rational(@)", |_, a| Ok(a[0].is_integer())).pure(),
+    Builtin::semidet("float(@)", |_, a| Ok(a[0].is_float())).pure(),
+    Builtin::semidet("string(@)", |_, a| Ok(a[0].is_string())).pure(),
+    Builtin::semidet("attvar(@)", |_, a| Ok(a[0].is_attributed())).pure(),
+    Builtin::semidet("is_list(@)", |_, a| Ok(a[0].as_list().is_some())).pure(),
+    Builtin::semidet("ground(@)", |m, a| Ok(m.is_ground(a[0]))).pure(),
+    Builtin::semidet("acyclic_term(@)", |m, a| Ok(m.is_acyclic(a[0]))).pure(),
+    Builtin::semidet("cyclic_term(@)", |m, a| Ok(!m.is_acyclic(a[0]))).pure(),
+];
+
+fn not_unifiable(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let checkpoint = m.checkpoint();
+    let (unified, woke) = (m.unify(arguments[0], arguments[1]), m.has_pending());
+    m.roll_back(checkpoint);
+    if unified && woke {
+        let unification = m.compound(names::EQUALS, arguments);
+        return Err(Stop::Call(m.structure(names::NOT_PROVABLE, [unification])));
+    }
+    Ok(!unified)
+}
+
+fn compare(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let order = arguments[0];
+    if !order.is_var() && !matches!(m.expect_atom(order)?, names::LESS | names::EQUALS | names::GREATER) {
+        return Err(m.domain_error("order", order));
+    }
+    Ok(m.heap.unify(order, m.heap.order(arguments[1], arguments[2])))
+}

@@ -1,0 +1,186 @@
+//! Declarations about predicates and modules.
+
+use ferrolog_engine::database::{MetaArgument, ModuleId, PredicateId, Properties, check_unsealed};
+use ferrolog_engine::effects::{Effects, Operand};
+use ferrolog_engine::{Builtin, Machine};
+use ferrolog_loader::{declared_items, import_predicate, note_declaration};
+use ferrolog_term::{Fallible, Functor, Solved, Term, View, names};
+
+pub(crate) const BUILTINS: &[Builtin] = &[
+    Builtin::det("dynamic(:)", dynamic).does(Effects::DECLARING).depends_on(&[(0, Operand::Redeclared)]),
+    Builtin::det("dynamic(:,+)", dynamic_with_options).does(Effects::DECLARING),
+    Builtin::det("thread_local(:)", dynamic).does(Effects::DECLARING),
+    Builtin::det("discontiguous(:)", |m, a| set_property(m, a[0], |predicate| predicate.discontiguous = true))
+        .does(Effects::DECLARING),
+    Builtin::det("multifile(:)", |m, a| set_property(m, a[0], |predicate| predicate.multifile = true))
+        .does(Effects::DECLARING),
+    Builtin::det("meta_predicate(:)", meta_predicate).does(Effects::DECLARING),
+    Builtin::det("det(:)", det).does(Effects::DECLARING),
+    Builtin::semidet("style_check(+)", style_check).does(Effects::DECLARES),
+    Builtin::det("no_style_check(+)", no_style_check).does(Effects::DECLARES),
+    Builtin::det("export(:)", export).does(Effects::DECLARING),
+    Builtin::det("import(:)", import).does(Effects::DECLARING),
+    // These describe a program without changing what it does.
+    Builtin::det("public(:)", |_, _| Ok(true)).does(Effects::DECLARES),
+    Builtin::det("mode(:)", |_, _| Ok(true)).does(Effects::DECLARES),
+    Builtin::det("volatile(:)", |_, _| Ok(true)).does(Effects::DECLARES),
+    Builtin::det("require(:)", |_, _| Ok(true)).does(Effects::DECLARES),
+    Builtin::det("redefine_system_predicate(:)", |_, _| Ok(true)).does(Effects::DECLARING),
+    Builtin::det("strip_module(:,-,?)", strip_module).pure(),
+    Builtin::det("context_module(-)", |m, a| Ok(m.heap.unify(a[0], m.database.module(m.context).name.into())))
+        .does(Effects::READS_CLAUSES),
+];
+
+/// Like [`Machine::declared_items`], each with the options that `Items as Options` gives it.
+pub fn declared_with_options(m: &mut Machine, declaration: Term) -> Fallible<Vec<(ModuleId, Term, Vec<Term>)>> {
+    let mut found = Vec::new();
+    for (module, item) in declared_items(m, declaration, m.context)? {
+        let [items, options] = m.atoms.lookup("as").and_then(|word| item.as_struct(word)).unwrap_or([item, Term::NIL]);
+        let options: Vec<Term> = declared_items(m, options, module)?.into_iter().map(|(_, option)| option).collect();
+        found.extend(
+            declared_items(m, items, module)?.into_iter().map(|(module, item)| (module, item, options.clone())),
+        );
+    }
+    Ok(found)
+}
+
+/// Applies the options of `table/1` or `dynamic/1,2`, each `Name` or `Name(Value)`.
+pub fn apply_predicate_options(m: &mut Machine, id: PredicateId, options: &[Term]) -> Fallible<()> {
+    for &option in options.iter().filter(|option| option.arguments().all(|value| value != names::FALSE.into())) {
+        let name = m.expect_callable(option)?.name();
+        match m.atoms.name(name) {
+            "incremental" | "monotonic" => {
+                for id in [id, m.database.home(id)] {
+                    m.database.update(id, |predicate| predicate.incremental = true);
+                }
+            }
+            "dynamic" => {
+                let predicate = m.database.predicate(id);
+                m.declare_dynamic(predicate.module, predicate.functor)?;
+            }
+            "multifile" => m.database.update(id, |predicate| predicate.multifile = true),
+            "discontiguous" => m.database.update(id, |predicate| predicate.discontiguous = true),
+            // These choose among ways of getting the same answers.
+            "variant" | "subsumptive" | "shared" | "private" | "local" | "thread" | "opaque" | "lazy" | "volatile"
+            | "abstract" => {}
+            _ => return Err(m.domain_error("predicate_option", option)),
+        }
+    }
+    Ok(())
+}
+
+fn declared_predicates(m: &mut Machine, declaration: Term) -> Fallible<Vec<(ModuleId, Functor)>> {
+    let items = declared_items(m, declaration, m.context)?;
+    items.into_iter().map(|(module, item)| m.expect_indicator(item, module)).collect()
+}
+
+fn dynamic(m: &mut Machine, arguments: &[Term]) -> Solved {
+    for (module, indicator, options) in declared_with_options(m, arguments[0])? {
+        let (module, functor) = m.expect_indicator(indicator, module)?;
+        let id = m.declare_dynamic(module, functor)?;
+        let named = m.database.entry(module, functor);
+        note_declaration(m, named);
+        apply_predicate_options(m, id, &options)?;
+    }
+    Ok(true)
+}
+
+fn dynamic_with_options(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let declaration = m.term("as", arguments);
+    dynamic(m, &[declaration])
+}
+
+fn set_property(m: &mut Machine, declaration: Term, set: fn(&mut Properties)) -> Solved {
+    for (module, functor) in declared_predicates(m, declaration)? {
+        let id = m.own_predicate(module, functor)?;
+        note_declaration(m, id);
+        m.database.update(id, set);
+    }
+    Ok(true)
+}
+
+fn det(m: &mut Machine, arguments: &[Term]) -> Solved {
+    for (module, functor) in declared_predicates(m, arguments[0])? {
+        let id = m.database.entry(module, functor);
+        check_unsealed(m, id)?;
+        note_declaration(m, id);
+        m.database.update(id, |predicate| predicate.is_det = true);
+    }
+    Ok(true)
+}
+
+/// The styles that the loader checks. The others are the compiler's warnings, which it switches itself.
+const STYLES: [&str; 2] = ["singleton", "discontiguous"];
+
+fn style<'m>(m: &'m mut Machine, name: &str) -> Option<&'m mut bool> {
+    let file = &mut m.flags.file;
+    let position = STYLES.iter().position(|style| *style == name)?;
+    [&mut file.warns_of_singletons, &mut file.warns_of_discontiguity].into_iter().nth(position)
+}
+
+fn style_check(m: &mut Machine, arguments: &[Term]) -> Solved {
+    for (_, spec) in declared_items(m, arguments[0], m.context)? {
+        if let Some([wanted]) = spec.as_struct(names::QUESTION) {
+            let active: Vec<_> = STYLES.into_iter().filter(|name| style(m, name).is_some_and(|is_on| *is_on)).collect();
+            let active: Vec<Term> = active.into_iter().map(|name| m.atom(name)).collect();
+            return m.solutions(wanted, &active);
+        }
+        let signed = [names::PLUS, names::MINUS].into_iter().find_map(|sign| Some((sign, spec.as_struct(sign)?)));
+        let (sign, [name]) = signed.ok_or_else(|| m.type_error("style_check", spec))?;
+        let name = m.expect_callable(name).map(|functor| m.atoms.shared_name(functor.name()))?;
+        style(m, &name).into_iter().for_each(|is_on| *is_on = sign == names::PLUS);
+    }
+    Ok(true)
+}
+
+fn no_style_check(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let name = m.expect_atom(arguments[0]).map(|name| m.atoms.shared_name(name))?;
+    let file = &mut m.flags.file;
+    file.warns_of_singletons &= !matches!(&*name, "all" | "single_var");
+    file.warns_of_discontiguity &= !matches!(&*name, "all" | "discontiguous");
+    Ok(true)
+}
+
+fn meta_argument(m: &mut Machine, term: Term) -> Fallible<MetaArgument> {
+    match (term.view(), term.as_small_int()) {
+        (_, Some(extra @ 0..=9)) => Ok(MetaArgument::Closure(extra as u8)),
+        (View::Atom(names::CARET), _) => Ok(MetaArgument::Existential),
+        (View::Atom(names::DOUBLE_SLASH), _) => Ok(MetaArgument::Grammar),
+        (View::Atom(names::COLON), _) => Ok(MetaArgument::Qualified),
+        (View::Atom(mode), _) if ["+", "-", "?", "*", "@", "++", "--"].contains(&m.atoms.name(mode)) => {
+            Ok(MetaArgument::Plain)
+        }
+        _ => Err(m.domain_error("meta_argument_specifier", term)),
+    }
+}
+
+fn meta_predicate(m: &mut Machine, arguments: &[Term]) -> Solved {
+    for (module, head) in declared_items(m, arguments[0], m.context)? {
+        let functor = m.expect_head(head)?;
+        let meta = head.arguments().map(|argument| meta_argument(m, argument)).collect::<Fallible<Box<[_]>>>()?;
+        let id = m.database.entry(module, functor);
+        check_unsealed(m, id)?;
+        note_declaration(m, id);
+        m.database.update(id, |predicate| predicate.meta = Some(meta));
+    }
+    Ok(true)
+}
+
+fn export(m: &mut Machine, arguments: &[Term]) -> Solved {
+    for (module, functor) in declared_predicates(m, arguments[0])? {
+        ferrolog_loader::export(m, module, functor);
+    }
+    Ok(true)
+}
+
+fn import(m: &mut Machine, arguments: &[Term]) -> Solved {
+    for (module, functor) in declared_predicates(m, arguments[0])? {
+        import_predicate(m, (module, functor), m.context, true)?;
+    }
+    Ok(true)
+}
+
+fn strip_module(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (module, plain) = m.strip_module(arguments[0], m.context);
+    Ok(m.heap.unify(arguments[1], m.database.module(module).name.into()) && m.unify(arguments[2], plain))
+}

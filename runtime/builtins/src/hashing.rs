@@ -1,0 +1,171 @@
+//! Hashes of terms and of text, and sizes of terms. A hash goes by the names of atoms, so it is the same however the
+//! program is run.
+//!
+//! # The serialisation that `variant_sha1/2` hashes
+//!
+//! Programs store these hashes, so a change to this format breaks them. A term is a letter followed by its fields:
+//!
+//! | Term | Letter | Fields |
+//! | --- | --- | --- |
+//! | variable | `v` | *count* of the variables that first occur before it does; attributes are left out |
+//! | atom, `[]` included | `a` | *bytes* of its name |
+//! | string | `s` | *bytes* of its text |
+//! | integer from -2⁶³ to 2⁶³ - 1 | `i` | 8 bytes of two's complement |
+//! | greater integer | `p` | *bytes* of its magnitude, without leading zeros |
+//! | lesser integer | `n` | the same |
+//! | float | `f` | 8 bytes of IEEE 754, which for NaN are `7ff8000000000000` |
+//! | compound, a list cell being `'.'/2` | `c` | *bytes* of its name, *count* of its arguments, each argument |
+//!
+//! A *count* is 8 bytes, and *bytes* are their count followed by themselves. Numbers are big-endian and text is UTF-8.
+//! The length of each field is fixed or given before it, so no serialisation is a prefix of another, and two terms have
+//! the same one exactly when they are variants.
+
+use std::hash::{Hash, Hasher};
+
+use dashu_int::ops::UnsignedAbs;
+use ferrolog_engine::effects::Effects;
+use ferrolog_engine::{Builtin, Machine};
+use ferrolog_number::Number;
+use ferrolog_term::{Functor, Solved, Term, View};
+use md5::Md5;
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use sha1::{Digest, Sha1};
+
+pub(crate) const BUILTINS: &[Builtin] = &[
+    Builtin::det("term_hash(@,?)", |m, a| term_hash(m, a[0], usize::MAX, 1 << 24, a[1])).pure(),
+    Builtin::det("term_hash(@,+,+,?)", term_hash_within).pure(),
+    Builtin::det("variant_hash(@,-)", |m, a| variant_digest(m, a, 12)).pure(),
+    Builtin::det("variant_sha1(@,-)", |m, a| variant_digest(m, a, 20)).pure(),
+    Builtin::det("$md5(+,+,-)", md5).pure(),
+    Builtin::det("term_size(@,-)", |m, a| Ok(m.unify(a[1], Term::count(size(a[0]))))).does(Effects::SEES_IDENTITY),
+];
+
+/// `term_hash/2` looks at no more subterms than this, so it ends on a cyclic term.
+const HASHED_PARTS: usize = 1 << 16;
+
+/// Feeds `hasher` the first subterms that lie within `depth` levels, and says whether they are all bound.
+fn feed(m: &Machine, hasher: &mut impl Hasher, term: Term, depth: usize) -> bool {
+    let mut waiting = Vec::new();
+    let mut next = (depth > 0).then_some((term, depth));
+    for _ in 0..HASHED_PARTS {
+        let Some((term, depth)) = next else { break };
+        match term.view() {
+            View::Var(_) => return false,
+            View::Atom(atom) => (1_u8, m.atoms.name(atom)).hash(hasher),
+            View::Compound(compound) => (2_u8, compound.arity(), m.atoms.name(compound.name())).hash(hasher),
+            View::Number(_) | View::String(_) if term.is_pointer() => (3_u8, term.box_words()).hash(hasher),
+            View::Number(_) | View::String(_) => (4_u8, term).hash(hasher),
+        }
+        if depth > 1 {
+            waiting.extend(term.arguments().rev().map(|argument| (argument, depth - 1)));
+        }
+        next = waiting.pop();
+    }
+    next.is_none() || m.is_ground(term)
+}
+
+fn term_hash(m: &mut Machine, term: Term, depth: usize, range: usize, result: Term) -> Solved {
+    let mut hasher = FxHasher::default();
+    let ground = feed(m, &mut hasher, term, depth);
+    Ok(!ground || m.unify(result, Term::count(hasher.finish() as usize % range)))
+}
+
+fn term_hash_within(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let depth = usize::try_from(m.expect_integer(arguments[1])?).unwrap_or(usize::MAX);
+    match m.expect_integer(arguments[2])? {
+        range @ 1.. => term_hash(m, arguments[0], depth, range.min(Term::MAX_SMALL) as usize, arguments[3]),
+        _ => Err(m.domain_error("not_less_than_one", arguments[2])),
+    }
+}
+
+/// Gives the first `length` bytes of the SHA-1 of a term's serialisation.
+fn variant_digest(m: &mut Machine, arguments: &[Term], length: usize) -> Solved {
+    if !m.is_acyclic(arguments[0]) {
+        return Err(m.type_error("acyclic_term", arguments[0]));
+    }
+    m.ensure_tree(arguments[0])?;
+    let mut sha1 = Sha1::new();
+    serialise(m, arguments[0], &mut sha1);
+    let hash = hexadecimal(m, &sha1.finalize()[..length]);
+    Ok(m.unify(arguments[1], hash))
+}
+
+/// How NaN is serialised. Rust does not promise the bits of `f64::NAN`.
+const NAN_BITS: u64 = 0x7ff8 << 48;
+
+/// Feeds `sha1` an acyclic term, in the format that the module's comment gives.
+fn serialise(m: &Machine, term: Term, sha1: &mut Sha1) {
+    let (mut waiting, mut variables) = (vec![term], FxHashMap::default());
+    while let Some(part) = waiting.pop() {
+        match part.view() {
+            View::Var(variable) => {
+                let fresh = variables.len();
+                put_fixed(sha1, b'v', count(*variables.entry(variable).or_insert(fresh)));
+            }
+            View::Atom(atom) => put_bytes(sha1, b'a', m.atoms.name(atom).as_bytes()),
+            View::String(text) => put_bytes(sha1, b's', text.as_bytes()),
+            View::Number(Number::Int(value)) => put_fixed(sha1, b'i', value.to_be_bytes()),
+            View::Number(ref number @ Number::Big(ref value)) => {
+                let letter = if number.is_negative() { b'n' } else { b'p' };
+                put_bytes(sha1, letter, &(&**value).unsigned_abs().to_be_bytes());
+            }
+            View::Number(Number::Float(value)) if value.is_nan() => put_fixed(sha1, b'f', NAN_BITS.to_be_bytes()),
+            View::Number(Number::Float(value)) => put_fixed(sha1, b'f', value.to_be_bytes()),
+            View::Compound(compound) => {
+                put_bytes(sha1, b'c', m.atoms.name(compound.name()).as_bytes());
+                sha1.update(count(compound.arity()));
+                waiting.extend(compound.arguments().rev());
+            }
+        }
+    }
+}
+
+fn count(value: usize) -> [u8; 8] {
+    (value as u64).to_be_bytes()
+}
+
+fn put_fixed(sha1: &mut Sha1, letter: u8, field: [u8; 8]) {
+    sha1.update([letter]);
+    sha1.update(field);
+}
+
+fn put_bytes(sha1: &mut Sha1, letter: u8, bytes: &[u8]) {
+    put_fixed(sha1, letter, count(bytes.len()));
+    sha1.update(bytes);
+}
+
+/// `'$md5'(+Text, +Encoding, -Hash)`, where the encoding is `utf8` or `octet`.
+fn md5(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let text = m.expect_any_text(arguments[0])?;
+    let encoding = m.expect_atom(arguments[1])?;
+    let digest = match m.atoms.name(encoding) {
+        "utf8" => Md5::digest(text.as_bytes()),
+        "octet" => {
+            let octets: Result<Vec<u8>, _> = text.chars().map(u8::try_from).collect();
+            Md5::digest(octets.map_err(|_| m.representation_error("encoding"))?)
+        }
+        _ => return Err(m.domain_error("encoding", arguments[1])),
+    };
+    let hash = hexadecimal(m, &digest);
+    Ok(m.unify(arguments[2], hash))
+}
+
+/// The atom that has two hexadecimal digits for each byte.
+fn hexadecimal(m: &mut Machine, bytes: &[u8]) -> Term {
+    let nibbles = bytes.iter().flat_map(|byte| [byte >> 4, byte & 0xf]);
+    let digits: String = nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16)).collect();
+    m.atom(&digits)
+}
+
+/// The heap cells that a term takes, counting what is shared once.
+fn size(term: Term) -> usize {
+    let (mut cells, mut seen, mut waiting) = (0, FxHashSet::default(), vec![term]);
+    while let Some(part) = waiting.pop() {
+        if part.is_pointer() && seen.insert(part) {
+            let own = part.functor().map(|functor| functor.arity() + usize::from(functor != Functor::CONS));
+            cells += own.unwrap_or(part.box_words().len() + 2 * usize::from(part.is_attributed()));
+            waiting.extend(part.arguments().chain(part.attributes()));
+        }
+    }
+    cells
+}

@@ -1,0 +1,131 @@
+//! Where the parts of a term that was read stand: the `subterm_positions` and `comments` options.
+
+use std::ops::RangeInclusive;
+
+use ferrolog_engine::Machine;
+use ferrolog_io::stream::Position;
+use ferrolog_reader::{Node, Outline, Parsed, Span, Syntax, outline};
+use ferrolog_term::{Term, names};
+
+use super::properties::position_term;
+
+/// `Position-Text` for each comment in a text that starts at `position`.
+pub(super) fn comments(m: &mut Machine, text: &str, mut position: Position, syntax: Syntax) -> Term {
+    // Line comments that follow each other directly count as one.
+    let mut spans: Vec<Span> = Vec::new();
+    for span in outline(text, syntax).comments {
+        match spans.last_mut() {
+            Some(last)
+                if text[last.start..].starts_with('%') && text[last.end..=span.start].trim_matches('\r') == "\n%" =>
+            {
+                last.end = span.end;
+            }
+            _ => spans.push(span),
+        }
+    }
+    let mut passed = 0;
+    m.map_list(spans, Term::NIL, |m, span| {
+        position.pass_text(&text[std::mem::replace(&mut passed, span.start)..span.start]);
+        let pair = [position_term(m, position), m.string(&text[span.start..span.end])];
+        m.structure(names::MINUS, pair)
+    })
+}
+
+/// SWI-Prolog's description of the layout of `parsed`, whose text starts at the character `origin`.
+pub(super) fn subterm_positions(m: &mut Machine, text: &str, parsed: &Parsed<'_>, origin: u64, syntax: Syntax) -> Term {
+    let tokens = Tokens::new(text, origin, syntax);
+    let mut stack: Vec<Part> = Vec::new();
+    for (node, &span) in parsed.nodes.iter().zip(&parsed.spans) {
+        let count = match node {
+            Node::Compound { arity, .. } => *arity as usize,
+            Node::List { len } => *len as usize + 1,
+            _ => 0,
+        };
+        let parts = stack.split_off(stack.len() - count);
+        let (first, last) = tokens.covering(span).into_inner();
+        stack.push(Part { layout: tokens.layout(m, node, first, last, parts), first, last });
+    }
+    tokens.parenthesised(m, stack[0], 0, tokens.spans.len() - 1).layout
+}
+
+/// A subterm: its description, and its first and last token.
+#[derive(Clone, Copy)]
+struct Part {
+    layout: Term,
+    first: usize,
+    last: usize,
+}
+
+struct Tokens<'t> {
+    text: &'t str,
+    spans: Vec<Span>,
+    /// The same in characters, counted from the start of the stream.
+    offsets: Vec<[Term; 2]>,
+}
+
+impl<'t> Tokens<'t> {
+    fn new(text: &'t str, mut chars: u64, syntax: Syntax) -> Self {
+        let (Outline { tokens: spans, .. }, mut passed) = (outline(text, syntax), 0);
+        let mut offset = |byte| {
+            chars += text[std::mem::replace(&mut passed, byte)..byte].chars().count() as u64;
+            Term::count(chars as usize)
+        };
+        let offsets = spans.iter().map(|span| [span.start, span.end].map(&mut offset)).collect();
+        Tokens { text, spans, offsets }
+    }
+
+    fn text(&self, index: usize) -> &str {
+        self.spans.get(index).map_or("", |span| &self.text[span.start..span.end])
+    }
+
+    fn covering(&self, span: Span) -> RangeInclusive<usize> {
+        let count_before = |offset| self.spans.partition_point(|token| token.start < offset);
+        count_before(span.start)..=count_before(span.end) - 1
+    }
+
+    /// `part` with the parentheses around it that lie between the tokens `low` and `high`.
+    fn parenthesised(&self, m: &mut Machine, mut part: Part, low: usize, high: usize) -> Part {
+        while low < part.first
+            && part.last < high
+            && (self.text(part.first - 1), self.text(part.last + 1)) == ("(", ")")
+        {
+            let (first, last) = (part.first - 1, part.last + 1);
+            let arguments = [self.offsets[first][0], self.offsets[last][1], part.layout];
+            part = Part { layout: m.term("parentheses_term_position", &arguments), first, last };
+        }
+        part
+    }
+
+    fn layout(&self, m: &mut Machine, node: &Node<'_>, first: usize, last: usize, parts: Vec<Part>) -> Term {
+        let (from, to) = (self.offsets[first][0], self.offsets[last][1]);
+        if first == last && self.text(first).starts_with(['"', '`']) {
+            return m.term("string_position", &[from, to]);
+        }
+        if parts.is_empty() {
+            return m.structure(names::MINUS, [from, to]);
+        }
+        // The names `[]` and `{}` are two tokens.
+        let name_end = first + usize::from(matches!((self.text(first), self.text(first + 1)), ("[", "]") | ("{", "}")));
+        let is_functional = matches!(node, Node::Compound { .. })
+            && parts[0].first > name_end + 1
+            && self.text(name_end + 1) == "("
+            && !matches!(self.text(name_end), "(" | "{")
+            && self.spans[name_end].end == self.spans[name_end + 1].start;
+        let (low, high) = if is_functional { (name_end + 2, last - 1) } else { (first, last) };
+        let mut parts: Vec<Part> = parts.into_iter().map(|part| self.parenthesised(m, part, low, high)).collect();
+        if let Node::List { .. } = node {
+            let tail = parts.pop().filter(|tail| tail.first < last).map_or_else(|| m.atom("none"), |tail| tail.layout);
+            let elements = m.list(parts.iter().map(|part| part.layout));
+            return m.term("list_position", &[from, to, elements, tail]);
+        }
+        if self.text(first) == "{" && (parts[0].first, parts[0].last) == (first + 1, last - 1) {
+            return m.term("brace_term_position", &[from, to, parts[0].layout]);
+        }
+        let [name_from, name_to] = match parts[0].first == first {
+            true => self.offsets[parts[0].last + 1],
+            false => [from, self.offsets[name_end][1]],
+        };
+        let arguments = m.list(parts.iter().map(|part| part.layout));
+        m.term("term_position", &[from, to, name_from, name_to, arguments])
+    }
+}

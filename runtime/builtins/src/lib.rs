@@ -1,0 +1,87 @@
+//! The built-in predicates, a table per topic.
+
+mod alarms;
+mod arithmetic;
+mod attributes;
+mod bagof;
+mod bags;
+mod characters;
+mod clauses;
+mod compare;
+mod control;
+mod conversions;
+mod declarations;
+mod globals;
+mod hashing;
+mod io;
+mod joining;
+mod lists;
+mod loading;
+mod metering;
+mod modules;
+mod options;
+mod predicates;
+mod process;
+mod prolog_flags;
+mod records;
+mod references;
+mod signals;
+mod statistics;
+mod subtext;
+mod terms;
+mod utf8;
+mod variables;
+
+pub use alarms::ring_alarm;
+pub use attributes::attributed_variables;
+pub use declarations::{apply_predicate_options, declared_with_options};
+use ferrolog_engine::Builtin;
+pub use io::write_options_of;
+pub use process::{take_over_process, wind_up};
+pub use prolog_flags::flag;
+pub use signals::{abort_on_ctrl_c, handle_signals};
+pub use statistics::Clocks;
+
+/// The built-ins of this crate, by topic.
+pub const TOPICS: &[&[Builtin]] = &[
+    alarms::BUILTINS,
+    arithmetic::BUILTINS,
+    attributes::BUILTINS,
+    bagof::BUILTINS,
+    bags::BUILTINS,
+    characters::BUILTINS,
+    clauses::BUILTINS,
+    compare::BUILTINS,
+    control::BUILTINS,
+    conversions::BUILTINS,
+    declarations::BUILTINS,
+    globals::BUILTINS,
+    hashing::BUILTINS,
+    joining::BUILTINS,
+    lists::BUILTINS,
+    io::char_conversion::BUILTINS,
+    io::characters::BUILTINS,
+    io::environment::BUILTINS,
+    io::files::BUILTINS,
+    io::format::BUILTINS,
+    io::messages::BUILTINS,
+    io::opening::BUILTINS,
+    io::operators::BUILTINS,
+    io::properties::BUILTINS,
+    io::reading::BUILTINS,
+    io::temporary::BUILTINS,
+    io::writing::BUILTINS,
+    loading::BUILTINS,
+    modules::BUILTINS,
+    predicates::BUILTINS,
+    records::BUILTINS,
+    references::BUILTINS,
+    metering::BUILTINS,
+    prolog_flags::BUILTINS,
+    signals::BUILTINS,
+    statistics::BUILTINS,
+    subtext::BUILTINS,
+    terms::BUILTINS,
+    utf8::BUILTINS,
+    variables::BUILTINS,
+];

@@ -1,0 +1,232 @@
+//! The length of a list, membership, and sorting.
+
+use std::cmp::Ordering;
+
+use ferrolog_engine::database::ModuleId;
+use ferrolog_engine::{Builtin, Machine, Next};
+use ferrolog_term::{Fallible, Solved, Stop, Term, names};
+
+pub(crate) const BUILTINS: &[Builtin] = &[
+    Builtin::semidet("length(?,-)", length).pure(),
+    Builtin::control("$$lengths(?,+,-)", |m| lengths_from(m, 0, m.arguments())).pure(),
+    Builtin::det("$skip_list(-,@,?)", skip_list).pure(),
+    Builtin::semidet("memberchk(?,+)", memberchk).pure(),
+    Builtin::det("sort(+,?)", |m, a| sort(m, a[0], a[1], Order::UNIQUE, |_, item| Ok(item))).pure(),
+    Builtin::det("msort(+,?)", |m, a| sort(m, a[0], a[1], Order::ASCENDING, |_, item| Ok(item))).pure(),
+    Builtin::det("keysort(+,?)", keysort).pure(),
+    Builtin::det("sort(+,+,+,?)", sort_on_key).pure(),
+];
+
+fn length(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (list, wanted, end) = (arguments[0], arguments[1], arguments[0].list_end());
+    if !wanted.is_var() && m.expect_integer(wanted)? < 0 {
+        return Err(m.domain_error("not_less_than_zero", wanted));
+    }
+    if end.tail == Term::NIL {
+        Ok(m.unify(wanted, Term::count(end.length)))
+    } else if !end.tail.is_var() {
+        Err(m.type_error("list", list))
+    } else if wanted == end.tail {
+        Ok(false)
+    } else if wanted.is_var() {
+        Err(Stop::Call(m.structure(names::LENGTHS, [end.tail, Term::count(end.length), wanted])))
+    } else {
+        let Some(missing) = m.expect_count(wanted)?.checked_sub(end.length) else { return Ok(false) };
+        m.ensure_room(missing.saturating_mul(2))?;
+        let rest = variables(m, missing);
+        Ok(m.unify(end.tail, rest))
+    }
+}
+
+/// A list of new variables, each in its own list cell.
+fn variables(m: &mut Machine, count: usize) -> Term {
+    m.list_of_variables(count)
+}
+
+/// Closes `tail`, which follows `known` elements, with `extra` more, and on backtracking with ever more.
+fn lengths_from(m: &mut Machine, extra: usize, [tail, known, length]: [Term; 3]) -> Next {
+    fn retry(m: &mut Machine) -> Next {
+        let [extra, tail, known, length] = m.restore();
+        lengths_from(m, extra.int_value() as usize, [tail, known, length])
+    }
+    m.push_choice(retry, [Term::count(extra + 1), tail, known, length]);
+    let rest = variables(m, extra);
+    let unified = m.unify(tail, rest) && m.unify(length, Term::int(known.deref().int_value() + extra as i64));
+    m.proceed_if(unified)
+}
+
+fn skip_list(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let end = arguments[1].list_end();
+    Ok(m.unify(arguments[0], Term::count(end.length)) && m.unify(arguments[2], end.tail))
+}
+
+fn memberchk(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (wanted, list) = (arguments[0], arguments[1]);
+    let (mut rest, key) = (list, wanted.key());
+    let is_constant = !wanted.is_pointer();
+    // A list longer than the heap is cyclic.
+    for _ in 0..m.heap_cells() {
+        let Some([item, next]) = rest.as_cons() else { break };
+        if is_constant && item.is_atomic() && item != wanted && next.is_cons() {
+            rest = next;
+            continue;
+        }
+        let item = item.deref();
+        if item == wanted {
+            return Ok(true);
+        }
+        if wanted.is_var() || item.is_var() || item.is_pointer() && item.key() == key {
+            let checkpoint = m.checkpoint();
+            let (unified, woke) = (m.unify(wanted, item), m.has_pending());
+            if unified && !woke {
+                m.commit(checkpoint);
+                return Ok(true);
+            }
+            m.roll_back(checkpoint);
+            if unified {
+                // The woken goals may refuse this element.
+                let member = m.structure(names::MEMBER, [wanted, rest]);
+                return Err(Stop::Call(m.structure(names::ONCE, [member])));
+            }
+        }
+        rest = next.deref();
+    }
+    if rest.is_attributed() {
+        // The woken goals may have their own idea of the list.
+        let member = m.term("member", &[wanted, rest]);
+        let member = m.qualified(ModuleId::SYSTEM, member);
+        return Err(Stop::Call(m.structure(names::ONCE, [member])));
+    }
+    if rest.is_var() {
+        let more = m.new_var();
+        let cell = m.cons(wanted, more);
+        return Ok(m.unify(rest, cell));
+    }
+    if rest == Term::NIL { Ok(false) } else { Err(m.type_error("list", rest)) }
+}
+
+/// How to sort. Elements with equal keys keep their order, so `unique` keeps the first of them.
+#[derive(Clone, Copy)]
+pub(crate) struct Order {
+    descending: bool,
+    unique: bool,
+}
+
+impl Order {
+    pub(crate) const ASCENDING: Order = Order { descending: false, unique: false };
+    pub(crate) const UNIQUE: Order = Order { descending: false, unique: true };
+}
+
+/// An element, with the dereferenced term that it is sorted by.
+#[derive(Clone, Copy)]
+pub(crate) struct Keyed {
+    pub(crate) key: Term,
+    pub(crate) item: Term,
+}
+
+fn sort(
+    m: &mut Machine,
+    list: Term,
+    result: Term,
+    order: Order,
+    mut key: impl FnMut(&mut Machine, Term) -> Fallible<Term>,
+) -> Solved {
+    let items = match list.list_prefix() {
+        // A cyclic list has few different elements, and they all come before it is found to be cyclic.
+        (items, tail) if tail.is_cons() && order.unique => items,
+        _ => m.expect_list(list)?,
+    };
+    let mut entries = Vec::with_capacity(items.len());
+    for item in items {
+        entries.push(Keyed { key: key(m, item)?, item });
+    }
+    if m.syntax.iso {
+        m.expect_partial_list(result)?;
+    }
+    let sorted = sorted(m, entries, order)?;
+    Ok(m.unify(result, sorted))
+}
+
+/// The list of the elements in order.
+pub(crate) fn sorted(m: &mut Machine, mut entries: Vec<Keyed>, order: Order) -> Fallible<Term> {
+    arrange(m, &mut entries, order);
+    m.ensure_room(2 * entries.len())?;
+    Ok(m.list(entries.iter().map(|entry| entry.item)))
+}
+
+/// Sorts by the standard order of the keys.
+pub(crate) fn arrange(m: &Machine, entries: &mut Vec<Keyed>, order: Order) {
+    if entries.iter().all(|entry| entry.key.is_small_int()) {
+        let flip = -i64::from(order.descending);
+        entries.sort_by_key(|entry| entry.key.int_value() ^ flip);
+    } else {
+        let swapped = if order.descending { Ordering::Less } else { Ordering::Greater };
+        merge_sort(entries, &mut Vec::new(), &|earlier, later| m.compare(earlier, later) == swapped);
+    }
+    if order.unique {
+        entries.dedup_by(|later, earlier| m.identical(earlier.key, later.key));
+    }
+}
+
+/// A stable sort that is linear on sorted input. The standard library's may panic when the order is not total, which
+/// that of cyclic terms is not.
+fn merge_sort(entries: &mut [Keyed], spare: &mut Vec<Keyed>, misplaced: &impl Fn(Term, Term) -> bool) {
+    let middle = entries.len() / 2;
+    if middle == 0 {
+        return;
+    }
+    merge_sort(&mut entries[..middle], spare, misplaced);
+    merge_sort(&mut entries[middle..], spare, misplaced);
+    if middle >= 8 && !misplaced(entries[middle - 1].key, entries[middle].key) {
+        return;
+    }
+    spare.clear();
+    spare.extend_from_slice(&entries[..middle]);
+    let mut right = middle;
+    for (left, &entry) in spare.iter().enumerate() {
+        while right < entries.len() && misplaced(entry.key, entries[right].key) {
+            entries[left + right - middle] = entries[right];
+            right += 1;
+        }
+        entries[left + right - middle] = entry;
+    }
+}
+
+fn keysort(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let key = |m: &mut Machine, pair: Term| match pair.as_struct(names::MINUS) {
+        Some([key, _]) => Ok(key.deref()),
+        None => Err(m.type_error("pair", pair)),
+    };
+    if m.syntax.iso {
+        arguments[1].list_prefix().0.filter(|item| !item.is_var()).try_for_each(|item| key(m, item).map(drop))?;
+    }
+    sort(m, arguments[0], arguments[1], Order::ASCENDING, key)
+}
+
+/// `sort/4`. The key is 0 for the whole element, the position of an argument, or a list of positions to follow.
+fn sort_on_key(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let path: Vec<Term> = match arguments[0] {
+        key if key == Term::int(0) => Vec::new(),
+        key if key.is_cons() => m.expect_list(key)?.collect(),
+        key if key.is_compound() => return Err(m.type_error("sort_key", key)),
+        key => vec![key],
+    };
+    for &position in &path {
+        if m.expect_integer(position)? < 1 {
+            return Err(m.domain_error("not_less_than_one", position));
+        }
+    }
+    let order = match m.expect_atom(arguments[1])? {
+        names::BEFORE | names::LESS => Order::UNIQUE,
+        names::NOT_AFTER | names::AT_MOST => Order::ASCENDING,
+        names::AFTER | names::GREATER => Order { descending: true, unique: true },
+        names::NOT_BEFORE | names::AT_LEAST => Order { descending: true, unique: false },
+        _ => return Err(m.domain_error("order", arguments[1])),
+    };
+    sort(m, arguments[2], arguments[3], order, |m, item| {
+        path.iter().try_fold(item, |term, &position| {
+            m.expect_compound(term)?;
+            term.argument_at(position).ok_or_else(|| m.error("existence_error", &["argument"], &[position, term]))
+        })
+    })
+}

@@ -1,0 +1,152 @@
+//! Running a goal under limits on depth and on inferences.
+//!
+//! Neither the interpreter nor compiled code keeps to such limits, so a limited goal is unfolded here, clause by clause. That
+//! costs other goals nothing, and gives the same counts however the program was built.
+//!
+//! The *meters* are a list with an element for each limit in force: `depth(reached(Limit, Deepest), Depth)` or
+//! `inferences(count(Limit, Count))`.
+
+use ferrolog_engine::database::{Cursor, Definition, MetaArgument, ModuleId, PredicateId, Role};
+use ferrolog_engine::effects::Effects;
+use ferrolog_engine::form::prepare_body;
+use ferrolog_engine::interpreter::{Caller, solve_next, solve_with};
+use ferrolog_engine::{Builtin, Machine, Next};
+use ferrolog_loader::{library, meta_arguments};
+use ferrolog_term::{Fallible, Functor, Stop, Term, names};
+use smallvec::SmallVec;
+
+use crate::statistics::Clocks;
+
+pub(crate) const BUILTINS: &[Builtin] =
+    &[Builtin::control("$metered(+,0)", |m| m.attempt(metered)).does(Effects::READS_CLAUSES)];
+
+fn metered(m: &mut Machine) -> Fallible<Next> {
+    let [meters, goal] = m.arguments();
+    let (module, goal) = m.strip_module(goal, m.context);
+    m.expect_callable(goal)?;
+    let body = prepare_body(m, goal)?;
+    Ok(solve_with::<Metered>(m, body, m.barrier(), module, meters.deref()))
+}
+
+struct Metered;
+
+impl Caller for Metered {
+    fn call(m: &mut Machine, goal: Term, module: ModuleId, meters: Term) -> Next {
+        call(m, goal, module, meters).unwrap_or_else(|stop| m.divert(stop))
+    }
+}
+
+fn call(m: &mut Machine, goal: Term, module: ModuleId, meters: Term) -> Fallible<Next> {
+    let Some(functor) = goal.functor() else { return Ok(m.call(goal, module)) };
+    // What other systems make an instruction is no inference.
+    match (functor.name(), functor.arity()) {
+        (names::TRUE, 0) => return Ok(m.proceed()),
+        (names::EQUALS | names::IDENTICAL | names::NOT_IDENTICAL, 2) | (names::VAR | names::NONVAR, 1) => {
+            return Ok(m.call(goal, module));
+        }
+        (names::NOT_PROVABLE, 1) => {
+            let goal = goal.arguments().map(|negated| m.structure(names::METERED, [meters, negated])).next();
+            let goal = m.compound(functor.name(), goal.as_slice());
+            return Ok(m.call(goal, module));
+        }
+        _ => {}
+    }
+    if let Some([outer, goal]) = goal.as_struct(names::METERED) {
+        let meters = m.map_list(outer.list_prefix().0.collect::<Vec<_>>(), meters, |_, meter| meter);
+        let goal = m.structure(names::METERED, [meters, goal]);
+        return Ok(m.call(goal, module));
+    }
+    Clocks::of_mut(m).inferences += u64::from(m.database.is_counting());
+    let Some(meters) = charge(m, meters)? else { return Ok(m.fail()) };
+    if let Some((module, goal)) = (functor.name() == names::CALL).then(|| called_by(m, goal, module)).flatten() {
+        let body = prepare_body(m, goal)?;
+        m.push_frame(solve_next::<Metered>, [body, m.barrier(), module.to_term(), meters]);
+        return Ok(m.proceed());
+    }
+    let Some(id) = predicate_of(m, module, functor)? else { return Ok(m.call(goal, module)) };
+    let predicate = m.database.predicate(id);
+    let calls_goals = match predicate.definition {
+        Definition::Builtin(builtin) => builtin.modes().any(|mode| mode.is_ascii_digit() || mode == '^'),
+        _ if predicate.role == Role::Plain && !(predicate.provided && m.is_built_in(id)) => {
+            let head = with_meta_arguments_qualified(m, id, goal, module);
+            let (cursor, body) = (m.candidates_for(id, head), m.new_var());
+            return Ok(search(m, cursor, [head, body, meters]));
+        }
+        _ => predicate.meta.is_some(),
+    };
+    if !calls_goals {
+        return Ok(m.call(goal, module));
+    }
+    let (goal, limits) = (m.qualified(module, goal), library(m, "system/limits")?.unwrap_or(ModuleId::SYSTEM));
+    let goal = m.term("meter_arguments", &[meters, goal]);
+    Ok(m.call(goal, limits))
+}
+
+/// The goal that `call/N` calls, and its module.
+fn called_by(m: &mut Machine, call: Term, module: ModuleId) -> Option<(ModuleId, Term)> {
+    let mut arguments = call.arguments();
+    let (module, closure) = m.strip_module(arguments.next()?, module);
+    let (name, arguments) = (closure.functor()?.name(), closure.arguments().chain(arguments));
+    Some((module, m.compound(name, &arguments.collect::<SmallVec<[Term; 8]>>())))
+}
+
+fn predicate_of(m: &mut Machine, module: ModuleId, functor: Functor) -> Fallible<Option<PredicateId>> {
+    let entry = m.database.entry(module, functor);
+    m.database.follow(entry).map_or_else(|| m.resolve_entry(entry), |id| Ok(Some(id)))
+}
+
+/// Counts a call. Returns the meters for the calls that it makes, or none if it is too deep.
+fn charge(m: &mut Machine, meters: Term) -> Fallible<Option<Term>> {
+    let mut inner = SmallVec::<[Term; 2]>::new();
+    for meter in meters.list_prefix().0 {
+        let meter = m.expect_compound(meter)?;
+        let state = m.expect_compound(meter.arg(0))?;
+        let [limit, reading] = [0, 1].map(|position| state.arg(position).as_small_int().unwrap_or(i64::MAX));
+        if meter.arity() == 1 {
+            m.link_argument(state, 1, Term::int(reading + 1));
+            if reading == limit {
+                return Err(Stop::Throw(m.atom("inference_limit_exceeded")));
+            }
+            inner.push(m.structure(meter.name(), [meter.arg(0)]));
+            continue;
+        }
+        let depth = m.expect_integer(meter.arg(1))?;
+        if depth > reading {
+            m.link_argument(state, 1, Term::int(depth));
+        }
+        if depth > limit {
+            return Ok(None);
+        }
+        inner.push(m.structure(meter.name(), [meter.arg(0), Term::int(depth + 1)]));
+    }
+    Ok(Some(m.list(inner)))
+}
+
+/// A goal as the clauses of its predicate see it.
+fn with_meta_arguments_qualified(m: &mut Machine, id: PredicateId, goal: Term, module: ModuleId) -> Term {
+    if m.database.predicate(id).meta.is_none() {
+        return goal;
+    }
+    let mut arguments: Vec<Term> = goal.arguments().collect();
+    for (argument, _) in
+        arguments.iter_mut().zip(meta_arguments(m, id)).filter(|(_, usage)| *usage != MetaArgument::Plain)
+    {
+        *argument = m.qualified(module, *argument);
+    }
+    m.heap.compound(m.database.predicate(id).functor.name(), &arguments)
+}
+
+/// Goes on with the next clause that matches. `saved` are the head, a variable for the body, and the meters.
+fn search(m: &mut Machine, cursor: Cursor, saved @ [_, body, meters]: [Term; 3]) -> Next {
+    fn retry(m: &mut Machine) -> Next {
+        let (cursor, saved) = Cursor::restore_array(m);
+        search(m, cursor, saved)
+    }
+    let barrier = m.barrier();
+    let Some(clause) = m.next_match(cursor, &saved, retry) else { return m.fail() };
+    // The body is reached by way of the driver, which first runs the goals that the head has woken.
+    if clause.is_rule() {
+        m.push_frame(solve_next::<Metered>, [body, barrier, clause.module.to_term(), meters]);
+    }
+    m.proceed()
+}

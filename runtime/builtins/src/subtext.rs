@@ -1,0 +1,188 @@
+//! Parts of a text, by position or by content: `sub_atom/5` and its relatives.
+//!
+//! Programs count characters while text is kept as UTF-8. In ASCII text the two agree, and any part is found at once.
+//! An enumeration keeps both counts, so each further solution is cheap in any text.
+
+use ferrolog_engine::{Builtin, Machine, Next};
+use ferrolog_term::text::{Form, Text, code, fold_case};
+use ferrolog_term::{Fallible, Solved, Stop, Term, names};
+
+pub(crate) const BUILTINS: &[Builtin] = &[
+    Builtin::nondet("sub_atom(+,-,-,-,-)", |m, a| sub_text(m, a, Form::Atom)).pure(),
+    Builtin::nondet("sub_string(+,-,-,-,-)", |m, a| sub_text(m, a, Form::String)).pure(),
+    Builtin::control("$$places(+,-,-,-,-,+,+,+,+,+,+)", |m| places(m, m.arguments().map(Term::deref))).pure(),
+    Builtin::semidet("sub_atom_icasechk(+,-,+)", sub_atom_icasechk).pure(),
+    Builtin::semidet("string_code(+,+,-)", string_code).pure(),
+    Builtin::det("get_string_code(+,+,-)", get_string_code).pure(),
+];
+
+/// A part of a text, in characters and in bytes.
+#[derive(Clone, Copy)]
+struct Place {
+    before: usize,
+    length: usize,
+    start: usize,
+    end: usize,
+}
+
+/// A call of `sub_atom/5`, with what is known of its arguments.
+struct Search {
+    text: Text,
+    /// The characters in `text`.
+    total: usize,
+    before: Option<usize>,
+    length: Option<usize>,
+    after: Option<usize>,
+    part: Option<Text>,
+}
+
+/// The offset that lies `count` characters after `from`, in a text of `total` characters that goes that far.
+fn skip(text: &str, total: usize, from: usize, count: usize) -> usize {
+    if total == text.len() {
+        return from + count;
+    }
+    let mut rest = text[from..].chars();
+    if let Some(last) = count.checked_sub(1) {
+        rest.nth(last);
+    }
+    text.len() - rest.as_str().len()
+}
+
+impl Search {
+    /// The search for arguments that have been checked.
+    fn new(m: &Machine, text: Text, total: usize, arguments: &[Term]) -> Search {
+        let known =
+            |term: Term| (!term.is_var()).then(|| term.as_small_int().map_or(usize::MAX, |count| count as usize));
+        let [before, length, after] = [1, 2, 3].map(|index| known(arguments[index]));
+        Search { text, total, before, length, after, part: m.atomic_text(arguments[4]) }
+    }
+
+    fn place(&self, before: usize, length: usize) -> Option<Place> {
+        (before.checked_add(length)? <= self.total).then(|| {
+            let start = skip(&self.text, self.total, 0, before);
+            Place { before, length, start, end: skip(&self.text, self.total, start, length) }
+        })
+    }
+
+    fn first(&self) -> Option<Place> {
+        let rest = |one: usize, other: usize| self.total.checked_sub(one)?.checked_sub(other);
+        let length = self.part.as_ref().map(|part| part.chars().count()).or(self.length);
+        match (self.before, length, self.after) {
+            (Some(before), Some(length), _) => self.place(before, length),
+            (Some(before), None, Some(after)) => self.place(before, rest(before, after)?),
+            (None, Some(length), Some(after)) => self.place(rest(length, after)?, length),
+            (None, Some(length), None) if self.part.is_some() => self.occurrence(0, 0, length),
+            (None, None, Some(after)) => self.place(0, rest(0, after)?),
+            (before, length, None) => self.place(before.unwrap_or(0), length.unwrap_or(0)),
+        }
+    }
+
+    /// The first occurrence of the known part from the offset `from` on, which `before` characters precede.
+    fn occurrence(&self, from: usize, before: usize, length: usize) -> Option<Place> {
+        let (part, rest) = (&**self.part.as_ref()?, &self.text[from..]);
+        let skipped = if length == 1 { rest.find(part.chars().next()?) } else { rest.find(part) }?;
+        let before = before + if self.total == self.text.len() { skipped } else { rest[..skipped].chars().count() };
+        Some(Place { before, length, start: from + skipped, end: from + skipped + part.len() })
+    }
+
+    fn next(&self, Place { before, length, start, end }: Place) -> Option<Place> {
+        let step = |offset: usize| Some(offset + self.text[offset..].chars().next()?.len_utf8());
+        let longer = || Some(Place { before, length: length + 1, start, end: step(end)? });
+        match (self.before, self.length.is_some() || self.part.is_some(), self.after) {
+            (None, true, None) if self.part.is_some() => self.occurrence(step(start)?, before + 1, length),
+            (None, true, None) => Some(Place { before: before + 1, length, start: step(start)?, end: step(end)? }),
+            (Some(_), false, None) => longer(),
+            (None, false, Some(_)) => {
+                Some(Place { before: before + 1, length: length.checked_sub(1)?, start: step(start)?, end })
+            }
+            (None, false, None) => {
+                longer().or_else(|| step(start).map(|start| Place { before: before + 1, length: 0, start, end: start }))
+            }
+            _ => None,
+        }
+    }
+
+    fn answer(&self, m: &mut Machine, place: Place, arguments: &[Term], form: Form) -> Solved {
+        let counts = [place.before, place.length, self.total - place.before - place.length];
+        let found = &self.text[place.start..place.end];
+        Ok(counts.into_iter().zip(&arguments[1..]).all(|(count, &given)| m.unify_in_line(given, Term::count(count)))
+            && match &self.part {
+                Some(part) => **part == *found,
+                None => m.unify_text(arguments[4], found, form)?,
+            })
+    }
+}
+
+fn expect_piece(m: &mut Machine, term: Term, form: Form) -> Fallible<Text> {
+    if form == Form::Atom { m.expect_name(term) } else { m.expect_atomic_text(term, "string") }
+}
+
+fn sub_text(m: &mut Machine, arguments: &[Term], form: Form) -> Solved {
+    let text = expect_piece(m, arguments[0], form)?;
+    if !arguments[4].is_var() {
+        expect_piece(m, arguments[4], form)?;
+    }
+    for &count in arguments[1..4].iter().filter(|count| !count.is_var()) {
+        m.expect_count(count)?;
+    }
+    let total = m.character_count(arguments[0], &text);
+    let search = Search::new(m, text, total, arguments);
+    let Some(place) = search.first() else { return Ok(false) };
+    if search.next(place).is_none() {
+        return search.answer(m, place, arguments, form);
+    }
+    let state = [usize::from(form == Form::Atom), total, place.before, place.length, place.start, place.end];
+    Err(Stop::Call(m.compound(names::PLACES, &[arguments, &state.map(Term::count)].concat())))
+}
+
+/// Answers with a place, and on backtracking with those after it. The five arguments are followed by the state.
+fn places(m: &mut Machine, saved: [Term; 11]) -> Next {
+    fn retry(m: &mut Machine) -> Next {
+        let saved = m.restore();
+        places(m, saved)
+    }
+    let [arguments @ .., is_atom, total, before, length, start, end] = saved;
+    let [total, before, length, start, end] = [total, before, length, start, end].map(|n| n.int_value() as usize);
+    let (place, form) =
+        (Place { before, length, start, end }, [Form::String, Form::Atom][is_atom.int_value() as usize]);
+    let Some(text) = m.atomic_text(arguments[0]) else { return m.fail() };
+    let search = Search::new(m, text, total, &arguments);
+    if let Some(next) = search.next(place) {
+        let mut saved = saved;
+        saved[7..].copy_from_slice(&[next.before, next.length, next.start, next.end].map(Term::count));
+        m.push_choice(retry, saved);
+    }
+    m.attempt(|m| search.answer(m, place, &arguments, form).map(|found| m.proceed_if(found)))
+}
+
+fn sub_atom_icasechk(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let [text, part] =
+        [m.expect_any_text(arguments[0])?, m.expect_any_text(arguments[2])?].map(|text| fold_case(&text));
+    if arguments[1].is_var() {
+        return Ok(text.find(&part).is_some_and(|at| m.unify(arguments[1], Term::count(text[..at].chars().count()))));
+    }
+    let (before, total) = (m.expect_count(arguments[1])?, text.chars().count());
+    Ok(before <= total && text[skip(&text, total, 0, before)..].starts_with(&part))
+}
+
+/// The code of the character of `term` at `position`, counted from one, or else the number of characters.
+fn code_at(m: &mut Machine, position: Term, term: Term) -> Fallible<Result<Term, usize>> {
+    let (text, index) = (m.expect_any_text(term)?, m.expect_count(position)?.wrapping_sub(1));
+    let total = m.character_count(term, &text);
+    let found = (index < total).then(|| text[skip(&text, total, 0, index)..].chars().next()).flatten();
+    Ok(found.map(code).ok_or(total))
+}
+
+fn string_code(m: &mut Machine, arguments: &[Term]) -> Solved {
+    Ok(code_at(m, arguments[0], arguments[1])?.is_ok_and(|found| m.unify(arguments[2], found)))
+}
+
+fn get_string_code(m: &mut Machine, arguments: &[Term]) -> Solved {
+    match code_at(m, arguments[0], arguments[1])? {
+        Ok(found) => Ok(m.unify(arguments[2], found)),
+        Err(total) => {
+            let range = m.term("range", &[Term::int(1), Term::count(total)]);
+            Err(m.error("domain_error", &[], &[range, arguments[0]]))
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! Which native code may run.
+//!
+//! Native code is a cache of the predicates that a build saw. Each [`Group`] of them lists the [`Claim`]s under which
+//! it was compiled, and is *attached* while those hold and the groups that it calls are attached. Every change to a
+//! predicate reviews the claims about its name at once, so code attaches as soon as its clauses have been loaded,
+//! whenever that is, and a change detaches only what depends on it.
+
+use ferrolog_term::{Atom, Functor, Term};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::{Clause, Database, Definition, MetaArgument, ModuleId, Predicate, PredicateId};
+use crate::machine::Block;
+use crate::native::{Claim, Entries, Group, Name, Program, Reliance};
+
+/// What a name means, as far as can be told without reading a library.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Meaning {
+    /// A predicate of the program's own.
+    Own(PredicateId),
+    /// Whatever it means in this module of ferrolog's, which is `system` for a built-in.
+    Provided(ModuleId),
+    /// Whatever a library exports under it, if any does.
+    Autoloaded,
+}
+
+#[derive(Default)]
+pub(crate) struct State {
+    reliances: &'static [Reliance],
+    groups: &'static [Group],
+    /// The positions of the claims about each name.
+    about: FxHashMap<Functor, SmallVec<[u32; 2]>>,
+    holds: Vec<bool>,
+    /// For each group, the number of its claims that do not hold and of its callees that are not attached.
+    unmet: Vec<u32>,
+    /// How often a group has been detached.
+    pub(crate) detachments: u64,
+    iso: bool,
+    /// Whether clauses count their calls.
+    is_counting: bool,
+    /// Whether the program has changed what one of ferrolog's libraries does.
+    libraries_altered: bool,
+    /// Whether steps are being counted, which only the interpreter does.
+    is_metered: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Disturbances {
+    iso: bool,
+    is_counting: bool,
+    libraries_altered: bool,
+    interceptor: Option<Block>,
+}
+
+impl State {
+    #[inline(always)]
+    pub(crate) fn is_attached(&self, group: usize) -> bool {
+        self.unmet.get(group) == Some(&0)
+    }
+}
+
+impl Database {
+    /// Starts to keep track of the claims of a program.
+    pub fn attach(&mut self, program: &'static Program, iso: bool) {
+        let state = &mut self.attachment;
+        (state.reliances, state.groups, state.iso) = (program.reliances, program.groups, iso);
+        state.holds = vec![false; program.reliances.len()];
+        state.unmet = program.groups.iter().map(|group| group.needs).collect();
+        for (position, reliance) in (0..).zip(program.reliances) {
+            if let Some(name) = reliance.claim.name() {
+                state.about.entry(name.functor).or_default().push(position);
+            }
+        }
+        self.review_claims();
+    }
+
+    /// What `functor` means in `module`.
+    pub fn meaning(&self, module: ModuleId, functor: Functor) -> Meaning {
+        let follow = |mut id: PredicateId| loop {
+            let entry = self.predicate(id);
+            match entry.definition {
+                Definition::Clauses | Definition::Builtin(_) if entry.provided => {
+                    return Some(Meaning::Provided(entry.module));
+                }
+                Definition::Clauses | Definition::Builtin(_) => return Some(Meaning::Own(id)),
+                Definition::Imported(target) => match self.predicate(target) {
+                    exported if self.module(exported.module).is_library && exported.is_unread_or_provided() => {
+                        return Some(Meaning::Provided(exported.module));
+                    }
+                    _ => id = target,
+                },
+                Definition::Undefined | Definition::Inherited(_) => return None,
+            }
+        };
+        self.lineage(module).find_map(|module| follow(self.find(module, functor)?)).unwrap_or(Meaning::Autoloaded)
+    }
+
+    /// The clauses that the program has given a predicate.
+    pub fn own_clauses(&self, id: PredicateId) -> impl Iterator<Item = &Clause> {
+        self.predicate(id).clauses().map(|clause| &**clause).filter(|clause| !clause.provided)
+    }
+
+    /// A hash of all that the program has given a predicate and that its code is made from, with its atoms renamed.
+    pub fn fingerprint(&self, id: PredicateId, mut rename: impl FnMut(Atom) -> Atom) -> u64 {
+        let mut hasher = Xxh3Default::new();
+        let predicate = self.predicate(id);
+        for &usage in predicate.meta.iter().flatten().filter(|_| !predicate.provided) {
+            hasher.update(&[u8::from(usage == MetaArgument::Plain)]);
+        }
+        if predicate.is_det {
+            hasher.update(b"det");
+        }
+        for clause in self.own_clauses(id) {
+            let words = clause.term().to_words(&mut rename);
+            let header = [rename(self.module(clause.module).name).index().into(), words.len() as u64];
+            header.iter().chain(&words).for_each(|word| hasher.update(&word.to_le_bytes()));
+        }
+        hasher.digest()
+    }
+
+    fn meaning_of(&self, name: Name) -> Meaning {
+        // A module that does not exist yet will inherit all its names.
+        self.meaning(self.find_module(name.module).unwrap_or(ModuleId::USER), name.functor)
+    }
+
+    fn holds(&self, claim: &Claim) -> bool {
+        let name_of = |module: ModuleId| Term::atom(self.module(module).name);
+        match *claim {
+            Claim::Undisturbed { counts } => {
+                let State { libraries_altered, is_metered, is_counting, .. } = self.attachment;
+                !self.is_intercepted() && !libraries_altered && !is_metered && is_counting == counts
+            }
+            Claim::Iso(iso) => self.attachment.iso == iso,
+            Claim::Means { name, home } => {
+                matches!(self.meaning_of(name), Meaning::Own(id) if name_of(self.predicate(id).module) == home)
+            }
+            Claim::Provided { name, by, autoloaded } => match self.meaning_of(name) {
+                Meaning::Own(_) => false,
+                Meaning::Provided(module) => by.contains(&name_of(module)),
+                Meaning::Autoloaded => autoloaded,
+            },
+            Claim::Defined { name, clauses, fingerprint } => {
+                let Some(module) = self.find_module(name.module) else { return false };
+                let id = self.find(module, name.functor);
+                let Some(id) = id.filter(|&id| matches!(self.predicate(id).definition, Definition::Clauses)) else {
+                    // A library that has not been read has been given no clauses.
+                    return self.module(module).is_library && clauses == 0;
+                };
+                let predicate = self.predicate(id);
+                let count = if predicate.provided { self.own_clauses(id).count() } else { predicate.clause_count() };
+                !predicate.dynamic && count == clauses as usize && self.fingerprint(id, |atom| atom) == fingerprint
+            }
+        }
+    }
+
+    /// Looks at every claim again.
+    pub(super) fn review_claims(&mut self) {
+        (0..self.attachment.holds.len()).for_each(|position| self.review(position));
+    }
+
+    /// Looks again at the claims that a change to an entry can affect.
+    pub(super) fn review_claims_on(&mut self, id: PredicateId) {
+        let (functor, module) = (self.predicate(id).functor, self.module(self.predicate(id).module).name);
+        for position in self.attachment.about.get(&functor).cloned().unwrap_or_default() {
+            let claim = &self.attachment.reliances[position as usize].claim;
+            if !matches!(claim, Claim::Defined { name, .. } if name.module != module) {
+                self.review(position as usize);
+            }
+        }
+    }
+
+    fn review(&mut self, position: usize) {
+        let Reliance { claim, groups } = &self.attachment.reliances[position];
+        let holds = self.holds(claim);
+        if std::mem::replace(&mut self.attachment.holds[position], holds) == holds {
+            return;
+        }
+        let mut waiting = groups.to_vec();
+        while let Some(index) = waiting.pop() {
+            let (group, unmet) = (&self.attachment.groups[index as usize], &mut self.attachment.unmet[index as usize]);
+            *unmet = if holds { *unmet - 1 } else { *unmet + 1 };
+            if *unmet == u32::from(!holds) {
+                self.set_attached(group, holds);
+                waiting.extend(group.callers);
+            }
+        }
+    }
+
+    fn set_attached(&mut self, group: &'static Group, is_attached: bool) {
+        self.attachment.detachments += u64::from(!is_attached);
+        for member in group.members {
+            let module = self.ensure_module(member.name.module);
+            let id = self.entry(module, member.name.functor);
+            self.predicates[id.0 as usize].native = Entries::new(if is_attached { member.entries } else { &[] });
+            self.choose_dispatch(id);
+        }
+    }
+
+    /// Notes whether arithmetic now follows the standard.
+    pub fn note_arithmetic(&mut self, iso: bool) {
+        self.attachment.iso = iso;
+        self.review_claims();
+    }
+
+    /// Whether clauses count their calls, for `statistics(inferences, _)`.
+    #[inline]
+    pub fn is_counting(&self) -> bool {
+        self.attachment.is_counting
+    }
+
+    /// Counts inferences from now on.
+    pub fn start_counting(&mut self) {
+        if !std::mem::replace(&mut self.attachment.is_counting, true) {
+            self.outdate_code();
+            self.review_claims();
+        }
+    }
+
+    pub(crate) fn note_metering(&mut self, is_metered: bool) {
+        if std::mem::replace(&mut self.attachment.is_metered, is_metered) != is_metered {
+            self.review_claims();
+        }
+    }
+
+    /// What the program has switched on that keeps native code from running.
+    #[inline]
+    pub(super) fn disturbances(&self) -> Disturbances {
+        let State { iso, is_counting, libraries_altered, .. } = self.attachment;
+        Disturbances { iso, is_counting, libraries_altered, interceptor: self.interceptor }
+    }
+
+    #[inline]
+    pub(super) fn restore_disturbances(&mut self, earlier: Disturbances) {
+        let flags = |it: Disturbances| (it.iso, it.is_counting, it.libraries_altered, it.interceptor.is_some());
+        if flags(earlier) != flags(self.disturbances()) {
+            let state = &mut self.attachment;
+            (state.iso, state.is_counting, state.libraries_altered, _) = flags(earlier);
+            self.outdate_code();
+            self.intercept(earlier.interceptor);
+        }
+    }
+
+    /// Notes a change to a static predicate, in case it is a library's and not meant to be added to.
+    pub(super) fn note_library_change(&mut self, id: PredicateId) {
+        if self.predicate(id).provided && !self.predicate(id).multifile && self.providing == 0 {
+            self.alter_libraries();
+        }
+    }
+
+    pub(super) fn alter_libraries(&mut self) {
+        if !std::mem::replace(&mut self.attachment.libraries_altered, true) {
+            self.review_claims();
+        }
+    }
+}
+
+impl Predicate {
+    /// Whether an entry of a library's module is not one that the program has defined there.
+    fn is_unread_or_provided(&self) -> bool {
+        self.provided || !matches!(self.definition, Definition::Clauses)
+    }
+}

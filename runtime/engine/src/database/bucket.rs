@@ -1,0 +1,168 @@
+//! A *bucket*: some of the clauses of a predicate, in order, each with a digest of its arguments.
+//!
+//! # Invariant
+//!
+//! A cursor points into its bucket, and outlives a change to the database only inside a choice point, which holds the
+//! bucket's address and a position. Each bucket knows the oldest choice point that refers to it. While that exists the
+//! bucket only grows, and is retired rather than freed.
+#![allow(unsafe_code)]
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use ferrolog_term::Term;
+
+use super::Clause;
+
+/// The arguments that have a lane in a digest.
+const LANES: usize = 4;
+pub(super) const LANE_BITS: usize = 15;
+/// A bucket of this many clauses is searched as it is.
+pub(super) const SMALL: usize = 8;
+
+/// A hash of the keys of the first few arguments, and a mask of the lanes that have one.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Digest {
+    pub(super) keys: u64,
+    pub(super) mask: u64,
+}
+
+impl Digest {
+    #[inline(always)]
+    pub(super) fn add(&mut self, lane: usize, key: u64) {
+        self.keys |= key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - LANE_BITS) << (lane * LANE_BITS);
+        self.mask |= ((1 << LANE_BITS) - 1) << (lane * LANE_BITS);
+    }
+
+    #[inline(always)]
+    pub(super) fn may_match(self, other: Digest) -> bool {
+        (self.keys ^ other.keys) & self.mask & other.mask == 0
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Candidate {
+    pub(super) digest: Digest,
+    pub(super) clause: Rc<Clause>,
+}
+
+impl Candidate {
+    pub(super) fn new(clause: Rc<Clause>, arity: usize) -> Candidate {
+        let mut digest = Digest::default();
+        (0..arity.min(LANES)).for_each(|lane| _ = clause.key(lane).map(|key| digest.add(lane, key)));
+        Candidate { digest, clause }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Bucket {
+    /// They never wrap round the end of their buffer.
+    entries: VecDeque<Candidate>,
+    /// The position of the first entry. Positions stay put when a clause is added in front.
+    pub(super) origin: isize,
+    /// The number of leading entries known to be erased.
+    pub(super) skipped: usize,
+    pub(super) live: usize,
+    /// Where the oldest choice point that refers to this bucket keeps its address.
+    pub(super) holder: Cell<*const Term>,
+}
+
+impl Bucket {
+    pub(super) fn of<'a>(entries: impl Iterator<Item = &'a Candidate>) -> Box<Bucket> {
+        let entries: Vec<Candidate> = entries.filter(|entry| !entry.clause.is_erased()).cloned().collect();
+        Box::new(Bucket { live: entries.len(), entries: entries.into(), ..Bucket::default() })
+    }
+
+    #[inline(always)]
+    pub(super) fn entries(&self) -> &[Candidate] {
+        self.entries.as_slices().0
+    }
+
+    /// Starts to fetch the first few clauses into the processor's cache, so that the waits for them overlap.
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        #[cfg(target_arch = "x86_64")]
+        for entry in self.entries().iter().skip(self.skipped).take(SMALL) {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            let start = Rc::as_ptr(&entry.clause).cast::<i8>();
+            // SAFETY: a prefetch changes nothing, and every x86-64 processor has it.
+            [start, start.wrapping_add(64)].into_iter().for_each(|line| unsafe { _mm_prefetch::<_MM_HINT_T0>(line) });
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn address(&self) -> Term {
+        Term::address(std::ptr::from_ref(self).cast_mut())
+    }
+
+    /// `top` is the newest choice point.
+    #[inline(always)]
+    pub(super) fn is_held(&self, top: *const Term) -> bool {
+        // SAFETY: an address at or above the top that was once on the choice stack is still within it.
+        self.holder.get() >= top && unsafe { *self.holder.get() } == self.address()
+    }
+
+    pub(super) fn add(&mut self, entry: Candidate, in_front: bool, top: *const Term) {
+        self.live += 1;
+        if in_front {
+            if !self.is_held(top) {
+                self.entries.drain(..self.skipped);
+            }
+            self.entries.push_front(entry);
+            (self.origin, self.skipped) = (self.origin - 1, 0);
+        } else {
+            self.entries.push_back(entry);
+        }
+        if !self.entries.as_slices().1.is_empty() {
+            self.centre();
+        }
+    }
+
+    /// Moves the entries to the middle of a new buffer, with room at each end for half as many again.
+    fn centre(&mut self) {
+        let room = self.entries.len() / 2 + 2;
+        let mut centred = VecDeque::with_capacity(self.entries.len() + 2 * room);
+        centred.resize(room, self.entries[0].clone());
+        centred.append(&mut self.entries);
+        centred.drain(..room);
+        self.entries = centred;
+    }
+}
+
+/// Buckets that have been replaced while a cursor was in them.
+#[derive(Default)]
+#[allow(clippy::vec_box, reason = "cursors hold their addresses")]
+pub(super) struct Retired(pub(super) Vec<Box<Bucket>>);
+
+impl Retired {
+    pub(super) fn add(&mut self, bucket: Box<Bucket>, top: *const Term) {
+        if bucket.is_held(top) {
+            if self.0.len().is_power_of_two() {
+                self.0.retain(|old| old.is_held(top));
+            }
+            self.0.push(bucket);
+        }
+    }
+
+    /// Accounts for the erasure of one clause in `bucket`, in amortised constant time.
+    pub(super) fn note_erasure(&mut self, bucket: &mut Box<Bucket>, top: *const Term) {
+        bucket.live -= 1;
+        let erased = |entry: &Candidate| entry.clause.is_erased();
+        while bucket.entries.get(bucket.skipped).is_some_and(erased) {
+            bucket.skipped += 1;
+        }
+        if !bucket.is_held(top) {
+            (0..std::mem::take(&mut bucket.skipped)).for_each(|_| _ = bucket.entries.pop_front());
+            while bucket.entries.pop_back_if(|entry| erased(entry)).is_some() {}
+        }
+        if bucket.entries.len() > 2 * bucket.live + SMALL {
+            if bucket.is_held(top) {
+                let compact = Bucket::of(bucket.entries.iter());
+                self.add(std::mem::replace(bucket, compact), top);
+            } else {
+                bucket.entries.retain(|entry| !erased(entry));
+            }
+        }
+    }
+}

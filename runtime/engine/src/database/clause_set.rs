@@ -1,0 +1,218 @@
+//! The clauses of a predicate, and the choice of an index for a call.
+//!
+//! A call looks in the index of each argument that it has bound, until one leaves few clauses. If none does, as for
+//! `seen(X-Y)` or `cell(X, Y, _)`, it looks in an index on the [`Shape`] of all that it has bound.
+
+use std::rc::Rc;
+
+use ferrolog_term::{Shape, Term};
+
+use super::bucket::{Bucket, Candidate, Digest, LANE_BITS, Retired, SMALL};
+use super::cursor::Extent;
+use super::index::{Index, Selector};
+use super::shortcut::Shortcut;
+use super::{Clause, Cursor, PredicateId};
+use crate::Machine;
+
+/// The most shapes that one predicate is indexed on.
+const MAX_SHAPES: usize = 12;
+/// What looking at the shape of a call costs, in clauses tried.
+const SHAPE_COST: isize = 4;
+/// How far the gains from shapes are counted, and the losses borne.
+const MAX_BALANCE: isize = 1024;
+
+/// The clauses of one predicate.
+#[derive(Default)]
+pub(crate) struct ClauseSet {
+    shortcut: Shortcut,
+    all: Option<Box<Bucket>>,
+    /// The number of lanes up to the last in which any clause has had a key.
+    lanes: u8,
+    /// Whether a bound first argument can match two clauses.
+    first_is_ambiguous: bool,
+    /// The index on each argument.
+    indexes: Vec<Index>,
+    shapes: Vec<(Shape, Index)>,
+    /// The clauses that shapes have spared calls, less their cost.
+    balance: isize,
+    /// After a loss, shapes are not looked at until there are this many clauses.
+    shapes_from: usize,
+    retired: Retired,
+}
+
+impl ClauseSet {
+    pub(crate) fn len(&self) -> usize {
+        self.all.as_ref().map_or(0, |all| all.live)
+    }
+
+    pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = &Rc<Clause>> {
+        self.all.iter().flat_map(|all| all.entries()).map(|entry| &entry.clause).filter(|clause| !clause.is_erased())
+    }
+
+    /// Visits every clause that a cursor may still reach.
+    pub(super) fn for_each_held(&self, mut visit: impl FnMut(&Clause)) {
+        let own = self.all.iter().chain(&self.retired.0).map(|bucket| &**bucket);
+        let indexes = self.indexes.iter().chain(self.shapes.iter().map(|(_, index)| index));
+        own.chain(indexes.flat_map(Index::buckets)).flat_map(Bucket::entries).for_each(|entry| visit(&entry.clause));
+    }
+
+    pub(super) fn add(&mut self, clause: Rc<Clause>, arity: usize, in_front: bool, top: *const Term) {
+        let entry @ Candidate { digest, .. } = Candidate::new(clause, arity);
+        self.lanes = self.lanes.max((u64::BITS - digest.mask.leading_zeros()) as u8 / LANE_BITS as u8);
+        let all = self.all.get_or_insert_default();
+        let first = Digest { mask: digest.mask & ((1 << LANE_BITS) - 1), ..digest };
+        self.first_is_ambiguous = all.live >= SMALL
+            || (all.live > 0
+                && (self.first_is_ambiguous || all.entries().iter().any(|entry| entry.digest.may_match(first))));
+        for index in self.indexes.iter_mut().chain(self.shapes.iter_mut().map(|(_, index)| index)) {
+            index.add(&entry, in_front, all.live, &mut self.retired, top);
+        }
+        all.add(entry, in_front, top);
+        self.shortcut = Shortcut::None;
+    }
+
+    /// Makes a shortcut that lasts until the next change, if there are few clauses.
+    pub(super) fn make_shortcut(&mut self, arity: usize) {
+        if self.len() <= SMALL {
+            self.shortcut = Shortcut::of(&self.iter().collect::<Vec<_>>(), arity);
+        }
+    }
+
+    /// Accounts for a clause that has just been marked as erased.
+    pub(super) fn note_erasure(&mut self, clause: &Clause, top: *const Term) {
+        self.shortcut = Shortcut::None;
+        for index in self.indexes.iter_mut().chain(self.shapes.iter_mut().map(|(_, index)| index)) {
+            index.note_erasure(clause, &mut self.retired, top);
+        }
+        if let Some(all) = &mut self.all {
+            self.retired.note_erasure(all, top);
+        }
+    }
+
+    pub(super) fn drop_indexes(&mut self, top: *const Term) {
+        let indexes = self.indexes.drain(..).chain(self.shapes.drain(..).map(|(_, index)| index));
+        indexes.for_each(|index| index.retire(&mut self.retired, top));
+        (self.balance, self.shapes_from) = (0, 0);
+    }
+
+    pub(super) fn sort_by_key<K: Ord>(&mut self, key: impl Fn(&Clause) -> K, top: *const Term) {
+        self.drop_indexes(top);
+        let Some(old) = self.all.take() else { return };
+        let mut entries: Vec<&Candidate> = old.entries().iter().collect();
+        entries.sort_by_key(|entry| key(&entry.clause));
+        self.all = Some(Bucket::of(entries.into_iter()));
+        self.retired.add(old, top);
+    }
+
+    /// The fewest clauses that an index leaves, building indexes until they are few enough.
+    #[inline(never)]
+    fn narrowest(&mut self, arguments: &[Term]) -> Extent {
+        let all = self.all.as_deref().expect("a large predicate has clauses");
+        let (mut best, mut least, mut keys) = (all.extent(), all.live, 0);
+        for (position, argument) in arguments.iter().map(|argument| argument.deref()).enumerate() {
+            if argument.is_var() {
+                continue;
+            }
+            if self.indexes.len() <= position {
+                self.indexes.resize_with(position + 1, Index::default);
+            }
+            let Some((extent, count)) = self.indexes[position].find(Selector::Argument(position), argument.key(), all)
+            else {
+                continue;
+            };
+            if count <= SMALL {
+                return extent;
+            } else if count < least {
+                (best, least) = (extent, count);
+            }
+            keys += 1 + usize::from(argument.is_compound());
+        }
+        if keys < 2 || all.live < self.shapes_from {
+            return best;
+        }
+        let size = all.live;
+        let (extent, count) =
+            self.by_shape(arguments, least).filter(|&(_, count)| count < least).unwrap_or((best, least));
+        self.balance = (self.balance + (least - count) as isize - SHAPE_COST).min(MAX_BALANCE);
+        if self.balance < -MAX_BALANCE {
+            (self.balance, self.shapes_from) = (0, 2 * size);
+        }
+        extent
+    }
+
+    /// What the index on the shape of a call leaves, where the best so far has left `least` clauses.
+    fn by_shape(&mut self, arguments: &[Term], least: usize) -> Option<(Extent, usize)> {
+        let is_keyed =
+            |position: usize| self.indexes.get(position).and_then(Index::unkeyed).is_some_and(|it| 2 * it < least);
+        let shape = Shape::of(arguments, is_keyed);
+        let known = self.shapes.iter().position(|(known, _)| *known == shape);
+        let at = known.unwrap_or(self.shapes.len());
+        if known.is_none() && at < MAX_SHAPES {
+            self.shapes.push((shape, Index::default()));
+        }
+        self.shapes.get_mut(at)?.1.find(Selector::Shape(shape), shape.hash(arguments)?, self.all.as_deref()?)
+    }
+
+    /// A cursor over the clauses that are alive at `generation` and that a call with these arguments may match.
+    #[inline(always)]
+    fn candidates(&mut self, arguments: &[Term], generation: u64) -> Cursor {
+        let Some(all) = self.all.as_deref() else { return Cursor::SPENT };
+        let mut digest = Digest::default();
+        for (lane, argument) in arguments.iter().take(self.lanes.into()).enumerate() {
+            let argument = argument.deref();
+            if !argument.is_var() {
+                digest.add(lane, argument.key());
+                if lane == 0 && !self.first_is_ambiguous {
+                    break;
+                }
+            }
+        }
+        Cursor::new(if all.live > SMALL { self.narrowest(arguments) } else { all.extent() }, digest, generation)
+    }
+}
+
+impl Machine {
+    /// The only clause of `predicate` that a call may match, if that can be told at a glance. It stays valid until the
+    /// database changes.
+    #[inline(always)]
+    pub(crate) fn sole_candidate(&self, predicate: PredicateId, arguments: &[Term]) -> Option<*const Clause> {
+        self.database.predicate(predicate).clauses.shortcut.find(arguments).map(Rc::as_ptr)
+    }
+
+    /// A cursor over the clauses of `predicate` that a call with these arguments may match.
+    #[inline(always)]
+    pub fn candidates(&mut self, predicate: PredicateId, arguments: &[Term]) -> Cursor {
+        self.database.predicates[predicate.0 as usize].clauses.candidates(arguments, self.database.generation)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::database::ModuleId;
+    use crate::{Machine, Options};
+
+    /// How many clauses `call` is offered, once `fact` has been asserted for each `X` and `Y` from 1 to 30.
+    fn offered(fact: &str, call: &str) -> usize {
+        let mut m = Machine::new(&Options::default()).unwrap();
+        let fill = m.read_goal(&format!("forall((between(1, 30, X), between(1, 30, Y)), assertz({fact}))")).unwrap();
+        assert!(matches!(m.once(fill, ModuleId::USER), Ok(true)));
+        let call = m.read_goal(call).unwrap();
+        let predicate = m.database.find(ModuleId::USER, call.functor().unwrap()).unwrap();
+        let mut cursor = m.candidates(predicate, &Vec::from_iter(call.arguments()));
+        std::iter::from_fn(|| cursor.next()).count()
+    }
+
+    #[test]
+    fn a_call_is_offered_only_the_clauses_that_agree_with_what_it_has_bound() {
+        assert_eq!(offered("p(X-Y)", "p(3-4)"), 1);
+        assert_eq!(offered("p([a, b, c, d, e, X, Y], v)", "p([a, b, c, d, e, 3, 4], _)"), 1);
+        assert_eq!(offered("p(f(g(X), Y))", "p(f(g(_), 4))"), 30);
+        assert_eq!(offered("p(a, b, c, d, X, Y)", "p(_, _, _, _, 3, 4)"), 1);
+        assert_eq!(offered("(p(X-Y) :- X < Y)", "p(3-4)"), 1);
+    }
+
+    #[test]
+    fn a_clause_with_a_variable_there_is_always_offered() {
+        assert_eq!(offered("p(_-Y)", "p(3-4)"), 900);
+    }
+}

@@ -1,0 +1,156 @@
+//! Walking the clauses that a call may match, under the logical update view.
+//!
+//! A cursor skips the entries whose digests rule them out, and the clauses that were not alive when its call began. Its
+//! pointers are valid by the invariant of [`super::bucket`].
+#![allow(unsafe_code)]
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use ferrolog_term::{Checkpoint, Term, tag};
+
+use super::Clause;
+use super::bucket::{Bucket, Candidate, Digest};
+use crate::Machine;
+use crate::machine::Block;
+
+/// The entries that a call is to look through, until the database changes.
+pub(super) struct Extent {
+    entries: Range<*const Candidate>,
+    /// Null for an entry that is alone.
+    bucket: *const Bucket,
+}
+
+impl Extent {
+    pub(super) fn alone(entry: &Candidate) -> Extent {
+        Extent { entries: std::slice::from_ref(entry).as_ptr_range(), bucket: std::ptr::null() }
+    }
+}
+
+impl Bucket {
+    #[inline(always)]
+    pub(super) fn extent(&self) -> Extent {
+        let Range { start, end } = self.entries().as_ptr_range();
+        Extent { entries: start.wrapping_add(self.skipped)..end, bucket: self }
+    }
+}
+
+/// A call's place among the clauses that it may match.
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    /// The entry of the next clause, unless it is `end`.
+    upcoming: *const Candidate,
+    end: *const Candidate,
+    bucket: *const Bucket,
+    generation: u64,
+    digest: Digest,
+}
+
+impl Cursor {
+    /// The words that a cursor takes in a choice point.
+    const WORDS: usize = 5;
+
+    /// A cursor at no clause.
+    pub const SPENT: Cursor = Cursor {
+        upcoming: std::ptr::null(),
+        end: std::ptr::null(),
+        bucket: std::ptr::null(),
+        generation: 0,
+        digest: Digest { keys: 0, mask: 0 },
+    };
+
+    #[inline(always)]
+    pub(super) fn new(Extent { entries, bucket }: Extent, digest: Digest, generation: u64) -> Cursor {
+        let mut cursor = Cursor { upcoming: entries.start, end: entries.end, bucket, generation, digest };
+        cursor.seek();
+        cursor
+    }
+
+    /// Whether there is another clause to try.
+    #[inline(always)]
+    pub fn has_next(&self) -> bool {
+        self.upcoming != self.end
+    }
+
+    /// The generation in which its call began.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// Makes the cursor spent.
+    #[inline(always)]
+    pub(crate) fn clear(&mut self) {
+        self.upcoming = self.end;
+    }
+
+    #[inline(always)]
+    fn peek<'clause>(&self) -> Option<&'clause Candidate> {
+        // SAFETY: the database has not changed since the cursor was made or restored.
+        self.has_next().then(|| unsafe { &*self.upcoming })
+    }
+
+    /// Moves on to a candidate, unless it is at one.
+    #[inline(always)]
+    fn seek(&mut self) {
+        while let Some(entry) = self.peek()
+            && !(entry.digest.may_match(self.digest) && entry.clause.is_visible_at(self.generation))
+        {
+            self.upcoming = self.upcoming.wrapping_add(1);
+        }
+    }
+
+    /// The next clause. It stays valid until the database changes.
+    #[inline(always)]
+    pub fn next<'clause>(&mut self) -> Option<&'clause Rc<Clause>> {
+        let entry = self.peek()?;
+        self.upcoming = self.upcoming.wrapping_add(1);
+        self.seek();
+        Some(&entry.clause)
+    }
+
+    /// Pushes a choice point that holds `arguments` and then this cursor, which has given a clause and has another.
+    #[inline(always)]
+    pub fn save(&self, m: &mut Machine, at: Checkpoint, alternative: Block, arguments: &[Term]) {
+        // SAFETY: the bucket is alive, and the choice point has that many words to fill.
+        unsafe {
+            let bucket = &*self.bucket;
+            let held = bucket.is_held(m.choice_top());
+            let saved = m.open_choice(alternative, arguments.len() + Cursor::WORDS, at);
+            arguments.iter().enumerate().for_each(|(index, argument)| saved.add(index).write_volatile(*argument));
+            let own = saved.add(arguments.len());
+            let number = |value: u64| Term::from_bits(value << 3 | tag::INT);
+            let position = bucket.origin + self.upcoming.offset_from(bucket.entries().as_ptr());
+            let words = [position as u64, self.generation, self.digest.keys, self.digest.mask].map(number);
+            *own = bucket.address();
+            own.add(1).cast::<[Term; 4]>().write(words);
+            if !held {
+                bucket.holder.set(own);
+            }
+        }
+    }
+
+    /// Backtracks to the newest choice point, which [`Cursor::save`] has made, and removes it. Returns the arguments too.
+    #[inline(always)]
+    pub fn restore(m: &mut Machine) -> (Cursor, &[Term]) {
+        Cursor::saved_in(m.restore_slice())
+    }
+
+    /// The cursor and the arguments in the words of a choice point made by [`Cursor::save`].
+    #[inline(always)]
+    pub(crate) fn saved_in(words: &[Term]) -> (Cursor, &[Term]) {
+        let (arguments, own) = words.split_last_chunk::<{ Cursor::WORDS }>().expect("a cursor was saved");
+        let digest = Digest { keys: own[3].bits() >> 3, mask: own[4].bits() >> 3 };
+        // SAFETY: the choice point has kept the bucket alive (module invariant).
+        let bucket = unsafe { &*own[0].cell().cast::<Bucket>() };
+        let (index, generation) = ((own[1].int_value() as isize - bucket.origin) as usize, own[2].bits() >> 3);
+        let Range { start: upcoming, end } = bucket.entries()[index..].as_ptr_range();
+        (Cursor { upcoming, end, bucket, generation, digest }, arguments)
+    }
+
+    /// Like [`Cursor::restore`], where `N` arguments were saved.
+    #[inline(always)]
+    pub fn restore_array<const N: usize>(m: &mut Machine) -> (Cursor, [Term; N]) {
+        let (cursor, saved) = Cursor::restore(m);
+        (cursor, saved.try_into().expect("a block asks for as many words as were saved for it"))
+    }
+}

@@ -1,0 +1,188 @@
+//! One hash index over the clauses of a predicate.
+
+use std::collections::hash_map::Entry as Slot;
+
+use ferrolog_term::{Shape, Term};
+use rustc_hash::FxHashMap;
+
+use super::Clause;
+use super::bucket::{Bucket, Candidate, Retired};
+use super::cursor::Extent;
+
+/// The clauses that may have one key.
+enum Group {
+    /// A clause that is alone needs no bucket, as no cursor outlasts it.
+    One(Candidate),
+    Many(Box<Bucket>),
+}
+
+impl Group {
+    fn bucket(&mut self) -> &mut Box<Bucket> {
+        if let Group::One(entry) = self {
+            *self = Group::Many(Bucket::of([&*entry].into_iter()));
+        }
+        let Group::Many(bucket) = self else { unreachable!("it has just been made one") };
+        bucket
+    }
+}
+
+/// What an index goes by.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Selector {
+    /// The key of the argument at this position.
+    Argument(usize),
+    /// A hash of several arguments, or of their parts.
+    Shape(Shape),
+}
+
+impl Selector {
+    #[inline]
+    fn key(self, clause: &Clause) -> Option<u64> {
+        match self {
+            Selector::Argument(position) => clause.key(position),
+            Selector::Shape(shape) => shape.hash_head(clause.term(), clause.is_rule()),
+        }
+    }
+}
+
+/// The clauses by their keys. Those that have none, because of a variable, are in every group.
+struct Table {
+    selector: Selector,
+    keyed: FxHashMap<u64, Group>,
+    unkeyed: Box<Bucket>,
+}
+
+impl Table {
+    fn add(&mut self, entry: &Candidate, in_front: bool, top: *const Term) {
+        let Some(key) = self.selector.key(&entry.clause) else {
+            return self.buckets().for_each(|bucket| bucket.add(entry.clone(), in_front, top));
+        };
+        let group = match self.keyed.entry(key) {
+            Slot::Occupied(slot) => slot.into_mut(),
+            Slot::Vacant(slot) if self.unkeyed.live == 0 => {
+                slot.insert(Group::One(entry.clone()));
+                return;
+            }
+            Slot::Vacant(slot) => slot.insert(Group::Many(Bucket::of(self.unkeyed.entries().iter()))),
+        };
+        group.bucket().add(entry.clone(), in_front, top);
+    }
+
+    fn note_erasure(&mut self, clause: &Clause, retired: &mut Retired, top: *const Term) {
+        let Some(key) = self.selector.key(clause) else {
+            return self.buckets().for_each(|bucket| retired.note_erasure(bucket, top));
+        };
+        let Slot::Occupied(mut slot) = self.keyed.entry(key) else { return };
+        if let Group::Many(bucket) = slot.get_mut() {
+            retired.note_erasure(bucket, top);
+            if bucket.live > self.unkeyed.live {
+                return;
+            }
+        }
+        if let Group::Many(bucket) = slot.remove() {
+            retired.add(bucket, top);
+        }
+    }
+
+    /// A bucket for every group.
+    fn buckets(&mut self) -> impl Iterator<Item = &mut Box<Bucket>> {
+        self.keyed.values_mut().map(Group::bucket).chain([&mut self.unkeyed])
+    }
+
+    /// Whether copying the unkeyed clauses into every bucket costs more than the table is worth.
+    fn is_bloated(&self, clauses: usize) -> bool {
+        self.unkeyed.live * self.keyed.len() > 16 * clauses + 4096
+    }
+}
+
+/// An index, which is built when a call first needs it.
+pub(super) struct Index(State);
+
+enum State {
+    Built(Table),
+    /// Not worth building, at least until there are this many clauses.
+    NotBefore(usize),
+}
+
+impl Default for Index {
+    fn default() -> Index {
+        Index(State::NotBefore(0))
+    }
+}
+
+impl Index {
+    /// The clauses among `all` that may have `key`, and how many they are, unless the index is not worth having.
+    #[inline(always)]
+    pub(super) fn find(&mut self, selector: Selector, key: u64, all: &Bucket) -> Option<(Extent, usize)> {
+        if matches!(self.0, State::NotBefore(size) if size <= all.live) {
+            self.build(selector, all);
+        }
+        let State::Built(table) = &self.0 else { return None };
+        let bucket = match table.keyed.get(&key) {
+            Some(Group::One(entry)) => return Some((Extent::alone(entry), 1)),
+            Some(Group::Many(bucket)) => bucket,
+            None => &table.unkeyed,
+        };
+        bucket.prefetch();
+        Some((bucket.extent(), bucket.live))
+    }
+
+    #[cold]
+    fn build(&mut self, selector: Selector, all: &Bucket) {
+        let mut table = Table { selector, keyed: FxHashMap::default(), unkeyed: Box::default() };
+        for entry in all.entries().iter().filter(|entry| !entry.clause.is_erased()) {
+            table.add(entry, false, std::ptr::null());
+            if table.is_bloated(all.live) {
+                break;
+            }
+        }
+        let is_useless = table.keyed.is_empty() || table.is_bloated(all.live);
+        self.0 = if is_useless { State::NotBefore(2 * all.live) } else { State::Built(table) };
+    }
+
+    /// The number of clauses that have no key, if it has been built.
+    pub(super) fn unkeyed(&self) -> Option<usize> {
+        if let State::Built(table) = &self.0 { Some(table.unkeyed.live) } else { None }
+    }
+
+    /// Adds a clause to a predicate that has so many.
+    pub(super) fn add(
+        &mut self,
+        entry: &Candidate,
+        in_front: bool,
+        clauses: usize,
+        retired: &mut Retired,
+        top: *const Term,
+    ) {
+        let State::Built(table) = &mut self.0 else { return };
+        table.add(entry, in_front, top);
+        if table.is_bloated(clauses) {
+            std::mem::replace(self, Index(State::NotBefore(2 * clauses))).retire(retired, top);
+        }
+    }
+
+    pub(super) fn note_erasure(&mut self, clause: &Clause, retired: &mut Retired, top: *const Term) {
+        if let State::Built(table) = &mut self.0 {
+            table.note_erasure(clause, retired, top);
+        }
+    }
+
+    /// Its buckets. A clause that is alone is in none, but has not been erased.
+    pub(super) fn buckets(&self) -> impl Iterator<Item = &Bucket> {
+        let table = if let State::Built(table) = &self.0 { Some(table) } else { None };
+        table.into_iter().flat_map(|table| {
+            let keyed =
+                table.keyed.values().filter_map(|group| if let Group::Many(it) = group { Some(&**it) } else { None });
+            keyed.chain([&*table.unkeyed])
+        })
+    }
+
+    pub(super) fn retire(self, retired: &mut Retired, top: *const Term) {
+        let State::Built(table) = self.0 else { return };
+        for group in table.keyed.into_values().chain([Group::Many(table.unkeyed)]) {
+            if let Group::Many(bucket) = group {
+                retired.add(bucket, top);
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Converting a term to a body, as the standard does before it is called or stored.
+
+use ferrolog_term::{Atom, Fallible, Term, names};
+use smallvec::SmallVec;
+
+use super::Control;
+use crate::Machine;
+
+/// The name and arguments of a conjunction, disjunction, conditional or qualified goal.
+#[inline]
+fn parts(goal: Term) -> Option<(Atom, [Term; 2])> {
+    Some((goal.functor()?.name(), Control::of(goal)?.1))
+}
+
+/// Whether a goal is a variable, with or without a module.
+#[inline]
+pub(super) fn is_variable_goal(goal: Term) -> bool {
+    goal.as_struct(names::COLON).map_or(goal, |[_, inner]| inner.deref()).is_var()
+}
+
+/// What stands in the goal positions of a term.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Goals {
+    Callable,
+    /// A variable or a `|`.
+    SomeToRewrite,
+    SomeUncallable,
+    /// They lead back to themselves, or share so many parts that they would not fit in memory one by one.
+    Endless,
+}
+
+pub(super) fn survey_goals(m: &Machine, body: Term) -> Goals {
+    let (mut found, mut budget) = (Goals::Callable, m.heap_cells());
+    let mut waiting = SmallVec::<[Term; 8]>::new();
+    let mut next = Some(body.deref());
+    while let Some(goal) = next {
+        next = match parts(goal) {
+            Some(_) if budget == 0 && !m.fits_as_tree(body) => return Goals::Endless,
+            Some((name, [first, second])) => {
+                budget = budget.wrapping_sub(1);
+                if name == names::BAR {
+                    found = Goals::SomeToRewrite;
+                }
+                waiting.push(second);
+                if name == names::COLON { waiting.pop() } else { Some(first) }
+            }
+            None if goal.is_var() => {
+                found = Goals::SomeToRewrite;
+                waiting.pop()
+            }
+            None if goal.is_callable() => waiting.pop(),
+            None => return Goals::SomeUncallable,
+        };
+    }
+    found
+}
+
+/// Checks that every goal of `body` is callable, wraps those that are variables in `call/1`, and spells `|` as `;`.
+pub fn prepare_body(m: &mut Machine, body: Term) -> Fallible<Term> {
+    match survey_goals(m, body) {
+        Goals::Callable => Ok(body.deref()),
+        Goals::SomeToRewrite => Ok(rewrite_goals(m, body)),
+        Goals::SomeUncallable => Err(m.type_error("callable", body)),
+        Goals::Endless => Err(m.endless_error(body)),
+    }
+}
+
+fn rewrite_goals(m: &mut Machine, body: Term) -> Term {
+    let result = m.new_plain_var();
+    let mut waiting = vec![(body.deref(), result)];
+    while let Some((goal, hole)) = waiting.pop() {
+        let rewritten = match parts(goal) {
+            _ if is_variable_goal(goal) => m.structure(names::CALL, [goal]),
+            Some((names::COLON, [module, inner])) => {
+                let hole = m.new_plain_var();
+                waiting.push((inner, hole));
+                m.structure(names::COLON, [module, hole.into()])
+            }
+            Some((name, goals)) => {
+                let holes = [m.new_plain_var(), m.new_plain_var()];
+                waiting.extend(goals.into_iter().zip(holes));
+                m.structure(if name == names::BAR { names::SEMICOLON } else { name }, holes.map(Term::from))
+            }
+            None => goal,
+        };
+        m.bind(hole, rewritten);
+    }
+    Term::from(result).deref()
+}

@@ -1,0 +1,54 @@
+//! The control constructs: the terms whose arguments are parts of the body that they stand in.
+
+use ferrolog_term::{Functor, Term, names};
+
+/// A construct through which a cut reaches the clause, as far as it is not in a condition.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Control {
+    /// `,/2`.
+    Conjunction,
+    /// `;/2` and `|/2`.
+    Disjunction,
+    /// `->/2` and `*->/2`.
+    Conditional,
+    /// `Module:Goal`.
+    Qualified,
+}
+
+impl Control {
+    /// The construct with this name and arity.
+    #[inline]
+    pub fn named(functor: Functor) -> Option<Control> {
+        match (functor.name(), functor.arity()) {
+            (names::COMMA, 2) => Some(Control::Conjunction),
+            (names::SEMICOLON | names::BAR, 2) => Some(Control::Disjunction),
+            (names::ARROW | names::SOFT_ARROW, 2) => Some(Control::Conditional),
+            (names::COLON, 2) => Some(Control::Qualified),
+            _ => None,
+        }
+    }
+
+    /// The construct that a dereferenced goal is, and its two arguments.
+    #[inline]
+    pub fn of(goal: Term) -> Option<(Control, [Term; 2])> {
+        let compound = goal.as_compound()?;
+        Some((Control::named(compound.functor())?, [compound.arg(0), compound.arg(1)]))
+    }
+}
+
+/// The variables that stand for a goal or a module in a body. What they are bound to when it is called, such as a cut,
+/// becomes a part of it, which is not so for the body of a clause.
+pub fn open_parts(body: Term, is_grammar: bool) -> Vec<Term> {
+    let is_in_grammar = |functor: Functor| matches!(functor.name(), names::NOT_PROVABLE | names::CURLY);
+    let is_control = |functor: Functor| {
+        Control::named(functor).is_some() || is_grammar && functor.arity() == 1 && is_in_grammar(functor)
+    };
+    let (mut open, mut waiting) = (Vec::new(), vec![body]);
+    while let Some(part) = waiting.pop().map(Term::deref) {
+        if part.functor().is_some_and(is_control) {
+            waiting.extend(part.arguments());
+        }
+        open.extend(part.is_var().then_some(part));
+    }
+    open
+}

@@ -1,0 +1,87 @@
+//! All that the engine, or any layer, asks of the layers above it.
+
+use ferrolog_term::{Fallible, Functor, Marks, Solved, Stored, Term};
+use rustc_hash::FxHashSet;
+
+use crate::database::{ModuleId, PredicateId};
+use crate::machine::Block;
+use crate::{Builtin, Machine, Next};
+
+/// The functions that plug the upper layers into a machine.
+pub struct Hooks {
+    /// Every built-in, by crate and topic.
+    pub builtins: &'static [&'static [&'static [Builtin]]],
+    /// Loads the library that exports a name, if there is one, and returns its module.
+    pub autoload: fn(&mut Machine, Functor) -> Fallible<Option<ModuleId>>,
+    /// Reads the clauses of a module, if it is a library whose clauses have not been read.
+    pub complete_library: fn(&mut Machine, ModuleId) -> Fallible<()>,
+    /// Counts a turn of the driver against the budget of a goal that a build is running, and returns what is left.
+    pub spend_step: fn(&mut Machine) -> Option<u64>,
+    /// Shows a warning.
+    pub warn: fn(&mut Machine, Warning) -> Fallible<()>,
+    /// Schedules the goal of an alarm whose time has come.
+    pub ring_alarm: fn(&mut Machine),
+    /// Schedules the handlers of the signals that have arrived.
+    pub handle_signals: fn(&mut Machine),
+    /// Those of the tracer.
+    pub tracer: Tracer,
+    /// Those of tabling.
+    pub tabling: Tabling,
+    /// Those of the constraint solver, if there is one.
+    pub solver: Option<Solver>,
+}
+
+impl Hooks {
+    /// Every built-in that is written in Rust.
+    pub fn builtins(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
+        self.builtins.iter().copied().flatten().copied().flatten()
+    }
+}
+
+/// What the engine warns of.
+#[derive(Clone, Copy, Debug)]
+pub enum Warning {
+    /// A call of the undefined predicate with this indicator.
+    UnknownProcedure(Term),
+    /// An error that a flag has made a warning.
+    Error(Term),
+}
+
+/// What the lower layers ask of the tracer.
+pub struct Tracer {
+    /// Follows a change of the flag `debug`.
+    pub set_debugging: fn(&mut Machine, bool),
+    /// The block of the frame that a traced call has under it.
+    pub exited: Block,
+    /// Takes an exception past such a frame, which is the newest. Returns the code to go on with if the user stops it.
+    pub raised: fn(&mut Machine, &Stored) -> Option<Next>,
+}
+
+/// What the lower layers ask of tabling.
+pub struct Tabling {
+    /// Abolishes the incomplete tables whose choice points an exception or the end of a query has removed.
+    pub abandon: fn(&mut Machine),
+    /// Abolishes every table, after a change to clauses that any of them may have come from.
+    pub abolish_all: fn(&mut Machine),
+    /// Makes a predicate an ordinary one again, if it is tabled.
+    pub untable: fn(&mut Machine, PredicateId),
+}
+
+/// Adds the variables that constraints link to a variable, and finds each only once.
+pub type LinkSearch = Box<dyn FnMut(&mut Machine, Term, &mut Vec<Term>)>;
+
+/// What the lower layers ask of a solver that keeps its constraints off the heap.
+pub struct Solver {
+    /// Handles the binding of a variable whose only attribute is the solver's. It is given that and the value.
+    pub unified: fn(&mut Machine, Term, Term) -> Solved,
+    /// Starts a search for linked variables.
+    pub linked: fn() -> LinkSearch,
+    /// Puts the constraints that a term reaches on the heap until backtracking, and says whether there were any.
+    pub detach: fn(&mut Machine, Term) -> bool,
+    /// Does [`Machine::rename`] for a term that reaches a constrained variable.
+    pub rename: fn(&mut Machine, Term, Option<&FxHashSet<Term>>) -> Option<Term>,
+    /// Marks the terms that it holds, after every other root. With the flag set, it frees all that it can.
+    pub mark: fn(&mut Machine, &mut Marks, bool),
+    /// Gives those terms their new addresses.
+    pub relocate: fn(&mut Machine, &Marks),
+}

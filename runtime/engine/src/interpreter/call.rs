@@ -1,0 +1,239 @@
+//! Calling goals that are terms, and entering predicates.
+
+use ferrolog_term::{Fallible, Functor, Solved, Stop, Term, names};
+use smallvec::SmallVec;
+
+use super::run;
+use crate::absent::note_absence;
+use crate::builtin::{Implementation, Simple};
+use crate::database::{Definition, Dispatch, MetaArgument, ModuleId, PredicateId};
+use crate::flags::Unknown;
+use crate::hooks::Warning;
+use crate::host::call_host;
+use crate::machine::{MAX_ARGUMENTS, Outcome, expect_one_solution};
+use crate::native::{enter_native, enter_resumption};
+use crate::user_hooks::{Remedy, ask_exception_hook};
+use crate::{Builtin, Machine, Next, absent};
+
+/// No built-in that returns has more arguments.
+const MAX_SIMPLE_ARITY: usize = 12;
+
+impl Machine {
+    /// `call/1`.
+    #[inline]
+    pub fn call(&mut self, goal: Term, module: ModuleId) -> Next {
+        self.call_closure(goal, 0..0, module)
+    }
+
+    /// Like [`Machine::call`], by way of the driver, which first runs any pending goals.
+    pub fn call_later(&mut self, goal: Term, module: ModuleId) -> Next {
+        self.context = module;
+        self.jump(|m| m.call(m.arguments[0], m.context), &[goal])
+    }
+
+    /// Runs the pending goals, then the continuation.
+    pub(crate) fn wake(&mut self) -> Next {
+        match self.take_pending_to_call() {
+            Some(goals) => self.call(goals, ModuleId::SYSTEM),
+            None => self.proceed(),
+        }
+    }
+
+    /// `call/N`, with the further arguments in the argument registers `extra`.
+    pub fn call_closure(&mut self, closure: Term, extra: std::ops::Range<usize>, module: ModuleId) -> Next {
+        let (module, closure) = self.strip_module(closure, module);
+        let Some(functor) = closure.functor() else {
+            let error = self.type_error("callable", closure);
+            return self.divert(error);
+        };
+        if closure.as_struct::<2>(names::COLON).is_some_and(|[module, _]| module.deref().is_atom()) {
+            // Only qualifiers without end are left by `strip_module`.
+            let error = self.representation_error("acyclic_term");
+            return self.divert(error);
+        }
+        let (own, arity) = (functor.arity(), functor.arity() + extra.len());
+        if arity > MAX_ARGUMENTS {
+            let error = self.too_many_arguments();
+            return self.divert(error);
+        }
+        if !extra.is_empty() && own != extra.start {
+            self.arguments.copy_within(extra, own);
+        }
+        if functor.name() == names::RESUMPTION {
+            // A resumption may come from a condition whose bindings are yet to be undone, so it must not see through them.
+            self.arguments[..own].copy_from_slice(closure.argument_cells());
+            return enter_resumption(self, arity);
+        }
+        self.arguments.iter_mut().zip(closure.arguments()).for_each(|(register, argument)| *register = argument);
+        let predicate = self.database.entry(module, Functor::new(functor.name(), arity));
+        self.enter(predicate, module)
+    }
+
+    /// Calls a predicate from `context`, with its arguments in the argument registers.
+    pub fn enter(&mut self, mut id: PredicateId, context: ModuleId) -> Next {
+        self.argument_count = self.database.predicate(id).functor.arity();
+        self.context = context;
+        loop {
+            self.callee = id;
+            // Woken goals may bind arguments, so nothing may look at those before they have run.
+            if self.has_pending() {
+                return Next(|m| m.enter(m.callee, m.context));
+            }
+            match self.database.predicate(id).dispatch {
+                Dispatch::Interpret => return Next(run::enter),
+                Dispatch::Control(block) => return Next(block),
+                Dispatch::Forward(target) => id = target,
+                Dispatch::Prepare => {
+                    self.qualify_arguments(id);
+                    if self.database.predicate(id).is_det {
+                        expect_one_solution(self, id);
+                    }
+                    return enter_native(self, id).unwrap_or(Next(run::enter));
+                }
+                Dispatch::Simple(builtin) => {
+                    let Implementation::Simple(run) = builtin.implementation else {
+                        unreachable!("dispatch follows the table")
+                    };
+                    let arity = std::mem::take(&mut self.argument_count);
+                    return self.enter_simple(run, arity, id);
+                }
+                Dispatch::Host(function) => {
+                    let arguments = SmallVec::<[Term; 8]>::from_slice(&self.arguments[..self.argument_count]);
+                    let result = call_host(self, function, &arguments);
+                    return self.conclude(result, id);
+                }
+                Dispatch::Resolve => match self.resolve_entry(id) {
+                    Ok(Some(_)) => {}
+                    Ok(None) => return self.unknown_procedure(id),
+                    Err(stop) => return self.divert(stop),
+                },
+            }
+        }
+    }
+
+    /// Runs the built-in `id`, which returns, with its arguments in the argument registers.
+    #[inline(always)]
+    pub(crate) fn enter_simple(&mut self, run: Simple, arity: usize, id: PredicateId) -> Next {
+        let mut arguments = [Term::NIL; MAX_SIMPLE_ARITY];
+        arguments.iter_mut().zip(&self.arguments[..arity]).for_each(|(copy, argument)| *copy = argument.deref());
+        let result = run(self, &arguments[..arity]);
+        self.conclude(result, id)
+    }
+
+    /// The built-in for which a guard has been called.
+    pub fn guarded_builtin(&self) -> &'static Builtin {
+        let Definition::Builtin(builtin) = self.database.predicate(self.callee).definition else {
+            unreachable!("only built-ins are guarded")
+        };
+        builtin
+    }
+
+    /// Goes on from a guard to its built-in.
+    pub fn enter_guarded(&mut self, builtin: &Builtin) -> Next {
+        match builtin.implementation {
+            Implementation::Simple(run) => self.enter_simple(run, builtin.arity(), self.callee),
+            Implementation::Control(block) => block(self),
+        }
+    }
+
+    /// The code for a call of the built-in `id` that has been compiled in, unless the program has since defined its own.
+    #[cold]
+    pub(super) fn unless_overridden(&mut self, run: Simple, id: PredicateId) -> Simple {
+        self.callee = id;
+        match self.database.visible(self.context, self.database.predicate(id).functor) == Some(id) {
+            true => run,
+            false => |m, arguments| {
+                Err(Stop::Call(m.heap.compound(m.database.predicate(m.callee).functor.name(), arguments)))
+            },
+        }
+    }
+
+    /// What an undefined entry means, which it remembers from now on.
+    pub fn resolve_entry(&mut self, id: PredicateId) -> Fallible<Option<PredicateId>> {
+        let predicate = self.database.predicate(id);
+        let found = self.resolve(predicate.module, predicate.functor)?;
+        if let Some(target) = found.filter(|&target| target != id) {
+            self.database.inherit(id, Some(target));
+        }
+        Ok(found)
+    }
+
+    /// Qualifies the meta arguments of a call with the caller's module.
+    fn qualify_arguments(&mut self, id: PredicateId) {
+        for position in 0..self.database.predicate(id).meta.as_ref().map_or(0, |meta| meta.len()) {
+            if self.database.predicate(id).meta.as_ref().is_some_and(|meta| meta[position] != MetaArgument::Plain) {
+                self.arguments[position] = self.qualified(self.context, self.arguments[position]);
+            }
+        }
+    }
+
+    /// Does what `exception/3` and the flag `unknown` ask for a call of an undefined predicate.
+    #[cold]
+    pub fn unknown_procedure(&mut self, id: PredicateId) -> Next {
+        let (predicate, context) = (self.database.predicate(id), self.context);
+        let unknown = self.database.unknown_in(predicate.module);
+        self.argument_count = predicate.functor.arity();
+        let indicator = self.indicator_of(id);
+        let remedy = ask_exception_hook(self, "undefined_predicate", indicator);
+        if matches!(remedy, Ok(Remedy::Retry)) {
+            (self.callee, self.context) = (id, context);
+            return Next(|m| m.enter(m.callee, m.context));
+        }
+        self.argument_count = 0;
+        match remedy {
+            Ok(Remedy::Fail) => return self.fail(),
+            Ok(Remedy::None | Remedy::Retry) => {}
+            Err(stop) => return self.divert(stop),
+        }
+        match unknown {
+            Unknown::Error => {
+                let error = self.existence_error("procedure", indicator);
+                let feature = absent::of_predicate(self.atoms.name(self.database.predicate(id).functor.name()));
+                let error = note_absence(self, error, feature);
+                return self.divert(error);
+            }
+            Unknown::Warning => {
+                if let Err(stop) = (self.hooks.warn)(self, Warning::UnknownProcedure(indicator)) {
+                    return self.divert(stop);
+                }
+            }
+            Unknown::Fail => {}
+        }
+        self.fail()
+    }
+
+    /// Goes on after the built-in `id` has returned `result`.
+    #[inline]
+    pub fn conclude(&mut self, result: Solved, id: PredicateId) -> Next {
+        self.argument_count = 0;
+        match result {
+            Ok(succeeded) => self.proceed_if(succeeded),
+            Err(stop) => {
+                if let Stop::Throw(ball) = stop {
+                    self.heap.blame(ball, self.database.predicate(id).functor);
+                }
+                self.divert(stop)
+            }
+        }
+    }
+
+    /// Carries out a [`Stop`].
+    #[cold]
+    pub fn divert(&mut self, stop: Stop) -> Next {
+        match stop {
+            Stop::Throw(ball) => {
+                self.take_pending();
+                self.jump(|m| m.throw(m.arguments[0]), &[ball])
+            }
+            Stop::Call(goal) => self.call_later(goal, self.context),
+            Stop::Halt(status) => self.finish(Outcome::Halted(status)),
+        }
+    }
+
+    /// Runs the body of a control built-in that may raise an error, and blames the built-in if it does.
+    #[inline]
+    pub fn attempt(&mut self, body: impl FnOnce(&mut Machine) -> Result<Next, Stop>) -> Next {
+        let id = self.callee;
+        body(self).unwrap_or_else(|stop| self.conclude(Err(stop), id))
+    }
+}

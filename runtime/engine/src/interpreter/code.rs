@@ -1,0 +1,183 @@
+//! The interpreter's instructions.
+//!
+//! A clause runs in a bank of registers: its arguments, its cut barrier, then its variables and temporaries. A call
+//! writes its arguments to the other bank and the two change places, so no register is ever overwritten while it is
+//! needed. That lets a clause that fails early give way to the next without a choice point.
+//!
+//! An instruction is an [`Instruction`] word followed by the words listed at its [`Op`].
+
+use std::rc::Rc;
+
+use ferrolog_number::{Binary, Unary};
+use ferrolog_term::{Functor, Stored, Term, tag};
+
+use crate::Builtin;
+use crate::arithmetic::Comparison;
+use crate::database::{ModuleId, PredicateId};
+use crate::form::TypeTest;
+
+/// The registers in a bank.
+pub(crate) const REGISTERS: usize = 1 << 18;
+
+pub(super) type Register = u32;
+
+/// The compiled form of one clause.
+pub(crate) struct Code {
+    words: Box<[Word]>,
+    /// What the words point to.
+    _templates: Vec<Rc<Stored>>,
+}
+
+impl Code {
+    pub(super) fn new(words: Vec<Word>, templates: Vec<Rc<Stored>>) -> Code {
+        Code { words: words.into(), _templates: templates }
+    }
+
+    pub(crate) fn words(&self) -> &[Word] {
+        &self.words
+    }
+}
+
+/// One word of code. The instruction before it says which field holds.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) union Word {
+    pub(super) instruction: Instruction,
+    pub(super) operand: Operand,
+    pub(super) constant: Term,
+    pub(super) functor: Functor,
+    pub(super) callee: Callee,
+    pub(super) builtin: &'static Builtin,
+    pub(super) template: *const Stored,
+    /// A distance forwards from this word. Where a test says where to go on failure, zero means to backtrack.
+    pub(super) distance: usize,
+    /// A *live list* is the number of registers, then that many registers. Code resumes just after it.
+    pub(super) number: usize,
+}
+
+impl Word {
+    /// An instruction that has no register and no operands.
+    pub(super) const fn only(op: Op) -> Word {
+        Word { instruction: Instruction { op, detail: Detail { none: 0 }, count: 0, register: 0 } }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct Callee {
+    pub(super) predicate: PredicateId,
+    pub(super) context: ModuleId,
+}
+
+/// A register, a constant, or a register that is to receive a value. The two variable tags mark the registers.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(super) struct Operand(u64);
+
+impl Operand {
+    pub(super) fn register(register: Register) -> Operand {
+        Operand(u64::from(register) * 8 + tag::REFERENCE)
+    }
+
+    pub(super) fn fresh(register: Register) -> Operand {
+        Operand(u64::from(register) * 8 + tag::ATTRIBUTED)
+    }
+
+    /// An atom or a number that needs no heap.
+    pub(super) fn constant(term: Term) -> Operand {
+        assert!(!term.is_pointer());
+        Operand(term.bits())
+    }
+
+    /// The operand in the form of a term, whose tag tells its kind.
+    ///
+    /// # Safety
+    /// If that looks like a variable, it is not used as one.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(super) unsafe fn word(self) -> Term {
+        // SAFETY: any other is a constant.
+        unsafe { Term::from_bits(self.0) }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct Instruction {
+    pub(super) op: Op,
+    pub(super) detail: Detail,
+    /// The number of operands that follow, where it varies.
+    pub(super) count: u16,
+    pub(super) register: Register,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) union Detail {
+    pub(super) none: u8,
+    pub(super) unary: Unary,
+    pub(super) binary: Binary,
+    pub(super) comparison: Comparison,
+    pub(super) test: TypeTest,
+    pub(super) expected: bool,
+}
+
+/// Below, `r` is the instruction's register.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub(super) enum Op {
+    /// Operand. Unifies `r` with it.
+    Get,
+    /// Two operands. Unifies `r` with a list cell.
+    GetList,
+    /// Functor, operands. Unifies `r` with a compound.
+    GetCompound,
+    /// Operand. Sets `r`.
+    Put,
+    /// Two operands. Sets `r` to a list cell.
+    PutList,
+    /// Functor, operands. Sets `r` to a compound.
+    PutCompound,
+    /// Template, number, operands. Sets `r` to a copy of the template.
+    PutLiteral,
+    /// Operand. Sets `r` to its value.
+    Evaluate,
+    /// Operand. Sets `r` to a function of it.
+    Unary,
+    /// Two operands. Sets `r` to their sum.
+    Add,
+    /// Two operands. Sets `r` to their difference.
+    Subtract,
+    /// Two operands. Sets `r` to a function of them.
+    Binary,
+    /// Two operands, distance.
+    Compare,
+    /// Operand, distance.
+    Test,
+    /// Two operands, distance.
+    Identical,
+    /// Distance.
+    Jump,
+    /// Distance to a live list. Pushes a choice point that resumes there.
+    Try,
+    /// Sets `r` to the current cut barrier.
+    Mark,
+    /// Cuts back to `r`.
+    Cut,
+    /// Removes the choice point at `r`.
+    SoftCut,
+    /// Live list. Runs the pending goals.
+    Wake,
+    /// Built-in, callee, operands, live list.
+    Builtin,
+    /// Callee, operands, live list.
+    Call,
+    /// Callee, operands. A last call.
+    Execute,
+    /// Succeeds.
+    Proceed,
+    /// Fails.
+    Fail,
+    /// Returns to the driver. No clause holds it.
+    Leave,
+}

@@ -1,0 +1,26 @@
+//! The interpreter: it runs asserted clauses, goals built at run time, and whatever was not compiled.
+//!
+//! A clause is compiled to [`code`] the first time that it is tried, and [`run`] executes that. A goal given to
+//! `call/1` is not compiled: [`call`] takes its control constructs apart as it goes.
+//!
+//! # Invariant
+//!
+//! The code comes from the assembler, so each word has the field that its instruction says, each register is within
+//! its bank and is written before it is read, and each path ends in a transfer of control.
+
+mod assemble;
+#[allow(unsafe_code)]
+mod bank;
+mod call;
+mod code;
+#[allow(unsafe_code)]
+mod instructions;
+#[allow(unsafe_code)]
+mod run;
+#[allow(unsafe_code)]
+mod search;
+pub(crate) mod solve;
+
+pub(crate) use code::{Code, REGISTERS, Word};
+pub(crate) use run::{enter_from, retry_clause};
+pub use solve::{Caller, solve, solve_next, solve_with};

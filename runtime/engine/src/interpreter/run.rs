@@ -1,0 +1,90 @@
+//! The interpreter's loop. It runs the instructions of one clause after another, as [`Search`] finds them.
+
+use ferrolog_number::Binary;
+
+use super::Word;
+use super::code::Op;
+use super::instructions::{Flow, Site};
+use super::search::Search;
+use crate::{Machine, Next};
+
+/// Calls [`Machine::callee`].
+pub(super) fn enter(m: &mut Machine) -> Next {
+    enter_from(m, 0)
+}
+
+/// Calls [`Machine::callee`] without its first `skipped` clauses.
+pub(crate) fn enter_from(m: &mut Machine, skipped: usize) -> Next {
+    let mut search = Search::new(m);
+    let pc = search.enter(m, skipped);
+    run(m, &mut search, pc)
+}
+
+/// The block of a frame that the interpreter has pushed.
+#[inline(never)]
+pub(super) fn resume(m: &mut Machine) -> Next {
+    let mut search = Search::new(m);
+    // SAFETY: the frame was pushed by `Bank::push_frame`.
+    let pc = unsafe { search.bank.restore(m.pop_frame_slice()) };
+    run(m, &mut search, pc)
+}
+
+/// The block of a choice point for the other clauses of a call.
+#[inline(never)]
+pub(crate) fn retry_clause(m: &mut Machine) -> Next {
+    let mut search = Search::new(m);
+    let pc = search.retry_clause(m);
+    run(m, &mut search, pc)
+}
+
+/// The block of a choice point for another branch of a clause.
+#[inline(never)]
+pub(super) fn retry_branch(m: &mut Machine) -> Next {
+    let mut search = Search::new(m);
+    let pc = search.retry_branch(m);
+    run(m, &mut search, pc)
+}
+
+fn run(m: &mut Machine, search: &mut Search, mut pc: *const Word) -> Next {
+    let mut x = search.bank;
+    loop {
+        // SAFETY: a search, and each instruction, goes on at the start of an instruction.
+        let (op, at) = unsafe { Site::decode(x, pc) };
+        // SAFETY: each function is given an instruction of its own kind.
+        let flow = unsafe {
+            match op {
+                Op::Get => at.get(m),
+                Op::GetList => at.get_list(m),
+                Op::GetCompound => at.get_compound(m),
+                Op::Put => at.put(m),
+                Op::PutList => at.put_list(m),
+                Op::PutCompound => at.put_compound(m),
+                Op::PutLiteral => at.put_literal(m, search.spare),
+                Op::Evaluate => at.evaluate(m),
+                Op::Unary => at.unary(m),
+                Op::Add => at.binary(m, Binary::Add),
+                Op::Subtract => at.binary(m, Binary::Sub),
+                Op::Binary => at.binary(m, at.instruction().detail.binary),
+                Op::Compare => at.compare(m),
+                Op::Test => at.test(),
+                Op::Identical => at.identical(m),
+                Op::Jump => at.jump(),
+                Op::Try => at.try_branch(m, search),
+                Op::Mark => at.mark(m, search),
+                Op::Cut => at.cut(m, search),
+                Op::SoftCut => at.soft_cut(m),
+                Op::Wake => at.wake(m, search),
+                Op::Builtin => at.builtin(m, search),
+                Op::Call | Op::Execute => at.call(m, search, &mut x),
+                Op::Proceed => at.proceed(m, search),
+                Op::Fail => Flow::Fail,
+                Op::Leave => Flow::Leave(search.exit),
+            }
+        };
+        match flow {
+            Flow::At(next) => pc = next,
+            Flow::Fail => pc = search.backtrack(m),
+            Flow::Leave(next) => return next,
+        }
+    }
+}

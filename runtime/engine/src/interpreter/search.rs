@@ -1,0 +1,204 @@
+//! Finding the code to run next: the clauses of a call, and the alternatives to backtrack to.
+//!
+//! When several clauses may match, the cursor to the others stays here until the clause does something that needs a real
+//! choice point. A clause that fails or cuts before then never pays for one.
+//!
+//! The larger steps are kept out of line, which leaves the processor's registers to the loop that runs instructions.
+
+use ferrolog_term::{Checkpoint, Fallible, Term};
+
+use super::assemble::assemble;
+use super::bank::Bank;
+use super::code::Op;
+use super::{REGISTERS, Word, run};
+use crate::database::{Clause, Cursor, PredicateId};
+use crate::form::{lower, running_form};
+use crate::machine::Block;
+use crate::{Machine, Next};
+
+/// Any other fact than a datum is unified with a copy of its term this often before it is worth compiling.
+const TRIES_BEFORE_COMPILING: u8 = 2;
+
+const PROCEED: &Word = &Word::only(Op::Proceed);
+const FAIL: &Word = &Word::only(Op::Fail);
+const LEAVE: &Word = &Word::only(Op::Leave);
+
+/// The state of the interpreter between two visits to the driver. Each method that returns an address returns that of
+/// the next instruction.
+pub(super) struct Search {
+    /// The registers of the running clause.
+    pub(super) bank: Bank,
+    /// Where its next call puts its arguments.
+    pub(super) spare: Bank,
+    /// The other clauses of the running call, while they are not in a choice point.
+    rest: Cursor,
+    /// The state to try them in.
+    checkpoint: Checkpoint,
+    arity: usize,
+    /// Where [`Op::Leave`] goes.
+    pub(super) exit: Next,
+}
+
+impl Search {
+    #[inline(always)]
+    pub(super) fn new(m: &Machine) -> Search {
+        let registers = m.driver.registers();
+        let (bank, spare) = (Bank(registers), Bank(registers.wrapping_add(REGISTERS)));
+        Search { bank, spare, rest: Cursor::SPENT, checkpoint: m.here(), arity: 0, exit: m.fail() }
+    }
+
+    /// Makes the spare bank that of the running clause, and returns it.
+    #[inline(always)]
+    pub(super) fn swap_banks(&mut self) -> Bank {
+        std::mem::swap(&mut self.bank, &mut self.spare);
+        self.bank
+    }
+
+    #[inline(always)]
+    fn arguments<'bank>(&self) -> &'bank [Term] {
+        // SAFETY: the registers of a call's arguments are not written again while it has clauses to try.
+        unsafe { self.bank.first(self.arity) }
+    }
+
+    #[inline(always)]
+    fn take_arguments(&mut self, arguments: &[Term]) {
+        self.arity = arguments.len();
+        // SAFETY: a bank has room for the arguments of any predicate.
+        unsafe { self.bank.fill(arguments) };
+    }
+
+    /// Calls [`Machine::callee`] with the argument registers, without its first `skipped` clauses.
+    #[inline(always)]
+    pub(super) fn enter(&mut self, m: &mut Machine, skipped: usize) -> *const Word {
+        let predicate = m.database.predicate(m.callee);
+        self.take_arguments(&m.arguments[..predicate.functor.arity()]);
+        if skipped == 0 {
+            return self.call(m, m.callee, self.arity);
+        }
+        let mut cursor = m.candidates(m.callee, self.arguments());
+        for passed in m.database.predicate(m.callee).clauses().take(skipped) {
+            if { cursor }.next().is_some_and(|clause| clause.id() == passed.id()) {
+                cursor.next();
+            }
+        }
+        self.try_clause(m, cursor)
+    }
+
+    /// Calls a predicate whose arguments are in the bank.
+    #[inline(always)]
+    pub(super) fn call(&mut self, m: &mut Machine, predicate: PredicateId, arity: usize) -> *const Word {
+        debug_assert!(!self.rest.has_next());
+        self.arity = arity;
+        match m.sole_candidate(predicate, self.arguments()) {
+            // SAFETY: the database has not changed since.
+            Some(clause) => self.start(m, unsafe { &*clause }),
+            None => self.select(m, predicate),
+        }
+    }
+
+    #[inline(never)]
+    fn select(&mut self, m: &mut Machine, predicate: PredicateId) -> *const Word {
+        let cursor = m.candidates(predicate, self.arguments());
+        self.try_clause(m, cursor)
+    }
+
+    #[inline(always)]
+    fn try_clause(&mut self, m: &mut Machine, mut cursor: Cursor) -> *const Word {
+        let Some(clause) = cursor.next() else { return FAIL };
+        if cursor.has_next() {
+            (self.rest, self.checkpoint) = (cursor, m.checkpoint());
+        } else {
+            self.rest.clear();
+        }
+        self.start(m, clause)
+    }
+
+    #[inline(always)]
+    fn start(&mut self, m: &mut Machine, clause: &Clause) -> *const Word {
+        // SAFETY: the register after the arguments is for the cut barrier.
+        unsafe { self.bank.set(self.arity, m.barrier()) };
+        let code = clause.entry.get();
+        if code.is_null() { self.try_without_code(m, clause) } else { code }
+    }
+
+    /// Unifies a fact that is a datum or has seldom been tried. Any other clause is given code.
+    #[inline(never)]
+    fn try_without_code(&mut self, m: &mut Machine, clause: &Clause) -> *const Word {
+        if !clause.is_datum {
+            if clause.is_rule() || clause.tries.get() >= TRIES_BEFORE_COMPILING {
+                return compile(m, clause).unwrap_or_else(|stop| self.leave(m.divert(stop)));
+            }
+            clause.tries.set(clause.tries.get() + 1);
+        }
+        if m.unify_fact(clause, self.arguments()) { PROCEED } else { FAIL }
+    }
+
+    fn leave(&mut self, exit: Next) -> *const Word {
+        self.exit = exit;
+        LEAVE
+    }
+
+    /// Puts the other clauses of the call in a choice point, unless they are there or there are none.
+    #[inline(always)]
+    pub(super) fn settle(&mut self, m: &mut Machine) {
+        if self.rest.has_next() {
+            self.push_rest(m);
+        }
+    }
+
+    #[inline(never)]
+    fn push_rest(&mut self, m: &mut Machine) {
+        self.rest.save(m, self.checkpoint, run::retry_clause, self.arguments());
+        self.rest.clear();
+    }
+
+    /// Drops the other clauses of the call, unless they are in a choice point.
+    #[inline(always)]
+    pub(super) fn commit(&mut self, m: &mut Machine) {
+        if self.rest.has_next() {
+            self.rest.clear();
+            m.commit(self.checkpoint);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn backtrack(&mut self, m: &mut Machine) -> *const Word {
+        let Next(alternative) = m.fail();
+        if self.rest.has_next() {
+            m.roll_back(self.checkpoint);
+            self.try_clause(m, self.rest)
+        } else if std::ptr::fn_addr_eq(alternative, run::retry_clause as Block) {
+            self.retry_clause(m)
+        } else if std::ptr::fn_addr_eq(alternative, run::retry_branch as Block) {
+            self.retry_branch(m)
+        } else {
+            self.leave(Next(alternative))
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn retry_clause(&mut self, m: &mut Machine) -> *const Word {
+        let (cursor, arguments) = Cursor::restore(m);
+        self.take_arguments(arguments);
+        self.try_clause(m, cursor)
+    }
+
+    #[inline(always)]
+    pub(super) fn retry_branch(&mut self, m: &mut Machine) -> *const Word {
+        m.rewind();
+        // SAFETY: the words were saved by `Bank::save`.
+        let pc = unsafe { self.bank.restore(m.saved_words()) };
+        m.pop_choice();
+        pc
+    }
+}
+
+#[cold]
+fn compile(m: &mut Machine, clause: &Clause) -> Fallible<*const Word> {
+    let checkpoint = m.checkpoint();
+    let parts = running_form(m, clause);
+    let (form, _) = lower(m, parts, clause.module);
+    m.roll_back(checkpoint);
+    clause.set_code(Some(assemble(m, &form)?));
+    Ok(clause.entry.get())
+}

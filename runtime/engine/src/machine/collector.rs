@@ -1,0 +1,371 @@
+//! The garbage collector: when it runs, and what its roots are. [`Marks`] finds the live cells and moves them.
+//!
+//! Only the running query's part of the heap is collected. Older cells can point into it only if they were changed
+//! since the query began, so the trail, with the cells changed by `nb_setarg/3`, names all such roots.
+
+use ferrolog_term::{BoxHeader, Functor, Marks, OVERWRITTEN, Term, tag};
+use rustc_hash::FxHashSet;
+
+use super::choice::ChoicePoint;
+use super::program_space::OldAtoms;
+use super::{Extension, Machine};
+
+/// The least growth between collections, in bytes. It fits in the processor's cache.
+pub(super) const NURSERY: usize = 4 << 20;
+/// A heap may grow by this multiple of what was live before it is collected again.
+const GROWTH: usize = 2;
+/// A small one may grow by this multiple, since there the time counts for more than the memory.
+const EAGER_GROWTH: usize = 16;
+
+pub(super) struct Collector {
+    heap_limit: usize,
+    /// The erased rules that make a collection worth its cost.
+    erased_limit: usize,
+    /// The highest heap address that may be backed by memory.
+    touched: usize,
+    remembered: FxHashSet<*mut Term>,
+    /// Collect at every opportunity, or as near as keeps the cost linear.
+    stress: bool,
+    demanded: bool,
+    count: u64,
+}
+
+impl Collector {
+    pub(super) fn new(stress: bool) -> Collector {
+        Collector {
+            heap_limit: 0,
+            erased_limit: 1024,
+            touched: 0,
+            remembered: FxHashSet::default(),
+            stress,
+            demanded: false,
+            count: 0,
+        }
+    }
+
+    /// The heap top past which code returns to the driver.
+    pub(super) fn poll_limit(&self) -> usize {
+        if self.stress { 0 } else { self.heap_limit }
+    }
+
+    /// Notes that a cell which is older than the running query was made to point somewhere without a trail entry.
+    pub(super) fn remember(&mut self, cell: *mut Term) {
+        self.remembered.insert(cell);
+    }
+}
+
+/// When the collections of a query are due.
+#[derive(Clone, Copy)]
+pub(super) struct Schedule {
+    collections: u64,
+    heap: usize,
+    trail: *mut u64,
+    choices: *mut ChoicePoint,
+    atoms: usize,
+    erased: usize,
+}
+
+/// A trail entry, taken apart.
+struct TrailEntry<'trail> {
+    cell: *mut Term,
+    old: Option<&'trail mut Term>,
+}
+
+impl Machine {
+    /// Asks for a collection before the next goal.
+    pub fn request_collection(&mut self) {
+        self.collector.demanded = true;
+        self.signals.request_service();
+    }
+
+    /// Asks for a collection if enough erased rules are waiting for one.
+    pub(crate) fn note_erased_rule(&mut self) {
+        if self.database.erased_count() > self.collector.erased_limit {
+            self.request_collection();
+        }
+    }
+
+    /// The number of collections so far.
+    pub fn collections(&self) -> u64 {
+        self.collector.count
+    }
+
+    /// The bytes in use on the heap, the trail and the choice stack.
+    pub fn memory_in_use(&self) -> [usize; 3] {
+        let trail = self.trail_mark().address() as usize - self.stacks().trail.start::<u8>() as usize;
+        [self.heap_cells() * 8, trail, self.stacks().choices.end::<u8>() as usize - self.choice as usize]
+    }
+
+    pub(super) fn schedule_now(&self) -> Schedule {
+        let Collector { count, heap_limit, erased_limit, .. } = self.collector;
+        Schedule {
+            collections: count,
+            heap: heap_limit,
+            trail: self.trail_limit,
+            choices: self.choice_limit,
+            atoms: self.atom_limit,
+            erased: erased_limit,
+        }
+    }
+
+    /// Goes back to the schedule of an outer query. The collections of an inner one free none of its garbage, so they
+    /// must not put its own off.
+    #[inline]
+    pub(super) fn resume_schedule(&mut self, outer: Schedule) {
+        let collector = &mut self.collector;
+        if collector.count != outer.collections {
+            collector.heap_limit = collector.heap_limit.min(outer.heap);
+            self.heap.trail_limit = self.heap.trail_limit.min(outer.trail);
+            self.heap.atom_limit = self.heap.atom_limit.min(outer.atoms);
+            collector.erased_limit = collector.erased_limit.min(outer.erased);
+            collector.demanded |= self.database.erased_count() > collector.erased_limit;
+            self.choice_limit = self.choice_limit.max(outer.choices);
+            self.heap.signals.request_service();
+        }
+    }
+
+    /// Collects if a limit has been passed, and returns the resource that is exhausted all the same, if one is.
+    pub(super) fn collect_if_due(&mut self) -> Option<&'static str> {
+        let due = std::mem::take(&mut self.collector.demanded)
+            || self.heap_top() as usize > self.collector.heap_limit
+            || self.trail_mark().address() > self.heap.trail_limit
+            || self.choice < self.choice_limit
+            || self.heap.has_many_new_atoms();
+        if !due {
+            return None;
+        }
+        let has_new_atoms = self.heap.has_many_new_atoms();
+        self.collector.touched = self.collector.touched.max(self.heap_top() as usize);
+        self.collect();
+        self.reclaim_atoms_and_clauses();
+        self.set_limits();
+        self.measure_extensions();
+        // Close to the limit, collections would come so often that the program would seem to hang.
+        let exhausted = self.memory_in_use().iter().sum::<usize>() > self.stack_room() / 8 * 7;
+        self.collector.demanded = exhausted;
+        let (room, least) =
+            (self.program_space.limit.checked_sub(self.program_space_charged()), self.program_space.limit / 16);
+        self.heap.atom_limit = self.heap.atom_limit.min(self.atoms.growth() + room.unwrap_or(0).max(least));
+        if self.program_space.old_atoms == OldAtoms::Due {
+            let is_roomy = room.is_some_and(|room| room > least);
+            self.program_space.old_atoms = if is_roomy { OldAtoms::Unchecked } else { OldAtoms::Needed };
+        }
+        if exhausted { Some("memory") } else { (has_new_atoms && room.is_none()).then_some("program_space") }
+    }
+
+    pub(super) fn set_limits(&mut self) {
+        let live: usize = self.memory_in_use().iter().sum();
+        let wanted = match self.collector.stress {
+            true => live.saturating_sub(NURSERY / 256) / 8,
+            false => (EAGER_GROWTH * live).clamp(NURSERY, 16 * NURSERY).max(GROWTH * live),
+        };
+        // An inner query cannot collect this one's garbage, so half of the room is left for it.
+        let growth = wanted.min((self.memory_limit().saturating_sub(live) / 2).max(self.memory_limit() / 16));
+        // Without the ceiling, each error for exhausted memory that is caught would raise the limit further.
+        let ceiling = self.stacks().heap.start::<u8>() as usize + self.memory_limit() / 8 * 9;
+        self.collector.heap_limit = ceiling.min(self.heap_top() as usize + growth);
+        self.heap.trail_limit = self.trail_mark().address().wrapping_byte_add(growth);
+        self.choice_limit = self
+            .choice
+            .wrapping_byte_sub(growth)
+            .max(self.stacks().choices.start::<ChoicePoint>().wrapping_byte_add(32 << 20));
+        let keep = self.collector.heap_limit.max(self.heap_top() as usize) + 16 * NURSERY;
+        if self.collector.touched > keep {
+            // SAFETY: all of this lies above the heap top.
+            unsafe { self.stacks().heap.release(keep, self.collector.touched) };
+            self.collector.touched = keep;
+        }
+    }
+
+    fn collect(&mut self) {
+        self.collector.count += 1;
+        let base = self.driver.base();
+        // SAFETY: this is the running query's part of the heap.
+        let mut marks = unsafe { Marks::new(base, self.heap_top()) };
+        let choices = self.query_choices();
+
+        // An entry is of no use if backtracking would free its cell, or go on to restore an older value there.
+        let (floor, mut overwritten, mut segment) = (self.floor(), FxHashSet::default(), std::ptr::null_mut());
+        self.retain_trail(&choices, |entry, choice| {
+            if std::mem::replace(&mut segment, choice.trail_top) != choice.trail_top && !overwritten.is_empty() {
+                overwritten = FxHashSet::default();
+            }
+            entry.cell < choice.heap_top.max(floor) && (entry.old.is_none() || overwritten.insert(entry.cell))
+        });
+        let mut changed: Vec<*mut Term> =
+            self.collector.remembered.iter().copied().filter(|&cell| cell < base).collect();
+        self.retain_trail(&choices, |entry, _| {
+            changed.extend((entry.cell < base).then_some(entry.cell));
+            // A bound attributed variable's old value is its own address, which must not keep a lazy list alive.
+            let is_elsewhere = |old: &Term| !(old.is_attributed() && old.cell() == entry.cell);
+            entry.old.as_deref().copied().filter(is_elsewhere).into_iter().for_each(|old| marks.mark(old));
+            true
+        });
+        changed.sort_unstable();
+        changed.dedup();
+        self.for_each_root(&choices, &changed, |root| marks.mark(*root));
+        marks.sweep();
+        if let Some(solver) = &self.hooks.solver {
+            (solver.mark)(self, &mut marks, self.collector.stress);
+        }
+
+        marks.count();
+        if let Some(solver) = &self.hooks.solver {
+            (solver.relocate)(self, &marks);
+        }
+        self.for_each_root(&choices, &changed, |root| *root = marks.moved(*root));
+        self.retain_trail(&choices, |entry, _| {
+            let survives = marks.survives(entry.cell);
+            entry.cell = marks.destination(entry.cell);
+            if let Some(old) = &mut entry.old {
+                **old = marks.moved(**old);
+            }
+            survives
+        });
+        for &choice in &choices {
+            // SAFETY: these choice points exist.
+            unsafe { (*choice).heap_top = marks.destination((*choice).heap_top) };
+        }
+        // Cells remembered by an inner query, since closed, are ordinary ones now.
+        self.collector.remembered.retain(|&cell| cell < base);
+        // SAFETY: the roots, the trail and the choice points have been moved above.
+        unsafe { self.compact(&marks) };
+        if cfg!(debug_assertions) {
+            self.verify(base, &choices, &changed);
+        }
+    }
+
+    /// Checks that the roots, and the cells that a collection has left from `base` up, point only to whole terms.
+    fn verify(&mut self, base: *mut Term, choices: &[*mut ChoicePoint], changed: &[*mut Term]) {
+        let start = self.stacks().heap.start::<Term>();
+        // SAFETY: the cells below the heap top have been written, and nothing changes them while they are checked.
+        let heap = unsafe { std::slice::from_raw_parts(start, self.heap_cells()) };
+        let position = |cell: *mut Term| (cell as usize).wrapping_sub(start as usize) / 8;
+        let check = |term: Term| {
+            let is_whole = |cells: &[Term]| match (term.tag(), cells) {
+                (tag::COMPOUND, [head, rest @ ..]) => {
+                    head.bits() as u8 == tag::FUNCTOR && Functor::of_cell(*head).arity() <= rest.len()
+                }
+                (tag::BOX, [head, rest @ ..]) => BoxHeader::of(*head).is_some_and(|it| it.raw_words() <= rest.len()),
+                (tag::REFERENCE, [head, ..]) | (tag::LIST | tag::ATTRIBUTED, [head, _, ..]) => {
+                    !matches!(head.bits() as u8, tag::FUNCTOR | tag::BOX_HEADER | tag::SIGNAL)
+                }
+                _ => false,
+            };
+            assert!(
+                !term.is_pointer() || heap.get(position(term.cell())..).is_some_and(is_whole),
+                "the heap is damaged at {term:x?}"
+            );
+        };
+        let mut index = position(base);
+        while let Some(&word) = heap.get(index) {
+            check(word);
+            index += 1 + BoxHeader::of(word).map_or(0, BoxHeader::raw_words);
+        }
+        self.for_each_root(choices, &[], |root| check(*root));
+        changed.iter().for_each(|&cell| check(heap[position(cell)]));
+    }
+
+    /// The running query's choice points, oldest first.
+    fn query_choices(&self) -> Vec<*mut ChoicePoint> {
+        let oldest = self.driver.choice();
+        // SAFETY: the chain from the newest choice point passes through the query's own.
+        let older = |&choice: &*mut ChoicePoint| (choice != oldest).then(|| unsafe { (*choice).previous });
+        let mut choices: Vec<_> = std::iter::successors(Some(self.choice), older).collect();
+        choices.reverse();
+        choices
+    }
+
+    fn for_each_root(&mut self, choices: &[*mut ChoicePoint], changed: &[*mut Term], mut visit: impl FnMut(&mut Term)) {
+        visit(&mut self.continuation);
+        self.arguments[..self.argument_count].iter_mut().chain(self.globals.values_mut()).for_each(&mut visit);
+        // SAFETY: the choice points exist, and the changed cells lie in the older, initialised part of the heap.
+        unsafe {
+            for &choice in choices {
+                visit(&mut (*choice).continuation);
+                ChoicePoint::saved(choice).iter_mut().for_each(&mut visit);
+            }
+            changed.iter().for_each(|&cell| visit(&mut *cell));
+        }
+    }
+
+    /// Keeps the query's trail entries that `keep` accepts, oldest first, with the changes that it makes to them.
+    /// It is also given the choice point that would undo the entry.
+    fn retain_trail(
+        &mut self,
+        choices: &[*mut ChoicePoint],
+        mut keep: impl FnMut(&mut TrailEntry<'_>, &ChoicePoint) -> bool,
+    ) {
+        // SAFETY: each choice point's entries are whole and end where the next one's begin; `to` never passes `from`.
+        unsafe {
+            let mut to = (*choices[0]).trail_top;
+            let mut entries = Vec::new();
+            for (index, &choice) in choices.iter().enumerate() {
+                let start = std::mem::replace(&mut (*choice).trail_top, to);
+                let mut from = choices.get(index + 1).map_or(self.trail_mark().address(), |&next| (*next).trail_top);
+                // Only an entry's last word tells its length, so they are found from the newest down.
+                while from > start {
+                    let last = *from.sub(1);
+                    from = from.sub(1 + (last & OVERWRITTEN) as usize);
+                    entries.push((last, Term::from_bits(*from)));
+                }
+                while let Some((last, mut old)) = entries.pop() {
+                    let flag = last & OVERWRITTEN;
+                    let mut entry =
+                        TrailEntry { cell: (last - flag) as *mut Term, old: (flag != 0).then_some(&mut old) };
+                    if keep(&mut entry, &*choice) {
+                        let cell = entry.cell;
+                        *to = old.bits();
+                        *to.add(flag as usize) = cell as u64 | flag;
+                        to = to.add(1 + flag as usize);
+                    }
+                }
+            }
+            self.truncate_trail(to);
+        }
+    }
+
+    /// Frees unused atoms and erased rules, if there are enough to be worth a look at every word in use.
+    fn reclaim_atoms_and_clauses(&mut self) {
+        let atoms_due = self.heap.has_many_new_atoms() || self.program_space.old_atoms == OldAtoms::Due;
+        let rules_due = self.database.erased_count() > self.collector.erased_limit;
+        if !(atoms_due || rules_due) {
+            return;
+        }
+        let words = |start: *mut Term, end: *mut Term| {
+            // SAFETY: each pair bounds the used part of a stack, whose words are read only as numbers.
+            unsafe { std::slice::from_raw_parts(start.cast_const(), end.offset_from_unsigned(start)) }
+        };
+        let stacks = [
+            words(self.stacks().heap.start(), self.heap_top()),
+            words(self.stacks().trail.start(), self.trail_mark().address().cast()),
+            words(self.choice.cast(), self.stacks().choices.end()),
+            &self.arguments[..self.argument_count],
+        ];
+        let in_use: usize = stacks.iter().map(|stack| stack.len()).sum();
+        // The consumers of an incomplete table may be waiting inside erased rules.
+        if self.driver.sees_all_roots() && !self.extensions.iter().any(Extension::holds_code) {
+            self.database.free_erased(&stacks);
+        }
+        self.collector.erased_limit = 2 * self.database.erased_count() + 1024.max(in_use / 32);
+        if atoms_due && self.driver.sees_all_roots() {
+            let mut marks = self.heap.atoms.start_marking();
+            stacks.iter().for_each(|stack| marks.words(stack));
+            self.globals.keys().for_each(|&key| marks.atom(key));
+            self.database.keep_atoms(&mut marks);
+            self.bags.keep_atoms(&mut marks);
+            self.extensions.iter().for_each(|extension| extension.keep_atoms(&mut marks));
+            self.savepoints.keep_atoms(&mut marks);
+            self.heap.atoms.sweep(&marks);
+            self.heap.atom_limit = NURSERY.max(marks.visited * 4);
+        } else if atoms_due {
+            self.heap.atom_limit = 2 * self.atoms.growth();
+        }
+    }
+
+    /// Changes the memory limit, as far as the one that the machine was made with allows.
+    pub fn set_memory_limit(&mut self, bytes: usize) {
+        self.heap.set_limit(bytes);
+        self.request_collection();
+    }
+}

@@ -1,0 +1,243 @@
+//! The machine: its registers, its three stacks, and the loop that drives it.
+//!
+//! Code is cut into *blocks*, functions that do some work and return the [`Next`] block to run. What remains to be
+//! done after a goal succeeds is the *continuation*, a chain of immutable frames on the heap. What remains to be done
+//! after it fails is the newest *choice point*.
+//!
+//! # Invariant
+//!
+//! The choice stack is reserved address space that never moves, and `choice` points at a whole choice point in it. The
+//! continuation is a frame whenever a query runs. The rest is the invariant of the [`Heap`].
+#![allow(unsafe_code)]
+
+mod bags;
+mod budget;
+mod choice;
+mod collector;
+mod copying;
+mod counters;
+mod det;
+mod driver;
+mod extension;
+mod frame;
+mod globals;
+mod program_space;
+mod pruning;
+mod savepoint;
+mod shield;
+mod suspension;
+mod unwind;
+
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+use std::sync::Arc;
+
+use bags::Bags;
+pub use bags::add_to_bag;
+pub use choice::Barrier;
+pub use counters::{COUNTER_BYTES, Counters, remove_counter};
+pub(crate) use det::expect_one_solution;
+pub use driver::{Outcome, Query};
+pub use extension::{Extension, Extensions, Footprint, HeldNames, SavepointEvent};
+use ferrolog_platform::interrupt::Signals;
+use ferrolog_platform::memory::MemoryError;
+use ferrolog_reader::Operators;
+use ferrolog_term::{Atom, Functor, Heap, Term};
+pub(crate) use frame::FRAME_HEADER;
+use rustc_hash::FxHashMap;
+pub use suspension::{Suspension, load_suspension, resume_suspension, suspend_until, waiting_at};
+
+use crate::Options;
+use crate::arithmetic::Function;
+use crate::builtin::install_builtins;
+use crate::database::{Database, ModuleId, PredicateId};
+use crate::flags::Flags;
+use crate::hooks::Hooks;
+use crate::host::Host;
+use crate::native::{Attached, Program, link_program};
+
+/// The greatest arity of a predicate.
+pub const MAX_ARGUMENTS: usize = 1024;
+
+/// A piece of code. It takes its arguments from the argument registers, its frame or its choice point.
+pub type Block = fn(&mut Machine) -> Next;
+
+/// The block that the driver runs next.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+#[must_use]
+pub struct Next(pub Block);
+
+/// One Prolog engine: control and a database over a [`Heap`], whose methods it has too.
+///
+/// The fields that compiled code uses most come first, where the shortest instructions reach them.
+#[repr(C)]
+pub struct Machine {
+    /// The newest choice point.
+    choice: *mut choice::ChoicePoint,
+    /// A choice point below this asks the driver to check the memory limit.
+    choice_limit: *mut choice::ChoicePoint,
+    /// The choice point of the newest pending cleanup handler; the highest address if there is none.
+    newest_cleanup: *mut choice::ChoicePoint,
+    /// The newest frame.
+    pub(crate) continuation: Term,
+    /// Direct code deoptimises when the Rust stack grows below this.
+    pub(crate) deep_stack_limit: usize,
+    /// Blocks return to the driver when the Rust stack grows below this.
+    pub(crate) shallow_stack_limit: usize,
+    /// How many argument registers the block on its way to the driver needs.
+    pub argument_count: usize,
+    /// The module from which the running built-in was called.
+    pub context: ModuleId,
+    /// The predicate that is about to be entered.
+    pub callee: PredicateId,
+    /// The terms.
+    pub heap: Heap,
+    pub(crate) native: Attached,
+    /// The argument registers.
+    pub arguments: [Term; MAX_ARGUMENTS],
+
+    /// Modules, predicates and clauses.
+    pub database: Database,
+    /// The operators in force.
+    pub operators: Operators,
+    /// The flags that the runtime itself goes by.
+    pub flags: Flags,
+    /// The solutions of the calls of `findall/3` that are running.
+    pub bags: Bags,
+    /// The limit on what the program keeps off the stacks.
+    pub program_space: program_space::ProgramSpace,
+    /// The state of the layers above.
+    pub extensions: Extensions,
+    /// The functions of the layers above.
+    pub hooks: &'static Hooks,
+    /// The evaluable functions that have been looked up.
+    pub(crate) functions: FxHashMap<Functor, Function>,
+    /// Global variables, each the sole argument of a compound that backtracking never frees.
+    globals: FxHashMap<Atom, Term>,
+    pub(crate) driver: driver::Driver,
+    collector: collector::Collector,
+    cleanups: Vec<*mut choice::ChoicePoint>,
+    savepoints: savepoint::Savepoints,
+    /// The functions of the Rust program, while it lends them.
+    pub(crate) host: Option<NonNull<dyn Host>>,
+}
+
+// SAFETY: every pointer and reference count in a machine refers to memory that the same machine owns. A host is
+// called only by the thread that has lent it, which has the machine until the loan ends.
+unsafe impl Send for Machine {}
+
+impl Deref for Machine {
+    type Target = Heap;
+
+    #[inline(always)]
+    fn deref(&self) -> &Heap {
+        &self.heap
+    }
+}
+
+impl DerefMut for Machine {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Heap {
+        &mut self.heap
+    }
+}
+
+impl Machine {
+    /// A machine with the built-ins of `hooks`, which can run the native code of `program`.
+    pub fn new(
+        options: &Options,
+        program: &'static Program,
+        hooks: &'static Hooks,
+    ) -> Result<Box<Machine>, MemoryError> {
+        let heap = Heap::new(options.memory_limit, program.atoms, options.dialect.syntax())?;
+        let (choices, limit) = (heap.stacks().choices.end(), heap.memory_limit());
+        let mut m = Box::new(Machine {
+            choice: choices,
+            choice_limit: choices,
+            newest_cleanup: choice::NO_CLEANUP,
+            continuation: Term::NIL,
+            deep_stack_limit: 0,
+            shallow_stack_limit: 0,
+            argument_count: 0,
+            context: ModuleId::USER,
+            callee: PredicateId::default(),
+            heap,
+            native: Attached::new(program),
+            arguments: [Term::NIL; MAX_ARGUMENTS],
+            database: Database::default(),
+            operators: options.dialect.operators(),
+            flags: Flags::of(options.dialect),
+            bags: Bags::default(),
+            program_space: program_space::ProgramSpace::new(limit),
+            extensions: Extensions::default(),
+            hooks,
+            functions: FxHashMap::default(),
+            globals: FxHashMap::default(),
+            driver: driver::Driver::new(options),
+            collector: collector::Collector::new(options.stress),
+            cleanups: Vec::new(),
+            savepoints: savepoint::Savepoints::default(),
+            host: None,
+        });
+        m.start_stacks();
+        install_builtins(&mut m);
+        link_program(&mut m);
+        Ok(m)
+    }
+
+    /// The machine's one value of type `E`, to change.
+    #[inline]
+    pub fn extension<E: Extension + Default>(&mut self) -> &mut E {
+        let index = self.extensions.position::<E>().unwrap_or_else(|| self.extensions.add::<E>());
+        if self.savepoints.awaits_extension(index) {
+            self.save_extension(index);
+        }
+        // SAFETY: the position is that of this type.
+        unsafe { self.extensions.typed(index) }
+    }
+
+    /// [`Heap::map_list`], where `make` is given the whole machine.
+    #[inline]
+    pub fn map_list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        tail: Term,
+        make: impl FnMut(&mut Machine, T) -> Term,
+    ) -> Term {
+        Heap::map_list_in(self, items, tail, |m| &mut m.heap, make)
+    }
+
+    /// The first `N` argument registers, not dereferenced.
+    #[inline(always)]
+    pub fn arguments<const N: usize>(&self) -> [Term; N] {
+        std::array::from_fn(|index| self.arguments[index])
+    }
+
+    /// Goes on at `block` by way of the driver, with `arguments` in the argument registers.
+    #[inline]
+    pub fn jump(&mut self, block: Block, arguments: &[Term]) -> Next {
+        self.arguments[..arguments.len()].copy_from_slice(arguments);
+        self.argument_count = arguments.len();
+        Next(block)
+    }
+
+    /// A handle through which another thread or a signal handler can interrupt this machine.
+    pub fn signals(&self) -> Arc<Signals> {
+        self.signals.clone()
+    }
+
+    /// The compiled program that it was made with.
+    pub fn program(&self) -> &'static Program {
+        self.native.program
+    }
+
+    /// Lends `work` an empty buffer, whose memory is used again.
+    #[inline]
+    pub fn with_buffer<T>(&mut self, work: impl FnOnce(&mut Machine, &mut String) -> T) -> T {
+        let mut text = self.take_buffer();
+        let result = work(self, &mut text);
+        self.return_buffer(text);
+        result
+    }
+}

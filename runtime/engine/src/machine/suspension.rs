@@ -1,0 +1,107 @@
+//! Copying the newest part of the continuation off the heap, to run it later and any number of times.
+//!
+//! The choice points that the frames name in their cut barriers are gone by then. Each resumption pushes an empty
+//! choice point for every one of them, in their old order, so a cut prunes what has happened since the resumption and
+//! a `catch/3` still catches.
+
+use ferrolog_term::{AtomMarks, Compound, Stored, Term, names, tag};
+
+use super::choice::spent;
+use super::{Block, Machine, driver, unwind};
+
+/// The argument of a frame that is its parent. Its values follow.
+const PARENT: usize = 1;
+
+/// Some frames, and a term that shares variables with them.
+pub struct Suspension {
+    /// The list cell `[Term|NewestFrame]`.
+    copy: Stored,
+    /// For each barrier in the frames, newest frame first, which of the choice points it names, from the oldest.
+    ranks: Box<[usize]>,
+    choice_points: usize,
+}
+
+impl Suspension {
+    /// The cells that it takes.
+    pub fn size(&self) -> usize {
+        self.copy.size() + self.ranks.len()
+    }
+
+    /// Marks its atoms.
+    pub fn keep_atoms(&self, marks: &mut AtomMarks) {
+        marks.stored(&self.copy);
+    }
+}
+
+fn frames(newest: Term) -> impl Iterator<Item = Compound> {
+    std::iter::successors(newest.as_compound(), |frame| frame.arg(PARENT).as_compound())
+}
+
+fn runs(frame: Compound, block: Block) -> bool {
+    frame.arg(0) == Term::count(block as usize)
+}
+
+fn is_barrier(term: Term) -> bool {
+    term.bits() as u8 == tag::BARRIER
+}
+
+/// The first value of each frame in the continuation that goes on at `block`, newest first.
+pub fn waiting_at(m: &Machine, block: Block) -> impl Iterator<Item = Term> + use<> {
+    frames(m.continuation).filter(move |&frame| runs(frame, block)).map(|frame| frame.arg(PARENT + 1))
+}
+
+/// Copies `term` and the frames up to the first that goes on at `delimiter`, whose first value is returned too.
+/// Gives nothing if the running query has no such frame.
+pub fn suspend_until(m: &mut Machine, delimiter: Block, term: Term) -> Option<(Suspension, Term)> {
+    let mut taken = Vec::new();
+    for frame in frames(m.continuation).take_while(|&frame| !runs(frame, driver::succeeded)) {
+        // A cleanup handler runs when the suspended goal fails, and must not run again.
+        taken.extend(Some(frame).filter(|&frame| !runs(frame, unwind::guarded_goal_exited)));
+        if runs(frame, delimiter) {
+            break;
+        }
+    }
+    let last = *taken.last().filter(|&&frame| runs(frame, delimiter))?;
+    let barriers = || taken.iter().flat_map(|frame| frame.arguments()).filter(|&value| is_barrier(value));
+    // The choice stack grows downwards.
+    let mut oldest_first: Vec<u64> = barriers().map(|barrier| !barrier.bits()).collect();
+    oldest_first.sort_unstable();
+    oldest_first.dedup();
+    let ranks = barriers().map(|barrier| oldest_first.partition_point(|&older| older < !barrier.bits())).collect();
+    let newest = taken.iter().rev().fold(Term::NIL, |parent, frame| {
+        m.build(frame.functor(), |index, _| if index == PARENT { parent } else { frame.arg(index) })
+    });
+    let both = m.cons(term, newest);
+    let suspension = Suspension { copy: m.store(both), ranks, choice_points: oldest_first.len() };
+    Some((suspension, last.arg(PARENT + 1)))
+}
+
+/// Puts a suspension on the heap, with its oldest frame in front of the present continuation.
+pub fn load_suspension(m: &mut Machine, suspension: &Suspension) -> Term {
+    let loaded = m.load(&suspension.copy);
+    let oldest = loaded.as_cons().and_then(|[_, newest]| frames(newest).last()).expect("a suspension has a frame");
+    debug_assert_eq!(oldest.name(), names::FRAME);
+    // SAFETY: the frame was just made, and the continuation is older.
+    unsafe { *oldest.slot(PARENT) = m.continuation };
+    loaded
+}
+
+/// Makes a loaded suspension the continuation, and returns its term.
+pub fn resume_suspension(m: &mut Machine, suspension: &Suspension, loaded: Term) -> Term {
+    let [term, newest] = loaded.as_cons().expect("a suspension is a pair");
+    if suspension.choice_points > 0 {
+        let push = |_| {
+            m.push_choice(spent, []);
+            m.barrier()
+        };
+        let barriers: Vec<Term> = (0..suspension.choice_points).map(push).collect();
+        let values = frames(newest).flat_map(|frame| (0..frame.arity()).map(move |index| (frame, index)));
+        let places = values.filter(|&(frame, index)| is_barrier(frame.arg(index)));
+        for (&rank, (frame, index)) in suspension.ranks.iter().zip(places) {
+            // SAFETY: the frame is live, and no earlier resumption of this copy is still running.
+            unsafe { *frame.slot(index) = barriers[rank] };
+        }
+    }
+    m.continuation = newest;
+    term
+}

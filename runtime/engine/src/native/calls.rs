@@ -1,0 +1,154 @@
+//! Calls from compiled code to built-ins and to predicates that were not compiled with it.
+
+use ferrolog_platform::stack::stack_pointer;
+use ferrolog_term::{Functor, Solved, Stop, Term, names};
+use smallvec::SmallVec;
+
+use super::{Native, ResolvedLink};
+use crate::Next;
+use crate::database::Dispatch;
+use crate::host::call_host;
+
+impl Native {
+    /// Hands values to an out-of-line function in the argument registers, which compiled code has no other use for
+    /// once it has been entered. The address of a local would stop the optimiser from turning later calls into jumps.
+    #[inline(always)]
+    pub(super) fn pass<const N: usize>(&mut self, values: [Term; N]) {
+        self.m.arguments[..N].copy_from_slice(&values);
+    }
+
+    /// Calls the built-in at `link`. Returns [`Term::DONE`], [`Term::FAILED`], or [`Term::DEOPTIMISED`] if the rest of the
+    /// call needs the driver.
+    #[inline(always)]
+    pub fn builtin<const N: usize>(&mut self, link: usize, arguments: [Term; N]) -> Term {
+        self.pass(arguments);
+        self.call_builtin::<N>(link)
+    }
+
+    #[inline(never)]
+    fn call_builtin<const N: usize>(&mut self, link: usize) -> Term {
+        let ResolvedLink { builtin, context, .. } = self.m.native.links[link];
+        let Some(run) = builtin else { return self.deoptimise_to_name(link, N) };
+        self.m.context = context;
+        let arguments = self.m.arguments::<N>().map(Term::deref);
+        let detachments = self.m.database.attachment.detachments;
+        match run(&mut self.m, &arguments) {
+            // The code that has called the built-in may be among what it has detached.
+            result if self.m.database.attachment.detachments != detachments => {
+                self.deoptimise_from_builtin(link, result)
+            }
+            Ok(true) if !self.m.should_yield() => Term::DONE,
+            Ok(false) => Term::FAILED,
+            result => self.deoptimise_from_builtin(link, result),
+        }
+    }
+
+    /// Has the driver make a call by name, with the arguments that have been passed.
+    #[cold]
+    fn deoptimise_to_name(&mut self, link: usize, arity: usize) -> Term {
+        let ResolvedLink { functor, context, .. } = self.m.native.links[link];
+        let arguments = self.m.arguments[..arity].to_vec();
+        let goal = self.m.compound(functor.name(), &arguments);
+        self.deoptimise_for(Stop::Call(goal), context)
+    }
+
+    #[cold]
+    fn deoptimise_from_builtin(&mut self, link: usize, result: Solved) -> Term {
+        let link = self.m.native.links[link];
+        if let Err(Stop::Throw(ball)) = result {
+            self.m.blame(ball, link.functor);
+        }
+        let outcome = |succeeded: bool| Stop::Call(if succeeded { names::TRUE } else { names::FAIL }.into());
+        self.deoptimise_for(result.map_or_else(|stop| stop, outcome), link.context)
+    }
+
+    /// Finds the first solution of the predicate of facts, or the `retract/1`, at `link`. Returns what
+    /// [`Native::builtin`] does.
+    #[inline(always)]
+    pub fn look_up<const N: usize>(&mut self, link: usize, arguments: [Term; N]) -> Term {
+        self.pass(arguments);
+        self.look_up_passed(link, N)
+    }
+
+    #[inline(never)]
+    fn look_up_passed(&mut self, link: usize, arity: usize) -> Term {
+        let ResolvedLink { predicate, functor, context, .. } = self.m.native.links[link];
+        let arguments = SmallVec::<[Term; 8]>::from_slice(&self.m.arguments[..arity]);
+        self.m.context = context;
+        if let Dispatch::Host(function) = self.m.database.predicate(self.m.database.origin(predicate)).dispatch {
+            return match call_host(&mut self.m, function, &arguments) {
+                Ok(true) if !self.m.should_yield() => Term::DONE,
+                Ok(false) => Term::FAILED,
+                result => self.deoptimise_from_builtin(link, result),
+            };
+        }
+        let found = match functor == Functor::new(names::RETRACT, 1) {
+            true => self.m.retract_first(arguments[0]),
+            false => self.m.first_fact(predicate, &arguments),
+        };
+        match found {
+            Some(true) if !self.m.should_yield() => Term::DONE,
+            Some(false) => Term::FAILED,
+            Some(true) => self.deoptimise_from_builtin(link, Ok(true)),
+            None => self.deoptimise_to_name(link, arity),
+        }
+    }
+
+    /// Calls the predicate at `link`, by name.
+    #[inline(always)]
+    pub fn call_link<const N: usize>(&mut self, link: usize, arguments: [Term; N]) -> Next {
+        self.pass(arguments);
+        self.enter_link(link)
+    }
+
+    #[inline(never)]
+    fn enter_link(&mut self, link: usize) -> Next {
+        let link = self.m.native.links[link];
+        self.m.enter(link.predicate, link.context)
+    }
+
+    /// A new copy of the image's template at `index`, with `values` for its variables.
+    #[inline(always)]
+    pub fn literal<const N: usize>(&mut self, index: usize, values: [Term; N]) -> Term {
+        self.pass(values);
+        if N == 0 { self.load_constant(index) } else { self.load_literal(index, N) }
+    }
+
+    #[inline(never)]
+    fn load_constant(&mut self, index: usize) -> Term {
+        let template = self.m.native.image_term(index);
+        self.m.load_template(&template, &[])
+    }
+
+    #[inline(never)]
+    fn load_literal(&mut self, index: usize, values: usize) -> Term {
+        let (template, values) =
+            (self.m.native.image_term(index), SmallVec::<[Term; 8]>::from_slice(&self.m.arguments[..values]));
+        self.m.load_template(&template, &values)
+    }
+
+    /// Succeeds. While the driver has nothing to do and the stack is shallow, it goes on at once: a jump from here is
+    /// easier for the processor to predict than the driver's one call.
+    #[inline(always)]
+    pub fn succeed(&mut self) -> Next {
+        let next = self.m.proceed();
+        if self.should_trampoline() { next } else { next.0(&mut self.m) }
+    }
+
+    /// Fails, and goes on as [`Native::succeed`] does. No loop consists of failures alone, so this need not poll.
+    #[inline(always)]
+    pub fn backtrack(&mut self) -> Next {
+        let next = self.m.fail();
+        if stack_pointer() < self.m.shallow_stack_limit { next } else { next.0(&mut self.m) }
+    }
+
+    /// Goes on after a direct function that a block has called last. `slots` are the variables for its outputs.
+    #[inline]
+    pub fn deliver<const N: usize>(&mut self, status: Term, outputs: [Term; N], slots: [Term; N]) -> Next {
+        if status.is_signal() {
+            return if status == Term::FAILED { self.backtrack() } else { self.call_resumption(&slots) };
+        }
+        slots.into_iter().zip(outputs).for_each(|(slot, output)| self.bind(slot, output));
+        self.succeed()
+    }
+}

@@ -1,0 +1,158 @@
+//! Deoptimisation: how compiled code hands what it cannot handle to the interpreter.
+//!
+//! The code that gives up makes a *resumption*: a closure that stands for the rest of its work and lacks only its outputs.
+//! It returns [`Term::DEOPTIMISED`], and each direct caller wraps the resumption in one for the rest of its own clause. The
+//! outermost resumption is then simply called. Most resumptions name a *resume clause*, a little Prolog clause that the
+//! compiler wrote for that point in the code. So direct code needs no stack maps, and a wrong guess about an argument
+//! costs time but never an answer.
+
+use ferrolog_term::{Stop, Term, names};
+use smallvec::SmallVec;
+
+use super::Native;
+use super::resume::{enter_procedure, enter_resume};
+use crate::Next;
+use crate::database::ModuleId;
+
+/// What a resumption stands for.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Resumption {
+    /// A call of the procedure at this index.
+    Procedure(u32),
+    /// The resume clause at this index among the image's terms.
+    Resume(u32),
+    /// The list of clauses at this index among the image's terms, without as many as its first value says.
+    Clauses(u32),
+    /// Throwing its first value.
+    Throw,
+    /// Calling its first value.
+    Goal,
+    /// Halting with its first value.
+    Halt,
+}
+
+impl Resumption {
+    /// The integer that stands for it.
+    #[inline(always)]
+    pub const fn id(self) -> Term {
+        Term::int(match self {
+            Resumption::Procedure(index) => 3 * index as i64,
+            Resumption::Resume(index) => 3 * index as i64 + 1,
+            Resumption::Clauses(index) => 3 * index as i64 + 2,
+            Resumption::Throw => -1,
+            Resumption::Goal => -2,
+            Resumption::Halt => -3,
+        })
+    }
+
+    pub(crate) fn of(id: Term) -> Resumption {
+        match id.int_value() {
+            -1 => Resumption::Throw,
+            -2 => Resumption::Goal,
+            -3 => Resumption::Halt,
+            id => [Resumption::Procedure, Resumption::Resume, Resumption::Clauses][(id % 3) as usize]((id / 3) as u32),
+        }
+    }
+}
+
+impl Native {
+    /// Makes the resumption that is deoptimising, and returns [`Term::DEOPTIMISED`].
+    #[inline(always)]
+    pub fn deoptimise(&mut self, resumption: Resumption, values: &[Term]) -> Term {
+        // With no call on the way out, the usual path of a function has no registers to save.
+        std::hint::cold_path();
+        self.m.native.resumption = self.m.prefixed_structure(names::RESUMPTION, resumption.id(), values);
+        Term::DEOPTIMISED
+    }
+
+    /// Deoptimises from a block, whose outputs go to `slots`.
+    #[inline(always)]
+    pub fn resume(&mut self, resumption: Resumption, values: &[Term], slots: &[Term]) -> Next {
+        self.deoptimise(resumption, values);
+        self.call_resumption(slots)
+    }
+
+    /// Goes on at a procedure by way of the driver.
+    #[inline(always)]
+    pub fn trampoline(&mut self, procedure: usize, arguments: &[Term]) -> Next {
+        self.m.arguments[..arguments.len()].copy_from_slice(arguments);
+        self.trampoline_passed(procedure, arguments.len())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn trampoline_passed(&mut self, procedure: usize, arguments: usize) -> Next {
+        // The driver may run woken goals first, and they may change code.
+        self.m.arguments.copy_within(..arguments, 2);
+        self.pass([arguments, procedure].map(Term::count));
+        self.m.argument_count = arguments + 2;
+        Next(|m| {
+            let [count, procedure] = m.arguments().map(|number| number.int_value() as usize);
+            m.arguments.copy_within(2..count + 2, 0);
+            let next = enter_procedure(m, procedure, count);
+            // As the driver does, so that the registers are no roots once the block has taken them.
+            m.argument_count = 0;
+            next.0(m)
+        })
+    }
+
+    /// Leaves the newest frame, of code that has been detached, to the resume clause at `index`.
+    #[cold]
+    #[inline(never)]
+    pub fn resume_frame(&mut self, index: usize) -> Next {
+        let values = self.m.pop_frame_slice();
+        self.m.arguments[..values.len()].copy_from_slice(values);
+        enter_resume(&mut self.m, index)
+    }
+
+    /// Leaves the newest choice point, of code that has been detached, to the resume clause at `index`.
+    #[cold]
+    #[inline(never)]
+    pub fn resume_choice(&mut self, index: usize) -> Next {
+        let values = SmallVec::<[Term; 8]>::from_slice(self.m.restore_slice());
+        self.m.arguments[..values.len()].copy_from_slice(&values);
+        enter_resume(&mut self.m, index)
+    }
+
+    /// The resumption of the code that has just deoptimised.
+    #[inline]
+    pub fn resumption(&self) -> Term {
+        self.m.native.resumption
+    }
+
+    /// Deoptimises in order to carry out a [`Stop`] of a built-in called in `context`.
+    #[cold]
+    pub(super) fn deoptimise_for(&mut self, stop: Stop, context: ModuleId) -> Term {
+        // Woken goals must run inside the conditions that the resumption is about to be wrapped in.
+        let pending = self.m.take_pending();
+        let (resumption, value) = match stop {
+            Stop::Throw(ball) => (Resumption::Throw, ball),
+            Stop::Call(goal) => {
+                let goal = self.m.qualified(context, goal);
+                (Resumption::Goal, pending.map_or(goal, |pending| self.m.structure(names::COMMA, [pending, goal])))
+            }
+            Stop::Halt(status) => (Resumption::Halt, Term::int(status.into())),
+        };
+        self.deoptimise(resumption, &[value])
+    }
+
+    /// Notes that the resumption about to be made holds so many of [`Checkpoint::mark`].
+    #[inline(always)]
+    pub fn hold_marks(&mut self, marks: usize) {
+        self.m.native.unplaced_marks += marks;
+    }
+
+    /// Calls the resumption that has deoptimised, with these outputs.
+    #[inline(always)]
+    pub fn call_resumption(&mut self, outputs: &[Term]) -> Next {
+        self.m.arguments[..outputs.len()].copy_from_slice(outputs);
+        self.call_resumption_passed(outputs.len())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn call_resumption_passed(&mut self, outputs: usize) -> Next {
+        self.m.reset_boundary();
+        self.m.call_closure(self.m.native.resumption, 0..outputs, ModuleId::SYSTEM)
+    }
+}

@@ -1,0 +1,143 @@
+//! What generated code runs on: the state of a compiled program, and the operations that its code calls.
+//!
+//! The [`prelude`] is all that generated code imports, and a [`Native`] is all that it has of a machine.
+#![allow(unsafe_code)]
+
+mod calls;
+mod deoptimise;
+mod description;
+mod entry;
+mod image;
+mod interface;
+mod intrinsics;
+mod kernel;
+mod numbers;
+mod resume;
+mod terms;
+
+pub use deoptimise::Resumption;
+pub use description::{Claim, Description, Entry, Group, Link, Member, Name, Procedure, Program, Reliance, Retry};
+pub(crate) use entry::{Entries, enter_native};
+use ferrolog_term::{Functor, Stored, Term};
+pub use image::Reader;
+pub use interface::{Native, NativeBlock};
+pub use resume::BUILTINS;
+pub(crate) use resume::enter_resumption;
+
+use crate::builtin::{Implementation, Simple};
+use crate::database::{Definition, ModuleId, PredicateId};
+use crate::machine::Block;
+use crate::{Builtin, Machine};
+
+/// What generated code imports.
+pub mod prelude {
+    pub use ferrolog_number::{Binary, Unary};
+
+    pub use ferrolog_term::{Atom, Small, Term, Unified, exact_float, exact_quotient, int, small};
+
+    pub use super::kernel::{Declined, Safepoint, Sure, Turns};
+    pub use super::numbers::{Operation, round_to_int};
+    pub use super::{
+        Claim, Description, Entry, Group, Link, Member, Name, Native, Procedure, Program, Reliance, Resumption, Retry,
+    };
+    pub use crate::arithmetic::Comparison;
+    pub use crate::{Dialect, Next};
+}
+
+/// A link, resolved.
+#[derive(Clone, Copy)]
+struct ResolvedLink {
+    predicate: PredicateId,
+    functor: Functor,
+    context: ModuleId,
+    /// The code, if it is a built-in that returns and needs no guard.
+    builtin: Option<Simple>,
+}
+
+/// The state of the compiled program in one machine.
+pub(crate) struct Attached {
+    /// What is left to do of the direct code that is deoptimising.
+    resumption: Term,
+    /// The trail marks in that resumption that have not been handed to a choice point yet.
+    unplaced_marks: usize,
+    /// Whether the resumptions around the innermost one are being called.
+    is_unwrapping: bool,
+    pub(crate) program: &'static Program,
+    links: Vec<ResolvedLink>,
+    /// The image's terms, once decoded.
+    terms: Vec<Option<std::rc::Rc<Stored>>>,
+    /// The predicates made of those terms that are resume clauses.
+    resumes: Vec<Option<PredicateId>>,
+    /// The program's retries by the addresses of their blocks, once one has been asked for.
+    retries: Option<rustc_hash::FxHashMap<usize, &'static Retry>>,
+}
+
+impl Attached {
+    pub(crate) fn new(program: &'static Program) -> Attached {
+        let terms = image::term_count(program.image);
+        Attached {
+            resumption: Term::NIL,
+            unplaced_marks: 0,
+            is_unwrapping: false,
+            program,
+            links: Vec::new(),
+            terms: vec![None; terms],
+            resumes: vec![None; terms],
+            retries: None,
+        }
+    }
+
+    /// Whether the driver must wait for the resumptions of a deoptimisation to be taken apart. They may hold trail marks, which a
+    /// collection would invalidate, and outputs that their callers have no use for, which it would keep.
+    pub(crate) fn is_resuming(&self) -> bool {
+        self.unplaced_marks > 0 || self.is_unwrapping
+    }
+
+    /// The entries that compiled code calls through.
+    pub(crate) fn linked_predicates(&self) -> impl Iterator<Item = PredicateId> {
+        self.links.iter().map(|link| link.predicate)
+    }
+
+    /// A term of the image.
+    pub(super) fn image_term(&mut self, index: usize) -> std::rc::Rc<Stored> {
+        let image = self.program.image;
+        self.terms[index].get_or_insert_with(|| image::term(image, index).into()).clone()
+    }
+}
+
+pub(crate) fn link_program(m: &mut Machine) {
+    for &link in m.native.program.links {
+        let (Link::Builtin(Name { module, functor }) | Link::Predicate(Name { module, functor })) = link;
+        let context = m.database.ensure_module(module);
+        let home = if matches!(link, Link::Builtin(_)) { ModuleId::SYSTEM } else { context };
+        let predicate = m.database.entry(home, functor);
+        let builtin = match m.database.predicate(predicate).definition {
+            Definition::Builtin(&Builtin { implementation: Implementation::Simple(run), .. }) => Some(run),
+            _ => None,
+        };
+        m.native.links.push(ResolvedLink { predicate, functor, context, builtin });
+    }
+}
+
+/// Has compiled code call by name the built-ins that `is_watched` picks.
+pub fn unlink_builtins(m: &mut Machine, is_watched: fn(&Builtin) -> bool) {
+    for link in &mut m.native.links {
+        if matches!(m.database.predicate(link.predicate).definition, Definition::Builtin(it) if is_watched(it)) {
+            link.builtin = None;
+        }
+    }
+}
+
+/// Whether a procedure may run.
+pub fn is_attached(m: &Machine, procedure: u32) -> bool {
+    m.database.attachment.is_attached(m.native.program.procedures[procedure as usize].group as usize)
+}
+
+/// The heads of the clauses that a choice point which goes on at `block` has left, if compiled code has pushed it.
+pub(crate) fn heads_left_at(m: &mut Machine, block: Block) -> Option<impl Iterator<Item = Term> + use<>> {
+    let retries = m.native.program.retries;
+    let by_address = || retries.iter().map(|retry| (retry.block as usize, retry)).collect();
+    let retry = *m.native.retries.get_or_insert_with(by_address).get(&(block as usize))?;
+    let heads = m.native.image_term(retry.heads as usize);
+    Some(m.load(&heads).list_prefix().0.skip(retry.first as usize))
+}

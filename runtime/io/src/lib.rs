@@ -1,0 +1,8 @@
+//! Streams, the writer of terms, and messages for the user. This crate knows nothing of loading or of built-ins.
+
+mod conversions;
+pub mod messages;
+pub mod stream;
+pub mod write;
+
+pub use conversions::{Conversions, conversions, convert_characters, converts_characters, restore_conversions};

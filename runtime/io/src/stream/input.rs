@@ -1,0 +1,416 @@
+//! Input streams.
+
+use std::fs::File;
+use std::io;
+use std::io::{Read, Seek, SeekFrom};
+use std::os::fd::RawFd;
+use std::time::{Duration, Instant};
+
+use ferrolog_platform::files::wait_for_input;
+use ferrolog_platform::interrupt::{NAP, Signals};
+use ferrolog_reader::{ClauseEnd, Syntax};
+
+use super::{Encoding, Mode, Output, Position, State, Trouble};
+
+/// The bytes asked of a source at a time.
+const BUFFER: usize = 32 << 10;
+
+/// Where input comes from.
+pub enum Source {
+    /// From a file.
+    File(File),
+    /// From anything that the host provides.
+    Reader(Box<dyn Read + Send>),
+    /// It is all in the buffer.
+    Memory,
+}
+
+/// What reading past the end does.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum EofAction {
+    /// Raises an error.
+    Error,
+    /// Gives the end again.
+    EofCode,
+    /// Tries for more, as suits a terminal.
+    Reset,
+}
+
+/// What is known of the end of a stream.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+enum End {
+    Unseen,
+    /// The source has nothing beyond the buffer.
+    Seen,
+    /// The end has been delivered.
+    Passed,
+}
+
+/// A stream that can be read, by way of [`Reading`].
+pub struct Input {
+    /// Its settings and position.
+    pub state: State,
+    /// What reading past the end does.
+    pub eof_action: EofAction,
+    /// The descriptor behind a source that can keep a read waiting.
+    pub descriptor: Option<RawFd>,
+    /// How long a read may wait for that.
+    pub timeout: Option<Duration>,
+    source: Source,
+    buffer: Vec<u8>,
+    /// The first unread byte of the buffer.
+    cursor: usize,
+    end: End,
+}
+
+impl Input {
+    /// A stream of UTF-8.
+    pub fn new(source: Source) -> Input {
+        let (state, eof_action) = (State::new(Mode::Read), EofAction::EofCode);
+        Input {
+            state,
+            eof_action,
+            descriptor: None,
+            timeout: None,
+            source,
+            buffer: Vec::new(),
+            cursor: 0,
+            end: End::Unseen,
+        }
+    }
+
+    /// A stream that gives `text`.
+    pub fn of_text(text: String) -> Input {
+        let mut input = Input { buffer: text.into_bytes(), ..Input::new(Source::Memory) };
+        input.state.reposition = true;
+        input
+    }
+
+    /// Roughly the most bytes that its buffer takes.
+    pub(super) fn bytes(&self) -> usize {
+        if matches!(self.source, Source::Memory) { self.buffer.len() } else { BUFFER }
+    }
+
+    /// Where it stands.
+    #[inline]
+    pub(super) fn mark(&self) -> (usize, Position) {
+        (self.cursor, self.state.position)
+    }
+
+    /// Whether the end has been read.
+    pub fn is_past_end(&self) -> bool {
+        self.end == End::Passed
+    }
+
+    /// Whether looking ahead could mean waiting for someone.
+    pub fn may_block(&self) -> bool {
+        !self.state.reposition && self.end == End::Unseen && self.unread().is_empty()
+    }
+
+    #[inline]
+    fn unread(&self) -> &[u8] {
+        &self.buffer[self.cursor..]
+    }
+
+    /// Whether all that has arrived and is unread is the end of a line.
+    pub(super) fn has_only_line_end(&self) -> bool {
+        self.unread() == b"\n"
+    }
+
+    /// Forgets what has arrived and is unread, and any end that was typed.
+    pub fn discard(&mut self) {
+        (self.cursor, self.end) = (self.buffer.len(), End::Unseen);
+    }
+
+    /// Moves past what [`Reading::likely_clause`] gave.
+    pub fn accept(&mut self, text: &str) {
+        self.cursor += text.len();
+        self.state.position.pass_text(text);
+    }
+
+    /// Moves to another byte, and returns its offset.
+    pub(super) fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let offset = match &mut self.source {
+            Source::File(file) => {
+                let offset = file.seek(to)?;
+                self.buffer.clear();
+                self.cursor = 0;
+                offset
+            }
+            Source::Memory => {
+                let offset = io::Cursor::new(&self.buffer).seek(to)?;
+                self.cursor = self.buffer.len().min(offset as usize);
+                offset
+            }
+            Source::Reader(_) => return Err(io::ErrorKind::NotSeekable.into()),
+        };
+        self.end = End::Unseen;
+        Ok(offset)
+    }
+}
+
+/// An input stream in use, with the output that must be seen before the program waits for it.
+pub struct Reading<'s> {
+    /// The stream.
+    pub input: &'s mut Input,
+    pub(super) screen: &'s mut Output,
+    /// What a terminal shows at the start of a line.
+    pub(super) prompt: &'s str,
+    /// The most bytes of text that may be gathered in one piece.
+    pub(super) limit: usize,
+    pub(super) signals: &'s Signals,
+    /// Where the stream stood when this use began, which it goes back to if it has to stop waiting.
+    pub(super) start: (usize, Position),
+}
+
+impl Reading<'_> {
+    /// Adds to the buffer, and says whether there was more.
+    #[cold]
+    fn fill(&mut self) -> Result<bool, Trouble> {
+        if self.input.end != End::Unseen {
+            return Ok(false);
+        }
+        if !self.input.state.reposition {
+            if self.input.state.terminal && self.screen.state.position.column == 0 {
+                self.screen.put_text(self.prompt)?;
+            }
+            self.screen.flush()?;
+        }
+        self.wait().inspect_err(|_| (self.input.cursor, self.input.state.position) = self.start)?;
+        let input = &mut *self.input;
+        let reader: &mut dyn Read = match &mut input.source {
+            Source::Memory => &mut io::empty(),
+            Source::File(file) => file,
+            Source::Reader(reader) => reader,
+        };
+        let mut fresh = [0; BUFFER];
+        let count = loop {
+            if self.signals.take_abort() {
+                return Err(Trouble::Aborted);
+            }
+            match reader.read(&mut fresh) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                result => break result?,
+            }
+        };
+        if count == 0 {
+            input.end = End::Seen;
+            return Ok(false);
+        }
+        if input.state.terminal && self.screen.state.terminal && fresh[count - 1] == b'\n' {
+            self.screen.state.position.column = 0;
+        }
+        let done = if input.descriptor.is_some() { std::mem::take(&mut self.start.0) } else { input.cursor };
+        input.buffer.drain(..done);
+        input.cursor -= done;
+        input.buffer.extend_from_slice(&fresh[..count]);
+        if input.buffer.len() > self.limit { Err(Trouble::TooLong) } else { Ok(true) }
+    }
+
+    /// Waits until the source has something to give.
+    fn wait(&self) -> Result<(), Trouble> {
+        let Some(descriptor) = self.input.descriptor else { return Ok(()) };
+        let (start, timeout) = (Instant::now(), self.input.timeout.unwrap_or(Duration::MAX));
+        loop {
+            if self.signals.take_abort() {
+                return Err(Trouble::Aborted);
+            } else if self.signals.is_interrupted() {
+                return Err(Trouble::Interrupted);
+            } else if wait_for_input(descriptor, NAP.min(timeout.saturating_sub(start.elapsed()))) {
+                return Ok(());
+            } else if start.elapsed() >= timeout {
+                return Err(Trouble::TimedOut);
+            }
+        }
+    }
+
+    /// Applies the stream's [`EofAction`]. Every predicate that reads starts with this.
+    #[inline]
+    pub(super) fn begin(&mut self) -> Result<(), Trouble> {
+        match (self.input.end, self.input.eof_action) {
+            (End::Passed, EofAction::Error) => return Err(Trouble::PastEnd),
+            (End::Passed, EofAction::Reset) => self.input.end = End::Unseen,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Skips a byte order mark, and takes the encoding from it.
+    pub fn detect_encoding(&mut self) -> Result<(), Trouble> {
+        self.peek_byte()?;
+        if let Some((encoding, length)) = Encoding::announced(self.input.unread()) {
+            let state = &mut self.input.state;
+            (state.encoding, state.bom, state.position.bytes) = (encoding, true, length as u64);
+            self.input.cursor += length;
+        }
+        Ok(())
+    }
+
+    /// The next byte, which stays unread.
+    #[inline]
+    pub fn peek_byte(&mut self) -> Result<Option<u8>, Trouble> {
+        if self.input.unread().is_empty() {
+            self.fill()?;
+        }
+        Ok(self.input.unread().first().copied())
+    }
+
+    /// The next byte.
+    #[inline]
+    pub fn get_byte(&mut self) -> Result<Option<u8>, Trouble> {
+        let byte = self.peek_byte()?;
+        self.take(byte.map(|byte| (byte.into(), 1)));
+        Ok(byte)
+    }
+
+    /// The character that starts `ahead` bytes on, and its length.
+    #[inline]
+    fn look(&mut self, ahead: usize) -> Result<Option<(char, usize)>, Trouble> {
+        match self.input.unread().get(ahead) {
+            Some(&byte) if byte.is_ascii() && byte != b'\r' && self.input.state.encoding.extends_ascii() => {
+                Ok(Some((byte.into(), 1)))
+            }
+            _ => match self.decode(ahead)? {
+                Some(('\r', length)) if self.input.state.crlf => Ok(match self.decode(ahead + length)? {
+                    Some(('\n', more)) => Some(('\n', length + more)),
+                    _ => Some(('\r', length)),
+                }),
+                next => Ok(next),
+            },
+        }
+    }
+
+    fn decode(&mut self, ahead: usize) -> Result<Option<(char, usize)>, Trouble> {
+        loop {
+            if let Some(decoded) = self.input.state.encoding.decode(&self.input.unread()[ahead..]) {
+                return Ok(Some(decoded));
+            }
+            if !self.fill()? {
+                // The stream may end in the middle of a character.
+                return Ok(self.input.unread().get(ahead).map(|&byte| (byte.into(), 1)));
+            }
+        }
+    }
+
+    /// Moves past a character, or past the end.
+    #[inline]
+    fn take(&mut self, next: Option<(char, usize)>) -> Option<char> {
+        let Some((c, length)) = next else {
+            self.input.end = End::Passed;
+            return None;
+        };
+        self.input.cursor += length;
+        self.input.state.position.pass(c, length);
+        Some(c)
+    }
+
+    /// The next character, which stays unread.
+    #[inline]
+    pub fn peek_char(&mut self) -> Result<Option<char>, Trouble> {
+        Ok(self.look(0)?.map(|(c, _)| c))
+    }
+
+    /// The next character.
+    #[inline]
+    pub fn get_char(&mut self) -> Result<Option<char>, Trouble> {
+        let next = self.look(0)?;
+        Ok(self.take(next))
+    }
+
+    /// Up to `count` characters, which stay unread.
+    pub fn peek_text(&mut self, count: usize) -> Result<String, Trouble> {
+        let (mut text, mut ahead) = (String::new(), 0);
+        for _ in 0..count {
+            let Some((c, length)) = self.look(ahead)? else { break };
+            text.push(c);
+            ahead += length;
+        }
+        Ok(text)
+    }
+
+    /// Up to `count` characters. The end is passed only if there are none.
+    pub fn get_text(&mut self, count: usize) -> Result<String, Trouble> {
+        let mut text = String::new();
+        for _ in 0..count {
+            let next = self.look(0)?;
+            if next.is_none() && !text.is_empty() {
+                break;
+            }
+            let Some(c) = self.take(next) else { break };
+            self.gather(&mut text, c)?;
+        }
+        Ok(text)
+    }
+
+    /// What has arrived, waiting only if nothing has. Empty at the end.
+    pub fn get_pending(&mut self) -> Result<String, Trouble> {
+        let mut text = String::from_iter(self.get_char()?);
+        while !self.input.unread().is_empty() && text.len() < BUFFER {
+            text.extend(self.get_char()?);
+        }
+        Ok(text)
+    }
+
+    /// The text before the first separator, and that separator unless the end came first.
+    pub fn get_until(&mut self, is_separator: impl Fn(char) -> bool) -> Result<(String, Option<char>), Trouble> {
+        let mut text = String::new();
+        loop {
+            match self.look(0)? {
+                None if !text.is_empty() => return Ok((text, None)),
+                next => match self.take(next) {
+                    Some(c) if !is_separator(c) => self.gather(&mut text, c)?,
+                    separator => return Ok((text, separator)),
+                },
+            }
+        }
+    }
+
+    /// Reads up to and including the first character that is `wanted`, and returns it.
+    pub fn skip_until(&mut self, wanted: impl Fn(char) -> bool) -> Result<Option<char>, Trouble> {
+        loop {
+            let next = self.get_char()?;
+            if next.is_none_or(&wanted) {
+                return Ok(next);
+            }
+        }
+    }
+
+    /// The next line without its line break, or `None` at the end.
+    pub fn get_line(&mut self) -> Result<Option<String>, Trouble> {
+        let (mut line, separator) = self.get_until(|c| c == '\n')?;
+        if separator.is_some() && line.ends_with('\r') {
+            line.pop();
+        }
+        Ok((separator.is_some() || !line.is_empty()).then_some(line))
+    }
+
+    #[inline]
+    fn gather(&self, text: &mut String, c: char) -> Result<(), Trouble> {
+        text.push(c);
+        if text.len() > self.limit { Err(Trouble::TooLong) } else { Ok(()) }
+    }
+
+    /// The text up to and including the next end dot, or up to the end of the stream.
+    pub fn get_clause(&mut self, syntax: Syntax) -> Result<String, Trouble> {
+        let mut clause = ClauseEnd::new(syntax);
+        while let Some((c, length)) = self.look(0)?
+            && !clause.feed(c)
+        {
+            self.take(Some((c, length)));
+            if clause.text().len() > self.limit {
+                return Err(Trouble::TooLong);
+            }
+        }
+        Ok(clause.text().to_owned())
+    }
+
+    /// The buffered text up to the first dot before layout, which stays unread. It usually is the next clause, and
+    /// parsing it shows whether it is.
+    pub fn likely_clause(&self) -> Option<&str> {
+        let unread = self.input.unread();
+        let dot = unread.windows(2).position(|pair| pair[0] == b'.' && pair[1].is_ascii_whitespace())?;
+        str::from_utf8(&unread[..=dot])
+            .ok()
+            .filter(|_| self.input.state.encoding == Encoding::Utf8 && !self.input.state.crlf)
+    }
+}

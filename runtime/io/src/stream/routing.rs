@@ -1,0 +1,118 @@
+//! The streams' part in a savepoint.
+
+use std::borrow::Cow;
+use std::io;
+
+use ferrolog_engine::machine::{Extension, Footprint, SavepointEvent};
+use ferrolog_term::AtomMarks;
+
+use super::{Buffering, Encoding, EofAction, Escape, Output, State, StreamId, Streams};
+
+/// Which streams there were, and where input and output went.
+pub struct Routing {
+    next: StreamId,
+    encoding: Encoding,
+    aliases: Vec<(Cow<'static, str>, StreamId)>,
+    current: [StreamId; 2],
+    prompt: Cow<'static, str>,
+    input: (Manner, EofAction),
+    outputs: [(Manner, Buffering, Escape); 2],
+}
+
+/// What `set_stream/2` can change of how a standard stream carries text.
+#[derive(Clone, Copy)]
+struct Manner {
+    binary: bool,
+    encoding: Encoding,
+    crlf: bool,
+    terminal: bool,
+}
+
+impl Manner {
+    fn of(&State { binary, encoding, crlf, terminal, .. }: &State) -> Manner {
+        Manner { binary, encoding, crlf, terminal }
+    }
+
+    fn apply(self, state: &mut State) {
+        Manner { binary: state.binary, encoding: state.encoding, crlf: state.crlf, terminal: state.terminal } = self;
+    }
+}
+
+impl Extension for Streams {
+    fn keep_atoms(&self, _: &mut AtomMarks) {}
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        None
+    }
+
+    fn on_savepoint(&mut self, event: SavepointEvent) -> io::Result<()> {
+        let mut savepoints = std::mem::take(&mut self.savepoints);
+        let mut result = Ok(());
+        match event {
+            SavepointEvent::Set => savepoints.push(self.routing()),
+            SavepointEvent::Restore => result = self.restore_routing(savepoints.last().expect("a savepoint is set")),
+            SavepointEvent::Release => {
+                savepoints.pop();
+                self.note_rerouting();
+            }
+        }
+        self.savepoints = savepoints;
+        result
+    }
+
+    fn footprint(&self) -> Footprint {
+        Footprint { program_space: self.bytes(), ..Footprint::default() }
+    }
+}
+
+impl Streams {
+    /// The present routing, to go back to.
+    pub fn routing(&mut self) -> Routing {
+        let output = |(_, output): &(_, Output)| (Manner::of(&output.state), output.buffering, output.escape);
+        self.is_rerouted = false;
+        Routing {
+            next: self.next,
+            encoding: self.encoding,
+            aliases: self.aliases.clone(),
+            current: [self.current_input, self.current_output],
+            prompt: self.prompt.clone(),
+            input: (Manner::of(&self.inputs[0].1.state), self.inputs[0].1.eof_action),
+            outputs: [&self.outputs[0], &self.outputs[1]].map(output),
+        }
+    }
+
+    /// Closes the streams that have been opened since, and goes back to the others as far as they are still open.
+    #[inline]
+    pub fn restore_routing(&mut self, routing: &Routing) -> io::Result<()> {
+        self.encoding = routing.encoding;
+        let newest = self.inputs.last().map(|(id, _)| *id).max(self.outputs.last().map(|(id, _)| *id));
+        let is_same = newest < Some(routing.next) && [self.current_input, self.current_output] == routing.current;
+        if is_same && !self.is_rerouted { Ok(()) } else { self.reroute(routing) }
+    }
+
+    /// Notes that an alias, the prompt or a setting of a stream may have changed.
+    pub fn note_rerouting(&mut self) {
+        self.is_rerouted = true;
+    }
+
+    #[cold]
+    fn reroute(&mut self, routing: &Routing) -> io::Result<()> {
+        let (old, new): (Vec<StreamId>, Vec<StreamId>) = self.all().into_iter().partition(|&id| id < routing.next);
+        let closed: Vec<io::Result<()>> = new.into_iter().map(|id| self.close(id)).collect();
+        self.aliases.truncate(3);
+        self.aliases.iter_mut().zip(0..).for_each(|((_, id), standard)| *id = StreamId(standard));
+        routing.aliases.iter().filter(|(_, id)| old.contains(id)).for_each(|(name, id)| self.set_alias(name, *id));
+        let [input, output] = routing.current.map(|id| Some(id).filter(|id| old.contains(id)));
+        self.current_input = input.unwrap_or(self.user(StreamId::INPUT));
+        self.current_output = output.unwrap_or(self.user(StreamId::OUTPUT));
+        self.prompt.clone_from(&routing.prompt);
+        routing.input.0.apply(&mut self.inputs[0].1.state);
+        self.inputs[0].1.eof_action = routing.input.1;
+        for ((_, output), (manner, buffering, escape)) in self.outputs.iter_mut().zip(routing.outputs) {
+            manner.apply(&mut output.state);
+            (output.buffering, output.escape) = (buffering, escape);
+        }
+        self.is_rerouted = false;
+        closed.into_iter().collect()
+    }
+}

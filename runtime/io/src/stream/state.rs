@@ -1,0 +1,137 @@
+//! What input and output streams have in common.
+
+use std::io;
+
+use super::Encoding;
+
+/// What a stream was opened for.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Mode {
+    /// Reading.
+    Read,
+    /// Writing a file anew.
+    Write,
+    /// Writing at the end.
+    Append,
+    /// Writing over a file from its start.
+    Update,
+}
+
+/// How far a stream has come.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Position {
+    /// The bytes passed.
+    pub bytes: u64,
+    /// The characters passed.
+    pub chars: u64,
+    /// The line, counting from 1.
+    pub line: u64,
+    /// The column, counting from 0.
+    pub column: u64,
+}
+
+impl Default for Position {
+    fn default() -> Self {
+        Position { bytes: 0, chars: 0, line: 1, column: 0 }
+    }
+}
+
+impl Position {
+    /// Moves past a character that takes `bytes`.
+    #[inline]
+    pub(crate) fn pass(&mut self, c: char, bytes: usize) {
+        self.bytes += bytes as u64;
+        self.chars += 1;
+        self.line += u64::from(c == '\n');
+        self.column = match c {
+            ' '.. => self.column + 1,
+            '\n' | '\r' => 0,
+            '\t' => (self.column | 7) + 1,
+            '\x08' => self.column.saturating_sub(1),
+            _ => self.column + 1,
+        };
+    }
+
+    /// The position after more text.
+    pub fn after(mut self, text: &str) -> Position {
+        self.pass_text(text);
+        self
+    }
+
+    /// Moves past text in UTF-8.
+    #[inline]
+    pub fn pass_text(&mut self, text: &str) {
+        text.chars().for_each(|c| self.pass(c, c.len_utf8()));
+    }
+}
+
+/// The settings and position of a stream.
+#[derive(Clone, Debug)]
+pub struct State {
+    /// What it was opened for.
+    pub mode: Mode,
+    /// The file that it is connected to.
+    pub file_name: Option<String>,
+    /// Whether it carries bytes rather than text.
+    pub binary: bool,
+    /// How it spells characters.
+    pub encoding: Encoding,
+    /// Whether it starts with a byte order mark.
+    pub bom: bool,
+    /// Whether its lines end in CR and LF.
+    pub crlf: bool,
+    /// Whether its position can be set.
+    pub reposition: bool,
+    /// Whether a person is at the other end.
+    pub terminal: bool,
+    /// How far it has come.
+    pub position: Position,
+}
+
+impl State {
+    pub(super) fn new(mode: Mode) -> State {
+        State {
+            mode,
+            file_name: None,
+            binary: false,
+            encoding: Encoding::Utf8,
+            bom: false,
+            crlf: false,
+            reposition: false,
+            terminal: false,
+            position: Position::default(),
+        }
+    }
+
+    /// Makes it a stream of bytes, or of text in the encoding `usual`.
+    pub fn set_binary(&mut self, binary: bool, usual: Encoding) {
+        if binary != self.binary {
+            (self.binary, self.encoding) = (binary, if binary { Encoding::Octet } else { usual });
+        }
+    }
+}
+
+/// Why a stream cannot do what is asked.
+#[derive(Debug)]
+pub enum Trouble {
+    /// The operating system or the host says so.
+    System(io::Error),
+    /// The end has been read already.
+    PastEnd,
+    /// The encoding lacks a character.
+    Unrepresentable,
+    /// More text than memory allows is gathered in one piece.
+    TooLong,
+    /// Ctrl-C came while it was waiting.
+    Aborted,
+    /// Another interrupt came while it was waiting.
+    Interrupted,
+    /// It has waited for as long as it may.
+    TimedOut,
+}
+
+impl From<io::Error> for Trouble {
+    fn from(error: io::Error) -> Self {
+        Trouble::System(error)
+    }
+}

@@ -1,0 +1,398 @@
+//! Lays a term out as tokens, deciding on notation and parentheses.
+//!
+//! What remains to be written is a stack of [`Task`]s. So the depth of a term costs no Rust stack, and the writer can
+//! pause to have its text drained or to let `portray/1` run.
+
+use std::fmt::Write;
+
+use ferrolog_engine::{Dialect, Machine};
+use ferrolog_reader::chars::{atom_needs_quotes, is_atom_start, is_variable_name};
+use ferrolog_reader::{Fixity, Operator, Specifier, Syntax};
+use ferrolog_term::{Atom, Compound, Term, View, names};
+use rustc_hash::FxHashMap;
+
+use super::tokens::{Edge, push_quoted};
+use super::{ARGUMENT_PRIORITY, TERM_PRIORITY, WriteOptions, cycles, variable_letters};
+
+/// The bytes after which the writer pauses.
+const PIECE: usize = 64 << 10;
+
+/// Why the writer has stopped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pause {
+    Done,
+    /// It has written a piece.
+    Full,
+    /// It is about to write this term, unless [`Writer::replace_next`] is called.
+    Portray(Term),
+}
+
+/// What a term's surroundings allow it to be.
+#[derive(Clone, Copy)]
+struct Place {
+    priority: u16,
+    /// The depth of the term, counting from 1.
+    depth: usize,
+    /// Whether it is next to an operator, so that an atom that is one needs parentheses.
+    is_operand: bool,
+}
+
+impl Place {
+    fn inside(self, priority: u16) -> Place {
+        Place { priority, depth: self.depth + 1, is_operand: false }
+    }
+
+    fn operand(self, priority: u16) -> Place {
+        Place { is_operand: true, ..self.inside(priority) }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Task {
+    /// A term, which may yet be abbreviated, named or portrayed.
+    Term(Term, Place),
+    /// A term that is written as it is.
+    Spell(Term, Place),
+    /// The arguments of a compound from this one on, and the closing parenthesis.
+    Arguments(Term, usize, Place),
+    /// What follows an element of a list, and the closing bracket.
+    Tail(Term, Place),
+    Infix(Atom),
+    Postfix(Atom),
+    Punctuation(&'static str),
+    Comma,
+    EndDot,
+}
+
+pub(super) struct Writer<'o> {
+    options: &'o WriteOptions,
+    syntax: Syntax,
+    portrays: bool,
+    /// The name of each compound at which a cycle is cut.
+    cuts: FxHashMap<Term, String>,
+    /// The task to do before those on the stack, which spares atomic terms an allocation.
+    first: Option<Task>,
+    tasks: Vec<Task>,
+    edge: Edge,
+}
+
+impl<'o> Writer<'o> {
+    pub(super) fn new(m: &Machine, term: Term, options: &'o WriteOptions, portrays: bool) -> Self {
+        let (term, mut syntax) = (term.deref(), m.syntax);
+        syntax.character_escapes = options.character_escapes.unwrap_or(syntax.character_escapes);
+        let place = Place { priority: options.priority, depth: 1, is_operand: options.priority < ARGUMENT_PRIORITY };
+        let (first, tasks) = (Some(Task::Term(term, place)), Vec::from_iter(options.fullstop.then_some(Task::EndDot)));
+        let edge = options.after.map_or(Edge::Free, Edge::Token);
+        let mut writer = Writer { options, syntax, portrays, cuts: FxHashMap::default(), first, tasks, edge };
+        if !options.cycle_names.is_empty() {
+            (writer.cuts, writer.first) = (options.cycle_names.clone(), Some(Task::Spell(term, place)));
+        } else if options.max_depth == 0 {
+            writer.cut_open(term, &cycles::entries(m, term), place);
+        }
+        writer
+    }
+
+    /// Plans `@(Skeleton, [S_1 = Value, ...])` in place of a term that has cycles.
+    fn cut_open(&mut self, term: Term, entries: &[Term], place: Place) {
+        if entries.is_empty() {
+            return;
+        }
+        self.cuts = entries.iter().copied().zip((1..).map(|number| format!("S_{number}"))).collect();
+        self.tasks.push(Task::Punctuation("])"));
+        for (index, &entry) in entries.iter().enumerate().rev() {
+            let (value, before) = (place.operand(699), if index == 0 { Task::Punctuation("[") } else { Task::Comma });
+            self.tasks.extend([
+                Task::Spell(entry, value),
+                Task::Infix(names::EQUALS),
+                Task::Term(entry, value),
+                before,
+            ]);
+        }
+        self.tasks.extend([Task::Comma, Task::Term(term, place.inside(ARGUMENT_PRIORITY))]);
+        self.first = Some(Task::Punctuation("@("));
+    }
+
+    /// Adds to `out` until there is a reason to stop.
+    pub(super) fn resume(&mut self, m: &Machine, out: &mut String) -> Pause {
+        let full = out.len() + PIECE;
+        while out.len() < full {
+            let Some(task) = self.first.take().or_else(|| self.tasks.pop()) else { return Pause::Done };
+            match task {
+                Task::Term(_, place) if self.is_too_deep(place.depth) => self.token("...", out),
+                Task::Term(term, _) if self.is_cut(term) => self.token(&self.cuts[&term].clone(), out),
+                Task::Term(term, place) if self.portrays && !term.is_var() => {
+                    self.first = Some(Task::Spell(term, place));
+                    return Pause::Portray(term);
+                }
+                Task::Term(term, place) | Task::Spell(term, place) => self.spell(m, term, place, out),
+                Task::Arguments(term, index, place) => self.arguments(term, index, place, out),
+                Task::Tail(tail, place) => self.tail(tail, place, out),
+                Task::Infix(name) => self.infix(m, name, out),
+                Task::Postfix(name) => self.atom(m.atoms.name(name), out),
+                Task::Punctuation(text) => self.punctuation(text, out),
+                Task::Comma => self.comma(out),
+                Task::EndDot => self.token(".", out),
+            }
+        }
+        Pause::Full
+    }
+
+    /// Writes `text` in place of the term of [`Pause::Portray`].
+    pub(super) fn replace_next(&mut self, text: &str, out: &mut String) {
+        (self.first, self.edge) = (None, Edge::Free);
+        self.token(text, out);
+    }
+
+    fn is_too_deep(&self, depth: usize) -> bool {
+        self.options.max_depth != 0 && depth > self.options.max_depth
+    }
+
+    fn is_cut(&self, term: Term) -> bool {
+        !self.cuts.is_empty() && self.cuts.contains_key(&term)
+    }
+
+    fn spell(&mut self, m: &Machine, term: Term, place: Place, out: &mut String) {
+        match term.view() {
+            View::Var(variable) => match self.options.variable_names.get(&variable) {
+                Some(name) => self.token(name, out),
+                None => {
+                    let age = (m.heap_top() as usize - variable.cell() as usize) / size_of::<Term>();
+                    self.numeric('_', format_args!("_{}", m.heap_cells() - age), out);
+                }
+            },
+            View::Atom(atom) => {
+                let name = m.atoms.name(atom);
+                if place.is_operand && m.operators.is_operator(name) {
+                    self.open_parenthesis(out);
+                }
+                self.atom(name, out);
+            }
+            View::Number(number) => {
+                let usual = m.flags.float_format.filter(|_| !self.options.ignore_ops);
+                let style = self.options.float_format.or(usual).filter(|_| term.is_float());
+                match style.and_then(|style| (style.spell)(&number, style.digits).ok()) {
+                    Some(text) => self.token(&text, out),
+                    None => self.numeric(if is_negative(term) { '-' } else { '0' }, format_args!("{number}"), out),
+                }
+            }
+            View::String(text) if self.options.quoted => self.quoted(&text, self.options.string_quote, out),
+            View::String(text) => self.token(&text, out),
+            View::Compound(compound) => self.compound(m, term, compound, place, out),
+        }
+    }
+
+    fn compound(&mut self, m: &Machine, term: Term, compound: Compound, place: Place, out: &mut String) {
+        let argument = place.inside(ARGUMENT_PRIORITY);
+        if term.is_cons() && !self.options.dotlists {
+            self.token("[", out);
+            self.element(compound, argument);
+        } else if let Some(name) = self.numbered_variable(m, term) {
+            self.token(&name, out);
+        } else if let Some([inside]) = term.as_struct(names::CURLY)
+            && (self.options.brace_terms || !self.options.ignore_ops)
+        {
+            self.token("{", out);
+            self.tasks.push(Task::Punctuation("}"));
+            self.first = Some(Task::Term(inside.deref(), place.inside(TERM_PRIORITY)));
+        } else if let Some(operator) = self.operator_of(m, term) {
+            if operator.priority > place.priority {
+                self.open_parenthesis(out);
+            }
+            self.operation(m, compound, operator, place, out);
+        } else {
+            self.atom(m.atoms.name(compound.name()), out);
+            self.punctuation("(", out);
+            self.arguments(term, 0, argument, out);
+        }
+    }
+
+    /// The variable name that `term` stands for, if it is `'$VAR'/1`.
+    fn numbered_variable(&self, m: &Machine, term: Term) -> Option<String> {
+        let [argument] = term.as_struct(names::NUMBERED_VAR).filter(|_| self.options.numbervars)?;
+        let argument = argument.deref();
+        match argument.as_i64() {
+            Some(number @ 0..) => Some(variable_letters(number.unsigned_abs())),
+            _ if self.syntax.iso => None,
+            Some(number) => Some(format!("S_{}", number.unsigned_abs())),
+            None => {
+                let name = m.atoms.name(argument.as_atom()?);
+                is_variable_name(name).then(|| name.to_owned())
+            }
+        }
+    }
+
+    /// The operator with which `term` is written, if any.
+    fn operator_of(&self, m: &Machine, term: Term) -> Option<Operator> {
+        let compound = term.as_compound().filter(|_| !self.options.ignore_ops && !term.is_cons())?;
+        let name = m.atoms.name(compound.name());
+        match compound.arity() {
+            // Outside ISO mode, quotes can keep a name from being read as a prefix operator.
+            1 if !self.syntax.iso && self.must_quote(name) => m.operators.postfix(name),
+            1 => m.operators.postfix(name).or_else(|| m.operators.prefix(name)),
+            2 => m.operators.infix(name),
+            _ => None,
+        }
+    }
+
+    fn operation(&mut self, m: &Machine, compound: Compound, operator: Operator, place: Place, out: &mut String) {
+        let (name, first, last) = (compound.name(), compound.arg(0), compound.arg(compound.arity() - 1));
+        // `fy 1 yf` has two readings when the priorities are equal. The one that the reader does not take is bracketed.
+        let has = |operand: Term, specifiers: [Specifier; 2]| {
+            self.operator_of(m, operand)
+                .is_some_and(|inner| inner.priority == operator.priority && specifiers.contains(&inner.specifier))
+        };
+        let (mut left, mut right) = (operator.left_max(), operator.right_max());
+        if self.syntax.iso && left == operator.priority && has(first, [Specifier::Fy, Specifier::Xfy]) {
+            left -= 1;
+        }
+        if !self.syntax.iso && right == operator.priority && has(last, [Specifier::Yf, Specifier::Yfx]) {
+            right -= 1;
+        }
+        let (left, right) = (Task::Term(first, place.operand(left)), Task::Term(last, place.operand(right)));
+        self.first = Some(match operator.specifier.fixity() {
+            Fixity::Infix => {
+                self.tasks.extend([right, Task::Infix(name)]);
+                left
+            }
+            Fixity::Postfix => {
+                self.tasks.push(Task::Postfix(name));
+                left
+            }
+            Fixity::Prefix => {
+                self.atom(m.atoms.name(name), out);
+                if let Edge::Token(end) = self.edge {
+                    self.edge = Edge::Prefix(end);
+                }
+                if name == names::MINUS && self.syntax.iso && self.may_start_with_digit(m, last) {
+                    self.open_parenthesis(out);
+                    Task::Term(last, place.inside(TERM_PRIORITY))
+                } else {
+                    right
+                }
+            }
+        });
+    }
+
+    /// In ISO syntax even `- 1` is a number, so such an operand of `-` needs parentheses.
+    fn may_start_with_digit(&self, m: &Machine, term: Term) -> bool {
+        term.is_number() && !is_negative(term)
+            || self.operator_of(m, term).is_some_and(|operator| operator.specifier.fixity() != Fixity::Prefix)
+    }
+
+    fn infix(&mut self, m: &Machine, name: Atom, out: &mut String) {
+        match name {
+            names::COMMA => self.comma(out),
+            names::BAR => self.punctuation("|", out),
+            _ => {
+                let name = m.atoms.name(name);
+                let first = if self.must_quote(name) { Some('\'') } else { name.chars().next() };
+                let apart = first.is_some_and(|first| {
+                    self.edge.sticks_to(first, self.syntax) || m.flags.dialect == Dialect::Gnu && is_atom_start(first)
+                });
+                let space = if apart { " " } else { "" };
+                self.punctuation(space, out);
+                self.atom(name, out);
+                if apart {
+                    self.punctuation(space, out);
+                }
+            }
+        }
+    }
+
+    fn arguments(&mut self, term: Term, index: usize, place: Place, out: &mut String) {
+        let compound = term.as_compound().expect("only a compound has arguments");
+        if index > 0 {
+            self.comma(out);
+        }
+        let is_last = index + 1 == compound.arity();
+        self.tasks.push(if is_last { Task::Punctuation(")") } else { Task::Arguments(term, index + 1, place) });
+        self.first = Some(Task::Term(compound.arg(index), place));
+    }
+
+    fn element(&mut self, cell: Compound, place: Place) {
+        self.tasks.push(Task::Tail(cell.arg(1), place));
+        self.first = Some(Task::Term(cell.arg(0), place));
+    }
+
+    fn tail(&mut self, tail: Term, place: Place, out: &mut String) {
+        let next = place.inside(ARGUMENT_PRIORITY);
+        match tail.as_compound() {
+            _ if tail == Term::NIL => self.punctuation("]", out),
+            _ if self.is_too_deep(next.depth) => self.punctuation("|...]", out),
+            Some(cell) if tail.is_cons() && !self.is_cut(tail) => {
+                self.comma(out);
+                self.element(cell, next);
+            }
+            _ => {
+                self.punctuation("|", out);
+                self.tasks.push(Task::Punctuation("]"));
+                self.first = Some(Task::Term(tail, next));
+            }
+        }
+    }
+
+    /// Opens a parenthesis that closes when the tasks pushed from now on are done.
+    fn open_parenthesis(&mut self, out: &mut String) {
+        self.token("(", out);
+        self.tasks.push(Task::Punctuation(")"));
+    }
+
+    fn must_quote(&self, name: &str) -> bool {
+        let last_bare = self.options.last_plain.min(if self.options.quote_non_ascii { '\u{ff}' } else { char::MAX });
+        self.options.quoted && (atom_needs_quotes(name) || !name.is_ascii() && name.contains(|c| c > last_bare))
+    }
+
+    fn atom(&mut self, name: &str, out: &mut String) {
+        if self.must_quote(name) { self.quoted(name, '\'', out) } else { self.token(name, out) }
+    }
+
+    fn quoted(&mut self, text: &str, quote: char, out: &mut String) {
+        self.separate(quote, out);
+        push_quoted(out, text, quote, self.syntax, self.options);
+        self.edge = Edge::Token(quote);
+    }
+
+    /// Writes a token that starts like `first` and ends like a number.
+    fn numeric(&mut self, first: char, text: std::fmt::Arguments<'_>, out: &mut String) {
+        self.separate(first, out);
+        let _ = out.write_fmt(text);
+        self.edge = Edge::Token('0');
+    }
+
+    #[inline]
+    fn token(&mut self, text: &str, out: &mut String) {
+        if let (Some(first), Some(last)) = (text.chars().next(), text.chars().next_back()) {
+            self.separate(first, out);
+            out.push_str(text);
+            self.edge = Edge::Token(last);
+        }
+    }
+
+    #[inline]
+    fn separate(&self, next: char, out: &mut String) {
+        if self.edge.sticks_to(next, self.syntax) {
+            out.push(' ');
+        }
+    }
+
+    fn comma(&mut self, out: &mut String) {
+        self.punctuation(if self.options.spaced { ", " } else { "," }, out);
+    }
+
+    #[inline]
+    fn punctuation(&mut self, text: &str, out: &mut String) {
+        out.push_str(text);
+        self.edge = Edge::Free;
+    }
+}
+
+/// Whether the text of a number starts with a minus sign.
+fn is_negative(number: Term) -> bool {
+    use ferrolog_number::Number;
+    match number.as_number() {
+        Some(Number::Int(value)) => value < 0,
+        Some(Number::Big(value)) => value.sign() == dashu_int::Sign::Negative,
+        Some(Number::Float(value)) => value.is_sign_negative() && !value.is_nan(),
+        None => false,
+    }
+}

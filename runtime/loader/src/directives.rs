@@ -1,0 +1,185 @@
+//! Running directives, and the goals that they leave for later.
+
+use ferrolog_engine::Machine;
+use ferrolog_engine::database::{ModuleId, Place};
+use ferrolog_engine::form::count_if_asked_by;
+use ferrolog_io::messages::{describe_exception, shown};
+use ferrolog_io::write::quoted;
+use ferrolog_reader::Diagnostic;
+use ferrolog_term::{Fallible, Stop, Stored, Term, names};
+
+use crate::Loader;
+use crate::observer::tell_observer;
+use crate::rehearsal::{is_rehearsing, note_directive, rehearse_declaration, rehearse_goal};
+use crate::reports::{offer_to_hook, place_term, report_exception, report_loading};
+
+/// A goal that is to run later.
+#[derive(Clone)]
+pub struct Deferred {
+    pub goal: Stored,
+    pub module: ModuleId,
+    place: Option<Place>,
+}
+
+impl Deferred {
+    fn bytes(&self) -> usize {
+        2 * size_of::<Deferred>() + self.goal.bytes()
+    }
+}
+
+/// When a goal of `initialization/2` runs.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum When {
+    /// After its file.
+    AfterLoad,
+    /// After the outermost file.
+    Program,
+    /// As the program's main goal.
+    Main,
+}
+
+/// What a goal is run as, which messages about it say.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Occasion {
+    Directive,
+    Initialization,
+    Halt,
+}
+
+/// Runs a directive of the current file.
+pub(crate) fn load_directive(m: &mut Machine, goal: Term, place: Place) -> Fallible<()> {
+    Loader::of_mut(m).load().place = place;
+    let module = Loader::of(m).module();
+    note_directive(m, goal, place);
+    count_if_asked_by(m, goal);
+    if !crate::declarations::is_declaration(m, goal, module) {
+        Loader::of_mut(m).ran_goals = true;
+        Loader::of_mut(m).started |= m.strip_module(goal, module).1 == names::MAIN.into();
+    }
+    run_goal(m, goal, module, Some(place), Occasion::Directive)
+}
+
+/// Runs a goal once, and reports its failure or its error.
+fn run_goal(m: &mut Machine, goal: Term, module: ModuleId, place: Option<Place>, occasion: Occasion) -> Fallible<()> {
+    let is_declaration = crate::declarations::is_declaration(m, goal, module);
+    if !is_declaration {
+        if Loader::of(m).is_stopped && occasion != Occasion::Halt {
+            return Ok(());
+        }
+        if is_rehearsing(m) {
+            place.inspect(|&place| rehearse_goal(m, goal, module, place));
+            return Ok(());
+        }
+        tell_observer(m, |observer, m| observer.before_goal(m));
+    }
+    Loader::of_mut(m).goals_running += usize::from(!is_declaration);
+    let solved = match is_rehearsing(m) {
+        true => rehearse_declaration(m, goal, module, place),
+        false => m.once_reclaiming(goal, module),
+    };
+    Loader::of_mut(m).goals_running -= usize::from(!is_declaration);
+    let goal_failed = |m: &mut Machine| {
+        let arguments = [m.atom("directive"), m.qualified(module, goal)];
+        m.term("goal_failed", &arguments)
+    };
+    match (solved, occasion) {
+        (Ok(true), _) => Ok(()),
+        (Ok(false), _) => {
+            // What a rule set has failed to do may have been to deny something.
+            let complaint = if Loader::of(m).is_loading_set() { Diagnostic::error } else { Diagnostic::warning };
+            let complaint = complaint(format!("the directive failed: {}", quoted(m, goal)));
+            report_loading(m, complaint, place, |m| match occasion {
+                Occasion::Initialization => initialization_message(m, "initialization_failure", &[goal], place),
+                Occasion::Directive | Occasion::Halt => goal_failed(m),
+            })
+        }
+        (Err(Stop::Throw(ball)), Occasion::Directive) if !ends_load(m, ball) => {
+            report_exception(m, ball, place)?;
+            let warning = Diagnostic::warning(format!("the directive failed: {}", shown(m, goal)));
+            offer_to_hook(m, &warning, goal_failed).map(drop)
+        }
+        (Err(Stop::Throw(ball)), Occasion::Initialization | Occasion::Halt) if !is_interruption(m, ball) => {
+            let error = Diagnostic::error(describe_exception(m, ball));
+            report_loading(m, error, place, |m| match occasion {
+                Occasion::Initialization => initialization_message(m, "initialization_error", &[goal, ball], place),
+                Occasion::Directive | Occasion::Halt => ball,
+            })
+        }
+        (Err(stop), _) => Err(stop),
+    }
+}
+
+/// `Name(Arguments..., File:Line)`.
+fn initialization_message(m: &mut Machine, name: &str, arguments: &[Term], place: Option<Place>) -> Term {
+    let place = place.map_or(names::MINUS.into(), |place| place_term(m, place));
+    m.term(name, &[arguments, &[place]].concat())
+}
+
+/// Whether an exception comes from outside the goal that it stops.
+fn is_interruption(m: &Machine, ball: Term) -> bool {
+    let is_time_limit = ball.as_atom().is_some_and(|name| m.atoms.name(name) == "time_limit_exceeded");
+    ball == names::ABORTED.into() || is_time_limit && !Loader::of(m).is_reading_program()
+}
+
+/// Whether an exception goes on to whoever has asked for the load. An `error/2` costs only the term that raised it.
+pub(crate) fn ends_load(m: &Machine, ball: Term) -> bool {
+    let has_caller = Loader::of(m).loads.last().is_some_and(|load| load.options.has_caller);
+    is_interruption(m, ball)
+        || has_caller && !Loader::of(m).is_reading_program() && ball.as_struct::<2>(names::ERROR).is_none()
+}
+
+/// `initialization/2`.
+pub fn initialization(m: &mut Machine, goal: Term, module: ModuleId, when: When) -> Fallible<()> {
+    match when {
+        When::Main => Loader::of_mut(m).main = Some(Deferred { goal: m.store(goal), module, place: None }),
+        _ if Loader::of(m).place().is_none() => return run_goal(m, goal, module, None, Occasion::Initialization),
+        When::AfterLoad => defer(m, goal, module).map(|goal| Loader::of_mut(m).initializations.push(goal))?,
+        When::Program => defer(m, goal, module).map(|goal| Loader::of_mut(m).program_goals.push(goal))?,
+    }
+    Ok(())
+}
+
+/// Runs the goals of the load that has just ended, which are those from position `first` on.
+pub(crate) fn run_initializations(m: &mut Machine, first: usize) -> Fallible<()> {
+    if Loader::of(m).loads.is_empty() {
+        let loader = Loader::of_mut(m);
+        loader.initializations.append(&mut loader.program_goals);
+    }
+    for position in first..Loader::of(m).initializations.len() {
+        let deferred @ Deferred { module, place, .. } = Loader::of(m).initializations[position].clone();
+        let goal = take_up(m, &deferred);
+        Loader::of_mut(m).started = true;
+        run_goal(m, goal, module, place, Occasion::Initialization)?;
+    }
+    Ok(())
+}
+
+/// `at_halt/1`. The goals of directives run in their order, and after those that the running program gave.
+pub fn at_halt(m: &mut Machine, goal: Term, module: ModuleId) -> Fallible<()> {
+    let deferred = defer(m, goal, module)?;
+    match deferred.place {
+        Some(_) => Loader::of_mut(m).at_halt_mut().push_back(deferred),
+        None => Loader::of_mut(m).at_halt_mut().push_front(deferred),
+    }
+    Ok(())
+}
+
+/// Keeps a goal for later. It is charged to the program space until [`Machine::take_up`].
+fn defer(m: &mut Machine, goal: Term, module: ModuleId) -> Fallible<Deferred> {
+    let deferred = Deferred { goal: m.store(goal), module, place: Loader::of(m).place() };
+    m.reserve_program_space(deferred.bytes()).map(|()| deferred)
+}
+
+fn take_up(m: &mut Machine, deferred: &Deferred) -> Term {
+    m.program_space.reserved -= deferred.bytes();
+    m.load(&deferred.goal)
+}
+
+/// Runs the goals of `at_halt/1`.
+pub fn run_halt_hooks(m: &mut Machine) {
+    while let Some(deferred @ Deferred { module, place, .. }) = Loader::of_mut(m).at_halt_mut().pop_front() {
+        let goal = take_up(m, &deferred);
+        // The program is halting already.
+        let _ = run_goal(m, goal, module, place, Occasion::Halt);
+    }
+}

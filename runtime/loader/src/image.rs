@@ -1,0 +1,199 @@
+//! The image: everything about a program but its native code, as bytes.
+//!
+//! It starts with a table of terms that the code refers to: their number and offsets, each in four bytes. After those
+//! terms come the libraries that the program was compiled with, the clauses that the compiler made, the program's
+//! files, each as text or as the terms that were read from it, and the positions of those to load at the start.
+//! All other numbers take seven bits to a byte.
+
+use std::path::PathBuf;
+
+use ferrolog_engine::Machine;
+use ferrolog_engine::database::{FileId, ModuleId, Origin};
+use ferrolog_engine::native::Reader;
+use ferrolog_term::{Atom, Fallible, Stored};
+use rustc_hash::FxHashMap;
+
+use crate::Loader;
+use crate::files::{Relocation, SourceFile};
+use crate::keeping::Keeping;
+use crate::libraries::{libraries_in_use, reserve_library};
+use crate::rehearsal::{ReadTerm, Rehearsal};
+use crate::request::load_program_file;
+
+/// The ways of keeping a file, by their numbers in an image.
+const KEEPINGS: [Keeping; 4] = [Keeping::BuiltIn, Keeping::Copy, Keeping::DataWithCopy, Keeping::Data];
+
+/// What an image holds of a file.
+const NOTHING: u64 = 0;
+const TEXT: u64 = 1;
+const TERMS: u64 = 2;
+
+/// Builds an image, and numbers the atoms of the program.
+#[derive(Default)]
+pub struct Writer {
+    numbers: FxHashMap<Atom, u32>,
+    atoms: Vec<Atom>,
+    terms: Vec<Vec<u8>>,
+    term_numbers: FxHashMap<Vec<u8>, u32>,
+}
+
+fn put_number(out: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    out.push(number as u8);
+}
+
+fn put_numbers<const N: usize>(out: &mut Vec<u8>, numbers: [u64; N]) {
+    numbers.into_iter().for_each(|number| put_number(out, number));
+}
+
+fn put_bytes(out: &mut Vec<u8>, bytes: impl AsRef<[u8]>) {
+    put_number(out, bytes.as_ref().len() as u64);
+    out.extend(bytes.as_ref());
+}
+
+impl Writer {
+    /// The position of an atom in the program's own list; none for one of the runtime's fixed atoms.
+    pub fn atom_index(&mut self, atom: Atom) -> Option<u32> {
+        atom.fixed_index().is_none().then(|| {
+            *self.numbers.entry(atom).or_insert_with(|| {
+                self.atoms.push(atom);
+                self.atoms.len() as u32 - 1
+            })
+        })
+    }
+
+    /// The program's own atoms so far.
+    pub fn atoms(&self) -> &[Atom] {
+        &self.atoms
+    }
+
+    /// The number that an atom has in the executable.
+    pub fn renamed(&mut self, atom: Atom) -> Atom {
+        self.atom_index(atom).map_or(atom, Atom::of_program)
+    }
+
+    fn put_term(&mut self, out: &mut Vec<u8>, term: &Stored) {
+        let words = term.to_words(|atom| self.renamed(atom));
+        put_number(out, words.len() as u64);
+        words.into_iter().for_each(|word| put_number(out, word));
+    }
+
+    /// Adds a term to the table, and returns its index.
+    pub fn term(&mut self, term: &Stored) -> u32 {
+        let mut bytes = Vec::new();
+        self.put_term(&mut bytes, term);
+        *self.term_numbers.entry(bytes).or_insert_with_key(|bytes| {
+            self.terms.push(bytes.clone());
+            self.terms.len() as u32 - 1
+        })
+    }
+
+    /// The image of a rehearsed program. `generated` are clauses that the compiler made, each qualified with its module.
+    pub fn finish(&mut self, m: &Machine, rehearsal: &Rehearsal, generated: &[Stored]) -> Vec<u8> {
+        let mut out = Vec::new();
+        let mut offset = 4 * (2 + self.terms.len());
+        out.extend((self.terms.len() as u32).to_le_bytes());
+        for length in self.terms.iter().map(Vec::len).chain([0]) {
+            out.extend((offset as u32).to_le_bytes());
+            offset += length;
+        }
+        self.terms.iter().for_each(|term| out.extend(term));
+
+        put_number(&mut out, libraries_in_use(m).count() as u64);
+        for (module, library) in libraries_in_use(m) {
+            put_numbers(&mut out, [self.renamed(m.database.module(module).name).index().into(), library as u64]);
+        }
+        put_number(&mut out, generated.len() as u64);
+        generated.iter().for_each(|clause| self.put_term(&mut out, clause));
+
+        put_bytes(&mut out, &*rehearsal.directory.to_string_lossy());
+        put_number(&mut out, rehearsal.reloaded.len() as u64);
+        rehearsal.reloaded.iter().for_each(|name| put_bytes(&mut out, name));
+        put_number(&mut out, rehearsal.kept.len() as u64);
+        for &(id, keeping) in &rehearsal.kept {
+            let file = Loader::of(m).file(id);
+            put_bytes(&mut out, &file.name);
+            put_bytes(&mut out, &*file.path.to_string_lossy());
+            put_number(&mut out, file.aliases.len() as u64);
+            file.aliases.iter().for_each(|alias| put_bytes(&mut out, &*alias.to_string_lossy()));
+            put_number(&mut out, KEEPINGS.iter().take_while(|&&other| other != keeping).count() as u64);
+            match (keeping, rehearsal.terms.get(&id), &file.source) {
+                (Keeping::Data, ..) | (.., None) => put_number(&mut out, NOTHING),
+                (Keeping::BuiltIn, Some(Some(terms)), _) => self.put_terms(&mut out, terms),
+                (.., Some(source)) => {
+                    put_number(&mut out, TEXT);
+                    put_bytes(&mut out, &source.text);
+                }
+            }
+        }
+        let position = |file| rehearsal.kept.iter().position(|(kept, _)| kept == file);
+        rehearsal.files.iter().filter_map(position).for_each(|position| put_number(&mut out, position as u64));
+        out
+    }
+
+    fn put_terms(&mut self, out: &mut Vec<u8>, terms: &[ReadTerm]) {
+        let mut bytes = Vec::new();
+        for (line, term) in terms {
+            put_number(&mut bytes, (*line).into());
+            self.put_term(&mut bytes, term);
+        }
+        put_number(out, TERMS);
+        put_bytes(out, bytes);
+    }
+}
+
+/// The terms that a build has read from a file.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms(Reader);
+
+impl Iterator for Terms {
+    type Item = ReadTerm;
+
+    fn next(&mut self) -> Option<ReadTerm> {
+        (!self.0.is_empty()).then(|| (self.0.number() as u32, self.0.term()))
+    }
+}
+
+/// Loads the program that this machine was made with. Nothing may have been loaded before.
+pub fn load_image(m: &mut Machine) -> Fallible<()> {
+    let program = m.program();
+    let mut reader = Reader::after_table(program);
+    for _ in 0..reader.number() {
+        reserve_library(m, Atom::from_index(reader.number() as u32), reader.number() as usize);
+    }
+    for _ in 0..reader.number() {
+        let clause = m.load(&reader.term());
+        m.provide(|m| m.add_clause(clause, ModuleId::SYSTEM, Origin::Generated))?;
+    }
+    m.database.attach(program, m.arithmetic.iso);
+
+    let (built_in, started_in) = (reader.text().into(), std::env::current_dir().unwrap_or_default());
+    let names = (0..reader.number()).map(|_| reader.text().into()).collect();
+    Loader::of_mut(m).relocation = Some(Relocation { built_in, started_in, names });
+    let files: Vec<FileId> = (0..reader.number()).map(|_| register_kept_file(m, &mut reader)).collect();
+    while !reader.is_empty() {
+        let file = files[reader.number() as usize];
+        let SourceFile { keeping, name, .. } = Loader::of(m).file(file);
+        let data = matches!(keeping, Keeping::Data | Keeping::DataWithCopy).then(|| PathBuf::from(name));
+        let file = data.and_then(|name| Loader::of_mut(m).locate_among(&[name])).unwrap_or(file);
+        load_program_file(m, file)?;
+    }
+    Ok(())
+}
+
+fn register_kept_file(m: &mut Machine, reader: &mut Reader) -> FileId {
+    let file = Loader::of_mut(m).register(reader.text(), reader.text().into());
+    (0..reader.number()).for_each(|_| Loader::of_mut(m).add_alias(reader.text().into(), file));
+    let keeping = KEEPINGS[reader.number() as usize];
+    let source = Loader::of_mut(m).file_mut(file);
+    (source.keeping, source.is_trusted) = (keeping, true);
+    match reader.number() {
+        TEXT => Loader::of_mut(m).embed(file, reader.text(), keeping),
+        TERMS => Loader::of_mut(m).file_mut(file).terms = Some(Terms(reader.part())),
+        _ => {}
+    }
+    file
+}

@@ -1,0 +1,327 @@
+//! The effects of goals, inferred through the clauses that they reach.
+//!
+//! They are the union of the effects of the built-ins reached. A variable goal is unknown, unless it is an argument
+//! of its clause: then the predicate is noted to *use* that argument, and each caller's is looked at in turn, until no
+//! predicate is found to use another. ferrolog's own libraries declare all the arguments that they call.
+
+use ferrolog_engine::database::{Definition, MetaArgument, ModuleId, Place, PredicateId};
+use ferrolog_engine::effects::{Effects, Operand};
+use ferrolog_engine::form::{Control, translate_body};
+use ferrolog_engine::{Builtin, Machine};
+use ferrolog_term::{Functor, Term, names};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::declarations::{declared_items, goals_of};
+use crate::expand::meta_arguments;
+use crate::ownership::decides_loading;
+use crate::rehearsal::Directive;
+
+/// A goal that has an effect.
+#[derive(Clone, Copy, Debug)]
+pub struct Cause {
+    /// The clause or directive of the program's own in which it stands, or which leads to it through a library.
+    pub place: Option<Place>,
+    /// The predicate that it calls.
+    pub goal: Functor,
+}
+
+/// A goal that looks at a file, or changes one.
+#[derive(Clone, Debug)]
+pub struct FileUse {
+    /// The file's name, if it is written out.
+    pub name: Option<String>,
+    /// Whether the goal changes the file.
+    pub changes: bool,
+}
+
+/// What is done with a term.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+enum Usage {
+    Goal(MetaArgument),
+    Operand(Operand),
+}
+
+/// A term, what is done with it, and in which module.
+type Use = (Term, Usage, ModuleId);
+
+const GOAL: Usage = Usage::Goal(MetaArgument::Closure(0));
+
+/// What is known of a predicate that has been reached.
+#[derive(Default)]
+struct Reached {
+    /// The positions of the arguments that it uses, how, and in which module.
+    uses: Vec<(usize, Usage, ModuleId)>,
+    callers: FxHashSet<PredicateId>,
+    /// The goal of the program's own by which it was first reached.
+    cause: Option<Cause>,
+}
+
+/// The clause whose goals are being looked at.
+#[derive(Default)]
+struct Site {
+    predicate: Option<PredicateId>,
+    arguments: Vec<Term>,
+    place: Option<Place>,
+    /// In a library, the goal of the program's own that led here.
+    led_by: Option<Cause>,
+    is_library: bool,
+}
+
+impl Site {
+    fn cause(&self, goal: Functor) -> Cause {
+        self.led_by.unwrap_or(Cause { place: self.place, goal })
+    }
+}
+
+/// The effects of some goals, and what else has been found on the way.
+#[derive(Default)]
+pub struct Inference {
+    /// The effects.
+    pub effects: Effects,
+    /// The predicates that the goals assert or retract clauses of.
+    pub updated: FxHashSet<Functor>,
+    /// Those among them that are given rules.
+    pub given_rules: FxHashSet<Functor>,
+    /// The predicates that they abolish or declare dynamic by name, and where.
+    pub redeclared: FxHashMap<Functor, Cause>,
+    /// The source files that they load by name.
+    pub loaded: Vec<String>,
+    /// The calls of predicates that nothing defines.
+    pub undefined: Vec<Cause>,
+    /// Whether a goal is called in a module that is not known, and so has been looked for in all.
+    pub has_unknown_module: bool,
+    /// What is done with files.
+    pub files: Vec<FileUse>,
+    causes: Vec<(Effects, Cause)>,
+    reached: FxHashMap<PredicateId, Reached>,
+    waiting: Vec<PredicateId>,
+}
+
+impl Inference {
+    /// The effects of one goal.
+    pub fn of(m: &mut Machine, goal: Term, module: ModuleId) -> Inference {
+        let mut inference = Inference::default();
+        inference.add_goal(m, goal, module, None);
+        inference
+    }
+
+    /// Adds the effects of a goal that stands at `place`.
+    pub fn add_goal(&mut self, m: &mut Machine, goal: Term, module: ModuleId, place: Option<Place>) {
+        // Only the predicates that it reaches can be found to use more, so the goal is looked at until none is.
+        let uses = |inference: &Inference| inference.reached.values().map(|reached| reached.uses.len()).sum::<usize>();
+        let mut before = None;
+        while before.replace(uses(self)) != Some(uses(self)) {
+            self.visit(m, (goal, GOAL, module), &Site { place, ..Site::default() });
+            while let Some(id) = self.waiting.pop() {
+                self.visit_clauses(m, id);
+            }
+        }
+    }
+
+    /// Adds the effects of a directive, leaving out those of its declarations, during which no other goal is running.
+    pub fn add_directive(&mut self, m: &mut Machine, directive: &Directive) {
+        for (module, goal) in goals_of(m, directive) {
+            self.add_goal(m, goal, module, Some(directive.place));
+        }
+    }
+
+    /// Adds the effects of any call of a predicate.
+    pub fn add_predicate(&mut self, m: &mut Machine, module: ModuleId, functor: Functor) {
+        let goal = m.skeleton(functor);
+        let first = m.database.visible(module, functor).and_then(|id| m.database.predicate(id).clauses().next());
+        self.add_goal(m, goal, module, first.and_then(|clause| clause.place));
+    }
+
+    /// The first goal that was found which has one of `effects`.
+    pub fn cause(&self, effects: Effects) -> Option<Cause> {
+        self.causes.iter().find(|(own, _)| own.intersects(effects)).map(|&(_, cause)| cause)
+    }
+
+    /// Whether the goals reach a predicate.
+    pub fn reaches(&self, id: PredicateId) -> bool {
+        self.reached.contains_key(&id)
+    }
+
+    fn note(&mut self, effects: Effects, goal: Functor, site: &Site) {
+        if !self.effects.contains(effects) {
+            self.causes.push((effects, site.cause(goal)));
+            self.effects |= effects;
+        }
+    }
+
+    fn visit_clauses(&mut self, m: &mut Machine, id: PredicateId) {
+        let rules: Vec<_> = m.database.predicate(id).clauses().filter(|clause| clause.is_rule()).cloned().collect();
+        for rule in rules {
+            let is_library = rule.provided;
+            let [head, body] = rule.load(m);
+            let led_by = self.reached[&id].cause.filter(|_| is_library);
+            let arguments = head.arguments().collect();
+            let site = Site { predicate: Some(id), arguments, place: rule.place, led_by, is_library };
+            self.visit(m, (body, GOAL, rule.module), &site);
+        }
+    }
+
+    fn visit(&mut self, m: &mut Machine, first: Use, site: &Site) {
+        let call = Functor::new(names::CALL, 1);
+        if !m.fits_as_tree(first.0) {
+            return self.note(Effects::UNKNOWN, call, site);
+        }
+        let mut waiting = vec![(first, call)];
+        while let Some(((term, usage, module), user)) = waiting.pop() {
+            let (module, term) = m.strip_module(term, module);
+            let mut parts = Vec::new();
+            match usage {
+                _ if term.is_var() => self.visit_variable((term, usage, module), user, site),
+                Usage::Goal(usage) => self.visit_goal(m, (term, usage, module), site, &mut parts),
+                Usage::Operand(operand @ (Operand::Added | Operand::Erased)) => {
+                    self.visit_update(m, (term, operand, module), user, site, &mut parts)
+                }
+                Usage::Operand(Operand::Redeclared) => {
+                    let items = declared_items(m, term, module).unwrap_or_default().into_iter();
+                    let functors = items.filter_map(|(home, item)| Some(m.expect_indicator(item, home).ok()?.1));
+                    self.redeclared.extend(functors.map(|functor| (functor, site.cause(user))));
+                }
+                Usage::Operand(operand) => self.note(operand.effects(m, term), user, site),
+            }
+            let user = term.functor().filter(|&functor| Control::named(functor).is_none()).unwrap_or(user);
+            waiting.extend(parts.into_iter().rev().map(|part| (part, user)));
+        }
+    }
+
+    fn visit_variable(&mut self, (variable, usage, module): Use, user: Functor, site: &Site) {
+        let position = site.arguments.iter().position(|&argument| argument == variable);
+        match (site.predicate.zip(position), usage) {
+            // What a library calls has been looked at where the library was given it.
+            (_, Usage::Goal(_)) if site.is_library => {}
+            (Some((id, position)), _) => {
+                let reached = self.reached.entry(id).or_default();
+                if !reached.uses.contains(&(position, usage, module)) {
+                    reached.uses.push((position, usage, module));
+                    self.waiting.extend(&reached.callers);
+                }
+            }
+            (None, Usage::Goal(_)) => self.note(Effects::UNKNOWN, user, site),
+            (None, Usage::Operand(operand)) => self.note(operand.at_worst(), user, site),
+        }
+    }
+
+    fn visit_goal(
+        &mut self,
+        m: &mut Machine,
+        (goal, usage, module): (Term, MetaArgument, ModuleId),
+        site: &Site,
+        parts: &mut Vec<Use>,
+    ) {
+        if let Some((Control::Qualified, [_, inner])) = Control::of(goal) {
+            // The module is not known, so it may be any that has such a predicate.
+            self.has_unknown_module = true;
+            let homes = m.database.modules().filter(|&home| !m.database.module(home).is_library);
+            return parts.extend(homes.map(|home| (inner, Usage::Goal(usage), home)));
+        }
+        let extra = match usage {
+            MetaArgument::Closure(extra) => usize::from(extra),
+            MetaArgument::Existential => {
+                let inner = goal.as_struct(names::CARET).map(|[_, inner]| (inner, Usage::Goal(usage), module));
+                return parts.push(inner.unwrap_or((goal, GOAL, module)));
+            }
+            MetaArgument::Grammar => {
+                let (before, after) = (m.new_var(), m.new_var());
+                return parts.extend(translate_body(m, goal, before, after).map(|body| (body, GOAL, module)));
+            }
+            MetaArgument::Plain | MetaArgument::Qualified => return,
+        };
+        let Some(own) = goal.functor().filter(|own| own.arity() + extra <= Functor::MAX_ARITY) else { return };
+        let functor = Functor::new(own.name(), own.arity() + extra);
+        let arguments: Vec<Term> = goal.arguments().chain((0..extra).map(|_| m.new_var())).collect();
+        let Ok(Some(id)) = m.resolve(module, functor) else {
+            self.undefined.push(Cause { place: site.place, goal: functor });
+            return self.note(Effects::READS_CLAUSES, functor, site);
+        };
+        let predicate = m.database.predicate(id);
+        let usages = meta_arguments(m, id);
+        if let Definition::Builtin(builtin) = predicate.definition {
+            self.visit_builtin(m, builtin, functor, &arguments, site);
+            let operands = builtin.operands.iter();
+            parts.extend(operands.map(|&(at, operand)| (arguments[at], Usage::Operand(operand), module)));
+        } else {
+            if predicate.dynamic {
+                self.note(Effects::READS_CLAUSES, functor, site);
+            }
+            let is_declared = |at: usize| usages.get(at).is_some_and(|&usage| usage != MetaArgument::Plain);
+            let uses = self.reach(id, functor, site).uses.iter();
+            parts.extend(
+                uses.map(|&(at, usage, own)| (arguments[at], usage, if is_declared(at) { module } else { own })),
+            );
+            if !predicate.provided {
+                return;
+            }
+            if let Some(body) = lambda_body(m, functor, &arguments) {
+                return parts.push((body.0, Usage::Goal(body.1), module));
+            }
+            if usages.contains(&MetaArgument::Qualified) {
+                self.note(Effects::UNKNOWN, functor, site);
+            }
+        }
+        let goals = arguments.into_iter().zip(usages);
+        let goals = goals.filter(|(_, usage)| !matches!(usage, MetaArgument::Plain | MetaArgument::Qualified));
+        parts.extend(goals.map(|(goal, usage)| (goal, Usage::Goal(usage), module)));
+    }
+
+    fn reach(&mut self, id: PredicateId, goal: Functor, site: &Site) -> &Reached {
+        let reached = self.reached.entry(id).or_insert_with(|| {
+            self.waiting.push(id);
+            Reached { cause: Some(site.cause(goal)), ..Reached::default() }
+        });
+        reached.callers.extend(site.predicate);
+        reached
+    }
+
+    fn visit_builtin(&mut self, m: &mut Machine, builtin: &Builtin, functor: Functor, arguments: &[Term], site: &Site) {
+        self.note(builtin.effects, functor, site);
+        if builtin.effects.contains(Effects::LOADS) {
+            let specs = declared_items(m, arguments[0], ModuleId::USER).unwrap_or_default();
+            self.loaded.extend(specs.into_iter().filter_map(|(_, spec)| m.text_of(spec)));
+        }
+        let mode = builtin.operands.iter().find(|(_, operand)| *operand == Operand::Mode);
+        let effects = mode.map_or(builtin.effects, |&(at, mode)| mode.effects(m, arguments[at]));
+        if effects.intersects(Effects::READS_FILES | Effects::CHANGES_FILES) {
+            let given = builtin.modes().zip(arguments).filter(|(mode, _)| *mode == '+');
+            let names = given.take(mode.map_or(usize::MAX, |&(at, _)| at)).map(|(_, &name)| m.text_of(name));
+            // A command may change any file.
+            let names = names.map(|name| name.filter(|_| !effects.contains(Effects::RUNS_COMMANDS)));
+            self.files.extend(names.map(|name| FileUse { name, changes: effects.contains(Effects::CHANGES_FILES) }));
+        }
+    }
+
+    fn visit_update(
+        &mut self,
+        m: &mut Machine,
+        (clause, operand, module): (Term, Operand, ModuleId),
+        user: Functor,
+        site: &Site,
+        parts: &mut Vec<Use>,
+    ) {
+        let rule = clause.as_struct(names::NECK).or_else(|| clause.as_struct(names::SINGLE_SIDED));
+        let [head, body] = rule.unwrap_or([clause, names::TRUE.into()]);
+        let head = m.strip_module(head, module).1;
+        let Some(functor) = head.functor().filter(|&functor| Control::named(functor).is_none()) else {
+            return self.note(operand.at_worst(), user, site);
+        };
+        self.updated.insert(functor);
+        if decides_loading(m, functor) {
+            self.note(Effects::CHANGES_SYNTAX, user, site);
+        }
+        if operand == Operand::Added && body.deref() != names::TRUE.into() {
+            self.given_rules.insert(functor);
+            parts.push((body, GOAL, module));
+        }
+    }
+}
+
+/// The body of a lambda expression of `library(yall)` that is being called, and what is done with it.
+fn lambda_body(m: &Machine, functor: Functor, arguments: &[Term]) -> Option<(Term, MetaArgument)> {
+    let ([head, body], extra) = arguments.split_first_chunk().filter(|_| m.atoms.name(functor.name()) == ">>")?;
+    let parameters = head.as_struct(names::SLASH).map_or(*head, |[_, parameters]| parameters);
+    let left = extra.len().saturating_sub(parameters.as_list()?.count());
+    Some((*body, MetaArgument::Closure(left as u8)))
+}

@@ -1,0 +1,185 @@
+//! Loading ferrolog's own libraries, each only when one of its predicates is needed.
+
+use ferrolog_engine::Machine;
+use ferrolog_engine::database::ModuleId;
+use ferrolog_reader::{Node, Operators, Syntax, read_clause};
+use ferrolog_term::{Atom, Fallible, Functor};
+use rustc_hash::FxHashMap;
+
+use crate::keeping::Keeping;
+use crate::modules::declare_exports;
+use crate::operators::apply_operators;
+use crate::read::{directive_of, read_source};
+use crate::request::{LoadOptions, Reload};
+use crate::{Loader, begin_load, end_load};
+
+/// A library's name in `library(Name)`, and its text, which starts with its `module/2` directive.
+pub struct Library {
+    /// Its name in `library(Name)`.
+    pub name: &'static str,
+    /// Its source.
+    pub text: &'static str,
+    /// Whether its exports can be called without `use_module/1`.
+    pub autoload: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Libraries {
+    catalogue: &'static [Library],
+    /// The library, by its position in the catalogue, that exports each name and arity. Made on first use.
+    exports: Option<FxHashMap<(Box<str>, usize), usize>>,
+    /// The libraries whose exports are known, and whether their clauses have been read.
+    declared: FxHashMap<ModuleId, (usize, bool)>,
+    /// The libraries whose modules compiled code names, and of which nothing has been read.
+    reserved: FxHashMap<ModuleId, usize>,
+}
+
+/// The predicates that the `module/2` directive at the start of a library exports.
+fn exports_of(text: &str, operators: &Operators) -> Vec<(Box<str>, usize)> {
+    let nodes = read_clause(text, &mut 0, operators, Syntax::default()).and_then(Result::ok).map(|header| header.nodes);
+    let export = |nodes: &[Node<'_>]| match nodes {
+        [Node::Atom(name), Node::Int(arity), Node::Compound { name: slash, arity: 2 }] => {
+            Some((name.as_ref().into(), *arity as usize + if slash == "//" { 2 } else { 0 }))
+        }
+        _ => None,
+    };
+    nodes.unwrap_or_default().windows(3).filter_map(export).collect()
+}
+
+impl Library {
+    /// The names and arities that it exports.
+    pub fn exports(&self) -> Vec<(Box<str>, usize)> {
+        exports_of(self.text, &Operators::swi())
+    }
+}
+
+impl Loader {
+    /// Gives it the libraries that come with ferrolog.
+    pub fn set_catalogue(&mut self, catalogue: &'static [Library]) {
+        self.libraries.catalogue = catalogue;
+    }
+
+    /// Those libraries.
+    pub fn catalogue(&self) -> &'static [Library] {
+        self.libraries.catalogue
+    }
+}
+
+fn autoload_index(m: &mut Machine) -> &FxHashMap<(Box<str>, usize), usize> {
+    let catalogue = Loader::of(m).catalogue();
+    Loader::of_mut(m).libraries.exports.get_or_insert_with(|| {
+        let operators = Operators::swi();
+        let open = catalogue.iter().enumerate().filter(|(_, library)| library.autoload);
+        open.flat_map(|(index, library)| {
+            exports_of(library.text, &operators).into_iter().map(move |export| (export, index))
+        })
+        .collect()
+    })
+}
+
+/// Whether a library that is loaded on demand exports this name.
+pub fn is_autoloaded(m: &mut Machine, name: &str, arity: usize) -> bool {
+    autoload_index(m).contains_key(&(name.into(), arity))
+}
+
+/// Loads the library that exports `functor`, if there is one, and returns its module.
+pub fn autoload(m: &mut Machine, functor: Functor) -> Fallible<Option<ModuleId>> {
+    let key = (m.atoms.name(functor.name()).into(), functor.arity());
+    let Some(&index) = autoload_index(m).get(&key) else { return Ok(None) };
+    let module = declare_library(m, index)?;
+    complete_library(m, module)?;
+    Ok(Some(module))
+}
+
+/// The module of `library(name)`, with its exports known but perhaps not its clauses.
+pub fn library(m: &mut Machine, name: &str) -> Fallible<Option<ModuleId>> {
+    Loader::of(m)
+        .catalogue()
+        .iter()
+        .position(|library| library.name == name)
+        .map(|index| declare_library(m, index))
+        .transpose()
+}
+
+/// The module of each library whose clauses have been read, and its position in the catalogue.
+pub(crate) fn libraries_in_use(m: &Machine) -> impl Iterator<Item = (ModuleId, usize)> {
+    let declared = &Loader::of(m).libraries.declared;
+    m.database.modules().filter_map(|module| match declared.get(&module)? {
+        &(index, true) => Some((module, index)),
+        (_, false) => None,
+    })
+}
+
+/// Makes a name looked up in module `name` read the library at `index` first.
+pub(crate) fn reserve_library(m: &mut Machine, name: Atom, index: usize) {
+    let module = m.database.ensure_module(name);
+    m.database.make_library(module);
+    Loader::of_mut(m).libraries.reserved.insert(module, index);
+}
+
+fn declare_library(m: &mut Machine, index: usize) -> Fallible<ModuleId> {
+    if let Some((&module, _)) = Loader::of(m).libraries.declared.iter().find(|(_, (known, _))| *known == index) {
+        return Ok(module);
+    }
+    let header = read_clause(Loader::of(m).catalogue()[index].text, &mut 0, &Operators::swi(), Syntax::default());
+    let (header, _) = m.term_of(&header.and_then(Result::ok).expect("a library starts with a directive"))?;
+    let parts: Vec<_> = directive_of(header).into_iter().flat_map(|directive| directive.arguments()).collect();
+    let mut name = m.expect_atom(parts[0])?;
+    // A program's own module of the same name stays apart.
+    if m.database
+        .find_module(name)
+        .is_some_and(|taken| Loader::of(m).files.iter().any(|file| file.module == Some(taken)))
+    {
+        name = m.heap.atoms.intern(&format!("library({})", Loader::of(m).catalogue()[index].name));
+    }
+    let module = m.database.ensure_module(name);
+    m.database.make_library(module);
+    m.provide(|m| declare_exports(m, module, parts[1]))?;
+    Loader::of_mut(m).libraries.declared.insert(module, (index, false));
+    Ok(module)
+}
+
+/// Reads the clauses of `module`, if it is a library whose clauses have not been read.
+pub fn complete_library(m: &mut Machine, module: ModuleId) -> Fallible<()> {
+    if let Some(index) = Loader::of_mut(m).libraries.reserved.remove(&module) {
+        declare_library(m, index)?;
+    }
+    let catalogue = Loader::of(m).catalogue();
+    let Some((index, read @ false)) = Loader::of_mut(m).libraries.declared.get_mut(&module) else { return Ok(()) };
+    let library = &catalogue[*index];
+    *read = true;
+    m.exempt(|m| read_library(m, library, module))
+}
+
+fn read_library(m: &mut Machine, library: &Library, module: ModuleId) -> Fallible<()> {
+    let name = format!("library({})", library.name);
+    let file = Loader::of_mut(m).register_library(name);
+    Loader::of_mut(m).embed(file, library.text.to_owned(), Keeping::BuiltIn);
+
+    // A library is read the same way whatever the program has done to the syntax, and is no part of a rehearsal.
+    let operators = std::mem::replace(&mut m.operators, Operators::swi());
+    let syntax = std::mem::take(&mut m.syntax);
+    let state = (
+        Loader::of_mut(m).rehearsal.take(),
+        Loader::of(m).started,
+        Loader::of(m).ran_goals,
+        std::mem::take(&mut Loader::of_mut(m).is_stopped),
+    );
+    let set = Loader::of_mut(m).set.take();
+    m.database.providing += 1;
+    let mut offset = 0;
+    read_clause(library.text, &mut offset, &m.operators, m.syntax);
+    begin_load(m, file, module, LoadOptions { optimise: Some(false), ..LoadOptions::new(Reload::Never) });
+    let result = apply_operators(m, module, module).and_then(|()| read_source(m, file, offset));
+    let ended = end_load(m, true);
+    m.database.providing -= 1;
+    m.raise_deferred();
+    (
+        Loader::of_mut(m).rehearsal,
+        Loader::of_mut(m).started,
+        Loader::of_mut(m).ran_goals,
+        Loader::of_mut(m).is_stopped,
+    ) = state;
+    (m.operators, m.syntax, Loader::of_mut(m).set) = (operators, syntax, set);
+    result.and(ended)
+}

@@ -1,0 +1,138 @@
+//! Declaring modules, and finding those of libraries.
+
+use ferrolog_engine::absent::note_absence;
+use ferrolog_engine::database::ModuleId;
+use ferrolog_engine::{Machine, absent};
+use ferrolog_reader::Syntax;
+use ferrolog_term::{Fallible, Functor, Stop, Term};
+
+use crate::confinement::note_look_outside;
+use crate::files::{candidate_paths, locate_source, missing_source, path_of};
+use crate::libraries::library;
+use crate::operators::{apply_operators, start_module_operators};
+use crate::ownership::unload_file;
+use crate::rehearsal::is_rehearsing;
+use crate::{Loader, load_into};
+
+/// `:- module(Name, Exports)`.
+pub fn declare_module(m: &mut Machine, name: Term, exports: Term) -> Fallible<()> {
+    let Some(file) = Loader::of(m).current_file() else {
+        return Err(m.permission_error("declare", "module", name));
+    };
+    let (name, options) = (m.expect_atom(name)?, Loader::of_mut(m).load().options);
+    let module = options.module.unwrap_or_else(|| m.database.ensure_module(name));
+    if m.database.module(module).is_library {
+        return Err(m.permission_error("redefine", "module", name.into()));
+    }
+    let rival = Loader::of(m).files().find(|&(other, source)| other != file && source.module == Some(module));
+    match rival.map(|(other, _)| other).filter(|_| module != ModuleId::USER) {
+        Some(other) if options.redefines_module => unload_file(m, other)?,
+        Some(other) => {
+            let reason = format!("it is loaded from {}", Loader::of(m).file(other).name);
+            let error = m.permission_error("redefine", "module", name.into());
+            let error = m.with_reason(error, &reason);
+            refuse_load(m, error);
+            return Ok(());
+        }
+        None => {}
+    }
+    load_into(m, module);
+    if module != ModuleId::USER && Loader::of_mut(m).load().outer_operators.is_none() {
+        start_module_operators(m);
+    }
+    Loader::of_mut(m).file_mut(file).module = Some(module);
+    declare_exports(m, module, exports)?;
+    apply_operators(m, module, module)
+}
+
+/// Ends the current load after this term, with an error for whoever has asked for it.
+pub(crate) fn refuse_load(m: &mut Machine, error: Stop) {
+    Loader::of_mut(m).load().refusal = Some(m.store(error.into_ball()));
+}
+
+/// How text is read in a module. A module starts with the dialect's flags, whatever the one that loads it has set.
+pub fn syntax_of(m: &Machine, module: ModuleId) -> Syntax {
+    let module = m.database.module(module);
+    let usual = if module.is_library { Syntax::default() } else { m.flags.dialect.syntax() };
+    Syntax { iso: m.syntax.iso, ..module.syntax.unwrap_or(usual) }
+}
+
+/// Changes how text is read in a module.
+pub fn set_syntax_of(m: &mut Machine, module: ModuleId, syntax: Syntax) {
+    m.database.module_mut(module).syntax = Some(syntax);
+    m.syntax = syntax_of(m, Loader::of(m).module());
+}
+
+pub(crate) fn declare_exports(m: &mut Machine, module: ModuleId, exports: Term) -> Fallible<()> {
+    for export in m.expect_list(exports)? {
+        if is_operator_declaration(m, export) {
+            let operator = m.store(export);
+            m.database.module_mut(module).operators.push(operator);
+        } else {
+            let (_, functor) = m.expect_indicator(export, module)?;
+            self::export(m, module, functor);
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn is_operator_declaration(m: &Machine, term: Term) -> bool {
+    term.functor().is_some_and(|functor| functor.arity() == 3 && m.atoms.name(functor.name()) == "op")
+}
+
+/// Adds a name to the exports of a module.
+pub fn export(m: &mut Machine, module: ModuleId, functor: Functor) {
+    let exports = &mut m.database.module_mut(module).exports;
+    if !exports.contains(&functor) {
+        exports.push(functor);
+    }
+}
+
+/// Notes in a rehearsal that it matters whether a file is on disk, if there is anywhere to look for it.
+pub(crate) fn note_look_for(m: &mut Machine, spec: Term) {
+    if is_rehearsing(m) && candidate_paths(m, spec, 0).is_ok_and(|paths| !paths.is_empty()) {
+        note_look_outside(m);
+    }
+}
+
+/// `exists_source/1`.
+pub fn source_exists(m: &mut Machine, spec: Term) -> Fallible<bool> {
+    note_look_for(m, spec);
+    Ok(locate_source(m, spec)?.is_some() || own_library(m, spec).is_ok())
+}
+
+/// The module of `library(Name)`; none if its predicates are built in.
+pub(crate) fn own_library(m: &mut Machine, spec: Term) -> Fallible<Option<ModuleId>> {
+    if let Some([name]) = m.atoms.lookup("library").and_then(|library| spec.deref().as_struct(library)) {
+        let name = path_of(m, name)?.with_extension("").display().to_string();
+        let short = name.strip_prefix("clp/").filter(|short| ["bounds", "clpfd"].contains(short));
+        let module = library(m, short.unwrap_or(&name))?;
+        if module.is_some() || BUILT_IN.contains(&name.as_str()) {
+            return Ok(module);
+        }
+        let error = m.existence_error("source_sink", spec);
+        return Err(note_absence(m, error, absent::of_library(&name)));
+    }
+    Err(missing_source(m, spec))
+}
+
+/// Libraries of other systems whose predicates are built in here, or that only tune those systems.
+pub(crate) const BUILT_IN: &[&str] = &[
+    "apply_macros",
+    "between",
+    "codesio",
+    "dcgs",
+    "edinburgh",
+    "editline",
+    "format",
+    "iso_ext",
+    "make",
+    "pio",
+    "pldoc",
+    "prolog_autoload",
+    "prolog_stack",
+    "readline",
+    "strings",
+    "system",
+    "tabling",
+];

@@ -1,0 +1,13 @@
+//! All that ferrolog's runtime asks of the operating system, the C library and the processor beyond Rust's standard
+//! library. A port to another target starts here. This crate knows nothing of Prolog.
+//!
+//! Each call of the C library is given only buffers that outlive it, and keeps no pointer to them.
+#![allow(unsafe_code)]
+
+pub mod files;
+pub mod interrupt;
+pub mod memory;
+pub mod process;
+pub mod signal;
+pub mod stack;
+pub mod terminal;

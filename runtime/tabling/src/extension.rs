@@ -1,0 +1,53 @@
+//! The tables as part of a machine.
+
+use ferrolog_engine::machine::{Extension, Footprint, SavepointEvent};
+use ferrolog_term::AtomMarks;
+
+use crate::store::Tables;
+
+/// Where a machine keeps its tables.
+#[derive(Default)]
+pub(crate) struct TableStore {
+    /// None while they are lent out.
+    pub(crate) tables: Option<Box<Tables>>,
+    /// How many tables had been made at each savepoint that has been set since the first, the newest last.
+    savepoints: Vec<u64>,
+}
+
+impl Extension for TableStore {
+    fn keep_atoms(&self, marks: &mut AtomMarks) {
+        if let Some(tables) = &self.tables {
+            tables.keep_atoms(marks);
+        }
+    }
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        None
+    }
+
+    fn on_savepoint(&mut self, event: SavepointEvent) -> std::io::Result<()> {
+        let tables = self.tables.get_or_insert_default();
+        match event {
+            SavepointEvent::Set => self.savepoints.push(tables.made),
+            SavepointEvent::Release => _ = self.savepoints.pop(),
+            SavepointEvent::Restore => {
+                let made = self.savepoints.pop().unwrap_or(0);
+                if tables.made != made {
+                    tables.abolish_since(made);
+                    // No query is open, so no answers are being returned.
+                    tables.sweep(std::iter::empty());
+                }
+                self.savepoints.push(tables.made);
+            }
+        }
+        Ok(())
+    }
+
+    fn footprint(&self) -> Footprint {
+        Footprint { table_space: self.tables.as_ref().map_or(0, |tables| tables.bytes()), ..Footprint::default() }
+    }
+
+    fn holds_code(&self) -> bool {
+        self.tables.as_ref().is_some_and(|tables| tables.is_evaluating())
+    }
+}

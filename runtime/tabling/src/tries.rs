@@ -1,0 +1,140 @@
+//! SWI-Prolog's tries: maps from terms, up to variance, to terms, which backtracking leaves alone.
+
+use std::sync::Arc;
+
+use ferrolog_engine::effects::Effects;
+use ferrolog_engine::machine::Extension;
+use ferrolog_engine::{Builtin, Machine};
+use ferrolog_term::{AtomMarks, Canonical, Fallible, Solved, Stored, Term, names};
+use rustc_hash::FxHashMap;
+
+use crate::answers::unify_form;
+
+pub(crate) const BUILTINS: &[Builtin] = &[
+    Builtin::det("trie_new(-)", new).does(Effects::STATE),
+    Builtin::semidet("is_trie(@)", |m, a| Ok(number(m, a[0]).is_ok())).does(Effects::READS_STATE),
+    Builtin::det("trie_destroy(+)", destroy).does(Effects::STATE),
+    Builtin::semidet("trie_insert(+,@)", |m, a| insert(m, [a[0], a[1], Term::NIL], false)).does(Effects::STATE),
+    Builtin::semidet("trie_insert(+,@,@)", |m, a| insert(m, [a[0], a[1], a[2]], false)).does(Effects::STATE),
+    Builtin::det("trie_update(+,@,@)", |m, a| insert(m, [a[0], a[1], a[2]], true)).does(Effects::STATE),
+    Builtin::semidet("trie_lookup(+,@,?)", |m, a| look_up(m, a, false)).does(Effects::READS_STATE),
+    Builtin::semidet("trie_delete(+,@,?)", |m, a| look_up(m, a, true)).does(Effects::STATE),
+    Builtin::nondet("trie_gen(+,?)", |m, a| {
+        let value = m.new_var();
+        entries(m, [a[0], a[1], value])
+    })
+    .does(Effects::READS_STATE),
+    Builtin::nondet("trie_gen(+,?,?)", |m, a| entries(m, [a[0], a[1], a[2]])).does(Effects::READS_STATE),
+];
+
+/// For the canonical form of each key, when it was added and its value.
+type Trie = FxHashMap<Box<[Term]>, (i64, Stored)>;
+
+#[derive(Clone, Default)]
+struct Tries {
+    /// A savepoint shares each until it changes.
+    all: FxHashMap<i64, Arc<Trie>>,
+    /// Counts the tries and the entries made.
+    clock: i64,
+}
+
+impl Tries {
+    fn tick(&mut self) -> i64 {
+        self.clock += 1;
+        self.clock
+    }
+}
+
+impl Extension for Tries {
+    fn keep_atoms(&self, marks: &mut AtomMarks) {
+        for (key, (_, value)) in self.all.values().flat_map(|trie| trie.iter()) {
+            marks.words(key);
+            marks.stored(value);
+        }
+    }
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+/// Roughly the bytes of an empty trie, or of an entry apart from its terms.
+const OVERHEAD: usize = 256;
+
+fn entry_bytes(key: &[Term], value: &Stored) -> usize {
+    OVERHEAD + size_of::<Term>() * (key.len() + value.size())
+}
+
+fn destroy(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let id = number(m, arguments[0])?;
+    let trie = m.extension::<Tries>().all.remove(&id).unwrap_or_default();
+    m.program_space.reserved -= OVERHEAD + trie.iter().map(|(key, (_, value))| entry_bytes(key, value)).sum::<usize>();
+    Ok(true)
+}
+
+fn new(m: &mut Machine, arguments: &[Term]) -> Solved {
+    m.reserve_program_space(OVERHEAD)?;
+    let tries = m.extension::<Tries>();
+    let id = tries.tick();
+    tries.all.insert(id, Arc::default());
+    let handle = m.structure(names::TRIE, [Term::int(id)]);
+    Ok(m.unify(handle, arguments[0]))
+}
+
+/// The number of the trie that `handle` must be.
+fn number(m: &mut Machine, handle: Term) -> Fallible<i64> {
+    let id = handle.as_struct(names::TRIE).and_then(|[id]| id.deref().as_small_int());
+    let id = id.ok_or_else(|| m.type_error("trie", handle))?;
+    if m.extension::<Tries>().all.contains_key(&id) { Ok(id) } else { Err(m.existence_error("trie", handle)) }
+}
+
+fn trie(m: &mut Machine, id: i64) -> &mut Arc<Trie> {
+    m.extension::<Tries>().all.entry(id).or_default()
+}
+
+fn canonical(m: &mut Machine, key: Term) -> Fallible<Vec<Term>> {
+    let mut form = Canonical::default();
+    m.canonicalise(std::iter::once(key), &mut form)?;
+    Ok(form.cells)
+}
+
+fn insert(m: &mut Machine, [handle, key, value]: [Term; 3], replace: bool) -> Solved {
+    let (id, cells, value) = (number(m, handle)?, canonical(m, key)?, m.store(value));
+    let (added, freed) = match trie(m, id).get(&cells[..]) {
+        Some((added, old)) if replace => (*added, entry_bytes(&cells, old)),
+        Some((_, old)) if *old == value => return Ok(false),
+        Some(_) => return Err(m.permission_error("modify", "trie_key", key)),
+        None => (m.extension::<Tries>().tick(), 0),
+    };
+    m.reserve_program_space(entry_bytes(&cells, &value))?;
+    m.program_space.reserved -= freed;
+    Arc::make_mut(trie(m, id)).insert(cells.into(), (added, value));
+    Ok(true)
+}
+
+fn look_up(m: &mut Machine, arguments: &[Term], deletes: bool) -> Solved {
+    let (id, cells) = (number(m, arguments[0])?, canonical(m, arguments[1])?);
+    let found =
+        if deletes { Arc::make_mut(trie(m, id)).remove(&cells[..]) } else { trie(m, id).get(&cells[..]).cloned() };
+    let Some((_, value)) = found else { return Ok(false) };
+    if deletes {
+        m.program_space.reserved -= entry_bytes(&cells, &value);
+    }
+    let value = m.load(&value);
+    Ok(m.unify(value, arguments[2]))
+}
+
+fn entries(m: &mut Machine, [handle, key, value]: [Term; 3]) -> Solved {
+    let id = number(m, handle)?;
+    let mut all: Vec<_> = Trie::clone(trie(m, id)).into_iter().collect();
+    all.sort_unstable_by_key(|(_, (added, _))| *added);
+    m.ensure_room(all.iter().map(|(cells, (_, value))| cells.len() + value.size() + 5).sum())?;
+    let mut solutions = Vec::new();
+    for (cells, (_, value)) in all {
+        let (copy, value) = (m.new_var(), m.load(&value));
+        unify_form(m, &cells, std::iter::once(copy));
+        solutions.push(m.cons(copy, value));
+    }
+    let pattern = m.cons(key, value);
+    m.solutions(pattern, &solutions)
+}

@@ -1,0 +1,283 @@
+//! Atoms, functors, and the table that names them.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use crate::digest::{DigestIndex, digest};
+use crate::names;
+use crate::stored::Stored;
+use crate::term::{Term, tag};
+
+/// An index into an engine's [`AtomTable`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+pub struct Atom(pub(crate) u32);
+
+impl Atom {
+    /// The atom at `index` in a compiled program's own list, which follows the runtime's fixed atoms.
+    pub const fn of_program(index: u32) -> Atom {
+        Atom(names::FIXED.len() as u32 + index)
+    }
+
+    /// The atom at this position of a table.
+    #[inline(always)]
+    pub const fn from_index(index: u32) -> Atom {
+        Atom(index)
+    }
+
+    /// Its position in its table.
+    #[inline(always)]
+    pub const fn index(self) -> u32 {
+        self.0
+    }
+
+    /// The position among the runtime's fixed atoms, if this is one.
+    pub const fn fixed_index(self) -> Option<u32> {
+        if (self.0 as usize) < names::FIXED.len() { Some(self.0) } else { None }
+    }
+
+    /// The inverse of [`Atom::fixed_index`].
+    pub const fn fixed(index: u32) -> Atom {
+        assert!((index as usize) < names::FIXED.len());
+        Atom(index)
+    }
+}
+
+/// A name and an arity, in the word that heads a compound on the heap.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+pub struct Functor(pub(crate) u64);
+
+impl Functor {
+    /// The list constructor.
+    pub const CONS: Functor = Functor::new(names::DOT, 2);
+    /// The greatest arity of a compound term.
+    pub const MAX_ARITY: usize = (1 << 24) - 1;
+
+    /// `name/arity`, for an arity up to [`Functor::MAX_ARITY`].
+    #[inline(always)]
+    pub const fn new(name: Atom, arity: usize) -> Functor {
+        assert!(arity <= Functor::MAX_ARITY);
+        Functor((name.0 as u64) << 32 | (arity as u64) << 8 | tag::FUNCTOR as u64)
+    }
+
+    /// The functor in the first cell of a structure.
+    #[inline(always)]
+    pub const fn of_cell(cell: Term) -> Functor {
+        debug_assert!(cell.0 as u8 == tag::FUNCTOR);
+        Functor(cell.0 & !0xff | tag::FUNCTOR as u64)
+    }
+
+    /// The name.
+    #[inline(always)]
+    pub const fn name(self) -> Atom {
+        Atom((self.0 >> 32) as u32)
+    }
+
+    /// The number of arguments.
+    #[inline(always)]
+    pub const fn arity(self) -> usize {
+        (self.0 as u32 >> 8) as usize
+    }
+
+    /// The [`Term::key`] of compounds with this functor.
+    #[inline(always)]
+    pub const fn key(self) -> u64 {
+        self.0
+    }
+}
+
+/// What is known of one atom.
+#[derive(Default)]
+struct AtomData {
+    /// None once the atom has been freed.
+    name: Option<Arc<str>>,
+    /// The [`prefix`] of the name, which settles most comparisons.
+    prefix: u64,
+    /// The hash of the name, so that the index can grow without reading names.
+    digest: u32,
+    is_ascii: bool,
+    is_pinned: bool,
+}
+
+/// The atoms of one engine: the runtime's fixed ones, then a compiled program's, then those made while running.
+pub struct AtomTable {
+    entries: Vec<AtomData>,
+    by_name: DigestIndex,
+    free: Vec<Atom>,
+    /// Roughly the bytes taken by atoms made since the last sweep.
+    growth: usize,
+    /// Roughly the bytes taken by the others.
+    swept: usize,
+}
+
+/// What an atom costs beyond its text.
+const OVERHEAD: usize = 64;
+
+/// The first eight bytes of a name, padded with zeros. Names whose prefixes differ are in the same order as those.
+#[inline]
+fn prefix(name: &str) -> u64 {
+    match name.as_bytes().first_chunk() {
+        Some(&bytes) => u64::from_be_bytes(bytes),
+        None => name.bytes().zip((0..8).rev()).fold(0, |word, (byte, place)| word | u64::from(byte) << (8 * place)),
+    }
+}
+
+impl AtomData {
+    fn new(name: &str, digest: u32, is_pinned: bool) -> AtomData {
+        AtomData { name: Some(name.into()), prefix: prefix(name), digest, is_ascii: name.is_ascii(), is_pinned }
+    }
+}
+
+impl AtomTable {
+    /// A table of the fixed atoms followed by `program`, which repeats neither itself nor them.
+    pub(crate) fn new(program: &[&str]) -> AtomTable {
+        let room = 1024 + program.len();
+        let (mut entries, mut by_name) = (Vec::with_capacity(room), DigestIndex::with_capacity(room));
+        for (index, &name) in names::FIXED.iter().chain(program).enumerate() {
+            let entry = AtomData::new(name, digest(name), true);
+            if index >= names::FIXED.len() || !name.starts_with(names::HIDDEN_PREFIX) {
+                by_name.insert(entry.digest, index);
+            }
+            entries.push(entry);
+        }
+        AtomTable { entries, by_name, free: Vec::new(), growth: 0, swept: 0 }
+    }
+
+    /// The atom with this name. It lives while a term, a clause or an extension holds it, or once it is pinned.
+    pub fn intern(&mut self, name: &str) -> Atom {
+        let digest = digest(name);
+        if let Some(atom) = self.find(name, digest) {
+            return atom;
+        }
+        let atom = self.free.pop().unwrap_or_else(|| {
+            self.entries.push(AtomData::default());
+            Atom(self.entries.len() as u32 - 1)
+        });
+        self.entries[atom.0 as usize] = AtomData::new(name, digest, false);
+        self.by_name.insert(digest, atom.0 as usize);
+        self.growth += name.len() + OVERHEAD;
+        atom
+    }
+
+    /// The atom with this name, if there is one already.
+    pub fn lookup(&self, name: &str) -> Option<Atom> {
+        self.find(name, digest(name))
+    }
+
+    #[inline(always)]
+    fn find(&self, name: &str, digest: u32) -> Option<Atom> {
+        // A short name is all in its prefix, so its text need not be fetched.
+        let is_same = |own: &str| own.len() == name.len() && (name.len() <= size_of::<u64>() || own == name);
+        let is_named = |entry: &AtomData| entry.prefix == prefix(name) && entry.name.as_deref().is_some_and(is_same);
+        let found = self.by_name.find(digest, |index| is_named(&self.entries[index]));
+        found.map(|index| Atom(index as u32))
+    }
+
+    /// The alphabetical order of two atoms.
+    #[inline(always)]
+    pub fn compare(&self, a: Atom, b: Atom) -> Ordering {
+        let by_prefix = self.entries[a.0 as usize].prefix.cmp(&self.entries[b.0 as usize].prefix);
+        by_prefix.then_with(|| self.compare_whole(a, b))
+    }
+
+    #[inline(never)]
+    fn compare_whole(&self, a: Atom, b: Atom) -> Ordering {
+        if a == b { Ordering::Equal } else { self.name(a).cmp(self.name(b)).then(a.cmp(&b)) }
+    }
+
+    /// Keeps an atom for the life of the engine.
+    pub fn pin(&mut self, atom: Atom) -> Atom {
+        self.entries[atom.0 as usize].is_pinned = true;
+        atom
+    }
+
+    /// The text of an atom.
+    #[inline]
+    pub fn name(&self, atom: Atom) -> &str {
+        self.entry(atom)
+    }
+
+    /// Whether each character of an atom is one byte.
+    #[inline]
+    pub fn is_ascii(&self, atom: Atom) -> bool {
+        self.entries[atom.0 as usize].is_ascii
+    }
+
+    /// The text of an atom, without borrowing the table.
+    #[inline]
+    pub fn shared_name(&self, atom: Atom) -> Arc<str> {
+        self.entry(atom).clone()
+    }
+
+    #[inline]
+    fn entry(&self, atom: Atom) -> &Arc<str> {
+        self.entries[atom.0 as usize].name.as_ref().expect("a reachable atom is never swept")
+    }
+
+    /// Every atom that a program can name.
+    pub fn iter(&self) -> impl Iterator<Item = Atom> {
+        self.by_name.positions().map(|index| Atom(index as u32))
+    }
+
+    /// Roughly the bytes of the atoms that have been made since the last sweep.
+    pub fn growth(&self) -> usize {
+        self.growth
+    }
+
+    /// Roughly the bytes that all atoms take.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.swept + self.growth
+    }
+
+    /// No marks yet, for a sweep.
+    pub fn start_marking(&self) -> AtomMarks {
+        let marked = self.entries.iter().map(|entry| entry.is_pinned).collect();
+        AtomMarks { marked, visited: self.entries.len() * OVERHEAD / 8 }
+    }
+
+    /// Frees the atoms that are neither marked nor pinned.
+    pub fn sweep(&mut self, marks: &AtomMarks) {
+        self.swept += self.growth;
+        for (index, _) in marks.marked.iter().enumerate().filter(|(_, marked)| !**marked) {
+            if let Some(name) = self.entries[index].name.take() {
+                self.swept -= name.len() + OVERHEAD;
+                self.by_name.remove(self.entries[index].digest, index);
+                self.free.push(Atom(index as u32));
+            }
+        }
+        self.growth = 0;
+    }
+}
+
+/// The atoms found in use by a collection.
+pub struct AtomMarks {
+    marked: Vec<bool>,
+    /// The words looked at, which is what the collection cost.
+    pub visited: usize,
+}
+
+impl AtomMarks {
+    /// Keeps an atom.
+    pub fn atom(&mut self, atom: Atom) {
+        if let Some(mark) = self.marked.get_mut(atom.0 as usize) {
+            *mark = true;
+        }
+    }
+
+    /// Keeps the atoms of a stored term.
+    pub fn stored(&mut self, term: &Stored) {
+        self.words(term.cells());
+    }
+
+    /// Keeps whatever looks like an atom or a functor. Raw data may keep an atom by accident, which does no harm.
+    pub fn words(&mut self, words: &[Term]) {
+        self.visited += words.len();
+        for &word in words {
+            match word.as_atom() {
+                Some(atom) => self.atom(atom),
+                None if word.0 as u8 == tag::FUNCTOR => self.atom(Functor(word.0).name()),
+                None => {}
+            }
+        }
+    }
+}

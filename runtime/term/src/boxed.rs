@@ -1,0 +1,165 @@
+//! Boxes: big integers, strings and floats of extreme size, as a header followed by raw words.
+//!
+//! Each value has one representation, padded with zeros, so two boxes are equal exactly when their words are.
+
+use std::hash::BuildHasher;
+
+use dashu_int::{IBig, Sign, UBig};
+use ferrolog_number::Number;
+use rustc_hash::FxBuildHasher;
+
+use crate::term::{Term, View, tag};
+use crate::text::Text;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum BoxKind {
+    Float,
+    Positive,
+    Negative,
+    String,
+}
+
+impl BoxKind {
+    /// By the numbers that headers hold.
+    const ALL: [BoxKind; 4] = [BoxKind::Float, BoxKind::Positive, BoxKind::Negative, BoxKind::String];
+
+    /// The position in [`BoxKind::ALL`].
+    fn number(self) -> u64 {
+        match self {
+            BoxKind::Float => 0,
+            BoxKind::Positive => 1,
+            BoxKind::Negative => 2,
+            BoxKind::String => 3,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_integer(self) -> bool {
+        match self {
+            BoxKind::Positive | BoxKind::Negative => true,
+            BoxKind::Float | BoxKind::String => false,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_number(self) -> bool {
+        match self {
+            BoxKind::Float | BoxKind::Positive | BoxKind::Negative => true,
+            BoxKind::String => false,
+        }
+    }
+}
+
+/// The first word of a box: its kind and its length in bytes.
+#[derive(Clone, Copy)]
+pub struct BoxHeader(pub(crate) Term);
+
+impl BoxHeader {
+    /// Set for a string whose characters are all one byte.
+    const ASCII: u64 = 1 << 15;
+    /// The bits, from the eighth on, that hold the kind.
+    const KIND: usize = BoxKind::ALL.len().next_power_of_two() - 1;
+
+    pub(crate) fn new(kind: BoxKind, bytes: &[u8]) -> BoxHeader {
+        let ascii = if kind == BoxKind::String && bytes.is_ascii() { BoxHeader::ASCII } else { 0 };
+        BoxHeader(Term((bytes.len() as u64) << 16 | ascii | kind.number() << 8 | u64::from(tag::BOX_HEADER)))
+    }
+
+    /// The header in a cell, if it holds one.
+    #[inline(always)]
+    pub fn of(word: Term) -> Option<BoxHeader> {
+        (word.0 as u8 == tag::BOX_HEADER).then_some(BoxHeader(word))
+    }
+
+    #[inline(always)]
+    fn kind(self) -> BoxKind {
+        BoxKind::ALL[(self.0.0 >> 8) as usize & BoxHeader::KIND]
+    }
+
+    fn bytes(self) -> usize {
+        (self.0.0 >> 16) as usize
+    }
+
+    /// The number of words after the header.
+    #[inline(always)]
+    pub fn raw_words(self) -> usize {
+        self.bytes().div_ceil(8)
+    }
+}
+
+impl Term {
+    #[inline(always)]
+    fn box_header(self) -> Option<BoxHeader> {
+        // SAFETY: a box term points at its header.
+        (self.tag() == tag::BOX).then(|| BoxHeader(unsafe { *self.untag(tag::BOX) }))
+    }
+
+    #[inline(always)]
+    pub(crate) fn box_kind(self) -> Option<BoxKind> {
+        self.box_header().map(BoxHeader::kind)
+    }
+
+    /// The header and raw words of a box; nothing for any other term.
+    pub fn box_words(&self) -> &[Term] {
+        // SAFETY: the header gives the box's length, and a box is never changed.
+        self.box_header()
+            .map_or(&[], |header| unsafe { std::slice::from_raw_parts(self.cell(), 1 + header.raw_words()) })
+    }
+
+    #[inline(never)]
+    pub(crate) fn box_key(self) -> u64 {
+        Term::key_of_box(self.box_words())
+    }
+
+    pub(crate) fn key_of_box(words: &[Term]) -> u64 {
+        FxBuildHasher.hash_one(words) << 3 | tag::BOX
+    }
+
+    #[inline]
+    pub(crate) fn boxed_float(self) -> Option<f64> {
+        (self.box_kind()? == BoxKind::Float).then(|| f64::from_bits(self.box_words()[1].0))
+    }
+
+    #[inline(never)]
+    pub(crate) fn boxed_integer(self) -> Option<Number> {
+        let sign = match self.box_kind()? {
+            BoxKind::Positive => Sign::Positive,
+            BoxKind::Negative => Sign::Negative,
+            BoxKind::Float | BoxKind::String => return None,
+        };
+        let digits = &self.box_words()[1..];
+        // SAFETY: `Term` is a transparent `u64`.
+        let digits = unsafe { std::slice::from_raw_parts(digits.as_ptr().cast::<u64>(), digits.len()) };
+        Some(IBig::from_parts(sign, UBig::from_words(digits)).into())
+    }
+
+    pub(crate) fn view_box(self, kind: BoxKind) -> View {
+        let view = match kind {
+            BoxKind::Float => self.boxed_float().map(|value| View::Number(Number::Float(value))),
+            BoxKind::Positive | BoxKind::Negative => self.boxed_integer().map(View::Number),
+            BoxKind::String => self.string_text().map(View::String),
+        };
+        view.expect("the box is of that kind")
+    }
+
+    /// Like [`Term::as_str`], for as long as the term is valid.
+    #[inline]
+    pub fn string_text(self) -> Option<Text> {
+        self.as_str().map(Text::in_place)
+    }
+
+    /// Whether this is a string whose characters are all one byte.
+    pub(crate) fn is_ascii_string(self) -> bool {
+        self.box_header().is_some_and(|header| header.0.0 & BoxHeader::ASCII != 0)
+    }
+
+    /// The text, if this is a string.
+    #[inline]
+    pub fn as_str(&self) -> Option<&str> {
+        let header = self.box_header().filter(|header| header.kind() == BoxKind::String)?;
+        // SAFETY: a string box is filled from a `str` of that length, and never changed.
+        Some(unsafe {
+            std::str::from_utf8_unchecked(std::slice::from_raw_parts(self.cell().add(1).cast(), header.bytes()))
+        })
+    }
+}

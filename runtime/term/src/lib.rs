@@ -1,0 +1,74 @@
+//! Terms and the heap that they live on: building, unifying, comparing, copying and compacting them, and the error terms.
+//! This crate knows nothing of predicates or of control.
+//!
+//! A term is one tagged 64-bit word.
+//!
+//! | Low bits | Term | Rest of the word |
+//! | --- | --- | --- |
+//! | `000` | reference | address of a cell; an unbound variable refers to itself |
+//! | `100` | attributed variable | address of a cell like the above, followed by its attributes |
+//! | `001` | compound | address of a [`Functor`], followed by the arguments |
+//! | `010` | list cell | address of the head, followed by the tail |
+//! | `011` | small integer | 61 bits |
+//! | `101` | box | address of a header and raw words: big integer, string, or float of extreme size |
+//! | `110` | float | the float's own bits, see [`Term::small_float`] |
+//! | `111` | other | told apart by the low byte: atom, functor, box header, cut barrier, signal |
+//!
+//! # Invariant
+//!
+//! A [`Term`] that holds an address points into the [`Heap`] that made it. The types see to the first half of that: only
+//! a heap or an `unsafe` function makes such a word, and a cell is written only through a [`PlainVar`], a [`Compound`]
+//! or a checked tag.
+//!
+//! They cannot see to the second half. A term, and the [`Text`](text::Text) of one, stays valid until the heap backtracks
+//! past its creation or collects it, and has no lifetime that says so. A collection happens only in the driver's loop,
+//! and spares everything older than the running query. So a built-in may hold terms for as long as it runs, even across
+//! a nested query, but must keep them as [`Stored`] after that. Every `unsafe` block here relies on this.
+#![allow(unsafe_code)]
+
+mod atom;
+mod attributes;
+mod boxed;
+mod build;
+mod characters;
+mod compiled;
+mod copier;
+mod digest;
+mod error;
+mod heap;
+mod marks;
+pub mod names;
+mod order;
+mod parse;
+mod rename;
+mod shape;
+mod small;
+mod stamp;
+mod stored;
+mod term;
+pub mod text;
+mod trail;
+mod unify;
+mod variant;
+mod walk;
+
+pub use atom::{Atom, AtomMarks, AtomTable, Functor};
+pub use attributes::attribute_links;
+pub use boxed::BoxHeader;
+pub use characters::{CLASSES, Class, Subject, Value, character_set};
+pub use digest::{DigestIndex, digest};
+pub use error::{Fallible, Solved, Stop};
+pub use heap::Heap;
+pub use marks::Marks;
+pub use shape::Shape;
+pub use small::Small;
+pub use small::exact_float;
+pub use small::exact_quotient;
+pub use small::int;
+pub use small::small;
+pub use stored::{Stored, StoredList};
+pub use term::{Compound, PlainVar, Term, View, tag};
+pub use trail::{Checkpoint, OVERWRITTEN, TrailMark};
+pub use unify::Unified;
+pub use variant::Canonical;
+pub use walk::{CycleGuard, ListEnd, ListItems};

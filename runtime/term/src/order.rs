@@ -1,0 +1,145 @@
+//! The standard order of terms: variables, numbers, strings, atoms, compounds.
+
+use std::cmp::Ordering;
+
+use ferrolog_number::Number;
+
+use crate::atom::Functor;
+use crate::heap::Heap;
+use crate::names;
+use crate::term::{Term, View};
+use crate::unify::{QUICK_DEPTH, QUICK_LENGTH};
+use crate::walk::CycleGuard;
+
+/// Whether two compounds are identical at a glance, as copies of `on(a, b)` are.
+#[inline(always)]
+fn have_same_words(a: Term, b: Term) -> bool {
+    let (Some(a), Some(b)) = (a.as_compound(), b.as_compound()) else { return false };
+    a.functor() == b.functor() && a.cells().iter().zip(b.cells()).all(|(x, y)| x == y)
+}
+
+impl Heap {
+    /// `compare/3`.
+    #[inline]
+    pub fn compare(&self, a: Term, b: Term) -> Ordering {
+        let (a, b) = (a.deref(), b.deref());
+        if a.is_small_int() && b.is_small_int() { (a.0 as i64).cmp(&(b.0 as i64)) } else { self.compare_terms(a, b) }
+    }
+
+    /// `==/2`.
+    #[inline(always)]
+    pub fn identical(&self, a: Term, b: Term) -> bool {
+        let (a, b) = (a.deref(), b.deref());
+        a == b || (a.tag() == b.tag() && a.is_pointer() && !a.is_var() && self.compare_terms(a, b).is_eq())
+    }
+
+    #[inline(never)]
+    fn compare_terms(&self, a: Term, b: Term) -> Ordering {
+        if !(a.is_compound() && b.is_compound()) {
+            return self.compare_roots(a, b);
+        }
+        self.compare_compounds(a, b, 0).unwrap_or_else(|| self.compare_generally(a, b))
+    }
+
+    /// Compares two compounds, looping on their last arguments, unless they are too deep or too long.
+    fn compare_compounds(&self, mut a: Term, mut b: Term, depth: u32) -> Option<Ordering> {
+        'terms: for _ in 0..QUICK_LENGTH {
+            let (left, right) = (a.as_compound()?, b.as_compound()?);
+            if left.functor() != right.functor() {
+                return Some(self.compare_functors(left.functor(), right.functor()));
+            }
+            for (index, (x, y)) in left.cells().iter().zip(right.cells()).enumerate() {
+                let (x, y) = (x.deref(), y.deref());
+                let order = if x == y {
+                    continue;
+                } else if !(x.is_compound() && y.is_compound()) {
+                    self.compare_roots(x, y)
+                } else if index + 1 == left.arity() {
+                    (a, b) = (x, y);
+                    continue 'terms;
+                } else if have_same_words(x, y) {
+                    continue;
+                } else if depth < QUICK_DEPTH {
+                    self.compare_compounds(x, y, depth + 1)?
+                } else {
+                    return None;
+                };
+                if order.is_ne() {
+                    return Some(order);
+                }
+            }
+            return Some(Ordering::Equal);
+        }
+        None
+    }
+
+    #[cold]
+    fn compare_generally(&self, a: Term, b: Term) -> Ordering {
+        let mut guard = CycleGuard::new(self);
+        let mut waiting = vec![(a, b)];
+        while let Some((a, b)) = waiting.pop() {
+            let order = self.compare_roots(a, b);
+            if order.is_ne() {
+                return order;
+            }
+            if a != b && a.is_compound() && guard.enter((a, b)) {
+                waiting.extend(a.arguments().zip(b.arguments()).rev());
+            }
+        }
+        Ordering::Equal
+    }
+
+    /// Compares two dereferenced terms but for their arguments.
+    #[inline(always)]
+    fn compare_roots(&self, a: Term, b: Term) -> Ordering {
+        if a.is_small_int() && b.is_small_int() {
+            (a.0 as i64).cmp(&(b.0 as i64))
+        } else if let (Some(a), Some(b)) = (a.as_atom(), b.as_atom()) {
+            self.atoms.compare(a, b)
+        } else {
+            self.compare_other_roots(a, b)
+        }
+    }
+
+    #[inline(always)]
+    fn compare_functors(&self, a: Functor, b: Functor) -> Ordering {
+        a.arity().cmp(&b.arity()).then_with(|| self.atoms.compare(a.name(), b.name()))
+    }
+
+    #[inline(never)]
+    fn compare_other_roots(&self, a: Term, b: Term) -> Ordering {
+        if a.is_var() || b.is_var() {
+            return b.is_var().cmp(&a.is_var()).then(a.0.cmp(&b.0));
+        }
+        if let (Some(a), Some(b)) = (a.as_compound(), b.as_compound()) {
+            return self.compare_functors(a.functor(), b.functor());
+        }
+        let rank = |view: &View| match view {
+            View::Var(_) => 0,
+            View::Number(Number::Float(_)) if self.syntax.iso => 1,
+            View::Number(_) => 2,
+            View::String(_) => 3,
+            View::Atom(_) => 4,
+            View::Compound(_) => 5,
+        };
+        let (a, b) = (a.view(), b.view());
+        rank(&a).cmp(&rank(&b)).then_with(|| match (&a, &b) {
+            (View::Number(a), View::Number(b)) => a.standard_order(b),
+            (View::String(a), View::String(b)) => a.cmp(b),
+            // The callers have compared those of the other kinds.
+            (View::Var(_) | View::Atom(_) | View::Number(_) | View::String(_) | View::Compound(_), _) => {
+                Ordering::Equal
+            }
+        })
+    }
+
+    /// The atom that `compare/3` gives.
+    #[inline]
+    pub fn order(&self, left: Term, right: Term) -> Term {
+        Term::atom(match self.compare(left, right) {
+            Ordering::Less => names::LESS,
+            Ordering::Equal => names::EQUALS,
+            Ordering::Greater => names::GREATER,
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! Putting what the reader has parsed on the heap.
+
+use ferrolog_reader::{BigLiteral, Node, Parsed};
+
+use crate::atom::Functor;
+use crate::error::Fallible;
+use crate::heap::Heap;
+use crate::names;
+use crate::term::Term;
+
+impl Heap {
+    /// The parsed term, and the variable for each of `parsed.variables`.
+    pub fn term_of(&mut self, parsed: &Parsed<'_>) -> Fallible<(Term, Vec<Term>)> {
+        self.ensure_room(3 * parsed.nodes.len())?;
+        let variables: Vec<Term> = parsed.variables.iter().map(|_| self.new_var()).collect();
+        let mut stack: Vec<Term> = Vec::new();
+        for node in &parsed.nodes {
+            let term = match node {
+                Node::Var(index) => variables[*index as usize],
+                Node::Atom(name) => self.atom(name),
+                Node::Int(value) => self.integer(*value),
+                Node::Big(literal) => self.big_literal(literal)?,
+                Node::Float(value) => self.float(*value),
+                Node::String(text) => self.string(text),
+                Node::Compound { arity, .. } if *arity as usize > Functor::MAX_ARITY => {
+                    return Err(self.representation_error("max_arity"));
+                }
+                Node::Compound { name, arity } => {
+                    let first = stack.len() - *arity as usize;
+                    let compound = self.term(name, &stack[first..]);
+                    stack.truncate(first);
+                    compound
+                }
+                Node::List { len } => {
+                    let tail = stack.pop().expect("a list follows its tail");
+                    self.list_with_tail(stack.drain(stack.len() - *len as usize..), tail)
+                }
+            };
+            stack.push(term);
+        }
+        Ok((stack[0], variables))
+    }
+
+    /// An integer that has been read, unless it is larger than arithmetic may make one.
+    pub fn big_literal(&mut self, literal: &BigLiteral) -> Fallible<Term> {
+        self.arithmetic.admit(literal.bits()).map_err(|error| self.arithmetic_error(error))?;
+        Ok(self.number(&literal.value().into()))
+    }
+
+    /// `Name = Variable` for each named variable whose number of occurrences is `wanted`.
+    pub fn bindings_of(&mut self, parsed: &Parsed<'_>, variables: &[Term], wanted: impl Fn(u32) -> bool) -> Term {
+        let named =
+            parsed.variables.iter().zip(variables).filter(|(read, _)| read.name != "_" && wanted(read.occurrences));
+        self.map_list(named, Term::NIL, |heap, (read, &variable)| {
+            let name = heap.atom(read.name);
+            heap.structure(names::EQUALS, [name, variable])
+        })
+    }
+}

@@ -1,0 +1,300 @@
+//! Text in its five Prolog forms: atom, string, number, code list and character list.
+
+use std::ptr::NonNull;
+
+use crate::atom::Atom;
+use crate::error::{Fallible, Stop};
+use crate::heap::Heap;
+use crate::term::Term;
+
+/// The most bytes that the buffer for making text keeps between uses.
+const KEPT_BYTES: usize = 256 << 10;
+
+/// The text of a term. That of an atom or a string is not copied, and is valid for as long as the term is.
+#[derive(Clone, Debug)]
+pub struct Text(Storage);
+
+#[derive(Clone, Debug)]
+enum Storage {
+    /// In a string's box or in the table of atoms.
+    InTerm(NonNull<str>),
+    Owned(String),
+}
+
+impl Text {
+    #[inline(always)]
+    pub(crate) fn in_place(text: &str) -> Text {
+        Text(Storage::InTerm(text.into()))
+    }
+}
+
+impl std::ops::Deref for Text {
+    type Target = str;
+
+    #[inline(always)]
+    fn deref(&self) -> &str {
+        match &self.0 {
+            // SAFETY: a string and the name of an atom never change, and stay in place while their term is valid.
+            Storage::InTerm(text) => unsafe { text.as_ref() },
+            Storage::Owned(text) => text,
+        }
+    }
+}
+
+impl From<String> for Text {
+    #[inline]
+    fn from(text: String) -> Text {
+        Text(Storage::Owned(text))
+    }
+}
+
+impl From<Text> for String {
+    #[inline]
+    fn from(text: Text) -> String {
+        match text.0 {
+            Storage::InTerm(_) => (*text).to_owned(),
+            Storage::Owned(text) => text,
+        }
+    }
+}
+
+/// A form in which a built-in gives text.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Form {
+    /// An atom.
+    Atom,
+    /// A string.
+    String,
+    /// A list of codes.
+    Codes,
+    /// A list of characters.
+    Chars,
+}
+
+/// The character with this dereferenced code.
+#[inline]
+pub fn code_of(term: Term) -> Option<char> {
+    char::from_u32(term.as_small_int()?.try_into().ok()?)
+}
+
+/// The code of a character.
+#[inline]
+pub fn code(character: char) -> Term {
+    Term::int(u32::from(character).into())
+}
+
+/// The text of a dereferenced number.
+#[inline(never)]
+fn numeral(term: Term) -> Option<String> {
+    term.as_number().map(|number| number.to_string())
+}
+
+/// What `converted` holds, if that is one character, or else `original`.
+fn single(mut converted: impl ExactSizeIterator<Item = char>, original: char) -> char {
+    if converted.len() == 1 { converted.next().unwrap_or(original) } else { original }
+}
+
+/// The capital of a letter. One whose capital is two letters, such as `ß`, stays as it is.
+pub fn upper(character: char) -> char {
+    if character.is_ascii() { character.to_ascii_uppercase() } else { single(character.to_uppercase(), character) }
+}
+
+/// The small form of a letter.
+pub fn lower(character: char) -> char {
+    if character.is_ascii() { character.to_ascii_lowercase() } else { single(character.to_lowercase(), character) }
+}
+
+/// `text` with each character in its small form.
+pub fn fold_case(text: &str) -> String {
+    text.chars().map(lower).collect()
+}
+
+impl Heap {
+    /// An empty buffer, which may have memory from an earlier use.
+    #[inline]
+    pub fn take_buffer(&mut self) -> String {
+        std::mem::take(&mut self.text_buffer)
+    }
+
+    /// Keeps the memory of a buffer for the next use, unless it is large.
+    #[inline]
+    pub fn return_buffer(&mut self, mut text: String) {
+        if text.capacity() <= KEPT_BYTES {
+            text.clear();
+            self.text_buffer = text;
+        }
+    }
+
+    /// The number of characters in `text`, which is that of the dereferenced `term`. It takes no time for ASCII.
+    #[inline]
+    pub fn character_count(&self, term: Term, text: &str) -> usize {
+        let is_ascii = term.as_atom().map_or_else(|| term.is_ascii_string(), |atom| self.atoms.is_ascii(atom));
+        if is_ascii { text.len() } else { text.chars().count() }
+    }
+
+    /// The character that this dereferenced atom consists of.
+    #[inline]
+    pub fn char_of(&self, term: Term) -> Option<char> {
+        let mut characters = self.atoms.name(term.as_atom()?).chars();
+        characters.next().filter(|_| characters.as_str().is_empty())
+    }
+
+    /// The text of an atom, string or number. `[]` is the atom of that name.
+    #[inline(always)]
+    pub fn atomic_text(&self, term: Term) -> Option<Text> {
+        let term = term.deref();
+        match term.as_atom() {
+            Some(atom) => Some(Text::in_place(self.atoms.name(atom))),
+            None => term.string_text().or_else(|| numeral(term).map(Text::from)),
+        }
+    }
+
+    /// Adds the text of a dereferenced atom, string or number to `text`, and says whether it is one.
+    #[inline]
+    pub fn append_atomic(&self, text: &mut String, term: Term) -> bool {
+        match term.as_small_int() {
+            Some(value) => text.push_str(itoa::Buffer::new().format(value)),
+            None => return self.atomic_text(term).inspect(|own| text.push_str(own)).is_some(),
+        }
+        true
+    }
+
+    /// The text of a list of codes or of characters.
+    pub fn list_text(&self, term: Term) -> Option<String> {
+        let items = term.as_list()?;
+        let mut text = String::with_capacity(items.len());
+        let of_codes = items.clone().next().is_some_and(Term::is_small_int);
+        for item in items {
+            text.push(if of_codes { code_of(item) } else { self.char_of(item) }?);
+        }
+        Some(text)
+    }
+
+    /// The text of any atom, string, number, code list or character list. `[]` is the empty list.
+    #[inline]
+    pub fn any_text(&self, term: Term) -> Option<Text> {
+        let term = term.deref();
+        if term.is_cons() || term == Term::NIL { self.list_text(term).map(Text::from) } else { self.atomic_text(term) }
+    }
+
+    /// Like [`Heap::any_text`], as a string of its own.
+    pub fn text_of(&self, term: Term) -> Option<String> {
+        self.any_text(term).map(String::from)
+    }
+
+    /// The text that `term` must be, in any form.
+    pub fn expect_text(&mut self, term: Term) -> Fallible<String> {
+        self.expect_any_text(term).map(String::from)
+    }
+
+    /// Like [`Heap::expect_text`], without copying an atom or a string.
+    pub fn expect_any_text(&mut self, term: Term) -> Fallible<Text> {
+        self.any_text(term).ok_or_else(|| self.not_text(term, "text"))
+    }
+
+    /// The text of the atom, string or number that `term` must be. An error names the `expected` type.
+    pub fn expect_atomic_text(&mut self, term: Term, expected: &str) -> Fallible<Text> {
+        self.atomic_text(term).ok_or_else(|| self.type_error(expected, term))
+    }
+
+    /// The text of an argument that the standard wants to be an atom. Outside it, anything atomic will do.
+    pub fn expect_name(&mut self, term: Term) -> Fallible<Text> {
+        if self.syntax.iso && !term.deref().is_string() {
+            self.expect_atom(term)?;
+        }
+        self.expect_atomic_text(term, "atom")
+    }
+
+    /// The character that `term` must be.
+    pub fn expect_char(&mut self, term: Term) -> Fallible<char> {
+        self.char_of(term.deref()).ok_or_else(|| self.type_error("character", term))
+    }
+
+    /// Checks, as the standard does, that `list` could be instantiated to a list of codes or of characters.
+    pub fn check_spelling(&mut self, list: Term, form: Form) -> Fallible<()> {
+        self.expect_partial_list(list)?;
+        for item in list.list_prefix().0.filter(|item| !item.is_var()) {
+            if form == Form::Chars {
+                self.expect_char(item)?;
+            } else {
+                self.expect_integer(item)?;
+                code_of(item).ok_or_else(|| self.representation_error("character_code"))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `text` in the given form.
+    pub fn text_as(&mut self, text: &str, form: Form) -> Fallible<Term> {
+        self.ensure_room(if matches!(form, Form::Atom | Form::String) { text.len() / 8 } else { 2 * text.len() })?;
+        Ok(match form {
+            Form::Atom if text.len() == 1 => self.char_atom(text.as_bytes()[0].into()),
+            Form::Atom => self.atom(text),
+            Form::String => self.string(text),
+            Form::Codes => self.codes(text),
+            Form::Chars => self.chars(text),
+        })
+    }
+
+    /// Unifies `term` with `text` in the given form. Outside the standard, the same text in another form matches too.
+    pub fn unify_text(&mut self, term: Term, text: &str, form: Form) -> Fallible<bool> {
+        let term = term.deref();
+        if !term.is_var() && !self.syntax.iso {
+            let given = if form == Form::Atom { self.atomic_text(term) } else { self.any_text(term) };
+            if let Some(given) = given {
+                return Ok(*given == *text);
+            }
+        }
+        let made = self.text_as(text, form)?;
+        Ok(self.unify_in_line(term, made))
+    }
+
+    /// Says what keeps `term` from being text: a variable, an element of a list, or that it is not `expected`.
+    #[cold]
+    pub fn not_text(&mut self, term: Term, expected: &str) -> Stop {
+        let (mut items, tail) = term.list_prefix();
+        let of_codes = items.clone().next().is_some_and(Term::is_integer);
+        match items.find(|&item| if of_codes { code_of(item) } else { self.char_of(item) }.is_none()) {
+            _ if tail.is_var() => self.instantiation_error(),
+            Some(item) if tail == Term::NIL && of_codes => self.type_error("character_code", item),
+            Some(item) if tail == Term::NIL => self.type_error("character", item),
+            _ => self.type_error(expected, term),
+        }
+    }
+
+    /// The list of the codes of `text`.
+    pub fn codes(&mut self, text: &str) -> Term {
+        self.list(text.chars().map(code))
+    }
+
+    /// The list of the characters of `text`.
+    pub fn chars(&mut self, text: &str) -> Term {
+        self.map_list(text.chars(), Term::NIL, Heap::char_atom)
+    }
+
+    /// The atom of one character.
+    #[inline]
+    pub fn char_atom(&mut self, character: char) -> Term {
+        match self.ascii_atoms.0.get(character as usize) {
+            Some(&Some(atom)) => atom.into(),
+            _ => self.new_char_atom(character),
+        }
+    }
+
+    fn new_char_atom(&mut self, character: char) -> Term {
+        let term = self.atom(character.encode_utf8(&mut [0; 4]));
+        if let Some(slot) = self.ascii_atoms.0.get_mut(character as usize) {
+            *slot = term.as_atom().map(|atom| self.atoms.pin(atom));
+        }
+        term
+    }
+}
+
+/// The atoms of the ASCII characters, each made and pinned on first use.
+pub(crate) struct AsciiAtoms([Option<Atom>; 128]);
+
+impl Default for AsciiAtoms {
+    fn default() -> Self {
+        AsciiAtoms([None; 128])
+    }
+}
