@@ -1,4 +1,6 @@
 //! The macros and the engine, as a Rust program uses them. One binary holds all, because each takes seconds to link.
+// Generated code has an `unsafe` block, which must not count as the user's.
+#![forbid(unsafe_code)]
 
 mod closures;
 mod engine;

@@ -55,10 +55,13 @@ const MODED: Term = Term::atom(names::TABLED);
 /// Lends out the tables. `work` runs no Prolog.
 #[inline(always)]
 fn with_tables<R>(m: &mut Machine, work: impl FnOnce(&mut Machine, &mut Tables) -> R) -> R {
-    let mut tables = m.extension::<TableStore>().tables.take().unwrap_or_default();
+    let mut tables = match m.extensions.find_mut::<TableStore>().and_then(|store| store.tables.take()) {
+        Some(tables) => tables,
+        None => first_tables(m),
+    };
     let result = work(m, &mut tables);
     // Nothing can be there, and saying so saves a call of the destructor.
-    std::mem::forget(m.extension::<TableStore>().tables.replace(tables));
+    std::mem::forget(m.extensions.get_mut::<TableStore>().tables.replace(tables));
     result
 }
 
@@ -77,6 +80,12 @@ pub(crate) fn abandon_tables(m: &mut Machine) {
             }
         });
     }
+}
+
+#[cold]
+fn first_tables(m: &mut Machine) -> Box<Tables> {
+    m.extension::<TableStore>();
+    Box::default()
 }
 
 fn sweep(m: &Machine, tables: &mut Tables) {

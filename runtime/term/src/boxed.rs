@@ -100,6 +100,7 @@ impl Term {
     }
 
     /// The header and raw words of a box; nothing for any other term.
+    #[inline]
     pub fn box_words(&self) -> &[Term] {
         // SAFETY: the header gives the box's length, and a box is never changed.
         self.box_header()

@@ -100,6 +100,7 @@ impl Heap {
     }
 
     /// `name(arguments...)`: an atom if there are none, a list cell for `'.'/2`.
+    #[inline]
     pub fn compound(&mut self, name: Atom, arguments: &[Term]) -> Term {
         self.build(Functor::new(name, arguments.len()), |index, _| arguments[index])
     }

@@ -35,6 +35,7 @@ impl DigestIndex {
     }
 
     /// How many positions it holds.
+    #[inline]
     pub fn count(&self) -> usize {
         self.0.len()
     }

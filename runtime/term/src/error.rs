@@ -132,6 +132,7 @@ impl Heap {
     }
 
     /// The atom that `term` must be.
+    #[inline]
     pub fn expect_atom(&mut self, term: Term) -> Fallible<Atom> {
         term.deref().as_atom().ok_or_else(|| self.type_error("atom", term))
     }
@@ -169,6 +170,7 @@ impl Heap {
     }
 
     /// Name and arity of the callable term that `term` must be.
+    #[inline]
     pub fn expect_callable(&mut self, term: Term) -> Fallible<Functor> {
         term.deref().functor().ok_or_else(|| self.type_error("callable", term))
     }

@@ -32,16 +32,19 @@ impl Stored {
         self.cells().iter().filter_map(move |cell| cell.as_atom().or_else(|| name(cell)))
     }
 
+    #[inline]
     pub(crate) fn cells(&self) -> &[Term] {
         &self.0
     }
 
     /// The cells that loading takes on the heap.
+    #[inline]
     pub fn size(&self) -> usize {
         self.0.len()
     }
 
     /// Whether it is a compound other than a list cell, and has no variables.
+    #[inline]
     pub fn is_ground_structure(&self) -> bool {
         let mut index = 0;
         while let Some(&word) = self.0.get(index).filter(|word| !word.is_var()) {
@@ -61,6 +64,7 @@ impl Stored {
         if term.is_pointer() { self.key_behind(term) } else { Some(term.0) }
     }
 
+    #[inline]
     fn key_behind(&self, pointer: Term) -> Option<u64> {
         let words = &self.0[position_of(pointer)..];
         match pointer.tag() {
@@ -140,11 +144,13 @@ impl StoredList {
     }
 
     /// The cells that loading takes on the heap.
+    #[inline]
     pub fn size(&self) -> usize {
         self.cells.len()
     }
 
     /// Makes the list empty, and keeps its memory if that is little.
+    #[inline]
     pub fn clear(&mut self) {
         self.cells.clear();
         self.cells.shrink_to(KEPT_CELLS);
@@ -216,6 +222,7 @@ impl Heap {
     }
 
     /// A new copy of a stored term on the heap.
+    #[inline]
     pub fn load(&mut self, stored: &Stored) -> Term {
         // SAFETY: the first cell holds the root.
         unsafe { *self.copy_in(&stored.0) }

@@ -188,11 +188,13 @@ impl Heap {
     }
 
     /// Like [`Heap::expect_text`], without copying an atom or a string.
+    #[inline]
     pub fn expect_any_text(&mut self, term: Term) -> Fallible<Text> {
         self.any_text(term).ok_or_else(|| self.not_text(term, "text"))
     }
 
     /// The text of the atom, string or number that `term` must be. An error names the `expected` type.
+    #[inline]
     pub fn expect_atomic_text(&mut self, term: Term, expected: &str) -> Fallible<Text> {
         self.atomic_text(term).ok_or_else(|| self.type_error(expected, term))
     }

@@ -211,6 +211,7 @@ impl Heap {
     }
 
     /// Binds an unbound variable of either kind without waking anything.
+    #[inline]
     pub fn bind_quietly(&mut self, var: Term, value: Term) {
         assert!(var.is_var());
         match var.as_plain_var() {

@@ -1,10 +1,11 @@
 //! The state that the layers above keep in a machine. Each finds its own by its type.
 
 use std::any::{Any, TypeId};
+use std::hash::BuildHasher;
 use std::io;
 
 use ferrolog_term::AtomMarks;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::database::{Database, ModuleId, PredicateId};
 
@@ -68,19 +69,46 @@ pub struct HeldNames {
 }
 
 /// The extensions of a machine, in order of first use.
-#[derive(Default)]
-pub struct Extensions(Vec<(TypeId, Box<dyn Extension>)>);
+pub struct Extensions {
+    list: Vec<(TypeId, Box<dyn Extension>)>,
+    /// By [`bucket_of`] a type: the position of the first extension that fell there. It nearly always saves a search.
+    hints: [u8; 256],
+}
+
+impl Default for Extensions {
+    fn default() -> Extensions {
+        Extensions { list: Vec::new(), hints: [NO_HINT; 256] }
+    }
+}
+
+const NO_HINT: u8 = u8::MAX;
+
+/// A hash of a type, which the optimiser makes a constant.
+#[inline(always)]
+fn bucket_of<E: Extension>() -> usize {
+    usize::from(FxBuildHasher.hash_one(TypeId::of::<E>()) as u8)
+}
 
 impl Extensions {
     #[inline(always)]
     pub(super) fn position<E: Extension>(&self) -> Option<usize> {
-        self.0.iter().position(|(id, _)| *id == TypeId::of::<E>())
+        let hint = usize::from(self.hints[bucket_of::<E>()]);
+        match self.list.get(hint) {
+            Some((id, _)) if *id == TypeId::of::<E>() => Some(hint),
+            Some(_) => self.search(TypeId::of::<E>()),
+            None => None,
+        }
+    }
+
+    #[cold]
+    fn search(&self, wanted: TypeId) -> Option<usize> {
+        self.list.iter().position(|(id, _)| *id == wanted)
     }
 
     /// The one of type `E`, if it has been made.
     #[inline]
     pub fn find<E: Extension>(&self) -> Option<&E> {
-        let (_, extension) = self.0.iter().find(|(id, _)| *id == TypeId::of::<E>())?;
+        let (_, extension) = &self.list[self.position::<E>()?];
         // SAFETY: an extension is filed under its own type.
         Some(unsafe { &*std::ptr::from_ref(&**extension).cast() })
     }
@@ -88,9 +116,9 @@ impl Extensions {
     /// The one of type `E`, if it has been made, for a change that no savepoint needs a copy for.
     #[inline]
     pub fn find_mut<E: Extension>(&mut self) -> Option<&mut E> {
-        let (_, extension) = self.0.iter_mut().find(|(id, _)| *id == TypeId::of::<E>())?;
+        let index = self.position::<E>()?;
         // SAFETY: an extension is filed under its own type.
-        Some(unsafe { &mut *std::ptr::from_mut(&mut **extension).cast() })
+        Some(unsafe { self.typed(index) })
     }
 
     /// The one at `index`.
@@ -100,35 +128,39 @@ impl Extensions {
     #[inline(always)]
     pub(super) unsafe fn typed<E: Extension>(&mut self, index: usize) -> &mut E {
         // SAFETY: the contract above.
-        unsafe { &mut *std::ptr::from_mut(&mut *self.0[index].1).cast() }
+        unsafe { &mut *std::ptr::from_mut(&mut *self.list[index].1).cast() }
     }
 
     #[cold]
     pub(super) fn add<E: Extension + Default>(&mut self) -> usize {
-        assert!(self.0.len() < u64::BITS as usize, "a savepoint has a bit for each extension");
-        self.0.push((TypeId::of::<E>(), Box::new(E::default())));
-        self.0.len() - 1
+        assert!(self.list.len() < u64::BITS as usize, "a savepoint has a bit for each extension");
+        let hint = &mut self.hints[bucket_of::<E>()];
+        if *hint == NO_HINT {
+            *hint = self.list.len() as u8;
+        }
+        self.list.push((TypeId::of::<E>(), Box::new(E::default())));
+        self.list.len() - 1
     }
 
     pub(super) fn save(&self, index: usize) -> Option<Box<dyn Extension>> {
-        self.0[index].1.save()
+        self.list[index].1.save()
     }
 
     /// Puts back a copy that [`Extensions::save`] has made.
     pub(super) fn restore(&mut self, index: usize, copy: Box<dyn Extension>) {
-        assert_eq!((&*copy as &dyn Any).type_id(), self.0[index].0, "a copy has the type of its original");
-        self.0[index].1 = copy;
+        assert_eq!((&*copy as &dyn Any).type_id(), self.list[index].0, "a copy has the type of its original");
+        self.list[index].1 = copy;
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &dyn Extension> {
-        self.0.iter().map(|(_, extension)| &**extension)
+        self.list.iter().map(|(_, extension)| &**extension)
     }
 
     /// Tells them all, and returns the first error.
     #[inline]
     pub(super) fn on_savepoint(&mut self, event: SavepointEvent) -> io::Result<()> {
         let mut result = Ok(());
-        for (_, extension) in &mut self.0 {
+        for (_, extension) in &mut self.list {
             if let Err(error) = extension.on_savepoint(event) {
                 result = result.and(Err(error));
             }
@@ -137,7 +169,7 @@ impl Extensions {
     }
 
     pub(super) fn sweep_names(&mut self, database: &Database, held: &mut HeldNames) {
-        self.0.iter_mut().for_each(|(_, extension)| extension.sweep_names(database, held));
+        self.list.iter_mut().for_each(|(_, extension)| extension.sweep_names(database, held));
     }
 
     /// The sum of their footprints.
@@ -150,15 +182,15 @@ impl Extensions {
         })
     }
 
-    /// Like [`Extensions::find`], for one that every machine is made with.
+    /// Like [`Extensions::find`], for one that is known to have been made.
     #[inline]
     pub fn get<E: Extension>(&self) -> &E {
-        self.find().expect("every machine is made with this extension")
+        self.find().expect("the extension has been made")
     }
 
-    /// Like [`Extensions::find_mut`], for one that every machine is made with.
+    /// Like [`Extensions::find_mut`], for one that is known to have been made.
     #[inline]
     pub fn get_mut<E: Extension>(&mut self) -> &mut E {
-        self.find_mut().expect("every machine is made with this extension")
+        self.find_mut().expect("the extension has been made")
     }
 }
