@@ -2,7 +2,7 @@
 
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_term::text::{Form, code, code_of, lower, upper};
-use ferrolog_term::{Atom, CLASSES, Class, Fallible, Functor, Solved, Stop, Subject, Term, Value, names};
+use ferrolog_term::{Atom, CLASSES, CharOrEof, Class, ClassArgument, Fallible, Functor, Solved, Stop, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("char_type(-,-)", |m, a| character_type(m, a[0], a[1], Form::Chars)).pure(),
@@ -24,7 +24,7 @@ const ASCII_ONLY: &[Atom] = &[
 ];
 
 /// A character may be given as an atom, a string or a code, whichever predicate is asked.
-fn subject_of(m: &mut Machine, term: Term) -> Fallible<Subject> {
+fn subject_of(m: &mut Machine, term: Term) -> Fallible<CharOrEof> {
     if term == Term::int(-1) || term == names::END_OF_FILE.into() {
         return Ok(None);
     }
@@ -32,7 +32,7 @@ fn subject_of(m: &mut Machine, term: Term) -> Fallible<Subject> {
     found.map(Some).ok_or_else(|| m.type_error("character", term))
 }
 
-fn subject_term(m: &mut Machine, subject: Subject, form: Form) -> Term {
+fn subject_term(m: &mut Machine, subject: CharOrEof, form: Form) -> Term {
     match (subject, form) {
         (Some(character), Form::Chars) => m.char_atom(character),
         (Some(character), _) => code(character),
@@ -46,7 +46,7 @@ fn subject_term(m: &mut Machine, subject: Subject, form: Form) -> Term {
 struct Type {
     class: Class,
     /// Its argument, if that is bound.
-    given: Option<Value>,
+    given: Option<ClassArgument>,
     /// Its argument, if that is unbound.
     unknown: Option<Term>,
     form: Form,
@@ -59,14 +59,14 @@ impl Type {
         let argument = kind.arguments().next();
         let given = match (argument.filter(|argument| !argument.is_var()), class) {
             (None, _) => None,
-            (Some(weight), Class::Weight(_)) => Some(Value::Weight(weight.as_small_int().unwrap_or(-1))),
-            (Some(partner), _) => Some(Value::Character(subject_of(m, partner)?)),
+            (Some(weight), Class::Weight(_)) => Some(ClassArgument::Weight(weight.as_small_int().unwrap_or(-1))),
+            (Some(partner), _) => Some(ClassArgument::Character(subject_of(m, partner)?)),
         };
         Ok(Type { class, given, unknown: argument.filter(|argument| argument.is_var()), form })
     }
 
     /// Whether `subject` is of this type. Binds the type's argument.
-    fn check(self, m: &mut Machine, subject: Subject) -> bool {
+    fn check(self, m: &mut Machine, subject: CharOrEof) -> bool {
         self.class.admits(subject, self.given).is_some_and(|value| {
             self.unknown
                 .is_none_or(|unknown| value_term(value, m, self.form).is_some_and(|value| m.unify(unknown, value)))
@@ -74,7 +74,7 @@ impl Type {
     }
 
     /// Like [`Type::check`], and binds `character` too.
-    fn offer(self, m: &mut Machine, subject: Subject, character: Term) -> bool {
+    fn offer(self, m: &mut Machine, subject: CharOrEof, character: Term) -> bool {
         let term = subject_term(m, subject, self.form);
         self.check(m, subject) && m.unify(character, term)
     }
@@ -95,9 +95,13 @@ fn any_character_type(m: &mut Machine, character: Term, kind: Term, form: Form) 
     }
     let only = match (wanted.class, wanted.given) {
         (Class::End, _) => None,
-        (Class::Converted(convert, _), Some(Value::Character(from))) => from.map(convert),
-        (Class::Partner(_), Some(Value::Character(Some(partner)))) if partner.is_uppercase() => Some(lower(partner)),
-        (Class::Partner(_), Some(Value::Character(Some(partner)))) if partner.is_lowercase() => Some(upper(partner)),
+        (Class::Converted(convert, _), Some(ClassArgument::Character(from))) => from.map(convert),
+        (Class::Partner(_), Some(ClassArgument::Character(Some(partner)))) if partner.is_uppercase() => {
+            Some(lower(partner))
+        }
+        (Class::Partner(_), Some(ClassArgument::Character(Some(partner)))) if partner.is_lowercase() => {
+            Some(upper(partner))
+        }
         _ => {
             let state = [character, kind, Term::int((form == Form::Chars).into()), code('\0')];
             return Err(Stop::Call(m.structure(names::CHARACTERS, state)));
@@ -138,10 +142,10 @@ fn types_of(m: &mut Machine, character: Term, kind: Term, form: Form) -> Solved 
     m.solutions(kind, &types)
 }
 
-fn value_term(value: Value, m: &mut Machine, form: Form) -> Option<Term> {
+fn value_term(value: ClassArgument, m: &mut Machine, form: Form) -> Option<Term> {
     match value {
-        Value::Nothing => None,
-        Value::Weight(weight) => Some(Term::int(weight)),
-        Value::Character(subject) => Some(subject_term(m, subject, form)),
+        ClassArgument::Nothing => None,
+        ClassArgument::Weight(weight) => Some(Term::int(weight)),
+        ClassArgument::Character(subject) => Some(subject_term(m, subject, form)),
     }
 }

@@ -232,7 +232,7 @@ impl Subject {
 }
 
 type Test = fn(Subject, &Machine) -> bool;
-pub(crate) type Value = fn(Subject, &mut Machine) -> Option<Term>;
+pub(crate) type PropertyValue = fn(Subject, &mut Machine) -> Option<Term>;
 
 /// The properties that are atoms.
 const FLAGS: &[(&str, Test)] = &[
@@ -255,7 +255,7 @@ const FLAGS: &[(&str, Test)] = &[
 ];
 
 /// The properties that have an argument.
-const VALUES: &[(&str, Value)] = &[
+const VALUES: &[(&str, PropertyValue)] = &[
     ("implementation_module", |subject, m| Some(subject.module(m).name.into())),
     ("imported_from", |subject, m| {
         (subject.named(m).module != subject.seen_from).then(|| subject.module(m).name.into())

@@ -171,13 +171,13 @@ fn current_prolog_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// The value that a flag of this kind takes when it is set to `value`.
-fn checked(m: &mut Machine, flag: Term, name: &str, kind: Kind, value: Term) -> Fallible<Term> {
+fn checked(m: &mut Machine, culprit: Term, name: &str, kind: Kind, value: Term) -> Fallible<Term> {
     match kind {
-        Kind::Fixed if self::flag(m, name) == Some(value) => Ok(value),
+        Kind::Fixed if flag(m, name) == Some(value) => Ok(value),
         Kind::Among(words) if value.as_atom().is_some_and(|word| words.contains(&m.atoms.name(word))) => Ok(value),
-        Kind::ReadOnly => Err(m.permission_error("modify", "flag", flag)),
+        Kind::ReadOnly => Err(m.permission_error("modify", "flag", culprit)),
         Kind::Fixed | Kind::Among(_) | Kind::Absent => {
-            let error = m.permission_error("modify", "flag", flag);
+            let error = m.permission_error("modify", "flag", culprit);
             Err(m.heap.with_reason(error, &format!("ferrolog does not support the value {}", shown(m, value))))
         }
         Kind::Switch => m.expect_switch(value).map(|state| switch(m, name, state)),

@@ -9,7 +9,7 @@ use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::messages::Messages;
 use ferrolog_io::stream::flush_before_waiting;
 use ferrolog_number::{IBig, Number};
-use ferrolog_platform::interrupt::NAP;
+use ferrolog_platform::interrupt::POLL_INTERVAL;
 use ferrolog_platform::process::cpu_time;
 use ferrolog_term::{AtomMarks, Fallible, Solved, Term};
 use rustc_hash::FxBuildHasher;
@@ -139,7 +139,7 @@ fn sleep(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (start, wanted) = (std::time::Instant::now(), Duration::try_from_secs_f64(seconds.max(0.0)));
     flush_before_waiting(m)?;
     while let Some(left) = wanted.as_ref().unwrap_or(&Duration::MAX).checked_sub(start.elapsed()) {
-        std::thread::sleep(left.min(NAP));
+        std::thread::sleep(left.min(POLL_INTERVAL));
         m.deliver_interrupts()?;
     }
     Ok(true)

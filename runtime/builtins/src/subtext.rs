@@ -18,7 +18,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 
 /// A part of a text, in characters and in bytes.
 #[derive(Clone, Copy)]
-struct Place {
+struct Slice {
     before: usize,
     length: usize,
     start: usize,
@@ -26,7 +26,7 @@ struct Place {
 }
 
 /// A call of `sub_atom/5`, with what is known of its arguments.
-struct Search {
+struct SubtextCall {
     text: Text,
     /// The characters in `text`.
     total: usize,
@@ -48,63 +48,63 @@ fn skip(text: &str, total: usize, from: usize, count: usize) -> usize {
     text.len() - rest.as_str().len()
 }
 
-impl Search {
+impl SubtextCall {
     /// The search for arguments that have been checked.
-    fn new(m: &Machine, text: Text, total: usize, arguments: &[Term]) -> Search {
+    fn new(m: &Machine, text: Text, total: usize, arguments: &[Term]) -> SubtextCall {
         let known =
             |term: Term| (!term.is_var()).then(|| term.as_small_int().map_or(usize::MAX, |count| count as usize));
         let [before, length, after] = [1, 2, 3].map(|index| known(arguments[index]));
-        Search { text, total, before, length, after, part: m.atomic_text(arguments[4]) }
+        SubtextCall { text, total, before, length, after, part: m.atomic_text(arguments[4]) }
     }
 
-    fn place(&self, before: usize, length: usize) -> Option<Place> {
+    fn slice(&self, before: usize, length: usize) -> Option<Slice> {
         (before.checked_add(length)? <= self.total).then(|| {
             let start = skip(&self.text, self.total, 0, before);
-            Place { before, length, start, end: skip(&self.text, self.total, start, length) }
+            Slice { before, length, start, end: skip(&self.text, self.total, start, length) }
         })
     }
 
-    fn first(&self) -> Option<Place> {
+    fn first(&self) -> Option<Slice> {
         let rest = |one: usize, other: usize| self.total.checked_sub(one)?.checked_sub(other);
         let length = self.part.as_ref().map(|part| part.chars().count()).or(self.length);
         match (self.before, length, self.after) {
-            (Some(before), Some(length), _) => self.place(before, length),
-            (Some(before), None, Some(after)) => self.place(before, rest(before, after)?),
-            (None, Some(length), Some(after)) => self.place(rest(length, after)?, length),
+            (Some(before), Some(length), _) => self.slice(before, length),
+            (Some(before), None, Some(after)) => self.slice(before, rest(before, after)?),
+            (None, Some(length), Some(after)) => self.slice(rest(length, after)?, length),
             (None, Some(length), None) if self.part.is_some() => self.occurrence(0, 0, length),
-            (None, None, Some(after)) => self.place(0, rest(0, after)?),
-            (before, length, None) => self.place(before.unwrap_or(0), length.unwrap_or(0)),
+            (None, None, Some(after)) => self.slice(0, rest(0, after)?),
+            (before, length, None) => self.slice(before.unwrap_or(0), length.unwrap_or(0)),
         }
     }
 
     /// The first occurrence of the known part from the offset `from` on, which `before` characters precede.
-    fn occurrence(&self, from: usize, before: usize, length: usize) -> Option<Place> {
+    fn occurrence(&self, from: usize, before: usize, length: usize) -> Option<Slice> {
         let (part, rest) = (&**self.part.as_ref()?, &self.text[from..]);
         let skipped = if length == 1 { rest.find(part.chars().next()?) } else { rest.find(part) }?;
         let before = before + if self.total == self.text.len() { skipped } else { rest[..skipped].chars().count() };
-        Some(Place { before, length, start: from + skipped, end: from + skipped + part.len() })
+        Some(Slice { before, length, start: from + skipped, end: from + skipped + part.len() })
     }
 
-    fn next(&self, Place { before, length, start, end }: Place) -> Option<Place> {
+    fn next(&self, Slice { before, length, start, end }: Slice) -> Option<Slice> {
         let step = |offset: usize| Some(offset + self.text[offset..].chars().next()?.len_utf8());
-        let longer = || Some(Place { before, length: length + 1, start, end: step(end)? });
+        let longer = || Some(Slice { before, length: length + 1, start, end: step(end)? });
         match (self.before, self.length.is_some() || self.part.is_some(), self.after) {
             (None, true, None) if self.part.is_some() => self.occurrence(step(start)?, before + 1, length),
-            (None, true, None) => Some(Place { before: before + 1, length, start: step(start)?, end: step(end)? }),
+            (None, true, None) => Some(Slice { before: before + 1, length, start: step(start)?, end: step(end)? }),
             (Some(_), false, None) => longer(),
             (None, false, Some(_)) => {
-                Some(Place { before: before + 1, length: length.checked_sub(1)?, start: step(start)?, end })
+                Some(Slice { before: before + 1, length: length.checked_sub(1)?, start: step(start)?, end })
             }
             (None, false, None) => {
-                longer().or_else(|| step(start).map(|start| Place { before: before + 1, length: 0, start, end: start }))
+                longer().or_else(|| step(start).map(|start| Slice { before: before + 1, length: 0, start, end: start }))
             }
             _ => None,
         }
     }
 
-    fn answer(&self, m: &mut Machine, place: Place, arguments: &[Term], form: Form) -> Solved {
-        let counts = [place.before, place.length, self.total - place.before - place.length];
-        let found = &self.text[place.start..place.end];
+    fn answer(&self, m: &mut Machine, slice: Slice, arguments: &[Term], form: Form) -> Solved {
+        let counts = [slice.before, slice.length, self.total - slice.before - slice.length];
+        let found = &self.text[slice.start..slice.end];
         Ok(counts.into_iter().zip(&arguments[1..]).all(|(count, &given)| m.unify_in_line(given, Term::count(count)))
             && match &self.part {
                 Some(part) => **part == *found,
@@ -126,12 +126,12 @@ fn sub_text(m: &mut Machine, arguments: &[Term], form: Form) -> Solved {
         m.expect_count(count)?;
     }
     let total = m.character_count(arguments[0], &text);
-    let search = Search::new(m, text, total, arguments);
-    let Some(place) = search.first() else { return Ok(false) };
-    if search.next(place).is_none() {
-        return search.answer(m, place, arguments, form);
+    let search = SubtextCall::new(m, text, total, arguments);
+    let Some(slice) = search.first() else { return Ok(false) };
+    if search.next(slice).is_none() {
+        return search.answer(m, slice, arguments, form);
     }
-    let state = [usize::from(form == Form::Atom), total, place.before, place.length, place.start, place.end];
+    let state = [usize::from(form == Form::Atom), total, slice.before, slice.length, slice.start, slice.end];
     Err(Stop::Call(m.compound(names::PLACES, &[arguments, &state.map(Term::count)].concat())))
 }
 
@@ -143,16 +143,16 @@ fn places(m: &mut Machine, saved: [Term; 11]) -> Next {
     }
     let [arguments @ .., is_atom, total, before, length, start, end] = saved;
     let [total, before, length, start, end] = [total, before, length, start, end].map(|n| n.int_value() as usize);
-    let (place, form) =
-        (Place { before, length, start, end }, [Form::String, Form::Atom][is_atom.int_value() as usize]);
+    let (slice, form) =
+        (Slice { before, length, start, end }, [Form::String, Form::Atom][is_atom.int_value() as usize]);
     let Some(text) = m.atomic_text(arguments[0]) else { return m.fail() };
-    let search = Search::new(m, text, total, &arguments);
-    if let Some(next) = search.next(place) {
+    let search = SubtextCall::new(m, text, total, &arguments);
+    if let Some(next) = search.next(slice) {
         let mut saved = saved;
         saved[7..].copy_from_slice(&[next.before, next.length, next.start, next.end].map(Term::count));
         m.push_choice(retry, saved);
     }
-    m.attempt(|m| search.answer(m, place, &arguments, form).map(|found| m.proceed_if(found)))
+    m.attempt(|m| search.answer(m, slice, &arguments, form).map(|found| m.proceed_if(found)))
 }
 
 fn sub_atom_icasechk(m: &mut Machine, arguments: &[Term]) -> Solved {

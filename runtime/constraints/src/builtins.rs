@@ -85,5 +85,5 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 ];
 
 fn post_on_list(m: &mut Machine, name: &str, kind: Kind, list: Term) -> Solved {
-    post_as(m, name, 1, |session| session.post_on_list(kind, list))
+    post_as(m, name, 1, |cx| cx.post_on_list(kind, list))
 }

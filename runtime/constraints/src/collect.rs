@@ -8,7 +8,7 @@ use ferrolog_engine::Machine;
 use ferrolog_solver::{Failure, Stamp, Var};
 use ferrolog_term::{Marks, Term};
 
-use crate::{Posted, Session, Solving, Store};
+use crate::{Posted, SolverContext, Solving, Store};
 
 /// The bytes that the solver may use before it is first compacted.
 pub(crate) const LEAST_ALLOWANCE: usize = 8 << 20;
@@ -16,7 +16,7 @@ pub(crate) const LEAST_ALLOWANCE: usize = 8 << 20;
 /// Keeping a handle can reach more handles, through other attributes. After this many rounds of that, all are kept.
 const MAX_ROUNDS: usize = 16;
 
-impl Session<'_> {
+impl SolverContext<'_> {
     /// Asks for a compaction, unless the last one left too much.
     #[cold]
     pub(crate) fn ask_for_room(&mut self) -> Posted {

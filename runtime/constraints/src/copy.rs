@@ -11,7 +11,7 @@ use ferrolog_term::{Term, names};
 use rustc_hash::FxHashSet;
 
 use crate::residual::Residue;
-use crate::{Session, Solving, enter};
+use crate::{SolverContext, Solving, enter};
 
 /// A search for the variables that constraints link to others, which finds each once.
 #[derive(Default)]
@@ -64,14 +64,14 @@ pub(crate) fn detach_constraints(m: &mut Machine, root: Term) -> bool {
     }
     let (attributed, mut found) = (attributed_variables(m, &[root]), false);
     // If the goals do not fit in memory, the handles that are left make variables without constraints.
-    let _ = enter(m, |session| {
+    let _ = enter(m, |cx| {
         for term in attributed {
-            let Some(var) = session.store.var_of(term) else { continue };
-            let Residue { variables, goals } = session.residue(var, Dialect::Swi)?;
-            let parts = [session.m.list(variables.iter().copied()), session.m.list(goals)];
-            let shared = session.m.structure(names::FD_COPY, parts);
+            let Some(var) = cx.store.var_of(term) else { continue };
+            let Residue { variables, goals } = cx.residue(var, Dialect::Swi)?;
+            let parts = [cx.m.list(variables.iter().copied()), cx.m.list(goals)];
+            let shared = cx.m.structure(names::FD_COPY, parts);
             for linked in variables.into_iter().filter(|linked| linked.is_attributed()) {
-                session.m.put_attribute(linked, names::FD, Some(shared));
+                cx.m.put_attribute(linked, names::FD, Some(shared));
             }
             found = true;
         }
@@ -80,7 +80,7 @@ pub(crate) fn detach_constraints(m: &mut Machine, root: Term) -> bool {
     found
 }
 
-impl Session<'_> {
+impl SolverContext<'_> {
     /// Gives the solver the variables of a copy, if that is what the attribute is, and puts off their goals until the
     /// next propagation.
     pub(crate) fn revive(&mut self, attribute: Term) {

@@ -4,7 +4,7 @@ use ferrolog_engine::Machine;
 use ferrolog_solver::{INFINITY, Set};
 use ferrolog_term::{Term, names};
 
-use crate::{Posted, Session, Steps};
+use crate::{Posted, SolverContext, Steps};
 
 /// A bound as a term. An infinity on its own side is `inf` or `sup`.
 pub(crate) fn bound_term(m: &mut Machine, bound: i64, infinity: i64) -> Term {
@@ -26,7 +26,7 @@ pub(crate) fn domain_term(m: &mut Machine, ranges: &[(i64, i64)]) -> Term {
     union.expect("there is a range")
 }
 
-impl Session<'_> {
+impl SolverContext<'_> {
     /// The set that a domain stands for.
     pub(crate) fn parse_domain(&mut self, domain: Term) -> Posted<Set> {
         enum Piece {

@@ -1,7 +1,7 @@
 //! Arithmetic constraints.
 //!
 //! A comparison becomes one linear constraint. Each part of it that is not linear is given a variable and a
-//! [`Definition`], whose own operands may need more. They are found outermost first, with no recursion, and posted
+//! [`Equation`], whose own operands may need more. They are found outermost first, with no recursion, and posted
 //! innermost first, so that each finds its operands bounded.
 
 use std::ops::Range;
@@ -12,7 +12,7 @@ use ferrolog_number::{Binary, Number, Unary};
 use ferrolog_solver::{Function, Kind, Literal, MAX_COEFFICIENT, Operand, Relation, Var};
 use ferrolog_term::{Compound, Solved, Term, names};
 
-use crate::{GNU_MAX_INTEGER, Posted, Session, Steps, Trouble, post};
+use crate::{GNU_MAX_INTEGER, PostError, Posted, SolverContext, Steps, post};
 
 /// A ground expression nested deeper than this is left to the solver.
 const GROUND_DEPTH: u32 = 32;
@@ -25,14 +25,14 @@ pub(crate) struct Buffers {
     terms: Vec<Operand>,
     /// The parts of a sum that are still to be taken apart, with their factors.
     summands: Vec<(Term, i64)>,
-    definitions: Vec<(Var, Definition)>,
+    definitions: Vec<(Var, Equation)>,
     /// What must be true for every function in a reified comparison to have a value.
     conditions: Vec<Literal>,
 }
 
 /// What a variable is equal to.
 #[derive(Clone)]
-enum Definition {
+enum Equation {
     Expression(Term),
     /// These terms, which include the variable's own, add up to the constant.
     Sum(Range<usize>, i128),
@@ -92,7 +92,7 @@ pub(crate) fn compare(m: &mut Machine, comparison: Comparison, left: Term, right
     let (left, right) =
         if is_equation && right.is_plain_var() && !left.is_var() { (right, left) } else { (left, right) };
     if is_equation && left.is_var() && right.is_var() {
-        return Ok(post(m, |session| session.var(left).and(session.var(right)).map(|_| ()))? && m.unify(left, right));
+        return Ok(post(m, |cx| cx.var(left).and(cx.var(right)).map(|_| ()))? && m.unify(left, right));
     }
     if (!left.is_var() || is_equation && left.is_plain_var())
         && let Some(value) = ground(m, right, 0)
@@ -105,10 +105,10 @@ pub(crate) fn compare(m: &mut Machine, comparison: Comparison, left: Term, right
             return Ok(comparison.holds(other.compare(&value)));
         }
     }
-    post(m, |session| session.post_comparison(comparison, left, right, Literal::TRUE))
+    post(m, |cx| cx.post_comparison(comparison, left, right, Literal::TRUE))
 }
 
-impl Session<'_> {
+impl SolverContext<'_> {
     /// Makes `truth` say whether the comparison holds. It does not if a side has no value.
     pub(crate) fn post_comparison(
         &mut self,
@@ -171,7 +171,7 @@ impl Session<'_> {
         };
         if comparison == Comparison::Equal && (one.is_var() || one.is_integer()) {
             let var = self.var(one)?;
-            self.store.expressions.definitions.push((var, Definition::Expression(other)));
+            self.store.expressions.definitions.push((var, Equation::Expression(other)));
             self.post_definitions(false, whole)?;
             return Ok(true);
         }
@@ -253,19 +253,19 @@ impl Session<'_> {
             Some(marked) if marked.arity() == 1 && matches!(marked.name(), names::QUESTION | names::HASH) => {
                 self.var(marked.arg(0))
             }
-            Some(_) => Ok(self.define(Definition::Expression(expression))),
+            Some(_) => Ok(self.define(Equation::Expression(expression))),
             None => Err(self.not_an_expression(expression)),
         }
     }
 
-    fn define(&mut self, definition: Definition) -> Var {
+    fn define(&mut self, definition: Equation) -> Var {
         let var = self.auxiliary();
         self.store.expressions.definitions.push((var, definition));
         var
     }
 
     /// Takes apart the expression that `var` is equal to.
-    fn expand(&mut self, var: Var, expression: Term, whole: &mut Expressions) -> Posted<Definition> {
+    fn expand(&mut self, var: Var, expression: Term, whole: &mut Expressions) -> Posted<Equation> {
         whole.step(self)?;
         let compound = expression.as_compound().expect("only compounds are put off");
         let function = match (compound.name(), compound.arity()) {
@@ -283,45 +283,45 @@ impl Session<'_> {
             let start = self.store.expressions.terms.len();
             let constant = self.flatten(expression, 1, whole)?;
             self.store.expressions.terms.push(Operand::new(-1, var));
-            return Ok(Definition::Sum(start..self.store.expressions.terms.len(), -constant));
+            return Ok(Equation::Sum(start..self.store.expressions.terms.len(), -constant));
         };
         let x = self.operand(compound.arg(0))?;
         let y = if compound.arity() == 2 { self.operand(compound.arg(1))? } else { self.constant(0) };
-        Ok(Definition::Apply(function, x, y))
+        Ok(Equation::Apply(function, x, y))
     }
 
     /// `dist(A, B)` is `abs(A - B)`. `quot_rem(A, B, R)` is `A // B`, and makes `R` the remainder.
-    fn expand_gnu(&mut self, expression: Compound) -> Posted<Definition> {
+    fn expand_gnu(&mut self, expression: Compound) -> Posted<Equation> {
         let (a, b) = (expression.arg(0), expression.arg(1));
         if expression.arity() == 2 {
             let difference = self.m.structure(names::MINUS, [a, b]);
-            return Ok(Definition::Apply(Function::Unary(Unary::Abs), self.operand(difference)?, self.constant(0)));
+            return Ok(Equation::Apply(Function::Unary(Unary::Abs), self.operand(difference)?, self.constant(0)));
         }
         let left = self.operand(expression.arg(2))?;
         let position = self.store.expressions.definitions.len();
         let (x, y) = (self.operand(a)?, self.operand(b)?);
-        let remainder = Definition::Apply(Function::Binary(Binary::Rem), x, y);
+        let remainder = Equation::Apply(Function::Binary(Binary::Rem), x, y);
         self.store.expressions.definitions.insert(position, (left, remainder));
-        Ok(Definition::Apply(Function::Binary(Binary::IntDivide), x, y))
+        Ok(Equation::Apply(Function::Binary(Binary::IntDivide), x, y))
     }
 
     #[inline]
     fn post_definitions(&mut self, is_reified: bool, whole: &mut Expressions) -> Posted {
         let mut position = 0;
         while let Some((var, definition)) = self.store.expressions.definitions.get(position) {
-            if let (&var, &Definition::Expression(expression)) = (var, definition) {
+            if let (&var, &Equation::Expression(expression)) = (var, definition) {
                 self.store.expressions.definitions[position].1 = self.expand(var, expression, whole)?;
             }
             position += 1;
         }
         while let Some((var, definition)) = self.store.expressions.definitions.pop() {
             match definition {
-                Definition::Sum(terms, constant) => {
+                Equation::Sum(terms, constant) => {
                     self.store.solver.post_linear(&self.store.expressions.terms[terms], Relation::Equal, constant)?;
                 }
-                Definition::Apply(function, x, y) if is_reified => self.post_total_function(function, x, y, var)?,
-                Definition::Apply(function, x, y) => self.post_function(function, x, y, var)?,
-                Definition::Expression(_) => unreachable!("every expression has been expanded"),
+                Equation::Apply(function, x, y) if is_reified => self.post_total_function(function, x, y, var)?,
+                Equation::Apply(function, x, y) => self.post_function(function, x, y, var)?,
+                Equation::Expression(_) => unreachable!("every expression has been expanded"),
             }
         }
         Ok(())
@@ -356,7 +356,7 @@ impl Session<'_> {
         Ok(literal)
     }
 
-    /// Like [`Session::post_function`], but never fails: where the function has no value, it is given harmless
+    /// Like [`SolverContext::post_function`], but never fails: where the function has no value, it is given harmless
     /// operands instead, and a condition is false.
     fn post_total_function(&mut self, mut function: Function, mut x: Var, mut y: Var, z: Var) -> Posted {
         use Binary::{Caret, Div, Divide, IntDivide, Max, Mod, Mul, Rem};
@@ -397,12 +397,12 @@ impl Session<'_> {
     }
 
     #[cold]
-    fn not_an_expression(&mut self, culprit: Term) -> Trouble {
+    fn not_an_expression(&mut self, culprit: Term) -> PostError {
         self.malformed(culprit, "clpfd_expression", "fd_evaluable")
     }
 
     /// The error for a term that is not of the right form, as SWI-Prolog or GNU Prolog gives it.
-    pub(crate) fn malformed(&mut self, culprit: Term, swi_domain: &str, gnu_type: &str) -> Trouble {
+    pub(crate) fn malformed(&mut self, culprit: Term, swi_domain: &str, gnu_type: &str) -> PostError {
         if !self.is_gnu() {
             return self.m.domain_error(swi_domain, culprit).into();
         }
@@ -419,10 +419,10 @@ struct Expressions {
 
 impl Expressions {
     #[inline]
-    fn step(&mut self, session: &mut Session<'_>) -> Posted {
-        if self.steps.find_cycle(session.m, &self.sides) {
-            let cyclic = if session.m.fits_as_tree(self.sides[0]) { self.sides[1] } else { self.sides[0] };
-            return Err(session.not_an_expression(cyclic));
+    fn step(&mut self, cx: &mut SolverContext<'_>) -> Posted {
+        if self.steps.find_cycle(cx.m, &self.sides) {
+            let cyclic = if cx.m.fits_as_tree(self.sides[0]) { self.sides[1] } else { self.sides[0] };
+            return Err(cx.not_an_expression(cyclic));
         }
         Ok(())
     }

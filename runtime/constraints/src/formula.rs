@@ -10,7 +10,7 @@ use ferrolog_solver::{INFINITY, Kind, Literal, Operand, Relation, Set, Var};
 use ferrolog_term::{Atom, Solved, Term, names};
 use smallvec::SmallVec;
 
-use crate::{Posted, Session, Steps, Trouble, post};
+use crate::{PostError, Posted, SolverContext, Steps, post};
 
 #[derive(Default)]
 pub(crate) struct Buffers {
@@ -21,7 +21,7 @@ pub(crate) struct Buffers {
 }
 
 /// The root of a formula.
-enum Shape {
+enum Root {
     /// A variable or an integer.
     Truth,
     Not(Term),
@@ -36,39 +36,39 @@ enum Shape {
 }
 
 #[inline]
-fn shape(formula: Term) -> Shape {
+fn shape(formula: Term) -> Root {
     let Some(compound) = formula.as_compound() else {
         return if formula.is_var() || matches!(formula.as_small_int(), Some(0 | 1)) {
-            Shape::Truth
+            Root::Truth
         } else {
-            Shape::Other
+            Root::Other
         };
     };
     let a = compound.arg(0);
     let b = match (compound.name(), compound.arity()) {
-        (names::FD_NOT, 1) => return Shape::Not(a),
+        (names::FD_NOT, 1) => return Root::Not(a),
         (_, 2) => compound.arg(1),
-        _ => return Shape::Other,
+        _ => return Root::Other,
     };
     match compound.name() {
-        names::FD_OR => Shape::Or(true, [(a, true), (b, true)]),
-        names::GNU_NOR => Shape::Or(false, [(a, true), (b, true)]),
-        names::FD_AND => Shape::Or(false, [(a, false), (b, false)]),
-        names::GNU_NAND => Shape::Or(true, [(a, false), (b, false)]),
-        names::FD_IMPLIES => Shape::Or(true, [(a, false), (b, true)]),
-        names::GNU_NOT_IMPLIES => Shape::Or(false, [(a, false), (b, true)]),
-        names::FD_IMPLIED => Shape::Or(true, [(a, true), (b, false)]),
-        names::FD_EQUIVALENT | names::GNU_EQUIVALENT => Shape::Xor(false, a, b),
-        names::FD_NOT | names::GNU_XOR | names::GNU_NOT_EQUIVALENT => Shape::Xor(true, a, b),
-        names::FD_EQUAL | names::GNU_EQUAL => Shape::Compare(Comparison::Equal, a, b),
-        names::FD_UNEQUAL | names::GNU_UNEQUAL => Shape::Compare(Comparison::Unequal, a, b),
-        names::FD_LESS | names::GNU_LESS => Shape::Compare(Comparison::Less, a, b),
-        names::FD_GREATER | names::GNU_GREATER => Shape::Compare(Comparison::Greater, a, b),
-        names::FD_AT_MOST | names::GNU_AT_MOST => Shape::Compare(Comparison::AtMost, a, b),
-        names::FD_AT_LEAST | names::GNU_AT_LEAST => Shape::Compare(Comparison::AtLeast, a, b),
-        names::IN | names::IN_SET => Shape::Member(a, b),
-        names::TUPLES_IN => Shape::Tuples(a, b),
-        _ => Shape::Other,
+        names::FD_OR => Root::Or(true, [(a, true), (b, true)]),
+        names::GNU_NOR => Root::Or(false, [(a, true), (b, true)]),
+        names::FD_AND => Root::Or(false, [(a, false), (b, false)]),
+        names::GNU_NAND => Root::Or(true, [(a, false), (b, false)]),
+        names::FD_IMPLIES => Root::Or(true, [(a, false), (b, true)]),
+        names::GNU_NOT_IMPLIES => Root::Or(false, [(a, false), (b, true)]),
+        names::FD_IMPLIED => Root::Or(true, [(a, true), (b, false)]),
+        names::FD_EQUIVALENT | names::GNU_EQUIVALENT => Root::Xor(false, a, b),
+        names::FD_NOT | names::GNU_XOR | names::GNU_NOT_EQUIVALENT => Root::Xor(true, a, b),
+        names::FD_EQUAL | names::GNU_EQUAL => Root::Compare(Comparison::Equal, a, b),
+        names::FD_UNEQUAL | names::GNU_UNEQUAL => Root::Compare(Comparison::Unequal, a, b),
+        names::FD_LESS | names::GNU_LESS => Root::Compare(Comparison::Less, a, b),
+        names::FD_GREATER | names::GNU_GREATER => Root::Compare(Comparison::Greater, a, b),
+        names::FD_AT_MOST | names::GNU_AT_MOST => Root::Compare(Comparison::AtMost, a, b),
+        names::FD_AT_LEAST | names::GNU_AT_LEAST => Root::Compare(Comparison::AtLeast, a, b),
+        names::IN | names::IN_SET => Root::Member(a, b),
+        names::TUPLES_IN => Root::Tuples(a, b),
+        _ => Root::Other,
     }
 }
 
@@ -79,13 +79,13 @@ fn signed(literal: Literal, positive: bool) -> Literal {
 /// The built-in for a connective. Two variables that are equivalent are unified.
 pub(crate) fn connective(m: &mut Machine, name: Atom, arguments: &[Term]) -> Solved {
     if name == names::FD_EQUIVALENT && arguments.iter().all(|argument| argument.is_var()) {
-        return Ok(post(m, |session| session.boolean(arguments[0]).map(|_| ()))? && m.unify(arguments[0], arguments[1]));
+        return Ok(post(m, |cx| cx.boolean(arguments[0]).map(|_| ()))? && m.unify(arguments[0], arguments[1]));
     }
     let formula = m.compound(name, arguments);
-    post(m, |session| session.post_formula(formula, Literal::TRUE))
+    post(m, |cx| cx.post_formula(formula, Literal::TRUE))
 }
 
-impl Session<'_> {
+impl SolverContext<'_> {
     /// Makes `truth` say whether the formula holds.
     pub(crate) fn post_formula(&mut self, formula: Term, truth: Literal) -> Posted {
         self.store.formulas.parts.clear();
@@ -94,30 +94,30 @@ impl Session<'_> {
             self.step(formula, &mut steps)?;
             let (part, known) = (part.deref(), self.store.solver.domains.truth(truth));
             match (shape(part), known) {
-                (Shape::Truth, _) => {
+                (Root::Truth, _) => {
                     let literal = self.boolean(part)?;
                     self.post_parity(&[literal, truth], false)?;
                 }
-                (Shape::Not(inner), _) => next = Some((inner, !truth)),
-                (Shape::Or(positive, both), _) => {
+                (Root::Not(inner), _) => next = Some((inner, !truth)),
+                (Root::Or(positive, both), _) => {
                     self.post_disjunction(both, signed(truth, positive), formula, &mut steps)?
                 }
-                (Shape::Xor(differ, a, b), Some(known)) => {
+                (Root::Xor(differ, a, b), Some(known)) => {
                     let (simple, other) = if b.is_compound() { (a, b) } else { (b, a) };
                     next = Some((other, signed(self.literal(simple)?, differ != known)));
                 }
-                (Shape::Xor(differ, a, b), None) => {
+                (Root::Xor(differ, a, b), None) => {
                     let literals = [self.literal(a)?, self.literal(b)?, truth];
                     self.post_parity(&literals, !differ)?;
                 }
-                (Shape::Compare(comparison, a, b), _) => self.post_comparison(comparison, a, b, truth)?,
-                (Shape::Member(item, domain), _) => {
+                (Root::Compare(comparison, a, b), _) => self.post_comparison(comparison, a, b, truth)?,
+                (Root::Member(item, domain), _) => {
                     let (set, var) = (self.parse_domain(domain)?, self.var(item)?);
                     self.store.solver.post_member(truth, var, set)?;
                 }
-                (Shape::Tuples(tuples, table), Some(true)) => self.post_tuples(tuples, table)?,
-                (Shape::Tuples(tuples, table), _) => next = Some((self.spell_out_tuples(tuples, table)?, truth)),
-                (Shape::Other, _) => return Err(self.not_a_formula(part)),
+                (Root::Tuples(tuples, table), Some(true)) => self.post_tuples(tuples, table)?,
+                (Root::Tuples(tuples, table), _) => next = Some((self.spell_out_tuples(tuples, table)?, truth)),
+                (Root::Other, _) => return Err(self.not_a_formula(part)),
             }
         }
         Ok(())
@@ -129,7 +129,7 @@ impl Session<'_> {
     }
 
     #[cold]
-    fn not_a_formula(&mut self, culprit: Term) -> Trouble {
+    fn not_a_formula(&mut self, culprit: Term) -> PostError {
         self.malformed(culprit, "clpfd_reifiable_expression", "fd_bool_evaluable")
     }
 
@@ -147,7 +147,7 @@ impl Session<'_> {
     /// A literal for a dereferenced formula, which is put off unless it is a variable or an integer.
     #[inline]
     fn literal(&mut self, formula: Term) -> Posted<Literal> {
-        if matches!(shape(formula), Shape::Truth) {
+        if matches!(shape(formula), Root::Truth) {
             return self.boolean(formula);
         }
         let literal = Literal::of(self.store.solver.new_var(0, 1));
@@ -183,8 +183,8 @@ impl Session<'_> {
         while let Some((part, positive)) = self.store.formulas.disjuncts.pop() {
             self.step(whole, steps)?;
             match shape(part) {
-                Shape::Not(inner) => self.store.formulas.disjuncts.push((inner, !positive)),
-                Shape::Or(sign, [a, b]) if sign == positive => self.store.formulas.disjuncts.extend([b, a]),
+                Root::Not(inner) => self.store.formulas.disjuncts.push((inner, !positive)),
+                Root::Or(sign, [a, b]) if sign == positive => self.store.formulas.disjuncts.extend([b, a]),
                 _ if is_denied => self.store.formulas.parts.push((part, signed(truth, positive))),
                 _ => {
                     let literal = signed(self.literal(part)?, positive);
@@ -210,13 +210,13 @@ impl Session<'_> {
             self.step(whole, steps)?;
             let is_value = |term: Term| term.as_small_int().is_some_and(|value| value.abs() < INFINITY);
             let (item, domain) = match (shape(part), positive) {
-                (Shape::Or(true, both), true) => {
+                (Root::Or(true, both), true) => {
                     waiting.extend(both);
                     continue;
                 }
-                (Shape::Compare(Comparison::Equal, item, value), true) if is_value(value) => (item, value),
-                (Shape::Compare(Comparison::Equal, value, item), true) if is_value(value) => (item, value),
-                (Shape::Member(item, domain), true) => (item, domain),
+                (Root::Compare(Comparison::Equal, item, value), true) if is_value(value) => (item, value),
+                (Root::Compare(Comparison::Equal, value, item), true) if is_value(value) => (item, value),
+                (Root::Member(item, domain), true) => (item, domain),
                 _ => return Ok(None),
             };
             if !item.is_var() || *subject.get_or_insert(item) != item {

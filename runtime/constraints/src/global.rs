@@ -5,9 +5,9 @@ use std::sync::Arc;
 use ferrolog_solver::{INFINITY, Kind, Operand, Var, require};
 use ferrolog_term::{Term, names};
 
-use crate::{Posted, Session};
+use crate::{Posted, SolverContext};
 
-impl Session<'_> {
+impl SolverContext<'_> {
     /// Posts a constraint whose operands are `first` and then the items of a list.
     fn post_on(&mut self, kind: Kind, first: &[Var], list: Term, constant: i64) -> Posted {
         let items = self.vars(list)?;

@@ -8,7 +8,7 @@ use ferrolog_engine::{Machine, Next};
 use ferrolog_solver::{Decision, Failure, Literal, Selection, Stamp, ValueOrder, Var};
 use ferrolog_term::{Compound, Fallible, Term};
 
-use crate::{Posted, Session, Trouble, enter, post};
+use crate::{PostError, Posted, SolverContext, enter, post};
 
 const SELECTIONS: &[(&str, Selection)] = &[
     ("leftmost", Selection::Leftmost),
@@ -76,7 +76,7 @@ impl Strategy {
 
 /// A search between two decisions. All of it is terms, so that a choice point can save it.
 #[derive(Clone, Copy)]
-struct Search {
+struct Labeling {
     /// The variables that may still be unbound.
     list: Term,
     strategy: Strategy,
@@ -88,13 +88,13 @@ struct Search {
     value: i64,
 }
 
-impl Search {
+impl Labeling {
     fn save(self) -> [Term; 5] {
         [self.list, self.strategy.to_term(), self.tally, self.last, Term::int(self.value)]
     }
 
-    fn load([list, strategy, tally, last, value]: [Term; 5]) -> Search {
-        Search { list, strategy: Strategy::from_term(strategy), tally, last, value: value.int_value() }
+    fn load([list, strategy, tally, last, value]: [Term; 5]) -> Labeling {
+        Labeling { list, strategy: Strategy::from_term(strategy), tally, last, value: value.int_value() }
     }
 
     fn tally(self) -> Option<Compound> {
@@ -140,33 +140,33 @@ fn start(m: &mut Machine, strategy: Strategy, tally: Term) -> Fallible<Next> {
     if list.as_list().is_some_and(|mut items| items.all(Term::is_small_int)) {
         return Ok(m.proceed());
     }
-    let is_consistent = post(m, |session| {
-        list = session.as_list(list);
-        session.expect_finite(list)
+    let is_consistent = post(m, |cx| {
+        list = cx.as_list(list);
+        cx.expect_finite(list)
     })?;
-    let search = Search { list, strategy, tally, last: Term::NIL, value: 0 };
+    let search = Labeling { list, strategy, tally, last: Term::NIL, value: 0 };
     Ok(if is_consistent { m.jump(resume, &search.save()) } else { m.fail() })
 }
 
 fn resume(m: &mut Machine) -> Next {
-    run(m, Search::load(m.arguments()), false)
+    run(m, Labeling::load(m.arguments()), false)
 }
 
 fn retry(m: &mut Machine) -> Next {
-    let search = Search::load(m.restore());
+    let search = Labeling::load(m.restore());
     run(m, search, true)
 }
 
-fn run(m: &mut Machine, mut search: Search, refutes_last: bool) -> Next {
+fn run(m: &mut Machine, mut search: Labeling, refutes_last: bool) -> Next {
     let mut is_done = false;
-    let result = enter(m, |session| {
+    let result = enter(m, |cx| {
         if refutes_last {
-            session.refute(&search)?;
+            cx.refute(&search)?;
         } else {
-            is_done = !session.decide(&mut search)?;
+            is_done = !cx.decide(&mut search)?;
         }
-        while !is_done && !session.m.should_yield() {
-            is_done = !session.decide(&mut search)?;
+        while !is_done && !cx.m.should_yield() {
+            is_done = !cx.decide(&mut search)?;
         }
         Ok(())
     });
@@ -178,7 +178,7 @@ fn run(m: &mut Machine, mut search: Search, refutes_last: bool) -> Next {
     }
 }
 
-impl Session<'_> {
+impl SolverContext<'_> {
     /// Checks that each item of a list is an integer or a variable with a bounded domain.
     pub(crate) fn expect_finite(&mut self, list: Term) -> Posted {
         for item in self.m.expect_list(list)?.filter(|item| !item.is_integer()) {
@@ -196,7 +196,7 @@ impl Session<'_> {
 
     /// The variable to split next, and how.
     #[inline]
-    fn choose(&mut self, search: &mut Search) -> Option<(Var, Decision)> {
+    fn choose(&mut self, search: &mut Labeling) -> Option<(Var, Decision)> {
         let (store, random) = (&*self.store, &mut self.m.arithmetic.random);
         let (branching, mut order) = (search.strategy.branching(), search.strategy.order());
         let var = match store.var_of(search.last.deref()).filter(|_| branching != Branching::Step) {
@@ -225,7 +225,7 @@ impl Session<'_> {
 
     /// Makes one decision, or refutes it. Says whether there was one to make.
     #[inline]
-    fn decide(&mut self, search: &mut Search) -> Posted<bool> {
+    fn decide(&mut self, search: &mut Labeling) -> Posted<bool> {
         let Some((var, decision)) = self.choose(search) else { return Ok(false) };
         let (Decision::Is(value) | Decision::IsNot(value) | Decision::AtMost(value) | Decision::Above(value)) =
             decision;
@@ -241,13 +241,13 @@ impl Session<'_> {
                 solver.undo_to(Stamp(self.m.stamp()));
                 self.refute(search)?;
             }
-            Err(failure) => return Err(Trouble::Solver(failure)),
+            Err(failure) => return Err(PostError::Solver(failure)),
         }
         Ok(true)
     }
 
     /// Takes the other side of the last decision.
-    fn refute(&mut self, search: &Search) -> Posted {
+    fn refute(&mut self, search: &Labeling) -> Posted {
         let stamp = self.store.solver.begin();
         let var = self.var(search.last)?;
         if let Some(tally) = search.tally() {

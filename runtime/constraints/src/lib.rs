@@ -47,27 +47,27 @@ pub(crate) struct Store {
 
 /// Why work in the solver ended early.
 #[derive(Clone, Copy)]
-enum Trouble {
+enum PostError {
     Solver(Failure),
     Prolog(Stop),
 }
 
-impl From<Failure> for Trouble {
-    fn from(failure: Failure) -> Trouble {
-        Trouble::Solver(failure)
+impl From<Failure> for PostError {
+    fn from(failure: Failure) -> PostError {
+        PostError::Solver(failure)
     }
 }
 
-impl From<Stop> for Trouble {
-    fn from(stop: Stop) -> Trouble {
-        Trouble::Prolog(stop)
+impl From<Stop> for PostError {
+    fn from(stop: Stop) -> PostError {
+        PostError::Prolog(stop)
     }
 }
 
 /// What the propagation between two polls is charged.
 const STEPS_PER_POLL: u64 = 1 << 12;
 
-type Posted<T = ()> = Result<T, Trouble>;
+type Posted<T = ()> = Result<T, PostError>;
 
 impl Store {
     fn new(m: &Machine) -> Box<Store> {
@@ -115,7 +115,7 @@ impl Store {
 }
 
 /// A machine together with its solver, which is up to date.
-struct Session<'m> {
+struct SolverContext<'m> {
     m: &'m mut Machine,
     store: &'m mut Store,
 }
@@ -143,7 +143,7 @@ impl Extension for Solving {
 pub const TOPICS: &[&[Builtin]] = &[builtins::BUILTINS];
 
 /// What the lower layers ask of the solver.
-pub const HOOKS: ferrolog_engine::hooks::Solver = ferrolog_engine::hooks::Solver {
+pub const HOOKS: ferrolog_engine::hooks::SolverHooks = ferrolog_engine::hooks::SolverHooks {
     unified,
     linked: || {
         let mut linked = Linked::default();
@@ -157,38 +157,38 @@ pub const HOOKS: ferrolog_engine::hooks::Solver = ferrolog_engine::hooks::Solver
 
 /// Lends the solver to `work`, and turns its result into that of a built-in.
 #[inline]
-fn enter(m: &mut Machine, work: impl FnOnce(&mut Session<'_>) -> Posted) -> Solved {
+fn enter(m: &mut Machine, work: impl FnOnce(&mut SolverContext<'_>) -> Posted) -> Solved {
     let mut store = Solving::of(m).take().unwrap_or_else(|| Store::new(m));
     store.catch_up(m);
-    let result = work(&mut Session { m, store: &mut store });
+    let result = work(&mut SolverContext { m, store: &mut store });
     if result.is_err() {
         store.copied_goals.clear();
     }
     *Solving::of(m) = Some(store);
     match result {
         Ok(()) => Ok(true),
-        Err(Trouble::Solver(Failure::Inconsistent)) => Ok(false),
-        Err(Trouble::Solver(Failure::TooLarge)) => Err(m.resource_error("memory")),
+        Err(PostError::Solver(Failure::Inconsistent)) => Ok(false),
+        Err(PostError::Solver(Failure::TooLarge)) => Err(m.resource_error("memory")),
         // The driver delivers the interrupt before it gets to the goal.
-        Err(Trouble::Solver(Failure::Interrupted)) => Err(Stop::Call(names::FAIL.into())),
-        Err(Trouble::Prolog(stop)) => Err(stop),
+        Err(PostError::Solver(Failure::Interrupted)) => Err(Stop::Call(names::FAIL.into())),
+        Err(PostError::Prolog(stop)) => Err(stop),
     }
 }
 
 /// Runs `work` in a new level of the solver, propagates, and binds the variables that have become known.
 #[inline]
-fn post(m: &mut Machine, work: impl FnOnce(&mut Session<'_>) -> Posted) -> Solved {
-    enter(m, |session| {
-        let stamp = session.store.solver.begin();
-        work(session)?;
-        session.propagate()?;
-        session.commit(stamp)
+fn post(m: &mut Machine, work: impl FnOnce(&mut SolverContext<'_>) -> Posted) -> Solved {
+    enter(m, |cx| {
+        let stamp = cx.store.solver.begin();
+        work(cx)?;
+        cx.propagate()?;
+        cx.commit(stamp)
     })
 }
 
 /// Like [`post`], for a helper whose errors should name the predicate that the program called.
 #[inline]
-fn post_as(m: &mut Machine, name: &str, arity: usize, work: impl FnOnce(&mut Session<'_>) -> Posted) -> Solved {
+fn post_as(m: &mut Machine, name: &str, arity: usize, work: impl FnOnce(&mut SolverContext<'_>) -> Posted) -> Solved {
     post(m, work).inspect_err(|stop| {
         if let Stop::Throw(ball) = *stop {
             let culprit = Functor::new(m.atoms.intern(name), arity);
@@ -199,34 +199,30 @@ fn post_as(m: &mut Machine, name: &str, arity: usize, work: impl FnOnce(&mut Ses
 
 /// The hook of the attribute `'$fd'`: the variable that had it has been bound to `value`.
 pub(crate) fn unified(m: &mut Machine, attribute: Term, value: Term) -> Solved {
-    post_as(m, "=", 2, |session| {
-        let Some(var) = session.store.var_of_handle(attribute) else {
-            session.revive(attribute);
+    post_as(m, "=", 2, |cx| {
+        let Some(var) = cx.store.var_of_handle(attribute) else {
+            cx.revive(attribute);
             return Ok(());
         };
         if value.is_integer() {
             let number = value.as_number().expect("an integer is a number");
-            return Ok(session.store.solver.domains.assign(var, &number)?);
+            return Ok(cx.store.solver.domains.assign(var, &number)?);
         } else if !value.is_var() {
-            let is_gnu = session.is_gnu();
-            return Err(if is_gnu {
-                Failure::Inconsistent.into()
-            } else {
-                session.m.type_error("integer", value).into()
-            });
+            let is_gnu = cx.is_gnu();
+            return Err(if is_gnu { Failure::Inconsistent.into() } else { cx.m.type_error("integer", value).into() });
         }
-        let kept = match session.constrained(value) {
-            Some(other) => session.store.solver.merge(other, var)?,
+        let kept = match cx.constrained(value) {
+            Some(other) => cx.store.solver.merge(other, var)?,
             None => var,
         };
-        if session.store.var_of(value) != Some(kept) {
-            session.m.put_attribute(value, names::FD, Some(session.store.handles[kept.index()]));
+        if cx.store.var_of(value) != Some(kept) {
+            cx.m.put_attribute(value, names::FD, Some(cx.store.handles[kept.index()]));
         }
         Ok(())
     })
 }
 
-impl Session<'_> {
+impl SolverContext<'_> {
     fn is_gnu(&self) -> bool {
         self.m.flags.dialect == Dialect::Gnu
     }
@@ -309,7 +305,7 @@ impl Session<'_> {
     }
 
     #[cold]
-    fn not_a_variable(&mut self, term: Term) -> Trouble {
+    fn not_a_variable(&mut self, term: Term) -> PostError {
         self.m.heap.type_error(if self.is_gnu() { "fd_variable" } else { "integer" }, term).into()
     }
 

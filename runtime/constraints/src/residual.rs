@@ -6,7 +6,7 @@ use ferrolog_term::{Atom, Term, names};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::domain::domain_term;
-use crate::{Posted, Session};
+use crate::{Posted, SolverContext};
 
 /// GNU Prolog's spelling lists the values of a domain with holes, if there are no more than this.
 const LISTED_VALUES: u64 = 128;
@@ -19,35 +19,35 @@ pub(crate) struct Residue {
 }
 
 struct Describer<'s, 'm> {
-    session: &'s mut Session<'m>,
+    cx: &'s mut SolverContext<'m>,
     spelling: Dialect,
     terms: FxHashMap<Var, Term>,
     /// The unknown variables, in the order they were met.
     met: Vec<Var>,
 }
 
-impl Session<'_> {
+impl SolverContext<'_> {
     pub(crate) fn domain_of(&mut self, var: Var) -> Term {
         domain_term(self.m, &self.store.solver.domains.ranges(var).collect::<Vec<_>>())
     }
 
     /// Describes `first` and all that is linked to it: each variable's domain, then its constraints.
     pub(crate) fn residue(&mut self, first: Var, spelling: Dialect) -> Posted<Residue> {
-        let mut describer = Describer { session: self, spelling, terms: FxHashMap::default(), met: Vec::new() };
+        let mut describer = Describer { cx: self, spelling, terms: FxHashMap::default(), met: Vec::new() };
         describer.term(first);
         let (mut goals, mut variables, mut described) = (Vec::new(), Vec::new(), FxHashSet::default());
         // These can be posted only when their variables have domains.
         let mut last = Vec::new();
         while let Some(&var) = describer.met.get(variables.len()) {
             variables.push(describer.term(var));
-            let solver = &describer.session.store.solver;
+            let solver = &describer.cx.store.solver;
             let constraints = solver.constraints_on(var);
             if constraints.is_empty() || solver.domains.next_range(var, -INFINITY) != Some((-INFINITY, INFINITY)) {
                 goals.push(describer.domain(var));
             }
             for id in constraints.into_iter().filter(|&id| described.insert(id)) {
-                let constraint = describer.session.store.solver.constraint(id);
-                describer.session.m.ensure_room(16 * constraint.operands.len())?;
+                let constraint = describer.cx.store.solver.constraint(id);
+                describer.cx.m.ensure_room(16 * constraint.operands.len())?;
                 let goals = if constraint.kind == Kind::Cumulative { &mut last } else { &mut goals };
                 goals.push(describer.goal(constraint)?);
             }
@@ -56,7 +56,7 @@ impl Session<'_> {
         Ok(Residue { variables, goals })
     }
 
-    /// Posts a list of goals that [`Session::residue`] made in SWI-Prolog's spelling.
+    /// Posts a list of goals that [`SolverContext::residue`] made in SWI-Prolog's spelling.
     pub(crate) fn post_residual_goals(&mut self, goals: Term) -> Posted {
         for goal in self.m.expect_list(goals)? {
             let name = self.m.expect_callable(goal)?.name();
@@ -80,41 +80,41 @@ impl Session<'_> {
 
 impl Describer<'_, '_> {
     fn term(&mut self, var: Var) -> Term {
-        if self.session.store.solver.domains.is_known(var) {
-            return self.session.value_of(var);
+        if self.cx.store.solver.domains.is_known(var) {
+            return self.cx.value_of(var);
         }
         *self.terms.entry(var).or_insert_with(|| {
             self.met.push(var);
-            self.session.store.term_of(var).filter(|term| term.is_var()).unwrap_or_else(|| self.session.m.new_var())
+            self.cx.store.term_of(var).filter(|term| term.is_var()).unwrap_or_else(|| self.cx.m.new_var())
         })
     }
 
     fn build<const N: usize>(&mut self, name: Atom, arguments: [Term; N]) -> Term {
-        self.session.m.structure(name, arguments)
+        self.cx.m.structure(name, arguments)
     }
 
     fn call(&mut self, name: &str, arguments: &[Term]) -> Term {
-        self.session.m.term(name, arguments)
+        self.cx.m.term(name, arguments)
     }
 
     fn list(&mut self, operands: &[Operand]) -> Term {
         let items: Vec<_> = operands.iter().map(|operand| self.term(operand.var)).collect();
-        self.session.m.list(items)
+        self.cx.m.list(items)
     }
 
     fn domain(&mut self, var: Var) -> Term {
         let term = self.term(var);
-        let domains = &self.session.store.solver.domains;
+        let domains = &self.cx.store.solver.domains;
         if self.spelling == Dialect::Gnu && domains.is_bounded(var) {
             let (min, max) = domains.bounds(var);
             if domains.size(var) == (max - min + 1) as u64 {
                 return self.call("fd_domain", &[term, Term::int(min), Term::int(max)]);
             } else if domains.size(var) <= LISTED_VALUES {
-                let values = self.session.m.list(domains.values(var).map(Term::int));
+                let values = self.cx.m.list(domains.values(var).map(Term::int));
                 return self.call("fd_domain", &[term, values]);
             }
         }
-        let domain = self.session.domain_of(var);
+        let domain = self.cx.domain_of(var);
         self.build(names::IN, [term, domain])
     }
 
@@ -134,18 +134,18 @@ impl Describer<'_, '_> {
                 self.build(names::FD_EQUAL, [value, z])
             }
             (Kind::Member, Some(Data::Set(set))) => self.reified(operands[0].literal(), |it, holds| {
-                let parts = [it.term(operands[1].var), domain_term(it.session.m, set.ranges())];
+                let parts = [it.term(operands[1].var), domain_term(it.cx.m, set.ranges())];
                 let member = it.build(names::IN, parts);
                 if holds { member } else { it.build(names::FD_NOT, [member]) }
             }),
             (Kind::Table, Some(Data::Table { cells, rows })) => {
                 let mut rows = rows[..constant as usize].to_vec();
                 rows.sort_unstable();
-                self.session.m.ensure_room(2 * rows.len() * (operands.len() + 1))?;
+                self.cx.m.ensure_room(2 * rows.len() * (operands.len() + 1))?;
                 let row = |number: u32| cells[number as usize * operands.len()..][..operands.len()].iter().copied();
-                let table = self.session.m.map_list(rows, Term::NIL, |m, number| m.list(row(number).map(Term::int)));
+                let table = self.cx.m.map_list(rows, Term::NIL, |m, number| m.list(row(number).map(Term::int)));
                 let tuple = self.list(&operands);
-                let tuples = self.session.m.list([tuple]);
+                let tuples = self.cx.m.list([tuple]);
                 self.build(names::TUPLES_IN, [tuples, table])
             }
             (Kind::Member | Kind::Table, _) => unreachable!("the constraint was posted with its data"),
@@ -163,7 +163,7 @@ impl Describer<'_, '_> {
             (Kind::Cumulative, _) => {
                 let tasks: Vec<_> = operands.as_chunks().0.iter().map(|task| self.task(task)).collect();
                 let limit = self.call("limit", &[Term::int(constant)]);
-                let parts = [self.session.m.list(tasks), self.session.m.list([limit])];
+                let parts = [self.cx.m.list(tasks), self.cx.m.list([limit])];
                 self.call("cumulative", &parts)
             }
         })
@@ -176,13 +176,13 @@ impl Describer<'_, '_> {
 
     fn task(&mut self, operands: &[Operand; 3]) -> Term {
         let [start, duration, usage] = operands.map(|operand| self.term(operand.var));
-        let (end, name) = (self.session.m.new_var(), self.session.m.new_var());
+        let (end, name) = (self.cx.m.new_var(), self.cx.m.new_var());
         self.build(names::TASK, [start, duration, end, usage, name])
     }
 
     /// Says that a literal is the truth of a formula. `formula` gives that, or with `false` its negation.
     fn reified(&mut self, literal: Literal, formula: impl FnOnce(&mut Self, bool) -> Term) -> Term {
-        if let Some(truth) = self.session.store.solver.domains.truth(literal) {
+        if let Some(truth) = self.cx.store.solver.domains.truth(literal) {
             return formula(self, truth);
         }
         let sides = [formula(self, literal.positive), self.term(literal.var)];
@@ -197,7 +197,7 @@ impl Describer<'_, '_> {
     fn junction(&mut self, literals: &[Operand], is_disjunction: bool) -> Term {
         let (name, mut whole) = (if is_disjunction { names::FD_OR } else { names::FD_AND }, None);
         for literal in literals.iter().map(|operand| operand.literal()) {
-            if self.session.store.solver.domains.truth(literal) != Some(false) {
+            if self.cx.store.solver.domains.truth(literal) != Some(false) {
                 let term = self.term(literal.var);
                 let part = if literal.positive == is_disjunction { term } else { self.build(names::FD_NOT, [term]) };
                 whole = Some(whole.map_or(part, |earlier| self.build(name, [earlier, part])));
@@ -209,7 +209,7 @@ impl Describer<'_, '_> {
     fn parity(&mut self, operands: &[Operand], mut parity: i64) -> Term {
         let mut open = Vec::new();
         for operand in operands {
-            match self.session.store.solver.domains.value(operand.var) {
+            match self.cx.store.solver.domains.value(operand.var) {
                 Some(value) => parity ^= value,
                 None => open.push(self.term(operand.var)),
             }
@@ -224,7 +224,7 @@ impl Describer<'_, '_> {
     fn comparison(&mut self, terms: &[Operand], mut relation: Relation, constant: i64, holds: bool) -> Term {
         let (mut left, mut right, mut constant) = (Vec::new(), Vec::new(), i128::from(constant));
         for term in terms {
-            match self.session.store.solver.domains.value(term.var) {
+            match self.cx.store.solver.domains.value(term.var) {
                 Some(value) => constant -= i128::from(term.coefficient) * i128::from(value),
                 None if term.coefficient > 0 => left.push(*term),
                 None => right.push(*term),
@@ -263,11 +263,11 @@ impl Describer<'_, '_> {
         let mut sum = None;
         for term in terms {
             let (factor, var) = (term.coefficient.abs(), self.term(term.var));
-            let factor = self.session.m.integer(factor);
+            let factor = self.cx.m.integer(factor);
             let product = if factor == Term::int(1) { var } else { self.build(names::STAR, [factor, var]) };
             sum = Some(sum.map_or(product, |earlier| self.build(names::PLUS, [earlier, product])));
         }
-        let number = self.session.m.number(&ferrolog_number::IBig::from(constant).into());
+        let number = self.cx.m.number(&ferrolog_number::IBig::from(constant).into());
         match sum {
             Some(sum) if constant != 0 => self.build(names::PLUS, [sum, number]),
             sum => sum.unwrap_or(number),

@@ -15,7 +15,7 @@ use ferrolog_loader::meta_arguments;
 use ferrolog_term::{Fallible, Stored, Term, names};
 
 use crate::dialogue::{Verdict, visit};
-use crate::{Gait, Port, set_gait, tracer};
+use crate::{Port, StepMode, set_step_mode, tracer};
 
 /// The built-ins that read source files. Their directives are not what the user asked to see.
 const LOADING: &[&str] = &[".", "consult", "ensure_loaded", "load_files", "make", "use_module"];
@@ -235,11 +235,11 @@ fn qualify_arguments(m: &mut Machine, id: PredicateId) {
 
 /// Runs a built-in that does all its loading in its first block.
 fn load_quietly(m: &mut Machine, call: Call) -> Next {
-    let (block, gait) = (run(m, call), tracer(m).gait);
-    set_gait(m, Gait::Leap);
+    let (block, step_mode) = (run(m, call), tracer(m).step_mode);
+    set_step_mode(m, StepMode::Leap);
     let next = block.0(m);
-    if m.flags.debug && tracer(m).gait == Gait::Leap {
-        set_gait(m, gait);
+    if m.flags.debug && tracer(m).step_mode == StepMode::Leap {
+        set_step_mode(m, step_mode);
     }
     next
 }

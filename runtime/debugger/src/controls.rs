@@ -9,13 +9,13 @@ use ferrolog_loader::{Library, Loader, declared_items};
 use ferrolog_reader::Diagnostic;
 use ferrolog_term::{Fallible, Functor, Solved, Stop, Term, names};
 
-use crate::{Gait, Port, Ports, SpyPoint, Tracer, set_debugging, set_tracing, tracer, untraced};
+use crate::{Port, Ports, SpyPoint, StepMode, Tracer, set_debugging, set_tracing, tracer, untraced};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("trace", |m, _| done(m, |m| set_tracing(m, true))).does(Effects::CHANGES_CODE),
     Builtin::det("notrace", |m, _| done(m, |m| set_tracing(m, false))).does(Effects::CHANGES_CODE),
     Builtin::semidet("notrace(0)", |m, a| untraced(m, |m| m.once(a[0], m.context))).pure(),
-    Builtin::semidet("tracing", |m, _| Ok(tracer(m).gait != Gait::Leap)).does(Effects::READS_STATE),
+    Builtin::semidet("tracing", |m, _| Ok(tracer(m).step_mode != StepMode::Leap)).does(Effects::READS_STATE),
     Builtin::det("debug", |m, _| done(m, |m| set_debugging(m, true))).does(Effects::CHANGES_CODE),
     Builtin::det("nodebug", |m, _| done(m, |m| set_debugging(m, false))).does(Effects::CHANGES_CODE),
     Builtin::det("debugging", |m, _| done(m, describe)).does(Effects::READS_STATE),

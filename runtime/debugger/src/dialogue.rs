@@ -10,7 +10,7 @@ use ferrolog_term::{Fallible, Stop, Stored, names};
 
 use crate::calls::{Call, ancestors};
 use crate::controls::add_spy_point;
-use crate::{Gait, Port, SpyPoint, set_debugging, set_gait, tracer, untraced};
+use crate::{Port, SpyPoint, StepMode, set_debugging, set_step_mode, tracer, untraced};
 
 /// The most calls that the `goals` command lists.
 const BACKTRACE: usize = 10;
@@ -60,15 +60,15 @@ const COMMANDS: &[(Command, &str, &str, &str)] = &[
 
 /// Passes a port of a call. `ball` is the exception, at that port.
 pub(crate) fn visit(m: &mut Machine, port: Port, call: Call, ball: Option<&Stored>) -> Verdict {
-    let is_due = match tracer(m).gait {
-        Gait::Creep => true,
-        Gait::Skip(depth) => call.depth <= depth,
-        Gait::Leap => m.flags.debug && is_spied(m, call),
+    let is_due = match tracer(m).step_mode {
+        StepMode::Creep => true,
+        StepMode::Skip(depth) => call.depth <= depth,
+        StepMode::Leap => m.flags.debug && is_spied(m, call),
     };
     if !is_due || tracer(m).muted {
         return Verdict::Proceed;
     }
-    set_gait(m, Gait::Creep);
+    set_step_mode(m, StepMode::Creep);
     if !tracer(m).visible.contains(port) {
         return Verdict::Proceed;
     }
@@ -136,10 +136,10 @@ fn carry_out(
     let functor = m.database.predicate(call.predicate).functor;
     match command {
         Command::Creep => {}
-        Command::Skip if matches!(port, Port::Call | Port::Redo) => set_gait(m, Gait::Skip(call.depth)),
+        Command::Skip if matches!(port, Port::Call | Port::Redo) => set_step_mode(m, StepMode::Skip(call.depth)),
         Command::Skip => {}
-        Command::Up => set_gait(m, Gait::Skip(call.depth - 1)),
-        Command::Leap => set_gait(m, Gait::Leap),
+        Command::Up => set_step_mode(m, StepMode::Skip(call.depth - 1)),
+        Command::Leap => set_step_mode(m, StepMode::Leap),
         Command::NoDebug => set_debugging(m, false),
         Command::Retry => return Ok(Some(Verdict::Retry)),
         Command::Fail => return Ok(Some(Verdict::Fail)),

@@ -60,7 +60,7 @@ impl SpyPoint {
 
 /// Which port is to be shown next.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Gait {
+enum StepMode {
     /// Any.
     Creep,
     /// One of a call that is no deeper than this.
@@ -73,7 +73,7 @@ enum Gait {
 struct Tracer {
     /// Whether each query starts by creeping.
     tracing: bool,
-    gait: Gait,
+    step_mode: StepMode,
     spy_points: Vec<SpyPoint>,
     /// The ports that are shown.
     visible: Ports,
@@ -88,7 +88,7 @@ impl Default for Tracer {
     fn default() -> Tracer {
         Tracer {
             tracing: false,
-            gait: Gait::Leap,
+            step_mode: StepMode::Leap,
             spy_points: Vec::new(),
             visible: Ports::ALL,
             leashed: Ports::ALL,
@@ -113,12 +113,12 @@ fn tracer(m: &mut Machine) -> &mut Tracer {
 }
 
 /// Changes the gait, and engages the tracer if it could now have something to show.
-fn set_gait(m: &mut Machine, gait: Gait) {
-    tracer(m).gait = gait;
-    let engaged = match gait {
-        Gait::Creep => true,
-        Gait::Skip(_) => false,
-        Gait::Leap => m.flags.debug && !tracer(m).spy_points.is_empty(),
+fn set_step_mode(m: &mut Machine, step_mode: StepMode) {
+    tracer(m).step_mode = step_mode;
+    let engaged = match step_mode {
+        StepMode::Creep => true,
+        StepMode::Skip(_) => false,
+        StepMode::Leap => m.flags.debug && !tracer(m).spy_points.is_empty(),
     };
     if engaged != m.database.is_intercepted() {
         m.database.intercept(engaged.then_some(calls::enter as Block));
@@ -129,15 +129,15 @@ fn set_gait(m: &mut Machine, gait: Gait) {
 pub fn set_tracing(m: &mut Machine, tracing: bool) {
     m.flags.debug |= tracing;
     tracer(m).tracing = tracing;
-    set_gait(m, if tracing { Gait::Creep } else { Gait::Leap });
+    set_step_mode(m, if tracing { StepMode::Creep } else { StepMode::Leap });
 }
 
 /// `debug/0` and `nodebug/0`: whether spy points count.
 pub(crate) fn set_debugging(m: &mut Machine, debugging: bool) {
     m.flags.debug = debugging;
     tracer(m).tracing &= debugging;
-    let gait = if debugging { tracer(m).gait } else { Gait::Leap };
-    set_gait(m, gait);
+    let step_mode = if debugging { tracer(m).step_mode } else { StepMode::Leap };
+    set_step_mode(m, step_mode);
 }
 
 /// Forgets any skip or leap, as befits a new query, and says whether that query will be traced from its start.
@@ -159,4 +159,5 @@ pub fn untraced<T>(m: &mut Machine, work: impl FnOnce(&mut Machine) -> T) -> T {
 pub const TOPICS: &[&[Builtin]] = &[BUILTINS];
 
 /// What the lower layers ask of the tracer.
-pub const HOOKS: hooks::Tracer = hooks::Tracer { set_debugging, exited: calls::exited, raised: calls::raised };
+pub const HOOKS: hooks::TracerHooks =
+    hooks::TracerHooks { set_debugging, exited: calls::exited, raised: calls::raised };

@@ -24,11 +24,11 @@ pub struct Hooks {
     /// Schedules the handlers of the signals that have arrived.
     pub handle_signals: fn(&mut Machine),
     /// Those of the tracer.
-    pub tracer: Tracer,
+    pub tracer: TracerHooks,
     /// Those of tabling.
-    pub tabling: Tabling,
+    pub tabling: TablingHooks,
     /// Those of the constraint solver, if there is one.
-    pub solver: Option<Solver>,
+    pub solver: Option<SolverHooks>,
 }
 
 impl Hooks {
@@ -48,7 +48,7 @@ pub enum Warning {
 }
 
 /// What the lower layers ask of the tracer.
-pub struct Tracer {
+pub struct TracerHooks {
     /// Follows a change of the flag `debug`.
     pub set_debugging: fn(&mut Machine, bool),
     /// The block of the frame that a traced call has under it.
@@ -58,7 +58,7 @@ pub struct Tracer {
 }
 
 /// What the lower layers ask of tabling.
-pub struct Tabling {
+pub struct TablingHooks {
     /// Abolishes the incomplete tables whose choice points an exception or the end of a query has removed.
     pub abandon: fn(&mut Machine),
     /// Abolishes every table, after a change to clauses that any of them may have come from.
@@ -71,7 +71,7 @@ pub struct Tabling {
 pub type LinkSearch = Box<dyn FnMut(&mut Machine, Term, &mut Vec<Term>)>;
 
 /// What the lower layers ask of a solver that keeps its constraints off the heap.
-pub struct Solver {
+pub struct SolverHooks {
     /// Handles the binding of a variable whose only attribute is the solver's. It is given that and the value.
     pub unified: fn(&mut Machine, Term, Term) -> Solved,
     /// Starts a search for linked variables.

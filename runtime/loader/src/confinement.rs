@@ -75,18 +75,20 @@ pub(crate) fn confine(m: &mut Machine) {
     m.database.guard(is_watched, guard);
 }
 
-fn confinement(m: &mut Machine) -> Option<&mut Confinement> {
-    Loader::of_mut(m).rehearsal.as_mut().map(|rehearsal| &mut rehearsal.confinement)
+impl Loader {
+    fn confinement(&mut self) -> Option<&mut Confinement> {
+        self.rehearsal.as_mut().map(|rehearsal| &mut rehearsal.confinement)
+    }
 }
 
 /// Notes that the running goal has learnt something from outside the program.
 pub(crate) fn note_look_outside(m: &mut Machine) {
-    confinement(m).into_iter().for_each(|confinement| confinement.has_looked_outside = true);
+    Loader::of_mut(m).confinement().into_iter().for_each(|confinement| confinement.has_looked_outside = true);
 }
 
 /// Counts a step of a confined goal, if one is running, and returns how many it has left.
 pub fn spend_step(m: &mut Machine) -> Option<u64> {
-    let Confinement { allowance, steps_taken, .. } = confinement(m)?;
+    let Confinement { allowance, steps_taken, .. } = Loader::of_mut(m).confinement()?;
     let (left, deadline) = allowance.as_mut()?;
     // A goal that runs out of time is charged all its steps, so that a row of such goals comes to an end.
     let spent = if Instant::now() < *deadline { (*left).min(1) } else { *left };
@@ -95,10 +97,12 @@ pub fn spend_step(m: &mut Machine) -> Option<u64> {
 }
 
 /// Does `work`, whose time is not charged to the running goal.
-pub(crate) fn off_the_clock<T>(m: &mut Machine, work: impl FnOnce(&mut Machine) -> T) -> T {
+pub(crate) fn untimed<T>(m: &mut Machine, work: impl FnOnce(&mut Machine) -> T) -> T {
     let started = is_rehearsing(m).then(Instant::now);
     let result = work(m);
-    if let Some((started, (_, deadline))) = started.zip(confinement(m).and_then(|it| it.allowance.as_mut())) {
+    if let Some((started, (_, deadline))) =
+        started.zip(Loader::of_mut(m).confinement().and_then(|it| it.allowance.as_mut()))
+    {
         *deadline += started.elapsed();
     }
     result
@@ -107,7 +111,7 @@ pub(crate) fn off_the_clock<T>(m: &mut Machine, work: impl FnOnce(&mut Machine) 
 /// Runs a goal once, for at most so many steps. Those of the directives in files that it loads count apart.
 pub(crate) fn run_confined(m: &mut Machine, goal: Term, module: ModuleId, steps: u64) -> Ending {
     let had_varied = std::mem::take(&mut m.arithmetic.has_varied);
-    let confinement = confinement(m).expect("goals are confined only in a rehearsal");
+    let confinement = Loader::of_mut(m).confinement().expect("goals are confined only in a rehearsal");
     // Declarations take a few steps each, and must go on after other goals have used up the rest.
     let steps = steps.min(ALL_STEPS.saturating_sub(confinement.steps_taken).max(1000));
     let outer = (
@@ -117,7 +121,7 @@ pub(crate) fn run_confined(m: &mut Machine, goal: Term, module: ModuleId, steps:
     m.signals.request_service();
     let solved = m.once(goal, module);
     let has_varied = std::mem::replace(&mut m.arithmetic.has_varied, had_varied);
-    let confinement = self::confinement(m).expect("the rehearsal outlasts its goals");
+    let confinement = Loader::of_mut(m).confinement().expect("the rehearsal outlasts its goals");
     let has_looked_outside = confinement.has_looked_outside;
     (confinement.allowance, confinement.has_looked_outside) = outer;
     m.signals.request_service();

@@ -147,7 +147,7 @@ pub(crate) fn run_initializations(m: &mut Machine, first: usize) -> Fallible<()>
     }
     for position in first..Loader::of(m).initializations.len() {
         let deferred @ Deferred { module, place, .. } = Loader::of(m).initializations[position].clone();
-        let goal = take_up(m, &deferred);
+        let goal = load_deferred(m, &deferred);
         Loader::of_mut(m).started = true;
         run_goal(m, goal, module, place, Occasion::Initialization)?;
     }
@@ -164,13 +164,13 @@ pub fn at_halt(m: &mut Machine, goal: Term, module: ModuleId) -> Fallible<()> {
     Ok(())
 }
 
-/// Keeps a goal for later. It is charged to the program space until [`Machine::take_up`].
+/// Keeps a goal for later. It is charged to the program space until [`Machine::load_deferred`].
 fn defer(m: &mut Machine, goal: Term, module: ModuleId) -> Fallible<Deferred> {
     let deferred = Deferred { goal: m.store(goal), module, place: Loader::of(m).place() };
     m.reserve_program_space(deferred.bytes()).map(|()| deferred)
 }
 
-fn take_up(m: &mut Machine, deferred: &Deferred) -> Term {
+fn load_deferred(m: &mut Machine, deferred: &Deferred) -> Term {
     m.program_space.reserved -= deferred.bytes();
     m.load(&deferred.goal)
 }
@@ -178,7 +178,7 @@ fn take_up(m: &mut Machine, deferred: &Deferred) -> Term {
 /// Runs the goals of `at_halt/1`.
 pub fn run_halt_hooks(m: &mut Machine) {
     while let Some(deferred @ Deferred { module, place, .. }) = Loader::of_mut(m).at_halt_mut().pop_front() {
-        let goal = take_up(m, &deferred);
+        let goal = load_deferred(m, &deferred);
         // The program is halting already.
         let _ = run_goal(m, goal, module, place, Occasion::Halt);
     }

@@ -73,10 +73,10 @@ pub(crate) fn import_module(m: &mut Machine, from: ModuleId, into: ModuleId, opt
 
 fn select_exports(m: &mut Machine, from: ModuleId, imports: Imports) -> Fallible<Selection> {
     let module = m.database.module(from);
-    let is_guest = |it: &Functor| {
-        GUESTS.iter().any(|&(name, arities)| name == m.atoms.name(it.name()) && arities.contains(&it.arity()))
+    let is_autoload_only = |it: &Functor| {
+        AUTOLOAD_ONLY.iter().any(|&(name, arities)| name == m.atoms.name(it.name()) && arities.contains(&it.arity()))
     };
-    let predicates = module.exports.iter().copied().filter(|it| !(module.is_library && is_guest(it))).collect();
+    let predicates = module.exports.iter().copied().filter(|it| !(module.is_library && is_autoload_only(it))).collect();
     let operators = module.operators.clone();
     let mut selection = Selection { predicates, is_named: false, renamed: Vec::new(), operators };
     let Imports::Listed(list) = imports else { return Ok(selection) };
@@ -195,7 +195,7 @@ fn import_as(m: &mut Machine, from: ModuleId, functor: Functor, into: ModuleId, 
 /// The predicates that a library has here, and that SWI-Prolog has elsewhere or not at all. They are loaded on demand, and
 /// importing the whole library does not bring them, so that they clash with no import of the program's.
 #[rustfmt::skip]
-pub(crate) const GUESTS: &[(&str, &[usize])] = &[
+pub(crate) const AUTOLOAD_ONLY: &[(&str, &[usize])] = &[
     ("absolute_file_name", &[3]), ("ensure_directory", &[1]), ("maplist", &[6, 7]),
     ("date_time_stamp", &[2]), ("format_time", &[3, 4]), ("stamp_date_time", &[3]),
     ("format_to_codes", &[3, 4]), ("open_codes_stream", &[2]), ("read_from_codes", &[2]),

@@ -58,7 +58,7 @@ struct Reached {
 
 /// The clause whose goals are being looked at.
 #[derive(Default)]
-struct Site {
+struct CallSite {
     predicate: Option<PredicateId>,
     arguments: Vec<Term>,
     place: Option<Place>,
@@ -67,7 +67,7 @@ struct Site {
     is_library: bool,
 }
 
-impl Site {
+impl CallSite {
     fn cause(&self, goal: Functor) -> Cause {
         self.led_by.unwrap_or(Cause { place: self.place, goal })
     }
@@ -111,7 +111,7 @@ impl Inference {
         let uses = |inference: &Inference| inference.reached.values().map(|reached| reached.uses.len()).sum::<usize>();
         let mut before = None;
         while before.replace(uses(self)) != Some(uses(self)) {
-            self.visit(m, (goal, GOAL, module), &Site { place, ..Site::default() });
+            self.visit(m, (goal, GOAL, module), &CallSite { place, ..CallSite::default() });
             while let Some(id) = self.waiting.pop() {
                 self.visit_clauses(m, id);
             }
@@ -142,7 +142,7 @@ impl Inference {
         self.reached.contains_key(&id)
     }
 
-    fn note(&mut self, effects: Effects, goal: Functor, site: &Site) {
+    fn note(&mut self, effects: Effects, goal: Functor, site: &CallSite) {
         if !self.effects.contains(effects) {
             self.causes.push((effects, site.cause(goal)));
             self.effects |= effects;
@@ -156,12 +156,12 @@ impl Inference {
             let [head, body] = rule.load(m);
             let led_by = self.reached[&id].cause.filter(|_| is_library);
             let arguments = head.arguments().collect();
-            let site = Site { predicate: Some(id), arguments, place: rule.place, led_by, is_library };
+            let site = CallSite { predicate: Some(id), arguments, place: rule.place, led_by, is_library };
             self.visit(m, (body, GOAL, rule.module), &site);
         }
     }
 
-    fn visit(&mut self, m: &mut Machine, first: Use, site: &Site) {
+    fn visit(&mut self, m: &mut Machine, first: Use, site: &CallSite) {
         let call = Functor::new(names::CALL, 1);
         if !m.fits_as_tree(first.0) {
             return self.note(Effects::UNKNOWN, call, site);
@@ -188,7 +188,7 @@ impl Inference {
         }
     }
 
-    fn visit_variable(&mut self, (variable, usage, module): Use, user: Functor, site: &Site) {
+    fn visit_variable(&mut self, (variable, usage, module): Use, user: Functor, site: &CallSite) {
         let position = site.arguments.iter().position(|&argument| argument == variable);
         match (site.predicate.zip(position), usage) {
             // What a library calls has been looked at where the library was given it.
@@ -209,7 +209,7 @@ impl Inference {
         &mut self,
         m: &mut Machine,
         (goal, usage, module): (Term, MetaArgument, ModuleId),
-        site: &Site,
+        site: &CallSite,
         parts: &mut Vec<Use>,
     ) {
         if let Some((Control::Qualified, [_, inner])) = Control::of(goal) {
@@ -267,7 +267,7 @@ impl Inference {
         parts.extend(goals.map(|(goal, usage)| (goal, Usage::Goal(usage), module)));
     }
 
-    fn reach(&mut self, id: PredicateId, goal: Functor, site: &Site) -> &Reached {
+    fn reach(&mut self, id: PredicateId, goal: Functor, site: &CallSite) -> &Reached {
         let reached = self.reached.entry(id).or_insert_with(|| {
             self.waiting.push(id);
             Reached { cause: Some(site.cause(goal)), ..Reached::default() }
@@ -276,7 +276,14 @@ impl Inference {
         reached
     }
 
-    fn visit_builtin(&mut self, m: &mut Machine, builtin: &Builtin, functor: Functor, arguments: &[Term], site: &Site) {
+    fn visit_builtin(
+        &mut self,
+        m: &mut Machine,
+        builtin: &Builtin,
+        functor: Functor,
+        arguments: &[Term],
+        site: &CallSite,
+    ) {
         self.note(builtin.effects, functor, site);
         if builtin.effects.contains(Effects::LOADS) {
             let specs = declared_items(m, arguments[0], ModuleId::USER).unwrap_or_default();
@@ -298,7 +305,7 @@ impl Inference {
         m: &mut Machine,
         (clause, operand, module): (Term, Operand, ModuleId),
         user: Functor,
-        site: &Site,
+        site: &CallSite,
         parts: &mut Vec<Use>,
     ) {
         let rule = clause.as_struct(names::NECK).or_else(|| clause.as_struct(names::SINGLE_SIDED));

@@ -33,7 +33,7 @@ impl SourceFile {
 
 impl Extension for Loader {
     fn keep_atoms(&self, marks: &mut AtomMarks) {
-        self.keep_goals_atoms(marks);
+        self.keep_goal_atoms(marks);
     }
 
     fn save(&self) -> Option<Box<dyn Extension>> {

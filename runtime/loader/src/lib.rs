@@ -225,7 +225,7 @@ impl Loader {
         self.started || self.ran_goals
     }
 
-    pub(crate) fn keep_goals_atoms(&self, marks: &mut AtomMarks) {
+    pub(crate) fn keep_goal_atoms(&self, marks: &mut AtomMarks) {
         let waiting = self.initializations.iter().chain(&self.program_goals).chain(&self.main).chain(&self.at_halt);
         let saved = self.journals.iter().flat_map(|journal| journal.at_halt());
         waiting.chain(saved).for_each(|deferred| marks.stored(&deferred.goal));

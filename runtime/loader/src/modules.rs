@@ -64,13 +64,13 @@ pub fn set_syntax_of(m: &mut Machine, module: ModuleId, syntax: Syntax) {
 }
 
 pub(crate) fn declare_exports(m: &mut Machine, module: ModuleId, exports: Term) -> Fallible<()> {
-    for export in m.expect_list(exports)? {
-        if is_operator_declaration(m, export) {
-            let operator = m.store(export);
+    for item in m.expect_list(exports)? {
+        if is_operator_declaration(m, item) {
+            let operator = m.store(item);
             m.database.module_mut(module).operators.push(operator);
         } else {
-            let (_, functor) = m.expect_indicator(export, module)?;
-            self::export(m, module, functor);
+            let (_, functor) = m.expect_indicator(item, module)?;
+            export(m, module, functor);
         }
     }
     Ok(())

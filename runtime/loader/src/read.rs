@@ -11,7 +11,7 @@ use ferrolog_term::{Fallible, Stop, Term, names};
 
 use crate::Loader;
 use crate::conditions::conditional_compilation;
-use crate::confinement::off_the_clock;
+use crate::confinement::untimed;
 use crate::context::take_back_source_stream;
 use crate::directives::{ends_load, load_directive};
 use crate::expand::{expand_term, has_expansion_hooks};
@@ -31,7 +31,7 @@ const MAX_NESTING: usize = 64;
 
 /// How a term was written.
 #[derive(Clone, Copy)]
-struct Text<'a> {
+struct SourceTerm<'a> {
     source: &'a Arc<Source>,
     parsed: &'a Parsed<'a>,
     /// The variable for each of the names in it.
@@ -45,7 +45,7 @@ pub(crate) fn read_source(m: &mut Machine, file: FileId, offset: usize) -> Falli
     }
     note_reading(m, file);
     Loader::of_mut(m).file_mut(file).readers += 1;
-    let outcome = off_the_clock(m, |m| match Loader::of(m).file(file).terms {
+    let outcome = untimed(m, |m| match Loader::of(m).file(file).terms {
         Some(terms) => read_terms(m, file, terms),
         None => read_text(m, file, offset),
     });
@@ -103,7 +103,7 @@ fn read_text(m: &mut Machine, file: FileId, mut offset: usize) -> Fallible<()> {
                 let reads_on = step(m, place, |m| {
                     let (term, variables) = m.term_of(&parsed).inspect_err(|_| doubt_at(m, place))?;
                     note_term(m, term, place);
-                    handle(m, term, Some(Text { source: &source, parsed: &parsed, variables: &variables }), place)
+                    handle(m, term, Some(SourceTerm { source: &source, parsed: &parsed, variables: &variables }), place)
                 });
                 offset += take_back_source_stream(m, file);
                 if !reads_on? || end.is_some() {
@@ -153,7 +153,7 @@ pub(crate) fn begin_file(m: &mut Machine) -> Fallible<()> {
 }
 
 /// Handles one term, and says whether to read on.
-fn handle(m: &mut Machine, term: Term, text: Option<Text<'_>>, place: Place) -> Fallible<bool> {
+fn handle(m: &mut Machine, term: Term, text: Option<SourceTerm<'_>>, place: Place) -> Fallible<bool> {
     let is_end = term == names::END_OF_FILE.into();
     if is_end && Loader::of(m).current_file() != Some(place.file) {
         return Ok(false);
@@ -165,7 +165,8 @@ fn handle(m: &mut Machine, term: Term, text: Option<Text<'_>>, place: Place) -> 
         check_singletons(m, term, text.parsed)?;
     }
     let (terms, is_expanded) = expand_read_term(m, term, text)?;
-    let reading = text.filter(|_| !is_end).map(|Text { source, parsed, .. }| Reading { source, parsed, is_expanded });
+    let reading =
+        text.filter(|_| !is_end).map(|SourceTerm { source, parsed, .. }| Reading { source, parsed, is_expanded });
     if let Some(reading) = &reading {
         tell_observer(m, |observer, m| observer.read(m, reading));
     }
@@ -176,7 +177,7 @@ fn handle(m: &mut Machine, term: Term, text: Option<Text<'_>>, place: Place) -> 
 fn handle_expanded(
     m: &mut Machine,
     terms: Vec<Term>,
-    text: Option<Text<'_>>,
+    text: Option<SourceTerm<'_>>,
     reading: Option<Reading<'_>>,
     place: Place,
 ) -> Fallible<bool> {
@@ -220,7 +221,7 @@ fn lacks_module_header(m: &mut Machine) -> bool {
 }
 
 /// Expands a term, and lets the hooks see how it was written. Also says whether they may have changed it.
-fn expand_read_term(m: &mut Machine, term: Term, text: Option<Text<'_>>) -> Fallible<(Vec<Term>, bool)> {
+fn expand_read_term(m: &mut Machine, term: Term, text: Option<SourceTerm<'_>>) -> Fallible<(Vec<Term>, bool)> {
     let module = Loader::of(m).module();
     if has_expansion_hooks(m) {
         let bindings = text.map_or(Term::NIL, |text| m.bindings_of(text.parsed, text.variables, |_| true));

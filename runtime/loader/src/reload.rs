@@ -13,7 +13,7 @@ use ferrolog_term::Canonical;
 use rustc_hash::FxHashMap;
 
 /// The clauses that a predicate had when a file was unloaded.
-pub(crate) struct Lineup {
+pub(crate) struct ClauseOrder {
     /// The position of each that has stayed, by its id.
     stayed: FxHashMap<u64, usize>,
     /// The positions of those that a new clause can take the place of, by their canonical form.
@@ -23,7 +23,7 @@ pub(crate) struct Lineup {
 }
 
 /// The lineup of each of a file's predicates that has had other clauses too.
-pub(crate) type Positions = FxHashMap<PredicateId, Lineup>;
+pub(crate) type Positions = FxHashMap<PredicateId, ClauseOrder>;
 
 fn canonical_clause(m: &mut Machine, clause: &Clause) -> Vec<u64> {
     let (checkpoint, mut form) = (m.checkpoint(), Canonical::default());
@@ -35,7 +35,7 @@ fn canonical_clause(m: &mut Machine, clause: &Clause) -> Vec<u64> {
 }
 
 /// Erases a file's clauses of a predicate, and returns the lineup if there are others.
-pub(crate) fn erase_clauses_of(m: &mut Machine, file: FileId, id: PredicateId) -> Option<Lineup> {
+pub(crate) fn erase_clauses_of(m: &mut Machine, file: FileId, id: PredicateId) -> Option<ClauseOrder> {
     let (predicate, is_own) = (m.database.predicate(id), |clause: &Rc<Clause>| clause.owner == Some(file));
     let clauses: Vec<_> = predicate.clauses().cloned().collect();
     // What is left may be just the clause that follows `=>` rules.
@@ -46,22 +46,22 @@ pub(crate) fn erase_clauses_of(m: &mut Machine, file: FileId, id: PredicateId) -
     let is_shared = predicate.multifile || predicate.single_sided || crate::sets::is_shared(m, id);
     let end = clauses.len() - usize::from(predicate.single_sided);
     let start = if is_shared { clauses.iter().position(is_own).unwrap_or(end) } else { 0 };
-    let mut lineup = Lineup { stayed: FxHashMap::default(), replaceable: FxHashMap::default(), start };
+    let mut order = ClauseOrder { stayed: FxHashMap::default(), replaceable: FxHashMap::default(), start };
     for (position, clause) in clauses.iter().enumerate() {
         if !is_shared {
-            lineup.replaceable.entry(canonical_clause(m, clause)).or_default().push_back(position);
+            order.replaceable.entry(canonical_clause(m, clause)).or_default().push_back(position);
         }
         match is_own(clause) {
             true => m.erase(clause),
-            false => _ = lineup.stayed.insert(clause.id(), position),
+            false => _ = order.stayed.insert(clause.id(), position),
         }
     }
-    Some(lineup)
+    Some(order)
 }
 
 /// Moves the new clauses of a file to their places.
 pub(crate) fn restore_positions(m: &mut Machine, file: FileId, positions: Positions) {
-    for (id, Lineup { stayed, mut replaceable, start }) in positions {
+    for (id, ClauseOrder { stayed, mut replaceable, start }) in positions {
         let clauses: Vec<_> = m.database.predicate(id).clauses().cloned().collect();
         let mut by_position: FxHashMap<usize, &Rc<Clause>> =
             clauses.iter().filter_map(|clause| Some((*stayed.get(&clause.id())?, clause))).collect();

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering};
 
 /// How long a built-in that is waiting may go without looking for interrupts.
-pub const NAP: std::time::Duration = std::time::Duration::from_millis(10);
+pub const POLL_INTERVAL: std::time::Duration = std::time::Duration::from_millis(10);
 
 /// A request from outside the machine.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

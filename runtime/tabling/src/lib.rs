@@ -27,13 +27,13 @@ use declare::make_untabled;
 use extension::TableStore;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::effects::Effects;
-use ferrolog_engine::hooks::Tabling;
+use ferrolog_engine::hooks::TablingHooks;
 use ferrolog_engine::machine::{Extension, load_suspension, resume_suspension, suspend_until};
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_term::{Fallible, Functor, Solved, Stop, Term, names};
 use smallvec::SmallVec;
 pub(crate) use store::Tables;
-use store::{Consumer, TableId, Task};
+use store::{Action, Consumer, TableId};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("table(:)", declare::table).does(Effects::DECLARING),
@@ -239,16 +239,16 @@ fn consume(m: &mut Machine, tables: &mut Tables, id: TableId, template: Term) ->
 fn schedule(m: &mut Machine) -> Next {
     m.rewind();
     let (id, template) = (TableId::from_term(m.saved_words()[0]), m.saved_words()[1]);
-    tabling_step(m, |m, tables| match tables.next_task(id) {
-        Task::Feed(table) => {
+    tabling_step(m, |m, tables| match tables.next_action(id) {
+        Action::Feed(table) => {
             m.push_choice(next_consumer, [table.to_term(), Term::int(0)]);
             Ok(m.fail())
         }
-        Task::Return => {
+        Action::Return => {
             m.pop_choice();
             Ok(return_answers(m, tables, id, template))
         }
-        Task::Wait => {
+        Action::Wait => {
             // The generator ends only after this, so that an error here abandons its table.
             consume(m, tables, id, template)?;
             tables.end_generator();
@@ -412,4 +412,5 @@ fn tabled_negation(m: &mut Machine, arguments: &[Term]) -> Solved {
 pub const TOPICS: &[&[Builtin]] = &[BUILTINS, tries::BUILTINS];
 
 /// What the lower layers ask of tabling.
-pub const HOOKS: Tabling = Tabling { abandon: abandon_tables, abolish_all: abolish_all_tables, untable: make_untabled };
+pub const HOOKS: TablingHooks =
+    TablingHooks { abandon: abandon_tables, abolish_all: abolish_all_tables, untable: make_untabled };

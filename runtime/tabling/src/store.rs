@@ -67,7 +67,7 @@ struct Component {
 }
 
 /// What is to be done for a table whose clauses have all been tried.
-pub(crate) enum Task {
+pub(crate) enum Action {
     /// Give the consumers of this table its answers.
     Feed(TableId),
     /// Nothing: it has been completed.
@@ -228,14 +228,14 @@ impl Tables {
     }
 
     /// The next thing to do for the newest generator, whose clauses have all been tried.
-    pub(crate) fn next_task(&mut self, id: TableId) -> Task {
+    pub(crate) fn next_action(&mut self, id: TableId) -> Action {
         let position = self.progress(id).position;
         let Some(component) = self.components.last_mut().filter(|component| component.first == position) else {
-            return Task::Wait;
+            return Action::Wait;
         };
         if let Some(table) = component.work.pop_front() {
             self.progress(table).queued = false;
-            return Task::Feed(table);
+            return Action::Feed(table);
         }
         self.end_generator();
         self.components.pop();
@@ -243,7 +243,7 @@ impl Tables {
             let member = self.pop_incomplete();
             self[member].answers.seal();
         }
-        Task::Return
+        Action::Return
     }
 
     /// Takes the newest table off the stack, and drops its consumers.

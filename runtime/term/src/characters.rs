@@ -96,17 +96,17 @@ fn decimal_weight(c: char) -> Option<u32> {
 }
 
 /// A character, or the end of a file.
-pub type Subject = Option<char>;
+pub type CharOrEof = Option<char>;
 
 /// What a character that is of some type gives for the type's argument.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Value {
+pub enum ClassArgument {
     /// The type has no argument.
     Nothing,
     /// The weight of a digit.
     Weight(i64),
     /// A related character.
-    Character(Subject),
+    Character(CharOrEof),
 }
 
 /// The test for the set of characters that `name` is, if it is one.
@@ -131,21 +131,21 @@ impl Class {
     }
 
     /// The argument that the type has for `subject`, if that is of the type.
-    pub fn value(self, subject: Subject) -> Option<Value> {
+    pub fn value(self, subject: CharOrEof) -> Option<ClassArgument> {
         match self {
-            End => subject.is_none().then_some(Value::Nothing),
-            Set(holds) => holds(subject?).then_some(Value::Nothing),
-            Weight(weight) => weight(subject?).map(|weight| Value::Weight(weight.into())),
-            Partner(partner) => Some(Value::Character(Some(partner(subject?)?))),
-            Converted(_, back) => Some(Value::Character(Some(back(subject?)))),
+            End => subject.is_none().then_some(ClassArgument::Nothing),
+            Set(holds) => holds(subject?).then_some(ClassArgument::Nothing),
+            Weight(weight) => weight(subject?).map(|weight| ClassArgument::Weight(weight.into())),
+            Partner(partner) => Some(ClassArgument::Character(Some(partner(subject?)?))),
+            Converted(_, back) => Some(ClassArgument::Character(Some(back(subject?)))),
         }
     }
 
     /// Whether `subject` is of the type, whose argument is `given` unless that is unbound.
-    pub fn admits(self, subject: Subject, given: Option<Value>) -> Option<Value> {
+    pub fn admits(self, subject: CharOrEof, given: Option<ClassArgument>) -> Option<ClassArgument> {
         let value = self.value(subject)?;
         match (self, given) {
-            (Converted(convert, _), Some(Value::Character(from))) if from.map(convert) == subject => given,
+            (Converted(convert, _), Some(ClassArgument::Character(from))) if from.map(convert) == subject => given,
             _ => given.is_none_or(|given| given == value).then_some(value),
         }
     }

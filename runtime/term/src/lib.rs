@@ -55,7 +55,7 @@ mod walk;
 pub use atom::{Atom, AtomMarks, AtomTable, Functor};
 pub use attributes::attribute_links;
 pub use boxed::BoxHeader;
-pub use characters::{CLASSES, Class, Subject, Value, character_set};
+pub use characters::{CLASSES, CharOrEof, Class, ClassArgument, character_set};
 pub use digest::{DigestIndex, digest};
 pub use error::{Fallible, Solved, Stop};
 pub use heap::Heap;

@@ -3,7 +3,7 @@
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::stream::{
-    Content, Direction, Reading, StreamId, Streams, Trouble, has_keyboard, inspect_input, put_text, read_key,
+    Content, Direction, Reading, StreamError, StreamId, Streams, has_keyboard, inspect_input, put_text, read_key,
     stream_for, with_input, with_output,
 };
 use ferrolog_term::text::{Form, code, code_of};
@@ -63,10 +63,10 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 const END: Term = Term::int(-1);
 
 /// A way to take the next character or byte.
-trait Next<T>: FnMut(&mut Reading<'_>) -> Result<Option<T>, Trouble> {}
-impl<T, F: FnMut(&mut Reading<'_>) -> Result<Option<T>, Trouble>> Next<T> for F {}
+trait ReadNext<T>: FnMut(&mut Reading<'_>) -> Result<Option<T>, StreamError> {}
+impl<T, F: FnMut(&mut Reading<'_>) -> Result<Option<T>, StreamError>> ReadNext<T> for F {}
 
-fn next_char(m: &mut Machine, arguments: &[Term], next: impl Next<char>) -> Solved {
+fn next_char(m: &mut Machine, arguments: &[Term], next: impl ReadNext<char>) -> Solved {
     let (stream, [target]) = text_input(m, arguments)?;
     if m.syntax.iso && !target.is_var() && target != names::END_OF_FILE.into() && m.char_of(target).is_none() {
         return Err(m.type_error("in_character", target));
@@ -75,7 +75,7 @@ fn next_char(m: &mut Machine, arguments: &[Term], next: impl Next<char>) -> Solv
     Ok(m.unify(target, value))
 }
 
-fn next_code(m: &mut Machine, arguments: &[Term], next: impl Next<char>) -> Solved {
+fn next_code(m: &mut Machine, arguments: &[Term], next: impl ReadNext<char>) -> Solved {
     let (stream, [target]) = text_input(m, arguments)?;
     if m.syntax.iso && !target.is_var() && target != END && code_of(target).is_none() {
         m.expect_integer(target)?;
@@ -85,7 +85,7 @@ fn next_code(m: &mut Machine, arguments: &[Term], next: impl Next<char>) -> Solv
     Ok(m.unify(target, value))
 }
 
-fn next_byte(m: &mut Machine, arguments: &[Term], next: impl Next<u8>) -> Solved {
+fn next_byte(m: &mut Machine, arguments: &[Term], next: impl ReadNext<u8>) -> Solved {
     let (stream, [target]) = optional_stream(arguments);
     if !target.is_var() && !matches!(target.as_small_int(), Some(-1..=255)) {
         return Err(m.type_error("in_byte", target));

@@ -14,7 +14,7 @@ use ferrolog_io::stream::{
     expect_stream, find_stream, put_text, stream_error, stream_for, stream_term, with_input, with_output,
 };
 use ferrolog_platform::files::{EISDIR, try_lock};
-use ferrolog_platform::interrupt::NAP;
+use ferrolog_platform::interrupt::POLL_INTERVAL;
 use ferrolog_term::{AtomMarks, Fallible, Solved, Term, names};
 
 use super::environment::Pipe;
@@ -146,7 +146,7 @@ impl Opening {
                 if self.is_impatient {
                     return Err(m.permission_error("lock", "source_sink", source));
                 }
-                std::thread::sleep(NAP);
+                std::thread::sleep(POLL_INTERVAL);
                 m.deliver_interrupts()?;
             }
             if mode == Mode::Write && file.metadata().is_ok_and(|metadata| metadata.is_file()) {

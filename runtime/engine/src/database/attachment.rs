@@ -46,7 +46,7 @@ pub(crate) struct State {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Disturbances {
+pub(super) struct ExecutionModes {
     iso: bool,
     is_counting: bool,
     libraries_altered: bool,
@@ -225,15 +225,15 @@ impl Database {
 
     /// What the program has switched on that keeps native code from running.
     #[inline]
-    pub(super) fn disturbances(&self) -> Disturbances {
+    pub(super) fn execution_modes(&self) -> ExecutionModes {
         let State { iso, is_counting, libraries_altered, .. } = self.attachment;
-        Disturbances { iso, is_counting, libraries_altered, interceptor: self.interceptor }
+        ExecutionModes { iso, is_counting, libraries_altered, interceptor: self.interceptor }
     }
 
     #[inline]
-    pub(super) fn restore_disturbances(&mut self, earlier: Disturbances) {
-        let flags = |it: Disturbances| (it.iso, it.is_counting, it.libraries_altered, it.interceptor.is_some());
-        if flags(earlier) != flags(self.disturbances()) {
+    pub(super) fn restore_execution_modes(&mut self, earlier: ExecutionModes) {
+        let flags = |it: ExecutionModes| (it.iso, it.is_counting, it.libraries_altered, it.interceptor.is_some());
+        if flags(earlier) != flags(self.execution_modes()) {
             let state = &mut self.attachment;
             (state.iso, state.is_counting, state.libraries_altered, _) = flags(earlier);
             self.outdate_code();

@@ -29,7 +29,7 @@ pub struct Clause {
     pub(crate) entry: Cell<*const Word>,
     is_rule: bool,
     /// Whether it is a small ground fact, which is matched as it is stored and never gets code.
-    pub(crate) is_datum: bool,
+    pub(crate) is_small_ground_fact: bool,
     /// How often a fact has been tried without code.
     pub(crate) tries: Cell<u8>,
     /// Whether it is from one of ferrolog's own libraries.
@@ -50,13 +50,13 @@ pub struct Clause {
 }
 
 /// The most cells in a datum. A larger fact is worth code, which builds only the parts that a call asks for.
-const DATUM_CELLS: usize = 32;
+const SMALL_FACT_CELLS: usize = 32;
 
 impl Machine {
     /// Unifies a fact with the arguments of a call, without code.
     #[inline(always)]
     pub(crate) fn unify_fact(&mut self, fact: &Clause, arguments: &[Term]) -> bool {
-        if fact.is_datum {
+        if fact.is_small_ground_fact {
             return self.unify_arguments(&fact.term, arguments.iter().copied());
         }
         self.load(&fact.term).arguments().zip(arguments).all(|(own, &given)| self.unify_out_of_line(own, given))
@@ -70,7 +70,7 @@ impl Clause {
             entry,
             born,
             died,
-            is_datum: !is_rule && term.size() <= DATUM_CELLS && term.is_ground_structure(),
+            is_small_ground_fact: !is_rule && term.size() <= SMALL_FACT_CELLS && term.is_ground_structure(),
             term,
             is_rule,
             tries: Cell::new(0),

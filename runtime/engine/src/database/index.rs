@@ -10,18 +10,18 @@ use super::bucket::{Bucket, Candidate, Retired};
 use super::cursor::Extent;
 
 /// The clauses that may have one key.
-enum Group {
+enum Matches {
     /// A clause that is alone needs no bucket, as no cursor outlasts it.
     One(Candidate),
     Many(Box<Bucket>),
 }
 
-impl Group {
+impl Matches {
     fn bucket(&mut self) -> &mut Box<Bucket> {
-        if let Group::One(entry) = self {
-            *self = Group::Many(Bucket::of([&*entry].into_iter()));
+        if let Matches::One(entry) = self {
+            *self = Matches::Many(Bucket::of([&*entry].into_iter()));
         }
-        let Group::Many(bucket) = self else { unreachable!("it has just been made one") };
+        let Matches::Many(bucket) = self else { unreachable!("it has just been made one") };
         bucket
     }
 }
@@ -45,10 +45,10 @@ impl Selector {
     }
 }
 
-/// The clauses by their keys. Those that have none, because of a variable, are in every group.
+/// The clauses by their keys. A clause that has a variable in place of a key is listed under every key.
 struct Table {
     selector: Selector,
-    keyed: FxHashMap<u64, Group>,
+    keyed: FxHashMap<u64, Matches>,
     unkeyed: Box<Bucket>,
 }
 
@@ -57,15 +57,15 @@ impl Table {
         let Some(key) = self.selector.key(&entry.clause) else {
             return self.buckets().for_each(|bucket| bucket.add(entry.clone(), in_front, top));
         };
-        let group = match self.keyed.entry(key) {
+        let matches = match self.keyed.entry(key) {
             Slot::Occupied(slot) => slot.into_mut(),
             Slot::Vacant(slot) if self.unkeyed.live == 0 => {
-                slot.insert(Group::One(entry.clone()));
+                slot.insert(Matches::One(entry.clone()));
                 return;
             }
-            Slot::Vacant(slot) => slot.insert(Group::Many(Bucket::of(self.unkeyed.entries().iter()))),
+            Slot::Vacant(slot) => slot.insert(Matches::Many(Bucket::of(self.unkeyed.entries().iter()))),
         };
-        group.bucket().add(entry.clone(), in_front, top);
+        matches.bucket().add(entry.clone(), in_front, top);
     }
 
     fn note_erasure(&mut self, clause: &Clause, retired: &mut Retired, top: *const Term) {
@@ -73,20 +73,20 @@ impl Table {
             return self.buckets().for_each(|bucket| retired.note_erasure(bucket, top));
         };
         let Slot::Occupied(mut slot) = self.keyed.entry(key) else { return };
-        if let Group::Many(bucket) = slot.get_mut() {
+        if let Matches::Many(bucket) = slot.get_mut() {
             retired.note_erasure(bucket, top);
             if bucket.live > self.unkeyed.live {
                 return;
             }
         }
-        if let Group::Many(bucket) = slot.remove() {
+        if let Matches::Many(bucket) = slot.remove() {
             retired.add(bucket, top);
         }
     }
 
-    /// A bucket for every group.
+    /// The bucket of every key, made if need be, and that of the clauses without a key.
     fn buckets(&mut self) -> impl Iterator<Item = &mut Box<Bucket>> {
-        self.keyed.values_mut().map(Group::bucket).chain([&mut self.unkeyed])
+        self.keyed.values_mut().map(Matches::bucket).chain([&mut self.unkeyed])
     }
 
     /// Whether copying the unkeyed clauses into every bucket costs more than the table is worth.
@@ -119,8 +119,8 @@ impl Index {
         }
         let State::Built(table) = &self.0 else { return None };
         let bucket = match table.keyed.get(&key) {
-            Some(Group::One(entry)) => return Some((Extent::alone(entry), 1)),
-            Some(Group::Many(bucket)) => bucket,
+            Some(Matches::One(entry)) => return Some((Extent::alone(entry), 1)),
+            Some(Matches::Many(bucket)) => bucket,
             None => &table.unkeyed,
         };
         bucket.prefetch();
@@ -171,16 +171,18 @@ impl Index {
     pub(super) fn buckets(&self) -> impl Iterator<Item = &Bucket> {
         let table = if let State::Built(table) = &self.0 { Some(table) } else { None };
         table.into_iter().flat_map(|table| {
-            let keyed =
-                table.keyed.values().filter_map(|group| if let Group::Many(it) = group { Some(&**it) } else { None });
+            let keyed = table
+                .keyed
+                .values()
+                .filter_map(|matches| if let Matches::Many(it) = matches { Some(&**it) } else { None });
             keyed.chain([&*table.unkeyed])
         })
     }
 
     pub(super) fn retire(self, retired: &mut Retired, top: *const Term) {
         let State::Built(table) = self.0 else { return };
-        for group in table.keyed.into_values().chain([Group::Many(table.unkeyed)]) {
-            if let Group::Many(bucket) = group {
+        for matches in table.keyed.into_values().chain([Matches::Many(table.unkeyed)]) {
+            if let Matches::Many(bucket) = matches {
                 retired.add(bucket, top);
             }
         }

@@ -7,14 +7,14 @@ use std::rc::Rc;
 use ferrolog_term::AtomMarks;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::attachment::Disturbances;
+use super::attachment::ExecutionModes;
 use super::{Clause, ClauseSet, Database, Definition, Module, ModuleId, PredicateId, Properties};
 use crate::Machine;
 
 pub(super) struct Journal {
     /// The generation of the savepoint.
     generation: u64,
-    disturbances: Disturbances,
+    execution_modes: ExecutionModes,
     /// The predicates that have been given clauses, which stand at their ends.
     extended: FxHashSet<PredicateId>,
     /// The old clauses of the predicates that have lost one or been sorted.
@@ -53,7 +53,7 @@ impl Database {
     pub(crate) fn open_journal(&mut self) {
         self.journals.push(Journal {
             generation: self.generation,
-            disturbances: self.disturbances(),
+            execution_modes: self.execution_modes(),
             extended: FxHashSet::default(),
             orders: FxHashMap::default(),
             properties: FxHashMap::default(),
@@ -150,11 +150,11 @@ impl Database {
 #[inline]
 pub(crate) fn undo_journal(m: &mut Machine) {
     let journal = m.database.journals.last().expect("a journal is open");
-    let (disturbances, has_clauses) = (journal.disturbances, journal.extended.len() + journal.orders.len() > 0);
+    let (execution_modes, has_clauses) = (journal.execution_modes, journal.extended.len() + journal.orders.len() > 0);
     if has_clauses || journal.properties.len() + journal.modules.len() > 0 {
         undo_changes(m);
     }
-    m.database.restore_disturbances(disturbances);
+    m.database.restore_execution_modes(execution_modes);
 }
 
 fn undo_changes(m: &mut Machine) {

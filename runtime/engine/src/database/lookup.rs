@@ -34,7 +34,7 @@ impl Machine {
     /// Unifies a clause with `body`, and with `head`, which has the functor of its predicate.
     #[inline]
     pub fn unify_clause(&mut self, clause: &Clause, head: Term, body: Term) -> bool {
-        if clause.is_datum {
+        if clause.is_small_ground_fact {
             let arguments = head.deref().arguments();
             return self.unify_arguments(clause.term(), arguments) && self.unify_in_line(body, names::TRUE.into());
         }

@@ -272,7 +272,7 @@ impl Predicate {
 }
 
 /// Picks some of the built-ins.
-type Selection = fn(&Builtin) -> bool;
+type BuiltinFilter = fn(&Builtin) -> bool;
 
 /// All the modules and predicates of one engine.
 pub struct Database {
@@ -300,7 +300,7 @@ pub struct Database {
     /// The block that stands in for every predicate of the program's own modules, while they are being traced.
     interceptor: Option<Block>,
     /// The block that stands in for the built-ins that a rehearsal or a sandbox must watch.
-    guard: Option<(Selection, Block)>,
+    guard: Option<(BuiltinFilter, Block)>,
     /// How many of ferrolog's own libraries are being read.
     pub providing: usize,
     /// The file that owns what is asserted now, if one does.
@@ -487,7 +487,7 @@ impl Database {
     }
 
     /// Sends every call of the built-ins that `is_watched` picks to `block`.
-    pub fn guard(&mut self, is_watched: Selection, block: Block) {
+    pub fn guard(&mut self, is_watched: BuiltinFilter, block: Block) {
         self.guard = Some((is_watched, block));
         self.predicates().for_each(|id| self.choose_dispatch(id));
     }

@@ -20,7 +20,7 @@ pub(super) fn is_variable_goal(goal: Term) -> bool {
 
 /// What stands in the goal positions of a term.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Goals {
+pub(super) enum BodyKind {
     Callable,
     /// A variable or a `|`.
     SomeToRewrite,
@@ -29,27 +29,27 @@ pub(super) enum Goals {
     Endless,
 }
 
-pub(super) fn survey_goals(m: &Machine, body: Term) -> Goals {
-    let (mut found, mut budget) = (Goals::Callable, m.heap_cells());
+pub(super) fn survey_goals(m: &Machine, body: Term) -> BodyKind {
+    let (mut found, mut budget) = (BodyKind::Callable, m.heap_cells());
     let mut waiting = SmallVec::<[Term; 8]>::new();
     let mut next = Some(body.deref());
     while let Some(goal) = next {
         next = match parts(goal) {
-            Some(_) if budget == 0 && !m.fits_as_tree(body) => return Goals::Endless,
+            Some(_) if budget == 0 && !m.fits_as_tree(body) => return BodyKind::Endless,
             Some((name, [first, second])) => {
                 budget = budget.wrapping_sub(1);
                 if name == names::BAR {
-                    found = Goals::SomeToRewrite;
+                    found = BodyKind::SomeToRewrite;
                 }
                 waiting.push(second);
                 if name == names::COLON { waiting.pop() } else { Some(first) }
             }
             None if goal.is_var() => {
-                found = Goals::SomeToRewrite;
+                found = BodyKind::SomeToRewrite;
                 waiting.pop()
             }
             None if goal.is_callable() => waiting.pop(),
-            None => return Goals::SomeUncallable,
+            None => return BodyKind::SomeUncallable,
         };
     }
     found
@@ -58,10 +58,10 @@ pub(super) fn survey_goals(m: &Machine, body: Term) -> Goals {
 /// Checks that every goal of `body` is callable, wraps those that are variables in `call/1`, and spells `|` as `;`.
 pub fn prepare_body(m: &mut Machine, body: Term) -> Fallible<Term> {
     match survey_goals(m, body) {
-        Goals::Callable => Ok(body.deref()),
-        Goals::SomeToRewrite => Ok(rewrite_goals(m, body)),
-        Goals::SomeUncallable => Err(m.type_error("callable", body)),
-        Goals::Endless => Err(m.endless_error(body)),
+        BodyKind::Callable => Ok(body.deref()),
+        BodyKind::SomeToRewrite => Ok(rewrite_goals(m, body)),
+        BodyKind::SomeUncallable => Err(m.type_error("callable", body)),
+        BodyKind::Endless => Err(m.endless_error(body)),
     }
 }
 

@@ -7,7 +7,7 @@ use super::split_module;
 use crate::Machine;
 
 /// A grammar body still to be translated, between two lists, into an unbound variable.
-struct Task {
+struct PendingBody {
     body: Term,
     before: Term,
     after: Term,
@@ -37,24 +37,24 @@ pub fn translate_rule(m: &mut Machine, head: Term, body: Term) -> Fallible<Term>
 /// The goal that parses `body` from `before`, leaving `after`.
 pub fn translate_body(m: &mut Machine, body: Term, before: Term, after: Term) -> Fallible<Term> {
     let (hole, budget) = (m.new_plain_var(), m.heap_cells());
-    let mut tasks = vec![Task { body, before, after, hole }];
+    let mut worklist = vec![PendingBody { body, before, after, hole }];
     let mut steps = 0;
-    while let Some(task) = tasks.pop() {
+    while let Some(pending) = worklist.pop() {
         steps += 1;
         if steps == budget {
             m.ensure_tree(body)?;
         }
-        let goal = translate_step(m, &task, &mut tasks)?;
-        m.bind(task.hole, goal);
+        let goal = translate_step(m, &pending, &mut worklist)?;
+        m.bind(pending.hole, goal);
     }
     Ok(Term::from(hole).deref())
 }
 
-fn translate_step(m: &mut Machine, task: &Task, tasks: &mut Vec<Task>) -> Fallible<Term> {
-    let (body, before, after) = (task.body.deref(), task.before, task.after);
+fn translate_step(m: &mut Machine, pending: &PendingBody, worklist: &mut Vec<PendingBody>) -> Fallible<Term> {
+    let (body, before, after) = (pending.body.deref(), pending.before, pending.after);
     let mut part = |m: &mut Machine, body: Term, before: Term, after: Term| {
         let hole = m.new_plain_var();
-        tasks.push(Task { body, before, after, hole });
+        worklist.push(PendingBody { body, before, after, hole });
         Term::from(hole)
     };
     // The rest of the input is unified last, so that a bound one cannot get round a cut.

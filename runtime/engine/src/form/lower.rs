@@ -9,7 +9,7 @@ use std::rc::Rc;
 use ferrolog_term::{Atom, Functor, Term, names};
 use rustc_hash::FxHashMap;
 
-use super::body::{Goals, is_variable_goal, survey_goals};
+use super::body::{BodyKind, is_variable_goal, survey_goals};
 use super::{Arithmetic, Clause, Conditional, Expr, Goal, Literal, TypeTest, Var};
 use crate::Machine;
 use crate::arithmetic::{Comparison, Function};
@@ -203,7 +203,7 @@ impl Lowering<'_> {
 
     /// Whether a goal argument means the same in place as it does when called.
     fn is_expandable(&self, goal: Term) -> bool {
-        is_variable_goal(goal) || survey_goals(self.m, goal) == Goals::Callable
+        is_variable_goal(goal) || survey_goals(self.m, goal) == BodyKind::Callable
     }
 
     /// Expands a call of a built-in that calls goals, if it can be.

@@ -112,13 +112,13 @@ impl Assembler<'_> {
         self.words.extend(words);
     }
 
-    /// Leaves a distance to be filled in by [`Assembler::call_resumption`].
-    fn distance(&mut self) -> usize {
+    /// Leaves a distance to be filled in by [`Assembler::patch_distance`].
+    fn reserve_distance(&mut self) -> usize {
         self.words.push(Word { distance: 0 });
         self.words.len() - 1
     }
 
-    fn call_resumption(&mut self, from: usize) {
+    fn patch_distance(&mut self, from: usize) {
         self.words[from] = Word { distance: self.words.len() - from };
     }
 
@@ -400,7 +400,7 @@ impl Assembler<'_> {
             _ if failures.is_some() => self.emit(Op::Jump, 0, &[]),
             _ => return self.emit(Op::Fail, 0, &[]),
         }
-        let distance = self.distance();
+        let distance = self.reserve_distance();
         failures.into_iter().for_each(|failures| failures.push(distance));
     }
 
@@ -453,7 +453,7 @@ impl Assembler<'_> {
             fork.results.iter().for_each(|&var| _ = self.value(&Expr::Var(var)));
             self.wake();
             self.emit(Op::Jump, 0, &[]);
-            fork.exits.push(self.distance());
+            fork.exits.push(self.reserve_distance());
         }
         self.may_wake = false;
         self.has_value[..had_value.len()].copy_from_slice(had_value);
@@ -461,18 +461,18 @@ impl Assembler<'_> {
     }
 
     fn join(&mut self, fork: Fork) {
-        fork.exits.into_iter().for_each(|exit| self.call_resumption(exit));
+        fork.exits.into_iter().for_each(|exit| self.patch_distance(exit));
         fork.results.into_iter().for_each(|var| _ = self.define(var));
     }
 
     /// Pushes a choice point, and returns what [`Assembler::alternative`] needs.
     fn try_me(&mut self) -> usize {
         self.emit(Op::Try, 0, &[]);
-        self.distance()
+        self.reserve_distance()
     }
 
     fn alternative(&mut self, attempt: usize) {
-        self.call_resumption(attempt);
+        self.patch_distance(attempt);
         self.live_list();
     }
 
@@ -521,7 +521,7 @@ impl Assembler<'_> {
         self.conjunction(then, barrier, is_last, None);
         self.leave_branch(&mut fork, &had_value, is_last);
         attempt.into_iter().for_each(|attempt| self.alternative(attempt));
-        failures.into_iter().for_each(|failure| self.call_resumption(failure));
+        failures.into_iter().for_each(|failure| self.patch_distance(failure));
         self.conjunction(otherwise, barrier, is_last, None);
         self.leave_branch(&mut fork, &had_value, is_last);
         self.join(fork);

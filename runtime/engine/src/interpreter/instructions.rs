@@ -272,7 +272,7 @@ impl Site {
     pub(super) unsafe fn try_branch(self, m: &mut Machine, search: &mut Search) -> Flow {
         // SAFETY: the distance to a live list follows, and the choice point has a word for each register in it.
         unsafe {
-            search.settle(m);
+            search.push_delayed_choice(m);
             let live = self.word(1 + (*self.word(1)).distance);
             self.x.save(live, m.open_choice(retry_branch, 1 + (*live).number, m.here()));
             self.skip(2)
@@ -282,7 +282,7 @@ impl Site {
     /// Sets the register to a barrier.
     #[inline(always)]
     pub(super) fn mark(self, m: &mut Machine, search: &mut Search) -> Flow {
-        search.settle(m);
+        search.push_delayed_choice(m);
         self.finish(m.barrier(), 1)
     }
 
@@ -314,7 +314,7 @@ impl Site {
         unsafe {
             if m.has_pending() {
                 cold_path();
-                search.settle(m);
+                search.push_delayed_choice(m);
                 self.x.push_frame(m, self.word(1));
                 return Flow::Leave(m.wake());
             }
@@ -327,7 +327,7 @@ impl Site {
     pub(super) unsafe fn builtin(self, m: &mut Machine, search: &mut Search) -> Flow {
         // SAFETY: such a built-in follows, then its entry, its operands and a live list.
         unsafe {
-            search.settle(m);
+            search.push_delayed_choice(m);
             let (builtin, callee, count) = ((*self.word(1)).builtin, (*self.word(2)).callee, self.count());
             let (live, spare) = (self.word(3 + count), search.spare);
             (0..count).for_each(|index| spare.set(index, self.operand(3 + index).deref()));
@@ -352,7 +352,7 @@ impl Site {
     pub(super) unsafe fn call(self, m: &mut Machine, search: &mut Search, x: &mut Bank) -> Flow {
         // SAFETY: its entry follows, then its operands, and then a live list unless this is a last call.
         unsafe {
-            search.settle(m);
+            search.push_delayed_choice(m);
             let (Callee { mut predicate, context }, count, spare) =
                 ((*self.word(1)).callee, self.count(), search.spare);
             (0..count).for_each(|index| spare.set(index, self.operand(2 + index)));
@@ -376,7 +376,7 @@ impl Site {
     pub(super) unsafe fn proceed(self, m: &mut Machine, search: &mut Search) -> Flow {
         // SAFETY: a frame that goes on at `resume` was pushed by `Bank::push_frame`.
         unsafe {
-            search.settle(m);
+            search.push_delayed_choice(m);
             if m.should_yield() || !m.continues_at(resume) {
                 return Flow::Leave(m.proceed());
             }

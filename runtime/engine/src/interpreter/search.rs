@@ -124,7 +124,7 @@ impl Search {
     /// Unifies a fact that is a datum or has seldom been tried. Any other clause is given code.
     #[inline(never)]
     fn try_without_code(&mut self, m: &mut Machine, clause: &Clause) -> *const Word {
-        if !clause.is_datum {
+        if !clause.is_small_ground_fact {
             if clause.is_rule() || clause.tries.get() >= TRIES_BEFORE_COMPILING {
                 return compile(m, clause).unwrap_or_else(|stop| self.leave(m.divert(stop)));
             }
@@ -140,7 +140,7 @@ impl Search {
 
     /// Puts the other clauses of the call in a choice point, unless they are there or there are none.
     #[inline(always)]
-    pub(super) fn settle(&mut self, m: &mut Machine) {
+    pub(super) fn push_delayed_choice(&mut self, m: &mut Machine) {
         if self.rest.has_next() {
             self.push_rest(m);
         }

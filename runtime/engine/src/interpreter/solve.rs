@@ -12,9 +12,9 @@ pub trait Caller {
     fn call(m: &mut Machine, goal: Term, module: ModuleId, state: Term) -> Next;
 }
 
-struct Plainly;
+struct PlainCaller;
 
-impl Caller for Plainly {
+impl Caller for PlainCaller {
     #[inline]
     fn call(m: &mut Machine, goal: Term, module: ModuleId, _: Term) -> Next {
         m.call(goal, module)
@@ -46,7 +46,7 @@ fn soft_cut_and_proceed(m: &mut Machine) -> Next {
 
 /// Solves a prepared body whose cuts go back to `barrier`.
 pub fn solve(m: &mut Machine, goal: Term, barrier: Barrier, module: ModuleId) -> Next {
-    solve_with::<Plainly>(m, goal, barrier, module, Term::NIL)
+    solve_with::<PlainCaller>(m, goal, barrier, module, Term::NIL)
 }
 
 /// As [`Machine::solve`], with the goals called in some other way.

@@ -17,12 +17,12 @@ fn exited(m: &mut Machine) -> Next {
         return m.proceed();
     }
     m.soft_cut(barrier);
-    broken_promise(m, predicate, "nondet").map_or(m.proceed(), |stop| m.divert(stop))
+    determinism_error(m, predicate, "nondet").map_or(m.proceed(), |stop| m.divert(stop))
 }
 
 fn failed(m: &mut Machine) -> Next {
     let [predicate] = m.restore();
-    broken_promise(m, predicate, "fail").map_or(m.fail(), |stop| m.divert(stop))
+    determinism_error(m, predicate, "fail").map_or(m.fail(), |stop| m.divert(stop))
 }
 
 /// Checks that the call which is about to be made succeeds exactly once.
@@ -42,7 +42,7 @@ pub(crate) fn expect_one_solution(m: &mut Machine, predicate: PredicateId) {
 
 /// The error for a call that has ended as `observed`, unless the flag `determinism_error` asks for none.
 #[cold]
-fn broken_promise(m: &mut Machine, predicate: Term, observed: &str) -> Option<Stop> {
+fn determinism_error(m: &mut Machine, predicate: Term, observed: &str) -> Option<Stop> {
     let indicator = m.indicator_of(PredicateId::from_term(predicate));
     let [declared, observed, source] = ["det", observed, "property"].map(|word| m.atom(word));
     let formal = m.term("determinism_error", &[indicator, declared, observed, source]);

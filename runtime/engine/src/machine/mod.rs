@@ -54,7 +54,7 @@ use crate::database::{Database, ModuleId, PredicateId};
 use crate::flags::Flags;
 use crate::hooks::Hooks;
 use crate::host::Host;
-use crate::native::{Attached, Program, link_program};
+use crate::native::{NativeState, Program, link_program};
 
 /// The greatest arity of a predicate.
 pub const MAX_ARGUMENTS: usize = 1024;
@@ -93,7 +93,7 @@ pub struct Machine {
     pub callee: PredicateId,
     /// The terms.
     pub heap: Heap,
-    pub(crate) native: Attached,
+    pub(crate) native: NativeState,
     /// The argument registers.
     pub arguments: [Term; MAX_ARGUMENTS],
 
@@ -163,7 +163,7 @@ impl Machine {
             context: ModuleId::USER,
             callee: PredicateId::default(),
             heap,
-            native: Attached::new(program),
+            native: NativeState::new(program),
             arguments: [Term::NIL; MAX_ARGUMENTS],
             database: Database::default(),
             operators: options.dialect.operators(),

@@ -22,12 +22,12 @@ const BUDGET: usize = 256;
 
 /// The heap as backtracking to a choice point would leave it.
 #[derive(Default)]
-struct Past {
+struct EarlierHeap {
     /// The cells that have changed since, which are taken to hold anything.
     changed: FxHashSet<*mut Term>,
 }
 
-impl Past {
+impl EarlierHeap {
     /// What a term was, unless that was a variable or is not known.
     fn value(&self, mut term: Term) -> Option<Term> {
         while term.is_var() {
@@ -70,18 +70,18 @@ pub(super) fn prune_to(m: &mut Machine, barrier: Barrier) -> bool {
 
 #[cold]
 fn prune_any_to(m: &mut Machine, barrier: Barrier) -> bool {
-    let (mut past, mut top) = (Past::default(), m.trail_mark().address());
+    let (mut earlier, mut top) = (EarlierHeap::default(), m.trail_mark().address());
     while m.choice < choice_of(barrier) {
         // SAFETY: the newest choice point exists, and the entries above its mark are whole.
         unsafe {
             while top > (*m.choice).trail_top {
                 let entry = *top.sub(1);
-                past.changed.insert((entry & !OVERWRITTEN) as *mut Term);
+                earlier.changed.insert((entry & !OVERWRITTEN) as *mut Term);
                 top = top.sub(1 + (entry & OVERWRITTEN) as usize);
             }
         }
         let checkpoint = m.checkpoint();
-        let is_useless = could_only_fail(m, &past);
+        let is_useless = could_only_fail(m, &earlier);
         m.roll_back(checkpoint);
         if !is_useless {
             return false;
@@ -103,19 +103,19 @@ fn required_by(m: &mut Machine, clause: &Clause) -> Term {
     }
 }
 
-fn could_only_fail(m: &mut Machine, past: &Past) -> bool {
+fn could_only_fail(m: &mut Machine, earlier: &EarlierHeap) -> bool {
     let (alternative, saved) = (m.fail().0, &SmallVec::<[Term; 16]>::from_slice(m.saved_words()));
     let is = |block: Block| std::ptr::fn_addr_eq(alternative, block);
     if is(retry_clause) {
         let (mut cursor, arguments) = Cursor::saved_in(saved);
         return std::iter::from_fn(|| cursor.next()).all(|clause| {
             let checkpoint = m.checkpoint();
-            let clashes = past.clashes(required_by(m, clause), arguments);
+            let clashes = earlier.clashes(required_by(m, clause), arguments);
             m.roll_back(checkpoint);
             clashes
         });
     }
     is(spent)
         || is(catch_failed)
-        || heads_left_at(m, alternative).is_some_and(|mut heads| heads.all(|head| past.clashes(head, saved)))
+        || heads_left_at(m, alternative).is_some_and(|mut heads| heads.all(|head| earlier.clashes(head, saved)))
 }

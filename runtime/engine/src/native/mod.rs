@@ -55,7 +55,7 @@ struct ResolvedLink {
 }
 
 /// The state of the compiled program in one machine.
-pub(crate) struct Attached {
+pub(crate) struct NativeState {
     /// What is left to do of the direct code that is deoptimising.
     resumption: Term,
     /// The trail marks in that resumption that have not been handed to a choice point yet.
@@ -72,10 +72,10 @@ pub(crate) struct Attached {
     retries: Option<rustc_hash::FxHashMap<usize, &'static Retry>>,
 }
 
-impl Attached {
-    pub(crate) fn new(program: &'static Program) -> Attached {
+impl NativeState {
+    pub(crate) fn new(program: &'static Program) -> NativeState {
         let terms = image::term_count(program.image);
-        Attached {
+        NativeState {
             resumption: Term::NIL,
             unplaced_marks: 0,
             is_unwrapping: false,

@@ -6,7 +6,7 @@ use std::io::SeekFrom;
 use ferrolog_engine::Machine;
 use ferrolog_term::{Fallible, Stop, Term, names};
 
-use super::{Mode, Output, Reading, Sink, StreamId, Streams, Trouble, index_of};
+use super::{Mode, Output, Reading, Sink, StreamError, StreamId, Streams, index_of};
 
 /// The exit status of a program whose output nobody reads any more: what a shell reports for `SIGPIPE`.
 const BROKEN_PIPE: i32 = 141;
@@ -99,7 +99,7 @@ pub fn stream_for(m: &mut Machine, term: Option<Term>, direction: Direction, con
 pub fn inspect_input<T>(
     m: &mut Machine,
     id: StreamId,
-    mut look: impl FnMut(&mut Reading<'_>) -> Result<T, Trouble>,
+    mut look: impl FnMut(&mut Reading<'_>) -> Result<T, StreamError>,
 ) -> Fallible<T> {
     loop {
         let Some(index) = index_of(&Streams::of(m).inputs, id) else { return Err(closed_stream(m, id)) };
@@ -108,8 +108,8 @@ pub fn inspect_input<T>(
         match look(&mut Reading { start: input.mark(), input, screen, prompt: &streams.prompt, limit, signals }) {
             Ok(seen) => return Ok(seen),
             // The stream is back where it was, so nothing is lost by starting again.
-            Err(Trouble::Interrupted) => m.deliver_interrupts()?,
-            Err(trouble) => return Err(stream_error(m, id, "read", trouble)),
+            Err(StreamError::Interrupted) => m.deliver_interrupts()?,
+            Err(failure) => return Err(stream_error(m, id, "read", failure)),
         }
     }
 }
@@ -119,7 +119,7 @@ pub fn inspect_input<T>(
 pub fn with_input<T>(
     m: &mut Machine,
     id: StreamId,
-    mut read: impl FnMut(&mut Reading<'_>) -> Result<T, Trouble>,
+    mut read: impl FnMut(&mut Reading<'_>) -> Result<T, StreamError>,
 ) -> Fallible<T> {
     inspect_input(m, id, |reading| reading.begin().and_then(|()| read(reading)))
 }
@@ -129,13 +129,13 @@ pub fn with_input<T>(
 pub fn with_output(
     m: &mut Machine,
     id: StreamId,
-    write: impl FnOnce(&mut Output) -> Result<(), Trouble>,
+    write: impl FnOnce(&mut Output) -> Result<(), StreamError>,
 ) -> Fallible<()> {
     if id == StreamId::ERROR {
         Streams::of_mut(m).outputs[0].1.flush().map_err(|error| stream_error(m, StreamId::OUTPUT, "write", error))?;
     }
     let Some(output) = Streams::of_mut(m).output(id) else { return Err(closed_stream(m, id)) };
-    write(output).map_err(|trouble| stream_error(m, id, "write", trouble))
+    write(output).map_err(|failure| stream_error(m, id, "write", failure))
 }
 
 /// Writes text to a stream.
@@ -207,20 +207,20 @@ fn closed_stream(m: &mut Machine, id: StreamId) -> Stop {
     m.existence_error("stream", stream)
 }
 
-/// What `trouble` means for the program.
+/// What `failure` means for the program.
 #[cold]
-pub fn stream_error(m: &mut Machine, id: StreamId, action: &str, trouble: impl Into<Trouble>) -> Stop {
+pub fn stream_error(m: &mut Machine, id: StreamId, action: &str, failure: impl Into<StreamError>) -> Stop {
     let stream = stream_term(m, id);
-    match trouble.into() {
-        Trouble::PastEnd => m.permission_error("input", "past_end_of_stream", stream),
-        Trouble::Unrepresentable => m.representation_error("encoding"),
-        Trouble::Aborted | Trouble::Interrupted => Stop::Throw(names::ABORTED.into()),
-        Trouble::TimedOut => m.error("timeout_error", &[action], &[stream]),
-        Trouble::TooLong => m.resource_error("memory"),
-        Trouble::System(error) if error.kind() == io::ErrorKind::BrokenPipe && id.standard_number().is_some() => {
+    match failure.into() {
+        StreamError::PastEnd => m.permission_error("input", "past_end_of_stream", stream),
+        StreamError::Unrepresentable => m.representation_error("encoding"),
+        StreamError::Aborted | StreamError::Interrupted => Stop::Throw(names::ABORTED.into()),
+        StreamError::TimedOut => m.error("timeout_error", &[action], &[stream]),
+        StreamError::TooLong => m.resource_error("memory"),
+        StreamError::System(error) if error.kind() == io::ErrorKind::BrokenPipe && id.standard_number().is_some() => {
             Stop::Halt(BROKEN_PIPE)
         }
-        Trouble::System(error) => {
+        StreamError::System(error) => {
             let stop = m.error("io_error", &[action], &[stream]);
             m.with_reason(stop, &system_message(&error))
         }

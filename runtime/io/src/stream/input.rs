@@ -7,10 +7,10 @@ use std::os::fd::RawFd;
 use std::time::{Duration, Instant};
 
 use ferrolog_platform::files::wait_for_input;
-use ferrolog_platform::interrupt::{NAP, Signals};
+use ferrolog_platform::interrupt::{POLL_INTERVAL, Signals};
 use ferrolog_reader::{ClauseEnd, Syntax};
 
-use super::{Encoding, Mode, Output, Position, State, Trouble};
+use super::{Encoding, Mode, Output, Position, State, StreamError};
 
 /// The bytes asked of a source at a time.
 const BUFFER: usize = 32 << 10;
@@ -38,7 +38,7 @@ pub enum EofAction {
 
 /// What is known of the end of a stream.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-enum End {
+enum EofState {
     Unseen,
     /// The source has nothing beyond the buffer.
     Seen,
@@ -60,7 +60,7 @@ pub struct Input {
     buffer: Vec<u8>,
     /// The first unread byte of the buffer.
     cursor: usize,
-    end: End,
+    end: EofState,
 }
 
 impl Input {
@@ -75,7 +75,7 @@ impl Input {
             source,
             buffer: Vec::new(),
             cursor: 0,
-            end: End::Unseen,
+            end: EofState::Unseen,
         }
     }
 
@@ -99,12 +99,12 @@ impl Input {
 
     /// Whether the end has been read.
     pub fn is_past_end(&self) -> bool {
-        self.end == End::Passed
+        self.end == EofState::Passed
     }
 
     /// Whether looking ahead could mean waiting for someone.
     pub fn may_block(&self) -> bool {
-        !self.state.reposition && self.end == End::Unseen && self.unread().is_empty()
+        !self.state.reposition && self.end == EofState::Unseen && self.unread().is_empty()
     }
 
     #[inline]
@@ -119,7 +119,7 @@ impl Input {
 
     /// Forgets what has arrived and is unread, and any end that was typed.
     pub fn discard(&mut self) {
-        (self.cursor, self.end) = (self.buffer.len(), End::Unseen);
+        (self.cursor, self.end) = (self.buffer.len(), EofState::Unseen);
     }
 
     /// Moves past what [`Reading::likely_clause`] gave.
@@ -144,7 +144,7 @@ impl Input {
             }
             Source::Reader(_) => return Err(io::ErrorKind::NotSeekable.into()),
         };
-        self.end = End::Unseen;
+        self.end = EofState::Unseen;
         Ok(offset)
     }
 }
@@ -166,8 +166,8 @@ pub struct Reading<'s> {
 impl Reading<'_> {
     /// Adds to the buffer, and says whether there was more.
     #[cold]
-    fn fill(&mut self) -> Result<bool, Trouble> {
-        if self.input.end != End::Unseen {
+    fn fill(&mut self) -> Result<bool, StreamError> {
+        if self.input.end != EofState::Unseen {
             return Ok(false);
         }
         if !self.input.state.reposition {
@@ -186,7 +186,7 @@ impl Reading<'_> {
         let mut fresh = [0; BUFFER];
         let count = loop {
             if self.signals.take_abort() {
-                return Err(Trouble::Aborted);
+                return Err(StreamError::Aborted);
             }
             match reader.read(&mut fresh) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -194,7 +194,7 @@ impl Reading<'_> {
             }
         };
         if count == 0 {
-            input.end = End::Seen;
+            input.end = EofState::Seen;
             return Ok(false);
         }
         if input.state.terminal && self.screen.state.terminal && fresh[count - 1] == b'\n' {
@@ -204,39 +204,39 @@ impl Reading<'_> {
         input.buffer.drain(..done);
         input.cursor -= done;
         input.buffer.extend_from_slice(&fresh[..count]);
-        if input.buffer.len() > self.limit { Err(Trouble::TooLong) } else { Ok(true) }
+        if input.buffer.len() > self.limit { Err(StreamError::TooLong) } else { Ok(true) }
     }
 
     /// Waits until the source has something to give.
-    fn wait(&self) -> Result<(), Trouble> {
+    fn wait(&self) -> Result<(), StreamError> {
         let Some(descriptor) = self.input.descriptor else { return Ok(()) };
         let (start, timeout) = (Instant::now(), self.input.timeout.unwrap_or(Duration::MAX));
         loop {
             if self.signals.take_abort() {
-                return Err(Trouble::Aborted);
+                return Err(StreamError::Aborted);
             } else if self.signals.is_interrupted() {
-                return Err(Trouble::Interrupted);
-            } else if wait_for_input(descriptor, NAP.min(timeout.saturating_sub(start.elapsed()))) {
+                return Err(StreamError::Interrupted);
+            } else if wait_for_input(descriptor, POLL_INTERVAL.min(timeout.saturating_sub(start.elapsed()))) {
                 return Ok(());
             } else if start.elapsed() >= timeout {
-                return Err(Trouble::TimedOut);
+                return Err(StreamError::TimedOut);
             }
         }
     }
 
     /// Applies the stream's [`EofAction`]. Every predicate that reads starts with this.
     #[inline]
-    pub(super) fn begin(&mut self) -> Result<(), Trouble> {
+    pub(super) fn begin(&mut self) -> Result<(), StreamError> {
         match (self.input.end, self.input.eof_action) {
-            (End::Passed, EofAction::Error) => return Err(Trouble::PastEnd),
-            (End::Passed, EofAction::Reset) => self.input.end = End::Unseen,
+            (EofState::Passed, EofAction::Error) => return Err(StreamError::PastEnd),
+            (EofState::Passed, EofAction::Reset) => self.input.end = EofState::Unseen,
             _ => {}
         }
         Ok(())
     }
 
     /// Skips a byte order mark, and takes the encoding from it.
-    pub fn detect_encoding(&mut self) -> Result<(), Trouble> {
+    pub fn detect_encoding(&mut self) -> Result<(), StreamError> {
         self.peek_byte()?;
         if let Some((encoding, length)) = Encoding::announced(self.input.unread()) {
             let state = &mut self.input.state;
@@ -248,7 +248,7 @@ impl Reading<'_> {
 
     /// The next byte, which stays unread.
     #[inline]
-    pub fn peek_byte(&mut self) -> Result<Option<u8>, Trouble> {
+    pub fn peek_byte(&mut self) -> Result<Option<u8>, StreamError> {
         if self.input.unread().is_empty() {
             self.fill()?;
         }
@@ -257,7 +257,7 @@ impl Reading<'_> {
 
     /// The next byte.
     #[inline]
-    pub fn get_byte(&mut self) -> Result<Option<u8>, Trouble> {
+    pub fn get_byte(&mut self) -> Result<Option<u8>, StreamError> {
         let byte = self.peek_byte()?;
         self.take(byte.map(|byte| (byte.into(), 1)));
         Ok(byte)
@@ -265,7 +265,7 @@ impl Reading<'_> {
 
     /// The character that starts `ahead` bytes on, and its length.
     #[inline]
-    fn look(&mut self, ahead: usize) -> Result<Option<(char, usize)>, Trouble> {
+    fn look(&mut self, ahead: usize) -> Result<Option<(char, usize)>, StreamError> {
         match self.input.unread().get(ahead) {
             Some(&byte) if byte.is_ascii() && byte != b'\r' && self.input.state.encoding.extends_ascii() => {
                 Ok(Some((byte.into(), 1)))
@@ -280,7 +280,7 @@ impl Reading<'_> {
         }
     }
 
-    fn decode(&mut self, ahead: usize) -> Result<Option<(char, usize)>, Trouble> {
+    fn decode(&mut self, ahead: usize) -> Result<Option<(char, usize)>, StreamError> {
         loop {
             if let Some(decoded) = self.input.state.encoding.decode(&self.input.unread()[ahead..]) {
                 return Ok(Some(decoded));
@@ -296,7 +296,7 @@ impl Reading<'_> {
     #[inline]
     fn take(&mut self, next: Option<(char, usize)>) -> Option<char> {
         let Some((c, length)) = next else {
-            self.input.end = End::Passed;
+            self.input.end = EofState::Passed;
             return None;
         };
         self.input.cursor += length;
@@ -306,19 +306,19 @@ impl Reading<'_> {
 
     /// The next character, which stays unread.
     #[inline]
-    pub fn peek_char(&mut self) -> Result<Option<char>, Trouble> {
+    pub fn peek_char(&mut self) -> Result<Option<char>, StreamError> {
         Ok(self.look(0)?.map(|(c, _)| c))
     }
 
     /// The next character.
     #[inline]
-    pub fn get_char(&mut self) -> Result<Option<char>, Trouble> {
+    pub fn get_char(&mut self) -> Result<Option<char>, StreamError> {
         let next = self.look(0)?;
         Ok(self.take(next))
     }
 
     /// Up to `count` characters, which stay unread.
-    pub fn peek_text(&mut self, count: usize) -> Result<String, Trouble> {
+    pub fn peek_text(&mut self, count: usize) -> Result<String, StreamError> {
         let (mut text, mut ahead) = (String::new(), 0);
         for _ in 0..count {
             let Some((c, length)) = self.look(ahead)? else { break };
@@ -329,7 +329,7 @@ impl Reading<'_> {
     }
 
     /// Up to `count` characters. The end is passed only if there are none.
-    pub fn get_text(&mut self, count: usize) -> Result<String, Trouble> {
+    pub fn get_text(&mut self, count: usize) -> Result<String, StreamError> {
         let mut text = String::new();
         for _ in 0..count {
             let next = self.look(0)?;
@@ -343,7 +343,7 @@ impl Reading<'_> {
     }
 
     /// What has arrived, waiting only if nothing has. Empty at the end.
-    pub fn get_pending(&mut self) -> Result<String, Trouble> {
+    pub fn get_pending(&mut self) -> Result<String, StreamError> {
         let mut text = String::from_iter(self.get_char()?);
         while !self.input.unread().is_empty() && text.len() < BUFFER {
             text.extend(self.get_char()?);
@@ -352,7 +352,7 @@ impl Reading<'_> {
     }
 
     /// The text before the first separator, and that separator unless the end came first.
-    pub fn get_until(&mut self, is_separator: impl Fn(char) -> bool) -> Result<(String, Option<char>), Trouble> {
+    pub fn get_until(&mut self, is_separator: impl Fn(char) -> bool) -> Result<(String, Option<char>), StreamError> {
         let mut text = String::new();
         loop {
             match self.look(0)? {
@@ -366,7 +366,7 @@ impl Reading<'_> {
     }
 
     /// Reads up to and including the first character that is `wanted`, and returns it.
-    pub fn skip_until(&mut self, wanted: impl Fn(char) -> bool) -> Result<Option<char>, Trouble> {
+    pub fn skip_until(&mut self, wanted: impl Fn(char) -> bool) -> Result<Option<char>, StreamError> {
         loop {
             let next = self.get_char()?;
             if next.is_none_or(&wanted) {
@@ -376,7 +376,7 @@ impl Reading<'_> {
     }
 
     /// The next line without its line break, or `None` at the end.
-    pub fn get_line(&mut self) -> Result<Option<String>, Trouble> {
+    pub fn get_line(&mut self) -> Result<Option<String>, StreamError> {
         let (mut line, separator) = self.get_until(|c| c == '\n')?;
         if separator.is_some() && line.ends_with('\r') {
             line.pop();
@@ -385,20 +385,20 @@ impl Reading<'_> {
     }
 
     #[inline]
-    fn gather(&self, text: &mut String, c: char) -> Result<(), Trouble> {
+    fn gather(&self, text: &mut String, c: char) -> Result<(), StreamError> {
         text.push(c);
-        if text.len() > self.limit { Err(Trouble::TooLong) } else { Ok(()) }
+        if text.len() > self.limit { Err(StreamError::TooLong) } else { Ok(()) }
     }
 
     /// The text up to and including the next end dot, or up to the end of the stream.
-    pub fn get_clause(&mut self, syntax: Syntax) -> Result<String, Trouble> {
+    pub fn get_clause(&mut self, syntax: Syntax) -> Result<String, StreamError> {
         let mut clause = ClauseEnd::new(syntax);
         while let Some((c, length)) = self.look(0)?
             && !clause.feed(c)
         {
             self.take(Some((c, length)));
             if clause.text().len() > self.limit {
-                return Err(Trouble::TooLong);
+                return Err(StreamError::TooLong);
             }
         }
         Ok(clause.text().to_owned())

@@ -42,7 +42,7 @@ use ferrolog_platform::files::{STDIN_FILENO, StandardOutput};
 pub use input::{EofAction, Input, Reading, Source};
 pub use output::{Buffering, Escape, Output, Sink};
 pub(crate) use routing::Routing;
-pub use state::{Mode, Position, State, Trouble};
+pub use state::{Mode, Position, State, StreamError};
 pub use terminal::{Style, has_keyboard, read_key, styled};
 
 /// The number of a stream.

@@ -5,7 +5,7 @@ use std::io;
 use std::io::{Seek, SeekFrom, Write};
 
 use super::encoding::BYTE_ORDER_MARK;
-use super::{Encoding, Mode, State, Trouble};
+use super::{Encoding, Mode, State, StreamError};
 
 /// The bytes that a fully buffered stream holds back.
 pub(super) const BUFFER: usize = 32 << 10;
@@ -90,7 +90,7 @@ impl Output {
     }
 
     /// Writes text.
-    pub fn put_text(&mut self, text: &str) -> Result<(), Trouble> {
+    pub fn put_text(&mut self, text: &str) -> Result<(), StreamError> {
         if self.state.encoding == Encoding::Utf8 && !self.state.crlf {
             self.buffer.extend_from_slice(text.as_bytes());
             self.state.position.pass_text(text);
@@ -101,20 +101,20 @@ impl Output {
                     encoding.encode('\r', &mut self.buffer);
                 }
                 if !encoding.encode(c, &mut self.buffer) {
-                    self.buffer.extend(self.escape.of(c).ok_or(Trouble::Unrepresentable)?.bytes());
+                    self.buffer.extend(self.escape.of(c).ok_or(StreamError::Unrepresentable)?.bytes());
                 }
                 self.state.position.pass(c, self.buffer.len() - before);
             }
         }
         self.last = text.chars().next_back().or(self.last);
-        self.settle(text.as_bytes())
+        self.flush_if_due(text.as_bytes())
     }
 
     /// Writes a byte.
-    pub fn put_byte(&mut self, byte: u8) -> Result<(), Trouble> {
+    pub fn put_byte(&mut self, byte: u8) -> Result<(), StreamError> {
         self.buffer.push(byte);
         self.state.position.pass(byte.into(), 1);
-        self.settle(&[byte])
+        self.flush_if_due(&[byte])
     }
 
     /// Writes a byte order mark, if the encoding has one and this is the start of the file.
@@ -128,9 +128,9 @@ impl Output {
 
     /// Flushes, if that is due after `written`.
     #[inline]
-    fn settle(&mut self, written: &[u8]) -> Result<(), Trouble> {
+    fn flush_if_due(&mut self, written: &[u8]) -> Result<(), StreamError> {
         match (&self.sink, self.buffering) {
-            (Sink::Memory { limit }, _) if self.buffer.len() > *limit => Err(Trouble::TooLong),
+            (Sink::Memory { limit }, _) if self.buffer.len() > *limit => Err(StreamError::TooLong),
             (_, Buffering::Full) if self.buffer.len() < BUFFER => Ok(()),
             (_, Buffering::Line) if self.buffer.len() < BUFFER && !written.contains(&b'\n') => Ok(()),
             _ => Ok(self.flush()?),

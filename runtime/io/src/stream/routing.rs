@@ -15,26 +15,27 @@ pub struct Routing {
     aliases: Vec<(Cow<'static, str>, StreamId)>,
     current: [StreamId; 2],
     prompt: Cow<'static, str>,
-    input: (Manner, EofAction),
-    outputs: [(Manner, Buffering, Escape); 2],
+    input: (TextSettings, EofAction),
+    outputs: [(TextSettings, Buffering, Escape); 2],
 }
 
 /// What `set_stream/2` can change of how a standard stream carries text.
 #[derive(Clone, Copy)]
-struct Manner {
+struct TextSettings {
     binary: bool,
     encoding: Encoding,
     crlf: bool,
     terminal: bool,
 }
 
-impl Manner {
-    fn of(&State { binary, encoding, crlf, terminal, .. }: &State) -> Manner {
-        Manner { binary, encoding, crlf, terminal }
+impl TextSettings {
+    fn of(&State { binary, encoding, crlf, terminal, .. }: &State) -> TextSettings {
+        TextSettings { binary, encoding, crlf, terminal }
     }
 
     fn apply(self, state: &mut State) {
-        Manner { binary: state.binary, encoding: state.encoding, crlf: state.crlf, terminal: state.terminal } = self;
+        TextSettings { binary: state.binary, encoding: state.encoding, crlf: state.crlf, terminal: state.terminal } =
+            self;
     }
 }
 
@@ -68,7 +69,7 @@ impl Extension for Streams {
 impl Streams {
     /// The present routing, to go back to.
     pub fn routing(&mut self) -> Routing {
-        let output = |(_, output): &(_, Output)| (Manner::of(&output.state), output.buffering, output.escape);
+        let output = |(_, output): &(_, Output)| (TextSettings::of(&output.state), output.buffering, output.escape);
         self.is_rerouted = false;
         Routing {
             next: self.next,
@@ -76,7 +77,7 @@ impl Streams {
             aliases: self.aliases.clone(),
             current: [self.current_input, self.current_output],
             prompt: self.prompt.clone(),
-            input: (Manner::of(&self.inputs[0].1.state), self.inputs[0].1.eof_action),
+            input: (TextSettings::of(&self.inputs[0].1.state), self.inputs[0].1.eof_action),
             outputs: [&self.outputs[0], &self.outputs[1]].map(output),
         }
     }
@@ -108,8 +109,8 @@ impl Streams {
         self.prompt.clone_from(&routing.prompt);
         routing.input.0.apply(&mut self.inputs[0].1.state);
         self.inputs[0].1.eof_action = routing.input.1;
-        for ((_, output), (manner, buffering, escape)) in self.outputs.iter_mut().zip(routing.outputs) {
-            manner.apply(&mut output.state);
+        for ((_, output), (settings, buffering, escape)) in self.outputs.iter_mut().zip(routing.outputs) {
+            settings.apply(&mut output.state);
             (output.buffering, output.escape) = (buffering, escape);
         }
         self.is_rerouted = false;

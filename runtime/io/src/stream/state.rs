@@ -113,7 +113,7 @@ impl State {
 
 /// Why a stream cannot do what is asked.
 #[derive(Debug)]
-pub enum Trouble {
+pub enum StreamError {
     /// The operating system or the host says so.
     System(io::Error),
     /// The end has been read already.
@@ -130,8 +130,8 @@ pub enum Trouble {
     TimedOut,
 }
 
-impl From<io::Error> for Trouble {
+impl From<io::Error> for StreamError {
     fn from(error: io::Error) -> Self {
-        Trouble::System(error)
+        StreamError::System(error)
     }
 }

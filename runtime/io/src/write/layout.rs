@@ -29,7 +29,7 @@ pub(super) enum Pause {
 
 /// What a term's surroundings allow it to be.
 #[derive(Clone, Copy)]
-struct Place {
+struct Context {
     priority: u16,
     /// The depth of the term, counting from 1.
     depth: usize,
@@ -37,26 +37,26 @@ struct Place {
     is_operand: bool,
 }
 
-impl Place {
-    fn inside(self, priority: u16) -> Place {
-        Place { priority, depth: self.depth + 1, is_operand: false }
+impl Context {
+    fn inside(self, priority: u16) -> Context {
+        Context { priority, depth: self.depth + 1, is_operand: false }
     }
 
-    fn operand(self, priority: u16) -> Place {
-        Place { is_operand: true, ..self.inside(priority) }
+    fn operand(self, priority: u16) -> Context {
+        Context { is_operand: true, ..self.inside(priority) }
     }
 }
 
 #[derive(Clone, Copy)]
 enum Task {
     /// A term, which may yet be abbreviated, named or portrayed.
-    Term(Term, Place),
+    Term(Term, Context),
     /// A term that is written as it is.
-    Spell(Term, Place),
+    Spell(Term, Context),
     /// The arguments of a compound from this one on, and the closing parenthesis.
-    Arguments(Term, usize, Place),
+    Arguments(Term, usize, Context),
     /// What follows an element of a list, and the closing bracket.
-    Tail(Term, Place),
+    Tail(Term, Context),
     Infix(Atom),
     Postfix(Atom),
     Punctuation(&'static str),
@@ -80,27 +80,29 @@ impl<'o> Writer<'o> {
     pub(super) fn new(m: &Machine, term: Term, options: &'o WriteOptions, portrays: bool) -> Self {
         let (term, mut syntax) = (term.deref(), m.syntax);
         syntax.character_escapes = options.character_escapes.unwrap_or(syntax.character_escapes);
-        let place = Place { priority: options.priority, depth: 1, is_operand: options.priority < ARGUMENT_PRIORITY };
-        let (first, tasks) = (Some(Task::Term(term, place)), Vec::from_iter(options.fullstop.then_some(Task::EndDot)));
+        let context =
+            Context { priority: options.priority, depth: 1, is_operand: options.priority < ARGUMENT_PRIORITY };
+        let (first, tasks) =
+            (Some(Task::Term(term, context)), Vec::from_iter(options.fullstop.then_some(Task::EndDot)));
         let edge = options.after.map_or(Edge::Free, Edge::Token);
         let mut writer = Writer { options, syntax, portrays, cuts: FxHashMap::default(), first, tasks, edge };
         if !options.cycle_names.is_empty() {
-            (writer.cuts, writer.first) = (options.cycle_names.clone(), Some(Task::Spell(term, place)));
+            (writer.cuts, writer.first) = (options.cycle_names.clone(), Some(Task::Spell(term, context)));
         } else if options.max_depth == 0 {
-            writer.cut_open(term, &cycles::entries(m, term), place);
+            writer.cut_open(term, &cycles::entries(m, term), context);
         }
         writer
     }
 
     /// Plans `@(Skeleton, [S_1 = Value, ...])` in place of a term that has cycles.
-    fn cut_open(&mut self, term: Term, entries: &[Term], place: Place) {
+    fn cut_open(&mut self, term: Term, entries: &[Term], context: Context) {
         if entries.is_empty() {
             return;
         }
         self.cuts = entries.iter().copied().zip((1..).map(|number| format!("S_{number}"))).collect();
         self.tasks.push(Task::Punctuation("])"));
         for (index, &entry) in entries.iter().enumerate().rev() {
-            let (value, before) = (place.operand(699), if index == 0 { Task::Punctuation("[") } else { Task::Comma });
+            let (value, before) = (context.operand(699), if index == 0 { Task::Punctuation("[") } else { Task::Comma });
             self.tasks.extend([
                 Task::Spell(entry, value),
                 Task::Infix(names::EQUALS),
@@ -108,7 +110,7 @@ impl<'o> Writer<'o> {
                 before,
             ]);
         }
-        self.tasks.extend([Task::Comma, Task::Term(term, place.inside(ARGUMENT_PRIORITY))]);
+        self.tasks.extend([Task::Comma, Task::Term(term, context.inside(ARGUMENT_PRIORITY))]);
         self.first = Some(Task::Punctuation("@("));
     }
 
@@ -118,15 +120,15 @@ impl<'o> Writer<'o> {
         while out.len() < full {
             let Some(task) = self.first.take().or_else(|| self.tasks.pop()) else { return Pause::Done };
             match task {
-                Task::Term(_, place) if self.is_too_deep(place.depth) => self.token("...", out),
+                Task::Term(_, context) if self.is_too_deep(context.depth) => self.token("...", out),
                 Task::Term(term, _) if self.is_cut(term) => self.token(&self.cuts[&term].clone(), out),
-                Task::Term(term, place) if self.portrays && !term.is_var() => {
-                    self.first = Some(Task::Spell(term, place));
+                Task::Term(term, context) if self.portrays && !term.is_var() => {
+                    self.first = Some(Task::Spell(term, context));
                     return Pause::Portray(term);
                 }
-                Task::Term(term, place) | Task::Spell(term, place) => self.spell(m, term, place, out),
-                Task::Arguments(term, index, place) => self.arguments(term, index, place, out),
-                Task::Tail(tail, place) => self.tail(tail, place, out),
+                Task::Term(term, context) | Task::Spell(term, context) => self.spell(m, term, context, out),
+                Task::Arguments(term, index, context) => self.arguments(term, index, context, out),
+                Task::Tail(tail, context) => self.tail(tail, context, out),
                 Task::Infix(name) => self.infix(m, name, out),
                 Task::Postfix(name) => self.atom(m.atoms.name(name), out),
                 Task::Punctuation(text) => self.punctuation(text, out),
@@ -151,7 +153,7 @@ impl<'o> Writer<'o> {
         !self.cuts.is_empty() && self.cuts.contains_key(&term)
     }
 
-    fn spell(&mut self, m: &Machine, term: Term, place: Place, out: &mut String) {
+    fn spell(&mut self, m: &Machine, term: Term, context: Context, out: &mut String) {
         match term.view() {
             View::Var(variable) => match self.options.variable_names.get(&variable) {
                 Some(name) => self.token(name, out),
@@ -162,7 +164,7 @@ impl<'o> Writer<'o> {
             },
             View::Atom(atom) => {
                 let name = m.atoms.name(atom);
-                if place.is_operand && m.operators.is_operator(name) {
+                if context.is_operand && m.operators.is_operator(name) {
                     self.open_parenthesis(out);
                 }
                 self.atom(name, out);
@@ -177,12 +179,12 @@ impl<'o> Writer<'o> {
             }
             View::String(text) if self.options.quoted => self.quoted(&text, self.options.string_quote, out),
             View::String(text) => self.token(&text, out),
-            View::Compound(compound) => self.compound(m, term, compound, place, out),
+            View::Compound(compound) => self.compound(m, term, compound, context, out),
         }
     }
 
-    fn compound(&mut self, m: &Machine, term: Term, compound: Compound, place: Place, out: &mut String) {
-        let argument = place.inside(ARGUMENT_PRIORITY);
+    fn compound(&mut self, m: &Machine, term: Term, compound: Compound, context: Context, out: &mut String) {
+        let argument = context.inside(ARGUMENT_PRIORITY);
         if term.is_cons() && !self.options.dotlists {
             self.token("[", out);
             self.element(compound, argument);
@@ -193,12 +195,12 @@ impl<'o> Writer<'o> {
         {
             self.token("{", out);
             self.tasks.push(Task::Punctuation("}"));
-            self.first = Some(Task::Term(inside.deref(), place.inside(TERM_PRIORITY)));
+            self.first = Some(Task::Term(inside.deref(), context.inside(TERM_PRIORITY)));
         } else if let Some(operator) = self.operator_of(m, term) {
-            if operator.priority > place.priority {
+            if operator.priority > context.priority {
                 self.open_parenthesis(out);
             }
-            self.operation(m, compound, operator, place, out);
+            self.operation(m, compound, operator, context, out);
         } else {
             self.atom(m.atoms.name(compound.name()), out);
             self.punctuation("(", out);
@@ -234,7 +236,7 @@ impl<'o> Writer<'o> {
         }
     }
 
-    fn operation(&mut self, m: &Machine, compound: Compound, operator: Operator, place: Place, out: &mut String) {
+    fn operation(&mut self, m: &Machine, compound: Compound, operator: Operator, context: Context, out: &mut String) {
         let (name, first, last) = (compound.name(), compound.arg(0), compound.arg(compound.arity() - 1));
         // `fy 1 yf` has two readings when the priorities are equal. The one that the reader does not take is bracketed.
         let has = |operand: Term, specifiers: [Specifier; 2]| {
@@ -248,7 +250,7 @@ impl<'o> Writer<'o> {
         if !self.syntax.iso && right == operator.priority && has(last, [Specifier::Yf, Specifier::Yfx]) {
             right -= 1;
         }
-        let (left, right) = (Task::Term(first, place.operand(left)), Task::Term(last, place.operand(right)));
+        let (left, right) = (Task::Term(first, context.operand(left)), Task::Term(last, context.operand(right)));
         self.first = Some(match operator.specifier.fixity() {
             Fixity::Infix => {
                 self.tasks.extend([right, Task::Infix(name)]);
@@ -265,7 +267,7 @@ impl<'o> Writer<'o> {
                 }
                 if name == names::MINUS && self.syntax.iso && self.may_start_with_digit(m, last) {
                     self.open_parenthesis(out);
-                    Task::Term(last, place.inside(TERM_PRIORITY))
+                    Task::Term(last, context.inside(TERM_PRIORITY))
                 } else {
                     right
                 }
@@ -299,23 +301,23 @@ impl<'o> Writer<'o> {
         }
     }
 
-    fn arguments(&mut self, term: Term, index: usize, place: Place, out: &mut String) {
+    fn arguments(&mut self, term: Term, index: usize, context: Context, out: &mut String) {
         let compound = term.as_compound().expect("only a compound has arguments");
         if index > 0 {
             self.comma(out);
         }
         let is_last = index + 1 == compound.arity();
-        self.tasks.push(if is_last { Task::Punctuation(")") } else { Task::Arguments(term, index + 1, place) });
-        self.first = Some(Task::Term(compound.arg(index), place));
+        self.tasks.push(if is_last { Task::Punctuation(")") } else { Task::Arguments(term, index + 1, context) });
+        self.first = Some(Task::Term(compound.arg(index), context));
     }
 
-    fn element(&mut self, cell: Compound, place: Place) {
-        self.tasks.push(Task::Tail(cell.arg(1), place));
-        self.first = Some(Task::Term(cell.arg(0), place));
+    fn element(&mut self, cell: Compound, context: Context) {
+        self.tasks.push(Task::Tail(cell.arg(1), context));
+        self.first = Some(Task::Term(cell.arg(0), context));
     }
 
-    fn tail(&mut self, tail: Term, place: Place, out: &mut String) {
-        let next = place.inside(ARGUMENT_PRIORITY);
+    fn tail(&mut self, tail: Term, context: Context, out: &mut String) {
+        let next = context.inside(ARGUMENT_PRIORITY);
         match tail.as_compound() {
             _ if tail == Term::NIL => self.punctuation("]", out),
             _ if self.is_too_deep(next.depth) => self.punctuation("|...]", out),
