@@ -104,7 +104,9 @@ fn retractall(m: &mut Machine, arguments: &[Term]) -> Solved {
     while let Some(clause) = cursor.next() {
         let checkpoint = m.checkpoint();
         let body = m.new_var();
-        doomed.extend(m.unify_clause(clause, head, body).then(|| clause.clone()));
+        if m.unify_clause(clause, head, body) {
+            doomed.push(clause.clone());
+        }
         m.roll_back(checkpoint);
     }
     if doomed.len() == m.database.predicate(id).clause_count() {

@@ -128,7 +128,9 @@ fn style_check(m: &mut Machine, arguments: &[Term]) -> Solved {
         let signed = [names::PLUS, names::MINUS].into_iter().find_map(|sign| Some((sign, spec.as_struct(sign)?)));
         let (sign, [name]) = signed.ok_or_else(|| m.type_error("style_check", spec))?;
         let name = m.expect_callable(name).map(|functor| m.atoms.shared_name(functor.name()))?;
-        style(m, &name).into_iter().for_each(|is_on| *is_on = sign == names::PLUS);
+        if let Some(is_on) = style(m, &name) {
+            *is_on = sign == names::PLUS;
+        }
     }
     Ok(true)
 }

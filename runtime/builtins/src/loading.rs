@@ -194,10 +194,11 @@ fn translate_rule(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 fn load_context(m: &mut Machine, arguments: &[Term]) -> Fallible<bool> {
-    let Some((place, source)) = Loader::of(m).place().zip(Loader::of(m).current_file()) else { return Ok(false) };
-    let (file, source) = (&Loader::of(m).file(place.file).path, &Loader::of(m).file(source).path);
+    let loader = Loader::of(m);
+    let Some((place, source)) = loader.place().zip(loader.current_file()) else { return Ok(false) };
+    let (file, source) = (&loader.file(place.file).path, &loader.file(source).path);
     let properties = [
-        ("module", m.atoms.name(m.database.module(Loader::of(m).module()).name).to_owned()),
+        ("module", m.atoms.name(m.database.module(loader.module()).name).to_owned()),
         ("file", file.display().to_string()),
         ("source", source.display().to_string()),
         ("directory", file.parent().unwrap_or(file).display().to_string()),
@@ -218,7 +219,9 @@ fn load_context(m: &mut Machine, arguments: &[Term]) -> Fallible<bool> {
     let mut solutions = Vec::new();
     for (key, value) in properties {
         let key = m.atom(key);
-        solutions.extend(m.can_unify(key, arguments[0]).then(|| m.cons(key, value)));
+        if m.can_unify(key, arguments[0]) {
+            solutions.push(m.cons(key, value));
+        }
     }
     let pattern = m.cons(arguments[0], arguments[1]);
     m.solutions(pattern, &solutions)

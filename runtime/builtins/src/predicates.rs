@@ -278,7 +278,9 @@ fn properties(m: &mut Machine, subject: Subject, wanted: Term) -> Vec<Term> {
     let is_wanted = |name: &str| wanted.as_deref().is_none_or(|wanted| wanted == name);
     let mut found = Vec::new();
     for (name, holds) in FLAGS.iter().filter(|(name, _)| is_wanted(name)) {
-        found.extend(holds(subject, m).then(|| m.atom(name)));
+        if holds(subject, m) {
+            found.push(m.atom(name));
+        }
     }
     for (name, value) in VALUES.iter().filter(|(name, _)| is_wanted(name)) {
         found.extend(value(subject, m).map(|value| m.term(name, &[value])));

@@ -129,7 +129,9 @@ fn clause_property(m: &mut Machine, arguments: &[Term]) -> Solved {
     valued.push(("predicate", m.qualified(m.database.predicate(clause.predicate).module, indicator)));
     valued.push(("module", m.database.module(clause.module).name.into()));
     let mut properties: Vec<Term> = valued.into_iter().map(|(name, value)| m.term(name, &[value])).collect();
-    properties.extend((!clause.is_rule()).then(|| m.atom("fact")));
+    if !clause.is_rule() {
+        properties.push(m.atom("fact"));
+    }
     properties.retain(|&property| m.can_unify(property, arguments[1]));
     m.solutions(arguments[1], &properties)
 }

@@ -8,7 +8,7 @@ use ferrolog_engine::machine::Extension;
 use ferrolog_reader::{Diagnostic, Severity};
 use ferrolog_term::{AtomMarks, Fallible, Functor, Stop, Term, View, names};
 
-use crate::stream::{StreamId, Streams, as_stream, put_text};
+use crate::stream::{StreamId, Streams, as_stream, column, put_text};
 use crate::write::{ARGUMENT_PRIORITY, WriteOptions, excerpt, lettered_variables, quoted};
 
 /// How much of a term a message shows.
@@ -96,12 +96,13 @@ pub fn status_by_flags(m: &Machine) -> i32 {
 
 /// Writes to `user_error` from the start of a line, after any output that came before it.
 pub fn announce(m: &mut Machine, text: &str) {
-    let stream = Streams::of(m).user(StreamId::ERROR);
-    let shares_screen = Streams::of_mut(m).is_terminal(stream) && Streams::of_mut(m).is_terminal(StreamId::OUTPUT);
-    if shares_screen && crate::stream::column(m, StreamId::OUTPUT) > 0 {
+    let streams = Streams::of_mut(m);
+    let stream = streams.user(StreamId::ERROR);
+    let shares_screen = streams.is_terminal(stream) && streams.is_terminal(StreamId::OUTPUT);
+    if shares_screen && column(m, StreamId::OUTPUT) > 0 {
         let _ = put_text(m, StreamId::OUTPUT, "\n");
     }
-    let text = format!("{}{text}", if crate::stream::column(m, stream) > 0 { "\n" } else { "" });
+    let text = format!("{}{text}", if column(m, stream) > 0 { "\n" } else { "" });
     // The first attempt may only find that standard output cannot be flushed.
     let _ = put_text(m, stream, &text).or_else(|_| put_text(m, StreamId::ERROR, &text));
 }

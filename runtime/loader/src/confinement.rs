@@ -69,9 +69,10 @@ fn guard(m: &mut Machine) -> Next {
 
 /// Confines this machine for good.
 pub(crate) fn confine(m: &mut Machine) {
-    Streams::of_mut(m).set_standard_input(Box::new(std::io::empty()));
-    Streams::of_mut(m).set_standard_output(Box::new(std::io::sink()));
-    Streams::of_mut(m).set_standard_error(Box::new(std::io::sink()));
+    let streams = Streams::of_mut(m);
+    streams.set_standard_input(Box::new(std::io::empty()));
+    streams.set_standard_output(Box::new(std::io::sink()));
+    streams.set_standard_error(Box::new(std::io::sink()));
     m.database.guard(is_watched, guard);
 }
 
@@ -83,7 +84,9 @@ impl Loader {
 
 /// Notes that the running goal has learnt something from outside the program.
 pub(crate) fn note_look_outside(m: &mut Machine) {
-    Loader::of_mut(m).confinement().into_iter().for_each(|confinement| confinement.has_looked_outside = true);
+    if let Some(confinement) = Loader::of_mut(m).confinement() {
+        confinement.has_looked_outside = true;
+    }
 }
 
 /// Counts a step of a confined goal, if one is running, and returns how many it has left.
@@ -100,8 +103,9 @@ pub fn spend_step(m: &mut Machine) -> Option<u64> {
 pub(crate) fn untimed<T>(m: &mut Machine, work: impl FnOnce(&mut Machine) -> T) -> T {
     let started = is_rehearsing(m).then(Instant::now);
     let result = work(m);
-    if let Some((started, (_, deadline))) =
-        started.zip(Loader::of_mut(m).confinement().and_then(|it| it.allowance.as_mut()))
+    if let Some(started) = started
+        && let Some(confinement) = Loader::of_mut(m).confinement()
+        && let Some((_, deadline)) = &mut confinement.allowance
     {
         *deadline += started.elapsed();
     }

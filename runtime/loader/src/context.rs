@@ -37,9 +37,10 @@ pub fn source_stream(m: &mut Machine) -> Option<StreamId> {
 /// Closes that stream, if there is one for `file`, and returns the bytes that have been read from it.
 pub(crate) fn take_back_source_stream(m: &mut Machine, file: FileId) -> usize {
     let Some((_, stream, start)) = Loader::of_mut(m).load().stream.take_if(|(of, ..)| *of == file) else { return 0 };
-    let end = Streams::of_mut(m).state(stream).map_or(start, |state| state.position.bytes as usize);
+    let streams = Streams::of_mut(m);
+    let end = streams.state(stream).map_or(start, |state| state.position.bytes as usize);
     // Closing an input cannot fail.
-    let _ = Streams::of_mut(m).close(stream);
+    let _ = streams.close(stream);
     let text = Loader::of(m).file(file).source.as_ref().map_or("", |source| &source.text);
     text.ceil_char_boundary(end).saturating_sub(start)
 }

@@ -9,6 +9,7 @@ use ferrolog_reader::Diagnostic;
 use ferrolog_term::{Fallible, Stop, Stored, Term, names};
 
 use crate::Loader;
+use crate::declarations::is_declaration;
 use crate::observer::tell_observer;
 use crate::rehearsal::{is_rehearsing, note_directive, rehearse_declaration, rehearse_goal};
 use crate::reports::{offer_to_hook, place_term, report_exception, report_loading};
@@ -48,26 +49,31 @@ enum Occasion {
 
 /// Runs a directive of the current file.
 pub(crate) fn load_directive(m: &mut Machine, goal: Term, place: Place) -> Fallible<()> {
-    Loader::of_mut(m).load().place = place;
-    let module = Loader::of(m).module();
+    let loader = Loader::of_mut(m);
+    loader.load().place = place;
+    let module = loader.module();
     note_directive(m, goal, place);
     count_if_asked_by(m, goal);
-    if !crate::declarations::is_declaration(m, goal, module) {
-        Loader::of_mut(m).ran_goals = true;
-        Loader::of_mut(m).started |= m.strip_module(goal, module).1 == names::MAIN.into();
+    if !is_declaration(m, goal, module) {
+        let is_main = m.strip_module(goal, module).1 == names::MAIN.into();
+        let loader = Loader::of_mut(m);
+        loader.ran_goals = true;
+        loader.started |= is_main;
     }
     run_goal(m, goal, module, Some(place), Occasion::Directive)
 }
 
 /// Runs a goal once, and reports its failure or its error.
 fn run_goal(m: &mut Machine, goal: Term, module: ModuleId, place: Option<Place>, occasion: Occasion) -> Fallible<()> {
-    let is_declaration = crate::declarations::is_declaration(m, goal, module);
+    let is_declaration = is_declaration(m, goal, module);
     if !is_declaration {
         if Loader::of(m).is_stopped && occasion != Occasion::Halt {
             return Ok(());
         }
         if is_rehearsing(m) {
-            place.inspect(|&place| rehearse_goal(m, goal, module, place));
+            if let Some(place) = place {
+                rehearse_goal(m, goal, module, place);
+            }
             return Ok(());
         }
         tell_observer(m, |observer, m| observer.before_goal(m));
@@ -141,11 +147,11 @@ pub fn initialization(m: &mut Machine, goal: Term, module: ModuleId, when: When)
 
 /// Runs the goals of the load that has just ended, which are those from position `first` on.
 pub(crate) fn run_initializations(m: &mut Machine, first: usize) -> Fallible<()> {
-    if Loader::of(m).loads.is_empty() {
-        let loader = Loader::of_mut(m);
+    let loader = Loader::of_mut(m);
+    if loader.loads.is_empty() {
         loader.initializations.append(&mut loader.program_goals);
     }
-    for position in first..Loader::of(m).initializations.len() {
+    for position in first..loader.initializations.len() {
         let deferred @ Deferred { module, place, .. } = Loader::of(m).initializations[position].clone();
         let goal = load_deferred(m, &deferred);
         Loader::of_mut(m).started = true;
@@ -157,9 +163,10 @@ pub(crate) fn run_initializations(m: &mut Machine, first: usize) -> Fallible<()>
 /// `at_halt/1`. The goals of directives run in their order, and after those that the running program gave.
 pub fn at_halt(m: &mut Machine, goal: Term, module: ModuleId) -> Fallible<()> {
     let deferred = defer(m, goal, module)?;
+    let goals = Loader::of_mut(m).at_halt_mut();
     match deferred.place {
-        Some(_) => Loader::of_mut(m).at_halt_mut().push_back(deferred),
-        None => Loader::of_mut(m).at_halt_mut().push_front(deferred),
+        Some(_) => goals.push_back(deferred),
+        None => goals.push_front(deferred),
     }
     Ok(())
 }

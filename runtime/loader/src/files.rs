@@ -182,7 +182,10 @@ impl Loader {
     /// The file that the host names by `path`, with or without its extension, in whatever folder.
     pub fn locate_file(&mut self, path: &Path) -> Option<FileId> {
         let readable = self.readable.take();
-        let file = self.find_file(path).inspect(|&file| self.file_mut(file).is_trusted = true);
+        let file = self.find_file(path);
+        if let Some(file) = file {
+            self.file_mut(file).is_trusted = true;
+        }
         self.readable = readable;
         file
     }
@@ -314,8 +317,9 @@ pub(crate) fn search_path_file(m: &mut Machine) -> Option<FileId> {
         text += &format!("{}.\n", quoted(m, clause));
     }
     let name = "the command line";
-    let file = Loader::of_mut(m).register(name.to_owned(), name.into());
-    Loader::of_mut(m).embed(file, text, Keeping::BuiltIn);
+    let loader = Loader::of_mut(m);
+    let file = loader.register(name.to_owned(), name.into());
+    loader.embed(file, text, Keeping::BuiltIn);
     Some(file)
 }
 

@@ -10,8 +10,9 @@ use ferrolog_term::Term;
 pub fn read_goal(m: &mut Machine, text: &str) -> Result<Term, Diagnostic> {
     let parsed = read_term(text, &m.operators, m.syntax)
         .map_err(|error| Diagnostic::syntax(Source::new("the goal".to_owned(), text.to_owned()).into(), &error))?;
-    let goal = m.term_of(&parsed).map(|(goal, _)| goal).inspect(|&goal| count_if_asked_by(m, goal));
-    goal.map_err(|stop| Diagnostic::error(describe_exception(m, stop.into_ball())))
+    let (goal, _) = m.term_of(&parsed).map_err(|stop| Diagnostic::error(describe_exception(m, stop.into_ball())))?;
+    count_if_asked_by(m, goal);
+    Ok(goal)
 }
 
 /// The goal that `text` spells. A syntax error is reported.

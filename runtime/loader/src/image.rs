@@ -172,8 +172,9 @@ pub fn load_image(m: &mut Machine) -> Fallible<()> {
 
     let (built_in, started_in) = (reader.text().into(), std::env::current_dir().unwrap_or_default());
     let names = (0..reader.number()).map(|_| reader.text().into()).collect();
-    Loader::of_mut(m).relocation = Some(Relocation { built_in, started_in, names });
-    let files: Vec<FileId> = (0..reader.number()).map(|_| register_kept_file(m, &mut reader)).collect();
+    let loader = Loader::of_mut(m);
+    loader.relocation = Some(Relocation { built_in, started_in, names });
+    let files: Vec<FileId> = (0..reader.number()).map(|_| loader.register_kept_file(&mut reader)).collect();
     while !reader.is_empty() {
         let file = files[reader.number() as usize];
         let SourceFile { keeping, name, .. } = Loader::of(m).file(file);
@@ -184,16 +185,20 @@ pub fn load_image(m: &mut Machine) -> Fallible<()> {
     Ok(())
 }
 
-fn register_kept_file(m: &mut Machine, reader: &mut Reader) -> FileId {
-    let file = Loader::of_mut(m).register(reader.text(), reader.text().into());
-    (0..reader.number()).for_each(|_| Loader::of_mut(m).add_alias(reader.text().into(), file));
-    let keeping = KEEPINGS[reader.number() as usize];
-    let source = Loader::of_mut(m).file_mut(file);
-    (source.keeping, source.is_trusted) = (keeping, true);
-    match reader.number() {
-        TEXT => Loader::of_mut(m).embed(file, reader.text(), keeping),
-        TERMS => Loader::of_mut(m).file_mut(file).terms = Some(Terms(reader.part())),
-        _ => {}
+impl Loader {
+    fn register_kept_file(&mut self, reader: &mut Reader) -> FileId {
+        let file = self.register(reader.text(), reader.text().into());
+        for _ in 0..reader.number() {
+            self.add_alias(reader.text().into(), file);
+        }
+        let keeping = KEEPINGS[reader.number() as usize];
+        let source = self.file_mut(file);
+        (source.keeping, source.is_trusted) = (keeping, true);
+        match reader.number() {
+            TEXT => self.embed(file, reader.text(), keeping),
+            TERMS => self.file_mut(file).terms = Some(Terms(reader.part())),
+            _ => {}
+        }
+        file
     }
-    file
 }

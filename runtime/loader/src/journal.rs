@@ -77,7 +77,9 @@ impl Loader {
     pub(crate) fn undo_journal(&mut self) {
         if let Some(journal) = self.journals.last_mut().filter(|it| !it.files.is_empty() || it.at_halt.is_some()) {
             let Journal { files, at_halt } = std::mem::take(journal);
-            at_halt.into_iter().for_each(|goals| self.at_halt = goals);
+            if let Some(goals) = at_halt {
+                self.at_halt = goals;
+            }
             self.replace_files(files);
         }
     }

@@ -139,13 +139,14 @@ fn mentions(m: &mut Machine, rehearsal: &Rehearsal) -> FxHashSet<String> {
 
 /// The files that a term names in any goals that load them.
 fn specs_in(m: &mut Machine, term: Term, module: ModuleId) -> Vec<Term> {
-    let mut lists = Vec::from_iter(term.deref().is_cons().then_some(term));
+    let mut lists = if term.deref().is_cons() { vec![term] } else { Vec::new() };
     let _ = m.walk(term, |part| {
         let is_load = builtin_effects(m, part, module).is_some_and(|effects| effects.contains(Effects::LOADS));
         match Control::of(part) {
             Some((_, goals)) => lists.extend(goals.into_iter().filter(|goal| goal.is_cons())),
             None if part.is_cons() => {}
-            None => lists.extend(part.arguments().next().filter(|_| is_load || included_by(m, part).is_some())),
+            None if is_load || included_by(m, part).is_some() => lists.extend(part.arguments().next()),
+            None => {}
         }
         ControlFlow::<()>::Continue(())
     });

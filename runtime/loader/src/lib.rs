@@ -252,11 +252,12 @@ fn begin_load(m: &mut Machine, file: FileId, into: ModuleId, options: LoadOption
     (source.loaded, source.loaded_into) = (true, Some((into, matches!(options.imports, Imports::All))));
     source.includes.clear();
     let module = options.module.unwrap_or(into);
-    m.extensions.get_mut::<Loader>().loads.push(Load {
+    let outer_settings = m.flags.file;
+    Loader::of_mut(m).loads.push(Load {
         file,
         options,
         module,
-        outer_settings: m.flags.file,
+        outer_settings,
         outer_operators: None,
         place: Place { file, line: 1 },
         term_start: 0,

@@ -65,27 +65,28 @@ impl Loader {
     }
 }
 
-fn autoload_index(m: &mut Machine) -> &FxHashMap<(Box<str>, usize), usize> {
-    let catalogue = Loader::of(m).catalogue();
-    Loader::of_mut(m).libraries.exports.get_or_insert_with(|| {
-        let operators = Operators::swi();
-        let open = catalogue.iter().enumerate().filter(|(_, library)| library.autoload);
-        open.flat_map(|(index, library)| {
-            exports_of(library.text, &operators).into_iter().map(move |export| (export, index))
+impl Libraries {
+    fn autoload_index(&mut self) -> &FxHashMap<(Box<str>, usize), usize> {
+        self.exports.get_or_insert_with(|| {
+            let operators = Operators::swi();
+            let open = self.catalogue.iter().enumerate().filter(|(_, library)| library.autoload);
+            open.flat_map(|(index, library)| {
+                exports_of(library.text, &operators).into_iter().map(move |export| (export, index))
+            })
+            .collect()
         })
-        .collect()
-    })
+    }
 }
 
 /// Whether a library that is loaded on demand exports this name.
 pub fn is_autoloaded(m: &mut Machine, name: &str, arity: usize) -> bool {
-    autoload_index(m).contains_key(&(name.into(), arity))
+    Loader::of_mut(m).libraries.autoload_index().contains_key(&(name.into(), arity))
 }
 
 /// Loads the library that exports `functor`, if there is one, and returns its module.
 pub fn autoload(m: &mut Machine, functor: Functor) -> Fallible<Option<ModuleId>> {
     let key = (m.atoms.name(functor.name()).into(), functor.arity());
-    let Some(&index) = autoload_index(m).get(&key) else { return Ok(None) };
+    let Some(&index) = Loader::of_mut(m).libraries.autoload_index().get(&key) else { return Ok(None) };
     let module = declare_library(m, index)?;
     complete_library(m, module)?;
     Ok(Some(module))
@@ -93,12 +94,8 @@ pub fn autoload(m: &mut Machine, functor: Functor) -> Fallible<Option<ModuleId>>
 
 /// The module of `library(name)`, with its exports known but perhaps not its clauses.
 pub fn library(m: &mut Machine, name: &str) -> Fallible<Option<ModuleId>> {
-    Loader::of(m)
-        .catalogue()
-        .iter()
-        .position(|library| library.name == name)
-        .map(|index| declare_library(m, index))
-        .transpose()
+    let index = Loader::of(m).catalogue().iter().position(|library| library.name == name);
+    index.map(|index| declare_library(m, index)).transpose()
 }
 
 /// The module of each library whose clauses have been read, and its position in the catalogue.
@@ -153,19 +150,21 @@ pub fn complete_library(m: &mut Machine, module: ModuleId) -> Fallible<()> {
 
 fn read_library(m: &mut Machine, library: &Library, module: ModuleId) -> Fallible<()> {
     let name = format!("library({})", library.name);
-    let file = Loader::of_mut(m).register_library(name);
-    Loader::of_mut(m).embed(file, library.text.to_owned(), Keeping::BuiltIn);
+    let loader = Loader::of_mut(m);
+    let file = loader.register_library(name);
+    loader.embed(file, library.text.to_owned(), Keeping::BuiltIn);
 
     // A library is read the same way whatever the program has done to the syntax, and is no part of a rehearsal.
     let operators = std::mem::replace(&mut m.operators, Operators::swi());
     let syntax = std::mem::take(&mut m.syntax);
-    let state = (
-        Loader::of_mut(m).rehearsal.take(),
-        Loader::of(m).started,
-        Loader::of(m).ran_goals,
-        std::mem::take(&mut Loader::of_mut(m).is_stopped),
+    let loader = Loader::of_mut(m);
+    let outer = (
+        loader.rehearsal.take(),
+        loader.set.take(),
+        loader.started,
+        loader.ran_goals,
+        std::mem::take(&mut loader.is_stopped),
     );
-    let set = Loader::of_mut(m).set.take();
     m.database.providing += 1;
     let mut offset = 0;
     read_clause(library.text, &mut offset, &m.operators, m.syntax);
@@ -174,12 +173,8 @@ fn read_library(m: &mut Machine, library: &Library, module: ModuleId) -> Fallibl
     let ended = end_load(m, true);
     m.database.providing -= 1;
     m.raise_deferred();
-    (
-        Loader::of_mut(m).rehearsal,
-        Loader::of_mut(m).started,
-        Loader::of_mut(m).ran_goals,
-        Loader::of_mut(m).is_stopped,
-    ) = state;
-    (m.operators, m.syntax, Loader::of_mut(m).set) = (operators, syntax, set);
+    let loader = Loader::of_mut(m);
+    (loader.rehearsal, loader.set, loader.started, loader.ran_goals, loader.is_stopped) = outer;
+    (m.operators, m.syntax) = (operators, syntax);
     result.and(ended)
 }

@@ -69,7 +69,10 @@ pub(crate) fn unless_promise<'s>(
     if let Some(Err(error)) = read_promise(text, offset) {
         return Some(read.map_err(|_| error));
     }
-    let promise = Promise { file, offset, module: Loader::of(m).module() };
-    Loader::of_mut(m).rehearsal.iter_mut().for_each(|rehearsal| rehearsal.promises.push(promise));
+    let loader = Loader::of_mut(m);
+    let promise = Promise { file, offset, module: loader.module() };
+    if let Some(rehearsal) = &mut loader.rehearsal {
+        rehearsal.promises.push(promise);
+    }
     None
 }

@@ -21,7 +21,7 @@ use crate::modules::refuse_load;
 use crate::observer::{Reading, tell_observer};
 use crate::ownership::load_clause;
 use crate::promises::unless_promise;
-use crate::rehearsal::{Rehearsal, doubt_at, note_names, note_reading, note_term, note_unreadable};
+use crate::rehearsal::{doubt_at, note_names, note_reading, note_term, note_unreadable};
 use crate::reports::{check_singletons, report_exception, report_syntax_error};
 use crate::text::fetch;
 use crate::units::test_clauses;
@@ -85,7 +85,11 @@ fn read_text(m: &mut Machine, file: FileId, mut offset: usize) -> Fallible<()> {
             read => read.flatten(),
         };
         let end = read.is_none().then_some(source.text.len());
-        Loader::of_mut(m).rehearsal.iter_mut().filter(|_| end.is_none()).for_each(Rehearsal::read_on);
+        if end.is_none()
+            && let Some(rehearsal) = &mut Loader::of_mut(m).rehearsal
+        {
+            rehearsal.read_on();
+        }
         // The end of a file is a term too, which hooks may expand.
         match read.or_else(|| read_clause("end_of_file.", &mut 0, &m.operators, m.syntax)) {
             None => return Ok(()),
@@ -98,8 +102,9 @@ fn read_text(m: &mut Machine, file: FileId, mut offset: usize) -> Fallible<()> {
             }
             Some(Ok(parsed)) => {
                 let place = Place { file, line: source.line(end.unwrap_or(parsed.span.start)) as u32 };
-                Loader::of_mut(m).file_mut(file).read_to = offset;
-                Loader::of_mut(m).load().term_start = end.unwrap_or(parsed.span.start);
+                let loader = Loader::of_mut(m);
+                loader.file_mut(file).read_to = offset;
+                loader.load().term_start = end.unwrap_or(parsed.span.start);
                 let reads_on = step(m, place, |m| {
                     let (term, variables) = m.term_of(&parsed).inspect_err(|_| doubt_at(m, place))?;
                     note_term(m, term, place);
@@ -124,9 +129,10 @@ fn converted_from(m: &mut Machine, source: &Arc<Source>, offset: usize) -> Arc<S
 
 /// Does the work for the term at `place`, reports any error, and says whether to read on.
 fn step(m: &mut Machine, place: Place, work: impl FnOnce(&mut Machine) -> Fallible<bool>) -> Fallible<bool> {
-    Loader::of_mut(m).load().place = place;
+    let load = Loader::of_mut(m).load();
+    load.place = place;
+    load.has_hooked_warning = false;
     let checkpoint = m.checkpoint();
-    Loader::of_mut(m).load().has_hooked_warning = false;
     let outcome = match work(m) {
         Err(Stop::Throw(ball)) if !ends_load(m, ball) => report_exception(m, ball, Some(place)).map(|()| true),
         outcome => outcome,
@@ -191,7 +197,7 @@ fn handle_expanded(
         match directive_of(term) {
             Some(goal) => directive(m, goal, place)?,
             None if term == names::END_OF_FILE.into() => return Ok(false),
-            None if lacks_module_header(m) => {
+            None if Loader::of_mut(m).lacks_module_header() => {
                 let error = m.domain_error("module_header", term);
                 refuse_load(m, error);
                 return Ok(false);
@@ -200,7 +206,9 @@ fn handle_expanded(
                 for &clause in test_clauses(m, term, place).as_ref().map_or(&[term][..], |pair| pair) {
                     let before = m.database.generation();
                     let predicate = load_clause(m, clause, place)?;
-                    text.inspect(|text| note_names(m, clause, text.parsed, text.variables, before));
+                    if let Some(text) = text {
+                        note_names(m, clause, text.parsed, text.variables, before);
+                    }
                     if let Some((predicate, reading)) = predicate.zip(reading.as_ref()) {
                         if let Some(rehearsal) = Loader::of_mut(m).rehearsal.as_mut().filter(|_| !reading.is_expanded) {
                             rehearsal.clause_starts.push((place.file, reading.parsed.span.start, predicate));
@@ -214,10 +222,12 @@ fn handle_expanded(
     Ok(true)
 }
 
-fn lacks_module_header(m: &mut Machine) -> bool {
-    let load = Loader::of_mut(m).load();
-    let (must_be_module, file) = (load.options.must_be_module, load.file);
-    must_be_module && Loader::of(m).file(file).module.is_none()
+impl Loader {
+    fn lacks_module_header(&mut self) -> bool {
+        let load = self.load();
+        let (must_be_module, file) = (load.options.must_be_module, load.file);
+        must_be_module && self.file(file).module.is_none()
+    }
 }
 
 /// Expands a term, and lets the hooks see how it was written. Also says whether they may have changed it.
@@ -239,8 +249,9 @@ fn directive(m: &mut Machine, goal: Term, place: Place) -> Fallible<()> {
         let file = find_source(m, file).inspect_err(|_| doubt_at(m, place))?;
         let encoding = Loader::of_mut(m).load().options.encoding;
         fetch(m, file, encoding)?;
-        let includer = Loader::of_mut(m).load().file;
-        Loader::of_mut(m).file_mut(includer).includes.push(file);
+        let loader = Loader::of_mut(m);
+        let includer = loader.load().file;
+        loader.file_mut(includer).includes.push(file);
         return read_source(m, file, 0);
     }
     load_directive(m, goal, place)

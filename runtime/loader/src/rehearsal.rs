@@ -89,7 +89,9 @@ impl Rehearsal {
     pub(crate) fn read_on(&mut self) {
         if let Some((place, is_gap)) = self.suspect.take() {
             self.doubt.get_or_insert(place);
-            self.gap = self.gap.or(is_gap.then_some(place));
+            if is_gap {
+                self.gap.get_or_insert(place);
+            }
         }
     }
 }
@@ -109,9 +111,11 @@ pub fn rehearse_inclusion(m: &mut Machine, file: FileId) -> Fallible<()> {
         rehearsal(m).included.push(file);
         doubt_at(m, Place { file, line: 1 });
         // The executable gives any messages when it comes to the file.
-        let (quiet, errors) = (std::mem::replace(&mut Loader::of_mut(m).quiet, true), Loader::of(m).errors);
+        let loader = Loader::of_mut(m);
+        let (quiet, errors) = (std::mem::replace(&mut loader.quiet, true), loader.errors);
         load_file(m, file, ModuleId::USER, LoadOptions::new(Reload::Never))?;
-        (Loader::of_mut(m).quiet, Loader::of_mut(m).errors) = (quiet, errors);
+        let loader = Loader::of_mut(m);
+        (loader.quiet, loader.errors) = (quiet, errors);
     }
     Ok(())
 }
@@ -144,7 +148,9 @@ fn rehearsal(m: &mut Machine) -> &mut Rehearsal {
 }
 
 pub(crate) fn doubt_at(m: &mut Machine, place: Place) {
-    Loader::of_mut(m).rehearsal.iter_mut().for_each(|rehearsal| _ = rehearsal.doubt.get_or_insert(place));
+    if let Some(rehearsal) = &mut Loader::of_mut(m).rehearsal {
+        rehearsal.doubt.get_or_insert(place);
+    }
 }
 
 /// Notes that a file is about to be read. One that is read twice may give other terms the second time.
@@ -190,7 +196,9 @@ pub(crate) fn note_names(m: &mut Machine, clause: Term, parsed: &Parsed<'_>, var
     let names: Vec<Box<str>> =
         own.iter().take(if own.len() <= 256 { own.len() } else { 0 }).map(|&var| name_of(var).into()).collect();
     let id = m.database.generation();
-    rehearsal(m).variable_names.extend((id > before && !names.is_empty()).then_some((id, names)));
+    if id > before && !names.is_empty() {
+        rehearsal(m).variable_names.insert(id, names);
+    }
 }
 
 /// Notes a directive that is about to be handled.

@@ -71,7 +71,9 @@ pub(crate) fn restore_positions(m: &mut Machine, file: FileId, positions: Positi
             let found = equals.and_then(|at| std::iter::from_fn(|| at.pop_front()).find(|&it| it >= next));
             places.insert(clause.id(), found.unwrap_or(next));
             if let Some(position) = found {
-                by_position.remove(&position).inspect(|old| m.erase(old));
+                if let Some(old) = by_position.remove(&position) {
+                    m.erase(old);
+                }
                 next = position + 1;
             }
         }

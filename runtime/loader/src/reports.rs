@@ -73,8 +73,9 @@ pub(crate) fn report_loading(
     }
     let severity = diagnostic.severity;
     if severity == Severity::Error {
-        Loader::of_mut(m).errors += 1;
-        Loader::of_mut(m).has_failed |= Loader::of(m).is_reading_program();
+        let loader = Loader::of_mut(m);
+        loader.errors += 1;
+        loader.has_failed |= loader.is_reading_program();
     }
     if !Loader::of(m).quiet {
         report(m, &Loader::of(m).locate(diagnostic, place));
@@ -113,9 +114,10 @@ pub(crate) fn report_syntax_error(
     if offer_to_hook(m, &diagnostic, term)? {
         return Ok(());
     }
-    Loader::of_mut(m).syntax_errors += 1;
-    Loader::of_mut(m).is_stopped |= Loader::of(m).is_reading_program() && !Loader::of(m).keep_going;
-    if Loader::of(m).is_reading_program() || !Loader::of(m).quiet {
+    let loader = Loader::of_mut(m);
+    loader.syntax_errors += 1;
+    loader.is_stopped |= loader.is_reading_program() && !loader.keep_going;
+    if loader.is_reading_program() || !loader.quiet {
         report(m, &diagnostic);
     }
     count_message(m, Severity::Error)
@@ -145,9 +147,10 @@ pub(crate) fn report_style(m: &mut Machine, words: String, term: impl FnOnce(&mu
         Loader::of_mut(m).load().has_hooked_warning = true;
         return Ok(());
     }
-    let is_shown_otherwise = Loader::of(m).observer.is_some() || Loader::of(m).is_reading_program();
+    let loader = Loader::of(m);
+    let is_shown_otherwise = loader.observer.is_some() || loader.is_reading_program();
     if !is_rehearsing(m) && (!is_shown_otherwise || m.flags.on_warning == OnMessage::Halt) {
-        report(m, &Loader::of(m).locate(warning, Loader::of(m).place()));
+        report(m, &loader.locate(warning, loader.place()));
     }
     count_message(m, Severity::Warning)
 }

@@ -87,8 +87,11 @@ pub fn load_program_file(m: &mut Machine, file: FileId) -> Fallible<()> {
     if let Some(search_path) = search_path_file(m) {
         load_program_file(m, search_path)?;
     }
-    Loader::of_mut(m).rehearsal.iter_mut().for_each(|rehearsal| rehearsal.files.push(file));
-    Loader::of_mut(m).is_starting = true;
+    let loader = Loader::of_mut(m);
+    if let Some(rehearsal) = &mut loader.rehearsal {
+        rehearsal.files.push(file);
+    }
+    loader.is_starting = true;
     let loaded = load_file(m, file, ModuleId::USER, LoadOptions::new(Reload::Never));
     Loader::of_mut(m).is_starting = false;
     loaded
@@ -176,9 +179,10 @@ fn load_stream(m: &mut Machine, name: Term, stream: StreamId, into: ModuleId, op
     m.ensure_program_space(0)?;
     let file = Loader::of_mut(m).register(name.clone(), name.into());
     check_unsealed_file(m, file)?;
-    let source = Loader::of_mut(m).file_mut(file);
+    let loader = Loader::of_mut(m);
+    let source = loader.file_mut(file);
     let usual = (source.source.take(), source.terms.take(), source.keeping);
-    Loader::of_mut(m).embed(file, text, Keeping::BuiltIn);
+    loader.embed(file, text, Keeping::BuiltIn);
     let loaded = load_source(m, file, into, options);
     let source = Loader::of_mut(m).file_mut(file);
     (source.source, source.terms, source.keeping) = usual;
@@ -187,8 +191,9 @@ fn load_stream(m: &mut Machine, name: Term, stream: StreamId, into: ModuleId, op
 
 /// Loads text that is in no file.
 pub fn consult_text(m: &mut Machine, name: &str, text: String, module: ModuleId) -> Fallible<()> {
-    let file = Loader::of_mut(m).register(name.to_owned(), PathBuf::from(name));
-    Loader::of_mut(m).embed(file, text, Keeping::BuiltIn);
+    let loader = Loader::of_mut(m);
+    let file = loader.register(name.to_owned(), PathBuf::from(name));
+    loader.embed(file, text, Keeping::BuiltIn);
     load_source(m, file, module, LoadOptions::new(Reload::Always))
 }
 
@@ -211,7 +216,8 @@ fn consult_user(m: &mut Machine, module: ModuleId) -> Fallible<()> {
 
 /// `make/0`: loads again each file that has changed since it was loaded.
 pub fn reload_changed(m: &mut Machine) -> Fallible<()> {
-    let changed = Loader::of(m).files().filter(|&(id, _)| Loader::of(m).has_changed(id));
+    let loader = Loader::of(m);
+    let changed = loader.files().filter(|&(id, _)| loader.has_changed(id));
     let changed: Vec<_> = changed.filter_map(|(id, file)| Some((id, file.loaded_into?, file.encoding))).collect();
     changed.into_iter().try_for_each(|(id, (into, imports_all), encoding)| {
         let imports = if imports_all { Imports::All } else { Imports::Listed(Term::NIL) };

@@ -363,7 +363,9 @@ fn abolish_all(m: &mut Machine, _: &[Term]) -> Solved {
 
 fn abolish_module_tables(m: &mut Machine, arguments: &[Term]) -> Solved {
     let name = m.expect_atom(arguments[0])?;
-    m.database.find_module(name).inspect(|&module| abolish_where(m, Some(module), None));
+    if let Some(module) = m.database.find_module(name) {
+        abolish_where(m, Some(module), None);
+    }
     Ok(true)
 }
 

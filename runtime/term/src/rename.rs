@@ -99,7 +99,9 @@ impl Renaming<'_> {
             Some(attributes) => self.heap.new_attributed(attributes),
             None => self.heap.new_var(),
         };
-        self.work.attributed.extend(copy.is_attributed().then_some(copy));
+        if copy.is_attributed() {
+            self.work.attributed.push(copy);
+        }
         self.remember(var, copy);
         copy
     }

@@ -48,7 +48,10 @@ fn for_each_key(term: Term, resolve: impl Fn(Term) -> Term, mut visit: impl FnMu
         let part = Some(resolve(*rest.split_off_first()?)).filter(|part| !part.is_var())?;
         visit(part.key());
         if part.is_compound() {
-            outer.extend(Some(std::mem::replace(&mut rest, parts(part))).filter(|rest| !rest.is_empty()));
+            if !rest.is_empty() {
+                outer.push(rest);
+            }
+            rest = parts(part);
         }
     }
     Some(())

@@ -152,9 +152,12 @@ impl Heap {
     /// Adds the text of a dereferenced atom, string or number to `text`, and says whether it is one.
     #[inline]
     pub fn append_atomic(&self, text: &mut String, term: Term) -> bool {
-        match term.as_small_int() {
-            Some(value) => text.push_str(itoa::Buffer::new().format(value)),
-            None => return self.atomic_text(term).inspect(|own| text.push_str(own)).is_some(),
+        if let Some(value) = term.as_small_int() {
+            text.push_str(itoa::Buffer::new().format(value));
+        } else if let Some(own) = self.atomic_text(term) {
+            text.push_str(&own);
+        } else {
+            return false;
         }
         true
     }

@@ -36,17 +36,23 @@ impl Editor {
         lines.set_helper(Some(Vocabulary::default()));
         let history_file = history_file();
         // There is no history the first time, and a session is of use without one.
-        let _ = history_file.as_ref().map(|file| lines.load_history(file));
+        if let Some(file) = &history_file {
+            let _ = lines.load_history(file);
+        }
         Some(Editor { lines, history_file, typed: String::new() })
     }
 
     /// The next query, up to its end dot; none once the user has left. Ctrl-C drops what has been typed.
     pub(crate) fn query(&mut self, m: &Machine, prompt: &str) -> Option<String> {
-        self.lines.helper_mut().into_iter().for_each(|vocabulary| vocabulary.learn(m));
+        if let Some(vocabulary) = self.lines.helper_mut() {
+            vocabulary.learn(m);
+        }
         loop {
             if let Some(query) = self.take_query(m.syntax) {
                 let _ = self.lines.add_history_entry(query.trim());
-                let _ = self.history_file.as_ref().map(|file| self.lines.append_history(file));
+                if let Some(file) = &self.history_file {
+                    let _ = self.lines.append_history(file);
+                }
                 return Some(query);
             }
             match self.lines.readline(if self.typed.is_empty() { prompt } else { CONTINUATION_PROMPT }) {

@@ -105,7 +105,9 @@ impl Toplevel<'_> {
             });
         };
         with_output(m, StreamId::OUTPUT, |output| Ok(output.flush()?))?;
-        Streams::of_mut(m).input(StreamId::INPUT).into_iter().for_each(|input| input.discard());
+        if let Some(input) = Streams::of_mut(m).input(StreamId::INPUT) {
+            input.discard();
+        }
         let prompt = match (tracing, m.flags.debug) {
             (true, _) => "[trace] ?- ",
             (false, true) => "[debug] ?- ",

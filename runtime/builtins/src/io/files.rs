@@ -191,7 +191,9 @@ fn absolute_file_name(m: &mut Machine, arguments: &[Term]) -> Solved {
             _ => segments.push(segment),
         }
     }
-    segments.extend(name.ends_with('/').then_some(""));
+    if name.ends_with('/') {
+        segments.push("");
+    }
     Ok(unify_atom(m, arguments[1], &format!("/{}", segments.join("/"))))
 }
 

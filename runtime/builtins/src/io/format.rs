@@ -272,7 +272,11 @@ impl Formatter<'_> {
             'i' => drop(self.value()?),
             '~' => self.out.push('~'),
             'n' => self.repeat('\n', count)?,
-            'N' => self.out.extend((self.columns.current(self.out) > 0).then_some('\n')),
+            'N' => {
+                if self.columns.current(self.out) > 0 {
+                    self.out.push('\n');
+                }
+            }
             't' => {
                 let fill = count.and_then(|code| char::from_u32(code.try_into().ok()?));
                 self.columns.fills.push((self.out.len(), fill.unwrap_or(' ')));

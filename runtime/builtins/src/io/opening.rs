@@ -338,8 +338,10 @@ fn prompt(m: &mut Machine, arguments: &[Term]) -> Solved {
     if !m.unify(arguments[0], old) {
         return Ok(false);
     }
-    Streams::of_mut(m).prompt = m.expect_text(arguments[1])?.into();
-    Streams::of_mut(m).note_rerouting();
+    let prompt = m.expect_text(arguments[1])?;
+    let streams = Streams::of_mut(m);
+    streams.prompt = prompt.into();
+    streams.note_rerouting();
     Ok(true)
 }
 

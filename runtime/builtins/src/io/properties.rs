@@ -130,7 +130,9 @@ fn set_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
         }
         "representation_errors" => {
             let escape = setting.choice(m, ESCAPES)?;
-            Streams::of_mut(m).output(id).into_iter().for_each(|output| output.escape = escape);
+            if let Some(output) = Streams::of_mut(m).output(id) {
+                output.escape = escape;
+            }
         }
         "timeout" => {
             let timeout = expect_timeout(m, &setting)?;

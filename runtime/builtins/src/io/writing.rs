@@ -209,7 +209,11 @@ impl Request {
             Attributes::Nothing => append_term(m, text, term, &self.options)?,
             _ => self.with_attributes(m, term).and_then(|options| append_term(m, text, term, &options))?,
         }
-        text.extend(if self.newline { Some('\n') } else { self.options.fullstop.then_some(' ') });
+        if self.newline {
+            text.push('\n');
+        } else if self.options.fullstop {
+            text.push(' ');
+        }
         Ok(())
     }
 

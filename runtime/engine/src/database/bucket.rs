@@ -50,7 +50,11 @@ pub(super) struct Candidate {
 impl Candidate {
     pub(super) fn new(clause: Rc<Clause>, arity: usize) -> Candidate {
         let mut digest = Digest::default();
-        (0..arity.min(LANES)).for_each(|lane| _ = clause.key(lane).map(|key| digest.add(lane, key)));
+        for lane in 0..arity.min(LANES) {
+            if let Some(key) = clause.key(lane) {
+                digest.add(lane, key);
+            }
+        }
         Candidate { digest, clause }
     }
 }

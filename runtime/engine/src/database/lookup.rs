@@ -53,7 +53,10 @@ impl Machine {
     pub(crate) fn retract_first(&mut self, pattern: Term) -> Option<bool> {
         let (cursor, [head, body]) = retractable(self, pattern).ok()?;
         let found = self.first_match(cursor, |m, clause| Some(m.unify_clause(clause, head, body)))?;
-        Some(found.inspect(|clause| self.erase(clause)).is_some())
+        if let Some(clause) = found {
+            self.erase(clause);
+        }
+        Some(found.is_some())
     }
 
     /// The first solution of a predicate. Returns none, having done nothing, if that is not to be had from facts alone.

@@ -113,7 +113,9 @@ impl Machine {
             let indicator = self.indicator_of(id);
             return Err(self.permission_error("define", "procedure", indicator));
         }
-        last.inspect(|fallback| self.erase(fallback));
+        if let Some(fallback) = last {
+            self.erase(&fallback);
+        }
         self.database.update(id, |predicate| predicate.single_sided = single_sided);
         let clause = self.attach_clause(id, parts, module, origin);
         if single_sided {

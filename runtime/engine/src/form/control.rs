@@ -48,7 +48,9 @@ pub fn open_parts(body: Term, is_grammar: bool) -> Vec<Term> {
         if part.functor().is_some_and(is_control) {
             waiting.extend(part.arguments());
         }
-        open.extend(part.is_var().then_some(part));
+        if part.is_var() {
+            open.push(part);
+        }
     }
     open
 }

@@ -268,8 +268,10 @@ impl Lowering<'_> {
             return Ok(false);
         }
         let expanded = self.conjunction(goal, module)?;
-        let opaque = !expanded.iter().any(Goal::cuts);
-        goals.extend(expanded.into_iter().filter(|_| opaque));
-        Ok(opaque)
+        if expanded.iter().any(Goal::cuts) {
+            return Ok(false);
+        }
+        goals.extend(expanded);
+        Ok(true)
     }
 }

@@ -79,7 +79,11 @@ fn note_uses(goals: &[Goal], barrier: Option<Var>, slots: &mut [Slot], position:
         if branches.is_empty() {
             let mut note = |var: Var| slots[var.0 as usize].last_use = *position;
             goal.for_each_var(&mut note);
-            barrier.filter(|_| goal.cuts()).map(note);
+            if let Some(barrier) = barrier
+                && goal.cuts()
+            {
+                note(barrier);
+            }
         }
         for (index, branch) in branches.into_iter().enumerate() {
             let is_condition = index == 0 && matches!(goal, Goal::If(_));
@@ -401,7 +405,9 @@ impl Assembler<'_> {
             _ => return self.emit(Op::Fail, 0, &[]),
         }
         let distance = self.reserve_distance();
-        failures.into_iter().for_each(|failures| failures.push(distance));
+        if let Some(failures) = failures {
+            failures.push(distance);
+        }
     }
 
     fn cut(&mut self, op: Op, barrier: Var) {
@@ -425,7 +431,9 @@ impl Assembler<'_> {
             None => Op::Call,
         };
         self.emit_with(op, Detail { none: 0 }, operands.len(), 0, &[]);
-        self.words.extend(simple.map(|builtin| Word { builtin }));
+        if let Some(builtin) = simple {
+            self.words.push(Word { builtin });
+        }
         self.words.push(Word { callee: Callee { predicate, context } });
         self.operands(&operands);
         if op != Op::Execute {
@@ -482,7 +490,9 @@ impl Assembler<'_> {
             let attempt = (index + 1 < branches.len()).then(|| self.try_me());
             self.conjunction(branch, barrier, is_last, None);
             self.leave_branch(&mut fork, &had_value, is_last);
-            attempt.into_iter().for_each(|attempt| self.alternative(attempt));
+            if let Some(attempt) = attempt {
+                self.alternative(attempt);
+            }
         }
         self.join(fork);
     }
@@ -520,7 +530,9 @@ impl Assembler<'_> {
         }
         self.conjunction(then, barrier, is_last, None);
         self.leave_branch(&mut fork, &had_value, is_last);
-        attempt.into_iter().for_each(|attempt| self.alternative(attempt));
+        if let Some(attempt) = attempt {
+            self.alternative(attempt);
+        }
         failures.into_iter().for_each(|failure| self.patch_distance(failure));
         self.conjunction(otherwise, barrier, is_last, None);
         self.leave_branch(&mut fork, &had_value, is_last);

@@ -195,10 +195,14 @@ impl Machine {
         let mut changed: Vec<*mut Term> =
             self.collector.remembered.iter().copied().filter(|&cell| cell < base).collect();
         self.retain_trail(&choices, |entry, _| {
-            changed.extend((entry.cell < base).then_some(entry.cell));
+            if entry.cell < base {
+                changed.push(entry.cell);
+            }
             // A bound attributed variable's old value is its own address, which must not keep a lazy list alive.
             let is_elsewhere = |old: &Term| !(old.is_attributed() && old.cell() == entry.cell);
-            entry.old.as_deref().copied().filter(is_elsewhere).into_iter().for_each(|old| marks.mark(old));
+            if let Some(old) = entry.old.as_deref().copied().filter(is_elsewhere) {
+                marks.mark(old);
+            }
             true
         });
         changed.sort_unstable();

@@ -56,7 +56,9 @@ pub fn suspend_until(m: &mut Machine, delimiter: Block, term: Term) -> Option<(S
     let mut taken = Vec::new();
     for frame in frames(m.continuation).take_while(|&frame| !runs(frame, driver::succeeded)) {
         // A cleanup handler runs when the suspended goal fails, and must not run again.
-        taken.extend(Some(frame).filter(|&frame| !runs(frame, unwind::guarded_goal_exited)));
+        if !runs(frame, unwind::guarded_goal_exited) {
+            taken.push(frame);
+        }
         if runs(frame, delimiter) {
             break;
         }

@@ -179,8 +179,8 @@ pub fn capture_output<T>(
 pub fn redirect_output<T>(m: &mut Machine, id: StreamId, work: impl FnOnce(&mut Machine) -> T) -> T {
     let outer = std::mem::replace(&mut Streams::of_mut(m).current_output, id);
     let result = work(m);
-    let is_open = Streams::of_mut(m).output(outer).is_some();
-    Streams::of_mut(m).current_output = if is_open { outer } else { Streams::of(m).user(StreamId::OUTPUT) };
+    let streams = Streams::of_mut(m);
+    streams.current_output = if streams.output(outer).is_some() { outer } else { streams.user(StreamId::OUTPUT) };
     result
 }
 

@@ -26,7 +26,9 @@ pub fn entries(m: &Machine, root: Term) -> Vec<Term> {
             }
             (_, Some(Visit::Open)) => {
                 visits.insert(term, Visit::Settled);
-                found.extend((step == Visit::Open).then_some(term));
+                if step == Visit::Open {
+                    found.push(term);
+                }
             }
             _ => {}
         }

@@ -82,8 +82,8 @@ impl<'o> Writer<'o> {
         syntax.character_escapes = options.character_escapes.unwrap_or(syntax.character_escapes);
         let context =
             Context { priority: options.priority, depth: 1, is_operand: options.priority < ARGUMENT_PRIORITY };
-        let (first, tasks) =
-            (Some(Task::Term(term, context)), Vec::from_iter(options.fullstop.then_some(Task::EndDot)));
+        let first = Some(Task::Term(term, context));
+        let tasks = if options.fullstop { vec![Task::EndDot] } else { Vec::new() };
         let edge = options.after.map_or(Edge::Free, Edge::Token);
         let mut writer = Writer { options, syntax, portrays, cuts: FxHashMap::default(), first, tasks, edge };
         if !options.cycle_names.is_empty() {
