@@ -1,5 +1,5 @@
-//! Says where the sources of a crate and of ferrolog's crates below it are, for the command line to embed. Each crate of
-//! the runtime links to this file.
+//! Says where the sources of a crate and of ferrolog's crates below it are, for the command line to embed. Each crate
+//! of the runtime links to this file.
 
 use std::collections::BTreeSet;
 

@@ -17,7 +17,8 @@ use crate::{Error, ErrorKind};
 
 use ferrolog_runtime::{Functor, Term as Raw, native};
 
-/// The safepoint of a kernel that runs on no machine. Only the depth of the stack can stop it.
+/// The safepoint for a kernel that Rust code calls directly, without a machine. Nothing can interrupt such a kernel, so
+/// this checks only the depth of the stack.
 #[derive(Clone, Copy)]
 pub struct Unattended(usize);
 

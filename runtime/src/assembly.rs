@@ -38,7 +38,7 @@ pub static HOOKS: Hooks = Hooks {
 /// A machine with the built-ins, the standard streams and the libraries, which can run the native code of `program`.
 pub fn new_machine(options: &Options, program: &'static Program) -> Result<Box<Machine>, MemoryError> {
     let mut m = Machine::new(options, program, &HOOKS)?;
-    // An extension is found the faster the earlier it is made.
+    // Extensions are searched in the order in which they were made, so the most used come first.
     m.extension::<Streams>();
     m.extension::<Clocks>();
     m.extension::<Loader>().set_catalogue(LIBRARIES);

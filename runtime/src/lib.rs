@@ -1,7 +1,8 @@
-//! The runtime of ferrolog, put together from its layers. `docs/architecture.md` has a table of them.
+//! The runtime of ferrolog, put together from its layers. `docs/architecture.md` has a table of them. This crate also
+//! has the libraries that are written in Prolog, and the run of a process. It must not know of the compiler.
 //!
-//! This crate serves ferrolog's compiler and the code that it generates. Its interface is not stable, and no type keeps a
-//! [`Term`] from being used after its heap has freed it: see the invariant of [`term`]. Rust programs should use the
+//! This crate serves ferrolog's compiler and the code that it generates. Its interface is not stable, and no type keeps
+//! a [`Term`] from being used after its heap has freed it: see the invariant of [`term`]. Rust programs should use the
 //! `ferrolog` crate.
 
 mod assembly;

@@ -31,7 +31,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         .does(Effects::READS_CLAUSES),
 ];
 
-/// Like [`Machine::declared_items`], each with the options that `Items as Options` gives it.
+/// Like [`declared_items`], each with the options that `Items as Options` gives it.
 pub fn declared_with_options(m: &mut Machine, declaration: Term) -> Fallible<Vec<(ModuleId, Term, Vec<Term>)>> {
     let mut found = Vec::new();
     for (module, item) in declared_items(m, declaration, m.context)? {

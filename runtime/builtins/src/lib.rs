@@ -1,4 +1,8 @@
-//! The built-in predicates, a table per topic.
+//! The built-in predicates. Each file has one topic, and a table with a row for each of its predicates. [`TOPICS`]
+//! lists the tables.
+//!
+//! This crate must not know of tabling, constraints or the tracer. It reaches them only through the machine's
+//! [hooks](ferrolog_engine::hooks).
 
 mod alarms;
 mod arithmetic;

@@ -92,7 +92,7 @@ fn memberchk(m: &mut Machine, arguments: &[Term]) -> Solved {
         rest = next.deref();
     }
     if rest.is_attributed() {
-        // The woken goals may have their own idea of the list.
+        // The woken goals may bind the rest of the list.
         let member = m.term("member", &[wanted, rest]);
         let member = m.qualified(ModuleId::SYSTEM, member);
         return Err(Stop::Call(m.structure(names::ONCE, [member])));

@@ -1,7 +1,7 @@
 //! Running a goal under limits on depth and on inferences.
 //!
-//! Neither the interpreter nor compiled code keeps to such limits, so a limited goal is unfolded here, clause by clause. That
-//! costs other goals nothing, and gives the same counts however the program was built.
+//! Neither the interpreter nor compiled code keeps to such limits, so a limited goal is unfolded here, clause by
+//! clause. That costs other goals nothing, and gives the same counts however the program was built.
 //!
 //! The *meters* are a list with an element for each limit in force: `depth(reached(Limit, Deepest), Depth)` or
 //! `inferences(count(Limit, Count))`.
@@ -38,7 +38,7 @@ impl Caller for Metered {
 
 fn call(m: &mut Machine, goal: Term, module: ModuleId, meters: Term) -> Fallible<Next> {
     let Some(functor) = goal.functor() else { return Ok(m.call(goal, module)) };
-    // What other systems make an instruction is no inference.
+    // A goal that other systems compile to an instruction does not count as an inference.
     match (functor.name(), functor.arity()) {
         (names::TRUE, 0) => return Ok(m.proceed()),
         (names::EQUALS | names::IDENTICAL | names::NOT_IDENTICAL, 2) | (names::VAR | names::NONVAR, 1) => {

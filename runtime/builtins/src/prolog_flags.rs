@@ -1,7 +1,7 @@
 //! `set_prolog_flag/2` and its relatives.
 //!
-//! The few flags that the runtime goes by live in [`crate::flags::Flags`]. The others start as the text in [`FLAGS`],
-//! which is read when a flag is asked for, so they cost nothing at start-up.
+//! The few flags that the runtime reads live in [`Flags`](ferrolog_engine::flags::Flags). The others start as the text
+//! in [`FLAGS`], which is read when a flag is asked for, so they cost nothing at start-up.
 
 use ferrolog_engine::database::{ModuleId, is_sealed_module};
 use ferrolog_engine::effects::{Effects, Operand};

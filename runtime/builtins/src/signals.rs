@@ -25,7 +25,7 @@ impl Extension for Handlers {
     }
 
     fn save(&self) -> Option<Box<dyn Extension>> {
-        // They are the process's.
+        // Signal handlers belong to the process, so a savepoint does not restore them.
         None
     }
 }

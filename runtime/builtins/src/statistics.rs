@@ -45,13 +45,13 @@ pub struct Clocks {
 }
 
 impl Clocks {
-    /// Those of a machine.
+    /// The clocks of a machine.
     #[inline]
     pub fn of(m: &Machine) -> &Clocks {
         m.extensions.get()
     }
 
-    /// The same, to change.
+    /// The clocks of a machine, to change.
     #[inline]
     pub fn of_mut(m: &mut Machine) -> &mut Clocks {
         m.extensions.get_mut()

@@ -135,7 +135,7 @@ fn sub_text(m: &mut Machine, arguments: &[Term], form: Form) -> Solved {
     Err(Stop::Call(m.compound(names::PLACES, &[arguments, &state.map(Term::count)].concat())))
 }
 
-/// Answers with a place, and on backtracking with those after it. The five arguments are followed by the state.
+/// Answers with a slice, and on backtracking with those after it. The five arguments are followed by the state.
 fn places(m: &mut Machine, saved: [Term; 11]) -> Next {
     fn retry(m: &mut Machine) -> Next {
         let saved = m.restore();

@@ -7,6 +7,8 @@
 //! A constrained variable has the attribute `'$fd'`. Its value is a *handle*, a term that holds the number of the
 //! solver's variable and the Prolog variable itself. When the solver finds a value, it binds the variable through the
 //! handle; when unification binds the variable, [`unified`] tells the solver.
+//!
+//! This crate must not know of tabling or of the tracer.
 
 mod builtins;
 mod collect;

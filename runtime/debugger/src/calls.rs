@@ -195,7 +195,7 @@ fn obey(m: &mut Machine, verdict: Verdict, call: Call, barrier: Barrier) -> Opti
 }
 
 fn retry(m: &mut Machine) -> Next {
-    // A call that tabling has suspended and resumed has lost its start.
+    // A call that tabling has suspended and resumed no longer has the choice point from which it could be retried.
     if !std::ptr::fn_addr_eq(m.fail().0, failed as Block) {
         return m.fail();
     }

@@ -6,6 +6,8 @@
 //!
 //! The tracer is engaged only while it could have something to show. So a skip, and a leap with no spy point ahead,
 //! run as fast as untraced interpreted code and in as little memory.
+//!
+//! This crate must not know of tabling or of constraints.
 
 mod calls;
 mod controls;
@@ -112,7 +114,7 @@ fn tracer(m: &mut Machine) -> &mut Tracer {
     m.extension()
 }
 
-/// Changes the gait, and engages the tracer if it could now have something to show.
+/// Changes the step mode, and engages the tracer if it could now have something to show.
 fn set_step_mode(m: &mut Machine, step_mode: StepMode) {
     tracer(m).step_mode = step_mode;
     let engaged = match step_mode {

@@ -18,7 +18,10 @@ pub const ABSENT: &[Absent] = &[
     Absent {
         feature: "dicts",
         libraries: &["dicts"],
-        predicates: &["dict_*", "dicts_*", "get_dict*", "put_dict", "del_dict", "is_dict", "select_dict", "b_set_dict", "nb_set_dict"],
+        predicates: &[
+            "dict_*", "dicts_*", "get_dict*", "put_dict", "del_dict", "is_dict", "select_dict", "b_set_dict",
+            "nb_set_dict",
+        ],
     },
     Absent {
         feature: "threads",
@@ -32,7 +35,11 @@ pub const ABSENT: &[Absent] = &[
         libraries: &["wfs"],
         predicates: &["undefined", "call_delays", "call_residual_program"],
     },
-    Absent { feature: "Constraint Handling Rules", libraries: &["chr", "chr/*"], predicates: &["chr_*", "find_chr_constraint"] },
+    Absent {
+        feature: "Constraint Handling Rules",
+        libraries: &["chr", "chr/*"],
+        predicates: &["chr_*", "find_chr_constraint"],
+    },
     Absent {
         feature: "constraints over reals, rationals and Booleans",
         libraries: &["clpr", "clpq", "clpb", "clp/clpr", "clp/clpq", "clp/clpb", "simplex"],

@@ -111,12 +111,14 @@ impl Builtin {
         Builtin::new(signature, Solutions::One, Implementation::Simple(run))
     }
 
-    /// A built-in that succeeds at most once in its usual mode. In others it may return [`crate::Stop::Call`].
+    /// A built-in that succeeds at most once in its usual mode. In others it may return
+    /// [`Stop::Call`](ferrolog_term::Stop::Call).
     pub const fn semidet(signature: &'static str, run: Simple) -> Builtin {
         Builtin::new(signature, Solutions::AtMostOne, Implementation::Simple(run))
     }
 
-    /// A built-in that usually returns [`crate::Stop::Call`], as [`Machine::solutions`] does.
+    /// A built-in that usually returns [`Stop::Call`](ferrolog_term::Stop::Call), as
+    /// [`Heap::solutions`](ferrolog_term::Heap::solutions) does.
     pub const fn nondet(signature: &'static str, run: Simple) -> Builtin {
         Builtin::new(signature, Solutions::Many, Implementation::Simple(run))
     }

@@ -1,4 +1,4 @@
-//! All that the engine, or any layer, asks of the layers above it.
+//! The functions through which a layer calls the layers above it. There is no other way up.
 
 use ferrolog_term::{Fallible, Functor, Marks, Solved, Stored, Term};
 use rustc_hash::FxHashSet;
@@ -23,11 +23,11 @@ pub struct Hooks {
     pub ring_alarm: fn(&mut Machine),
     /// Schedules the handlers of the signals that have arrived.
     pub handle_signals: fn(&mut Machine),
-    /// Those of the tracer.
+    /// The hooks of the tracer.
     pub tracer: TracerHooks,
-    /// Those of tabling.
+    /// The hooks of tabling.
     pub tabling: TablingHooks,
-    /// Those of the constraint solver, if there is one.
+    /// The hooks of the constraint solver, if this build has one.
     pub solver: Option<SolverHooks>,
 }
 
@@ -51,9 +51,10 @@ pub enum Warning {
 pub struct TracerHooks {
     /// Follows a change of the flag `debug`.
     pub set_debugging: fn(&mut Machine, bool),
-    /// The block of the frame that a traced call has under it.
+    /// The block of the frame that marks a traced call in the continuation. It runs when that call exits.
     pub exited: Block,
-    /// Takes an exception past such a frame, which is the newest. Returns the code to go on with if the user stops it.
+    /// Pops such a frame, which is the newest, as an exception unwinds past it. Returns the code to go on with if the
+    /// user stops the exception.
     pub raised: fn(&mut Machine, &Stored) -> Option<Next>,
 }
 

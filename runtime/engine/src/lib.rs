@@ -1,7 +1,7 @@
 //! The engine: choice points, continuations, the driver and the collector, the database of predicates, the interpreter,
 //! and what generated code runs on.
 //!
-//! It knows nothing of streams, files, tables or constraints. The layers above keep their state in a machine as
+//! It must not know of streams, files, tables or constraints. The layers above keep their state in a machine as
 //! [extensions](machine::Extension), add [built-ins](builtin), and answer the engine's few requests through [`hooks`].
 
 pub mod absent;

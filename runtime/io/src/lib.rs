@@ -1,4 +1,4 @@
-//! Streams, the writer of terms, and messages for the user. This crate knows nothing of loading or of built-ins.
+//! Streams, the writer of terms, and messages for the user. This crate must not know of loading or of any built-in.
 
 mod conversions;
 pub mod messages;

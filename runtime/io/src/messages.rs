@@ -33,13 +33,13 @@ pub struct Messages {
 }
 
 impl Messages {
-    /// Those of a machine.
+    /// The messages of a machine.
     #[inline]
     pub fn of(m: &Machine) -> &Messages {
         m.extensions.get()
     }
 
-    /// The same, to change.
+    /// The messages of a machine, to change.
     #[inline]
     pub fn of_mut(m: &mut Machine) -> &mut Messages {
         m.extensions.get_mut()

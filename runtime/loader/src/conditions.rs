@@ -34,7 +34,8 @@ impl Conditions {
     }
 }
 
-/// Acts on a conditional directive. Says whether the term is dealt with, as one is that must be skipped.
+/// Acts on a conditional directive. Returns true if the term needs no further handling: it is such a directive, or lies
+/// in a branch that is being skipped.
 pub(crate) fn conditional_compilation(m: &mut Machine, term: Term) -> Fallible<bool> {
     let skipping = Loader::of_mut(m).load().conditions.is_skipping();
     let Some((goal, functor)) = directive_of(term).and_then(|goal| Some((goal, goal.functor()?))) else {

@@ -91,7 +91,7 @@ fn run_goal(m: &mut Machine, goal: Term, module: ModuleId, place: Option<Place>,
     match (solved, occasion) {
         (Ok(true), _) => Ok(()),
         (Ok(false), _) => {
-            // What a rule set has failed to do may have been to deny something.
+            // In a rule set this is an error, because the directive may have been meant to deny something.
             let complaint = if Loader::of(m).is_loading_set() { Diagnostic::error } else { Diagnostic::warning };
             let complaint = complaint(format!("the directive failed: {}", quoted(m, goal)));
             report_loading(m, complaint, place, |m| match occasion {

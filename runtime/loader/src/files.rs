@@ -18,7 +18,7 @@ use crate::ownership::Contribution;
 use crate::rehearsal::ask;
 use crate::sandbox::refusal;
 
-/// Whose a file is, which decides what other files may do to its predicates.
+/// The kind of owner that a file has, which decides what other files may do to its predicates.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Standing {
     Ordinary,
@@ -222,7 +222,7 @@ impl Loader {
         Some(file)
     }
 
-    /// The file that the first of `paths` to name any names.
+    /// The file named by the first of `paths` that names one.
     ///
     /// While an executable loads, or where its program spells the name, a file that it carries comes before all others,
     /// and is found also by the path that led to it in the build. A name that is computed later may be the user's

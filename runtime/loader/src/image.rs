@@ -91,7 +91,8 @@ impl Writer {
         })
     }
 
-    /// The image of a rehearsed program. `generated` are clauses that the compiler made, each qualified with its module.
+    /// The image of a rehearsed program. `generated` are clauses that the compiler made, each qualified with its
+    /// module.
     pub fn finish(&mut self, m: &Machine, rehearsal: &Rehearsal, generated: &[Stored]) -> Vec<u8> {
         let mut out = Vec::new();
         let mut offset = 4 * (2 + self.terms.len());

@@ -192,8 +192,8 @@ fn import_as(m: &mut Machine, from: ModuleId, functor: Functor, into: ModuleId, 
     Ok(renamed)
 }
 
-/// The predicates that a library has here, and that SWI-Prolog has elsewhere or not at all. They are loaded on demand, and
-/// importing the whole library does not bring them, so that they clash with no import of the program's.
+/// The predicates that a library has here, and that SWI-Prolog has elsewhere or not at all. They are loaded on demand,
+/// and importing the whole library does not bring them, so that they clash with no import of the program's.
 #[rustfmt::skip]
 pub(crate) const AUTOLOAD_ONLY: &[(&str, &[usize])] = &[
     ("absolute_file_name", &[3]), ("ensure_directory", &[1]), ("maplist", &[6, 7]),

@@ -23,7 +23,7 @@ use crate::read::{directive_of, included_by};
 use crate::rehearsal::Rehearsal;
 use crate::text::fetch;
 
-/// How an executable comes by a file.
+/// Where an executable gets the contents of a file.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Keeping {
     /// It is part of the executable, and never read from disk.
@@ -34,7 +34,7 @@ pub enum Keeping {
     DataWithCopy,
     /// It is read from the working directory, or else from where the build found it.
     Data,
-    /// It is no file of an executable's, and is read from its path.
+    /// The executable knows nothing of it, and it is read from its path.
     Disk,
 }
 

@@ -2,6 +2,9 @@
 //!
 //! An executable loads its program just as `ferrolog run` does, from the files that it carries. A build makes a
 //! [`rehearsal`] of that load.
+//!
+//! This crate must not know the code of any built-in, only its row in the table, nor which libraries there are: it is
+//! given a catalogue of them.
 
 mod conditions;
 mod confinement;
@@ -141,7 +144,7 @@ pub struct Loader {
     is_stopped: bool,
     /// Whether a clause or directive of the program's own text has raised an error.
     pub has_failed: bool,
-    /// Whether an `initialization/1` or a `:- main.` has had its turn.
+    /// Whether an `initialization/1` goal or a `:- main.` has been run.
     pub started: bool,
     /// Whether any directive other than a declaration has run.
     pub(crate) ran_goals: bool,
@@ -158,13 +161,13 @@ pub struct Loader {
 }
 
 impl Loader {
-    /// That of a machine.
+    /// The loader of a machine.
     #[inline]
     pub fn of(m: &Machine) -> &Loader {
         m.extensions.get()
     }
 
-    /// The same, to change.
+    /// The loader of a machine, to change.
     #[inline]
     pub fn of_mut(m: &mut Machine) -> &mut Loader {
         m.extensions.get_mut()

@@ -40,7 +40,7 @@ impl Loader {
     }
 }
 
-/// Tells `observer` of all that is loaded until [`Machine::finish_observing`].
+/// Tells `observer` of all that is loaded until [`finish_observing`].
 pub fn start_observing(m: &mut Machine, observer: Box<dyn Observer>) {
     Loader::of_mut(m).observer = Some(observer);
 }

@@ -1,7 +1,7 @@
 //! The operators of modules.
 //!
-//! One table is in force at a time. While a module is being loaded that is a copy of the table of `user`, which the module keeps when it ends
-//! for those who name it, as `module(M)` does among the options of `read_term/2`. So a running program reads and
+//! One table is in force at a time. While a module is being loaded, that is a copy of the table of `user`. The module
+//! keeps its copy when its file ends, for options such as `module(M)` of `read_term/2`. So a running program reads and
 //! writes with the operators of `user`.
 
 use ferrolog_engine::Machine;

@@ -58,7 +58,7 @@ pub struct Rehearsal {
     pub unseen: Vec<String>,
     /// The directives, in order.
     pub directives: Vec<Directive>,
-    /// The first term from which on the true load may give other clauses.
+    /// The first term from which the true load may give other clauses than the rehearsal.
     pub doubt: Option<Place>,
     /// The first goal that was not run to its end and that may load or define more.
     pub gap: Option<Place>,
@@ -73,7 +73,8 @@ pub struct Rehearsal {
     /// The terms of each file that has been read; none if the true load may read others, or needs their text.
     pub(crate) terms: FxHashMap<FileId, Option<Vec<ReadTerm>>>,
     pub(crate) confinement: Confinement,
-    /// A goal that puts in doubt whatever is read after it, and whether it leaves a gap.
+    /// A goal whose outcome may differ in the true load, and whether it was abandoned. It becomes `doubt`, and if
+    /// abandoned `gap`, once another term is read.
     suspect: Option<(Place, bool)>,
     /// Whether state or dynamic clauses may differ from those of the true load.
     is_stale: bool,
@@ -246,7 +247,7 @@ pub(crate) fn rehearse_declaration(m: &mut Machine, goal: Term, module: ModuleId
 pub(crate) fn rehearse_goal(m: &mut Machine, goal: Term, module: ModuleId, place: Place) {
     keep_files_named_in(m, goal, module, place.file);
     let effects = Inference::of(m, goal, module).effects;
-    // The hook may hear that the goal has failed.
+    // In the true load, `message_hook/3` may be told that the goal has failed, and may change state.
     rehearsal(m).is_stale |= has_message_hook(m);
     if !effects.may(LASTING) {
         return;

@@ -1,8 +1,8 @@
 //! Where the clauses of a file that is loaded again go among the other clauses of their predicates.
 //!
 //! As in SWI-Prolog, each new clause is looked for among the old ones, from the place of the last that was found. It
-//! takes the place of the one that it equals, or else goes before those still to be found. The one that it equals may have
-//! been asserted, so a program that saves its facts to a file and loads that again has each once.
+//! takes the place of the one that it equals, or else goes before those still to be found. The one that it equals may
+//! have been asserted, so a program that saves its facts to a file and loads that again has each once.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -22,7 +22,7 @@ pub(crate) struct ClauseOrder {
     start: usize,
 }
 
-/// The lineup of each of a file's predicates that has had other clauses too.
+/// The old order of each of a file's predicates that has had clauses from elsewhere too.
 pub(crate) type Positions = FxHashMap<PredicateId, ClauseOrder>;
 
 fn canonical_clause(m: &mut Machine, clause: &Clause) -> Vec<u64> {
@@ -34,7 +34,7 @@ fn canonical_clause(m: &mut Machine, clause: &Clause) -> Vec<u64> {
     cells.unwrap_or_else(|_| clause.term().to_words(|atom| atom))
 }
 
-/// Erases a file's clauses of a predicate, and returns the lineup if there are others.
+/// Erases a file's clauses of a predicate, and returns their old order if there are others.
 pub(crate) fn erase_clauses_of(m: &mut Machine, file: FileId, id: PredicateId) -> Option<ClauseOrder> {
     let (predicate, is_own) = (m.database.predicate(id), |clause: &Rc<Clause>| clause.owner == Some(file));
     let clauses: Vec<_> = predicate.clauses().cloned().collect();

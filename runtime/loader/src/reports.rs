@@ -1,4 +1,4 @@
-//! What the loader has to say. Each message is first offered to `message_hook/3`, as the term that SWI-Prolog has for it.
+//! The loader's errors and warnings. Each is first offered to `message_hook/3`, as the term that SWI-Prolog has for it.
 
 use std::sync::Arc;
 

@@ -1,5 +1,5 @@
 //! All that ferrolog's runtime asks of the operating system, the C library and the processor beyond Rust's standard
-//! library. A port to another target starts here. This crate knows nothing of Prolog.
+//! library. A port to another target starts here. This crate must not know of Prolog.
 //!
 //! Each call of the C library is given only buffers that outlive it, and keeps no pointer to them.
 #![allow(unsafe_code)]

@@ -12,9 +12,10 @@ static RECEIVER: AtomicPtr<Signals> = AtomicPtr::new(std::ptr::null_mut());
 static OWNER: OnceLock<usize> = OnceLock::new();
 /// The signals that abort the query, as against those that the program handles. Each set has a bit per signal.
 static ABORTING: AtomicU64 = AtomicU64::new(0);
-/// The signals whose default is to end the process, and before which the machine is to wind up.
+/// The signals whose default is to end the process, and for which the machine is first given time to flush its streams
+/// and remove its temporary files.
 static ENDING: AtomicU64 = AtomicU64::new(0);
-/// Those among them that have that reaction at present.
+/// The signals of [`ENDING`] whose reaction is still the default.
 static WINDING_UP: AtomicU64 = AtomicU64::new(0);
 /// The signals that have arrived and have not been asked about.
 static ARRIVED: AtomicU64 = AtomicU64::new(0);

@@ -1,6 +1,6 @@
 //! The Rust stack of the running thread: where its top is, and how much of it is left.
 
-/// What is taken to lie below the first caller where the system does not say.
+/// The bytes of stack assumed to be free below the first caller, where the system does not report the stack's bounds.
 const ASSUMED: usize = 192 << 10;
 
 /// The bytes between the caller's frame and the end of its thread's stack.

@@ -3,10 +3,10 @@
 use ferrolog_term::{AtomMarks, DigestIndex, Heap, Term, digest};
 use smallvec::SmallVec;
 
-/// So many forms are searched without an index.
+/// Up to this many forms are searched linearly, without an index.
 const FEW: usize = 4;
 
-/// Forms are short, so a loop beats a call of `memcmp`.
+/// Whether two canonical forms are equal. They are short, so a loop beats a call of `memcmp`.
 #[inline(always)]
 pub(crate) fn same_form(a: &[Term], b: &[Term]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b)
@@ -100,7 +100,7 @@ impl Answers {
         self.aggregates.as_ref().map_or(self.forms.ends.len(), |aggregates| aggregates.history.len())
     }
 
-    /// The first answer that stands among those found from `position` on, and the position after it.
+    /// The first answer from `position` on that no better one has replaced, and the position after it.
     #[inline]
     pub(crate) fn next(&self, position: usize) -> Option<(&[Term], usize)> {
         let Some(aggregates) = &self.aggregates else {

@@ -8,7 +8,8 @@
 //!                           'cost/2 update'(Old, New, Best) :- Best is Old + New.
 //! ```
 //!
-//! A predicate whose only mode is `min` or `max` needs no update predicate, as the tables compare the values themselves.
+//! A predicate whose only mode is `min` or `max` needs no update predicate, as the tables compare the values
+//! themselves.
 
 use std::cmp::Ordering;
 

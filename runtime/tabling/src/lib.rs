@@ -14,6 +14,8 @@
 //! that they have not had until there are none, and its tables are complete. Otherwise its caller becomes a consumer.
 //! No answer leaves an incomplete table, so no cut can remove a generator's choice point. An exception can, and then
 //! the tables that are left incomplete are abolished.
+//!
+//! This crate must not know of constraints or of the tracer.
 
 mod answers;
 mod declare;
@@ -57,7 +59,7 @@ const MODED: Term = Term::atom(names::TABLED);
 fn with_tables<R>(m: &mut Machine, work: impl FnOnce(&mut Machine, &mut Tables) -> R) -> R {
     let mut tables = m.extension::<TableStore>().tables.take().unwrap_or_default();
     let result = work(m, &mut tables);
-    // Nothing can be there, and saying so saves a call of the destructor.
+    // The slot is empty while the tables are lent out. Forgetting the `None` saves a call of the destructor.
     std::mem::forget(m.extension::<TableStore>().tables.replace(tables));
     result
 }
@@ -97,8 +99,8 @@ fn enter_moded(m: &mut Machine) -> Next {
     enter(m, [goal, worker], Some([value, update]))
 }
 
-/// Calls a tabled goal. A moded one has a variable for its moded arguments, and an *update*: a closure that combines two
-/// values, or for `min` and `max` the integer -1 or 1.
+/// Calls a tabled goal. A moded one has a variable for its moded arguments, and an *update*: a closure that combines
+/// two values, or for `min` and `max` the integer -1 or 1.
 fn enter(m: &mut Machine, [goal, worker]: [Term; 2], moded: Option<[Term; 2]>) -> Next {
     let (module, goal) = (m.context, goal.deref());
     let entered = with_tables(m, |m, tables| {

@@ -105,7 +105,7 @@ pub struct AtomTable {
     free: Vec<Atom>,
     /// Roughly the bytes taken by atoms made since the last sweep.
     growth: usize,
-    /// Roughly the bytes taken by the others.
+    /// Roughly the bytes taken by the atoms that survived the last sweep.
     swept: usize,
 }
 
@@ -229,7 +229,7 @@ impl AtomTable {
         self.swept + self.growth
     }
 
-    /// No marks yet, for a sweep.
+    /// Starts a collection of atoms, with only the pinned ones marked.
     pub fn start_marking(&self) -> AtomMarks {
         let marked = self.entries.iter().map(|entry| entry.is_pinned).collect();
         AtomMarks { marked, visited: self.entries.len() * OVERHEAD / 8 }

@@ -20,7 +20,7 @@ pub(crate) enum BoxKind {
 }
 
 impl BoxKind {
-    /// By the numbers that headers hold.
+    /// Every kind, indexed by the number that a box header holds.
     const ALL: [BoxKind; 4] = [BoxKind::Float, BoxKind::Positive, BoxKind::Negative, BoxKind::String];
 
     /// The position in [`BoxKind::ALL`].

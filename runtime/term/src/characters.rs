@@ -9,7 +9,7 @@ use crate::names;
 use crate::term::Term;
 use crate::text::{code_of, lower, upper};
 
-/// What a type asks of a character.
+/// The test that a type of `char_type/2` makes of a character.
 #[derive(Clone, Copy)]
 pub enum Class {
     /// That it is in a set.

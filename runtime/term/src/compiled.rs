@@ -1,4 +1,5 @@
-//! What generated code asks of a term. It gives the names of compounds as terms.
+//! The methods of a term that generated code calls. That code has its atoms as terms, so these take the name of a
+//! compound as a [`Term`] and not as an [`Atom`].
 
 use crate::atom::{Atom, Functor};
 use crate::names;
@@ -44,9 +45,9 @@ impl Term {
 
     /// What direct code returns in place of its first output when it fails.
     pub const FAILED: Term = Term(tag::SIGNAL as u64);
-    /// What it returns when it deoptimises.
+    /// What direct code returns when it deoptimises.
     pub const DEOPTIMISED: Term = Term(1 << 8 | tag::SIGNAL as u64);
-    /// What it returns when it succeeds and has no outputs.
+    /// What direct code returns when it succeeds and has no outputs.
     pub const DONE: Term = Term::atom(names::TRUE);
 
     /// Whether this is [`Term::FAILED`] or [`Term::DEOPTIMISED`].

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-/// What the index knows a thing by.
+/// The 32-bit hash under which a [`DigestIndex`] files a value.
 #[inline(always)]
 pub fn digest(thing: &(impl Hash + ?Sized)) -> u32 {
     let hash = FxBuildHasher.hash_one(thing);
@@ -19,7 +19,7 @@ struct Slot {
     position: u32,
 }
 
-/// The table looks at both ends of a hash.
+/// Widens a digest to 64 bits. It is repeated because `hashbrown` uses both the lowest and the highest bits of a hash.
 #[inline(always)]
 fn spread(digest: u32) -> u64 {
     u64::from(digest) << 32 | u64::from(digest)

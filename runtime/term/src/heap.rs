@@ -3,9 +3,9 @@
 //! # Invariant
 //!
 //! The heap and the trail are reserved address space that never moves, and every cell between a base and its top that a
-//! root can reach is initialised. Allocation of a fixed size is unchecked: every loop polls [`Heap::should_yield`], and the
-//! reservation leaves as much room again beyond the memory limit. Each trail entry stands for a heap cell or is checked
-//! when pushed, so the trail cannot outgrow its own reservation.
+//! root can reach is initialised. Allocation of a fixed size is unchecked: every loop polls [`Heap::should_yield`], and
+//! the reservation leaves as much room again beyond the memory limit. Each trail entry stands for a heap cell or is
+//! checked when pushed, so the trail cannot outgrow its own reservation.
 
 use std::sync::Arc;
 
@@ -71,18 +71,18 @@ pub struct Heap {
     /// Backtracking frees nothing below this, because something non-backtrackable lives there.
     pub(crate) floor: *mut Term,
     pub(crate) trail_top: *mut u64,
-    /// How other threads, and the heap itself, call for the driver.
+    /// Lets other threads, and the heap itself, make running code return to the driver at its next poll.
     pub signals: Arc<Signals>,
-    /// The driver is called for when the trail passes this.
+    /// When the trail grows past this, running code returns to the driver for a collection.
     pub trail_limit: *mut u64,
-    /// It is called for, too, when so many bytes of atoms have been made since their last sweep.
+    /// The same happens when this many bytes of atoms have been made since their last sweep.
     pub atom_limit: usize,
     /// The atoms.
     pub atoms: AtomTable,
     /// How text is read in the module that is being loaded, or else in `user`. `syntax.iso` is the `iso` flag, which
     /// makes built-ins strict too.
     pub syntax: Syntax,
-    /// What arithmetic goes by, such as how large an integer may be.
+    /// The settings of arithmetic, such as how large an integer may be.
     pub arithmetic: Context,
     pub(crate) stacks: Stacks,
     pub(crate) ascii_atoms: AsciiAtoms,
@@ -111,7 +111,7 @@ impl Heap {
             text_buffer: String::new(),
             copying: CopyBuffers::default(),
         };
-        // The cells for the pending goals and for the stamp.
+        // The first two cells are reserved: one holds the pending goals, and the other the constraint solver's stamp.
         heap.place([Term::NIL, Term::int(0)]);
         Ok(heap)
     }

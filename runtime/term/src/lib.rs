@@ -1,5 +1,5 @@
-//! Terms and the heap that they live on: building, unifying, comparing, copying and compacting them, and the error terms.
-//! This crate knows nothing of predicates or of control.
+//! Terms and the heap that they live on: building, unifying, comparing, copying and compacting them, and the error
+//! terms. This crate must not know of predicates or of choice points.
 //!
 //! A term is one tagged 64-bit word.
 //!
@@ -16,14 +16,15 @@
 //!
 //! # Invariant
 //!
-//! A [`Term`] that holds an address points into the [`Heap`] that made it. The types see to the first half of that: only
-//! a heap or an `unsafe` function makes such a word, and a cell is written only through a [`PlainVar`], a [`Compound`]
-//! or a checked tag.
+//! A [`Term`] that holds an address points at live cells of the [`Heap`] that made it. The types ensure that this is so
+//! when the term is made: only a heap or an `unsafe` function makes such a word, and a cell is written only through a
+//! [`PlainVar`], a [`Compound`] or a checked tag.
 //!
-//! They cannot see to the second half. A term, and the [`Text`](text::Text) of one, stays valid until the heap backtracks
-//! past its creation or collects it, and has no lifetime that says so. A collection happens only in the driver's loop,
-//! and spares everything older than the running query. So a built-in may hold terms for as long as it runs, even across
-//! a nested query, but must keep them as [`Stored`] after that. Every `unsafe` block here relies on this.
+//! They cannot ensure that the cells stay live. A term, and the [`Text`](text::Text) of one, stays valid until the heap
+//! backtracks past its creation or collects it, and has no lifetime that says so. A collection happens only in the
+//! driver's loop, and spares everything older than the running query. So a built-in may hold terms for as long as it
+//! runs, even across a nested query, but must keep them as [`Stored`] after that. Every `unsafe` block here relies on
+//! this.
 #![allow(unsafe_code)]
 
 mod atom;

@@ -1,8 +1,8 @@
 //! Marking live cells in a bitmap, and sliding them down.
 //!
-//! Most pointers lead to older cells. So marking is one *sweep* from the top of the heap downwards, which reads memory in
-//! order: a cell below the sweep is only given its mark, and is looked into when the sweep gets there. Only the cells
-//! above it go on a stack.
+//! Most pointers lead to older cells. So marking is one *sweep* from the top of the heap downwards, which reads memory
+//! in order: a cell below the sweep is only given its mark, and is looked into when the sweep gets there. Only the
+//! cells above it go on a stack.
 //!
 //! Sliding keeps cells in order, so the order of variables and the freeing of memory on backtracking survive. A cell's
 //! new address is the number of marked cells before it, read off the bitmap and a running count per word.
@@ -31,7 +31,7 @@ pub struct Marks {
 }
 
 impl Marks {
-    /// No marks yet, for the cells from `base` to `top`.
+    /// An empty bitmap for the cells from `base` to `top`.
     ///
     /// # Safety
     /// They are the newest part of a heap, which allocates nothing that is marked while the marks are in use.
@@ -144,7 +144,8 @@ impl Marks {
         self.index(cell).map_or(cell, |index| self.base.wrapping_add(self.marks_before(index)))
     }
 
-    /// What a word will be. One that does not move is given the first cell's distance, which is zero.
+    /// The value that a word will have after compaction. To avoid a branch, a word that points at nothing that moves is
+    /// treated as pointing at the first cell, which moves by zero.
     #[inline(always)]
     pub fn moved(&self, term: Term) -> Term {
         let moves = term.is_pointer() & (term.cell() >= self.base);

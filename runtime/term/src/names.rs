@@ -56,8 +56,9 @@ fixed_atoms! {
 
     FD_HANDLE = "$$fd_handle", FD_COPY = "$$fd_copy",
     FRAME = "$$frame", RESUMPTION = "$$resumption", TUPLE = "$$tuple", SOLVE = "$$solve", CUT_TO = "$$cut",
-    SOFT_CUT = "$$soft_cut", BARRIER = "$$barrier", UNDO_SINCE = "$$undo_since", ATTACHED = "$$attached", CATCH_SINCE = "$$catch",
-    COUNT = "$$count", QUALIFY = "$$qualify", GRAMMAR_LIST = "$$grammar_list", MEMBER = "$$member", GUARDED = "$$guarded",
+    SOFT_CUT = "$$soft_cut", BARRIER = "$$barrier", UNDO_SINCE = "$$undo_since", ATTACHED = "$$attached",
+    CATCH_SINCE = "$$catch", COUNT = "$$count", QUALIFY = "$$qualify", GRAMMAR_LIST = "$$grammar_list",
+    MEMBER = "$$member", GUARDED = "$$guarded",
     BAG_GROUPS = "$$bag_groups", TABLED = "$$tabled", TABLED_EXTREME = "$$tabled_extreme",
     BAG_OPEN = "$$bag_open", BAG_ADD = "$$bag_add", BAG_CLOSE = "$$bag_close",
 }

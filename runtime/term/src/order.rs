@@ -11,7 +11,7 @@ use crate::term::{Term, View};
 use crate::unify::{QUICK_DEPTH, QUICK_LENGTH};
 use crate::walk::CycleGuard;
 
-/// Whether two compounds are identical at a glance, as copies of `on(a, b)` are.
+/// Whether two compounds have the same functor and the same words as arguments, as copies of `on(a, b)` do.
 #[inline(always)]
 fn have_same_words(a: Term, b: Term) -> bool {
     let (Some(a), Some(b)) = (a.as_compound(), b.as_compound()) else { return false };

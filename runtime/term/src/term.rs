@@ -105,8 +105,8 @@ impl Term {
 
     /// A float, if it needs no heap: zero, infinities, NaN and magnitudes from about 1e-19 to 1e19.
     ///
-    /// The bits are rotated so that three exponent bits call_resumption on the tag, and the float is immediate when they happen
-    /// to spell it (Melançon, Feeley and Serrano, "Float Self-Tagging").
+    /// The bits are rotated so that three exponent bits fall on the tag, and the float is immediate when they happen to
+    /// equal it (Melançon, Feeley and Serrano, "Float Self-Tagging").
     #[inline(always)]
     pub const fn small_float(value: f64) -> Option<Term> {
         let word = value.to_bits().wrapping_add(FLOAT_BIAS).rotate_left(5);
@@ -116,7 +116,8 @@ impl Term {
     /// The term with these bits.
     ///
     /// # Safety
-    /// They are those of a term, or of a word with the tag of a barrier or a signal that only its maker will use as one.
+    /// They are those of a term, or of a word with the tag of a barrier or a signal that only its maker will use as
+    /// one.
     #[inline(always)]
     pub const unsafe fn from_bits(bits: u64) -> Term {
         Term(bits)
@@ -397,8 +398,8 @@ impl Term {
         self.is_attributed().then(|| unsafe { *self.cell().add(1) }.deref())
     }
 
-    /// What clause selection goes by: the functor of a compound, a digest of a box, any other term itself.
-    /// Terms that unify have the same key, unless one is a variable.
+    /// The key for clause indexing: the functor of a compound, a hash of a box, or any other term itself. Terms that
+    /// unify have the same key, unless one is a variable.
     #[inline(always)]
     pub fn key(self) -> u64 {
         match self.as_compound() {

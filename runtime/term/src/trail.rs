@@ -219,8 +219,8 @@ impl Heap {
         }
     }
 
-    /// The first heap cell holds the conjunction of goals that are to run before the next one. It is changed through
-    /// the trail, so failure forgets them.
+    /// The first heap cell, which holds the conjunction of the goals that are to run before the next one. It is changed
+    /// through the trail, so backtracking discards them.
     #[inline(always)]
     fn pending_cell(&self) -> *mut Term {
         self.stacks.heap.start()
@@ -254,7 +254,7 @@ impl Heap {
         })
     }
 
-    /// The present state.
+    /// The present tops of the heap and the trail. Unlike [`Heap::checkpoint`], this leaves the trail boundary alone.
     #[inline(always)]
     pub fn here(&self) -> Checkpoint {
         Checkpoint { heap_top: self.heap_top, trail: self.trail_mark(), boundary: self.boundary }

@@ -12,7 +12,7 @@ use crate::names;
 use crate::term::{Term, tag};
 use crate::walk::CycleGuard;
 
-/// The result of a unification that may decline.
+/// The result of a unification that is allowed to make only some kinds of binding.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Unified {
     /// The terms do not unify.
@@ -93,7 +93,8 @@ impl Heap {
         self.unify_limited::<false>(a, b)
     }
 
-    /// Its only call is its last step, so the simple cases need no stack frame.
+    /// Unifies two terms, binding plain variables only if `BIND` is set. Its only call is a tail call, so the simple
+    /// cases need no stack frame.
     #[inline(always)]
     fn unify_limited<const BIND: bool>(&mut self, a: Term, b: Term) -> Unified {
         self.unify_roots::<BIND>(a, b, Heap::unify_wholes::<BIND>)

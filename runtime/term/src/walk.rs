@@ -171,7 +171,7 @@ impl Heap {
 
     /// The distinct variables of a term, in order of first occurrence.
     pub fn variables(&self, term: Term) -> Vec<Term> {
-        /// So many are searched without a set.
+        /// Up to this many variables are searched linearly. The rest go in a hash set.
         const FEW: usize = 16;
         let (mut found, mut later) = (Vec::new(), FxHashSet::default());
         self.find_variable(term, |var| {
@@ -183,8 +183,8 @@ impl Heap {
         found
     }
 
-    /// Whether a term is finite and would fit in memory with none of its parts shared. Ask before work that goes through
-    /// each part as often as it occurs.
+    /// Whether a term is finite and would fit in memory with none of its parts shared. Ask before work that goes
+    /// through each part as often as it occurs.
     pub fn fits_as_tree(&self, term: Term) -> bool {
         let (mut budget, mut waiting) = (self.heap_cells(), SmallVec::<[Term; 16]>::from_elem(term.deref(), 1));
         while let Some(part) = waiting.pop() {

@@ -2,6 +2,8 @@
 //!
 //! On a terminal, [`editor`] reads the queries and the user asks for each further answer. Otherwise the queries come
 //! from standard input with no prompts, and each gets all its answers up to [`ANSWER_LIMIT`].
+//!
+//! This crate must not know how a process starts and ends: `halt/1` is returned to its caller.
 
 mod answer;
 mod completion;

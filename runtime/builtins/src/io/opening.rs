@@ -138,7 +138,8 @@ impl Opening {
         let mut options = OpenOptions::new();
         options.read(mode == Mode::Read).write(mode != Mode::Read).create(mode != Mode::Read);
         options.append(mode == Mode::Append).mode(self.permissions.unwrap_or(0o666));
-        // What another process has locked is not emptied under it.
+        // The file is truncated only once the lock is held, so that it is not emptied while another process has it
+        // locked.
         options.truncate(mode == Mode::Write && self.lock.is_none());
         let file = options.open(&name).map_err(|error| refused(m, "open", error))?;
         if let Some(is_exclusive) = self.lock {

@@ -145,7 +145,8 @@ fn set_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
         "close_on_exec" => setting.only(m, if id.standard_number().is_some() { "false" } else { "true" })?,
         "locale" => setting.only(m, "default")?,
         "write_errors" => setting.only(m, "error")?,
-        // Positions are always kept, an abort closes no stream, and the size of a buffer decides only when it is passed on.
+        // Positions are always kept, an abort closes no stream, and the size of a buffer decides only when it is passed
+        // on.
         "record_position" | "close_on_abort" => _ = setting.flag(m)?,
         "buffer_size" => _ = setting.count(m)?,
         _ => return Err(setting.invalid(m)),

@@ -154,7 +154,7 @@ impl Database {
         }
     }
 
-    /// Looks at every claim again.
+    /// Checks every claim again, and attaches or detaches groups accordingly.
     pub(super) fn review_claims(&mut self) {
         (0..self.attachment.holds.len()).for_each(|position| self.review(position));
     }
@@ -223,7 +223,8 @@ impl Database {
         }
     }
 
-    /// What the program has switched on that keeps native code from running.
+    /// The settings that native code must have been compiled for, or that keep it from running. A savepoint restores
+    /// them.
     #[inline]
     pub(super) fn execution_modes(&self) -> ExecutionModes {
         let State { iso, is_counting, libraries_altered, .. } = self.attachment;

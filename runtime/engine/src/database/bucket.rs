@@ -18,7 +18,7 @@ use super::Clause;
 /// The arguments that have a lane in a digest.
 const LANES: usize = 4;
 pub(super) const LANE_BITS: usize = 15;
-/// A bucket of this many clauses is searched as it is.
+/// A bucket of up to this many clauses is searched linearly, without an index.
 pub(super) const SMALL: usize = 8;
 
 /// A hash of the keys of the first few arguments, and a mask of the lanes that have one.
@@ -61,7 +61,7 @@ impl Candidate {
 
 #[derive(Default)]
 pub(super) struct Bucket {
-    /// They never wrap round the end of their buffer.
+    /// The entries, which are kept contiguous in their ring buffer so that a cursor can treat them as a slice.
     entries: VecDeque<Candidate>,
     /// The position of the first entry. Positions stay put when a clause is added in front.
     pub(super) origin: isize,
@@ -100,7 +100,7 @@ impl Bucket {
         Term::address(std::ptr::from_ref(self).cast_mut())
     }
 
-    /// `top` is the newest choice point.
+    /// Whether a choice point still refers to this bucket. `top` is the newest choice point.
     #[inline(always)]
     pub(super) fn is_held(&self, top: *const Term) -> bool {
         // SAFETY: an address at or above the top that was once on the choice stack is still within it.

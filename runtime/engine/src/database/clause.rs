@@ -49,7 +49,8 @@ pub struct Clause {
     code: RefCell<Option<Box<Code>>>,
 }
 
-/// The most cells in a datum. A larger fact is worth code, which builds only the parts that a call asks for.
+/// The most cells in a ground fact that is matched as it is stored. A larger fact is worth compiling, as its code
+/// builds only the parts that a call asks for.
 const SMALL_FACT_CELLS: usize = 32;
 
 impl Machine {

@@ -18,7 +18,8 @@ use crate::Machine;
 const MAX_SHAPES: usize = 12;
 /// What looking at the shape of a call costs, in clauses tried.
 const SHAPE_COST: isize = 4;
-/// How far the gains from shapes are counted, and the losses borne.
+/// The bound on [`ClauseSet::balance`] in either direction. When the balance falls below its negation, shape indexes
+/// are given up for a while.
 const MAX_BALANCE: isize = 1024;
 
 /// The clauses of one predicate.
@@ -33,9 +34,9 @@ pub(crate) struct ClauseSet {
     /// The index on each argument.
     indexes: Vec<Index>,
     shapes: Vec<(Shape, Index)>,
-    /// The clauses that shapes have spared calls, less their cost.
+    /// The net gain from shape indexes: the clauses that calls did not have to try, less [`SHAPE_COST`] for each call.
     balance: isize,
-    /// After a loss, shapes are not looked at until there are this many clauses.
+    /// Once shape indexes have been given up, they are not tried again until there are this many clauses.
     shapes_from: usize,
     retired: Retired,
 }
@@ -172,8 +173,8 @@ impl ClauseSet {
 }
 
 impl Machine {
-    /// The only clause of `predicate` that a call may match, if that can be told at a glance. It stays valid until the
-    /// database changes.
+    /// The only clause of `predicate` that a call may match, if the predicate's [`Shortcut`] finds one. It stays valid
+    /// until the database changes.
     #[inline(always)]
     pub(crate) fn sole_candidate(&self, predicate: PredicateId, arguments: &[Term]) -> Option<*const Clause> {
         self.database.predicate(predicate).clauses.shortcut.find(arguments).map(Rc::as_ptr)

@@ -77,7 +77,7 @@ impl Cursor {
         self.generation
     }
 
-    /// Makes the cursor spent.
+    /// Skips all the remaining clauses.
     #[inline(always)]
     pub(crate) fn clear(&mut self) {
         self.upcoming = self.end;
@@ -129,7 +129,8 @@ impl Cursor {
         }
     }
 
-    /// Backtracks to the newest choice point, which [`Cursor::save`] has made, and removes it. Returns the arguments too.
+    /// Backtracks to the newest choice point, which [`Cursor::save`] has made, and removes it. Returns the arguments
+    /// too.
     #[inline(always)]
     pub fn restore(m: &mut Machine) -> (Cursor, &[Term]) {
         Cursor::saved_in(m.restore_slice())

@@ -26,7 +26,7 @@ impl Matches {
     }
 }
 
-/// What an index goes by.
+/// Which part of a clause's head an index is keyed on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Selector {
     /// The key of the argument at this position.

@@ -94,7 +94,7 @@ pub struct Module {
     pub is_library: bool,
     /// The module whose predicates it inherits, if that is not the usual one.
     base: Option<ModuleId>,
-    /// False once a savepoint has taken back its making. It keeps its place until a sweep, as code may refer to it.
+    /// False once a savepoint has undone its creation. It keeps its id until a sweep, as code may refer to it.
     pub exists: bool,
 }
 
@@ -236,7 +236,7 @@ pub struct Properties {
 }
 
 impl Properties {
-    /// Those of a name that means nothing yet.
+    /// The properties of a name that is not defined yet.
     fn undefined(module: ModuleId, functor: Functor) -> Properties {
         Properties {
             module,
@@ -512,7 +512,8 @@ impl Database {
         if let Role::Tabled(worker) = self.predicate(id).role { worker } else { id }
     }
 
-    /// Spares the upkeep of a predicate's indexes while all its clauses are erased. `top` is the newest choice point.
+    /// Drops a predicate's indexes, so that erasing all its clauses need not update them. `top` is the newest choice
+    /// point.
     pub fn drop_indexes(&mut self, id: PredicateId, top: *const Term) {
         self.predicates[id.0 as usize].clauses.drop_indexes(top);
     }
@@ -544,7 +545,7 @@ impl Database {
         self.referenced.get(&id).filter(|clause| !clause.is_erased()).cloned()
     }
 
-    /// Whether any code may be running that has a built-in compiled in which is overridden.
+    /// Whether any code may still be running that inlines a built-in which the program has since overridden.
     #[inline(always)]
     pub(crate) fn has_outdated_code(&self) -> bool {
         !self.outdated.is_empty()

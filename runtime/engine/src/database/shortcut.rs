@@ -1,4 +1,5 @@
-//! The way to a clause of a small static predicate, for a call that no other clause can match.
+//! A fast path for a small static predicate: it finds the clause for a call that no other clause can match, without a
+//! cursor.
 
 use std::rc::Rc;
 
@@ -29,7 +30,7 @@ impl Shortcut {
         Shortcut::Keyed(keyed.map(|(&key, &clause)| (key, clause.clone())).collect())
     }
 
-    /// The one clause that a call may match, if that can be told at a glance.
+    /// The one clause that a call may match, if there is only one clause or the first argument decides.
     #[inline(always)]
     pub(super) fn find(&self, arguments: &[Term]) -> Option<&Rc<Clause>> {
         match self {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::{Clause, Database, Definition, Module, ModuleId, PredicateId, Properties, Role};
 
 impl Properties {
-    /// The other entries that they lead to.
+    /// The other entries that these properties refer to.
     pub(super) fn references(&self) -> impl Iterator<Item = PredicateId> + use<> {
         let imported = match self.definition {
             Definition::Imported(target) => Some(target),

@@ -303,8 +303,8 @@ impl Machine {
         result
     }
 
-    /// Gives a clause that is being asserted to the file that adopts such clauses, and returns that file. What a library
-    /// keeps for itself, such as the count of `gensym/2`, stays its own.
+    /// Gives a clause that is being asserted to the file that adopts such clauses, and returns that file. What a
+    /// library keeps for itself, such as the count of `gensym/2`, stays its own.
     #[cold]
     fn adopt_asserted(&mut self, id: PredicateId) -> Option<FileId> {
         let modules = [self.context, self.database.predicate(id).module];

@@ -1,7 +1,7 @@
 //! What running a goal can do beside binding its arguments.
 //!
-//! Each built-in's row states its [`Effects`], and [`Inference`] works out those of any goal from the rows. The
-//! compiler chooses its optimisations by them, and a build and a sandbox decide by them what may run.
+//! Each built-in's row states its [`Effects`], and the loader's `Inference` works out those of any goal from the rows.
+//! The compiler chooses its optimisations by them, and a build and a sandbox decide by them what may run.
 
 mod operands;
 

@@ -50,7 +50,7 @@ pub enum Operand {
 
 impl Operand {
     /// The effects that come of a dereferenced argument, beside those of the row. Those of a clause depend on the
-    /// program, so they are left to [`super::Inference`].
+    /// program, so they are left to the loader's `Inference`.
     pub fn effects(self, m: &Machine, argument: Term) -> Effects {
         match (self, argument.as_atom().map(|atom| m.atoms.name(atom))) {
             (Operand::Added | Operand::Erased | Operand::Redeclared | Operand::File, _) => Effects::empty(),

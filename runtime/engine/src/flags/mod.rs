@@ -1,4 +1,4 @@
-//! Dialects, and the flags that the runtime itself goes by.
+//! Dialects, and the flags that the runtime itself reads.
 
 mod table;
 mod values;

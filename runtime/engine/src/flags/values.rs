@@ -1,4 +1,4 @@
-//! The values that a program has given to flags.
+//! The values that a program has given to flags, which count as program space.
 
 use std::collections::BTreeMap;
 

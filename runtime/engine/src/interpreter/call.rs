@@ -47,7 +47,7 @@ impl Machine {
             return self.divert(error);
         };
         if closure.as_struct::<2>(names::COLON).is_some_and(|[module, _]| module.deref().is_atom()) {
-            // Only qualifiers without end are left by `strip_module`.
+            // `strip_module` leaves a qualifier only if the chain of them is cyclic.
             let error = self.representation_error("acyclic_term");
             return self.divert(error);
         }
@@ -60,7 +60,8 @@ impl Machine {
             self.arguments.copy_within(extra, own);
         }
         if functor.name() == names::RESUMPTION {
-            // A resumption may come from a condition whose bindings are yet to be undone, so it must not see through them.
+            // The arguments are not dereferenced: a resumption may come from a condition whose bindings have yet to be
+            // undone.
             self.arguments[..own].copy_from_slice(closure.argument_cells());
             return enter_resumption(self, arity);
         }
@@ -136,7 +137,8 @@ impl Machine {
         }
     }
 
-    /// The code for a call of the built-in `id` that has been compiled in, unless the program has since defined its own.
+    /// The code for a call of the built-in `id` that has been compiled in, unless the program has since defined its
+    /// own.
     #[cold]
     pub(super) fn unless_overridden(&mut self, run: Simple, id: PredicateId) -> Simple {
         self.callee = id;
@@ -217,7 +219,7 @@ impl Machine {
         }
     }
 
-    /// Carries out a [`Stop`].
+    /// Throws, calls or halts, as a [`Stop`] asks.
     #[cold]
     pub fn divert(&mut self, stop: Stop) -> Next {
         match stop {

@@ -1,7 +1,7 @@
 //! Finding the code to run next: the clauses of a call, and the alternatives to backtrack to.
 //!
-//! When several clauses may match, the cursor to the others stays here until the clause does something that needs a real
-//! choice point. A clause that fails or cuts before then never pays for one.
+//! When several clauses may match, the cursor to the others stays here until the clause does something that needs a
+//! real choice point. A clause that fails or cuts before then never pays for one.
 //!
 //! The larger steps are kept out of line, which leaves the processor's registers to the loop that runs instructions.
 
@@ -16,7 +16,8 @@ use crate::form::{lower, running_form};
 use crate::machine::Block;
 use crate::{Machine, Next};
 
-/// Any other fact than a datum is unified with a copy of its term this often before it is worth compiling.
+/// A fact is unified with a copy of its term this many times before it is compiled. A small ground fact is never
+/// compiled.
 const TRIES_BEFORE_COMPILING: u8 = 2;
 
 const PROCEED: &Word = &Word::only(Op::Proceed);
@@ -121,7 +122,8 @@ impl Search {
         if code.is_null() { self.try_without_code(m, clause) } else { code }
     }
 
-    /// Unifies a fact that is a datum or has seldom been tried. Any other clause is given code.
+    /// Unifies the arguments with a fact that is small and ground, or has seldom been tried. Any other clause is
+    /// compiled.
     #[inline(never)]
     fn try_without_code(&mut self, m: &mut Machine, clause: &Clause) -> *const Word {
         if !clause.is_small_ground_fact {

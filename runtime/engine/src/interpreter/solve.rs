@@ -8,7 +8,7 @@ use crate::{Machine, Next};
 
 /// A way of calling the goals that are no control constructs.
 pub trait Caller {
-    /// Calls `goal`. `state` is what [`Machine::solve_with`] was given.
+    /// Calls `goal`. `state` is what [`solve_with`] was given.
     fn call(m: &mut Machine, goal: Term, module: ModuleId, state: Term) -> Next;
 }
 
@@ -49,7 +49,7 @@ pub fn solve(m: &mut Machine, goal: Term, barrier: Barrier, module: ModuleId) ->
     solve_with::<PlainCaller>(m, goal, barrier, module, Term::NIL)
 }
 
-/// As [`Machine::solve`], with the goals called in some other way.
+/// As [`solve`], with the goals called in some other way.
 pub fn solve_with<C: Caller>(
     m: &mut Machine,
     mut goal: Term,

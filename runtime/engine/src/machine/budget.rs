@@ -27,7 +27,8 @@ impl Machine {
         self.signals.steps_left()
     }
 
-    /// Refuses the operations on integers that could take more than about so many nanoseconds, as nothing interrupts one.
+    /// Refuses the operations on integers that could take more than about so many nanoseconds, as nothing interrupts
+    /// one.
     pub fn limit_arithmetic(&mut self, nanoseconds: Option<usize>) {
         self.arithmetic.max_work = nanoseconds.map_or(usize::MAX, |work| work.max(LEAST_WORK));
     }

@@ -24,7 +24,7 @@ pub(super) struct Collector {
     /// The highest heap address that may be backed by memory.
     touched: usize,
     remembered: FxHashSet<*mut Term>,
-    /// Collect at every opportunity, or as near as keeps the cost linear.
+    /// Whether to collect as often as is possible while keeping the total cost linear, for testing.
     stress: bool,
     demanded: bool,
     count: u64,

@@ -1,7 +1,7 @@
 //! Copying terms together with their constraints, which a solver keeps off the heap.
 //!
-//! The heap makes a copy first. Only if that has attributes is the solver asked to put its constraints on the heap, for a
-//! second try.
+//! The heap makes a copy first. Only if that has attributes is the solver asked to put its constraints on the heap, for
+//! a second try.
 
 use ferrolog_term::{Stored, Term};
 use rustc_hash::FxHashSet;

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Extension, Machine};
 
-/// By the [`Term::key`] of each flag's key: the most general term with that key, and the flag's value.
+/// The counters, by the [`Term::key`](ferrolog_term::Term::key) of their names. Each is the most general term with that
+/// key, and the value.
 #[derive(Clone, Default)]
 pub struct Counters(pub FxHashMap<u64, (Stored, Stored)>);
 

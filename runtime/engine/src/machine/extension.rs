@@ -124,7 +124,7 @@ impl Extensions {
         self.0.iter().map(|(_, extension)| &**extension)
     }
 
-    /// Tells them all, and returns the first error.
+    /// Passes the event to every extension, and returns the first error.
     #[inline]
     pub(super) fn on_savepoint(&mut self, event: SavepointEvent) -> io::Result<()> {
         let mut result = Ok(());

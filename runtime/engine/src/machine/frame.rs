@@ -75,7 +75,8 @@ impl Machine {
         if succeeded { self.proceed() } else { self.fail() }
     }
 
-    /// Whether the newest frame goes on at `block`, which must have no twin that the linker could merge it with.
+    /// Whether the newest frame goes on at `block`. This compares addresses, so no other block may have identical code,
+    /// which the linker could merge with it.
     #[inline(always)]
     pub fn continues_at(&self, block: Block) -> bool {
         std::ptr::fn_addr_eq(self.proceed().0, block)

@@ -101,7 +101,7 @@ pub struct Machine {
     pub database: Database,
     /// The operators in force.
     pub operators: Operators,
-    /// The flags that the runtime itself goes by.
+    /// The flags that the runtime itself reads.
     pub flags: Flags,
     /// The solutions of the calls of `findall/3` that are running.
     pub bags: Bags,

@@ -1,10 +1,10 @@
 //! Removing the choice points that could only fail, where a program can tell that they are there.
 //!
 //! SWI-Prolog's indexes look inside arguments, so after `kind([a|_])` it leaves no choice point for a clause
-//! `kind([b|_])`. Calls here leave one, which is cheaper than looking. It is looked at only when it would keep a cleanup
-//! handler waiting or break a `det/1` declaration: if the head of no clause that is left agrees with the arguments as they
-//! were, backtracking would find nothing and do nothing. As in SWI-Prolog, the unifications that a body starts with count
-//! as part of its head, which is where a grammar rule has its terminals.
+//! `kind([b|_])`. Calls here leave one, which is cheaper than looking. It is looked at only when it would keep a
+//! cleanup handler waiting or break a `det/1` declaration: if the head of no clause that is left agrees with the
+//! arguments as they were, backtracking would find nothing and do nothing. As in SWI-Prolog, the unifications that a
+//! body starts with count as part of its head, which is where a grammar rule has its terminals.
 
 use ferrolog_term::{OVERWRITTEN, Term, names, tag};
 use rustc_hash::FxHashSet;

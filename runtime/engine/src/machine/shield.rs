@@ -74,7 +74,7 @@ impl Machine {
     }
 
     fn is_shielded(&mut self) -> bool {
-        // A library that is half read would stay so.
+        // An interrupt while a library is being read would leave it half loaded for good.
         if self.loading_library() || self.has_pending() && self.driver.has_pending_cleanup {
             return true;
         }

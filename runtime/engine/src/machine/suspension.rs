@@ -1,8 +1,8 @@
 //! Copying the newest part of the continuation off the heap, to run it later and any number of times.
 //!
-//! The choice points that the frames name in their cut barriers are gone by then. Each resumption pushes an empty
-//! choice point for every one of them, in their old order, so a cut prunes what has happened since the resumption and
-//! a `catch/3` still catches.
+//! The choice points that the frames name in their cut barriers are gone by then. Resuming a suspension pushes an empty
+//! choice point for every one of them, in their old order, so a cut prunes what has happened since it was resumed and a
+//! `catch/3` still catches.
 
 use ferrolog_term::{AtomMarks, Compound, Stored, Term, names, tag};
 
@@ -100,7 +100,7 @@ pub fn resume_suspension(m: &mut Machine, suspension: &Suspension, loaded: Term)
         let values = frames(newest).flat_map(|frame| (0..frame.arity()).map(move |index| (frame, index)));
         let places = values.filter(|&(frame, index)| is_barrier(frame.arg(index)));
         for (&rank, (frame, index)) in suspension.ranks.iter().zip(places) {
-            // SAFETY: the frame is live, and no earlier resumption of this copy is still running.
+            // SAFETY: the frame is live, and no earlier run of this copy is still running.
             unsafe { *frame.slot(index) = barriers[rank] };
         }
     }

@@ -17,8 +17,8 @@ impl Native {
         self.m.arguments[..N].copy_from_slice(&values);
     }
 
-    /// Calls the built-in at `link`. Returns [`Term::DONE`], [`Term::FAILED`], or [`Term::DEOPTIMISED`] if the rest of the
-    /// call needs the driver.
+    /// Calls the built-in at `link`. Returns [`Term::DONE`], [`Term::FAILED`], or [`Term::DEOPTIMISED`] if the rest of
+    /// the call needs the driver.
     #[inline(always)]
     pub fn builtin<const N: usize>(&mut self, link: usize, arguments: [Term; N]) -> Term {
         self.pass(arguments);

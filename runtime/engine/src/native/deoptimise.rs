@@ -1,10 +1,10 @@
 //! Deoptimisation: how compiled code hands what it cannot handle to the interpreter.
 //!
-//! The code that gives up makes a *resumption*: a closure that stands for the rest of its work and lacks only its outputs.
-//! It returns [`Term::DEOPTIMISED`], and each direct caller wraps the resumption in one for the rest of its own clause. The
-//! outermost resumption is then simply called. Most resumptions name a *resume clause*, a little Prolog clause that the
-//! compiler wrote for that point in the code. So direct code needs no stack maps, and a wrong guess about an argument
-//! costs time but never an answer.
+//! The code that gives up makes a *resumption*: a closure that stands for the rest of its work and lacks only its
+//! outputs. It returns [`Term::DEOPTIMISED`], and each direct caller wraps the resumption in one for the rest of its
+//! own clause. The outermost resumption is then simply called. Most resumptions name a *resume clause*, a little Prolog
+//! clause that the compiler wrote for that point in the code. So direct code needs no stack maps, and a wrong
+//! speculation about an argument costs time but never an answer.
 
 use ferrolog_term::{Stop, Term, names};
 use smallvec::SmallVec;
@@ -56,7 +56,7 @@ impl Resumption {
 }
 
 impl Native {
-    /// Makes the resumption that is deoptimising, and returns [`Term::DEOPTIMISED`].
+    /// Makes a resumption of `values`, leaves it for the caller to wrap or call, and returns [`Term::DEOPTIMISED`].
     #[inline(always)]
     pub fn deoptimise(&mut self, resumption: Resumption, values: &[Term]) -> Term {
         // With no call on the way out, the usual path of a function has no registers to save.
@@ -136,13 +136,14 @@ impl Native {
         self.deoptimise(resumption, &[value])
     }
 
-    /// Notes that the resumption about to be made holds so many of [`Checkpoint::mark`].
+    /// Notes how many trail marks, from [`Checkpoint::mark`](ferrolog_term::Checkpoint::mark), the next resumption
+    /// holds. There is no collection until each has been given to a choice point.
     #[inline(always)]
     pub fn hold_marks(&mut self, marks: usize) {
         self.m.native.unplaced_marks += marks;
     }
 
-    /// Calls the resumption that has deoptimised, with these outputs.
+    /// Calls the resumption of the code that has just deoptimised, with these outputs.
     #[inline(always)]
     pub fn call_resumption(&mut self, outputs: &[Term]) -> Next {
         self.m.arguments[..outputs.len()].copy_from_slice(outputs);

@@ -26,7 +26,7 @@ pub struct Description {
 }
 
 impl Description {
-    /// That of no program.
+    /// The description of a program with no native code.
     pub const EMPTY: Description =
         Description { atoms: &[], links: &[], procedures: &[], groups: &[], reliances: &[], retries: &[], image: &[] };
 }
@@ -99,7 +99,7 @@ pub struct Retry {
     pub first: u32,
 }
 
-/// Predicates that call each other, so that the code of all is good or that of none.
+/// Predicates that call each other, so that their code is attached and detached together.
 pub struct Group {
     /// Those among them that can be called by name.
     pub members: &'static [Member],
@@ -173,7 +173,7 @@ pub struct Member {
 
 /// A procedure, with the calls that it suits. Each mask has a bit per argument.
 pub struct Entry {
-    /// The index in [`Program::procedures`].
+    /// The index in [`Description::procedures`].
     pub procedure: u32,
     /// The arguments that it expects to be ground.
     pub ground: u64,

@@ -1,7 +1,7 @@
 //! Choosing a compiled procedure for a call by name.
 //!
-//! A procedure's expectations of its inputs only affect speed, so a brief look at them is enough. Its outputs must really
-//! be unshared variables, which is known only if every input has been seen whole and found ground.
+//! A procedure's expectations of its inputs only affect speed, so a brief look at them is enough. Its outputs must
+//! really be unshared variables, which is known only if every input has been seen whole and found ground.
 
 use ferrolog_term::Term;
 

@@ -1,5 +1,5 @@
-//! Reading an image: everything about a program but its native code, as bytes. The loader writes one, and reads all but
-//! its start.
+//! Reading an image: everything about a program but its native code, as bytes. The engine reads the table at its start.
+//! The loader writes the image, and reads the rest of it through a [`Reader`].
 //!
 //! It starts with a table of the terms that the code refers to: their number and offsets, each in four bytes. All other
 //! numbers take seven bits to a byte.

@@ -1,5 +1,5 @@
-//! The machine as generated code sees it. This file has what is passed on as it is. The others in this folder add calls,
-//! unification, arithmetic, the built-ins that run in line, and deoptimisation.
+//! The machine as generated code sees it. This file has the methods that only forward to the machine or its heap. The
+//! other files in this folder add calls, unification, arithmetic, the built-ins that run in line, and deoptimisation.
 //!
 //! # Rules
 //!
@@ -33,13 +33,13 @@ pub(super) fn block_of(block: NativeBlock) -> Block {
 }
 
 impl Native {
-    /// [`Machine::arguments`].
+    /// [`Machine::arguments()`].
     #[inline(always)]
     pub fn arguments<const N: usize>(&self) -> [Term; N] {
         self.m.arguments()
     }
 
-    /// [`Heap::should_yield`].
+    /// [`Heap::should_yield`](ferrolog_term::Heap::should_yield).
     #[inline(always)]
     pub fn should_yield(&self) -> bool {
         self.m.should_yield()
@@ -63,13 +63,13 @@ impl Native {
         !self.m.database.attachment.is_attached(group)
     }
 
-    /// [`Heap::new_var`].
+    /// [`Heap::new_var`](ferrolog_term::Heap::new_var).
     #[inline(always)]
     pub fn new_var(&mut self) -> Term {
         self.m.new_var()
     }
 
-    /// [`Heap::upcoming_var`].
+    /// [`Heap::upcoming_var`](ferrolog_term::Heap::upcoming_var).
     #[inline(always)]
     pub fn upcoming_var(&self, offset: usize) -> Term {
         // SAFETY: the rules of the module.
@@ -82,19 +82,19 @@ impl Native {
         self.upcoming_var(FRAME_HEADER + position)
     }
 
-    /// [`Heap::cons`].
+    /// [`Heap::cons`](ferrolog_term::Heap::cons).
     #[inline(always)]
     pub fn cons(&mut self, head: Term, tail: Term) -> Term {
         self.m.cons(head, tail)
     }
 
-    /// [`Heap::integer`].
+    /// [`Heap::integer`](ferrolog_term::Heap::integer).
     #[inline(always)]
     pub fn integer(&mut self, value: i64) -> Term {
         self.m.integer(value)
     }
 
-    /// [`Heap::float`].
+    /// [`Heap::float`](ferrolog_term::Heap::float).
     #[inline(always)]
     pub fn float(&mut self, value: f64) -> Term {
         self.m.float(value)
@@ -107,38 +107,38 @@ impl Native {
         unsafe { self.m.bind_unchecked(var, value) }
     }
 
-    /// [`Heap::fill`].
+    /// [`Heap::fill`](ferrolog_term::Heap::fill).
     #[inline(always)]
     pub fn fill(&mut self, hole: Term, value: Term) {
         // SAFETY: the rules of the module.
         unsafe { self.m.fill(hole, value) }
     }
 
-    /// [`Heap::compare`].
+    /// [`Heap::compare`](ferrolog_term::Heap::compare).
     #[inline(always)]
     pub fn compare(&self, a: Term, b: Term) -> Ordering {
         self.m.compare(a, b)
     }
 
-    /// [`Heap::identical`].
+    /// [`Heap::identical`](ferrolog_term::Heap::identical).
     #[inline(always)]
     pub fn identical(&self, a: Term, b: Term) -> bool {
         self.m.identical(a, b)
     }
 
-    /// [`Heap::checkpoint`].
+    /// [`Heap::checkpoint`](ferrolog_term::Heap::checkpoint).
     #[inline(always)]
     pub fn checkpoint(&mut self) -> Checkpoint {
         self.m.checkpoint()
     }
 
-    /// [`Heap::commit`].
+    /// [`Heap::commit`](ferrolog_term::Heap::commit).
     #[inline(always)]
     pub fn commit(&mut self, checkpoint: Checkpoint) {
         self.m.commit(checkpoint);
     }
 
-    /// [`Heap::roll_back`].
+    /// [`Heap::roll_back`](ferrolog_term::Heap::roll_back).
     #[inline(always)]
     pub fn roll_back(&mut self, checkpoint: Checkpoint) {
         self.m.roll_back(checkpoint);

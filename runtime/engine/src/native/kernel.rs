@@ -1,4 +1,5 @@
-//! What kernels run on: compiled procedures that work on machine numbers alone, and give up when in doubt.
+//! Support for *kernels*: compiled procedures that work on `i64` and `f64` alone. On an overflow or an error a kernel
+//! gives up, and the ordinary procedure runs the goal from the start.
 
 use ferrolog_platform::interrupt::Signals;
 use ferrolog_platform::stack::stack_pointer;
@@ -14,7 +15,7 @@ pub enum Declined {
     Unsure,
 }
 
-/// Makes a step of arithmetic that has no quick answer end a kernel.
+/// Turns the `None` of a checked arithmetic step into an error, so that `?` makes the kernel give up.
 pub trait Sure<T> {
     /// The answer, or else [`Declined::Unsure`].
     fn sure(self) -> Result<T, Declined>;
@@ -33,7 +34,7 @@ fn unsure() -> Declined {
     Declined::Unsure
 }
 
-/// What a kernel asks before it goes round or down again.
+/// The checks that a kernel makes on each turn of a loop and before each recursive call.
 pub trait Safepoint: Copy {
     /// Whether something outside wants the kernel to stop.
     fn is_interrupted(self) -> bool;

@@ -87,8 +87,9 @@ impl NativeState {
         }
     }
 
-    /// Whether the driver must wait for the resumptions of a deoptimisation to be taken apart. They may hold trail marks, which a
-    /// collection would invalidate, and outputs that their callers have no use for, which it would keep.
+    /// Whether the nested resumptions of a deoptimisation are still being unwrapped, during which the driver must not
+    /// collect. They may hold trail marks, which a collection would invalidate, and unused outputs, which it would keep
+    /// alive.
     pub(crate) fn is_resuming(&self) -> bool {
         self.unplaced_marks > 0 || self.is_unwrapping
     }

@@ -1,8 +1,8 @@
 //! Arithmetic in compiled code: quick paths for small integers and floats, and one general path.
 //!
 //! Each step of a quick path returns `None` where it is not sure of the answer. The general path, [`Native::compute`],
-//! returns `None` for an error, an impure function or a full heap, and leaves those to the interpreter. So no step here has an
-//! effect, and a goal can be started again after any of them.
+//! returns `None` for an error, an impure function or a full heap, and leaves those to the interpreter. So no step here
+//! has an effect, and a goal can be started again after any of them.
 
 use ferrolog_number::{Binary, Number, Unary};
 use ferrolog_term::Term;

@@ -27,7 +27,7 @@ impl Native {
         }
     }
 
-    /// [`Machine::unify_plain`], with the commonest case in line.
+    /// [`Heap::unify_plain`](ferrolog_term::Heap::unify_plain), with the commonest case in line.
     #[inline]
     pub fn match_any(&mut self, term: Term, value: Term) -> Unified {
         let term = term.deref();
@@ -38,7 +38,7 @@ impl Native {
         self.m.unify_plain(term, value)
     }
 
-    /// [`Machine::unify_ground`], with the commonest cases in line.
+    /// [`Heap::unify_ground`](ferrolog_term::Heap::unify_ground), with the commonest cases in line.
     #[inline]
     pub fn match_ground(&mut self, a: Term, b: Term) -> Unified {
         // Of the tags with both low bits set, none holds an address.

@@ -1,4 +1,4 @@
-//! Streams as built-ins reach them: by term, with ISO's checks, and with trouble turned into exceptions.
+//! Streams as built-ins reach them: by term, with ISO's checks, and with a [`StreamError`] turned into an exception.
 
 use std::io;
 use std::io::SeekFrom;
@@ -207,7 +207,7 @@ fn closed_stream(m: &mut Machine, id: StreamId) -> Stop {
     m.existence_error("stream", stream)
 }
 
-/// What `failure` means for the program.
+/// The Prolog exception for a stream's error. A broken pipe on a standard stream halts the program instead.
 #[cold]
 pub fn stream_error(m: &mut Machine, id: StreamId, action: &str, failure: impl Into<StreamError>) -> Stop {
     let stream = stream_term(m, id);

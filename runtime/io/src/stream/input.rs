@@ -91,7 +91,7 @@ impl Input {
         if matches!(self.source, Source::Memory) { self.buffer.len() } else { BUFFER }
     }
 
-    /// Where it stands.
+    /// Its offset in the buffer and its position, to go back to.
     #[inline]
     pub(super) fn mark(&self) -> (usize, Position) {
         (self.cursor, self.state.position)

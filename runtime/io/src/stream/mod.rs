@@ -125,13 +125,13 @@ fn index_of<T>(streams: &[(StreamId, T)], id: StreamId) -> Option<usize> {
 }
 
 impl Streams {
-    /// Those of a machine.
+    /// The streams of a machine.
     #[inline]
     pub fn of(m: &Machine) -> &Streams {
         m.extensions.get()
     }
 
-    /// The same, to change.
+    /// The streams of a machine, to change.
     #[inline]
     pub fn of_mut(m: &mut Machine) -> &mut Streams {
         m.extensions.get_mut()
@@ -170,7 +170,7 @@ impl Streams {
         id
     }
 
-    /// Enters an input stream.
+    /// Adds an input stream to the table.
     pub fn add_input(&mut self, input: Input) -> StreamId {
         let id = self.fresh_id();
         self.bytes += OVERHEAD + input.bytes();
@@ -178,7 +178,7 @@ impl Streams {
         id
     }
 
-    /// Enters an output stream.
+    /// Adds an output stream to the table.
     pub fn add_output(&mut self, output: Output) -> StreamId {
         let id = self.fresh_id();
         self.bytes += OVERHEAD + output::BUFFER;

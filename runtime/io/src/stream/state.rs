@@ -82,7 +82,7 @@ pub struct State {
     pub crlf: bool,
     /// Whether its position can be set.
     pub reposition: bool,
-    /// Whether a person is at the other end.
+    /// Whether it is a terminal.
     pub terminal: bool,
     /// How far it has come.
     pub position: Position,

@@ -1,4 +1,4 @@
-//! The person at the other end of the standard streams: single keys, and colour.
+//! The standard streams as a terminal: reading single keys, and writing in colour.
 
 use ferrolog_engine::Machine;
 use ferrolog_platform::terminal::SingleKeys;

@@ -51,7 +51,7 @@ pub struct WriteOptions {
     pub numbervars: bool,
     /// Puts a space after each comma.
     pub spaced: bool,
-    /// Which subterms are offered to a hook first. [`Machine::term_text`] cannot run one, and ignores this.
+    /// Which subterms are offered to a hook first. [`term_text`] cannot run one, and ignores this.
     pub portray: Portray,
     /// The hook, if it is not `portray/1`: a closure, and what it is given after the term.
     pub portray_goal: Option<[Term; 2]>,

@@ -2,7 +2,7 @@
 //!
 //! A built-in is judged by its row in the table of effects, on each call and however the call comes about. A row that
 //! states no effects has them all, so a new built-in is refused until its row says what it does. The loader, which
-//! finds files by more than their names, asks for itself.
+//! finds files through search paths and extensions, makes its own checks.
 
 mod folders;
 
