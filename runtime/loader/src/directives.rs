@@ -171,7 +171,7 @@ pub fn at_halt(m: &mut Machine, goal: Term, module: ModuleId) -> Fallible<()> {
     Ok(())
 }
 
-/// Keeps a goal for later. It is charged to the program space until [`Machine::load_deferred`].
+/// Keeps a goal for later. It is charged to the program space until [`load_deferred`].
 fn defer(m: &mut Machine, goal: Term, module: ModuleId) -> Fallible<Deferred> {
     let deferred = Deferred { goal: m.store(goal), module, place: Loader::of(m).place() };
     m.reserve_program_space(deferred.bytes()).map(|()| deferred)
