@@ -4,6 +4,7 @@ use ferrolog_engine::arithmetic::{Comparison, Function};
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_number::{Binary, Constant, Number, Ternary, Unary};
+use ferrolog_term::Heap;
 use ferrolog_term::{Fallible, Functor, Solved, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
@@ -51,8 +52,8 @@ fn is(m: &mut Machine, arguments: &[Term]) -> Solved {
     Ok(m.unify(arguments[0], value))
 }
 
-fn integer(m: &mut Machine, term: Term) -> Fallible<Number> {
-    term.as_number().filter(Number::is_integer).ok_or_else(|| m.type_error("integer", term))
+fn integer(heap: &mut Heap, term: Term) -> Fallible<Number> {
+    term.as_number().filter(Number::is_integer).ok_or_else(|| heap.type_error("integer", term))
 }
 
 /// Unifies `result` with a function of two numbers.
@@ -90,13 +91,13 @@ fn divmod(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// Whether there is an integer from `low` to `high`.
-fn is_range(m: &mut Machine, low: Term, high: Term) -> Solved {
-    integer(m, low)?;
+fn is_range(heap: &mut Heap, low: Term, high: Term) -> Solved {
+    integer(heap, low)?;
     if !matches!(high.as_atom(), Some(names::INF | names::INFINITE)) {
-        integer(m, high)?;
+        integer(heap, high)?;
     }
     // Every atom comes after every number, so the standard order serves for `inf` too.
-    Ok(m.compare(low, high).is_le())
+    Ok(heap.compare(low, high).is_le())
 }
 
 fn between(m: &mut Machine) -> Fallible<Next> {

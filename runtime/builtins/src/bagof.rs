@@ -4,6 +4,7 @@
 use ferrolog_engine::builtin::Goals;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::{Builtin, Machine};
+use ferrolog_term::Heap;
 use ferrolog_term::{Fallible, Solved, Stop, Term, names};
 use rustc_hash::FxHashSet;
 
@@ -71,6 +72,6 @@ fn groups(m: &mut Machine, arguments: &[Term]) -> Solved {
     m.solutions(pattern, &solutions)
 }
 
-fn set_of(m: &mut Machine, instances: impl Iterator<Item = Term>) -> Fallible<Term> {
-    sorted(m, instances.map(|item| Keyed { key: item, item }).collect(), Order::UNIQUE)
+fn set_of(heap: &mut Heap, instances: impl Iterator<Item = Term>) -> Fallible<Term> {
+    sorted(heap, instances.map(|item| Keyed { key: item, item }).collect(), Order::UNIQUE)
 }

@@ -1,6 +1,7 @@
 //! `char_type/2` and `code_type/2`.
 
 use ferrolog_engine::{Builtin, Machine, Next};
+use ferrolog_term::Heap;
 use ferrolog_term::text::{Form, code, code_of, lower, upper};
 use ferrolog_term::{Atom, CLASSES, CharOrEof, Class, ClassArgument, Fallible, Functor, Solved, Stop, Term, names};
 
@@ -24,17 +25,17 @@ const ASCII_ONLY: &[Atom] = &[
 ];
 
 /// A character may be given as an atom, a string or a code, whichever predicate is asked.
-fn subject_of(m: &mut Machine, term: Term) -> Fallible<CharOrEof> {
+fn subject_of(heap: &mut Heap, term: Term) -> Fallible<CharOrEof> {
     if term == Term::int(-1) || term == names::END_OF_FILE.into() {
         return Ok(None);
     }
-    let found = code_of(term).or_else(|| m.char_of(term)).or_else(|| term.as_str()?.parse().ok());
-    found.map(Some).ok_or_else(|| m.type_error("character", term))
+    let found = code_of(term).or_else(|| heap.char_of(term)).or_else(|| term.as_str()?.parse().ok());
+    found.map(Some).ok_or_else(|| heap.type_error("character", term))
 }
 
-fn subject_term(m: &mut Machine, subject: CharOrEof, form: Form) -> Term {
+fn subject_term(heap: &mut Heap, subject: CharOrEof, form: Form) -> Term {
     match (subject, form) {
-        (Some(character), Form::Chars) => m.char_atom(character),
+        (Some(character), Form::Chars) => heap.char_atom(character),
         (Some(character), _) => code(character),
         (None, Form::Chars) => names::END_OF_FILE.into(),
         (None, _) => Term::int(-1),
@@ -53,14 +54,14 @@ struct Type {
 }
 
 impl Type {
-    fn of(m: &mut Machine, kind: Term, form: Form) -> Fallible<Type> {
+    fn of(heap: &mut Heap, kind: Term, form: Form) -> Fallible<Type> {
         let class = kind.functor().and_then(Class::named);
-        let class = class.ok_or_else(|| m.type_error("char_type", kind))?;
+        let class = class.ok_or_else(|| heap.type_error("char_type", kind))?;
         let argument = kind.arguments().next();
         let given = match (argument.filter(|argument| !argument.is_var()), class) {
             (None, _) => None,
             (Some(weight), Class::Weight(_)) => Some(ClassArgument::Weight(weight.as_small_int().unwrap_or(-1))),
-            (Some(partner), _) => Some(ClassArgument::Character(subject_of(m, partner)?)),
+            (Some(partner), _) => Some(ClassArgument::Character(subject_of(heap, partner)?)),
         };
         Ok(Type { class, given, unknown: argument.filter(|argument| argument.is_var()), form })
     }
@@ -142,10 +143,10 @@ fn types_of(m: &mut Machine, character: Term, kind: Term, form: Form) -> Solved 
     m.solutions(kind, &types)
 }
 
-fn value_term(value: ClassArgument, m: &mut Machine, form: Form) -> Option<Term> {
+fn value_term(value: ClassArgument, heap: &mut Heap, form: Form) -> Option<Term> {
     match value {
         ClassArgument::Nothing => None,
         ClassArgument::Weight(weight) => Some(Term::int(weight)),
-        ClassArgument::Character(subject) => Some(subject_term(m, subject, form)),
+        ClassArgument::Character(subject) => Some(subject_term(heap, subject, form)),
     }
 }

@@ -5,6 +5,7 @@ use ferrolog_engine::effects::Effects;
 use ferrolog_engine::form::{prepare_body, translate_body};
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_io::messages::status_by_flags;
+use ferrolog_term::Heap;
 use ferrolog_term::{Atom, Solved, Stop, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
@@ -155,9 +156,9 @@ fn throw(m: &mut Machine, arguments: &[Term]) -> Solved {
     Err(if arguments[0].is_var() { m.instantiation_error() } else { Stop::Throw(arguments[0]) })
 }
 
-fn guarded(m: &mut Machine, setup: Term, goal: Term, catcher: Option<Term>, cleanup: Term) -> Solved {
-    let catcher = catcher.unwrap_or_else(|| m.new_var());
-    Err(Stop::Call(m.structure(names::GUARDED, [setup, goal, catcher, cleanup])))
+fn guarded(heap: &mut Heap, setup: Term, goal: Term, catcher: Option<Term>, cleanup: Term) -> Solved {
+    let catcher = catcher.unwrap_or_else(|| heap.new_var());
+    Err(Stop::Call(heap.structure(names::GUARDED, [setup, goal, catcher, cleanup])))
 }
 
 fn member(m: &mut Machine, [pattern, list]: [Term; 2]) -> Next {

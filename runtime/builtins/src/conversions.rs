@@ -3,6 +3,7 @@
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::stream::Encoding;
 use ferrolog_reader::{Node, SyntaxErrorKind, read_number};
+use ferrolog_term::Heap;
 use ferrolog_term::text::lower;
 use ferrolog_term::text::{Form, Text, code, code_of, upper};
 use ferrolog_term::{Fallible, Solved, Term};
@@ -30,37 +31,37 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 ];
 
 /// `atom_codes/2` and `atom_chars/2`.
-fn spell(m: &mut Machine, arguments: &[Term], whole: Form, list: Form) -> Solved {
+fn spell(heap: &mut Heap, arguments: &[Term], whole: Form, list: Form) -> Solved {
     if arguments[0].is_var() {
-        let text = spelling(m, arguments[1], list)?;
-        return m.unify_text(arguments[0], &text, whole);
+        let text = spelling(heap, arguments[1], list)?;
+        return heap.unify_text(arguments[0], &text, whole);
     }
-    let text = m.expect_name(arguments[0])?;
-    if m.syntax.iso {
-        m.check_spelling(arguments[1], list)?;
+    let text = heap.expect_name(arguments[0])?;
+    if heap.syntax.iso {
+        heap.check_spelling(arguments[1], list)?;
     }
-    m.unify_text(arguments[1], &text, list)
+    heap.unify_text(arguments[1], &text, list)
 }
 
 /// The text of a list of codes or characters. A string will do too, unless the standard is being followed.
-fn spelling(m: &mut Machine, list: Term, form: Form) -> Fallible<Text> {
-    if m.syntax.iso {
-        m.check_spelling(list, form)?;
+fn spelling(heap: &mut Heap, list: Term, form: Form) -> Fallible<Text> {
+    if heap.syntax.iso {
+        heap.check_spelling(list, form)?;
     }
-    m.any_text(list)
+    heap.any_text(list)
         .filter(|_| list == Term::NIL || !list.is_atomic() || list.is_string())
-        .ok_or_else(|| m.not_text(list, "list"))
+        .ok_or_else(|| heap.not_text(list, "list"))
 }
 
 /// Makes either argument from the other.
-fn convert(m: &mut Machine, arguments: &[Term], first: Form, second: Form) -> Solved {
+fn convert(heap: &mut Heap, arguments: &[Term], first: Form, second: Form) -> Solved {
     let (known, other, form) = match arguments[0].is_var() {
         true => (arguments[1], arguments[0], first),
         false => (arguments[0], arguments[1], second),
     };
     let is_atom = known == Term::NIL && first == Form::Atom && form == second;
-    let text = if is_atom { m.expect_name(known)? } else { m.expect_any_text(known)? };
-    m.unify_text(other, &text, form)
+    let text = if is_atom { heap.expect_name(known)? } else { heap.expect_any_text(known)? };
+    heap.unify_text(other, &text, form)
 }
 
 fn text_to_string(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -113,44 +114,44 @@ fn char_code(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// The number that `text` spells, or the name of the syntax error.
-fn parse_number(m: &mut Machine, text: &str) -> Fallible<Result<Term, &'static str>> {
+fn parse_number(heap: &mut Heap, text: &str) -> Fallible<Result<Term, &'static str>> {
     if let Some(value) = text.parse().ok().filter(|_| !text.starts_with('+')) {
-        return Ok(Ok(m.integer(value)));
+        return Ok(Ok(heap.integer(value)));
     }
-    Ok(match read_number(text, m.syntax) {
-        Ok(Node::Int(value)) => Ok(m.integer(value)),
-        Ok(Node::Big(literal)) => Ok(m.big_literal(&literal)?),
-        Ok(Node::Float(value)) => Ok(m.float(value)),
+    Ok(match read_number(text, heap.syntax) {
+        Ok(Node::Int(value)) => Ok(heap.integer(value)),
+        Ok(Node::Big(literal)) => Ok(heap.big_literal(&literal)?),
+        Ok(Node::Float(value)) => Ok(heap.float(value)),
         Ok(_) => unreachable!("read_number gives a number"),
         Err(error) => Err(error.kind.name()),
     })
 }
 
 /// The number that `text` spells with nothing around it.
-fn exact_number(m: &mut Machine, text: &str) -> Fallible<Option<Term>> {
+fn exact_number(heap: &mut Heap, text: &str) -> Fallible<Option<Term>> {
     let may_be_number = text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+');
-    Ok(if may_be_number { parse_number(m, text)?.ok() } else { None })
+    Ok(if may_be_number { parse_number(heap, text)?.ok() } else { None })
 }
 
 /// `number_codes/2` and `number_chars/2`. A complete list is parsed even if the number is known.
-fn spell_number(m: &mut Machine, arguments: &[Term], form: Form) -> Solved {
+fn spell_number(heap: &mut Heap, arguments: &[Term], form: Form) -> Solved {
     let (number, list) = (arguments[0], arguments[1]);
     if !number.is_var() && !number.is_number() {
-        return Err(m.type_error("number", number));
+        return Err(heap.type_error("number", number));
     }
-    if number.is_var() || m.is_ground(list) {
-        let text = spelling(m, list, form)?;
+    if number.is_var() || heap.is_ground(list) {
+        let text = spelling(heap, list, form)?;
         // Only the standard lets a comment come first.
-        let parsed = match text.trim_start().starts_with(['/', '%']) && !m.syntax.iso {
+        let parsed = match text.trim_start().starts_with(['/', '%']) && !heap.syntax.iso {
             true => Err(SyntaxErrorKind::IllegalNumber.name()),
-            false => parse_number(m, &text)?,
+            false => parse_number(heap, &text)?,
         };
-        let parsed = parsed.map_err(|mistake| m.error("syntax_error", &[mistake], &[]))?;
-        return Ok(m.unify(number, parsed));
+        let parsed = parsed.map_err(|mistake| heap.error("syntax_error", &[mistake], &[]))?;
+        return Ok(heap.unify(number, parsed));
     }
-    m.check_spelling(list, form)?;
-    let text = m.expect_any_text(number)?;
-    m.unify_text(list, &text, form)
+    heap.check_spelling(list, form)?;
+    let text = heap.expect_any_text(number)?;
+    heap.unify_text(list, &text, form)
 }
 
 fn atom_number(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -165,9 +166,9 @@ fn atom_number(m: &mut Machine, arguments: &[Term]) -> Solved {
     }
 }
 
-fn write_number(m: &mut Machine, number: Term, result: Term, form: Form) -> Solved {
-    let number = number.as_number().ok_or_else(|| m.type_error("number", number))?;
-    m.unify_text(result, &number.to_string(), form)
+fn write_number(heap: &mut Heap, number: Term, result: Term, form: Form) -> Solved {
+    let number = number.as_number().ok_or_else(|| heap.type_error("number", number))?;
+    heap.unify_text(result, &number.to_string(), form)
 }
 
 fn number_string(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -200,12 +201,12 @@ fn string_length(m: &mut Machine, arguments: &[Term]) -> Solved {
     unify_length(m, arguments, &text)
 }
 
-fn unify_length(m: &mut Machine, arguments: &[Term], text: &str) -> Solved {
+fn unify_length(heap: &mut Heap, arguments: &[Term], text: &str) -> Solved {
     let length = arguments[1];
-    if !length.is_var() && m.expect_integer(length)? < 0 && m.syntax.iso {
-        return Err(m.domain_error("not_less_than_zero", length));
+    if !length.is_var() && heap.expect_integer(length)? < 0 && heap.syntax.iso {
+        return Err(heap.domain_error("not_less_than_zero", length));
     }
-    Ok(m.heap.unify(length, Term::count(m.heap.character_count(arguments[0], text))))
+    Ok(heap.unify(length, Term::count(heap.character_count(arguments[0], text))))
 }
 
 fn change_case(m: &mut Machine, arguments: &[Term], form: Form, change: impl Fn(char) -> char) -> Solved {

@@ -4,6 +4,7 @@ use ferrolog_engine::database::{MetaArgument, ModuleId, PredicateId, Properties,
 use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_loader::{declared_items, import_predicate, note_declaration};
+use ferrolog_term::Heap;
 use ferrolog_term::{Fallible, Functor, Solved, Term, View, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
@@ -143,16 +144,16 @@ fn no_style_check(m: &mut Machine, arguments: &[Term]) -> Solved {
     Ok(true)
 }
 
-fn meta_argument(m: &mut Machine, term: Term) -> Fallible<MetaArgument> {
+fn meta_argument(heap: &mut Heap, term: Term) -> Fallible<MetaArgument> {
     match (term.view(), term.as_small_int()) {
         (_, Some(extra @ 0..=9)) => Ok(MetaArgument::Closure(extra as u8)),
         (View::Atom(names::CARET), _) => Ok(MetaArgument::Existential),
         (View::Atom(names::DOUBLE_SLASH), _) => Ok(MetaArgument::Grammar),
         (View::Atom(names::COLON), _) => Ok(MetaArgument::Qualified),
-        (View::Atom(mode), _) if ["+", "-", "?", "*", "@", "++", "--"].contains(&m.atoms.name(mode)) => {
+        (View::Atom(mode), _) if ["+", "-", "?", "*", "@", "++", "--"].contains(&heap.atoms.name(mode)) => {
             Ok(MetaArgument::Plain)
         }
-        _ => Err(m.domain_error("meta_argument_specifier", term)),
+        _ => Err(heap.domain_error("meta_argument_specifier", term)),
     }
 }
 

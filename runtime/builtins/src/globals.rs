@@ -4,6 +4,7 @@ use ferrolog_engine::effects::Effects;
 use ferrolog_engine::machine::{COUNTER_BYTES, Counters};
 use ferrolog_engine::{Builtin, Machine, Remedy, ask_exception_hook};
 use ferrolog_loader::{Holding, Loader, hold};
+use ferrolog_term::Heap;
 use ferrolog_term::{Compound, Fallible, Solved, Stored, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
@@ -82,8 +83,8 @@ fn nb_delete(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// Of a compound key, only the name and arity count.
-fn key_of(m: &mut Machine, key: Term) -> Fallible<u64> {
-    if key.is_callable() || key.is_small_int() { Ok(key.key()) } else { Err(m.type_error("key", key)) }
+fn key_of(heap: &mut Heap, key: Term) -> Fallible<u64> {
+    if key.is_callable() || key.is_small_int() { Ok(key.key()) } else { Err(heap.type_error("key", key)) }
 }
 
 fn get_flag(m: &mut Machine, arguments: &[Term]) -> Solved {

@@ -2,6 +2,7 @@
 
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
+use ferrolog_term::Heap;
 use ferrolog_term::text::{Form, Text};
 use ferrolog_term::{Fallible, Solved, Stop, Term, names};
 use smallvec::SmallVec;
@@ -52,19 +53,19 @@ fn concat(m: &mut Machine, arguments: &[Term], form: Form, piece: Piece) -> Solv
 }
 
 /// Every way to cut `text` in two, each made only when it is asked for.
-fn splits(m: &mut Machine, text: &str, front: Term, back: Term, form: Form) -> Solved {
-    let (whole, zero, cut) = (m.text_as(text, form)?, Term::int(0), m.new_var());
-    let [rest, again] = [m.new_var(), m.new_var()];
+fn splits(heap: &mut Heap, text: &str, front: Term, back: Term, form: Form) -> Solved {
+    let (whole, zero, cut) = (heap.text_as(text, form)?, Term::int(0), heap.new_var());
+    let [rest, again] = [heap.new_var(), heap.new_var()];
     let goal = match form {
         Form::Atom | Form::String => {
             let name = if form == Form::Atom { "sub_atom" } else { "sub_string" };
             let halves =
-                [m.term(name, &[whole, zero, cut, rest, front]), m.term(name, &[whole, cut, again, zero, back])];
-            m.structure(names::COMMA, halves)
+                [heap.term(name, &[whole, zero, cut, rest, front]), heap.term(name, &[whole, cut, again, zero, back])];
+            heap.structure(names::COMMA, halves)
         }
-        Form::Codes | Form::Chars => m.term("append", &[front, back, whole]),
+        Form::Codes | Form::Chars => heap.term("append", &[front, back, whole]),
     };
-    Err(Stop::Call(m.structure(names::COLON, [names::SYSTEM.into(), goal])))
+    Err(Stop::Call(heap.structure(names::COLON, [names::SYSTEM.into(), goal])))
 }
 
 /// What is made is a string if any argument is one, else a list if any is one, else an atom.
@@ -105,14 +106,14 @@ fn atomics_to_string(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// Unifies `list` with `parts` in the given form.
-fn unify_parts<'a>(m: &mut Machine, list: Term, parts: impl Iterator<Item = &'a str>, form: Form) -> Solved {
+fn unify_parts<'a>(heap: &mut Heap, list: Term, parts: impl Iterator<Item = &'a str>, form: Form) -> Solved {
     let mut terms = SmallVec::<[Term; 8]>::new();
     for part in parts {
-        terms.push(m.text_as(part, form)?);
+        terms.push(heap.text_as(part, form)?);
     }
-    m.ensure_room(2 * terms.len())?;
-    let parts = m.list(terms.iter().copied());
-    Ok(m.unify(list, parts))
+    heap.ensure_room(2 * terms.len())?;
+    let parts = heap.list(terms.iter().copied());
+    Ok(heap.unify(list, parts))
 }
 
 /// Joins a complete list, and otherwise splits the atom.

@@ -1,5 +1,6 @@
 //! The length of a list, membership, and sorting.
 
+use ferrolog_term::Heap;
 use std::cmp::Ordering;
 
 use ferrolog_engine::database::ModuleId;
@@ -39,8 +40,8 @@ fn length(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// A list of new variables, each in its own list cell.
-fn variables(m: &mut Machine, count: usize) -> Term {
-    m.list_of_variables(count)
+fn variables(heap: &mut Heap, count: usize) -> Term {
+    heap.list_of_variables(count)
 }
 
 /// Closes `tail`, which follows `known` elements, with `extra` more, and on backtracking with ever more.
@@ -148,23 +149,23 @@ fn sort(
 }
 
 /// The list of the elements in order.
-pub(crate) fn sorted(m: &mut Machine, mut entries: Vec<Keyed>, order: Order) -> Fallible<Term> {
-    arrange(m, &mut entries, order);
-    m.ensure_room(2 * entries.len())?;
-    Ok(m.list(entries.iter().map(|entry| entry.item)))
+pub(crate) fn sorted(heap: &mut Heap, mut entries: Vec<Keyed>, order: Order) -> Fallible<Term> {
+    arrange(heap, &mut entries, order);
+    heap.ensure_room(2 * entries.len())?;
+    Ok(heap.list(entries.iter().map(|entry| entry.item)))
 }
 
 /// Sorts by the standard order of the keys.
-pub(crate) fn arrange(m: &Machine, entries: &mut Vec<Keyed>, order: Order) {
+pub(crate) fn arrange(heap: &Heap, entries: &mut Vec<Keyed>, order: Order) {
     if entries.iter().all(|entry| entry.key.is_small_int()) {
         let flip = -i64::from(order.descending);
         entries.sort_by_key(|entry| entry.key.int_value() ^ flip);
     } else {
         let swapped = if order.descending { Ordering::Less } else { Ordering::Greater };
-        merge_sort(entries, &mut Vec::new(), &|earlier, later| m.compare(earlier, later) == swapped);
+        merge_sort(entries, &mut Vec::new(), &|earlier, later| heap.compare(earlier, later) == swapped);
     }
     if order.unique {
-        entries.dedup_by(|later, earlier| m.identical(earlier.key, later.key));
+        entries.dedup_by(|later, earlier| heap.identical(earlier.key, later.key));
     }
 }
 

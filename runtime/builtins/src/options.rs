@@ -1,5 +1,6 @@
 //! Option lists, with ISO's errors.
 
+use ferrolog_term::Heap;
 use std::sync::Arc;
 
 use ferrolog_engine::Machine;
@@ -53,13 +54,13 @@ impl Setting {
     }
 
     /// The error for an option that makes no sense.
-    pub(crate) fn invalid(&self, m: &mut Machine) -> Stop {
-        m.domain_error(self.domain, self.whole)
+    pub(crate) fn invalid(&self, heap: &mut Heap) -> Stop {
+        heap.domain_error(self.domain, self.whole)
     }
 
     /// The error for an option that SWI-Prolog knows and ferrolog cannot honour.
-    pub(crate) fn unsupported(&self, m: &mut Machine) -> Stop {
-        m.not_implemented("option", self.whole)
+    pub(crate) fn unsupported(&self, heap: &mut Heap) -> Stop {
+        heap.not_implemented("option", self.whole)
     }
 
     /// Whether the value is this atom.
@@ -78,8 +79,8 @@ impl Setting {
     }
 
     /// The error for the value, or a part of it, that is not of the type `expected`.
-    pub(crate) fn mistyped(&self, m: &mut Machine, expected: &str, part: Term) -> Stop {
-        if m.syntax.iso && !part.is_var() { self.invalid(m) } else { m.type_error(expected, part) }
+    pub(crate) fn mistyped(&self, heap: &mut Heap, expected: &str, part: Term) -> Stop {
+        if heap.syntax.iso && !part.is_var() { self.invalid(heap) } else { heap.type_error(expected, part) }
     }
 
     /// The value, which must be an atom.
@@ -105,12 +106,12 @@ impl Setting {
     }
 
     /// The value, which must be a Boolean.
-    pub(crate) fn flag(&self, m: &mut Machine) -> Fallible<bool> {
-        match self.value.as_atom().map(|atom| m.atoms.name(atom)) {
+    pub(crate) fn flag(&self, heap: &mut Heap) -> Fallible<bool> {
+        match self.value.as_atom().map(|atom| heap.atoms.name(atom)) {
             Some("true") => Ok(true),
             Some("false") => Ok(false),
-            Some(name @ ("on" | "off")) if !m.syntax.iso => Ok(name == "on"),
-            _ => Err(self.mistyped(m, "bool", self.value)),
+            Some(name @ ("on" | "off")) if !heap.syntax.iso => Ok(name == "on"),
+            _ => Err(self.mistyped(heap, "bool", self.value)),
         }
     }
 

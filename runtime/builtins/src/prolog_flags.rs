@@ -16,6 +16,7 @@ use ferrolog_io::stream::{Encoding, Streams};
 use ferrolog_io::write::quoted;
 use ferrolog_loader::{Holding, Loader, check_syntax_is_open, hold, set_syntax_of, syntax_of};
 use ferrolog_reader::{Diagnostic, Syntax, read_term};
+use ferrolog_term::Heap;
 use ferrolog_term::{Fallible, Functor, Solved, Stop, Stored, Term, names};
 
 use crate::io::temporary_directory;
@@ -208,8 +209,8 @@ fn store(m: &mut Machine, name: &str, kind: Kind, value: Term) -> Solved {
     Ok(true)
 }
 
-fn kind_like(m: &Machine, value: Term) -> Kind {
-    match value.as_atom().map(|atom| m.atoms.name(atom)) {
+fn kind_like(heap: &Heap, value: Term) -> Kind {
+    match value.as_atom().map(|atom| heap.atoms.name(atom)) {
         Some("true" | "false") => Kind::Switch,
         Some(_) => Kind::Atom,
         None if value.is_integer() => Kind::Integer,
@@ -219,9 +220,9 @@ fn kind_like(m: &Machine, value: Term) -> Kind {
 }
 
 /// The standard's one error for any value that does not suit a flag.
-fn bad_value(m: &mut Machine, arguments: &[Term]) -> Stop {
-    let culprit = m.compound(names::PLUS, arguments);
-    m.domain_error("flag_value", culprit)
+fn bad_value(heap: &mut Heap, arguments: &[Term]) -> Stop {
+    let culprit = heap.compound(names::PLUS, arguments);
+    heap.domain_error("flag_value", culprit)
 }
 
 /// Does what the flag `user_flags` says about setting a flag that does not exist.

@@ -1,5 +1,6 @@
 //! `on_signal/3`. A handler runs at the machine's next poll, as a woken goal would.
 
+use ferrolog_term::Heap;
 use std::collections::BTreeMap;
 use std::ffi::c_int;
 
@@ -31,11 +32,11 @@ impl Extension for Handlers {
 }
 
 /// The signal that `int`, `'SIGINT'` or its number stands for.
-fn expect_signal(m: &mut Machine, term: Term) -> Fallible<c_int> {
-    let word = term.as_atom().map(|atom| m.atoms.name(atom).to_lowercase()).unwrap_or_default();
+fn expect_signal(heap: &mut Heap, term: Term) -> Fallible<c_int> {
+    let word = term.as_atom().map(|atom| heap.atoms.name(atom).to_lowercase()).unwrap_or_default();
     let is_meant =
         |&&(name, number): &&(&str, c_int)| name == word.trim_start_matches("sig") || term == Term::int(number.into());
-    SIGNALS.iter().find(is_meant).map(|&(_, number)| number).ok_or_else(|| m.domain_error("signal", term))
+    SIGNALS.iter().find(is_meant).map(|&(_, number)| number).ok_or_else(|| heap.domain_error("signal", term))
 }
 
 fn handler_of(m: &mut Machine, signal: c_int) -> Term {

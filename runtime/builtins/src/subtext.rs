@@ -4,6 +4,7 @@
 //! An enumeration keeps both counts, so each further solution is cheap in any text.
 
 use ferrolog_engine::{Builtin, Machine, Next};
+use ferrolog_term::Heap;
 use ferrolog_term::text::{Form, Text, code, fold_case};
 use ferrolog_term::{Fallible, Solved, Stop, Term, names};
 
@@ -50,11 +51,11 @@ fn skip(text: &str, total: usize, from: usize, count: usize) -> usize {
 
 impl SubtextCall {
     /// The search for arguments that have been checked.
-    fn new(m: &Machine, text: Text, total: usize, arguments: &[Term]) -> SubtextCall {
+    fn new(heap: &Heap, text: Text, total: usize, arguments: &[Term]) -> SubtextCall {
         let known =
             |term: Term| (!term.is_var()).then(|| term.as_small_int().map_or(usize::MAX, |count| count as usize));
         let [before, length, after] = [1, 2, 3].map(|index| known(arguments[index]));
-        SubtextCall { text, total, before, length, after, part: m.atomic_text(arguments[4]) }
+        SubtextCall { text, total, before, length, after, part: heap.atomic_text(arguments[4]) }
     }
 
     fn slice(&self, before: usize, length: usize) -> Option<Slice> {
@@ -102,37 +103,37 @@ impl SubtextCall {
         }
     }
 
-    fn answer(&self, m: &mut Machine, slice: Slice, arguments: &[Term], form: Form) -> Solved {
+    fn answer(&self, heap: &mut Heap, slice: Slice, arguments: &[Term], form: Form) -> Solved {
         let counts = [slice.before, slice.length, self.total - slice.before - slice.length];
         let found = &self.text[slice.start..slice.end];
-        Ok(counts.into_iter().zip(&arguments[1..]).all(|(count, &given)| m.unify_in_line(given, Term::count(count)))
+        Ok(counts.into_iter().zip(&arguments[1..]).all(|(count, &given)| heap.unify_in_line(given, Term::count(count)))
             && match &self.part {
                 Some(part) => **part == *found,
-                None => m.unify_text(arguments[4], found, form)?,
+                None => heap.unify_text(arguments[4], found, form)?,
             })
     }
 }
 
-fn expect_piece(m: &mut Machine, term: Term, form: Form) -> Fallible<Text> {
-    if form == Form::Atom { m.expect_name(term) } else { m.expect_atomic_text(term, "string") }
+fn expect_piece(heap: &mut Heap, term: Term, form: Form) -> Fallible<Text> {
+    if form == Form::Atom { heap.expect_name(term) } else { heap.expect_atomic_text(term, "string") }
 }
 
-fn sub_text(m: &mut Machine, arguments: &[Term], form: Form) -> Solved {
-    let text = expect_piece(m, arguments[0], form)?;
+fn sub_text(heap: &mut Heap, arguments: &[Term], form: Form) -> Solved {
+    let text = expect_piece(heap, arguments[0], form)?;
     if !arguments[4].is_var() {
-        expect_piece(m, arguments[4], form)?;
+        expect_piece(heap, arguments[4], form)?;
     }
     for &count in arguments[1..4].iter().filter(|count| !count.is_var()) {
-        m.expect_count(count)?;
+        heap.expect_count(count)?;
     }
-    let total = m.character_count(arguments[0], &text);
-    let search = SubtextCall::new(m, text, total, arguments);
+    let total = heap.character_count(arguments[0], &text);
+    let search = SubtextCall::new(heap, text, total, arguments);
     let Some(slice) = search.first() else { return Ok(false) };
     if search.next(slice).is_none() {
-        return search.answer(m, slice, arguments, form);
+        return search.answer(heap, slice, arguments, form);
     }
     let state = [usize::from(form == Form::Atom), total, slice.before, slice.length, slice.start, slice.end];
-    Err(Stop::Call(m.compound(names::PLACES, &[arguments, &state.map(Term::count)].concat())))
+    Err(Stop::Call(heap.compound(names::PLACES, &[arguments, &state.map(Term::count)].concat())))
 }
 
 /// Answers with a slice, and on backtracking with those after it. The five arguments are followed by the state.
@@ -166,9 +167,9 @@ fn sub_atom_icasechk(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// The code of the character of `term` at `position`, counted from one, or else the number of characters.
-fn code_at(m: &mut Machine, position: Term, term: Term) -> Fallible<Result<Term, usize>> {
-    let (text, index) = (m.expect_any_text(term)?, m.expect_count(position)?.wrapping_sub(1));
-    let total = m.character_count(term, &text);
+fn code_at(heap: &mut Heap, position: Term, term: Term) -> Fallible<Result<Term, usize>> {
+    let (text, index) = (heap.expect_any_text(term)?, heap.expect_count(position)?.wrapping_sub(1));
+    let total = heap.character_count(term, &text);
     let found = (index < total).then(|| text[skip(&text, total, 0, index)..].chars().next()).flatten();
     Ok(found.map(code).ok_or(total))
 }

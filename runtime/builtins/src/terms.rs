@@ -2,6 +2,7 @@
 
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine, Next};
+use ferrolog_term::Heap;
 use ferrolog_term::{Compound, Fallible, Solved, Stop, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
@@ -52,17 +53,17 @@ pub fn functor(m: &mut Machine, term: Term, name: Term, arity: Term) -> Solved {
 }
 
 /// `name(items...)` for a list of `items`.
-fn compound_of_list(m: &mut Machine, name: Term, items: Term) -> Fallible<Term> {
-    let mut items = m.expect_list(items)?;
-    let functor = m.room_for_compound(name, items.len())?;
-    Ok(m.build(functor, |_, var| items.next().unwrap_or(var)))
+fn compound_of_list(heap: &mut Heap, name: Term, items: Term) -> Fallible<Term> {
+    let mut items = heap.expect_list(items)?;
+    let functor = heap.room_for_compound(name, items.len())?;
+    Ok(heap.build(functor, |_, var| items.next().unwrap_or(var)))
 }
 
 /// The list of the arguments of `term`.
 #[inline]
-fn argument_list(m: &mut Machine, term: Term) -> Fallible<Term> {
-    m.ensure_room(2 * term.arguments().len())?;
-    Ok(m.list(term.arguments()))
+fn argument_list(heap: &mut Heap, term: Term) -> Fallible<Term> {
+    heap.ensure_room(2 * term.arguments().len())?;
+    Ok(heap.list(term.arguments()))
 }
 
 fn functor_and_type(m: &mut Machine, arguments: &[Term]) -> Solved {

@@ -1,6 +1,7 @@
 //! The variables of terms: listing and numbering them, and comparing terms up to their instantiation.
 
 use ferrolog_engine::{Builtin, Machine};
+use ferrolog_term::Heap;
 use ferrolog_term::{Atom, CycleGuard, Fallible, Solved, Stop, Term, names};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -25,12 +26,12 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("copy_term_nat(@,@,?,?)", |m, a| copy_variables(m, a, false)).pure(),
 ];
 
-fn term_variables(m: &mut Machine, term: Term, list: Term, tail: Term) -> Solved {
-    if m.syntax.iso && tail == Term::NIL {
-        m.expect_partial_list(list)?;
+fn term_variables(heap: &mut Heap, term: Term, list: Term, tail: Term) -> Solved {
+    if heap.syntax.iso && tail == Term::NIL {
+        heap.expect_partial_list(list)?;
     }
-    let variables = m.heap.list_with_tail(m.heap.variables(term), tail);
-    Ok(m.unify(list, variables))
+    let variables = heap.list_with_tail(heap.variables(term), tail);
+    Ok(heap.unify(list, variables))
 }
 
 fn term_singletons(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -87,30 +88,30 @@ fn numbervars(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// Numbers the variables of `term` from `start`, and returns the next number.
-fn number(m: &mut Machine, term: Term, start: Term, numbering: Numbering) -> Fallible<Term> {
-    let (mut next, variables) = (m.expect_integer(start)?, m.variables(term));
+fn number(heap: &mut Heap, term: Term, start: Term, numbering: Numbering) -> Fallible<Term> {
+    let (mut next, variables) = (heap.expect_integer(start)?, heap.variables(term));
     if !(Term::MIN_SMALL..=Term::MAX_SMALL - variables.len() as i64).contains(&next) {
-        return Err(m.representation_error("tagged_integer"));
+        return Err(heap.representation_error("tagged_integer"));
     }
     let occurrences =
-        if numbering.singletons { ferrolog_io::write::occurrences(m, vec![term], |_| false) } else { Vec::new() };
+        if numbering.singletons { ferrolog_io::write::occurrences(heap, vec![term], |_| false) } else { Vec::new() };
     for (index, var) in variables.into_iter().enumerate() {
         match numbering.attributed {
             OnAttributed::Skip if var.is_attributed() => continue,
             OnAttributed::Raise if var.is_attributed() => {
-                return Err(m.error("type_error", &["free_of_attvar"], &[term]));
+                return Err(heap.error("type_error", &["free_of_attvar"], &[term]));
             }
             _ => {}
         }
         let label = match occurrences.get(index) == Some(&(var, false)) {
-            true => m.atom("_"),
+            true => heap.atom("_"),
             false => {
                 next += 1;
                 Term::int(next - 1)
             }
         };
-        let numbered = m.structure(numbering.name, [label]);
-        m.bind_quietly(var, numbered);
+        let numbered = heap.structure(numbering.name, [label]);
+        heap.bind_quietly(var, numbered);
     }
     Ok(Term::int(next))
 }
@@ -120,9 +121,9 @@ fn var_number(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// `=@=/2`: whether the terms are the same but for a renaming of their variables. Attributes count.
-pub fn is_variant(m: &Machine, left: Term, right: Term) -> bool {
+pub fn is_variant(heap: &Heap, left: Term, right: Term) -> bool {
     let (mut renaming, mut taken) = (FxHashMap::default(), FxHashSet::default());
-    let (mut guard, mut waiting) = (CycleGuard::new(m), vec![(left.deref(), right.deref())]);
+    let (mut guard, mut waiting) = (CycleGuard::new(heap), vec![(left.deref(), right.deref())]);
     while let Some((left, right)) = waiting.pop() {
         if left.is_var() && left.is_attributed() == right.is_attributed() && right.is_var() {
             match renaming.insert(left, right) {

@@ -1,27 +1,27 @@
 //! Domains as terms, such as `inf..0\/2\/5..9`, and giving variables domains.
 
-use ferrolog_engine::Machine;
 use ferrolog_solver::{INFINITY, Set};
+use ferrolog_term::Heap;
 use ferrolog_term::{Term, names};
 
 use crate::{Posted, SolverContext, Steps};
 
 /// A bound as a term. An infinity on its own side is `inf` or `sup`.
-pub(crate) fn bound_term(m: &mut Machine, bound: i64, infinity: i64) -> Term {
+pub(crate) fn bound_term(heap: &mut Heap, bound: i64, infinity: i64) -> Term {
     match bound {
-        _ if bound != infinity => m.integer(bound),
+        _ if bound != infinity => heap.integer(bound),
         INFINITY => names::SUP.into(),
         _ => names::INF.into(),
     }
 }
 
 /// The term for some ascending ranges. Within a union, a range of one value is written as that value.
-pub(crate) fn domain_term(m: &mut Machine, ranges: &[(i64, i64)]) -> Term {
+pub(crate) fn domain_term(heap: &mut Heap, ranges: &[(i64, i64)]) -> Term {
     let mut union = None;
     for &(low, high) in if ranges.is_empty() { &[(1, 0)] } else { ranges } {
-        let ends = [bound_term(m, low, -INFINITY), bound_term(m, high, INFINITY)];
-        let range = if ends[0] == ends[1] && ranges.len() > 1 { ends[0] } else { m.structure(names::RANGE, ends) };
-        union = Some(union.map_or(range, |earlier| m.structure(names::UNION, [earlier, range])));
+        let ends = [bound_term(heap, low, -INFINITY), bound_term(heap, high, INFINITY)];
+        let range = if ends[0] == ends[1] && ranges.len() > 1 { ends[0] } else { heap.structure(names::RANGE, ends) };
+        union = Some(union.map_or(range, |earlier| heap.structure(names::UNION, [earlier, range])));
     }
     union.expect("there is a range")
 }

@@ -27,6 +27,7 @@ use ferrolog_engine::machine::Extension;
 use ferrolog_engine::{Builtin, Dialect, Machine};
 use ferrolog_number::Number;
 use ferrolog_solver::{Failure, INFINITY, Solver, Stamp, Var};
+use ferrolog_term::Heap;
 use ferrolog_term::{AtomMarks, Functor, Solved, Stop, Term, names};
 
 /// The greatest value of a variable that has not been given a domain, in GNU Prolog. The least is zero.
@@ -91,8 +92,8 @@ impl Store {
 
     /// Undoes what the machine has backtracked over.
     #[inline]
-    fn catch_up(&mut self, m: &Machine) {
-        self.solver.undo_to(Stamp(m.stamp()));
+    fn catch_up(&mut self, heap: &Heap) {
+        self.solver.undo_to(Stamp(heap.stamp()));
         self.handles.truncate(self.solver.domains.count());
     }
 
@@ -352,8 +353,8 @@ impl Steps {
 
     /// Counts a step, and says whether `whole` has turned out to be cyclic, or as good as endless.
     #[inline]
-    fn find_cycle(&mut self, m: &Machine, whole: &[Term]) -> bool {
+    fn find_cycle(&mut self, heap: &Heap, whole: &[Term]) -> bool {
         self.0 += 1;
-        self.0 == Steps::SUSPICIOUS && !whole.iter().all(|&term| m.fits_as_tree(term))
+        self.0 == Steps::SUSPICIOUS && !whole.iter().all(|&term| heap.fits_as_tree(term))
     }
 }

@@ -12,6 +12,7 @@ use ferrolog_engine::interpreter::solve;
 use ferrolog_engine::machine::{Barrier, Block, waiting_at};
 use ferrolog_engine::{Machine, Next};
 use ferrolog_loader::meta_arguments;
+use ferrolog_term::Heap;
 use ferrolog_term::{Fallible, Stored, Term, names};
 
 use crate::dialogue::{Verdict, visit};
@@ -34,9 +35,12 @@ pub(crate) struct Call {
 }
 
 impl Call {
-    fn to_term(self, m: &mut Machine) -> Term {
+    fn to_term(self, heap: &mut Heap) -> Term {
         let Call { goal, predicate, context, depth, bags } = self;
-        m.structure(names::TUPLE, [goal, predicate.to_term(), context.to_term(), Term::count(depth), Term::count(bags)])
+        heap.structure(
+            names::TUPLE,
+            [goal, predicate.to_term(), context.to_term(), Term::count(depth), Term::count(bags)],
+        )
     }
 
     fn from_term(term: Term) -> Call {

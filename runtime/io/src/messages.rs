@@ -6,6 +6,7 @@ use ferrolog_engine::flags::OnMessage;
 use ferrolog_engine::hooks::Warning;
 use ferrolog_engine::machine::Extension;
 use ferrolog_reader::{Diagnostic, Severity};
+use ferrolog_term::Heap;
 use ferrolog_term::{AtomMarks, Fallible, Functor, Stop, Term, View, names};
 
 use crate::stream::{StreamId, Streams, as_stream, column, put_text};
@@ -307,8 +308,8 @@ fn namesakes(m: &Machine, indicator: Term) -> String {
 }
 
 /// The name of an atom or a compound, and otherwise nothing.
-pub fn name_of(m: &Machine, term: Term) -> &str {
-    term.functor().map_or("", |functor| m.atoms.name(functor.name()))
+pub fn name_of(heap: &Heap, term: Term) -> &str {
+    term.functor().map_or("", |functor| heap.atoms.name(functor.name()))
 }
 
 /// The name of a type, a domain or a kind of object, as words.

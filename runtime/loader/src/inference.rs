@@ -8,6 +8,7 @@ use ferrolog_engine::database::{Definition, MetaArgument, ModuleId, Place, Predi
 use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::form::{Control, translate_body};
 use ferrolog_engine::{Builtin, Machine};
+use ferrolog_term::Heap;
 use ferrolog_term::{Functor, Term, names};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -326,8 +327,8 @@ impl Inference {
 }
 
 /// The body of a lambda expression of `library(yall)` that is being called, and what is done with it.
-fn lambda_body(m: &Machine, functor: Functor, arguments: &[Term]) -> Option<(Term, MetaArgument)> {
-    let ([head, body], extra) = arguments.split_first_chunk().filter(|_| m.atoms.name(functor.name()) == ">>")?;
+fn lambda_body(heap: &Heap, functor: Functor, arguments: &[Term]) -> Option<(Term, MetaArgument)> {
+    let ([head, body], extra) = arguments.split_first_chunk().filter(|_| heap.atoms.name(functor.name()) == ">>")?;
     let parameters = head.as_struct(names::SLASH).map_or(*head, |[_, parameters]| parameters);
     let left = extra.len().saturating_sub(parameters.as_list()?.count());
     Some((*body, MetaArgument::Closure(left as u8)))

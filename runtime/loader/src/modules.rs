@@ -4,6 +4,7 @@ use ferrolog_engine::absent::note_absence;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::{Machine, absent};
 use ferrolog_reader::Syntax;
+use ferrolog_term::Heap;
 use ferrolog_term::{Fallible, Functor, Stop, Term};
 
 use crate::confinement::note_look_outside;
@@ -76,8 +77,8 @@ pub(crate) fn declare_exports(m: &mut Machine, module: ModuleId, exports: Term) 
     Ok(())
 }
 
-pub(crate) fn is_operator_declaration(m: &Machine, term: Term) -> bool {
-    term.functor().is_some_and(|functor| functor.arity() == 3 && m.atoms.name(functor.name()) == "op")
+pub(crate) fn is_operator_declaration(heap: &Heap, term: Term) -> bool {
+    term.functor().is_some_and(|functor| functor.arity() == 3 && heap.atoms.name(functor.name()) == "op")
 }
 
 /// Adds a name to the exports of a module.

@@ -1,5 +1,6 @@
 //! Reading a source file term by term.
 
+use ferrolog_term::Heap;
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -258,8 +259,8 @@ fn directive(m: &mut Machine, goal: Term, place: Place) -> Fallible<()> {
 }
 
 /// The file of `include(File)`.
-pub(crate) fn included_by(m: &Machine, goal: Term) -> Option<Term> {
-    goal.as_struct(m.atoms.lookup("include")?).map(|[file]| file)
+pub(crate) fn included_by(heap: &Heap, goal: Term) -> Option<Term> {
+    goal.as_struct(heap.atoms.lookup("include")?).map(|[file]| file)
 }
 
 /// The goal of `:- Goal` or `?- Goal`.

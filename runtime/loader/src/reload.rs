@@ -4,6 +4,7 @@
 //! takes the place of the one that it equals, or else goes before those still to be found. The one that it equals may
 //! have been asserted, so a program that saves its facts to a file and loads that again has each once.
 
+use ferrolog_term::Heap;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -25,12 +26,13 @@ pub(crate) struct ClauseOrder {
 /// The old order of each of a file's predicates that has had clauses from elsewhere too.
 pub(crate) type Positions = FxHashMap<PredicateId, ClauseOrder>;
 
-fn canonical_clause(m: &mut Machine, clause: &Clause) -> Vec<u64> {
-    let (checkpoint, mut form) = (m.checkpoint(), Canonical::default());
-    let term = m.load(clause.term());
-    let cells =
-        m.canonicalise(std::iter::once(term), &mut form).map(|()| form.cells.iter().map(|cell| cell.bits()).collect());
-    m.roll_back(checkpoint);
+fn canonical_clause(heap: &mut Heap, clause: &Clause) -> Vec<u64> {
+    let (checkpoint, mut form) = (heap.checkpoint(), Canonical::default());
+    let term = heap.load(clause.term());
+    let cells = heap
+        .canonicalise(std::iter::once(term), &mut form)
+        .map(|()| form.cells.iter().map(|cell| cell.bits()).collect());
+    heap.roll_back(checkpoint);
     cells.unwrap_or_else(|_| clause.term().to_words(|atom| atom))
 }
 

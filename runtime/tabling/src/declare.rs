@@ -11,6 +11,7 @@
 //! A predicate whose only mode is `min` or `max` needs no update predicate, as the tables compare the values
 //! themselves.
 
+use ferrolog_term::Heap;
 use std::cmp::Ordering;
 
 use ferrolog_builtins::{apply_predicate_options, declared_with_options};
@@ -150,8 +151,8 @@ fn named_goal(m: &mut Machine, name: Term, arguments: &[Term]) -> Fallible<Term>
 }
 
 /// One term for several values.
-fn bundle(m: &mut Machine, values: &[Term]) -> Term {
-    if let [only] = values { *only } else { m.compound(names::MINUS, values) }
+fn bundle(heap: &mut Heap, values: &[Term]) -> Term {
+    if let [only] = values { *only } else { heap.compound(names::MINUS, values) }
 }
 
 fn helper(m: &mut Machine, module: ModuleId, name: &str, arity: usize, role: Role) -> Fallible<PredicateId> {

@@ -1,5 +1,6 @@
 //! SWI-Prolog's tries: maps from terms, up to variance, to terms, which backtracking leaves alone.
 
+use ferrolog_term::Heap;
 use std::sync::Arc;
 
 use ferrolog_engine::effects::Effects;
@@ -92,9 +93,9 @@ fn trie(m: &mut Machine, id: i64) -> &mut Arc<Trie> {
     m.extension::<Tries>().all.entry(id).or_default()
 }
 
-fn canonical(m: &mut Machine, key: Term) -> Fallible<Vec<Term>> {
+fn canonical(heap: &mut Heap, key: Term) -> Fallible<Vec<Term>> {
     let mut form = Canonical::default();
-    m.canonicalise(std::iter::once(key), &mut form)?;
+    heap.canonicalise(std::iter::once(key), &mut form)?;
     Ok(form.cells)
 }
 

@@ -11,6 +11,7 @@ use ferrolog_engine::Machine;
 use ferrolog_engine::database::{MetaArgument, ModuleId};
 use ferrolog_io::write::{ARGUMENT_PRIORITY, WriteOptions, append_term, variable_letters};
 use ferrolog_loader::meta_arguments;
+use ferrolog_term::Heap;
 use ferrolog_term::{Fallible, Term, names};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -126,7 +127,7 @@ fn name_cycles(m: &Machine, groups: &mut [Group<'_>], taken: &FxHashSet<&str>) -
 
 /// Names each variable: by the last of its names in the query, else `_` if it is written once, else `_A` and so on.
 fn name_variables(
-    m: &Machine,
+    heap: &Heap,
     groups: &[Group<'_>],
     goals: &[Term],
     cycles: &FxHashMap<Term, String>,
@@ -134,7 +135,7 @@ fn name_variables(
 ) -> FxHashMap<Term, String> {
     let written = groups.iter().flat_map(|group| std::iter::once(&group.value).chain(&group.cuts)).chain(goals);
     let parts = written.flat_map(|root| root.arguments()).collect();
-    let occurrences = ferrolog_io::write::occurrences(m, parts, |part| cycles.contains_key(&part));
+    let occurrences = ferrolog_io::write::occurrences(heap, parts, |part| cycles.contains_key(&part));
     let own = groups.iter().filter(|group| group.value.is_var());
     let mut names: FxHashMap<Term, String> =
         own.filter_map(|group| Some((group.value, (*group.names.last()?).to_owned()))).collect();

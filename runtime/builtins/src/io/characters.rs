@@ -6,6 +6,7 @@ use ferrolog_io::stream::{
     Content, Direction, Reading, StreamError, StreamId, Streams, has_keyboard, inspect_input, put_text, read_key,
     stream_for, with_input, with_output,
 };
+use ferrolog_term::Heap;
 use ferrolog_term::text::{Form, code, code_of};
 use ferrolog_term::{Fallible, Solved, Stop, Term, names};
 
@@ -201,9 +202,9 @@ fn tab(m: &mut Machine, arguments: &[Term]) -> Solved {
     put_text(m, stream, &" ".repeat(count)).map(|()| true)
 }
 
-fn unify_string(m: &mut Machine, target: Term, text: &str) -> Solved {
-    let string = m.text_as(text, Form::String)?;
-    Ok(m.unify(target, string))
+fn unify_string(heap: &mut Heap, target: Term, text: &str) -> Solved {
+    let string = heap.text_as(text, Form::String)?;
+    Ok(heap.unify(target, string))
 }
 
 fn read_line_to_string(m: &mut Machine, arguments: &[Term]) -> Solved {

@@ -1,5 +1,6 @@
 //! Files, directories and their names. `library(filesex)` builds on these.
 
+use ferrolog_term::Heap;
 use std::ffi::OsString;
 use std::fs::Metadata;
 use std::io::ErrorKind;
@@ -66,15 +67,15 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 ];
 
 /// The name of a file that `term` must be.
-pub(super) fn file_name(m: &mut Machine, term: Term) -> Fallible<String> {
-    if term.is_number() { Err(m.type_error("text", term)) } else { m.expect_text(term) }
+pub(super) fn file_name(heap: &mut Heap, term: Term) -> Fallible<String> {
+    if term.is_number() { Err(heap.type_error("text", term)) } else { heap.expect_text(term) }
 }
 
 /// A name from the system as text. One that is not UTF-8 is an error, as any text for it would name something else.
-pub(crate) fn system_text(m: &mut Machine, name: impl Into<OsString>) -> Fallible<String> {
+pub(crate) fn system_text(heap: &mut Heap, name: impl Into<OsString>) -> Fallible<String> {
     name.into().into_string().map_err(|name| {
-        let error = m.error("syntax_error", &["illegal_multibyte_sequence"], &[]);
-        m.with_reason(error, &format!("{name:?} is not UTF-8"))
+        let error = heap.error("syntax_error", &["illegal_multibyte_sequence"], &[]);
+        heap.with_reason(error, &format!("{name:?} is not UTF-8"))
     })
 }
 
@@ -84,31 +85,31 @@ fn has_scheme(name: &str) -> bool {
 }
 
 /// The exception for an action on `culprit` that the system has refused.
-pub(super) fn file_error(m: &mut Machine, error: &io::Error, action: &str, kind: &str, culprit: Term) -> Stop {
+pub(super) fn file_error(heap: &mut Heap, error: &io::Error, action: &str, kind: &str, culprit: Term) -> Stop {
     let stop = match (error.kind(), error.raw_os_error()) {
-        (ErrorKind::NotFound | ErrorKind::NotADirectory, _) => m.existence_error(kind, culprit),
-        (ErrorKind::InvalidFilename, _) => m.representation_error("max_path_length"),
-        (ErrorKind::InvalidInput, None) => m.domain_error("file_name", culprit),
-        (ErrorKind::StorageFull | ErrorKind::QuotaExceeded, _) => m.resource_error("disk_space"),
-        (_, Some(EMFILE | ENFILE)) => m.resource_error("max_files"),
-        _ => m.permission_error(action, kind, culprit),
+        (ErrorKind::NotFound | ErrorKind::NotADirectory, _) => heap.existence_error(kind, culprit),
+        (ErrorKind::InvalidFilename, _) => heap.representation_error("max_path_length"),
+        (ErrorKind::InvalidInput, None) => heap.domain_error("file_name", culprit),
+        (ErrorKind::StorageFull | ErrorKind::QuotaExceeded, _) => heap.resource_error("disk_space"),
+        (_, Some(EMFILE | ENFILE)) => heap.resource_error("max_files"),
+        _ => heap.permission_error(action, kind, culprit),
     };
-    m.with_reason(stop, &system_message(error))
+    heap.with_reason(stop, &system_message(error))
 }
 
 /// Does something with the file that `term` names.
 fn attempt<T>(
-    m: &mut Machine,
+    heap: &mut Heap,
     term: Term,
     action: &str,
     kind: &str,
     act: impl FnOnce(String) -> io::Result<T>,
 ) -> Fallible<T> {
-    act(file_name(m, term)?).map_err(|error| file_error(m, &error, action, kind, term))
+    act(file_name(heap, term)?).map_err(|error| file_error(heap, &error, action, kind, term))
 }
 
-fn change(m: &mut Machine, term: Term, action: &str, kind: &str, act: impl FnOnce(String) -> io::Result<()>) -> Solved {
-    attempt(m, term, action, kind, act).map(|()| true)
+fn change(heap: &mut Heap, term: Term, action: &str, kind: &str, act: impl FnOnce(String) -> io::Result<()>) -> Solved {
+    attempt(heap, term, action, kind, act).map(|()| true)
 }
 
 fn measure(m: &mut Machine, arguments: &[Term], value: fn(&mut Machine, Metadata) -> Term) -> Solved {
@@ -164,10 +165,10 @@ fn directory_files(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// The working directory, ending in a slash.
-fn current_directory(m: &mut Machine) -> Fallible<String> {
-    let here = m.atom(".");
-    let path = attempt(m, here, "access", "directory", |_| std::env::current_dir())?;
-    Ok(format!("{}/", system_text(m, path)?.trim_end_matches('/')))
+fn current_directory(heap: &mut Heap) -> Fallible<String> {
+    let here = heap.atom(".");
+    let path = attempt(heap, here, "access", "directory", |_| std::env::current_dir())?;
+    Ok(format!("{}/", system_text(heap, path)?.trim_end_matches('/')))
 }
 
 fn working_directory(m: &mut Machine, arguments: &[Term]) -> Solved {

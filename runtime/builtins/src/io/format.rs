@@ -1,5 +1,6 @@
 //! `format/1,2,3`, and output that becomes a term.
 
+use ferrolog_term::Heap;
 use std::collections::BTreeMap;
 use std::iter::repeat_n;
 use std::str::Chars;
@@ -94,10 +95,10 @@ enum TermSink {
 }
 
 impl TermSink {
-    fn of(m: &Machine, term: Term) -> Option<TermSink> {
+    fn of(heap: &Heap, term: Term) -> Option<TermSink> {
         let sink = term.as_compound()?;
         let (list, tail) = (sink.arg(0), term.arguments().nth(1).unwrap_or(Term::NIL));
-        match (m.atoms.name(sink.name()), sink.arity()) {
+        match (heap.atoms.name(sink.name()), sink.arity()) {
             ("atom", 1) => Some(TermSink::Atom(list)),
             ("string", 1) => Some(TermSink::String(list)),
             ("codes", 1 | 2) => Some(TermSink::Codes { list, tail }),
@@ -106,18 +107,18 @@ impl TermSink {
         }
     }
 
-    fn unify(self, m: &mut Machine, text: &str) -> Solved {
+    fn unify(self, heap: &mut Heap, text: &str) -> Solved {
         let is_list = matches!(self, TermSink::Codes { .. } | TermSink::Chars { .. });
-        m.ensure_room(if is_list { 2 * text.len() } else { text.len() / 8 })?;
+        heap.ensure_room(if is_list { 2 * text.len() } else { text.len() / 8 })?;
         let (target, value) = match self {
-            TermSink::Atom(atom) => (atom, m.atom(text)),
-            TermSink::String(string) => (string, m.string(text)),
-            TermSink::Codes { list, tail } => (list, m.list_with_tail(text.chars().map(text::code), tail)),
+            TermSink::Atom(atom) => (atom, heap.atom(text)),
+            TermSink::String(string) => (string, heap.string(text)),
+            TermSink::Codes { list, tail } => (list, heap.list_with_tail(text.chars().map(text::code), tail)),
             TermSink::Chars { list, tail } => {
-                (list, m.map_list(text.chars(), tail, |m, character| m.char_atom(character)))
+                (list, heap.map_list(text.chars(), tail, |heap, character| heap.char_atom(character)))
             }
         };
-        Ok(m.unify(target, value))
+        Ok(heap.unify(target, value))
     }
 }
 
@@ -131,8 +132,8 @@ fn format_into(m: &mut Machine, out: &mut String, column: u64, template: Term, v
 }
 
 /// Any text but a number.
-fn textual(m: &Machine, term: Term) -> Option<Text> {
-    m.any_text(term).filter(|_| !term.deref().is_number())
+fn textual(heap: &Heap, term: Term) -> Option<Text> {
+    heap.any_text(term).filter(|_| !term.deref().is_number())
 }
 
 /// Column stops. The text is measured only when a directive asks where it ends.

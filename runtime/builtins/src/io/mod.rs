@@ -19,6 +19,7 @@ pub(crate) mod writing;
 
 use ferrolog_engine::Machine;
 use ferrolog_io::stream::{Content, Direction, StreamId, stream_for};
+use ferrolog_term::Heap;
 use ferrolog_term::{Fallible, Term};
 pub(crate) use properties::position_term;
 pub(crate) use temporary::{remove_temporary_files, temporary_directory};
@@ -46,7 +47,7 @@ fn text_input<const N: usize>(m: &mut Machine, arguments: &[Term]) -> Fallible<(
 }
 
 /// Unifies `target` with the atom of that name.
-fn unify_atom(m: &mut Machine, target: Term, name: &str) -> bool {
-    let atom = m.atom(name);
-    m.unify(target, atom)
+fn unify_atom(heap: &mut Heap, target: Term, name: &str) -> bool {
+    let atom = heap.atom(name);
+    heap.unify(target, atom)
 }

@@ -1,5 +1,6 @@
 //! Opening, selecting, flushing and closing streams, in ISO's way and in Edinburgh's.
 
+use ferrolog_term::Heap;
 use std::fs::{File, OpenOptions};
 use std::io;
 use std::io::{IsTerminal, Seek};
@@ -206,9 +207,9 @@ fn open(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// Unifies `target` with the term for a stream.
-pub(super) fn unify_stream(m: &mut Machine, target: Term, id: StreamId) -> Solved {
-    let stream = stream_term(m, id);
-    Ok(m.unify(target, stream))
+pub(super) fn unify_stream(heap: &mut Heap, target: Term, id: StreamId) -> Solved {
+    let stream = stream_term(heap, id);
+    Ok(heap.unify(target, stream))
 }
 
 fn open_string(m: &mut Machine, arguments: &[Term]) -> Solved {

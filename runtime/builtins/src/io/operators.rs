@@ -6,6 +6,7 @@ use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::write::TERM_PRIORITY;
 use ferrolog_loader::{check_syntax_is_open, define_operator, with_operators_of};
 use ferrolog_reader::{Fixity, Operator, Specifier};
+use ferrolog_term::Heap;
 use ferrolog_term::{Atom, Fallible, Solved, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
@@ -20,8 +21,8 @@ fn priority_of(term: Term) -> Option<u16> {
     term.as_small_int()?.try_into().ok().filter(|&priority| priority <= TERM_PRIORITY)
 }
 
-fn specifier_of(m: &Machine, term: Term) -> Option<Specifier> {
-    Specifier::from_name(m.atoms.name(term.as_atom()?))
+fn specifier_of(heap: &Heap, term: Term) -> Option<Specifier> {
+    Specifier::from_name(heap.atoms.name(term.as_atom()?))
 }
 
 /// The module of a name, or else `module`, and the name without it.

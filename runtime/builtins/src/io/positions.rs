@@ -1,5 +1,6 @@
 //! Where the parts of a term that was read stand: the `subterm_positions` and `comments` options.
 
+use ferrolog_term::Heap;
 use std::ops::RangeInclusive;
 
 use ferrolog_engine::Machine;
@@ -32,7 +33,7 @@ pub(super) fn comments(m: &mut Machine, text: &str, mut position: Position, synt
 }
 
 /// SWI-Prolog's description of the layout of `parsed`, whose text starts at the character `origin`.
-pub(super) fn subterm_positions(m: &mut Machine, text: &str, parsed: &Parsed<'_>, origin: u64, syntax: Syntax) -> Term {
+pub(super) fn subterm_positions(heap: &mut Heap, text: &str, parsed: &Parsed<'_>, origin: u64, syntax: Syntax) -> Term {
     let tokens = Tokens::new(text, origin, syntax);
     let mut stack: Vec<Part> = Vec::new();
     for (node, &span) in parsed.nodes.iter().zip(&parsed.spans) {
@@ -43,9 +44,9 @@ pub(super) fn subterm_positions(m: &mut Machine, text: &str, parsed: &Parsed<'_>
         };
         let parts = stack.split_off(stack.len() - count);
         let (first, last) = tokens.covering(span).into_inner();
-        stack.push(Part { layout: tokens.layout(m, node, first, last, parts), first, last });
+        stack.push(Part { layout: tokens.layout(heap, node, first, last, parts), first, last });
     }
-    tokens.parenthesised(m, stack[0], 0, tokens.spans.len() - 1).layout
+    tokens.parenthesised(heap, stack[0], 0, tokens.spans.len() - 1).layout
 }
 
 /// A subterm: its description, and its first and last token.
@@ -84,25 +85,25 @@ impl<'t> Tokens<'t> {
     }
 
     /// `part` with the parentheses around it that lie between the tokens `low` and `high`.
-    fn parenthesised(&self, m: &mut Machine, mut part: Part, low: usize, high: usize) -> Part {
+    fn parenthesised(&self, heap: &mut Heap, mut part: Part, low: usize, high: usize) -> Part {
         while low < part.first
             && part.last < high
             && (self.text(part.first - 1), self.text(part.last + 1)) == ("(", ")")
         {
             let (first, last) = (part.first - 1, part.last + 1);
             let arguments = [self.offsets[first][0], self.offsets[last][1], part.layout];
-            part = Part { layout: m.term("parentheses_term_position", &arguments), first, last };
+            part = Part { layout: heap.term("parentheses_term_position", &arguments), first, last };
         }
         part
     }
 
-    fn layout(&self, m: &mut Machine, node: &Node<'_>, first: usize, last: usize, parts: Vec<Part>) -> Term {
+    fn layout(&self, heap: &mut Heap, node: &Node<'_>, first: usize, last: usize, parts: Vec<Part>) -> Term {
         let (from, to) = (self.offsets[first][0], self.offsets[last][1]);
         if first == last && self.text(first).starts_with(['"', '`']) {
-            return m.term("string_position", &[from, to]);
+            return heap.term("string_position", &[from, to]);
         }
         if parts.is_empty() {
-            return m.structure(names::MINUS, [from, to]);
+            return heap.structure(names::MINUS, [from, to]);
         }
         // The names `[]` and `{}` are two tokens.
         let name_end = first + usize::from(matches!((self.text(first), self.text(first + 1)), ("[", "]") | ("{", "}")));
@@ -112,20 +113,21 @@ impl<'t> Tokens<'t> {
             && !matches!(self.text(name_end), "(" | "{")
             && self.spans[name_end].end == self.spans[name_end + 1].start;
         let (low, high) = if is_functional { (name_end + 2, last - 1) } else { (first, last) };
-        let mut parts: Vec<Part> = parts.into_iter().map(|part| self.parenthesised(m, part, low, high)).collect();
+        let mut parts: Vec<Part> = parts.into_iter().map(|part| self.parenthesised(heap, part, low, high)).collect();
         if let Node::List { .. } = node {
-            let tail = parts.pop().filter(|tail| tail.first < last).map_or_else(|| m.atom("none"), |tail| tail.layout);
-            let elements = m.list(parts.iter().map(|part| part.layout));
-            return m.term("list_position", &[from, to, elements, tail]);
+            let tail =
+                parts.pop().filter(|tail| tail.first < last).map_or_else(|| heap.atom("none"), |tail| tail.layout);
+            let elements = heap.list(parts.iter().map(|part| part.layout));
+            return heap.term("list_position", &[from, to, elements, tail]);
         }
         if self.text(first) == "{" && (parts[0].first, parts[0].last) == (first + 1, last - 1) {
-            return m.term("brace_term_position", &[from, to, parts[0].layout]);
+            return heap.term("brace_term_position", &[from, to, parts[0].layout]);
         }
         let [name_from, name_to] = match parts[0].first == first {
             true => self.offsets[parts[0].last + 1],
             false => [from, self.offsets[name_end][1]],
         };
-        let arguments = m.list(parts.iter().map(|part| part.layout));
-        m.term("term_position", &[from, to, name_from, name_to, arguments])
+        let arguments = heap.list(parts.iter().map(|part| part.layout));
+        heap.term("term_position", &[from, to, name_from, name_to, arguments])
     }
 }

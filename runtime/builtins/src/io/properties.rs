@@ -1,5 +1,6 @@
 //! The properties of streams, and their positions.
 
+use ferrolog_term::Heap;
 use std::io::SeekFrom;
 use std::sync::Arc;
 use std::time::Duration;
@@ -234,15 +235,15 @@ pub(crate) fn position_term(m: &mut Machine, Position { bytes, chars, line, colu
     m.term(POSITION.0, &[chars, line, column, bytes].map(|count| Term::count(count as usize)))
 }
 
-fn expect_position(m: &mut Machine, term: Term) -> Fallible<Position> {
+fn expect_position(heap: &mut Heap, term: Term) -> Fallible<Position> {
     // Far more than any file holds, and far enough from the end of the small integers to go on counting.
     const LIMIT: i64 = Term::MAX_SMALL / 2;
-    let fields = m.atoms.lookup(POSITION.0).and_then(|name| term.as_struct(name));
+    let fields = heap.atoms.lookup(POSITION.0).and_then(|name| term.as_struct(name));
     let count =
         |field: Term| field.deref().as_small_int().filter(|count| (0..LIMIT).contains(count)).map(i64::unsigned_abs);
     match fields.map(|fields| fields.map(count)) {
         Some([Some(chars), Some(line), Some(column), Some(bytes)]) => Ok(Position { bytes, chars, line, column }),
-        _ => Err(m.domain_error("stream_position", term)),
+        _ => Err(heap.domain_error("stream_position", term)),
     }
 }
 

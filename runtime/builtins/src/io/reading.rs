@@ -8,6 +8,7 @@ use ferrolog_io::write::WriteOptions;
 use ferrolog_io::{convert_characters, converts_characters};
 use ferrolog_loader::{syntax_of, with_operators_for};
 use ferrolog_reader::{Parsed, Quoted, Syntax, SyntaxError, read_clause};
+use ferrolog_term::Heap;
 use ferrolog_term::{Fallible, Solved, Stop, Term, names};
 
 use super::properties::position_term;
@@ -180,13 +181,13 @@ fn warn_of_singletons(m: &mut Machine, term: Term, parsed: &Parsed<'_>) -> Falli
 }
 
 /// The skeleton of `@(Skeleton, [Variable = Value, ...])` with the substitutions made. Any other term is itself.
-fn tie_cycles(m: &mut Machine, term: Term) -> Term {
-    let Some([skeleton, substitutions]) = m.atoms.lookup("@").and_then(|at| term.as_struct(at)) else { return term };
+fn tie_cycles(heap: &mut Heap, term: Term) -> Term {
+    let Some([skeleton, substitutions]) = heap.atoms.lookup("@").and_then(|at| term.as_struct(at)) else { return term };
     let substitution =
         |item: Term| item.as_struct::<2>(names::EQUALS).filter(|[variable, _]| variable.deref().is_var());
     let pairs: Option<Vec<_>> = substitutions.as_list().and_then(|items| items.map(substitution).collect());
     match pairs {
-        Some(pairs) if pairs.iter().all(|&[variable, value]| m.unify(variable, value)) => skeleton,
+        Some(pairs) if pairs.iter().all(|&[variable, value]| heap.unify(variable, value)) => skeleton,
         _ => term,
     }
 }

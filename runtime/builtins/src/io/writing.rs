@@ -8,6 +8,7 @@ use ferrolog_io::stream::{Content, Direction, Streams, capture_output, compose, 
 use ferrolog_io::write::{Portray, TERM_PRIORITY, WriteOptions, append_term, term_text};
 use ferrolog_loader::{syntax_of, with_operators_for};
 use ferrolog_reader::chars::is_variable_name;
+use ferrolog_term::Heap;
 use ferrolog_term::{Fallible, Solved, Term, names};
 
 use super::{optional_stream, text_output};
@@ -238,21 +239,22 @@ impl Request {
 }
 
 /// Takes in `variable_names([Name = Variable, ...])`. The first name for a variable counts.
-fn name_variables(m: &mut Machine, setting: &Setting, options: &mut WriteOptions) -> Fallible<()> {
+fn name_variables(heap: &mut Heap, setting: &Setting, options: &mut WriteOptions) -> Fallible<()> {
     let (pairs, tail) = setting.value.list_prefix();
     for pair in pairs {
         let Some([name, variable]) = pair.as_struct(names::EQUALS).map(|parts| parts.map(Term::deref)) else {
-            return Err(if pair.is_var() { m.instantiation_error() } else { setting.invalid(m) });
+            return Err(if pair.is_var() { heap.instantiation_error() } else { setting.invalid(heap) });
         };
-        let text = name.as_atom().ok_or_else(|| setting.mistyped(m, "atom", name)).map(|name| m.atoms.name(name))?;
-        if !m.syntax.iso && !is_variable_name(text) {
-            return Err(m.domain_error("variable_name", name));
+        let text =
+            name.as_atom().ok_or_else(|| setting.mistyped(heap, "atom", name)).map(|name| heap.atoms.name(name))?;
+        if !heap.syntax.iso && !is_variable_name(text) {
+            return Err(heap.domain_error("variable_name", name));
         }
         options.variable_names.entry(variable).or_insert_with(|| text.to_owned());
     }
     match tail {
         Term::NIL => Ok(()),
-        _ if tail.is_var() => Err(m.instantiation_error()),
-        _ => Err(setting.invalid(m)),
+        _ if tail.is_var() => Err(heap.instantiation_error()),
+        _ => Err(setting.invalid(heap)),
     }
 }

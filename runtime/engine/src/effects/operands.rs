@@ -1,5 +1,6 @@
 //! The arguments on which the effects of a built-in depend.
 
+use ferrolog_term::Heap;
 use std::path::Path;
 
 use ferrolog_term::{Functor, Term, names};
@@ -100,16 +101,16 @@ fn calls_goals(template: &str) -> bool {
     template.split('~').skip(1).any(directive)
 }
 
-fn has_plain_options(m: &Machine, options: Term) -> bool {
+fn has_plain_options(heap: &Heap, options: Term) -> bool {
     let is_plain = |option: Term| {
         let name = option.as_struct(names::EQUALS).map_or(option, |[name, _]| name.deref());
-        name.functor().is_some_and(|it| !matches!(m.atoms.name(it.name()), "portray_goal" | "attributes"))
+        name.functor().is_some_and(|it| !matches!(heap.atoms.name(it.name()), "portray_goal" | "attributes"))
     };
     options.as_list().is_some_and(|mut options| options.all(is_plain))
 }
 
-fn is_pipe(m: &Machine, source: Term) -> bool {
-    m.atoms.lookup("pipe").is_some_and(|pipe| source.has_functor(Functor::new(pipe, 1)))
+fn is_pipe(heap: &Heap, source: Term) -> bool {
+    heap.atoms.lookup("pipe").is_some_and(|pipe| source.has_functor(Functor::new(pipe, 1)))
 }
 
 /// Whether opening a path can neither wait for another process nor take its input.

@@ -1,10 +1,10 @@
 //! Converting a term to a body, as the standard does before it is called or stored.
 
+use ferrolog_term::Heap;
 use ferrolog_term::{Atom, Fallible, Term, names};
 use smallvec::SmallVec;
 
 use super::Control;
-use crate::Machine;
 
 /// The name and arguments of a conjunction, disjunction, conditional or qualified goal.
 #[inline]
@@ -29,13 +29,13 @@ pub(super) enum BodyKind {
     Endless,
 }
 
-pub(super) fn survey_goals(m: &Machine, body: Term) -> BodyKind {
-    let (mut found, mut budget) = (BodyKind::Callable, m.heap_cells());
+pub(super) fn survey_goals(heap: &Heap, body: Term) -> BodyKind {
+    let (mut found, mut budget) = (BodyKind::Callable, heap.heap_cells());
     let mut waiting = SmallVec::<[Term; 8]>::new();
     let mut next = Some(body.deref());
     while let Some(goal) = next {
         next = match parts(goal) {
-            Some(_) if budget == 0 && !m.fits_as_tree(body) => return BodyKind::Endless,
+            Some(_) if budget == 0 && !heap.fits_as_tree(body) => return BodyKind::Endless,
             Some((name, [first, second])) => {
                 budget = budget.wrapping_sub(1);
                 if name == names::BAR {
@@ -56,34 +56,34 @@ pub(super) fn survey_goals(m: &Machine, body: Term) -> BodyKind {
 }
 
 /// Checks that every goal of `body` is callable, wraps those that are variables in `call/1`, and spells `|` as `;`.
-pub fn prepare_body(m: &mut Machine, body: Term) -> Fallible<Term> {
-    match survey_goals(m, body) {
+pub fn prepare_body(heap: &mut Heap, body: Term) -> Fallible<Term> {
+    match survey_goals(heap, body) {
         BodyKind::Callable => Ok(body.deref()),
-        BodyKind::SomeToRewrite => Ok(rewrite_goals(m, body)),
-        BodyKind::SomeUncallable => Err(m.type_error("callable", body)),
-        BodyKind::Endless => Err(m.endless_error(body)),
+        BodyKind::SomeToRewrite => Ok(rewrite_goals(heap, body)),
+        BodyKind::SomeUncallable => Err(heap.type_error("callable", body)),
+        BodyKind::Endless => Err(heap.endless_error(body)),
     }
 }
 
-fn rewrite_goals(m: &mut Machine, body: Term) -> Term {
-    let result = m.new_plain_var();
+fn rewrite_goals(heap: &mut Heap, body: Term) -> Term {
+    let result = heap.new_plain_var();
     let mut waiting = vec![(body.deref(), result)];
     while let Some((goal, hole)) = waiting.pop() {
         let rewritten = match parts(goal) {
-            _ if is_variable_goal(goal) => m.structure(names::CALL, [goal]),
+            _ if is_variable_goal(goal) => heap.structure(names::CALL, [goal]),
             Some((names::COLON, [module, inner])) => {
-                let hole = m.new_plain_var();
+                let hole = heap.new_plain_var();
                 waiting.push((inner, hole));
-                m.structure(names::COLON, [module, hole.into()])
+                heap.structure(names::COLON, [module, hole.into()])
             }
             Some((name, goals)) => {
-                let holes = [m.new_plain_var(), m.new_plain_var()];
+                let holes = [heap.new_plain_var(), heap.new_plain_var()];
                 waiting.extend(goals.into_iter().zip(holes));
-                m.structure(if name == names::BAR { names::SEMICOLON } else { name }, holes.map(Term::from))
+                heap.structure(if name == names::BAR { names::SEMICOLON } else { name }, holes.map(Term::from))
             }
             None => goal,
         };
-        m.bind(hole, rewritten);
+        heap.bind(hole, rewritten);
     }
     Term::from(result).deref()
 }

@@ -1,5 +1,6 @@
 //! Translating grammar rules to clauses.
 
+use ferrolog_term::Heap;
 use ferrolog_term::text::code;
 use ferrolog_term::{Fallible, PlainVar, Term, View, names};
 
@@ -96,15 +97,15 @@ fn translate_step(m: &mut Machine, pending: &PendingBody, worklist: &mut Vec<Pen
     })
 }
 
-fn terminals(m: &mut Machine, terminals: Term, before: Term, after: Term) -> Fallible<Term> {
+fn terminals(heap: &mut Heap, terminals: Term, before: Term, after: Term) -> Fallible<Term> {
     let list = match terminals.view() {
-        View::String(text) => m.list_with_tail(text.chars().map(code), after),
+        View::String(text) => heap.list_with_tail(text.chars().map(code), after),
         View::Var(_) | View::Atom(_) | View::Number(_) | View::Compound(_) => {
-            let items = terminals.as_list().ok_or_else(|| m.type_error("list", terminals))?;
-            m.list_with_tail(items, after)
+            let items = terminals.as_list().ok_or_else(|| heap.type_error("list", terminals))?;
+            heap.list_with_tail(items, after)
         }
     };
-    Ok(m.structure(names::EQUALS, [before, list]))
+    Ok(heap.structure(names::EQUALS, [before, list]))
 }
 
 fn nonterminal(m: &mut Machine, nonterminal: Term, before: Term, after: Term) -> Fallible<Term> {

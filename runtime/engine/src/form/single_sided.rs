@@ -7,6 +7,7 @@
 //! same(f(X), X) => true.        same(A, B) :- nonvar(A), A = f(X), X == B, !.
 //! ```
 
+use ferrolog_term::Heap;
 use ferrolog_term::{Fallible, Term, names};
 use rustc_hash::FxHashSet;
 
@@ -25,10 +26,10 @@ struct Matcher {
 
 impl Matcher {
     /// A copy of the top of `pattern` whose arguments are distinct new variables, or the first use of its own.
-    fn open(&mut self, m: &mut Machine, pattern: Term) -> Term {
+    fn open(&mut self, heap: &mut Heap, pattern: Term) -> Term {
         let Some(compound) = pattern.as_compound() else { return pattern };
         let first = self.waiting.len();
-        let opened = m.build(compound.functor(), |index, fresh| {
+        let opened = heap.build(compound.functor(), |index, fresh| {
             let part = compound.arg(index);
             if part.is_var() && self.seen.insert(part) {
                 return part;
@@ -40,13 +41,14 @@ impl Matcher {
         opened
     }
 
-    fn finish(&mut self, m: &mut Machine) {
+    fn finish(&mut self, heap: &mut Heap) {
         while let Some((value, pattern)) = self.waiting.pop() {
             if pattern.is_var() {
-                self.goals.push(m.structure(names::IDENTICAL, [pattern, value]));
+                self.goals.push(heap.structure(names::IDENTICAL, [pattern, value]));
             } else {
-                let opened = self.open(m, pattern);
-                self.goals.extend([m.structure(names::NONVAR, [value]), m.structure(names::EQUALS, [value, opened])]);
+                let opened = self.open(heap, pattern);
+                self.goals
+                    .extend([heap.structure(names::NONVAR, [value]), heap.structure(names::EQUALS, [value, opened])]);
             }
         }
     }

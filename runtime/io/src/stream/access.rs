@@ -1,5 +1,6 @@
 //! Streams as built-ins reach them: by term, with ISO's checks, and with a [`StreamError`] turned into an exception.
 
+use ferrolog_term::Heap;
 use std::io;
 use std::io::SeekFrom;
 
@@ -38,8 +39,8 @@ pub fn system_message(error: &io::Error) -> String {
 }
 
 /// The term for a stream.
-pub fn stream_term(m: &mut Machine, id: StreamId) -> Term {
-    m.structure(names::STREAM, [Term::int(id.0 as i64)])
+pub fn stream_term(heap: &mut Heap, id: StreamId) -> Term {
+    heap.structure(names::STREAM, [Term::int(id.0 as i64)])
 }
 
 /// The stream, open or not, that a term other than an alias stands for.
@@ -197,32 +198,32 @@ pub fn flush_before_waiting(m: &mut Machine) -> Fallible<()> {
 
 /// The most bytes of text that may be gathered off the heap.
 #[inline]
-fn text_limit(m: &Machine) -> usize {
-    m.memory_limit() / 2
+fn text_limit(heap: &Heap) -> usize {
+    heap.memory_limit() / 2
 }
 
 #[cold]
-fn closed_stream(m: &mut Machine, id: StreamId) -> Stop {
-    let stream = stream_term(m, id);
-    m.existence_error("stream", stream)
+fn closed_stream(heap: &mut Heap, id: StreamId) -> Stop {
+    let stream = stream_term(heap, id);
+    heap.existence_error("stream", stream)
 }
 
 /// The Prolog exception for a stream's error. A broken pipe on a standard stream halts the program instead.
 #[cold]
-pub fn stream_error(m: &mut Machine, id: StreamId, action: &str, failure: impl Into<StreamError>) -> Stop {
-    let stream = stream_term(m, id);
+pub fn stream_error(heap: &mut Heap, id: StreamId, action: &str, failure: impl Into<StreamError>) -> Stop {
+    let stream = stream_term(heap, id);
     match failure.into() {
-        StreamError::PastEnd => m.permission_error("input", "past_end_of_stream", stream),
-        StreamError::Unrepresentable => m.representation_error("encoding"),
+        StreamError::PastEnd => heap.permission_error("input", "past_end_of_stream", stream),
+        StreamError::Unrepresentable => heap.representation_error("encoding"),
         StreamError::Aborted | StreamError::Interrupted => Stop::Throw(names::ABORTED.into()),
-        StreamError::TimedOut => m.error("timeout_error", &[action], &[stream]),
-        StreamError::TooLong => m.resource_error("memory"),
+        StreamError::TimedOut => heap.error("timeout_error", &[action], &[stream]),
+        StreamError::TooLong => heap.resource_error("memory"),
         StreamError::System(error) if error.kind() == io::ErrorKind::BrokenPipe && id.standard_number().is_some() => {
             Stop::Halt(BROKEN_PIPE)
         }
         StreamError::System(error) => {
-            let stop = m.error("io_error", &[action], &[stream]);
-            m.with_reason(stop, &system_message(&error))
+            let stop = heap.error("io_error", &[action], &[stream]);
+            heap.with_reason(stop, &system_message(&error))
         }
     }
 }

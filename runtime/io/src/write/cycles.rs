@@ -1,18 +1,18 @@
 //! Finds where to cut a cyclic term open.
 
-use ferrolog_engine::Machine;
+use ferrolog_term::Heap;
 use ferrolog_term::Term;
 use rustc_hash::FxHashMap;
 
 /// The compounds that are met again below themselves. Every cycle passes through one of them.
-pub fn entries(m: &Machine, root: Term) -> Vec<Term> {
+pub fn entries(heap: &Heap, root: Term) -> Vec<Term> {
     #[derive(Clone, Copy, PartialEq)]
     enum Visit {
         Open,
         Settled,
     }
 
-    if is_tree_sized(m, root) {
+    if is_tree_sized(heap, root) {
         return Vec::new();
     }
     let (mut found, mut visits) = (Vec::new(), FxHashMap::default());
@@ -40,13 +40,13 @@ pub fn entries(m: &Machine, root: Term) -> Vec<Term> {
 ///
 /// On a cyclic term the walk goes down a path that repeats, which Brent's method notices early: each compound is
 /// compared with its ancestor at the last depth that was a power of two.
-fn is_tree_sized(m: &Machine, root: Term) -> bool {
+fn is_tree_sized(heap: &Heap, root: Term) -> bool {
     if !root.arguments().any(Term::is_compound) {
         return true;
     }
     let mut ancestors = [Term::NIL; usize::BITS as usize];
     let mut waiting = vec![(root, 1_usize)];
-    for _ in 0..=m.heap_cells() {
+    for _ in 0..=heap.heap_cells() {
         let Some((term, depth)) = waiting.pop() else { return true };
         let ancestor = &mut ancestors[depth.ilog2() as usize];
         if depth.is_power_of_two() {

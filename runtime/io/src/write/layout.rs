@@ -3,6 +3,7 @@
 //! What remains to be written is a stack of [`Task`]s. So the depth of a term costs no Rust stack, and the writer can
 //! pause to have its text drained or to let `portray/1` run.
 
+use ferrolog_term::Heap;
 use std::fmt::Write;
 
 use ferrolog_engine::{Dialect, Machine};
@@ -209,7 +210,7 @@ impl<'o> Writer<'o> {
     }
 
     /// The variable name that `term` stands for, if it is `'$VAR'/1`.
-    fn numbered_variable(&self, m: &Machine, term: Term) -> Option<String> {
+    fn numbered_variable(&self, heap: &Heap, term: Term) -> Option<String> {
         let [argument] = term.as_struct(names::NUMBERED_VAR).filter(|_| self.options.numbervars)?;
         let argument = argument.deref();
         match argument.as_i64() {
@@ -217,7 +218,7 @@ impl<'o> Writer<'o> {
             _ if self.syntax.iso => None,
             Some(number) => Some(format!("S_{}", number.unsigned_abs())),
             None => {
-                let name = m.atoms.name(argument.as_atom()?);
+                let name = heap.atoms.name(argument.as_atom()?);
                 is_variable_name(name).then(|| name.to_owned())
             }
         }

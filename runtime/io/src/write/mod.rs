@@ -12,6 +12,7 @@ mod variables;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::flags::FloatFormat;
 use ferrolog_engine::{Machine, has_hook};
+use ferrolog_term::Heap;
 use ferrolog_term::{Fallible, Term, names};
 use layout::{Pause, Writer};
 use rustc_hash::FxHashMap;
@@ -125,9 +126,9 @@ impl WriteOptions {
     }
 
     /// As `write_canonical/1` writes `term`. Outside ISO mode, variables are lettered and lists keep their brackets.
-    pub fn canonical(m: &Machine, term: Term) -> Self {
-        let iso = m.syntax.iso;
-        let variable_names = if iso { FxHashMap::default() } else { lettered_variables(m, term) };
+    pub fn canonical(heap: &Heap, term: Term) -> Self {
+        let iso = heap.syntax.iso;
+        let variable_names = if iso { FxHashMap::default() } else { lettered_variables(heap, term) };
         WriteOptions {
             quoted: true,
             quote_non_ascii: true,

@@ -1,6 +1,6 @@
 //! Names for the variables of a term, which depend on whether they occur more than once.
 
-use ferrolog_engine::Machine;
+use ferrolog_term::Heap;
 use ferrolog_term::{CycleGuard, Term};
 use rustc_hash::FxHashMap;
 
@@ -12,8 +12,8 @@ pub fn variable_letters(number: u64) -> String {
 
 /// The variables of some dereferenced terms in order of first occurrence, each with whether it occurs again.
 /// Compounds that are `opaque` are not looked into.
-pub fn occurrences(m: &Machine, mut waiting: Vec<Term>, opaque: impl Fn(Term) -> bool) -> Vec<(Term, bool)> {
-    let (mut found, mut positions, mut guard) = (Vec::new(), FxHashMap::default(), CycleGuard::new(m));
+pub fn occurrences(heap: &Heap, mut waiting: Vec<Term>, opaque: impl Fn(Term) -> bool) -> Vec<(Term, bool)> {
+    let (mut found, mut positions, mut guard) = (Vec::new(), FxHashMap::default(), CycleGuard::new(heap));
     waiting.reverse();
     // A shared compound is entered at least twice, which is enough to meet each of its variables twice.
     while let Some(part) = waiting.pop() {
@@ -30,10 +30,10 @@ pub fn occurrences(m: &Machine, mut waiting: Vec<Term>, opaque: impl Fn(Term) ->
 }
 
 /// Names the variables of a term `A`, `B` and so on, and those that occur once `_`.
-pub fn lettered_variables(m: &Machine, term: Term) -> FxHashMap<Term, String> {
+pub fn lettered_variables(heap: &Heap, term: Term) -> FxHashMap<Term, String> {
     let mut letters = (0..).map(variable_letters);
     let named = |(variable, is_repeated): (Term, bool)| {
         (variable, is_repeated.then(|| letters.next()).flatten().unwrap_or_else(|| "_".to_owned()))
     };
-    occurrences(m, vec![term.deref()], |_| false).into_iter().map(named).collect()
+    occurrences(heap, vec![term.deref()], |_| false).into_iter().map(named).collect()
 }

@@ -6,6 +6,7 @@
 
 mod folders;
 
+use ferrolog_term::Heap;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -131,7 +132,7 @@ fn admit_files(m: &mut Machine, builtin: &Builtin, arguments: &[Term], changes: 
 }
 
 /// The error for what has not been granted.
-pub(crate) fn refusal(m: &mut Machine, action: &str, kind: &str, culprit: Term) -> Stop {
-    let error = m.permission_error(action, kind, culprit);
-    m.with_reason(error, "the sandbox does not grant it")
+pub(crate) fn refusal(heap: &mut Heap, action: &str, kind: &str, culprit: Term) -> Stop {
+    let error = heap.permission_error(action, kind, culprit);
+    heap.with_reason(error, "the sandbox does not grant it")
 }
