@@ -23,5 +23,6 @@ pub use ferrolog_platform as platform;
 pub use ferrolog_reader as reader;
 pub use ferrolog_term as term;
 pub use ferrolog_term::{Atom, Fallible, Functor, Solved, Stop, Term, text};
+
 #[cfg(feature = "toplevel")]
 pub use ferrolog_toplevel as toplevel;

@@ -4,8 +4,7 @@ use ferrolog_engine::arithmetic::{Comparison, Function};
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_number::{Binary, Constant, Number, Ternary, Unary};
-use ferrolog_term::Heap;
-use ferrolog_term::{Fallible, Functor, Solved, Term, names};
+use ferrolog_term::{Fallible, Functor, Heap, Solved, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("is(-,+)", is).pure(),

@@ -4,8 +4,7 @@
 use ferrolog_engine::builtin::Goals;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::{Builtin, Machine};
-use ferrolog_term::Heap;
-use ferrolog_term::{Fallible, Solved, Stop, Term, names};
+use ferrolog_term::{Fallible, Heap, Solved, Stop, Term, names};
 use rustc_hash::FxHashSet;
 
 use crate::lists::{Keyed, Order, arrange, sorted};

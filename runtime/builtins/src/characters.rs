@@ -1,9 +1,10 @@
 //! `char_type/2` and `code_type/2`.
 
 use ferrolog_engine::{Builtin, Machine, Next};
-use ferrolog_term::Heap;
 use ferrolog_term::text::{Form, code, code_of, lower, upper};
-use ferrolog_term::{Atom, CLASSES, CharOrEof, Class, ClassArgument, Fallible, Functor, Solved, Stop, Term, names};
+use ferrolog_term::{
+    Atom, CLASSES, CharOrEof, Class, ClassArgument, Fallible, Functor, Heap, Solved, Stop, Term, names,
+};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("char_type(-,-)", |m, a| character_type(m, a[0], a[1], Form::Chars)).pure(),

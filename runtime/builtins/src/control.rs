@@ -5,8 +5,7 @@ use ferrolog_engine::effects::Effects;
 use ferrolog_engine::form::{prepare_body, translate_body};
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_io::messages::status_by_flags;
-use ferrolog_term::Heap;
-use ferrolog_term::{Atom, Solved, Stop, Term, names};
+use ferrolog_term::{Atom, Heap, Solved, Stop, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("true", |_, _| Ok(true)).pure(),

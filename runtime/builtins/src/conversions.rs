@@ -3,10 +3,8 @@
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::stream::Encoding;
 use ferrolog_reader::{Node, SyntaxErrorKind, read_number};
-use ferrolog_term::Heap;
-use ferrolog_term::text::lower;
-use ferrolog_term::text::{Form, Text, code, code_of, upper};
-use ferrolog_term::{Fallible, Solved, Term};
+use ferrolog_term::text::{Form, Text, code, code_of, lower, upper};
+use ferrolog_term::{Fallible, Heap, Solved, Term};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("atom_codes(-,-)", |m, a| spell(m, a, Form::Atom, Form::Codes)).pure(),

@@ -4,8 +4,7 @@ use ferrolog_engine::database::{MetaArgument, ModuleId, PredicateId, Properties,
 use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_loader::{declared_items, import_predicate, note_declaration};
-use ferrolog_term::Heap;
-use ferrolog_term::{Fallible, Functor, Solved, Term, View, names};
+use ferrolog_term::{Fallible, Functor, Heap, Solved, Term, View, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("dynamic(:)", dynamic).does(Effects::DECLARING).depends_on(&[(0, Operand::Redeclared)]),

@@ -4,8 +4,7 @@ use ferrolog_engine::effects::Effects;
 use ferrolog_engine::machine::{COUNTER_BYTES, Counters};
 use ferrolog_engine::{Builtin, Machine, Remedy, ask_exception_hook};
 use ferrolog_loader::{Holding, Loader, hold};
-use ferrolog_term::Heap;
-use ferrolog_term::{Compound, Fallible, Solved, Stored, Term, names};
+use ferrolog_term::{Compound, Fallible, Heap, Solved, Stored, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("b_setval(+,@)", |m, a| {

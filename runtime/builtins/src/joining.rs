@@ -2,9 +2,8 @@
 
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
-use ferrolog_term::Heap;
 use ferrolog_term::text::{Form, Text};
-use ferrolog_term::{Fallible, Solved, Stop, Term, names};
+use ferrolog_term::{Fallible, Heap, Solved, Stop, Term, names};
 use smallvec::SmallVec;
 
 pub(crate) const BUILTINS: &[Builtin] = &[

@@ -36,10 +36,11 @@ mod terms;
 mod utf8;
 mod variables;
 
+use ferrolog_engine::Builtin;
+
 pub use alarms::ring_alarm;
 pub use attributes::attributed_variables;
 pub use declarations::{apply_predicate_options, declared_with_options};
-use ferrolog_engine::Builtin;
 pub use io::write_options_of;
 pub use process::{take_over_process, wind_up};
 pub use prolog_flags::flag;

@@ -1,11 +1,10 @@
 //! The length of a list, membership, and sorting.
 
-use ferrolog_term::Heap;
 use std::cmp::Ordering;
 
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::{Builtin, Machine, Next};
-use ferrolog_term::{Fallible, Solved, Stop, Term, names};
+use ferrolog_term::{Fallible, Heap, Solved, Stop, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("length(?,-)", length).pure(),

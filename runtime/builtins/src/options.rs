@@ -1,12 +1,11 @@
 //! Option lists, with ISO's errors.
 
-use ferrolog_term::Heap;
 use std::sync::Arc;
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_reader::Quoted;
-use ferrolog_term::{Fallible, Stop, Term, names};
+use ferrolog_term::{Fallible, Heap, Stop, Term, names};
 
 /// The values of `double_quotes` and `back_quotes`, as options and as flags.
 pub(crate) const QUOTED: &[(&str, Quoted)] =

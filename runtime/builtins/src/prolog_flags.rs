@@ -16,8 +16,7 @@ use ferrolog_io::stream::{Encoding, Streams};
 use ferrolog_io::write::quoted;
 use ferrolog_loader::{Holding, Loader, check_syntax_is_open, hold, set_syntax_of, syntax_of};
 use ferrolog_reader::{Diagnostic, Syntax, read_term};
-use ferrolog_term::Heap;
-use ferrolog_term::{Fallible, Functor, Solved, Stop, Stored, Term, names};
+use ferrolog_term::{Fallible, Functor, Heap, Solved, Stop, Stored, Term, names};
 
 use crate::io::temporary_directory;
 use crate::options::{QUOTED, meaning_of, name_of, settings};

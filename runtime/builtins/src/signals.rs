@@ -1,6 +1,5 @@
 //! `on_signal/3`. A handler runs at the machine's next poll, as a woken goal would.
 
-use ferrolog_term::Heap;
 use std::collections::BTreeMap;
 use std::ffi::c_int;
 
@@ -9,7 +8,7 @@ use ferrolog_engine::effects::Effects;
 use ferrolog_engine::machine::Extension;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_platform::signal::{INTERRUPT, Reaction, SIGNALS, take_signal};
-use ferrolog_term::{AtomMarks, Fallible, Solved, Stored, Term, names};
+use ferrolog_term::{AtomMarks, Fallible, Heap, Solved, Stored, Term, names};
 
 use crate::process::{end_if_asked_by, react_to_signal};
 

@@ -4,9 +4,8 @@
 //! An enumeration keeps both counts, so each further solution is cheap in any text.
 
 use ferrolog_engine::{Builtin, Machine, Next};
-use ferrolog_term::Heap;
 use ferrolog_term::text::{Form, Text, code, fold_case};
-use ferrolog_term::{Fallible, Solved, Stop, Term, names};
+use ferrolog_term::{Fallible, Heap, Solved, Stop, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::nondet("sub_atom(+,-,-,-,-)", |m, a| sub_text(m, a, Form::Atom)).pure(),

@@ -2,8 +2,7 @@
 
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine, Next};
-use ferrolog_term::Heap;
-use ferrolog_term::{Compound, Fallible, Solved, Stop, Term, names};
+use ferrolog_term::{Compound, Fallible, Heap, Solved, Stop, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("functor(?,-,-)", |m, a| functor(m, a[0], a[1], a[2])).pure(),

@@ -1,8 +1,7 @@
 //! The variables of terms: listing and numbering them, and comparing terms up to their instantiation.
 
 use ferrolog_engine::{Builtin, Machine};
-use ferrolog_term::Heap;
-use ferrolog_term::{Atom, CycleGuard, Fallible, Solved, Stop, Term, names};
+use ferrolog_term::{Atom, CycleGuard, Fallible, Heap, Solved, Stop, Term, names};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::options::settings;
@@ -121,7 +120,7 @@ fn var_number(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// `=@=/2`: whether the terms are the same but for a renaming of their variables. Attributes count.
-pub fn is_variant(heap: &Heap, left: Term, right: Term) -> bool {
+pub(crate) fn is_variant(heap: &Heap, left: Term, right: Term) -> bool {
     let (mut renaming, mut taken) = (FxHashMap::default(), FxHashSet::default());
     let (mut guard, mut waiting) = (CycleGuard::new(heap), vec![(left.deref(), right.deref())]);
     while let Some((left, right)) = waiting.pop() {

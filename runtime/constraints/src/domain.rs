@@ -1,8 +1,7 @@
 //! Domains as terms, such as `inf..0\/2\/5..9`, and giving variables domains.
 
 use ferrolog_solver::{INFINITY, Set};
-use ferrolog_term::Heap;
-use ferrolog_term::{Term, names};
+use ferrolog_term::{Heap, Term, names};
 
 use crate::{Posted, SolverContext, Steps};
 

@@ -21,14 +21,14 @@ mod labeling;
 mod reflection;
 mod residual;
 
-use collect::{mark_handles, relocate_handles};
-use copy::{Linked, detach_constraints, rename_constrained};
 use ferrolog_engine::machine::Extension;
 use ferrolog_engine::{Builtin, Dialect, Machine};
 use ferrolog_number::Number;
 use ferrolog_solver::{Failure, INFINITY, Solver, Stamp, Var};
-use ferrolog_term::Heap;
-use ferrolog_term::{AtomMarks, Functor, Solved, Stop, Term, names};
+use ferrolog_term::{AtomMarks, Functor, Heap, Solved, Stop, Term, names};
+
+use self::collect::{mark_handles, relocate_handles};
+use self::copy::{Linked, detach_constraints, rename_constrained};
 
 /// The greatest value of a variable that has not been given a domain, in GNU Prolog. The least is zero.
 const GNU_MAX_INTEGER: i64 = (1 << 28) - 1;

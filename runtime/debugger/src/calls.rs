@@ -12,8 +12,7 @@ use ferrolog_engine::interpreter::solve;
 use ferrolog_engine::machine::{Barrier, Block, waiting_at};
 use ferrolog_engine::{Machine, Next};
 use ferrolog_loader::meta_arguments;
-use ferrolog_term::Heap;
-use ferrolog_term::{Fallible, Stored, Term, names};
+use ferrolog_term::{Fallible, Heap, Stored, Term, names};
 
 use crate::dialogue::{Verdict, visit};
 use crate::{Port, StepMode, set_step_mode, tracer};

@@ -13,10 +13,11 @@ mod calls;
 mod controls;
 mod dialogue;
 
-pub(crate) use controls::BUILTINS;
 use ferrolog_engine::machine::{Block, Extension};
 use ferrolog_engine::{Builtin, Machine, hooks};
 use ferrolog_term::{Atom, AtomMarks, Functor};
+
+pub(crate) use controls::BUILTINS;
 
 /// A way into or out of a call.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

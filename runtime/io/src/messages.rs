@@ -6,8 +6,7 @@ use ferrolog_engine::flags::OnMessage;
 use ferrolog_engine::hooks::Warning;
 use ferrolog_engine::machine::Extension;
 use ferrolog_reader::{Diagnostic, Severity};
-use ferrolog_term::Heap;
-use ferrolog_term::{AtomMarks, Fallible, Functor, Stop, Term, View, names};
+use ferrolog_term::{AtomMarks, Fallible, Functor, Heap, Stop, Term, View, names};
 
 use crate::stream::{StreamId, Streams, as_stream, column, put_text};
 use crate::write::{ARGUMENT_PRIORITY, WriteOptions, excerpt, lettered_variables, quoted};

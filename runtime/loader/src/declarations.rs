@@ -25,7 +25,7 @@ pub(crate) fn conjuncts(m: &mut Machine, goal: Term, module: ModuleId) -> Vec<(M
 }
 
 /// The effects of a goal that calls a built-in, apart from those of its goals.
-pub fn builtin_effects(m: &Machine, goal: Term, module: ModuleId) -> Option<Effects> {
+pub(crate) fn builtin_effects(m: &Machine, goal: Term, module: ModuleId) -> Option<Effects> {
     let id = m.database.visible(module, goal.functor()?)?;
     let Definition::Builtin(builtin) = m.database.predicate(id).definition else { return None };
     Some(builtin.effects_of(m, &goal.arguments().collect::<Vec<_>>()))
@@ -47,7 +47,7 @@ pub fn goals_of(m: &mut Machine, directive: &Directive) -> Vec<(ModuleId, Term)>
 }
 
 /// Whether a directive only declares things or loads files that it names.
-pub fn is_declaration(m: &mut Machine, goal: Term, module: ModuleId) -> bool {
+pub(crate) fn is_declaration(m: &mut Machine, goal: Term, module: ModuleId) -> bool {
     conjuncts(m, goal, module).into_iter().all(|(module, goal)| {
         goal == names::TRUE.into() || builtin_effects(m, goal, module).is_some_and(|it| it.contains(Effects::DECLARES))
     })

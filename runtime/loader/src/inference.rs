@@ -8,8 +8,7 @@ use ferrolog_engine::database::{Definition, MetaArgument, ModuleId, Place, Predi
 use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::form::{Control, translate_body};
 use ferrolog_engine::{Builtin, Machine};
-use ferrolog_term::Heap;
-use ferrolog_term::{Functor, Term, names};
+use ferrolog_term::{Functor, Heap, Term, names};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::declarations::{declared_items, goals_of};

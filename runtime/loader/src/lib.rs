@@ -39,45 +39,46 @@ mod units;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
-pub use confinement::spend_step;
-pub use context::{source_stream, term_position};
-pub use declarations::{declared_items, goals_of};
-pub(crate) use directives::Deferred;
-use directives::run_initializations;
-pub use directives::{When, at_halt, initialization, run_halt_hooks};
-pub use expand::{expand_goal, expand_term, meta_arguments};
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{FileId, ModuleId, Place, PredicateId};
 use ferrolog_engine::flags::FileSettings;
 use ferrolog_io::stream::StreamId;
 use ferrolog_reader::Operators;
 use ferrolog_term::{AtomMarks, Fallible, Stop, Stored, Term};
+use rustc_hash::FxHashMap;
+
+use self::directives::run_initializations;
+use self::imports::import_file;
+use self::ownership::unload;
+use self::read::{begin_file, read_source};
+use self::reload::restore_positions;
+use self::reports::report_mistake;
+use self::sets::check_unsealed_file;
+use crate::sandbox::Folders;
+
+pub use confinement::spend_step;
+pub use context::{source_stream, term_position};
+pub use declarations::{declared_items, goals_of};
+pub(crate) use directives::Deferred;
+pub use directives::{When, at_halt, initialization, run_halt_hooks};
+pub use expand::{expand_goal, expand_term, meta_arguments};
 pub(crate) use files::Relocation;
 pub use files::{SourceFile, file_atom, locate_source};
 pub use goals::{parse_goal, read_goal};
 pub use holdings::{Holding, check_syntax_is_open, hold};
-use imports::import_file;
 pub use imports::{Imports, import_predicate};
 pub use keeping::Keeping;
 pub use libraries::{Library, autoload, complete_library, is_autoloaded, library};
 pub use modules::{declare_module, export, set_syntax_of, source_exists, syntax_of};
 pub use observer::{finish_observing, start_observing};
 pub use operators::{define_operator, operators_of, with_operators_for, with_operators_of};
-use ownership::unload;
 pub use ownership::{decides_loading, note_declaration, note_move, unload_file};
-use read::{begin_file, read_source};
-use reload::restore_positions;
-use reports::report_mistake;
 pub use request::{
     LoadOptions, Reload, consult_text, load_by_hook, load_file, load_program_file, reload_changed, use_source,
 };
-use rustc_hash::FxHashMap;
-use sets::check_unsealed_file;
 pub use sets::{check_sets, load_nameless, load_set, seal, unload_set};
 pub use text::change_encoding;
 pub use units::{begin_unit, end_unit};
-
-use crate::sandbox::Folders;
 
 /// A file that is being loaded.
 struct Load {

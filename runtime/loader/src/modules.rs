@@ -4,8 +4,7 @@ use ferrolog_engine::absent::note_absence;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::{Machine, absent};
 use ferrolog_reader::Syntax;
-use ferrolog_term::Heap;
-use ferrolog_term::{Fallible, Functor, Stop, Term};
+use ferrolog_term::{Fallible, Functor, Heap, Stop, Term};
 
 use crate::confinement::note_look_outside;
 use crate::files::{candidate_paths, locate_source, missing_source, path_of};

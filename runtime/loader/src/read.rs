@@ -1,6 +1,5 @@
 //! Reading a source file term by term.
 
-use ferrolog_term::Heap;
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -8,7 +7,7 @@ use ferrolog_engine::Machine;
 use ferrolog_engine::database::{FileId, Place};
 use ferrolog_io::convert_characters;
 use ferrolog_reader::{Parsed, Source, read_clause};
-use ferrolog_term::{Fallible, Stop, Term, names};
+use ferrolog_term::{Fallible, Heap, Stop, Term, names};
 
 use crate::Loader;
 use crate::conditions::conditional_compilation;

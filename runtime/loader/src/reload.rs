@@ -4,13 +4,12 @@
 //! takes the place of the one that it equals, or else goes before those still to be found. The one that it equals may
 //! have been asserted, so a program that saves its facts to a file and loads that again has each once.
 
-use ferrolog_term::Heap;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{Clause, FileId, PredicateId};
-use ferrolog_term::Canonical;
+use ferrolog_term::{Canonical, Heap};
 use rustc_hash::FxHashMap;
 
 /// The clauses that a predicate had when a file was unloaded.

@@ -1,10 +1,10 @@
 //! The operating system's signals. They belong to the process, and go to the last machine that has asked for one.
 
-use crate::interrupt::Interrupt;
-use crate::interrupt::Signals;
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
+
+use crate::interrupt::{Interrupt, Signals};
 
 /// The machine that receives signals, or null. A handler may be using an old one, so none is ever freed.
 static RECEIVER: AtomicPtr<Signals> = AtomicPtr::new(std::ptr::null_mut());

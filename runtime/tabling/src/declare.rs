@@ -11,14 +11,13 @@
 //! A predicate whose only mode is `min` or `max` needs no update predicate, as the tables compare the values
 //! themselves.
 
-use ferrolog_term::Heap;
 use std::cmp::Ordering;
 
 use ferrolog_builtins::{apply_predicate_options, declared_with_options};
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{ModuleId, Origin, PredicateId, Role, check_unsealed};
 use ferrolog_loader::{declared_items, note_declaration, note_move};
-use ferrolog_term::{Atom, Fallible, Functor, Solved, Term, names};
+use ferrolog_term::{Atom, Fallible, Functor, Heap, Solved, Term, names};
 
 use crate::extension::TableStore;
 use crate::{MODED, abolish_where};
@@ -60,7 +59,7 @@ pub(crate) fn make_untabled(m: &mut Machine, id: PredicateId) {
 }
 
 /// Abolishes every table, after a change to clauses that any of them may have come from.
-pub fn abolish_all_tables(m: &mut Machine) {
+pub(crate) fn abolish_all_tables(m: &mut Machine) {
     if m.extensions.find::<TableStore>().is_some() {
         abolish_where(m, None, None);
     }

@@ -23,10 +23,6 @@ mod extension;
 mod store;
 mod tries;
 
-use answers::{same_form, unify_form};
-pub use declare::abolish_all_tables;
-use declare::make_untabled;
-use extension::TableStore;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::hooks::TablingHooks;
@@ -34,8 +30,14 @@ use ferrolog_engine::machine::{Extension, load_suspension, resume_suspension, su
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_term::{Fallible, Functor, Solved, Stop, Term, names};
 use smallvec::SmallVec;
+
+use self::answers::{same_form, unify_form};
+use self::declare::make_untabled;
+use self::extension::TableStore;
+use self::store::{Action, Consumer, TableId};
+
+pub(crate) use declare::abolish_all_tables;
 pub(crate) use store::Tables;
-use store::{Action, Consumer, TableId};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("table(:)", declare::table).does(Effects::DECLARING),

@@ -1,12 +1,11 @@
 //! SWI-Prolog's tries: maps from terms, up to variance, to terms, which backtracking leaves alone.
 
-use ferrolog_term::Heap;
 use std::sync::Arc;
 
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::machine::Extension;
 use ferrolog_engine::{Builtin, Machine};
-use ferrolog_term::{AtomMarks, Canonical, Fallible, Solved, Stored, Term, names};
+use ferrolog_term::{AtomMarks, Canonical, Fallible, Heap, Solved, Stored, Term, names};
 use rustc_hash::FxHashMap;
 
 use crate::answers::unify_form;

@@ -144,7 +144,7 @@ impl Term {
 
     /// Like [`Term::as_str`], for as long as the term is valid.
     #[inline]
-    pub fn string_text(self) -> Option<Text> {
+    pub(crate) fn string_text(self) -> Option<Text> {
         self.as_str().map(Text::in_place)
     }
 

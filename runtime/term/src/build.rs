@@ -1,16 +1,13 @@
 //! Making terms on the heap.
 
-use crate::atom::Atom;
-use crate::atom::Functor;
-use crate::boxed::BoxHeader;
-use crate::boxed::BoxKind;
-use crate::error::Fallible;
-use crate::heap::Heap;
-use crate::term::PlainVar;
-use crate::term::Term;
-use crate::term::tag;
 use dashu_int::{IBig, Sign};
 use ferrolog_number::Number;
+
+use crate::atom::{Atom, Functor};
+use crate::boxed::{BoxHeader, BoxKind};
+use crate::error::Fallible;
+use crate::heap::Heap;
+use crate::term::{PlainVar, Term, tag};
 
 impl Heap {
     /// Takes a few cells, which the caller must fill.
@@ -63,7 +60,7 @@ impl Heap {
     }
 
     /// A new attributed variable.
-    pub fn new_attributed(&mut self, attributes: Term) -> Term {
+    pub(crate) fn new_attributed(&mut self, attributes: Term) -> Term {
         let var = Term::pointer(self.heap_top, tag::ATTRIBUTED);
         self.place([var, attributes]);
         var

@@ -1,8 +1,8 @@
 //! The classes of characters that `char_type/2` knows.
 
-use self::Class::{Converted, End, Partner, Set, Weight};
 use ferrolog_reader::chars;
 
+use self::Class::{Converted, End, Partner, Set, Weight};
 use crate::atom::{Atom, Functor};
 use crate::heap::Heap;
 use crate::names;

@@ -9,14 +9,12 @@
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{MetaArgument, ModuleId};
-use ferrolog_io::write::{ARGUMENT_PRIORITY, WriteOptions, append_term, variable_letters};
+use ferrolog_io::write::{ARGUMENT_PRIORITY, WriteOptions, append_term, cycle_entries, variable_letters};
 use ferrolog_loader::meta_arguments;
-use ferrolog_term::Heap;
-use ferrolog_term::{Fallible, Term, names};
+use ferrolog_term::{Fallible, Heap, Term, names};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Binding;
-use ferrolog_io::write::cycle_entries;
 
 /// The priority of an operand of `=`.
 const VALUE_PRIORITY: u16 = 699;

@@ -11,7 +11,6 @@ mod editor;
 
 use std::sync::Arc;
 
-use editor::Editor;
 use ferrolog_builtins::{abort_on_ctrl_c, write_options_of};
 use ferrolog_debugger::{restart_tracer, set_tracing, untraced};
 use ferrolog_engine::Machine;
@@ -28,6 +27,8 @@ use ferrolog_platform::signal::{INTERRUPT, take_signal};
 use ferrolog_reader::chars::is_symbol;
 use ferrolog_reader::{Diagnostic, Source, read_clause};
 use ferrolog_term::{Fallible, Stop, Term, names};
+
+use self::editor::Editor;
 
 /// The most answers that a query gets when there is nobody to ask.
 const ANSWER_LIMIT: usize = 100;

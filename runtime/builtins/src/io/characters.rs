@@ -6,9 +6,8 @@ use ferrolog_io::stream::{
     Content, Direction, Reading, StreamError, StreamId, Streams, has_keyboard, inspect_input, put_text, read_key,
     stream_for, with_input, with_output,
 };
-use ferrolog_term::Heap;
 use ferrolog_term::text::{Form, code, code_of};
-use ferrolog_term::{Fallible, Solved, Stop, Term, names};
+use ferrolog_term::{Fallible, Heap, Solved, Stop, Term, names};
 
 use super::{optional_stream, text_input, text_output};
 

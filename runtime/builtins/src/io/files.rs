@@ -1,6 +1,5 @@
 //! Files, directories and their names. `library(filesex)` builds on these.
 
-use ferrolog_term::Heap;
 use std::ffi::OsString;
 use std::fs::Metadata;
 use std::io::ErrorKind;
@@ -12,7 +11,7 @@ use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::stream::system_message;
 use ferrolog_platform::files::{EMFILE, ENFILE, Permission, may_access};
-use ferrolog_term::{Fallible, Solved, Stop, Term};
+use ferrolog_term::{Fallible, Heap, Solved, Stop, Term};
 
 use super::temporary::forget_temporary_file;
 use super::unify_atom;

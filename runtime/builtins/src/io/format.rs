@@ -1,6 +1,5 @@
 //! `format/1,2,3`, and output that becomes a term.
 
-use ferrolog_term::Heap;
 use std::collections::BTreeMap;
 use std::iter::repeat_n;
 use std::str::Chars;
@@ -12,14 +11,13 @@ use ferrolog_engine::machine::Extension;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::stream::{Content, Direction, Position, capture_output, compose, redirect_output, stream_for};
 use ferrolog_io::write::{WriteOptions, append_term};
+use ferrolog_number::format::{self as numeric, Grouping};
 use ferrolog_number::{Error, Number};
 use ferrolog_term::text::{Text, code_of};
-use ferrolog_term::{AtomMarks, Fallible, Functor, ListItems, Solved, Stop, Term, text};
+use ferrolog_term::{AtomMarks, Fallible, Functor, Heap, ListItems, Solved, Stop, Term, text};
 
 use super::optional_stream;
 use super::writing::{Request, print_options};
-
-use ferrolog_number::format::{self as numeric, Grouping};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("format(+)", |m, arguments| format(m, &[arguments[0], Term::NIL]))

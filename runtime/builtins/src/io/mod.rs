@@ -19,8 +19,8 @@ pub(crate) mod writing;
 
 use ferrolog_engine::Machine;
 use ferrolog_io::stream::{Content, Direction, StreamId, stream_for};
-use ferrolog_term::Heap;
-use ferrolog_term::{Fallible, Term};
+use ferrolog_term::{Fallible, Heap, Term};
+
 pub(crate) use properties::position_term;
 pub(crate) use temporary::{remove_temporary_files, temporary_directory};
 pub use writing::write_options_of;

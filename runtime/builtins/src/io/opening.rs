@@ -1,6 +1,5 @@
 //! Opening, selecting, flushing and closing streams, in ISO's way and in Edinburgh's.
 
-use ferrolog_term::Heap;
 use std::fs::{File, OpenOptions};
 use std::io;
 use std::io::{IsTerminal, Seek};
@@ -16,7 +15,7 @@ use ferrolog_io::stream::{
 };
 use ferrolog_platform::files::{EISDIR, try_lock};
 use ferrolog_platform::interrupt::POLL_INTERVAL;
-use ferrolog_term::{AtomMarks, Fallible, Solved, Term, names};
+use ferrolog_term::{AtomMarks, Fallible, Heap, Solved, Term, names};
 
 use super::environment::Pipe;
 use super::files::{file_error, file_name};

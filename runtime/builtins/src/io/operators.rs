@@ -6,8 +6,7 @@ use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::write::TERM_PRIORITY;
 use ferrolog_loader::{check_syntax_is_open, define_operator, with_operators_of};
 use ferrolog_reader::{Fixity, Operator, Specifier};
-use ferrolog_term::Heap;
-use ferrolog_term::{Atom, Fallible, Solved, Term, names};
+use ferrolog_term::{Atom, Fallible, Heap, Solved, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("op(+,+,+)", op).does(Effects::CHANGES_SYNTAX.and(Effects::DECLARES)),

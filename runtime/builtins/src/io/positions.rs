@@ -1,12 +1,11 @@
 //! Where the parts of a term that was read stand: the `subterm_positions` and `comments` options.
 
-use ferrolog_term::Heap;
 use std::ops::RangeInclusive;
 
 use ferrolog_engine::Machine;
 use ferrolog_io::stream::Position;
 use ferrolog_reader::{Node, Outline, Parsed, Span, Syntax, outline};
-use ferrolog_term::{Term, names};
+use ferrolog_term::{Heap, Term, names};
 
 use super::properties::position_term;
 

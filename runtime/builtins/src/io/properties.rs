@@ -1,6 +1,5 @@
 //! The properties of streams, and their positions.
 
-use ferrolog_term::Heap;
 use std::io::SeekFrom;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +10,7 @@ use ferrolog_io::stream::{
     Buffering, Content, Direction, Encoding, EofAction, Escape, Mode, Position, StreamId, Streams, expect_stream,
     find_stream, inspect_input, seek_stream, stream_for, stream_term, with_input, with_output,
 };
-use ferrolog_term::{Fallible, Solved, Term, names};
+use ferrolog_term::{Fallible, Heap, Solved, Term, names};
 
 use super::opening::expect_stream_term;
 use crate::options::{Setting, name_of};

@@ -8,8 +8,7 @@ use ferrolog_io::write::WriteOptions;
 use ferrolog_io::{convert_characters, converts_characters};
 use ferrolog_loader::{syntax_of, with_operators_for};
 use ferrolog_reader::{Parsed, Quoted, Syntax, SyntaxError, read_clause};
-use ferrolog_term::Heap;
-use ferrolog_term::{Fallible, Solved, Stop, Term, names};
+use ferrolog_term::{Fallible, Heap, Solved, Stop, Term, names};
 
 use super::properties::position_term;
 use super::writing::Request;

@@ -8,8 +8,7 @@ use ferrolog_io::stream::{Content, Direction, Streams, capture_output, compose, 
 use ferrolog_io::write::{Portray, TERM_PRIORITY, WriteOptions, append_term, term_text};
 use ferrolog_loader::{syntax_of, with_operators_for};
 use ferrolog_reader::chars::is_variable_name;
-use ferrolog_term::Heap;
-use ferrolog_term::{Fallible, Solved, Term, names};
+use ferrolog_term::{Fallible, Heap, Solved, Term, names};
 
 use super::{optional_stream, text_output};
 use crate::options::{Setting, settings};

@@ -16,18 +16,8 @@ mod update;
 
 use std::rc::Rc;
 
-pub use attachment::Meaning;
-pub use clause::{Clause, FileId, Place};
-pub(crate) use clause_set::ClauseSet;
-pub use cursor::Cursor;
 use ferrolog_term::{Atom, AtomMarks, Functor, Stored, Term, names};
-pub(crate) use journal::undo_journal;
-pub use lookup::retractable;
-pub use resolve::is_iso_core;
 use rustc_hash::FxHashMap;
-pub(crate) use seal::despite_seal;
-pub use seal::{check_unsealed, check_unshadowed, has_seal, is_sealed, is_sealed_module, seal_predicates};
-pub use update::{Adoption, End, Origin};
 
 use crate::Builtin;
 use crate::builtin::Implementation;
@@ -35,6 +25,17 @@ use crate::flags::Unknown;
 use crate::interpreter::Code;
 use crate::machine::Block;
 use crate::native::Entries;
+
+pub use attachment::Meaning;
+pub use clause::{Clause, FileId, Place};
+pub(crate) use clause_set::ClauseSet;
+pub use cursor::Cursor;
+pub(crate) use journal::undo_journal;
+pub use lookup::retractable;
+pub use resolve::is_iso_core;
+pub(crate) use seal::despite_seal;
+pub use seal::{check_unsealed, check_unshadowed, has_seal, is_sealed, is_sealed_module, seal_predicates};
+pub use update::{Adoption, End, Origin};
 
 /// A module of one engine.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
@@ -414,7 +415,7 @@ impl Database {
     }
 
     /// A new predicate that no name leads to.
-    pub fn anonymous(&mut self, module: ModuleId, functor: Functor) -> PredicateId {
+    pub(crate) fn anonymous(&mut self, module: ModuleId, functor: Functor) -> PredicateId {
         let predicate = Predicate {
             dispatch: self.interceptor_in(module).map_or(Dispatch::Resolve, Dispatch::Control),
             clauses: ClauseSet::default(),

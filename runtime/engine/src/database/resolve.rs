@@ -232,7 +232,7 @@ impl Machine {
     }
 
     /// `Module:Name/Arity`, without the module if it is `user` or `system`.
-    pub fn qualified_indicator(&mut self, module: ModuleId, functor: Functor) -> Term {
+    pub(crate) fn qualified_indicator(&mut self, module: ModuleId, functor: Functor) -> Term {
         let indicator = self.indicator(functor);
         if matches!(module, ModuleId::USER | ModuleId::SYSTEM) { indicator } else { self.qualified(module, indicator) }
     }

@@ -1,9 +1,8 @@
 //! The arguments on which the effects of a built-in depend.
 
-use ferrolog_term::Heap;
 use std::path::Path;
 
-use ferrolog_term::{Functor, Term, names};
+use ferrolog_term::{Functor, Heap, Term, names};
 
 use super::Effects;
 use crate::Machine;

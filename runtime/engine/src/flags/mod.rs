@@ -6,10 +6,11 @@ mod values;
 use ferrolog_number::{Error, Number, format};
 use ferrolog_reader::{Operators, Syntax};
 use ferrolog_term::{Fallible, Term};
-pub use table::{DIALECTS, FLAGS, GNU_SWITCHES, Kind, REACTIONS, TYPES, UNKNOWN};
-pub use values::{Changed, bytes_of, changed_flag, flag_values, is_standard, remove_flag, restore_standard_flags};
 
 use crate::Machine;
+
+pub use table::{DIALECTS, FLAGS, GNU_SWITCHES, Kind, REACTIONS, TYPES, UNKNOWN};
+pub use values::{Changed, bytes_of, changed_flag, flag_values, is_standard, remove_flag, restore_standard_flags};
 
 /// Which Prolog a program is written for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]

@@ -1,7 +1,6 @@
 //! Converting a term to a body, as the standard does before it is called or stored.
 
-use ferrolog_term::Heap;
-use ferrolog_term::{Atom, Fallible, Term, names};
+use ferrolog_term::{Atom, Fallible, Heap, Term, names};
 use smallvec::SmallVec;
 
 use super::Control;

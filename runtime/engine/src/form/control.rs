@@ -35,22 +35,3 @@ impl Control {
         Some((Control::named(compound.functor())?, [compound.arg(0), compound.arg(1)]))
     }
 }
-
-/// The variables that stand for a goal or a module in a body. What they are bound to when it is called, such as a cut,
-/// becomes a part of it, which is not so for the body of a clause.
-pub fn open_parts(body: Term, is_grammar: bool) -> Vec<Term> {
-    let is_in_grammar = |functor: Functor| matches!(functor.name(), names::NOT_PROVABLE | names::CURLY);
-    let is_control = |functor: Functor| {
-        Control::named(functor).is_some() || is_grammar && functor.arity() == 1 && is_in_grammar(functor)
-    };
-    let (mut open, mut waiting) = (Vec::new(), vec![body]);
-    while let Some(part) = waiting.pop().map(Term::deref) {
-        if part.functor().is_some_and(is_control) {
-            waiting.extend(part.arguments());
-        }
-        if part.is_var() {
-            open.push(part);
-        }
-    }
-    open
-}

@@ -1,8 +1,7 @@
 //! Translating grammar rules to clauses.
 
-use ferrolog_term::Heap;
 use ferrolog_term::text::code;
-use ferrolog_term::{Fallible, PlainVar, Term, View, names};
+use ferrolog_term::{Fallible, Heap, PlainVar, Term, View, names};
 
 use super::split_module;
 use crate::Machine;

@@ -13,19 +13,21 @@ mod single_sided;
 
 use std::rc::Rc;
 
-pub use body::prepare_body;
-pub use control::{Control, open_parts};
-pub(crate) use counting::asks_for_inferences;
-pub use counting::{count_if_asked_by, running_form};
 use ferrolog_number::{Binary, Unary};
 use ferrolog_term::{Atom, Functor, Stored, Term, names};
-pub use grammar::{translate_body, translate_rule};
-pub use lower::lower;
-pub(crate) use single_sided::{no_matching_rule, translate_single_sided};
 
 use crate::Machine;
 use crate::arithmetic::Comparison;
 use crate::database::ModuleId;
+
+pub use body::prepare_body;
+pub use control::Control;
+
+pub(crate) use counting::asks_for_inferences;
+pub use counting::{count_if_asked_by, running_form};
+pub use grammar::{translate_body, translate_rule};
+pub use lower::lower;
+pub(crate) use single_sided::{no_matching_rule, translate_single_sided};
 
 /// The innermost module of a head, if it is qualified, and the head without any.
 fn split_module(head: Term) -> (Option<Term>, Term) {

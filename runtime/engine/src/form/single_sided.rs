@@ -7,8 +7,7 @@
 //! same(f(X), X) => true.        same(A, B) :- nonvar(A), A = f(X), X == B, !.
 //! ```
 
-use ferrolog_term::Heap;
-use ferrolog_term::{Fallible, Term, names};
+use ferrolog_term::{Fallible, Heap, Term, names};
 use rustc_hash::FxHashSet;
 
 use super::split_module;
@@ -55,7 +54,7 @@ impl Matcher {
 }
 
 /// The clause for `Left => Body`.
-pub fn translate_single_sided(m: &mut Machine, left: Term, body: Term) -> Fallible<Term> {
+pub(crate) fn translate_single_sided(m: &mut Machine, left: Term, body: Term) -> Fallible<Term> {
     m.ensure_tree(left)?;
     let [head, mut guard] = left.deref().as_struct(names::COMMA).unwrap_or([left, names::TRUE.into()]).map(Term::deref);
     let (module, head) = split_module(head);

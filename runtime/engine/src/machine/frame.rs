@@ -78,7 +78,7 @@ impl Machine {
     /// Whether the newest frame goes on at `block`. This compares addresses, so no other block may have identical code,
     /// which the linker could merge with it.
     #[inline(always)]
-    pub fn continues_at(&self, block: Block) -> bool {
+    pub(crate) fn continues_at(&self, block: Block) -> bool {
         std::ptr::fn_addr_eq(self.proceed().0, block)
     }
 

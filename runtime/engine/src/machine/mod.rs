@@ -32,21 +32,13 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use bags::Bags;
-pub use bags::add_to_bag;
-pub use choice::Barrier;
-pub use counters::{COUNTER_BYTES, Counters, remove_counter};
-pub(crate) use det::expect_one_solution;
-pub use driver::{Outcome, Query};
-pub use extension::{Extension, Extensions, Footprint, HeldNames, SavepointEvent};
 use ferrolog_platform::interrupt::Signals;
 use ferrolog_platform::memory::MemoryError;
 use ferrolog_reader::Operators;
 use ferrolog_term::{Atom, Functor, Heap, Term};
-pub(crate) use frame::FRAME_HEADER;
 use rustc_hash::FxHashMap;
-pub use suspension::{Suspension, load_suspension, resume_suspension, suspend_until, waiting_at};
 
+use self::bags::Bags;
 use crate::Options;
 use crate::arithmetic::Function;
 use crate::builtin::install_builtins;
@@ -55,6 +47,15 @@ use crate::flags::Flags;
 use crate::hooks::Hooks;
 use crate::host::Host;
 use crate::native::{NativeState, Program, link_program};
+
+pub use bags::add_to_bag;
+pub use choice::Barrier;
+pub use counters::{COUNTER_BYTES, Counters, remove_counter};
+pub(crate) use det::expect_one_solution;
+pub use driver::{Outcome, Query};
+pub use extension::{Extension, Extensions, Footprint, HeldNames, SavepointEvent};
+pub(crate) use frame::FRAME_HEADER;
+pub use suspension::{Suspension, load_suspension, resume_suspension, suspend_until, waiting_at};
 
 /// The greatest arity of a predicate.
 pub const MAX_ARGUMENTS: usize = 1024;

@@ -68,7 +68,7 @@ impl Machine {
     }
 
     /// Calls `goal`, and when it has finished calls `cleanup` once, if `catcher` unifies with the way it finished.
-    pub fn call_with_cleanup(&mut self, goal: Term, catcher: Term, cleanup: Term, module: ModuleId) -> Next {
+    pub(crate) fn call_with_cleanup(&mut self, goal: Term, catcher: Term, cleanup: Term, module: ModuleId) -> Next {
         let cleanup = self.qualified(module, cleanup);
         // The last word says whether an exception has come out of the goal.
         self.push_choice(guarded_goal_failed, [catcher, cleanup, names::FALSE.into()]);

@@ -15,19 +15,20 @@ mod numbers;
 mod resume;
 mod terms;
 
-pub use deoptimise::Resumption;
-pub use description::{Claim, Description, Entry, Group, Link, Member, Name, Procedure, Program, Reliance, Retry};
-pub(crate) use entry::{Entries, enter_native};
 use ferrolog_term::{Functor, Stored, Term};
-pub use image::Reader;
-pub use interface::{Native, NativeBlock};
-pub use resume::BUILTINS;
-pub(crate) use resume::enter_resumption;
 
 use crate::builtin::{Implementation, Simple};
 use crate::database::{Definition, ModuleId, PredicateId};
 use crate::machine::Block;
 use crate::{Builtin, Machine};
+
+pub use deoptimise::Resumption;
+pub use description::{Claim, Description, Entry, Group, Link, Member, Name, Procedure, Program, Reliance, Retry};
+pub(crate) use entry::{Entries, enter_native};
+pub use image::Reader;
+pub use interface::{Native, NativeBlock};
+pub use resume::BUILTINS;
+pub(crate) use resume::enter_resumption;
 
 /// What generated code imports.
 pub mod prelude {

@@ -1,11 +1,10 @@
 //! Streams as built-ins reach them: by term, with ISO's checks, and with a [`StreamError`] turned into an exception.
 
-use ferrolog_term::Heap;
 use std::io;
 use std::io::SeekFrom;
 
 use ferrolog_engine::Machine;
-use ferrolog_term::{Fallible, Stop, Term, names};
+use ferrolog_term::{Fallible, Heap, Stop, Term, names};
 
 use super::{Mode, Output, Reading, Sink, StreamError, StreamId, Streams, index_of};
 

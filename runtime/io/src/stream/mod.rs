@@ -17,28 +17,15 @@ use std::borrow::Cow;
 use std::io;
 use std::io::{IsTerminal, Read, SeekFrom, Write};
 
-pub use access::Content;
-pub use access::Direction;
-pub use access::as_stream;
-pub use access::capture_output;
-pub use access::column;
-pub use access::compose;
-pub use access::expect_stream;
-pub use access::find_stream;
-pub use access::flush_before_waiting;
-pub use access::inspect_input;
-pub use access::put_text;
-pub use access::redirect_output;
-pub use access::seek_stream;
-pub use access::stream_error;
-pub use access::stream_for;
-pub use access::stream_term;
-pub use access::system_message;
-pub use access::with_input;
-pub use access::with_output;
-pub use encoding::Encoding;
 use ferrolog_engine::Machine;
 use ferrolog_platform::files::{STDIN_FILENO, StandardOutput};
+
+pub use access::{
+    Content, Direction, as_stream, capture_output, column, compose, expect_stream, find_stream, flush_before_waiting,
+    inspect_input, put_text, redirect_output, seek_stream, stream_error, stream_for, stream_term, system_message,
+    with_input, with_output,
+};
+pub use encoding::Encoding;
 pub use input::{EofAction, Input, Reading, Source};
 pub use output::{Buffering, Escape, Output, Sink};
 pub(crate) use routing::Routing;

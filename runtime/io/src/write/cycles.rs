@@ -1,7 +1,6 @@
 //! Finds where to cut a cyclic term open.
 
-use ferrolog_term::Heap;
-use ferrolog_term::Term;
+use ferrolog_term::{Heap, Term};
 use rustc_hash::FxHashMap;
 
 /// The compounds that are met again below themselves. Every cycle passes through one of them.

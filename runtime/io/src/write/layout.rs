@@ -3,13 +3,12 @@
 //! What remains to be written is a stack of [`Task`]s. So the depth of a term costs no Rust stack, and the writer can
 //! pause to have its text drained or to let `portray/1` run.
 
-use ferrolog_term::Heap;
 use std::fmt::Write;
 
 use ferrolog_engine::{Dialect, Machine};
 use ferrolog_reader::chars::{atom_needs_quotes, is_atom_start, is_variable_name};
 use ferrolog_reader::{Fixity, Operator, Specifier, Syntax};
-use ferrolog_term::{Atom, Compound, Term, View, names};
+use ferrolog_term::{Atom, Compound, Heap, Term, View, names};
 use rustc_hash::FxHashMap;
 
 use super::tokens::{Edge, push_quoted};

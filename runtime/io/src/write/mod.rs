@@ -12,14 +12,14 @@ mod variables;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::flags::FloatFormat;
 use ferrolog_engine::{Machine, has_hook};
-use ferrolog_term::Heap;
-use ferrolog_term::{Fallible, Term, names};
-use layout::{Pause, Writer};
+use ferrolog_term::{Fallible, Heap, Term, names};
 use rustc_hash::FxHashMap;
-pub use variables::{lettered_variables, occurrences, variable_letters};
 
+use self::layout::{Pause, Writer};
 use crate::stream::{StreamId, Streams, as_stream, capture_output, compose, put_text};
+
 pub use cycles::entries as cycle_entries;
+pub use variables::{lettered_variables, occurrences, variable_letters};
 
 /// The priority of a term that stands by itself.
 pub const TERM_PRIORITY: u16 = 1200;

@@ -1,7 +1,6 @@
 //! Names for the variables of a term, which depend on whether they occur more than once.
 
-use ferrolog_term::Heap;
-use ferrolog_term::{CycleGuard, Term};
+use ferrolog_term::{CycleGuard, Heap, Term};
 use rustc_hash::FxHashMap;
 
 /// The name of the variable that `'$VAR'(number)` stands for: `A` to `Z`, then `A1` and so on.

@@ -6,7 +6,6 @@
 
 mod folders;
 
-use ferrolog_term::Heap;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -15,10 +14,11 @@ use ferrolog_engine::machine::Extension;
 use ferrolog_engine::native::unlink_builtins;
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_io::stream::{as_stream, find_stream};
-use ferrolog_term::{AtomMarks, Fallible, Stop, Term, names};
-pub(crate) use folders::Folders;
+use ferrolog_term::{AtomMarks, Fallible, Heap, Stop, Term, names};
 
 use crate::Loader;
+
+pub(crate) use folders::Folders;
 
 /// Something beside files that a program may be granted.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
