@@ -1,7 +1,7 @@
 //! Which terms a Rust type has, so that clauses can be checked against it while the user's crate is compiled.
 //!
-//! A macro cannot see a type's definition. So it emits a constant for each subterm that stands where a declaration names a
-//! type, and rustc evaluates [`check`] there. A type whose conversions are written by hand may have any term.
+//! A macro cannot see a type's definition. So it emits a constant for each subterm that stands where a declaration
+//! names a type, and rustc evaluates [`check()`] there. A type whose conversions are written by hand may have any term.
 
 mod check;
 mod link;

@@ -5,9 +5,9 @@ use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_io::stream::{Content, Direction, Encoding, stream_for, stream_term};
 use ferrolog_loader::{
-    Imports, LoadOptions, Loader, Reload, When, at_halt, begin_unit, change_encoding, declare_module, declared_items,
-    end_unit, expand_goal, file_atom, load_by_hook, locate_source, reload_changed, source_exists, source_stream,
-    term_position, use_source,
+    Imports, LoadOptions, Loader, Reload, When, at_halt, begin_unit, declare_module, declared_items, end_unit,
+    expand_goal, file_atom, load_by_hook, locate_source, reload_changed, source_exists, source_stream, term_position,
+    use_source,
 };
 use ferrolog_term::{Fallible, Functor, Solved, Stop, Term, names};
 
@@ -161,7 +161,7 @@ fn module_with_dialects(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn encoding(m: &mut Machine, arguments: &[Term]) -> Solved {
     let name = m.expect_atom(arguments[0])?;
     let encoding = Encoding::from_name(m.atoms.name(name)).ok_or_else(|| m.domain_error("encoding", arguments[0]))?;
-    change_encoding(m, encoding);
+    Loader::of_mut(m).change_encoding(encoding);
     Ok(true)
 }
 

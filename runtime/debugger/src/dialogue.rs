@@ -4,7 +4,7 @@ use ferrolog_builtins::write_options_of;
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_io::messages::{announce, describe_exception};
-use ferrolog_io::stream::{StreamId, Streams, Style, has_keyboard, put_text, read_key, styled};
+use ferrolog_io::stream::{StreamId, Streams, Style, put_text, read_key, styled};
 use ferrolog_io::write::{WriteOptions, append_term};
 use ferrolog_term::{Fallible, Stop, Stored, names};
 
@@ -98,7 +98,7 @@ fn show(m: &mut Machine, port: Port, call: Call, ball: Option<&Stored>) -> Falli
         let (mark, label) =
             (if is_spied(m, call) { '*' } else { ' ' }, styled(m, screen, style, &format!("{port:?}:")));
         let line = format!(" {mark} {label} {}", spelt(m, call, &options)?);
-        if !(tracer(m).leashed.contains(port) && has_keyboard(m)) {
+        if !(tracer(m).leashed.contains(port) && Streams::of_mut(m).has_keyboard()) {
             announce(m, "");
             return put_text(m, screen, &(line + "\n")).map(|()| Verdict::Proceed);
         }

@@ -8,7 +8,7 @@ use crate::directives::ends_load;
 use crate::expand::{expand_goal, has_expansion_hooks};
 use crate::keeping::keep_files_named_in;
 use crate::read::directive_of;
-use crate::rehearsal::{ask, is_in_doubt};
+use crate::rehearsal::ask;
 use crate::reports::{report_exception, report_mistake};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub(crate) fn conditional_compilation(m: &mut Machine, term: Term) -> Fallible<b
         ("if", 1) => Some(if skipping { Branch::Done } else { Branch::Seeking }),
         ("elif", 1) | ("else" | "endif", 0) => Loader::of_mut(m).load().conditions.0.pop(),
         _ => {
-            if let Some(place) = Loader::of(m).place().filter(|_| skipping && is_in_doubt(m)) {
+            if let Some(place) = Loader::of(m).place().filter(|_| skipping && Loader::of(m).is_in_doubt()) {
                 keep_files_named_in(m, goal, Loader::of(m).module(), place.file);
             }
             return Ok(skipping);

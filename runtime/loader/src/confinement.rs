@@ -13,7 +13,6 @@ use ferrolog_io::stream::Streams;
 use ferrolog_term::{Solved, Stop, Term};
 
 use crate::Loader;
-use crate::rehearsal::is_rehearsing;
 
 /// What no goal may do during a build.
 const FORBIDDEN: Effects = Effects::CHANGES_FILES.and(Effects::CHANGING_WORLD);
@@ -62,7 +61,7 @@ fn guard(m: &mut Machine) -> Next {
         return m.divert(Stop::Halt(1));
     }
     if effects.intersects(OUTSIDE) {
-        note_look_outside(m);
+        Loader::of_mut(m).note_look_outside();
     }
     m.enter_guarded(builtin)
 }
@@ -80,12 +79,12 @@ impl Loader {
     fn confinement(&mut self) -> Option<&mut Confinement> {
         self.rehearsal.as_mut().map(|rehearsal| &mut rehearsal.confinement)
     }
-}
 
-/// Notes that the running goal has learnt something from outside the program.
-pub(crate) fn note_look_outside(m: &mut Machine) {
-    if let Some(confinement) = Loader::of_mut(m).confinement() {
-        confinement.has_looked_outside = true;
+    /// Notes that the running goal has learnt something from outside the program.
+    pub(crate) fn note_look_outside(&mut self) {
+        if let Some(confinement) = self.confinement() {
+            confinement.has_looked_outside = true;
+        }
     }
 }
 
@@ -101,7 +100,7 @@ pub fn spend_step(m: &mut Machine) -> Option<u64> {
 
 /// Does `work`, whose time is not charged to the running goal.
 pub(crate) fn untimed<T>(m: &mut Machine, work: impl FnOnce(&mut Machine) -> T) -> T {
-    let started = is_rehearsing(m).then(Instant::now);
+    let started = Loader::of(m).is_rehearsing().then(Instant::now);
     let result = work(m);
     if let Some(started) = started
         && let Some(confinement) = Loader::of_mut(m).confinement()

@@ -6,17 +6,19 @@ use ferrolog_io::stream::{Input, Position, StreamId, Streams};
 
 use crate::Loader;
 
-fn source_position(m: &Machine, file: FileId, offset: usize) -> Option<Position> {
-    let source = Loader::of(m).file(file).source.as_ref()?;
-    let ((line, column), before) = (source.line_column(offset), source.text.get(..offset)?);
-    let [bytes, chars, line, column] = [offset, before.chars().count(), line, column - 1].map(|it| it as u64);
-    Some(Position { bytes, chars, line, column })
+impl Loader {
+    fn source_position(&self, file: FileId, offset: usize) -> Option<Position> {
+        let source = self.file(file).source.as_ref()?;
+        let ((line, column), before) = (source.line_column(offset), source.text.get(..offset)?);
+        let [bytes, chars, line, column] = [offset, before.chars().count(), line, column - 1].map(|it| it as u64);
+        Some(Position { bytes, chars, line, column })
+    }
 }
 
 /// Where the term that is being handled starts.
 pub fn term_position(m: &Machine) -> Option<Position> {
     let load = Loader::of(m).loads.last()?;
-    source_position(m, load.place.file, load.term_start)
+    Loader::of(m).source_position(load.place.file, load.term_start)
 }
 
 /// A stream that stands after that term. What is read from it is not loaded.
@@ -27,7 +29,7 @@ pub fn source_stream(m: &mut Machine) -> Option<StreamId> {
     }
     let (id, file) = (load.place.file, Loader::of(m).file(load.place.file));
     let mut input = Input::of_text(file.source.as_ref()?.text[file.read_to..].to_owned());
-    input.state.position = source_position(m, id, file.read_to)?;
+    input.state.position = Loader::of(m).source_position(id, file.read_to)?;
     input.state.file_name = Some(file.path.display().to_string());
     let (start, stream) = (file.read_to, Streams::of_mut(m).add_input(input));
     Loader::of_mut(m).load().stream = Some((id, stream, start));

@@ -11,7 +11,7 @@ use ferrolog_term::{Fallible, Stop, Stored, Term, names};
 use crate::Loader;
 use crate::declarations::is_declaration;
 use crate::observer::tell_observer;
-use crate::rehearsal::{is_rehearsing, note_directive, rehearse_declaration, rehearse_goal};
+use crate::rehearsal::{note_directive, rehearse_declaration, rehearse_goal};
 use crate::reports::{offer_to_hook, place_term, report_exception, report_loading};
 
 /// A goal that is to run later.
@@ -70,7 +70,7 @@ fn run_goal(m: &mut Machine, goal: Term, module: ModuleId, place: Option<Place>,
         if Loader::of(m).is_stopped && occasion != Occasion::Halt {
             return Ok(());
         }
-        if is_rehearsing(m) {
+        if Loader::of(m).is_rehearsing() {
             if let Some(place) = place {
                 rehearse_goal(m, goal, module, place);
             }
@@ -79,7 +79,7 @@ fn run_goal(m: &mut Machine, goal: Term, module: ModuleId, place: Option<Place>,
         tell_observer(m, |observer, m| observer.before_goal(m));
     }
     Loader::of_mut(m).goals_running += usize::from(!is_declaration);
-    let solved = match is_rehearsing(m) {
+    let solved = match Loader::of(m).is_rehearsing() {
         true => rehearse_declaration(m, goal, module, place),
         false => m.once_reclaiming(goal, module),
     };

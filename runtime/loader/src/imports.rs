@@ -5,7 +5,7 @@
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{
-    Definition, FileId, ModuleId, Origin, PredicateId, check_unsealed, check_unshadowed, is_sealed,
+    Database, Definition, FileId, ModuleId, Origin, PredicateId, check_unsealed, check_unshadowed, is_sealed,
 };
 use ferrolog_engine::flags::changed_flag;
 use ferrolog_io::write::quoted;
@@ -113,7 +113,7 @@ pub fn import_predicate(
 ) -> Fallible<()> {
     let (target, id) = (m.database.entry(from, functor), m.database.entry(into, functor));
     let clash = match m.database.predicate(id).definition {
-        Definition::Clauses if m.database.follow(target) == Some(id) || is_in_library(m, target) => None,
+        Definition::Clauses if m.database.follow(target) == Some(id) || is_in_library(&m.database, target) => None,
         Definition::Clauses if is_named || is_sealed(m, id) => Some("it has its own".to_owned()),
         Definition::Clauses => return warn_of_override(m, into, target),
         Definition::Imported(old) if old != target => {
@@ -139,14 +139,14 @@ pub fn import_predicate(
 }
 
 /// Whether an entry is, or is imported from, one of a library's.
-fn is_in_library(m: &Machine, id: PredicateId) -> bool {
-    m.database.module(m.database.predicate(m.database.origin(id)).module).is_library
+fn is_in_library(database: &Database, id: PredicateId) -> bool {
+    database.module(database.predicate(database.origin(id)).module).is_library
 }
 
 /// The predicate that a module gives to those that import this entry, if it has one yet.
 fn imported_meaning(m: &mut Machine, id: PredicateId) -> Fallible<Option<PredicateId>> {
     let origin = m.database.predicate(m.database.origin(id));
-    if is_in_library(m, id) { m.resolve(origin.module, origin.functor) } else { Ok(m.database.follow(id)) }
+    if is_in_library(&m.database, id) { m.resolve(origin.module, origin.functor) } else { Ok(m.database.follow(id)) }
 }
 
 /// Checks that `module` may define a predicate of its own in place of any that it has imported.
@@ -155,7 +155,9 @@ pub(crate) fn check_override(m: &mut Machine, module: ModuleId, functor: Functor
         return Ok(());
     };
     match entry.definition {
-        Definition::Imported(target) if is_in_library(m, target) || m.database.follow(target).is_none() => Ok(()),
+        Definition::Imported(target) if is_in_library(&m.database, target) || m.database.follow(target).is_none() => {
+            Ok(())
+        }
         Definition::Imported(target) if entry.is_imported_by_name => {
             let indicator = m.indicator_of(target);
             Err(m.permission_error("redefine", "imported_procedure", indicator))

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use ferrolog_engine::Machine;
-use ferrolog_engine::database::{FileId, ModuleId};
+use ferrolog_engine::database::{Database, FileId, ModuleId};
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::form::Control;
 use ferrolog_reader::read_clause;
@@ -72,7 +72,7 @@ fn choose_keeping(m: &mut Machine, rehearsal: &Rehearsal, uses: &[FileUse]) -> V
     let writes_any = fetched.iter().any(|&file| may_be_data(m, file))
         && uses.iter().any(|usage| usage.changes && usage.name.is_none());
     let mentions = if writes_any { mentions(m, rehearsal) } else { FxHashSet::default() };
-    let with_rules = if uses.is_empty() { FxHashSet::default() } else { files_with_rules(m) };
+    let with_rules = if uses.is_empty() { FxHashSet::default() } else { files_with_rules(&m.database) };
     let keeping = |id: FileId| {
         let file = Loader::of(m).file(id);
         let is_code = with_rules.contains(&id) || !rehearsal.terms.contains_key(&id);
@@ -109,9 +109,9 @@ fn infer_everything(m: &mut Machine, rehearsal: &Rehearsal) -> Inference {
 }
 
 /// The files that have given a static predicate a rule.
-fn files_with_rules(m: &Machine) -> FxHashSet<FileId> {
-    let fixed = m.database.predicates().filter(|&id| !m.database.predicate(id).dynamic);
-    let rules = fixed.flat_map(|id| m.database.own_clauses(id)).filter(|clause| clause.is_rule());
+fn files_with_rules(database: &Database) -> FxHashSet<FileId> {
+    let fixed = database.predicates().filter(|&id| !database.predicate(id).dynamic);
+    let rules = fixed.flat_map(|id| database.own_clauses(id)).filter(|clause| clause.is_rule());
     rules.filter_map(|rule| Some(rule.place?.file)).collect()
 }
 

@@ -77,7 +77,7 @@ pub use request::{
     LoadOptions, Reload, consult_text, load_by_hook, load_file, load_program_file, reload_changed, use_source,
 };
 pub use sets::{check_sets, load_nameless, load_set, seal, unload_set};
-pub use text::change_encoding;
+
 pub use units::{begin_unit, end_unit};
 
 /// A file that is being loaded.

@@ -6,12 +6,10 @@ use ferrolog_engine::{Machine, absent};
 use ferrolog_reader::Syntax;
 use ferrolog_term::{Fallible, Functor, Heap, Stop, Term};
 
-use crate::confinement::note_look_outside;
 use crate::files::{candidate_paths, locate_source, missing_source, path_of};
 use crate::libraries::library;
 use crate::operators::{apply_operators, start_module_operators};
 use crate::ownership::unload_file;
-use crate::rehearsal::is_rehearsing;
 use crate::{Loader, load_into};
 
 /// `:- module(Name, Exports)`.
@@ -90,8 +88,8 @@ pub fn export(m: &mut Machine, module: ModuleId, functor: Functor) {
 
 /// Notes in a rehearsal that it matters whether a file is on disk, if there is anywhere to look for it.
 pub(crate) fn note_look_for(m: &mut Machine, spec: Term) {
-    if is_rehearsing(m) && candidate_paths(m, spec, 0).is_ok_and(|paths| !paths.is_empty()) {
-        note_look_outside(m);
+    if Loader::of(m).is_rehearsing() && candidate_paths(m, spec, 0).is_ok_and(|paths| !paths.is_empty()) {
+        Loader::of_mut(m).note_look_outside();
     }
 }
 

@@ -21,7 +21,7 @@ use crate::modules::refuse_load;
 use crate::observer::{Reading, tell_observer};
 use crate::ownership::load_clause;
 use crate::promises::unless_promise;
-use crate::rehearsal::{doubt_at, note_names, note_reading, note_term, note_unreadable};
+use crate::rehearsal::{note_names, note_term, note_unreadable};
 use crate::reports::{check_singletons, report_exception, report_syntax_error};
 use crate::text::fetch;
 use crate::units::test_clauses;
@@ -43,7 +43,7 @@ pub(crate) fn read_source(m: &mut Machine, file: FileId, offset: usize) -> Falli
     if Loader::of(m).file(file).readers == MAX_NESTING {
         return Err(m.resource_error("nested_loads"));
     }
-    note_reading(m, file);
+    Loader::of_mut(m).note_reading(file);
     Loader::of_mut(m).file_mut(file).readers += 1;
     let outcome = untimed(m, |m| match Loader::of(m).file(file).terms {
         Some(terms) => read_terms(m, file, terms),
@@ -106,7 +106,7 @@ fn read_text(m: &mut Machine, file: FileId, mut offset: usize) -> Fallible<()> {
                 loader.file_mut(file).read_to = offset;
                 loader.load().term_start = end.unwrap_or(parsed.span.start);
                 let reads_on = step(m, place, |m| {
-                    let (term, variables) = m.term_of(&parsed).inspect_err(|_| doubt_at(m, place))?;
+                    let (term, variables) = m.term_of(&parsed).inspect_err(|_| Loader::of_mut(m).doubt_at(place))?;
                     note_term(m, term, place);
                     handle(m, term, Some(SourceTerm { source: &source, parsed: &parsed, variables: &variables }), place)
                 });
@@ -246,7 +246,7 @@ fn expand_read_term(m: &mut Machine, term: Term, text: Option<SourceTerm<'_>>) -
 
 fn directive(m: &mut Machine, goal: Term, place: Place) -> Fallible<()> {
     if let Some(file) = included_by(m, goal) {
-        let file = find_source(m, file).inspect_err(|_| doubt_at(m, place))?;
+        let file = find_source(m, file).inspect_err(|_| Loader::of_mut(m).doubt_at(place))?;
         let encoding = Loader::of_mut(m).load().options.encoding;
         fetch(m, file, encoding)?;
         let loader = Loader::of_mut(m);

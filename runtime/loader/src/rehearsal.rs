@@ -110,7 +110,7 @@ pub fn start_rehearsal(m: &mut Machine) {
 pub fn rehearse_inclusion(m: &mut Machine, file: FileId) -> Fallible<()> {
     if !Loader::of(m).file(file).loaded {
         rehearsal(m).included.push(file);
-        doubt_at(m, Place { file, line: 1 });
+        Loader::of_mut(m).doubt_at(Place { file, line: 1 });
         // The executable gives any messages when it comes to the file.
         let loader = Loader::of_mut(m);
         let (quiet, errors) = (std::mem::replace(&mut loader.quiet, true), loader.errors);
@@ -135,39 +135,41 @@ pub fn has_gap(m: &Machine) -> bool {
     Loader::of(m).rehearsal.as_ref().is_some_and(|rehearsal| rehearsal.gap.is_some())
 }
 
-pub(crate) fn is_in_doubt(m: &Machine) -> bool {
-    Loader::of(m).rehearsal.as_ref().is_some_and(|rehearsal| rehearsal.doubt.is_some())
-}
+impl Loader {
+    pub(crate) fn is_in_doubt(&self) -> bool {
+        self.rehearsal.as_ref().is_some_and(|rehearsal| rehearsal.doubt.is_some())
+    }
 
-/// Whether the program is only being loaded for a build.
-pub fn is_rehearsing(m: &Machine) -> bool {
-    Loader::of(m).rehearsal.is_some()
+    /// Whether the program is only being loaded for a build.
+    pub fn is_rehearsing(&self) -> bool {
+        self.rehearsal.is_some()
+    }
+
+    pub(crate) fn doubt_at(&mut self, place: Place) {
+        if let Some(rehearsal) = &mut self.rehearsal {
+            rehearsal.doubt.get_or_insert(place);
+        }
+    }
+
+    /// Notes that a file is about to be read. One that is read twice may give other terms the second time.
+    pub(crate) fn note_reading(&mut self, file: FileId) {
+        if let Some(rehearsal) = &mut self.rehearsal {
+            rehearsal.terms.entry(file).and_modify(|terms| *terms = None).or_insert_with(|| Some(Vec::new()));
+        }
+    }
 }
 
 fn rehearsal(m: &mut Machine) -> &mut Rehearsal {
     Loader::of_mut(m).rehearsal.as_mut().expect("a load is being rehearsed")
 }
 
-pub(crate) fn doubt_at(m: &mut Machine, place: Place) {
-    if let Some(rehearsal) = &mut Loader::of_mut(m).rehearsal {
-        rehearsal.doubt.get_or_insert(place);
-    }
-}
-
-/// Notes that a file is about to be read. One that is read twice may give other terms the second time.
-pub(crate) fn note_reading(m: &mut Machine, file: FileId) {
-    if let Some(rehearsal) = &mut Loader::of_mut(m).rehearsal {
-        rehearsal.terms.entry(file).and_modify(|terms| *terms = None).or_insert_with(|| Some(Vec::new()));
-    }
-}
-
 /// Notes a term that has been read. Hooks may ask how it was written, so with any of those its text is needed.
 pub(crate) fn note_term(m: &mut Machine, term: Term, place: Place) {
-    if !is_rehearsing(m) {
+    if !Loader::of(m).is_rehearsing() {
         return;
     }
     let (term, has_hooks) = (m.store_plain(term), has_expansion_hooks(m) || hears_warnings(m));
-    let is_certain = !is_in_doubt(m) && Loader::of(m).goals_running == 0;
+    let is_certain = !Loader::of(m).is_in_doubt() && Loader::of(m).goals_running == 0;
     let rehearsal = rehearsal(m);
     match rehearsal.terms.entry(place.file).or_default() {
         Some(terms) if is_certain && !has_hooks => terms.push((place.line, term)),
@@ -187,7 +189,7 @@ pub(crate) fn note_unreadable(m: &mut Machine, file: FileId) -> bool {
 
 /// Notes the names in a clause, which was added as the next change after generation `before` unless it was refused.
 pub(crate) fn note_names(m: &mut Machine, clause: Term, parsed: &Parsed<'_>, variables: &[Term], before: u64) {
-    if !is_rehearsing(m) {
+    if !Loader::of(m).is_rehearsing() {
         return;
     }
     let name_of = |var: Term| {
@@ -204,7 +206,7 @@ pub(crate) fn note_names(m: &mut Machine, clause: Term, parsed: &Parsed<'_>, var
 
 /// Notes a directive that is about to be handled.
 pub(crate) fn note_directive(m: &mut Machine, goal: Term, place: Place) {
-    if is_rehearsing(m) {
+    if Loader::of(m).is_rehearsing() {
         let directive = Directive { goal: m.store(goal), module: Loader::of(m).module(), place };
         rehearsal(m).directives.push(directive);
     }
@@ -212,7 +214,9 @@ pub(crate) fn note_directive(m: &mut Machine, goal: Term, place: Place) {
 
 /// Runs a hook or a condition once. In a rehearsal, one that has to be abandoned fails.
 pub(crate) fn ask(m: &mut Machine, goal: Term, module: ModuleId) -> Solved {
-    let Some(place) = Loader::of(m).place().filter(|_| is_rehearsing(m)) else { return m.once(goal, module) };
+    let Some(place) = Loader::of(m).place().filter(|_| Loader::of(m).is_rehearsing()) else {
+        return m.once(goal, module);
+    };
     let ending = run_confined(m, goal, module, HOOK_STEPS);
     let rehearsal = rehearsal(m);
     if rehearsal.is_stale || !matches!(ending, Ending::Repeatable(_)) {

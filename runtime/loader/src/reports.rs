@@ -11,7 +11,7 @@ use ferrolog_term::{Fallible, Solved, Stop, Term, names};
 
 use crate::Loader;
 use crate::files::file_atom;
-use crate::rehearsal::{ask, is_rehearsing};
+use crate::rehearsal::ask;
 
 impl Loader {
     /// Adds the place to a diagnostic: the source line if the text is at hand, else the file and line number.
@@ -149,7 +149,7 @@ pub(crate) fn report_style(m: &mut Machine, words: String, term: impl FnOnce(&mu
     }
     let loader = Loader::of(m);
     let is_shown_otherwise = loader.observer.is_some() || loader.is_reading_program();
-    if !is_rehearsing(m) && (!is_shown_otherwise || m.flags.on_warning == OnMessage::Halt) {
+    if !Loader::of(m).is_rehearsing() && (!is_shown_otherwise || m.flags.on_warning == OnMessage::Halt) {
         report(m, &loader.locate(warning, loader.place()));
     }
     count_message(m, Severity::Warning)

@@ -9,7 +9,6 @@ use ferrolog_io::write::quoted;
 use ferrolog_reader::{Node, Parsed, read_clause};
 use ferrolog_term::{Fallible, Term, names};
 
-use crate::confinement::note_look_outside;
 use crate::files::{file_atom, locate_source, search_path_file};
 use crate::imports::{Imports, import_file, import_module};
 use crate::keeping::Keeping;
@@ -171,7 +170,7 @@ fn expanded_names(m: &mut Machine, spec: Term) -> Fallible<Option<Vec<Term>>> {
 /// Loads the rest of a stream under a name, which may also be that of a file.
 fn load_stream(m: &mut Machine, name: Term, stream: StreamId, into: ModuleId, options: LoadOptions) -> Fallible<()> {
     let name = m.text_of(name).unwrap_or_else(|| quoted(m, name));
-    note_look_outside(m);
+    Loader::of_mut(m).note_look_outside();
     if let Some((encoding, state)) = options.encoding.zip(Streams::of_mut(m).state(stream)) {
         state.encoding = encoding;
     }

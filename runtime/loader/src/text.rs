@@ -31,6 +31,21 @@ impl Loader {
     pub(crate) fn has_changed(&self, id: FileId) -> bool {
         self.file(id).includes.iter().chain([&id]).any(|&part| self.file(part).differs_from_disk())
     }
+
+    /// `encoding/1`: decodes anew what is left of the file being read. One that an executable carries was decoded by
+    /// its build.
+    pub fn change_encoding(&mut self, encoding: Encoding) {
+        let Some(place) = self.place() else { return };
+        let file = self.file_mut(place.file);
+        let (Some(source), Some(bytes)) = (&file.source, &file.bytes) else { return };
+        // What has been read ends in a dot, and each of its ASCII characters is one byte in any of these encodings.
+        let read = &source.text[..file.read_to];
+        let mut ascii = bytes.iter().enumerate().filter(|(_, byte)| byte.is_ascii());
+        let last = read.bytes().filter(u8::is_ascii).count().checked_sub(1).and_then(|last| ascii.nth(last));
+        let rest = &bytes[last.map_or(0, |(position, _)| position + 1)..];
+        let rest = encoding.decode_all(rest);
+        file.set_text(read.to_owned() + &if bytes.contains(&b'\n') { rest } else { rest.replace('\r', "\n") });
+    }
 }
 
 /// Reads a file's text from disk, unless the executable carries it. A byte order mark outranks `encoding`, and that
@@ -67,19 +82,4 @@ pub(crate) fn fetch(m: &mut Machine, id: FileId, encoding: Option<Encoding>) -> 
         };
         m.with_reason(error, &reason)
     })
-}
-
-/// `encoding/1`: decodes anew what is left of the file being read. One that an executable carries was decoded by
-/// its build.
-pub fn change_encoding(m: &mut Machine, encoding: Encoding) {
-    let Some(place) = Loader::of(m).place() else { return };
-    let file = Loader::of_mut(m).file_mut(place.file);
-    let (Some(source), Some(bytes)) = (&file.source, &file.bytes) else { return };
-    // What has been read ends in a dot, and each of its ASCII characters is one byte in any of these encodings.
-    let read = &source.text[..file.read_to];
-    let mut ascii = bytes.iter().enumerate().filter(|(_, byte)| byte.is_ascii());
-    let last = read.bytes().filter(u8::is_ascii).count().checked_sub(1).and_then(|last| ascii.nth(last));
-    let rest = &bytes[last.map_or(0, |(position, _)| position + 1)..];
-    let rest = encoding.decode_all(rest);
-    file.set_text(read.to_owned() + &if bytes.contains(&b'\n') { rest } else { rest.replace('\r', "\n") });
 }

@@ -17,9 +17,7 @@ use ferrolog_engine::Machine;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::machine::{Outcome, Query};
 use ferrolog_io::messages::{announce, describe_exception, report, shown};
-use ferrolog_io::stream::{
-    StreamId, Streams, Style, column, has_keyboard, put_text, read_key, styled, with_input, with_output,
-};
+use ferrolog_io::stream::{StreamId, Streams, Style, column, put_text, read_key, styled, with_input, with_output};
 use ferrolog_io::write::WriteOptions;
 use ferrolog_loader::expand_goal;
 use ferrolog_platform::interrupt::Interrupt;
@@ -69,7 +67,7 @@ struct Toplevel<'m> {
 
 /// Answers queries until the input ends. An error is `halt/1`, or trouble with the standard streams.
 pub fn toplevel(m: &mut Machine) -> Fallible<()> {
-    let editor = has_keyboard(m).then(Editor::new).flatten();
+    let editor = Streams::of_mut(m).has_keyboard().then(Editor::new).flatten();
     if editor.is_some() {
         abort_on_ctrl_c(m);
         announce(m, BANNER);

@@ -3,8 +3,8 @@
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::stream::{
-    Content, Direction, Reading, StreamError, StreamId, Streams, has_keyboard, inspect_input, put_text, read_key,
-    stream_for, with_input, with_output,
+    Content, Direction, Reading, StreamError, StreamId, Streams, inspect_input, put_text, read_key, stream_for,
+    with_input, with_output,
 };
 use ferrolog_term::text::{Form, code, code_of};
 use ferrolog_term::{Fallible, Heap, Solved, Stop, Term, names};
@@ -126,7 +126,7 @@ fn get(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 /// The next key, or without a keyboard the first character of the user's next line that is not a blank.
 fn get_single_char(m: &mut Machine, arguments: &[Term]) -> Solved {
-    if Streams::of(m).user(StreamId::INPUT) == StreamId::INPUT && has_keyboard(m) {
+    if Streams::of(m).user(StreamId::INPUT) == StreamId::INPUT && Streams::of_mut(m).has_keyboard() {
         return match read_key(m, StreamId::OUTPUT, "")? {
             Some('\x03') => Err(Stop::Throw(names::ABORTED.into())),
             key => Ok(m.unify(arguments[0], key.map_or(END, code))),

@@ -79,7 +79,7 @@ fn local_zone(m: &mut Machine, arguments: &[Term]) -> Solved {
     let known = &mut m.extension::<Zone>().0;
     known.take_if(|(known, _)| *known != setting);
     let (_, zone) = known.get_or_insert_with(|| {
-        // POSIX takes a zone that it cannot find for UTC.
+        // As in POSIX, a zone that cannot be found means UTC.
         let zone = TimeZone::from_posix_tz(setting.as_deref().unwrap_or("localtime"));
         (setting, zone.unwrap_or_else(|_| TimeZone::from_posix_tz("UTC0").expect("this is a rule")))
     });

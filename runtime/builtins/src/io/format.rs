@@ -184,8 +184,9 @@ impl Formatter<'_> {
             self.out.push_str(plain);
             let mut rest = rest.chars();
             let count = self.count(&mut rest)?;
-            // A colon asks for the digit groups of the locale, which has none.
-            let directive = rest.find(|&c| c != ':').ok_or_else(|| self.complaint("truncated format specification"))?;
+            // A colon asks for the locale's digit grouping. The only locale has none, so the colon is skipped.
+            let directive =
+                rest.find(|&c| c != ':').ok_or_else(|| self.format_error("truncated format specification"))?;
             template = rest.as_str();
             match self.goal_of(directive, count)? {
                 Some((goal, module)) if !self.call(goal, module)? => return Ok(false),
@@ -194,7 +195,7 @@ impl Formatter<'_> {
             }
         }
         self.out.push_str(template);
-        if self.values.len() > 0 { Err(self.complaint("too many arguments")) } else { Ok(true) }
+        if self.values.len() > 0 { Err(self.format_error("too many arguments")) } else { Ok(true) }
     }
 
     /// The number between the tilde and the directive: digits, `*` for the next value, or a backquoted character.
@@ -205,7 +206,7 @@ impl Formatter<'_> {
             Some(b'*') => {
                 rest.next();
                 let count = self.value()?.as_i64().and_then(|count| count.try_into().ok());
-                count.map(Some).ok_or_else(|| self.complaint("no or negative integer for `*' argument"))
+                count.map(Some).ok_or_else(|| self.format_error("no or negative integer for `*' argument"))
             }
             Some(b'0'..=b'9') => {
                 let (digits, after) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
@@ -298,7 +299,7 @@ impl Formatter<'_> {
     }
 
     fn value(&mut self) -> Fallible<Term> {
-        self.values.next().ok_or_else(|| self.complaint("not enough arguments"))
+        self.values.next().ok_or_else(|| self.format_error("not enough arguments"))
     }
 
     fn term(&mut self, options: &WriteOptions) -> Fallible<()> {
@@ -352,7 +353,7 @@ impl Formatter<'_> {
         Ok(())
     }
 
-    fn complaint(&mut self, words: &str) -> Stop {
+    fn format_error(&mut self, words: &str) -> Stop {
         self.m.error("format", &[words], &[])
     }
 

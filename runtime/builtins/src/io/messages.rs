@@ -4,7 +4,6 @@ use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::messages::{count_message, own_words};
 use ferrolog_loader::Loader;
-use ferrolog_loader::rehearsal::is_rehearsing;
 use ferrolog_reader::Diagnostic;
 use ferrolog_term::{Solved, Term, names};
 
@@ -20,7 +19,7 @@ fn report(m: &mut Machine, arguments: &[Term]) -> Solved {
     let diagnostic =
         if arguments[0] == names::ERROR.into() { Diagnostic::error(text) } else { Diagnostic::warning(text) };
     let severity = diagnostic.severity;
-    if !is_rehearsing(m) {
+    if !Loader::of(m).is_rehearsing() {
         ferrolog_io::messages::report(m, &Loader::of(m).locate(diagnostic, Loader::of(m).place()));
     }
     count_message(m, severity).map(|()| true)

@@ -19,7 +19,7 @@ use ferrolog_term::{AtomMarks, Fallible, Heap, Solved, Term, names};
 
 use super::environment::Pipe;
 use super::files::{file_error, file_name};
-use super::properties::{MODES, Tuning};
+use super::properties::{MODES, StreamSetting};
 use crate::options::{Setting, meaning_of, settings};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
@@ -65,7 +65,7 @@ const PERMISSIONS: &[(&str, u32)] =
 /// What the option list of `open/4` asks for.
 #[derive(Default)]
 struct Opening {
-    tunings: Vec<Tuning>,
+    stream_settings: Vec<StreamSetting>,
     reposition: bool,
     bom: Option<bool>,
     /// The permissions of a new file.
@@ -73,19 +73,19 @@ struct Opening {
     /// Whether the lock is exclusive, if there is to be one.
     lock: Option<bool>,
     /// Whether a lock that another process holds is an error.
-    is_impatient: bool,
+    fails_if_locked: bool,
 }
 
 impl Opening {
     fn add(&mut self, m: &mut Machine, setting: &Setting) -> Fallible<()> {
-        match (&*setting.name, Tuning::parse(m, setting)?) {
-            (_, Some(Tuning::Alias(alias))) if Streams::of(m).find(&alias).is_some() => {
+        match (&*setting.name, StreamSetting::parse(m, setting)?) {
+            (_, Some(StreamSetting::Alias(alias))) if Streams::of(m).find(&alias).is_some() => {
                 let culprit = m.term("alias", &[setting.value]);
                 return Err(m.permission_error("open", "source_sink", culprit));
             }
             // The type brings an encoding, which must not replace one that is named.
-            (_, Some(tuning @ Tuning::Binary(_))) => self.tunings.insert(0, tuning),
-            (_, Some(tuning)) => self.tunings.push(tuning),
+            (_, Some(stream_setting @ StreamSetting::Binary(_))) => self.stream_settings.insert(0, stream_setting),
+            (_, Some(stream_setting)) => self.stream_settings.push(stream_setting),
             ("reposition", None) => self.reposition = setting.flag(m)?,
             ("bom", None) => self.bom = Some(setting.flag(m)?),
             ("create", None) => {
@@ -94,7 +94,7 @@ impl Opening {
                 self.permissions = Some(permissions.fold(0, |all, some| all | some));
             }
             ("lock", None) => self.lock = setting.choice(m, LOCKS)?,
-            ("wait", None) => self.is_impatient = !setting.flag(m)?,
+            ("wait", None) => self.fails_if_locked = !setting.flag(m)?,
             ("locale", None) => setting.only(m, "default")?,
             // An abort closes no stream.
             ("close_on_abort", None) => _ = setting.flag(m)?,
@@ -115,12 +115,12 @@ impl Opening {
             let culprit = m.term("reposition", &[names::TRUE.into()]);
             return Err(m.permission_error("open", "source_sink", culprit));
         }
-        let may_be_marked = self.tunings.iter().all(|tuning| match *tuning {
-            Tuning::Encoding(encoding) => encoding.is_unicode(),
-            Tuning::Binary(binary) => !binary,
+        let may_be_marked = self.stream_settings.iter().all(|stream_setting| match *stream_setting {
+            StreamSetting::Encoding(encoding) => encoding.is_unicode(),
+            StreamSetting::Binary(binary) => !binary,
             _ => true,
         });
-        Tuning::apply_all(m, id, self.tunings);
+        StreamSetting::apply_all(m, id, self.stream_settings);
         match Streams::of_mut(m).output(id) {
             Some(output) if self.bom == Some(true) => output.put_byte_order_mark(),
             None if self.bom.unwrap_or(is_file && may_be_marked) => {
@@ -144,7 +144,7 @@ impl Opening {
         let file = options.open(&name).map_err(|error| refused(m, "open", error))?;
         if let Some(is_exclusive) = self.lock {
             while !try_lock(&file, is_exclusive).map_err(|error| refused(m, "lock", error))? {
-                if self.is_impatient {
+                if self.fails_if_locked {
                     return Err(m.permission_error("lock", "source_sink", source));
                 }
                 std::thread::sleep(POLL_INTERVAL);
@@ -268,9 +268,10 @@ fn current(m: &mut Machine, target: Term, id: StreamId) -> Solved {
 }
 
 fn selected(m: &mut Machine, direction: Direction) -> &mut StreamId {
+    let streams = Streams::of_mut(m);
     match direction {
-        Direction::Input => &mut Streams::of_mut(m).current_input,
-        Direction::Output => &mut Streams::of_mut(m).current_output,
+        Direction::Input => &mut streams.current_input,
+        Direction::Output => &mut streams.current_output,
     }
 }
 
@@ -298,11 +299,10 @@ fn redirect(m: &mut Machine, source: Term, mode: Mode) -> Solved {
         return select(m, source, direction);
     }
     let (name, mut opened) = (m.text_of(source), std::mem::take(&mut m.extension::<Redirections>().0));
-    opened.retain(|&(id, _)| Streams::of_mut(m).state(id).is_some());
+    let streams = Streams::of_mut(m);
+    opened.retain(|&(id, _)| streams.state(id).is_some());
     let earlier = opened.iter().map(|&(id, _)| id).find(|&id| {
-        Streams::of_mut(m)
-            .state(id)
-            .is_some_and(|state| name.is_some() && state.file_name == name && state.mode == mode)
+        streams.state(id).is_some_and(|state| name.is_some() && state.file_name == name && state.mode == mode)
     });
     m.extension::<Redirections>().0 = opened;
     *selected(m, direction) = match earlier {
@@ -346,7 +346,7 @@ fn prompt(m: &mut Machine, arguments: &[Term]) -> Solved {
     Ok(true)
 }
 
-/// Prompts for the next line at once, which keeps the usual prompt away.
+/// `prompt1/1`: writes the prompt now. The cursor is then past the start of the line, so the usual prompt is not shown.
 fn prompt1(m: &mut Machine, arguments: &[Term]) -> Solved {
     let text = m.expect_text(arguments[0])?;
     if Streams::of_mut(m).is_terminal(StreamId::INPUT) {

@@ -78,8 +78,12 @@ fn current_op(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn definitions(m: &mut Machine, [priority, specifier, name]: [Term; 3]) -> Solved {
     let wanted = (priority_of(priority), specifier_of(m, specifier));
     if !m.syntax.iso {
-        (!priority.is_var()).then(|| m.expect_integer(priority)).transpose()?;
-        (!specifier.is_var()).then(|| m.expect_atom(specifier)).transpose()?;
+        if !priority.is_var() {
+            m.expect_integer(priority)?;
+        }
+        if !specifier.is_var() {
+            m.expect_atom(specifier)?;
+        }
     }
     if !priority.is_var() && wanted.0.is_none() {
         return Err(m.domain_error("operator_priority", priority));

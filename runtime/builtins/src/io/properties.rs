@@ -56,7 +56,7 @@ const PROPERTIES: &[&str] = &[
 const POSITION: (&str, [&str; 4]) = ("$stream_position", ["char_count", "line_count", "line_position", "byte_count"]);
 
 /// A setting that both `open/4` and `set_stream/2` take.
-pub(super) enum Tuning {
+pub(super) enum StreamSetting {
     Alias(Arc<str>),
     Binary(bool),
     Encoding(Encoding),
@@ -65,23 +65,23 @@ pub(super) enum Tuning {
     Buffering(Buffering),
 }
 
-impl Tuning {
-    pub(super) fn parse(m: &mut Machine, setting: &Setting) -> Fallible<Option<Tuning>> {
+impl StreamSetting {
+    pub(super) fn parse(m: &mut Machine, setting: &Setting) -> Fallible<Option<StreamSetting>> {
         Ok(Some(match &*setting.name {
-            "alias" => Tuning::Alias(setting.atom(m)?),
-            "type" => Tuning::Binary(setting.choice(m, TYPES)?),
-            "encoding" => Tuning::Encoding(setting.parsed(m, Encoding::from_name)?),
-            "newline" => Tuning::Crlf(setting.choice(m, NEWLINES)?),
-            "eof_action" => Tuning::EofAction(setting.choice(m, EOF_ACTIONS)?),
-            "buffer" => Tuning::Buffering(setting.choice(m, BUFFERINGS)?),
+            "alias" => StreamSetting::Alias(setting.atom(m)?),
+            "type" => StreamSetting::Binary(setting.choice(m, TYPES)?),
+            "encoding" => StreamSetting::Encoding(setting.parsed(m, Encoding::from_name)?),
+            "newline" => StreamSetting::Crlf(setting.choice(m, NEWLINES)?),
+            "eof_action" => StreamSetting::EofAction(setting.choice(m, EOF_ACTIONS)?),
+            "buffer" => StreamSetting::Buffering(setting.choice(m, BUFFERINGS)?),
             _ => return Ok(None),
         }))
     }
 
     /// Gives a new stream the encoding of the flag, and then these settings.
-    pub(super) fn apply_all(m: &mut Machine, id: StreamId, tunings: Vec<Tuning>) {
-        for tuning in [Tuning::Encoding(Streams::of(m).encoding)].into_iter().chain(tunings) {
-            tuning.apply(m, id);
+    pub(super) fn apply_all(m: &mut Machine, id: StreamId, stream_settings: Vec<StreamSetting>) {
+        for stream_setting in [StreamSetting::Encoding(Streams::of(m).encoding)].into_iter().chain(stream_settings) {
+            stream_setting.apply(m, id);
         }
     }
 
@@ -89,19 +89,19 @@ impl Tuning {
     fn apply(self, m: &mut Machine, id: StreamId) -> Option<()> {
         let streams = Streams::of_mut(m);
         match self {
-            Tuning::Alias(alias) => streams.set_alias(&alias, id),
-            Tuning::Binary(binary) => {
+            StreamSetting::Alias(alias) => streams.set_alias(&alias, id),
+            StreamSetting::Binary(binary) => {
                 let usual = streams.encoding;
                 streams.state(id)?.set_binary(binary, usual);
             }
-            Tuning::Encoding(encoding) => streams.state(id)?.encoding = encoding,
-            Tuning::Crlf(crlf) => {
+            StreamSetting::Encoding(encoding) => streams.state(id)?.encoding = encoding,
+            StreamSetting::Crlf(crlf) => {
                 let state = streams.state(id)?;
                 // There is nothing to detect in what is written, and bytes are never translated.
                 state.crlf = crlf.unwrap_or(state.mode == Mode::Read) && !state.binary;
             }
-            Tuning::EofAction(action) => streams.input(id)?.eof_action = action,
-            Tuning::Buffering(buffering) => streams.output(id)?.buffering = buffering,
+            StreamSetting::EofAction(action) => streams.input(id)?.eof_action = action,
+            StreamSetting::Buffering(buffering) => streams.output(id)?.buffering = buffering,
         }
         Some(())
     }
@@ -116,8 +116,8 @@ fn set_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
         stream_for(m, Some(arguments[0]), Direction::Input, Content::Any)?;
         return with_input(m, id, |reading| reading.detect_encoding().map(|()| reading.input.state.bom));
     }
-    if let Some(tuning) = Tuning::parse(m, &setting)? {
-        tuning.apply(m, id);
+    if let Some(stream_setting) = StreamSetting::parse(m, &setting)? {
+        stream_setting.apply(m, id);
         return Ok(true);
     }
     let Some(mut state) = Streams::of_mut(m).state(id).cloned() else { return Ok(false) };

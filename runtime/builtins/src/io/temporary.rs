@@ -15,7 +15,7 @@ use ferrolog_term::{AtomMarks, Fallible, Solved, Term};
 use super::environment::variable;
 use super::files::{file_error, system_text};
 use super::opening::{add_file, unify_stream};
-use super::properties::Tuning;
+use super::properties::StreamSetting;
 use super::unify_atom;
 use crate::options::settings;
 
@@ -103,11 +103,11 @@ fn tmp_file_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
         }
         None => (arguments[0], arguments[1], arguments[2]),
     };
-    let (mut suffix, mut tunings) = (String::new(), Vec::new());
+    let (mut suffix, mut stream_settings) = (String::new(), Vec::new());
     for setting in settings(m, options, "stream_option")? {
         match &*setting.name {
             "extension" => suffix = format!(".{}", m.expect_text(setting.value)?).trim_end_matches('.').to_owned(),
-            _ => tunings.extend(Tuning::parse(m, &setting)?),
+            _ => stream_settings.extend(StreamSetting::parse(m, &setting)?),
         }
     }
     let name = temporary_name(m, "stream", &suffix)?;
@@ -115,6 +115,6 @@ fn tmp_file_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
     let created = fs::File::options().write(true).create_new(true).mode(0o600).open(&name);
     let id = created.and_then(|created| add_file(m, created, name, Mode::Write));
     let id = id.map_err(|error| file_error(m, &error, "create", "file", culprit))?;
-    Tuning::apply_all(m, id, tunings);
+    StreamSetting::apply_all(m, id, stream_settings);
     Ok(m.unify(file, culprit) && unify_stream(m, stream, id)?)
 }

@@ -17,7 +17,7 @@ use super::{Control, TypeTest};
 use crate::Machine;
 use crate::arithmetic::Comparison;
 use crate::builtin::Goals;
-use crate::database::{Clause, Definition, ModuleId};
+use crate::database::{Clause, Database, Definition, ModuleId};
 
 const STATISTICS: Functor = Functor::new(names::STATISTICS, 2);
 
@@ -70,7 +70,7 @@ fn with_counting(m: &mut Machine, body: Term, module: ModuleId) -> Term {
             continue;
         };
         let mut arguments: Vec<Term> = plain.arguments().collect();
-        for position in goal_positions(m, home, functor) {
+        for position in goal_positions(&m.database, home, functor) {
             let hole = m.new_var();
             waiting.push((std::mem::replace(&mut arguments[position], hole), home, hole));
         }
@@ -85,8 +85,8 @@ fn with_counting(m: &mut Machine, body: Term, module: ModuleId) -> Term {
 }
 
 /// The positions of the arguments that a built-in runs as goals, and does nothing else with.
-fn goal_positions(m: &Machine, module: ModuleId, functor: Functor) -> Vec<usize> {
-    match m.database.visible(module, functor).map(|id| m.database.predicate(id).definition) {
+fn goal_positions(database: &Database, module: ModuleId, functor: Functor) -> Vec<usize> {
+    match database.visible(module, functor).map(|id| database.predicate(id).definition) {
         Some(Definition::Builtin(builtin)) if builtin.is_pure() || builtin.goals != Goals::Inspected => {
             builtin.modes().enumerate().filter(|&(_, mode)| mode == '0').map(|(position, _)| position).collect()
         }

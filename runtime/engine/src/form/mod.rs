@@ -57,7 +57,7 @@ pub enum Expr {
 /// A term that is copied to the heap whole: a string, a big number, or a large term.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Literal {
-    /// For [`Machine::load_template`].
+    /// For [`Heap::load_template`](ferrolog_term::Heap::load_template).
     pub template: Rc<Stored>,
     /// The variables that fill the template.
     pub variables: Vec<Var>,

@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 
 use crate::database::{Database, ModuleId, PredicateId};
 
-/// State that a layer or a group of built-ins keeps in a machine, made on first use by [`Machine::extension`].
+/// State that a layer or a group of built-ins keeps in a machine, made on first use by
+/// [`Machine::extension`](crate::Machine::extension).
 pub trait Extension: Any + Send {
     /// Marks every atom held here, alone or in a stored term, that is not pinned.
     fn keep_atoms(&self, marks: &mut AtomMarks);

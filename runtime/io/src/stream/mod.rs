@@ -30,7 +30,7 @@ pub use input::{EofAction, Input, Reading, Source};
 pub use output::{Buffering, Escape, Output, Sink};
 pub(crate) use routing::Routing;
 pub use state::{Mode, Position, State, StreamError};
-pub use terminal::{Style, has_keyboard, read_key, styled};
+pub use terminal::{Style, read_key, styled};
 
 /// The number of a stream.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]

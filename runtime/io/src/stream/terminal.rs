@@ -21,17 +21,26 @@ pub enum Style {
     Failure,
 }
 
-/// Whether standard input is a terminal that can be asked for single keys.
-pub fn has_keyboard(m: &mut Machine) -> bool {
-    let is_process_input = |input: &mut Input| input.state.terminal && input.descriptor.is_some();
-    SingleKeys::IS_SUPPORTED && Streams::of_mut(m).input(StreamId::INPUT).is_some_and(is_process_input)
+impl Streams {
+    /// Whether standard input is a terminal that can be asked for single keys.
+    pub fn has_keyboard(&mut self) -> bool {
+        let is_process_input = |input: &mut Input| input.state.terminal && input.descriptor.is_some();
+        SingleKeys::IS_SUPPORTED && self.input(StreamId::INPUT).is_some_and(is_process_input)
+    }
+
+    /// Forgets the end of a typed line that the program has not read, so that it does not count as a key.
+    fn discard_line_end(&mut self) {
+        if let Some(input) = self.input(StreamId::INPUT).filter(|input| input.has_only_line_end()) {
+            input.discard();
+        }
+    }
 }
 
 /// Writes `prompt` to `screen` and waits for one key. Gives none if the terminal has gone away.
 pub fn read_key(m: &mut Machine, screen: StreamId, prompt: &str) -> Fallible<Option<char>> {
     let _single = SingleKeys::start();
     put_text(m, screen, prompt)?;
-    discard_line_end(m);
+    Streams::of_mut(m).discard_line_end();
     let usual = std::mem::take(&mut Streams::of_mut(m).prompt);
     let key = with_input(m, StreamId::INPUT, |reading| {
         let key = reading.get_char()?;
@@ -43,13 +52,6 @@ pub fn read_key(m: &mut Machine, screen: StreamId, prompt: &str) -> Fallible<Opt
     });
     Streams::of_mut(m).prompt = usual;
     key
-}
-
-/// Forgets the end of a typed line that the program has not read, so that it does not count as a key.
-fn discard_line_end(m: &mut Machine) {
-    if let Some(input) = Streams::of_mut(m).input(StreamId::INPUT).filter(|input| input.has_only_line_end()) {
-        input.discard();
-    }
 }
 
 /// `text` in a style, if `stream` is a terminal and the environment allows colour.
