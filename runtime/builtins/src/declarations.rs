@@ -4,7 +4,7 @@ use ferrolog_engine::database::{MetaArgument, ModuleId, PredicateId, Properties,
 use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_loader::{declared_items, import_predicate, note_declaration};
-use ferrolog_term::{Fallible, Functor, Solved, Term, View, names};
+use ferrolog_term::{Fallible, Functor, Heap, Solved, Term, View, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("dynamic(:)", dynamic).does(Effects::DECLARING).depends_on(&[(0, Operand::Redeclared)]),
@@ -31,7 +31,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         .does(Effects::READS_CLAUSES),
 ];
 
-/// Like [`Machine::declared_items`], each with the options that `Items as Options` gives it.
+/// Like [`declared_items`], each with the options that `Items as Options` gives it.
 pub fn declared_with_options(m: &mut Machine, declaration: Term) -> Fallible<Vec<(ModuleId, Term, Vec<Term>)>> {
     let mut found = Vec::new();
     for (module, item) in declared_items(m, declaration, m.context)? {
@@ -128,7 +128,9 @@ fn style_check(m: &mut Machine, arguments: &[Term]) -> Solved {
         let signed = [names::PLUS, names::MINUS].into_iter().find_map(|sign| Some((sign, spec.as_struct(sign)?)));
         let (sign, [name]) = signed.ok_or_else(|| m.type_error("style_check", spec))?;
         let name = m.expect_callable(name).map(|functor| m.atoms.shared_name(functor.name()))?;
-        style(m, &name).into_iter().for_each(|is_on| *is_on = sign == names::PLUS);
+        if let Some(is_on) = style(m, &name) {
+            *is_on = sign == names::PLUS;
+        }
     }
     Ok(true)
 }
@@ -141,16 +143,16 @@ fn no_style_check(m: &mut Machine, arguments: &[Term]) -> Solved {
     Ok(true)
 }
 
-fn meta_argument(m: &mut Machine, term: Term) -> Fallible<MetaArgument> {
+fn meta_argument(heap: &mut Heap, term: Term) -> Fallible<MetaArgument> {
     match (term.view(), term.as_small_int()) {
         (_, Some(extra @ 0..=9)) => Ok(MetaArgument::Closure(extra as u8)),
         (View::Atom(names::CARET), _) => Ok(MetaArgument::Existential),
         (View::Atom(names::DOUBLE_SLASH), _) => Ok(MetaArgument::Grammar),
         (View::Atom(names::COLON), _) => Ok(MetaArgument::Qualified),
-        (View::Atom(mode), _) if ["+", "-", "?", "*", "@", "++", "--"].contains(&m.atoms.name(mode)) => {
+        (View::Atom(mode), _) if ["+", "-", "?", "*", "@", "++", "--"].contains(&heap.atoms.name(mode)) => {
             Ok(MetaArgument::Plain)
         }
-        _ => Err(m.domain_error("meta_argument_specifier", term)),
+        _ => Err(heap.domain_error("meta_argument_specifier", term)),
     }
 }
 

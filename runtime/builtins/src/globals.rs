@@ -4,7 +4,7 @@ use ferrolog_engine::effects::Effects;
 use ferrolog_engine::machine::{COUNTER_BYTES, Counters};
 use ferrolog_engine::{Builtin, Machine, Remedy, ask_exception_hook};
 use ferrolog_loader::{Holding, Loader, hold};
-use ferrolog_term::{Compound, Fallible, Solved, Stored, Term, names};
+use ferrolog_term::{Compound, Fallible, Heap, Solved, Stored, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("b_setval(+,@)", |m, a| {
@@ -82,8 +82,8 @@ fn nb_delete(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// Of a compound key, only the name and arity count.
-fn key_of(m: &mut Machine, key: Term) -> Fallible<u64> {
-    if key.is_callable() || key.is_small_int() { Ok(key.key()) } else { Err(m.type_error("key", key)) }
+fn key_of(heap: &mut Heap, key: Term) -> Fallible<u64> {
+    if key.is_callable() || key.is_small_int() { Ok(key.key()) } else { Err(heap.type_error("key", key)) }
 }
 
 fn get_flag(m: &mut Machine, arguments: &[Term]) -> Solved {

@@ -1,4 +1,8 @@
-//! The built-in predicates, a table per topic.
+//! The built-in predicates. Each file has one topic, and a table with a row for each of its predicates. [`TOPICS`]
+//! lists the tables.
+//!
+//! This crate must not know of tabling, constraints or the tracer. It reaches them only through the machine's
+//! [hooks](ferrolog_engine::hooks).
 
 mod alarms;
 mod arithmetic;
@@ -32,10 +36,11 @@ mod terms;
 mod utf8;
 mod variables;
 
+use ferrolog_engine::Builtin;
+
 pub use alarms::ring_alarm;
 pub use attributes::attributed_variables;
 pub use declarations::{apply_predicate_options, declared_with_options};
-use ferrolog_engine::Builtin;
 pub use io::write_options_of;
 pub use process::{take_over_process, wind_up};
 pub use prolog_flags::flag;

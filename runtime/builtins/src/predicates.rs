@@ -232,7 +232,7 @@ impl Subject {
 }
 
 type Test = fn(Subject, &Machine) -> bool;
-pub(crate) type Value = fn(Subject, &mut Machine) -> Option<Term>;
+pub(crate) type PropertyValue = fn(Subject, &mut Machine) -> Option<Term>;
 
 /// The properties that are atoms.
 const FLAGS: &[(&str, Test)] = &[
@@ -255,7 +255,7 @@ const FLAGS: &[(&str, Test)] = &[
 ];
 
 /// The properties that have an argument.
-const VALUES: &[(&str, Value)] = &[
+const VALUES: &[(&str, PropertyValue)] = &[
     ("implementation_module", |subject, m| Some(subject.module(m).name.into())),
     ("imported_from", |subject, m| {
         (subject.named(m).module != subject.seen_from).then(|| subject.module(m).name.into())
@@ -278,7 +278,9 @@ fn properties(m: &mut Machine, subject: Subject, wanted: Term) -> Vec<Term> {
     let is_wanted = |name: &str| wanted.as_deref().is_none_or(|wanted| wanted == name);
     let mut found = Vec::new();
     for (name, holds) in FLAGS.iter().filter(|(name, _)| is_wanted(name)) {
-        found.extend(holds(subject, m).then(|| m.atom(name)));
+        if holds(subject, m) {
+            found.push(m.atom(name));
+        }
     }
     for (name, value) in VALUES.iter().filter(|(name, _)| is_wanted(name)) {
         found.extend(value(subject, m).map(|value| m.term(name, &[value])));

@@ -1,7 +1,7 @@
 //! `set_prolog_flag/2` and its relatives.
 //!
-//! The few flags that the runtime goes by live in [`crate::flags::Flags`]. The others start as the text in [`FLAGS`],
-//! which is read when a flag is asked for, so they cost nothing at start-up.
+//! The few flags that the runtime reads live in [`Flags`](ferrolog_engine::flags::Flags). The others start as the text
+//! in [`FLAGS`], which is read when a flag is asked for, so they cost nothing at start-up.
 
 use ferrolog_engine::database::{ModuleId, is_sealed_module};
 use ferrolog_engine::effects::{Effects, Operand};
@@ -16,7 +16,7 @@ use ferrolog_io::stream::{Encoding, Streams};
 use ferrolog_io::write::quoted;
 use ferrolog_loader::{Holding, Loader, check_syntax_is_open, hold, set_syntax_of, syntax_of};
 use ferrolog_reader::{Diagnostic, Syntax, read_term};
-use ferrolog_term::{Fallible, Functor, Solved, Stop, Stored, Term, names};
+use ferrolog_term::{Fallible, Functor, Heap, Solved, Stop, Stored, Term, names};
 
 use crate::io::temporary_directory;
 use crate::options::{QUOTED, meaning_of, name_of, settings};
@@ -171,13 +171,13 @@ fn current_prolog_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// The value that a flag of this kind takes when it is set to `value`.
-fn checked(m: &mut Machine, flag: Term, name: &str, kind: Kind, value: Term) -> Fallible<Term> {
+fn checked(m: &mut Machine, culprit: Term, name: &str, kind: Kind, value: Term) -> Fallible<Term> {
     match kind {
-        Kind::Fixed if self::flag(m, name) == Some(value) => Ok(value),
+        Kind::Fixed if flag(m, name) == Some(value) => Ok(value),
         Kind::Among(words) if value.as_atom().is_some_and(|word| words.contains(&m.atoms.name(word))) => Ok(value),
-        Kind::ReadOnly => Err(m.permission_error("modify", "flag", flag)),
+        Kind::ReadOnly => Err(m.permission_error("modify", "flag", culprit)),
         Kind::Fixed | Kind::Among(_) | Kind::Absent => {
-            let error = m.permission_error("modify", "flag", flag);
+            let error = m.permission_error("modify", "flag", culprit);
             Err(m.heap.with_reason(error, &format!("ferrolog does not support the value {}", shown(m, value))))
         }
         Kind::Switch => m.expect_switch(value).map(|state| switch(m, name, state)),
@@ -208,8 +208,8 @@ fn store(m: &mut Machine, name: &str, kind: Kind, value: Term) -> Solved {
     Ok(true)
 }
 
-fn kind_like(m: &Machine, value: Term) -> Kind {
-    match value.as_atom().map(|atom| m.atoms.name(atom)) {
+fn kind_like(heap: &Heap, value: Term) -> Kind {
+    match value.as_atom().map(|atom| heap.atoms.name(atom)) {
         Some("true" | "false") => Kind::Switch,
         Some(_) => Kind::Atom,
         None if value.is_integer() => Kind::Integer,
@@ -219,9 +219,9 @@ fn kind_like(m: &Machine, value: Term) -> Kind {
 }
 
 /// The standard's one error for any value that does not suit a flag.
-fn bad_value(m: &mut Machine, arguments: &[Term]) -> Stop {
-    let culprit = m.compound(names::PLUS, arguments);
-    m.domain_error("flag_value", culprit)
+fn bad_value(heap: &mut Heap, arguments: &[Term]) -> Stop {
+    let culprit = heap.compound(names::PLUS, arguments);
+    heap.domain_error("flag_value", culprit)
 }
 
 /// Does what the flag `user_flags` says about setting a flag that does not exist.

@@ -8,7 +8,7 @@ use ferrolog_engine::effects::Effects;
 use ferrolog_engine::machine::Extension;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_platform::signal::{INTERRUPT, Reaction, SIGNALS, take_signal};
-use ferrolog_term::{AtomMarks, Fallible, Solved, Stored, Term, names};
+use ferrolog_term::{AtomMarks, Fallible, Heap, Solved, Stored, Term, names};
 
 use crate::process::{end_if_asked_by, react_to_signal};
 
@@ -25,17 +25,17 @@ impl Extension for Handlers {
     }
 
     fn save(&self) -> Option<Box<dyn Extension>> {
-        // They are the process's.
+        // Signal handlers belong to the process, so a savepoint does not restore them.
         None
     }
 }
 
 /// The signal that `int`, `'SIGINT'` or its number stands for.
-fn expect_signal(m: &mut Machine, term: Term) -> Fallible<c_int> {
-    let word = term.as_atom().map(|atom| m.atoms.name(atom).to_lowercase()).unwrap_or_default();
+fn expect_signal(heap: &mut Heap, term: Term) -> Fallible<c_int> {
+    let word = term.as_atom().map(|atom| heap.atoms.name(atom).to_lowercase()).unwrap_or_default();
     let is_meant =
         |&&(name, number): &&(&str, c_int)| name == word.trim_start_matches("sig") || term == Term::int(number.into());
-    SIGNALS.iter().find(is_meant).map(|&(_, number)| number).ok_or_else(|| m.domain_error("signal", term))
+    SIGNALS.iter().find(is_meant).map(|&(_, number)| number).ok_or_else(|| heap.domain_error("signal", term))
 }
 
 fn handler_of(m: &mut Machine, signal: c_int) -> Term {

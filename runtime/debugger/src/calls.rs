@@ -12,10 +12,10 @@ use ferrolog_engine::interpreter::solve;
 use ferrolog_engine::machine::{Barrier, Block, waiting_at};
 use ferrolog_engine::{Machine, Next};
 use ferrolog_loader::meta_arguments;
-use ferrolog_term::{Fallible, Stored, Term, names};
+use ferrolog_term::{Fallible, Heap, Stored, Term, names};
 
 use crate::dialogue::{Verdict, visit};
-use crate::{Gait, Port, set_gait, tracer};
+use crate::{Port, StepMode, set_step_mode, tracer};
 
 /// The built-ins that read source files. Their directives are not what the user asked to see.
 const LOADING: &[&str] = &[".", "consult", "ensure_loaded", "load_files", "make", "use_module"];
@@ -34,9 +34,12 @@ pub(crate) struct Call {
 }
 
 impl Call {
-    fn to_term(self, m: &mut Machine) -> Term {
+    fn to_term(self, heap: &mut Heap) -> Term {
         let Call { goal, predicate, context, depth, bags } = self;
-        m.structure(names::TUPLE, [goal, predicate.to_term(), context.to_term(), Term::count(depth), Term::count(bags)])
+        heap.structure(
+            names::TUPLE,
+            [goal, predicate.to_term(), context.to_term(), Term::count(depth), Term::count(bags)],
+        )
     }
 
     fn from_term(term: Term) -> Call {
@@ -195,7 +198,7 @@ fn obey(m: &mut Machine, verdict: Verdict, call: Call, barrier: Barrier) -> Opti
 }
 
 fn retry(m: &mut Machine) -> Next {
-    // A call that tabling has suspended and resumed has lost its start.
+    // A call that tabling has suspended and resumed no longer has the choice point from which it could be retried.
     if !std::ptr::fn_addr_eq(m.fail().0, failed as Block) {
         return m.fail();
     }
@@ -235,11 +238,11 @@ fn qualify_arguments(m: &mut Machine, id: PredicateId) {
 
 /// Runs a built-in that does all its loading in its first block.
 fn load_quietly(m: &mut Machine, call: Call) -> Next {
-    let (block, gait) = (run(m, call), tracer(m).gait);
-    set_gait(m, Gait::Leap);
+    let (block, step_mode) = (run(m, call), tracer(m).step_mode);
+    set_step_mode(m, StepMode::Leap);
     let next = block.0(m);
-    if m.flags.debug && tracer(m).gait == Gait::Leap {
-        set_gait(m, gait);
+    if m.flags.debug && tracer(m).step_mode == StepMode::Leap {
+        set_step_mode(m, step_mode);
     }
     next
 }

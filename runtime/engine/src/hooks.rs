@@ -1,4 +1,4 @@
-//! All that the engine, or any layer, asks of the layers above it.
+//! The functions through which a layer calls the layers above it. There is no other way up.
 
 use ferrolog_term::{Fallible, Functor, Marks, Solved, Stored, Term};
 use rustc_hash::FxHashSet;
@@ -23,12 +23,12 @@ pub struct Hooks {
     pub ring_alarm: fn(&mut Machine),
     /// Schedules the handlers of the signals that have arrived.
     pub handle_signals: fn(&mut Machine),
-    /// Those of the tracer.
-    pub tracer: Tracer,
-    /// Those of tabling.
-    pub tabling: Tabling,
-    /// Those of the constraint solver, if there is one.
-    pub solver: Option<Solver>,
+    /// The hooks of the tracer.
+    pub tracer: TracerHooks,
+    /// The hooks of tabling.
+    pub tabling: TablingHooks,
+    /// The hooks of the constraint solver, if this build has one.
+    pub solver: Option<SolverHooks>,
 }
 
 impl Hooks {
@@ -48,17 +48,18 @@ pub enum Warning {
 }
 
 /// What the lower layers ask of the tracer.
-pub struct Tracer {
+pub struct TracerHooks {
     /// Follows a change of the flag `debug`.
     pub set_debugging: fn(&mut Machine, bool),
-    /// The block of the frame that a traced call has under it.
+    /// The block of the frame that marks a traced call in the continuation. It runs when that call exits.
     pub exited: Block,
-    /// Takes an exception past such a frame, which is the newest. Returns the code to go on with if the user stops it.
+    /// Pops such a frame, which is the newest, as an exception unwinds past it. Returns the code to go on with if the
+    /// user stops the exception.
     pub raised: fn(&mut Machine, &Stored) -> Option<Next>,
 }
 
 /// What the lower layers ask of tabling.
-pub struct Tabling {
+pub struct TablingHooks {
     /// Abolishes the incomplete tables whose choice points an exception or the end of a query has removed.
     pub abandon: fn(&mut Machine),
     /// Abolishes every table, after a change to clauses that any of them may have come from.
@@ -71,7 +72,7 @@ pub struct Tabling {
 pub type LinkSearch = Box<dyn FnMut(&mut Machine, Term, &mut Vec<Term>)>;
 
 /// What the lower layers ask of a solver that keeps its constraints off the heap.
-pub struct Solver {
+pub struct SolverHooks {
     /// Handles the binding of a variable whose only attribute is the solver's. It is given that and the value.
     pub unified: fn(&mut Machine, Term, Term) -> Solved,
     /// Starts a search for linked variables.

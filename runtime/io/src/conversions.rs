@@ -51,7 +51,11 @@ pub fn convert_characters<'t>(m: &mut Machine, text: &'t str) -> Cow<'t, str> {
             (None, '\'') if previous.is_some_and(|it| it.is_ascii_digit()) => converted.extend(rest.next()),
             (None, '\'' | '"' | '`') => closer = Some(c),
             (None, '%') => closer = Some('\n'),
-            (None, '*') if previous == Some('/') => closer = Some('/'),
+            (None, '*') if previous == Some('/') => {
+                // The star that opens a comment cannot close it too.
+                converted.extend(rest.next());
+                closer = Some('/');
+            }
             (Some('/'), '/') if previous != Some('*') => {}
             (Some(awaited), _) if c == awaited => closer = None,
             (Some('\'' | '"' | '`'), '\\') => converted.extend(rest.next()),

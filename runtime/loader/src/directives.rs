@@ -9,8 +9,9 @@ use ferrolog_reader::Diagnostic;
 use ferrolog_term::{Fallible, Stop, Stored, Term, names};
 
 use crate::Loader;
+use crate::declarations::is_declaration;
 use crate::observer::tell_observer;
-use crate::rehearsal::{is_rehearsing, note_directive, rehearse_declaration, rehearse_goal};
+use crate::rehearsal::{note_directive, rehearse_declaration, rehearse_goal};
 use crate::reports::{offer_to_hook, place_term, report_exception, report_loading};
 
 /// A goal that is to run later.
@@ -48,32 +49,37 @@ enum Occasion {
 
 /// Runs a directive of the current file.
 pub(crate) fn load_directive(m: &mut Machine, goal: Term, place: Place) -> Fallible<()> {
-    Loader::of_mut(m).load().place = place;
-    let module = Loader::of(m).module();
+    let loader = Loader::of_mut(m);
+    loader.load().place = place;
+    let module = loader.module();
     note_directive(m, goal, place);
     count_if_asked_by(m, goal);
-    if !crate::declarations::is_declaration(m, goal, module) {
-        Loader::of_mut(m).ran_goals = true;
-        Loader::of_mut(m).started |= m.strip_module(goal, module).1 == names::MAIN.into();
+    if !is_declaration(m, goal, module) {
+        let is_main = m.strip_module(goal, module).1 == names::MAIN.into();
+        let loader = Loader::of_mut(m);
+        loader.ran_goals = true;
+        loader.started |= is_main;
     }
     run_goal(m, goal, module, Some(place), Occasion::Directive)
 }
 
 /// Runs a goal once, and reports its failure or its error.
 fn run_goal(m: &mut Machine, goal: Term, module: ModuleId, place: Option<Place>, occasion: Occasion) -> Fallible<()> {
-    let is_declaration = crate::declarations::is_declaration(m, goal, module);
+    let is_declaration = is_declaration(m, goal, module);
     if !is_declaration {
         if Loader::of(m).is_stopped && occasion != Occasion::Halt {
             return Ok(());
         }
-        if is_rehearsing(m) {
-            place.inspect(|&place| rehearse_goal(m, goal, module, place));
+        if Loader::of(m).is_rehearsing() {
+            if let Some(place) = place {
+                rehearse_goal(m, goal, module, place);
+            }
             return Ok(());
         }
         tell_observer(m, |observer, m| observer.before_goal(m));
     }
     Loader::of_mut(m).goals_running += usize::from(!is_declaration);
-    let solved = match is_rehearsing(m) {
+    let solved = match Loader::of(m).is_rehearsing() {
         true => rehearse_declaration(m, goal, module, place),
         false => m.once_reclaiming(goal, module),
     };
@@ -85,7 +91,7 @@ fn run_goal(m: &mut Machine, goal: Term, module: ModuleId, place: Option<Place>,
     match (solved, occasion) {
         (Ok(true), _) => Ok(()),
         (Ok(false), _) => {
-            // What a rule set has failed to do may have been to deny something.
+            // In a rule set this is an error, because the directive may have been meant to deny something.
             let complaint = if Loader::of(m).is_loading_set() { Diagnostic::error } else { Diagnostic::warning };
             let complaint = complaint(format!("the directive failed: {}", quoted(m, goal)));
             report_loading(m, complaint, place, |m| match occasion {
@@ -141,13 +147,13 @@ pub fn initialization(m: &mut Machine, goal: Term, module: ModuleId, when: When)
 
 /// Runs the goals of the load that has just ended, which are those from position `first` on.
 pub(crate) fn run_initializations(m: &mut Machine, first: usize) -> Fallible<()> {
-    if Loader::of(m).loads.is_empty() {
-        let loader = Loader::of_mut(m);
+    let loader = Loader::of_mut(m);
+    if loader.loads.is_empty() {
         loader.initializations.append(&mut loader.program_goals);
     }
-    for position in first..Loader::of(m).initializations.len() {
+    for position in first..loader.initializations.len() {
         let deferred @ Deferred { module, place, .. } = Loader::of(m).initializations[position].clone();
-        let goal = take_up(m, &deferred);
+        let goal = load_deferred(m, &deferred);
         Loader::of_mut(m).started = true;
         run_goal(m, goal, module, place, Occasion::Initialization)?;
     }
@@ -157,20 +163,21 @@ pub(crate) fn run_initializations(m: &mut Machine, first: usize) -> Fallible<()>
 /// `at_halt/1`. The goals of directives run in their order, and after those that the running program gave.
 pub fn at_halt(m: &mut Machine, goal: Term, module: ModuleId) -> Fallible<()> {
     let deferred = defer(m, goal, module)?;
+    let goals = Loader::of_mut(m).at_halt_mut();
     match deferred.place {
-        Some(_) => Loader::of_mut(m).at_halt_mut().push_back(deferred),
-        None => Loader::of_mut(m).at_halt_mut().push_front(deferred),
+        Some(_) => goals.push_back(deferred),
+        None => goals.push_front(deferred),
     }
     Ok(())
 }
 
-/// Keeps a goal for later. It is charged to the program space until [`Machine::take_up`].
+/// Keeps a goal for later. It is charged to the program space until [`load_deferred`].
 fn defer(m: &mut Machine, goal: Term, module: ModuleId) -> Fallible<Deferred> {
     let deferred = Deferred { goal: m.store(goal), module, place: Loader::of(m).place() };
     m.reserve_program_space(deferred.bytes()).map(|()| deferred)
 }
 
-fn take_up(m: &mut Machine, deferred: &Deferred) -> Term {
+fn load_deferred(m: &mut Machine, deferred: &Deferred) -> Term {
     m.program_space.reserved -= deferred.bytes();
     m.load(&deferred.goal)
 }
@@ -178,7 +185,7 @@ fn take_up(m: &mut Machine, deferred: &Deferred) -> Term {
 /// Runs the goals of `at_halt/1`.
 pub fn run_halt_hooks(m: &mut Machine) {
     while let Some(deferred @ Deferred { module, place, .. }) = Loader::of_mut(m).at_halt_mut().pop_front() {
-        let goal = take_up(m, &deferred);
+        let goal = load_deferred(m, &deferred);
         // The program is halting already.
         let _ = run_goal(m, goal, module, place, Occasion::Halt);
     }

@@ -18,7 +18,7 @@ use crate::ownership::Contribution;
 use crate::rehearsal::ask;
 use crate::sandbox::refusal;
 
-/// Whose a file is, which decides what other files may do to its predicates.
+/// The kind of owner that a file has, which decides what other files may do to its predicates.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Standing {
     Ordinary,
@@ -182,7 +182,10 @@ impl Loader {
     /// The file that the host names by `path`, with or without its extension, in whatever folder.
     pub fn locate_file(&mut self, path: &Path) -> Option<FileId> {
         let readable = self.readable.take();
-        let file = self.find_file(path).inspect(|&file| self.file_mut(file).is_trusted = true);
+        let file = self.find_file(path);
+        if let Some(file) = file {
+            self.file_mut(file).is_trusted = true;
+        }
         self.readable = readable;
         file
     }
@@ -219,7 +222,7 @@ impl Loader {
         Some(file)
     }
 
-    /// The file that the first of `paths` to name any names.
+    /// The file named by the first of `paths` that names one.
     ///
     /// While an executable loads, or where its program spells the name, a file that it carries comes before all others,
     /// and is found also by the path that led to it in the build. A name that is computed later may be the user's
@@ -314,8 +317,9 @@ pub(crate) fn search_path_file(m: &mut Machine) -> Option<FileId> {
         text += &format!("{}.\n", quoted(m, clause));
     }
     let name = "the command line";
-    let file = Loader::of_mut(m).register(name.to_owned(), name.into());
-    Loader::of_mut(m).embed(file, text, Keeping::BuiltIn);
+    let loader = Loader::of_mut(m);
+    let file = loader.register(name.to_owned(), name.into());
+    loader.embed(file, text, Keeping::BuiltIn);
     Some(file)
 }
 

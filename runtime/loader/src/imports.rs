@@ -5,7 +5,7 @@
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{
-    Definition, FileId, ModuleId, Origin, PredicateId, check_unsealed, check_unshadowed, is_sealed,
+    Database, Definition, FileId, ModuleId, Origin, PredicateId, check_unsealed, check_unshadowed, is_sealed,
 };
 use ferrolog_engine::flags::changed_flag;
 use ferrolog_io::write::quoted;
@@ -73,10 +73,10 @@ pub(crate) fn import_module(m: &mut Machine, from: ModuleId, into: ModuleId, opt
 
 fn select_exports(m: &mut Machine, from: ModuleId, imports: Imports) -> Fallible<Selection> {
     let module = m.database.module(from);
-    let is_guest = |it: &Functor| {
-        GUESTS.iter().any(|&(name, arities)| name == m.atoms.name(it.name()) && arities.contains(&it.arity()))
+    let is_autoload_only = |it: &Functor| {
+        AUTOLOAD_ONLY.iter().any(|&(name, arities)| name == m.atoms.name(it.name()) && arities.contains(&it.arity()))
     };
-    let predicates = module.exports.iter().copied().filter(|it| !(module.is_library && is_guest(it))).collect();
+    let predicates = module.exports.iter().copied().filter(|it| !(module.is_library && is_autoload_only(it))).collect();
     let operators = module.operators.clone();
     let mut selection = Selection { predicates, is_named: false, renamed: Vec::new(), operators };
     let Imports::Listed(list) = imports else { return Ok(selection) };
@@ -113,7 +113,7 @@ pub fn import_predicate(
 ) -> Fallible<()> {
     let (target, id) = (m.database.entry(from, functor), m.database.entry(into, functor));
     let clash = match m.database.predicate(id).definition {
-        Definition::Clauses if m.database.follow(target) == Some(id) || is_in_library(m, target) => None,
+        Definition::Clauses if m.database.follow(target) == Some(id) || is_in_library(&m.database, target) => None,
         Definition::Clauses if is_named || is_sealed(m, id) => Some("it has its own".to_owned()),
         Definition::Clauses => return warn_of_override(m, into, target),
         Definition::Imported(old) if old != target => {
@@ -139,14 +139,14 @@ pub fn import_predicate(
 }
 
 /// Whether an entry is, or is imported from, one of a library's.
-fn is_in_library(m: &Machine, id: PredicateId) -> bool {
-    m.database.module(m.database.predicate(m.database.origin(id)).module).is_library
+fn is_in_library(database: &Database, id: PredicateId) -> bool {
+    database.module(database.predicate(database.origin(id)).module).is_library
 }
 
 /// The predicate that a module gives to those that import this entry, if it has one yet.
 fn imported_meaning(m: &mut Machine, id: PredicateId) -> Fallible<Option<PredicateId>> {
     let origin = m.database.predicate(m.database.origin(id));
-    if is_in_library(m, id) { m.resolve(origin.module, origin.functor) } else { Ok(m.database.follow(id)) }
+    if is_in_library(&m.database, id) { m.resolve(origin.module, origin.functor) } else { Ok(m.database.follow(id)) }
 }
 
 /// Checks that `module` may define a predicate of its own in place of any that it has imported.
@@ -155,7 +155,9 @@ pub(crate) fn check_override(m: &mut Machine, module: ModuleId, functor: Functor
         return Ok(());
     };
     match entry.definition {
-        Definition::Imported(target) if is_in_library(m, target) || m.database.follow(target).is_none() => Ok(()),
+        Definition::Imported(target) if is_in_library(&m.database, target) || m.database.follow(target).is_none() => {
+            Ok(())
+        }
         Definition::Imported(target) if entry.is_imported_by_name => {
             let indicator = m.indicator_of(target);
             Err(m.permission_error("redefine", "imported_procedure", indicator))
@@ -192,10 +194,10 @@ fn import_as(m: &mut Machine, from: ModuleId, functor: Functor, into: ModuleId, 
     Ok(renamed)
 }
 
-/// The predicates that a library has here, and that SWI-Prolog has elsewhere or not at all. They are loaded on demand, and
-/// importing the whole library does not bring them, so that they clash with no import of the program's.
+/// The predicates that a library has here, and that SWI-Prolog has elsewhere or not at all. They are loaded on demand,
+/// and importing the whole library does not bring them, so that they clash with no import of the program's.
 #[rustfmt::skip]
-pub(crate) const GUESTS: &[(&str, &[usize])] = &[
+pub(crate) const AUTOLOAD_ONLY: &[(&str, &[usize])] = &[
     ("absolute_file_name", &[3]), ("ensure_directory", &[1]), ("maplist", &[6, 7]),
     ("date_time_stamp", &[2]), ("format_time", &[3, 4]), ("stamp_date_time", &[3]),
     ("format_to_codes", &[3, 4]), ("open_codes_stream", &[2]), ("read_from_codes", &[2]),

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use ferrolog_engine::Machine;
-use ferrolog_engine::database::{FileId, ModuleId};
+use ferrolog_engine::database::{Database, FileId, ModuleId};
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::form::Control;
 use ferrolog_reader::read_clause;
@@ -23,7 +23,7 @@ use crate::read::{directive_of, included_by};
 use crate::rehearsal::Rehearsal;
 use crate::text::fetch;
 
-/// How an executable comes by a file.
+/// Where an executable gets the contents of a file.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Keeping {
     /// It is part of the executable, and never read from disk.
@@ -34,7 +34,7 @@ pub enum Keeping {
     DataWithCopy,
     /// It is read from the working directory, or else from where the build found it.
     Data,
-    /// It is no file of an executable's, and is read from its path.
+    /// The executable knows nothing of it, and it is read from its path.
     Disk,
 }
 
@@ -72,7 +72,7 @@ fn choose_keeping(m: &mut Machine, rehearsal: &Rehearsal, uses: &[FileUse]) -> V
     let writes_any = fetched.iter().any(|&file| may_be_data(m, file))
         && uses.iter().any(|usage| usage.changes && usage.name.is_none());
     let mentions = if writes_any { mentions(m, rehearsal) } else { FxHashSet::default() };
-    let with_rules = if uses.is_empty() { FxHashSet::default() } else { files_with_rules(m) };
+    let with_rules = if uses.is_empty() { FxHashSet::default() } else { files_with_rules(&m.database) };
     let keeping = |id: FileId| {
         let file = Loader::of(m).file(id);
         let is_code = with_rules.contains(&id) || !rehearsal.terms.contains_key(&id);
@@ -109,9 +109,9 @@ fn infer_everything(m: &mut Machine, rehearsal: &Rehearsal) -> Inference {
 }
 
 /// The files that have given a static predicate a rule.
-fn files_with_rules(m: &Machine) -> FxHashSet<FileId> {
-    let fixed = m.database.predicates().filter(|&id| !m.database.predicate(id).dynamic);
-    let rules = fixed.flat_map(|id| m.database.own_clauses(id)).filter(|clause| clause.is_rule());
+fn files_with_rules(database: &Database) -> FxHashSet<FileId> {
+    let fixed = database.predicates().filter(|&id| !database.predicate(id).dynamic);
+    let rules = fixed.flat_map(|id| database.own_clauses(id)).filter(|clause| clause.is_rule());
     rules.filter_map(|rule| Some(rule.place?.file)).collect()
 }
 
@@ -139,13 +139,14 @@ fn mentions(m: &mut Machine, rehearsal: &Rehearsal) -> FxHashSet<String> {
 
 /// The files that a term names in any goals that load them.
 fn specs_in(m: &mut Machine, term: Term, module: ModuleId) -> Vec<Term> {
-    let mut lists = Vec::from_iter(term.deref().is_cons().then_some(term));
+    let mut lists = if term.deref().is_cons() { vec![term] } else { Vec::new() };
     let _ = m.walk(term, |part| {
         let is_load = builtin_effects(m, part, module).is_some_and(|effects| effects.contains(Effects::LOADS));
         match Control::of(part) {
             Some((_, goals)) => lists.extend(goals.into_iter().filter(|goal| goal.is_cons())),
             None if part.is_cons() => {}
-            None => lists.extend(part.arguments().next().filter(|_| is_load || included_by(m, part).is_some())),
+            None if is_load || included_by(m, part).is_some() => lists.extend(part.arguments().next()),
+            None => {}
         }
         ControlFlow::<()>::Continue(())
     });

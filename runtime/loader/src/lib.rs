@@ -2,6 +2,9 @@
 //!
 //! An executable loads its program just as `ferrolog run` does, from the files that it carries. A build makes a
 //! [`rehearsal`] of that load.
+//!
+//! This crate must not know the code of any built-in, only its row in the table, nor which libraries there are: it is
+//! given a catalogue of them.
 
 mod conditions;
 mod confinement;
@@ -36,45 +39,46 @@ mod units;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
-pub use confinement::spend_step;
-pub use context::{source_stream, term_position};
-pub use declarations::{declared_items, goals_of};
-pub(crate) use directives::Deferred;
-use directives::run_initializations;
-pub use directives::{When, at_halt, initialization, run_halt_hooks};
-pub use expand::{expand_goal, expand_term, meta_arguments};
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{FileId, ModuleId, Place, PredicateId};
 use ferrolog_engine::flags::FileSettings;
 use ferrolog_io::stream::StreamId;
 use ferrolog_reader::Operators;
 use ferrolog_term::{AtomMarks, Fallible, Stop, Stored, Term};
+use rustc_hash::FxHashMap;
+
+use self::directives::run_initializations;
+use self::imports::import_file;
+use self::ownership::unload;
+use self::read::{begin_file, read_source};
+use self::reload::restore_positions;
+use self::reports::report_mistake;
+use self::sets::check_unsealed_file;
+use crate::sandbox::Folders;
+
+pub use confinement::spend_step;
+pub use context::{source_stream, term_position};
+pub use declarations::{declared_items, goals_of};
+pub(crate) use directives::Deferred;
+pub use directives::{When, at_halt, initialization, run_halt_hooks};
+pub use expand::{expand_goal, expand_term, meta_arguments};
 pub(crate) use files::Relocation;
 pub use files::{SourceFile, file_atom, locate_source};
 pub use goals::{parse_goal, read_goal};
 pub use holdings::{Holding, check_syntax_is_open, hold};
-use imports::import_file;
 pub use imports::{Imports, import_predicate};
 pub use keeping::Keeping;
 pub use libraries::{Library, autoload, complete_library, is_autoloaded, library};
 pub use modules::{declare_module, export, set_syntax_of, source_exists, syntax_of};
 pub use observer::{finish_observing, start_observing};
 pub use operators::{define_operator, operators_of, with_operators_for, with_operators_of};
-use ownership::unload;
 pub use ownership::{decides_loading, note_declaration, note_move, unload_file};
-use read::{begin_file, read_source};
-use reload::restore_positions;
-use reports::report_mistake;
 pub use request::{
     LoadOptions, Reload, consult_text, load_by_hook, load_file, load_program_file, reload_changed, use_source,
 };
-use rustc_hash::FxHashMap;
-use sets::check_unsealed_file;
 pub use sets::{check_sets, load_nameless, load_set, seal, unload_set};
-pub use text::change_encoding;
-pub use units::{begin_unit, end_unit};
 
-use crate::sandbox::Folders;
+pub use units::{begin_unit, end_unit};
 
 /// A file that is being loaded.
 struct Load {
@@ -141,7 +145,7 @@ pub struct Loader {
     is_stopped: bool,
     /// Whether a clause or directive of the program's own text has raised an error.
     pub has_failed: bool,
-    /// Whether an `initialization/1` or a `:- main.` has had its turn.
+    /// Whether an `initialization/1` goal or a `:- main.` has been run.
     pub started: bool,
     /// Whether any directive other than a declaration has run.
     pub(crate) ran_goals: bool,
@@ -158,13 +162,13 @@ pub struct Loader {
 }
 
 impl Loader {
-    /// That of a machine.
+    /// The loader of a machine.
     #[inline]
     pub fn of(m: &Machine) -> &Loader {
         m.extensions.get()
     }
 
-    /// The same, to change.
+    /// The loader of a machine, to change.
     #[inline]
     pub fn of_mut(m: &mut Machine) -> &mut Loader {
         m.extensions.get_mut()
@@ -225,7 +229,7 @@ impl Loader {
         self.started || self.ran_goals
     }
 
-    pub(crate) fn keep_goals_atoms(&self, marks: &mut AtomMarks) {
+    pub(crate) fn keep_goal_atoms(&self, marks: &mut AtomMarks) {
         let waiting = self.initializations.iter().chain(&self.program_goals).chain(&self.main).chain(&self.at_halt);
         let saved = self.journals.iter().flat_map(|journal| journal.at_halt());
         waiting.chain(saved).for_each(|deferred| marks.stored(&deferred.goal));
@@ -252,11 +256,12 @@ fn begin_load(m: &mut Machine, file: FileId, into: ModuleId, options: LoadOption
     (source.loaded, source.loaded_into) = (true, Some((into, matches!(options.imports, Imports::All))));
     source.includes.clear();
     let module = options.module.unwrap_or(into);
-    m.extensions.get_mut::<Loader>().loads.push(Load {
+    let outer_settings = m.flags.file;
+    Loader::of_mut(m).loads.push(Load {
         file,
         options,
         module,
-        outer_settings: m.flags.file,
+        outer_settings,
         outer_operators: None,
         place: Place { file, line: 1 },
         term_start: 0,

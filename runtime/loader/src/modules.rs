@@ -4,14 +4,12 @@ use ferrolog_engine::absent::note_absence;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::{Machine, absent};
 use ferrolog_reader::Syntax;
-use ferrolog_term::{Fallible, Functor, Stop, Term};
+use ferrolog_term::{Fallible, Functor, Heap, Stop, Term};
 
-use crate::confinement::note_look_outside;
 use crate::files::{candidate_paths, locate_source, missing_source, path_of};
 use crate::libraries::library;
 use crate::operators::{apply_operators, start_module_operators};
 use crate::ownership::unload_file;
-use crate::rehearsal::is_rehearsing;
 use crate::{Loader, load_into};
 
 /// `:- module(Name, Exports)`.
@@ -64,20 +62,20 @@ pub fn set_syntax_of(m: &mut Machine, module: ModuleId, syntax: Syntax) {
 }
 
 pub(crate) fn declare_exports(m: &mut Machine, module: ModuleId, exports: Term) -> Fallible<()> {
-    for export in m.expect_list(exports)? {
-        if is_operator_declaration(m, export) {
-            let operator = m.store(export);
+    for item in m.expect_list(exports)? {
+        if is_operator_declaration(m, item) {
+            let operator = m.store(item);
             m.database.module_mut(module).operators.push(operator);
         } else {
-            let (_, functor) = m.expect_indicator(export, module)?;
-            self::export(m, module, functor);
+            let (_, functor) = m.expect_indicator(item, module)?;
+            export(m, module, functor);
         }
     }
     Ok(())
 }
 
-pub(crate) fn is_operator_declaration(m: &Machine, term: Term) -> bool {
-    term.functor().is_some_and(|functor| functor.arity() == 3 && m.atoms.name(functor.name()) == "op")
+pub(crate) fn is_operator_declaration(heap: &Heap, term: Term) -> bool {
+    term.functor().is_some_and(|functor| functor.arity() == 3 && heap.atoms.name(functor.name()) == "op")
 }
 
 /// Adds a name to the exports of a module.
@@ -90,8 +88,8 @@ pub fn export(m: &mut Machine, module: ModuleId, functor: Functor) {
 
 /// Notes in a rehearsal that it matters whether a file is on disk, if there is anywhere to look for it.
 pub(crate) fn note_look_for(m: &mut Machine, spec: Term) {
-    if is_rehearsing(m) && candidate_paths(m, spec, 0).is_ok_and(|paths| !paths.is_empty()) {
-        note_look_outside(m);
+    if Loader::of(m).is_rehearsing() && candidate_paths(m, spec, 0).is_ok_and(|paths| !paths.is_empty()) {
+        Loader::of_mut(m).note_look_outside();
     }
 }
 

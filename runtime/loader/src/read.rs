@@ -7,11 +7,11 @@ use ferrolog_engine::Machine;
 use ferrolog_engine::database::{FileId, Place};
 use ferrolog_io::convert_characters;
 use ferrolog_reader::{Parsed, Source, read_clause};
-use ferrolog_term::{Fallible, Stop, Term, names};
+use ferrolog_term::{Fallible, Heap, Stop, Term, names};
 
 use crate::Loader;
 use crate::conditions::conditional_compilation;
-use crate::confinement::off_the_clock;
+use crate::confinement::untimed;
 use crate::context::take_back_source_stream;
 use crate::directives::{ends_load, load_directive};
 use crate::expand::{expand_term, has_expansion_hooks};
@@ -21,7 +21,7 @@ use crate::modules::refuse_load;
 use crate::observer::{Reading, tell_observer};
 use crate::ownership::load_clause;
 use crate::promises::unless_promise;
-use crate::rehearsal::{Rehearsal, doubt_at, note_names, note_reading, note_term, note_unreadable};
+use crate::rehearsal::{note_names, note_term, note_unreadable};
 use crate::reports::{check_singletons, report_exception, report_syntax_error};
 use crate::text::fetch;
 use crate::units::test_clauses;
@@ -31,7 +31,7 @@ const MAX_NESTING: usize = 64;
 
 /// How a term was written.
 #[derive(Clone, Copy)]
-struct Text<'a> {
+struct SourceTerm<'a> {
     source: &'a Arc<Source>,
     parsed: &'a Parsed<'a>,
     /// The variable for each of the names in it.
@@ -43,9 +43,9 @@ pub(crate) fn read_source(m: &mut Machine, file: FileId, offset: usize) -> Falli
     if Loader::of(m).file(file).readers == MAX_NESTING {
         return Err(m.resource_error("nested_loads"));
     }
-    note_reading(m, file);
+    Loader::of_mut(m).note_reading(file);
     Loader::of_mut(m).file_mut(file).readers += 1;
-    let outcome = off_the_clock(m, |m| match Loader::of(m).file(file).terms {
+    let outcome = untimed(m, |m| match Loader::of(m).file(file).terms {
         Some(terms) => read_terms(m, file, terms),
         None => read_text(m, file, offset),
     });
@@ -85,7 +85,11 @@ fn read_text(m: &mut Machine, file: FileId, mut offset: usize) -> Fallible<()> {
             read => read.flatten(),
         };
         let end = read.is_none().then_some(source.text.len());
-        Loader::of_mut(m).rehearsal.iter_mut().filter(|_| end.is_none()).for_each(Rehearsal::read_on);
+        if end.is_none()
+            && let Some(rehearsal) = &mut Loader::of_mut(m).rehearsal
+        {
+            rehearsal.read_on();
+        }
         // The end of a file is a term too, which hooks may expand.
         match read.or_else(|| read_clause("end_of_file.", &mut 0, &m.operators, m.syntax)) {
             None => return Ok(()),
@@ -98,12 +102,13 @@ fn read_text(m: &mut Machine, file: FileId, mut offset: usize) -> Fallible<()> {
             }
             Some(Ok(parsed)) => {
                 let place = Place { file, line: source.line(end.unwrap_or(parsed.span.start)) as u32 };
-                Loader::of_mut(m).file_mut(file).read_to = offset;
-                Loader::of_mut(m).load().term_start = end.unwrap_or(parsed.span.start);
+                let loader = Loader::of_mut(m);
+                loader.file_mut(file).read_to = offset;
+                loader.load().term_start = end.unwrap_or(parsed.span.start);
                 let reads_on = step(m, place, |m| {
-                    let (term, variables) = m.term_of(&parsed).inspect_err(|_| doubt_at(m, place))?;
+                    let (term, variables) = m.term_of(&parsed).inspect_err(|_| Loader::of_mut(m).doubt_at(place))?;
                     note_term(m, term, place);
-                    handle(m, term, Some(Text { source: &source, parsed: &parsed, variables: &variables }), place)
+                    handle(m, term, Some(SourceTerm { source: &source, parsed: &parsed, variables: &variables }), place)
                 });
                 offset += take_back_source_stream(m, file);
                 if !reads_on? || end.is_some() {
@@ -124,9 +129,10 @@ fn converted_from(m: &mut Machine, source: &Arc<Source>, offset: usize) -> Arc<S
 
 /// Does the work for the term at `place`, reports any error, and says whether to read on.
 fn step(m: &mut Machine, place: Place, work: impl FnOnce(&mut Machine) -> Fallible<bool>) -> Fallible<bool> {
-    Loader::of_mut(m).load().place = place;
+    let load = Loader::of_mut(m).load();
+    load.place = place;
+    load.has_hooked_warning = false;
     let checkpoint = m.checkpoint();
-    Loader::of_mut(m).load().has_hooked_warning = false;
     let outcome = match work(m) {
         Err(Stop::Throw(ball)) if !ends_load(m, ball) => report_exception(m, ball, Some(place)).map(|()| true),
         outcome => outcome,
@@ -153,7 +159,7 @@ pub(crate) fn begin_file(m: &mut Machine) -> Fallible<()> {
 }
 
 /// Handles one term, and says whether to read on.
-fn handle(m: &mut Machine, term: Term, text: Option<Text<'_>>, place: Place) -> Fallible<bool> {
+fn handle(m: &mut Machine, term: Term, text: Option<SourceTerm<'_>>, place: Place) -> Fallible<bool> {
     let is_end = term == names::END_OF_FILE.into();
     if is_end && Loader::of(m).current_file() != Some(place.file) {
         return Ok(false);
@@ -165,7 +171,8 @@ fn handle(m: &mut Machine, term: Term, text: Option<Text<'_>>, place: Place) -> 
         check_singletons(m, term, text.parsed)?;
     }
     let (terms, is_expanded) = expand_read_term(m, term, text)?;
-    let reading = text.filter(|_| !is_end).map(|Text { source, parsed, .. }| Reading { source, parsed, is_expanded });
+    let reading =
+        text.filter(|_| !is_end).map(|SourceTerm { source, parsed, .. }| Reading { source, parsed, is_expanded });
     if let Some(reading) = &reading {
         tell_observer(m, |observer, m| observer.read(m, reading));
     }
@@ -176,7 +183,7 @@ fn handle(m: &mut Machine, term: Term, text: Option<Text<'_>>, place: Place) -> 
 fn handle_expanded(
     m: &mut Machine,
     terms: Vec<Term>,
-    text: Option<Text<'_>>,
+    text: Option<SourceTerm<'_>>,
     reading: Option<Reading<'_>>,
     place: Place,
 ) -> Fallible<bool> {
@@ -190,7 +197,7 @@ fn handle_expanded(
         match directive_of(term) {
             Some(goal) => directive(m, goal, place)?,
             None if term == names::END_OF_FILE.into() => return Ok(false),
-            None if lacks_module_header(m) => {
+            None if Loader::of_mut(m).lacks_module_header() => {
                 let error = m.domain_error("module_header", term);
                 refuse_load(m, error);
                 return Ok(false);
@@ -199,7 +206,9 @@ fn handle_expanded(
                 for &clause in test_clauses(m, term, place).as_ref().map_or(&[term][..], |pair| pair) {
                     let before = m.database.generation();
                     let predicate = load_clause(m, clause, place)?;
-                    text.inspect(|text| note_names(m, clause, text.parsed, text.variables, before));
+                    if let Some(text) = text {
+                        note_names(m, clause, text.parsed, text.variables, before);
+                    }
                     if let Some((predicate, reading)) = predicate.zip(reading.as_ref()) {
                         if let Some(rehearsal) = Loader::of_mut(m).rehearsal.as_mut().filter(|_| !reading.is_expanded) {
                             rehearsal.clause_starts.push((place.file, reading.parsed.span.start, predicate));
@@ -213,14 +222,16 @@ fn handle_expanded(
     Ok(true)
 }
 
-fn lacks_module_header(m: &mut Machine) -> bool {
-    let load = Loader::of_mut(m).load();
-    let (must_be_module, file) = (load.options.must_be_module, load.file);
-    must_be_module && Loader::of(m).file(file).module.is_none()
+impl Loader {
+    fn lacks_module_header(&mut self) -> bool {
+        let load = self.load();
+        let (must_be_module, file) = (load.options.must_be_module, load.file);
+        must_be_module && self.file(file).module.is_none()
+    }
 }
 
 /// Expands a term, and lets the hooks see how it was written. Also says whether they may have changed it.
-fn expand_read_term(m: &mut Machine, term: Term, text: Option<Text<'_>>) -> Fallible<(Vec<Term>, bool)> {
+fn expand_read_term(m: &mut Machine, term: Term, text: Option<SourceTerm<'_>>) -> Fallible<(Vec<Term>, bool)> {
     let module = Loader::of(m).module();
     if has_expansion_hooks(m) {
         let bindings = text.map_or(Term::NIL, |text| m.bindings_of(text.parsed, text.variables, |_| true));
@@ -235,19 +246,20 @@ fn expand_read_term(m: &mut Machine, term: Term, text: Option<Text<'_>>) -> Fall
 
 fn directive(m: &mut Machine, goal: Term, place: Place) -> Fallible<()> {
     if let Some(file) = included_by(m, goal) {
-        let file = find_source(m, file).inspect_err(|_| doubt_at(m, place))?;
+        let file = find_source(m, file).inspect_err(|_| Loader::of_mut(m).doubt_at(place))?;
         let encoding = Loader::of_mut(m).load().options.encoding;
         fetch(m, file, encoding)?;
-        let includer = Loader::of_mut(m).load().file;
-        Loader::of_mut(m).file_mut(includer).includes.push(file);
+        let loader = Loader::of_mut(m);
+        let includer = loader.load().file;
+        loader.file_mut(includer).includes.push(file);
         return read_source(m, file, 0);
     }
     load_directive(m, goal, place)
 }
 
 /// The file of `include(File)`.
-pub(crate) fn included_by(m: &Machine, goal: Term) -> Option<Term> {
-    goal.as_struct(m.atoms.lookup("include")?).map(|[file]| file)
+pub(crate) fn included_by(heap: &Heap, goal: Term) -> Option<Term> {
+    goal.as_struct(heap.atoms.lookup("include")?).map(|[file]| file)
 }
 
 /// The goal of `:- Goal` or `?- Goal`.

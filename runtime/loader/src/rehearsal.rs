@@ -58,7 +58,7 @@ pub struct Rehearsal {
     pub unseen: Vec<String>,
     /// The directives, in order.
     pub directives: Vec<Directive>,
-    /// The first term from which on the true load may give other clauses.
+    /// The first term from which the true load may give other clauses than the rehearsal.
     pub doubt: Option<Place>,
     /// The first goal that was not run to its end and that may load or define more.
     pub gap: Option<Place>,
@@ -73,7 +73,8 @@ pub struct Rehearsal {
     /// The terms of each file that has been read; none if the true load may read others, or needs their text.
     pub(crate) terms: FxHashMap<FileId, Option<Vec<ReadTerm>>>,
     pub(crate) confinement: Confinement,
-    /// A goal that puts in doubt whatever is read after it, and whether it leaves a gap.
+    /// A goal whose outcome may differ in the true load, and whether it was abandoned. It becomes `doubt`, and if
+    /// abandoned `gap`, once another term is read.
     suspect: Option<(Place, bool)>,
     /// Whether state or dynamic clauses may differ from those of the true load.
     is_stale: bool,
@@ -89,7 +90,9 @@ impl Rehearsal {
     pub(crate) fn read_on(&mut self) {
         if let Some((place, is_gap)) = self.suspect.take() {
             self.doubt.get_or_insert(place);
-            self.gap = self.gap.or(is_gap.then_some(place));
+            if is_gap {
+                self.gap.get_or_insert(place);
+            }
         }
     }
 }
@@ -107,11 +110,13 @@ pub fn start_rehearsal(m: &mut Machine) {
 pub fn rehearse_inclusion(m: &mut Machine, file: FileId) -> Fallible<()> {
     if !Loader::of(m).file(file).loaded {
         rehearsal(m).included.push(file);
-        doubt_at(m, Place { file, line: 1 });
+        Loader::of_mut(m).doubt_at(Place { file, line: 1 });
         // The executable gives any messages when it comes to the file.
-        let (quiet, errors) = (std::mem::replace(&mut Loader::of_mut(m).quiet, true), Loader::of(m).errors);
+        let loader = Loader::of_mut(m);
+        let (quiet, errors) = (std::mem::replace(&mut loader.quiet, true), loader.errors);
         load_file(m, file, ModuleId::USER, LoadOptions::new(Reload::Never))?;
-        (Loader::of_mut(m).quiet, Loader::of_mut(m).errors) = (quiet, errors);
+        let loader = Loader::of_mut(m);
+        (loader.quiet, loader.errors) = (quiet, errors);
     }
     Ok(())
 }
@@ -130,37 +135,41 @@ pub fn has_gap(m: &Machine) -> bool {
     Loader::of(m).rehearsal.as_ref().is_some_and(|rehearsal| rehearsal.gap.is_some())
 }
 
-pub(crate) fn is_in_doubt(m: &Machine) -> bool {
-    Loader::of(m).rehearsal.as_ref().is_some_and(|rehearsal| rehearsal.doubt.is_some())
-}
+impl Loader {
+    pub(crate) fn is_in_doubt(&self) -> bool {
+        self.rehearsal.as_ref().is_some_and(|rehearsal| rehearsal.doubt.is_some())
+    }
 
-/// Whether the program is only being loaded for a build.
-pub fn is_rehearsing(m: &Machine) -> bool {
-    Loader::of(m).rehearsal.is_some()
+    /// Whether the program is only being loaded for a build.
+    pub fn is_rehearsing(&self) -> bool {
+        self.rehearsal.is_some()
+    }
+
+    pub(crate) fn doubt_at(&mut self, place: Place) {
+        if let Some(rehearsal) = &mut self.rehearsal {
+            rehearsal.doubt.get_or_insert(place);
+        }
+    }
+
+    /// Notes that a file is about to be read. One that is read twice may give other terms the second time.
+    pub(crate) fn note_reading(&mut self, file: FileId) {
+        if let Some(rehearsal) = &mut self.rehearsal {
+            rehearsal.terms.entry(file).and_modify(|terms| *terms = None).or_insert_with(|| Some(Vec::new()));
+        }
+    }
 }
 
 fn rehearsal(m: &mut Machine) -> &mut Rehearsal {
     Loader::of_mut(m).rehearsal.as_mut().expect("a load is being rehearsed")
 }
 
-pub(crate) fn doubt_at(m: &mut Machine, place: Place) {
-    Loader::of_mut(m).rehearsal.iter_mut().for_each(|rehearsal| _ = rehearsal.doubt.get_or_insert(place));
-}
-
-/// Notes that a file is about to be read. One that is read twice may give other terms the second time.
-pub(crate) fn note_reading(m: &mut Machine, file: FileId) {
-    if let Some(rehearsal) = &mut Loader::of_mut(m).rehearsal {
-        rehearsal.terms.entry(file).and_modify(|terms| *terms = None).or_insert_with(|| Some(Vec::new()));
-    }
-}
-
 /// Notes a term that has been read. Hooks may ask how it was written, so with any of those its text is needed.
 pub(crate) fn note_term(m: &mut Machine, term: Term, place: Place) {
-    if !is_rehearsing(m) {
+    if !Loader::of(m).is_rehearsing() {
         return;
     }
     let (term, has_hooks) = (m.store_plain(term), has_expansion_hooks(m) || hears_warnings(m));
-    let is_certain = !is_in_doubt(m) && Loader::of(m).goals_running == 0;
+    let is_certain = !Loader::of(m).is_in_doubt() && Loader::of(m).goals_running == 0;
     let rehearsal = rehearsal(m);
     match rehearsal.terms.entry(place.file).or_default() {
         Some(terms) if is_certain && !has_hooks => terms.push((place.line, term)),
@@ -180,7 +189,7 @@ pub(crate) fn note_unreadable(m: &mut Machine, file: FileId) -> bool {
 
 /// Notes the names in a clause, which was added as the next change after generation `before` unless it was refused.
 pub(crate) fn note_names(m: &mut Machine, clause: Term, parsed: &Parsed<'_>, variables: &[Term], before: u64) {
-    if !is_rehearsing(m) {
+    if !Loader::of(m).is_rehearsing() {
         return;
     }
     let name_of = |var: Term| {
@@ -190,12 +199,14 @@ pub(crate) fn note_names(m: &mut Machine, clause: Term, parsed: &Parsed<'_>, var
     let names: Vec<Box<str>> =
         own.iter().take(if own.len() <= 256 { own.len() } else { 0 }).map(|&var| name_of(var).into()).collect();
     let id = m.database.generation();
-    rehearsal(m).variable_names.extend((id > before && !names.is_empty()).then_some((id, names)));
+    if id > before && !names.is_empty() {
+        rehearsal(m).variable_names.insert(id, names);
+    }
 }
 
 /// Notes a directive that is about to be handled.
 pub(crate) fn note_directive(m: &mut Machine, goal: Term, place: Place) {
-    if is_rehearsing(m) {
+    if Loader::of(m).is_rehearsing() {
         let directive = Directive { goal: m.store(goal), module: Loader::of(m).module(), place };
         rehearsal(m).directives.push(directive);
     }
@@ -203,7 +214,9 @@ pub(crate) fn note_directive(m: &mut Machine, goal: Term, place: Place) {
 
 /// Runs a hook or a condition once. In a rehearsal, one that has to be abandoned fails.
 pub(crate) fn ask(m: &mut Machine, goal: Term, module: ModuleId) -> Solved {
-    let Some(place) = Loader::of(m).place().filter(|_| is_rehearsing(m)) else { return m.once(goal, module) };
+    let Some(place) = Loader::of(m).place().filter(|_| Loader::of(m).is_rehearsing()) else {
+        return m.once(goal, module);
+    };
     let ending = run_confined(m, goal, module, HOOK_STEPS);
     let rehearsal = rehearsal(m);
     if rehearsal.is_stale || !matches!(ending, Ending::Repeatable(_)) {
@@ -238,7 +251,7 @@ pub(crate) fn rehearse_declaration(m: &mut Machine, goal: Term, module: ModuleId
 pub(crate) fn rehearse_goal(m: &mut Machine, goal: Term, module: ModuleId, place: Place) {
     keep_files_named_in(m, goal, module, place.file);
     let effects = Inference::of(m, goal, module).effects;
-    // The hook may hear that the goal has failed.
+    // In the true load, `message_hook/3` may be told that the goal has failed, and may change state.
     rehearsal(m).is_stale |= has_message_hook(m);
     if !effects.may(LASTING) {
         return;

@@ -8,7 +8,8 @@
 //!                           'cost/2 update'(Old, New, Best) :- Best is Old + New.
 //! ```
 //!
-//! A predicate whose only mode is `min` or `max` needs no update predicate, as the tables compare the values themselves.
+//! A predicate whose only mode is `min` or `max` needs no update predicate, as the tables compare the values
+//! themselves.
 
 use std::cmp::Ordering;
 
@@ -16,7 +17,7 @@ use ferrolog_builtins::{apply_predicate_options, declared_with_options};
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{ModuleId, Origin, PredicateId, Role, check_unsealed};
 use ferrolog_loader::{declared_items, note_declaration, note_move};
-use ferrolog_term::{Atom, Fallible, Functor, Solved, Term, names};
+use ferrolog_term::{Atom, Fallible, Functor, Heap, Solved, Term, names};
 
 use crate::extension::TableStore;
 use crate::{MODED, abolish_where};
@@ -58,7 +59,7 @@ pub(crate) fn make_untabled(m: &mut Machine, id: PredicateId) {
 }
 
 /// Abolishes every table, after a change to clauses that any of them may have come from.
-pub fn abolish_all_tables(m: &mut Machine) {
+pub(crate) fn abolish_all_tables(m: &mut Machine) {
     if m.extensions.find::<TableStore>().is_some() {
         abolish_where(m, None, None);
     }
@@ -149,8 +150,8 @@ fn named_goal(m: &mut Machine, name: Term, arguments: &[Term]) -> Fallible<Term>
 }
 
 /// One term for several values.
-fn bundle(m: &mut Machine, values: &[Term]) -> Term {
-    if let [only] = values { *only } else { m.compound(names::MINUS, values) }
+fn bundle(heap: &mut Heap, values: &[Term]) -> Term {
+    if let [only] = values { *only } else { heap.compound(names::MINUS, values) }
 }
 
 fn helper(m: &mut Machine, module: ModuleId, name: &str, arity: usize, role: Role) -> Fallible<PredicateId> {

@@ -14,6 +14,8 @@
 //! that they have not had until there are none, and its tables are complete. Otherwise its caller becomes a consumer.
 //! No answer leaves an incomplete table, so no cut can remove a generator's choice point. An exception can, and then
 //! the tables that are left incomplete are abolished.
+//!
+//! This crate must not know of constraints or of the tracer.
 
 mod answers;
 mod declare;
@@ -21,19 +23,21 @@ mod extension;
 mod store;
 mod tries;
 
-use answers::{same_form, unify_form};
-pub use declare::abolish_all_tables;
-use declare::make_untabled;
-use extension::TableStore;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::effects::Effects;
-use ferrolog_engine::hooks::Tabling;
+use ferrolog_engine::hooks::TablingHooks;
 use ferrolog_engine::machine::{Extension, load_suspension, resume_suspension, suspend_until};
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_term::{Fallible, Functor, Solved, Stop, Term, names};
 use smallvec::SmallVec;
+
+use self::answers::{same_form, unify_form};
+use self::declare::make_untabled;
+use self::extension::TableStore;
+use self::store::{Action, Consumer, TableId};
+
+pub(crate) use declare::abolish_all_tables;
 pub(crate) use store::Tables;
-use store::{Consumer, TableId, Task};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("table(:)", declare::table).does(Effects::DECLARING),
@@ -60,7 +64,7 @@ fn with_tables<R>(m: &mut Machine, work: impl FnOnce(&mut Machine, &mut Tables) 
         None => first_tables(m),
     };
     let result = work(m, &mut tables);
-    // Nothing can be there, and saying so saves a call of the destructor.
+    // The slot is empty while the tables are lent out. Forgetting the `None` saves a call of the destructor.
     std::mem::forget(m.extensions.get_mut::<TableStore>().tables.replace(tables));
     result
 }
@@ -106,8 +110,8 @@ fn enter_moded(m: &mut Machine) -> Next {
     enter(m, [goal, worker], Some([value, update]))
 }
 
-/// Calls a tabled goal. A moded one has a variable for its moded arguments, and an *update*: a closure that combines two
-/// values, or for `min` and `max` the integer -1 or 1.
+/// Calls a tabled goal. A moded one has a variable for its moded arguments, and an *update*: a closure that combines
+/// two values, or for `min` and `max` the integer -1 or 1.
 fn enter(m: &mut Machine, [goal, worker]: [Term; 2], moded: Option<[Term; 2]>) -> Next {
     let (module, goal) = (m.context, goal.deref());
     let entered = with_tables(m, |m, tables| {
@@ -248,16 +252,16 @@ fn consume(m: &mut Machine, tables: &mut Tables, id: TableId, template: Term) ->
 fn schedule(m: &mut Machine) -> Next {
     m.rewind();
     let (id, template) = (TableId::from_term(m.saved_words()[0]), m.saved_words()[1]);
-    tabling_step(m, |m, tables| match tables.next_task(id) {
-        Task::Feed(table) => {
+    tabling_step(m, |m, tables| match tables.next_action(id) {
+        Action::Feed(table) => {
             m.push_choice(next_consumer, [table.to_term(), Term::int(0)]);
             Ok(m.fail())
         }
-        Task::Return => {
+        Action::Return => {
             m.pop_choice();
             Ok(return_answers(m, tables, id, template))
         }
-        Task::Wait => {
+        Action::Wait => {
             // The generator ends only after this, so that an error here abandons its table.
             consume(m, tables, id, template)?;
             tables.end_generator();
@@ -372,7 +376,9 @@ fn abolish_all(m: &mut Machine, _: &[Term]) -> Solved {
 
 fn abolish_module_tables(m: &mut Machine, arguments: &[Term]) -> Solved {
     let name = m.expect_atom(arguments[0])?;
-    m.database.find_module(name).inspect(|&module| abolish_where(m, Some(module), None));
+    if let Some(module) = m.database.find_module(name) {
+        abolish_where(m, Some(module), None);
+    }
     Ok(true)
 }
 
@@ -421,4 +427,5 @@ fn tabled_negation(m: &mut Machine, arguments: &[Term]) -> Solved {
 pub const TOPICS: &[&[Builtin]] = &[BUILTINS, tries::BUILTINS];
 
 /// What the lower layers ask of tabling.
-pub const HOOKS: Tabling = Tabling { abandon: abandon_tables, abolish_all: abolish_all_tables, untable: make_untabled };
+pub const HOOKS: TablingHooks =
+    TablingHooks { abandon: abandon_tables, abolish_all: abolish_all_tables, untable: make_untabled };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::machine::Extension;
 use ferrolog_engine::{Builtin, Machine};
-use ferrolog_term::{AtomMarks, Canonical, Fallible, Solved, Stored, Term, names};
+use ferrolog_term::{AtomMarks, Canonical, Fallible, Heap, Solved, Stored, Term, names};
 use rustc_hash::FxHashMap;
 
 use crate::answers::unify_form;
@@ -92,9 +92,9 @@ fn trie(m: &mut Machine, id: i64) -> &mut Arc<Trie> {
     m.extension::<Tries>().all.entry(id).or_default()
 }
 
-fn canonical(m: &mut Machine, key: Term) -> Fallible<Vec<Term>> {
+fn canonical(heap: &mut Heap, key: Term) -> Fallible<Vec<Term>> {
     let mut form = Canonical::default();
-    m.canonicalise(std::iter::once(key), &mut form)?;
+    heap.canonicalise(std::iter::once(key), &mut form)?;
     Ok(form.cells)
 }
 

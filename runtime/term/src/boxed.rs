@@ -20,7 +20,7 @@ pub(crate) enum BoxKind {
 }
 
 impl BoxKind {
-    /// By the numbers that headers hold.
+    /// Every kind, indexed by the number that a box header holds.
     const ALL: [BoxKind; 4] = [BoxKind::Float, BoxKind::Positive, BoxKind::Negative, BoxKind::String];
 
     /// The position in [`BoxKind::ALL`].
@@ -145,7 +145,7 @@ impl Term {
 
     /// Like [`Term::as_str`], for as long as the term is valid.
     #[inline]
-    pub fn string_text(self) -> Option<Text> {
+    pub(crate) fn string_text(self) -> Option<Text> {
         self.as_str().map(Text::in_place)
     }
 

@@ -2,6 +2,8 @@
 //!
 //! On a terminal, [`editor`] reads the queries and the user asks for each further answer. Otherwise the queries come
 //! from standard input with no prompts, and each gets all its answers up to [`ANSWER_LIMIT`].
+//!
+//! This crate must not know how a process starts and ends: `halt/1` is returned to its caller.
 
 mod answer;
 mod completion;
@@ -9,16 +11,13 @@ mod editor;
 
 use std::sync::Arc;
 
-use editor::Editor;
 use ferrolog_builtins::{abort_on_ctrl_c, write_options_of};
 use ferrolog_debugger::{restart_tracer, set_tracing, untraced};
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::machine::{Outcome, Query};
 use ferrolog_io::messages::{announce, describe_exception, report, shown};
-use ferrolog_io::stream::{
-    StreamId, Streams, Style, column, has_keyboard, put_text, read_key, styled, with_input, with_output,
-};
+use ferrolog_io::stream::{StreamId, Streams, Style, column, put_text, read_key, styled, with_input, with_output};
 use ferrolog_io::write::WriteOptions;
 use ferrolog_loader::expand_goal;
 use ferrolog_platform::interrupt::Interrupt;
@@ -26,6 +25,8 @@ use ferrolog_platform::signal::{INTERRUPT, take_signal};
 use ferrolog_reader::chars::is_symbol;
 use ferrolog_reader::{Diagnostic, Source, read_clause};
 use ferrolog_term::{Fallible, Stop, Term, names};
+
+use self::editor::Editor;
 
 /// The most answers that a query gets when there is nobody to ask.
 const ANSWER_LIMIT: usize = 100;
@@ -66,7 +67,7 @@ struct Toplevel<'m> {
 
 /// Answers queries until the input ends. An error is `halt/1`, or trouble with the standard streams.
 pub fn toplevel(m: &mut Machine) -> Fallible<()> {
-    let editor = has_keyboard(m).then(Editor::new).flatten();
+    let editor = Streams::of_mut(m).has_keyboard().then(Editor::new).flatten();
     if editor.is_some() {
         abort_on_ctrl_c(m);
         announce(m, BANNER);
@@ -105,7 +106,9 @@ impl Toplevel<'_> {
             });
         };
         with_output(m, StreamId::OUTPUT, |output| Ok(output.flush()?))?;
-        Streams::of_mut(m).input(StreamId::INPUT).into_iter().for_each(|input| input.discard());
+        if let Some(input) = Streams::of_mut(m).input(StreamId::INPUT) {
+            input.discard();
+        }
         let prompt = match (tracing, m.flags.debug) {
             (true, _) => "[trace] ?- ",
             (false, true) => "[debug] ?- ",

@@ -3,11 +3,11 @@
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::stream::{
-    Content, Direction, Reading, StreamId, Streams, Trouble, has_keyboard, inspect_input, put_text, read_key,
-    stream_for, with_input, with_output,
+    Content, Direction, Reading, StreamError, StreamId, Streams, inspect_input, put_text, read_key, stream_for,
+    with_input, with_output,
 };
 use ferrolog_term::text::{Form, code, code_of};
-use ferrolog_term::{Fallible, Solved, Stop, Term, names};
+use ferrolog_term::{Fallible, Heap, Solved, Stop, Term, names};
 
 use super::{optional_stream, text_input, text_output};
 
@@ -63,10 +63,10 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 const END: Term = Term::int(-1);
 
 /// A way to take the next character or byte.
-trait Next<T>: FnMut(&mut Reading<'_>) -> Result<Option<T>, Trouble> {}
-impl<T, F: FnMut(&mut Reading<'_>) -> Result<Option<T>, Trouble>> Next<T> for F {}
+trait ReadNext<T>: FnMut(&mut Reading<'_>) -> Result<Option<T>, StreamError> {}
+impl<T, F: FnMut(&mut Reading<'_>) -> Result<Option<T>, StreamError>> ReadNext<T> for F {}
 
-fn next_char(m: &mut Machine, arguments: &[Term], next: impl Next<char>) -> Solved {
+fn next_char(m: &mut Machine, arguments: &[Term], next: impl ReadNext<char>) -> Solved {
     let (stream, [target]) = text_input(m, arguments)?;
     if m.syntax.iso && !target.is_var() && target != names::END_OF_FILE.into() && m.char_of(target).is_none() {
         return Err(m.type_error("in_character", target));
@@ -75,7 +75,7 @@ fn next_char(m: &mut Machine, arguments: &[Term], next: impl Next<char>) -> Solv
     Ok(m.unify(target, value))
 }
 
-fn next_code(m: &mut Machine, arguments: &[Term], next: impl Next<char>) -> Solved {
+fn next_code(m: &mut Machine, arguments: &[Term], next: impl ReadNext<char>) -> Solved {
     let (stream, [target]) = text_input(m, arguments)?;
     if m.syntax.iso && !target.is_var() && target != END && code_of(target).is_none() {
         m.expect_integer(target)?;
@@ -85,7 +85,7 @@ fn next_code(m: &mut Machine, arguments: &[Term], next: impl Next<char>) -> Solv
     Ok(m.unify(target, value))
 }
 
-fn next_byte(m: &mut Machine, arguments: &[Term], next: impl Next<u8>) -> Solved {
+fn next_byte(m: &mut Machine, arguments: &[Term], next: impl ReadNext<u8>) -> Solved {
     let (stream, [target]) = optional_stream(arguments);
     if !target.is_var() && !matches!(target.as_small_int(), Some(-1..=255)) {
         return Err(m.type_error("in_byte", target));
@@ -126,7 +126,7 @@ fn get(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 /// The next key, or without a keyboard the first character of the user's next line that is not a blank.
 fn get_single_char(m: &mut Machine, arguments: &[Term]) -> Solved {
-    if Streams::of(m).user(StreamId::INPUT) == StreamId::INPUT && has_keyboard(m) {
+    if Streams::of(m).user(StreamId::INPUT) == StreamId::INPUT && Streams::of_mut(m).has_keyboard() {
         return match read_key(m, StreamId::OUTPUT, "")? {
             Some('\x03') => Err(Stop::Throw(names::ABORTED.into())),
             key => Ok(m.unify(arguments[0], key.map_or(END, code))),
@@ -201,9 +201,9 @@ fn tab(m: &mut Machine, arguments: &[Term]) -> Solved {
     put_text(m, stream, &" ".repeat(count)).map(|()| true)
 }
 
-fn unify_string(m: &mut Machine, target: Term, text: &str) -> Solved {
-    let string = m.text_as(text, Form::String)?;
-    Ok(m.unify(target, string))
+fn unify_string(heap: &mut Heap, target: Term, text: &str) -> Solved {
+    let string = heap.text_as(text, Form::String)?;
+    Ok(heap.unify(target, string))
 }
 
 fn read_line_to_string(m: &mut Machine, arguments: &[Term]) -> Solved {

@@ -11,14 +11,13 @@ use ferrolog_engine::machine::Extension;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::stream::{Content, Direction, Position, capture_output, compose, redirect_output, stream_for};
 use ferrolog_io::write::{WriteOptions, append_term};
+use ferrolog_number::format::{self as numeric, Grouping};
 use ferrolog_number::{Error, Number};
 use ferrolog_term::text::{Text, code_of};
-use ferrolog_term::{AtomMarks, Fallible, Functor, ListItems, Solved, Stop, Term, text};
+use ferrolog_term::{AtomMarks, Fallible, Functor, Heap, ListItems, Solved, Stop, Term, text};
 
 use super::optional_stream;
 use super::writing::{Request, print_options};
-
-use ferrolog_number::format::{self as numeric, Grouping};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("format(+)", |m, arguments| format(m, &[arguments[0], Term::NIL]))
@@ -94,10 +93,10 @@ enum TermSink {
 }
 
 impl TermSink {
-    fn of(m: &Machine, term: Term) -> Option<TermSink> {
+    fn of(heap: &Heap, term: Term) -> Option<TermSink> {
         let sink = term.as_compound()?;
         let (list, tail) = (sink.arg(0), term.arguments().nth(1).unwrap_or(Term::NIL));
-        match (m.atoms.name(sink.name()), sink.arity()) {
+        match (heap.atoms.name(sink.name()), sink.arity()) {
             ("atom", 1) => Some(TermSink::Atom(list)),
             ("string", 1) => Some(TermSink::String(list)),
             ("codes", 1 | 2) => Some(TermSink::Codes { list, tail }),
@@ -106,18 +105,18 @@ impl TermSink {
         }
     }
 
-    fn unify(self, m: &mut Machine, text: &str) -> Solved {
+    fn unify(self, heap: &mut Heap, text: &str) -> Solved {
         let is_list = matches!(self, TermSink::Codes { .. } | TermSink::Chars { .. });
-        m.ensure_room(if is_list { 2 * text.len() } else { text.len() / 8 })?;
+        heap.ensure_room(if is_list { 2 * text.len() } else { text.len() / 8 })?;
         let (target, value) = match self {
-            TermSink::Atom(atom) => (atom, m.atom(text)),
-            TermSink::String(string) => (string, m.string(text)),
-            TermSink::Codes { list, tail } => (list, m.list_with_tail(text.chars().map(text::code), tail)),
+            TermSink::Atom(atom) => (atom, heap.atom(text)),
+            TermSink::String(string) => (string, heap.string(text)),
+            TermSink::Codes { list, tail } => (list, heap.list_with_tail(text.chars().map(text::code), tail)),
             TermSink::Chars { list, tail } => {
-                (list, m.map_list(text.chars(), tail, |m, character| m.char_atom(character)))
+                (list, heap.map_list(text.chars(), tail, |heap, character| heap.char_atom(character)))
             }
         };
-        Ok(m.unify(target, value))
+        Ok(heap.unify(target, value))
     }
 }
 
@@ -131,8 +130,8 @@ fn format_into(m: &mut Machine, out: &mut String, column: u64, template: Term, v
 }
 
 /// Any text but a number.
-fn textual(m: &Machine, term: Term) -> Option<Text> {
-    m.any_text(term).filter(|_| !term.deref().is_number())
+fn textual(heap: &Heap, term: Term) -> Option<Text> {
+    heap.any_text(term).filter(|_| !term.deref().is_number())
 }
 
 /// Column stops. The text is measured only when a directive asks where it ends.
@@ -185,8 +184,9 @@ impl Formatter<'_> {
             self.out.push_str(plain);
             let mut rest = rest.chars();
             let count = self.count(&mut rest)?;
-            // A colon asks for the digit groups of the locale, which has none.
-            let directive = rest.find(|&c| c != ':').ok_or_else(|| self.complaint("truncated format specification"))?;
+            // A colon asks for the locale's digit grouping. The only locale has none, so the colon is skipped.
+            let directive =
+                rest.find(|&c| c != ':').ok_or_else(|| self.format_error("truncated format specification"))?;
             template = rest.as_str();
             match self.goal_of(directive, count)? {
                 Some((goal, module)) if !self.call(goal, module)? => return Ok(false),
@@ -195,7 +195,7 @@ impl Formatter<'_> {
             }
         }
         self.out.push_str(template);
-        if self.values.len() > 0 { Err(self.complaint("too many arguments")) } else { Ok(true) }
+        if self.values.len() > 0 { Err(self.format_error("too many arguments")) } else { Ok(true) }
     }
 
     /// The number between the tilde and the directive: digits, `*` for the next value, or a backquoted character.
@@ -206,7 +206,7 @@ impl Formatter<'_> {
             Some(b'*') => {
                 rest.next();
                 let count = self.value()?.as_i64().and_then(|count| count.try_into().ok());
-                count.map(Some).ok_or_else(|| self.complaint("no or negative integer for `*' argument"))
+                count.map(Some).ok_or_else(|| self.format_error("no or negative integer for `*' argument"))
             }
             Some(b'0'..=b'9') => {
                 let (digits, after) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
@@ -272,7 +272,11 @@ impl Formatter<'_> {
             'i' => drop(self.value()?),
             '~' => self.out.push('~'),
             'n' => self.repeat('\n', count)?,
-            'N' => self.out.extend((self.columns.current(self.out) > 0).then_some('\n')),
+            'N' => {
+                if self.columns.current(self.out) > 0 {
+                    self.out.push('\n');
+                }
+            }
             't' => {
                 let fill = count.and_then(|code| char::from_u32(code.try_into().ok()?));
                 self.columns.fills.push((self.out.len(), fill.unwrap_or(' ')));
@@ -295,7 +299,7 @@ impl Formatter<'_> {
     }
 
     fn value(&mut self) -> Fallible<Term> {
-        self.values.next().ok_or_else(|| self.complaint("not enough arguments"))
+        self.values.next().ok_or_else(|| self.format_error("not enough arguments"))
     }
 
     fn term(&mut self, options: &WriteOptions) -> Fallible<()> {
@@ -349,7 +353,7 @@ impl Formatter<'_> {
         Ok(())
     }
 
-    fn complaint(&mut self, words: &str) -> Stop {
+    fn format_error(&mut self, words: &str) -> Stop {
         self.m.error("format", &[words], &[])
     }
 

@@ -6,7 +6,7 @@ use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::write::TERM_PRIORITY;
 use ferrolog_loader::{check_syntax_is_open, define_operator, with_operators_of};
 use ferrolog_reader::{Fixity, Operator, Specifier};
-use ferrolog_term::{Atom, Fallible, Solved, Term, names};
+use ferrolog_term::{Atom, Fallible, Heap, Solved, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("op(+,+,+)", op).does(Effects::CHANGES_SYNTAX.and(Effects::DECLARES)),
@@ -20,8 +20,8 @@ fn priority_of(term: Term) -> Option<u16> {
     term.as_small_int()?.try_into().ok().filter(|&priority| priority <= TERM_PRIORITY)
 }
 
-fn specifier_of(m: &Machine, term: Term) -> Option<Specifier> {
-    Specifier::from_name(m.atoms.name(term.as_atom()?))
+fn specifier_of(heap: &Heap, term: Term) -> Option<Specifier> {
+    Specifier::from_name(heap.atoms.name(term.as_atom()?))
 }
 
 /// The module of a name, or else `module`, and the name without it.
@@ -78,8 +78,12 @@ fn current_op(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn definitions(m: &mut Machine, [priority, specifier, name]: [Term; 3]) -> Solved {
     let wanted = (priority_of(priority), specifier_of(m, specifier));
     if !m.syntax.iso {
-        (!priority.is_var()).then(|| m.expect_integer(priority)).transpose()?;
-        (!specifier.is_var()).then(|| m.expect_atom(specifier)).transpose()?;
+        if !priority.is_var() {
+            m.expect_integer(priority)?;
+        }
+        if !specifier.is_var() {
+            m.expect_atom(specifier)?;
+        }
     }
     if !priority.is_var() && wanted.0.is_none() {
         return Err(m.domain_error("operator_priority", priority));

@@ -10,7 +10,7 @@ use ferrolog_io::stream::{
     Buffering, Content, Direction, Encoding, EofAction, Escape, Mode, Position, StreamId, Streams, expect_stream,
     find_stream, inspect_input, seek_stream, stream_for, stream_term, with_input, with_output,
 };
-use ferrolog_term::{Fallible, Solved, Term, names};
+use ferrolog_term::{Fallible, Heap, Solved, Term, names};
 
 use super::opening::expect_stream_term;
 use crate::options::{Setting, name_of};
@@ -56,7 +56,7 @@ const PROPERTIES: &[&str] = &[
 const POSITION: (&str, [&str; 4]) = ("$stream_position", ["char_count", "line_count", "line_position", "byte_count"]);
 
 /// A setting that both `open/4` and `set_stream/2` take.
-pub(super) enum Tuning {
+pub(super) enum StreamSetting {
     Alias(Arc<str>),
     Binary(bool),
     Encoding(Encoding),
@@ -65,23 +65,23 @@ pub(super) enum Tuning {
     Buffering(Buffering),
 }
 
-impl Tuning {
-    pub(super) fn parse(m: &mut Machine, setting: &Setting) -> Fallible<Option<Tuning>> {
+impl StreamSetting {
+    pub(super) fn parse(m: &mut Machine, setting: &Setting) -> Fallible<Option<StreamSetting>> {
         Ok(Some(match &*setting.name {
-            "alias" => Tuning::Alias(setting.atom(m)?),
-            "type" => Tuning::Binary(setting.choice(m, TYPES)?),
-            "encoding" => Tuning::Encoding(setting.parsed(m, Encoding::from_name)?),
-            "newline" => Tuning::Crlf(setting.choice(m, NEWLINES)?),
-            "eof_action" => Tuning::EofAction(setting.choice(m, EOF_ACTIONS)?),
-            "buffer" => Tuning::Buffering(setting.choice(m, BUFFERINGS)?),
+            "alias" => StreamSetting::Alias(setting.atom(m)?),
+            "type" => StreamSetting::Binary(setting.choice(m, TYPES)?),
+            "encoding" => StreamSetting::Encoding(setting.parsed(m, Encoding::from_name)?),
+            "newline" => StreamSetting::Crlf(setting.choice(m, NEWLINES)?),
+            "eof_action" => StreamSetting::EofAction(setting.choice(m, EOF_ACTIONS)?),
+            "buffer" => StreamSetting::Buffering(setting.choice(m, BUFFERINGS)?),
             _ => return Ok(None),
         }))
     }
 
     /// Gives a new stream the encoding of the flag, and then these settings.
-    pub(super) fn apply_all(m: &mut Machine, id: StreamId, tunings: Vec<Tuning>) {
-        for tuning in [Tuning::Encoding(Streams::of(m).encoding)].into_iter().chain(tunings) {
-            tuning.apply(m, id);
+    pub(super) fn apply_all(m: &mut Machine, id: StreamId, stream_settings: Vec<StreamSetting>) {
+        for stream_setting in [StreamSetting::Encoding(Streams::of(m).encoding)].into_iter().chain(stream_settings) {
+            stream_setting.apply(m, id);
         }
     }
 
@@ -89,19 +89,19 @@ impl Tuning {
     fn apply(self, m: &mut Machine, id: StreamId) -> Option<()> {
         let streams = Streams::of_mut(m);
         match self {
-            Tuning::Alias(alias) => streams.set_alias(&alias, id),
-            Tuning::Binary(binary) => {
+            StreamSetting::Alias(alias) => streams.set_alias(&alias, id),
+            StreamSetting::Binary(binary) => {
                 let usual = streams.encoding;
                 streams.state(id)?.set_binary(binary, usual);
             }
-            Tuning::Encoding(encoding) => streams.state(id)?.encoding = encoding,
-            Tuning::Crlf(crlf) => {
+            StreamSetting::Encoding(encoding) => streams.state(id)?.encoding = encoding,
+            StreamSetting::Crlf(crlf) => {
                 let state = streams.state(id)?;
                 // There is nothing to detect in what is written, and bytes are never translated.
                 state.crlf = crlf.unwrap_or(state.mode == Mode::Read) && !state.binary;
             }
-            Tuning::EofAction(action) => streams.input(id)?.eof_action = action,
-            Tuning::Buffering(buffering) => streams.output(id)?.buffering = buffering,
+            StreamSetting::EofAction(action) => streams.input(id)?.eof_action = action,
+            StreamSetting::Buffering(buffering) => streams.output(id)?.buffering = buffering,
         }
         Some(())
     }
@@ -116,8 +116,8 @@ fn set_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
         stream_for(m, Some(arguments[0]), Direction::Input, Content::Any)?;
         return with_input(m, id, |reading| reading.detect_encoding().map(|()| reading.input.state.bom));
     }
-    if let Some(tuning) = Tuning::parse(m, &setting)? {
-        tuning.apply(m, id);
+    if let Some(stream_setting) = StreamSetting::parse(m, &setting)? {
+        stream_setting.apply(m, id);
         return Ok(true);
     }
     let Some(mut state) = Streams::of_mut(m).state(id).cloned() else { return Ok(false) };
@@ -130,7 +130,9 @@ fn set_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
         }
         "representation_errors" => {
             let escape = setting.choice(m, ESCAPES)?;
-            Streams::of_mut(m).output(id).into_iter().for_each(|output| output.escape = escape);
+            if let Some(output) = Streams::of_mut(m).output(id) {
+                output.escape = escape;
+            }
         }
         "timeout" => {
             let timeout = expect_timeout(m, &setting)?;
@@ -143,7 +145,8 @@ fn set_stream(m: &mut Machine, arguments: &[Term]) -> Solved {
         "close_on_exec" => setting.only(m, if id.standard_number().is_some() { "false" } else { "true" })?,
         "locale" => setting.only(m, "default")?,
         "write_errors" => setting.only(m, "error")?,
-        // Positions are always kept, an abort closes no stream, and the size of a buffer decides only when it is passed on.
+        // Positions are always kept, an abort closes no stream, and the size of a buffer decides only when it is passed
+        // on.
         "record_position" | "close_on_abort" => _ = setting.flag(m)?,
         "buffer_size" => _ = setting.count(m)?,
         _ => return Err(setting.invalid(m)),
@@ -231,15 +234,15 @@ pub(crate) fn position_term(m: &mut Machine, Position { bytes, chars, line, colu
     m.term(POSITION.0, &[chars, line, column, bytes].map(|count| Term::count(count as usize)))
 }
 
-fn expect_position(m: &mut Machine, term: Term) -> Fallible<Position> {
+fn expect_position(heap: &mut Heap, term: Term) -> Fallible<Position> {
     // Far more than any file holds, and far enough from the end of the small integers to go on counting.
     const LIMIT: i64 = Term::MAX_SMALL / 2;
-    let fields = m.atoms.lookup(POSITION.0).and_then(|name| term.as_struct(name));
+    let fields = heap.atoms.lookup(POSITION.0).and_then(|name| term.as_struct(name));
     let count =
         |field: Term| field.deref().as_small_int().filter(|count| (0..LIMIT).contains(count)).map(i64::unsigned_abs);
     match fields.map(|fields| fields.map(count)) {
         Some([Some(chars), Some(line), Some(column), Some(bytes)]) => Ok(Position { bytes, chars, line, column }),
-        _ => Err(m.domain_error("stream_position", term)),
+        _ => Err(heap.domain_error("stream_position", term)),
     }
 }
 

@@ -46,7 +46,7 @@ pub(crate) struct State {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Disturbances {
+pub(super) struct ExecutionModes {
     iso: bool,
     is_counting: bool,
     libraries_altered: bool,
@@ -154,7 +154,7 @@ impl Database {
         }
     }
 
-    /// Looks at every claim again.
+    /// Checks every claim again, and attaches or detaches groups accordingly.
     pub(super) fn review_claims(&mut self) {
         (0..self.attachment.holds.len()).for_each(|position| self.review(position));
     }
@@ -223,17 +223,18 @@ impl Database {
         }
     }
 
-    /// What the program has switched on that keeps native code from running.
+    /// The settings that native code must have been compiled for, or that keep it from running. A savepoint restores
+    /// them.
     #[inline]
-    pub(super) fn disturbances(&self) -> Disturbances {
+    pub(super) fn execution_modes(&self) -> ExecutionModes {
         let State { iso, is_counting, libraries_altered, .. } = self.attachment;
-        Disturbances { iso, is_counting, libraries_altered, interceptor: self.interceptor }
+        ExecutionModes { iso, is_counting, libraries_altered, interceptor: self.interceptor }
     }
 
     #[inline]
-    pub(super) fn restore_disturbances(&mut self, earlier: Disturbances) {
-        let flags = |it: Disturbances| (it.iso, it.is_counting, it.libraries_altered, it.interceptor.is_some());
-        if flags(earlier) != flags(self.disturbances()) {
+    pub(super) fn restore_execution_modes(&mut self, earlier: ExecutionModes) {
+        let flags = |it: ExecutionModes| (it.iso, it.is_counting, it.libraries_altered, it.interceptor.is_some());
+        if flags(earlier) != flags(self.execution_modes()) {
             let state = &mut self.attachment;
             (state.iso, state.is_counting, state.libraries_altered, _) = flags(earlier);
             self.outdate_code();

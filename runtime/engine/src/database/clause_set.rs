@@ -18,7 +18,8 @@ use crate::Machine;
 const MAX_SHAPES: usize = 12;
 /// What looking at the shape of a call costs, in clauses tried.
 const SHAPE_COST: isize = 4;
-/// How far the gains from shapes are counted, and the losses borne.
+/// The bound on [`ClauseSet::balance`] in either direction. When the balance falls below its negation, shape indexes
+/// are given up for a while.
 const MAX_BALANCE: isize = 1024;
 
 /// The clauses of one predicate.
@@ -33,9 +34,9 @@ pub(crate) struct ClauseSet {
     /// The index on each argument.
     indexes: Vec<Index>,
     shapes: Vec<(Shape, Index)>,
-    /// The clauses that shapes have spared calls, less their cost.
+    /// The net gain from shape indexes: the clauses that calls did not have to try, less [`SHAPE_COST`] for each call.
     balance: isize,
-    /// After a loss, shapes are not looked at until there are this many clauses.
+    /// Once shape indexes have been given up, they are not tried again until there are this many clauses.
     shapes_from: usize,
     retired: Retired,
 }
@@ -172,8 +173,8 @@ impl ClauseSet {
 }
 
 impl Machine {
-    /// The only clause of `predicate` that a call may match, if that can be told at a glance. It stays valid until the
-    /// database changes.
+    /// The only clause of `predicate` that a call may match, if the predicate's [`Shortcut`] finds one. It stays valid
+    /// until the database changes.
     #[inline(always)]
     pub(crate) fn sole_candidate(&self, predicate: PredicateId, arguments: &[Term]) -> Option<*const Clause> {
         self.database.predicate(predicate).clauses.shortcut.find(arguments).map(Rc::as_ptr)
@@ -183,36 +184,5 @@ impl Machine {
     #[inline(always)]
     pub fn candidates(&mut self, predicate: PredicateId, arguments: &[Term]) -> Cursor {
         self.database.predicates[predicate.0 as usize].clauses.candidates(arguments, self.database.generation)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::database::ModuleId;
-    use crate::{Machine, Options};
-
-    /// How many clauses `call` is offered, once `fact` has been asserted for each `X` and `Y` from 1 to 30.
-    fn offered(fact: &str, call: &str) -> usize {
-        let mut m = Machine::new(&Options::default()).unwrap();
-        let fill = m.read_goal(&format!("forall((between(1, 30, X), between(1, 30, Y)), assertz({fact}))")).unwrap();
-        assert!(matches!(m.once(fill, ModuleId::USER), Ok(true)));
-        let call = m.read_goal(call).unwrap();
-        let predicate = m.database.find(ModuleId::USER, call.functor().unwrap()).unwrap();
-        let mut cursor = m.candidates(predicate, &Vec::from_iter(call.arguments()));
-        std::iter::from_fn(|| cursor.next()).count()
-    }
-
-    #[test]
-    fn a_call_is_offered_only_the_clauses_that_agree_with_what_it_has_bound() {
-        assert_eq!(offered("p(X-Y)", "p(3-4)"), 1);
-        assert_eq!(offered("p([a, b, c, d, e, X, Y], v)", "p([a, b, c, d, e, 3, 4], _)"), 1);
-        assert_eq!(offered("p(f(g(X), Y))", "p(f(g(_), 4))"), 30);
-        assert_eq!(offered("p(a, b, c, d, X, Y)", "p(_, _, _, _, 3, 4)"), 1);
-        assert_eq!(offered("(p(X-Y) :- X < Y)", "p(3-4)"), 1);
-    }
-
-    #[test]
-    fn a_clause_with_a_variable_there_is_always_offered() {
-        assert_eq!(offered("p(_-Y)", "p(3-4)"), 900);
     }
 }

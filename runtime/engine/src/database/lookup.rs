@@ -34,7 +34,7 @@ impl Machine {
     /// Unifies a clause with `body`, and with `head`, which has the functor of its predicate.
     #[inline]
     pub fn unify_clause(&mut self, clause: &Clause, head: Term, body: Term) -> bool {
-        if clause.is_datum {
+        if clause.is_small_ground_fact {
             let arguments = head.deref().arguments();
             return self.unify_arguments(clause.term(), arguments) && self.unify_in_line(body, names::TRUE.into());
         }
@@ -53,7 +53,10 @@ impl Machine {
     pub(crate) fn retract_first(&mut self, pattern: Term) -> Option<bool> {
         let (cursor, [head, body]) = retractable(self, pattern).ok()?;
         let found = self.first_match(cursor, |m, clause| Some(m.unify_clause(clause, head, body)))?;
-        Some(found.inspect(|clause| self.erase(clause)).is_some())
+        if let Some(clause) = found {
+            self.erase(clause);
+        }
+        Some(found.is_some())
     }
 
     /// The first solution of a predicate. Returns none, having done nothing, if that is not to be had from facts alone.

@@ -16,18 +16,8 @@ mod update;
 
 use std::rc::Rc;
 
-pub use attachment::Meaning;
-pub use clause::{Clause, FileId, Place};
-pub(crate) use clause_set::ClauseSet;
-pub use cursor::Cursor;
 use ferrolog_term::{Atom, AtomMarks, Functor, Stored, Term, names};
-pub(crate) use journal::undo_journal;
-pub use lookup::retractable;
-pub use resolve::is_iso_core;
 use rustc_hash::FxHashMap;
-pub(crate) use seal::despite_seal;
-pub use seal::{check_unsealed, check_unshadowed, has_seal, is_sealed, is_sealed_module, seal_predicates};
-pub use update::{Adoption, End, Origin};
 
 use crate::Builtin;
 use crate::builtin::Implementation;
@@ -35,6 +25,17 @@ use crate::flags::Unknown;
 use crate::interpreter::Code;
 use crate::machine::Block;
 use crate::native::Entries;
+
+pub use attachment::Meaning;
+pub use clause::{Clause, FileId, Place};
+pub(crate) use clause_set::ClauseSet;
+pub use cursor::Cursor;
+pub(crate) use journal::undo_journal;
+pub use lookup::retractable;
+pub use resolve::is_iso_core;
+pub(crate) use seal::despite_seal;
+pub use seal::{check_unsealed, check_unshadowed, has_seal, is_sealed, is_sealed_module, seal_predicates};
+pub use update::{Adoption, End, Origin};
 
 /// A module of one engine.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
@@ -94,7 +95,7 @@ pub struct Module {
     pub is_library: bool,
     /// The module whose predicates it inherits, if that is not the usual one.
     base: Option<ModuleId>,
-    /// False once a savepoint has taken back its making. It keeps its place until a sweep, as code may refer to it.
+    /// False once a savepoint has undone its creation. It keeps its id until a sweep, as code may refer to it.
     pub exists: bool,
 }
 
@@ -236,7 +237,7 @@ pub struct Properties {
 }
 
 impl Properties {
-    /// Those of a name that means nothing yet.
+    /// The properties of a name that is not defined yet.
     fn undefined(module: ModuleId, functor: Functor) -> Properties {
         Properties {
             module,
@@ -272,7 +273,7 @@ impl Predicate {
 }
 
 /// Picks some of the built-ins.
-type Selection = fn(&Builtin) -> bool;
+type BuiltinFilter = fn(&Builtin) -> bool;
 
 /// All the modules and predicates of one engine.
 pub struct Database {
@@ -300,7 +301,7 @@ pub struct Database {
     /// The block that stands in for every predicate of the program's own modules, while they are being traced.
     interceptor: Option<Block>,
     /// The block that stands in for the built-ins that a rehearsal or a sandbox must watch.
-    guard: Option<(Selection, Block)>,
+    guard: Option<(BuiltinFilter, Block)>,
     /// How many of ferrolog's own libraries are being read.
     pub providing: usize,
     /// The file that owns what is asserted now, if one does.
@@ -414,7 +415,7 @@ impl Database {
     }
 
     /// A new predicate that no name leads to.
-    pub fn anonymous(&mut self, module: ModuleId, functor: Functor) -> PredicateId {
+    pub(crate) fn anonymous(&mut self, module: ModuleId, functor: Functor) -> PredicateId {
         let predicate = Predicate {
             dispatch: self.interceptor_in(module).map_or(Dispatch::Resolve, Dispatch::Control),
             clauses: ClauseSet::default(),
@@ -487,7 +488,7 @@ impl Database {
     }
 
     /// Sends every call of the built-ins that `is_watched` picks to `block`.
-    pub fn guard(&mut self, is_watched: Selection, block: Block) {
+    pub fn guard(&mut self, is_watched: BuiltinFilter, block: Block) {
         self.guard = Some((is_watched, block));
         self.predicates().for_each(|id| self.choose_dispatch(id));
     }
@@ -512,7 +513,8 @@ impl Database {
         if let Role::Tabled(worker) = self.predicate(id).role { worker } else { id }
     }
 
-    /// Spares the upkeep of a predicate's indexes while all its clauses are erased. `top` is the newest choice point.
+    /// Drops a predicate's indexes, so that erasing all its clauses need not update them. `top` is the newest choice
+    /// point.
     pub fn drop_indexes(&mut self, id: PredicateId, top: *const Term) {
         self.predicates[id.0 as usize].clauses.drop_indexes(top);
     }
@@ -544,7 +546,7 @@ impl Database {
         self.referenced.get(&id).filter(|clause| !clause.is_erased()).cloned()
     }
 
-    /// Whether any code may be running that has a built-in compiled in which is overridden.
+    /// Whether any code may still be running that inlines a built-in which the program has since overridden.
     #[inline(always)]
     pub(crate) fn has_outdated_code(&self) -> bool {
         !self.outdated.is_empty()

@@ -113,7 +113,9 @@ impl Machine {
             let indicator = self.indicator_of(id);
             return Err(self.permission_error("define", "procedure", indicator));
         }
-        last.inspect(|fallback| self.erase(fallback));
+        if let Some(fallback) = last {
+            self.erase(&fallback);
+        }
         self.database.update(id, |predicate| predicate.single_sided = single_sided);
         let clause = self.attach_clause(id, parts, module, origin);
         if single_sided {
@@ -301,8 +303,8 @@ impl Machine {
         result
     }
 
-    /// Gives a clause that is being asserted to the file that adopts such clauses, and returns that file. What a library
-    /// keeps for itself, such as the count of `gensym/2`, stays its own.
+    /// Gives a clause that is being asserted to the file that adopts such clauses, and returns that file. What a
+    /// library keeps for itself, such as the count of `gensym/2`, stays its own.
     #[cold]
     fn adopt_asserted(&mut self, id: PredicateId) -> Option<FileId> {
         let modules = [self.context, self.database.predicate(id).module];

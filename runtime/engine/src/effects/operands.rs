@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ferrolog_term::{Functor, Term, names};
+use ferrolog_term::{Functor, Heap, Term, names};
 
 use super::Effects;
 use crate::Machine;
@@ -50,7 +50,7 @@ pub enum Operand {
 
 impl Operand {
     /// The effects that come of a dereferenced argument, beside those of the row. Those of a clause depend on the
-    /// program, so they are left to [`super::Inference`].
+    /// program, so they are left to the loader's `Inference`.
     pub fn effects(self, m: &Machine, argument: Term) -> Effects {
         match (self, argument.as_atom().map(|atom| m.atoms.name(atom))) {
             (Operand::Added | Operand::Erased | Operand::Redeclared | Operand::File, _) => Effects::empty(),
@@ -100,16 +100,16 @@ fn calls_goals(template: &str) -> bool {
     template.split('~').skip(1).any(directive)
 }
 
-fn has_plain_options(m: &Machine, options: Term) -> bool {
+fn has_plain_options(heap: &Heap, options: Term) -> bool {
     let is_plain = |option: Term| {
         let name = option.as_struct(names::EQUALS).map_or(option, |[name, _]| name.deref());
-        name.functor().is_some_and(|it| !matches!(m.atoms.name(it.name()), "portray_goal" | "attributes"))
+        name.functor().is_some_and(|it| !matches!(heap.atoms.name(it.name()), "portray_goal" | "attributes"))
     };
     options.as_list().is_some_and(|mut options| options.all(is_plain))
 }
 
-fn is_pipe(m: &Machine, source: Term) -> bool {
-    m.atoms.lookup("pipe").is_some_and(|pipe| source.has_functor(Functor::new(pipe, 1)))
+fn is_pipe(heap: &Heap, source: Term) -> bool {
+    heap.atoms.lookup("pipe").is_some_and(|pipe| source.has_functor(Functor::new(pipe, 1)))
 }
 
 /// Whether opening a path can neither wait for another process nor take its input.

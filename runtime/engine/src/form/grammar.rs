@@ -1,13 +1,13 @@
 //! Translating grammar rules to clauses.
 
 use ferrolog_term::text::code;
-use ferrolog_term::{Fallible, PlainVar, Term, View, names};
+use ferrolog_term::{Fallible, Heap, PlainVar, Term, View, names};
 
 use super::split_module;
 use crate::Machine;
 
 /// A grammar body still to be translated, between two lists, into an unbound variable.
-struct Task {
+struct PendingBody {
     body: Term,
     before: Term,
     after: Term,
@@ -37,24 +37,24 @@ pub fn translate_rule(m: &mut Machine, head: Term, body: Term) -> Fallible<Term>
 /// The goal that parses `body` from `before`, leaving `after`.
 pub fn translate_body(m: &mut Machine, body: Term, before: Term, after: Term) -> Fallible<Term> {
     let (hole, budget) = (m.new_plain_var(), m.heap_cells());
-    let mut tasks = vec![Task { body, before, after, hole }];
+    let mut worklist = vec![PendingBody { body, before, after, hole }];
     let mut steps = 0;
-    while let Some(task) = tasks.pop() {
+    while let Some(pending) = worklist.pop() {
         steps += 1;
         if steps == budget {
             m.ensure_tree(body)?;
         }
-        let goal = translate_step(m, &task, &mut tasks)?;
-        m.bind(task.hole, goal);
+        let goal = translate_step(m, &pending, &mut worklist)?;
+        m.bind(pending.hole, goal);
     }
     Ok(Term::from(hole).deref())
 }
 
-fn translate_step(m: &mut Machine, task: &Task, tasks: &mut Vec<Task>) -> Fallible<Term> {
-    let (body, before, after) = (task.body.deref(), task.before, task.after);
+fn translate_step(m: &mut Machine, pending: &PendingBody, worklist: &mut Vec<PendingBody>) -> Fallible<Term> {
+    let (body, before, after) = (pending.body.deref(), pending.before, pending.after);
     let mut part = |m: &mut Machine, body: Term, before: Term, after: Term| {
         let hole = m.new_plain_var();
-        tasks.push(Task { body, before, after, hole });
+        worklist.push(PendingBody { body, before, after, hole });
         Term::from(hole)
     };
     // The rest of the input is unified last, so that a bound one cannot get round a cut.
@@ -96,15 +96,15 @@ fn translate_step(m: &mut Machine, task: &Task, tasks: &mut Vec<Task>) -> Fallib
     })
 }
 
-fn terminals(m: &mut Machine, terminals: Term, before: Term, after: Term) -> Fallible<Term> {
+fn terminals(heap: &mut Heap, terminals: Term, before: Term, after: Term) -> Fallible<Term> {
     let list = match terminals.view() {
-        View::String(text) => m.list_with_tail(text.chars().map(code), after),
+        View::String(text) => heap.list_with_tail(text.chars().map(code), after),
         View::Var(_) | View::Atom(_) | View::Number(_) | View::Compound(_) => {
-            let items = terminals.as_list().ok_or_else(|| m.type_error("list", terminals))?;
-            m.list_with_tail(items, after)
+            let items = terminals.as_list().ok_or_else(|| heap.type_error("list", terminals))?;
+            heap.list_with_tail(items, after)
         }
     };
-    Ok(m.structure(names::EQUALS, [before, list]))
+    Ok(heap.structure(names::EQUALS, [before, list]))
 }
 
 fn nonterminal(m: &mut Machine, nonterminal: Term, before: Term, after: Term) -> Fallible<Term> {

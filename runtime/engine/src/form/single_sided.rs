@@ -7,7 +7,7 @@
 //! same(f(X), X) => true.        same(A, B) :- nonvar(A), A = f(X), X == B, !.
 //! ```
 
-use ferrolog_term::{Fallible, Term, names};
+use ferrolog_term::{Fallible, Heap, Term, names};
 use rustc_hash::FxHashSet;
 
 use super::split_module;
@@ -25,10 +25,10 @@ struct Matcher {
 
 impl Matcher {
     /// A copy of the top of `pattern` whose arguments are distinct new variables, or the first use of its own.
-    fn open(&mut self, m: &mut Machine, pattern: Term) -> Term {
+    fn open(&mut self, heap: &mut Heap, pattern: Term) -> Term {
         let Some(compound) = pattern.as_compound() else { return pattern };
         let first = self.waiting.len();
-        let opened = m.build(compound.functor(), |index, fresh| {
+        let opened = heap.build(compound.functor(), |index, fresh| {
             let part = compound.arg(index);
             if part.is_var() && self.seen.insert(part) {
                 return part;
@@ -40,20 +40,21 @@ impl Matcher {
         opened
     }
 
-    fn finish(&mut self, m: &mut Machine) {
+    fn finish(&mut self, heap: &mut Heap) {
         while let Some((value, pattern)) = self.waiting.pop() {
             if pattern.is_var() {
-                self.goals.push(m.structure(names::IDENTICAL, [pattern, value]));
+                self.goals.push(heap.structure(names::IDENTICAL, [pattern, value]));
             } else {
-                let opened = self.open(m, pattern);
-                self.goals.extend([m.structure(names::NONVAR, [value]), m.structure(names::EQUALS, [value, opened])]);
+                let opened = self.open(heap, pattern);
+                self.goals
+                    .extend([heap.structure(names::NONVAR, [value]), heap.structure(names::EQUALS, [value, opened])]);
             }
         }
     }
 }
 
 /// The clause for `Left => Body`.
-pub fn translate_single_sided(m: &mut Machine, left: Term, body: Term) -> Fallible<Term> {
+pub(crate) fn translate_single_sided(m: &mut Machine, left: Term, body: Term) -> Fallible<Term> {
     m.ensure_tree(left)?;
     let [head, mut guard] = left.deref().as_struct(names::COMMA).unwrap_or([left, names::TRUE.into()]).map(Term::deref);
     let (module, head) = split_module(head);

@@ -79,7 +79,11 @@ fn note_uses(goals: &[Goal], barrier: Option<Var>, slots: &mut [Slot], position:
         if branches.is_empty() {
             let mut note = |var: Var| slots[var.0 as usize].last_use = *position;
             goal.for_each_var(&mut note);
-            barrier.filter(|_| goal.cuts()).map(note);
+            if let Some(barrier) = barrier
+                && goal.cuts()
+            {
+                note(barrier);
+            }
         }
         for (index, branch) in branches.into_iter().enumerate() {
             let is_condition = index == 0 && matches!(goal, Goal::If(_));
@@ -112,13 +116,13 @@ impl Assembler<'_> {
         self.words.extend(words);
     }
 
-    /// Leaves a distance to be filled in by [`Assembler::call_resumption`].
-    fn distance(&mut self) -> usize {
+    /// Leaves a distance to be filled in by [`Assembler::patch_distance`].
+    fn reserve_distance(&mut self) -> usize {
         self.words.push(Word { distance: 0 });
         self.words.len() - 1
     }
 
-    fn call_resumption(&mut self, from: usize) {
+    fn patch_distance(&mut self, from: usize) {
         self.words[from] = Word { distance: self.words.len() - from };
     }
 
@@ -400,8 +404,10 @@ impl Assembler<'_> {
             _ if failures.is_some() => self.emit(Op::Jump, 0, &[]),
             _ => return self.emit(Op::Fail, 0, &[]),
         }
-        let distance = self.distance();
-        failures.into_iter().for_each(|failures| failures.push(distance));
+        let distance = self.reserve_distance();
+        if let Some(failures) = failures {
+            failures.push(distance);
+        }
     }
 
     fn cut(&mut self, op: Op, barrier: Var) {
@@ -425,7 +431,9 @@ impl Assembler<'_> {
             None => Op::Call,
         };
         self.emit_with(op, Detail { none: 0 }, operands.len(), 0, &[]);
-        self.words.extend(simple.map(|builtin| Word { builtin }));
+        if let Some(builtin) = simple {
+            self.words.push(Word { builtin });
+        }
         self.words.push(Word { callee: Callee { predicate, context } });
         self.operands(&operands);
         if op != Op::Execute {
@@ -453,7 +461,7 @@ impl Assembler<'_> {
             fork.results.iter().for_each(|&var| _ = self.value(&Expr::Var(var)));
             self.wake();
             self.emit(Op::Jump, 0, &[]);
-            fork.exits.push(self.distance());
+            fork.exits.push(self.reserve_distance());
         }
         self.may_wake = false;
         self.has_value[..had_value.len()].copy_from_slice(had_value);
@@ -461,18 +469,18 @@ impl Assembler<'_> {
     }
 
     fn join(&mut self, fork: Fork) {
-        fork.exits.into_iter().for_each(|exit| self.call_resumption(exit));
+        fork.exits.into_iter().for_each(|exit| self.patch_distance(exit));
         fork.results.into_iter().for_each(|var| _ = self.define(var));
     }
 
     /// Pushes a choice point, and returns what [`Assembler::alternative`] needs.
     fn try_me(&mut self) -> usize {
         self.emit(Op::Try, 0, &[]);
-        self.distance()
+        self.reserve_distance()
     }
 
     fn alternative(&mut self, attempt: usize) {
-        self.call_resumption(attempt);
+        self.patch_distance(attempt);
         self.live_list();
     }
 
@@ -482,7 +490,9 @@ impl Assembler<'_> {
             let attempt = (index + 1 < branches.len()).then(|| self.try_me());
             self.conjunction(branch, barrier, is_last, None);
             self.leave_branch(&mut fork, &had_value, is_last);
-            attempt.into_iter().for_each(|attempt| self.alternative(attempt));
+            if let Some(attempt) = attempt {
+                self.alternative(attempt);
+            }
         }
         self.join(fork);
     }
@@ -520,8 +530,10 @@ impl Assembler<'_> {
         }
         self.conjunction(then, barrier, is_last, None);
         self.leave_branch(&mut fork, &had_value, is_last);
-        attempt.into_iter().for_each(|attempt| self.alternative(attempt));
-        failures.into_iter().for_each(|failure| self.call_resumption(failure));
+        if let Some(attempt) = attempt {
+            self.alternative(attempt);
+        }
+        failures.into_iter().for_each(|failure| self.patch_distance(failure));
         self.conjunction(otherwise, barrier, is_last, None);
         self.leave_branch(&mut fork, &had_value, is_last);
         self.join(fork);

@@ -8,13 +8,13 @@ use crate::{Machine, Next};
 
 /// A way of calling the goals that are no control constructs.
 pub trait Caller {
-    /// Calls `goal`. `state` is what [`Machine::solve_with`] was given.
+    /// Calls `goal`. `state` is what [`solve_with`] was given.
     fn call(m: &mut Machine, goal: Term, module: ModuleId, state: Term) -> Next;
 }
 
-struct Plainly;
+struct PlainCaller;
 
-impl Caller for Plainly {
+impl Caller for PlainCaller {
     #[inline]
     fn call(m: &mut Machine, goal: Term, module: ModuleId, _: Term) -> Next {
         m.call(goal, module)
@@ -46,10 +46,10 @@ fn soft_cut_and_proceed(m: &mut Machine) -> Next {
 
 /// Solves a prepared body whose cuts go back to `barrier`.
 pub fn solve(m: &mut Machine, goal: Term, barrier: Barrier, module: ModuleId) -> Next {
-    solve_with::<Plainly>(m, goal, barrier, module, Term::NIL)
+    solve_with::<PlainCaller>(m, goal, barrier, module, Term::NIL)
 }
 
-/// As [`Machine::solve`], with the goals called in some other way.
+/// As [`solve`], with the goals called in some other way.
 pub fn solve_with<C: Caller>(
     m: &mut Machine,
     mut goal: Term,

@@ -24,7 +24,7 @@ pub(super) struct Collector {
     /// The highest heap address that may be backed by memory.
     touched: usize,
     remembered: FxHashSet<*mut Term>,
-    /// Collect at every opportunity, or as near as keeps the cost linear.
+    /// Whether to collect as often as is possible while keeping the total cost linear, for testing.
     stress: bool,
     demanded: bool,
     count: u64,
@@ -195,10 +195,14 @@ impl Machine {
         let mut changed: Vec<*mut Term> =
             self.collector.remembered.iter().copied().filter(|&cell| cell < base).collect();
         self.retain_trail(&choices, |entry, _| {
-            changed.extend((entry.cell < base).then_some(entry.cell));
+            if entry.cell < base {
+                changed.push(entry.cell);
+            }
             // A bound attributed variable's old value is its own address, which must not keep a lazy list alive.
             let is_elsewhere = |old: &Term| !(old.is_attributed() && old.cell() == entry.cell);
-            entry.old.as_deref().copied().filter(is_elsewhere).into_iter().for_each(|old| marks.mark(old));
+            if let Some(old) = entry.old.as_deref().copied().filter(is_elsewhere) {
+                marks.mark(old);
+            }
             true
         });
         changed.sort_unstable();

@@ -9,7 +9,8 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::database::{Database, ModuleId, PredicateId};
 
-/// State that a layer or a group of built-ins keeps in a machine, made on first use by [`Machine::extension`].
+/// State that a layer or a group of built-ins keeps in a machine, made on first use by
+/// [`Machine::extension`](crate::Machine::extension).
 pub trait Extension: Any + Send {
     /// Marks every atom held here, alone or in a stored term, that is not pinned.
     fn keep_atoms(&self, marks: &mut AtomMarks);
@@ -156,7 +157,7 @@ impl Extensions {
         self.list.iter().map(|(_, extension)| &**extension)
     }
 
-    /// Tells them all, and returns the first error.
+    /// Passes the event to every extension, and returns the first error.
     #[inline]
     pub(super) fn on_savepoint(&mut self, event: SavepointEvent) -> io::Result<()> {
         let mut result = Ok(());

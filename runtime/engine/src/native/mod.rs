@@ -15,19 +15,20 @@ mod numbers;
 mod resume;
 mod terms;
 
-pub use deoptimise::Resumption;
-pub use description::{Claim, Description, Entry, Group, Link, Member, Name, Procedure, Program, Reliance, Retry};
-pub(crate) use entry::{Entries, enter_native};
 use ferrolog_term::{Functor, Stored, Term};
-pub use image::Reader;
-pub use interface::{Native, NativeBlock};
-pub use resume::BUILTINS;
-pub(crate) use resume::enter_resumption;
 
 use crate::builtin::{Implementation, Simple};
 use crate::database::{Definition, ModuleId, PredicateId};
 use crate::machine::Block;
 use crate::{Builtin, Machine};
+
+pub use deoptimise::Resumption;
+pub use description::{Claim, Description, Entry, Group, Link, Member, Name, Procedure, Program, Reliance, Retry};
+pub(crate) use entry::{Entries, enter_native};
+pub use image::Reader;
+pub use interface::{Native, NativeBlock};
+pub use resume::BUILTINS;
+pub(crate) use resume::enter_resumption;
 
 /// What generated code imports.
 pub mod prelude {
@@ -55,7 +56,7 @@ struct ResolvedLink {
 }
 
 /// The state of the compiled program in one machine.
-pub(crate) struct Attached {
+pub(crate) struct NativeState {
     /// What is left to do of the direct code that is deoptimising.
     resumption: Term,
     /// The trail marks in that resumption that have not been handed to a choice point yet.
@@ -72,10 +73,10 @@ pub(crate) struct Attached {
     retries: Option<rustc_hash::FxHashMap<usize, &'static Retry>>,
 }
 
-impl Attached {
-    pub(crate) fn new(program: &'static Program) -> Attached {
+impl NativeState {
+    pub(crate) fn new(program: &'static Program) -> NativeState {
         let terms = image::term_count(program.image);
-        Attached {
+        NativeState {
             resumption: Term::NIL,
             unplaced_marks: 0,
             is_unwrapping: false,
@@ -87,8 +88,9 @@ impl Attached {
         }
     }
 
-    /// Whether the driver must wait for the resumptions of a deoptimisation to be taken apart. They may hold trail marks, which a
-    /// collection would invalidate, and outputs that their callers have no use for, which it would keep.
+    /// Whether the nested resumptions of a deoptimisation are still being unwrapped, during which the driver must not
+    /// collect. They may hold trail marks, which a collection would invalidate, and unused outputs, which it would keep
+    /// alive.
     pub(crate) fn is_resuming(&self) -> bool {
         self.unplaced_marks > 0 || self.is_unwrapping
     }

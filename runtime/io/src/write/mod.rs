@@ -12,13 +12,14 @@ mod variables;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::flags::FloatFormat;
 use ferrolog_engine::{Machine, has_hook};
-use ferrolog_term::{Fallible, Term, names};
-use layout::{Pause, Writer};
+use ferrolog_term::{Fallible, Heap, Term, names};
 use rustc_hash::FxHashMap;
-pub use variables::{lettered_variables, occurrences, variable_letters};
 
+use self::layout::{Pause, Writer};
 use crate::stream::{StreamId, Streams, as_stream, capture_output, compose, put_text};
+
 pub use cycles::entries as cycle_entries;
+pub use variables::{lettered_variables, occurrences, variable_letters};
 
 /// The priority of a term that stands by itself.
 pub const TERM_PRIORITY: u16 = 1200;
@@ -51,7 +52,7 @@ pub struct WriteOptions {
     pub numbervars: bool,
     /// Puts a space after each comma.
     pub spaced: bool,
-    /// Which subterms are offered to a hook first. [`Machine::term_text`] cannot run one, and ignores this.
+    /// Which subterms are offered to a hook first. [`term_text`] cannot run one, and ignores this.
     pub portray: Portray,
     /// The hook, if it is not `portray/1`: a closure, and what it is given after the term.
     pub portray_goal: Option<[Term; 2]>,
@@ -125,9 +126,9 @@ impl WriteOptions {
     }
 
     /// As `write_canonical/1` writes `term`. Outside ISO mode, variables are lettered and lists keep their brackets.
-    pub fn canonical(m: &Machine, term: Term) -> Self {
-        let iso = m.syntax.iso;
-        let variable_names = if iso { FxHashMap::default() } else { lettered_variables(m, term) };
+    pub fn canonical(heap: &Heap, term: Term) -> Self {
+        let iso = heap.syntax.iso;
+        let variable_names = if iso { FxHashMap::default() } else { lettered_variables(heap, term) };
         WriteOptions {
             quoted: true,
             quote_non_ascii: true,

@@ -2,7 +2,7 @@
 //!
 //! A built-in is judged by its row in the table of effects, on each call and however the call comes about. A row that
 //! states no effects has them all, so a new built-in is refused until its row says what it does. The loader, which
-//! finds files by more than their names, asks for itself.
+//! finds files through search paths and extensions, makes its own checks.
 
 mod folders;
 
@@ -14,10 +14,11 @@ use ferrolog_engine::machine::Extension;
 use ferrolog_engine::native::unlink_builtins;
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_io::stream::{as_stream, find_stream};
-use ferrolog_term::{AtomMarks, Fallible, Stop, Term, names};
-pub(crate) use folders::Folders;
+use ferrolog_term::{AtomMarks, Fallible, Heap, Stop, Term, names};
 
 use crate::Loader;
+
+pub(crate) use folders::Folders;
 
 /// Something beside files that a program may be granted.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -131,7 +132,7 @@ fn admit_files(m: &mut Machine, builtin: &Builtin, arguments: &[Term], changes: 
 }
 
 /// The error for what has not been granted.
-pub(crate) fn refusal(m: &mut Machine, action: &str, kind: &str, culprit: Term) -> Stop {
-    let error = m.permission_error(action, kind, culprit);
-    m.with_reason(error, "the sandbox does not grant it")
+pub(crate) fn refusal(heap: &mut Heap, action: &str, kind: &str, culprit: Term) -> Stop {
+    let error = heap.permission_error(action, kind, culprit);
+    heap.with_reason(error, "the sandbox does not grant it")
 }
