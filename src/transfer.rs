@@ -25,6 +25,12 @@ type Named<'t> = Vec<(&'t str, Raw)>;
 /// The work list of a copy, which for a small term needs no allocation.
 type Stack<T> = SmallVec<[T; 8]>;
 
+/// Made without the machine, as putting the error in words must not take more room.
+#[cold]
+fn too_large() -> Error {
+    Error::standard("resource_error", "memory", "a value is larger than the memory limit")
+}
+
 /// A step of a copy that needs no recursion.
 enum Task<Whole, Part> {
     Copy(Whole),
@@ -41,9 +47,7 @@ impl<'m> Writer<'m> {
 
     #[inline]
     fn reserve(&mut self, cells: usize) -> Result<(), Error> {
-        // Putting the error in words must not take more room.
-        let exhausted = |_| Error::standard("resource_error", "memory", "a value is larger than the memory limit");
-        self.m.ensure_room(cells).map_err(exhausted)
+        self.m.ensure_room(cells).map_err(|_| too_large())
     }
 
     #[inline]
@@ -146,13 +150,25 @@ impl<'m> Writer<'m> {
 pub struct Reader<'m> {
     m: &'m Machine,
     variables: FxHashMap<Raw, Term>,
+    /// The cells of the strings, big integers and vectors that have been made. Rust values cannot share those.
+    unshared: usize,
 }
 
 #[allow(missing_docs, reason = "each method reads a term of the type that it is named after")]
 impl<'m> Reader<'m> {
     #[inline]
     pub(crate) fn new(m: &'m Machine) -> Reader<'m> {
-        Reader { m, variables: FxHashMap::default() }
+        Reader { m, variables: FxHashMap::default(), unshared: 0 }
+    }
+
+    /// Counts cells that are copied once for each reference to them, and refuses more than the memory limit allows.
+    #[inline]
+    fn charge(&mut self, cells: usize) -> Result<(), Error> {
+        self.unshared += cells;
+        if self.unshared > self.m.heap_cells() + self.m.memory_limit() / size_of::<Raw>() {
+            return Err(too_large());
+        }
+        Ok(())
     }
 
     #[cold]
@@ -173,12 +189,17 @@ impl<'m> Reader<'m> {
     pub fn text(&mut self, term: Raw, form: Form) -> Result<String, Error> {
         match form {
             Form::Atom | Form::String => self.value(term),
-            Form::Codes | Form::Chars => self.m.list_text(term.deref()).ok_or_else(|| self.mismatch("text", term)),
+            Form::Codes | Form::Chars => {
+                let text = self.m.list_text(term.deref()).ok_or_else(|| self.mismatch("text", term))?;
+                self.charge(text.len() / size_of::<Raw>())?;
+                Ok(text)
+            }
         }
     }
 
     pub fn list<T>(&mut self, term: Raw, get: impl Fn(&mut Self, Raw) -> Result<T, Error>) -> Result<Vec<T>, Error> {
         let items = term.deref().as_list().ok_or_else(|| self.mismatch("list", term))?;
+        self.charge(items.len())?;
         let mut values = Vec::with_capacity(items.len());
         for item in items {
             values.push(get(self, item)?);
@@ -194,7 +215,13 @@ impl<'m> Reader<'m> {
         T::from_term(&self.term(term)?)
     }
 
-    /// A tree has no more compounds than the heap has cells. Past that many, the copy has met a cycle or much sharing,
+    fn charge_box(&mut self, term: Raw, budget: &mut usize) -> Result<(), Error> {
+        let cells = term.deref().box_words().len();
+        *budget = budget.saturating_sub(cells);
+        self.charge(cells)
+    }
+
+    /// A tree takes no more cells than the heap has. Past that many, the copy has met a cycle or much sharing,
     /// and starts to remember which compounds it has begun and finished.
     pub(crate) fn term(&mut self, term: Raw) -> Result<Term, Error> {
         let (mut tasks, mut copies) = (Stack::new(), Stack::new());
@@ -206,9 +233,15 @@ impl<'m> Reader<'m> {
                     View::Var(var) => self.variables.entry(var).or_insert_with(Term::variable).clone(),
                     View::Atom(name) => Term::Atom(Atom(self.m.atoms.shared_name(name))),
                     View::Number(Number::Int(value)) => Term::Int(value),
-                    View::Number(Number::Big(value)) => Term::BigInt(*value),
+                    View::Number(Number::Big(value)) => {
+                        self.charge_box(term, &mut budget)?;
+                        Term::BigInt(*value)
+                    }
                     View::Number(Number::Float(value)) => Term::Float(value),
-                    View::String(text) => Term::String(text.into()),
+                    View::String(text) => {
+                        self.charge_box(term, &mut budget)?;
+                        Term::String(text.into())
+                    }
                     View::Compound(compound) => match seen.get(&term.deref()) {
                         Some(Some(copy)) => copy.clone(),
                         Some(None) => {

@@ -7,8 +7,12 @@ use crate::heap::Heap;
 use crate::rename::Work;
 use crate::term::{Term, tag};
 
-/// During a copy, replaces a copied variable or the functor of a copied compound. The copy is in the bits above.
+/// During a copy, replaces a copied variable, or the first cell of a copied compound or box. The copy is in the bits
+/// above.
 pub(crate) const COPIED: u8 = 0x2f;
+
+/// A box of up to so many cells costs less to copy again than to mark.
+const SMALL_BOX: usize = 8;
 
 /// A pointer to the stored cell at `index`.
 pub(crate) fn offset(index: usize, tag: u64) -> Term {
@@ -76,7 +80,7 @@ impl Copier<'_> {
 
     #[inline(always)]
     fn mark(&mut self, original: Term, copy: Term) -> Term {
-        // SAFETY: a variable or compound points at a live cell, and dropping `self` restores it.
+        // SAFETY: a variable, compound or box points at a live cell, and dropping `self` restores it.
         let old = unsafe { original.cell().replace(Term(copy.0 << 8 | u64::from(COPIED))) };
         self.marks.push((original.cell(), old));
         copy
@@ -96,8 +100,13 @@ impl Copier<'_> {
                     _ => self.append(cell, 2),
                 },
             },
-            tag::BOX => self.cells.extend_from_slice(term.box_words()),
             _ if first.0 as u8 == COPIED => return Term(first.0 >> 8),
+            tag::BOX => {
+                self.cells.extend_from_slice(term.box_words());
+                if term.box_words().len() > SMALL_BOX || self.lists.is_some() {
+                    self.mark(term, copy);
+                }
+            }
             tag::COMPOUND => {
                 self.cells.push(first);
                 self.mark(term, copy);
@@ -180,7 +189,8 @@ impl Heap {
             if copier.copy(roots) {
                 return copier.has_attributes;
             }
-            // A copy larger than the heap has met cyclic or heavily shared lists: do it again, remembering them.
+            // A copy larger than the heap has met cyclic or heavily shared lists, or shared small boxes: do it again,
+            // remembering them.
             (lists, limit) = (Some(FxHashMap::default()), usize::MAX);
         }
     }

@@ -52,7 +52,8 @@ impl Stacks {
     }
 
     fn exactly(limit: usize) -> Result<Stacks, MemoryError> {
-        let (heap, trail) = (Region::reserve(2 * limit + Stacks::SLACK)?, Region::reserve(2 * limit + Stacks::SLACK)?);
+        // A heap that is past its limit must still have room for a copy of all that it holds.
+        let (heap, trail) = (Region::reserve(3 * limit + Stacks::SLACK)?, Region::reserve(2 * limit + Stacks::SLACK)?);
         let choices = Region::reserve(limit + Stacks::SLACK)?;
         // Clauses, atoms and the collector's tables need address space too.
         drop(Region::reserve(2 * limit)?);
