@@ -17,7 +17,8 @@ use crate::{BigInt, Error, ToTerm};
 
 /// Any Prolog term. A list is made of `'.'/2` and `[]`.
 ///
-/// Equality is Prolog's `==`, and a term displays as `writeq/1` writes it.
+/// Equality is Prolog's `==`, and a term displays as `writeq/1` writes it. One whose shared parts would make that text
+/// too large for memory is cut short.
 ///
 /// ```
 /// use ferrolog::{Term, ToTerm};
@@ -160,15 +161,41 @@ impl Hash for Term {
 }
 
 impl Term {
-    /// Its text, with its variables lettered. With a `depth` other than zero, a large term is cut short.
+    /// Its text, with its variables lettered. With a `depth` other than zero, a large term is cut short. So is any
+    /// that shares so many parts that its whole text would not fit in memory.
     pub(crate) fn text(&self, depth: usize) -> String {
         let written = Lease::plain().and_then(|mut lease| {
             let m = lease.begin()?;
             let term = Writer::new(m).term(self)?;
+            let depth = match depth {
+                0 if m.fits_as_tree(term) => 0,
+                0 => self.affordable_depth(usize::MAX),
+                depth => self.affordable_depth(depth),
+            };
             let (variable_names, writeq) = (lettered_variables(m, term), WriteOptions::writeq());
             Ok(term_text(m, term, &WriteOptions { variable_names, max_depth: depth, ..writeq }))
         });
         written.unwrap_or_else(|_| "...".to_owned())
+    }
+
+    /// The greatest depth, up to `most`, down to which it has few enough subterms to show.
+    fn affordable_depth(&self, most: usize) -> usize {
+        const SHOWN: usize = 1 << 12;
+        fn arguments(term: &Term) -> &[Term] {
+            term.parts().map_or(&[], |(_, arguments)| arguments)
+        }
+        let (mut level, mut count) = (vec![self], 1);
+        for depth in 1..most {
+            count += level.iter().map(|term| arguments(term).len()).sum::<usize>();
+            if count > SHOWN {
+                return depth;
+            }
+            level = level.into_iter().flat_map(arguments).collect();
+            if level.is_empty() {
+                break;
+            }
+        }
+        most
     }
 }
 

@@ -135,6 +135,7 @@ impl Builder {
         }
         self.input.into_iter().for_each(|reader| Streams::of_mut(m).set_standard_input(reader));
         self.messages.into_iter().for_each(|writer| Streams::of_mut(m).set_standard_error(writer));
+        let captures_output = matches!(self.output, Destination::Captured);
         match self.output {
             Destination::Standard => {}
             Destination::Writer(writer) => Streams::of_mut(m).set_standard_output(writer),
@@ -149,6 +150,8 @@ impl Builder {
             closures: Closures::new(Owner::Engine),
             stage: Stage::Open,
             captured,
+            captures_output,
+            output_mark: None,
             time_limit: None,
             time_left: None,
             step_limit: None,

@@ -1,8 +1,7 @@
 //! Rust closures as predicates.
 
 use super::Engine;
-use super::host::{Function, Rows};
-use super::worker::Caller;
+use super::host::{Closures, Function, Rows};
 use crate::{Error, FromTerm, Term, ToTerm};
 
 /// A closure of up to eight [`FromTerm`] arguments that returns `Result<R, Error>`, or a [`Fallible`] one.
@@ -119,12 +118,12 @@ impl Engine {
     /// # Ok::<(), ferrolog::Error>(())
     /// ```
     pub fn define<I, O: ToTerm, F: Closure<I, O>>(&mut self, name: &str, closure: F) -> Result<(), Error> {
-        self.register(name, Function::once(closure))
+        Closures::register(self, |it| &mut it.closures, name, Function::once(closure))
     }
 
     /// Like [`Engine::define`], for a predicate without outputs that succeeds if the closure says `true`.
     pub fn define_test<I, F: Closure<I, bool>>(&mut self, name: &str, closure: F) -> Result<(), Error> {
-        self.register(name, Function::test(closure))
+        Closures::register(self, |it| &mut it.closures, name, Function::test(closure))
     }
 
     /// Like [`Engine::define`], for a predicate with a solution for each item of an iterator or an `Option`. Items are
@@ -142,13 +141,6 @@ impl Engine {
         R: IntoIterator<Item: ToTerm, IntoIter: Send + 'static>,
         F: Closure<I, R>,
     {
-        self.register(name, Function::each(closure))
-    }
-
-    fn register(&mut self, name: &str, function: Function<'static>) -> Result<(), Error> {
-        let number = self.closures.number_for(name, &function);
-        self.worker().define(name, &function, number)?;
-        self.closures.insert(name, function);
-        Ok(())
+        Closures::register(self, |it| &mut it.closures, name, Function::each(closure))
     }
 }

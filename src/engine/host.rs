@@ -9,7 +9,7 @@ use ferrolog_runtime::host::{Host, Reply, define_by_host};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::worker::Worker;
+use super::worker::{Caller, Worker};
 use crate::transfer::{Reader, Writer};
 use crate::{Error, Term};
 
@@ -93,17 +93,22 @@ impl<'a> Closures<'a> {
         known.unwrap_or(self.functions.len())
     }
 
-    /// The number that a function is to have.
-    pub(super) fn number_for(&self, name: &str, function: &Function<'_>) -> u32 {
-        (self.position_of(name, function) as u32) << 1 | self.owner as u32
-    }
-
-    pub(super) fn insert(&mut self, name: &str, function: Function<'a>) {
-        let position = self.position_of(name, &function);
-        match self.functions.get_mut(position) {
+    /// Makes a predicate a call of `function`, which is kept among the `closures` of an engine or a request.
+    pub(super) fn register<C: Caller>(
+        caller: &mut C,
+        closures: fn(&mut C) -> &mut Closures<'a>,
+        name: &str,
+        function: Function<'a>,
+    ) -> Result<(), Error> {
+        let position = closures(caller).position_of(name, &function);
+        let number = (position as u32) << 1 | closures(caller).owner as u32;
+        caller.worker().define(name, &function, number)?;
+        let functions = &mut closures(caller).functions;
+        match functions.get_mut(position) {
             Some((_, old)) => *old = function,
-            None => self.functions.push((name.to_owned(), function)),
+            None => functions.push((name.to_owned(), function)),
         }
+        Ok(())
     }
 
     /// Runs the user's code, and turns its error into an exception.
@@ -121,7 +126,7 @@ impl<'a> Closures<'a> {
 
 impl Worker<'_> {
     /// Makes a predicate a call of the function with this number.
-    pub(super) fn define(&mut self, name: &str, function: &Function<'_>, number: u32) -> Result<(), Error> {
+    fn define(&mut self, name: &str, function: &Function<'_>, number: u32) -> Result<(), Error> {
         let m = self.begin()?;
         let functor = Functor::new(m.atoms.intern(name), function.inputs + function.outputs);
         let defined = define_by_host(m, functor, number).map_err(|stop| Error::of_stop(m, stop));

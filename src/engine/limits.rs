@@ -4,17 +4,21 @@
 //! engines, and starts with the first limit.
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use ferrolog_runtime::platform::interrupt::Signals;
 
 use crate::{Error, ErrorKind};
 
+/// How long the cleanup handlers of cancelled work may run, all together.
+const CLEANUP_ALLOWANCE: Duration = Duration::from_secs(1);
+
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Stops work from any thread. The work ends with [`ErrorKind::Cancelled`], and the engine stays usable.
+/// Stops work from any thread. The work ends with [`ErrorKind::Cancelled`], and the engine stays usable. The
+/// cleanup handlers that it leaves are run for at most a second.
 ///
 /// | Made by | Stops |
 /// | --- | --- |
@@ -99,7 +103,7 @@ impl Brakes {
     }
 
     /// Does `work`, which cancelling, the deadline or the lack of steps may stop. Work that `tidies_up` starts in spite of
-    /// an earlier cancellation.
+    /// an earlier cancellation, but then has only a short time.
     pub(super) fn oversee<T>(
         &self,
         deadline: Option<Instant>,
@@ -107,6 +111,10 @@ impl Brakes {
         work: impl FnOnce() -> Result<T, Error>,
     ) -> Result<T, Error> {
         let was_cancelled = self.note_running(true);
+        let deadline = match was_cancelled && tidies_up {
+            true => deadline.into_iter().chain([Instant::now() + CLEANUP_ALLOWANCE]).min(),
+            false => deadline,
+        };
         let alarm = deadline.map(|due| Alarm::set(due, &self.signals)).transpose();
         let result = match &alarm {
             Err(error) => Err(error.clone()),

@@ -19,6 +19,7 @@ pub use builder::Builder;
 pub use closures::{Callback, Closure, Fallible};
 use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::load::{LoadOptions, Loader, Reload, check_sets, load_file, load_nameless, load_set, unload_set};
+use ferrolog_runtime::stream::Position;
 pub use found::Found;
 use host::Closures;
 use limits::Brakes;
@@ -57,6 +58,9 @@ pub struct Engine {
     brakes: Brakes,
     stage: Stage,
     captured: Arc<Mutex<Vec<u8>>>,
+    captures_output: bool,
+    /// The position and the last character of the captured output, as each request finds them.
+    output_mark: Option<(Position, Option<char>)>,
     time_limit: Option<Duration>,
     /// How long the work at hand may still run.
     time_left: Option<Duration>,

@@ -6,6 +6,7 @@
 use std::fmt;
 
 use ferrolog_runtime::load::load_nameless;
+use ferrolog_runtime::stream::{StreamId, Streams};
 
 use super::host::{Closures, Function, Owner};
 use super::limits::lock;
@@ -52,7 +53,9 @@ impl Engine {
         Worker { engine: self, lent: None }.finish(Ok(()))?;
         let m = self.session.check_usable()?;
         if self.stage == Stage::Open {
-            m.set_savepoint();
+            m.set_request_savepoint();
+            let output = Streams::of_mut(m).output(StreamId::OUTPUT).filter(|_| self.captures_output);
+            self.output_mark = output.map(|output| (output.state.position, output.last));
         }
         self.stage = Stage::Serving(lock(&self.captured).len());
         Ok(())
@@ -64,6 +67,11 @@ impl Engine {
             // Nobody is left to tell of an error in a cleanup handler, or in closing a file.
             let _ = (Worker { engine: self, lent: None }.finish(Ok(())), self.session.restore());
             lock(&self.captured).truncate(captured);
+            if let Some(mark) = self.output_mark
+                && let Some(output) = Streams::of_mut(self.session.machine()).output(StreamId::OUTPUT)
+            {
+                (output.state.position, output.last) = mark;
+            }
             (self.stage, self.brakes.request) = (Stage::Ready, None);
         }
     }
@@ -134,12 +142,12 @@ impl<'a> Request<'a> {
 
     /// As [`Engine::define`], with a closure that may borrow.
     pub fn define<I, O: ToTerm>(&mut self, name: &str, closure: impl Callback<I, O> + 'a) -> Result<(), Error> {
-        self.register(name, Function::once(closure))
+        Closures::register(self, |it| &mut it.closures, name, Function::once(closure))
     }
 
     /// As [`Engine::define_test`], with a closure that may borrow.
     pub fn define_test<I>(&mut self, name: &str, closure: impl Callback<I, bool> + 'a) -> Result<(), Error> {
-        self.register(name, Function::test(closure))
+        Closures::register(self, |it| &mut it.closures, name, Function::test(closure))
     }
 
     /// As [`Engine::define_each`], with a closure and an iterator that may borrow.
@@ -147,14 +155,7 @@ impl<'a> Request<'a> {
     where
         R: IntoIterator<Item: ToTerm, IntoIter: Send + 'a>,
     {
-        self.register(name, Function::each(closure))
-    }
-
-    fn register(&mut self, name: &str, function: Function<'a>) -> Result<(), Error> {
-        let number = self.closures.number_for(name, &function);
-        self.worker().define(name, &function, number)?;
-        self.closures.insert(name, function);
-        Ok(())
+        Closures::register(self, |it| &mut it.closures, name, Function::each(closure))
     }
 
     /// As [`Engine::take_output`], for what this request has written.

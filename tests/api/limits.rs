@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ferrolog::{Engine, ErrorKind};
+use ferrolog::{Engine, ErrorKind, Pool, Term};
 
 use crate::{Outcome, all, formal};
 
@@ -164,5 +164,95 @@ fn a_limit_leaves_no_library_half_read() -> Outcome {
     assert_eq!(engine.query("list_to_assoc([a-1], _)").holds(), Err(ErrorKind::OutOfSteps.into()));
     engine.set_step_limit(None);
     assert!(engine.query("list_to_assoc([a-1], A), max_assoc(A, a, 1)").holds()?);
+    Ok(())
+}
+
+/// A list of 8,000 references to one string of 10,000 characters.
+const SHARED_STRINGS: &str = "format(string(S), '~*c', [10000, 0'a]), length(L, 8000), maplist(=(S), L)";
+
+#[test]
+fn a_copy_shares_strings_and_big_integers() -> Outcome {
+    let mut engine = Engine::builder().memory_limit(2 << 20).build()?;
+    engine.define_test("take", |_: Term| Ok(true))?;
+    for make in [SHARED_STRINGS, "S is 7 ** 30000, length(L, 8000), maplist(=(S), L)"] {
+        for copy in [
+            "duplicate_term(L, M)",
+            "nb_setval(key, L), nb_getval(key, M), nb_delete(key)",
+            "catch(throw(L), M, true)",
+            "findall(L, true, [M])",
+            "assertz(kept(L)), retract(kept(M))",
+        ] {
+            assert!(engine.query(&format!("{make}, {copy}, length(M, 8000), last(M, S)")).holds()?, "{copy}");
+        }
+        assert_eq!(formal(engine.query(&format!("{make}, take(L)")).holds()), "resource_error(memory)");
+        assert_eq!(formal(engine.query(make).first()), "resource_error(memory)");
+    }
+    Ok(())
+}
+
+#[test]
+fn undone_work_gives_its_memory_back() -> Outcome {
+    let make = || Engine::builder().memory_limit(4 << 20).build();
+    let (mut engine, pool, large) = (make()?, Pool::new(make)?, "length(L, 150000), garbage_collect, is_list(L)");
+    for fill in [
+        "numlist(1, 1000, L), between(1, inf, I), atom_concat(k, I, K), nb_setval(K, L), fail",
+        "between(1, inf, I), format(atom(A), '~*c~w', [400000, 0'a, I]), assertz(kept(A)), fail",
+        "between(1, inf, I), format(atom(A), '~*c~w', [400000, 0'a, I]), assertz(A), fail",
+    ] {
+        let directive = format!(":- {fill}.");
+        assert!(pool.request()?.query(fill).holds().is_err());
+        assert_eq!(pool.request()?.query(large).holds(), Ok(true), "{fill}");
+        assert!(pool.load_rules("a", &directive).is_err() && engine.load_rules("a", &directive).is_err());
+        assert_eq!(pool.request()?.query(large).holds(), Ok(true), "{fill}");
+        assert_eq!(engine.query(large).holds(), Ok(true), "{fill}");
+    }
+    Ok(())
+}
+
+#[test]
+fn cancelling_ends_a_cleanup_that_loops() -> Outcome {
+    let mut engine = Engine::new()?;
+    let canceller = engine.canceller();
+    engine.define("cancel", move || {
+        canceller.cancel();
+        Ok(())
+    })?;
+    let goal = "setup_call_cleanup(true, (cancel, repeat, fail), (repeat, fail))";
+    assert_eq!(engine.query(goal).holds(), Err(ErrorKind::Cancelled.into()));
+    assert!(engine.query("true").holds()?);
+    Ok(())
+}
+
+#[test]
+fn long_built_ins_take_steps() -> Outcome {
+    let mut engine = Engine::builder().step_limit(50).build()?;
+    engine.define_each("natural", || Ok(0_i64..))?;
+    let list = Term::list((0..10_000).map(|n| Term::compound("f", [Term::Int(n * 7919 % 10_000)])));
+    for goal in ["memberchk(f(x), L)", "msort(L, _)", "variant_sha1(L-L-L-L-L-L, _)", "L = _, natural(-1)"] {
+        assert_eq!(engine.query(goal).bind("L", &list).holds(), Err(ErrorKind::OutOfSteps.into()), "{goal}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_term_that_shares_its_parts_is_not_unfolded() -> Outcome {
+    let mut engine = Engine::builder().memory_limit(8 << 20).build()?;
+    engine.consult(":- use_module(library(clpfd)).\nsum(0, 1) :- !.\nsum(N, T + T) :- M is N - 1, sum(M, T).")?;
+    for goal in ["sum(60, E), throw(E)", "sum(60, E), _ #= E", "sum(31, E), _ #= E"] {
+        let error = engine.query(goal).holds().unwrap_err();
+        assert!(format!("{error} {error:?} {}", error.term().unwrap()).len() < 1 << 20, "{goal}");
+    }
+    assert!(engine.query("sum(12, E), X #= E, X == 4096").holds()?);
+    Ok(())
+}
+
+#[test]
+fn nested_work_counts_towards_the_memory_limit() -> Outcome {
+    let mut engine = Engine::builder().memory_limit(1 << 20).build()?;
+    engine.consult("nest(0) :- !.\nnest(N) :- M is N - 1, findall(X, (between(1, 8000, X) ; nest(M)), _).")?;
+    for goal in ["nest(30)", "format(atom(A), '~*c', [100000, 0'[]), term_to_atom(_, A)"] {
+        assert_eq!(formal(engine.query(goal).holds()), "resource_error(memory)", "{goal}");
+    }
+    assert!(engine.query("nest(3)").holds()?);
     Ok(())
 }

@@ -164,3 +164,39 @@ fn the_modules_of_a_request_go_with_it() -> Outcome {
     assert!(!engine.query("current_module(failed)").holds()?);
     Ok(())
 }
+
+#[test]
+fn every_request_starts_from_the_same_tables() -> Outcome {
+    let pool = Pool::new(|| Engine::builder().step_limit(1 << 20).build())?;
+    pool.load_rules("a", ":- table number_up_to/1. number_up_to(N) :- between(1, 99, N). :- once(number_up_to(_)).")?;
+    let steps = || {
+        let mut request = pool.request()?;
+        request.query("number_up_to(_)").holds().map(|_| request.steps_taken())
+    };
+    let first = steps()?;
+    pool.request()?.assert(term("hour(1)"))?;
+    assert_eq!(steps()?, first);
+    Ok(())
+}
+
+#[test]
+fn a_request_leaves_nothing_for_the_next() -> Outcome {
+    let mut engine = Engine::builder().capture_output().build()?;
+    assert!(engine.query("open_null_stream(S), set_stream(S, alias(log))").holds()?);
+    let mut draws = Vec::new();
+    for _ in 0..2 {
+        let mut request = engine.request()?;
+        assert!(request.query("set_random(seed(7)), write(abcdef), open_null_stream(S), close(S)").holds()?);
+        for goal in ["close(log)", "current_atom(_)"] {
+            assert!(formal(request.query(goal).holds()).starts_with("permission_error("), "{goal}");
+        }
+        drop(request);
+        let mut request = engine.request()?;
+        assert!(request.query("format('a~t~4|b'), write(log, x)").holds()?);
+        assert_eq!(request.take_output(), "a   b");
+        draws.extend(all(request.query("N is random(1 << 60)").values::<i64>("N")));
+    }
+    assert_ne!(draws[0], draws[1]);
+    assert!(engine.query("close(log), current_atom(_)").holds()?);
+    Ok(())
+}

@@ -149,3 +149,102 @@ fn the_clauses_of_a_set_cannot_change_the_syntax() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_replaced_set_leaves_no_module_settings() -> Outcome {
+    let mut engine = gate()?;
+    let settings = ":- module(m, []). :- set_prolog_flag(double_quotes, codes), set_prolog_flag(unknown, fail).
+        :- set_module(base(system)), set_prolog_flag(other:unknown, fail).";
+    engine.load_rules("a", settings)?;
+    engine.load_rules("a", r#":- module(m, []). text("eve")."#)?;
+    assert!(engine.query("m:text(S), string(S), default_module(m, user)").holds()?);
+    for goal in ["m:missing", "other:missing"] {
+        assert!(formal(engine.query(goal).holds()).starts_with("existence_error("), "{goal}");
+    }
+    Ok(())
+}
+
+#[test]
+fn replaced_modules_are_freed() -> Outcome {
+    let mut engine = Engine::builder().program(GATE).memory_limit(1 << 20).build()?;
+    for round in 0..4000 {
+        engine.load_rules("a", &format!(":- module(v{round}, []). user:allow(X) :- own(X). own(ann)."))?;
+    }
+    engine.load_rules("a", ":- module(last, []). :- use_module(library(lists)).")?;
+    engine.unload_rules("a")?;
+    assert!(!engine.query("member(M, [v0, v3999, last]), current_module(M)").holds()?);
+    Ok(())
+}
+
+#[test]
+fn a_set_takes_with_it_what_it_has_given_the_libraries() -> Outcome {
+    let mut engine = gate()?;
+    assert!(engine.query("recordz(admin, cy)").holds()?);
+    for admin in ["eve", "bob"] {
+        engine.load_rules("a", &format!(":- recordz(admin, {admin}). allow(X) :- recorded(admin, X)."))?;
+    }
+    assert_eq!(all(engine.passes()), ["root", "cy", "bob"]);
+    let rules = ":- listen(event, true), debug(topic), arithmetic_function(twice/1).
+        twice(X, Y) :- Y is 2 * X. :- alarm(1, nb_setval(has_rung, yes), _).";
+    engine.load_rules("a", rules)?;
+    assert!(engine.query("nb_delete(has_rung), sleep(1.1), \\+ nb_current(has_rung, _)").holds()?);
+    assert!(engine.query("\\+ current_alarm(_, _:_, _, _), arithmetic_expression_value(twice(2), 4)").holds()?);
+    engine.unload_rules("a")?;
+    assert!(!engine.query("listening(_, _, _) ; debugging(topic) ; recorded(admin, bob)").holds()?);
+    assert!(formal(engine.query("arithmetic_expression_value(twice(2), _)").holds()).starts_with("type_error("));
+    Ok(())
+}
+
+#[test]
+fn a_set_cannot_change_what_is_anothers() -> Outcome {
+    let mut engine = gate()?;
+    engine.consult("listed(eve). :- recordz(key, 1), open_null_stream(S), set_stream(S, alias(log)).")?;
+    let base = ":- table linked/2. linked(X, Y) :- linked(Y, X). linked(eve, mal). allow(ann). allow(eve).
+        deny(X) :- linked(mal, X), listed(X), memberchk(X, [eve]), last([eve], X).";
+    engine.load_rules("base", base)?;
+    for (text, complaint) in [
+        (":- retractall(allow(_)).", "only its own clauses"),
+        (":- retract(allow(ann)).", "only its own clauses"),
+        (":- clause(allow(root), true, R), erase(R).", "only its own clauses"),
+        (":- recorded(key, _, R), erase(R).", "only its own clauses"),
+        (":- abolish(listed/1).", "that it has made"),
+        (":- dynamic listed/1.", "that it has made"),
+        (":- multifile listed/1.", "that it has made"),
+        (":- table linked/2.", "that it has made"),
+        (":- untable(linked/2).", "that it has made"),
+        (":- set_module(other:base(system)).", "only its own module"),
+        (":- format_predicate(0'X, show(_, _)). show(_, _).", "format text"),
+        (":- close(log).", "it is the host's"),
+        ("memberchk(_, _) :- fail.", "hides the library's"),
+        (":- module(m, [last/2]). last(_, _) :- fail.", "hides the library's"),
+        (":- assertz((rule(X) :- missing(X))).", "`missing/1` is not defined"),
+    ] {
+        let message = engine.load_rules("a", text).expect_err(text).to_string();
+        assert!(message.contains(complaint), "{text}: {message}");
+    }
+    for text in [
+        ":- discontiguous linked/2.",
+        ":- assertz(allow(bob)), retract(allow(bob)), retractall(seen(_)). subtract(a, b, c). own :- subtract(_, _, _).",
+        ":- module(m, []). last(_, _) :- fail.",
+    ] {
+        engine.load_rules("a", text)?;
+        engine.load_rules("base", base)?;
+        engine.unload_rules("a")?;
+        assert!(engine.query("predicate_property(linked(_, _), tabled), \\+ current_predicate(seen/1)").holds()?);
+        assert_eq!(all(engine.passes()), ["root", "ann"], "{text}");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_expansion_hooks_of_a_set_are_for_its_own_text() -> Outcome {
+    let mut engine = gate()?;
+    let hooks =
+        "term_expansion(blocked(_), []). term_expansion(guest, allow(eve)). goal_expansion(blocked(_), fail). guest.";
+    engine.load_rules("hooks", hooks)?;
+    assert_eq!(all(engine.passes()), ["root", "eve"]);
+    engine.consult("blocked(eve).")?;
+    engine.load_rules("b", "deny(X) :- blocked(X).")?;
+    assert_eq!(all(engine.passes()), ["root"]);
+    Ok(())
+}

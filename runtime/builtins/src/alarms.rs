@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::machine::Extension;
 use ferrolog_engine::{Builtin, Machine};
+use ferrolog_loader::Loader;
 use ferrolog_platform::interrupt::Interrupt;
 use ferrolog_term::{AtomMarks, Fallible, Solved, Stored, Term, names};
 
@@ -21,6 +22,8 @@ struct Alarm {
     id: i64,
     due: Instant,
     goal: Stored,
+    /// Whether a directive of a rule set has set it, so that it ends with the load.
+    is_of_set: bool,
 }
 
 #[derive(Clone, Default)]
@@ -37,6 +40,10 @@ impl Extension for Alarms {
 
     fn save(&self) -> Option<Box<dyn Extension>> {
         Some(Box::new(self.clone()))
+    }
+
+    fn on_set_loaded(&mut self) {
+        self.waiting.retain(|alarm| !alarm.is_of_set);
     }
 }
 
@@ -81,9 +88,9 @@ fn set_alarm(m: &mut Machine, arguments: &[Term]) -> Solved {
         m.extension::<Alarms>().timer = Some(start_timer(m)?);
     }
     let goal = m.qualified(m.context, arguments[2]);
-    let goal = m.store(goal);
+    let (goal, is_of_set) = (m.store(goal), Loader::of(m).is_loading_set());
     let alarms = m.extension::<Alarms>();
-    alarms.waiting.push(Alarm { id, due, goal });
+    alarms.waiting.push(Alarm { id, due, goal, is_of_set });
     alarms.rearm();
     Ok(true)
 }

@@ -59,7 +59,7 @@ fn groups(m: &mut Machine, arguments: &[Term]) -> Solved {
         }
     }
     let mut entries = pairs.into_iter().map(|[witness, item]| Keyed { key: witness.deref(), item }).collect();
-    arrange(m, &mut entries, Order::ASCENDING);
+    arrange(m, &mut entries, Order::ASCENDING)?;
     let runs: Vec<_> = entries.chunk_by(|a, b| m.identical(a.key, b.key)).collect();
     let group = |run: &[Keyed]| {
         let instances = run.iter().map(|entry| entry.item.deref());

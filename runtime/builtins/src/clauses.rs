@@ -1,10 +1,11 @@
 //! Adding, finding and removing clauses.
 
 use ferrolog_engine::database::{
-    Cursor, Definition, End, ModuleId, Origin, PredicateId, check_unsealed, is_iso_core, retractable,
+    Cursor, Definition, End, ModuleId, Origin, PredicateId, check_erasable, check_unsealed, is_iso_core, retractable,
 };
 use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::{Builtin, Machine, Next};
+use ferrolog_loader::check_import_is_own;
 use ferrolog_term::{Fallible, Solved, Term, names};
 use smallvec::SmallVec;
 
@@ -83,6 +84,9 @@ fn search<const ERASE: bool>(m: &mut Machine, cursor: Cursor, parts: [Term; 2]) 
     }
     let Some(clause) = m.next_match(cursor, &parts, retry::<ERASE>) else { return m.fail() };
     if ERASE {
+        if let Err(stop) = check_erasable(m, &clause) {
+            return m.divert(stop);
+        }
         m.erase(&clause);
     }
     m.proceed()
@@ -107,6 +111,10 @@ fn retractall(m: &mut Machine, arguments: &[Term]) -> Solved {
         doomed.extend(m.unify_clause(clause, head, body).then(|| clause.clone()));
         m.roll_back(checkpoint);
     }
+    if m.database.adoption.is_some() {
+        doomed.iter().try_for_each(|clause| check_erasable(m, clause))?;
+        m.adopt_asserted(id);
+    }
     if doomed.len() == m.database.predicate(id).clause_count() {
         m.database.drop_indexes(id, m.choice_top());
     }
@@ -125,6 +133,12 @@ fn abolish(m: &mut Machine, indicator: Term) -> Solved {
     let Some(id) = m.database.find(module, functor) else { return Ok(true) };
     if matches!(m.database.predicate(id).definition, Definition::Clauses | Definition::Imported(_)) {
         check_unsealed(m, id)?;
+        let home = m.database.predicate(m.database.home(id));
+        if m.database.adoption.is_some() && (home.dynamic || m.database.predicate(id).multifile) {
+            let clauses: Vec<_> = home.clauses().cloned().collect();
+            clauses.iter().try_for_each(|clause| check_erasable(m, clause))?;
+        }
+        check_import_is_own(m, id)?;
         (m.hooks.tabling.untable)(m, id);
         m.database.drop_indexes(id, m.choice_top());
         m.erase_all(id);

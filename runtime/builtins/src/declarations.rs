@@ -1,6 +1,6 @@
 //! Declarations about predicates and modules.
 
-use ferrolog_engine::database::{MetaArgument, ModuleId, PredicateId, Properties, check_unsealed};
+use ferrolog_engine::database::{MetaArgument, ModuleId, PredicateId, Properties, check_unsealed, is_foreign};
 use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_loader::{declared_items, import_predicate, note_declaration};
@@ -94,7 +94,17 @@ fn set_property(m: &mut Machine, declaration: Term, set: fn(&mut Properties)) ->
     for (module, functor) in declared_predicates(m, declaration)? {
         let id = m.own_predicate(module, functor)?;
         note_declaration(m, id);
-        m.database.update(id, set);
+        if !is_foreign(m, id) {
+            m.database.update(id, set);
+            continue;
+        }
+        // Another's predicate stays as it is, which serves unless the declaration is meant to open it.
+        let mut wanted = Properties::clone(m.database.predicate(id));
+        set(&mut wanted);
+        let is_open = m.database.predicate(id).multifile || m.database.predicate(m.database.home(id)).dynamic;
+        if wanted.multifile && !is_open {
+            check_unsealed(m, id)?;
+        }
     }
     Ok(true)
 }

@@ -26,7 +26,7 @@ use dashu_int::ops::UnsignedAbs;
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_number::Number;
-use ferrolog_term::{Functor, Solved, Term, View};
+use ferrolog_term::{Fallible, Functor, Solved, Term, View};
 use md5::Md5;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use sha1::{Digest, Sha1};
@@ -85,7 +85,7 @@ fn variant_digest(m: &mut Machine, arguments: &[Term], length: usize) -> Solved 
     }
     m.ensure_tree(arguments[0])?;
     let mut sha1 = Sha1::new();
-    serialise(m, arguments[0], &mut sha1);
+    serialise(m, arguments[0], &mut sha1)?;
     let hash = hexadecimal(m, &sha1.finalize()[..length]);
     Ok(m.unify(arguments[1], hash))
 }
@@ -94,9 +94,18 @@ fn variant_digest(m: &mut Machine, arguments: &[Term], length: usize) -> Solved 
 const NAN_BITS: u64 = 0x7ff8 << 48;
 
 /// Feeds `sha1` an acyclic term, in the format that the module's comment gives.
-fn serialise(m: &Machine, term: Term, sha1: &mut Sha1) {
+fn serialise(m: &mut Machine, term: Term, sha1: &mut Sha1) -> Fallible<()> {
+    /// The bytes that are hashed between two polls.
+    const POLL_INTERVAL: usize = 16 << 10;
+    let mut unpolled = 0;
     let (mut waiting, mut variables) = (vec![term], FxHashMap::default());
     while let Some(part) = waiting.pop() {
+        let name = part.deref().functor().map_or(0, |functor| m.atoms.name(functor.name()).len());
+        unpolled += size_of::<Term>() + name + size_of_val(part.deref().box_words());
+        while unpolled >= POLL_INTERVAL {
+            unpolled -= POLL_INTERVAL;
+            m.poll()?;
+        }
         match part.view() {
             View::Var(variable) => {
                 let fresh = variables.len();
@@ -118,6 +127,7 @@ fn serialise(m: &Machine, term: Term, sha1: &mut Sha1) {
             }
         }
     }
+    Ok(())
 }
 
 fn count(value: usize) -> [u8; 8] {

@@ -134,24 +134,27 @@ fn atomic_list_concat(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// The characters of a text, as a set.
-struct CharacterSet<'text> {
+pub(crate) struct CharacterSet {
     /// A bit for each of those in ASCII.
     ascii: [u64; 2],
-    text: &'text str,
+    /// The others, in order.
+    others: Vec<char>,
 }
 
-impl CharacterSet<'_> {
-    fn of(text: &str) -> CharacterSet<'_> {
+impl CharacterSet {
+    pub(crate) fn of(text: &str) -> CharacterSet {
         let mut ascii = [0; 2];
         text.bytes().filter(u8::is_ascii).for_each(|byte| ascii[usize::from(byte / 64)] |= 1 << (byte % 64));
-        CharacterSet { ascii, text }
+        let mut others: Vec<char> = text.chars().filter(|character| !character.is_ascii()).collect();
+        others.sort_unstable();
+        CharacterSet { ascii, others }
     }
 
     #[inline(always)]
-    fn contains(&self, character: char) -> bool {
+    pub(crate) fn contains(&self, character: char) -> bool {
         match self.ascii.get(character as usize / 64) {
             Some(bits) => bits >> (character as u32 % 64) & 1 == 1,
-            None => self.text.contains(character),
+            None => self.others.binary_search(&character).is_ok(),
         }
     }
 }
@@ -160,6 +163,7 @@ impl CharacterSet<'_> {
 fn split_string(m: &mut Machine, arguments: &[Term]) -> Solved {
     let [text, separators, padding] =
         [m.expect_any_text(arguments[0])?, m.expect_any_text(arguments[1])?, m.expect_any_text(arguments[2])?];
+    let has_padding = !padding.is_empty();
     let (separators, padding) = (CharacterSet::of(&separators), CharacterSet::of(&padding));
     let is_padding = |character| padding.contains(character);
     let mut rest = Some(text.trim_matches(is_padding));
@@ -170,7 +174,7 @@ fn split_string(m: &mut Machine, arguments: &[Term]) -> Solved {
             true => after.trim_start_matches(is_padding),
             false => &after[separator.len_utf8()..],
         });
-        Some(if padding.text.is_empty() { field } else { field.trim_matches(is_padding) })
+        Some(if has_padding { field.trim_matches(is_padding) } else { field })
     });
     unify_parts(m, arguments[3], fields, Form::String)
 }

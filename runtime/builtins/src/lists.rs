@@ -60,10 +60,19 @@ fn skip_list(m: &mut Machine, arguments: &[Term]) -> Solved {
     Ok(m.unify(arguments[0], Term::count(end.length)) && m.unify(arguments[2], end.tail))
 }
 
+/// A long list is polled once for so many elements, each of which may be a large term.
+const POLL_INTERVAL: usize = 64;
+
+/// Polls if a loop has come to the end of an interval.
+#[inline(always)]
+fn poll_at(m: &mut Machine, position: usize) -> Fallible<()> {
+    if position % POLL_INTERVAL == POLL_INTERVAL - 1 { m.poll() } else { Ok(()) }
+}
+
 fn memberchk(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (wanted, list) = (arguments[0], arguments[1]);
     let (mut rest, key) = (list, wanted.key());
-    let is_constant = !wanted.is_pointer();
+    let (is_constant, mut tried) = (!wanted.is_pointer(), 0);
     // A list longer than the heap is cyclic.
     for _ in 0..m.heap_cells() {
         let Some([item, next]) = rest.as_cons() else { break };
@@ -89,7 +98,8 @@ fn memberchk(m: &mut Machine, arguments: &[Term]) -> Solved {
                 return Err(Stop::Call(m.structure(names::ONCE, [member])));
             }
         }
-        rest = next.deref();
+        poll_at(m, tried)?;
+        (rest, tried) = (next.deref(), tried + 1);
     }
     if rest.is_attributed() {
         // The woken goals may have their own idea of the list.
@@ -149,47 +159,65 @@ fn sort(
 
 /// The list of the elements in order.
 pub(crate) fn sorted(m: &mut Machine, mut entries: Vec<Keyed>, order: Order) -> Fallible<Term> {
-    arrange(m, &mut entries, order);
+    arrange(m, &mut entries, order)?;
     m.ensure_room(2 * entries.len())?;
     Ok(m.list(entries.iter().map(|entry| entry.item)))
 }
 
 /// Sorts by the standard order of the keys.
-pub(crate) fn arrange(m: &Machine, entries: &mut Vec<Keyed>, order: Order) {
+pub(crate) fn arrange(m: &mut Machine, entries: &mut Vec<Keyed>, order: Order) -> Fallible<()> {
     if entries.iter().all(|entry| entry.key.is_small_int()) {
         let flip = -i64::from(order.descending);
         entries.sort_by_key(|entry| entry.key.int_value() ^ flip);
-    } else {
-        let swapped = if order.descending { Ordering::Less } else { Ordering::Greater };
-        merge_sort(entries, &mut Vec::new(), &|earlier, later| m.compare(earlier, later) == swapped);
+        if order.unique {
+            entries.dedup_by_key(|entry| entry.key);
+        }
+        return Ok(());
     }
+    let swapped = if order.descending { Ordering::Less } else { Ordering::Greater };
+    merge_sort(m, entries, &mut Vec::new(), swapped)?;
     if order.unique {
-        entries.dedup_by(|later, earlier| m.identical(earlier.key, later.key));
+        let mut kept = 1;
+        for position in 1..entries.len() {
+            poll_at(m, position)?;
+            if !m.identical(entries[kept - 1].key, entries[position].key) {
+                entries[kept] = entries[position];
+                kept += 1;
+            }
+        }
+        entries.truncate(kept);
     }
+    Ok(())
 }
 
 /// A stable sort that is linear on sorted input. The standard library's may panic when the order is not total, which
-/// that of cyclic terms is not.
-fn merge_sort(entries: &mut [Keyed], spare: &mut Vec<Keyed>, misplaced: &impl Fn(Term, Term) -> bool) {
+/// that of cyclic terms is not. Two keys are misplaced if the earlier compares with the later as `swapped`.
+fn merge_sort(m: &mut Machine, entries: &mut [Keyed], spare: &mut Vec<Keyed>, swapped: Ordering) -> Fallible<()> {
     let middle = entries.len() / 2;
     if middle == 0 {
-        return;
+        return Ok(());
     }
-    merge_sort(&mut entries[..middle], spare, misplaced);
-    merge_sort(&mut entries[middle..], spare, misplaced);
-    if middle >= 8 && !misplaced(entries[middle - 1].key, entries[middle].key) {
-        return;
+    merge_sort(m, &mut entries[..middle], spare, swapped)?;
+    merge_sort(m, &mut entries[middle..], spare, swapped)?;
+    if entries.len() >= POLL_INTERVAL {
+        m.poll()?;
+    }
+    if middle >= 8 && m.compare(entries[middle - 1].key, entries[middle].key) != swapped {
+        return Ok(());
     }
     spare.clear();
     spare.extend_from_slice(&entries[..middle]);
     let mut right = middle;
     for (left, &entry) in spare.iter().enumerate() {
-        while right < entries.len() && misplaced(entry.key, entries[right].key) {
+        while right < entries.len() && m.compare(entry.key, entries[right].key) == swapped {
             entries[left + right - middle] = entries[right];
+            poll_at(m, right)?;
             right += 1;
         }
         entries[left + right - middle] = entry;
+        poll_at(m, left)?;
     }
+    Ok(())
 }
 
 fn keysort(m: &mut Machine, arguments: &[Term]) -> Solved {

@@ -70,6 +70,11 @@ fn set_module(m: &mut Machine, arguments: &[Term]) -> Solved {
         return Err(m.not_implemented("module_property", property));
     }
     let value = m.expect_atom(setting.arg(0))?;
+    if Loader::of(m).is_loading_set() && !m.loading_library() && !Loader::of(m).is_declaring(module) {
+        let name = m.database.module(module).name.into();
+        let error = m.permission_error("modify", "module", name);
+        return Err(m.with_reason(error, "a rule set may change only its own module"));
+    }
     match m.atoms.name(setting.name()) {
         "base" => {
             let base = m.database.ensure_module(value);

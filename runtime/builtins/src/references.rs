@@ -139,6 +139,7 @@ fn erase(m: &mut Machine, arguments: &[Term]) -> Solved {
     if !m.database.predicate(clause.predicate).dynamic {
         return Err(m.permission_error("clause", "erase", arguments[0]));
     }
+    ferrolog_engine::database::check_erasable(m, &clause)?;
     m.erase(&clause);
     Ok(true)
 }

@@ -173,7 +173,7 @@ fn set_random(m: &mut Machine, arguments: &[Term]) -> Solved {
         (None, Some(text)) => FxBuildHasher.hash_one(&*text),
         (None, None) => return Err(m.type_error("seed", value)),
     };
-    m.arithmetic.random.seed(seed);
+    m.seed_random(seed);
     Ok(true)
 }
 

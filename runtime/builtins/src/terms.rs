@@ -193,6 +193,11 @@ fn current_atom(m: &mut Machine, arguments: &[Term]) -> Solved {
     if !arguments[0].is_var() {
         return Ok(arguments[0].is_atom());
     }
+    if m.serves_requests() {
+        let table = m.atom("atoms");
+        let error = m.permission_error("access", "table", table);
+        return Err(m.with_reason(error, "it holds the atoms of other requests"));
+    }
     let atoms: Vec<Term> = m.atoms.iter().map(Term::atom).collect();
     m.solutions(arguments[0], &atoms)
 }

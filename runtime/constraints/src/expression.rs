@@ -16,6 +16,8 @@ use crate::{GNU_MAX_INTEGER, Posted, Session, Steps, Trouble, post};
 
 /// A ground expression nested deeper than this is left to the solver.
 const GROUND_DEPTH: u32 = 32;
+/// So is one with more functions than this, each counted as often as it occurs.
+const GROUND_SIZE: u32 = 1 << 10;
 
 const TIMES: Function = Function::Binary(Binary::Mul);
 
@@ -61,21 +63,28 @@ fn common_function(m: &mut Machine, expression: Compound) -> Option<Function> {
     }
 }
 
-/// The value of a dereferenced expression, if it is ground, not too deep, and has one.
+/// The value of a dereferenced expression, if it is ground, not too large, and has one.
 #[inline]
-fn ground(m: &mut Machine, expression: Term, depth: u32) -> Option<Number> {
+fn ground(m: &mut Machine, expression: Term) -> Option<Number> {
+    let mut budget = GROUND_SIZE;
+    ground_part(m, expression, 0, &mut budget)
+}
+
+#[inline]
+fn ground_part(m: &mut Machine, expression: Term, depth: u32, budget: &mut u32) -> Option<Number> {
     match expression.as_compound() {
-        Some(compound) if depth < GROUND_DEPTH => ground_compound(m, compound, depth),
+        Some(compound) if depth < GROUND_DEPTH => ground_compound(m, compound, depth, budget),
         _ => expression.as_number().filter(Number::is_integer),
     }
 }
 
-fn ground_compound(m: &mut Machine, expression: Compound, depth: u32) -> Option<Number> {
+fn ground_compound(m: &mut Machine, expression: Compound, depth: u32, budget: &mut u32) -> Option<Number> {
+    *budget = budget.checked_sub(1)?;
     // Sums lean to the left, so a variable is soonest found on the right.
-    let last = ground(m, expression.arg(expression.arity() - 1), depth + 1)?;
+    let last = ground_part(m, expression.arg(expression.arity() - 1), depth + 1, budget)?;
     match common_function(m, expression)? {
         function @ Function::Unary(_) => function.apply(&last, &last).ok(),
-        function => function.apply(&ground(m, expression.arg(0), depth + 1)?, &last).ok(),
+        function => function.apply(&ground_part(m, expression.arg(0), depth + 1, budget)?, &last).ok(),
     }
 }
 
@@ -95,13 +104,13 @@ pub(crate) fn compare(m: &mut Machine, comparison: Comparison, left: Term, right
         return Ok(post(m, |session| session.var(left).and(session.var(right)).map(|_| ()))? && m.unify(left, right));
     }
     if (!left.is_var() || is_equation && left.is_plain_var())
-        && let Some(value) = ground(m, right, 0)
+        && let Some(value) = ground(m, right)
     {
         if left.is_var() {
             let fits = m.flags.dialect != Dialect::Gnu || matches!(value, Number::Int(0..=GNU_MAX_INTEGER));
             let value = m.number(&value);
             return Ok(fits && m.unify(left, value));
-        } else if let Some(other) = ground(m, left, 0) {
+        } else if let Some(other) = ground(m, left) {
             return Ok(comparison.holds(other.compare(&value)));
         }
     }
@@ -193,7 +202,7 @@ impl Session<'_> {
     #[inline]
     fn scaled(&mut self, expression: Term, factor: i64) -> Option<(Term, i64)> {
         let [a, b] = expression.as_struct(names::STAR)?.map(Term::deref);
-        [(a, b), (b, a)].into_iter().find_map(|(constant, rest)| match ground(self.m, constant, 0)? {
+        [(a, b), (b, a)].into_iter().find_map(|(constant, rest)| match ground(self.m, constant)? {
             Number::Int(constant) => {
                 let product = constant.checked_mul(factor)?;
                 (product.unsigned_abs() <= MAX_COEFFICIENT as u64).then_some((rest, product))
@@ -246,7 +255,7 @@ impl Session<'_> {
     }
 
     fn compound_operand(&mut self, expression: Term) -> Posted<Var> {
-        if let Some(value) = ground(self.m, expression, 0) {
+        if let Some(value) = ground(self.m, expression) {
             return Ok(self.store.solver.constant(&value));
         }
         match expression.as_compound() {

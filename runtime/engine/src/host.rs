@@ -66,6 +66,10 @@ fn next(m: &mut Machine, saved @ [search, outputs]: [Term; 2]) -> Next {
     match m.expect_integer(search).and_then(|search| ask_host(m, |host, m| host.next(m, search))) {
         Ok(Some(row)) => {
             let unified = m.unify(row, outputs);
+            if !unified {
+                // Backtracking is no step, and there may be no end to the items.
+                m.signals.spend_steps(1);
+            }
             m.proceed_if(unified)
         }
         ended => {

@@ -16,6 +16,7 @@ use crate::Loader;
 use crate::directives::ends_load;
 use crate::expand::meta_arguments;
 use crate::files::file_atom;
+use crate::holdings::hold_import;
 use crate::modules::{export, is_operator_declaration};
 use crate::operators::define_operators;
 use crate::reports::{report_exception, report_loading};
@@ -125,9 +126,11 @@ pub fn import_predicate(
         _ => None,
     };
     let Some(reason) = clash else {
-        if matches!(m.database.predicate(id).definition, Definition::Undefined | Definition::Inherited(_)) {
+        let is_new = matches!(m.database.predicate(id).definition, Definition::Undefined | Definition::Inherited(_));
+        if is_new {
             check_unshadowed(m, id, Some(target))?;
         }
+        hold_import(m, id, is_new);
         m.database.import(into, functor, target, is_named);
         return Ok(());
     };

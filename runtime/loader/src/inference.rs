@@ -4,7 +4,7 @@
 //! of its clause: then the predicate is noted to *use* that argument, and each caller's is looked at in turn, until no
 //! predicate is found to use another. ferrolog's own libraries declare all the arguments that they call.
 
-use ferrolog_engine::database::{Definition, MetaArgument, ModuleId, Place, PredicateId};
+use ferrolog_engine::database::{Definition, FileId, MetaArgument, ModuleId, Place, PredicateId};
 use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::form::{Control, translate_body};
 use ferrolog_engine::{Builtin, Machine};
@@ -32,6 +32,16 @@ pub struct FileUse {
     pub name: Option<String>,
     /// Whether the goal changes the file.
     pub changes: bool,
+}
+
+/// A goal in a rule of the program's own.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Call {
+    /// The file that the rule belongs to.
+    pub(crate) owner: Option<FileId>,
+    pub(crate) cause: Cause,
+    /// What it calls, unless nothing defines that.
+    pub(crate) callee: Option<PredicateId>,
 }
 
 /// What is done with a term.
@@ -62,6 +72,7 @@ struct Site {
     predicate: Option<PredicateId>,
     arguments: Vec<Term>,
     place: Option<Place>,
+    owner: Option<FileId>,
     /// In a library, the goal of the program's own that led here.
     led_by: Option<Cause>,
     is_library: bool,
@@ -92,6 +103,8 @@ pub struct Inference {
     pub has_unknown_module: bool,
     /// What is done with files.
     pub files: Vec<FileUse>,
+    /// The goals of the rules that have been reached, if they are asked for.
+    pub(crate) calls: Option<Vec<Call>>,
     causes: Vec<(Effects, Cause)>,
     reached: FxHashMap<PredicateId, Reached>,
     waiting: Vec<PredicateId>,
@@ -102,6 +115,17 @@ impl Inference {
     pub fn of(m: &mut Machine, goal: Term, module: ModuleId) -> Inference {
         let mut inference = Inference::default();
         inference.add_goal(m, goal, module, None);
+        inference
+    }
+
+    /// What any calls of some predicates lead to, with the goals of all the rules that they reach.
+    pub(crate) fn with_calls(m: &mut Machine, predicates: impl IntoIterator<Item = PredicateId>) -> Inference {
+        let mut inference = Inference { calls: Some(Vec::new()), ..Inference::default() };
+        for id in predicates {
+            let (checkpoint, predicate) = (m.checkpoint(), m.database.predicate(id));
+            inference.add_predicate(m, predicate.module, predicate.functor);
+            m.roll_back(checkpoint);
+        }
         inference
     }
 
@@ -156,7 +180,8 @@ impl Inference {
             let [head, body] = rule.load(m);
             let led_by = self.reached[&id].cause.filter(|_| is_library);
             let arguments = head.arguments().collect();
-            let site = Site { predicate: Some(id), arguments, place: rule.place, led_by, is_library };
+            let site =
+                Site { predicate: Some(id), arguments, place: rule.place, owner: rule.owner, led_by, is_library };
             self.visit(m, (body, GOAL, rule.module), &site);
         }
     }
@@ -233,7 +258,11 @@ impl Inference {
         let Some(own) = goal.functor().filter(|own| own.arity() + extra <= Functor::MAX_ARITY) else { return };
         let functor = Functor::new(own.name(), own.arity() + extra);
         let arguments: Vec<Term> = goal.arguments().chain((0..extra).map(|_| m.new_var())).collect();
-        let Ok(Some(id)) = m.resolve(module, functor) else {
+        let callee = m.resolve(module, functor).ok().flatten();
+        if let Some(calls) = self.calls.as_mut().filter(|_| site.predicate.is_some() && !site.is_library) {
+            calls.push(Call { owner: site.owner, cause: site.cause(functor), callee });
+        }
+        let Some(id) = callee else {
             self.undefined.push(Cause { place: site.place, goal: functor });
             return self.note(Effects::READS_CLAUSES, functor, site);
         };

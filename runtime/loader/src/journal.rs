@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Loader;
 use crate::directives::Deferred;
 use crate::files::{SourceFile, Standing};
+use crate::holdings::Holding;
 
 /// What was there before the first change since a savepoint. A file that has been registered since was blank.
 #[derive(Default)]
@@ -145,10 +146,12 @@ impl Loader {
         self.files.iter().chain(self.journals.iter().flat_map(|journal| journal.files.values()))
     }
 
-    /// The entries that files have defined or declared, now or at a savepoint.
+    /// The entries that files have defined, declared or imported, now or at a savepoint.
     pub(crate) fn predicates(&self) -> impl Iterator<Item = PredicateId> {
+        let imports = self.lasting_files().flat_map(|file| &file.holdings).filter_map(Holding::as_import);
         self.lasting_files()
             .flat_map(|file| file.contribution.defined.iter().chain(&file.contribution.declared))
             .copied()
+            .chain(imports)
     }
 }

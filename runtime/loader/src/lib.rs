@@ -52,7 +52,7 @@ use ferrolog_term::{AtomMarks, Fallible, Stop, Stored, Term};
 pub(crate) use files::Relocation;
 pub use files::{SourceFile, file_atom, locate_source};
 pub use goals::{parse_goal, read_goal};
-pub use holdings::{Holding, check_syntax_is_open, hold};
+pub use holdings::{Holding, check_import_is_own, check_syntax_is_open, hold};
 use imports::import_file;
 pub use imports::{Imports, import_predicate};
 pub use keeping::Keeping;

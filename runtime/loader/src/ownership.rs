@@ -4,7 +4,9 @@
 //! a file again takes back what it gave and declared.
 
 use ferrolog_engine::Machine;
-use ferrolog_engine::database::{Definition, FileId, ModuleId, Origin, Place, PredicateId, Role, is_sealed};
+use ferrolog_engine::database::{
+    Definition, FileId, ModuleId, Origin, Place, PredicateId, Role, is_foreign, is_sealed,
+};
 use ferrolog_io::write::quoted;
 use ferrolog_reader::Diagnostic;
 use ferrolog_term::{Fallible, Functor, Stop, Term, names};
@@ -170,7 +172,7 @@ pub(crate) fn unload(m: &mut Machine, file: FileId) -> Positions {
     let held: Vec<PredicateId> = defined.iter().copied().chain(homes).collect();
     let positions = held.into_iter().filter_map(|id| Some((id, erase_clauses_of(m, file, id)?))).collect();
     for &id in &declared {
-        if !m.database.predicate(id).multifile && !is_sealed(m, id) {
+        if !m.database.predicate(id).multifile && !is_sealed(m, id) && !is_foreign(m, id) {
             (m.hooks.tabling.untable)(m, id);
             m.database.update(id, |predicate| {
                 (predicate.meta, predicate.is_det, predicate.discontiguous) = (None, false, false);

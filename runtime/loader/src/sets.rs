@@ -2,26 +2,27 @@
 //!
 //! A rule set is a file that leaves no trace when it is replaced or unloaded. What its directives assert is its own, and
 //! so are its other [holdings](super::holdings). It adds to the dynamic predicates of others, and never replaces a clause.
+//! Its expansion hooks apply to its own text alone.
 //! The host makes each of these changes atomic with a savepoint.
 
 use std::path::PathBuf;
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{
-    Adoption, Clause, Definition, FileId, ModuleId, PredicateId, has_seal, is_sealed, seal_predicates,
+    Adoption, Clause, Definition, FileId, ModuleId, Predicate, PredicateId, has_seal, is_sealed, seal_predicates,
 };
 use ferrolog_io::messages::report;
 use ferrolog_reader::Diagnostic;
-use ferrolog_term::Fallible;
-use rustc_hash::FxHashSet;
+use ferrolog_term::{Fallible, names};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::files::Standing;
 use crate::holdings::{keeping_settings, release_holdings};
-use crate::inference::{Cause, Inference};
+use crate::inference::{Call, Cause, Inference};
 use crate::keeping::Keeping;
 use crate::ownership::unload_file;
 use crate::request::{LoadOptions, Reload};
-use crate::{Loader, load_source};
+use crate::{Loader, is_autoloaded, load_source};
 
 /// The path of a rule set, which no file has.
 fn path_of(name: &str) -> PathBuf {
@@ -33,6 +34,19 @@ impl Loader {
     #[inline]
     pub fn is_loading_set(&self) -> bool {
         self.set.is_some()
+    }
+
+    /// Whether the file that is being loaded has declared this module, and that is not `user`.
+    pub fn is_declaring(&self, module: ModuleId) -> bool {
+        module != ModuleId::USER && self.current_file().is_some_and(|file| self.file(file).module == Some(module))
+    }
+
+    pub(crate) fn declared_modules(&self) -> Vec<ModuleId> {
+        self.files().filter_map(|(_, file)| file.module).collect()
+    }
+
+    fn is_set(&self, file: FileId) -> bool {
+        self.file(file).standing == Standing::Set
     }
 
     pub(crate) fn seal_files(&mut self) {
@@ -67,23 +81,48 @@ pub fn load_set(m: &mut Machine, name: &str, text: &str) -> Fallible<()> {
     let file = Loader::of_mut(m).register(name.to_owned(), path_of(name));
     Loader::of_mut(m).file_mut(file).standing = Standing::Set;
     let load = |m: &mut Machine| load_text(m, file, text, LoadOptions::new(Reload::Always));
-    change_set(m, file, |m| keeping_settings(m, load))
+    change_set(m, file, |m| keeping_settings(m, load))?;
+    erase_passing_clauses(m, file);
+    Ok(())
+}
+
+/// Erases the clauses of a set that last only while it loads: its expansion hooks, and the records of its alarms.
+fn erase_passing_clauses(m: &mut Machine, set: FileId) {
+    let is_passing = |predicate: &&Predicate| match (predicate.functor.name(), predicate.functor.arity()) {
+        (names::TERM_EXPANSION | names::GOAL_EXPANSION, 2 | 4) => true,
+        (name, arity) => predicate.provided && (m.atoms.name(name), arity) == ("alarm", 5),
+    };
+    let predicates = Loader::of(m).file(set).contribution.defined.iter().map(|&id| m.database.predicate(id));
+    let clauses = predicates.filter(is_passing).flat_map(Predicate::clauses);
+    let passing: Vec<_> = clauses.filter(|clause| clause.owner == Some(set)).cloned().collect();
+    passing.iter().for_each(|clause| m.erase(clause));
 }
 
 /// Unloads a rule set, and says whether there was one.
 pub fn unload_set(m: &mut Machine, name: &str) -> Fallible<bool> {
     let Some(&file) = Loader::of(m).by_path.get(&path_of(name)) else { return Ok(false) };
     change_set(m, file, |m| unload_file(m, file))?;
+    // The predicates that outlast it pass to a set that declares them, or else to the host.
+    for id in m.database.predicates() {
+        if m.database.predicate(id).maker == Some(file) {
+            let sets = Loader::of(m).files().filter(|(_, file)| file.standing == Standing::Set);
+            let heir = sets.filter(|(_, set)| set.contribution.declared.contains(&id)).map(|(heir, _)| heir).next();
+            m.database.update(id, |predicate| predicate.maker = heir);
+        }
+    }
     Loader::of_mut(m).forget_file(file);
     Ok(true)
 }
 
-/// Does `work` to a rule set, and then removes the empty predicates and the imports that only its old text needed.
+/// Does `work` to a rule set, and then removes the empty predicates, the imports and the modules that only its old text needed.
 fn change_set(m: &mut Machine, file: FileId, work: impl FnOnce(&mut Machine) -> Fallible<()>) -> Fallible<()> {
     release_holdings(m, file);
     let old = Loader::of(m).file(file);
     let mut left: FxHashSet<_> = old.contribution.declared.union(&old.contribution.defined).copied().collect();
     let exports = old.module.map(|module| m.database.module(module).exports.clone()).unwrap_or_default();
+    if let Some(module) = old.module.filter(|&module| module != ModuleId::USER) {
+        m.database.reset_module(module);
+    }
     Loader::of_mut(m).set = Some(file);
     m.database.adoption = Some(Adoption { file, predicates: FxHashSet::default() });
     let result = work(m);
@@ -96,7 +135,8 @@ fn change_set(m: &mut Machine, file: FileId, work: impl FnOnce(&mut Machine) -> 
     }
     for id in left {
         let predicate = m.database.predicate(id);
-        if matches!(predicate.definition, Definition::Clauses) && predicate.clause_count() == 0 && !is_sealed(m, id) {
+        let is_empty = matches!(predicate.definition, Definition::Clauses) && predicate.clause_count() == 0;
+        if is_empty && predicate.maker.is_some() && !is_sealed(m, id) {
             m.database.undefine(id);
         }
     }
@@ -104,39 +144,82 @@ fn change_set(m: &mut Machine, file: FileId, work: impl FnOnce(&mut Machine) -> 
         let import = m.database.find(ModuleId::USER, functor).filter(|&id| m.database.follow(id).is_none());
         import.inspect(|&id| m.database.undefine(id));
     }
+    let declared = Loader::of(m).declared_modules();
+    m.database.retire_modules(&declared);
     result
 }
 
-/// Reports, as errors of loading, each call in a rule set of a predicate that nothing defines or asserts.
+/// Reports, as errors of loading, the calls that the rule sets have left without their meaning.
 pub fn check_sets(m: &mut Machine) {
+    check_defined(m);
+    check_libraries_visible(m);
+}
+
+/// Reports each call in a rule set of a predicate that nothing defines or asserts.
+fn check_defined(m: &mut Machine) {
     let sets = Loader::of(m).files().filter(|(_, file)| file.standing == Standing::Set);
     let mut defined: Vec<PredicateId> = sets.flat_map(|(_, file)| &file.contribution.defined).copied().collect();
     defined.sort_unstable();
-    let mut inference = Inference::default();
-    for id in defined {
-        let (checkpoint, predicate) = (m.checkpoint(), m.database.predicate(id));
-        inference.add_predicate(m, predicate.module, predicate.functor);
-        m.roll_back(checkpoint);
-    }
-    let mut reported = Vec::new();
-    for &Cause { place, goal } in &inference.undefined {
-        let is_in_set = place.is_some_and(|place| Loader::of(m).file(place.file).standing == Standing::Set);
+    let inference = Inference::with_calls(m, defined);
+    let mut reported = FxHashSet::default();
+    for call in inference.calls.iter().flatten().filter(|call| call.callee.is_none()) {
+        let goal = call.cause.goal;
+        let is_in_set = call.owner.is_some_and(|owner| Loader::of(m).is_set(owner));
         let is_elsewhere = || m.database.modules().any(|module| m.database.visible(module, goal).is_some());
         let may_exist = inference.updated.contains(&goal) || inference.has_unknown_module && is_elsewhere();
-        if is_in_set && !may_exist && !reported.contains(&(place, goal)) {
-            reported.push((place, goal));
-            let name = format!("{}/{}", m.atoms.name(goal.name()), goal.arity());
-            let error = Diagnostic::error(format!("the predicate `{name}` is not defined"));
-            Loader::of_mut(m).errors += 1;
-            report(m, &Loader::of(m).locate(error.with_hint("if it is supplied later, declare it `dynamic`"), place));
+        if is_in_set && !may_exist {
+            let hint = "if it is supplied later, declare it `dynamic`";
+            report_call(m, call, "is not defined", hint, &mut reported);
         }
+    }
+}
+
+/// Reports each call that means a built-in or a library's predicate, and would get another rule set's instead.
+fn check_libraries_visible(m: &mut Machine) {
+    let mut hiding = FxHashMap::default();
+    for id in m.database.predicates() {
+        let (module, functor) = (m.database.predicate(id).module, m.database.predicate(id).functor);
+        let Some(target) = m.database.follow(id).filter(|_| module == ModuleId::USER) else { continue };
+        let Some(maker) = m.database.predicate(target).maker else { continue };
+        let name = m.atoms.shared_name(functor.name());
+        if m.database.visible(ModuleId::SYSTEM, functor).is_some() || is_autoloaded(m, &name, functor.arity()) {
+            hiding.insert(target, maker);
+        }
+    }
+    if hiding.is_empty() {
+        return;
+    }
+    let is_own = |&id: &PredicateId| !m.database.predicate(id).provided && m.database.predicate(id).clause_count() > 0;
+    let callers: Vec<PredicateId> = m.database.predicates().filter(is_own).collect();
+    let mut reported = FxHashSet::default();
+    for call in Inference::with_calls(m, callers).calls.iter().flatten() {
+        if let Some(&maker) = call.callee.and_then(|id| hiding.get(&id)).filter(|&&maker| call.owner != Some(maker)) {
+            let complaint = format!("of the rule set {} hides the library's", Loader::of(m).file(maker).name);
+            report_call(m, call, &complaint, "choose another name, or keep it inside a module", &mut reported);
+        }
+    }
+}
+
+/// Reports what is wrong with the predicate that a goal calls, unless that is among those `reported` already.
+fn report_call(m: &mut Machine, call: &Call, complaint: &str, hint: &str, reported: &mut FxHashSet<String>) {
+    let Cause { place, goal } = call.cause;
+    let mut words = format!("the predicate `{}/{}` {complaint}", m.atoms.name(goal.name()), goal.arity());
+    if let (None, Some(owner)) = (place, call.owner) {
+        words += &format!(" (a rule that {} asserts calls it)", Loader::of(m).file(owner).name);
+    }
+    let error = Loader::of(m).locate(Diagnostic::error(words).with_hint(hint), place);
+    if reported.insert(error.to_string()) {
+        Loader::of_mut(m).errors += 1;
+        report(m, &error);
     }
 }
 
 /// Raises a permission error if a file may not be loaded again or unloaded.
 pub(crate) fn check_unsealed_file(m: &mut Machine, id: FileId) -> Fallible<()> {
     let file = Loader::of(m).file(id);
-    let is_hosts = file.is_library || matches!(file.standing, Standing::Set | Standing::Sealed);
+    let is_hosts = file.is_library
+        || matches!(file.standing, Standing::Set | Standing::Sealed)
+        || file.standing == Standing::Nameless && Loader::of(m).is_loading_set();
     if !is_hosts || !has_seal(m) || Loader::of(m).set == Some(id) && Loader::of(m).loads.is_empty() {
         return Ok(());
     }

@@ -34,7 +34,7 @@ pub use encoding::{DecodeError, decode_source};
 pub use error::{Feature, SyntaxError, SyntaxErrorKind};
 pub use number::BigLiteral;
 pub use operators::{Fixity, Operator, Operators, Specifier};
-pub use read::{Outline, outline, read_clause, read_number, read_term};
+pub use read::{Outline, outline, read_clause, read_number, read_term, working_bytes};
 pub use render::allows_colour;
 pub use source::{Source, Span};
 pub use syntax::{Quoted, Syntax};

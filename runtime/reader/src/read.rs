@@ -61,6 +61,22 @@ pub fn read_number(text: &str, syntax: Syntax) -> Result<Node<'static>, SyntaxEr
     }
 }
 
+/// About the bytes that reading the first clause of a text takes for its tokens and its open brackets. Finding that out
+/// takes none.
+pub fn working_bytes(text: &str, syntax: Syntax) -> usize {
+    let (mut tokens, mut depth, mut deepest) = (0, 0_usize, 0);
+    lexer::scan(text, 0, syntax, |token| {
+        match token.kind {
+            Kind::Open(_) => depth += 1,
+            Kind::Close(_) => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        (tokens, deepest) = (tokens + 1, deepest.max(depth));
+        if token.kind == Kind::EndDot { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    tokens * size_of::<Token>() + deepest * parser::FRAME_BYTES
+}
+
 /// The tokens up to and including the end dot or the end of the text, and that last one by itself.
 fn clause_tokens(text: &str, from: usize, syntax: Syntax) -> (Vec<Token>, Token) {
     const TYPICAL_CLAUSE: usize = 32;

@@ -10,6 +10,7 @@ use ferrolog_term::text::{Form, code, code_of};
 use ferrolog_term::{Fallible, Solved, Stop, Term, names};
 
 use super::{optional_stream, text_input, text_output};
+use crate::joining::CharacterSet;
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("get_char(-)", get_char).does(Effects::READS),
@@ -241,6 +242,7 @@ fn read_string(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn read_field(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (stream, [separators, padding, ending, target]) = text_input(m, arguments)?;
     let (separators, padding) = (m.expect_text(separators)?, m.expect_text(padding)?);
+    let (separators, padding) = (CharacterSet::of(&separators), CharacterSet::of(&padding));
     let (text, separator) = with_input(m, stream, |reading| {
         while reading.peek_char()?.is_some_and(|c| padding.contains(c)) {
             reading.get_char()?;

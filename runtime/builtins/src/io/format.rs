@@ -80,6 +80,10 @@ fn format_predicate(m: &mut Machine, arguments: &[Term]) -> Solved {
         code_of(arguments[0]).or(m.char_of(arguments[0])).ok_or_else(|| m.type_error("character", arguments[0]))?;
     let (module, head) = m.strip_module(arguments[1], m.context);
     let functor = head.as_compound().ok_or_else(|| m.type_error("compound", head))?.functor();
+    if ferrolog_loader::Loader::of(m).is_loading_set() && !m.loading_library() {
+        let error = m.permission_error("define", "format_directive", arguments[0]);
+        return Err(m.with_reason(error, "a rule set may not change how others format text"));
+    }
     m.extension::<Directives>().0.insert(letter, (module, functor));
     Ok(true)
 }

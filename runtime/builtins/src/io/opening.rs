@@ -241,6 +241,12 @@ fn close(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 fn close_stream(m: &mut Machine, id: StreamId) -> Solved {
+    let is_guest = m.serves_requests() || ferrolog_loader::Loader::of(m).is_loading_set();
+    if is_guest && Streams::of(m).predates_savepoints(id) {
+        let stream = stream_term(m, id);
+        let error = m.permission_error("close", "stream", stream);
+        return Err(m.with_reason(error, "it is the host's, and closing it could not be undone"));
+    }
     Streams::of_mut(m).close(id).map(|()| true).map_err(|error| stream_error(m, id, "write", error))
 }
 

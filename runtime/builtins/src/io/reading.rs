@@ -7,7 +7,7 @@ use ferrolog_io::stream::{Content, Direction, Position, StreamId, Streams, strea
 use ferrolog_io::write::WriteOptions;
 use ferrolog_io::{convert_characters, converts_characters};
 use ferrolog_loader::{syntax_of, with_operators_for};
-use ferrolog_reader::{Parsed, Quoted, Syntax, SyntaxError, read_clause};
+use ferrolog_reader::{Parsed, Quoted, Syntax, SyntaxError, read_clause, working_bytes};
 use ferrolog_term::{Fallible, Solved, Stop, Term, names};
 
 use super::properties::position_term;
@@ -212,7 +212,7 @@ fn read_from(m: &mut Machine, stream: Option<Term>, target: Term, options: Term)
             Ok((reading.input.state.position, reading.likely_clause().map(str::to_owned)))
         })?;
         let mut length = 0;
-        if let Some(text) = likely.filter(|_| !converts_characters(m))
+        if let Some(text) = likely.filter(|text| is_short(m, text) && !converts_characters(m))
             && let Some(Ok(parsed)) = read_clause(&text, &mut length, &m.operators, options.syntax)
         {
             Streams::of_mut(m).input(stream).expect("it has just been read").accept(&text[..length]);
@@ -220,6 +220,7 @@ fn read_from(m: &mut Machine, stream: Option<Term>, target: Term, options: Term)
         }
         let text = with_input(m, stream, |reading| reading.get_clause(options.syntax))?;
         let text = convert_characters(m, &text);
+        ensure_room_to_read(m, &text, options.syntax)?;
         match read_clause(&text, &mut 0, &m.operators, options.syntax).transpose() {
             Ok(parsed) => {
                 if parsed.is_none() {
@@ -238,6 +239,20 @@ fn read_from(m: &mut Machine, stream: Option<Term>, target: Term, options: Term)
     }
 }
 
+/// Whether reading a text fits in memory, whatever it holds.
+fn is_short(m: &Machine, text: &str) -> bool {
+    const MOST_BYTES_PER_CHARACTER: usize = 128;
+    text.len() <= m.memory_limit() / MOST_BYTES_PER_CHARACTER
+}
+
+/// Raises a resource error if reading the first clause of a text would take more than the memory limit.
+fn ensure_room_to_read(m: &mut Machine, text: &str, syntax: Syntax) -> Fallible<()> {
+    if is_short(m, text) || working_bytes(text, syntax) <= m.memory_limit() {
+        return Ok(());
+    }
+    Err(m.resource_error("memory"))
+}
+
 /// The context of a syntax error.
 fn place_in_stream(m: &mut Machine, stream: StreamId, at: Position) -> Term {
     let (kind, source) = match Streams::of_mut(m).state(stream).and_then(|state| state.file_name.clone()) {
@@ -253,6 +268,7 @@ fn parse(m: &mut Machine, source: Term, target: Term, options: Term) -> Solved {
     let options = ReadOptions::new(m, options)?;
     let text = m.atomic_text(source).map_or_else(|| m.expect_text(source), |text| Ok(text.into()))?;
     let text = convert_characters(m, &text);
+    ensure_room_to_read(m, &text, options.syntax)?;
     let parsed = ferrolog_reader::read_term(&text, &m.operators, options.syntax)
         .map(Some)
         .or_else(|error| read_clause(&text, &mut 0, &m.operators, options.syntax).transpose().map_err(|_| error));

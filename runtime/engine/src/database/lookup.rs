@@ -49,8 +49,12 @@ impl Machine {
         [head, if elsewhere { self.qualified(clause.module, body) } else { body }]
     }
 
-    /// `once(retract(Pattern))`. Returns none, having done nothing, for an error or a match that would wake a goal.
+    /// `once(retract(Pattern))`. Returns none, having done nothing, for an error or a match that would wake a goal,
+    /// and while a rule set is being loaded.
     pub(crate) fn retract_first(&mut self, pattern: Term) -> Option<bool> {
+        if self.database.adoption.is_some() {
+            return None;
+        }
         let (cursor, [head, body]) = retractable(self, pattern).ok()?;
         let found = self.first_match(cursor, |m, clause| Some(m.unify_clause(clause, head, body)))?;
         Some(found.inspect(|clause| self.erase(clause)).is_some())

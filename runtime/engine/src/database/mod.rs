@@ -26,7 +26,10 @@ pub use lookup::retractable;
 pub use resolve::is_iso_core;
 use rustc_hash::FxHashMap;
 pub(crate) use seal::despite_seal;
-pub use seal::{check_unsealed, check_unshadowed, has_seal, is_sealed, is_sealed_module, seal_predicates};
+pub use seal::{
+    check_erasable, check_unsealed, check_unshadowed, has_seal, is_foreign, is_sealed, is_sealed_module,
+    seal_predicates,
+};
 pub use update::{Adoption, End, Origin};
 
 use crate::Builtin;
@@ -227,6 +230,8 @@ pub struct Properties {
     pub meta: Option<Box<[MetaArgument]>>,
     /// The file that gave it its clauses.
     pub file: Option<FileId>,
+    /// The rule set that has made it, if one has. No other set may change its declarations.
+    pub maker: Option<FileId>,
     /// The host's function that its one clause calls.
     pub(crate) host: Option<u32>,
     /// Whether it is the host's, so that Prolog text may change no more of it than it is declared open to.
@@ -252,6 +257,7 @@ impl Properties {
             incremental: false,
             meta: None,
             file: None,
+            maker: None,
             host: None,
             is_sealed: false,
             provided: false,
@@ -377,6 +383,31 @@ impl Database {
         });
         self.make_exist(id);
         id
+    }
+
+    /// Takes back all that has been said of a module, apart from its predicates and its exports.
+    pub fn reset_module(&mut self, id: ModuleId) {
+        let module = self.module_mut(id);
+        (module.syntax, module.unknown, module.class, module.own_operators) = (None, None, None, None);
+        if module.base.is_some() && self.set_base(id, ModuleId::USER) {
+            self.module_mut(id).base = None;
+        }
+    }
+
+    /// Lets a sweep free the modules that have no predicates and no settings, and are not among `declared`.
+    pub fn retire_modules(&mut self, declared: &[ModuleId]) {
+        for id in self.modules().filter(|id| *id != ModuleId::USER && !declared.contains(id)) {
+            let module = self.module(id);
+            let has_flags = module.syntax.is_some() || module.unknown.is_some() || module.own_operators.is_some();
+            let has_settings = has_flags || module.base.is_some() || module.class.is_some();
+            let is_defined = |&entry: &PredicateId| {
+                !matches!(self.predicate(entry).definition, Definition::Undefined | Definition::Inherited(_))
+            };
+            let is_bare = !module.is_library && !has_settings && module.exports.is_empty();
+            if module.exists && is_bare && !self.entries[id.0 as usize].values().any(is_defined) {
+                self.module_mut(id).exists = false;
+            }
+        }
     }
 
     #[inline]

@@ -95,7 +95,8 @@ impl Database {
     /// Makes a predicate of the module's own, with no clauses yet, out of an entry that is not one.
     pub fn define(&mut self, id: PredicateId) {
         let provided = self.providing > 0;
-        self.update(id, |predicate| predicate.provided = provided);
+        let maker = self.adoption.as_ref().filter(|_| !provided).map(|adoption| adoption.file);
+        self.update(id, |predicate| (predicate.provided, predicate.maker) = (provided, maker));
         self.redirect(id, Definition::Clauses);
     }
 

@@ -3,11 +3,14 @@
 //! Once a machine is sealed, the predicates that it had, those of the libraries and those that the host defines later
 //! keep their declarations. Text may add clauses to one that is multifile, and change those of one that is dynamic. It
 //! may not give another meaning to a name that the program uses, such as that of a library's predicate.
+//!
+//! A rule set that is being loaded is held to more, as unloading it could not undo such changes: it may erase only its own
+//! clauses, and change the declarations only of the predicates that it has made.
 
-use ferrolog_term::{Atom, Fallible};
+use ferrolog_term::{Atom, Fallible, Stop};
 use rustc_hash::FxHashSet;
 
-use super::{Definition, ModuleId, PredicateId};
+use super::{Clause, Definition, ModuleId, PredicateId};
 use crate::Machine;
 
 pub(super) struct Seal {
@@ -64,7 +67,38 @@ pub fn check_unsealed(m: &mut Machine, id: PredicateId) -> Fallible<()> {
     if has_seal(m) {
         (m.hooks.complete_library)(m, module)?;
     }
-    if is_sealed(m, id) { refuse_change(m, id, "it is the host's, and is not open to this") } else { Ok(()) }
+    if is_sealed(m, id) {
+        return refuse_change(m, id, "it is the host's, and is not open to this");
+    }
+    if is_foreign(m, id) {
+        return refuse_change(m, id, "a rule set may change only the predicates that it has made");
+    }
+    Ok(())
+}
+
+/// Whether a rule set is being loaded or unloaded, and another has made this predicate.
+pub fn is_foreign(m: &Machine, id: PredicateId) -> bool {
+    let Some(adoption) = m.database.adoption.as_ref().filter(|_| !m.loading_library()) else { return false };
+    let predicate = m.database.predicate(id);
+    matches!(predicate.definition, Definition::Clauses) && predicate.maker != Some(adoption.file)
+}
+
+/// Raises a permission error if a rule set is being loaded, and a clause is not its own to erase.
+#[inline]
+pub fn check_erasable(m: &mut Machine, clause: &Clause) -> Fallible<()> {
+    match &m.database.adoption {
+        Some(adoption) if clause.owner != Some(adoption.file) && m.is_adoptable(clause.predicate) => {
+            Err(refuse_erasure(m, clause.predicate))
+        }
+        _ => Ok(()),
+    }
+}
+
+#[cold]
+fn refuse_erasure(m: &mut Machine, id: PredicateId) -> Stop {
+    let indicator = m.indicator_of(id);
+    let error = m.permission_error("erase", "clause", indicator);
+    m.with_reason(error, "the directives of a rule set may erase only its own clauses")
 }
 
 /// Raises a permission error if a predicate may not be given clauses.

@@ -42,7 +42,7 @@ pub enum Origin {
 pub struct Adoption {
     /// The file.
     pub file: FileId,
-    /// The predicates that have been given such clauses.
+    /// The predicates that have been given such clauses, or emptied to take them.
     pub predicates: FxHashSet<PredicateId>,
 }
 
@@ -301,15 +301,20 @@ impl Machine {
         result
     }
 
-    /// Gives a clause that is being asserted to the file that adopts such clauses, and returns that file. What a library
-    /// keeps for itself, such as the count of `gensym/2`, stays its own.
+    /// Whether the clauses that are asserted for a predicate now may belong to a file. The counts of `gensym/2` do not,
+    /// so that it never gives a name twice.
     #[cold]
-    fn adopt_asserted(&mut self, id: PredicateId) -> Option<FileId> {
-        let modules = [self.context, self.database.predicate(id).module];
-        if self.loading_library() || modules.iter().all(|&module| self.database.module(module).is_library) {
-            return None;
-        }
-        let adoption = self.database.adoption.as_mut()?;
+    pub(super) fn is_adoptable(&self, id: PredicateId) -> bool {
+        let module = self.database.module(self.database.predicate(id).module);
+        let is_count = module.is_library && self.atoms.name(module.name) == "gensym";
+        !is_count && !self.loading_library()
+    }
+
+    /// Notes that the file which adopts asserted clauses uses a dynamic predicate, and returns that file.
+    #[cold]
+    pub fn adopt_asserted(&mut self, id: PredicateId) -> Option<FileId> {
+        let is_adoptable = self.is_adoptable(id);
+        let adoption = self.database.adoption.as_mut().filter(|_| is_adoptable)?;
         adoption.predicates.insert(id);
         Some(adoption.file)
     }

@@ -11,6 +11,8 @@ pub struct Bags {
     open: Vec<StoredList>,
     /// A few empty ones, whose memory is used again.
     spare: Vec<StoredList>,
+    /// The cells in all that are open but the newest.
+    outer_cells: usize,
 }
 
 const MAX_SPARE: usize = 8;
@@ -25,12 +27,13 @@ impl Bags {
     /// Opens an empty one.
     #[inline]
     pub fn open(&mut self) {
+        self.outer_cells += self.open.last().map_or(0, StoredList::size);
         self.open.push(self.spare.pop().unwrap_or_default());
     }
 
     /// Closes the newest, and returns the list of its solutions, which ends in `tail`.
     pub fn close(&mut self, heap: &mut Heap, tail: Term) -> Term {
-        let mut bag = self.open.pop().unwrap_or_default();
+        let mut bag = self.pop();
         let solutions = bag.load(heap, tail);
         if self.spare.len() < MAX_SPARE {
             bag.clear();
@@ -42,7 +45,16 @@ impl Bags {
     /// Drops the bags that an exception has abandoned.
     #[inline]
     pub fn truncate(&mut self, depth: usize) {
-        self.open.truncate(depth);
+        while self.open.len() > depth {
+            self.pop();
+        }
+    }
+
+    #[inline]
+    fn pop(&mut self) -> StoredList {
+        let bag = self.open.pop().unwrap_or_default();
+        self.outer_cells -= self.open.last().map_or(0, StoredList::size);
+        bag
     }
 
     pub(super) fn keep_atoms(&self, marks: &mut AtomMarks) {
@@ -61,5 +73,5 @@ pub fn add_to_bag(m: &mut Machine, solution: Term) -> Fallible<()> {
         });
     }
     let size = m.bags.open.last().map_or(0, StoredList::size);
-    m.ensure_room(size)
+    m.heap.ensure_room(m.bags.outer_cells + size)
 }

@@ -78,6 +78,12 @@ impl Machine {
         self.signals.request_service();
     }
 
+    /// Whether a collection has been asked for, as it is after one that has found the memory exhausted.
+    #[inline]
+    pub(super) fn is_collection_demanded(&self) -> bool {
+        self.collector.demanded
+    }
+
     /// Asks for a collection if enough erased rules are waiting for one.
     pub(crate) fn note_erased_rule(&mut self) {
         if self.database.erased_count() > self.collector.erased_limit {

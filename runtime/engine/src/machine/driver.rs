@@ -256,14 +256,35 @@ impl Machine {
         if self.database.name_count() + self.program_space.extensions.names > self.driver.sweep_at {
             self.sweep_names();
         }
-        if self.heap_cells() > self.driver.collect_at || self.heap.has_many_new_atoms() {
+        if self.heap_cells() > self.driver.collect_at || self.heap.has_many_new_atoms() || self.is_collection_demanded()
+        {
             self.collect_between_queries();
         }
     }
 
+    /// Notes that much of the heap may have become garbage, so that the next [`Machine::tidy`] collects it.
+    pub fn expect_garbage(&mut self) {
+        self.driver.collect_at = LEFTOVER_CELLS;
+    }
+
+    /// Collects between queries, if the heap holds much more than the `live` cells that are to stay.
+    pub(super) fn collect_down_to(&mut self, live: usize) {
+        self.driver.collect_at = self.next_collection(live);
+        if self.heap_cells() > self.driver.collect_at {
+            self.collect_between_queries();
+            self.driver.collect_at = self.next_collection(live.max(self.heap_cells()));
+        }
+    }
+
+    /// The cells at which to collect between queries, if so many are live. No query can free the garbage below it, so
+    /// that must stay a small part of the limit.
+    fn next_collection(&self, live: usize) -> usize {
+        LEFTOVER_CELLS.max(live + live.min(self.memory_limit() / size_of::<Term>() / 16))
+    }
+
     /// Frees the dead names and their atoms. The first call only counts those that the machine has started with.
     #[cold]
-    fn sweep_names(&mut self) {
+    pub(super) fn sweep_names(&mut self) {
         if self.driver.sweep_at > 0 {
             let mut held = HeldNames::default();
             held.predicates.extend(self.native.linked_predicates());
@@ -289,7 +310,7 @@ impl Machine {
         self.request_collection();
         self.collect_if_due();
         self.close_query(query, false);
-        self.driver.collect_at = LEFTOVER_CELLS.max(2 * self.heap_cells());
+        self.driver.collect_at = self.next_collection(self.heap_cells());
     }
 
     /// `once/1` for Rust code: runs `goal` in a query of its own, and keeps the bindings of its first solution.

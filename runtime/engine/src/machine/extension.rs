@@ -22,6 +22,9 @@ pub trait Extension: Any + Send {
         Ok(())
     }
 
+    /// Drops what the directives of a rule set have left here, now that the set has been loaded.
+    fn on_set_loaded(&mut self) {}
+
     /// What it takes of the limits on memory.
     fn footprint(&self) -> Footprint {
         Footprint::default()
@@ -134,6 +137,11 @@ impl Extensions {
             }
         }
         result
+    }
+
+    /// Tells them all that a rule set has been loaded.
+    pub fn on_set_loaded(&mut self) {
+        self.0.iter_mut().for_each(|(_, extension)| extension.on_set_loaded());
     }
 
     pub(super) fn sweep_names(&mut self, database: &Database, held: &mut HeldNames) {

@@ -2,8 +2,9 @@
 //!
 //! What is small is copied when the savepoint is set. The database and each extension keep what they had
 //! before their first change, so going back costs about as much as the changes did. What has been written or read stays
-//! so, and random numbers go on.
+//! so. Random numbers go on, from where they were before any new seed.
 
+use ferrolog_number::Random;
 use ferrolog_reader::{Operators, Syntax};
 use ferrolog_term::{AtomMarks, Stored, Term, names};
 
@@ -20,10 +21,16 @@ struct Savepoint {
     memory_limit: usize,
     /// The limit of the program space, and the bytes that were reserved in it.
     program_space: [usize; 2],
+    /// The bytes that the database and the atoms took.
+    name_bytes: usize,
+    /// The generator that the first new seed has replaced.
+    random: Option<Random>,
     /// The old state of each extension that has been used since, by its position.
     extensions: Vec<(usize, Box<dyn Extension>)>,
     /// A bit for each extension that is there, or needs no saving.
     seen: u64,
+    /// Whether a host's requests go back to it.
+    is_for_requests: bool,
 }
 
 /// The savepoints of a machine.
@@ -62,14 +69,46 @@ impl Machine {
             globals: self.store_globals(),
             memory_limit: self.memory_limit(),
             program_space: [self.program_space.limit, self.program_space.reserved],
+            name_bytes: self.name_bytes(),
+            random: None,
             extensions: Vec::new(),
             seen: 0,
+            is_for_requests: false,
         };
         self.savepoints.stack.push(savepoint);
         (self.savepoints.awaited, self.savepoints.has_changed_globals) = (u64::MAX, false);
         self.database.open_journal();
         // Only going back can fail.
         let _ = self.extensions.on_savepoint(SavepointEvent::Set);
+    }
+
+    /// Sets a savepoint for requests that must not see or disturb each other. Each starts with no tables, as
+    /// those that one abolishes cannot be brought back.
+    pub fn set_request_savepoint(&mut self) {
+        (self.hooks.tabling.abolish_all)(self);
+        self.set_savepoint();
+        self.savepoints.stack.last_mut().expect("it has just been set").is_for_requests = true;
+    }
+
+    /// Whether the savepoint of [`Machine::set_request_savepoint`] stands.
+    pub fn serves_requests(&self) -> bool {
+        self.savepoints.stack.iter().any(|savepoint| savepoint.is_for_requests)
+    }
+
+    /// Restarts the random numbers, until the machine goes back to a savepoint.
+    pub fn seed_random(&mut self, seed: u64) {
+        let old = std::mem::replace(&mut self.heap.arithmetic.random, Random::new(seed));
+        if let Some(savepoint) = self.savepoints.stack.last_mut() {
+            savepoint.random.get_or_insert(old);
+        }
+    }
+
+    /// Takes back the seeds that have been set since the newest savepoint.
+    #[inline]
+    pub fn undo_seeding(&mut self) {
+        if let Some(random) = self.savepoints.stack.last_mut().and_then(|savepoint| savepoint.random.take()) {
+            self.heap.arithmetic.random = random;
+        }
     }
 
     /// Removes the newest savepoint, and keeps what has changed since.
@@ -79,6 +118,7 @@ impl Machine {
         self.savepoints.awaited = self.savepoints.stack.last_mut().map_or(0, |outer| {
             outer.extensions.extend(inner.extensions.into_iter().filter(|(index, _)| outer.seen >> index & 1 == 0));
             outer.seen |= inner.seen;
+            outer.random = outer.random.take().or(inner.random);
             !outer.seen
         });
         self.savepoints.has_changed_globals = true;
@@ -87,7 +127,8 @@ impl Machine {
         let _ = self.extensions.on_savepoint(SavepointEvent::Release);
     }
 
-    /// Goes back to the newest savepoint, which stays. The error is that of closing a stream which has been opened since.
+    /// Goes back to the newest savepoint, which stays, and frees the memory that has been taken since. The caller may hold
+    /// no term, atom or predicate. The error is that of closing a stream which has been opened since.
     #[inline]
     pub fn restore_savepoint(&mut self) -> std::io::Result<()> {
         assert!(self.driver.is_idle());
@@ -103,14 +144,33 @@ impl Machine {
         self.flags.clone_from(&savepoint.flags);
         (self.heap.syntax, self.heap.arithmetic.iso) = (savepoint.syntax, savepoint.syntax.iso);
         [self.program_space.limit, self.program_space.reserved] = savepoint.program_space;
-        let memory_limit = savepoint.memory_limit;
+        let (memory_limit, name_bytes) = (savepoint.memory_limit, savepoint.name_bytes);
         if self.memory_limit() != memory_limit {
             self.set_memory_limit(memory_limit);
         }
         if self.savepoints.has_changed_globals {
             self.restore_globals();
         }
+        if self.name_bytes() > name_bytes + memory_limit / 16 {
+            self.free_names();
+        }
+        self.undo_seeding();
         closed
+    }
+
+    #[inline]
+    fn name_bytes(&self) -> usize {
+        self.database.bytes() + self.atoms.bytes()
+    }
+
+    /// Frees the atoms, entries and modules of the work that has been undone.
+    #[cold]
+    fn free_names(&mut self) {
+        self.database.drop_dead_code();
+        self.sweep_names();
+        // What is left belongs to the libraries that have been read since.
+        let left = self.name_bytes();
+        self.savepoints.stack.last_mut().expect("a savepoint is set").name_bytes = left;
     }
 
     #[cold]
@@ -136,7 +196,9 @@ impl Machine {
     #[cold]
     fn restore_globals(&mut self) {
         self.globals.clear();
-        if let Some(stored) = self.savepoints.stack.last().and_then(|savepoint| savepoint.globals.clone()) {
+        let globals = self.savepoints.stack.last().and_then(|savepoint| savepoint.globals.clone());
+        self.collect_down_to(globals.as_ref().map_or(0, Stored::size));
+        if let Some(stored) = globals {
             let pairs = self.load(&stored).list_prefix().0.filter_map(|pair| pair.as_struct(names::MINUS));
             self.globals.extend(pairs.filter_map(|[name, holder]| Some((name.deref().as_atom()?, holder.deref()))));
             self.freeze_heap();

@@ -90,6 +90,11 @@ impl Streams {
         if is_same && !self.is_rerouted { Ok(()) } else { self.reroute(routing) }
     }
 
+    /// Whether a stream other than the standard ones was opened before the oldest savepoint.
+    pub fn predates_savepoints(&self, id: StreamId) -> bool {
+        id.standard_number().is_none() && self.savepoints.first().is_some_and(|routing| id < routing.next)
+    }
+
     /// Notes that an alias, the prompt or a setting of a stream may have changed.
     pub fn note_rerouting(&mut self) {
         self.is_rerouted = true;

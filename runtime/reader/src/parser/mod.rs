@@ -28,6 +28,9 @@ const TERM_PRIORITY: u16 = 1200;
 const ISO_ARGUMENT_PRIORITY: u16 = 999;
 const COMMA: Operator = Operator { priority: 1000, specifier: Specifier::Xfy };
 
+/// What each open bracket takes.
+pub(crate) const FRAME_BYTES: usize = size_of::<Frame<'_>>();
+
 type Result<T> = std::result::Result<T, SyntaxError>;
 
 /// Parses `tokens`, of which the last, and only the last, is an end dot or the end of the text.
