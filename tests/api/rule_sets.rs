@@ -199,6 +199,7 @@ fn a_set_takes_with_it_what_it_has_given_the_libraries() -> Outcome {
 fn a_set_cannot_change_what_is_anothers() -> Outcome {
     let mut engine = gate()?;
     engine.consult("listed(eve). :- recordz(key, 1), open_null_stream(S), set_stream(S, alias(log)).")?;
+    engine.load_rules("shared", ":- module(shared, [exported/0]). exported.")?;
     let base = ":- table linked/2. linked(X, Y) :- linked(Y, X). linked(eve, mal). allow(ann). allow(eve).
         deny(X) :- linked(mal, X), listed(X), memberchk(X, [eve]), last([eve], X).";
     engine.load_rules("base", base)?;
@@ -214,6 +215,7 @@ fn a_set_cannot_change_what_is_anothers() -> Outcome {
         (":- untable(linked/2).", "that it has made"),
         (":- set_module(other:base(system)).", "only its own module"),
         (":- format_predicate(0'X, show(_, _)). show(_, _).", "format text"),
+        ("exported :- fail.", "what another exports"),
         (":- close(log).", "it is the host's"),
         ("memberchk(_, _) :- fail.", "hides the library's"),
         (":- module(m, [last/2]). last(_, _) :- fail.", "hides the library's"),

@@ -1,7 +1,7 @@
 //! What the directives of a rule set make beside clauses, and what its clauses may not change.
 //!
-//! A global variable, a counter, a flag or an import that a set makes lasts until every set that has given it a value is
-//! unloaded. Settings and streams end with the load, except for the settings of the set's own module.
+//! A global variable, a counter, a flag or an import that a set makes lasts until every set that has given it a value
+//! is unloaded. Settings and streams end with the load, except for the settings of the set's own module.
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{Definition, FileId, ModuleId, PredicateId, has_seal};

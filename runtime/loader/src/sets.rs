@@ -16,11 +16,11 @@ use ferrolog_reader::Diagnostic;
 use ferrolog_term::{Fallible, names};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::files::Standing;
+use crate::files::{SourceFile, Standing};
 use crate::holdings::{keeping_settings, release_holdings};
 use crate::inference::{Call, Cause, Inference};
 use crate::keeping::Keeping;
-use crate::ownership::unload_file;
+use crate::ownership::{Contribution, unload_file};
 use crate::request::{LoadOptions, Reload};
 use crate::{Loader, is_autoloaded, load_source};
 
@@ -102,11 +102,14 @@ fn erase_passing_clauses(m: &mut Machine, set: FileId) {
 pub fn unload_set(m: &mut Machine, name: &str) -> Fallible<bool> {
     let Some(&file) = Loader::of(m).by_path.get(&path_of(name)) else { return Ok(false) };
     change_set(m, file, |m| unload_file(m, file))?;
-    // The predicates that outlast it pass to a set that declares them, or else to the host.
+    // The predicates that outlast it pass to a set that uses them, or else to the host.
     for id in m.database.predicates() {
         if m.database.predicate(id).maker == Some(file) {
-            let sets = Loader::of(m).files().filter(|(_, file)| file.standing == Standing::Set);
-            let heir = sets.filter(|(_, set)| set.contribution.declared.contains(&id)).map(|(heir, _)| heir).next();
+            let is_heir = |other: &SourceFile| {
+                let Contribution { declared, defined } = &other.contribution;
+                other.standing == Standing::Set && (declared.contains(&id) || defined.contains(&id))
+            };
+            let heir = Loader::of(m).files().find(|(_, other)| is_heir(other)).map(|(heir, _)| heir);
             m.database.update(id, |predicate| predicate.maker = heir);
         }
     }
@@ -114,7 +117,8 @@ pub fn unload_set(m: &mut Machine, name: &str) -> Fallible<bool> {
     Ok(true)
 }
 
-/// Does `work` to a rule set, and then removes the empty predicates, the imports and the modules that only its old text needed.
+/// Does `work` to a rule set, and then removes the empty predicates, the imports and the modules that only its old text
+/// needed.
 fn change_set(m: &mut Machine, file: FileId, work: impl FnOnce(&mut Machine) -> Fallible<()>) -> Fallible<()> {
     release_holdings(m, file);
     let old = Loader::of(m).file(file);
@@ -193,7 +197,10 @@ fn check_libraries_visible(m: &mut Machine) {
     let callers: Vec<PredicateId> = m.database.predicates().filter(is_own).collect();
     let mut reported = FxHashSet::default();
     for call in Inference::with_calls(m, callers).calls.iter().flatten() {
-        if let Some(&maker) = call.callee.and_then(|id| hiding.get(&id)).filter(|&&maker| call.owner != Some(maker)) {
+        let Some((callee, &maker)) = call.callee.and_then(|id| Some((id, hiding.get(&id)?))) else { continue };
+        // The set may have loaded the predicate from a file, whose rules mean that one too.
+        let file = m.database.predicate(m.database.home(callee)).file;
+        if call.owner.is_none_or(|owner| owner != maker && Some(owner) != file) {
             let complaint = format!("of the rule set {} hides the library's", Loader::of(m).file(maker).name);
             report_call(m, call, &complaint, "choose another name, or keep it inside a module", &mut reported);
         }

@@ -4,8 +4,8 @@
 //! keep their declarations. Text may add clauses to one that is multifile, and change those of one that is dynamic. It
 //! may not give another meaning to a name that the program uses, such as that of a library's predicate.
 //!
-//! A rule set that is being loaded is held to more, as unloading it could not undo such changes: it may erase only its own
-//! clauses, and change the declarations only of the predicates that it has made.
+//! A rule set that is being loaded is held to more, as unloading it could not undo such changes: it may erase only its
+//! own clauses, and change the declarations only of the predicates that it has made.
 
 use ferrolog_term::{Atom, Fallible, Stop};
 use rustc_hash::FxHashSet;
@@ -112,6 +112,13 @@ pub(super) fn check_open(m: &mut Machine, id: PredicateId) -> Fallible<()> {
 
 /// Raises a permission error if defining an entry, or importing `new` there, would change what the program calls.
 pub fn check_unshadowed(m: &mut Machine, id: PredicateId, new: Option<PredicateId>) -> Fallible<()> {
+    if let Definition::Imported(_) = m.database.predicate(id).definition
+        && m.database.predicate(id).module == ModuleId::USER
+        && let Some(old) =
+            m.database.follow(id).filter(|&old| is_foreign(m, old) && !m.database.predicate(old).provided)
+    {
+        return refuse_change(m, old, "a rule set may not override what another exports; choose another name");
+    }
     let (module, functor) = (m.database.predicate(id).module, m.database.predicate(id).functor);
     let is_named = m.database.seal.as_ref().is_some_and(|seal| seal.names.contains(&functor.name()));
     if !is_sealed_module(m, module) || !is_named && !m.database.module(module).is_library {

@@ -127,8 +127,8 @@ impl Machine {
         let _ = self.extensions.on_savepoint(SavepointEvent::Release);
     }
 
-    /// Goes back to the newest savepoint, which stays, and frees the memory that has been taken since. The caller may hold
-    /// no term, atom or predicate. The error is that of closing a stream which has been opened since.
+    /// Goes back to the newest savepoint, which stays, and frees the memory that has been taken since. The caller may
+    /// hold no term, atom or predicate. The error is that of closing a stream which has been opened since.
     #[inline]
     pub fn restore_savepoint(&mut self) -> std::io::Result<()> {
         assert!(self.driver.is_idle());
