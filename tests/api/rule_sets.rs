@@ -226,6 +226,7 @@ fn a_set_cannot_change_what_is_anothers() -> Outcome {
     }
     for text in [
         ":- discontiguous linked/2.",
+        ":- table best(_, lattice(union/3)). union(A, B, C) :- C is max(A, B). best(a, 1).",
         ":- assertz(allow(bob)), retract(allow(bob)), retractall(seen(_)). subtract(a, b, c). own :- subtract(_, _, _).",
         ":- module(m, []). last(_, _) :- fail.",
     ] {

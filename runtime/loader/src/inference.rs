@@ -179,9 +179,11 @@ impl Inference {
             let is_library = rule.provided;
             let [head, body] = rule.load(m);
             let led_by = self.reached[&id].cause.filter(|_| is_library);
+            // A rule that a declaration has generated belongs with its predicate.
+            let predicate = m.database.predicate(id);
+            let owner = rule.owner.or(predicate.maker.filter(|_| !predicate.dynamic));
             let arguments = head.arguments().collect();
-            let site =
-                Site { predicate: Some(id), arguments, place: rule.place, owner: rule.owner, led_by, is_library };
+            let site = Site { predicate: Some(id), arguments, place: rule.place, owner, led_by, is_library };
             self.visit(m, (body, GOAL, rule.module), &site);
         }
     }
