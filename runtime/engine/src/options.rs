@@ -48,6 +48,8 @@ fn parse_size(text: &str) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
+    use super::parse_size;
+
     #[test]
     fn sizes() {
         let parsed = ["4096", "2k", "512M", "4g", "", "g", "-1", "1.5g", "99999999999999g"].map(parse_size);

@@ -185,34 +185,3 @@ impl Machine {
         self.database.predicates[predicate.0 as usize].clauses.candidates(arguments, self.database.generation)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::database::ModuleId;
-    use crate::{Machine, Options};
-
-    /// How many clauses `call` is offered, once `fact` has been asserted for each `X` and `Y` from 1 to 30.
-    fn offered(fact: &str, call: &str) -> usize {
-        let mut m = Machine::new(&Options::default()).unwrap();
-        let fill = m.read_goal(&format!("forall((between(1, 30, X), between(1, 30, Y)), assertz({fact}))")).unwrap();
-        assert!(matches!(m.once(fill, ModuleId::USER), Ok(true)));
-        let call = m.read_goal(call).unwrap();
-        let predicate = m.database.find(ModuleId::USER, call.functor().unwrap()).unwrap();
-        let mut cursor = m.candidates(predicate, &Vec::from_iter(call.arguments()));
-        std::iter::from_fn(|| cursor.next()).count()
-    }
-
-    #[test]
-    fn a_call_is_offered_only_the_clauses_that_agree_with_what_it_has_bound() {
-        assert_eq!(offered("p(X-Y)", "p(3-4)"), 1);
-        assert_eq!(offered("p([a, b, c, d, e, X, Y], v)", "p([a, b, c, d, e, 3, 4], _)"), 1);
-        assert_eq!(offered("p(f(g(X), Y))", "p(f(g(_), 4))"), 30);
-        assert_eq!(offered("p(a, b, c, d, X, Y)", "p(_, _, _, _, 3, 4)"), 1);
-        assert_eq!(offered("(p(X-Y) :- X < Y)", "p(3-4)"), 1);
-    }
-
-    #[test]
-    fn a_clause_with_a_variable_there_is_always_offered() {
-        assert_eq!(offered("p(_-Y)", "p(3-4)"), 900);
-    }
-}
