@@ -1,4 +1,4 @@
-//! How far the indexes narrow down the clauses of a call.
+//! Which clauses the indexes offer to a call.
 
 use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::load::read_goal;
@@ -12,7 +12,7 @@ fn offered(fact: &str, call: &str) -> usize {
     assert!(matches!(m.once(fill, ModuleId::USER), Ok(true)));
     let call = read_goal(&mut m, call).unwrap();
     let predicate = m.database.find(ModuleId::USER, call.functor().unwrap()).unwrap();
-    let mut cursor = m.candidates(predicate, &Vec::from_iter(call.arguments()));
+    let mut cursor = m.candidates_for(predicate, call);
     std::iter::from_fn(|| cursor.next()).count()
 }
 

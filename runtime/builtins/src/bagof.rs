@@ -4,7 +4,7 @@
 use ferrolog_engine::builtin::Goals;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::{Builtin, Machine};
-use ferrolog_term::{Fallible, Heap, Solved, Stop, Term, names};
+use ferrolog_term::{Fallible, Solved, Stop, Term, names};
 use rustc_hash::FxHashSet;
 
 use crate::lists::{Keyed, Order, arrange, sorted};
@@ -59,7 +59,7 @@ fn groups(m: &mut Machine, arguments: &[Term]) -> Solved {
         }
     }
     let mut entries = pairs.into_iter().map(|[witness, item]| Keyed { key: witness.deref(), item }).collect();
-    arrange(m, &mut entries, Order::ASCENDING);
+    arrange(m, &mut entries, Order::ASCENDING)?;
     let runs: Vec<_> = entries.chunk_by(|a, b| m.identical(a.key, b.key)).collect();
     let group = |run: &[Keyed]| {
         let instances = run.iter().map(|entry| entry.item.deref());
@@ -71,6 +71,6 @@ fn groups(m: &mut Machine, arguments: &[Term]) -> Solved {
     m.solutions(pattern, &solutions)
 }
 
-fn set_of(heap: &mut Heap, instances: impl Iterator<Item = Term>) -> Fallible<Term> {
-    sorted(heap, instances.map(|item| Keyed { key: item, item }).collect(), Order::UNIQUE)
+fn set_of(m: &mut Machine, instances: impl Iterator<Item = Term>) -> Fallible<Term> {
+    sorted(m, instances.map(|item| Keyed { key: item, item }).collect(), Order::UNIQUE)
 }

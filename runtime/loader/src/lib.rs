@@ -65,7 +65,7 @@ pub use expand::{expand_goal, expand_term, meta_arguments};
 pub(crate) use files::Relocation;
 pub use files::{SourceFile, file_atom, locate_source};
 pub use goals::{parse_goal, read_goal};
-pub use holdings::{Holding, check_syntax_is_open, hold};
+pub use holdings::{Holding, check_import_is_own, check_syntax_is_open, hold};
 pub use imports::{Imports, import_predicate};
 pub use keeping::Keeping;
 pub use libraries::{Library, autoload, complete_library, is_autoloaded, library};
