@@ -15,9 +15,10 @@
 
 use std::cmp::Ordering;
 
-use ferrolog_runtime::Term;
 use ferrolog_runtime::arithmetic::Comparison;
 use ferrolog_runtime::form::{Expr, TypeTest, Var};
+use ferrolog_runtime::number::Number;
+use ferrolog_runtime::term::View;
 use rustc_hash::FxHashMap;
 
 use super::plan::{Branch, ChoiceContext};
@@ -369,7 +370,8 @@ fn bound<'a>(
     }))
 }
 
-/// The types that pass a test, a bit for each, from the lowest: unbound, atom, integer, float, string, compound.
+/// The types that pass a test, a bit for each, from the lowest: unbound, atom, integer, float, any other atomic term,
+/// compound.
 fn types(test: TypeTest) -> u8 {
     match test {
         TypeTest::Var => 0b00_0001,
@@ -387,14 +389,12 @@ fn types(test: TypeTest) -> u8 {
 fn type_of(key: Key) -> TypeTest {
     match key {
         Key::Compound(_) => TypeTest::Compound,
-        Key::Constant(constant) if constant.is_atom() => TypeTest::Atom,
-        Key::Constant(constant) => {
-            if Term::is_small_int(constant) {
-                TypeTest::Integer
-            } else {
-                TypeTest::Float
-            }
-        }
+        Key::Constant(constant) => match constant.view() {
+            View::Atom(_) => TypeTest::Atom,
+            View::Number(Number::Int(_) | Number::Big(_)) => TypeTest::Integer,
+            View::Number(Number::Float(_)) => TypeTest::Float,
+            View::Var(_) | View::String(_) | View::Compound(_) => unreachable!("a constant needs no heap"),
+        },
     }
 }
 

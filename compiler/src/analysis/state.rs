@@ -10,6 +10,8 @@ use std::rc::Rc;
 
 use ferrolog_runtime::Functor;
 use ferrolog_runtime::form::{Expr, Var};
+use ferrolog_runtime::number::Number;
+use ferrolog_runtime::term::View;
 
 use crate::ir::{Access, Goal, Inst, Pattern};
 
@@ -99,14 +101,12 @@ impl State {
                 }
                 VarState::Known(inst, _) => *inst,
             },
-            Expr::Atomic(term) if term.is_small_int() => Inst::Int,
-            Expr::Atomic(term) => {
-                if term.is_atom() {
-                    Inst::Ground
-                } else {
-                    Inst::Float
-                }
-            }
+            Expr::Atomic(term) => match term.view() {
+                View::Atom(_) => Inst::Ground,
+                View::Number(Number::Int(_) | Number::Big(_)) => Inst::Int,
+                View::Number(Number::Float(_)) => Inst::Float,
+                View::Var(_) | View::String(_) | View::Compound(_) => unreachable!("a constant needs no heap"),
+            },
             Expr::Compound(functor, parts) => {
                 let insts: Vec<Inst> = parts.iter().map(|part| self.inst_within(part, budget)).collect();
                 match insts[..] {

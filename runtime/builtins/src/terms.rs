@@ -2,7 +2,7 @@
 
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine, Next};
-use ferrolog_term::{Compound, Fallible, Heap, Solved, Stop, Term, names};
+use ferrolog_term::{Compound, Fallible, Functor, Heap, Solved, Stop, Term, View, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("functor(?,-,-)", |m, a| functor(m, a[0], a[1], a[2])).pure(),
@@ -178,12 +178,12 @@ fn change_argument(m: &mut Machine, arguments: &[Term], change: fn(&mut Machine,
 
 /// SWI-Prolog keeps atoms and handles in one table, as blobs of different types.
 fn blob(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let kind = match arguments[0].functor().map(|functor| (functor.name(), functor.arity())) {
-        Some((names::NIL, 0)) => "reserved_symbol",
-        Some((_, 0)) => "text",
-        Some((names::STREAM, 1)) => "stream",
-        Some((names::CLAUSE_REFERENCE, 1)) => "clause",
-        _ => return Ok(false),
+    let kind = match arguments[0].view() {
+        View::Atom(names::NIL) => "reserved_symbol",
+        View::Atom(_) => "text",
+        View::Compound(compound) if compound.functor() == Functor::new(names::STREAM, 1) => "stream",
+        View::Compound(compound) if compound.functor() == Functor::new(names::CLAUSE_REFERENCE, 1) => "clause",
+        View::Var(_) | View::Number(_) | View::String(_) | View::Compound(_) => return Ok(false),
     };
     let kind = m.atom(kind);
     Ok(m.unify(arguments[1], kind))

@@ -162,13 +162,13 @@ impl Machine {
             return Ok(Ok(function));
         }
         if let Some([head, tail]) = expression.as_cons().map(|cell| cell.map(Term::deref)) {
-            return match (head.view(), tail) {
-                (View::Number(code), Term::NIL) => Ok(Err(code)),
-                (View::Atom(name), Term::NIL) => self.character_value(&self.atoms.shared_name(name), head).map(Err),
-                (View::Var(_) | View::String(_) | View::Compound(_), Term::NIL) => {
-                    Err(self.type_error("character", head))
-                }
-                _ => Err(self.type_error("[]", tail)),
+            if tail != Term::NIL {
+                return Err(self.type_error("[]", tail));
+            }
+            return match head.view() {
+                View::Number(code) => Ok(Err(code)),
+                View::Atom(name) => self.character_value(&self.atoms.shared_name(name), head).map(Err),
+                View::Var(_) | View::String(_) | View::Compound(_) => Err(self.type_error("character", head)),
             };
         }
         let indicator = self.indicator(functor);
@@ -194,7 +194,7 @@ impl Machine {
             Function::Ternary(function) => function.apply(context, &operands[0], &operands[1], &operands[2]),
         };
         // Each operation on big integers may be long, and an expression may have many.
-        if matches!(operands.first(), Some(Number::Big(_))) || matches!(result, Ok(Number::Big(_))) {
+        if operands.first().is_some_and(Number::is_large) || result.as_ref().is_ok_and(Number::is_large) {
             self.poll()?;
         }
         result.map_err(|error| self.arithmetic_error(error))

@@ -5,6 +5,7 @@ use ferrolog_engine::database::{Definition, ModuleId};
 use ferrolog_engine::flags::OnMessage;
 use ferrolog_engine::hooks::Warning;
 use ferrolog_engine::machine::Extension;
+use ferrolog_number::Number;
 use ferrolog_reader::{Diagnostic, Severity};
 use ferrolog_term::{AtomMarks, Fallible, Functor, Heap, Stop, Term, View, names};
 
@@ -337,8 +338,8 @@ fn described(m: &Machine, term: Term) -> String {
         View::Var(_) => return "an unbound variable".to_owned(),
         View::Atom(names::NIL) => return "the empty list".to_owned(),
         View::Atom(_) => "the atom ",
-        View::Number(_) if term.is_float() => "the float ",
-        View::Number(_) => "the integer ",
+        View::Number(Number::Float(_)) => "the float ",
+        View::Number(Number::Int(_) | Number::Big(_)) => "the integer ",
         View::String(_) => "the string ",
         View::Compound(_) => "",
     };

@@ -55,7 +55,7 @@ pub fn fixed(number: &Number, digits: usize) -> Result<String, Error> {
             let exact = digits.min(FLOAT_DIGITS);
             format!("{x:.exact$}") + &"0".repeat(digits - exact)
         }
-        _ => with_point(&number.to_string(), &"0".repeat(digits)),
+        Number::Int(_) | Number::Big(_) => with_point(&number.to_string(), &"0".repeat(digits)),
     })
 }
 
@@ -140,7 +140,7 @@ impl Rounded {
     fn new(number: &Number, count: usize) -> Rounded {
         let mut rounded = match number {
             Number::Float(x) => Rounded::parse(&format!("{x:.*e}", (count - 1).min(FLOAT_DIGITS))),
-            _ => {
+            Number::Int(_) | Number::Big(_) => {
                 let text = number.to_string();
                 let (sign, digits) = split_sign(&text);
                 Rounded { sign, digits: digits.to_owned(), exponent: digits.len() as i64 - 1 }

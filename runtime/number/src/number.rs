@@ -35,6 +35,15 @@ impl Number {
         }
     }
 
+    /// Whether it has no bound on its size, so that one operation on it may take long.
+    #[inline]
+    pub fn is_large(&self) -> bool {
+        match self {
+            Number::Big(_) => true,
+            Number::Int(_) | Number::Float(_) => false,
+        }
+    }
+
     /// Whether this is an integer, of whatever size.
     #[inline]
     pub fn is_integer(&self) -> bool {
@@ -120,7 +129,7 @@ impl Number {
         match (self.compare(other), self, other) {
             (None, ..) => other.is_nan().cmp(&self.is_nan()),
             (Some(Ordering::Equal), Number::Float(a), Number::Float(b)) => a.total_cmp(b),
-            (Some(order), ..) => order.then(self.is_integer().cmp(&other.is_integer())),
+            (Some(order), ..) => order.then(other.domain().cmp(&self.domain())),
         }
     }
 }

@@ -8,25 +8,23 @@
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 
+use crate::number::Domain;
 use crate::{Context, Error, Number, float, integer};
 
 /// `base ** exponent`.
 pub(crate) fn power(context: &Context, base: &Number, exponent: &Number) -> Result<Number, Error> {
-    if context.iso || !base.is_integer() || !exponent.is_integer() || is_fraction(base, exponent) {
-        of_floats(context, base, exponent)
-    } else {
-        of_integers(context, base, exponent)
+    match base.domain().max(exponent.domain()) {
+        Domain::Integers if !context.iso && !is_fraction(base, exponent) => of_integers(context, base, exponent),
+        Domain::Integers | Domain::Floats => of_floats(context, base, exponent),
     }
 }
 
 /// `base ^ exponent`.
 pub(crate) fn caret(context: &Context, base: &Number, exponent: &Number) -> Result<Number, Error> {
-    if !base.is_integer() || !exponent.is_integer() {
-        of_floats(context, base, exponent)
-    } else if is_fraction(base, exponent) {
-        Err(Error::expected("float", base))
-    } else {
-        of_integers(context, base, exponent)
+    match base.domain().max(exponent.domain()) {
+        Domain::Integers if is_fraction(base, exponent) => Err(Error::expected("float", base)),
+        Domain::Integers => of_integers(context, base, exponent),
+        Domain::Floats => of_floats(context, base, exponent),
     }
 }
 

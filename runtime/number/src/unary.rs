@@ -181,11 +181,17 @@ impl Unary {
             (Self::Round | Self::Truncate | Self::Floor | Self::Ceiling, Number::Int(_) | Number::Big(_)) => {
                 already_whole(context, a)
             }
-            (Self::FloatIntegerPart, _) if a.is_integer() => already_whole(context, a),
-            (Self::FloatFractionalPart, _) if a.is_integer() => already_whole(context, a).map(|_| Number::Int(0)),
+            (Self::FloatIntegerPart, Number::Int(_) | Number::Big(_)) => already_whole(context, a),
+            (Self::FloatFractionalPart, Number::Int(_) | Number::Big(_)) => {
+                already_whole(context, a).map(|_| Number::Int(0))
+            }
 
             (Self::Log | Self::Log2 | Self::Log10 | Self::Cot, _) if a.is_zero() => Err(Error::UNDEFINED),
-            (_, Number::Int(_) | Number::Big(_) | Number::Float(_)) => {
+            (Self::FloatIntegerPart | Self::FloatFractionalPart, Number::Float(_))
+            | (Self::Float | Self::Sqrt | Self::Exp | Self::Log | Self::Log2 | Self::Log10, _)
+            | (Self::Sin | Self::Cos | Self::Tan | Self::Cot | Self::Asin | Self::Acos | Self::Atan | Self::Acot, _)
+            | (Self::Sinh | Self::Cosh | Self::Tanh | Self::Asinh | Self::Acosh | Self::Atanh | Self::Acoth, _)
+            | (Self::Erf | Self::Erfc | Self::Lgamma, _) => {
                 float::result(self.ieee(a.to_f64()?).ok_or(Error::UNDEFINED)?)
             }
         }

@@ -11,28 +11,24 @@ use rustc_hash::FxBuildHasher;
 use crate::term::{Term, View, tag};
 use crate::text::Text;
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum BoxKind {
-    Float,
-    Positive,
-    Negative,
-    String,
+/// Declares the enum and the list of its variants together, so that neither can lack a kind.
+macro_rules! box_kinds {
+    ($($kind:ident),*) => {
+        #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+        pub(crate) enum BoxKind {
+            $($kind),*
+        }
+
+        impl BoxKind {
+            /// Every kind, indexed by the number that a box header holds.
+            const ALL: &[BoxKind] = &[$(BoxKind::$kind),*];
+        }
+    };
 }
 
+box_kinds!(Float, Positive, Negative, String);
+
 impl BoxKind {
-    /// Every kind, indexed by the number that a box header holds.
-    const ALL: [BoxKind; 4] = [BoxKind::Float, BoxKind::Positive, BoxKind::Negative, BoxKind::String];
-
-    /// The position in [`BoxKind::ALL`].
-    fn number(self) -> u64 {
-        match self {
-            BoxKind::Float => 0,
-            BoxKind::Positive => 1,
-            BoxKind::Negative => 2,
-            BoxKind::String => 3,
-        }
-    }
-
     #[inline(always)]
     pub(crate) fn is_integer(self) -> bool {
         match self {
@@ -62,7 +58,7 @@ impl BoxHeader {
 
     pub(crate) fn new(kind: BoxKind, bytes: &[u8]) -> BoxHeader {
         let ascii = if kind == BoxKind::String && bytes.is_ascii() { BoxHeader::ASCII } else { 0 };
-        BoxHeader(Term((bytes.len() as u64) << 16 | ascii | kind.number() << 8 | u64::from(tag::BOX_HEADER)))
+        BoxHeader(Term((bytes.len() as u64) << 16 | ascii | (kind as u64) << 8 | u64::from(tag::BOX_HEADER)))
     }
 
     /// The header in a cell, if it holds one.
@@ -122,11 +118,12 @@ impl Term {
     }
 
     #[inline(never)]
-    pub(crate) fn boxed_integer(self) -> Option<Number> {
+    pub(crate) fn boxed_number(self) -> Option<Number> {
         let sign = match self.box_kind()? {
+            BoxKind::Float => return self.boxed_float().map(Number::Float),
             BoxKind::Positive => Sign::Positive,
             BoxKind::Negative => Sign::Negative,
-            BoxKind::Float | BoxKind::String => return None,
+            BoxKind::String => return None,
         };
         let digits = &self.box_words()[1..];
         // SAFETY: `Term` is a transparent `u64`.
@@ -136,8 +133,7 @@ impl Term {
 
     pub(crate) fn view_box(self, kind: BoxKind) -> View {
         let view = match kind {
-            BoxKind::Float => self.boxed_float().map(|value| View::Number(Number::Float(value))),
-            BoxKind::Positive | BoxKind::Negative => self.boxed_integer().map(View::Number),
+            BoxKind::Float | BoxKind::Positive | BoxKind::Negative => self.boxed_number().map(View::Number),
             BoxKind::String => self.string_text().map(View::String),
         };
         view.expect("the box is of that kind")

@@ -117,19 +117,17 @@ impl Heap {
         let rank = |view: &View| match view {
             View::Var(_) => 0,
             View::Number(Number::Float(_)) if self.syntax.iso => 1,
-            View::Number(_) => 2,
+            View::Number(Number::Int(_) | Number::Big(_) | Number::Float(_)) => 2,
             View::String(_) => 3,
             View::Atom(_) => 4,
             View::Compound(_) => 5,
         };
-        let (a, b) = (a.view(), b.view());
-        rank(&a).cmp(&rank(&b)).then_with(|| match (&a, &b) {
-            (View::Number(a), View::Number(b)) => a.standard_order(b),
-            (View::String(a), View::String(b)) => a.cmp(b),
-            // The callers have compared those of the other kinds.
-            (View::Var(_) | View::Atom(_) | View::Number(_) | View::String(_) | View::Compound(_), _) => {
-                Ordering::Equal
-            }
+        let a = a.view();
+        rank(&a).cmp(&rank(&b.view())).then_with(|| match a {
+            View::Number(a) => b.as_number().map_or(Ordering::Equal, |b| a.standard_order(&b)),
+            View::String(a) => Some(&*a).cmp(&b.as_str()),
+            View::Atom(a) => b.as_atom().map_or(Ordering::Equal, |b| self.atoms.compare(a, b)),
+            View::Var(_) | View::Compound(_) => unreachable!("these are compared above"),
         })
     }
 

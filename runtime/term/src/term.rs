@@ -303,7 +303,7 @@ impl Term {
     pub fn as_number(self) -> Option<Number> {
         match self.as_small_int() {
             Some(value) => Some(Number::Int(value)),
-            None => self.as_float().map(Number::Float).or_else(|| self.boxed_integer()),
+            None => self.as_float().map(Number::Float).or_else(|| self.boxed_number()),
         }
     }
 

@@ -5,7 +5,7 @@ use std::ptr::NonNull;
 use crate::atom::Atom;
 use crate::error::{Fallible, Stop};
 use crate::heap::Heap;
-use crate::term::Term;
+use crate::term::{Term, View};
 
 /// The most bytes that the buffer for making text keeps between uses.
 const KEPT_BYTES: usize = 256 << 10;
@@ -83,10 +83,14 @@ pub fn code(character: char) -> Term {
     Term::int(u32::from(character).into())
 }
 
-/// The text of a dereferenced number.
+/// The text of a term that is neither an atom nor a string.
 #[inline(never)]
-fn numeral(term: Term) -> Option<String> {
-    term.as_number().map(|number| number.to_string())
+fn other_text(term: Term) -> Option<Text> {
+    match term.view() {
+        View::Number(number) => Some(number.to_string().into()),
+        View::Var(_) | View::Compound(_) => None,
+        View::Atom(_) | View::String(_) => unreachable!("the caller has tried these"),
+    }
 }
 
 /// What `converted` holds, if that is one character, or else `original`.
@@ -145,7 +149,7 @@ impl Heap {
         let term = term.deref();
         match term.as_atom() {
             Some(atom) => Some(Text::in_place(self.atoms.name(atom))),
-            None => term.string_text().or_else(|| numeral(term).map(Text::from)),
+            None => term.string_text().or_else(|| other_text(term)),
         }
     }
 
