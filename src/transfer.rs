@@ -249,7 +249,9 @@ impl<'m> Reader<'m> {
                         }
                         None => {
                             budget = budget.saturating_sub(1);
-                            seen.extend((budget == 0).then_some((term.deref(), None)));
+                            if budget == 0 {
+                                seen.insert(term.deref(), None);
+                            }
                             tasks.push(Task::Join((term.deref(), compound.functor())));
                             tasks.extend(compound.arguments().rev().map(Task::Copy));
                             continue;
@@ -259,7 +261,9 @@ impl<'m> Reader<'m> {
                 Task::Join((term, functor)) => {
                     let name = Atom(self.m.atoms.shared_name(functor.name()));
                     let copy = Term::compound(name, copies.drain(copies.len() - functor.arity()..));
-                    seen.extend((budget == 0).then(|| (term, Some(copy.clone()))));
+                    if budget == 0 {
+                        seen.insert(term, Some(copy.clone()));
+                    }
                     copy
                 }
             };

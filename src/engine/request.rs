@@ -81,7 +81,9 @@ impl Engine {
     pub(super) fn leave_requests(&mut self) {
         if self.stage != Stage::Open {
             self.end_request();
-            self.session.check_usable().into_iter().for_each(|m| m.release_savepoint());
+            if let Ok(m) = self.session.check_usable() {
+                m.release_savepoint();
+            }
             self.stage = Stage::Open;
         }
     }

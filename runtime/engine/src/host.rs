@@ -5,7 +5,7 @@
 //!
 //! # Invariant
 //!
-//! [`Machine::host`] is set only while [`Machine::with_host`] holds the borrow that it was made from, and is taken out
+//! [`Machine::host`] is set only while [`with_host`] holds the borrow that it was made from, and is taken out
 //! while it is used.
 
 use std::ptr::NonNull;
@@ -84,7 +84,7 @@ fn close(m: &mut Machine, arguments: &[Term]) -> Solved {
     ask_host(m, |host, m| host.close(m, search)).map(|()| true)
 }
 
-/// Does `work`, during which the predicates that [`Machine::define_by_host`] has made call `host`.
+/// Does `work`, during which the predicates that [`define_by_host`] has made call `host`.
 #[inline]
 pub fn with_host<T>(m: &mut Machine, host: &mut dyn Host, work: impl FnOnce(&mut Machine) -> T) -> T {
     struct Loan<'m>(&'m mut Machine);

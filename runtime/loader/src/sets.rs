@@ -146,7 +146,9 @@ fn change_set(m: &mut Machine, file: FileId, work: impl FnOnce(&mut Machine) -> 
     }
     for functor in exports {
         let import = m.database.find(ModuleId::USER, functor).filter(|&id| m.database.follow(id).is_none());
-        import.inspect(|&id| m.database.undefine(id));
+        if let Some(id) = import {
+            m.database.undefine(id);
+        }
     }
     let declared = Loader::of(m).declared_modules();
     m.database.retire_modules(&declared);

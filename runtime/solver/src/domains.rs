@@ -473,7 +473,9 @@ impl Domains {
         }
         self.exact.insert(var, value.clone());
         self.log.push(Change::Exact(var));
-        self.newly_known.extend(self.variables[var.index()].reported.then_some(var));
+        if self.variables[var.index()].reported {
+            self.newly_known.push(var);
+        }
         self.announce(var, u8::MAX);
         Ok(())
     }

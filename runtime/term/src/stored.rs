@@ -15,7 +15,7 @@ use crate::term::{Term, tag};
 const KEPT_CELLS: usize = 1 << 16;
 
 /// A copy of a term that outlives backtracking and collection. Whoever keeps one must keep its atoms too, through
-/// [`crate::machine::Extension::keep_atoms`].
+/// its `keep_atoms`.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Stored(SmallVec<[Term; 8]>);
 

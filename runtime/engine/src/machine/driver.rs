@@ -379,7 +379,7 @@ impl Machine {
         outcome
     }
 
-    /// Does whatever made [`Machine::should_yield`] true, and returns the block to go on with.
+    /// Does whatever made `should_yield` true, and returns the block to go on with.
     #[inline(never)]
     fn service(&mut self, mut next: Next) -> Next {
         if self.native.is_resuming() {
