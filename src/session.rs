@@ -160,6 +160,8 @@ impl Session {
             (Messages::of_mut(m).withheld, Loader::of_mut(m).errors, Loader::of_mut(m).syntax_errors) =
                 (Some(Vec::new()), 0, 0);
             let loaded = load(m);
+            // Each load leaves a file, which counts towards the next sweep.
+            m.measure_extensions();
             let has_errors = Loader::of(m).errors + Loader::of(m).syntax_errors > 0;
             let mut errors = Vec::new();
             for diagnostic in Messages::of_mut(m).withheld.take().unwrap_or_default() {

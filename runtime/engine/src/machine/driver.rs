@@ -252,7 +252,6 @@ impl Machine {
     pub fn tidy(&mut self) {
         assert!(self.driver.is_idle(), "the callers of open queries hold terms");
         self.database.drop_dead_code();
-        self.measure_extensions();
         if self.database.name_count() + self.program_space.extensions.names > self.driver.sweep_at {
             self.sweep_names();
         }
@@ -295,7 +294,8 @@ impl Machine {
             self.collect_between_queries();
         }
         let (names, clauses) = (self.database.name_count(), self.database.lasting_clauses().count());
-        self.driver.sweep_at = names + self.extensions.footprint().names + LEFTOVER_NAMES.max((names + clauses) / 16);
+        self.measure_extensions();
+        self.driver.sweep_at = names + self.program_space.extensions.names + LEFTOVER_NAMES.max((names + clauses) / 16);
     }
 
     /// Collects the whole heap. What a query stores in a global variable keeps all that lies below it, and the

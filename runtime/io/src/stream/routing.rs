@@ -47,18 +47,24 @@ impl Extension for Streams {
     }
 
     fn on_savepoint(&mut self, event: SavepointEvent) -> io::Result<()> {
-        let mut savepoints = std::mem::take(&mut self.savepoints);
-        let mut result = Ok(());
         match event {
-            SavepointEvent::Set => savepoints.push(self.routing()),
-            SavepointEvent::Restore => result = self.restore_routing(savepoints.last().expect("a savepoint is set")),
+            SavepointEvent::Set => {
+                let routing = self.routing();
+                self.savepoints.push(routing);
+            }
+            SavepointEvent::Restore if self.savepoints.last().is_some_and(|routing| self.has_routing(routing)) => {}
+            SavepointEvent::Restore => {
+                let routing = self.savepoints.pop().expect("a savepoint is set");
+                let closed = self.reroute(&routing);
+                self.savepoints.push(routing);
+                return closed;
+            }
             SavepointEvent::Release => {
-                savepoints.pop();
+                self.savepoints.pop();
                 self.note_rerouting();
             }
         }
-        self.savepoints = savepoints;
-        result
+        Ok(())
     }
 
     fn footprint(&self) -> Footprint {
@@ -85,10 +91,14 @@ impl Streams {
     /// Closes the streams that have been opened since, and goes back to the others as far as they are still open.
     #[inline]
     pub fn restore_routing(&mut self, routing: &Routing) -> io::Result<()> {
-        self.encoding = routing.encoding;
+        if self.has_routing(routing) { Ok(()) } else { self.reroute(routing) }
+    }
+
+    #[inline]
+    fn has_routing(&self, routing: &Routing) -> bool {
         let newest = self.inputs.last().map(|(id, _)| *id).max(self.outputs.last().map(|(id, _)| *id));
         let is_same = newest < Some(routing.next) && [self.current_input, self.current_output] == routing.current;
-        if is_same && !self.is_rerouted { Ok(()) } else { self.reroute(routing) }
+        is_same && !self.is_rerouted && self.encoding == routing.encoding
     }
 
     /// Whether a stream other than the standard ones was opened before the oldest savepoint.
@@ -112,6 +122,7 @@ impl Streams {
         self.current_input = input.unwrap_or(self.user(StreamId::INPUT));
         self.current_output = output.unwrap_or(self.user(StreamId::OUTPUT));
         self.prompt.clone_from(&routing.prompt);
+        self.encoding = routing.encoding;
         routing.input.0.apply(&mut self.inputs[0].1.state);
         self.inputs[0].1.eof_action = routing.input.1;
         for ((_, output), (settings, buffering, escape)) in self.outputs.iter_mut().zip(routing.outputs) {
