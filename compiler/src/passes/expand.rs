@@ -12,9 +12,11 @@
 
 use ferrolog_runtime::arithmetic::{Comparison, Function};
 use ferrolog_runtime::database::ModuleId;
-use ferrolog_runtime::form::{Arithmetic, Conditional, Control, Expr, Goal, TypeTest};
+use ferrolog_runtime::form::{
+    Arithmetic, Conditional, Control, Expr, Goal, TypeTest, conditional, negation, system_call,
+};
 use ferrolog_runtime::term::names;
-use ferrolog_runtime::{Atom, Functor, Term};
+use ferrolog_runtime::{Functor, Term};
 
 use crate::program::clause::{Draft, branches_mut};
 use crate::program::terms::{arguments_of, callable, compound, control};
@@ -80,18 +82,6 @@ fn is_closed_body(body: &Expr) -> bool {
 /// Whether a goal is a variable, with or without a module.
 fn is_variable_goal(goal: &Expr) -> bool {
     matches!(arguments_of(goal, names::COLON).map_or(goal, |[_, inner]| inner), Expr::Var(_))
-}
-
-fn conditional(condition: Vec<Goal>, then: Vec<Goal>, otherwise: Vec<Goal>) -> Goal {
-    Goal::If(Box::new(Conditional { condition, then, otherwise, soft: false }))
-}
-
-fn negation(goals: Vec<Goal>) -> Goal {
-    conditional(goals, vec![Goal::Fail], Vec::new())
-}
-
-fn system_call(name: Atom, arguments: Vec<Expr>) -> Goal {
-    Goal::Call(ModuleId::SYSTEM, Functor::new(name, arguments.len()), arguments)
 }
 
 struct Expander<'a, 'm> {

@@ -10,7 +10,7 @@ use ferrolog_term::{Atom, Functor, Term, names};
 use rustc_hash::FxHashMap;
 
 use super::body::{BodyKind, is_variable_goal, survey_goals};
-use super::{Arithmetic, Clause, Conditional, Expr, Goal, Literal, TypeTest, Var};
+use super::{Arithmetic, Clause, Conditional, Expr, Goal, Literal, TypeTest, Var, conditional, negation, system_call};
 use crate::Machine;
 use crate::arithmetic::{Comparison, Function};
 use crate::database::ModuleId;
@@ -42,18 +42,6 @@ pub fn lower(m: &mut Machine, [head, body]: [Term; 2], module: ModuleId) -> (Cla
     let head = head.deref().arguments().map(|argument| lowering.expr(argument)).collect();
     let body = lowering.conjunction(body, module).unwrap_or_else(|StaysTerm| lowering.interpreted(body, module));
     (Clause { head, body, variables: lowering.variables.len(), expanded: lowering.expanded }, lowering.variables)
-}
-
-fn conditional(condition: Vec<Goal>, then: Vec<Goal>, otherwise: Vec<Goal>) -> Goal {
-    Goal::If(Box::new(Conditional { condition, then, otherwise, soft: false }))
-}
-
-fn negation(goals: Vec<Goal>) -> Goal {
-    conditional(goals, vec![Goal::Fail], Vec::new())
-}
-
-fn system_call(name: Atom, arguments: Vec<Expr>) -> Goal {
-    Goal::Call(ModuleId::SYSTEM, Functor::new(name, arguments.len()), arguments)
 }
 
 /// Whether a term has few enough compounds and cells.

@@ -289,3 +289,18 @@ impl Goal {
         matches!(self, Goal::Compare(..) | Goal::Test(..) | Goal::Identical(..) | Goal::Fail)
     }
 }
+
+/// An if-then-else.
+pub fn conditional(condition: Vec<Goal>, then: Vec<Goal>, otherwise: Vec<Goal>) -> Goal {
+    Goal::If(Box::new(Conditional { condition, then, otherwise, soft: false }))
+}
+
+/// `\+ Goals`.
+pub fn negation(goals: Vec<Goal>) -> Goal {
+    conditional(goals, vec![Goal::Fail], Vec::new())
+}
+
+/// A call of a predicate of `system`.
+pub fn system_call(name: Atom, arguments: Vec<Expr>) -> Goal {
+    Goal::Call(ModuleId::SYSTEM, Functor::new(name, arguments.len()), arguments)
+}
