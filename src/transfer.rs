@@ -232,6 +232,7 @@ impl<'m> Reader<'m> {
                 Task::Copy(term) => match term.view() {
                     View::Var(var) => self.variables.entry(var).or_insert_with(Term::variable).clone(),
                     View::Atom(name) => Term::Atom(Atom(self.m.atoms.shared_name(name))),
+                    View::Blob(blob) => Term::atom(blob.to_string()),
                     View::Number(Number::Int(value)) => Term::Int(value),
                     View::Number(Number::Big(value)) => {
                         self.charge_box(term, &mut budget)?;

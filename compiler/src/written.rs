@@ -78,6 +78,8 @@ impl Written {
         for (node, &span) in parsed.nodes.iter().zip(&parsed.spans) {
             let (kind, arity, copies) = match node {
                 Node::Var(index) => (Kind::Var(*index as usize), 0, 1),
+                Node::Nil => (Kind::Callable(keep(&["[]"]), 0), 0, 1),
+                Node::NilCompound { arity } => (Kind::Callable(keep(&["[]"]), *arity as usize), *arity, 1),
                 Node::Atom(name) => (Kind::Callable(keep(&[name]), 0), 0, 1),
                 Node::Compound { name, arity } => (Kind::Callable(keep(&[name]), *arity as usize), *arity, 1),
                 Node::List { len } => (Kind::Callable(keep(&["."]), 2), 2, *len as usize),

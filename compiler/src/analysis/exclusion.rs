@@ -332,12 +332,12 @@ impl Reader<'_> {
 
 /// Whether a fact shows that evaluating a formula raises no error.
 fn has_value(shown: &Fact, formula: &Formula, operands: TypeTest) -> bool {
-    let suits = |test: TypeTest| types(test) & !types(operands) == 0;
-    let is_number = |var: Var, test: TypeTest| *formula == Formula::Var(var, Inst::Any) && suits(test);
+    let suits = |types: u8| types & !passing(operands) == 0;
+    let is_number = |var: Var, types: u8| *formula == Formula::Var(var, Inst::Any) && suits(types);
     match *shown {
-        Fact::Evaluates(ref evaluated, test) => evaluated == formula && suits(test),
+        Fact::Evaluates(ref evaluated, test) => evaluated == formula && suits(passing(test)),
         Fact::Key(var, key) => is_number(var, type_of(key)),
-        Fact::Type(var, test) => is_number(var, test),
+        Fact::Type(var, test) => is_number(var, passing(test)),
         Fact::Compare(..) | Fact::Order(..) | Fact::Same(..) | Fact::Apart(..) | Fact::Wakes => false,
     }
 }
@@ -370,29 +370,43 @@ fn bound<'a>(
     }))
 }
 
-/// The types that pass a test, a bit for each, from the lowest: unbound, atom, integer, float, any other atomic term,
-/// compound.
-fn types(test: TypeTest) -> u8 {
+/// The types that a type test can tell apart, a bit for each.
+mod types {
+    pub(super) const UNBOUND: u8 = 1 << 0;
+    pub(super) const ATOM: u8 = 1 << 1;
+    pub(super) const RESERVED_SYMBOL: u8 = 1 << 2;
+    pub(super) const INTEGER: u8 = 1 << 3;
+    pub(super) const FLOAT: u8 = 1 << 4;
+    pub(super) const OTHER_ATOMIC: u8 = 1 << 5;
+    pub(super) const COMPOUND: u8 = 1 << 6;
+}
+
+/// The types that pass a test.
+fn passing(test: TypeTest) -> u8 {
     match test {
-        TypeTest::Var => 0b00_0001,
-        TypeTest::Nonvar => 0b11_1110,
-        TypeTest::Atom => 0b00_0010,
-        TypeTest::Integer => 0b00_0100,
-        TypeTest::Float => 0b00_1000,
-        TypeTest::Number => 0b00_1100,
-        TypeTest::Atomic => 0b01_1110,
-        TypeTest::Compound => 0b10_0000,
-        TypeTest::Callable => 0b10_0010,
+        TypeTest::Var => types::UNBOUND,
+        TypeTest::Nonvar => !types::UNBOUND,
+        TypeTest::Atom => types::ATOM,
+        TypeTest::AtomOrNil => types::ATOM | types::RESERVED_SYMBOL,
+        TypeTest::Integer => types::INTEGER,
+        TypeTest::Float => types::FLOAT,
+        TypeTest::Number => types::INTEGER | types::FLOAT,
+        TypeTest::Atomic => !(types::UNBOUND | types::COMPOUND),
+        TypeTest::Compound => types::COMPOUND,
+        TypeTest::Callable => types::ATOM | types::COMPOUND,
+        TypeTest::CallableOrNil => types::ATOM | types::RESERVED_SYMBOL | types::COMPOUND,
     }
 }
 
-fn type_of(key: Key) -> TypeTest {
+fn type_of(key: Key) -> u8 {
     match key {
-        Key::Compound(_) => TypeTest::Compound,
+        Key::Compound(_) => types::COMPOUND,
         Key::Constant(constant) => match constant.view() {
-            View::Atom(_) => TypeTest::Atom,
-            View::Number(Number::Int(_) | Number::Big(_)) => TypeTest::Integer,
-            View::Number(Number::Float(_)) => TypeTest::Float,
+            View::Atom(_) if constant.is_text_atom() => types::ATOM,
+            View::Atom(_) => types::RESERVED_SYMBOL,
+            View::Number(Number::Int(_) | Number::Big(_)) => types::INTEGER,
+            View::Number(Number::Float(_)) => types::FLOAT,
+            View::Blob(_) => types::OTHER_ATOMIC,
             View::Var(_) | View::String(_) | View::Compound(_) => unreachable!("a constant needs no heap"),
         },
     }
@@ -402,12 +416,12 @@ fn contradicts(shown: &Fact, need: &Fact) -> bool {
     let is_pair = |a: &Expr, b: &Expr, c: &Expr, d: &Expr| (a, b) == (c, d) || (a, b) == (d, c);
     match (shown, need) {
         (Fact::Key(a, first), Fact::Key(b, second)) => a == b && first != second,
-        (Fact::Key(a, key), Fact::Type(b, test)) => a == b && types(type_of(*key)) & types(*test) == 0,
+        (Fact::Key(a, key), Fact::Type(b, test)) => a == b && type_of(*key) & passing(*test) == 0,
         // An unbound variable can still take any key.
         (Fact::Type(a, test), Fact::Key(b, key)) => {
-            a == b && *test != TypeTest::Var && types(*test) & types(type_of(*key)) == 0
+            a == b && *test != TypeTest::Var && passing(*test) & type_of(*key) == 0
         }
-        (Fact::Type(a, first), Fact::Type(b, second)) => a == b && types(*first) & types(*second) == 0,
+        (Fact::Type(a, first), Fact::Type(b, second)) => a == b && passing(*first) & passing(*second) == 0,
         (Fact::Compare(first, a, b), Fact::Compare(second, c, d)) => {
             are_contrary((*first, a, b), (*second, c, d))
                 || bound(*first, a, b).zip(bound(*second, c, d)).is_some_and(|((a, m, first), (b, n, second))| {

@@ -272,8 +272,12 @@ impl Walker<'_, '_> {
             TypeTest::Var => state.know(var, Inst::Any),
             TypeTest::Integer => state.know(var, Inst::Int),
             TypeTest::Float => state.know(var, Inst::Float),
-            TypeTest::Atom | TypeTest::Number | TypeTest::Atomic => state.learn(&Expr::Var(var), Inst::Ground),
-            TypeTest::Nonvar | TypeTest::Compound | TypeTest::Callable => state.learn(&Expr::Var(var), Inst::Bound),
+            TypeTest::Atom | TypeTest::AtomOrNil | TypeTest::Number | TypeTest::Atomic => {
+                state.learn(&Expr::Var(var), Inst::Ground)
+            }
+            TypeTest::Nonvar | TypeTest::Compound | TypeTest::Callable | TypeTest::CallableOrNil => {
+                state.learn(&Expr::Var(var), Inst::Bound)
+            }
         }
         Some(())
     }

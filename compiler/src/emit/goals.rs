@@ -136,7 +136,9 @@ impl<'a> Emitter<'_, 'a> {
             }
             Goal::Test(test, var) => {
                 let value = self.dereferenced(*var, *test != TypeTest::Var, path, code);
-                let method = format_ident!("is_{}", self.unit.m.atoms.name(test.name()).trim_start_matches("non"));
+                let text = if matches!(test, TypeTest::Atom | TypeTest::Callable) { "text_" } else { "" };
+                let name = self.unit.m.atoms.name(test.name()).trim_start_matches("non");
+                let method = format_ident!("is_{text}{name}");
                 let negation = (*test != TypeTest::Nonvar).then(|| quote!(!));
                 code.extend(quote!(if #negation #value.#method() { #fail; }));
             }

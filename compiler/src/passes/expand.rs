@@ -170,7 +170,7 @@ impl Expander<'_, '_> {
         };
         let functor = Functor::new(name, arguments.len());
         let comparison = Comparison::ALL.iter().find(|known| known.0 == name).map(|known| known.1);
-        let test = TypeTest::ALL.iter().find(|known| known.0 == name).map(|known| known.1);
+        let test = TypeTest::named(name, self.resolver.lists());
         let goal = match (name, arguments) {
             (names::TRUE, []) => return Ok(()),
             (names::COMMA, [first, second]) => {

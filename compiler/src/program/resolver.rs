@@ -11,6 +11,7 @@ use ferrolog_runtime::database::{Definition, MetaArgument, ModuleId, PredicateId
 use ferrolog_runtime::form::Expr;
 use ferrolog_runtime::load::rehearsal::Rehearsal;
 use ferrolog_runtime::load::{library, meta_arguments};
+use ferrolog_runtime::term::Lists;
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Atom, Functor, Machine};
 use rustc_hash::FxHashMap;
@@ -32,6 +33,11 @@ pub(crate) struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     pub(super) fn new(m: &'a mut Machine, rehearsal: &'a Rehearsal, effects: ProgramEffects) -> Resolver<'a> {
         Resolver { generated: Generated::new(m), m, rehearsal, effects, clauses: FxHashMap::default() }
+    }
+
+    /// What lists are made of.
+    pub(crate) fn lists(&self) -> Lists {
+        self.m.atoms.lists()
     }
 
     /// The predicate that a name means. One whose library cannot be read is left for the run to complain of.

@@ -16,11 +16,11 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("compare(-,@,@)", compare).pure(),
     Builtin::semidet("var(@)", |_, a| Ok(a[0].is_var())).pure(),
     Builtin::semidet("nonvar(@)", |_, a| Ok(!a[0].is_var())).pure(),
-    Builtin::semidet("atom(@)", |_, a| Ok(a[0].is_atom())).pure(),
+    Builtin::semidet("atom(@)", |m, a| Ok(is_atom(m, a[0]))).pure(),
     Builtin::semidet("number(@)", |_, a| Ok(a[0].is_number())).pure(),
     Builtin::semidet("atomic(@)", |_, a| Ok(a[0].is_atomic())).pure(),
     Builtin::semidet("compound(@)", |_, a| Ok(a[0].is_compound())).pure(),
-    Builtin::semidet("callable(@)", |_, a| Ok(a[0].is_callable())).pure(),
+    Builtin::semidet("callable(@)", |m, a| Ok(a[0].is_compound() || is_atom(m, a[0]))).pure(),
     Builtin::semidet("integer(@)", |_, a| Ok(a[0].is_integer())).pure(),
     Builtin::semidet("rational(@)", |_, a| Ok(a[0].is_integer())).pure(),
     Builtin::semidet("float(@)", |_, a| Ok(a[0].is_float())).pure(),
@@ -31,6 +31,11 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("acyclic_term(@)", |m, a| Ok(m.is_acyclic(a[0]))).pure(),
     Builtin::semidet("cyclic_term(@)", |m, a| Ok(!m.is_acyclic(a[0]))).pure(),
 ];
+
+/// `atom/1`.
+pub(crate) fn is_atom(m: &Machine, term: Term) -> bool {
+    term.as_atom().is_some_and(|atom| !m.atoms.is_reserved(atom))
+}
 
 fn not_unifiable(m: &mut Machine, arguments: &[Term]) -> Solved {
     let checkpoint = m.checkpoint();

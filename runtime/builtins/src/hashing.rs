@@ -54,7 +54,7 @@ fn feed(m: &Machine, hasher: &mut impl Hasher, term: Term, depth: usize) -> bool
             View::Atom(atom) => (1_u8, m.atoms.name(atom)).hash(hasher),
             View::Compound(compound) => (2_u8, compound.arity(), m.atoms.name(compound.name())).hash(hasher),
             View::Number(_) | View::String(_) if term.is_pointer() => (3_u8, term.box_words()).hash(hasher),
-            View::Number(_) | View::String(_) => (4_u8, term).hash(hasher),
+            View::Number(_) | View::String(_) | View::Blob(_) => (4_u8, term).hash(hasher),
         }
         if depth > 1 {
             waiting.extend(term.arguments().rev().map(|argument| (argument, depth - 1)));
@@ -112,6 +112,7 @@ fn serialise(m: &mut Machine, term: Term, sha1: &mut Sha1) -> Fallible<()> {
                 put_fixed(sha1, b'v', count(*variables.entry(variable).or_insert(fresh)));
             }
             View::Atom(atom) => put_bytes(sha1, b'a', m.atoms.name(atom).as_bytes()),
+            View::Blob(blob) => put_bytes(sha1, b'b', blob.to_string().as_bytes()),
             View::String(text) => put_bytes(sha1, b's', text.as_bytes()),
             View::Number(Number::Int(value)) => put_fixed(sha1, b'i', value.to_be_bytes()),
             View::Number(ref number @ Number::Big(ref value)) => {

@@ -22,7 +22,7 @@ const REEXPORT: LoadOptions = LoadOptions { reexports: true, ..ONCE };
 // Those that load are blocks, so that no compiled caller holds a term while the loaded file runs.
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::control("consult(:)", |m| load_all(m, CONSULT)).does(Effects::LOADING),
-    Builtin::control(".(:,+)", consult_list).does(Effects::LOADING),
+    Builtin::control("[|](:,+)", consult_list).does(Effects::LOADING),
     Builtin::det("[]", |_, _| Ok(true)).pure(),
     Builtin::control("ensure_loaded(:)", |m| load_all(m, ONCE)).does(Effects::LOADING),
     Builtin::control("use_module(:)", |m| load_all(m, ONCE)).does(Effects::LOADING),
@@ -213,7 +213,7 @@ fn load_context(m: &mut Machine, arguments: &[Term]) -> Fallible<bool> {
     );
     match arguments[0].as_atom().map(|key| m.atoms.name(key)) {
         Some("term_position") => properties.extend(term_position(m).map(|at| ("term_position", position_term(m, at)))),
-        Some("stream") => properties.extend(source_stream(m).map(|stream| ("stream", stream_term(m, stream)))),
+        Some("stream") => properties.extend(source_stream(m).map(|stream| ("stream", stream_term(stream)))),
         _ => {}
     }
     let mut solutions = Vec::new();

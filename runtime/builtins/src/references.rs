@@ -1,4 +1,4 @@
-//! Clause references. One is the term `'$clause'(Id)`, and names its clause until that is erased.
+//! Clause references. One is a blob, and names its clause until that is erased.
 
 use std::rc::Rc;
 
@@ -6,7 +6,7 @@ use ferrolog_engine::database::{Clause, Cursor, End, Origin, Role};
 use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_loader::file_atom;
-use ferrolog_term::{Fallible, Solved, Stop, Term, names};
+use ferrolog_term::{BlobKind, Fallible, Solved, Stop, Term, names};
 
 use crate::clauses::readable_predicate;
 
@@ -29,14 +29,15 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 
 pub(crate) fn reference(m: &mut Machine, clause: &Rc<Clause>) -> Term {
     m.database.remember(clause);
-    m.structure(names::CLAUSE_REFERENCE, [Term::int(clause.id() as i64)])
+    let is_record = m.database.predicate(clause.predicate).functor.name() == names::RECORDED;
+    if is_record { BlobKind::Record } else { BlobKind::Clause }.term(clause.id())
 }
 
 /// The clause that `term` must refer to, unless it has been erased.
 fn referent(m: &mut Machine, term: Term) -> Fallible<Option<Rc<Clause>>> {
-    let id = term.as_struct(names::CLAUSE_REFERENCE).and_then(|[id]| id.deref().as_small_int());
+    let id = term.blob_number(BlobKind::Clause).or(term.blob_number(BlobKind::Record));
     let id = id.ok_or_else(|| m.type_error("db_reference", term))?;
-    Ok(m.database.recall(id as u64))
+    Ok(m.database.recall(id))
 }
 
 fn assert(m: &mut Machine, arguments: &[Term], end: End) -> Solved {

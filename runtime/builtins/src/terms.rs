@@ -2,7 +2,9 @@
 
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine, Next};
-use ferrolog_term::{Compound, Fallible, Functor, Heap, Solved, Stop, Term, View, names};
+use ferrolog_term::{Compound, Fallible, Heap, Solved, Stop, Term, View, names};
+
+use crate::compare::is_atom;
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("functor(?,-,-)", |m, a| functor(m, a[0], a[1], a[2])).pure(),
@@ -140,15 +142,26 @@ fn univ(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 fn compound_name_arity(m: &mut Machine, arguments: &[Term]) -> Solved {
     if !arguments[0].is_var() {
-        m.expect_compound(arguments[0])?;
+        let compound = m.expect_compound(arguments[0])?;
+        return Ok(
+            m.unify(arguments[1], compound.name().into()) && m.unify(arguments[2], Term::count(compound.arity()))
+        );
     }
-    functor(m, arguments[0], arguments[1], arguments[2])
+    let made = match arguments[2].as_small_int() {
+        Some(0) => empty_compound(m, arguments[1])?,
+        _ => m.most_general(arguments[1], arguments[2])?,
+    };
+    Ok(m.unify(arguments[0], made))
+}
+
+fn empty_compound(heap: &mut Heap, name: Term) -> Fallible<Term> {
+    heap.expect_atom(name).map(|name| heap.structure(name, []))
 }
 
 fn compound_name_arguments(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (term, name, list) = (arguments[0], arguments[1], arguments[2]);
     if term.is_var() {
-        let made = compound_of_list(m, name, list)?;
+        let made = if list == Term::NIL { empty_compound(m, name)? } else { compound_of_list(m, name, list)? };
         return Ok(m.unify(term, made));
     }
     let (compound, items) = (m.expect_compound(term)?, argument_list(m, term)?);
@@ -179,10 +192,9 @@ fn change_argument(m: &mut Machine, arguments: &[Term], change: fn(&mut Machine,
 /// SWI-Prolog keeps atoms and handles in one table, as blobs of different types.
 fn blob(m: &mut Machine, arguments: &[Term]) -> Solved {
     let kind = match arguments[0].view() {
-        View::Atom(names::NIL) => "reserved_symbol",
+        View::Atom(atom) if m.atoms.is_reserved(atom) => "reserved_symbol",
         View::Atom(_) => "text",
-        View::Compound(compound) if compound.functor() == Functor::new(names::STREAM, 1) => "stream",
-        View::Compound(compound) if compound.functor() == Functor::new(names::CLAUSE_REFERENCE, 1) => "clause",
+        View::Blob(blob) => blob.kind.name(),
         View::Var(_) | View::Number(_) | View::String(_) | View::Compound(_) => return Ok(false),
     };
     let kind = m.atom(kind);
@@ -191,7 +203,7 @@ fn blob(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 fn current_atom(m: &mut Machine, arguments: &[Term]) -> Solved {
     if !arguments[0].is_var() {
-        return Ok(arguments[0].is_atom());
+        return Ok(is_atom(m, arguments[0]));
     }
     if m.serves_requests() {
         let table = m.atom("atoms");

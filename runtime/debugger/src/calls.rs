@@ -18,7 +18,7 @@ use crate::dialogue::{Verdict, visit};
 use crate::{Port, StepMode, set_step_mode, tracer};
 
 /// The built-ins that read source files. Their directives are not what the user asked to see.
-const LOADING: &[&str] = &[".", "consult", "ensure_loaded", "load_files", "make", "use_module"];
+const LOADING: &[&str] = &["[|]", ".", "consult", "ensure_loaded", "load_files", "make", "use_module"];
 
 /// One call.
 #[derive(Clone, Copy)]

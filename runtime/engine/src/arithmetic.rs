@@ -155,6 +155,7 @@ impl Machine {
             View::Var(_) => return Err(self.instantiation_error()),
             View::Number(value) => return Ok(Err(value)),
             View::String(text) => return self.character_value(&text, expression).map(Err),
+            View::Blob(_) => return Err(self.type_error("evaluable", expression)),
             View::Atom(name) => Functor::new(name, 0),
             View::Compound(compound) => compound.functor(),
         };
@@ -168,7 +169,9 @@ impl Machine {
             return match head.view() {
                 View::Number(code) => Ok(Err(code)),
                 View::Atom(name) => self.character_value(&self.atoms.shared_name(name), head).map(Err),
-                View::Var(_) | View::String(_) | View::Compound(_) => Err(self.type_error("character", head)),
+                View::Var(_) | View::Blob(_) | View::String(_) | View::Compound(_) => {
+                    Err(self.type_error("character", head))
+                }
             };
         }
         let indicator = self.indicator(functor);

@@ -194,9 +194,10 @@ impl Builtin {
 pub(crate) fn install_builtins(m: &mut Machine) {
     for builtin in m.hooks.builtins() {
         let name = builtin.name();
-        let hidden =
-            name.starts_with(names::HIDDEN_PREFIX).then(|| names::FIXED.iter().position(|fixed| *fixed == name));
-        let name = hidden.flatten().map_or_else(|| m.atoms.intern(name), |index| Atom::fixed(index as u32));
+        // Text does not spell a hidden atom, and the parts of a list are spelt as the dialect has them.
+        let is_fixed = name.starts_with(names::HIDDEN_PREFIX) || name.starts_with('[');
+        let fixed = is_fixed.then(|| names::FIXED.iter().position(|fixed| *fixed == name));
+        let name = fixed.flatten().map_or_else(|| m.atoms.intern(name), |index| Atom::fixed(index as u32));
         let id = m.database.entry(ModuleId::SYSTEM, Functor::new(name, builtin.arity()));
         debug_assert!(m.database.follow(id).is_none(), "{} is listed twice", builtin.signature);
         m.database

@@ -341,7 +341,7 @@ fn described(m: &Machine, term: Term) -> String {
         View::Number(Number::Float(_)) => "the float ",
         View::Number(Number::Int(_) | Number::Big(_)) => "the integer ",
         View::String(_) => "the string ",
-        View::Compound(_) => "",
+        View::Blob(_) | View::Compound(_) => "",
     };
     format!("{kind}{}", shown(m, term))
 }

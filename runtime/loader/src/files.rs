@@ -267,7 +267,7 @@ pub(crate) fn path_of(m: &mut Machine, spec: Term) -> Fallible<PathBuf> {
             View::Atom(name) => path.push(m.atoms.name(name)),
             View::String(text) => path.push(&*text),
             View::Var(_) => return Err(m.instantiation_error()),
-            View::Number(_) | View::Compound(_) => return Err(m.domain_error("source_sink", spec)),
+            View::Number(_) | View::Blob(_) | View::Compound(_) => return Err(m.domain_error("source_sink", spec)),
         }
     }
     Ok(path)

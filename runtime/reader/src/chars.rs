@@ -72,7 +72,7 @@ pub fn atom_needs_quotes(name: &str) -> bool {
     match rest.next() {
         Some(first) if is_atom_start(first) => !rest.all(is_alphanumeric),
         Some(first) if is_symbol(first) => name == "." || name.starts_with("/*") || !rest.all(is_symbol),
-        _ => !matches!(name, "[]" | "{}" | "!" | ";"),
+        _ => !matches!(name, "{}" | "!" | ";"),
     }
 }
 

@@ -78,8 +78,6 @@ pub enum Feature {
     Dicts,
     /// `1r3`.
     Rationals,
-    /// `foo()`.
-    EmptyArguments,
     /// `{|html||text|}`.
     QuasiQuotations,
 }
@@ -112,7 +110,6 @@ impl SyntaxErrorKind {
             Self::FloatOverflow => "float_overflow",
             Self::Unsupported(Feature::Dicts) => "dicts_not_supported",
             Self::Unsupported(Feature::Rationals) => "rationals_not_supported",
-            Self::Unsupported(Feature::EmptyArguments) => "empty_arguments_not_supported",
             Self::Unsupported(Feature::QuasiQuotations) => "quasi_quotations_not_supported",
         }
     }
@@ -137,7 +134,6 @@ impl SyntaxErrorKind {
             Self::IllegalCharacter(c) if chars::is_non_breaking_space(c) => "retype it as an ordinary space",
             Self::IllegalCharacter(c) if chars::is_invisible(c) => "delete it, or in quotes write an escape sequence",
             Self::Unsupported(Feature::Dicts) => "if a dot ends the clause here, put a space or a new line after it",
-            Self::Unsupported(Feature::EmptyArguments) => "leave out the parentheses",
             _ => return None,
         })
     }
@@ -189,7 +185,6 @@ impl fmt::Display for Feature {
         f.write_str(match self {
             Self::Dicts => "SWI-Prolog's dicts",
             Self::Rationals => "rational numbers",
-            Self::EmptyArguments => "compound terms without arguments",
             Self::QuasiQuotations => "quasi quotations",
         })
     }

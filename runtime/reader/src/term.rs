@@ -11,7 +11,9 @@ use crate::{BigLiteral, Span};
 pub enum Node<'s> {
     /// An index into [`Parsed::variables`]. Every `_` has its own.
     Var(u32),
-    /// An atom. The empty list is the atom `[]`.
+    /// `[]`, without quotes.
+    Nil,
+    /// An atom.
     Atom(Cow<'s, str>),
     /// An integer that fits 64 bits.
     Int(i64),
@@ -25,7 +27,12 @@ pub enum Node<'s> {
     Compound {
         /// The name of the functor.
         name: Cow<'s, str>,
-        /// How many terms before this node are its arguments; at least one.
+        /// How many terms before this node are its arguments.
+        arity: u32,
+    },
+    /// A compound term whose name is `[]`, without quotes.
+    NilCompound {
+        /// How many terms before this node are its arguments.
         arity: u32,
     },
     /// A list, which follows its elements and then its tail.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::machine::Extension;
 use ferrolog_engine::{Builtin, Machine};
-use ferrolog_term::{AtomMarks, Canonical, Fallible, Heap, Solved, Stored, Term, names};
+use ferrolog_term::{AtomMarks, Blob, BlobKind, Canonical, Fallible, Heap, Solved, Stored, Term};
 use rustc_hash::FxHashMap;
 
 use crate::answers::unify_form;
@@ -28,18 +28,18 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 ];
 
 /// For the canonical form of each key, when it was added and its value.
-type Trie = FxHashMap<Box<[Term]>, (i64, Stored)>;
+type Trie = FxHashMap<Box<[Term]>, (u64, Stored)>;
 
 #[derive(Clone, Default)]
 struct Tries {
     /// A savepoint shares each until it changes.
-    all: FxHashMap<i64, Arc<Trie>>,
+    all: FxHashMap<u64, Arc<Trie>>,
     /// Counts the tries and the entries made.
-    clock: i64,
+    clock: u64,
 }
 
 impl Tries {
-    fn tick(&mut self) -> i64 {
+    fn tick(&mut self) -> u64 {
         self.clock += 1;
         self.clock
     }
@@ -51,6 +51,11 @@ impl Extension for Tries {
             marks.words(key);
             marks.stored(value);
         }
+    }
+
+    fn sweep_blobs(&mut self, marks: &AtomMarks) -> usize {
+        let unused = self.all.extract_if(|&number, _| !marks.holds(Blob { kind: BlobKind::Trie, number }));
+        unused.map(|(_, trie)| trie_bytes(&trie)).sum()
     }
 
     fn save(&self) -> Option<Box<dyn Extension>> {
@@ -65,30 +70,39 @@ fn entry_bytes(key: &[Term], value: &Stored) -> usize {
     OVERHEAD + size_of::<Term>() * (key.len() + value.size())
 }
 
+fn trie_bytes(trie: &Trie) -> usize {
+    OVERHEAD + trie.iter().map(|(key, (_, value))| entry_bytes(key, value)).sum::<usize>()
+}
+
+/// Charges what a trie has gained.
+fn reserve(m: &mut Machine, bytes: usize) -> Fallible<()> {
+    m.note_blob_growth(bytes);
+    m.reserve_program_space(bytes)
+}
+
 fn destroy(m: &mut Machine, arguments: &[Term]) -> Solved {
     let id = number(m, arguments[0])?;
     let trie = m.extension::<Tries>().all.remove(&id).unwrap_or_default();
-    m.program_space.reserved -= OVERHEAD + trie.iter().map(|(key, (_, value))| entry_bytes(key, value)).sum::<usize>();
+    m.program_space.reserved -= trie_bytes(&trie);
     Ok(true)
 }
 
 fn new(m: &mut Machine, arguments: &[Term]) -> Solved {
-    m.reserve_program_space(OVERHEAD)?;
+    reserve(m, OVERHEAD)?;
     let tries = m.extension::<Tries>();
     let id = tries.tick();
     tries.all.insert(id, Arc::default());
-    let handle = m.structure(names::TRIE, [Term::int(id)]);
+    let handle = BlobKind::Trie.term(id);
     Ok(m.unify(handle, arguments[0]))
 }
 
 /// The number of the trie that `handle` must be.
-fn number(m: &mut Machine, handle: Term) -> Fallible<i64> {
-    let id = handle.as_struct(names::TRIE).and_then(|[id]| id.deref().as_small_int());
-    let id = id.ok_or_else(|| m.type_error("trie", handle))?;
+fn number(m: &mut Machine, handle: Term) -> Fallible<u64> {
+    let id = handle.blob_number(BlobKind::Trie).ok_or_else(|| m.type_error("trie", handle))?;
     if m.extension::<Tries>().all.contains_key(&id) { Ok(id) } else { Err(m.existence_error("trie", handle)) }
 }
 
-fn trie(m: &mut Machine, id: i64) -> &mut Arc<Trie> {
+fn trie(m: &mut Machine, id: u64) -> &mut Arc<Trie> {
     m.extension::<Tries>().all.entry(id).or_default()
 }
 
@@ -106,7 +120,7 @@ fn insert(m: &mut Machine, [handle, key, value]: [Term; 3], replace: bool) -> So
         Some(_) => return Err(m.permission_error("modify", "trie_key", key)),
         None => (m.extension::<Tries>().tick(), 0),
     };
-    m.reserve_program_space(entry_bytes(&cells, &value))?;
+    reserve(m, entry_bytes(&cells, &value))?;
     m.program_space.reserved -= freed;
     Arc::make_mut(trie(m, id)).insert(cells.into(), (added, value));
     Ok(true)

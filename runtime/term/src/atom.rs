@@ -3,6 +3,9 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
+use crate::blob::Blob;
 use crate::digest::{DigestIndex, digest};
 use crate::names;
 use crate::stored::Stored;
@@ -12,7 +15,32 @@ use crate::term::{Term, tag};
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
 pub struct Atom(pub(crate) u32);
 
+/// What lists are made of.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Lists {
+    /// As in SWI-Prolog: a cell is `'[|]'/2`, and `[]` is a reserved symbol that differs from the atom `'[]'`.
+    Reserved,
+    /// As in the standard: a cell is `'.'/2`, and `[]` is the atom `'[]'`.
+    Traditional,
+}
+
+impl Lists {
+    /// The name of a fixed atom, and whether that name spells it.
+    fn spelling(self, atom: Atom) -> (&'static str, bool) {
+        let name = names::FIXED[atom.0 as usize];
+        match (self, atom) {
+            (Lists::Traditional, names::NIL) => (name, true),
+            (Lists::Traditional, names::CONS) => (".", true),
+            (Lists::Traditional, names::DOT) | (_, names::NIL | names::DICT) => (name, false),
+            _ => (name, !name.starts_with(names::HIDDEN_PREFIX)),
+        }
+    }
+}
+
 impl Atom {
+    /// The atoms before this one are the reserved symbols.
+    pub(crate) const FIRST_TEXT: Atom = names::CONS;
+
     /// The atom at `index` in a compiled program's own list, which follows the runtime's fixed atoms.
     pub const fn of_program(index: u32) -> Atom {
         Atom(names::FIXED.len() as u32 + index)
@@ -48,7 +76,7 @@ pub struct Functor(pub(crate) u64);
 
 impl Functor {
     /// The list constructor.
-    pub const CONS: Functor = Functor::new(names::DOT, 2);
+    pub const CONS: Functor = Functor::new(names::CONS, 2);
     /// The greatest arity of a compound term.
     pub const MAX_ARITY: usize = (1 << 24) - 1;
 
@@ -90,7 +118,7 @@ impl Functor {
 struct AtomData {
     /// None once the atom has been freed.
     name: Option<Arc<str>>,
-    /// The [`prefix`] of the name, which settles most comparisons.
+    /// The [`prefix`] of the name, which settles most comparisons. It is zero for a reserved symbol.
     prefix: u64,
     /// The hash of the name, so that the index can grow without reading names.
     digest: u32,
@@ -107,6 +135,9 @@ pub struct AtomTable {
     growth: usize,
     /// Roughly the bytes taken by the atoms that survived the last sweep.
     swept: usize,
+    /// Roughly the bytes that blobs have come to hold since the last sweep.
+    blob_growth: usize,
+    lists: Lists,
 }
 
 /// What an atom costs beyond its text.
@@ -129,17 +160,36 @@ impl AtomData {
 
 impl AtomTable {
     /// A table of the fixed atoms followed by `program`, which repeats neither itself nor them.
-    pub(crate) fn new(program: &[&str]) -> AtomTable {
+    pub(crate) fn new(program: &[&str], lists: Lists) -> AtomTable {
         let room = 1024 + program.len();
         let (mut entries, mut by_name) = (Vec::with_capacity(room), DigestIndex::with_capacity(room));
-        for (index, &name) in names::FIXED.iter().chain(program).enumerate() {
+        let fixed = (0..names::FIXED.len() as u32).map(|index| lists.spelling(Atom(index)));
+        for (index, (name, is_spelt)) in fixed.chain(program.iter().map(|&name| (name, true))).enumerate() {
             let entry = AtomData::new(name, digest(name), true);
-            if index >= names::FIXED.len() || !name.starts_with(names::HIDDEN_PREFIX) {
+            if is_spelt {
                 by_name.insert(entry.digest, index);
             }
             entries.push(entry);
         }
-        AtomTable { entries, by_name, free: Vec::new(), growth: 0, swept: 0 }
+        let mut table = AtomTable { entries, by_name, free: Vec::new(), growth: 0, swept: 0, blob_growth: 0, lists };
+        for atom in (0..Atom::FIRST_TEXT.0).map(Atom) {
+            if table.is_reserved(atom) {
+                table.entries[atom.0 as usize].prefix = 0;
+            }
+        }
+        table
+    }
+
+    /// What lists are made of.
+    #[inline(always)]
+    pub fn lists(&self) -> Lists {
+        self.lists
+    }
+
+    /// Whether this is a reserved symbol: one that is atomic, but neither an atom nor text.
+    #[inline(always)]
+    pub fn is_reserved(&self, atom: Atom) -> bool {
+        atom < Atom::FIRST_TEXT && (atom != names::NIL || self.lists == Lists::Reserved)
     }
 
     /// The atom with this name. It lives while a term, a clause or an extension holds it, or once it is pinned.
@@ -172,7 +222,7 @@ impl AtomTable {
         found.map(|index| Atom(index as u32))
     }
 
-    /// The alphabetical order of two atoms.
+    /// The alphabetical order of two atoms. Reserved symbols come before all others.
     #[inline(always)]
     pub fn compare(&self, a: Atom, b: Atom) -> Ordering {
         let by_prefix = self.entries[a.0 as usize].prefix.cmp(&self.entries[b.0 as usize].prefix);
@@ -181,7 +231,8 @@ impl AtomTable {
 
     #[inline(never)]
     fn compare_whole(&self, a: Atom, b: Atom) -> Ordering {
-        if a == b { Ordering::Equal } else { self.name(a).cmp(self.name(b)).then(a.cmp(&b)) }
+        let key = |atom: Atom| (!self.is_reserved(atom), self.name(atom), atom);
+        if a == b { Ordering::Equal } else { key(a).cmp(&key(b)) }
     }
 
     /// Keeps an atom for the life of the engine.
@@ -218,9 +269,13 @@ impl AtomTable {
         self.by_name.positions().map(|index| Atom(index as u32))
     }
 
-    /// Roughly the bytes of the atoms that have been made since the last sweep.
+    /// Roughly the bytes of the atoms and blobs that have been made since the last sweep.
     pub fn growth(&self) -> usize {
-        self.growth
+        self.growth + self.blob_growth
+    }
+
+    pub(crate) fn note_blob_growth(&mut self, bytes: usize) {
+        self.blob_growth += bytes;
     }
 
     /// Roughly the bytes that all atoms take.
@@ -232,7 +287,7 @@ impl AtomTable {
     /// Starts a collection of atoms, with only the pinned ones marked.
     pub fn start_marking(&self) -> AtomMarks {
         let marked = self.entries.iter().map(|entry| entry.is_pinned).collect();
-        AtomMarks { marked, visited: self.entries.len() * OVERHEAD / 8 }
+        AtomMarks { marked, blobs: FxHashSet::default(), visited: self.entries.len() * OVERHEAD / 8 }
     }
 
     /// Frees the atoms that are neither marked nor pinned.
@@ -245,13 +300,14 @@ impl AtomTable {
                 self.free.push(Atom(index as u32));
             }
         }
-        self.growth = 0;
+        (self.growth, self.blob_growth) = (0, 0);
     }
 }
 
-/// The atoms found in use by a collection.
+/// The atoms and blobs found in use by a collection.
 pub struct AtomMarks {
     marked: Vec<bool>,
+    blobs: FxHashSet<Blob>,
     /// The words looked at, which is what the collection cost.
     pub visited: usize,
 }
@@ -264,19 +320,24 @@ impl AtomMarks {
         }
     }
 
+    /// Whether anything that has been marked holds this blob.
+    pub fn holds(&self, blob: Blob) -> bool {
+        self.blobs.contains(&blob)
+    }
+
     /// Keeps the atoms of a stored term.
     pub fn stored(&mut self, term: &Stored) {
         self.words(term.cells());
     }
 
-    /// Keeps whatever looks like an atom or a functor. Raw data may keep an atom by accident, which does no harm.
+    /// Keeps whatever looks like an atom, a functor or a blob. Raw data may keep an atom by accident, which does no harm.
     pub fn words(&mut self, words: &[Term]) {
         self.visited += words.len();
         for &word in words {
             match word.as_atom() {
                 Some(atom) => self.atom(atom),
                 None if word.0 as u8 == tag::FUNCTOR => self.atom(Functor(word.0).name()),
-                None => {}
+                None => self.blobs.extend(word.as_blob()),
             }
         }
     }

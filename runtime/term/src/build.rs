@@ -72,7 +72,7 @@ impl Heap {
         Term::pointer(self.place([head, tail]), tag::LIST)
     }
 
-    /// `name(arguments...)`, with at least one argument, and not `'.'/2`.
+    /// `name(arguments...)`, which is not a list cell.
     #[inline(always)]
     pub fn structure<const N: usize>(&mut self, name: Atom, arguments: [Term; N]) -> Term {
         let start = self.allocate(1 + N);
@@ -84,7 +84,7 @@ impl Heap {
         Term::pointer(start, tag::COMPOUND)
     }
 
-    /// `name(first, rest...)`, for a few arguments, and not `'.'/2`.
+    /// `name(first, rest...)`, for a few arguments, and not a list cell.
     #[inline(always)]
     pub fn prefixed_structure(&mut self, name: Atom, first: Term, rest: &[Term]) -> Term {
         let start = self.allocate(2 + rest.len());
@@ -96,10 +96,15 @@ impl Heap {
         Term::pointer(start, tag::COMPOUND)
     }
 
-    /// `name(arguments...)`: an atom if there are none, a list cell for `'.'/2`.
+    /// `name(arguments...)`: an atom if there are none, a list cell for its functor.
     #[inline]
     pub fn compound(&mut self, name: Atom, arguments: &[Term]) -> Term {
         self.build(Functor::new(name, arguments.len()), |index, _| arguments[index])
+    }
+
+    /// `name(arguments...)`, which is a compound even if there are none.
+    pub fn proper_compound(&mut self, name: Atom, arguments: &[Term]) -> Term {
+        if arguments.is_empty() { self.structure(name, []) } else { self.compound(name, arguments) }
     }
 
     /// Like [`Heap::compound`], with the name given as text.

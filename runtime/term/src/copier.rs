@@ -7,10 +7,6 @@ use crate::heap::Heap;
 use crate::rename::Work;
 use crate::term::{Term, tag};
 
-/// During a copy, replaces a copied variable, or the first cell of a copied compound or box. The copy is in the bits
-/// above.
-pub(crate) const COPIED: u8 = 0x2f;
-
 /// A box of up to so many cells costs less to copy again than to mark.
 const SMALL_BOX: usize = 8;
 
@@ -63,7 +59,7 @@ impl Copier<'_> {
             // SAFETY: the cell is live. It is read only now, as marking a variable may have changed it.
             let term = unsafe { *cells.add(index) }.deref();
             let copy = match term.tag() {
-                _ if term.0 as u8 == COPIED => Term(term.0 >> 8),
+                _ if term.0 as u8 == tag::COPIED => Term(term.0 >> 8),
                 // A copied continuation must not cut the choice points of whoever resumes it.
                 _ if term.0 as u8 == tag::BARRIER => Term(u64::from(tag::BARRIER)),
                 _ if !term.is_pointer() => term,
@@ -81,7 +77,7 @@ impl Copier<'_> {
     #[inline(always)]
     fn mark(&mut self, original: Term, copy: Term) -> Term {
         // SAFETY: a variable, compound or box points at a live cell, and dropping `self` restores it.
-        let old = unsafe { original.cell().replace(Term(copy.0 << 8 | u64::from(COPIED))) };
+        let old = unsafe { original.cell().replace(Term(copy.0 << 8 | u64::from(tag::COPIED))) };
         self.marks.push((original.cell(), old));
         copy
     }
@@ -100,7 +96,7 @@ impl Copier<'_> {
                     _ => self.append(cell, 2),
                 },
             },
-            _ if first.0 as u8 == COPIED => return Term(first.0 >> 8),
+            _ if first.0 as u8 == tag::COPIED => return Term(first.0 >> 8),
             tag::BOX => {
                 self.cells.extend_from_slice(term.box_words());
                 if term.box_words().len() > SMALL_BOX || self.lists.is_some() {

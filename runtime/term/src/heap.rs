@@ -14,7 +14,7 @@ use ferrolog_platform::interrupt::Signals;
 use ferrolog_platform::memory::{MemoryError, Region};
 use ferrolog_reader::Syntax;
 
-use crate::atom::AtomTable;
+use crate::atom::{AtomTable, Lists};
 use crate::copier::CopyBuffers;
 use crate::error::Fallible;
 use crate::marks::Marks;
@@ -93,7 +93,7 @@ pub struct Heap {
 
 impl Heap {
     /// A heap that may grow to about `limit` bytes. `atoms` are those of a compiled program.
-    pub fn new(limit: usize, atoms: &[&str], syntax: Syntax) -> Result<Heap, MemoryError> {
+    pub fn new(limit: usize, atoms: &[&str], lists: Lists, syntax: Syntax) -> Result<Heap, MemoryError> {
         let stacks = Stacks::reserve(limit)?;
         let start = stacks.heap.start();
         let mut heap = Heap {
@@ -104,7 +104,7 @@ impl Heap {
             signals: Arc::default(),
             trail_limit: std::ptr::null_mut(),
             atom_limit: usize::MAX,
-            atoms: AtomTable::new(atoms),
+            atoms: AtomTable::new(atoms, lists),
             syntax,
             arithmetic: Context { iso: syntax.iso, max_bytes: stacks.limit / 8, ..Context::default() },
             stacks,

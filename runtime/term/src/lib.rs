@@ -12,7 +12,7 @@
 //! | `011` | small integer | 61 bits |
 //! | `101` | box | address of a header and raw words: big integer, string, or float of extreme size |
 //! | `110` | float | the float's own bits, see [`Term::small_float`] |
-//! | `111` | other | told apart by the low byte: atom, functor, box header, cut barrier, signal |
+//! | `111` | other | told apart by the low byte: atom, blob, functor, box header, cut barrier, signal |
 //!
 //! # Invariant
 //!
@@ -29,6 +29,7 @@
 
 mod atom;
 mod attributes;
+mod blob;
 mod boxed;
 mod build;
 mod characters;
@@ -53,8 +54,9 @@ mod unify;
 mod variant;
 mod walk;
 
-pub use atom::{Atom, AtomMarks, AtomTable, Functor};
+pub use atom::{Atom, AtomMarks, AtomTable, Functor, Lists};
 pub use attributes::attribute_links;
+pub use blob::{Blob, BlobKind};
 pub use boxed::BoxHeader;
 pub use characters::{CLASSES, CharOrEof, Class, ClassArgument, character_set};
 pub use digest::{DigestIndex, digest};

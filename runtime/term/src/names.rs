@@ -18,7 +18,10 @@ macro_rules! fixed_atoms {
 }
 
 fixed_atoms! {
-    NIL = "[]", DOT = ".", CURLY = "{}", TRUE = "true", FALSE = "false", FAIL = "fail",
+    // The reserved symbols come first.
+    NIL = "[]", DICT = "dict",
+
+    CONS = "[|]", DOT = ".", CURLY = "{}", TRUE = "true", FALSE = "false", FAIL = "fail",
     COMMA = ",", SEMICOLON = ";", BAR = "|", ARROW = "->", SOFT_ARROW = "*->", NOT_PROVABLE = "\\+", CUT = "!",
     NECK = ":-", QUERY = "?-", GRAMMAR_ARROW = "-->", COLON = ":", CARET = "^",
     MINUS = "-", PLUS = "+", STAR = "*", SLASH = "/", DOUBLE_SLASH = "//", QUESTION = "?",
@@ -30,9 +33,9 @@ fixed_atoms! {
     CALL = "call", ONCE = "once", IGNORE = "ignore", NOT = "not", FORALL = "forall", FINDALL = "findall",
     CATCH = "catch", RETRACT = "retract", THROW = "throw", PHRASE = "phrase", ERROR = "error", CONTEXT = "context",
     USER = "user", SYSTEM = "system", MAIN = "main", END_OF_FILE = "end_of_file", NUMBERED_VAR = "$VAR",
-    STREAM = "$stream", ATT = "att", WAKE = "$wake", INF = "inf", INFINITE = "infinite",
+    ATT = "att", WAKE = "$wake", INF = "inf", INFINITE = "infinite",
     TERM_EXPANSION = "term_expansion", GOAL_EXPANSION = "goal_expansion",
-    SINGLE_SIDED = "=>", CLAUSE_REFERENCE = "$clause", TRIE = "$trie",
+    SINGLE_SIDED = "=>",
     ATTR_UNIFY_HOOK = "attr_unify_hook", RESIDUE = "$residue",
 
     ALNUM = "alnum", ALPHA = "alpha", CSYM = "csym", CSYMF = "csymf", PROLOG_VAR_START = "prolog_var_start",

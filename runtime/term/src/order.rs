@@ -1,4 +1,4 @@
-//! The standard order of terms: variables, numbers, strings, atoms, compounds.
+//! The standard order of terms: variables, numbers, strings, blobs, atoms, compounds.
 
 use std::cmp::Ordering;
 
@@ -119,13 +119,15 @@ impl Heap {
             View::Number(Number::Float(_)) if self.syntax.iso => 1,
             View::Number(Number::Int(_) | Number::Big(_) | Number::Float(_)) => 2,
             View::String(_) => 3,
-            View::Atom(_) => 4,
-            View::Compound(_) => 5,
+            View::Blob(_) => 4,
+            View::Atom(_) => 5,
+            View::Compound(_) => 6,
         };
         let a = a.view();
         rank(&a).cmp(&rank(&b.view())).then_with(|| match a {
             View::Number(a) => b.as_number().map_or(Ordering::Equal, |b| a.standard_order(&b)),
             View::String(a) => Some(&*a).cmp(&b.as_str()),
+            View::Blob(a) => Some(a).cmp(&b.as_blob()),
             View::Atom(a) => b.as_atom().map_or(Ordering::Equal, |b| self.atoms.compare(a, b)),
             View::Var(_) | View::Compound(_) => unreachable!("these are compared above"),
         })

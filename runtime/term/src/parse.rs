@@ -2,7 +2,7 @@
 
 use ferrolog_reader::{BigLiteral, Node, Parsed};
 
-use crate::atom::Functor;
+use crate::atom::{Atom, Functor};
 use crate::error::Fallible;
 use crate::heap::Heap;
 use crate::names;
@@ -17,20 +17,20 @@ impl Heap {
         for node in &parsed.nodes {
             let term = match node {
                 Node::Var(index) => variables[*index as usize],
+                Node::Nil => Term::NIL,
                 Node::Atom(name) => self.atom(name),
                 Node::Int(value) => self.integer(*value),
                 Node::Big(literal) => self.big_literal(literal)?,
                 Node::Float(value) => self.float(*value),
                 Node::String(text) => self.string(text),
-                Node::Compound { arity, .. } if *arity as usize > Functor::MAX_ARITY => {
+                Node::Compound { arity, .. } | Node::NilCompound { arity } if *arity as usize > Functor::MAX_ARITY => {
                     return Err(self.representation_error("max_arity"));
                 }
                 Node::Compound { name, arity } => {
-                    let first = stack.len() - *arity as usize;
-                    let compound = self.term(name, &stack[first..]);
-                    stack.truncate(first);
-                    compound
+                    let name = self.atoms.intern(name);
+                    self.join(name, *arity, &mut stack)
                 }
+                Node::NilCompound { arity } => self.join(names::NIL, *arity, &mut stack),
                 Node::List { len } => {
                     let tail = stack.pop().expect("a list follows its tail");
                     self.list_with_tail(stack.drain(stack.len() - *len as usize..), tail)
@@ -39,6 +39,15 @@ impl Heap {
             stack.push(term);
         }
         Ok((stack[0], variables))
+    }
+
+    /// The compound whose arguments are the top of `stack`, which loses them.
+    #[inline]
+    fn join(&mut self, name: Atom, arity: u32, stack: &mut Vec<Term>) -> Term {
+        let first = stack.len() - arity as usize;
+        let compound = self.proper_compound(name, &stack[first..]);
+        stack.truncate(first);
+        compound
     }
 
     /// An integer that has been read, unless it is larger than arithmetic may make one.

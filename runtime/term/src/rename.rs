@@ -6,16 +6,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::copier::COPIED;
 use crate::heap::Heap;
 use crate::names;
-use crate::term::{Compound, Term};
+use crate::term::{Compound, Term, tag};
 
 /// Stands for the copy of a compound whose arguments are still being copied.
 const UNFINISHED: Term = Term::atom(names::TUPLE);
 
 fn marked(word: Term) -> Option<Term> {
-    (word.0 as u8 == COPIED).then_some(Term(word.0 >> 8))
+    (word.0 as u8 == tag::COPIED).then_some(Term(word.0 >> 8))
 }
 
 /// Buffers that copies reuse. They are empty in between.
@@ -56,7 +55,7 @@ impl Renaming<'_> {
     fn remember(&mut self, original: Term, copy: Term) {
         if !original.is_cons() {
             // SAFETY: a variable or compound points at a live cell, and dropping `self` restores it.
-            let old = unsafe { original.cell().replace(Term(copy.0 << 8 | u64::from(COPIED))) };
+            let old = unsafe { original.cell().replace(Term(copy.0 << 8 | u64::from(tag::COPIED))) };
             if marked(old).is_none() {
                 self.work.marks.push((original.cell(), old));
             }

@@ -3,6 +3,7 @@
 use ferrolog_number::Number;
 
 use crate::atom::{Atom, Functor};
+use crate::blob::Blob;
 use crate::boxed::BoxKind;
 use crate::names;
 use crate::text::Text;
@@ -24,6 +25,10 @@ pub mod tag {
     pub const BOX_HEADER: u8 = 0x17;
     pub const BARRIER: u8 = 0x1f;
     pub const SIGNAL: u8 = 0x27;
+    pub const BLOB: u8 = 0x2f;
+    /// During a copy, replaces a copied variable, or the first cell of a copied compound or box. The copy is in the
+    /// bits above.
+    pub(crate) const COPIED: u8 = 0x37;
 }
 
 /// A Prolog term. `==` compares words: it decides identity only for dereferenced atoms, small numbers and variables.
@@ -47,8 +52,10 @@ impl From<PlainVar> for Term {
 pub enum View {
     /// An unbound variable, attributed or not.
     Var(Term),
-    /// An atom, `[]` included.
+    /// An atom, or a reserved symbol such as `[]`.
     Atom(Atom),
+    /// A handle, such as a stream.
+    Blob(Blob),
     /// An integer of any size, or a float.
     Number(Number),
     /// A string.
@@ -57,7 +64,7 @@ pub enum View {
     Compound(Compound),
 }
 
-/// A compound term on the heap. A list cell is `'.'/2`.
+/// A compound term on the heap. A list cell has the functor [`Functor::CONS`]. There may be no arguments.
 #[derive(Clone, Copy, Debug)]
 pub struct Compound {
     functor: Functor,
@@ -210,10 +217,23 @@ impl Term {
         self.tag() == tag::ATTRIBUTED
     }
 
-    /// `atom/1`.
+    /// An atom or a reserved symbol.
     #[inline(always)]
     pub const fn is_atom(self) -> bool {
         self.0 as u8 == tag::ATOM
+    }
+
+    /// An atom that is not a reserved symbol: `atom/1`, unless lists are [traditional](crate::Lists::Traditional).
+    #[inline(always)]
+    pub const fn is_text_atom(self) -> bool {
+        // One comparison tests both: any other tag leaves high bits set, and so does a lesser index.
+        self.0.wrapping_sub(Term::atom(Atom::FIRST_TEXT).0).rotate_right(8) <= u32::MAX as u64
+    }
+
+    /// A compound or such an atom: `callable/1`, unless lists are traditional.
+    #[inline(always)]
+    pub const fn is_text_callable(self) -> bool {
+        self.is_text_atom() || self.is_compound()
     }
 
     /// An integer that needs no heap.
@@ -240,7 +260,7 @@ impl Term {
         (0b1110_1000 >> self.tag()) & 1 == 1
     }
 
-    /// `callable/1`.
+    /// A compound, an atom or a reserved symbol.
     #[inline(always)]
     pub const fn is_callable(self) -> bool {
         self.is_atom() || self.is_compound()
@@ -330,7 +350,7 @@ impl Term {
         self.has_functor(Functor::new(name, N)).then(|| unsafe { *self.untag(tag::COMPOUND).add(1).cast() })
     }
 
-    /// Whether this is a compound with that functor, which is not `'.'/2`.
+    /// Whether this is a compound with that functor, which is not that of a list cell.
     #[inline(always)]
     pub fn has_functor(self, functor: Functor) -> bool {
         // SAFETY: a compound term points at its functor.
@@ -385,6 +405,8 @@ impl Term {
             View::Var(term)
         } else if let Some(number) = term.as_number() {
             View::Number(number)
+        } else if let Some(blob) = term.as_blob() {
+            View::Blob(blob)
         } else {
             assert_eq!(term.0 as u8, tag::BARRIER, "no other word is a term");
             View::Number(Number::Int((term.0 >> 8) as i64))

@@ -88,7 +88,7 @@ pub fn code(character: char) -> Term {
 fn other_text(term: Term) -> Option<Text> {
     match term.view() {
         View::Number(number) => Some(number.to_string().into()),
-        View::Var(_) | View::Compound(_) => None,
+        View::Var(_) | View::Blob(_) | View::Compound(_) => None,
         View::Atom(_) | View::String(_) => unreachable!("the caller has tried these"),
     }
 }

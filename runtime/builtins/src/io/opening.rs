@@ -207,7 +207,7 @@ fn open(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 /// Unifies `target` with the term for a stream.
 pub(super) fn unify_stream(heap: &mut Heap, target: Term, id: StreamId) -> Solved {
-    let stream = stream_term(heap, id);
+    let stream = stream_term(id);
     Ok(heap.unify(target, stream))
 }
 
@@ -244,7 +244,7 @@ fn close(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn close_stream(m: &mut Machine, id: StreamId) -> Solved {
     let is_guest = m.serves_requests() || ferrolog_loader::Loader::of(m).is_loading_set();
     if is_guest && Streams::of(m).predates_savepoints(id) {
-        let stream = stream_term(m, id);
+        let stream = stream_term(id);
         let error = m.permission_error("close", "stream", stream);
         return Err(m.with_reason(error, "it is the host's, and closing it could not be undone"));
     }

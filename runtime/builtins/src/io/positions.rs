@@ -37,7 +37,7 @@ pub(super) fn subterm_positions(heap: &mut Heap, text: &str, parsed: &Parsed<'_>
     let mut stack: Vec<Part> = Vec::new();
     for (node, &span) in parsed.nodes.iter().zip(&parsed.spans) {
         let count = match node {
-            Node::Compound { arity, .. } => *arity as usize,
+            Node::Compound { arity, .. } | Node::NilCompound { arity } => *arity as usize,
             Node::List { len } => *len as usize + 1,
             _ => 0,
         };
@@ -106,7 +106,7 @@ impl<'t> Tokens<'t> {
         }
         // The names `[]` and `{}` are two tokens.
         let name_end = first + usize::from(matches!((self.text(first), self.text(first + 1)), ("[", "]") | ("{", "}")));
-        let is_functional = matches!(node, Node::Compound { .. })
+        let is_functional = matches!(node, Node::Compound { .. } | Node::NilCompound { .. })
             && parts[0].first > name_end + 1
             && self.text(name_end + 1) == "("
             && !matches!(self.text(name_end), "(" | "{")

@@ -181,7 +181,7 @@ fn stream_property(m: &mut Machine, arguments: &[Term]) -> Solved {
         for name in names {
             properties.extend(values(m, id, name)?.into_iter().map(|value| m.term(name, &[value])));
         }
-        let subject = if stream.is_var() { stream_term(m, id) } else { stream };
+        let subject = if stream.is_var() { stream_term(id) } else { stream };
         solutions.extend(properties.into_iter().map(|property| m.cons(subject, property)));
     }
     solutions.retain(|&solution| m.can_unify(solution, pattern));

@@ -258,7 +258,7 @@ fn ensure_room_to_read(m: &mut Machine, text: &str, syntax: Syntax) -> Fallible<
 fn place_in_stream(m: &mut Machine, stream: StreamId, at: Position) -> Term {
     let (kind, source) = match Streams::of_mut(m).state(stream).and_then(|state| state.file_name.clone()) {
         Some(name) => ("file", m.atom(&name)),
-        None => ("stream", stream_term(m, stream)),
+        None => ("stream", stream_term(stream)),
     };
     let [line, column, chars] = [at.line, at.column, at.chars].map(|count| Term::count(count as usize));
     m.term(kind, &[source, line, column, chars])

@@ -5,7 +5,7 @@ mod values;
 
 use ferrolog_number::{Error, Number, format};
 use ferrolog_reader::{Operators, Syntax};
-use ferrolog_term::{Fallible, Term};
+use ferrolog_term::{Fallible, Lists, Term};
 
 use crate::Machine;
 
@@ -31,6 +31,14 @@ impl Dialect {
             Dialect::Swi => Operators::swi(),
             Dialect::Iso => Operators::iso(),
             Dialect::Gnu => Operators::gnu(),
+        }
+    }
+
+    /// What its lists are made of.
+    pub fn lists(self) -> Lists {
+        match self {
+            Dialect::Swi => Lists::Reserved,
+            Dialect::Iso | Dialect::Gnu => Lists::Traditional,
         }
     }
 

@@ -11,7 +11,7 @@
 
 use std::ops::ControlFlow;
 
-use ferrolog_term::{Functor, Stored, Term, names};
+use ferrolog_term::{Functor, Lists, Stored, Term, names};
 
 use super::{Control, TypeTest};
 use crate::Machine;
@@ -32,7 +32,7 @@ fn is_instruction(functor: Functor) -> bool {
         (names::TRUE | names::FAIL | names::FALSE | names::CUT, 0) => true,
         (names::EQUALS | names::NOT_UNIFIABLE | names::IDENTICAL | names::NOT_IDENTICAL | names::IS, 2) => true,
         (name, 2) => Comparison::ALL.iter().any(|known| known.0 == name),
-        (name, 1) => TypeTest::ALL.iter().any(|known| known.0 == name),
+        (name, 1) => TypeTest::named(name, Lists::Reserved).is_some(),
         _ => false,
     }
 }

@@ -99,7 +99,7 @@ fn translate_step(m: &mut Machine, pending: &PendingBody, worklist: &mut Vec<Pen
 fn terminals(heap: &mut Heap, terminals: Term, before: Term, after: Term) -> Fallible<Term> {
     let list = match terminals.view() {
         View::String(text) => heap.list_with_tail(text.chars().map(code), after),
-        View::Var(_) | View::Atom(_) | View::Number(_) | View::Compound(_) => {
+        View::Var(_) | View::Atom(_) | View::Blob(_) | View::Number(_) | View::Compound(_) => {
             let items = terminals.as_list().ok_or_else(|| heap.type_error("list", terminals))?;
             heap.list_with_tail(items, after)
         }

@@ -70,12 +70,12 @@ impl Lowering<'_> {
 
     fn small_expr(&mut self, term: Term) -> Expr {
         match term.as_compound() {
-            Some(compound) => {
+            Some(compound) if compound.arity() > 0 => {
                 Expr::Compound(compound.functor(), compound.arguments().map(|part| self.small_expr(part)).collect())
             }
-            None if term.is_var() => Expr::Var(self.var(term)),
-            None if term.is_pointer() => self.literal(term),
-            None => Expr::Atomic(term),
+            _ if term.is_var() => Expr::Var(self.var(term)),
+            _ if term.is_pointer() || term.as_blob().is_some() => self.literal(term),
+            _ => Expr::Atomic(term),
         }
     }
 
@@ -137,9 +137,8 @@ impl Lowering<'_> {
             return Ok(());
         };
         let arguments: Vec<Term> = goal.arguments().collect();
-        let find = |name: Atom| {
-            (Comparison::ALL.iter().find(|known| known.0 == name), TypeTest::ALL.iter().find(|known| known.0 == name))
-        };
+        let lists = self.m.atoms.lists();
+        let find = |name: Atom| (Comparison::ALL.iter().find(|known| known.0 == name), TypeTest::named(name, lists));
         let lowered = match (functor.name(), &arguments[..], find(functor.name())) {
             (names::TRUE, [], _) => return Ok(()),
             (names::TRACE, [], _) | (names::SPY, [_], _) if self.m.claim_builtin(module, functor).is_some() => {
@@ -157,7 +156,7 @@ impl Lowering<'_> {
             (_, &[left, right], (Some(&(_, comparison)), _)) => {
                 Goal::Compare(comparison, self.arithmetic(left), self.arithmetic(right))
             }
-            (_, &[term], (_, Some(&(_, test)))) => Goal::Test(test, self.expr(term)),
+            (_, &[term], (_, Some(test))) => Goal::Test(test, self.expr(term)),
             _ if self.expand(functor, &arguments, module, goals)? => return Ok(()),
             _ => Goal::Call(module, functor, arguments.iter().map(|&argument| self.expr(argument)).collect()),
         };

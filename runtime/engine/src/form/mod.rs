@@ -14,7 +14,7 @@ mod single_sided;
 use std::rc::Rc;
 
 use ferrolog_number::{Binary, Unary};
-use ferrolog_term::{Atom, Functor, Stored, Term, names};
+use ferrolog_term::{Atom, Functor, Lists, Stored, Term, names};
 
 use crate::Machine;
 use crate::arithmetic::Comparison;
@@ -48,13 +48,14 @@ pub enum Expr {
     Var(Var),
     /// An atom or a number that needs no heap.
     Atomic(Term),
-    /// A compound term or a list cell.
+    /// A compound term with arguments, or a list cell.
     Compound(Functor, Vec<Expr>),
     /// Anything else.
     Literal(Literal),
 }
 
-/// A term that is copied to the heap whole: a string, a big number, or a large term.
+/// A term that is copied to the heap whole: a string, a big number, a blob, a compound without arguments, or a large
+/// term.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Literal {
     /// For [`Heap::load_template`](ferrolog_term::Heap::load_template).
@@ -89,6 +90,10 @@ pub enum TypeTest {
     Callable,
     Integer,
     Float,
+    /// `atom/1` where lists are traditional, so that `[]` passes.
+    AtomOrNil,
+    /// The same for `callable/1`.
+    CallableOrNil,
 }
 
 /// A goal.
@@ -146,7 +151,7 @@ pub struct Clause {
 
 impl TypeTest {
     /// Each test with the name of its predicate.
-    pub const ALL: [(Atom, TypeTest); 9] = [
+    const ALL: [(Atom, TypeTest); 11] = [
         (names::VAR, TypeTest::Var),
         (names::NONVAR, TypeTest::Nonvar),
         (names::ATOM, TypeTest::Atom),
@@ -156,7 +161,18 @@ impl TypeTest {
         (names::CALLABLE, TypeTest::Callable),
         (names::INTEGER, TypeTest::Integer),
         (names::FLOAT, TypeTest::Float),
+        (names::ATOM, TypeTest::AtomOrNil),
+        (names::CALLABLE, TypeTest::CallableOrNil),
     ];
+
+    /// The test that a predicate of one argument makes, if it is one of these.
+    pub fn named(name: Atom, lists: Lists) -> Option<TypeTest> {
+        let mut named = TypeTest::ALL.iter().filter(|known| known.0 == name).map(|known| known.1);
+        match lists {
+            Lists::Reserved => named.next(),
+            Lists::Traditional => named.next_back(),
+        }
+    }
 
     /// The name of the predicate.
     pub fn name(self) -> Atom {
@@ -169,13 +185,15 @@ impl TypeTest {
         match self {
             TypeTest::Var => term.is_var(),
             TypeTest::Nonvar => !term.is_var(),
-            TypeTest::Atom => term.is_atom(),
+            TypeTest::Atom => term.is_text_atom(),
             TypeTest::Number => term.is_number(),
             TypeTest::Atomic => term.is_atomic(),
             TypeTest::Compound => term.is_compound(),
-            TypeTest::Callable => term.is_callable(),
+            TypeTest::Callable => term.is_text_callable(),
             TypeTest::Integer => term.is_integer(),
             TypeTest::Float => term.is_float(),
+            TypeTest::AtomOrNil => term.is_atom(),
+            TypeTest::CallableOrNil => term.is_callable(),
         }
     }
 }

@@ -26,7 +26,7 @@ struct Matcher {
 impl Matcher {
     /// A copy of the top of `pattern` whose arguments are distinct new variables, or the first use of its own.
     fn open(&mut self, heap: &mut Heap, pattern: Term) -> Term {
-        let Some(compound) = pattern.as_compound() else { return pattern };
+        let Some(compound) = pattern.as_compound().filter(|compound| compound.arity() > 0) else { return pattern };
         let first = self.waiting.len();
         let opened = heap.build(compound.functor(), |index, fresh| {
             let part = compound.arg(index);

@@ -335,7 +335,7 @@ impl Machine {
         }
     }
 
-    /// Frees unused atoms and erased rules, if there are enough to be worth a look at every word in use.
+    /// Frees unused atoms, blobs and erased rules, if there are enough to be worth a look at every word in use.
     fn reclaim_atoms_and_clauses(&mut self) {
         let atoms_due = self.heap.has_many_new_atoms() || self.program_space.old_atoms == OldAtoms::Due;
         let rules_due = self.database.erased_count() > self.collector.erased_limit;
@@ -366,6 +366,7 @@ impl Machine {
             self.bags.keep_atoms(&mut marks);
             self.extensions.iter().for_each(|extension| extension.keep_atoms(&mut marks));
             self.savepoints.keep_atoms(&mut marks);
+            self.program_space.reserved -= self.extensions.sweep_blobs(&marks);
             self.heap.atoms.sweep(&marks);
             self.heap.atom_limit = NURSERY.max(marks.visited * 4);
         } else if atoms_due {

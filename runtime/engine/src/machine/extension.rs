@@ -15,6 +15,11 @@ pub trait Extension: Any + Send {
     /// Marks every atom held here, alone or in a stored term, that is not pinned.
     fn keep_atoms(&self, marks: &mut AtomMarks);
 
+    /// Frees the things whose blobs `marks` do not hold, and returns the bytes of program space that they had reserved.
+    fn sweep_blobs(&mut self, _marks: &AtomMarks) -> usize {
+        0
+    }
+
     /// A copy for a savepoint to go back to. There is none if no program can see this state after its query has ended,
     /// or if the extension follows savepoints itself, in [`Extension::on_savepoint`].
     fn save(&self) -> Option<Box<dyn Extension>>;
@@ -175,6 +180,10 @@ impl Extensions {
     /// Tells them all that a rule set has been loaded.
     pub fn on_set_loaded(&mut self) {
         self.list.iter_mut().for_each(|(_, extension)| extension.on_set_loaded());
+    }
+
+    pub(super) fn sweep_blobs(&mut self, marks: &AtomMarks) -> usize {
+        self.list.iter_mut().map(|(_, extension)| extension.sweep_blobs(marks)).sum()
     }
 
     pub(super) fn sweep_names(&mut self, database: &Database, held: &mut HeldNames) {

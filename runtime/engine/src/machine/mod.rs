@@ -151,7 +151,7 @@ impl Machine {
         program: &'static Program,
         hooks: &'static Hooks,
     ) -> Result<Box<Machine>, MemoryError> {
-        let heap = Heap::new(options.memory_limit, program.atoms, options.dialect.syntax())?;
+        let heap = Heap::new(options.memory_limit, program.atoms, options.dialect.lists(), options.dialect.syntax())?;
         let (choices, limit) = (heap.stacks().choices.end(), heap.memory_limit());
         let mut m = Box::new(Machine {
             choice: choices,

@@ -4,7 +4,7 @@ use std::io;
 use std::io::SeekFrom;
 
 use ferrolog_engine::Machine;
-use ferrolog_term::{Fallible, Heap, Stop, Term, names};
+use ferrolog_term::{BlobKind, Fallible, Heap, Stop, Term, names};
 
 use super::{Mode, Output, Reading, Sink, StreamError, StreamId, Streams, index_of};
 
@@ -38,15 +38,14 @@ pub fn system_message(error: &io::Error) -> String {
 }
 
 /// The term for a stream.
-pub fn stream_term(heap: &mut Heap, id: StreamId) -> Term {
-    heap.structure(names::STREAM, [Term::int(id.0 as i64)])
+pub fn stream_term(id: StreamId) -> Term {
+    BlobKind::Stream.term(id.0 as u64)
 }
 
 /// The stream, open or not, that a term other than an alias stands for.
 #[inline]
 pub fn as_stream(term: Term) -> Option<StreamId> {
-    let [number] = term.deref().as_struct(names::STREAM)?;
-    Some(StreamId(number.deref().as_small_int()?.try_into().ok()?))
+    term.deref().blob_number(BlobKind::Stream).map(|number| StreamId(number as _))
 }
 
 /// The open stream that a term or an alias stands for.
@@ -90,7 +89,7 @@ pub fn stream_for(m: &mut Machine, term: Option<Term>, direction: Direction, con
         (Some(state), Content::Bytes) if iso && !state.binary => "text_stream",
         _ => return Ok(id),
     };
-    let culprit = term.unwrap_or_else(|| stream_term(m, id));
+    let culprit = term.unwrap_or_else(|| stream_term(id));
     Err(m.permission_error(action, kind, culprit))
 }
 
@@ -203,14 +202,14 @@ fn text_limit(heap: &Heap) -> usize {
 
 #[cold]
 fn closed_stream(heap: &mut Heap, id: StreamId) -> Stop {
-    let stream = stream_term(heap, id);
+    let stream = stream_term(id);
     heap.existence_error("stream", stream)
 }
 
 /// The Prolog exception for a stream's error. A broken pipe on a standard stream halts the program instead.
 #[cold]
 pub fn stream_error(heap: &mut Heap, id: StreamId, action: &str, failure: impl Into<StreamError>) -> Stop {
-    let stream = stream_term(heap, id);
+    let stream = stream_term(id);
     match failure.into() {
         StreamError::PastEnd => heap.permission_error("input", "past_end_of_stream", stream),
         StreamError::Unrepresentable => heap.representation_error("encoding"),

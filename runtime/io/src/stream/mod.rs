@@ -1,6 +1,6 @@
 //! Streams: the table of open ones, their aliases, and which are current.
 //!
-//! A program holds a stream as `'$stream'(N)`. Numbers are never used again, so a closed stream stays closed.
+//! A program holds a stream as a blob. Numbers are never used again, so a closed stream stays closed.
 //!
 //! Standard output is buffered, by lines on a terminal. It is flushed before the program waits for input, before
 //! anything goes to standard error, and when the machine is dropped.

@@ -163,12 +163,12 @@ impl<'o> Writer<'o> {
                 }
             },
             View::Atom(atom) => {
-                let name = m.atoms.name(atom);
-                if context.is_operand && m.operators.is_operator(name) {
+                if context.is_operand && m.operators.is_operator(m.atoms.name(atom)) {
                     self.open_parenthesis(out);
                 }
-                self.atom(name, out);
+                self.name(m, atom, out);
             }
+            View::Blob(blob) => self.token(&blob.to_string(), out),
             View::Number(number) => {
                 let usual = m.flags.float_format.filter(|_| !self.options.ignore_ops);
                 let style = self.options.float_format.or(usual).filter(|_| term.is_float());
@@ -202,7 +202,7 @@ impl<'o> Writer<'o> {
             }
             self.operation(m, compound, operator, context, out);
         } else {
-            self.atom(m.atoms.name(compound.name()), out);
+            self.name(m, compound.name(), out);
             self.punctuation("(", out);
             self.arguments(term, 0, argument, out);
         }
@@ -303,7 +303,9 @@ impl<'o> Writer<'o> {
 
     fn arguments(&mut self, term: Term, index: usize, context: Context, out: &mut String) {
         let compound = term.as_compound().expect("only a compound has arguments");
-        if index > 0 {
+        if compound.arity() == 0 {
+            return self.punctuation(")", out);
+        } else if index > 0 {
             self.comma(out);
         }
         let is_last = index + 1 == compound.arity();
@@ -342,6 +344,15 @@ impl<'o> Writer<'o> {
     fn must_quote(&self, name: &str) -> bool {
         let last_bare = self.options.last_plain.min(if self.options.quote_non_ascii { '\u{ff}' } else { char::MAX });
         self.options.quoted && (atom_needs_quotes(name) || !name.is_ascii() && name.contains(|c| c > last_bare))
+    }
+
+    /// Writes an atom or a reserved symbol.
+    fn name(&mut self, heap: &Heap, name: Atom, out: &mut String) {
+        match heap.atoms.name(name) {
+            text if name == names::NIL => self.token(text, out),
+            _ if name == names::CONS && self.options.dotlists => self.atom(".", out),
+            text => self.atom(text, out),
+        }
     }
 
     fn atom(&mut self, name: &str, out: &mut String) {

@@ -17,11 +17,6 @@ impl Parser<'_, '_> {
                 let end = self.tokens[index.saturating_sub(1)].span.end;
                 Mistake::UnexpectedEndOfText.at(Span { start: end, end })
             }
-            (Some(&Frame { pending: Pending::Arguments { arity: 1, .. }, start, .. }), Kind::Close(b')'))
-                if !self.syntax.iso =>
-            {
-                Mistake::Unsupported(Feature::EmptyArguments).at(Span { start, ..token.span })
-            }
             (Some(Frame { pending: Pending::Operator { .. }, .. }), Kind::EndDot | Kind::Close(_)) => {
                 Mistake::OperandExpected.at(self.tokens[index - 1].span)
             }

@@ -89,10 +89,22 @@ struct Frame<'s> {
 
 /// Counts include the term being read.
 enum Pending<'s> {
-    Operator { name: Cow<'s, str>, priority: u16, arity: u32 },
-    Arguments { name: Cow<'s, str>, arity: u32 },
-    Elements { len: u32 },
-    Tail { len: u32 },
+    Operator {
+        name: Cow<'s, str>,
+        priority: u16,
+        arity: u32,
+    },
+    /// There is no name for `[](...)`.
+    Arguments {
+        name: Option<Cow<'s, str>>,
+        arity: u32,
+    },
+    Elements {
+        len: u32,
+    },
+    Tail {
+        len: u32,
+    },
     Parentheses,
     Braces,
 }
@@ -142,9 +154,7 @@ impl<'s> Parser<'s, '_> {
     fn name(&mut self, name: Cow<'s, str>, token: Token) -> Result<bool> {
         let start = token.span.start;
         if self.opens_arguments(self.position) {
-            self.position += 1;
-            self.push(Pending::Arguments { name, arity: 1 }, start);
-            return Ok(false);
+            return Ok(self.arguments(Some(name), start));
         }
         if let Kind::Number(notation) = self.peek().kind
             && name == "-"
@@ -168,13 +178,33 @@ impl<'s> Parser<'s, '_> {
         Ok(true)
     }
 
+    /// Goes on from the parenthesis after a name. Returns whether that made a whole term rather than a frame.
+    fn arguments(&mut self, name: Option<Cow<'s, str>>, start: usize) -> bool {
+        self.position += 1;
+        let is_empty = self.peek().kind == Kind::Close(b')') && !self.syntax.iso;
+        if is_empty {
+            self.position += 1;
+            self.emit(compound(name, 0), start);
+        } else {
+            self.push(Pending::Arguments { name, arity: 1 }, start);
+        }
+        is_empty
+    }
+
     /// Goes on from an opening bracket. Returns whether that made a whole term rather than a frame.
     fn opening_bracket(&mut self, bracket: u8, start: usize) -> Result<bool> {
         let pending = match (bracket, self.peek().kind) {
-            (b'[', Kind::Close(b']')) | (b'{', Kind::Close(b'}')) => {
+            (b'[', Kind::Close(b']')) => {
                 self.position += 1;
-                let name = if bracket == b'[' { "[]" } else { "{}" };
-                return self.name(name.into(), Token { kind: Kind::Name, span: self.span_from(start) });
+                if self.opens_arguments(self.position) {
+                    return Ok(self.arguments(None, start));
+                }
+                self.emit(Node::Nil, start);
+                return Ok(true);
+            }
+            (b'{', Kind::Close(b'}')) => {
+                self.position += 1;
+                return self.name("{}".into(), Token { kind: Kind::Name, span: self.span_from(start) });
             }
             (b'{', Kind::Bar) if !self.syntax.iso => {
                 return Err(SyntaxErrorKind::Unsupported(Feature::QuasiQuotations).at(self.span_from(start)));
@@ -297,9 +327,9 @@ impl<'s> Parser<'s, '_> {
                 self.emit(Node::Compound { name, arity }, start);
                 return (start, priority);
             }
-            Pending::Arguments { name, arity } => self.emit(Node::Compound { name, arity }, start),
+            Pending::Arguments { name, arity } => self.emit(compound(name, arity), start),
             Pending::Elements { len } => {
-                self.emit(Node::Atom("[]".into()), self.previous().span.start);
+                self.emit(Node::Nil, self.previous().span.start);
                 self.emit(Node::List { len }, start);
             }
             Pending::Tail { len } => self.emit(Node::List { len }, start),
@@ -332,6 +362,10 @@ impl<'s> Parser<'s, '_> {
     fn previous(&self) -> Token {
         self.tokens[self.position - 1]
     }
+}
+
+fn compound(name: Option<Cow<'_, str>>, arity: u32) -> Node<'_> {
+    name.map_or(Node::NilCompound { arity }, |name| Node::Compound { name, arity })
 }
 
 impl Pending<'_> {

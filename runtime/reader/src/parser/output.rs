@@ -63,7 +63,7 @@ impl<'s> Output<'s> {
             self.node(element, span);
             len += 1;
         }
-        self.node(Node::Atom("[]".into()), span);
+        self.node(Node::Nil, span);
         if len > 0 {
             self.node(Node::List { len }, span);
         }

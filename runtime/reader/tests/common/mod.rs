@@ -9,6 +9,8 @@ pub fn canonical(term: &Parsed) -> String {
         let mut take = |count: u32| stack.split_off(stack.len() - count as usize).join(",");
         let text = match node {
             Node::Var(index) => term.variables[*index as usize].name.to_owned(),
+            Node::Nil => "[]".to_owned(),
+            Node::NilCompound { arity } => format!("[]({})", take(*arity)),
             Node::Atom(name) => atom(name),
             Node::Int(value) => value.to_string(),
             Node::Big(big) => big.value().to_string(),
