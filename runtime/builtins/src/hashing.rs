@@ -8,13 +8,18 @@
 //! | Term | Letter | Fields |
 //! | --- | --- | --- |
 //! | variable | `v` | *count* of the variables that first occur before it does; attributes are left out |
-//! | atom, `[]` included | `a` | *bytes* of its name |
+//! | atom, or the empty list | `a` | *bytes* of its name |
+//! | blob | `b` | *bytes* of its text, such as `<stream>(0x3)` |
 //! | string | `s` | *bytes* of its text |
 //! | integer from -2⁶³ to 2⁶³ - 1 | `i` | 8 bytes of two's complement |
 //! | greater integer | `p` | *bytes* of its magnitude, without leading zeros |
 //! | lesser integer | `n` | the same |
 //! | float | `f` | 8 bytes of IEEE 754, which for NaN are `7ff8000000000000` |
 //! | compound, a list cell being `'.'/2` | `c` | *bytes* of its name, *count* of its arguments, each argument |
+//!
+//! Lists are spelt as the standard spells them, in every dialect. The terms that could then be taken for others have the
+//! capital letter `A` or `C` instead: those named by an atom `'[]'` that is not the empty list, or by the reserved symbol
+//! of dicts, and a `'.'/2` that is not a list cell.
 //!
 //! A *count* is 8 bytes, and *bytes* are their count followed by themselves. Numbers are big-endian and text is UTF-8.
 //! The length of each field is fixed or given before it, so no serialisation is a prefix of another, and two terms have
@@ -26,7 +31,7 @@ use dashu_int::ops::UnsignedAbs;
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_number::Number;
-use ferrolog_term::{Fallible, Functor, Solved, Term, View};
+use ferrolog_term::{Fallible, Functor, Heap, Solved, Term, View, names};
 use md5::Md5;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use sha1::{Digest, Sha1};
@@ -43,6 +48,11 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 /// `term_hash/2` looks at no more subterms than this, so it ends on a cyclic term.
 const HASHED_PARTS: usize = 1 << 16;
 
+/// The name that a hash takes a functor to have.
+fn spelling(heap: &Heap, functor: Functor) -> &str {
+    if functor == Functor::CONS { "." } else { heap.atoms.name(functor.name()) }
+}
+
 /// Feeds `hasher` the first subterms that lie within `depth` levels, and says whether they are all bound.
 fn feed(m: &Machine, hasher: &mut impl Hasher, term: Term, depth: usize) -> bool {
     let mut waiting = Vec::new();
@@ -52,7 +62,7 @@ fn feed(m: &Machine, hasher: &mut impl Hasher, term: Term, depth: usize) -> bool
         match term.view() {
             View::Var(_) => return false,
             View::Atom(atom) => (1_u8, m.atoms.name(atom)).hash(hasher),
-            View::Compound(compound) => (2_u8, compound.arity(), m.atoms.name(compound.name())).hash(hasher),
+            View::Compound(compound) => (2_u8, compound.arity(), spelling(m, compound.functor())).hash(hasher),
             View::Number(_) | View::String(_) if term.is_pointer() => (3_u8, term.box_words()).hash(hasher),
             View::Number(_) | View::String(_) | View::Blob(_) => (4_u8, term).hash(hasher),
         }
@@ -111,7 +121,7 @@ fn serialise(m: &mut Machine, term: Term, sha1: &mut Sha1) -> Fallible<()> {
                 let fresh = variables.len();
                 put_fixed(sha1, b'v', count(*variables.entry(variable).or_insert(fresh)));
             }
-            View::Atom(atom) => put_bytes(sha1, b'a', m.atoms.name(atom).as_bytes()),
+            View::Atom(atom) => put_name(m, sha1, b'a', Functor::new(atom, 0)),
             View::Blob(blob) => put_bytes(sha1, b'b', blob.to_string().as_bytes()),
             View::String(text) => put_bytes(sha1, b's', text.as_bytes()),
             View::Number(Number::Int(value)) => put_fixed(sha1, b'i', value.to_be_bytes()),
@@ -122,7 +132,7 @@ fn serialise(m: &mut Machine, term: Term, sha1: &mut Sha1) -> Fallible<()> {
             View::Number(Number::Float(value)) if value.is_nan() => put_fixed(sha1, b'f', NAN_BITS.to_be_bytes()),
             View::Number(Number::Float(value)) => put_fixed(sha1, b'f', value.to_be_bytes()),
             View::Compound(compound) => {
-                put_bytes(sha1, b'c', m.atoms.name(compound.name()).as_bytes());
+                put_name(m, sha1, b'c', compound.functor());
                 sha1.update(count(compound.arity()));
                 waiting.extend(compound.arguments().rev());
             }
@@ -143,6 +153,18 @@ fn put_fixed(sha1: &mut Sha1, letter: u8, field: [u8; 8]) {
 fn put_bytes(sha1: &mut Sha1, letter: u8, bytes: &[u8]) {
     put_fixed(sha1, letter, count(bytes.len()));
     sha1.update(bytes);
+}
+
+/// Puts a letter, or its capital if another functor has the same spelling, and then that spelling.
+fn put_name(heap: &Heap, sha1: &mut Sha1, letter: u8, functor: Functor) {
+    let text = spelling(heap, functor);
+    let is_homonym = match functor.name() {
+        names::NIL => false,
+        names::DICT => true,
+        names::DOT => functor.arity() == 2,
+        _ => text == "[]",
+    };
+    put_bytes(sha1, if is_homonym { letter.to_ascii_uppercase() } else { letter }, text.as_bytes());
 }
 
 /// `'$md5'(+Text, +Encoding, -Hash)`, where the encoding is `utf8` or `octet`.

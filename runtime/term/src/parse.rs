@@ -11,6 +11,16 @@ use crate::term::Term;
 impl Heap {
     /// The parsed term, and the variable for each of `parsed.variables`.
     pub fn term_of(&mut self, parsed: &Parsed<'_>) -> Fallible<(Term, Vec<Term>)> {
+        self.term_with_dot(parsed, names::DOT)
+    }
+
+    /// Like [`Heap::term_of`], where `'.'(Head, Tail)` is a list cell in every dialect.
+    pub fn term_with_dot_lists(&mut self, parsed: &Parsed<'_>) -> Fallible<(Term, Vec<Term>)> {
+        self.term_with_dot(parsed, names::CONS)
+    }
+
+    /// `dot` is the name of the compounds that are written with the name `'.'`.
+    fn term_with_dot(&mut self, parsed: &Parsed<'_>, dot: Atom) -> Fallible<(Term, Vec<Term>)> {
         self.ensure_room(3 * parsed.nodes.len())?;
         let variables: Vec<Term> = parsed.variables.iter().map(|_| self.new_var()).collect();
         let mut stack: Vec<Term> = Vec::new();
@@ -28,7 +38,7 @@ impl Heap {
                 }
                 Node::Compound { name, arity } => {
                     let name = self.atoms.intern(name);
-                    self.join(name, *arity, &mut stack)
+                    self.join(if name == names::DOT { dot } else { name }, *arity, &mut stack)
                 }
                 Node::NilCompound { arity } => self.join(names::NIL, *arity, &mut stack),
                 Node::List { len } => {

@@ -168,6 +168,9 @@ impl Heap {
                     tag::LIST => p.add(1),
                     tag::COMPOUND if *p == *q => {
                         let last = p.add(Functor((*p).0).arity());
+                        if last == p {
+                            return Unified::Yes;
+                        }
                         (p, q) = (p.add(1), q.add(1));
                         last
                     }

@@ -1,5 +1,5 @@
 % Programs store these hashes, so they must never change. Each is the SHA-1 of
-% the serialisation that runtime/src/builtins/hashing.rs describes.
+% the serialisation that runtime/builtins/src/hashing.rs describes.
 
 main :-
     forall(sample(Term),
@@ -11,6 +11,9 @@ main :-
     Shared = g(a),
     variant_sha1(f(Shared, Shared), Same),
     variant_sha1(f(g(a), g(a)), Same),
+    compound_name_arguments(Dot, '.', [a, []]),
+    forall(member(One-Other, [[]-'[]', [](a)-'[]'(a), [a]-Dot, f-f()]),
+           ( variant_sha1(One, Own), \+ variant_sha1(Other, Own) )),
     Cyclic = f(Cyclic),
     catch(variant_sha1(Cyclic, _), error(type_error(Type, _), _), writeln(Type)).
 

@@ -40,7 +40,7 @@ works(read_term/3, term_position(_), ( reads('\na.', [term_position(P)], a), str
 works(read_term/3, var_prefix(_), reads('f(A, _b).', [var_prefix(true)], f('A', _))).
 works(read_term/3, variable_names(_), ( reads('X.', [variable_names(L)], _), L = [N = _], N == 'X' )).
 works(read_term/3, variables(_), ( reads('f(_, _).', [variables(L)], f(_, _)), L = [_, _] )).
-harmless(read_term/3, dotlists(_), 'a list cell is \'.\'/2 anyway', reads('\'.\'(a, []).', [dotlists(true)], [a])).
+works(read_term/3, dotlists(_), reads('\'.\'(a, []).', [dotlists(true)], [a])).
 
 works(write_term/3, attributes(dots), attributed([attributes(dots)], '{...}')).
 works(write_term/3, attributes(write), attributed([attributes(write)], '{att(colour,red,[])}')).
@@ -58,7 +58,7 @@ works(write_term/3, ignore_ops(_), shows(1 + 2, [ignore_ops(true)], '+(1,2)')).
 works(write_term/3, max_depth(_), shows([1, 2, 3, 4], [max_depth(3)], '[1,2|...]')).
 works(write_term/3, module(_), ( op(200, xfy, arrows:(~>)), shows(~>(a, b), [module(arrows)], 'a~>b') )).
 works(write_term/3, nl(_), shows(a, [nl(true)], 'a\n')).
-works(write_term/3, no_lists(_), \+ shows([a], [no_lists(true)], '[a]')).
+works(write_term/3, no_lists(_), shows([a], [no_lists(true)], '[|](a,[])')).
 works(write_term/3, numbervars(_), shows('$VAR'(1), [numbervars(true)], 'B')).
 works(write_term/3, partial(_), writes(( write(a), write_term(b, [partial(true)]) ), 'a b')).
 works(write_term/3, portray(_), shows(f(secret), [portray(true)], 'f(hidden)')).

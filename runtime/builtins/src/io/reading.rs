@@ -67,6 +67,8 @@ struct ReadOptions {
     on_error: OnError,
     /// Whether `@(Skeleton, Substitutions)` is a cyclic term.
     cycles: bool,
+    /// Whether a compound named by a dot is named like a list cell instead.
+    dotlists: bool,
     /// Whether singleton variables get a warning.
     warns: bool,
     details: Vec<(Detail, Term)>,
@@ -82,6 +84,7 @@ impl ReadOptions {
             syntax: module.map_or(m.syntax, |module| syntax_of(m, module)),
             on_error: OnError::Raise,
             cycles: false,
+            dotlists: false,
             warns: false,
             details: Vec::new(),
         };
@@ -104,8 +107,7 @@ impl ReadOptions {
                 "backquoted_string" => options.syntax.back_quotes = Quoted::Codes,
                 "var_prefix" => options.syntax.var_prefix = setting.flag(m)?,
                 "cycles" => options.cycles = setting.flag(m)?,
-                // A list cell is `'.'/2` anyway.
-                "dotlists" => _ = setting.flag(m)?,
+                "dotlists" => options.dotlists = setting.flag(m)?,
                 "module" => {}
                 _ => setting.unknown(m)?,
             }
@@ -116,6 +118,7 @@ impl ReadOptions {
     /// Unifies `target` with what was parsed from `text`, or with `end_of_file`, and gives the details.
     fn deliver(&self, m: &mut Machine, target: Term, text: &str, parsed: Option<&Parsed<'_>>, at: Position) -> Solved {
         let (mut term, variables) = match parsed {
+            Some(parsed) if self.dotlists => m.term_with_dot_lists(parsed)?,
             Some(parsed) => m.term_of(parsed)?,
             None => (names::END_OF_FILE.into(), Vec::new()),
         };

@@ -154,10 +154,11 @@ impl Request {
                 "quoted" => options.quoted = setting.flag(m)?,
                 "ignore_ops" => {
                     options.ignore_ops = setting.flag(m)?;
-                    options.dotlists |= options.ignore_ops && m.syntax.iso;
+                    options.no_lists |= options.ignore_ops && WriteOptions::ignores_lists(m);
                 }
                 "numbervars" => numbervars = Some(setting.flag(m)?),
-                "dotlists" | "no_lists" => options.dotlists = setting.flag(m)?,
+                "no_lists" => options.no_lists = setting.flag(m)?,
+                "dotlists" => options.dotlists = setting.flag(m)?,
                 "brace_terms" => options.brace_terms = setting.flag(m)?,
                 "portray" | "portrayed" => {
                     options.portray = if setting.flag(m)? { Portray::Everything } else { Portray::Nothing };

@@ -185,7 +185,7 @@ impl<'o> Writer<'o> {
 
     fn compound(&mut self, m: &Machine, term: Term, compound: Compound, context: Context, out: &mut String) {
         let argument = context.inside(ARGUMENT_PRIORITY);
-        if term.is_cons() && !self.options.dotlists {
+        if term.is_cons() && !self.options.dotlists && !self.options.no_lists {
             self.token("[", out);
             self.element(compound, argument);
         } else if let Some(name) = self.numbered_variable(m, term) {
@@ -202,7 +202,11 @@ impl<'o> Writer<'o> {
             }
             self.operation(m, compound, operator, context, out);
         } else {
-            self.name(m, compound.name(), out);
+            match term.is_cons() && self.options.dotlists {
+                true if self.syntax.iso => self.atom(".", out),
+                true => self.token(".", out),
+                false => self.name(m, compound.name(), out),
+            }
             self.punctuation("(", out);
             self.arguments(term, 0, argument, out);
         }
@@ -348,11 +352,8 @@ impl<'o> Writer<'o> {
 
     /// Writes an atom or a reserved symbol.
     fn name(&mut self, heap: &Heap, name: Atom, out: &mut String) {
-        match heap.atoms.name(name) {
-            text if name == names::NIL => self.token(text, out),
-            _ if name == names::CONS && self.options.dotlists => self.atom(".", out),
-            text => self.atom(text, out),
-        }
+        let text = heap.atoms.name(name);
+        if name == names::NIL { self.token(text, out) } else { self.atom(text, out) }
     }
 
     fn atom(&mut self, name: &str, out: &mut String) {

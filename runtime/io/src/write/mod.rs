@@ -45,6 +45,8 @@ pub struct WriteOptions {
     /// Writes operators in functional notation.
     pub ignore_ops: bool,
     /// Writes lists in functional notation.
+    pub no_lists: bool,
+    /// The same, with a dot for the name of a cell.
     pub dotlists: bool,
     /// Writes `{a}` rather than `{}(a)` even with `ignore_ops`.
     pub brace_terms: bool,
@@ -87,6 +89,7 @@ impl Default for WriteOptions {
         WriteOptions {
             quoted: false,
             ignore_ops: false,
+            no_lists: false,
             dotlists: false,
             brace_terms: false,
             numbervars: false,
@@ -125,6 +128,11 @@ impl WriteOptions {
         WriteOptions { portray: Portray::Everything, unicode_escapes: true, ..Self::writeq() }
     }
 
+    /// Whether `ignore_ops` applies to lists too, as the standard has it.
+    pub fn ignores_lists(heap: &Heap) -> bool {
+        heap.syntax.iso && heap.atoms.lists() == ferrolog_term::Lists::Traditional
+    }
+
     /// As `write_canonical/1` writes `term`. Outside ISO mode, variables are lettered and lists keep their brackets.
     pub fn canonical(heap: &Heap, term: Term) -> Self {
         let iso = heap.syntax.iso;
@@ -133,7 +141,7 @@ impl WriteOptions {
             quoted: true,
             quote_non_ascii: true,
             ignore_ops: true,
-            dotlists: iso,
+            no_lists: Self::ignores_lists(heap),
             variable_names,
             ..Self::default()
         }
