@@ -13,8 +13,8 @@ use crate::session::Session;
 /// The most machines that a thread keeps for one program.
 const MAX_IDLE: usize = 8;
 
-/// The program of a machine that has only the built-ins and the libraries.
-pub(crate) static NO_PROGRAM: native::Program = native::Program::EMPTY;
+/// The program of a machine that has only what every machine has.
+static NO_PROGRAM: native::Program = native::Program::empty(&[]);
 
 thread_local! {
     /// The most recently used is last.

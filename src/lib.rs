@@ -149,6 +149,7 @@ struct Manual;
 pub mod __private {
     pub use ferrolog_runtime::native::prelude;
     pub use ferrolog_runtime::text::Form;
+    pub use ferrolog_runtime::{INTERPRETER, packages};
 
     pub use crate::convert::{parts_within_stack, with_stack};
     pub use crate::engine::Caller;

@@ -43,6 +43,7 @@ pub fn module(items: &TokenStream, image: Image<'_>, settings: &Settings) -> Tok
         #![allow(unused, nonstandard_style, unconditional_recursion, irrefutable_let_patterns, clippy::all)]
 
         use ferrolog_runtime::native::prelude::*;
+        use ferrolog_runtime::packages;
 
         pub fn main() -> std::process::ExitCode {
             let (dialect, goal, keep_going) = (ferrolog_runtime::Dialect::#dialect, #goal, #keep_going);

@@ -113,8 +113,8 @@ pub struct Plan {
 
 /// A program in Rust.
 pub struct Compiled {
-    /// The items of a module that defines `pub static PROGRAM`. They expect the runtime's `native::prelude` and a
-    /// constant `IMAGE`.
+    /// The items of a module that defines `pub static PROGRAM`. They expect the runtime's `native::prelude`, its
+    /// `packages` and a constant `IMAGE`.
     pub items: TokenStream,
     /// The value for `IMAGE`.
     pub image: Vec<u8>,

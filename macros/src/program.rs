@@ -22,10 +22,8 @@ const STACK_BUDGET: usize = 1 << 20;
 
 /// The items that an invocation stands for.
 pub(crate) fn expand(input: &Input) -> TokenStream {
-    let machine = new_machine(
-        &Options { stack_budget: STACK_BUDGET, ..Options::default() },
-        &ferrolog_runtime::native::Program::EMPTY,
-    );
+    let machine =
+        new_machine(&Options { stack_budget: STACK_BUDGET, ..Options::default() }, &ferrolog_runtime::INTERPRETER);
     let machine = machine.map_err(|error| syn::Error::new(Span::call_site(), error));
     let items = machine.and_then(|mut m| input.register(&mut m).map(|file| items(input, &mut m, file)));
     items.unwrap_or_else(syn::Error::into_compile_error)
@@ -52,7 +50,7 @@ fn items(input: &Input, m: &mut Machine, file: FileId) -> TokenStream {
     let items = compiled.unwrap_or_else(|errors| {
         diagnostics.extend(errors);
         let (placeholders, methods): (Vec<_>, Vec<_>) = functions.iter().map(Function::placeholder).unzip();
-        let program = named(input, &quote!(::ferrolog::__private::prelude::Program::EMPTY), &methods);
+        let program = named(input, &quote!(::ferrolog::__private::INTERPRETER), &methods);
         placeholders.into_iter().chain(program).collect()
     });
     let (reports, files) = (diagnostics.iter().map(|diagnostic| input.report(diagnostic)), dependencies(m));
@@ -109,6 +107,7 @@ fn compile(
         #[allow(unused, nonstandard_style, unconditional_recursion, irrefutable_let_patterns, unreachable_pub)]
         #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
         mod #name {
+            use ::ferrolog::__private::packages;
             use ::ferrolog::__private::prelude::*;
 
             #items

@@ -1,26 +1,29 @@
-//! Putting the layers together. A new crate of built-ins is listed here, and nowhere else.
+//! Putting the layers together. A new crate of built-ins is listed here, or else in a [package](crate::packages).
 
 use ferrolog_builtins::{Clocks, handle_signals, ring_alarm};
 use ferrolog_engine::hooks::Hooks;
 use ferrolog_engine::native::Program;
+use ferrolog_engine::package::Package;
 use ferrolog_engine::{Machine, Options, host, native};
 use ferrolog_io::messages::{Messages, warn};
 use ferrolog_io::stream::Streams;
 use ferrolog_loader::{Loader, autoload, complete_library, spend_step};
 use ferrolog_platform::memory::MemoryError;
 
-use crate::catalogue::LIBRARIES;
+use crate::packages::{self, STANDARD_LIBRARIES};
 
 /// How the layers of this build reach the ones above them.
-pub static HOOKS: Hooks = Hooks {
-    builtins: &[
-        &[host::BUILTINS, native::BUILTINS],
-        ferrolog_builtins::TOPICS,
-        ferrolog_tabling::TOPICS,
-        ferrolog_debugger::TOPICS,
-        #[cfg(feature = "constraints")]
-        ferrolog_constraints::TOPICS,
-    ],
+static HOOKS: Hooks = Hooks {
+    standard: Package {
+        libraries: STANDARD_LIBRARIES,
+        builtins: &[
+            &[host::BUILTINS, native::BUILTINS],
+            ferrolog_builtins::TOPICS,
+            ferrolog_tabling::TOPICS,
+            ferrolog_debugger::TOPICS,
+        ],
+        ..Package::named("standard")
+    },
     autoload,
     complete_library,
     spend_step,
@@ -29,18 +32,22 @@ pub static HOOKS: Hooks = Hooks {
     handle_signals,
     tracer: ferrolog_debugger::HOOKS,
     tabling: ferrolog_tabling::HOOKS,
-    #[cfg(feature = "constraints")]
-    solver: Some(ferrolog_constraints::HOOKS),
-    #[cfg(not(feature = "constraints"))]
-    solver: None,
 };
+
+/// No program, for a machine that has every package.
+pub static INTERPRETER: Program = Program::empty(packages::ALL);
+
+/// The standard package and all the others.
+pub fn every_package() -> impl Iterator<Item = &'static Package> {
+    std::iter::once(&HOOKS.standard).chain(packages::ALL.iter().copied())
+}
 
 /// A machine with the built-ins, the standard streams and the libraries, which can run the native code of `program`.
 pub fn new_machine(options: &Options, program: &'static Program) -> Result<Box<Machine>, MemoryError> {
     let mut m = Machine::new(options, program, &HOOKS)?;
     m.extension::<Streams>();
     m.extension::<Clocks>();
-    m.extension::<Loader>().set_catalogue(LIBRARIES);
+    m.extension::<Loader>();
     m.extension::<Messages>();
     Ok(m)
 }

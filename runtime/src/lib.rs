@@ -6,15 +6,14 @@
 //! `ferrolog` crate.
 
 mod assembly;
-mod catalogue;
+pub mod packages;
 pub mod session;
 
-pub use assembly::{HOOKS, new_machine};
-pub use catalogue::LIBRARIES;
+pub use assembly::{INTERPRETER, every_package, new_machine};
 pub use ferrolog_builtins as builtins;
 pub use ferrolog_engine::{
     Builtin, Dialect, Machine, Next, Options, absent, arithmetic, builtin, database, effects, flags, form, host,
-    machine, native,
+    machine, native, package,
 };
 pub use ferrolog_io::{messages, stream, write};
 pub use ferrolog_loader as load;

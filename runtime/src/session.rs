@@ -163,9 +163,10 @@ fn run_program(m: &mut Machine, goal: Option<&str>) -> i32 {
 
 /// Opens the toplevel if the program has run nothing at all, and returns the exit status.
 fn run_without_goal(m: &mut Machine) -> i32 {
-    #[cfg(feature = "toplevel")]
-    if !Loader::of(m).has_run() {
-        let ended = ferrolog_toplevel::toplevel(m);
+    if !Loader::of(m).has_run()
+        && let Some(toplevel) = m.packages().find_map(|package| package.toplevel)
+    {
+        let ended = toplevel(m);
         return status_of(m, ended.map(|()| true), "");
     }
     status_of(m, Ok(true), "")

@@ -1,13 +1,13 @@
 //! Which clauses the indexes offer to a call.
 
+use ferrolog_runtime::INTERPRETER;
 use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::load::read_goal;
-use ferrolog_runtime::native::Program;
 use ferrolog_runtime::{Options, new_machine};
 
 /// How many clauses `call` is offered, once `fact` has been asserted for each `X` and `Y` from 1 to 30.
 fn offered(fact: &str, call: &str) -> usize {
-    let mut m = new_machine(&Options::default(), &Program::EMPTY).unwrap();
+    let mut m = new_machine(&Options::default(), &INTERPRETER).unwrap();
     let fill = read_goal(&mut m, &format!("forall((between(1, 30, X), between(1, 30, Y)), assertz({fact}))")).unwrap();
     assert!(matches!(m.once(fill, ModuleId::USER), Ok(true)));
     let call = read_goal(&mut m, call).unwrap();

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ferrolog_runtime::HOOKS;
 use ferrolog_runtime::absent::ABSENT;
 use ferrolog_runtime::database::is_iso_core;
+use ferrolog_runtime::every_package;
+use ferrolog_runtime::load::library_exports;
+use ferrolog_runtime::package::Package;
 
 const UPDATE: &str = "FERROLOG_UPDATE=1 cargo test -p ferrolog-runtime --test predicates";
 
@@ -36,9 +38,11 @@ fn page() -> String {
     let (mut core, mut other, mut libraries) = (Predicates::default(), Predicates::default(), BTreeMap::new());
     let mut built_in =
         |name: &str, arity| if is_iso_core(name, arity) { &mut core } else { &mut other }.add(name, arity);
-    HOOKS.builtins().for_each(|builtin| built_in(builtin.name(), builtin.arity()));
-    for entry in ferrolog_runtime::LIBRARIES.iter().filter(|library| !library.name.starts_with("clpfd/")) {
-        let (library, on_demand, exports) = (entry.name, entry.autoload, entry.exports());
+    every_package().flat_map(Package::builtins).for_each(|builtin| built_in(builtin.name(), builtin.arity()));
+    for entry in
+        every_package().flat_map(|package| package.libraries).filter(|library| !library.name.starts_with("clpfd/"))
+    {
+        let (library, on_demand, exports) = (entry.name, entry.autoload, library_exports(entry));
         let note = if on_demand { "" } else { "Needs `use_module/1`.\n\n" };
         for (name, arity) in exports {
             match library.starts_with("system/") {
@@ -81,6 +85,10 @@ fn the_list_of_predicates_is_current() {
 
 #[test]
 fn every_built_in_states_its_effects() {
-    let silent: Vec<_> = HOOKS.builtins().filter(|builtin| builtin.effects.is_all()).map(|it| it.signature).collect();
+    let silent: Vec<_> = every_package()
+        .flat_map(Package::builtins)
+        .filter(|builtin| builtin.effects.is_all())
+        .map(|it| it.signature)
+        .collect();
     assert_eq!(silent, [""; 0]);
 }

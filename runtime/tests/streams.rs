@@ -54,11 +54,8 @@ impl Write for Failing {
 }
 
 fn machine(log: &Log, input: &'static [&'static [u8]]) -> Box<Machine> {
-    let mut m = new_machine(
-        &Options { memory_limit: 16 << 20, ..Options::default() },
-        &ferrolog_runtime::native::Program::EMPTY,
-    )
-    .unwrap();
+    let mut m =
+        new_machine(&Options { memory_limit: 16 << 20, ..Options::default() }, &ferrolog_runtime::INTERPRETER).unwrap();
     Streams::of_mut(&mut m).set_standard_input(Box::new(Typist(log.clone(), input.iter())));
     Streams::of_mut(&mut m).set_standard_output(Box::new(log.clone()));
     Streams::of_mut(&mut m).set_standard_error(Box::new(log.clone()));

@@ -14,7 +14,6 @@ use ferrolog_runtime::stream::Streams;
 use super::host::{Closures, Owner};
 use super::limits::{Brakes, lock};
 use super::{Caller, Engine, Stage};
-use crate::lease::NO_PROGRAM;
 use crate::session::Session;
 use crate::{Access, Error, ErrorKind, Program};
 
@@ -126,7 +125,8 @@ impl Builder {
 
     /// Makes the engine.
     pub fn build(self) -> Result<Engine, Error> {
-        let mut session = Session::new(self.program.map_or(&NO_PROGRAM, |program| program.0), self.memory_limit)?;
+        let mut session =
+            Session::new(self.program.map_or(&ferrolog_runtime::INTERPRETER, |program| program.0), self.memory_limit)?;
         let (m, captured) = (session.machine(), Arc::default());
         if !self.is_unconfined {
             let refused = |error| Error::new(ErrorKind::Unavailable, format!("cannot grant {error}"));

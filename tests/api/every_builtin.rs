@@ -6,13 +6,13 @@ use std::time::Duration;
 use ferrolog::{Engine, ErrorKind, Term};
 use ferrolog_runtime::effects::{Effects, Operand};
 use ferrolog_runtime::load::sandbox::needs_grant;
-use ferrolog_runtime::{Builtin, HOOKS};
+use ferrolog_runtime::{Builtin, every_package};
 
 use crate::{Outcome, term};
 
 /// The built-ins that a program can name.
 fn spellable() -> impl Iterator<Item = &'static Builtin> {
-    HOOKS.builtins().filter(|builtin| !builtin.name().starts_with("$$"))
+    every_package().flat_map(|package| package.builtins()).filter(|builtin| !builtin.name().starts_with("$$"))
 }
 
 fn contents(folder: &Path) -> Vec<(std::ffi::OsString, Vec<u8>)> {

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use ferrolog_compiler::check::Checker;
 use ferrolog_compiler::executable::Image;
 use ferrolog_compiler::{Compiled, Level, Plan, Roots, check, declarations, executable};
+use ferrolog_runtime::INTERPRETER;
 use ferrolog_runtime::database::FileId;
 use ferrolog_runtime::load::rehearsal::{Rehearsal, finish_rehearsal, rehearse_inclusion, start_rehearsal};
 use ferrolog_runtime::load::{Keeping, Loader, image, read_goal};
 use ferrolog_runtime::messages::{FAILURE, Messages, describe_exception, report};
-use ferrolog_runtime::native::Program;
 use ferrolog_runtime::reader::Diagnostic;
 use ferrolog_runtime::session::{Settings, default_goal};
 use ferrolog_runtime::term::names;
@@ -82,7 +82,7 @@ impl Job {
         work: impl FnOnce(&mut Rehearsed<'_>) -> Result<T> + Send,
     ) -> Result<T> {
         session::on_large_stack(|| {
-            let mut machine = session::machine(&Program::EMPTY, &self.settings)?;
+            let mut machine = session::machine(&INTERPRETER, &self.settings)?;
             Loader::of_mut(&mut machine).quiet = quiet;
             let rehearsed = self.rehearse_in(&mut machine);
             if !quiet || rehearsed.is_err() {
@@ -96,7 +96,7 @@ impl Job {
     /// The program's errors and warnings, in the order of its text. Its load is rehearsed.
     pub fn check(&self) -> Vec<Diagnostic> {
         let checked = session::on_large_stack(|| {
-            let mut m = session::machine(&Program::EMPTY, &self.settings)?;
+            let mut m = session::machine(&INTERPRETER, &self.settings)?;
             let rehearsal = self.read(&mut m);
             let mut diagnostics = Messages::of_mut(&mut m).withheld.take().unwrap_or_default();
             // A clause that could not be read may be what a declaration is about.

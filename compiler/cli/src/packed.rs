@@ -79,7 +79,8 @@ impl Packed {
     pub fn main(self) -> ExitCode {
         let (dialect, goal, keep_going, atoms) = self.description;
         let atoms: Vec<&str> = atoms.into_iter().map(|atom| &*atom.leak()).collect();
-        let description = Description { atoms: atoms.leak(), image: self.image.leak(), ..Description::EMPTY };
+        let (image, packages) = (self.image.leak(), ferrolog_runtime::packages::ALL);
+        let description = Description { atoms: atoms.leak(), image, packages, ..Description::EMPTY };
         // SAFETY: this very ferrolog has written the image, into a copy of itself.
         #[allow(unsafe_code)]
         let program = unsafe { Program::new(description) };

@@ -1,6 +1,7 @@
 //! What may have been meant by the name of a predicate that is not defined.
 
 use ferrolog_runtime::database::{Definition, ModuleId};
+use ferrolog_runtime::load::{catalogue, library_exports};
 use ferrolog_runtime::write::quoted;
 use ferrolog_runtime::{Machine, absent};
 
@@ -42,9 +43,9 @@ impl<'m> Suggestions<'m> {
             }
         }
         known.sort_by_key(|known| known.home == Home::Module(ModuleId::SYSTEM));
-        for library in ferrolog_runtime::LIBRARIES {
+        for library in catalogue(m) {
             let home = if library.autoload { Home::Everywhere } else { Home::Library(library.name) };
-            known.extend(library.exports().into_iter().map(|(name, arity)| Known { name, arity, home }));
+            known.extend(library_exports(library).into_iter().map(|(name, arity)| Known { name, arity, home }));
         }
         known.retain(|known| !known.name.starts_with('$'));
         Suggestions { m, known }

@@ -13,6 +13,7 @@ mod function;
 mod goals;
 mod kernel;
 mod names;
+mod packages;
 mod parts;
 mod path;
 mod resume;
@@ -39,6 +40,7 @@ pub(crate) fn program(m: &mut Machine, rehearsal: &Rehearsal, plan: &Plan) -> (T
     let mut writer = std::mem::take(&mut unit.image);
     let image = writer.finish(unit.m, rehearsal, &plan.program.generated);
     let atoms: Vec<String> = writer.atoms().iter().map(|&atom| unit.m.atoms.name(atom).to_owned()).collect();
+    let packages = packages::reached(unit.m, &plan.program.effects);
     let retries = std::mem::take(&mut unit.retries);
     let (links, constants) = unit.into_constants();
     let functions = parts::divide(plan, &functions);
@@ -59,6 +61,7 @@ pub(crate) fn program(m: &mut Machine, rehearsal: &Rehearsal, plan: &Plan) -> (T
             reliances: &[#(#reliances),*],
             retries: &[#(#retries),*],
             image: IMAGE,
+            packages: #packages,
         };
     };
     (items, image)

@@ -58,6 +58,11 @@ impl ProgramEffects {
         ProgramEffects { effects, is_fixed, loads, unknown_goal, inference }
     }
 
+    /// Whether it may call any goal at all.
+    pub(crate) fn is_open(&self) -> bool {
+        self.effects.contains(Effects::UNKNOWN)
+    }
+
     /// Whether static clauses, or what a name means, may change while compiled code is running.
     pub(crate) fn changes_code(&self) -> bool {
         self.effects.may(Effects::CHANGES_CODE)

@@ -9,7 +9,7 @@ use ferrolog_runtime::{Options, new_machine};
 
 /// A program started by `main/0`, as it is after a stage.
 pub fn dump(stage: &str, text: &str) -> String {
-    let mut m = new_machine(&Options::default(), &ferrolog_runtime::native::Program::EMPTY).unwrap();
+    let mut m = new_machine(&Options::default(), &ferrolog_runtime::INTERPRETER).unwrap();
     start_rehearsal(&mut m);
     consult_text(&mut m, "test.pl", text.to_owned(), ModuleId::USER).unwrap();
     let rehearsal = finish_rehearsal(&mut m);

@@ -27,7 +27,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 /// The attributed variables of some terms, then those that their attributes or constraints reach, and so on.
 pub fn attributed_variables(m: &mut Machine, terms: &[Term]) -> Vec<Term> {
     let (mut found, mut seen, mut searched) = (Vec::new(), FxHashSet::default(), 0);
-    let mut linked = m.hooks.solver.as_ref().map(|solver| (solver.linked)());
+    let mut linked = m.solver.map(|solver| (solver.linked)());
     let mut next = terms.to_vec();
     loop {
         for term in next.drain(..) {
@@ -129,7 +129,7 @@ fn put_attributes(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn wake(m: &mut Machine, arguments: &[Term]) -> Solved {
     if let Some([module, value, Term::NIL]) = arguments[0].as_struct(names::ATT)
         && module == names::FD.into()
-        && let Some(solver) = &m.hooks.solver
+        && let Some(solver) = m.solver
     {
         return (solver.unified)(m, value.deref(), arguments[1]);
     }

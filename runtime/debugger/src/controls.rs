@@ -5,7 +5,7 @@ use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::messages::{announce, report};
 use ferrolog_io::write::quoted;
-use ferrolog_loader::{Library, Loader, declared_items};
+use ferrolog_loader::{Loader, catalogue, declared_items, library_exports};
 use ferrolog_reader::Diagnostic;
 use ferrolog_term::{Fallible, Functor, Solved, Stop, Term, names};
 
@@ -97,11 +97,7 @@ fn exists(m: &mut Machine, module: ModuleId, point: SpyPoint) -> Fallible<bool> 
     }
     match point.arity {
         Some(arity) => Ok(m.resolve(module, Functor::new(point.name, arity))?.is_some()),
-        None => Ok(Loader::of(m)
-            .catalogue()
-            .iter()
-            .flat_map(Library::exports)
-            .any(|(name, _)| *name == *m.atoms.name(point.name))),
+        None => Ok(catalogue(m).flat_map(library_exports).any(|(name, _)| *name == *m.atoms.name(point.name))),
     }
 }
 

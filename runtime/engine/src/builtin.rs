@@ -6,6 +6,7 @@ use crate::Machine;
 use crate::database::{Definition, ModuleId};
 use crate::effects::{Effects, Operand};
 use crate::machine::Block;
+use crate::package::Package;
 
 /// A built-in that returns. It is given its arguments dereferenced.
 pub type Simple = fn(&mut Machine, &[Term]) -> Solved;
@@ -190,9 +191,9 @@ impl Builtin {
     }
 }
 
-/// Defines every built-in of the machine's hooks.
+/// Defines every built-in of the machine's packages.
 pub(crate) fn install_builtins(m: &mut Machine) {
-    for builtin in m.hooks.builtins() {
+    for builtin in m.packages().flat_map(Package::builtins) {
         let name = builtin.name();
         // Text does not spell a hidden atom, and the parts of a list are spelt as the dialect has them.
         let is_fixed = name.starts_with(names::HIDDEN_PREFIX) || name.starts_with('[');

@@ -5,12 +5,13 @@ use rustc_hash::FxHashSet;
 
 use crate::database::{ModuleId, PredicateId};
 use crate::machine::Block;
-use crate::{Builtin, Machine, Next};
+use crate::package::Package;
+use crate::{Machine, Next};
 
 /// The functions that plug the upper layers into a machine.
 pub struct Hooks {
-    /// Every built-in, by crate and topic.
-    pub builtins: &'static [&'static [&'static [Builtin]]],
+    /// The built-ins and libraries that every machine has.
+    pub standard: Package,
     /// Loads the library that exports a name, if there is one, and returns its module.
     pub autoload: fn(&mut Machine, Functor) -> Fallible<Option<ModuleId>>,
     /// Reads the clauses of a module, if it is a library whose clauses have not been read.
@@ -27,15 +28,6 @@ pub struct Hooks {
     pub tracer: TracerHooks,
     /// The hooks of tabling.
     pub tabling: TablingHooks,
-    /// The hooks of the constraint solver, if this build has one.
-    pub solver: Option<SolverHooks>,
-}
-
-impl Hooks {
-    /// Every built-in that is written in Rust.
-    pub fn builtins(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
-        self.builtins.iter().copied().flatten().copied().flatten()
-    }
 }
 
 /// What the engine warns of.

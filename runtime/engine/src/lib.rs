@@ -18,6 +18,7 @@ pub mod interpreter;
 pub mod machine;
 pub mod native;
 mod options;
+pub mod package;
 mod user_hooks;
 
 pub use builtin::Builtin;

@@ -45,10 +45,6 @@ fn put_number(out: &mut Vec<u8>, mut number: u64) {
     out.push(number as u8);
 }
 
-fn put_numbers<const N: usize>(out: &mut Vec<u8>, numbers: [u64; N]) {
-    numbers.into_iter().for_each(|number| put_number(out, number));
-}
-
 fn put_bytes(out: &mut Vec<u8>, bytes: impl AsRef<[u8]>) {
     put_number(out, bytes.as_ref().len() as u64);
     out.extend(bytes.as_ref());
@@ -105,7 +101,8 @@ impl Writer {
 
         put_number(&mut out, libraries_in_use(m).count() as u64);
         for (module, library) in libraries_in_use(m) {
-            put_numbers(&mut out, [self.renamed(m.database.module(module).name).index().into(), library as u64]);
+            put_number(&mut out, self.renamed(m.database.module(module).name).index().into());
+            put_bytes(&mut out, library.name);
         }
         put_number(&mut out, generated.len() as u64);
         generated.iter().for_each(|clause| self.put_term(&mut out, clause));
@@ -163,7 +160,7 @@ pub fn load_image(m: &mut Machine) -> Fallible<()> {
     let program = m.program();
     let mut reader = Reader::after_table(program);
     for _ in 0..reader.number() {
-        reserve_library(m, Atom::from_index(reader.number() as u32), reader.number() as usize);
+        reserve_library(m, Atom::from_index(reader.number() as u32), &reader.text());
     }
     for _ in 0..reader.number() {
         let clause = m.load(&reader.term());

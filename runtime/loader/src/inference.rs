@@ -101,6 +101,8 @@ pub struct Inference {
     pub undefined: Vec<Cause>,
     /// Whether a goal is called in a module that is not known, and so has been looked for in all.
     pub has_unknown_module: bool,
+    /// The built-ins that they reach, by their signatures, and the effects of each.
+    pub builtins: FxHashMap<&'static str, Effects>,
     /// What is done with files.
     pub files: Vec<FileUse>,
     /// The goals of the rules that have been reached, if they are asked for.
@@ -316,6 +318,7 @@ impl Inference {
         site: &CallSite,
     ) {
         self.note(builtin.effects, functor, site);
+        self.builtins.insert(builtin.signature, builtin.effects);
         if builtin.effects.contains(Effects::LOADS) {
             let specs = declared_items(m, arguments[0], ModuleId::USER).unwrap_or_default();
             self.loaded.extend(specs.into_iter().filter_map(|(_, spec)| m.text_of(spec)));

@@ -68,7 +68,7 @@ pub use goals::{parse_goal, read_goal};
 pub use holdings::{Holding, check_import_is_own, check_syntax_is_open, hold};
 pub use imports::{Imports, import_predicate};
 pub use keeping::Keeping;
-pub use libraries::{Library, autoload, complete_library, is_autoloaded, library};
+pub use libraries::{autoload, catalogue, complete_library, is_autoloaded, is_declared, library, library_exports};
 pub use modules::{declare_module, export, set_syntax_of, source_exists, syntax_of};
 pub use observer::{finish_observing, start_observing};
 pub use operators::{define_operator, operators_of, with_operators_for, with_operators_of};

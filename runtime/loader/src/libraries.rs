@@ -2,6 +2,7 @@
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::ModuleId;
+use ferrolog_engine::package::Library;
 use ferrolog_reader::{Node, Operators, Syntax, read_clause};
 use ferrolog_term::{Atom, Fallible, Functor};
 use rustc_hash::FxHashMap;
@@ -13,25 +14,14 @@ use crate::read::{directive_of, read_source};
 use crate::request::{LoadOptions, Reload};
 use crate::{Loader, begin_load, end_load};
 
-/// A library's name in `library(Name)`, and its text, which starts with its `module/2` directive.
-pub struct Library {
-    /// Its name in `library(Name)`.
-    pub name: &'static str,
-    /// Its source.
-    pub text: &'static str,
-    /// Whether its exports can be called without `use_module/1`.
-    pub autoload: bool,
-}
-
 #[derive(Default)]
 pub(crate) struct Libraries {
-    catalogue: &'static [Library],
-    /// The library, by its position in the catalogue, that exports each name and arity. Made on first use.
-    exports: Option<FxHashMap<(Box<str>, usize), usize>>,
+    /// The library that exports each name and arity. Made on first use.
+    exports: Option<FxHashMap<(Box<str>, usize), &'static Library>>,
     /// The libraries whose exports are known, and whether their clauses have been read.
-    declared: FxHashMap<ModuleId, (usize, bool)>,
+    declared: FxHashMap<ModuleId, (&'static Library, bool)>,
     /// The libraries whose modules compiled code names, and of which nothing has been read.
-    reserved: FxHashMap<ModuleId, usize>,
+    reserved: FxHashMap<ModuleId, &'static Library>,
 }
 
 /// The predicates that the `module/2` directive at the start of a library exports.
@@ -46,79 +36,79 @@ fn exports_of(text: &str, operators: &Operators) -> Vec<(Box<str>, usize)> {
     nodes.unwrap_or_default().windows(3).filter_map(export).collect()
 }
 
-impl Library {
-    /// The names and arities that it exports.
-    pub fn exports(&self) -> Vec<(Box<str>, usize)> {
-        exports_of(self.text, &Operators::swi())
-    }
+/// The names and arities that a library exports.
+pub fn library_exports(library: &Library) -> Vec<(Box<str>, usize)> {
+    exports_of(library.text, &Operators::swi())
 }
 
-impl Loader {
-    /// Gives it the libraries that come with ferrolog.
-    pub fn set_catalogue(&mut self, catalogue: &'static [Library]) {
-        self.libraries.catalogue = catalogue;
-    }
-
-    /// Those libraries.
-    pub fn catalogue(&self) -> &'static [Library] {
-        self.libraries.catalogue
-    }
+/// The libraries of a machine's packages.
+pub fn catalogue(m: &Machine) -> impl Iterator<Item = &'static Library> + use<> {
+    m.packages().flat_map(|package| package.libraries)
 }
 
-impl Libraries {
-    fn autoload_index(&mut self) -> &FxHashMap<(Box<str>, usize), usize> {
-        self.exports.get_or_insert_with(|| {
-            let operators = Operators::swi();
-            let open = self.catalogue.iter().enumerate().filter(|(_, library)| library.autoload);
-            open.flat_map(|(index, library)| {
-                exports_of(library.text, &operators).into_iter().map(move |export| (export, index))
-            })
+/// The library that is loaded on demand for a name and an arity.
+fn exporter(m: &mut Machine, export: &(Box<str>, usize)) -> Option<&'static Library> {
+    let open = catalogue(m).filter(|library| library.autoload);
+    let index = Loader::of_mut(m).libraries.exports.get_or_insert_with(|| {
+        let operators = Operators::swi();
+        open.flat_map(|library| exports_of(library.text, &operators).into_iter().map(move |export| (export, library)))
             .collect()
-        })
-    }
+    });
+    index.get(export).copied()
 }
 
 /// Whether a library that is loaded on demand exports this name.
 pub fn is_autoloaded(m: &mut Machine, name: &str, arity: usize) -> bool {
-    Loader::of_mut(m).libraries.autoload_index().contains_key(&(name.into(), arity))
+    exporter(m, &(name.into(), arity)).is_some()
 }
 
 /// Loads the library that exports `functor`, if there is one, and returns its module.
 pub fn autoload(m: &mut Machine, functor: Functor) -> Fallible<Option<ModuleId>> {
-    let key = (m.atoms.name(functor.name()).into(), functor.arity());
-    let Some(&index) = Loader::of_mut(m).libraries.autoload_index().get(&key) else { return Ok(None) };
-    let module = declare_library(m, index)?;
+    let export = (m.atoms.name(functor.name()).into(), functor.arity());
+    let Some(library) = exporter(m, &export) else { return Ok(None) };
+    let module = declare_library(m, library)?;
     complete_library(m, module)?;
     Ok(Some(module))
 }
 
 /// The module of `library(name)`, with its exports known but perhaps not its clauses.
 pub fn library(m: &mut Machine, name: &str) -> Fallible<Option<ModuleId>> {
-    let index = Loader::of(m).catalogue().iter().position(|library| library.name == name);
-    index.map(|index| declare_library(m, index)).transpose()
+    catalogue(m).find(|library| library.name == name).map(|library| declare_library(m, library)).transpose()
 }
 
-/// The module of each library whose clauses have been read, and its position in the catalogue.
-pub(crate) fn libraries_in_use(m: &Machine) -> impl Iterator<Item = (ModuleId, usize)> {
+/// Whether a library has been imported or autoloaded.
+pub fn is_declared(m: &Machine, library: &Library) -> bool {
+    Loader::of(m).libraries.module_of(library).is_some()
+}
+
+impl Libraries {
+    fn module_of(&self, library: &Library) -> Option<ModuleId> {
+        self.declared.iter().find(|(_, (known, _))| known.name == library.name).map(|(&module, _)| module)
+    }
+}
+
+/// Each library whose clauses have been read, after its module.
+pub(crate) fn libraries_in_use(m: &Machine) -> impl Iterator<Item = (ModuleId, &'static Library)> {
     let declared = &Loader::of(m).libraries.declared;
     m.database.modules().filter_map(|module| match declared.get(&module)? {
-        &(index, true) => Some((module, index)),
+        &(library, true) => Some((module, library)),
         (_, false) => None,
     })
 }
 
-/// Makes a name looked up in module `name` read the library at `index` first.
-pub(crate) fn reserve_library(m: &mut Machine, name: Atom, index: usize) {
+/// Makes a name looked up in module `name` read `library(library)` first.
+pub(crate) fn reserve_library(m: &mut Machine, name: Atom, library: &str) {
     let module = m.database.ensure_module(name);
     m.database.make_library(module);
-    Loader::of_mut(m).libraries.reserved.insert(module, index);
+    let library = catalogue(m).find(|it| it.name == library).expect("a program carries the libraries that it uses");
+    Loader::of_mut(m).libraries.reserved.insert(module, library);
 }
 
-fn declare_library(m: &mut Machine, index: usize) -> Fallible<ModuleId> {
-    if let Some((&module, _)) = Loader::of(m).libraries.declared.iter().find(|(_, (known, _))| *known == index) {
+fn declare_library(m: &mut Machine, library: &'static Library) -> Fallible<ModuleId> {
+    if let Some(module) = Loader::of(m).libraries.module_of(library) {
         return Ok(module);
     }
-    let header = read_clause(Loader::of(m).catalogue()[index].text, &mut 0, &Operators::swi(), Syntax::default());
+    let header = read_clause(library.text, &mut 0, &Operators::swi(), Syntax::default());
     let (header, _) = m.term_of(&header.and_then(Result::ok).expect("a library starts with a directive"))?;
     let parts: Vec<_> = directive_of(header).into_iter().flat_map(|directive| directive.arguments()).collect();
     let mut name = m.expect_atom(parts[0])?;
@@ -127,23 +117,23 @@ fn declare_library(m: &mut Machine, index: usize) -> Fallible<ModuleId> {
         .find_module(name)
         .is_some_and(|taken| Loader::of(m).files.iter().any(|file| file.module == Some(taken)))
     {
-        name = m.heap.atoms.intern(&format!("library({})", Loader::of(m).catalogue()[index].name));
+        name = m.heap.atoms.intern(&format!("library({})", library.name));
     }
     let module = m.database.ensure_module(name);
     m.database.make_library(module);
     m.provide(|m| declare_exports(m, module, parts[1]))?;
-    Loader::of_mut(m).libraries.declared.insert(module, (index, false));
+    Loader::of_mut(m).libraries.declared.insert(module, (library, false));
     Ok(module)
 }
 
 /// Reads the clauses of `module`, if it is a library whose clauses have not been read.
 pub fn complete_library(m: &mut Machine, module: ModuleId) -> Fallible<()> {
-    if let Some(index) = Loader::of_mut(m).libraries.reserved.remove(&module) {
-        declare_library(m, index)?;
+    if let Some(library) = Loader::of_mut(m).libraries.reserved.remove(&module) {
+        declare_library(m, library)?;
     }
-    let catalogue = Loader::of(m).catalogue();
-    let Some((index, read @ false)) = Loader::of_mut(m).libraries.declared.get_mut(&module) else { return Ok(()) };
-    let library = &catalogue[*index];
+    let Some(&mut (library, ref mut read @ false)) = Loader::of_mut(m).libraries.declared.get_mut(&module) else {
+        return Ok(());
+    };
     *read = true;
     m.exempt(|m| read_library(m, library, module))
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::ModuleId;
-use ferrolog_loader::{Library, Loader};
+use ferrolog_engine::package::Library;
+use ferrolog_loader::{catalogue, library_exports};
 use rustyline::completion::Completer;
 use rustyline::highlight::Highlighter;
 use rustyline::hint::Hinter;
@@ -19,7 +20,7 @@ const BEFORE_FILE: &[&str] = &["[", "consult(", "ensure_loaded(", "use_module("]
 #[derive(Default)]
 pub(crate) struct Vocabulary {
     defined: Vec<Box<str>>,
-    catalogue: &'static [Library],
+    catalogue: Vec<&'static Library>,
     /// The names that libraries define without being asked to, once any have been needed.
     autoloaded: OnceCell<Vec<Box<str>>>,
 }
@@ -30,14 +31,14 @@ impl Vocabulary {
         let callable = defined.map(|id| m.database.predicate(id)).filter(|predicate| {
             predicate.module == ModuleId::SYSTEM || !m.database.module(predicate.module).is_library
         });
-        self.catalogue = Loader::of(m).catalogue();
+        self.catalogue = catalogue(m).collect();
         self.defined = callable.map(|predicate| m.atoms.name(predicate.functor.name()).into()).collect();
     }
 
     fn predicates(&self, start: &str) -> BTreeSet<String> {
         let autoloaded = self.autoloaded.get_or_init(|| {
-            let open = self.catalogue.iter().filter(|library| library.autoload);
-            open.flat_map(Library::exports).map(|(name, _)| name).collect()
+            let open = self.catalogue.iter().copied().filter(|library| library.autoload);
+            open.flat_map(library_exports).map(|(name, _)| name).collect()
         });
         let names = self.defined.iter().chain(autoloaded).filter(|name| name.starts_with(start));
         names.filter(|name| name.chars().all(is_word_part)).map(|name| name.to_string()).collect()

@@ -7,8 +7,8 @@ use clap::{Args, ValueEnum};
 use ferrolog_cli::files::cannot;
 use ferrolog_cli::{Builder, Cache, Job, Result, cache};
 use ferrolog_compiler::Level;
+use ferrolog_runtime::INTERPRETER;
 use ferrolog_runtime::load::sandbox::{Access, Grants};
-use ferrolog_runtime::native::Program;
 use ferrolog_runtime::session;
 
 use super::{Optimisation, ProgramOptions, Reading, toolchain_or_note};
@@ -117,7 +117,7 @@ impl Way {
             return become_process(Command::new(&executable).args(self.arguments)).map_err(cannot("run", &executable));
         }
         job.settings.argv = session::arguments(self.arguments)?;
-        Ok(session::run(&Program::EMPTY, &job.settings, |m| job.load(m)))
+        Ok(session::run(&INTERPRETER, &job.settings, |m| job.load(m)))
     }
 }
 

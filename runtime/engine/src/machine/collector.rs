@@ -215,12 +215,12 @@ impl Machine {
         changed.dedup();
         self.for_each_root(&choices, &changed, |root| marks.mark(*root));
         marks.sweep();
-        if let Some(solver) = &self.hooks.solver {
+        if let Some(solver) = self.solver {
             (solver.mark)(self, &mut marks, self.collector.stress);
         }
 
         marks.count();
-        if let Some(solver) = &self.hooks.solver {
+        if let Some(solver) = self.solver {
             (solver.relocate)(self, &marks);
         }
         self.for_each_root(&choices, &changed, |root| *root = marks.moved(*root));

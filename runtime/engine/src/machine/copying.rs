@@ -30,7 +30,7 @@ impl Machine {
     /// A copy of `term` with new variables for those in `only`, or for all. It shares the ground parts.
     #[inline]
     pub fn rename(&mut self, term: Term, only: Option<&FxHashSet<Term>>, keep_attributes: bool) -> Term {
-        match (self.rename_variables(term, only, keep_attributes), &self.hooks.solver) {
+        match (self.rename_variables(term, only, keep_attributes), self.solver) {
             ((copy, true), Some(solver)) => (solver.rename)(self, term, only).unwrap_or(copy),
             ((copy, _), _) => copy,
         }
@@ -47,7 +47,7 @@ impl Machine {
         term: Term,
         copy: impl FnOnce(&mut Machine) -> Option<T>,
     ) -> Option<T> {
-        let detach = self.hooks.solver.as_ref()?.detach;
+        let detach = self.solver?.detach;
         let checkpoint = self.checkpoint();
         let result = if detach(self, term) { copy(self) } else { None };
         self.roll_back(checkpoint);

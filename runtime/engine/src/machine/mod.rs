@@ -44,9 +44,10 @@ use crate::arithmetic::Function;
 use crate::builtin::install_builtins;
 use crate::database::{Database, ModuleId, PredicateId};
 use crate::flags::Flags;
-use crate::hooks::Hooks;
+use crate::hooks::{Hooks, SolverHooks};
 use crate::host::Host;
 use crate::native::{NativeState, Program, link_program};
+use crate::package::Package;
 
 pub use bags::add_to_bag;
 pub use choice::Barrier;
@@ -120,6 +121,8 @@ pub struct Machine {
     collector: collector::Collector,
     cleanups: Vec<*mut choice::ChoicePoint>,
     savepoints: savepoint::Savepoints,
+    /// The hooks of the constraint solver, if a package has one.
+    pub solver: Option<&'static SolverHooks>,
     /// The functions of the Rust program, while it lends them.
     pub(crate) host: Option<NonNull<dyn Host>>,
 }
@@ -145,7 +148,7 @@ impl DerefMut for Machine {
 }
 
 impl Machine {
-    /// A machine with the built-ins of `hooks`, which can run the native code of `program`.
+    /// A machine with the built-ins of `hooks` and of the packages of `program`, which can run its native code.
     pub fn new(
         options: &Options,
         program: &'static Program,
@@ -179,6 +182,7 @@ impl Machine {
             collector: collector::Collector::new(options.stress),
             cleanups: Vec::new(),
             savepoints: savepoint::Savepoints::default(),
+            solver: program.packages.iter().find_map(|package| package.solver.as_ref()),
             host: None,
         });
         m.start_stacks();
@@ -231,6 +235,11 @@ impl Machine {
     /// The compiled program that it was made with.
     pub fn program(&self) -> &'static Program {
         self.native.program
+    }
+
+    /// The standard package, and then those of the program.
+    pub fn packages(&self) -> impl Iterator<Item = &'static Package> + use<> {
+        std::iter::once(&self.hooks.standard).chain(self.program().packages.iter().copied())
     }
 
     /// Lends `work` an empty buffer, whose memory is used again.

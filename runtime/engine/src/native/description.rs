@@ -3,6 +3,7 @@
 use ferrolog_term::{Atom, Functor, Term};
 
 use super::NativeBlock;
+use crate::package::Package;
 
 /// A compiled program.
 pub struct Program(Description);
@@ -23,17 +24,29 @@ pub struct Description {
     pub retries: &'static [Retry],
     /// Its source files, and the terms that its code refers to, as [`super::image`] encodes them.
     pub image: &'static [u8],
+    /// The packages that it can reach.
+    pub packages: &'static [&'static Package],
 }
 
 impl Description {
     /// The description of a program with no native code.
-    pub const EMPTY: Description =
-        Description { atoms: &[], links: &[], procedures: &[], groups: &[], reliances: &[], retries: &[], image: &[] };
+    pub const EMPTY: Description = Description {
+        atoms: &[],
+        links: &[],
+        procedures: &[],
+        groups: &[],
+        reliances: &[],
+        retries: &[],
+        image: &[],
+        packages: &[],
+    };
 }
 
 impl Program {
-    /// No program.
-    pub const EMPTY: Program = Program(Description::EMPTY);
+    /// No program, for a machine that has these packages.
+    pub const fn empty(packages: &'static [&'static Package]) -> Program {
+        Program(Description { packages, ..Description::EMPTY })
+    }
 
     /// A program that machines may run. Its blocks are the only code that is ever given a [`Native`](super::Native).
     ///

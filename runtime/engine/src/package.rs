@@ -1,0 +1,45 @@
+//! Packages: the parts of the runtime that a compiled program carries only if it can reach them.
+//!
+//! A program lists its packages in its [description](crate::native::Description). Nothing else refers to them, so the
+//! linker drops the code and the text of all others.
+
+use ferrolog_term::Fallible;
+
+use crate::hooks::SolverHooks;
+use crate::{Builtin, Machine};
+
+/// A library in Prolog.
+pub struct Library {
+    /// Its name in `library(Name)`.
+    pub name: &'static str,
+    /// Its source, which starts with its `module/2` directive.
+    pub text: &'static str,
+    /// Whether its exports can be called without `use_module/1`.
+    pub autoload: bool,
+}
+
+/// Some libraries, and the Rust code that they need.
+pub struct Package {
+    /// What generated code calls it.
+    pub name: &'static str,
+    /// Its libraries.
+    pub libraries: &'static [Library],
+    /// Its built-ins, by crate and topic.
+    pub builtins: &'static [&'static [&'static [Builtin]]],
+    /// The hooks of its constraint solver.
+    pub solver: Option<SolverHooks>,
+    /// Its interactive prompt.
+    pub toplevel: Option<fn(&mut Machine) -> Fallible<()>>,
+}
+
+impl Package {
+    /// A package with nothing in it.
+    pub const fn named(name: &'static str) -> Package {
+        Package { name, libraries: &[], builtins: &[], solver: None, toplevel: None }
+    }
+
+    /// Each of its built-ins.
+    pub fn builtins(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
+        self.builtins.iter().copied().flatten().copied().flatten()
+    }
+}

@@ -1,0 +1,118 @@
+//! The libraries that come with ferrolog, and the packages that they are in.
+//!
+//! A library is *standard* if the runtime may call it unasked, as it does to print a message, or if a standard library
+//! may. Every other is in a package, which a compiled program carries only if it can reach it.
+
+use ferrolog_engine::package::{Library, Package};
+
+/// The libraries of these names. Those after the semicolon are not autoloaded.
+macro_rules! libraries {
+    ($($open:literal),* $(,)? $(; $($closed:literal),* $(,)?)?) => {
+        &[
+            $(Library { name: $open, text: include_str!(concat!("../library/", $open, ".pl")), autoload: true },)*
+            $($(Library { name: $closed, text: include_str!(concat!("../library/", $closed, ".pl")), autoload: false },)*)?
+        ]
+    };
+}
+
+/// A package with these fields. Each is a static of its own, so that the linker can drop it.
+macro_rules! package {
+    ($name:literal) => {
+        package!($name, libraries: libraries![$name])
+    };
+    ($name:literal, $($(#[$condition:meta])* $field:ident: $value:expr),* $(,)?) => {{
+        static PACKAGE: Package = Package { $($(#[$condition])* $field: $value,)* ..Package::named($name) };
+        &PACKAGE
+    }};
+}
+
+/// The libraries that every machine has.
+pub(crate) const STANDARD_LIBRARIES: &[Library] = libraries![
+    "aggregate",
+    "apply",
+    "assoc",
+    "charsio",
+    "dcg/basics",
+    "debug",
+    "dif",
+    "error",
+    "filesex",
+    "freeze",
+    "gensym",
+    "listing",
+    "lists",
+    "messages",
+    "nb_set",
+    "occurs",
+    "option",
+    "ordsets",
+    "pairs",
+    "readutil",
+    "solution_sequences",
+    "sort",
+    "statistics",
+    "system/chunks",
+    "system/numbers",
+    "system/records",
+    "system/limits",
+    "system/residue",
+    "system/settings",
+    "system/wildcards",
+    "when",
+    "yall",
+    ;
+    "system/counting",
+];
+
+/// Every package. One that is given only a name holds the library of that name, which is autoloaded.
+pub const ALL: &[&Package] = &[
+    package!("ansi_term"),
+    package!("arithmetic"),
+    package!("backcomp"),
+    package!("broadcast"),
+    package!("csv", libraries: libraries!["csv"; "csv/faults"]),
+    package!("ctypes"),
+    package!("date"),
+    package!("dcg/high_order"),
+    package!("gnu/extras"),
+    package!("gnu/globals"),
+    package!("gnu/text"),
+    package!("hashtable"),
+    package!("heaps"),
+    package!("main"),
+    package!("md5"),
+    package!("plunit"),
+    package!("pprint"),
+    package!("pure_input"),
+    package!("quintus"),
+    package!("random"),
+    package!("rbtrees"),
+    package!("terms"),
+    package!("time"),
+    package!("ugraphs"),
+    package!("utf8"),
+    package!("varnumbers"),
+    package!("writef"),
+    package!(
+        "constraints",
+        libraries: libraries!["gnu/fd"; "bounds", "clpfd", "clpfd/globals", "clpfd/sets"],
+        #[cfg(feature = "constraints")]
+        builtins: &[ferrolog_constraints::TOPICS],
+        #[cfg(feature = "constraints")]
+        solver: Some(ferrolog_constraints::HOOKS),
+    ),
+    package!(
+        "toplevel",
+        #[cfg(feature = "toplevel")]
+        toplevel: Some(ferrolog_toplevel::toplevel),
+    ),
+];
+
+/// The package of this name. Generated code asks in a constant, so that it refers to no other package.
+pub const fn named(name: &str) -> &'static Package {
+    let mut position = 0;
+    while !ALL[position].name.eq_ignore_ascii_case(name) {
+        position += 1;
+    }
+    ALL[position]
+}
