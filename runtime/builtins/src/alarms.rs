@@ -55,6 +55,11 @@ impl Alarms {
     }
 }
 
+/// Whether an alarm has yet to ring.
+pub(crate) fn has_alarms(m: &Machine) -> bool {
+    m.extensions.find::<Alarms>().is_some_and(|alarms| !alarms.waiting.is_empty())
+}
+
 fn start_timer(m: &mut Machine) -> Fallible<Sender<Option<Instant>>> {
     let ((sender, deadlines), signals) = (mpsc::channel::<Option<Instant>>(), m.signals());
     let wait = move || {

@@ -9,6 +9,8 @@ use ferrolog_loader::check_import_is_own;
 use ferrolog_term::{Fallible, Solved, Term, names};
 use smallvec::SmallVec;
 
+use crate::listeners::{confirm_assertion, notify, retract_clause};
+
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("assert(:)", |m, a| assert(m, a[0], End::Back))
         .does(Effects::CHANGES_CLAUSES)
@@ -37,14 +39,14 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 ];
 
 fn assert(m: &mut Machine, clause: Term, end: End) -> Solved {
-    match m.plain_dynamic(clause, m.context) {
+    let added = match m.plain_dynamic(clause, m.context) {
         Some(id) => {
             m.ensure_clause_space()?;
             m.attach_clause(id, [clause, names::TRUE.into()], m.context, Origin::Asserted(end))
         }
         None => m.add_clause(clause, m.context, Origin::Asserted(end))?,
     };
-    Ok(true)
+    confirm_assertion(m, &added)
 }
 
 /// The predicate whose clauses `clause/2` shows for `head`, and the head without its module.
@@ -84,10 +86,10 @@ fn search<const ERASE: bool>(m: &mut Machine, cursor: Cursor, parts: [Term; 2]) 
     }
     let Some(clause) = m.next_match(cursor, &parts, retry::<ERASE>) else { return m.fail() };
     if ERASE {
-        if let Err(stop) = check_erasable(m, &clause) {
-            return m.divert(stop);
-        }
-        m.erase(&clause);
+        return match check_erasable(m, &clause).and_then(|()| retract_clause(m, &clause)) {
+            Ok(is_erased) => m.proceed_if(is_erased),
+            Err(stop) => m.divert(stop),
+        };
     }
     m.proceed()
 }
@@ -103,6 +105,15 @@ fn retractall(m: &mut Machine, arguments: &[Term]) -> Solved {
     let visible = m.database.visible(module, functor).map(|id| m.database.home(id));
     let dynamic = visible.filter(|&id| m.database.predicate(id).dynamic);
     let id = dynamic.map_or_else(|| m.dynamic_predicate(module, functor), Ok)?;
+    if !m.database.predicate(id).has_listeners {
+        return erase_matching(m, id, head);
+    }
+    let (action, pattern) = (m.atom("retractall"), m.qualified(m.database.predicate(id).module, head));
+    let [start, end] = ["start", "end"].map(|name| m.term(name, &[pattern]));
+    Ok(notify(m, id, action, start)? && erase_matching(m, id, head)? && notify(m, id, action, end)?)
+}
+
+fn erase_matching(m: &mut Machine, id: PredicateId, head: Term) -> Solved {
     let head = m.head_for(id, head);
     let (mut cursor, mut doomed) = (m.candidates_for(id, head), SmallVec::<[_; 4]>::new());
     while let Some(clause) = cursor.next() {
@@ -120,7 +131,11 @@ fn retractall(m: &mut Machine, arguments: &[Term]) -> Solved {
     if doomed.len() == m.database.predicate(id).clause_count() {
         m.database.drop_indexes(id, m.choice_top());
     }
-    doomed.iter().for_each(|clause| m.erase(clause));
+    for clause in &doomed {
+        if !retract_clause(m, clause)? {
+            return Ok(false);
+        }
+    }
     Ok(true)
 }
 

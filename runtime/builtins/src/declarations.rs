@@ -9,7 +9,7 @@ use ferrolog_term::{Fallible, Functor, Heap, Solved, Term, View, names};
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("dynamic(:)", dynamic).does(Effects::DECLARING).depends_on(&[(0, Operand::Redeclared)]),
     Builtin::det("dynamic(:,+)", dynamic_with_options).does(Effects::DECLARING),
-    Builtin::det("thread_local(:)", dynamic).does(Effects::DECLARING),
+    Builtin::det("thread_local(:)", thread_local).does(Effects::DECLARING),
     Builtin::det("discontiguous(:)", |m, a| set_property(m, a[0], |predicate| predicate.discontiguous = true))
         .does(Effects::DECLARING),
     Builtin::det("multifile(:)", |m, a| set_property(m, a[0], |predicate| predicate.multifile = true))
@@ -60,8 +60,9 @@ pub fn apply_predicate_options(m: &mut Machine, id: PredicateId, options: &[Term
             }
             "multifile" => m.database.update(id, |predicate| predicate.multifile = true),
             "discontiguous" => m.database.update(id, |predicate| predicate.discontiguous = true),
+            "local" => m.database.update(id, |predicate| predicate.is_thread_local = true),
             // These choose among ways of getting the same answers.
-            "variant" | "subsumptive" | "shared" | "private" | "local" | "thread" | "opaque" | "lazy" | "volatile"
+            "variant" | "subsumptive" | "shared" | "private" | "thread" | "opaque" | "lazy" | "volatile"
             | "abstract" => {}
             _ => return Err(m.domain_error("predicate_option", option)),
         }
@@ -83,6 +84,11 @@ fn dynamic(m: &mut Machine, arguments: &[Term]) -> Solved {
         apply_predicate_options(m, id, &options)?;
     }
     Ok(true)
+}
+
+fn thread_local(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let option = m.atom("local");
+    dynamic_with_options(m, &[arguments[0], option])
 }
 
 fn dynamic_with_options(m: &mut Machine, arguments: &[Term]) -> Solved {

@@ -19,6 +19,7 @@ mod globals;
 mod hashing;
 mod io;
 mod joining;
+mod listeners;
 mod lists;
 mod loading;
 mod metering;
@@ -33,6 +34,8 @@ mod signals;
 mod statistics;
 mod subtext;
 mod terms;
+mod threads;
+mod transactions;
 mod utf8;
 mod variables;
 
@@ -47,7 +50,10 @@ pub use prolog_flags::flag;
 pub use signals::{abort_on_ctrl_c, handle_signals};
 pub use statistics::Clocks;
 
-/// The built-ins of this crate, by topic.
+/// The built-ins that go with the libraries about threads.
+pub const THREADS: &[&[Builtin]] = &[threads::BUILTINS, threads::queues::BUILTINS];
+
+/// The other built-ins of this crate, by topic.
 pub const TOPICS: &[&[Builtin]] = &[
     alarms::BUILTINS,
     arithmetic::BUILTINS,
@@ -63,6 +69,7 @@ pub const TOPICS: &[&[Builtin]] = &[
     globals::BUILTINS,
     hashing::BUILTINS,
     joining::BUILTINS,
+    listeners::BUILTINS,
     lists::BUILTINS,
     io::char_conversion::BUILTINS,
     io::characters::BUILTINS,
@@ -87,6 +94,8 @@ pub const TOPICS: &[&[Builtin]] = &[
     statistics::BUILTINS,
     subtext::BUILTINS,
     terms::BUILTINS,
+    threads::mutexes::BUILTINS,
+    transactions::BUILTINS,
     utf8::BUILTINS,
     variables::BUILTINS,
 ];

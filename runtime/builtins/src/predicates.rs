@@ -243,6 +243,7 @@ const FLAGS: &[(&str, Test)] = &[
     ("foreign", Subject::is_foreign),
     ("static", |subject, m| !subject.home(m).dynamic),
     ("dynamic", |subject, m| subject.home(m).dynamic),
+    ("thread_local", |subject, m| subject.home(m).is_thread_local),
     ("discontiguous", |subject, m| subject.named(m).discontiguous),
     ("multifile", |subject, m| subject.named(m).multifile),
     ("exported", |subject, m| subject.module(m).exports.contains(&subject.named(m).functor)),

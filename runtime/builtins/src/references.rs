@@ -9,6 +9,7 @@ use ferrolog_loader::file_atom;
 use ferrolog_term::{BlobKind, Fallible, Solved, Stop, Term, names};
 
 use crate::clauses::readable_predicate;
+use crate::listeners::{confirm_assertion, retract_clause};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("assert(:,-)", |m, a| assert(m, a, End::Back))
@@ -21,6 +22,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         .does(Effects::CHANGES_CLAUSES)
         .depends_on(&[(0, Operand::Added)]),
     Builtin::control("clause(:,?,?)", |m| m.attempt(clause)).does(Effects::READS_CLAUSES),
+    Builtin::semidet("$clause(:,?,+,?)", pending_clause).does(Effects::READS_CLAUSES),
     Builtin::nondet("nth_clause(:,-,-)", nth_clause).does(Effects::READS_CLAUSES),
     Builtin::nondet("clause_property(+,-)", clause_property).does(Effects::READS_CLAUSES),
     Builtin::semidet("erase(+)", erase).does(Effects::CHANGES_CLAUSES),
@@ -46,7 +48,7 @@ fn assert(m: &mut Machine, arguments: &[Term], end: End) -> Solved {
     }
     let clause = m.add_clause(arguments[0], m.context, Origin::Asserted(end))?;
     let reference = reference(m, &clause);
-    Ok(m.unify(arguments[1], reference))
+    Ok(confirm_assertion(m, &clause)? && m.unify(arguments[1], reference))
 }
 
 /// The head and body of a clause, under the name that the program gave it.
@@ -78,6 +80,18 @@ fn clause(m: &mut Machine) -> Fallible<Next> {
     let [own_head, own_body] = written_parts(m, &clause);
     let unified = unify_head(m, head, &clause, own_head) && m.unify(body, own_body);
     Ok(m.proceed_if(unified))
+}
+
+/// `'$clause'/4` is like `clause/3` with a reference, and also reads the clauses that `transaction_updates/1` lists as
+/// erased. Its last argument would be the variables of a frame.
+fn pending_clause(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let id = arguments[2].blob_number(BlobKind::Clause).ok_or_else(|| m.type_error("db_reference", arguments[2]))?;
+    if !arguments[3].is_var() {
+        return Err(m.not_implemented("clause_bindings", arguments[3]));
+    }
+    let Some(clause) = m.database.recall_hidden(id) else { return Ok(false) };
+    let [head, body] = written_parts(m, &clause);
+    Ok(unify_head(m, arguments[0], &clause, head) && m.unify(arguments[1], body))
 }
 
 fn search(m: &mut Machine, cursor: Cursor, saved: [Term; 3]) -> Next {
@@ -143,8 +157,7 @@ fn erase(m: &mut Machine, arguments: &[Term]) -> Solved {
         return Err(m.permission_error("clause", "erase", arguments[0]));
     }
     ferrolog_engine::database::check_erasable(m, &clause)?;
-    m.erase(&clause);
-    Ok(true)
+    retract_clause(m, &clause)
 }
 
 fn instance(m: &mut Machine, arguments: &[Term]) -> Solved {

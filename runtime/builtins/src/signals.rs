@@ -71,6 +71,14 @@ fn set_signal_handler(m: &mut Machine, signal: c_int, handler: Term, reaction: R
     react_to_signal(m, signal, reaction);
 }
 
+/// Whether a signal would run a goal of the program's, or raise an exception in it.
+pub(crate) fn has_signal_handlers(m: &mut Machine) -> bool {
+    SIGNALS.iter().any(|&(_, signal)| {
+        let handler = handler_of(m, signal);
+        !handler.as_atom().is_some_and(|atom| matches!(m.atoms.name(atom), "default" | "ignore" | "debug"))
+    })
+}
+
 /// Makes Ctrl-C abort the running query instead of ending the process, unless the program handles it.
 pub fn abort_on_ctrl_c(m: &mut Machine) {
     if !m.extension::<Handlers>().0.contains_key(&INTERRUPT) {

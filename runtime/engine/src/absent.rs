@@ -25,8 +25,8 @@ pub const ABSENT: &[Absent] = &[
     },
     Absent {
         feature: "threads",
-        libraries: &["thread", "thread_pool", "threadutil", "rwlocks"],
-        predicates: &["thread_*", "mutex_*", "with_mutex", "message_queue_*", "concurrent*", "first_solution"],
+        libraries: &["thread_pool", "threadutil", "rwlocks"],
+        predicates: &["thread_create*", "thread_pool_*", "thread_affinity", "mutex_statistics"],
     },
     Absent { feature: "engines", libraries: &[], predicates: &["engine_*", "current_engine", "is_engine"] },
     Absent { feature: "delimited continuations", libraries: &[], predicates: &["reset", "shift", "call_continuation"] },

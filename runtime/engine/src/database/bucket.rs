@@ -74,7 +74,7 @@ pub(super) struct Bucket {
 
 impl Bucket {
     pub(super) fn of<'a>(entries: impl Iterator<Item = &'a Candidate>) -> Box<Bucket> {
-        let entries: Vec<Candidate> = entries.filter(|entry| !entry.clause.is_erased()).cloned().collect();
+        let entries: Vec<Candidate> = entries.filter(|entry| !entry.clause.is_discarded()).cloned().collect();
         Box::new(Bucket { live: entries.len(), entries: entries.into(), ..Bucket::default() })
     }
 
@@ -152,7 +152,7 @@ impl Retired {
     /// Accounts for the erasure of one clause in `bucket`, in amortised constant time.
     pub(super) fn note_erasure(&mut self, bucket: &mut Box<Bucket>, top: *const Term) {
         bucket.live -= 1;
-        let erased = |entry: &Candidate| entry.clause.is_erased();
+        let erased = |entry: &Candidate| entry.clause.is_discarded();
         while bucket.entries.get(bucket.skipped).is_some_and(erased) {
             bucket.skipped += 1;
         }

@@ -36,6 +36,8 @@ pub struct Clause {
     pub provided: bool,
     /// Whether it was added before the others.
     pub is_in_front: bool,
+    /// Whether it has been erased by a transaction that may yet bring it back.
+    pub(super) is_hidden: Cell<bool>,
     /// The predicate that it belongs to.
     pub predicate: PredicateId,
     /// The head of a fact, or `Head :- Body`.
@@ -77,6 +79,7 @@ impl Clause {
             tries: Cell::new(0),
             provided: false,
             is_in_front: false,
+            is_hidden: Cell::new(false),
             predicate,
             module,
             place: None,
@@ -105,6 +108,12 @@ impl Clause {
     /// Whether it has been erased.
     pub fn is_erased(&self) -> bool {
         self.died.get() != u64::MAX
+    }
+
+    /// Whether it has been erased, and need not keep its place for a transaction.
+    #[inline]
+    pub(super) fn is_discarded(&self) -> bool {
+        self.is_erased() && !self.is_hidden.get()
     }
 
     /// The head of a fact, or `Head :- Body`.

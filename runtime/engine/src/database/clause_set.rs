@@ -39,11 +39,13 @@ pub(crate) struct ClauseSet {
     /// Once shape indexes have been given up, they are not tried again until there are this many clauses.
     shapes_from: usize,
     retired: Retired,
+    /// How many of the clauses that its buckets count as live are hidden by transactions.
+    pub(super) hidden: usize,
 }
 
 impl ClauseSet {
     pub(crate) fn len(&self) -> usize {
-        self.all.as_ref().map_or(0, |all| all.live)
+        self.all.as_ref().map_or(0, |all| all.live) - self.hidden
     }
 
     pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = &Rc<Clause>> {

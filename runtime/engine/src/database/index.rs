@@ -130,7 +130,7 @@ impl Index {
     #[cold]
     fn build(&mut self, selector: Selector, all: &Bucket) {
         let mut table = Table { selector, keyed: FxHashMap::default(), unkeyed: Box::default() };
-        for entry in all.entries().iter().filter(|entry| !entry.clause.is_erased()) {
+        for entry in all.entries().iter().filter(|entry| !entry.clause.is_discarded()) {
             table.add(entry, false, std::ptr::null());
             if table.is_bloated(all.live) {
                 break;

@@ -86,14 +86,18 @@ impl Database {
         }
     }
 
-    /// Notes that a clause is about to be erased, and says whether that may be undone.
+    /// Whether going back to the newest savepoint would undo the erasure of a clause.
     #[inline]
-    pub(super) fn journal_erasure(&mut self, clause: &Clause) -> bool {
-        let may_return = self.journals.last().is_some_and(|journal| journal.is_old(clause));
-        if may_return {
+    pub(super) fn may_restore(&self, clause: &Clause) -> bool {
+        self.journals.last().is_some_and(|journal| journal.is_old(clause))
+    }
+
+    /// Notes that a clause is about to be erased.
+    #[inline]
+    pub(super) fn journal_erasure(&mut self, clause: &Clause) {
+        if self.may_restore(clause) {
             self.journal_order(clause.predicate);
         }
-        may_return
     }
 
     pub(super) fn journal_order(&mut self, id: PredicateId) {

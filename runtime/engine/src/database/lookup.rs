@@ -50,13 +50,15 @@ impl Machine {
     }
 
     /// `once(retract(Pattern))`. Returns none, having done nothing, for an error or a match that would wake a goal,
-    /// and while a rule set is being loaded.
+    /// for a predicate with listeners, and while a rule set is being loaded.
     pub(crate) fn retract_first(&mut self, pattern: Term) -> Option<bool> {
         if self.database.adoption.is_some() {
             return None;
         }
         let (cursor, [head, body]) = retractable(self, pattern).ok()?;
-        let found = self.first_match(cursor, |m, clause| Some(m.unify_clause(clause, head, body)))?;
+        let found = self.first_match(cursor, |m, clause| {
+            (!m.database.predicate(clause.predicate).has_listeners).then(|| m.unify_clause(clause, head, body))
+        })?;
         if let Some(clause) = found {
             self.erase(clause);
         }

@@ -12,6 +12,7 @@ mod resolve;
 mod seal;
 mod shortcut;
 mod sweep;
+mod transaction;
 mod update;
 
 use std::rc::Rc;
@@ -30,6 +31,7 @@ pub use seal::{
     check_erasable, check_unsealed, check_unshadowed, has_seal, is_foreign, is_sealed, is_sealed_module,
     seal_predicates,
 };
+pub use transaction::{Update, commit_transaction, roll_back_transaction};
 pub use update::{Adoption, End, Origin};
 
 use crate::Builtin;
@@ -226,6 +228,10 @@ pub struct Properties {
     pub role: Role,
     /// Whether it is declared `as incremental`.
     pub incremental: bool,
+    /// Whether `prolog_listen/2` has given it closures to be told of changes to its clauses.
+    pub has_listeners: bool,
+    /// Whether it is declared `thread_local`.
+    pub is_thread_local: bool,
     /// Its `meta_predicate/1` declaration.
     pub meta: Option<Box<[MetaArgument]>>,
     /// The file that gave it its clauses.
@@ -255,6 +261,8 @@ impl Properties {
             is_imported_by_name: false,
             role: Role::Plain,
             incremental: false,
+            has_listeners: false,
+            is_thread_local: false,
             meta: None,
             file: None,
             maker: None,
@@ -314,6 +322,8 @@ pub struct Database {
     pub(crate) attachment: attachment::State,
     /// What has changed since each savepoint, the newest last.
     journals: Vec<journal::Journal>,
+    /// The open transactions, the innermost last.
+    transactions: Vec<transaction::Transaction>,
     seal: Option<seal::Seal>,
 }
 
@@ -338,6 +348,7 @@ impl Default for Database {
             adoption: None,
             attachment: attachment::State::default(),
             journals: Vec::new(),
+            transactions: Vec::new(),
             seal: None,
         };
         database.ensure_module(names::SYSTEM);
@@ -561,12 +572,14 @@ impl Database {
     /// Has the interpreter make new code for every rule when it next needs it.
     fn outdate_code(&mut self) {
         let clauses = self.predicates.iter().flat_map(|predicate| predicate.clauses.iter());
-        self.outdated.extend(clauses.filter(|clause| clause.is_rule()).filter_map(|clause| clause.set_code(None)));
+        let rules = clauses.chain(self.hidden_clauses()).filter(|clause| clause.is_rule());
+        let mut outdated: Vec<Code> = rules.filter_map(|rule| rule.set_code(None)).collect();
+        self.outdated.append(&mut outdated);
     }
 
-    /// Lets [`Database::recall`] find a clause, unless it has been erased.
+    /// Lets [`Database::recall`] find a clause, unless it has been erased for good.
     pub fn remember(&mut self, clause: &Rc<Clause>) {
-        if !clause.is_erased() {
+        if !clause.is_discarded() {
             self.referenced.entry(clause.id()).or_insert_with(|| clause.clone());
         }
     }
@@ -574,6 +587,11 @@ impl Database {
     /// The remembered clause with this id, unless it has been erased.
     pub fn recall(&self, id: u64) -> Option<Rc<Clause>> {
         self.referenced.get(&id).filter(|clause| !clause.is_erased()).cloned()
+    }
+
+    /// The same, even if it has been erased by a transaction that is still open.
+    pub fn recall_hidden(&self, id: u64) -> Option<Rc<Clause>> {
+        self.referenced.get(&id).filter(|clause| !clause.is_discarded()).cloned()
     }
 
     /// Whether any code may still be running that inlines a built-in which the program has since overridden.

@@ -54,7 +54,7 @@ impl Database {
                 let predicate = &mut self.predicates[id.0 as usize];
                 let is_declared = predicate.meta.is_some() || predicate.is_det || predicate.role != Role::Plain;
                 let is_used = !matches!(predicate.definition, Definition::Undefined) || !predicate.native.is_empty();
-                let is_kept = is_declared || is_used || held.contains(&id);
+                let is_kept = is_declared || is_used || predicate.has_listeners || held.contains(&id);
                 if !is_kept {
                     (predicate.properties, predicate.clauses) = (nameless.clone(), Default::default());
                     self.vacant.push(id);

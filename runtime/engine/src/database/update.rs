@@ -175,6 +175,9 @@ impl Machine {
         if !predicate.dynamic {
             predicate.clauses.make_shortcut(predicate.functor.arity());
         }
+        if !self.database.transactions.is_empty() {
+            self.database.note_addition_in_transaction(&clause);
+        }
         self.note_clause_change(id);
         clause
     }
@@ -197,14 +200,23 @@ impl Machine {
         }
         // The reference may be to an entry that is about to go.
         let clause = clause.clone();
-        let may_return = self.database.journal_erasure(&clause);
+        self.database.journal_erasure(&clause);
         self.database.generation += 1;
         clause.died.set(self.database.generation);
+        let id = clause.predicate;
+        if self.database.transactions.is_empty() || !self.database.hide(&clause) {
+            self.discard(clause);
+        }
+        self.note_clause_change(id);
+    }
+
+    /// Takes an erased clause out of its predicate.
+    #[inline(always)]
+    pub(super) fn discard(&mut self, clause: Rc<Clause>) {
         self.database.clause_bytes -= clause.bytes();
         let top = self.choice_top();
         self.database.predicates[clause.predicate.0 as usize].clauses.note_erasure(&clause, top);
-        self.note_clause_change(clause.predicate);
-        if !self.database.referenced.is_empty() && !may_return {
+        if !self.database.referenced.is_empty() && !self.database.may_restore(&clause) {
             self.database.referenced.remove(&clause.id());
         }
         if clause.is_rule() {

@@ -1,0 +1,139 @@
+//! Things that a program knows by an alias, or else by a blob. One with only a blob goes when nothing refers to it.
+
+use std::collections::BTreeMap;
+
+use ferrolog_engine::Machine;
+use ferrolog_engine::machine::Extension;
+use ferrolog_term::{Atom, AtomMarks, Blob, BlobKind, Fallible, Solved, Term};
+use rustc_hash::FxHashMap;
+
+/// Roughly the bytes of a thing that holds no terms.
+const OVERHEAD: usize = 192;
+
+/// A kind of thing that has handles.
+pub(super) trait Handled: Clone + Send + 'static {
+    /// The kind of its blobs, whose name is also its type in errors.
+    const KIND: BlobKind;
+
+    /// The program space that has been reserved for what it holds.
+    fn bytes(&self) -> usize {
+        0
+    }
+
+    /// Marks the atoms that it holds.
+    fn keep_atoms(&self, _marks: &mut AtomMarks) {}
+}
+
+/// All the things of one kind, by number.
+#[derive(Clone)]
+pub(super) struct Handles<T> {
+    things: BTreeMap<u64, (Option<Atom>, T)>,
+    aliases: FxHashMap<Atom, u64>,
+    /// How many have been made.
+    count: u64,
+}
+
+impl<T> Default for Handles<T> {
+    fn default() -> Handles<T> {
+        Handles { things: BTreeMap::new(), aliases: FxHashMap::default(), count: 0 }
+    }
+}
+
+impl<T: Handled> Extension for Handles<T> {
+    fn keep_atoms(&self, marks: &mut AtomMarks) {
+        self.aliases.keys().for_each(|&alias| marks.atom(alias));
+        self.things.values().for_each(|(_, thing)| thing.keep_atoms(marks));
+    }
+
+    fn sweep_blobs(&mut self, marks: &AtomMarks) -> usize {
+        let is_held = |number| marks.holds(Blob { kind: T::KIND, number });
+        let unused = self.things.extract_if(.., |&number, (alias, _)| alias.is_none() && !is_held(number));
+        unused.map(|(_, (_, thing))| OVERHEAD + thing.bytes()).sum()
+    }
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+impl<T: Handled> Handles<T> {
+    /// The number of the thing with this alias or blob, if it exists.
+    pub(super) fn find(m: &mut Machine, handle: Term) -> Fallible<Option<u64>> {
+        let all = m.extension::<Handles<T>>();
+        match (handle.as_atom(), handle.blob_number(T::KIND)) {
+            (Some(alias), _) => Ok(all.aliases.get(&alias).copied()),
+            (_, Some(number)) => Ok(all.things.contains_key(&number).then_some(number)),
+            _ => Err(m.type_error(T::KIND.name(), handle)),
+        }
+    }
+
+    /// The thing that `handle` must name.
+    pub(super) fn expect(m: &mut Machine, handle: Term) -> Fallible<&mut T> {
+        let number = Self::find(m, handle)?.ok_or_else(|| m.existence_error(T::KIND.name(), handle))?;
+        Ok(&mut m.extension::<Handles<T>>().things.get_mut(&number).expect("it has just been found").1)
+    }
+
+    /// Adds a thing and unifies `handle` with its alias or its blob. An atom as the handle is the alias.
+    pub(super) fn create(m: &mut Machine, handle: Term, alias: Option<Atom>, thing: T) -> Solved {
+        if !handle.is_var() && !handle.is_atom() {
+            return Err(m.type_error(T::KIND.name(), handle));
+        }
+        let alias = alias.or(handle.as_atom());
+        if let Some(taken) = alias.filter(|alias| m.extension::<Handles<T>>().aliases.contains_key(alias)) {
+            return Err(m.permission_error("create", T::KIND.name(), taken.into()));
+        }
+        m.note_blob_growth(OVERHEAD);
+        m.reserve_program_space(OVERHEAD)?;
+        let all = m.extension::<Handles<T>>();
+        all.count += 1;
+        all.things.insert(all.count, (alias, thing));
+        if let Some(alias) = alias {
+            all.aliases.insert(alias, all.count);
+        }
+        let made = alias.map_or(T::KIND.term(all.count), Term::from);
+        Ok(m.unify(handle, made))
+    }
+
+    /// Removes the thing that `handle` must name.
+    pub(super) fn destroy(m: &mut Machine, handle: Term) -> Solved {
+        let number = Self::find(m, handle)?.ok_or_else(|| m.existence_error(T::KIND.name(), handle))?;
+        let all = m.extension::<Handles<T>>();
+        let (alias, thing) = all.things.remove(&number).expect("it has just been found");
+        if let Some(alias) = alias {
+            all.aliases.remove(&alias);
+        }
+        m.program_space.reserved -= OVERHEAD + thing.bytes();
+        Ok(true)
+    }
+
+    /// The handle of each thing, oldest first.
+    pub(super) fn all(m: &mut Machine) -> Vec<Term> {
+        let things = m.extension::<Handles<T>>().things.iter();
+        things.map(|(&number, (alias, _))| alias.map_or(T::KIND.term(number), Term::from)).collect()
+    }
+
+    /// Solves `[Handle, Property]` from the properties, beside an alias, that `describe` gives for a handle. `names` are
+    /// those of all the properties that such a thing can have.
+    pub(super) fn properties(
+        m: &mut Machine,
+        [handle, property]: [Term; 2],
+        names: &[&str],
+        describe: fn(&mut Machine, Term) -> Fallible<Vec<Term>>,
+    ) -> Solved {
+        let is_known = property.functor().is_some_and(|it| it.arity() == 1 && names.contains(&m.atoms.name(it.name())));
+        if !is_known && !property.is_var() {
+            return Err(m.domain_error(&format!("{}_property", T::KIND.name()), property));
+        }
+        let mut solutions = Vec::new();
+        for handle in if handle.is_var() { Self::all(m) } else { vec![handle] } {
+            let mut properties = describe(m, handle)?;
+            if handle.is_atom() {
+                properties.insert(0, m.term("alias", &[handle]));
+            }
+            properties.retain(|&own| m.can_unify(own, property));
+            solutions.extend(properties.into_iter().map(|own| m.cons(handle, own)));
+        }
+        let pattern = m.cons(handle, property);
+        m.solutions(pattern, &solutions)
+    }
+}
