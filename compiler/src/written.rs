@@ -7,6 +7,11 @@ use std::sync::Arc;
 
 use ferrolog_runtime::reader::{Label, Node, Parsed, Source, Span};
 
+/// The name that `Dict.Function` has here, where `.` is that of a list cell.
+const FUNCTION: &str = "$dict_function";
+/// The name of a dict, whose arguments are its tag and then each key and value.
+const DICT: &str = "$dict";
+
 /// What a part of a term is, without its arguments.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) enum Kind<Text> {
@@ -81,6 +86,8 @@ impl Written {
                 Node::Nil => (Kind::Callable(keep(&["[]"]), 0), 0, 1),
                 Node::NilCompound { arity } => (Kind::Callable(keep(&["[]"]), *arity as usize), *arity, 1),
                 Node::Atom(name) => (Kind::Callable(keep(&[name]), 0), 0, 1),
+                Node::Compound { name, arity: 2 } if name == "." => (Kind::Callable(keep(&[FUNCTION]), 2), 2, 1),
+                Node::Dict { len } => (Kind::Callable(keep(&[DICT]), 2 * *len as usize + 1), 2 * len + 1, 1),
                 Node::Compound { name, arity } => (Kind::Callable(keep(&[name]), *arity as usize), *arity, 1),
                 Node::List { len } => (Kind::Callable(keep(&["."]), 2), 2, *len as usize),
                 Node::Int(value) => (Kind::Int(*value), 0, 1),
@@ -153,6 +160,11 @@ impl<'a> Piece<'a> {
 
     pub(crate) fn functor(self) -> Option<(&'a str, usize)> {
         if let Kind::Callable(name, arity) = self.kind() { Some((name, arity)) } else { None }
+    }
+
+    /// Whether it is `Dict.Function`, which stands for a value that is not known.
+    pub(crate) fn is_function(self) -> bool {
+        self.functor() == Some((FUNCTION, 2))
     }
 
     /// Its name, if it is an atom.

@@ -170,6 +170,7 @@ impl Token {
         let touches = gap.map_or_else(
             || match (self.kind, next.kind) {
                 (Kind::Punctuation(Spacing::Joint), Kind::Punctuation(_)) => true,
+                (Kind::Word, Kind::Open) if next.text == "{" => true,
                 (Kind::Word | Kind::Literal, Kind::Open) => next.text == "(" && !self.may_end_clause(),
                 (Kind::Punctuation(_), Kind::Literal) => self.text == "-",
                 (Kind::Literal, Kind::Punctuation(_)) => next.text == "'",

@@ -140,6 +140,7 @@ has_type(codes, X) :- has_type(list(code), X).
 has_type(compound, X) :- compound(X).
 has_type(constant, X) :- atomic(X).
 has_type(cyclic, X) :- \+ acyclic_term(X).
+has_type(dict, X) :- is_dict(X).
 has_type(encoding, X) :- atom(X), encoding(X).
 has_type(float, X) :- float(X).
 has_type(ground, X) :- ground(X).

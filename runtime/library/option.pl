@@ -1,8 +1,9 @@
-% Option lists, whose elements are Name(Value) or Name = Value.
+% Option lists, whose elements are Name(Value) or Name = Value. A dict can
+% stand for one.
 
 :- module(option,
-          [ merge_options/3, meta_options/3, option/2, option/3,
-            select_option/3, select_option/4, '$options_named'/3,
+          [ dict_options/2, merge_options/3, meta_options/3, option/2,
+            option/3, select_option/3, select_option/4, '$options_named'/3,
             '$unsupported_option'/1
           ]).
 
@@ -39,8 +40,36 @@ select_option(Option, Options, Rest, Default) :-
 
 % '$options_named'(+Names, +Options, -Chosen): those of Options with one of Names.
 '$options_named'(Names, Options, Chosen) :-
-    must_be(list, Options),
-    convlist(named(Names), Options, Chosen).
+    as_list(Options, List),
+    convlist(named(Names), List, Chosen).
+
+as_list(Options, List) :-
+    (   is_dict(Options)
+    ->  dict_options(Options, List)
+    ;   must_be(list, Options),
+        List = Options
+    ).
+
+%!  dict_options(?Dict, ?Options)
+%   Converts between a dict and a list of Name(Value). Of several options with
+%   one name, the first counts.
+dict_options(Dict, Options) :-
+    (   nonvar(Dict)
+    ->  dict_pairs(Dict, _, Pairs),
+        maplist(pair_option, Pairs, List),
+        Options = List
+    ;   must_be(list, Options),
+        maplist(canonical, Options, Canonical),
+        maplist(pair_option, Pairs, Canonical),
+        sort(1, @<, Pairs, Distinct),
+        dict_pairs(Dict, _, Distinct)
+    ).
+
+pair_option(Name-Value, Option) :-
+    (   Option =.. [Name, Value]
+    ->  true
+    ;   domain_error(option, Option)
+    ).
 
 named(Names, Given, Option) :-
     must_be(nonvar, Given),
@@ -57,6 +86,12 @@ named(Names, Given, Option) :-
 
 % Name(Value) takes precedence over Name = Value, wherever they are in the list.
 find(Option, Options, Found, Others) :-
+    is_dict(Options),
+    !,
+    functor(Option, Name, 1),
+    del_dict(Name, Options, Value, Others),
+    Found =.. [Name, Value].
+find(Option, Options, Found, Others) :-
     must_be(list, Options),
     functor(Option, Name, Arity),
     functor(Found, Name, Arity),
@@ -71,13 +106,19 @@ find(Option, Options, Found, Others) :-
 %   Merged has New and those of Old that it does not override, all written
 %   Name(Value). It is sorted if both lists contribute.
 merge_options(New, Old, Merged) :-
-    maplist(canonical, New, Preferred),
-    maplist(canonical, Old, Defaults),
+    canonical_list(New, Preferred),
+    canonical_list(Old, Defaults),
     exclude(overridden(Preferred), Defaults, Kept),
     append(Preferred, Kept, All),
-    (   ( New == [] ; Old == [] )
+    (   ( Preferred == [] ; Defaults == [] )
     ->  Merged = All
     ;   sort(All, Merged)
+    ).
+
+canonical_list(Options, Canonical) :-
+    (   is_dict(Options)
+    ->  dict_options(Options, Canonical)
+    ;   maplist(canonical, Options, Canonical)
     ).
 
 canonical(Option, Canonical) :-
@@ -95,7 +136,12 @@ overridden(Options, Option) :-
 %   passes IsMeta.
 meta_options(IsMeta, Qualified, Options) :-
     strip_module(Qualified, Module, Options0),
-    maplist(qualify(IsMeta, Module), Options0, Options).
+    (   is_dict(Options0, Tag)
+    ->  dict_options(Options0, Plain),
+        maplist(qualify(IsMeta, Module), Plain, List),
+        dict_create(Options, Tag, List)
+    ;   maplist(qualify(IsMeta, Module), Options0, Options)
+    ).
 
 qualify(IsMeta, Module, Option0, Option) :-
     (   same_option(Option0, Name, Value0, Option1, Owner:Value),

@@ -74,6 +74,7 @@ pub const ALL: &[&Package] = &[
     package!("ctypes"),
     package!("date"),
     package!("dcg/high_order"),
+    package!("dicts"),
     package!("gnu/extras"),
     package!("gnu/globals"),
     package!("gnu/text"),

@@ -30,6 +30,9 @@ static TERM_OF_LIST: Intrinsic = intrinsic("=..", &[true, false], "term_of_list"
 static IS_CHAR_OF_TYPE: Intrinsic = character_test("char_type");
 static IS_CODE_OF_TYPE: Intrinsic = character_test("code_type");
 static ARGUMENT: Intrinsic = Intrinsic { can_fail: true, ..intrinsic("arg", &[false, false, true], "argument") };
+static VALUE_IF_ANY: Intrinsic =
+    Intrinsic { can_fail: true, ..intrinsic("get_dict", &[false, false, true], "value_if_any") };
+static VALUE_OF_KEY: Intrinsic = intrinsic(".", &[false, false, true], "value_of_key");
 static ORDER: Intrinsic =
     Intrinsic { is_stable: false, shows: Inst::Any, ..intrinsic("compare", &[true, false, false], "order_of") };
 static SUCCESSOR: Intrinsic = intrinsic("succ", &[false, true], "successor");
@@ -49,6 +52,7 @@ fn choose_intrinsic(name: &str, arguments: &[Expr], state: &State) -> Option<(&'
     let is_fresh = |expr: &Expr| state.fresh(expr).is_some();
     let is_order = |expr: &Expr| matches!(callable(expr), Some((names::LESS | names::EQUALS | names::GREATER, [])));
     let is_set = |expr: &Expr| matches!(expr, Expr::Atomic(name) if character_set(*name).is_some());
+    let part_of = |whole: &Expr| if state.inst(whole).is_ground() { &[Inst::Ground] } else { &[Inst::Any] };
     Some(match (name, arguments) {
         ("functor", [term, name, arity]) => match (is_fresh(term), is_fresh(name) || is_fresh(arity)) {
             (true, false) => (&NEW_TERM, &[Inst::Bound]),
@@ -66,9 +70,9 @@ fn choose_intrinsic(name: &str, arguments: &[Expr], state: &State) -> Option<(&'
         },
         ("char_type", [character, kind]) if !is_fresh(character) && is_set(kind) => (&IS_CHAR_OF_TYPE, &[]),
         ("code_type", [character, kind]) if !is_fresh(character) && is_set(kind) => (&IS_CODE_OF_TYPE, &[]),
-        ("arg", [position, term, _]) if !is_fresh(position) => {
-            (&ARGUMENT, if state.inst(term).is_ground() { &[Inst::Ground] } else { &[Inst::Any] })
-        }
+        ("arg", [position, term, _]) if !is_fresh(position) => (&ARGUMENT, part_of(term)),
+        ("get_dict", [key, dict, _]) if !is_fresh(key) && !is_fresh(dict) => (&VALUE_IF_ANY, part_of(dict)),
+        (".", [dict, Expr::Atomic(key), _]) if key.is_dict_key() && !is_fresh(dict) => (&VALUE_OF_KEY, part_of(dict)),
         ("compare", [order, _, _]) if is_fresh(order) || is_order(order) => (&ORDER, &[Inst::Ground]),
         ("succ", [before, after]) if is_fresh(after) && !is_fresh(before) => (&SUCCESSOR, &[Inst::Int]),
         ("succ", [before, after]) if is_fresh(before) && !is_fresh(after) => (&PREDECESSOR, &[Inst::Int]),
@@ -76,11 +80,17 @@ fn choose_intrinsic(name: &str, arguments: &[Expr], state: &State) -> Option<(&'
     })
 }
 
-/// Whether a call is of `arg/3`, and may bind both its position and its result. The intrinsic would wake the position's
-/// goals before the result is unified.
+/// Whether a call is of `arg/3` or `get_dict/3`, and may bind both its position or key and its result. The intrinsic
+/// would wake the goals of the first before the result is unified.
 fn may_bind_twice(builtin: &Builtin, arguments: &[Expr], state: &State) -> bool {
-    let ("arg", [position, _, result]) = (builtin.name(), arguments) else { return false };
-    state.inst(position) != Inst::Int && state.fresh(result).is_none()
+    let ("arg" | "get_dict", [position, _, result]) = (builtin.name(), arguments) else { return false };
+    state.inst(position) != Inst::Int && !matches!(position, Expr::Atomic(_)) && state.fresh(result).is_none()
+}
+
+/// Whether a call is of `./3` with a function that the program defines, so that it always goes on to call a goal.
+fn calls_function(builtin: &Builtin, arguments: &[Expr]) -> bool {
+    let (".", [_, function, _]) = (builtin.name(), arguments) else { return false };
+    matches!(function, Expr::Compound(functor, _) if !matches!(functor.name(), names::GET | names::PUT))
 }
 
 /// Whether a call is of `sub_atom/5` or `sub_string/5`, with two of the three lengths given. Should they be unbound
@@ -130,6 +140,7 @@ impl Walker<'_, '_> {
         let modes = || builtin.modes().zip(arguments);
         let returns = matches!(builtin.implementation, Implementation::Simple(_))
             && (builtin.solutions != Solutions::Many || names_one_place(builtin, arguments, state))
+            && !calls_function(builtin, arguments)
             && !modes().any(|(mode, argument)| mode == '+' && state.fresh(argument).is_some());
         let inputs = if returns {
             let may_differ =

@@ -94,7 +94,7 @@ impl<'a> Calls<'a> {
     }
 
     fn goal(&mut self, m: &mut Machine, goal: Piece<'a>, module: ModuleId, usage: MetaArgument) {
-        let Some((name, _)) = goal.functor() else { return };
+        let Some((name, _)) = goal.functor().filter(|_| !goal.is_function()) else { return };
         let (arguments, is_nonterminal) = (goal.arguments(), usage == MetaArgument::Grammar);
         let extra = match usage {
             MetaArgument::Closure(extra) => usize::from(extra),

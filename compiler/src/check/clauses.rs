@@ -143,6 +143,7 @@ fn key(rule: Rule<'_>) -> Option<u64> {
 fn commitment(rule: Rule<'_>) -> Option<Piece<'_>> {
     let succeeds = |goal: &Piece<'_>| {
         rule.neck == Neck::Plain
+            && !goal.subterms().any(Piece::is_function)
             && matches!(
                 goal.functor(),
                 Some(("true" | "nl", 0) | ("write" | "writeln" | "print", 1) | ("format", 1 | 2))

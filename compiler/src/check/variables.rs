@@ -84,6 +84,8 @@ impl<'a> Flow<'a> {
     }
 
     fn goal(&mut self, goal: Piece<'a>, is_grammar: bool, bound: &mut [bool]) {
+        // A function on a dict is evaluated first, and may bind a key or an argument.
+        goal.subterms().filter(|piece| piece.is_function()).for_each(|call| bind(call.arguments()[1], bound));
         match (goal.functor().map_or("", |(name, _)| name), &goal.arguments()[..]) {
             (";" | "|", [_, _]) => {
                 let before = bound.to_vec();

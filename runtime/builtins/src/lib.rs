@@ -15,6 +15,7 @@ mod compare;
 mod control;
 mod conversions;
 mod declarations;
+mod dicts;
 mod globals;
 mod hashing;
 mod io;
@@ -66,6 +67,7 @@ pub const TOPICS: &[&[Builtin]] = &[
     control::BUILTINS,
     conversions::BUILTINS,
     declarations::BUILTINS,
+    dicts::BUILTINS,
     globals::BUILTINS,
     hashing::BUILTINS,
     joining::BUILTINS,

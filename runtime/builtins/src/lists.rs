@@ -231,7 +231,7 @@ fn keysort(m: &mut Machine, arguments: &[Term]) -> Solved {
     sort(m, arguments[0], arguments[1], Order::ASCENDING, key)
 }
 
-/// `sort/4`. The key is 0 for the whole element, the position of an argument, or a list of positions to follow.
+/// `sort/4`. The key is 0 for the whole element, the position of an argument or a dict's key, or a list of these.
 fn sort_on_key(m: &mut Machine, arguments: &[Term]) -> Solved {
     let path: Vec<Term> = match arguments[0] {
         key if key == Term::int(0) => Vec::new(),
@@ -239,7 +239,7 @@ fn sort_on_key(m: &mut Machine, arguments: &[Term]) -> Solved {
         key if key.is_compound() => return Err(m.type_error("sort_key", key)),
         key => vec![key],
     };
-    for &position in &path {
+    for &position in path.iter().filter(|position| !position.is_atom()) {
         if m.expect_integer(position)? < 1 {
             return Err(m.domain_error("not_less_than_one", position));
         }
@@ -253,6 +253,9 @@ fn sort_on_key(m: &mut Machine, arguments: &[Term]) -> Solved {
     };
     sort(m, arguments[2], arguments[3], order, |m, item| {
         path.iter().try_fold(item, |term, &position| {
+            if position.is_atom() || term.as_dict().is_some() {
+                return m.expect_dict_value(term, position);
+            }
             m.expect_compound(term)?;
             term.argument_at(position).ok_or_else(|| m.error("existence_error", &["argument"], &[position, term]))
         })

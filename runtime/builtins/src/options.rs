@@ -31,8 +31,13 @@ pub(crate) struct Setting {
     domain: &'static str,
 }
 
-/// The options in a list. Outside ISO mode, `Name = Value` is `Name(Value)` and `Name` is `Name(true)`.
+/// The options in a list or a dict. Outside ISO mode, `Name = Value` is `Name(Value)` and `Name` is `Name(true)`.
 pub(crate) fn settings(m: &mut Machine, list: Term, domain: &'static str) -> Fallible<Vec<Setting>> {
+    if let Some(dict) = list.deref().as_dict() {
+        m.ensure_room(3 * dict.size())?;
+        let options: Vec<Term> = dict.entries().map(|(key, value)| m.structure(names::EQUALS, [key, value])).collect();
+        return options.into_iter().map(|option| Setting::new(m, option, domain)).collect();
+    }
     let items = m.expect_list(list)?;
     if items.clone().any(Term::is_var) {
         return Err(m.instantiation_error());

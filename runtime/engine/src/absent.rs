@@ -16,14 +16,6 @@ pub struct Absent {
 #[rustfmt::skip]
 pub const ABSENT: &[Absent] = &[
     Absent {
-        feature: "dicts",
-        libraries: &["dicts"],
-        predicates: &[
-            "dict_*", "dicts_*", "get_dict*", "put_dict", "del_dict", "is_dict", "select_dict", "b_set_dict",
-            "nb_set_dict",
-        ],
-    },
-    Absent {
         feature: "threads",
         libraries: &["thread_pool", "threadutil", "rwlocks"],
         predicates: &["thread_create*", "thread_pool_*", "thread_affinity", "mutex_statistics"],

@@ -6,6 +6,7 @@ use ferrolog_term::{Fallible, Stop, Term};
 use crate::Loader;
 use crate::directives::ends_load;
 use crate::expand::{expand_goal, has_expansion_hooks};
+use crate::functions::expand_functions;
 use crate::keeping::keep_files_named_in;
 use crate::read::directive_of;
 use crate::rehearsal::ask;
@@ -69,7 +70,8 @@ pub(crate) fn conditional_compilation(m: &mut Machine, term: Term) -> Fallible<b
 
 fn holds(m: &mut Machine, condition: Term) -> Fallible<bool> {
     let module = Loader::of(m).module();
-    let expanded = if has_expansion_hooks(m) { expand_goal(m, condition, module) } else { Ok(condition) };
+    let expanded =
+        if has_expansion_hooks(m) { expand_goal(m, condition, module) } else { expand_functions(m, condition, module) };
     match expanded.and_then(|condition| ask(m, condition, module)) {
         Err(Stop::Throw(ball)) if !ends_load(m, ball) => {
             report_exception(m, ball, Loader::of(m).place()).map(|()| false)

@@ -7,6 +7,7 @@ use ferrolog_engine::form::translate_rule;
 use ferrolog_term::{Atom, Fallible, Functor, Term, names};
 
 use crate::Loader;
+use crate::functions::{expand_clause_functions, expand_functions};
 use crate::read::directive_of;
 use crate::rehearsal::ask;
 
@@ -62,6 +63,7 @@ pub fn expand_term(m: &mut Machine, term: Term, module: ModuleId) -> Fallible<Ve
         if drops_debugging(m) || !hooks(m, names::GOAL_EXPANSION, module).is_empty() {
             *term = expand_goals_in(m, *term, module)?;
         }
+        *term = expand_clause_functions(m, *term, module)?;
     }
     Ok(terms)
 }
@@ -90,7 +92,8 @@ fn expand_goals_in(m: &mut Machine, term: Term, module: ModuleId) -> Fallible<Te
 
 /// `expand_goal/2`.
 pub fn expand_goal(m: &mut Machine, goal: Term, module: ModuleId) -> Fallible<Term> {
-    if m.fits_as_tree(goal) { expand_body(m, goal, module, &mut Vec::new(), 0) } else { Ok(goal) }
+    let goal = if m.fits_as_tree(goal) { expand_body(m, goal, module, &mut Vec::new(), 0)? } else { goal };
+    expand_functions(m, goal, module)
 }
 
 /// `body` fits as a tree. `ancestors` are the goals that it is an expansion of, which are not expanded again.

@@ -51,6 +51,14 @@ pub enum SyntaxErrorKind {
     },
     /// The tail of a list is followed by `,` or `|`.
     ListTail,
+    /// An entry of a dict does not start with a key.
+    KeyExpected,
+    /// A key of a dict is a number, but no small integer.
+    IllegalKey,
+    /// A key of a dict is not followed by `:`.
+    ColonExpected,
+    /// A dict has a key twice.
+    DuplicateKey,
     /// This quote has no partner.
     UnclosedQuote(char),
     /// `/*` has no `*/`.
@@ -74,8 +82,6 @@ pub enum SyntaxErrorKind {
 /// Syntax of SWI-Prolog that is recognised only so as to be refused by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feature {
-    /// `point{x: 1}` and `Point.x`.
-    Dicts,
     /// `1r3`.
     Rationals,
     /// `{|html||text|}`.
@@ -101,6 +107,10 @@ impl SyntaxErrorKind {
             Self::UnexpectedEndOfText => "end_of_file",
             Self::TextAfterEndDot | Self::TextTouchesDot => "end_of_clause_expected",
             Self::ListTail => "list_rest",
+            Self::KeyExpected => "key_expected",
+            Self::IllegalKey => "key_domain",
+            Self::ColonExpected => "colon_expected",
+            Self::DuplicateKey => "duplicate_key",
             Self::UnclosedQuote(_) => "end_of_file_in_quoted",
             Self::UnclosedComment => "end_of_file_in_block_comment",
             Self::UnknownEscape(_) | Self::MalformedEscape => "undefined_char_escape",
@@ -108,7 +118,6 @@ impl SyntaxErrorKind {
             Self::IllegalCharacter(_) => "illegal_character",
             Self::IllegalNumber => "illegal_number",
             Self::FloatOverflow => "float_overflow",
-            Self::Unsupported(Feature::Dicts) => "dicts_not_supported",
             Self::Unsupported(Feature::Rationals) => "rationals_not_supported",
             Self::Unsupported(Feature::QuasiQuotations) => "quasi_quotations_not_supported",
         }
@@ -127,13 +136,13 @@ impl SyntaxErrorKind {
             Self::OperatorAsOperand => "put the operator in parentheses",
             Self::UnexpectedEndOfText => "end the clause with `.`",
             Self::ListTail => "write the elements before `|`, as in `[A, B | Tail]`",
+            Self::ColonExpected => "a dict is written `tag{key: Value}`, with a space before a value such as `-1`",
             Self::UnknownEscape(_) => "write `\\\\` for a backslash",
             Self::MalformedEscape => "a character code is written like `\\x41\\` or `\\101\\`",
             Self::IllegalCharacter(c) if chars::is_curly_quote(c) => "retype it as a straight quote, ' or \"",
             Self::IllegalCharacter(c) if chars::is_dash(c) => "retype it as a plain `-`",
             Self::IllegalCharacter(c) if chars::is_non_breaking_space(c) => "retype it as an ordinary space",
             Self::IllegalCharacter(c) if chars::is_invisible(c) => "delete it, or in quotes write an escape sequence",
-            Self::Unsupported(Feature::Dicts) => "if a dot ends the clause here, put a space or a new line after it",
             _ => return None,
         })
     }
@@ -158,6 +167,9 @@ impl fmt::Display for SyntaxErrorKind {
             Self::MismatchedBracket { expected: Some(due), found } => write!(f, "expected `{due}`, found `{found}`"),
             Self::MismatchedBracket { expected: None, found } => write!(f, "this `{found}` closes nothing"),
             Self::ListTail => write!(f, "expected `]` after the tail of the list"),
+            Self::KeyExpected | Self::IllegalKey => write!(f, "expected an atom or a small integer as a key"),
+            Self::ColonExpected => write!(f, "expected `:` after the key"),
+            Self::DuplicateKey => write!(f, "the dict has this key already"),
             Self::UnclosedQuote(quote) => write!(f, "this {quote} is never closed"),
             Self::UnclosedComment => write!(f, "this comment is never closed"),
             Self::UnknownEscape(c) => write!(f, "unknown escape sequence `\\{}`", c.escape_debug()),
@@ -183,7 +195,6 @@ impl fmt::Display for SyntaxErrorKind {
 impl fmt::Display for Feature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Dicts => "SWI-Prolog's dicts",
             Self::Rationals => "rational numbers",
             Self::QuasiQuotations => "quasi quotations",
         })

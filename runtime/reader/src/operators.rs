@@ -132,7 +132,7 @@ impl Operators {
         Self::from_tables(&[ISO])
     }
 
-    /// SWI-Prolog's operators, but for the dot of its dicts.
+    /// SWI-Prolog's operators.
     pub fn swi() -> Self {
         Self::from_tables(&[ISO, COMMON, SWI])
     }
@@ -237,6 +237,7 @@ const SWI: Table = &[
     (800, Xfx, &[":="]),
     (700, Xfx, &["=@=", "\\=@=", "as", ":<", ">:<"]),
     (400, Yfx, &["rdiv", "xor"]),
+    (100, Yfx, &["."]),
     (1, Fx, &["$"]),
 ];
 

@@ -26,12 +26,14 @@ pub struct Syntax {
     pub character_escapes: bool,
     /// Whether only a name that starts with an underscore is a variable.
     pub var_prefix: bool,
+    /// Whether `Tag{...}` is a dict.
+    pub dicts: bool,
 }
 
 impl Syntax {
     /// Strict ISO syntax, in which `"text"` is a list of codes.
     pub fn iso() -> Self {
-        Self { double_quotes: Quoted::Codes, iso: true, ..Self::default() }
+        Self { double_quotes: Quoted::Codes, iso: true, dicts: false, ..Self::default() }
     }
 }
 
@@ -43,6 +45,7 @@ impl Default for Syntax {
             iso: false,
             character_escapes: true,
             var_prefix: false,
+            dicts: true,
         }
     }
 }

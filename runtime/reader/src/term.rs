@@ -35,6 +35,11 @@ pub enum Node<'s> {
         /// How many terms before this node are its arguments.
         arity: u32,
     },
+    /// A dict, which follows its tag and then each key and its value, as they are written.
+    Dict {
+        /// The number of keys.
+        len: u32,
+    },
     /// A list, which follows its elements and then its tail.
     List {
         /// The number of elements; at least one.

@@ -36,6 +36,7 @@ fixed_atoms! {
     ATT = "att", WAKE = "$wake", INF = "inf", INFINITE = "infinite",
     TERM_EXPANSION = "term_expansion", GOAL_EXPANSION = "goal_expansion",
     SINGLE_SIDED = "=>",
+    DEFINED_AS = ":=", GET = "get", PUT = "put",
     ATTR_UNIFY_HOOK = "attr_unify_hook", RESIDUE = "$residue",
 
     ALNUM = "alnum", ALPHA = "alpha", CSYM = "csym", CSYMF = "csymf", PROLOG_VAR_START = "prolog_var_start",

@@ -41,6 +41,10 @@ impl Heap {
                     self.join(if name == names::DOT { dot } else { name }, *arity, &mut stack)
                 }
                 Node::NilCompound { arity } => self.join(names::NIL, *arity, &mut stack),
+                Node::Dict { len } => {
+                    let parts = stack.split_off(stack.len() - 2 * *len as usize - 1);
+                    self.dict(parts[0], parts[1..].chunks(2).map(|entry| (entry[0], entry[1])).collect())?
+                }
                 Node::List { len } => {
                     let tail = stack.pop().expect("a list follows its tail");
                     self.list_with_tail(stack.drain(stack.len() - *len as usize..), tail)

@@ -2,7 +2,7 @@
 
 main :-
     forall(member(Goal, [use_module(library(chr)), use_module(library(http/http_open)), thread_create(true, _, []),
-                         dict_pairs(_, tag, []), use_module(library(nonesuch))]),
+                         use_module(library(nonesuch))]),
            catch(Goal, error(Error, Context), explain(Error, Context))).
 
 explain(Error, Context) :-

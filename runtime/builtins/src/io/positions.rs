@@ -34,24 +34,30 @@ pub(super) fn comments(m: &mut Machine, text: &str, mut position: Position, synt
 /// SWI-Prolog's description of the layout of `parsed`, whose text starts at the character `origin`.
 pub(super) fn subterm_positions(heap: &mut Heap, text: &str, parsed: &Parsed<'_>, origin: u64, syntax: Syntax) -> Term {
     let tokens = Tokens::new(text, origin, syntax);
-    let mut stack: Vec<Part> = Vec::new();
+    let mut stack: Vec<Part<'_>> = Vec::new();
     for (node, &span) in parsed.nodes.iter().zip(&parsed.spans) {
         let count = match node {
             Node::Compound { arity, .. } | Node::NilCompound { arity } => *arity as usize,
             Node::List { len } => *len as usize + 1,
+            Node::Dict { len } => 2 * *len as usize + 1,
             _ => 0,
         };
         let parts = stack.split_off(stack.len() - count);
         let (first, last) = tokens.covering(span).into_inner();
-        stack.push(Part { layout: tokens.layout(heap, node, first, last, parts), first, last });
+        let layout = match node {
+            Node::Dict { .. } => tokens.dict_layout(heap, last, &parts),
+            _ => tokens.layout(heap, node, first, last, parts),
+        };
+        stack.push(Part { layout, node, first, last });
     }
     tokens.parenthesised(heap, stack[0], 0, tokens.spans.len() - 1).layout
 }
 
-/// A subterm: its description, and its first and last token.
+/// A subterm: its description, its root, and its first and last token.
 #[derive(Clone, Copy)]
-struct Part {
+struct Part<'p> {
     layout: Term,
+    node: &'p Node<'p>,
     first: usize,
     last: usize,
 }
@@ -84,19 +90,35 @@ impl<'t> Tokens<'t> {
     }
 
     /// `part` with the parentheses around it that lie between the tokens `low` and `high`.
-    fn parenthesised(&self, heap: &mut Heap, mut part: Part, low: usize, high: usize) -> Part {
+    fn parenthesised<'p>(&self, heap: &mut Heap, mut part: Part<'p>, low: usize, high: usize) -> Part<'p> {
         while low < part.first
             && part.last < high
             && (self.text(part.first - 1), self.text(part.last + 1)) == ("(", ")")
         {
             let (first, last) = (part.first - 1, part.last + 1);
             let arguments = [self.offsets[first][0], self.offsets[last][1], part.layout];
-            part = Part { layout: heap.term("parentheses_term_position", &arguments), first, last };
+            part = Part { layout: heap.term("parentheses_term_position", &arguments), first, last, ..part };
         }
         part
     }
 
-    fn layout(&self, heap: &mut Heap, node: &Node<'_>, first: usize, last: usize, parts: Vec<Part>) -> Term {
+    /// The layout of a dict that ends at the token `last`, whose parts are its tag and then each key and value.
+    fn dict_layout(&self, heap: &mut Heap, last: usize, parts: &[Part<'_>]) -> Term {
+        let entries = heap.map_list(parts[1..].as_chunks().0, Term::NIL, |heap, &[key, value]| {
+            let (value, [colon, after]) = (self.parenthesised(heap, value, key.last, last), self.offsets[key.last + 1]);
+            let name = match key.node {
+                Node::Atom(name) => heap.atom(name),
+                Node::Int(number) => heap.integer(*number),
+                _ => Term::NIL,
+            };
+            let (from, to) = (self.offsets[key.first][0], self.offsets[value.last][1]);
+            heap.term("key_value_position", &[from, to, colon, after, name, key.layout, value.layout])
+        });
+        let [from, tag_end] = self.offsets[parts[0].first];
+        heap.term("dict_position", &[from, self.offsets[last][1], from, tag_end, entries])
+    }
+
+    fn layout(&self, heap: &mut Heap, node: &Node<'_>, first: usize, last: usize, parts: Vec<Part<'_>>) -> Term {
         let (from, to) = (self.offsets[first][0], self.offsets[last][1]);
         if first == last && self.text(first).starts_with(['"', '`']) {
             return heap.term("string_position", &[from, to]);
@@ -112,7 +134,7 @@ impl<'t> Tokens<'t> {
             && !matches!(self.text(name_end), "(" | "{")
             && self.spans[name_end].end == self.spans[name_end + 1].start;
         let (low, high) = if is_functional { (name_end + 2, last - 1) } else { (first, last) };
-        let mut parts: Vec<Part> = parts.into_iter().map(|part| self.parenthesised(heap, part, low, high)).collect();
+        let mut parts: Vec<_> = parts.into_iter().map(|part| self.parenthesised(heap, part, low, high)).collect();
         if let Node::List { .. } = node {
             let tail =
                 parts.pop().filter(|tail| tail.first < last).map_or_else(|| heap.atom("none"), |tail| tail.layout);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ferrolog_term::{Functor, Heap, Term, names};
+use ferrolog_term::{DictFunction, Functor, Heap, Term, names};
 
 use super::Effects;
 use crate::Machine;
@@ -28,6 +28,8 @@ pub enum Operand {
     Template,
     /// The options of `write_term/2`, of which `portray_goal` and `attributes` call goals.
     WriteOptions,
+    /// A function on a dict, which the program may have defined.
+    DictFunction,
     /// The name of a flag that it reads.
     ReadFlag,
     /// The name of a flag that it sets.
@@ -56,6 +58,9 @@ impl Operand {
             (Operand::Added | Operand::Erased | Operand::Redeclared | Operand::File, _) => Effects::empty(),
             (Operand::Template, _) if m.text_of(argument).is_some_and(|text| !calls_goals(&text)) => Effects::empty(),
             (Operand::WriteOptions, _) if has_plain_options(m, argument) => Effects::empty(),
+            (Operand::DictFunction, _) if !matches!(DictFunction::of(argument), DictFunction::Defined(_)) => {
+                Effects::empty()
+            }
             (Operand::ReadFlag, Some(flag)) if VARYING_FLAGS.contains(&flag) => Effects::VARIES,
             (Operand::ReadFlag, Some(flag)) if !PROCESS_FLAGS.contains(&flag) => Effects::empty(),
             (Operand::SetFlag, Some("iso")) => Effects::CHANGES_SYNTAX | Effects::DECLARING,
@@ -81,7 +86,7 @@ impl Operand {
     /// The effects that can come of an argument that is not known.
     pub fn at_worst(self) -> Effects {
         match self {
-            Operand::Added | Operand::Template | Operand::WriteOptions => Effects::UNKNOWN,
+            Operand::Added | Operand::Template | Operand::WriteOptions | Operand::DictFunction => Effects::UNKNOWN,
             Operand::Erased => Effects::CHANGES_CODE,
             Operand::ReadFlag => Effects::READS_ENVIRONMENT,
             Operand::SetFlag => Effects::UNKNOWN,

@@ -74,6 +74,19 @@ impl Native {
         }
     }
 
+    /// `get_dict(+Key, +Dict, -Value)`.
+    #[inline]
+    pub fn value_if_any(&mut self, key: Term, dict: Term) -> Option<[Term; 1]> {
+        let dict = dict.as_dict().filter(|_| key.is_dict_key())?;
+        Some([self.m.dict_value(dict, key).unwrap_or(Term::FAILED)])
+    }
+
+    /// `.(+Dict, +Key, -Value)`.
+    #[inline]
+    pub fn value_of_key(&mut self, dict: Term, key: Term) -> Option<[Term; 1]> {
+        self.m.dict_value(dict.as_dict()?, key).map(|value| [value])
+    }
+
     /// `compare(-Order, @Left, @Right)`.
     #[inline]
     pub fn order_of(&mut self, left: Term, right: Term) -> Option<[Term; 1]> {

@@ -6,9 +6,9 @@
 use std::fmt::Write;
 
 use ferrolog_engine::{Dialect, Machine};
-use ferrolog_reader::chars::{atom_needs_quotes, is_atom_start, is_variable_name};
+use ferrolog_reader::chars::{atom_needs_quotes, is_atom_start, is_symbol, is_variable_name};
 use ferrolog_reader::{Fixity, Operator, Specifier, Syntax};
-use ferrolog_term::{Atom, Compound, Heap, Term, View, names};
+use ferrolog_term::{Atom, Compound, Dict, Heap, Term, View, names};
 use rustc_hash::FxHashMap;
 
 use super::tokens::{Edge, push_quoted};
@@ -55,12 +55,16 @@ enum Task {
     Spell(Term, Context),
     /// The arguments of a compound from this one on, and the closing parenthesis.
     Arguments(Term, usize, Context),
+    /// The entries of a dict from this one on, and the closing brace.
+    Entries(Dict, usize, Context),
     /// What follows an element of a list, and the closing bracket.
     Tail(Term, Context),
     Infix(Atom),
     Postfix(Atom),
     Punctuation(&'static str),
     Comma,
+    /// The colon after a key.
+    Colon,
     EndDot,
 }
 
@@ -128,11 +132,16 @@ impl<'o> Writer<'o> {
                 }
                 Task::Term(term, context) | Task::Spell(term, context) => self.spell(m, term, context, out),
                 Task::Arguments(term, index, context) => self.arguments(term, index, context, out),
+                Task::Entries(dict, entry, context) => self.entries(dict, entry, context, out),
                 Task::Tail(tail, context) => self.tail(tail, context, out),
                 Task::Infix(name) => self.infix(m, name, out),
                 Task::Postfix(name) => self.atom(m.atoms.name(name), out),
                 Task::Punctuation(text) => self.punctuation(text, out),
                 Task::Comma => self.comma(out),
+                Task::Colon => {
+                    self.token(":", out);
+                    self.edge = Edge::Prefix(':');
+                }
                 Task::EndDot => self.token(".", out),
             }
         }
@@ -188,6 +197,9 @@ impl<'o> Writer<'o> {
         if term.is_cons() && !self.options.dotlists && !self.options.no_lists {
             self.token("[", out);
             self.element(compound, argument);
+        } else if let Some(dict) = term.as_dict() {
+            self.tasks.extend([Task::Entries(dict, 0, argument), Task::Punctuation("{")]);
+            self.first = Some(Task::Term(dict.tag(), Context { depth: context.depth, ..argument }));
         } else if let Some(name) = self.numbered_variable(m, term) {
             self.token(&name, out);
         } else if let Some([inside]) = term.as_struct(names::CURLY)
@@ -235,6 +247,7 @@ impl<'o> Writer<'o> {
             // Outside ISO mode, quotes can keep a name from being read as a prefix operator.
             1 if !self.syntax.iso && self.must_quote(name) => m.operators.postfix(name),
             1 => m.operators.postfix(name).or_else(|| m.operators.prefix(name)),
+            2 if compound.name() == names::DOT && !fits_around_dot(m, compound.arg(0), compound.arg(1)) => None,
             2 => m.operators.infix(name),
             _ => None,
         }
@@ -289,6 +302,7 @@ impl<'o> Writer<'o> {
         match name {
             names::COMMA => self.comma(out),
             names::BAR => self.punctuation("|", out),
+            names::DOT => self.token(".", out),
             _ => {
                 let name = m.atoms.name(name);
                 let first = if self.must_quote(name) { Some('\'') } else { name.chars().next() };
@@ -315,6 +329,20 @@ impl<'o> Writer<'o> {
         let is_last = index + 1 == compound.arity();
         self.tasks.push(if is_last { Task::Punctuation(")") } else { Task::Arguments(term, index + 1, context) });
         self.first = Some(Task::Term(compound.arg(index), context));
+    }
+
+    fn entries(&mut self, dict: Dict, entry: usize, context: Context, out: &mut String) {
+        if entry == dict.size() {
+            return self.punctuation("}", out);
+        } else if entry > 0 {
+            self.comma(out);
+        }
+        self.tasks.extend([
+            Task::Entries(dict, entry + 1, context),
+            Task::Term(dict.value(entry), context),
+            Task::Colon,
+        ]);
+        self.first = Some(Task::Spell(dict.key(entry), context));
     }
 
     fn element(&mut self, cell: Compound, context: Context) {
@@ -352,8 +380,11 @@ impl<'o> Writer<'o> {
 
     /// Writes an atom or a reserved symbol.
     fn name(&mut self, heap: &Heap, name: Atom, out: &mut String) {
-        let text = heap.atoms.name(name);
-        if name == names::NIL { self.token(text, out) } else { self.atom(text, out) }
+        match heap.atoms.name(name) {
+            text if name == names::NIL => self.token(text, out),
+            _ if name == names::DICT && self.options.quoted => self.token("C'dict'", out),
+            text => self.atom(text, out),
+        }
     }
 
     fn atom(&mut self, name: &str, out: &mut String) {
@@ -398,6 +429,15 @@ impl<'o> Writer<'o> {
         out.push_str(text);
         self.edge = Edge::Free;
     }
+}
+
+/// Whether `left.right` reads back: a symbol would join the dot, and digits on both sides would make a float.
+fn fits_around_dot(heap: &Heap, left: Term, right: Term) -> bool {
+    if right.is_number() {
+        return !is_negative(right) && !left.is_number() && left.as_struct::<2>(names::DOT).is_none();
+    }
+    let start = right.as_dict().map_or(right, Dict::tag).functor();
+    !start.is_some_and(|functor| heap.atoms.name(functor.name()).starts_with(is_symbol))
 }
 
 /// Whether the text of a number starts with a minus sign.

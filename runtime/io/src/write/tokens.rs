@@ -25,10 +25,10 @@ impl Edge {
     pub(super) fn sticks_to(self, next: char, syntax: Syntax) -> bool {
         match self {
             Edge::Free => false,
-            Edge::Prefix(_) if next == '(' || next == '{' && !syntax.iso => true,
+            Edge::Prefix(_) if next == '(' || next == '{' && syntax.dicts => true,
             Edge::Prefix('-') if next.is_ascii_digit() => true,
             Edge::Token(last) | Edge::Prefix(last) if is_alphanumeric(last) => {
-                is_alphanumeric(next) || next == '\'' && last.is_ascii_digit() || next == '{' && !syntax.iso
+                is_alphanumeric(next) || next == '\'' && last.is_ascii_digit() || next == '{' && syntax.dicts
             }
             Edge::Token(last) | Edge::Prefix(last) => {
                 is_symbol(last) && is_symbol(next) || last == '\'' && next == '\''

@@ -2,7 +2,7 @@
 
 use super::{Frame, Parser, Pending};
 use crate::lexer::{Kind, Token};
-use crate::{Feature, Span, SyntaxError, SyntaxErrorKind as Mistake, chars};
+use crate::{Span, SyntaxError, SyntaxErrorKind as Mistake, chars};
 
 impl Parser<'_, '_> {
     /// The token at `index` stands where a term should start.
@@ -48,9 +48,6 @@ impl Parser<'_, '_> {
             (_, Kind::Comma | Kind::Bar) if matches!(frame, Some(Frame { pending: Pending::Tail { .. }, .. })) => {
                 Mistake::ListTail.at(token.span)
             }
-            _ if adjacent && !self.syntax.iso && self.is_dict_syntax(previous, token) => {
-                Mistake::Unsupported(Feature::Dicts).at(token.span)
-            }
             _ if token.span.of(self.text) == "." => Mistake::TextTouchesDot.at(token.span),
             (Kind::Variable, Kind::Open(b'(')) if adjacent => Mistake::VariableAsFunctor.at(previous.span),
             (Kind::Number(_), _) if adjacent && chars::is_alphanumeric(self.first_char(token)) => {
@@ -59,14 +56,6 @@ impl Parser<'_, '_> {
             _ if frame.is_none() && gap.of(self.text).contains('\n') => Mistake::MissingEndDot.at(previous.span),
             (Kind::Name | Kind::QuotedName, Kind::Open(b'(')) => Mistake::SpaceBeforeArguments.at(gap),
             _ => Mistake::OperatorExpected.at(token.span),
-        }
-    }
-
-    /// `Tag{` or `Dict.key`, given that the two tokens touch.
-    fn is_dict_syntax(&self, previous: Token, token: Token) -> bool {
-        match token.kind {
-            Kind::Open(b'{') => matches!(previous.kind, Kind::Variable | Kind::Name | Kind::QuotedName),
-            _ => previous.kind == Kind::Variable && token.span.of(self.text) == ".",
         }
     }
 

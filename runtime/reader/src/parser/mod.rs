@@ -12,6 +12,7 @@
 //! Nothing is read twice: whether an operator stands for itself as an atom is settled in [`lookahead`]. Every step
 //! consumes a token or pops a frame that a token pushed, so the time is linear.
 
+mod dicts;
 mod lookahead;
 mod mistakes;
 mod output;
@@ -107,6 +108,9 @@ enum Pending<'s> {
     },
     Parentheses,
     Braces,
+    Dict {
+        keys: Vec<(dicts::Key<'s>, Span)>,
+    },
 }
 
 impl<'s> Parser<'s, '_> {
@@ -117,7 +121,12 @@ impl<'s> Parser<'s, '_> {
             let start = token.span.start;
             self.position += 1;
             match token.kind {
-                Kind::Variable => self.output.variable(token.span.of(self.text), token.span),
+                Kind::Variable => {
+                    self.output.variable(token.span.of(self.text), token.span);
+                    if self.opens_dict() && !self.dict(start)? {
+                        continue;
+                    }
+                }
                 Kind::Number(notation) => self.number(notation, start, false)?,
                 Kind::DoubleQuoted | Kind::BackQuoted => self.quoted_text(token)?,
                 Kind::Name | Kind::QuotedName => {
@@ -155,6 +164,10 @@ impl<'s> Parser<'s, '_> {
         let start = token.span.start;
         if self.opens_arguments(self.position) {
             return Ok(self.arguments(Some(name), start));
+        }
+        if self.opens_dict() {
+            self.emit(Node::Atom(name), start);
+            return self.dict(start);
         }
         if let Kind::Number(notation) = self.peek().kind
             && name == "-"
@@ -250,6 +263,10 @@ impl<'s> Parser<'s, '_> {
                     *count += 1;
                 }
                 (Some(pending @ &mut Pending::Elements { len }), Kind::Bar) => *pending = Pending::Tail { len },
+                (Some(Pending::Dict { .. }), Kind::Comma) => {
+                    self.position += 1;
+                    return self.key().map(|()| None);
+                }
                 _ => {
                     (start, priority) = (self.finish_brackets(token)?, 0);
                     continue;
@@ -296,7 +313,9 @@ impl<'s> Parser<'s, '_> {
         let max_priority = if self.syntax.iso { ISO_ARGUMENT_PRIORITY } else { TERM_PRIORITY };
         let inside = match pending {
             Pending::Operator { .. } => self.place,
-            Pending::Arguments { .. } => Place { max_priority, comma_separates: true, bar_separates: false },
+            Pending::Arguments { .. } | Pending::Dict { .. } => {
+                Place { max_priority, comma_separates: true, bar_separates: false }
+            }
             Pending::Elements { .. } | Pending::Tail { .. } => {
                 Place { max_priority, comma_separates: true, bar_separates: true }
             }
@@ -315,7 +334,10 @@ impl<'s> Parser<'s, '_> {
     /// Finishes the top frame, which `token` must close, and returns that term's start.
     fn finish_brackets(&mut self, token: Token) -> Result<usize> {
         let closes = |frame: &mut Frame| frame.pending.brackets().is_some_and(|[_, c]| token.kind == Kind::Close(c));
-        let Some(frame) = self.frames.pop_if(closes) else { return Err(self.operator_expected()) };
+        let Some(mut frame) = self.frames.pop_if(closes) else { return Err(self.operator_expected()) };
+        if let Pending::Dict { keys } = &mut frame.pending {
+            dicts::check_keys(keys)?;
+        }
         self.position += 1;
         Ok(self.finish(frame).0)
     }
@@ -334,6 +356,7 @@ impl<'s> Parser<'s, '_> {
             }
             Pending::Tail { len } => self.emit(Node::List { len }, start),
             Pending::Braces => self.emit(Node::Compound { name: "{}".into(), arity: 1 }, start),
+            Pending::Dict { keys } => self.emit(Node::Dict { len: keys.len() as u32 }, start),
             Pending::Parentheses => {}
         }
         (start, 0)
@@ -375,7 +398,7 @@ impl Pending<'_> {
             Self::Operator { .. } => None,
             Self::Arguments { .. } | Self::Parentheses => Some(*b"()"),
             Self::Elements { .. } | Self::Tail { .. } => Some(*b"[]"),
-            Self::Braces => Some(*b"{}"),
+            Self::Braces | Self::Dict { .. } => Some(*b"{}"),
         }
     }
 }

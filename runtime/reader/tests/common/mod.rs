@@ -17,6 +17,7 @@ pub fn canonical(term: &Parsed) -> String {
             Node::Float(value) => format!("{value:?}"),
             Node::String(text) => format!("{text:?}"),
             Node::Compound { name, arity } => format!("{}({})", atom(name), take(*arity)),
+            Node::Dict { len } => format!("{1}{{{0}}}", take(2 * len), take(1)),
             Node::List { len } => match (take(1), take(*len)) {
                 (tail, elements) if tail == "[]" => format!("[{elements}]"),
                 (tail, elements) => format!("[{elements}|{tail}]"),
