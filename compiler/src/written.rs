@@ -167,6 +167,10 @@ impl<'a> Piece<'a> {
         self.functor() == Some((FUNCTION, 2))
     }
 
+    pub(crate) fn is_dict(self) -> bool {
+        matches!(self.functor(), Some((DICT, _)))
+    }
+
     /// Its name, if it is an atom.
     pub(crate) fn atom(self) -> Option<&'a str> {
         if let Kind::Callable(name, 0) = self.kind() { Some(name) } else { None }

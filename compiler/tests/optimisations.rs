@@ -432,3 +432,18 @@ fn a_large_grammar_and_multifile_predicates_are_compiled() {
         support::functions(":- multifile error:has_type/2. error:has_type(odd, _). main :- must_be(odd, 1).");
     assert!(functions.iter().any(|(name, code)| name.contains("has_type") && code.contains("ODD")));
 }
+
+#[test]
+fn a_known_key_of_a_dict_is_got_in_line() {
+    let goal = "p(_{a: 1}, a, _)";
+    assert_only_first("value_of_key", goal, "p(D, _, D.a).", "p(D, K, D.K).");
+    assert_only_first("value_if_any", goal, "p(D, K, V) :- get_dict(K, D, V).", "p(D, _, V) :- get_dict(_, D, V).");
+}
+
+#[test]
+fn only_a_defined_function_on_a_dict_needs_a_continuation() {
+    let with = |function: &str| format!("_.f() := 1. p(D, Y) :- X = D.{function}, q(X, Y). q(X, f(X)).");
+    for function in ["a", "get(a)", "put(a, 2)"] {
+        assert_only_first("push_frame", "p(user{a: 1}, _)", &with("f()"), &with(function));
+    }
+}

@@ -92,12 +92,26 @@ join_neighbours([First|Others], Key, Dicts) :-
     ).
 
 %!  dicts_join(+Key, +Dicts1, +Dicts2, -Dicts)
-%   As dicts_join/3, where each of Dicts1 is merged with at most one of Dicts2.
+%   As dicts_join/3, but a dict is merged with at most one of the other list.
 dicts_join(Key, Dicts1, Dicts2, Dicts) :-
-    sort(Key, @<, Dicts1, Left),
-    sort(Key, @<, Dicts2, Right),
-    append(Left, Right, All),
-    dicts_join(Key, All, Dicts).
+    sort(Key, @=<, Dicts1, Left),
+    sort(Key, @=<, Dicts2, Right),
+    join_sorted(Left, Right, Key, Dicts).
+
+join_sorted(Left, Right, Key, Dicts) :-
+    (   Left = [First|_],
+        Right = [Second|_]
+    ->  key_order(Order, Key, First, Second),
+        Dicts = [Dict|More],
+        take(Order, Left, Right, Dict, LeftRest, RightRest),
+        join_sorted(LeftRest, RightRest, Key, More)
+    ;   append(Left, Right, Dicts)
+    ).
+
+take(<, [Dict|Left], Right, Dict, Left, Right).
+take(>, Left, [Dict|Right], Dict, Left, Right).
+take(=, [First|Left], [Second|Right], Dict, Left, Right) :-
+    joined(First, Second, Dict).
 
 key_order(Order, Key, Left, Right) :-
     get_dict_ex(Key, Left, LeftValue),
@@ -123,19 +137,16 @@ has_key_among(Keys, Key-_) :-
     ord_memberchk(Key, Keys).
 
 %!  dicts_to_compounds(?Dicts, +Keys, :OnEmpty, ?Compounds)
-%   Each compound has the tag of its dict as its name, or else row, and the
-%   values of Keys as its arguments.
+%   Each compound has the tag of its dict as its name, and the values of Keys as
+%   its arguments. An unbound tag becomes row.
 dicts_to_compounds(Dicts, Keys, OnEmpty, Compounds) :-
     maplist(dict_row(Keys, OnEmpty), Dicts, Compounds).
 
 dict_row(Keys, OnEmpty, Dict, Row) :-
     (   is_dict(Dict, Tag)
-    ->  (   var(Tag)
-        ->  Name = row
-        ;   Name = Tag
-        ),
+    ->  ignore(Tag = row),
         maplist(value(Dict, OnEmpty), Keys, Values),
-        compound_name_arguments(Row, Name, Values)
+        compound_name_arguments(Row, Tag, Values)
     ;   compound_name_arguments(Row, Tag, Values),
         keys_values_dict(Keys, Values, Tag, Dict)
     ).

@@ -100,6 +100,11 @@ portray_clause(Clause) :-
 portray_clause(Stream, Clause) :-
     portray_clause(Stream, Clause, []).
 
+portray_clause(Stream, Clause, Dict) :-
+    is_dict(Dict),
+    !,
+    dict_options(Dict, Options),
+    portray_clause(Stream, Clause, Options).
 portray_clause(Stream, Clause, Options) :-
     option(indent(Indent), Options, 0),
     option(variable_names(Given), Options, []),
@@ -294,6 +299,8 @@ data(Term, Priority, Indent, Style) :-
     ->  term(Term, Priority, Style)
     ;   Term = [_|_]
     ->  list(Term, Indent, Style)
+    ;   is_dict(Term)
+    ->  dict(Term, Indent, Style)
     ;   Term =.. [Name|Arguments],
         arguments(Name, Arguments, data, Indent, Style)
     ).
@@ -302,6 +309,7 @@ must_break(Term, Indent, style(_, Options)) :-
     compound(Term),
     \+ is_operation(Term),
     Term \= {_},
+    Term \= _{},
     Term \= '$VAR'(_),
     right_margin(Margin),
     Room is Margin - Indent,
@@ -332,6 +340,22 @@ list(List, Indent, Style) :-
     new_line(Indent, Style),
     text(']', Style).
 
+dict(Dict, Indent, Style) :-
+    dict_pairs(Dict, Tag, Pairs),
+    measured_term(Tag, Indent, Brace, Style),
+    text('{ ', Style),
+    Inner is Brace + 2,
+    one_per_line(Pairs, entry, Inner, Style),
+    new_line(Brace, Style),
+    text('}', Style).
+
+% Writes a term that starts at the column Start and ends at End.
+measured_term(Term, Start, End, Style) :-
+    term(Term, 999, Style),
+    Style = style(_, Options),
+    write_length(Term, Length, Options),
+    End is Start + Length.
+
 arguments(Name, Arguments, Layout, Indent, Style) :-
     format(atom(Start), '~q(', [Name]),
     text(Start, Style),
@@ -353,6 +377,15 @@ layout(goal, Goal, Indent, Style) :-
     goal(Goal, Indent, Style).
 layout(data, Term, Indent, Style) :-
     data(Term, Indent, Style).
+layout(entry, Key-Value, Indent, Style) :-
+    measured_term(Key, Indent, Colon, Style),
+    Style = style(Stream, Options),
+    write_term(Stream, :, [partial(true)]),
+    Inner is Colon + 1,
+    (   must_break(Value, Inner, Style)
+    ->  data(Value, Inner, Style)
+    ;   write_term(Stream, Value, [priority(999), partial(true)|Options])
+    ).
 layout(meta_argument, Argument, Indent, Style) :-
     meta_argument(Argument, Indent, Style).
 

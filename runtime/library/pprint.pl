@@ -32,6 +32,11 @@ lay_out(Term, Column, Priority, Page) :-
     string_length(Text, Length),
     (   Column + Length > Margin,
         acyclic_term(Term),
+        is_dict(Term, Tag),
+        dict_pairs(Term, Tag, [Pair|Pairs])
+    ->  lay_out_dict(Tag, [Pair|Pairs], Column, Page)
+    ;   Column + Length > Margin,
+        acyclic_term(Term),
         brackets(Term, Opening, Parts, Closing),
         ( Closing == ']' ; Indent \== false )
     ->  write(Stream, Opening),
@@ -54,7 +59,30 @@ brackets(Term, Opening, Arguments, ')') :-
     compound(Term),
     compound_name_arguments(Term, Name, Arguments),
     Name \== '$VAR',
+    \+ is_dict(Term),
     format(atom(Opening), "~q(", [Name]).
+
+lay_out_dict(Tag, Pairs, Column, Page) :-
+    Page = page(Stream, _, _, Options),
+    format(Stream, "~W{ ", [Tag, Options]),
+    write_length(Tag, Length, Options),
+    Brace is Column + Length,
+    Inside is Brace + 2,
+    lay_out_entries(Pairs, Inside, Page),
+    format(Stream, "~n~*c}", [Brace, 0'\s]).
+
+lay_out_entries([Key-Value|Pairs], Column, Page) :-
+    Page = page(Stream, Margin, Indent, Options),
+    write_term(Stream, Key, Options),
+    write_term(Stream, :, [partial(true)]),
+    write_length(Key, Length, Options),
+    Inside is Column + Length + 1,
+    lay_out(Value, Inside, 999, page(Stream, Margin, Indent, [partial(true)|Options])),
+    (   Pairs == []
+    ->  true
+    ;   format(Stream, ",~n~*c", [Column, 0'\s]),
+        lay_out_entries(Pairs, Column, Page)
+    ).
 
 lay_out_parts([Part|Parts], Column, Page) :-
     lay_out(Part, Column, 999, Page),

@@ -239,6 +239,10 @@ impl<'a> Clauses<'a> {
         }
         let (mut placed, head) = (Vec::new(), written.rule().head.span());
         while let Some((slot, term)) = waiting.pop() {
+            // The value of a function is not known, and a dict's keys are looked at only when it is converted.
+            if term.is_function() || term.is_dict() {
+                continue;
+            }
             // A variable that is only passed to a declared predicate may be tested for other terms first.
             if let Some(var) = term.var().filter(|_| term.span().end <= head.end || !slot.path.is_empty()) {
                 waiting.extend(compared.remove(&var).into_iter().flatten().map(|other| (slot.clone(), other)));

@@ -140,7 +140,7 @@ impl<'o> Writer<'o> {
                 Task::Comma => self.comma(out),
                 Task::Colon => {
                     self.token(":", out);
-                    self.edge = Edge::Prefix(':');
+                    self.edge = Edge::Key;
                 }
                 Task::EndDot => self.token(".", out),
             }
@@ -437,7 +437,7 @@ fn fits_around_dot(heap: &Heap, left: Term, right: Term) -> bool {
         return !is_negative(right) && !left.is_number() && left.as_struct::<2>(names::DOT).is_none();
     }
     let start = right.as_dict().map_or(right, Dict::tag).functor();
-    !start.is_some_and(|functor| heap.atoms.name(functor.name()).starts_with(is_symbol))
+    !start.is_some_and(|functor| heap.atoms.name(functor.name()).chars().all(is_symbol))
 }
 
 /// Whether the text of a number starts with a minus sign.

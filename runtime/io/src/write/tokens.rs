@@ -17,6 +17,8 @@ pub(super) enum Edge {
     Token(char),
     /// The last character of a prefix operator.
     Prefix(char),
+    /// The colon after the key of a dict.
+    Key,
 }
 
 impl Edge {
@@ -25,6 +27,7 @@ impl Edge {
     pub(super) fn sticks_to(self, next: char, syntax: Syntax) -> bool {
         match self {
             Edge::Free => false,
+            Edge::Key => next == '(' || is_symbol(next),
             Edge::Prefix(_) if next == '(' || next == '{' && syntax.dicts => true,
             Edge::Prefix('-') if next.is_ascii_digit() => true,
             Edge::Token(last) | Edge::Prefix(last) if is_alphanumeric(last) => {
