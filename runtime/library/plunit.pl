@@ -75,7 +75,7 @@ check_setting(Option) :-
 
 is_unsupported(load(never)).
 is_unsupported(run(When)) :- When \== manual.
-is_unsupported(occurs_check(Mode)) :- Mode \== false.
+is_unsupported(occurs_check(all)).
 is_unsupported(sto(true)).
 
 %!  load_test_files(+Options)
@@ -196,10 +196,12 @@ is_plain_option(Option) :-
                 forall/1, jobs/1, occurs_check/1, setup/1, sto/1, timeout/1
               ]).
 
-% Terms may be cyclic here, so what is meant for finite trees alone is skipped.
+% A test that names the kinds of unification that it is for is skipped under any other.
 applies(Options, Module) :-
-    (   option_in(sto(finite_trees), Options)
-    ->  option_in(sto(rational_trees), Options)
+    (   option_in(sto(_), Options)
+    ->  current_prolog_flag(occurs_check, Mode),
+        memberchk(Mode-Kind, [false-rational_trees, true-finite_trees]),
+        option_in(sto(Kind), Options)
     ;   true
     ),
     call_options(Options, condition, Module).
@@ -266,12 +268,23 @@ instance_verdict(Test, Verdict) :-
     ->  term_variables(Generator, Variables),
         call(Module:Generator),
         copy_term(Variables, Values),
-        run_instance(Test, Plain),
+        run_checking(Test, Plain),
         (   Plain = failed(Format-Arguments)
         ->  atom_concat('with ~p, ', Format, Longer),
             Verdict = failed(Longer-[Values|Arguments])
         ;   Verdict = Plain
         )
+    ;   run_checking(Test, Verdict)
+    ).
+
+% Runs an instance with the flag occurs_check as the test or the settings ask.
+run_checking(Test, Verdict) :-
+    Test = test(_, _, _, Options, _),
+    (   ( option_in(occurs_check(Mode), Options) ; setting(occurs_check(Mode)) )
+    ->  current_prolog_flag(occurs_check, Usual),
+        setup_call_cleanup(set_prolog_flag(occurs_check, Mode),
+                           once(run_instance(Test, Verdict)),
+                           set_prolog_flag(occurs_check, Usual))
     ;   run_instance(Test, Verdict)
     ).
 

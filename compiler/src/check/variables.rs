@@ -31,6 +31,7 @@ fn namesake(written: &Written, var: usize) -> Option<&str> {
 pub(super) fn singletons(written: &Written, parsed: &Parsed<'_>, unbound: &[Unbound<'_>]) -> Option<Diagnostic> {
     let is_wanted = |var: usize| is_singleton(&parsed.variables[var]) && unbound.iter().all(|it| it.var != var);
     if !(0..parsed.variables.len()).any(is_wanted)
+        || !parsed.quotations.is_empty()
         || written.directive().and_then(Piece::functor).is_some_and(|(name, _)| PATTERNS.contains(&name))
     {
         return None;

@@ -271,6 +271,7 @@ impl<'a> Inquiry<'a> {
             Some(Target::Interpreted { why: Interpreted::Table, .. }) => "this searches a table of facts",
             Some(Target::Interpreted { why: Interpreted::Dynamic, id: Some(_), .. }) => "this is dynamic",
             Some(Target::Interpreted { why: Interpreted::TooLarge | Interpreted::Data, .. }) => "this is interpreted",
+            Some(Target::Interpreted { why: Interpreted::Transparent, .. }) => "this is transparent",
             Some(Target::Compiled(_)) => "files that the program loads may add to this",
             Some(Target::Builtin(builtin, _)) if builtin.modes().any(|mode| mode.is_ascii_digit() || mode == '^') => {
                 "this runs a goal, which may leave a choice point"
@@ -303,6 +304,10 @@ pub(super) fn of_interpreted(
         Interpreted::Data => note(
             "its file is read afresh each time that the program runs",
             [head(predicate.clauses().next()?.place?, "")],
+        ),
+        Interpreted::Transparent => note(
+            "it is transparent, so the module of its meta-calls is known only when it is called",
+            [head(predicate.clauses().next()?.place?, "a meta_predicate declaration would let it be compiled")],
         ),
         Interpreted::TooLarge => {
             let largest = predicate.clauses().max_by_key(|clause| clause.term().size())?;

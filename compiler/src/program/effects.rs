@@ -95,6 +95,7 @@ fn add_predicates(m: &mut Machine, inference: &mut Inference, only_hooks: bool) 
         let predicate = m.database.predicate(id);
         let is_hook = predicate.dynamic
             || predicate.multifile
+            || predicate.parses_quotations
             || predicate.functor.name() == names::ATTR_UNIFY_HOOK
             || decides_loading(m, predicate.functor)
             || m.atoms.name(m.database.module(predicate.module).name) == "prolog";

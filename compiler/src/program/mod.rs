@@ -97,6 +97,8 @@ pub enum Interpreted {
     Table,
     /// It has too many clauses or arguments, or too large a clause.
     TooLarge,
+    /// Its goals have the context module of its caller, and compiled calls have theirs built in.
+    Transparent,
 }
 
 /// What an interpreted predicate is expected to hold, going by its clauses and by those that the program asserts.

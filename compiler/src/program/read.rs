@@ -70,6 +70,9 @@ impl Resolver<'_> {
         if predicate.dynamic || self.effects.inference.redeclared.contains_key(&predicate.functor) {
             return Err(Interpreted::Dynamic);
         }
+        if predicate.runs_in_callers_context() {
+            return Err(Interpreted::Transparent);
+        }
         let is_data = |&(file, keeping): &(_, Keeping)| {
             predicate.file == Some(file) && matches!(keeping, Keeping::Data | Keeping::DataWithCopy)
         };

@@ -119,7 +119,7 @@ fn erase_matching(m: &mut Machine, id: PredicateId, head: Term) -> Solved {
     while let Some(clause) = cursor.next() {
         let checkpoint = m.checkpoint();
         let body = m.new_var();
-        if m.unify_clause(clause, head, body) {
+        if m.unify_clause_checked(clause, head, body).inspect_err(|_| m.commit(checkpoint))? {
             doomed.push(clause.clone());
         }
         m.roll_back(checkpoint);

@@ -4,7 +4,7 @@ use ferrolog_engine::{Builtin, Machine};
 use ferrolog_term::{Solved, Stop, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
-    Builtin::semidet("=(?,?)", |m, a| Ok(m.unify(a[0], a[1]))).pure(),
+    Builtin::semidet("=(?,?)", |m, a| m.unify_checked(a[0], a[1])).pure(),
     Builtin::semidet("\\=(@,@)", not_unifiable).pure(),
     Builtin::semidet("unify_with_occurs_check(?,?)", |m, a| Ok(m.unify_with_occurs_check(a[0], a[1]))).pure(),
     Builtin::semidet("==(@,@)", |m, a| Ok(m.identical(a[0], a[1]))).pure(),
@@ -39,7 +39,8 @@ pub(crate) fn is_atom(m: &Machine, term: Term) -> bool {
 
 fn not_unifiable(m: &mut Machine, arguments: &[Term]) -> Solved {
     let checkpoint = m.checkpoint();
-    let (unified, woke) = (m.unify(arguments[0], arguments[1]), m.has_pending());
+    let unified = m.unify_checked(arguments[0], arguments[1]).inspect_err(|_| m.commit(checkpoint))?;
+    let woke = m.has_pending();
     m.roll_back(checkpoint);
     if unified && woke {
         let unification = m.compound(names::EQUALS, arguments);

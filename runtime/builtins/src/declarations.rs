@@ -15,7 +15,10 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("multifile(:)", |m, a| set_property(m, a[0], |predicate| predicate.multifile = true))
         .does(Effects::DECLARING),
     Builtin::det("meta_predicate(:)", meta_predicate).does(Effects::DECLARING),
-    Builtin::det("det(:)", det).does(Effects::DECLARING),
+    Builtin::det("module_transparent(:)", |m, a| mark(m, a[0], |predicate| predicate.is_transparent = true))
+        .does(Effects::DECLARING),
+    Builtin::det("quasi_quotation_syntax(:)", quasi_quotation_syntax).does(Effects::DECLARING),
+    Builtin::det("det(:)", |m, a| mark(m, a[0], |predicate| predicate.is_det = true)).does(Effects::DECLARING),
     Builtin::semidet("style_check(+)", style_check).does(Effects::DECLARES),
     Builtin::det("no_style_check(+)", no_style_check).does(Effects::DECLARES),
     Builtin::det("export(:)", export).does(Effects::DECLARING),
@@ -115,14 +118,20 @@ fn set_property(m: &mut Machine, declaration: Term, set: fn(&mut Properties)) ->
     Ok(true)
 }
 
-fn det(m: &mut Machine, arguments: &[Term]) -> Solved {
-    for (module, functor) in declared_predicates(m, arguments[0])? {
+/// Declares something of predicates without defining them.
+fn mark(m: &mut Machine, declaration: Term, set: fn(&mut Properties)) -> Solved {
+    for (module, functor) in declared_predicates(m, declaration)? {
         let id = m.database.entry(module, functor);
         check_unsealed(m, id)?;
         note_declaration(m, id);
-        m.database.update(id, |predicate| predicate.is_det = true);
+        m.database.update(id, set);
     }
     Ok(true)
+}
+
+fn quasi_quotation_syntax(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let indicator = m.structure(names::SLASH, [arguments[0], Term::int(4)]);
+    mark(m, indicator, |predicate| predicate.parses_quotations = true)
 }
 
 /// The styles that the loader checks. The others are the compiler's warnings, which it switches itself.
@@ -200,5 +209,8 @@ fn import(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 fn strip_module(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (module, plain) = m.strip_module(arguments[0], m.context);
+    if plain.as_struct::<2>(names::COLON).is_some_and(|[name, _]| name.deref().is_atom()) {
+        return Err(m.type_error("acyclic_term", arguments[0]));
+    }
     Ok(m.heap.unify(arguments[1], m.database.module(module).name.into()) && m.unify(arguments[2], plain))
 }

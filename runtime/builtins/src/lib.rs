@@ -16,6 +16,7 @@ mod control;
 mod conversions;
 mod declarations;
 mod dicts;
+mod expansion;
 mod globals;
 mod hashing;
 mod io;
@@ -32,6 +33,7 @@ mod prolog_flags;
 mod records;
 mod references;
 mod signals;
+mod source_files;
 mod statistics;
 mod subtext;
 mod terms;
@@ -68,6 +70,7 @@ pub const TOPICS: &[&[Builtin]] = &[
     conversions::BUILTINS,
     declarations::BUILTINS,
     dicts::BUILTINS,
+    expansion::BUILTINS,
     globals::BUILTINS,
     hashing::BUILTINS,
     joining::BUILTINS,
@@ -93,6 +96,7 @@ pub const TOPICS: &[&[Builtin]] = &[
     metering::BUILTINS,
     prolog_flags::BUILTINS,
     signals::BUILTINS,
+    source_files::BUILTINS,
     statistics::BUILTINS,
     subtext::BUILTINS,
     terms::BUILTINS,

@@ -86,7 +86,8 @@ fn memberchk(m: &mut Machine, arguments: &[Term]) -> Solved {
         }
         if wanted.is_var() || item.is_var() || item.is_pointer() && item.key() == key {
             let checkpoint = m.checkpoint();
-            let (unified, woke) = (m.unify(wanted, item), m.has_pending());
+            let unified = m.unify_checked(wanted, item).inspect_err(|_| m.commit(checkpoint))?;
+            let woke = m.has_pending();
             if unified && !woke {
                 m.commit(checkpoint);
                 return Ok(true);

@@ -5,9 +5,9 @@ use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_io::stream::{Content, Direction, Encoding, stream_for, stream_term};
 use ferrolog_loader::{
-    Imports, LoadOptions, Loader, Reload, When, at_halt, begin_unit, declare_module, declared_items, end_unit,
-    expand_goal, file_atom, load_by_hook, locate_source, reload_changed, source_exists, source_stream, term_position,
-    use_source,
+    Imports, LoadOptions, Loader, Reload, When, at_halt, begin_unit, declare_module, declared_items, emulated_dialect,
+    end_unit, expand_goal, expect_dialect, file_atom, load_by_hook, locate_source, reload_changed, source_exists,
+    source_stream, term_position, use_source,
 };
 use ferrolog_term::{Fallible, Functor, Solved, Stop, Term, names};
 
@@ -18,6 +18,8 @@ const AGAIN: LoadOptions = LoadOptions { has_caller: true, ..LoadOptions::new(Re
 const CONSULT: LoadOptions = LoadOptions { expands_name: true, ..AGAIN };
 const ONCE: LoadOptions = LoadOptions { reload: Reload::Never, ..AGAIN };
 const REEXPORT: LoadOptions = LoadOptions { reexports: true, ..ONCE };
+/// The library that emulates a dialect may hold any goals.
+const EMULATING: Effects = Effects::DECLARING.and(Effects::CHANGES_SYNTAX).and(Effects::UNKNOWN);
 
 // Those that load are blocks, so that no compiled caller holds a term while the loaded file runs.
 pub(crate) const BUILTINS: &[Builtin] = &[
@@ -37,7 +39,12 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         .does(Effects::CHANGES_CODE.and(Effects::READS_FILES))
         .depends_on(&[(0, Operand::File)]),
     Builtin::det("module(+,+)", |m, a| declare_module(m, a[0], a[1]).map(|()| true)).does(Effects::DECLARING),
-    Builtin::det("module(+,+,+)", module_with_dialects).does(Effects::DECLARING),
+    Builtin::control("module(+,+,+)", |m| {
+        m.attempt(|m| module_with_dialects(m, &m.arguments::<3>()).map(|_| m.proceed()))
+    })
+    .does(EMULATING),
+    Builtin::control("expects_dialect(+)", |m| m.attempt(|m| expect_dialect(m, m.arguments[0]).map(|()| m.proceed())))
+        .does(EMULATING),
     Builtin::control("make", |m| m.attempt(|m| reload_changed(m).map(|()| m.proceed()))).does(Effects::UNKNOWN),
     Builtin::semidet("exists_source(+)", |m, a| source_exists(m, a[0])).does(Effects::READS_CLAUSES),
     Builtin::det("begin_tests(+)", |m, a| begin_unit(m, a[0], Term::NIL).map(|()| true)).does(Effects::DECLARING),
@@ -53,8 +60,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         .depends_on(&[(1, Operand::When)]),
     Builtin::det("at_halt(0)", |m, a| at_halt(m, a[0], m.context).map(|()| true)).does(Effects::STATE),
     Builtin::det("expand_term(?,?)", expand_term).does(Effects::UNKNOWN),
-    Builtin::det("expand_goal(?,?)", |m, a| expand_goal(m, a[0], m.context).map(|goal| m.unify(goal, a[1])))
-        .does(Effects::UNKNOWN),
+    Builtin::det("expand_goal(?,?)", expand_body).does(Effects::UNKNOWN),
     Builtin::semidet("dcg_translate_rule(+,?)", translate_rule).pure(),
     Builtin::nondet("prolog_load_context(?,?)", load_context)
         .does(Effects::READS_STATE)
@@ -155,7 +161,7 @@ fn unload_file(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 fn module_with_dialects(m: &mut Machine, arguments: &[Term]) -> Solved {
     declare_module(m, arguments[0], arguments[1])?;
-    if arguments[2] == Term::NIL { Ok(true) } else { Err(m.not_implemented("dialects", arguments[2])) }
+    m.expect_list(arguments[2])?.try_for_each(|dialect| expect_dialect(m, dialect)).map(|()| true)
 }
 
 fn encoding(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -179,7 +185,11 @@ fn initialization(m: &mut Machine, arguments: &[Term]) -> Solved {
     ferrolog_loader::initialization(m, arguments[0], m.context, when).map(|()| true)
 }
 
-fn expand_term(m: &mut Machine, arguments: &[Term]) -> Solved {
+pub(crate) fn expand_body(m: &mut Machine, arguments: &[Term]) -> Solved {
+    expand_goal(m, arguments[0], m.context).map(|goal| m.unify(goal, arguments[1]))
+}
+
+pub(crate) fn expand_term(m: &mut Machine, arguments: &[Term]) -> Solved {
     let expanded = match ferrolog_loader::expand_term(m, arguments[0], m.context)?[..] {
         [only] => only,
         ref several => m.list(several.iter().copied()),
@@ -187,7 +197,7 @@ fn expand_term(m: &mut Machine, arguments: &[Term]) -> Solved {
     Ok(m.unify(expanded, arguments[1]))
 }
 
-fn translate_rule(m: &mut Machine, arguments: &[Term]) -> Solved {
+pub(crate) fn translate_rule(m: &mut Machine, arguments: &[Term]) -> Solved {
     let Some([head, body]) = arguments[0].as_struct(names::GRAMMAR_ARROW) else { return Ok(false) };
     let clause = ferrolog_engine::form::translate_rule(m, head, body)?;
     Ok(m.unify(clause, arguments[1]))
@@ -195,16 +205,14 @@ fn translate_rule(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 fn load_context(m: &mut Machine, arguments: &[Term]) -> Fallible<bool> {
     let loader = Loader::of(m);
-    let Some((place, source)) = loader.place().zip(loader.current_file()) else { return Ok(false) };
-    let (file, source) = (&loader.file(place.file).path, &loader.file(source).path);
-    let properties = [
-        ("module", m.atoms.name(m.database.module(loader.module()).name).to_owned()),
-        ("file", file.display().to_string()),
-        ("source", source.display().to_string()),
-        ("directory", file.parent().unwrap_or(file).display().to_string()),
-        ("dialect", "swi".to_owned()),
-    ];
-    let mut properties = properties.map(|(key, value)| (key, m.atom(&value))).to_vec();
+    let mut words = vec![("module", m.atoms.name(m.database.module(loader.module()).name).to_owned())];
+    if let Some((place, source)) = loader.place().zip(loader.current_file()) {
+        let (file, source) = (&loader.file(place.file).path, &loader.file(source).path);
+        let paths = [("file", &**file), ("source", source), ("directory", file.parent().unwrap_or(file))];
+        words.extend(paths.map(|(key, path)| (key, path.display().to_string())));
+    }
+    words.extend([("dialect", emulated_dialect(m).to_owned()), ("script", "false".to_owned())]);
+    let mut properties: Vec<_> = words.into_iter().map(|(key, value)| (key, m.atom(&value))).collect();
     if Loader::of(m).is_reloading() {
         properties.extend(["reload", "reloading"].map(|key| (key, names::TRUE.into())));
     }

@@ -9,7 +9,9 @@
 use ferrolog_engine::database::{Cursor, Definition, MetaArgument, ModuleId, PredicateId, Role};
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::form::prepare_body;
-use ferrolog_engine::interpreter::{Caller, solve_next, solve_with};
+use ferrolog_engine::interpreter::{
+    Caller, call_from, push_transparent_body, solve_in_context, solve_next, solve_with,
+};
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_loader::{library, meta_arguments};
 use ferrolog_term::{Fallible, Functor, Stop, Term, names};
@@ -31,12 +33,12 @@ fn metered(m: &mut Machine) -> Fallible<Next> {
 struct Metered;
 
 impl Caller for Metered {
-    fn call(m: &mut Machine, goal: Term, module: ModuleId, meters: Term) -> Next {
-        call(m, goal, module, meters).unwrap_or_else(|stop| m.divert(stop))
+    fn call(m: &mut Machine, goal: Term, module: ModuleId, context: ModuleId, meters: Term) -> Next {
+        call(m, goal, module, context, meters).unwrap_or_else(|stop| m.divert(stop))
     }
 }
 
-fn call(m: &mut Machine, goal: Term, module: ModuleId, meters: Term) -> Fallible<Next> {
+fn call(m: &mut Machine, goal: Term, module: ModuleId, context: ModuleId, meters: Term) -> Fallible<Next> {
     let Some(functor) = goal.functor() else { return Ok(m.call(goal, module)) };
     // A goal that other systems compile to an instruction does not count as an inference.
     match (functor.name(), functor.arity()) {
@@ -51,6 +53,9 @@ fn call(m: &mut Machine, goal: Term, module: ModuleId, meters: Term) -> Fallible
         }
         _ => {}
     }
+    if let Some(parts) = goal.as_struct(names::IN_CONTEXT).filter(|_| m.claim_builtin(module, functor).is_some()) {
+        return solve_in_context::<Metered>(m, parts, module, meters);
+    }
     if let Some([outer, goal]) = goal.as_struct(names::METERED) {
         let meters = m.map_list(outer.list_prefix().0.collect::<Vec<_>>(), meters, |_, meter| meter);
         let goal = m.structure(names::METERED, [meters, goal]);
@@ -58,7 +63,7 @@ fn call(m: &mut Machine, goal: Term, module: ModuleId, meters: Term) -> Fallible
     }
     Clocks::of_mut(m).inferences += u64::from(m.database.is_counting());
     let Some(meters) = charge(m, meters)? else { return Ok(m.fail()) };
-    if let Some((module, goal)) = (functor.name() == names::CALL).then(|| called_by(m, goal, module)).flatten() {
+    if let Some((module, goal)) = (functor.name() == names::CALL).then(|| called_by(m, goal, context)).flatten() {
         let body = prepare_body(m, goal)?;
         m.push_frame(solve_next::<Metered>, [body, m.barrier(), module.to_term(), meters]);
         return Ok(m.proceed());
@@ -68,15 +73,16 @@ fn call(m: &mut Machine, goal: Term, module: ModuleId, meters: Term) -> Fallible
     let calls_goals = match predicate.definition {
         Definition::Builtin(builtin) => builtin.modes().any(|mode| mode.is_ascii_digit() || mode == '^'),
         _ if predicate.role == Role::Plain && !(predicate.provided && m.is_built_in(id)) => {
-            let head = with_meta_arguments_qualified(m, id, goal, module);
+            let head = with_meta_arguments_qualified(m, id, goal, context);
             let (cursor, body) = (m.candidates_for(id, head), m.new_var());
-            return Ok(search(m, cursor, [head, body, meters]));
+            return Ok(search(m, cursor, [head, body, meters, context.to_term()]));
         }
         _ => predicate.meta.is_some(),
     };
     if !calls_goals {
-        return Ok(m.call(goal, module));
+        return Ok(call_from(m, goal, module, context));
     }
+    let goal = if context == module { goal } else { with_meta_arguments_qualified(m, id, goal, context) };
     let (goal, limits) = (m.qualified(module, goal), library(m, "system/limits")?.unwrap_or(ModuleId::SYSTEM));
     let goal = m.term("meter_arguments", &[meters, goal]);
     Ok(m.call(goal, limits))
@@ -124,20 +130,20 @@ fn charge(m: &mut Machine, meters: Term) -> Fallible<Option<Term>> {
 
 /// A goal as the clauses of its predicate see it.
 fn with_meta_arguments_qualified(m: &mut Machine, id: PredicateId, goal: Term, module: ModuleId) -> Term {
-    if m.database.predicate(id).meta.is_none() {
+    let usages = meta_arguments(m, id);
+    if usages.is_empty() {
         return goal;
     }
     let mut arguments: Vec<Term> = goal.arguments().collect();
-    for (argument, _) in
-        arguments.iter_mut().zip(meta_arguments(m, id)).filter(|(_, usage)| *usage != MetaArgument::Plain)
-    {
-        *argument = m.qualified(module, *argument);
+    for (argument, _) in arguments.iter_mut().zip(usages).filter(|(_, usage)| *usage != MetaArgument::Plain) {
+        *argument = m.qualify_argument(module, *argument).unwrap_or(*argument);
     }
     m.heap.compound(m.database.predicate(id).functor.name(), &arguments)
 }
 
-/// Goes on with the next clause that matches. `saved` are the head, a variable for the body, and the meters.
-fn search(m: &mut Machine, cursor: Cursor, saved @ [_, body, meters]: [Term; 3]) -> Next {
+/// Goes on with the next clause that matches. `saved` are the head, a variable for the body, the meters and the
+/// caller's context.
+fn search(m: &mut Machine, cursor: Cursor, saved @ [_, body, meters, context]: [Term; 4]) -> Next {
     fn retry(m: &mut Machine) -> Next {
         let (cursor, saved) = Cursor::restore_array(m);
         search(m, cursor, saved)
@@ -145,7 +151,9 @@ fn search(m: &mut Machine, cursor: Cursor, saved @ [_, body, meters]: [Term; 3])
     let barrier = m.barrier();
     let Some(clause) = m.next_match(cursor, &saved, retry) else { return m.fail() };
     // The body is reached by way of the driver, which first runs the goals that the head has woken.
-    if clause.is_rule() {
+    if clause.is_rule() && m.database.predicate(clause.predicate).runs_in_callers_context() {
+        push_transparent_body::<Metered>(m, body, barrier, [clause.module, ModuleId::from_term(context)], meters);
+    } else if clause.is_rule() {
         m.push_frame(solve_next::<Metered>, [body, barrier, clause.module.to_term(), meters]);
     }
     m.proceed()

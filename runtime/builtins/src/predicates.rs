@@ -1,7 +1,7 @@
 //! What a program can find out about predicates.
 
 use ferrolog_engine::database::{
-    Definition, MetaArgument, Module, ModuleId, Place, Predicate, PredicateId, Role, is_iso_core,
+    Definition, Meaning, MetaArgument, Module, ModuleId, Place, Predicate, PredicateId, Role, is_iso_core,
 };
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
@@ -182,9 +182,33 @@ fn predicate_property(m: &mut Machine, arguments: &[Term]) -> Solved {
         let Some(functor) = head.functor() else { return Ok(false) };
         return Ok(m.resolve(module, functor)?.is_none());
     }
+    if let Some(answer) = property_of_name(m, arguments[0], arguments[1])? {
+        return Ok(answer);
+    }
     describe(m, [arguments[0], arguments[1]], true, |m, seen_from, id| {
         properties(m, Subject { id, seen_from }, arguments[1])
     })
+}
+
+/// Answers for the properties that a name has while the module neither defines nor imports it.
+fn property_of_name(m: &mut Machine, head: Term, property: Term) -> Fallible<Option<bool>> {
+    let (module, head) = m.strip_module(head, m.context);
+    let functor = head.functor().filter(|functor| functor.name() != names::COLON);
+    let Some((functor, property)) = functor.zip(property.as_compound().filter(|it| it.arity() == 1)) else {
+        return Ok(None);
+    };
+    let value = match &*m.atoms.shared_name(property.name()) {
+        "implementation_module" if m.resolve(module, functor)?.is_none() => m.database.module(module).name.into(),
+        "autoload" if m.database.meaning(module, functor) == Meaning::Autoloaded => {
+            let found = m.resolve(module, functor)?.filter(|&id| !m.is_built_in(id));
+            let Some(file) = found.and_then(|id| m.database.predicate(m.database.home(id)).file) else {
+                return Ok(None);
+            };
+            file_atom(m, file)
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some(m.unify(property.arg(0), value)))
 }
 
 /// The predicate that a property is asked of, and the module from which it is seen.
@@ -245,6 +269,10 @@ const FLAGS: &[(&str, Test)] = &[
     ("dynamic", |subject, m| subject.home(m).dynamic),
     ("thread_local", |subject, m| subject.home(m).is_thread_local),
     ("discontiguous", |subject, m| subject.named(m).discontiguous),
+    ("transparent", |subject, m| {
+        subject.named(m).is_transparent || meta_arguments(m, subject.id).iter().any(|&it| it != MetaArgument::Plain)
+    }),
+    ("quasi_quotation_syntax", |subject, m| subject.named(m).parses_quotations),
     ("multifile", |subject, m| subject.named(m).multifile),
     ("exported", |subject, m| subject.module(m).exports.contains(&subject.named(m).functor)),
     ("iso", Subject::is_iso),
@@ -271,6 +299,10 @@ const VALUES: &[(&str, PropertyValue)] = &[
     ("line_count", |subject, m| subject.place(m).map(|place| Term::int(place.line.into()))),
     ("tabled", |subject, m| subject.is_tabled(m).then(|| m.atom("variant"))),
     ("meta_predicate", |subject, m| meta_head(m, subject.id)),
+    ("last_modified_generation", |subject, m| {
+        (!subject.is_foreign(m)).then(|| Term::count(subject.home(m).last_change as usize))
+    }),
+    ("size", |subject, m| Some(Term::count(subject.home(m).bytes()))),
 ];
 
 /// The properties of a predicate, or only those with the name of `wanted`.

@@ -6,8 +6,8 @@
 use ferrolog_engine::database::{ModuleId, is_sealed_module};
 use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::flags::{
-    Changed, DIALECTS, FLAGS, FloatFormat, GNU_SWITCHES, Kind, REACTIONS, TYPES, UNKNOWN, bytes_of, changed_flag,
-    is_standard,
+    Changed, DIALECTS, FLAGS, FloatFormat, GNU_SWITCHES, Kind, OCCURS_CHECKS, REACTIONS, TYPES, UNKNOWN, bytes_of,
+    changed_flag, is_standard,
 };
 use ferrolog_engine::machine::MAX_ARGUMENTS;
 use ferrolog_engine::{Builtin, Dialect, Machine};
@@ -53,6 +53,7 @@ fn live(m: &mut Machine, module: ModuleId, name: &str) -> Option<Term> {
         "var_prefix" => switch(m, name, syntax.var_prefix),
         "debug" => switch(m, name, m.flags.debug),
         "iso" => switch(m, name, syntax.iso),
+        "occurs_check" => m.heap.atom(name_of(OCCURS_CHECKS, m.database.occurs_check())?),
         "optimise" => switch(m, name, m.flags.file.optimise),
         "encoding" => m.heap.atom(Streams::of(m).encoding.name()),
         "on_error" => m.heap.atom(name_of(REACTIONS, m.flags.on_error)?),
@@ -73,6 +74,7 @@ fn set_live(m: &mut Machine, module: ModuleId, name: &str, value: Term) -> Falli
         let flag = m.atom(name);
         check_syntax_is_open(m, "flag", flag)?;
     }
+    let is_relied_on = is_sealed_module(m, ModuleId::USER) && live(m, module, name) != Some(value);
     let word = value.as_atom().map_or("", |atom| m.atoms.name(atom));
     match name {
         "unknown" => m.database.module_mut(module).unknown = meaning_of(UNKNOWN, word),
@@ -80,7 +82,7 @@ fn set_live(m: &mut Machine, module: ModuleId, name: &str, value: Term) -> Falli
         "back_quotes" => syntax.back_quotes = meaning_of(QUOTED, word).unwrap_or(syntax.back_quotes),
         "character_escapes" => syntax.character_escapes = word == "true",
         "var_prefix" => syntax.var_prefix = word == "true",
-        "iso" if (word == "true") != syntax.iso && is_sealed_module(m, ModuleId::USER) => {
+        "iso" | "occurs_check" if is_relied_on => {
             let flag = m.atom(name);
             let error = m.permission_error("modify", "flag", flag);
             return Err(m.with_reason(error, "the host's program relies on it"));
@@ -89,6 +91,7 @@ fn set_live(m: &mut Machine, module: ModuleId, name: &str, value: Term) -> Falli
             (m.syntax.iso, m.arithmetic.iso) = (word == "true", word == "true");
             m.database.note_arithmetic(m.arithmetic.iso);
         }
+        "occurs_check" => m.set_occurs_check(meaning_of(OCCURS_CHECKS, word).unwrap_or_default()),
         "optimise" => m.flags.file.optimise = word == "true",
         "protect_static_code" => m.flags.protects_code |= word == "true",
         "encoding" => {

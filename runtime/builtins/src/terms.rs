@@ -85,7 +85,7 @@ fn functor_and_type(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 fn arg(m: &mut Machine, arguments: &[Term]) -> Solved {
     match arguments[1].argument_at(arguments[0]) {
-        Some(argument) => Ok(m.unify(arguments[2], argument)),
+        Some(argument) => m.unify_checked(arguments[2], argument),
         None => unusual_arg(m, arguments),
     }
 }
@@ -127,7 +127,7 @@ fn univ(m: &mut Machine, arguments: &[Term]) -> Solved {
     if let Some([name, _]) = term.name_and_arity() {
         let rest = argument_list(m, term)?;
         let whole = m.cons(name, rest);
-        return Ok(m.unify(list, whole));
+        return m.unify_checked(list, whole);
     }
     let Some([name, rest]) = list.as_cons().map(|cell| cell.map(Term::deref)) else {
         return Err(m.domain_error("non_empty_list", list));
@@ -137,7 +137,7 @@ fn univ(m: &mut Machine, arguments: &[Term]) -> Solved {
         Term::NIL => return Err(m.type_error("atomic", name)),
         _ => compound_of_list(m, name, rest)?,
     };
-    Ok(m.unify(term, made))
+    m.unify_checked(term, made)
 }
 
 fn compound_name_arity(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -170,7 +170,7 @@ fn compound_name_arguments(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 fn copy(m: &mut Machine, arguments: &[Term], keep_attributes: bool) -> Solved {
     let copy = m.rename(arguments[0], None, keep_attributes);
-    Ok(m.unify(arguments[1], copy))
+    m.unify_checked(arguments[1], copy)
 }
 
 fn duplicate_term(m: &mut Machine, arguments: &[Term]) -> Solved {

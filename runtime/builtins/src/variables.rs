@@ -19,7 +19,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("\\=@=(@,@)", |m, a| Ok(!is_variant(m, a[0], a[1]))).pure(),
     Builtin::semidet("subsumes_term(@,@)", subsumes_term).pure(),
     Builtin::semidet("unifiable(@,@,?)", unifiable).pure(),
-    Builtin::semidet("?=(@,@)", |m, a| Ok(m.identical(a[0], a[1]) || !m.can_unify(a[0], a[1]))).pure(),
+    Builtin::semidet("?=(@,@)", is_decided).pure(),
     Builtin::semidet("is_most_general_term(@)", |_, a| Ok(is_most_general(a[0]))).pure(),
     Builtin::det("copy_term(@,@,?,?)", |m, a| copy_variables(m, a, true)).pure(),
     Builtin::det("copy_term_nat(@,@,?,?)", |m, a| copy_variables(m, a, false)).pure(),
@@ -159,9 +159,17 @@ fn subsumes_term(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// The newest binding comes first.
+/// `?=/2`.
+fn is_decided(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let checkpoint = m.checkpoint();
+    let unified = m.unify_checked(arguments[0], arguments[1]).inspect_err(|_| m.commit(checkpoint))?;
+    m.roll_back(checkpoint);
+    Ok(!unified || m.identical(arguments[0], arguments[1]))
+}
+
 fn unifiable(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (mark, checkpoint) = (m.trail_mark(), m.checkpoint());
-    let unified = m.unify(arguments[0], arguments[1]);
+    let unified = m.unify_checked(arguments[0], arguments[1]).inspect_err(|_| m.commit(checkpoint))?;
     let bindings: Vec<[Term; 2]> = m.bound_since(mark).into_iter().map(|var| [var, var.deref()]).collect();
     m.roll_back(checkpoint);
     let unifier = m.map_list(bindings.into_iter().rev(), Term::NIL, |m, binding| m.structure(names::EQUALS, binding));

@@ -8,7 +8,7 @@
 //! usual meaning, and brings each goal back here by name, even one that is otherwise an instruction.
 
 use ferrolog_engine::database::{Cursor, Definition, MetaArgument, ModuleId, PredicateId, Role};
-use ferrolog_engine::interpreter::solve;
+use ferrolog_engine::interpreter::{enter_transparent, solve};
 use ferrolog_engine::machine::{Barrier, Block, waiting_at};
 use ferrolog_engine::{Machine, Next};
 use ferrolog_loader::meta_arguments;
@@ -213,6 +213,10 @@ fn run(m: &mut Machine, Call { goal, predicate: id, context, .. }: Call) -> Next
     let predicate = m.database.predicate(id);
     let is_intercepted = m.database.is_intercepted() && !m.database.module(predicate.module).is_library;
     match predicate.definition {
+        Definition::Clauses if predicate.runs_in_callers_context() => {
+            m.callee = id;
+            enter_transparent(m)
+        }
         Definition::Clauses if is_intercepted => unfold(m, id),
         Definition::Clauses => m.enter(id, context),
         Definition::Builtin(builtin) => {
@@ -231,7 +235,8 @@ fn run(m: &mut Machine, Call { goal, predicate: id, context, .. }: Call) -> Next
 fn qualify_arguments(m: &mut Machine, id: PredicateId) {
     for (position, usage) in meta_arguments(m, id).into_iter().enumerate() {
         if usage != MetaArgument::Plain {
-            m.arguments[position] = m.qualified(m.context, m.arguments[position]);
+            let argument = m.arguments[position];
+            m.arguments[position] = m.qualify_argument(m.context, argument).unwrap_or(argument);
         }
     }
 }

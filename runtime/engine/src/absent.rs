@@ -50,7 +50,6 @@ pub const ABSENT: &[Absent] = &[
         predicates: &["use_foreign_library", "load_foreign_library", "foreign"],
     },
     Absent { feature: "saved states", libraries: &["qsave"], predicates: &["qsave_program", "qcompile"] },
-    Absent { feature: "transparent predicates", libraries: &[], predicates: &["module_transparent"] },
 ];
 
 fn find(name: &str, names: fn(&Absent) -> &'static [&'static str]) -> Option<&'static str> {

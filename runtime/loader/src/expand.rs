@@ -3,13 +3,14 @@
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{Definition, Meaning, MetaArgument, ModuleId, PredicateId};
 use ferrolog_engine::flags::changed_flag;
-use ferrolog_engine::form::translate_rule;
+use ferrolog_engine::form::{Control, translate_rule};
 use ferrolog_term::{Atom, Fallible, Functor, Term, names};
 
 use crate::Loader;
 use crate::functions::{expand_clause_functions, expand_functions};
 use crate::read::directive_of;
 use crate::rehearsal::ask;
+use crate::variables::{in_scope, note_argument, note_preceding};
 
 /// Goals nested deeper than this in control constructs or in their own expansions are left as they are.
 const MAX_DEPTH: usize = 100;
@@ -61,7 +62,7 @@ pub fn expand_term(m: &mut Machine, term: Term, module: ModuleId) -> Fallible<Ve
             *term = translate_rule(m, head, body)?;
         }
         if drops_debugging(m) || !hooks(m, names::GOAL_EXPANSION, module).is_empty() {
-            *term = expand_goals_in(m, *term, module)?;
+            *term = in_scope(m, |m| expand_goals_in(m, *term, module))?;
         }
         *term = expand_clause_functions(m, *term, module)?;
     }
@@ -72,9 +73,11 @@ pub fn expand_term(m: &mut Machine, term: Term, module: ModuleId) -> Fallible<Ve
 fn expand_goals_in(m: &mut Machine, term: Term, module: ModuleId) -> Fallible<Term> {
     let (home, plain) = m.strip_module(term, module);
     let expanded = if let Some([head, body]) = plain.as_struct(names::NECK) {
+        note_preceding(m, head);
         let body = expand_goal(m, body, home)?;
         m.structure(names::NECK, [head, body])
     } else if let Some([mut left, body]) = plain.as_struct(names::SINGLE_SIDED) {
+        note_preceding(m, left);
         if let Some([head, guard]) = left.deref().as_struct(names::COMMA) {
             let guard = expand_goal(m, guard, home)?;
             left = m.structure(names::COMMA, [head, guard]);
@@ -92,7 +95,8 @@ fn expand_goals_in(m: &mut Machine, term: Term, module: ModuleId) -> Fallible<Te
 
 /// `expand_goal/2`.
 pub fn expand_goal(m: &mut Machine, goal: Term, module: ModuleId) -> Fallible<Term> {
-    let goal = if m.fits_as_tree(goal) { expand_body(m, goal, module, &mut Vec::new(), 0)? } else { goal };
+    let expand = |m: &mut Machine| expand_body(m, goal, module, &mut Vec::new(), 0);
+    let goal = if m.fits_as_tree(goal) { in_scope(m, expand)? } else { goal };
     expand_functions(m, goal, module)
 }
 
@@ -109,7 +113,9 @@ fn expand_body(
         return Ok(body);
     }
     while let Some([first, second]) = rest.as_struct(names::COMMA) {
-        goals.push(expand_body(m, first, module, ancestors, depth + 1)?);
+        let expanded = in_scope(m, |m| expand_body(m, first, module, ancestors, depth + 1))?;
+        note_preceding(m, expanded);
+        goals.push(expanded);
         rest = second.deref();
     }
     let last = expand_one(m, rest, module, ancestors, depth + 1)?;
@@ -146,11 +152,14 @@ fn expand_one(
     if let Some(constant) = optimised_away(m, module, functor) {
         return Ok(constant.into());
     }
-    let meta = m.resolve(module, functor)?.map(|id| meta_arguments(m, id)).unwrap_or_default();
+    // A declaration may come before the clauses.
+    let declared = m.database.find(module, functor).filter(|&id| m.database.predicate(id).meta.is_some());
+    let meta = declared.or(m.resolve(module, functor)?).map(|id| meta_arguments(m, id)).unwrap_or_default();
     let mut arguments: Vec<Term> = goal.arguments().collect();
-    for (argument, usage) in arguments.iter_mut().zip(meta) {
+    for (position, (argument, usage)) in arguments.iter_mut().zip(meta).enumerate() {
+        note_argument(m, goal, position);
         *argument = match usage {
-            MetaArgument::Closure(0) => expand_body(m, *argument, module, ancestors, depth)?,
+            MetaArgument::Closure(0) => in_scope(m, |m| expand_body(m, *argument, module, ancestors, depth))?,
             MetaArgument::Closure(extra) => expand_closure(m, (*argument, extra), module, ancestors, depth)?,
             MetaArgument::Existential => {
                 let expanded = expand_body(m, *argument, module, ancestors, depth)?;
@@ -160,7 +169,18 @@ fn expand_one(
             MetaArgument::Plain | MetaArgument::Grammar | MetaArgument::Qualified => continue,
         };
     }
+    if let Some((Control::Disjunction, [first, _])) = Control::of(goal)
+        && is_conditional(arguments[0])
+        && !is_conditional(first)
+    {
+        // The other branch must not become its else.
+        arguments[0] = m.structure(names::COMMA, [arguments[0], names::TRUE.into()]);
+    }
     Ok(m.compound(functor.name(), &arguments))
+}
+
+fn is_conditional(goal: Term) -> bool {
+    matches!(Control::of(goal.deref()), Some((Control::Conditional, _)))
 }
 
 /// The variables of an expansion that its original lacks.
@@ -184,6 +204,7 @@ fn expand_closure(
     };
     let parameters: Vec<Term> = (0..extra).map(|_| m.new_var()).collect();
     let goal = m.compound(functor.name(), &[plain.arguments().collect(), parameters.clone()].concat());
+    note_preceding(m, goal);
     let expanded = expand_body(m, goal, home, ancestors, depth)?;
     if m.identical(expanded, goal) {
         return Ok(closure);

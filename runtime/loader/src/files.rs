@@ -11,6 +11,7 @@ use ferrolog_reader::{Source, Span};
 use ferrolog_term::{Fallible, Stop, Term, View, names};
 
 use crate::Loader;
+use crate::history::History;
 use crate::holdings::Holding;
 use crate::image::Terms;
 use crate::keeping::Keeping;
@@ -52,8 +53,8 @@ pub struct SourceFile {
     pub(crate) contribution: Contribution,
     /// What it holds, if it is a rule set.
     pub(crate) holdings: rustc_hash::FxHashSet<Holding>,
-    /// The files that its last load has included.
-    pub(crate) includes: Vec<FileId>,
+    /// How it came to be loaded.
+    pub history: History,
     /// The module that it declares.
     pub module: Option<ModuleId>,
     /// Whether loading it has begun.
@@ -88,7 +89,7 @@ impl Default for SourceFile {
             encoding: None,
             holdings: Default::default(),
             contribution: Contribution::default(),
-            includes: Vec::new(),
+            history: History::default(),
             module: None,
             loaded: false,
             loaded_into: None,

@@ -280,6 +280,11 @@ impl Inference {
             if predicate.dynamic {
                 self.note(Effects::READS_CLAUSES, functor, site);
             }
+            if predicate.runs_in_callers_context() {
+                // What its meta-calls reach depends on who calls it.
+                self.has_unknown_module = true;
+                self.note(Effects::UNKNOWN, functor, site);
+            }
             let is_declared = |at: usize| usages.get(at).is_some_and(|&usage| usage != MetaArgument::Plain);
             let uses = self.reach(id, functor, site).uses.iter();
             parts.extend(

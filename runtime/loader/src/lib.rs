@@ -10,11 +10,13 @@ mod conditions;
 mod confinement;
 mod context;
 mod declarations;
+mod dialects;
 mod directives;
 mod expand;
 mod files;
 mod functions;
 mod goals;
+mod history;
 mod holdings;
 pub mod image;
 mod imports;
@@ -27,6 +29,7 @@ pub mod observer;
 mod operators;
 mod ownership;
 pub mod promises;
+mod quotations;
 mod read;
 pub mod rehearsal;
 mod reload;
@@ -36,6 +39,7 @@ pub mod sandbox;
 mod sets;
 mod text;
 mod units;
+mod variables;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -60,6 +64,7 @@ use crate::sandbox::Folders;
 pub use confinement::spend_step;
 pub use context::{source_stream, term_position};
 pub use declarations::{declared_items, goals_of};
+pub use dialects::{emulated_dialect, expect_dialect};
 pub(crate) use directives::Deferred;
 pub use directives::{When, at_halt, initialization, run_halt_hooks};
 pub use expand::{expand_goal, expand_term, meta_arguments};
@@ -75,12 +80,15 @@ pub use modules::{declare_module, export, set_syntax_of, source_exists, syntax_o
 pub use observer::{finish_observing, start_observing};
 pub use operators::{define_operator, operators_of, with_operators_for, with_operators_of};
 pub use ownership::{decides_loading, note_declaration, note_move, unload_file};
+pub use quotations::{parse_quotations, quotation_terms, term_read_in};
+pub use read::compile_auxiliary;
 pub use request::{
     LoadOptions, Reload, consult_text, load_by_hook, load_file, load_program_file, reload_changed, use_source,
 };
 pub use sets::{check_sets, load_nameless, load_set, seal, unload_set};
 
 pub use units::{begin_unit, end_unit};
+pub use variables::variable_properties;
 
 /// A file that is being loaded.
 struct Load {
@@ -109,6 +117,8 @@ struct Load {
     units: Vec<units::OpenUnit>,
     /// The term being expanded and the list of its `Name = Variable`, while hooks run.
     expanding: Option<[Term; 2]>,
+    /// What `expects_dialect/1` has asked for.
+    dialect: Option<Box<str>>,
 }
 
 /// The state of loading.
@@ -127,6 +137,8 @@ pub struct Loader {
     /// How many texts without a name have been loaded.
     texts: u64,
     loads: Vec<Load>,
+    /// While goals are expanded, the terms whose variables may be bound before the current one runs.
+    preceding: Vec<Term>,
     libraries: libraries::Libraries,
     rehearsal: Option<rehearsal::Rehearsal>,
     /// In an executable, how paths lead to the files that it carries.
@@ -256,7 +268,8 @@ fn begin_load(m: &mut Machine, file: FileId, into: ModuleId, options: LoadOption
     let positions = Loader::of(m).file(file).loaded.then(|| unload(m, file));
     let source = Loader::of_mut(m).file_mut(file);
     (source.loaded, source.loaded_into) = (true, Some((into, matches!(options.imports, Imports::All))));
-    source.includes.clear();
+    source.history.inclusions.clear();
+    source.history.loads += 1;
     let module = options.module.unwrap_or(into);
     let outer_settings = m.flags.file;
     Loader::of_mut(m).loads.push(Load {
@@ -275,6 +288,7 @@ fn begin_load(m: &mut Machine, file: FileId, into: ModuleId, options: LoadOption
         conditions: conditions::Conditions::default(),
         units: Vec::new(),
         expanding: None,
+        dialect: None,
     });
     m.flags.file.optimise = options.optimise.unwrap_or(m.flags.file.optimise);
     load_into(m, module);

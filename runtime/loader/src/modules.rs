@@ -38,7 +38,9 @@ pub fn declare_module(m: &mut Machine, name: Term, exports: Term) -> Fallible<()
     if module != ModuleId::USER && Loader::of_mut(m).load().outer_operators.is_none() {
         start_module_operators(m);
     }
-    Loader::of_mut(m).file_mut(file).module = Some(module);
+    let line = Loader::of_mut(m).load().place.line;
+    let source = Loader::of_mut(m).file_mut(file);
+    (source.module, source.history.module_line) = (Some(module), line);
     declare_exports(m, module, exports)?;
     apply_operators(m, module, module)
 }

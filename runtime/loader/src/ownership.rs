@@ -176,6 +176,7 @@ pub(crate) fn unload(m: &mut Machine, file: FileId) -> Positions {
             (m.hooks.tabling.untable)(m, id);
             m.database.update(id, |predicate| {
                 (predicate.meta, predicate.is_det, predicate.discontiguous) = (None, false, false);
+                (predicate.is_transparent, predicate.parses_quotations) = (false, false);
             });
         }
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use ferrolog_engine::Machine;
-use ferrolog_engine::database::{FileId, Place};
+use ferrolog_engine::database::{FileId, ModuleId, Origin, Place};
 use ferrolog_io::convert_characters;
 use ferrolog_reader::{Parsed, Source, read_clause};
 use ferrolog_term::{Fallible, Heap, Stop, Term, names};
@@ -21,7 +21,8 @@ use crate::modules::refuse_load;
 use crate::observer::{Reading, tell_observer};
 use crate::ownership::load_clause;
 use crate::promises::unless_promise;
-use crate::rehearsal::{note_names, note_term, note_unreadable};
+use crate::quotations::term_read_in;
+use crate::rehearsal::{has_gap, note_names, note_term, note_text_needed, note_unreadable};
 use crate::reports::{check_singletons, report_exception, report_syntax_error};
 use crate::text::fetch;
 use crate::units::test_clauses;
@@ -106,7 +107,8 @@ fn read_text(m: &mut Machine, file: FileId, mut offset: usize) -> Fallible<()> {
                 loader.file_mut(file).read_to = offset;
                 loader.load().term_start = end.unwrap_or(parsed.span.start);
                 let reads_on = step(m, place, |m| {
-                    let (term, variables) = m.term_of(&parsed).inspect_err(|_| Loader::of_mut(m).doubt_at(place))?;
+                    let built = build_term(m, &parsed, file).inspect_err(|_| Loader::of_mut(m).doubt_at(place))?;
+                    let Some((term, variables)) = built else { return Ok(true) };
                     note_term(m, term, place);
                     handle(m, term, Some(SourceTerm { source: &source, parsed: &parsed, variables: &variables }), place)
                 });
@@ -116,6 +118,22 @@ fn read_text(m: &mut Machine, file: FileId, mut offset: usize) -> Fallible<()> {
                 }
             }
         }
+    }
+}
+
+/// Puts a term of `file` on the heap, with its variables. There is none if its quasi quotations are not to be parsed:
+/// in a branch of `:- if` that is left out, or in a build that may have missed their parser.
+fn build_term(m: &mut Machine, parsed: &Parsed<'_>, file: FileId) -> Fallible<Option<(Term, Vec<Term>)>> {
+    if parsed.quotations.is_empty() {
+        return m.term_of(parsed).map(Some);
+    }
+    note_text_needed(m, file);
+    if Loader::of_mut(m).load().conditions.is_skipping() {
+        return Ok(None);
+    }
+    match term_read_in(m, parsed, Loader::of(m).module()) {
+        Err(Stop::Throw(_)) if has_gap(m) => Ok(None),
+        built => built.map(Some),
     }
 }
 
@@ -167,10 +185,13 @@ fn handle(m: &mut Machine, term: Term, text: Option<SourceTerm<'_>>, place: Plac
     if !is_end && conditional_compilation(m, term)? {
         return Ok(true);
     }
-    if let Some(text) = text {
+    // The text of a quasi quotation may use any variable.
+    let has_quotations = text.is_some_and(|text| !text.parsed.quotations.is_empty());
+    if let Some(text) = text.filter(|_| !has_quotations) {
         check_singletons(m, term, text.parsed)?;
     }
     let (terms, is_expanded) = expand_read_term(m, term, text)?;
+    let is_expanded = is_expanded || has_quotations;
     let reading =
         text.filter(|_| !is_end).map(|SourceTerm { source, parsed, .. }| Reading { source, parsed, is_expanded });
     if let Some(reading) = &reading {
@@ -222,6 +243,21 @@ fn handle_expanded(
     Ok(true)
 }
 
+/// `compile_aux_clauses/1`: adds clauses to the file being loaded, without parting those of its current predicate.
+pub fn compile_auxiliary(m: &mut Machine, clauses: Term) -> Fallible<()> {
+    let clauses: Vec<Term> =
+        if clauses.is_cons() || clauses == Term::NIL { m.expect_list(clauses)?.collect() } else { vec![clauses] };
+    let Some(place) = Loader::of(m).place() else {
+        return clauses
+            .into_iter()
+            .try_for_each(|clause| m.add_clause(clause, ModuleId::USER, Origin::Generated).map(drop));
+    };
+    let latest = Loader::of_mut(m).load().latest.take();
+    let added = handle_expanded(m, clauses, None, None, place);
+    Loader::of_mut(m).load().latest = latest;
+    added.map(drop)
+}
+
 impl Loader {
     fn lacks_module_header(&mut self) -> bool {
         let load = self.load();
@@ -251,7 +287,7 @@ fn directive(m: &mut Machine, goal: Term, place: Place) -> Fallible<()> {
         fetch(m, file, encoding)?;
         let loader = Loader::of_mut(m);
         let includer = loader.load().file;
-        loader.file_mut(includer).includes.push(file);
+        loader.file_mut(includer).history.inclusions.push((file, place));
         return read_source(m, file, 0);
     }
     load_directive(m, goal, place)

@@ -177,6 +177,13 @@ pub(crate) fn note_term(m: &mut Machine, term: Term, place: Place) {
     }
 }
 
+/// Notes that the true load needs the text of a file, and not only its terms.
+pub(crate) fn note_text_needed(m: &mut Machine, file: FileId) {
+    if let Some(rehearsal) = &mut Loader::of_mut(m).rehearsal {
+        rehearsal.terms.insert(file, None);
+    }
+}
+
 /// Notes text that could not be read, and says whether the true load is sure to find the same.
 pub(crate) fn note_unreadable(m: &mut Machine, file: FileId) -> bool {
     let is_heard = has_message_hook(m) || !Loader::of(m).is_reading_program();

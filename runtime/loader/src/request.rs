@@ -98,6 +98,7 @@ pub fn load_program_file(m: &mut Machine, file: FileId) -> Fallible<()> {
 
 /// Loads a file into the module `into`, or if it declares its own, imports from that.
 pub fn load_file(m: &mut Machine, file: FileId, into: ModuleId, options: LoadOptions) -> Fallible<()> {
+    Loader::of_mut(m).note_context(file, into);
     let known = Loader::of(m).file(file);
     let is_current = || match options.reload {
         Reload::Always => false,

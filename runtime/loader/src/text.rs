@@ -29,7 +29,8 @@ impl SourceFile {
 impl Loader {
     /// Whether the disk holds another text for a file, or for one that it includes, than the one that was read.
     pub(crate) fn has_changed(&self, id: FileId) -> bool {
-        self.file(id).includes.iter().chain([&id]).any(|&part| self.file(part).differs_from_disk())
+        let included = self.file(id).history.inclusions.iter().map(|&(part, _)| part);
+        included.chain([id]).any(|part| self.file(part).differs_from_disk())
     }
 
     /// `encoding/1`: decodes anew what is left of the file being read. One that an executable carries was decoded by
@@ -70,6 +71,9 @@ pub(crate) fn fetch(m: &mut Machine, id: FileId, encoding: Option<Encoding>) -> 
             None => decode_source(&bytes).map_err(|error| (std::io::ErrorKind::InvalidData, error.to_string()))?,
         });
         (file.digest, file.encoding) = (Some(xxh3_64(&bytes)), encoding);
+        let modified = file.path.metadata().and_then(|found| found.modified()).ok();
+        let age = modified.and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
+        file.history.modified = age.unwrap_or_default().as_secs_f64();
         file.bytes = Some(bytes).filter(|bytes| !is_marked && !bytes.is_ascii() && !bytes.contains(&0));
         Ok(())
     });

@@ -28,7 +28,7 @@ pub fn begin_unit(m: &mut Machine, unit: Term, options: Term) -> Fallible<()> {
     let Some(place) = Loader::of(m).place() else { return Err(m.permission_error("begin", "unit", unit)) };
     let fact = m.term("$unit", &[unit, options]);
     let (outer, module) = (Loader::of(m).module(), unit_module(m, &name));
-    m.database.set_base(module, outer);
+    m.database.set_bases(module, vec![outer]);
     let owner = Loader::of_mut(m).load().file;
     m.add_clause(fact, module, Origin::Loaded { place, owner })?;
     // A unit without tests must not inherit those of one around it.

@@ -65,6 +65,7 @@ impl ClauseEnd {
                 Kind::EndOfText => return ControlFlow::Break(()),
                 Kind::EndDot => found = true,
                 Kind::UnclosedComment => self.awaited = Some('/'),
+                Kind::UnclosedQuotation => self.awaited = Some('}'),
                 Kind::UnclosedQuote if can_close(rest, self.syntax) => self.awaited = rest.chars().next(),
                 _ => {}
             }

@@ -63,6 +63,10 @@ pub enum SyntaxErrorKind {
     UnclosedQuote(char),
     /// `/*` has no `*/`.
     UnclosedComment,
+    /// `||` has no `|}`.
+    UnclosedQuotation,
+    /// `{|` and its syntax are not followed by `||`.
+    QuotationExpected,
     /// A backslash is followed by this character, which starts no escape sequence.
     UnknownEscape(char),
     /// A numeric escape sequence lacks digits or, in ISO syntax, its closing backslash.
@@ -84,8 +88,6 @@ pub enum SyntaxErrorKind {
 pub enum Feature {
     /// `1r3`.
     Rationals,
-    /// `{|html||text|}`.
-    QuasiQuotations,
 }
 
 impl SyntaxErrorKind {
@@ -113,13 +115,14 @@ impl SyntaxErrorKind {
             Self::DuplicateKey => "duplicate_key",
             Self::UnclosedQuote(_) => "end_of_file_in_quoted",
             Self::UnclosedComment => "end_of_file_in_block_comment",
+            Self::UnclosedQuotation => "end_of_file_in_quasi_quotation",
+            Self::QuotationExpected => "double_bar_expected",
             Self::UnknownEscape(_) | Self::MalformedEscape => "undefined_char_escape",
             Self::IllegalCharacterCode => "illegal_character_code",
             Self::IllegalCharacter(_) => "illegal_character",
             Self::IllegalNumber => "illegal_number",
             Self::FloatOverflow => "float_overflow",
             Self::Unsupported(Feature::Rationals) => "rationals_not_supported",
-            Self::Unsupported(Feature::QuasiQuotations) => "quasi_quotations_not_supported",
         }
     }
 
@@ -172,6 +175,8 @@ impl fmt::Display for SyntaxErrorKind {
             Self::DuplicateKey => write!(f, "the dict has this key already"),
             Self::UnclosedQuote(quote) => write!(f, "this {quote} is never closed"),
             Self::UnclosedComment => write!(f, "this comment is never closed"),
+            Self::UnclosedQuotation => write!(f, "this starts a quasi quotation, which no `|}}` closes"),
+            Self::QuotationExpected => write!(f, "expected `||` after the syntax of a quasi quotation"),
             Self::UnknownEscape(c) => write!(f, "unknown escape sequence `\\{}`", c.escape_debug()),
             Self::MalformedEscape => write!(f, "incomplete escape sequence"),
             Self::IllegalCharacterCode => write!(f, "no character has this code"),
@@ -196,7 +201,6 @@ impl fmt::Display for Feature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Rationals => "rational numbers",
-            Self::QuasiQuotations => "quasi quotations",
         })
     }
 }

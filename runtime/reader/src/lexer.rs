@@ -27,6 +27,10 @@ pub(crate) enum Kind {
     Close(u8),
     Comma,
     Bar,
+    /// The text of a quasi quotation, from `||` to `|}`.
+    Quotation,
+    /// Just the `||`.
+    UnclosedQuotation,
     EndDot,
     EndOfText,
     Comment,
@@ -104,6 +108,7 @@ fn token(input: &mut Input, syntax: Syntax) -> Result<Kind, EmptyErr> {
         '(' | '[' | '{' => Kind::Open(first as u8),
         ')' | ']' | '}' => Kind::Close(first as u8),
         ',' => Kind::Comma,
+        '|' if !syntax.iso && input.peek() == Some('|') => quotation(input),
         '|' => Kind::Bar,
         '0'..='9' => {
             input.check(digit(10).repeated())?;
@@ -220,6 +225,13 @@ fn quoted_rest<'s>(quote: char, syntax: Syntax) -> impl Parser<'s, &'s str, ()> 
     let plain = satisfying(is_plain).repeated();
     let special = escape(syntax).or(just([quote, quote]).ignored());
     plain.then_ignore(special.then(plain).repeated()).then_ignore(just(quote))
+}
+
+/// Takes what follows the first bar of `||`.
+fn quotation(input: &mut Input) -> Kind {
+    input.skip();
+    let text = any().and_is(just("|}").not()).repeated();
+    if accept(input, text.then(just("|}"))) { Kind::Quotation } else { Kind::UnclosedQuotation }
 }
 
 /// Takes what follows the slash of `/*`. Comments nest in SWI-Prolog, and do not in ISO.

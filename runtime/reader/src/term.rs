@@ -67,6 +67,8 @@ pub struct Parsed<'s> {
     pub spans: Vec<Span>,
     /// The variables, in order of first occurrence.
     pub variables: Vec<Variable<'s>>,
+    /// The positions of the nodes that are quasi quotations. Each is a compound of its syntax and its text.
+    pub quotations: Vec<usize>,
     /// The text of the term, without the end dot.
     pub span: Span,
 }

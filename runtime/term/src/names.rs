@@ -35,7 +35,7 @@ fixed_atoms! {
     USER = "user", SYSTEM = "system", MAIN = "main", END_OF_FILE = "end_of_file", NUMBERED_VAR = "$VAR",
     ATT = "att", WAKE = "$wake", INF = "inf", INFINITE = "infinite",
     TERM_EXPANSION = "term_expansion", GOAL_EXPANSION = "goal_expansion",
-    SINGLE_SIDED = "=>",
+    SINGLE_SIDED = "=>", IN_CONTEXT = "@",
     DEFINED_AS = ":=", GET = "get", PUT = "put",
     ATTR_UNIFY_HOOK = "attr_unify_hook", RESIDUE = "$residue",
 

@@ -9,23 +9,34 @@ use crate::names;
 use crate::term::Term;
 
 impl Heap {
-    /// The parsed term, and the variable for each of `parsed.variables`.
+    /// The parsed term, and the variable for each of `parsed.variables`. A quasi quotation is an error.
     pub fn term_of(&mut self, parsed: &Parsed<'_>) -> Fallible<(Term, Vec<Term>)> {
-        self.term_with_dot(parsed, names::DOT)
+        if !parsed.quotations.is_empty() {
+            return Err(self.error("syntax_error", &["quasi_quotation_not_allowed"], &[]));
+        }
+        self.term_and_quotations_of(parsed, names::DOT, &mut Vec::new())
     }
 
-    /// Like [`Heap::term_of`], where `'.'(Head, Tail)` is a list cell in every dialect.
-    pub fn term_with_dot_lists(&mut self, parsed: &Parsed<'_>) -> Fallible<(Term, Vec<Term>)> {
-        self.term_with_dot(parsed, names::CONS)
-    }
-
+    /// The same with a new variable for each quasi quotation. `quotations` gets its syntax, its text and that variable.
     /// `dot` is the name of the compounds that are written with the name `'.'`.
-    fn term_with_dot(&mut self, parsed: &Parsed<'_>, dot: Atom) -> Fallible<(Term, Vec<Term>)> {
+    pub fn term_and_quotations_of(
+        &mut self,
+        parsed: &Parsed<'_>,
+        dot: Atom,
+        quotations: &mut Vec<[Term; 3]>,
+    ) -> Fallible<(Term, Vec<Term>)> {
         self.ensure_room(3 * parsed.nodes.len())?;
         let variables: Vec<Term> = parsed.variables.iter().map(|_| self.new_var()).collect();
         let mut stack: Vec<Term> = Vec::new();
-        for node in &parsed.nodes {
+        let mut quoted = parsed.quotations.iter().peekable();
+        for (position, node) in parsed.nodes.iter().enumerate() {
             let term = match node {
+                _ if quoted.next_if_eq(&&position).is_some() => {
+                    let (result, first) = (self.new_var(), stack.len() - 2);
+                    quotations.push([stack[first], stack[first + 1], result]);
+                    stack.truncate(first);
+                    result
+                }
                 Node::Var(index) => variables[*index as usize],
                 Node::Nil => Term::NIL,
                 Node::Atom(name) => self.atom(name),

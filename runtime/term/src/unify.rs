@@ -81,6 +81,16 @@ impl Heap {
         self.unify_generally(a, b, Binding::AnyAcyclic) == Unified::Yes
     }
 
+    /// Unifies two terms, unless that would make a cyclic term. The error is the variable and the term that holds it.
+    pub fn unify_finitely(&mut self, a: Term, b: Term) -> Result<bool, [Term; 2]> {
+        match self.unify_pairs(a, b, Binding::AnyAcyclic) {
+            Ok(()) => Ok(true),
+            Err((_, [a, b])) if a.is_var() => Err([a, b]),
+            Err((_, [a, b])) if b.is_var() => Err([b, a]),
+            Err(_) => Ok(false),
+        }
+    }
+
     /// Unifies two terms, unless that binds an attributed variable.
     #[inline(never)]
     pub fn unify_plain(&mut self, a: Term, b: Term) -> Unified {
@@ -194,6 +204,11 @@ impl Heap {
 
     #[cold]
     fn unify_generally(&mut self, a: Term, b: Term, binding: Binding) -> Unified {
+        self.unify_pairs(a, b, binding).map_or_else(|(unified, _)| unified, |()| Unified::Yes)
+    }
+
+    /// The general loop. If it stops short, it says why and at which two parts.
+    fn unify_pairs(&mut self, a: Term, b: Term, binding: Binding) -> Result<(), (Unified, [Term; 2])> {
         let mut guard = CycleGuard::new(self);
         let mut waiting = SmallVec::<[(Term, Term); 16]>::new();
         let mut next = Some((a, b));
@@ -204,16 +219,16 @@ impl Heap {
             } else if a.is_var() || b.is_var() {
                 match self.unify_variable(a, b, binding) {
                     Unified::Yes => {}
-                    other => return other,
+                    other => return Err((other, [a, b])),
                 }
             } else if a.key() != b.key() || a.box_words() != b.box_words() {
-                return Unified::No;
+                return Err((Unified::No, [a, b]));
             } else if guard.enter((a, b)) {
                 waiting.extend(a.arguments().zip(b.arguments()).rev());
             }
             next = waiting.pop();
         }
-        Unified::Yes
+        Ok(())
     }
 
     fn unify_variable(&mut self, a: Term, b: Term, binding: Binding) -> Unified {

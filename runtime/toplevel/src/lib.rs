@@ -129,7 +129,7 @@ impl Toplevel<'_> {
                 return Ok(true);
             }
         };
-        let (goal, variables) = self.m.term_of(&parsed)?;
+        let (goal, variables) = ferrolog_loader::term_read_in(self.m, &parsed, ModuleId::USER)?;
         if goal == names::END_OF_FILE.into() {
             return Ok(false);
         }

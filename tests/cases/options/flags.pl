@@ -21,6 +21,7 @@ flag_works(back_quotes, atom, parses('`a`', a)).
 flag_works(char_conversion, true, setup_call_cleanup(char_conversion(x, y), parses(x, y), char_conversion(x, x))).
 flag_works(character_escapes, false, parses('\'\\n\'', '\\n')).
 flag_works(debug, true, current_prolog_flag(debug, true)).
+flag_works(occurs_check, true, \+ X = f(X)).
 flag_works(determinism_error, silent, twice).
 flag_works(double_quotes, codes, parses('"a"', [97])).
 flag_works(encoding, iso_latin_1, ( open(f, write, S), write(S, '\xe9\'), close(S), file_bytes(f, [233]) )).
@@ -72,7 +73,7 @@ refused(flag, Flag, set_prolog_flag(Flag, Value)) :-
              file_name_case_handling-case_insensitive, file_name_variables-true, fileerrors-false,
              float_overflow-infinity, float_rounding-to_zero, float_undefined-nan, float_underflow-error,
              float_zero_div-infinity, heartbeat-1, max_answers_for_subgoal-1, max_integer_size-1000,
-             max_rational_size-1000, max_table_answer_size-1, max_table_subgoal_size-1, occurs_check-true,
+             max_rational_size-1000, max_table_answer_size-1, max_table_subgoal_size-1,
              prefer_rationals-true, rational_syntax-natural, sandboxed_load-true, stream_type_check-true,
              table_incremental-true, threads-true, toplevel_goal-main, toplevel_mode-recursive, write_attributes-dots
            ]).

@@ -65,9 +65,9 @@ works(reduced/3, size_limit(_), findall(X, reduced(X, member(X, [1, 2, 3, 1]), [
 works(set_test_options/1, unknown, raises(set_test_options([misspelt(1)]), domain_error(_, _))).
 works(test/2, exception(_), verdict('test(t, exception(e)) :- throw(e).', passed)).
 works(test/2, unknown, verdict('test(t, trows(e)).', failed)).
-works(test/2, occurs_check(true), verdict('test(t, occurs_check(true)).', failed)).
+works(test/2, occurs_check(true), verdict('test(t, [occurs_check(true), fail]) :- X = f(X).', passed)).
 refused(set_test_options/1, Option, set_test_options([Option])) :-
-    member(Option, [load(never), occurs_check(true), run(make), sto(true)]).
+    member(Option, [load(never), occurs_check(all), run(make), sto(true)]).
 harmless(set_test_options/1, Option, 'it changes no verdict', set_test_options([Option])) :-
     member(Option, [cleanup(true), concurrent(true), format(log), jobs(2), output(silent), show_blocked(true)]).
 

@@ -57,6 +57,13 @@ works(directive, (dynamic) as incremental,
       ( loads([], ':- dynamic d19/1 as incremental. :- table d20/1 as incremental. d20(X) :- d19(X).'),
         answers(X, d20(X), []), assertz(d19(1)), answers(X, d20(X), [1]) )).
 works(directive, 'an unknown option of a predicate', raises(dynamic(d21/0 as max_answers(1)), domain_error(_, _))).
+works(directive, (module_transparent)/1,
+      ( loads([], ':- module_transparent d25/1. d25(M) :- context_module(M).'), answers(M, m21:d25(M), [m21]) )).
+works(directive, expects_dialect/1,
+      ( make_directory(dialect), put_file('dialect/own.pl', ':- module(own, [d26/0]). d26.'),
+        assertz(file_search_path(library, '.')),
+        writes(loads([], ':- expects_dialect(own). :- d26, prolog_load_context(dialect, D), write(D).'), own) )).
+refused(directive, expects_dialect(sicstus), expects_dialect(sicstus)).
 refused(directive, module/3, heard_error(':- module(m19, [], [sicstus]).')).
 refused(directive, set_module(program_space(_)), set_module(m20:program_space(1000))).
 harmless(directive, initialization(_, When), 'no state is saved or restored', initialization(fail, When)) :-

@@ -6,7 +6,7 @@ use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::stream::{Content, Direction, Position, StreamId, Streams, stream_for, stream_term, with_input};
 use ferrolog_io::write::WriteOptions;
 use ferrolog_io::{convert_characters, converts_characters};
-use ferrolog_loader::{syntax_of, with_operators_for};
+use ferrolog_loader::{Loader, parse_quotations, quotation_terms, syntax_of, with_operators_for};
 use ferrolog_reader::{Parsed, Quoted, Syntax, SyntaxError, read_clause, working_bytes};
 use ferrolog_term::{Fallible, Solved, Stop, Term, names};
 
@@ -57,13 +57,15 @@ enum Detail {
     TermPosition,
     SubtermPositions,
     Comments,
-    /// There are none, as the reader refuses them.
+    /// They are then left for the caller to parse.
     QuasiQuotations,
 }
 
 /// What the option list of `read_term/2` asks for.
 struct ReadOptions {
     syntax: Syntax,
+    /// Where the parsers of quasi quotations are looked up, if not in the module being loaded.
+    module: Option<ModuleId>,
     on_error: OnError,
     /// Whether `@(Skeleton, Substitutions)` is a cyclic term.
     cycles: bool,
@@ -82,6 +84,7 @@ impl ReadOptions {
         let module = settings.iter().find(|setting| &*setting.name == "module").map(|it| it.module(m)).transpose()?;
         let mut options = ReadOptions {
             syntax: module.map_or(m.syntax, |module| syntax_of(m, module)),
+            module,
             on_error: OnError::Raise,
             cycles: false,
             dotlists: false,
@@ -117,11 +120,17 @@ impl ReadOptions {
 
     /// Unifies `target` with what was parsed from `text`, or with `end_of_file`, and gives the details.
     fn deliver(&self, m: &mut Machine, target: Term, text: &str, parsed: Option<&Parsed<'_>>, at: Position) -> Solved {
+        let mut quotations = Vec::new();
+        let dot = if self.dotlists { names::CONS } else { names::DOT };
         let (mut term, variables) = match parsed {
-            Some(parsed) if self.dotlists => m.term_with_dot_lists(parsed)?,
-            Some(parsed) => m.term_of(parsed)?,
+            Some(parsed) => m.term_and_quotations_of(parsed, dot, &mut quotations)?,
             None => (names::END_OF_FILE.into(), Vec::new()),
         };
+        let leaves_quotations = self.details.iter().any(|(detail, _)| matches!(detail, Detail::QuasiQuotations));
+        if let Some(parsed) = parsed.filter(|_| !quotations.is_empty() && !leaves_quotations) {
+            let bindings = m.bindings_of(parsed, &variables, |_| true);
+            parse_quotations(m, &quotations, bindings, self.module.unwrap_or(Loader::of(m).module()))?;
+        }
         if self.cycles {
             term = tie_cycles(m, term);
         }
@@ -134,7 +143,11 @@ impl ReadOptions {
                 (Detail::Variables, _) => m.list(variables.iter().copied()),
                 (Detail::VariableNames, Some(parsed)) => m.bindings_of(parsed, &variables, |_| true),
                 (Detail::Singletons, Some(parsed)) => m.bindings_of(parsed, &variables, |occurrences| occurrences == 1),
-                (Detail::VariableNames | Detail::Singletons, None) | (Detail::QuasiQuotations, _) => Term::NIL,
+                (Detail::QuasiQuotations, Some(parsed)) => {
+                    let bindings = m.bindings_of(parsed, &variables, |_| true);
+                    quotation_terms(m, quotations.clone(), bindings)
+                }
+                (Detail::VariableNames | Detail::Singletons | Detail::QuasiQuotations, None) => Term::NIL,
                 (Detail::Comments, _) => positions::comments(m, text, at, self.syntax),
                 (Detail::TermPosition, _) => {
                     position_term(m, at.after(&text[..parsed.map_or(text.len(), |parsed| parsed.span.start)]))

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Clause, Database, Definition, MetaArgument, ModuleId, Predicate, PredicateId};
+use crate::flags::OccursCheck;
 use crate::machine::Block;
 use crate::native::{Claim, Entries, Group, Name, Program, Reliance};
 
@@ -43,6 +44,8 @@ pub(crate) struct State {
     libraries_altered: bool,
     /// Whether steps are being counted, which only the interpreter does.
     is_metered: bool,
+    /// The flag `occurs_check`, which only the interpreter obeys.
+    occurs_check: OccursCheck,
 }
 
 #[derive(Clone, Copy)]
@@ -50,6 +53,7 @@ pub(super) struct ExecutionModes {
     iso: bool,
     is_counting: bool,
     libraries_altered: bool,
+    occurs_check: OccursCheck,
     interceptor: Option<Block>,
 }
 
@@ -111,6 +115,9 @@ impl Database {
         if predicate.is_det {
             hasher.update(b"det");
         }
+        if predicate.runs_in_callers_context() {
+            hasher.update(b"transparent");
+        }
         for clause in self.own_clauses(id) {
             let words = clause.term().to_words(&mut rename);
             let header = [rename(self.module(clause.module).name).index().into(), words.len() as u64];
@@ -129,7 +136,11 @@ impl Database {
         match *claim {
             Claim::Undisturbed { counts } => {
                 let State { libraries_altered, is_metered, is_counting, .. } = self.attachment;
-                !self.is_intercepted() && !libraries_altered && !is_metered && is_counting == counts
+                !self.is_intercepted()
+                    && !self.checks_occurrence()
+                    && !libraries_altered
+                    && !is_metered
+                    && is_counting == counts
             }
             Claim::Iso(iso) => self.attachment.iso == iso,
             Claim::Means { name, home } => {
@@ -203,6 +214,23 @@ impl Database {
         self.review_claims();
     }
 
+    /// The flag `occurs_check`.
+    #[inline]
+    pub fn occurs_check(&self) -> OccursCheck {
+        self.attachment.occurs_check
+    }
+
+    /// Whether unification refuses to make cyclic terms.
+    #[inline(always)]
+    pub fn checks_occurrence(&self) -> bool {
+        self.attachment.occurs_check != OccursCheck::Off
+    }
+
+    pub(super) fn note_occurs_check(&mut self, check: OccursCheck) {
+        self.attachment.occurs_check = check;
+        self.review_claims();
+    }
+
     /// Whether clauses count their calls, for `statistics(inferences, _)`.
     #[inline]
     pub fn is_counting(&self) -> bool {
@@ -227,12 +255,15 @@ impl Database {
     /// them.
     #[inline]
     pub(super) fn execution_modes(&self) -> ExecutionModes {
-        let State { iso, is_counting, libraries_altered, .. } = self.attachment;
-        ExecutionModes { iso, is_counting, libraries_altered, interceptor: self.interceptor }
+        let State { iso, is_counting, libraries_altered, occurs_check, .. } = self.attachment;
+        ExecutionModes { iso, is_counting, libraries_altered, occurs_check, interceptor: self.interceptor }
     }
 
     #[inline]
     pub(super) fn restore_execution_modes(&mut self, earlier: ExecutionModes) {
+        if earlier.occurs_check != self.occurs_check() {
+            self.note_occurs_check(earlier.occurs_check);
+        }
         let flags = |it: ExecutionModes| (it.iso, it.is_counting, it.libraries_altered, it.interceptor.is_some());
         if flags(earlier) != flags(self.execution_modes()) {
             let state = &mut self.attachment;

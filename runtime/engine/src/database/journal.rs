@@ -40,7 +40,7 @@ impl Journal {
 
     /// The modules that it would change.
     pub(super) fn modules(&self) -> impl Iterator<Item = ModuleId> {
-        self.modules.iter().flat_map(|(&id, module)| [Some(id), module.base]).flatten()
+        self.modules.iter().flat_map(|(&id, module)| module.bases.iter().flatten().copied().chain([id]))
     }
 
     pub(super) fn keep_atoms(&self, marks: &mut AtomMarks) {
@@ -130,11 +130,10 @@ impl Database {
 
     fn restore_modules(&mut self, modules: impl Iterator<Item = (ModuleId, Module)>) {
         for (id, module) in modules {
-            let has_other_base = self.module(id).base != module.base;
+            let has_other_bases = self.module(id).bases != module.bases;
             self.modules[id.0 as usize] = module;
-            if has_other_base {
-                self.predicates().for_each(|id| self.forget_inherited(id));
-                self.review_claims();
+            if has_other_bases {
+                self.review_inheritance(id);
             }
         }
     }

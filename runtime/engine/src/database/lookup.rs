@@ -16,7 +16,21 @@ impl Machine {
 
     /// Finds the next clause that unifies with `head` and `body`, the first two of `saved`. If others may follow, it
     /// leaves a choice point for `retry` that holds `saved` and the cursor.
-    pub fn next_match(&mut self, mut cursor: Cursor, saved: &[Term], retry: Block) -> Option<Rc<Clause>> {
+    #[inline]
+    pub fn next_match(&mut self, cursor: Cursor, saved: &[Term], retry: Block) -> Option<Rc<Clause>> {
+        match self.database.checks_occurrence() {
+            true => self.next_finite_match(cursor, saved, retry),
+            false => self.next_rational_match(cursor, saved, retry),
+        }
+    }
+
+    /// The same, where the match may make a cyclic term.
+    pub(super) fn next_rational_match(
+        &mut self,
+        mut cursor: Cursor,
+        saved: &[Term],
+        retry: Block,
+    ) -> Option<Rc<Clause>> {
         while let Some(clause) = cursor.next() {
             let checkpoint = self.checkpoint();
             if self.unify_clause(clause, saved[0], saved[1]) {

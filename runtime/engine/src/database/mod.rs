@@ -6,8 +6,10 @@ mod clause;
 mod clause_set;
 mod cursor;
 mod index;
+mod inheritance;
 mod journal;
 mod lookup;
+mod occurs_check;
 mod resolve;
 mod seal;
 mod shortcut;
@@ -97,8 +99,8 @@ pub struct Module {
     pub unknown: Option<Unknown>,
     /// Whether it is ferrolog's own. Such a module does not see the predicates of `user`.
     pub is_library: bool,
-    /// The module whose predicates it inherits, if that is not the usual one.
-    base: Option<ModuleId>,
+    /// The modules whose predicates it inherits, nearest first, if that is not the usual one.
+    bases: Option<Vec<ModuleId>>,
     /// False once a savepoint has undone its creation. It keeps its id until a sweep, as code may refer to it.
     pub exists: bool,
 }
@@ -114,7 +116,7 @@ impl Module {
             syntax: None,
             unknown: None,
             is_library: false,
-            base: None,
+            bases: None,
             exists: false,
         }
     }
@@ -178,7 +180,7 @@ pub(crate) enum Dispatch {
     Control(Block),
     /// Calls this function of the host.
     Host(u32),
-    /// Has meta arguments or native code, or is declared `det`.
+    /// Has meta arguments or native code, or is declared `det` or transparent.
     Prepare,
     Resolve,
 }
@@ -191,6 +193,8 @@ pub struct Predicate {
     pub(crate) native: Entries,
     /// Whether interpreted code has this built-in compiled in, and so would miss a program's own version.
     pub(crate) inlined: bool,
+    /// The generation at which its clauses last changed.
+    pub last_change: u64,
     properties: Properties,
 }
 
@@ -222,6 +226,10 @@ pub struct Properties {
     pub single_sided: bool,
     /// Whether it is declared to succeed exactly once.
     pub is_det: bool,
+    /// Whether it is declared by `module_transparent/1`.
+    pub is_transparent: bool,
+    /// Whether the reader may call it to parse a quasi quotation.
+    pub parses_quotations: bool,
     /// Whether it is an import that was asked for by name.
     pub is_imported_by_name: bool,
     /// Its part in tabling.
@@ -247,6 +255,14 @@ pub struct Properties {
 }
 
 impl Properties {
+    /// Whether its clauses have the context module of their caller. Meta arguments get that module instead.
+    #[inline]
+    pub fn runs_in_callers_context(&self) -> bool {
+        self.is_transparent
+            && self.role == Role::Plain
+            && self.meta.iter().flatten().all(|&usage| usage == MetaArgument::Plain)
+    }
+
     /// The properties of a name that is not defined yet.
     fn undefined(module: ModuleId, functor: Functor) -> Properties {
         Properties {
@@ -258,6 +274,8 @@ impl Properties {
             multifile: false,
             single_sided: false,
             is_det: false,
+            is_transparent: false,
+            parses_quotations: false,
             is_imported_by_name: false,
             role: Role::Plain,
             incremental: false,
@@ -277,6 +295,11 @@ impl Predicate {
     /// The number of its clauses.
     pub fn clause_count(&self) -> usize {
         self.clauses.len()
+    }
+
+    /// Roughly the bytes that it takes, with its clauses.
+    pub fn bytes(&self) -> usize {
+        size_of::<Predicate>() + self.clauses().map(|clause| clause.bytes()).sum::<usize>()
     }
 
     /// Its clauses, in order.
@@ -400,8 +423,8 @@ impl Database {
     pub fn reset_module(&mut self, id: ModuleId) {
         let module = self.module_mut(id);
         (module.syntax, module.unknown, module.class, module.own_operators) = (None, None, None, None);
-        if module.base.is_some() && self.set_base(id, ModuleId::USER) {
-            self.module_mut(id).base = None;
+        if module.bases.is_some() && self.set_bases(id, vec![ModuleId::USER]) {
+            self.module_mut(id).bases = None;
         }
     }
 
@@ -410,7 +433,7 @@ impl Database {
         for id in self.modules().filter(|id| *id != ModuleId::USER && !declared.contains(id)) {
             let module = self.module(id);
             let has_flags = module.syntax.is_some() || module.unknown.is_some() || module.own_operators.is_some();
-            let has_settings = has_flags || module.base.is_some() || module.class.is_some();
+            let has_settings = has_flags || module.bases.is_some() || module.class.is_some();
             let is_defined = |&entry: &PredicateId| {
                 !matches!(self.predicate(entry).definition, Definition::Undefined | Definition::Inherited(_))
             };
@@ -439,6 +462,11 @@ impl Database {
         (0..self.predicates.len() as u32).map(PredicateId)
     }
 
+    /// The entries of one module, in no order.
+    pub fn entries_of(&self, module: ModuleId) -> impl Iterator<Item = PredicateId> {
+        self.entries[module.0 as usize].values().copied()
+    }
+
     /// The entry for `functor` in `module` itself, if there is one.
     #[inline]
     pub fn find(&self, module: ModuleId, functor: Functor) -> Option<PredicateId> {
@@ -462,6 +490,7 @@ impl Database {
             clauses: ClauseSet::default(),
             native: Entries::default(),
             inlined: false,
+            last_change: 0,
             properties: Properties::undefined(module, functor),
         };
         if let Some(id) = self.vacant.pop() {
@@ -508,6 +537,7 @@ impl Database {
         predicate.dispatch = match predicate.definition {
             Definition::Undefined => Dispatch::Resolve,
             Definition::Clauses if let Some(function) = predicate.host => Dispatch::Host(function),
+            Definition::Clauses if predicate.is_transparent => Dispatch::Prepare,
             Definition::Clauses if predicate.meta.is_none() && predicate.native.is_empty() && !predicate.is_det => {
                 Dispatch::Interpret
             }

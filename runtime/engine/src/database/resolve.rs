@@ -1,10 +1,11 @@
 //! Which predicate a name means.
 //!
-//! A module sees its own predicates, then those it imports, then those of its base, which is `user` unless it is
-//! one of ferrolog's libraries or a test unit, then the built-ins, then whatever a library exports.
+//! A module sees its own predicates, then those it imports, then those of the modules that it
+//! [inherits](super::inheritance) from, then whatever a library exports.
 
 use ferrolog_term::{Fallible, Functor, Stop, Term, names};
 
+use super::inheritance::Lineage;
 use super::{Database, Definition, ModuleId, PredicateId, Properties};
 use crate::flags::Unknown;
 use crate::machine::MAX_ARGUMENTS;
@@ -59,31 +60,9 @@ impl Database {
         self.lineage(module).find_map(|module| self.follow(self.find(module, functor)?))
     }
 
-    fn base(&self, id: ModuleId) -> Option<ModuleId> {
-        let module = self.module(id);
-        let usual = if module.is_library || id == ModuleId::USER { ModuleId::SYSTEM } else { ModuleId::USER };
-        (id != ModuleId::SYSTEM).then(|| module.base.unwrap_or(usual))
-    }
-
-    /// A module, and then those that it inherits from, nearest first.
-    pub fn lineage(&self, module: ModuleId) -> impl Iterator<Item = ModuleId> {
-        std::iter::successors(Some(module), |&module| self.base(module))
-    }
-
     /// What a call of an undefined predicate of `module` does.
     pub fn unknown_in(&self, module: ModuleId) -> Unknown {
         self.lineage(module).find_map(|module| self.module(module).unknown).unwrap_or(Unknown::Error)
-    }
-
-    /// Makes `module` inherit from `base`, unless that would close a circle.
-    pub fn set_base(&mut self, module: ModuleId, base: ModuleId) -> bool {
-        if self.lineage(base).any(|ancestor| ancestor == module) {
-            return false;
-        }
-        self.module_mut(module).base = Some(base);
-        self.predicates().for_each(|id| self.forget_inherited(id));
-        self.review_claims();
-        true
     }
 
     pub(super) fn forget_inherited(&mut self, id: PredicateId) {
@@ -150,8 +129,8 @@ impl Machine {
 
     /// What `functor` means in `module`, short of loading a library that nothing has imported.
     pub fn resolve_imported(&mut self, module: ModuleId, functor: Functor) -> Fallible<Option<PredicateId>> {
-        let mut next = Some(module);
-        while let Some(module) = next {
+        let mut lineage = Lineage::of(module);
+        while let Some(module) = lineage.next(&self.database) {
             // A library that is imported by name is read only when one of its predicates is needed.
             let entry = self.database.find(module, functor);
             let home = |m: &Machine| entry.map_or(module, |id| m.database.predicate(m.database.origin(id)).module);
@@ -163,7 +142,6 @@ impl Machine {
             if let Some(found) = self.database.find(module, functor).and_then(|id| self.database.follow(id)) {
                 return Ok(Some(found));
             }
-            next = self.database.base(module);
         }
         Ok(None)
     }
@@ -199,6 +177,23 @@ impl Machine {
         // The bound ends the search in a cyclic term.
         let innermost = qualified.take(u16::MAX.into()).take_while(|&term| inner(term).is_some()).last();
         innermost.unwrap_or_else(|| self.heap.structure(names::COLON, [self.database.module(module).name.into(), term]))
+    }
+
+    /// A meta argument as its predicate sees it: with its innermost qualifier, or else with `module`. The first that is
+    /// no atom counts as the innermost.
+    #[inline]
+    pub fn qualify_argument(&mut self, module: ModuleId, term: Term) -> Fallible<Term> {
+        let mut qualified = term.deref();
+        for _ in 0..u16::MAX {
+            let Some([name, inner]) = qualified.as_struct(names::COLON) else {
+                return Ok(self.qualified(module, term));
+            };
+            if !name.deref().is_atom() || inner.deref().as_struct::<2>(names::COLON).is_none() {
+                return Ok(qualified);
+            }
+            qualified = inner.deref();
+        }
+        Err(self.type_error("acyclic_term", term))
     }
 
     /// The module and functor that `Module:Name/Arity` or `Name//Arity` must indicate.

@@ -52,7 +52,8 @@ impl Database {
         for entries in &mut self.entries {
             entries.retain(|_, &mut id| {
                 let predicate = &mut self.predicates[id.0 as usize];
-                let is_declared = predicate.meta.is_some() || predicate.is_det || predicate.role != Role::Plain;
+                let is_marked = predicate.is_det || predicate.is_transparent || predicate.parses_quotations;
+                let is_declared = predicate.meta.is_some() || is_marked || predicate.role != Role::Plain;
                 let is_used = !matches!(predicate.definition, Definition::Undefined) || !predicate.native.is_empty();
                 let is_kept = is_declared || is_used || predicate.has_listeners || held.contains(&id);
                 if !is_kept {
@@ -68,7 +69,7 @@ impl Database {
     pub(crate) fn sweep_modules(&mut self, mut held: FxHashSet<ModuleId>) {
         held.extend(self.predicates.iter().map(|predicate| predicate.module));
         held.extend(self.lasting_clauses().map(|clause| clause.module));
-        held.extend(self.modules.iter().filter_map(|module| module.base));
+        held.extend(self.modules.iter().flat_map(|module| module.bases.iter().flatten()));
         held.extend(self.journals.iter().flat_map(|journal| journal.modules()));
         self.module_names.retain(|_, &mut id| {
             let module = &mut self.modules[id.0 as usize];

@@ -184,6 +184,7 @@ impl Machine {
 
     #[inline]
     pub(super) fn note_clause_change(&mut self, id: PredicateId) {
+        self.database.predicates[id.0 as usize].last_change = self.database.generation;
         if self.database.predicate(id).incremental {
             self.database.incremental_change = self.database.generation;
         }

@@ -64,7 +64,7 @@ impl Operand {
             (Operand::ReadFlag, Some(flag)) if VARYING_FLAGS.contains(&flag) => Effects::VARIES,
             (Operand::ReadFlag, Some(flag)) if !PROCESS_FLAGS.contains(&flag) => Effects::empty(),
             (Operand::SetFlag, Some("iso")) => Effects::CHANGES_SYNTAX | Effects::DECLARING,
-            (Operand::SetFlag, Some("debug")) => Effects::CHANGES_CODE,
+            (Operand::SetFlag, Some("debug" | "occurs_check")) => Effects::CHANGES_CODE,
             (Operand::SetFlag, Some(flag)) if READING_FLAGS.contains(&flag) => {
                 Effects::CHANGES_SYNTAX | Effects::DECLARES
             }

@@ -9,7 +9,7 @@ use ferrolog_term::{Fallible, Lists, Term};
 
 use crate::Machine;
 
-pub use table::{DIALECTS, FLAGS, GNU_SWITCHES, Kind, REACTIONS, TYPES, UNKNOWN};
+pub use table::{DIALECTS, FLAGS, GNU_SWITCHES, Kind, OCCURS_CHECKS, REACTIONS, TYPES, UNKNOWN};
 pub use values::{Changed, bytes_of, changed_flag, flag_values, is_standard, remove_flag, restore_standard_flags};
 
 /// Which Prolog a program is written for.
@@ -60,6 +60,18 @@ pub enum Unknown {
     Fail,
     /// Warns, then fails.
     Warning,
+}
+
+/// What a unification does that would make a cyclic term.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum OccursCheck {
+    /// Makes it.
+    #[default]
+    Off,
+    /// Fails.
+    Fail,
+    /// Raises an error.
+    Error,
 }
 
 /// What follows from an error or a warning that is shown.

@@ -1,6 +1,6 @@
 //! The flags that a program starts with. Any other that it sets is a value of its own, which nothing else looks at.
 
-use super::{Dialect, OnMessage, Unknown};
+use super::{Dialect, OccursCheck, OnMessage, Unknown};
 
 /// The values that a flag may be set to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +30,9 @@ pub enum Kind {
 /// The values of the flag `unknown`.
 pub const UNKNOWN: &[(&str, Unknown)] =
     &[("error", Unknown::Error), ("fail", Unknown::Fail), ("warning", Unknown::Warning)];
+/// The values of the flag `occurs_check`.
+pub const OCCURS_CHECKS: &[(&str, OccursCheck)] =
+    &[("false", OccursCheck::Off), ("true", OccursCheck::Fail), ("error", OccursCheck::Error)];
 /// The values of the flag `dialect`.
 pub const DIALECTS: &[(&str, Dialect)] = &[("swi", Dialect::Swi), ("iso", Dialect::Iso), ("gprolog", Dialect::Gnu)];
 /// The values of the flags `on_error` and `on_warning`.
@@ -85,7 +88,7 @@ pub const FLAGS: &[(&str, Kind, &str)] = &[
     ("float_min", Kind::ReadOnly, "2.2250738585072014e-308"),
     ("unix", Kind::ReadOnly, "true"),
     ("threads", Kind::Fixed, "false"),
-    ("occurs_check", Kind::Fixed, "false"),
+    ("occurs_check", Kind::OneOf(&["false", "true", "error"]), ""),
     ("prefer_rationals", Kind::Fixed, "false"),
     ("character_escapes_unicode", Kind::Fixed, "true"),
     ("rational_syntax", Kind::Fixed, "compatibility"),

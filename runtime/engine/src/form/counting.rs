@@ -48,8 +48,13 @@ pub fn count_if_asked_by(m: &mut Machine, goal: Term) {
 /// A new copy of the head and the body of a clause, as they are to run.
 pub fn running_form(m: &mut Machine, clause: &Clause) -> [Term; 2] {
     let [head, body] = clause.load(m);
+    [head, running_body(m, clause, body)]
+}
+
+/// A copy of the body of a clause, as it is to run.
+pub(crate) fn running_body(m: &mut Machine, clause: &Clause, body: Term) -> Term {
     let is_counted = m.database.is_counting() && is_written_out(m, clause);
-    [head, if is_counted { with_counting(m, body, clause.module) } else { body }]
+    if is_counted { with_counting(m, body, clause.module) } else { body }
 }
 
 /// Whether a clause is a program's or a library's own. What the system makes of one has been counted in that one,

@@ -10,6 +10,7 @@ use ferrolog_term::{Atom, Functor, Term, names};
 use rustc_hash::FxHashMap;
 
 use super::body::{BodyKind, is_variable_goal, survey_goals};
+use super::qualifiers::expose_cuts;
 use super::{Arithmetic, Clause, Conditional, Expr, Goal, Literal, TypeTest, Var, conditional, negation, system_call};
 use crate::Machine;
 use crate::arithmetic::{Comparison, Function};
@@ -124,6 +125,7 @@ impl Lowering<'_> {
             let (module, goal) = self.m.strip_module(goal, module);
             match goal.as_struct(names::COMMA) {
                 Some([first, second]) => waiting.extend([(second, module), (first, module)]),
+                None if let Some(exposed) = expose_cuts(self.m, goal, module) => waiting.push((exposed, module)),
                 None => self.goal(goal, module, &mut goals)?,
             }
         }

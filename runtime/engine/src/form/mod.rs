@@ -9,6 +9,7 @@ mod control;
 mod counting;
 mod grammar;
 mod lower;
+mod qualifiers;
 mod single_sided;
 
 use std::rc::Rc;
@@ -23,10 +24,11 @@ use crate::database::ModuleId;
 pub use body::prepare_body;
 pub use control::Control;
 
-pub(crate) use counting::asks_for_inferences;
+pub(crate) use counting::{asks_for_inferences, running_body};
 pub use counting::{count_if_asked_by, running_form};
 pub use grammar::{translate_body, translate_rule};
 pub use lower::lower;
+pub(crate) use qualifiers::expose_cuts;
 pub(crate) use single_sided::{no_matching_rule, translate_single_sided};
 
 /// The innermost module of a head, if it is qualified, and the head without any.

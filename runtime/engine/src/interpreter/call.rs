@@ -3,7 +3,7 @@
 use ferrolog_term::{Fallible, Functor, Solved, Stop, Term, names};
 use smallvec::SmallVec;
 
-use super::run;
+use super::{enter_transparent, run};
 use crate::absent::note_absence;
 use crate::builtin::{Implementation, Simple};
 use crate::database::{Definition, Dispatch, MetaArgument, ModuleId, PredicateId};
@@ -85,9 +85,14 @@ impl Machine {
                 Dispatch::Control(block) => return Next(block),
                 Dispatch::Forward(target) => id = target,
                 Dispatch::Prepare => {
-                    self.qualify_arguments(id);
+                    if let Err(stop) = self.qualify_arguments(id) {
+                        return self.conclude(Err(stop), id);
+                    }
                     if self.database.predicate(id).is_det {
                         expect_one_solution(self, id);
+                    }
+                    if self.database.predicate(id).runs_in_callers_context() {
+                        return Next(enter_transparent);
                     }
                     return enter_native(self, id).unwrap_or(Next(run::enter));
                 }
@@ -161,12 +166,13 @@ impl Machine {
     }
 
     /// Qualifies the meta arguments of a call with the caller's module.
-    fn qualify_arguments(&mut self, id: PredicateId) {
+    fn qualify_arguments(&mut self, id: PredicateId) -> Fallible<()> {
         for position in 0..self.database.predicate(id).meta.as_ref().map_or(0, |meta| meta.len()) {
             if self.database.predicate(id).meta.as_ref().is_some_and(|meta| meta[position] != MetaArgument::Plain) {
-                self.arguments[position] = self.qualified(self.context, self.arguments[position]);
+                self.arguments[position] = self.qualify_argument(self.context, self.arguments[position])?;
             }
         }
+        Ok(())
     }
 
     /// Does what `exception/3` and the flag `unknown` ask for a call of an undefined predicate.

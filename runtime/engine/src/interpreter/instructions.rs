@@ -3,7 +3,7 @@
 use std::hint::cold_path;
 
 use ferrolog_number::Binary;
-use ferrolog_term::{Fallible, Term, tag};
+use ferrolog_term::{Fallible, Solved, Term, tag};
 
 use super::bank::Bank;
 use super::code::{Callee, Instruction, Op, Word};
@@ -156,6 +156,50 @@ impl Site {
             }
             self.skip(2 + count)
         }
+    }
+
+    /// Any of the three above, with the occurs check.
+    pub(super) unsafe fn get_checked(self, m: &mut Machine) -> Flow {
+        // SAFETY: as for those.
+        unsafe {
+            let (x, term, count) = (self.x, self.register().deref(), self.count());
+            let (unified, length) = match self.instruction().op {
+                Op::GetList if term.is_cons() => (self.match_checked(m, term, 1), 3),
+                Op::GetCompound if term.has_functor((*self.word(1)).functor) => {
+                    (self.match_checked(m, term, 2), 2 + count)
+                }
+                op => {
+                    let (pattern, length) = match op {
+                        Op::GetList => (x.make_list(m, self.word(1)), 3),
+                        Op::GetCompound => (x.make_compound(m, self.word(1), count), 2 + count),
+                        _ => (self.operand(1), 2),
+                    };
+                    (m.unify_checked(term, pattern), length)
+                }
+            };
+            match unified {
+                Ok(true) => self.skip(length),
+                Ok(false) => Flow::Fail,
+                Err(stop) => Flow::Leave(m.divert(stop)),
+            }
+        }
+    }
+
+    /// Unifies the arguments of a compound with the operands from the word at `first` on. A new variable occurs nowhere.
+    unsafe fn match_checked(self, m: &mut Machine, compound: Term, first: usize) -> Solved {
+        for (index, cell) in (first..).zip(compound.argument_cells()) {
+            // SAFETY: the instruction has an operand for each argument.
+            let unified = unsafe {
+                match (*self.word(index)).operand.word().is_attributed() {
+                    true => self.x.match_cell(m, cell, self.word(index)),
+                    false => m.unify_checked(*cell, self.operand(index))?,
+                }
+            };
+            if !unified {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Sets the register to an operand, which may be a new variable.

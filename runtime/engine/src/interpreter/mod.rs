@@ -13,6 +13,7 @@ mod assemble;
 mod bank;
 mod call;
 mod code;
+mod context;
 #[allow(unsafe_code)]
 mod instructions;
 #[allow(unsafe_code)]
@@ -22,5 +23,6 @@ mod search;
 pub(crate) mod solve;
 
 pub(crate) use code::{Code, REGISTERS, Word};
+pub use context::{call_from, enter_transparent, push_transparent_body, solve_in_context};
 pub(crate) use run::{enter_from, retry_clause};
-pub use solve::{Caller, solve, solve_next, solve_with};
+pub use solve::{Caller, PlainCaller, solve, solve_next, solve_with};

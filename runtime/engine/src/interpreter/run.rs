@@ -45,7 +45,14 @@ pub(super) fn retry_branch(m: &mut Machine) -> Next {
     run(m, &mut search, pc)
 }
 
-fn run(m: &mut Machine, search: &mut Search, mut pc: *const Word) -> Next {
+#[inline(always)]
+fn run(m: &mut Machine, search: &mut Search, pc: *const Word) -> Next {
+    if m.database.checks_occurrence() { execute::<true>(m, search, pc) } else { execute::<false>(m, search, pc) }
+}
+
+/// The loop, with or without the occurs check.
+#[inline(never)]
+fn execute<const CHECKS: bool>(m: &mut Machine, search: &mut Search, mut pc: *const Word) -> Next {
     let mut x = search.bank;
     loop {
         // SAFETY: a search, and each instruction, goes on at the start of an instruction.
@@ -53,6 +60,7 @@ fn run(m: &mut Machine, search: &mut Search, mut pc: *const Word) -> Next {
         // SAFETY: each function is given an instruction of its own kind.
         let flow = unsafe {
             match op {
+                Op::Get | Op::GetList | Op::GetCompound if CHECKS => at.get_checked(m),
                 Op::Get => at.get(m),
                 Op::GetList => at.get_list(m),
                 Op::GetCompound => at.get_compound(m),

@@ -127,7 +127,7 @@ impl Search {
     #[inline(never)]
     fn try_without_code(&mut self, m: &mut Machine, clause: &Clause) -> *const Word {
         if !clause.is_small_ground_fact {
-            if clause.is_rule() || clause.tries.get() >= TRIES_BEFORE_COMPILING {
+            if clause.is_rule() || clause.tries.get() >= TRIES_BEFORE_COMPILING || m.database.checks_occurrence() {
                 return compile(m, clause).unwrap_or_else(|stop| self.leave(m.divert(stop)));
             }
             clause.tries.set(clause.tries.get() + 1);

@@ -2,22 +2,25 @@
 
 use ferrolog_term::{Term, names};
 
+use super::call_from;
 use crate::database::ModuleId;
+use crate::form::expose_cuts;
 use crate::machine::Barrier;
 use crate::{Machine, Next};
 
 /// A way of calling the goals that are no control constructs.
 pub trait Caller {
-    /// Calls `goal`. `state` is what [`solve_with`] was given.
-    fn call(m: &mut Machine, goal: Term, module: ModuleId, state: Term) -> Next;
+    /// Calls a goal of `module` from `context`. `state` is what [`solve_with`] was given.
+    fn call(m: &mut Machine, goal: Term, module: ModuleId, context: ModuleId, state: Term) -> Next;
 }
 
-struct PlainCaller;
+/// Calls them as `call/1` does.
+pub struct PlainCaller;
 
 impl Caller for PlainCaller {
     #[inline]
-    fn call(m: &mut Machine, goal: Term, module: ModuleId, _: Term) -> Next {
-        m.call(goal, module)
+    fn call(m: &mut Machine, goal: Term, module: ModuleId, context: ModuleId, _: Term) -> Next {
+        call_from(m, goal, module, context)
     }
 }
 
@@ -84,7 +87,8 @@ pub fn solve_with<C: Caller>(
             }
             (goal, barrier) = (condition, m.barrier());
         } else if disjunction.is_none() {
-            return C::call(m, goal, module, state);
+            let Some(exposed) = expose_cuts(m, goal, module) else { return C::call(m, goal, module, module, state) };
+            goal = exposed;
         }
     }
 }

@@ -85,7 +85,7 @@ pub const BUILTINS: &[Builtin] = &[
     })
     .pure(),
     Builtin::det("$$qualify(:,?)", |m, a| {
-        let qualified = m.qualified(m.context, a[0]);
+        let qualified = m.qualify_argument(m.context, a[0])?;
         Ok(m.unify(a[1], qualified))
     })
     .pure(),

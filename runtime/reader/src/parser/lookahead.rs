@@ -56,7 +56,10 @@ impl Parser<'_, '_> {
     }
 
     fn starts_term(&self, index: usize) -> bool {
-        !matches!(self.tokens[index].kind, Kind::Close(_) | Kind::Comma | Kind::Bar | Kind::EndDot | Kind::EndOfText)
+        !matches!(
+            self.tokens[index].kind,
+            Kind::Close(_) | Kind::Comma | Kind::Bar | Kind::Quotation | Kind::EndDot | Kind::EndOfText
+        )
     }
 
     /// What the token at `index` could be as an operator.

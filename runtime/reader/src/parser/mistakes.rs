@@ -41,6 +41,9 @@ impl Parser<'_, '_> {
             (_, Kind::EndDot | Kind::EndOfText) if let Some((frame, [open, _])) = frame.zip(brackets) => {
                 Mistake::UnclosedBracket(open.into()).at(self.opening_span(frame, open))
             }
+            _ if matches!(frame, Some(Frame { pending: Pending::Quotation, .. })) => {
+                Mistake::QuotationExpected.at(token.span)
+            }
             (_, Kind::Close(found)) => {
                 let expected = brackets.map(|[_, close]| close.into());
                 Mistake::MismatchedBracket { expected, found: found.into() }.at(token.span)
@@ -76,6 +79,7 @@ impl Parser<'_, '_> {
         match token.kind {
             Kind::UnclosedQuote => Some(Mistake::UnclosedQuote(self.first_char(token)).at(token.span)),
             Kind::UnclosedComment => Some(Mistake::UnclosedComment.at(Span { start, end: start + "/*".len() })),
+            Kind::UnclosedQuotation => Some(Mistake::UnclosedQuotation.at(token.span)),
             Kind::IllegalCharacter => Some(Mistake::IllegalCharacter(self.first_char(token)).at(token.span)),
             _ => None,
         }

@@ -21,7 +21,7 @@ use std::borrow::Cow;
 
 use crate::lexer::{Kind, Notation, Token};
 use crate::operators::Definitions;
-use crate::{Feature, Node, Operator, Operators, Parsed, Span, Specifier, Syntax, SyntaxError, SyntaxErrorKind};
+use crate::{Node, Operator, Operators, Parsed, Span, Specifier, Syntax, SyntaxError, SyntaxErrorKind};
 use crate::{number, quoted};
 use output::Output;
 
@@ -111,6 +111,8 @@ enum Pending<'s> {
     Dict {
         keys: Vec<(dicts::Key<'s>, Span)>,
     },
+    /// The syntax of a quasi quotation.
+    Quotation,
 }
 
 impl<'s> Parser<'s, '_> {
@@ -220,7 +222,8 @@ impl<'s> Parser<'s, '_> {
                 return self.name("{}".into(), Token { kind: Kind::Name, span: self.span_from(start) });
             }
             (b'{', Kind::Bar) if !self.syntax.iso => {
-                return Err(SyntaxErrorKind::Unsupported(Feature::QuasiQuotations).at(self.span_from(start)));
+                self.position += 1;
+                Pending::Quotation
             }
             (b'[', _) => Pending::Elements { len: 1 },
             (b'{', _) => Pending::Braces,
@@ -319,7 +322,7 @@ impl<'s> Parser<'s, '_> {
             Pending::Elements { .. } | Pending::Tail { .. } => {
                 Place { max_priority, comma_separates: true, bar_separates: true }
             }
-            Pending::Parentheses | Pending::Braces => Place::WHOLE_TERM,
+            Pending::Parentheses | Pending::Braces | Pending::Quotation => Place::WHOLE_TERM,
         };
         self.frames.push(Frame { pending, start, place: self.place });
         self.place = inside;
@@ -333,7 +336,10 @@ impl<'s> Parser<'s, '_> {
 
     /// Finishes the top frame, which `token` must close, and returns that term's start.
     fn finish_brackets(&mut self, token: Token) -> Result<usize> {
-        let closes = |frame: &mut Frame| frame.pending.brackets().is_some_and(|[_, c]| token.kind == Kind::Close(c));
+        let closes = |frame: &mut Frame| match frame.pending {
+            Pending::Quotation => token.kind == Kind::Quotation,
+            _ => frame.pending.brackets().is_some_and(|[_, c]| token.kind == Kind::Close(c)),
+        };
         let Some(mut frame) = self.frames.pop_if(closes) else { return Err(self.operator_expected()) };
         if let Pending::Dict { keys } = &mut frame.pending {
             dicts::check_keys(keys)?;
@@ -357,6 +363,7 @@ impl<'s> Parser<'s, '_> {
             Pending::Tail { len } => self.emit(Node::List { len }, start),
             Pending::Braces => self.emit(Node::Compound { name: "{}".into(), arity: 1 }, start),
             Pending::Dict { keys } => self.emit(Node::Dict { len: keys.len() as u32 }, start),
+            Pending::Quotation => self.output.quotation(self.text, self.previous().span, self.span_from(start)),
             Pending::Parentheses => {}
         }
         (start, 0)
@@ -398,7 +405,7 @@ impl Pending<'_> {
             Self::Operator { .. } => None,
             Self::Arguments { .. } | Self::Parentheses => Some(*b"()"),
             Self::Elements { .. } | Self::Tail { .. } => Some(*b"[]"),
-            Self::Braces | Self::Dict { .. } => Some(*b"{}"),
+            Self::Braces | Self::Dict { .. } | Self::Quotation => Some(*b"{}"),
         }
     }
 }

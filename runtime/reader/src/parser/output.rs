@@ -13,6 +13,7 @@ pub(super) struct Output<'s> {
     nodes: Vec<Node<'s>>,
     spans: Vec<Span>,
     variables: Vec<Variable<'s>>,
+    quotations: Vec<usize>,
     /// The named variables after the first [`UNINDEXED_VARIABLES`].
     index: FxHashMap<&'s str, usize>,
 }
@@ -20,7 +21,7 @@ pub(super) struct Output<'s> {
 impl<'s> Output<'s> {
     pub fn with_capacity(nodes: usize) -> Self {
         let (nodes, spans) = (Vec::with_capacity(nodes), Vec::with_capacity(nodes));
-        Self { nodes, spans, variables: Vec::new(), index: FxHashMap::default() }
+        Self { nodes, spans, variables: Vec::new(), quotations: Vec::new(), index: FxHashMap::default() }
     }
 
     #[inline]
@@ -57,6 +58,13 @@ impl<'s> Output<'s> {
         }
     }
 
+    /// Ends a quasi quotation whose syntax has been written. `quoted` runs from `||` to `|}`.
+    pub fn quotation(&mut self, source: &'s str, quoted: Span, whole: Span) {
+        self.node(Node::String(source[quoted.start + 2..quoted.end - 2].into()), quoted);
+        self.quotations.push(self.nodes.len());
+        self.node(Node::Compound { name: "{||}".into(), arity: 2 }, whole);
+    }
+
     fn list(&mut self, elements: impl Iterator<Item = Node<'s>>, span: Span) {
         let mut len = 0;
         for element in elements {
@@ -70,6 +78,6 @@ impl<'s> Output<'s> {
     }
 
     pub fn finish(self, span: Span) -> Parsed<'s> {
-        Parsed { nodes: self.nodes, spans: self.spans, variables: self.variables, span }
+        Parsed { nodes: self.nodes, spans: self.spans, variables: self.variables, quotations: self.quotations, span }
     }
 }

@@ -1,0 +1,110 @@
+//! Goals whose *context module* is not the one in which their predicates are looked up: those of `Goal@Module`, and the
+//! bodies of transparent predicates.
+//!
+//! The context gives meta arguments their module. Code has it built into each call, so these goals are solved as terms.
+
+use std::marker::PhantomData;
+
+use ferrolog_term::{Fallible, Functor, Term, names};
+
+use super::solve::{Caller, PlainCaller, solve_next};
+use crate::database::{Cursor, ModuleId};
+use crate::form::{prepare_body, running_body};
+use crate::machine::Barrier;
+use crate::{Machine, Next};
+
+/// Calls goals as `C` does, in a context. Its state is a tuple of a home module, the context and the state of `C`. A
+/// goal that is qualified by another module than the home has that as its context, unless the home is `[]`.
+struct InContext<C>(PhantomData<C>);
+
+impl<C: Caller> Caller for InContext<C> {
+    fn call(m: &mut Machine, goal: Term, module: ModuleId, _: ModuleId, state: Term) -> Next {
+        let [home, context, inner] = state.as_struct(names::TUPLE).expect("the state is a tuple");
+        if home != Term::NIL && home != module.to_term() || goal.has_functor(Functor::new(names::IN_CONTEXT, 2)) {
+            return C::call(m, goal, module, module, inner);
+        }
+        let Some([negated]) = goal.as_struct(names::NOT_PROVABLE) else {
+            return C::call(m, goal, module, ModuleId::from_term(context), inner);
+        };
+        let negated = match prepare_body(m, negated) {
+            Ok(negated) => negated,
+            Err(stop) => return m.divert(stop),
+        };
+        let refutation = m.structure(names::ARROW, [negated, names::FAIL.into()]);
+        let negation = m.structure(names::SEMICOLON, [refutation, names::TRUE.into()]);
+        m.push_frame(solve_next::<Self>, [negation, m.barrier(), module.to_term(), state]);
+        m.proceed()
+    }
+}
+
+/// Calls a goal of `module` that is no control construct, from `context`.
+#[inline]
+pub fn call_from(m: &mut Machine, goal: Term, module: ModuleId, context: ModuleId) -> Next {
+    if module == context {
+        return m.call(goal, module);
+    }
+    match m.expect_head(goal) {
+        Ok(functor) => {
+            m.arguments.iter_mut().zip(goal.arguments()).for_each(|(register, argument)| *register = argument);
+            let predicate = m.database.entry(module, functor);
+            m.enter(predicate, context)
+        }
+        Err(stop) => m.divert(stop),
+    }
+}
+
+/// `@(Goal, Context)` in `module`. `state` is that of `C`.
+pub fn solve_in_context<C: Caller>(
+    m: &mut Machine,
+    [goal, context]: [Term; 2],
+    module: ModuleId,
+    state: Term,
+) -> Fallible<Next> {
+    let context = context.deref().as_atom().ok_or_else(|| m.type_error("module", context))?;
+    let (body, context) = (prepare_body(m, goal)?, m.database.ensure_module(context));
+    let state = m.structure(names::TUPLE, [Term::NIL, context.to_term(), state]);
+    // By way of a frame, as the goal may be another of these.
+    m.push_frame(solve_next::<InContext<C>>, [body, m.barrier(), module.to_term(), state]);
+    Ok(m.proceed())
+}
+
+/// Has the continuation begin with the body of a transparent predicate's rule, which is written in `home`.
+pub fn push_transparent_body<C: Caller>(
+    m: &mut Machine,
+    body: Term,
+    barrier: Barrier,
+    [home, context]: [ModuleId; 2],
+    state: Term,
+) {
+    let state = m.structure(names::TUPLE, [home.to_term(), context.to_term(), state]);
+    m.push_frame(solve_next::<InContext<C>>, [body, barrier, home.to_term(), state]);
+}
+
+/// Calls [`Machine::callee`], which is transparent, from [`Machine::context`].
+pub fn enter_transparent(m: &mut Machine) -> Next {
+    let (id, functor) = (m.callee, m.database.predicate(m.callee).functor);
+    let head = m.heap.compound(functor.name(), &m.arguments[..functor.arity()]);
+    let (cursor, body) = (m.candidates_for(id, head), m.new_var());
+    try_clauses(m, cursor, [head, body, m.context.to_term()])
+}
+
+fn try_clauses(m: &mut Machine, cursor: Cursor, saved @ [_, body, context]: [Term; 3]) -> Next {
+    fn retry(m: &mut Machine) -> Next {
+        let (cursor, saved) = Cursor::restore_array(m);
+        try_clauses(m, cursor, saved)
+    }
+    let barrier = m.barrier();
+    let Some(clause) = m.next_match(cursor, &saved, retry) else { return m.fail() };
+    // The body is reached by way of the driver, which first runs the goals that the head has woken.
+    if clause.is_rule() {
+        let body = running_body(m, &clause, body.deref());
+        push_transparent_body::<PlainCaller>(
+            m,
+            body,
+            barrier,
+            [clause.module, ModuleId::from_term(context)],
+            Term::NIL,
+        );
+    }
+    m.proceed()
+}
