@@ -200,3 +200,24 @@ fn a_request_leaves_nothing_for_the_next() -> Outcome {
     assert!(engine.query("close(log), current_atom(_)").holds()?);
     Ok(())
 }
+
+#[test]
+fn prolog_engines_and_continuations_outlive_a_query_but_not_a_request() -> Outcome {
+    let mut engine = Engine::new()?;
+    let mut holds = |goal: &str| engine.query(goal).holds();
+    assert!(holds(
+        "assertz((n(X) :- member(X, [1, 2, 3]), shift_for_copy(a), atom(a))), assertz(m(1)), assertz(m(2))"
+    )?);
+    assert!(holds("engine_create(X, (m(X), integer(X)), old), engine_next(old, 1)")?);
+    assert!(holds("reset(n(_), _, Rest), assertz(kept(Rest)), retractall(n(_))")?);
+    for _ in 0..2 {
+        let mut request = engine.request()?;
+        assert!(request.query("engine_create(X, m(X), new), engine_next(new, 1), retractall(m(_))").holds()?);
+        assert!(request.query("engine_next(new, 2)").holds()?);
+        assert!(
+            request.query("catch((engine_next(old, _), fail), error(permission_error(_, _, old), _), true)").holds()?
+        );
+    }
+    assert!(engine.query("\\+ is_engine(new), engine_next(old, 2), kept(Rest), call(Rest)").holds()?);
+    Ok(())
+}

@@ -26,7 +26,8 @@ use crate::program::{Clause, MAX_GOALS, Name, Resolver};
 const MAX_STEPS: usize = 4 * MAX_GOALS;
 const MAX_ARITHMETIC_NODES: usize = 200;
 
-/// The goals cannot be compiled: there are too many, or they start the tracer, which must see each of them by name.
+/// The goals cannot be compiled: there are too many, they start the tracer, which must see each of them by name, or
+/// they look at the choice points of their body.
 struct Uncompilable;
 
 /// The clause of a draft, with the calls expanded that can be; none if it cannot be compiled.
@@ -177,7 +178,9 @@ impl Expander<'_, '_> {
                 self.goal(first, module, out)?;
                 return self.goal(second, module, out);
             }
-            (names::TRACE, []) | (names::SPY, [_]) if self.resolver.is_inlinable_builtin((module, functor)) => {
+            (names::TRACE | names::DOLLAR, []) | (names::SPY | names::DETERMINISTIC, [_])
+                if self.resolver.is_inlinable_builtin((module, functor)) =>
+            {
                 return Err(Uncompilable);
             }
             (names::FAIL | names::FALSE, []) => Goal::Fail,

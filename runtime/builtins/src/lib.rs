@@ -12,10 +12,12 @@ mod bags;
 mod characters;
 mod clauses;
 mod compare;
+mod continuations;
 mod control;
 mod conversions;
 mod declarations;
 mod dicts;
+mod engines;
 mod expansion;
 mod globals;
 mod hashing;
@@ -66,10 +68,12 @@ pub const TOPICS: &[&[Builtin]] = &[
     characters::BUILTINS,
     clauses::BUILTINS,
     compare::BUILTINS,
+    continuations::BUILTINS,
     control::BUILTINS,
     conversions::BUILTINS,
     declarations::BUILTINS,
     dicts::BUILTINS,
+    engines::BUILTINS,
     expansion::BUILTINS,
     globals::BUILTINS,
     hashing::BUILTINS,

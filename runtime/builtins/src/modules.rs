@@ -2,7 +2,7 @@
 
 use ferrolog_engine::database::{Definition, ModuleId, PredicateId, check_unsealed, is_sealed_module};
 use ferrolog_engine::effects::Effects;
-use ferrolog_engine::interpreter::{PlainCaller, solve_in_context};
+use ferrolog_engine::interpreter;
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_loader::{Loader, file_atom, unload_file};
 use ferrolog_term::{Fallible, Solved, Term};
@@ -189,5 +189,5 @@ fn destroy_module(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 /// `@(Goal, Module)`: the predicates are those of the goal's module, and their meta arguments belong to `Module`.
 fn call_in_context(m: &mut Machine) -> Next {
-    m.attempt(|m| solve_in_context::<PlainCaller>(m, m.arguments(), m.context, Term::NIL))
+    m.attempt(|m| interpreter::call_in_context(m, m.arguments(), m.context))
 }

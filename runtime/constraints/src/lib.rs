@@ -137,6 +137,14 @@ impl Solving {
 impl Extension for Solving {
     fn keep_atoms(&self, _: &mut AtomMarks) {}
 
+    fn is_private(&self) -> bool {
+        true
+    }
+
+    fn stack_bytes(&self) -> usize {
+        self.0.as_ref().map_or(0, |store| store.solver.footprint())
+    }
+
     fn save(&self) -> Option<Box<dyn Extension>> {
         None
     }

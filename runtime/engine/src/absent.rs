@@ -20,8 +20,6 @@ pub const ABSENT: &[Absent] = &[
         libraries: &["thread_pool", "threadutil", "rwlocks"],
         predicates: &["thread_create*", "thread_pool_*", "thread_affinity", "mutex_statistics"],
     },
-    Absent { feature: "engines", libraries: &[], predicates: &["engine_*", "current_engine", "is_engine"] },
-    Absent { feature: "delimited continuations", libraries: &[], predicates: &["reset", "shift", "call_continuation"] },
     Absent {
         feature: "well-founded semantics",
         libraries: &["wfs"],

@@ -58,6 +58,8 @@ pub struct TablingHooks {
     pub abolish_all: fn(&mut Machine),
     /// Makes a predicate an ordinary one again, if it is tabled.
     pub untable: fn(&mut Machine, PredicateId),
+    /// The block of the frame that records the answers of an incomplete table.
+    pub answered: Block,
 }
 
 /// Adds the variables that constraints link to a variable, and finds each only once.

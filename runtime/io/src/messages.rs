@@ -182,9 +182,14 @@ fn formal_words(m: &Machine, formal: Term) -> Option<(&'static str, String)> {
             let expected = expected.arguments().map(|count| plain(m, count)).collect::<String>();
             ("", format!("the number of fields in a row is {} instead of {expected}", shown(m, found)))
         }
-        ("determinism_error", &[predicate, _, observed, _]) => {
+        ("determinism_error", &[culprit, _, observed, source]) => {
             let ending = if name_of(m, observed) == "fail" { "failed" } else { "left a choice point" };
-            ("", format!("{} is declared det, and has {ending}", shown(m, predicate)))
+            let promise = match &*name_of(m, source) {
+                "property" => "is declared det",
+                "goal" => "is marked with $",
+                _ => "is past a $",
+            };
+            ("", format!("{} {promise}, and has {ending}", shown(m, culprit)))
         }
         ("timeout_error", &[action, stream]) => {
             ("", format!("timed out waiting to {} {}", noun(m, action), stream_name(m, stream)))

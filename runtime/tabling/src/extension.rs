@@ -47,6 +47,10 @@ impl Extension for TableStore {
         Footprint { table_space: self.tables.as_ref().map_or(0, |tables| tables.bytes()), ..Footprint::default() }
     }
 
+    fn is_private(&self) -> bool {
+        true
+    }
+
     fn holds_code(&self) -> bool {
         self.tables.as_ref().is_some_and(|tables| tables.is_evaluating())
     }

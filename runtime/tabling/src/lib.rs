@@ -428,4 +428,4 @@ pub const TOPICS: &[&[Builtin]] = &[BUILTINS, tries::BUILTINS];
 
 /// What the lower layers ask of tabling.
 pub const HOOKS: TablingHooks =
-    TablingHooks { abandon: abandon_tables, abolish_all: abolish_all_tables, untable: make_untabled };
+    TablingHooks { abandon: abandon_tables, abolish_all: abolish_all_tables, untable: make_untabled, answered };

@@ -40,6 +40,7 @@ blob_kinds! {
     Record = "record",
     MessageQueue = "message_queue",
     Mutex = "mutex",
+    Site = "continuation",
 }
 
 /// A handle on something outside the heap.

@@ -41,7 +41,7 @@ impl Stacks {
     const SLACK: usize = 64 << 20;
 
     /// Reserves stacks for `limit` bytes, or for less where address space is rationed.
-    fn reserve(limit: usize) -> Result<Stacks, MemoryError> {
+    pub(crate) fn reserve(limit: usize) -> Result<Stacks, MemoryError> {
         let mut limit = limit.clamp(Stacks::LEAST_LIMIT, 1 << 42);
         loop {
             match Stacks::exactly(limit) {
@@ -112,8 +112,8 @@ impl Heap {
             text_buffer: String::new(),
             copying: CopyBuffers::default(),
         };
-        // The first two cells are reserved: one holds the pending goals, and the other the constraint solver's stamp.
-        heap.place([Term::NIL, Term::int(0)]);
+        // SAFETY: there are no terms yet.
+        unsafe { heap.empty() };
         Ok(heap)
     }
 

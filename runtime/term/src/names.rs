@@ -57,11 +57,13 @@ fixed_atoms! {
     GNU_AT_LEAST = "#>=#", GNU_XOR = "##", GNU_NAND = "#\\/\\", GNU_NOR = "#\\\\/", GNU_NOT_IMPLIES = "#\\==>",
     GNU_EQUIVALENT = "#<=>", GNU_NOT_EQUIVALENT = "#\\<=>",
     IS_RANGE = "$range",
+    DOLLAR = "$", CALL_CONTINUATION = "call_continuation", CONT = "$cont", DETERMINISTIC = "deterministic",
 
     FD_HANDLE = "$$fd_handle", FD_COPY = "$$fd_copy",
     FRAME = "$$frame", RESUMPTION = "$$resumption", TUPLE = "$$tuple", SOLVE = "$$solve", CUT_TO = "$$cut",
     SOFT_CUT = "$$soft_cut", BARRIER = "$$barrier", UNDO_SINCE = "$$undo_since", ATTACHED = "$$attached",
     CATCH_SINCE = "$$catch", COUNT = "$$count", QUALIFY = "$$qualify", GRAMMAR_LIST = "$$grammar_list",
+    DET = "$$det", DETERMINISTIC_SINCE = "$$deterministic",
     MEMBER = "$$member", GUARDED = "$$guarded",
     BAG_GROUPS = "$$bag_groups", TABLED = "$$tabled", TABLED_EXTREME = "$$tabled_extreme",
     BAG_OPEN = "$$bag_open", BAG_ADD = "$$bag_add", BAG_CLOSE = "$$bag_close",

@@ -1,5 +1,5 @@
 //! The second heap cell holds the stamp that names the constraint solver's state. It is changed through the trail, so
-//! backtracking restores it.
+//! backtracking restores it. So is the third, which says whether a `reset/3` is running.
 
 use crate::heap::Heap;
 use crate::term::Term;
@@ -22,6 +22,21 @@ impl Heap {
     #[inline(always)]
     pub fn set_stamp(&mut self, stamp: u64) {
         self.overwrite(self.stamp_cell(), Term::int(stamp as i64));
+    }
+
+    /// Whether the running goal is inside that of a `reset/3`.
+    #[inline(always)]
+    pub fn is_delimited(&self) -> bool {
+        // SAFETY: the cell is made with the machine.
+        unsafe { *self.stamp_cell().add(1) != Term::int(0) }
+    }
+
+    /// Changes that, until backtracking.
+    #[inline]
+    pub fn set_delimited(&mut self, is_delimited: bool) {
+        if is_delimited != self.is_delimited() {
+            self.overwrite(self.stamp_cell().wrapping_add(1), Term::int(is_delimited.into()));
+        }
     }
 
     /// The stamps that backtracking can bring back, in any open query, and then the present one.

@@ -5,6 +5,9 @@
 //! A cursor points into its bucket, and outlives a change to the database only inside a choice point, which holds the
 //! bucket's address and a position. Each bucket knows the oldest choice point that refers to it. While that exists the
 //! bucket only grows, and is retired rather than freed.
+//!
+//! That goes for the main program's choice points. One of an engine *pins* the bucket instead, which then counts as held
+//! until it has been retired and a collection finds its address on no choice stack.
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
@@ -20,6 +23,9 @@ const LANES: usize = 4;
 pub(super) const LANE_BITS: usize = 15;
 /// A bucket of up to this many clauses is searched linearly, without an index.
 pub(super) const SMALL: usize = 8;
+
+/// The holder of a pinned bucket.
+pub(super) const PINNED: *const Term = std::ptr::without_provenance(usize::MAX);
 
 /// A hash of the keys of the first few arguments, and a mask of the lanes that have one.
 #[derive(Clone, Copy, Default)]
@@ -103,8 +109,9 @@ impl Bucket {
     /// Whether a choice point still refers to this bucket. `top` is the newest choice point.
     #[inline(always)]
     pub(super) fn is_held(&self, top: *const Term) -> bool {
+        let holder = self.holder.get();
         // SAFETY: an address at or above the top that was once on the choice stack is still within it.
-        self.holder.get() >= top && unsafe { *self.holder.get() } == self.address()
+        holder >= top && (holder == PINNED || unsafe { *holder } == self.address())
     }
 
     pub(super) fn add(&mut self, entry: Candidate, in_front: bool, top: *const Term) {

@@ -6,8 +6,9 @@
 use std::rc::Rc;
 
 use ferrolog_term::{Shape, Term};
+use rustc_hash::FxHashSet;
 
-use super::bucket::{Bucket, Candidate, Digest, LANE_BITS, Retired, SMALL};
+use super::bucket::{Bucket, Candidate, Digest, LANE_BITS, PINNED, Retired, SMALL};
 use super::cursor::Extent;
 use super::index::{Index, Selector};
 use super::shortcut::Shortcut;
@@ -96,6 +97,19 @@ impl ClauseSet {
         let indexes = self.indexes.drain(..).chain(self.shapes.drain(..).map(|(_, index)| index));
         indexes.for_each(|index| index.retire(&mut self.retired, top));
         (self.balance, self.shapes_from) = (0, 0);
+    }
+
+    /// Makes the set empty, apart from what cursors may still reach.
+    pub(super) fn clear(&mut self, top: *const Term) {
+        self.drop_indexes(top);
+        let ClauseSet { all, retired, .. } = std::mem::take(self);
+        self.retired = retired;
+        all.into_iter().for_each(|all| self.retired.add(all, top));
+    }
+
+    /// Frees the retired buckets that an engine has pinned, unless their addresses are among `words`.
+    pub(super) fn free_pinned(&mut self, words: &FxHashSet<Term>) {
+        self.retired.0.retain(|bucket| bucket.holder.get() != PINNED || words.contains(&bucket.address()));
     }
 
     pub(super) fn sort_by_key<K: Ord>(&mut self, key: impl Fn(&Clause) -> K, top: *const Term) {

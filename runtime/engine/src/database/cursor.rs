@@ -10,7 +10,7 @@ use std::rc::Rc;
 use ferrolog_term::{Checkpoint, Term, tag};
 
 use super::Clause;
-use super::bucket::{Bucket, Candidate, Digest};
+use super::bucket::{Bucket, Candidate, Digest, PINNED};
 use crate::Machine;
 use crate::machine::Block;
 
@@ -114,6 +114,9 @@ impl Cursor {
         // SAFETY: the bucket is alive, and the choice point has that many words to fill.
         unsafe {
             let bucket = &*self.bucket;
+            if m.is_in_engine() {
+                bucket.holder.set(PINNED);
+            }
             let held = bucket.is_held(m.choice_top());
             let saved = m.open_choice(alternative, arguments.len() + Cursor::WORDS, at);
             arguments.iter().enumerate().for_each(|(index, argument)| saved.add(index).write_volatile(*argument));

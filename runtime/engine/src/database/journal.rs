@@ -8,7 +8,7 @@ use ferrolog_term::AtomMarks;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attachment::ExecutionModes;
-use super::{Clause, ClauseSet, Database, Definition, Module, ModuleId, PredicateId, Properties};
+use super::{Clause, Database, Definition, Module, ModuleId, PredicateId, Properties};
 use crate::Machine;
 
 pub(super) struct Journal {
@@ -186,7 +186,7 @@ fn restore_clauses(m: &mut Machine, id: PredicateId, mut clauses: Vec<Rc<Clause>
     clauses.extend(provided);
     let (top, database) = (m.choice_top(), &mut m.database);
     let predicate = &mut database.predicates[id.0 as usize];
-    predicate.clauses = ClauseSet::default();
+    predicate.clauses.clear(top);
     for clause in clauses {
         if clause.died.replace(u64::MAX) != u64::MAX {
             database.clause_bytes += clause.bytes();

@@ -3,7 +3,7 @@
 //! An entry is made for each name that is called or defined, and code refers to entries by position. So a sweep drops
 //! all the interpreter's code, which is made again on demand.
 
-use ferrolog_term::{Functor, names};
+use ferrolog_term::{Functor, Term, names};
 use rustc_hash::FxHashSet;
 
 use super::{Clause, Database, Definition, Module, ModuleId, PredicateId, Properties, Role};
@@ -40,6 +40,11 @@ impl Database {
     pub(crate) fn drop_dead_code(&mut self) {
         self.erased.clear();
         self.outdated.clear();
+    }
+
+    /// Frees the retired buckets that engines have pinned, given the `words` of every choice stack. A query may be open.
+    pub(crate) fn free_pinned_buckets(&mut self, words: &FxHashSet<Term>) {
+        self.predicates.iter_mut().for_each(|predicate| predicate.clauses.free_pinned(words));
     }
 
     /// Frees the entries that mean nothing and are not among `held`.

@@ -215,6 +215,7 @@ impl Machine {
     #[inline(always)]
     pub(super) fn discard(&mut self, clause: Rc<Clause>) {
         self.database.clause_bytes -= clause.bytes();
+        self.note_erased_bytes(clause.bytes());
         let top = self.choice_top();
         self.database.predicates[clause.predicate.0 as usize].clauses.note_erasure(&clause, top);
         if !self.database.referenced.is_empty() && !self.database.may_restore(&clause) {

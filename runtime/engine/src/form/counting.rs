@@ -53,6 +53,7 @@ pub fn running_form(m: &mut Machine, clause: &Clause) -> [Term; 2] {
 
 /// A copy of the body of a clause, as it is to run.
 pub(crate) fn running_body(m: &mut Machine, clause: &Clause, body: Term) -> Term {
+    let body = super::guards::with_guards(m, clause, body);
     let is_counted = m.database.is_counting() && is_written_out(m, clause);
     if is_counted { with_counting(m, body, clause.module) } else { body }
 }

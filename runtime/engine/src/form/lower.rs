@@ -147,7 +147,13 @@ impl Lowering<'_> {
                 return Err(StaysTerm);
             }
             (names::FAIL | names::FALSE, [], _) => Goal::Fail,
-            (names::CUT, [], _) => Goal::Cut,
+            (names::CUT | names::DOLLAR, [], _) => Goal::Cut,
+            (names::DETERMINISTIC, &[answer], _) if self.m.claim_builtin(module, functor).is_some() => {
+                let barrier = self.m.new_var();
+                let barrier = self.var(barrier);
+                goals.push(Goal::Barrier(barrier));
+                system_call(names::DETERMINISTIC_SINCE, vec![Expr::Var(barrier), self.expr(answer)])
+            }
             (names::SEMICOLON | names::ARROW | names::SOFT_ARROW, [_, _], _) => self.disjunction(goal, module)?,
             (names::EQUALS, &[left, right], _) => Goal::Unify(self.expr(left), self.expr(right)),
             (names::NOT_UNIFIABLE, &[left, right], _) => negation(vec![Goal::Unify(self.expr(left), self.expr(right))]),

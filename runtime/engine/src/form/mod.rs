@@ -8,6 +8,7 @@ mod body;
 mod control;
 mod counting;
 mod grammar;
+mod guards;
 mod lower;
 mod qualifiers;
 mod single_sided;

@@ -497,8 +497,8 @@ impl Assembler<'_> {
         self.join(fork);
     }
 
-    /// A new variable that holds the current cut barrier until the goal numbered `last_use` has run.
-    fn mark(&mut self, last_use: usize) -> Var {
+    /// A new variable that holds the barrier or the mark that `op` gives, until the goal numbered `last_use` has run.
+    fn mark(&mut self, op: Op, is_soft: bool, last_use: usize) -> Var {
         self.next_temporary = self.first_temporary;
         let register = self.temporary();
         self.first_temporary += 1;
@@ -506,7 +506,7 @@ impl Assembler<'_> {
         self.has_value.push(false);
         let var = Var(self.slots.len() as u32 - 1);
         self.define(var);
-        self.emit(Op::Mark, register, &[]);
+        self.emit_with(op, Detail { is_soft }, 0, register, &[]);
         var
     }
 
@@ -519,14 +519,14 @@ impl Assembler<'_> {
             self.conjunction(condition, barrier, false, Some(&mut failures));
         } else {
             let end = self.position + count_goals(condition);
-            let outer = (!soft).then(|| self.mark(end));
+            let outer = (!soft).then(|| self.mark(Op::MarkCondition, false, end));
             attempt = Some(self.try_me());
-            let inner = (*soft || condition.iter().any(Goal::cuts)).then(|| self.mark(end));
+            let mark = outer.unwrap_or_else(|| self.mark(Op::MarkCondition, true, end));
+            let inner = condition.iter().any(Goal::cuts).then(|| self.mark(Op::Mark, false, end));
             self.conjunction(condition, inner.unwrap_or(barrier), false, None);
             self.wake();
-            let (op, mark) = outer.map_or((Op::SoftCut, inner), |outer| (Op::Cut, Some(outer)));
-            self.cut(op, mark.expect("a condition has a mark"));
-            self.active.retain(|&var| Some(var) != outer && Some(var) != inner);
+            self.cut(if *soft { Op::SoftCut } else { Op::Commit }, mark);
+            self.active.retain(|&var| var != mark && Some(var) != inner);
         }
         self.conjunction(then, barrier, is_last, None);
         self.leave_branch(&mut fork, &had_value, is_last);

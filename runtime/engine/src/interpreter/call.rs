@@ -89,7 +89,7 @@ impl Machine {
                         return self.conclude(Err(stop), id);
                     }
                     if self.database.predicate(id).is_det {
-                        expect_one_solution(self, id);
+                        expect_one_solution(self, id.to_term());
                     }
                     if self.database.predicate(id).runs_in_callers_context() {
                         return Next(enter_transparent);

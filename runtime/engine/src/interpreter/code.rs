@@ -120,6 +120,7 @@ pub(super) union Detail {
     pub(super) comparison: Comparison,
     pub(super) test: TypeTest,
     pub(super) expected: bool,
+    pub(super) is_soft: bool,
 }
 
 /// Below, `r` is the instruction's register.
@@ -164,7 +165,11 @@ pub(super) enum Op {
     Mark,
     /// Cuts back to `r`.
     Cut,
-    /// Removes the choice point at `r`.
+    /// Sets `r` to the mark of a condition.
+    MarkCondition,
+    /// Ends the condition of `->` whose mark is `r`.
+    Commit,
+    /// Ends the condition of `*->` whose mark is `r`.
     SoftCut,
     /// Live list. Runs the pending goals.
     Wake,

@@ -10,12 +10,15 @@ use ferrolog_term::{Fallible, Functor, Term, names};
 use super::solve::{Caller, PlainCaller, solve_next};
 use crate::database::{Cursor, ModuleId};
 use crate::form::{prepare_body, running_body};
-use crate::machine::Barrier;
+use crate::machine::{Barrier, Block};
 use crate::{Machine, Next};
 
 /// Calls goals as `C` does, in a context. Its state is a tuple of a home module, the context and the state of `C`. A
 /// goal that is qualified by another module than the home has that as its context, unless the home is `[]`.
 struct InContext<C>(PhantomData<C>);
+
+/// The block of the frames for such a body, whose goals are called as `call/1` does.
+pub(crate) static NEXT_IN_CONTEXT: Block = solve_next::<InContext<PlainCaller>>;
 
 impl<C: Caller> Caller for InContext<C> {
     fn call(m: &mut Machine, goal: Term, module: ModuleId, _: ModuleId, state: Term) -> Next {
@@ -53,7 +56,13 @@ pub fn call_from(m: &mut Machine, goal: Term, module: ModuleId, context: ModuleI
     }
 }
 
-/// `@(Goal, Context)` in `module`. `state` is that of `C`.
+/// `@(Goal, Context)` in `module`. It is not generic, so that its frames go on at [`NEXT_IN_CONTEXT`] and at no copy.
+#[inline(never)]
+pub fn call_in_context(m: &mut Machine, arguments: [Term; 2], module: ModuleId) -> Fallible<Next> {
+    solve_in_context::<PlainCaller>(m, arguments, module, Term::NIL)
+}
+
+/// The same, with the goals called in some other way. `state` is that of `C`.
 pub fn solve_in_context<C: Caller>(
     m: &mut Machine,
     [goal, context]: [Term; 2],

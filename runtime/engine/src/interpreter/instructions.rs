@@ -12,6 +12,7 @@ use super::search::Search;
 use crate::arithmetic::Function;
 use crate::builtin::Implementation;
 use crate::database::Dispatch;
+use crate::machine::Commitment;
 use crate::{Machine, Next};
 
 /// Where the interpreter goes after an instruction.
@@ -341,12 +342,32 @@ impl Site {
         }
     }
 
-    /// Removes the one choice point that the barrier in the register names.
+    /// Sets the register to the mark of a condition.
+    #[inline(always)]
+    pub(super) unsafe fn mark_condition(self, m: &mut Machine, search: &mut Search) -> Flow {
+        search.push_delayed_choice(m);
+        // SAFETY: the detail says which kind of condition it is.
+        let kind = if unsafe { self.instruction().detail.is_soft } { Commitment::Soft } else { Commitment::Hard };
+        self.finish(m.mark_condition(kind), 1)
+    }
+
+    /// Cuts to the mark in the register.
+    #[inline(always)]
+    pub(super) unsafe fn commit(self, m: &mut Machine, search: &mut Search) -> Flow {
+        // SAFETY: nothing follows.
+        unsafe {
+            search.commit(m);
+            m.end_condition(self.register());
+            self.skip(1)
+        }
+    }
+
+    /// Removes the one choice point that the mark in the register names.
     #[inline(always)]
     pub(super) unsafe fn soft_cut(self, m: &mut Machine) -> Flow {
         // SAFETY: nothing follows.
         unsafe {
-            m.soft_cut(self.register());
+            m.end_soft_condition(self.register());
             self.skip(1)
         }
     }

@@ -23,6 +23,7 @@ mod search;
 pub(crate) mod solve;
 
 pub(crate) use code::{Code, REGISTERS, Word};
-pub use context::{call_from, enter_transparent, push_transparent_body, solve_in_context};
-pub(crate) use run::{enter_from, retry_clause};
+pub(crate) use context::NEXT_IN_CONTEXT;
+pub use context::{call_from, call_in_context, enter_transparent, push_transparent_body, solve_in_context};
+pub(crate) use run::{enter_from, resume, retry_branch, retry_clause};
 pub use solve::{Caller, PlainCaller, solve, solve_next, solve_with};

@@ -22,7 +22,7 @@ pub(crate) fn enter_from(m: &mut Machine, skipped: usize) -> Next {
 
 /// The block of a frame that the interpreter has pushed.
 #[inline(never)]
-pub(super) fn resume(m: &mut Machine) -> Next {
+pub(crate) fn resume(m: &mut Machine) -> Next {
     let mut search = Search::new(m);
     // SAFETY: the frame was pushed by `Bank::push_frame`.
     let pc = unsafe { search.bank.restore(m.pop_frame_slice()) };
@@ -39,7 +39,7 @@ pub(crate) fn retry_clause(m: &mut Machine) -> Next {
 
 /// The block of a choice point for another branch of a clause.
 #[inline(never)]
-pub(super) fn retry_branch(m: &mut Machine) -> Next {
+pub(crate) fn retry_branch(m: &mut Machine) -> Next {
     let mut search = Search::new(m);
     let pc = search.retry_branch(m);
     run(m, &mut search, pc)
@@ -79,6 +79,8 @@ fn execute<const CHECKS: bool>(m: &mut Machine, search: &mut Search, mut pc: *co
                 Op::Jump => at.jump(),
                 Op::Try => at.try_branch(m, search),
                 Op::Mark => at.mark(m, search),
+                Op::MarkCondition => at.mark_condition(m, search),
+                Op::Commit => at.commit(m, search),
                 Op::Cut => at.cut(m, search),
                 Op::SoftCut => at.soft_cut(m),
                 Op::Wake => at.wake(m, search),

@@ -1,11 +1,11 @@
 //! Solving a body that is a term: its control constructs.
 
-use ferrolog_term::{Term, names};
+use ferrolog_term::{Functor, Term, names};
 
 use super::call_from;
 use crate::database::ModuleId;
 use crate::form::expose_cuts;
-use crate::machine::Barrier;
+use crate::machine::{Barrier, Block, Commitment, expect_one_solution};
 use crate::{Machine, Next};
 
 /// A way of calling the goals that are no control constructs.
@@ -24,7 +24,12 @@ impl Caller for PlainCaller {
     }
 }
 
+/// The blocks of the frames that [`solve`] pushes: for the rest of a body, and for the end of a condition.
+pub(crate) static NEXT_GOAL: Block = solve_next::<PlainCaller>;
+pub(crate) static CUTS: [Block; 2] = [cut_and_proceed, soft_cut_and_proceed];
+
 /// The block for a frame of a body, its barrier, its module and the state.
+#[inline(never)]
 pub fn solve_next<C: Caller>(m: &mut Machine) -> Next {
     let [goal, barrier, module, state] = m.pop_frame();
     solve_with::<C>(m, goal, barrier, ModuleId::from_term(module), state)
@@ -35,19 +40,33 @@ fn solve_alternative<C: Caller>(m: &mut Machine) -> Next {
     solve_with::<C>(m, goal, barrier, ModuleId::from_term(module), state)
 }
 
+#[inline(never)]
 fn cut_and_proceed(m: &mut Machine) -> Next {
-    let [barrier] = m.pop_frame();
-    m.cut(barrier);
+    let [mark] = m.pop_frame();
+    m.end_condition(mark);
     m.proceed()
 }
 
+#[inline(never)]
 fn soft_cut_and_proceed(m: &mut Machine) -> Next {
-    let [barrier] = m.pop_frame();
-    m.soft_cut(barrier);
+    let [mark] = m.pop_frame();
+    m.end_soft_condition(mark);
     m.proceed()
+}
+
+/// `$/0`: cuts, and expects one solution of the rest of the body. Returns the barrier for that.
+#[cold]
+fn guard(m: &mut Machine, barrier: Barrier) -> Barrier {
+    m.cut(barrier);
+    let (name, source) = (m.atom("<meta-call>"), m.atom("guard"));
+    let culprit = m.structure(names::SLASH, [name, Term::int(1)]);
+    let subject = m.cons(culprit, source);
+    expect_one_solution(m, subject);
+    m.barrier()
 }
 
 /// Solves a prepared body whose cuts go back to `barrier`.
+#[inline(never)]
 pub fn solve(m: &mut Machine, goal: Term, barrier: Barrier, module: ModuleId) -> Next {
     solve_with::<PlainCaller>(m, goal, barrier, module, Term::NIL)
 }
@@ -62,16 +81,19 @@ pub fn solve_with<C: Caller>(
 ) -> Next {
     loop {
         (module, goal) = m.strip_module(goal, module);
-        if goal == names::CUT.into() {
+        if goal == names::CUT.into() || goal == names::DOLLAR.into() {
             m.cut(barrier);
             return m.proceed();
         }
         if let Some([first, second]) = goal.as_struct(names::COMMA) {
+            if first.deref() == names::DOLLAR.into() {
+                barrier = guard(m, barrier);
+            }
             m.push_frame(solve_next::<C>, [second, barrier, module.to_term(), state]);
             goal = first;
             continue;
         }
-        let before = m.barrier();
+        let before = m.mark_condition(Commitment::Hard);
         let disjunction = goal.as_struct(names::SEMICOLON);
         if let Some([first, second]) = disjunction {
             m.push_choice(solve_alternative::<C>, [second, barrier, module.to_term(), state]);
@@ -82,11 +104,18 @@ pub fn solve_with<C: Caller>(
             m.push_frame(solve_next::<C>, [then, barrier, module.to_term(), state]);
             match soft {
                 None => m.push_frame(cut_and_proceed, [before]),
-                Some(_) if disjunction.is_some() => m.push_frame(soft_cut_and_proceed, [m.barrier()]),
+                Some(_) if disjunction.is_some() => {
+                    m.push_frame(soft_cut_and_proceed, [m.mark_condition(Commitment::Soft)])
+                }
                 Some(_) => {}
             }
             (goal, barrier) = (condition, m.barrier());
         } else if disjunction.is_none() {
+            if let Some([answer]) = goal.as_struct(names::DETERMINISTIC)
+                && m.claim_builtin(module, Functor::new(names::DETERMINISTIC, 1)).is_some()
+            {
+                goal = m.structure(names::DETERMINISTIC_SINCE, [barrier, answer]);
+            }
             let Some(exposed) = expose_cuts(m, goal, module) else { return C::call(m, goal, module, module, state) };
             goal = exposed;
         }

@@ -24,6 +24,12 @@ impl Bags {
         self.open.len()
     }
 
+    /// The cells in all that are open.
+    #[inline]
+    pub(super) fn size(&self) -> usize {
+        self.outer_cells + self.open.last().map_or(0, StoredList::size)
+    }
+
     /// Opens an empty one.
     #[inline]
     pub fn open(&mut self) {
@@ -72,6 +78,5 @@ pub fn add_to_bag(m: &mut Machine, solution: Term) -> Fallible<()> {
             Some(())
         });
     }
-    let size = m.bags.open.last().map_or(0, StoredList::size);
-    m.heap.ensure_room(m.bags.outer_cells + size)
+    m.heap.ensure_room(m.bags.size())
 }

@@ -49,6 +49,11 @@ pub(super) fn barrier_of(choice: *mut ChoicePoint) -> Barrier {
     unsafe { Term::from_bits((choice as u64) << 8 | u64::from(tag::BARRIER)) }
 }
 
+pub(super) fn is_barrier(term: Term) -> bool {
+    term.bits() as u8 == tag::BARRIER
+}
+
+#[inline(never)]
 pub(super) fn spent(m: &mut Machine) -> Next {
     m.pop_choice();
     m.fail()
@@ -123,10 +128,21 @@ impl Machine {
         unsafe { ChoicePoint::saved(self.choice) }
     }
 
-    /// The lowest address in use on the choice stack.
+    /// The lowest address in use on the main program's choice stack.
     #[inline(always)]
     pub fn choice_top(&self) -> *const Term {
-        self.choice.cast()
+        if self.is_in_engine() { self.main_choice.cast() } else { self.choice.cast() }
+    }
+
+    /// Whether the choice points are those of one of Prolog's engines.
+    #[inline(always)]
+    pub(crate) fn is_in_engine(&self) -> bool {
+        !self.main_choice.is_null()
+    }
+
+    /// Whether there is a choice point newer than `barrier`.
+    pub(super) fn has_choices_since(&self, barrier: Barrier) -> bool {
+        self.choice < choice_of(barrier)
     }
 
     /// Removes the newest choice point without going back to it.

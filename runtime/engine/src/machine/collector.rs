@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::choice::ChoicePoint;
 use super::program_space::OldAtoms;
+use super::sites::Sites;
 use super::{Extension, Machine};
 
 /// The least growth between collections, in bytes. It fits in the processor's cache.
@@ -43,6 +44,14 @@ impl Collector {
         }
     }
 
+    /// Goes on with the schedule of other stacks, and leaves the present one in its place.
+    pub(super) fn exchange_schedule(&mut self, other: &mut StackSchedule) {
+        std::mem::swap(&mut self.heap_limit, &mut other.heap_limit);
+        std::mem::swap(&mut self.touched, &mut other.touched);
+        std::mem::swap(&mut self.remembered, &mut other.remembered);
+        std::mem::swap(&mut self.demanded, &mut other.demanded);
+    }
+
     /// The heap top past which code returns to the driver.
     pub(super) fn poll_limit(&self) -> usize {
         if self.stress { 0 } else { self.heap_limit }
@@ -52,6 +61,15 @@ impl Collector {
     pub(super) fn remember(&mut self, cell: *mut Term) {
         self.remembered.insert(cell);
     }
+}
+
+/// What the collector knows of stacks that are not running.
+#[derive(Default)]
+pub(super) struct StackSchedule {
+    heap_limit: usize,
+    pub(super) touched: usize,
+    remembered: FxHashSet<*mut Term>,
+    demanded: bool,
 }
 
 /// When the collections of a query are due.
@@ -88,6 +106,14 @@ impl Machine {
     pub(crate) fn note_erased_rule(&mut self) {
         if self.database.erased_count() > self.collector.erased_limit {
             self.request_collection();
+        }
+    }
+
+    /// Notes the size of an erased clause. A bucket that an engine has pinned may keep it until the next sweep.
+    #[inline]
+    pub(crate) fn note_erased_bytes(&mut self, bytes: usize) {
+        if self.contexts.have_been_used() {
+            self.note_blob_growth(bytes);
         }
     }
 
@@ -157,6 +183,13 @@ impl Machine {
             self.program_space.old_atoms = if is_roomy { OldAtoms::Unchecked } else { OldAtoms::Needed };
         }
         if exhausted { Some("memory") } else { (has_new_atoms && room.is_none()).then_some("program_space") }
+    }
+
+    /// Collects the running query's part of the stacks now, and nothing off them.
+    pub(super) fn collect_stacks(&mut self) {
+        self.collector.touched = self.collector.touched.max(self.heap_top() as usize);
+        self.collect();
+        self.set_limits();
     }
 
     pub(super) fn set_limits(&mut self) {
@@ -342,20 +375,20 @@ impl Machine {
         if !(atoms_due || rules_due) {
             return;
         }
-        let words = |start: *mut Term, end: *mut Term| {
-            // SAFETY: each pair bounds the used part of a stack, whose words are read only as numbers.
-            unsafe { std::slice::from_raw_parts(start.cast_const(), end.offset_from_unsigned(start)) }
-        };
-        let stacks = [
-            words(self.stacks().heap.start(), self.heap_top()),
-            words(self.stacks().trail.start(), self.trail_mark().address().cast()),
-            words(self.choice.cast(), self.stacks().choices.end()),
-            &self.arguments[..self.argument_count],
-        ];
-        let in_use: usize = stacks.iter().map(|stack| stack.len()).sum();
+        // SAFETY: the words of the stacks are read only as numbers.
+        let [heap, trail, choices] = self.stack_extents().map(|extent| unsafe { &*extent });
+        let (stacks, sites) = ([heap, trail, choices, &self.arguments[..self.argument_count]], Sites::words(self));
+        let stopped = || self.contexts.stopped.values();
+        let all: Vec<&[Term]> = stopped().flat_map(|context| context.words()).chain(stacks).chain([&*sites]).collect();
+        let in_use: usize = all.iter().map(|stack| stack.len()).sum();
+        let holds_code = self.extensions.iter().any(Extension::holds_code) || stopped().any(|it| it.holds_code());
         // The consumers of an incomplete table may be waiting inside erased rules.
-        if self.driver.sees_all_roots() && !self.extensions.iter().any(Extension::holds_code) {
-            self.database.free_erased(&stacks);
+        if self.driver.sees_all_roots() && !holds_code {
+            self.database.free_erased(&all);
+        }
+        if self.driver.sees_all_roots() && self.contexts.have_been_used() {
+            let choices = stopped().map(|context| context.words()[2]).chain([choices]);
+            self.database.free_pinned_buckets(&choices.flatten().copied().filter(|word| word.is_small_int()).collect());
         }
         self.collector.erased_limit = 2 * self.database.erased_count() + 1024.max(in_use / 32);
         if atoms_due && self.driver.sees_all_roots() {
@@ -366,9 +399,14 @@ impl Machine {
             self.bags.keep_atoms(&mut marks);
             self.extensions.iter().for_each(|extension| extension.keep_atoms(&mut marks));
             self.savepoints.keep_atoms(&mut marks);
+            let unwanted = self.engines.sweep(&mut self.contexts, &mut marks);
             self.program_space.reserved -= self.extensions.sweep_blobs(&marks);
             self.heap.atoms.sweep(&marks);
             self.heap.atom_limit = NURSERY.max(marks.visited * 4);
+            // Between queries no goal may run.
+            if self.driver.running > 0 {
+                self.schedule_destruction(unwanted);
+            }
         } else if atoms_due {
             self.heap.atom_limit = 2 * self.atoms.growth();
         }

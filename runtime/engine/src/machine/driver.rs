@@ -13,6 +13,7 @@ use ferrolog_term::{Fallible, Solved, Stop, Stored, Term, names};
 
 use super::choice::{ChoicePoint, NO_CLEANUP, barrier_of, choice_of};
 use super::collector::Schedule;
+use super::sites::Sites;
 use super::{Barrier, HeldNames, Machine, Next};
 use crate::Options;
 use crate::database::ModuleId;
@@ -50,7 +51,7 @@ pub struct Query {
 }
 
 /// One open query.
-struct Level {
+pub(super) struct Level {
     /// The choice point that ends the query when it is reached.
     choice: *mut ChoicePoint,
     /// The heap top when it was opened.
@@ -68,7 +69,7 @@ pub(crate) struct Driver {
     registers: Vec<Region>,
     outcome: Option<Outcome>,
     /// How many calls of the loop are on the Rust stack.
-    running: usize,
+    pub(super) running: usize,
     stack_budget: usize,
     /// The depths of the open queries whose callers hold atoms only where the collector looks.
     transparent: Vec<usize>,
@@ -101,6 +102,11 @@ impl Driver {
     /// Whether no query is open.
     pub(crate) fn is_idle(&self) -> bool {
         self.levels.is_empty()
+    }
+
+    /// How many queries are open.
+    pub(super) fn depth(&self) -> usize {
+        self.levels.len()
     }
 
     fn level(&self) -> &Level {
@@ -144,6 +150,12 @@ fn failed(m: &mut Machine) -> Next {
 impl Machine {
     /// Starts a query. Terms made before now stay valid until it is closed.
     pub fn open_query(&mut self, goal: Term, module: ModuleId) -> Fallible<Query> {
+        self.make_room_for_query()?;
+        Ok(self.push_query(goal, module))
+    }
+
+    #[inline]
+    pub(super) fn make_room_for_query(&mut self) -> Fallible<()> {
         if self.driver.running > 0
             && stack_pointer() + self.driver.stack_budget.min(QUERY_STACK) < self.deep_stack_limit
         {
@@ -154,6 +166,12 @@ impl Machine {
                 Region::reserve(2 * REGISTERS * size_of::<Term>()).map_err(|_| self.resource_error("memory"))?;
             self.driver.registers.push(registers);
         }
+        Ok(())
+    }
+
+    /// [`Machine::open_query`], once there is room.
+    #[inline]
+    pub(super) fn push_query(&mut self, goal: Term, module: ModuleId) -> Query {
         let (outer_continuation, outer_context) = (self.continuation, self.context);
         let outer_arguments = self.arguments[..self.argument_count].to_vec();
         let bags = self.bags.depth();
@@ -169,7 +187,26 @@ impl Machine {
             outer_schedule,
             bags,
         });
-        Ok(Query { goal: Some((goal, module)), finished: false })
+        Query { goal: Some((goal, module)), finished: false }
+    }
+
+    /// Takes away the newest query, which is an engine's, without closing it.
+    pub(super) fn set_query_aside(&mut self) -> Level {
+        let depth = self.driver.levels.len();
+        self.driver.transparent.pop_if(|level| *level == depth);
+        self.driver.levels.pop().expect("a query is open")
+    }
+
+    /// Makes such a query the newest again, once there is room.
+    pub(super) fn take_up_query(&mut self, level: Level) {
+        self.driver.levels.push(level);
+    }
+
+    /// Runs the newest query on from where a built-in has made the driver return.
+    pub(super) fn continue_query(&mut self, query: &mut Query) -> Outcome {
+        let outcome = self.run(|m| m.proceed());
+        query.finished = !matches!(outcome, Outcome::Succeeded);
+        outcome
     }
 
     /// Promises that whoever opened the newest query holds no atom or clause that the heap and the database do not,
@@ -251,13 +288,27 @@ impl Machine {
     #[inline]
     pub fn tidy(&mut self) {
         assert!(self.driver.is_idle(), "the callers of open queries hold terms");
-        self.database.drop_dead_code();
+        self.drop_dead_code();
         if self.database.name_count() + self.program_space.extensions.names > self.driver.sweep_at {
             self.sweep_names();
         }
         if self.heap_cells() > self.driver.collect_at || self.heap.has_many_new_atoms() || self.is_collection_demanded()
         {
             self.collect_between_queries();
+        }
+    }
+
+    /// Whether a stopped engine or a delimited continuation may lead into code, although no query is open.
+    #[inline]
+    fn has_suspended_code(&self) -> bool {
+        !self.contexts.stopped.is_empty() || Sites::exist(self)
+    }
+
+    /// Frees the erased rules between queries, unless that takes a collection.
+    #[inline]
+    pub(super) fn drop_dead_code(&mut self) {
+        if !self.has_suspended_code() {
+            self.database.drop_dead_code();
         }
     }
 
@@ -284,7 +335,12 @@ impl Machine {
     /// Frees the dead names and their atoms. The first call only counts those that the machine has started with.
     #[cold]
     pub(super) fn sweep_names(&mut self) {
-        if self.driver.sweep_at > 0 {
+        if self.has_suspended_code() {
+            // It may be garbage.
+            self.request_atom_sweep();
+            self.collect_between_queries();
+        }
+        if self.driver.sweep_at > 0 && !self.has_suspended_code() {
             let mut held = HeldNames::default();
             held.predicates.extend(self.native.linked_predicates());
             self.extensions.sweep_names(&self.database, &mut held);

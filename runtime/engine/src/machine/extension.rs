@@ -37,6 +37,16 @@ pub trait Extension: Any + Send {
         Footprint::default()
     }
 
+    /// Whether each of Prolog's engines has one of its own, as it has its own stacks.
+    fn is_private(&self) -> bool {
+        false
+    }
+
+    /// The bytes of a private one that count only while its engine is stopped, as the stacks then do.
+    fn stack_bytes(&self) -> usize {
+        0
+    }
+
     /// Whether it holds continuations, which may lead into the code of erased rules.
     fn holds_code(&self) -> bool {
         false
@@ -77,16 +87,20 @@ pub struct HeldNames {
     pub modules: FxHashSet<ModuleId>,
 }
 
+type Constructor = fn() -> Box<dyn Extension>;
+
 /// The extensions of a machine, in order of first use.
 pub struct Extensions {
     list: Vec<(TypeId, Box<dyn Extension>)>,
     /// By [`bucket_of`] a type: the position of the first extension that fell there. It nearly always saves a search.
     hints: [u8; 256],
+    /// The positions of the private ones, and how to make another of each.
+    private: Vec<(usize, Constructor)>,
 }
 
 impl Default for Extensions {
     fn default() -> Extensions {
-        Extensions { list: Vec::new(), hints: [NO_HINT; 256] }
+        Extensions { list: Vec::new(), hints: [NO_HINT; 256], private: Vec::new() }
     }
 }
 
@@ -147,8 +161,20 @@ impl Extensions {
         if *hint == NO_HINT {
             *hint = self.list.len() as u8;
         }
-        self.list.push((TypeId::of::<E>(), Box::new(E::default())));
+        let extension = Box::new(E::default());
+        if extension.is_private() {
+            self.private.push((self.list.len(), || Box::new(E::default())));
+        }
+        self.list.push((TypeId::of::<E>(), extension));
         self.list.len() - 1
+    }
+
+    /// Exchanges the private ones for `others`, which an earlier exchange has left. Any that those lack start afresh.
+    pub(super) fn exchange_private(&mut self, others: &mut Vec<Box<dyn Extension>>) {
+        others.extend(self.private[others.len()..].iter().map(|(_, make)| make()));
+        for (&(index, _), other) in self.private.iter().zip(others) {
+            std::mem::swap(&mut self.list[index].1, other);
+        }
     }
 
     pub(super) fn save(&self, index: usize) -> Option<Box<dyn Extension>> {

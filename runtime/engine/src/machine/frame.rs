@@ -1,6 +1,6 @@
 //! Continuations. A frame is the ordinary term `frame(Code, Parent, Values...)`, with the code's address as an integer.
 
-use ferrolog_term::{Functor, Term, names, tag};
+use ferrolog_term::{Compound, Functor, Term, names, tag};
 
 use super::{Block, Machine, Next};
 use crate::database::{ModuleId, PredicateId};
@@ -8,9 +8,36 @@ use crate::database::{ModuleId, PredicateId};
 /// The cells before a frame's values: functor, code and parent.
 pub(crate) const FRAME_HEADER: usize = 3;
 
+/// The argument of a frame that is its parent. Its values follow.
+pub(super) const PARENT: usize = 1;
+
 #[inline(always)]
-fn code_term(block: Block) -> Term {
+pub(super) fn code_term(block: Block) -> Term {
     Term::count(block as usize)
+}
+
+/// A frame and those under it.
+pub(super) fn frames(newest: Term) -> impl Iterator<Item = Compound> {
+    std::iter::successors(newest.as_compound(), |frame| frame.arg(PARENT).as_compound())
+}
+
+/// Whether a frame goes on at `block`.
+pub(super) fn runs(frame: Compound, block: Block) -> bool {
+    frame.arg(0) == code_term(block)
+}
+
+/// The dereferenced values of a frame.
+pub(super) fn values(frame: Compound) -> impl Iterator<Item = Term> {
+    frame.arguments().skip(PARENT + 1)
+}
+
+/// The block of the frame that [`Machine::suspend`] pushes.
+#[inline(never)]
+pub(super) fn resume_suspended(m: &mut Machine) -> Next {
+    let values = m.pop_frame_slice();
+    (m.callee, m.context) = (PredicateId::from_term(values[1]), ModuleId::from_term(values[2]));
+    // SAFETY: `suspend` put a block's address first.
+    m.jump(unsafe { block_of(values[0]) }, &values[3..])
 }
 
 impl Machine {
@@ -84,22 +111,23 @@ impl Machine {
 
     /// Puts a frame in front of the continuation that resumes `next` with the argument registers as they are now.
     pub(super) fn suspend(&mut self, next: Next) {
-        fn resume(m: &mut Machine) -> Next {
-            let values = m.pop_frame_slice();
-            (m.callee, m.context) = (PredicateId::from_term(values[1]), ModuleId::from_term(values[2]));
-            // SAFETY: `suspend` put a block's address first.
-            m.jump(unsafe { block_of(values[0]) }, &values[3..])
+        // The block of a frame or of a choice point is not kept apart from it, as `shift/1` could part them for good.
+        if self.continues_at(next.0) {
+            return;
+        }
+        if std::ptr::fn_addr_eq(next.0, self.fail().0) {
+            return self.push_frame(|m| m.fail(), []);
         }
         let registers =
             [&[self.callee.to_term(), self.context.to_term()], &self.arguments[..self.argument_count]].concat();
-        self.push_frame_slice(resume, code_term(next.0), &registers);
+        self.push_frame_slice(resume_suspended, code_term(next.0), &registers);
     }
 }
 
 /// # Safety
 /// `code` came from [`code_term`].
 #[inline(always)]
-unsafe fn block_of(code: Term) -> Block {
+pub(super) unsafe fn block_of(code: Term) -> Block {
     // SAFETY: by the contract above. No program can spell the functor of a frame, so none can forge one.
     unsafe { std::mem::transmute::<usize, Block>((code.bits() >> 3) as usize) }
 }

@@ -14,17 +14,23 @@ mod bags;
 mod budget;
 mod choice;
 mod collector;
+mod conditions;
+mod contexts;
 mod copying;
 mod counters;
+mod delimited;
 mod det;
 mod driver;
+mod engines;
 mod extension;
 mod frame;
 mod globals;
 mod program_space;
 mod pruning;
+mod references;
 mod savepoint;
 mod shield;
+mod sites;
 mod suspension;
 mod unwind;
 
@@ -51,11 +57,16 @@ use crate::package::Package;
 
 pub use bags::add_to_bag;
 pub use choice::Barrier;
+pub(crate) use conditions::Commitment;
 pub use counters::{COUNTER_BYTES, Counters, remove_counter};
+pub use delimited::{call_continuation, reset, shift};
+pub use det::call_deterministically;
 pub(crate) use det::expect_one_solution;
 pub use driver::{Outcome, Query};
+pub use engines::{Answer, EngineId};
 pub use extension::{Extension, Extensions, Footprint, HeldNames, SavepointEvent};
 pub(crate) use frame::FRAME_HEADER;
+pub use references::{current_choice, cut_to_choice, is_deterministic, parent_choice};
 pub use suspension::{Suspension, load_suspension, resume_suspension, suspend_until, waiting_at};
 
 /// The greatest arity of a predicate.
@@ -81,6 +92,8 @@ pub struct Machine {
     choice_limit: *mut choice::ChoicePoint,
     /// The choice point of the newest pending cleanup handler; the highest address if there is none.
     newest_cleanup: *mut choice::ChoicePoint,
+    /// While an engine runs, the main program's newest choice point; otherwise null.
+    main_choice: *mut choice::ChoicePoint,
     /// The newest frame.
     pub(crate) continuation: Term,
     /// Direct code deoptimises when the Rust stack grows below this.
@@ -121,6 +134,8 @@ pub struct Machine {
     collector: collector::Collector,
     cleanups: Vec<*mut choice::ChoicePoint>,
     savepoints: savepoint::Savepoints,
+    contexts: contexts::Contexts,
+    engines: engines::Engines,
     /// The hooks of the constraint solver, if a package has one.
     pub solver: Option<&'static SolverHooks>,
     /// The functions of the Rust program, while it lends them.
@@ -160,6 +175,7 @@ impl Machine {
             choice: choices,
             choice_limit: choices,
             newest_cleanup: choice::NO_CLEANUP,
+            main_choice: std::ptr::null_mut(),
             continuation: Term::NIL,
             deep_stack_limit: 0,
             shallow_stack_limit: 0,
@@ -183,6 +199,8 @@ impl Machine {
             cleanups: Vec::new(),
             savepoints: savepoint::Savepoints::default(),
             solver: program.packages.iter().find_map(|package| package.solver.as_ref()),
+            contexts: contexts::Contexts::default(),
+            engines: engines::Engines::default(),
             host: None,
         });
         m.start_stacks();

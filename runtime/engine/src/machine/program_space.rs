@@ -51,6 +51,8 @@ impl Machine {
             + self.program_space.extensions.program_space
             + self.operators.bytes()
             + self.program_space.reserved
+            + self.engines.bytes
+            + self.contexts.bytes
     }
 
     /// From now on, what is added to the program space and the tables counts towards the memory limit, and no flag can

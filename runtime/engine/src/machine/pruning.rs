@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::choice::{choice_of, spent};
+use super::references::severed;
 use super::unwind::catch_failed;
 use super::{Barrier, Block, Machine};
 use crate::database::{Clause, Cursor};
@@ -116,6 +117,7 @@ fn could_only_fail(m: &mut Machine, earlier: &EarlierHeap) -> bool {
         });
     }
     is(spent)
+        || is(severed)
         || is(catch_failed)
         || heads_left_at(m, alternative).is_some_and(|mut heads| heads.all(|head| earlier.clashes(head, saved)))
 }

@@ -31,6 +31,8 @@ struct Savepoint {
     seen: u64,
     /// Whether a host's requests go back to it.
     is_for_requests: bool,
+    /// The epoch of Prolog's engines that began with it.
+    epoch: u64,
 }
 
 /// The savepoints of a machine.
@@ -48,6 +50,11 @@ impl Savepoints {
     #[inline(always)]
     pub(super) fn awaits_extension(&self, index: usize) -> bool {
         self.awaited >> index & 1 == 1
+    }
+
+    /// The epoch in which the running request began, if one is running.
+    pub(super) fn request_epoch(&self) -> Option<u64> {
+        self.stack.iter().rfind(|savepoint| savepoint.is_for_requests).map(|savepoint| savepoint.epoch)
     }
 
     pub(super) fn keep_atoms(&self, marks: &mut AtomMarks) {
@@ -74,6 +81,7 @@ impl Machine {
             extensions: Vec::new(),
             seen: 0,
             is_for_requests: false,
+            epoch: self.engines.next_epoch(),
         };
         self.savepoints.stack.push(savepoint);
         (self.savepoints.awaited, self.savepoints.has_changed_globals) = (u64::MAX, false);
@@ -135,6 +143,7 @@ impl Machine {
         undo_journal(self);
         let closed = self.extensions.on_savepoint(SavepointEvent::Restore);
         let savepoint = self.savepoints.stack.last_mut().expect("a savepoint is set");
+        self.engines.free_since(savepoint.epoch, &mut self.contexts);
         while let Some((index, extension)) = savepoint.extensions.pop() {
             self.extensions.restore(index, extension);
             savepoint.seen &= !(1 << index);
@@ -166,7 +175,7 @@ impl Machine {
     /// Frees the atoms, entries and modules of the work that has been undone.
     #[cold]
     fn free_names(&mut self) {
-        self.database.drop_dead_code();
+        self.drop_dead_code();
         self.sweep_names();
         // What is left belongs to the libraries that have been read since.
         let left = self.name_bytes();

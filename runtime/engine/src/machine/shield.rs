@@ -20,7 +20,8 @@ fn exited(m: &mut Machine) -> Next {
     m.proceed()
 }
 
-fn failed(m: &mut Machine) -> Next {
+#[inline(never)]
+pub(super) fn failed(m: &mut Machine) -> Next {
     m.pop_choice();
     m.raise_deferred();
     m.fail()

@@ -4,13 +4,12 @@
 //! choice point for every one of them, in their old order, so a cut prunes what has happened since it was resumed and a
 //! `catch/3` still catches.
 
-use ferrolog_term::{AtomMarks, Compound, Stored, Term, names, tag};
+use ferrolog_term::{AtomMarks, Stored, Term, names};
 
-use super::choice::spent;
+use super::choice::{is_barrier, spent};
+use super::conditions::barrier_in;
+use super::frame::{PARENT, frames, runs};
 use super::{Block, Machine, driver, unwind};
-
-/// The argument of a frame that is its parent. Its values follow.
-const PARENT: usize = 1;
 
 /// Some frames, and a term that shares variables with them.
 pub struct Suspension {
@@ -19,6 +18,8 @@ pub struct Suspension {
     /// For each barrier in the frames, newest frame first, which of the choice points it names, from the oldest.
     ranks: Box<[usize]>,
     choice_points: usize,
+    /// Whether it was made inside a `reset/3`.
+    is_delimited: bool,
 }
 
 impl Suspension {
@@ -31,18 +32,6 @@ impl Suspension {
     pub fn keep_atoms(&self, marks: &mut AtomMarks) {
         marks.stored(&self.copy);
     }
-}
-
-fn frames(newest: Term) -> impl Iterator<Item = Compound> {
-    std::iter::successors(newest.as_compound(), |frame| frame.arg(PARENT).as_compound())
-}
-
-fn runs(frame: Compound, block: Block) -> bool {
-    frame.arg(0) == Term::count(block as usize)
-}
-
-fn is_barrier(term: Term) -> bool {
-    term.bits() as u8 == tag::BARRIER
 }
 
 /// The first value of each frame in the continuation that goes on at `block`, newest first.
@@ -64,7 +53,8 @@ pub fn suspend_until(m: &mut Machine, delimiter: Block, term: Term) -> Option<(S
         }
     }
     let last = *taken.last().filter(|&&frame| runs(frame, delimiter))?;
-    let barriers = || taken.iter().flat_map(|frame| frame.arguments()).filter(|&value| is_barrier(value));
+    let barriers =
+        || taken.iter().flat_map(|frame| frame.arguments()).filter(|&value| is_barrier(value)).map(barrier_in);
     // The choice stack grows downwards.
     let mut oldest_first: Vec<u64> = barriers().map(|barrier| !barrier.bits()).collect();
     oldest_first.sort_unstable();
@@ -74,7 +64,8 @@ pub fn suspend_until(m: &mut Machine, delimiter: Block, term: Term) -> Option<(S
         m.build(frame.functor(), |index, _| if index == PARENT { parent } else { frame.arg(index) })
     });
     let both = m.cons(term, newest);
-    let suspension = Suspension { copy: m.store(both), ranks, choice_points: oldest_first.len() };
+    let suspension =
+        Suspension { copy: m.store(both), ranks, choice_points: oldest_first.len(), is_delimited: m.is_delimited() };
     Some((suspension, last.arg(PARENT + 1)))
 }
 
@@ -105,5 +96,8 @@ pub fn resume_suspension(m: &mut Machine, suspension: &Suspension, loaded: Term)
         }
     }
     m.continuation = newest;
+    if suspension.is_delimited {
+        m.set_delimited(true);
+    }
     term
 }

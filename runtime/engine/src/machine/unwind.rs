@@ -11,7 +11,7 @@ use super::{Barrier, Machine, Next, Outcome, driver};
 use crate::database::ModuleId;
 
 #[inline(never)]
-fn catch_exited(m: &mut Machine) -> Next {
+pub(super) fn catch_exited(m: &mut Machine) -> Next {
     let [barrier, _catcher, _recovery, _module, _bags] = m.pop_frame();
     if barrier == m.barrier() {
         m.pop_choice();
@@ -19,6 +19,7 @@ fn catch_exited(m: &mut Machine) -> Next {
     m.proceed()
 }
 
+#[inline(never)]
 pub(super) fn catch_failed(m: &mut Machine) -> Next {
     m.pop_choice();
     m.fail()

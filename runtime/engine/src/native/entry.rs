@@ -61,7 +61,8 @@ fn groundness(term: Term, budget: &mut u32) -> Groundness {
 pub(crate) fn enter_native(m: &mut Machine, id: PredicateId) -> Option<Next> {
     let predicate = m.database.predicate(id);
     let (Entries { entries, deep }, arity) = (predicate.native, predicate.functor.arity().min(64));
-    if entries.is_empty() {
+    // A delimited continuation can hold only the frames of the interpreter.
+    if entries.is_empty() || m.is_delimited() {
         return None;
     }
     let (mut ground, mut bound, mut fresh, mut opaque) = (0_u64, 0_u64, 0_u64, false);
