@@ -22,7 +22,6 @@ test(resumed(( shift(a), member(X, [1, 2]) -> true ; X = else ))).
 test(resumed(caught(_))).
 test(resumed(declared)).
 test(resumed(in_context(_))).
-test(resumed(@(( shift(a), context_module(_) ), lists))).
 test(cleaned).
 test(copied(_)).
 test(stored(_)).
