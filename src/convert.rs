@@ -1,6 +1,6 @@
 //! Rust values as terms, and back.
 
-use crate::{Atom, BigInt, Error, Term};
+use crate::{Atom, BigInt, Error, Rational, Term};
 
 /// The Rust stack that must be left for one more level of a derived conversion.
 const STACK_RESERVE: usize = 48 << 10;
@@ -107,6 +107,22 @@ impl FromTerm for BigInt {
             Term::Int(value) => Ok((*value).into()),
             Term::BigInt(value) => Ok(value.clone()),
             _ => Err(Error::mismatch("integer", term)),
+        }
+    }
+}
+
+impl ToTerm for Rational {
+    fn to_term(&self) -> Term {
+        if self.is_integer() { self.numerator().to_term() } else { Term::Rational(Box::new(self.clone())) }
+    }
+}
+
+/// An integer will do, since `1r2 * 2` is `1`.
+impl FromTerm for Rational {
+    fn from_term(term: &Term) -> Result<Rational, Error> {
+        match term {
+            Term::Rational(value) => Ok((**value).clone()),
+            _ => BigInt::from_term(term).map(Rational::from).or(Err(Error::mismatch("rational", term))),
         }
     }
 }

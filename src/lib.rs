@@ -136,6 +136,8 @@ pub use ferrolog_macros::prolog;
 pub use ferrolog_runtime::load::sandbox::Access;
 /// An integer of any size.
 pub use ferrolog_runtime::number::IBig as BigInt;
+/// A fraction of integers of any size.
+pub use ferrolog_runtime::number::Rational;
 pub use functions::{Program, Solutions};
 pub use term::{Atom, Compound, Term, Variable};
 

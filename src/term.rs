@@ -13,7 +13,7 @@ use ferrolog_runtime::write::{WriteOptions, lettered_variables, term_text};
 
 use crate::lease::Lease;
 use crate::transfer::{Reader, Writer};
-use crate::{BigInt, Error, ToTerm};
+use crate::{BigInt, Error, Rational, ToTerm};
 
 /// Any Prolog term. A list is made of `'.'/2` and `[]`.
 ///
@@ -38,6 +38,8 @@ pub enum Term {
     Int(i64),
     /// A larger integer.
     BigInt(BigInt),
+    /// A rational number that is not an integer, such as `1r3`.
+    Rational(Box<Rational>),
     /// A float.
     Float(f64),
     /// A string.
@@ -124,7 +126,9 @@ impl Term {
                 Term::Variable(variable) => Symbol::Variable(*variable),
                 Term::Atom(name) => Symbol::Functor(name, 0),
                 Term::Int(value) => Symbol::Int(*value),
-                Term::BigInt(value) => i64::try_from(value).map_or(Symbol::BigInt(value), Symbol::Int),
+                Term::BigInt(value) => Symbol::integer(value),
+                Term::Rational(value) if value.is_integer() => Symbol::integer(value.numerator()),
+                Term::Rational(value) => Symbol::Rational(value),
                 Term::Float(value) => Symbol::Float(if value.is_nan() { f64::NAN } else { *value }.to_bits()),
                 Term::String(text) => Symbol::String(text),
                 Term::Compound(compound) => {
@@ -142,8 +146,15 @@ enum Symbol<'a> {
     Functor(&'a str, usize),
     Int(i64),
     BigInt(&'a BigInt),
+    Rational(&'a Rational),
     Float(u64),
     String(&'a str),
+}
+
+impl Symbol<'_> {
+    fn integer(value: &BigInt) -> Symbol<'_> {
+        i64::try_from(value).map_or(Symbol::BigInt(value), Symbol::Int)
+    }
 }
 
 impl PartialEq for Term {

@@ -112,6 +112,7 @@ impl<'m> Writer<'m> {
                 Task::Copy(Term::Atom(name)) => self.m.atom(name),
                 Task::Copy(Term::Int(value)) => self.int(*value)?,
                 Task::Copy(Term::BigInt(value)) => self.number(&value.clone().into(), value.as_sign_words().1.len())?,
+                Task::Copy(Term::Rational(value)) => self.number(&(**value).clone().into(), 1 + value.words())?,
                 Task::Copy(Term::Float(value)) => self.float(*value)?,
                 Task::Copy(Term::String(text)) => self.text(text, Form::String)?,
                 Task::Copy(Term::Compound(compound)) => {
@@ -237,6 +238,10 @@ impl<'m> Reader<'m> {
                     View::Number(Number::Big(value)) => {
                         self.charge_box(term, &mut budget)?;
                         Term::BigInt(*value)
+                    }
+                    View::Number(Number::Rational(value)) => {
+                        self.charge_box(term, &mut budget)?;
+                        Term::Rational(value)
                     }
                     View::Number(Number::Float(value)) => Term::Float(value),
                     View::String(text) => {

@@ -79,7 +79,8 @@ pub(crate) enum Formula {
     Var(Var, Inst),
     /// An integer that needs no heap.
     Int(i64),
-    Float(f64),
+    /// A float, with its name if it is a constant such as `pi`, which other flags would round another way.
+    Float(f64, Option<Atom>),
     Unary(Unary, Box<Formula>),
     Binary(Binary, Box<[Formula; 2]>),
 }
@@ -313,7 +314,7 @@ impl Pattern {
 impl Formula {
     pub(crate) fn operands(&self) -> &[Formula] {
         match self {
-            Formula::Var(..) | Formula::Int(_) | Formula::Float(_) => &[],
+            Formula::Var(..) | Formula::Int(_) | Formula::Float(..) => &[],
             Formula::Unary(_, operand) => std::slice::from_ref(operand),
             Formula::Binary(_, operands) => &operands[..],
         }

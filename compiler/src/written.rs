@@ -5,7 +5,8 @@
 
 use std::sync::Arc;
 
-use ferrolog_runtime::reader::{Label, Node, Parsed, Source, Span};
+use ferrolog_runtime::number::{Number, Rational};
+use ferrolog_runtime::reader::{BigLiteral, Label, Node, Parsed, Source, Span};
 
 /// The name that `Dict.Function` has here, where `.` is that of a list cell.
 const FUNCTION: &str = "$dict_function";
@@ -22,6 +23,17 @@ pub(crate) enum Kind<Text> {
     Int(i64),
     /// Another number or a string, spelt so that only equal ones look the same.
     Constant(Text),
+}
+
+impl Kind<Span> {
+    /// A rational number by its value, which may be an integer.
+    fn of_rational([above, below]: &[BigLiteral; 2], keep: &mut impl FnMut(&[&str]) -> Span) -> Kind<Span> {
+        match Rational::new(above.value(), below.value()).expect("the reader refuses a denominator of zero").into() {
+            Number::Int(value) => Kind::Int(value),
+            Number::Big(value) => Kind::Constant(keep(&[&format!("Big({value})")])),
+            fraction => Kind::Constant(keep(&[&format!("Rational({fraction})")])),
+        }
+    }
 }
 
 struct Part {
@@ -93,6 +105,7 @@ impl Written {
                 Node::Int(value) => (Kind::Int(*value), 0, 1),
                 Node::String(text) => (Kind::Constant(keep(&["\"", text])), 0, 1),
                 Node::Big(big) => (Kind::Constant(keep(&[&format!("Big({})", big.value())])), 0, 1),
+                Node::Rational(parts) => (Kind::of_rational(parts, &mut keep), 0, 1),
                 Node::Float(_) => (Kind::Constant(keep(&[&format!("{node:?}")])), 0, 1),
             };
             for kind in std::iter::repeat_n(kind, copies) {

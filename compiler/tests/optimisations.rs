@@ -56,6 +56,13 @@ fn a_clause_that_could_raise_an_error_or_act_first_is_not_excluded() {
 }
 
 #[test]
+fn arithmetic_that_a_flag_could_change_does_not_exclude() {
+    let goal = "p(1), set_prolog_flag(prefer_rationals, true)";
+    assert_exclusive(goal, "p(X) :- X - 3 < 1. p(X) :- X - 3 >= 1.", "p(X) :- X / 3 < 1. p(X) :- X / 3 >= 1.");
+    assert!(!rust("p(X) :- X / 3 < 1. p(X) :- X / 3 >= 1.", "p(1)").contains("push_choice"));
+}
+
+#[test]
 fn impure_operands_do_not_exclude() {
     assert_exclusive(
         "p(1)",

@@ -37,6 +37,7 @@ pub(crate) fn check(
     let text = &label.source.text[label.span.start..label.span.end];
     let (symbol, mut written) = match symbol {
         Symbol::Integer => (quote!(Integer), format!("the integer {text}")),
+        Symbol::Rational => (quote!(Rational), format!("the rational number {text}")),
         Symbol::Float => (quote!(Float), format!("the float {text}")),
         Symbol::String => (quote!(String), format!("the string {text}")),
         Symbol::Callable(name, arity) => {

@@ -156,7 +156,7 @@ has_type(oneof(Choices), X) :- ground(X), \+ \+ memberchk(X, Choices).
 has_type(pair, X) :- nonvar(X), X = _-_.
 has_type(positive_integer, X) :- integer(X), X > 0.
 has_type(proper_list, X) :- is_list(X).
-has_type(rational, X) :- integer(X).
+has_type(rational, X) :- rational(X).
 has_type(stream, X) :- is_stream(X).
 has_type(string, X) :- string(X).
 has_type(symbol, X) :- atom(X).

@@ -13,6 +13,8 @@ pub struct Step(pub &'static str, pub usize, pub usize);
 pub enum Symbol {
     /// An integer.
     Integer,
+    /// A rational number that is not an integer.
+    Rational,
     /// A float.
     Float,
     /// A string.

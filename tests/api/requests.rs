@@ -59,7 +59,7 @@ fn a_request_leaves_no_trace() -> Outcome {
                  nb_getval(counter, C), findall(K, nb_current(K, _), Ks), flag(f, F, F), gensym(g, G), reset_gensym, \
                  findall(P, current_op(P, _, mod), Ps), term_to_atom(S, '\"s\"'), current_output(O), \
                  findall(A, stream_property(_, alias(A)), As), stream_property(O, encoding(E)), last([l], L), \
-                 catch(new, error(Undefined, _), true), current_prolog_flag(stack_limit, Limit)";
+                 catch(new, error(Undefined, _), true), current_prolog_flag(stack_limit, Limit), Third is 1 / 3";
     let state = |engine: &mut Engine| {
         let answer = engine.request()?.query(state).first()?.unwrap();
         let values = answer.bindings().filter(|(_, value)| !matches!(value, Term::Variable(_)));
@@ -74,6 +74,8 @@ fn a_request_leaves_no_trace() -> Outcome {
         "nb_getval(counter, C), nb_setarg(1, C, f(x)), nb_setval(other, 1), nb_delete(trie)",
         "flag(f, _, 5), gensym(g, _), recorded(k, _, R), erase(R), recorda(k, 0), nb_getval(trie, T), trie_insert(T, 1)",
         "op(200, xfy, mod), set_prolog_flag(double_quotes, codes), set_prolog_flag(unknown, fail)",
+        "set_prolog_flag(prefer_rationals, true)",
+        "set_prolog_flag(float_rounding, to_positive)",
         "set_prolog_flag(stack_limit, 2000000), statistics(inferences, _), spy(base/1)",
         "write(lost), set_stream(user_output, encoding(utf16le)), open_null_stream(S), set_stream(S, alias(a)), set_output(S)",
         "open_string(':- module(m, [new/0]). new. user:fixed(3).', S), load_files(m, [stream(S)])",

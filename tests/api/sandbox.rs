@@ -146,6 +146,7 @@ fn text_cannot_change_the_program() -> Outcome {
         ":- source_file(File), open_string('', S), load_files(File, [stream(S)]).",
         ":- set_module(user:base(other)).",
         ":- set_prolog_flag(iso, true).",
+        ":- set_prolog_flag(prefer_rationals, true).",
     ] {
         let result = engine.consult(text);
         assert!(result.as_ref().is_err_and(|error| error.to_string().contains("permission")), "{text}: {result:?}");

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use ferrolog::{Atom, BigInt, Engine, FromTerm, Term, ToTerm};
+use ferrolog::{Atom, BigInt, Engine, FromTerm, Rational, Term, ToTerm};
 
 use crate::{Outcome, formal, on_small_stack, term};
 
@@ -39,6 +39,17 @@ fn an_integer_is_a_float_if_one_equals_it() {
         assert_eq!(float((BigInt::ONE << bits) + 1), None);
     }
     assert_eq!((float(BigInt::ZERO), float(i64::MAX.into()), float(BigInt::ONE << 1024)), (Some(0.0), None, None));
+}
+
+#[test]
+fn rational_numbers_go_there_and_back() -> Outcome {
+    let (mut engine, third) = (Engine::new()?, Rational::new(-2, -6).unwrap());
+    let answer = engine.query("Y is X / -2, Z is X * 3").bind("X", &third).first()?.unwrap();
+    assert_eq!((answer.get::<Rational>("Y").ok(), answer.get("Z").ok()), (Rational::new(-1, 6), Rational::new(1, 1)));
+    assert_eq!((third.to_term(), third.to_term().to_string()), (term("1r3"), "1r3".to_owned()));
+    assert_eq!(Term::Rational(Rational::new(4, 2).unwrap().into()), term("2"));
+    assert!(Rational::new(1, 0).is_none() && Rational::from_term(&term("0.5")).is_err());
+    Ok(())
 }
 
 #[test]

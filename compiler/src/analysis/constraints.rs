@@ -36,7 +36,7 @@ fn formula(program: &Program, term: &Expr, leaf: &mut impl FnMut(&Expr) -> Optio
             match *program.integer_functions.get(functor)? {
                 Function::Unary(function) => Some(Formula::Unary(function, operand(0)?.into())),
                 Function::Binary(function) => Some(Formula::Binary(function, [operand(0)?, operand(1)?].into())),
-                Function::Constant(_) | Function::Ternary(_) => None,
+                Function::Constant(_) | Function::Ternary(_) | Function::RoundToward => None,
             }
         }
     }

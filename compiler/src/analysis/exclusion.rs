@@ -10,6 +10,7 @@
 //!   would spoil counts after one, unless the earlier alternative has shown that it binds nothing;
 //! - where `nb_setarg/3` may run, nothing is shown of what is inside a term, which may have changed by the time that
 //!   backtracking would come to the later alternative;
+//! - where a flag may be set, nothing is shown of arithmetic that depends on the flags, for the same reason;
 //! - comparisons are contrary only if they are so for every number, NaN included, and an operand such as `random(9)`
 //!   makes compiled arithmetic deoptimise.
 
@@ -116,6 +117,7 @@ impl Paths {
 
 struct Reader<'a> {
     paths: &'a mut Paths,
+    context: ChoiceContext,
     /// The path of each variable that the alternative has defined.
     locals: FxHashMap<Var, Var>,
     /// The formula of each one that `is/2` has defined.
@@ -146,7 +148,7 @@ fn not_unifiable(choice: &Choice) -> Option<(Var, Expr)> {
 impl Findings {
     pub(super) fn of(Branch { goals, head, .. }: &Branch, context: ChoiceContext, paths: &mut Paths) -> Findings {
         let (locals, values, late, findings) = Default::default();
-        let mut reader = Reader { paths, locals, values, late, findings, goals: 0, after_binding: false };
+        let mut reader = Reader { paths, context, locals, values, late, findings, goals: 0, after_binding: false };
         let mut has_unified = false;
         for goal in goals {
             if context.suspends && reader.goals >= *head && std::mem::take(&mut has_unified) {
@@ -241,10 +243,11 @@ impl Reader<'_> {
                 self.note(Fact::Order(*comparison, self.simple(left)?, self.simple(right)?), is_shown);
             }
             Goal::Is(var, formula, constraint) => {
+                let is_lasting = self.is_lasting(formula);
                 let (formula, is_shown) = self.read_formula(formula, *constraint);
                 let path = self.paths.unique();
                 self.locals.insert(*var, path);
-                if size(&formula) <= MAX_FORMULA {
+                if is_lasting && size(&formula) <= MAX_FORMULA {
                     self.values.insert(path, formula);
                 }
                 if !is_shown {
@@ -303,15 +306,20 @@ impl Reader<'_> {
         self.values.get(&path).cloned().unwrap_or(Formula::Var(path, Inst::Any))
     }
 
+    /// Whether a formula would have the same value when backtracking came to a later alternative.
+    fn is_lasting(&self, formula: &Formula) -> bool {
+        !(self.context.changes_flags && formula.depends_on_flags(self.context.uses_floats))
+    }
+
     /// The formula by its paths, and whether evaluating it shows anything. After a binding it does only if its
     /// operands can be required to have been atomic before.
     fn read_formula(&mut self, formula: &Formula, constraint: Option<Constraint>) -> (Formula, bool) {
-        let mut is_shown = true;
+        let mut is_shown = self.is_lasting(formula);
         formula.for_each_leaf(&mut |var, inst| {
             is_shown &= !self.after_binding || inst.is_ground() && !self.late.contains(&var)
         });
         let formula = self.by_paths(formula);
-        if !matches!(formula, Formula::Int(_) | Formula::Float(_)) {
+        if !matches!(formula, Formula::Int(_) | Formula::Float(..)) {
             let operands = if constraint.is_some() { TypeTest::Integer } else { TypeTest::Number };
             self.note(Fact::Evaluates(formula.clone(), operands), is_shown);
         }
@@ -321,7 +329,7 @@ impl Reader<'_> {
     fn by_paths(&self, formula: &Formula) -> Formula {
         match formula {
             Formula::Var(var, _) => self.number(self.path(*var)),
-            Formula::Int(_) | Formula::Float(_) => formula.clone(),
+            Formula::Int(_) | Formula::Float(..) => formula.clone(),
             Formula::Unary(function, operand) => Formula::Unary(*function, self.by_paths(operand).into()),
             Formula::Binary(function, operands) => {
                 Formula::Binary(*function, operands.each_ref().map(|operand| self.by_paths(operand)).into())
@@ -354,7 +362,7 @@ fn are_contrary<T: PartialEq>((first, a, b): (Comparison, &T, &T), (second, c, d
 }
 
 /// A comparison with an integer constant, as the other side, twice the constant, and a test of twice that side.
-/// Doubling gives the floats between two integers an odd number to stand for them.
+/// Doubling gives the numbers between two integers an odd number to stand for them.
 fn bound<'a>(
     comparison: Comparison,
     left: &'a Formula,
@@ -379,6 +387,7 @@ mod types {
     pub(super) const FLOAT: u8 = 1 << 4;
     pub(super) const OTHER_ATOMIC: u8 = 1 << 5;
     pub(super) const COMPOUND: u8 = 1 << 6;
+    pub(super) const FRACTION: u8 = 1 << 7;
 }
 
 /// The types that pass a test.
@@ -390,7 +399,7 @@ fn passing(test: TypeTest) -> u8 {
         TypeTest::AtomOrNil => types::ATOM | types::RESERVED_SYMBOL,
         TypeTest::Integer => types::INTEGER,
         TypeTest::Float => types::FLOAT,
-        TypeTest::Number => types::INTEGER | types::FLOAT,
+        TypeTest::Number => types::INTEGER | types::FRACTION | types::FLOAT,
         TypeTest::Atomic => !(types::UNBOUND | types::COMPOUND),
         TypeTest::Compound => types::COMPOUND,
         TypeTest::Callable => types::ATOM | types::COMPOUND,
@@ -405,6 +414,7 @@ fn type_of(key: Key) -> u8 {
             View::Atom(_) if constant.is_text_atom() => types::ATOM,
             View::Atom(_) => types::RESERVED_SYMBOL,
             View::Number(Number::Int(_) | Number::Big(_)) => types::INTEGER,
+            View::Number(Number::Rational(_)) => types::FRACTION,
             View::Number(Number::Float(_)) => types::FLOAT,
             View::Blob(_) => types::OTHER_ATOMIC,
             View::Var(_) | View::String(_) | View::Compound(_) => unreachable!("a constant needs no heap"),

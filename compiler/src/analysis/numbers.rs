@@ -83,7 +83,7 @@ impl Formula {
         Some(match self {
             Formula::Var(var, inst) => kind(*var, *inst)?,
             Formula::Int(_) => Numeric::Int,
-            Formula::Float(_) => Numeric::Float,
+            Formula::Float(..) => Numeric::Float,
             Formula::Unary(function, operand) => {
                 Operation::unary(*function, operand.numeric_by(kind, iso)?, iso)?.result()
             }
@@ -104,6 +104,19 @@ impl Formula {
             Numeric::Float => Inst::Float,
         });
         insts.reduce(Inst::join).unwrap_or(Inst::Ground)
+    }
+
+    /// Whether a flag could change the value or make it an error, if the variables are of the kinds that they seem.
+    pub(super) fn depends_on_flags(&self, uses_floats: bool) -> bool {
+        let (keeps_ints, keeps_floats) = match *self {
+            Formula::Var(..) | Formula::Int(_) | Formula::Float(_, None) => return false,
+            Formula::Float(_, Some(_)) | Formula::Binary(Binary::Caret, _) => return true,
+            Formula::Unary(function, _) => (function.keeps_ints(), function.keeps_floats()),
+            Formula::Binary(function, _) => (function.keeps_ints(), function.keeps_floats()),
+        };
+        let is_float = |operand: &Formula| operand.inst(uses_floats, false) != Inst::Int;
+        let depends = |operand: &Formula| keeps_floats && is_float(operand) || operand.depends_on_flags(uses_floats);
+        !keeps_ints || self.operands().iter().any(depends)
     }
 
     /// Whether the value may be a float because integers do not divide exactly.

@@ -102,7 +102,7 @@ impl State {
                 VarState::Known(inst, _) => *inst,
             },
             Expr::Atomic(term) => match term.view() {
-                View::Atom(_) | View::Blob(_) => Inst::Ground,
+                View::Atom(_) | View::Blob(_) | View::Number(Number::Rational(_)) => Inst::Ground,
                 View::Number(Number::Int(_) | Number::Big(_)) => Inst::Int,
                 View::Number(Number::Float(_)) => Inst::Float,
                 View::Var(_) | View::String(_) | View::Compound(_) => unreachable!("a constant needs no heap"),

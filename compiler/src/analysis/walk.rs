@@ -19,6 +19,7 @@ use super::plan::{self, Branch, ChoiceContext};
 use super::state::{State, VarState, Vars};
 use super::{Body, Mode, Solver, Summary};
 use crate::ir::{Formula, Goal, Inst, ProcedureId};
+use crate::program::terms::callable;
 use crate::program::{Clause, Predicate, clause_barrier, parameter};
 
 /// A last call is copied into the branches of the conditional before it if there are no more than this.
@@ -128,6 +129,8 @@ impl Walker<'_, '_> {
             are_clauses,
             suspends: self.solver.program.effects.suspends(),
             mutates: self.predicate.mutates,
+            changes_flags: self.solver.program.effects.changes_code(),
+            uses_floats: self.solver.program.floats.are_used,
         }
     }
 
@@ -229,7 +232,8 @@ impl Walker<'_, '_> {
             Arithmetic::Leaf(leaf) => match state.substitute(leaf, out) {
                 Expr::Atomic(constant) if constant.is_small_int() => Formula::Int(constant.int_value()),
                 constant if self.solver.program.floats.constants.contains_key(&constant) => {
-                    Formula::Float(self.solver.program.floats.constants[&constant])
+                    let name = callable(&constant).map(|(name, _)| name);
+                    Formula::Float(self.solver.program.floats.constants[&constant], name)
                 }
                 leaf => {
                     let var = state.variable(&leaf, || self.temporary(), out);

@@ -24,6 +24,8 @@ const COMPARISONS: &[&str] = &["=", "==", "\\=", "\\==", "dif"];
 pub enum Symbol {
     /// An integer.
     Integer,
+    /// A rational number that is not an integer.
+    Rational,
     /// A float.
     Float,
     /// A string.
@@ -198,6 +200,7 @@ impl<'a> Clauses<'a> {
                     Kind::Callable(name, arity) => Symbol::Callable(name.to_owned(), arity),
                     Kind::Constant(text) if text.starts_with('"') => Symbol::String,
                     Kind::Constant(text) if text.starts_with("Float") => Symbol::Float,
+                    Kind::Constant(text) if text.starts_with("Rational") => Symbol::Rational,
                     Kind::Int(_) | Kind::Constant(_) => Symbol::Integer,
                 };
                 if seen.insert((slot.clone(), symbol.clone())) {

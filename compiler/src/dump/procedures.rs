@@ -179,7 +179,7 @@ impl Printer<'_> {
         let name = match *formula {
             Formula::Var(var, _) => return self.writer.builder.term(&Expr::Var(var)),
             Formula::Int(value) => return Term::int(value),
-            Formula::Float(value) => return self.writer.builder.m.float(value),
+            Formula::Float(value, _) => return self.writer.builder.m.float(value),
             Formula::Unary(function, _) => function.name(),
             Formula::Binary(function, _) => function.name(),
         };

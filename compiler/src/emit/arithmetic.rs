@@ -176,7 +176,7 @@ fn postfix(formula: &Formula, operands: &[Var], steps: &mut Vec<TokenStream>) {
             (quote!(Operand), quote!(#position))
         }
         Formula::Int(value) => (quote!(Int), quote::ToTokens::into_token_stream(number(*value))),
-        Formula::Float(value) => (quote!(Float), float(*value)),
+        Formula::Float(value, _) => (quote!(Float), float(*value)),
         Formula::Unary(function, _) => {
             let function = variant(function);
             (quote!(Unary), quote!(Unary::#function))
@@ -207,7 +207,7 @@ impl FastPath {
                 let value = number(*value);
                 return Some((quote!(small(#value)), Numeric::Int));
             }
-            Formula::Float(value) => return Some((float(*value), Numeric::Float)),
+            Formula::Float(value, _) => return Some((float(*value), Numeric::Float)),
             Formula::Unary(function, operand) => {
                 let operand = self.value(operand, Check::Own, iso, path)?;
                 let (operation, name, value) =

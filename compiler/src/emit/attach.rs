@@ -57,9 +57,9 @@ fn claim(unit: &mut Unit<'_>, claim: Claim) -> TokenStream {
             let counts = unit.m.database.is_counting();
             quote!(Claim::Undisturbed { counts: #counts })
         }
-        Claim::Iso => {
+        Claim::Arithmetic => {
             let iso = unit.program.iso;
-            quote!(Claim::Iso(#iso))
+            quote!(Claim::Arithmetic { iso: #iso })
         }
         Claim::Defined(id) => {
             let database = &unit.m.database;

@@ -51,7 +51,8 @@ impl<'s, 'a> Decompiler<'s, 'a> {
         let name = match *formula {
             Formula::Var(var, _) => return self.var(var),
             Formula::Int(value) => return Term::int(value),
-            Formula::Float(value) => return self.unit.m.float(value),
+            Formula::Float(value, None) => return self.unit.m.float(value),
+            Formula::Float(_, Some(name)) => return name.into(),
             Formula::Unary(function, _) => function.name(),
             Formula::Binary(function, _) => function.name(),
         };

@@ -55,7 +55,8 @@ impl Plan {
             let mut registers = vec![0; export.arguments.len()];
             inputs.iter().chain(&outputs).enumerate().for_each(|(register, &position)| registers[position] = register);
             // No machine checks the claims of a kernel that is called on its own.
-            let kernel = self.kernels.0.get(&id).filter(|_| self.program.effects.is_fixed).filter(|kernel| {
+            let claims_hold = self.program.effects.is_fixed && unit.m.arithmetic.flags.has_plain_floats();
+            let kernel = self.kernels.0.get(&id).filter(|_| claims_hold).filter(|kernel| {
                 inputs.iter().zip(&kernel.inputs).all(|(&position, &kind)| export.arguments[position] == given(kind))
             });
             let kernel = kernel.map(|kernel| KernelEntrance {

@@ -267,7 +267,7 @@ impl<'a> Emitter<'_, 'a> {
         match formula {
             Formula::Var(var, _) => (self.numbers(&[*var], context), self.kernel().clauses[context.clause][var]),
             Formula::Int(value) => (integer(*value), Numeric::Int),
-            Formula::Float(value) => (float(*value), Numeric::Float),
+            Formula::Float(value, _) => (float(*value), Numeric::Float),
             Formula::Unary(function, operand) => {
                 let operand = self.arithmetic(operand, context);
                 let operation = Operation::unary(*function, operand.1, iso).expect("a kernel is typed");

@@ -62,9 +62,8 @@ impl Survey<'_, '_> {
 
     /// Notes the floats in an expression, and says whether it is pure.
     fn is_pure(&mut self, expression: &Arithmetic) -> bool {
-        if !matches!(expression, Arithmetic::Leaf(_)) {
-            self.claims.insert(Claim::Iso);
-        }
+        // Even a leaf may depend on the flags, as `pi` does.
+        self.claims.insert(Claim::Arithmetic);
         let (may_give_float, is_pure) = match expression {
             Arithmetic::Leaf(Expr::Var(_)) => (false, true),
             Arithmetic::Leaf(leaf) => match self.resolver.operand(leaf) {

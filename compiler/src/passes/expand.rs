@@ -149,7 +149,7 @@ impl Expander<'_, '_> {
                 Some(Function::Binary(function)) => {
                     return Arithmetic::Binary(function, [0, 1].map(|at| self.operation(&operands[at], nodes)).into());
                 }
-                Some(Function::Constant(_) | Function::Ternary(_)) | None => {}
+                Some(Function::Constant(_) | Function::Ternary(_) | Function::RoundToward) | None => {}
             }
         }
         Arithmetic::Leaf(term.clone())

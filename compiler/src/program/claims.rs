@@ -12,8 +12,8 @@ use super::{Name, Resolver};
 pub(crate) enum Claim {
     /// Nothing is being traced, the libraries are as they came, and inferences are counted or not, as they are now.
     Undisturbed,
-    /// The flag `iso` has its value.
-    Iso,
+    /// The flag `iso` has its value, and floats are plain.
+    Arithmetic,
     /// A predicate is static and has its clauses.
     Defined(PredicateId),
     /// A name means a predicate of this other module.

@@ -7,7 +7,7 @@ use ferrolog_runtime::arithmetic::Function;
 use ferrolog_runtime::database::{ModuleId, PredicateId};
 use ferrolog_runtime::form::{Expr, Goal, Literal, Var, lower, running_form};
 use ferrolog_runtime::load::Keeping;
-use ferrolog_runtime::number::Number;
+use ferrolog_runtime::number::{Context, Number};
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Term, database};
 use rustc_hash::FxHashMap;
@@ -133,14 +133,15 @@ impl Resolver<'_> {
     /// Classifies a leaf of an arithmetic expression.
     pub(crate) fn operand(&mut self, leaf: &Expr) -> Operand {
         let term = leaf.build(self.m, &mut |m, _| m.new_var());
-        match term.functor().and_then(|functor| self.m.function(functor)) {
-            Some(Function::Constant(constant)) if constant.is_pure() => {}
+        let value = match term.functor().and_then(|functor| self.m.function(functor)) {
+            // The code will run only while floats are plain, whatever the flags are now.
+            Some(Function::Constant(constant)) if constant.is_pure() => constant.apply(&mut Context::default()).ok(),
             Some(_) => return Operand::Opaque,
-            None if term.is_number() => {}
+            None if term.is_number() => term.as_number(),
             None => return Operand::Other,
-        }
-        match self.m.evaluate(term) {
-            Ok(Number::Float(value)) if value.is_finite() => Operand::Float(value),
+        };
+        match value {
+            Some(Number::Float(value)) if value.is_finite() => Operand::Float(value),
             _ => Operand::Constant,
         }
     }

@@ -36,7 +36,8 @@ fn current_function(m: &mut Machine, arguments: &[Term]) -> Solved {
     if !head.is_var() {
         return m.expect_callable(head).map(|functor| m.function(functor).is_some());
     }
-    let all = named(Constant::ALL, 0).chain(named(Unary::ALL, 1)).chain(named(Binary::ALL, 2));
+    let all =
+        named(Constant::ALL, 0).chain(named(Unary::ALL, 1)).chain(named(Binary::ALL, 2)).chain([("roundtoward", 2)]);
     let skeleton = |(name, arity)| {
         let functor = Functor::new(m.atoms.intern(name), arity);
         m.skeleton(functor)
@@ -80,7 +81,12 @@ fn plus(m: &mut Machine, arguments: &[Term]) -> Solved {
         [x, y, z] if y.is_var() => (Binary::Sub, y, [z, x]),
         _ => (Binary::Add, arguments[2], [arguments[0], arguments[1]]),
     };
-    let [left, right] = operands.map(|operand| operand.as_number().ok_or_else(|| m.type_error("integer", operand)));
+    let [left, right] = operands.map(|operand| {
+        operand
+            .as_number()
+            .filter(|number| !matches!(number, Number::Rational(_)))
+            .ok_or_else(|| m.type_error("integer", operand))
+    });
     compute(m, result, function, [left?, right?])
 }
 

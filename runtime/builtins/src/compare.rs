@@ -22,7 +22,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("compound(@)", |_, a| Ok(a[0].is_compound())).pure(),
     Builtin::semidet("callable(@)", |m, a| Ok(a[0].is_compound() || is_atom(m, a[0]))).pure(),
     Builtin::semidet("integer(@)", |_, a| Ok(a[0].is_integer())).pure(),
-    Builtin::semidet("rational(@)", |_, a| Ok(a[0].is_integer())).pure(),
+    Builtin::semidet("rational(@)", |_, a| Ok(a[0].is_rational())).pure(),
     Builtin::semidet("float(@)", |_, a| Ok(a[0].is_float())).pure(),
     Builtin::semidet("string(@)", |_, a| Ok(a[0].is_string())).pure(),
     Builtin::semidet("attvar(@)", |_, a| Ok(a[0].is_attributed())).pure(),

@@ -119,6 +119,7 @@ fn parse_number(heap: &mut Heap, text: &str) -> Fallible<Result<Term, &'static s
     Ok(match read_number(text, heap.syntax) {
         Ok(Node::Int(value)) => Ok(heap.integer(value)),
         Ok(Node::Big(literal)) => Ok(heap.big_literal(&literal)?),
+        Ok(Node::Rational(parts)) => Ok(heap.rational_literal(&parts)?),
         Ok(Node::Float(value)) => Ok(heap.float(value)),
         Ok(_) => unreachable!("read_number gives a number"),
         Err(error) => Err(error.kind.name()),

@@ -14,6 +14,7 @@
 //! | integer from -2⁶³ to 2⁶³ - 1 | `i` | 8 bytes of two's complement |
 //! | greater integer | `p` | *bytes* of its magnitude, without leading zeros |
 //! | lesser integer | `n` | the same |
+//! | other rational number | `r` | its numerator and its denominator, each as a term |
 //! | float | `f` | 8 bytes of IEEE 754, which for NaN are `7ff8000000000000` |
 //! | compound, a list cell being `'.'/2` | `c` | *bytes* of its name, *count* of its arguments, each argument |
 //!
@@ -124,13 +125,7 @@ fn serialise(m: &mut Machine, term: Term, sha1: &mut Sha1) -> Fallible<()> {
             View::Atom(atom) => put_name(m, sha1, b'a', Functor::new(atom, 0)),
             View::Blob(blob) => put_bytes(sha1, b'b', blob.to_string().as_bytes()),
             View::String(text) => put_bytes(sha1, b's', text.as_bytes()),
-            View::Number(Number::Int(value)) => put_fixed(sha1, b'i', value.to_be_bytes()),
-            View::Number(ref number @ Number::Big(ref value)) => {
-                let letter = if number.is_negative() { b'n' } else { b'p' };
-                put_bytes(sha1, letter, &(&**value).unsigned_abs().to_be_bytes());
-            }
-            View::Number(Number::Float(value)) if value.is_nan() => put_fixed(sha1, b'f', NAN_BITS.to_be_bytes()),
-            View::Number(Number::Float(value)) => put_fixed(sha1, b'f', value.to_be_bytes()),
+            View::Number(number) => put_number(sha1, &number),
             View::Compound(compound) => {
                 put_name(m, sha1, b'c', compound.functor());
                 sha1.update(count(compound.arity()));
@@ -148,6 +143,24 @@ fn count(value: usize) -> [u8; 8] {
 fn put_fixed(sha1: &mut Sha1, letter: u8, field: [u8; 8]) {
     sha1.update([letter]);
     sha1.update(field);
+}
+
+fn put_number(sha1: &mut Sha1, number: &Number) {
+    match number {
+        Number::Int(value) => put_fixed(sha1, b'i', value.to_be_bytes()),
+        Number::Big(value) => {
+            let letter = if number.is_negative() { b'n' } else { b'p' };
+            put_bytes(sha1, letter, &(&**value).unsigned_abs().to_be_bytes());
+        }
+        Number::Rational(value) => {
+            sha1.update(b"r");
+            for part in [value.numerator(), value.denominator()] {
+                put_number(sha1, &part.clone().into());
+            }
+        }
+        Number::Float(value) if value.is_nan() => put_fixed(sha1, b'f', NAN_BITS.to_be_bytes()),
+        Number::Float(value) => put_fixed(sha1, b'f', value.to_be_bytes()),
+    }
 }
 
 fn put_bytes(sha1: &mut Sha1, letter: u8, bytes: &[u8]) {

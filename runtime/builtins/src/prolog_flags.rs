@@ -6,8 +6,8 @@
 use ferrolog_engine::database::{ModuleId, is_sealed_module};
 use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::flags::{
-    Changed, DIALECTS, FLAGS, FloatFormat, GNU_SWITCHES, Kind, OCCURS_CHECKS, REACTIONS, TYPES, UNKNOWN, bytes_of,
-    changed_flag, is_standard,
+    ARITHMETIC_FLAGS, Changed, DIALECTS, FLAGS, FloatFormat, GNU_SWITCHES, Kind, OCCURS_CHECKS, REACTIONS, TYPES,
+    UNKNOWN, bytes_of, changed_flag, is_standard, set_arithmetic_flag,
 };
 use ferrolog_engine::machine::MAX_ARGUMENTS;
 use ferrolog_engine::{Builtin, Dialect, Machine};
@@ -51,6 +51,7 @@ fn live(m: &mut Machine, module: ModuleId, name: &str) -> Option<Term> {
         "back_quotes" => m.atom(name_of(QUOTED, syntax.back_quotes)?),
         "character_escapes" => switch(m, name, syntax.character_escapes),
         "var_prefix" => switch(m, name, syntax.var_prefix),
+        "rational_syntax" => m.atom(if syntax.natural_rationals { "natural" } else { "compatibility" }),
         "debug" => switch(m, name, m.flags.debug),
         "iso" => switch(m, name, syntax.iso),
         "occurs_check" => m.heap.atom(name_of(OCCURS_CHECKS, m.database.occurs_check())?),
@@ -70,11 +71,15 @@ fn set_live(m: &mut Machine, module: ModuleId, name: &str, value: Term) -> Falli
     let mut syntax = syntax_of(m, module);
     let bytes =
         |m: &mut Machine| m.expect_count(value).map(|bytes| m.allowed_limit(bytes.min(Term::MAX_SMALL as usize)));
-    if matches!(name, "unknown" | "double_quotes" | "back_quotes" | "character_escapes" | "var_prefix") {
+    if matches!(
+        name,
+        "unknown" | "double_quotes" | "back_quotes" | "character_escapes" | "var_prefix" | "rational_syntax"
+    ) {
         let flag = m.atom(name);
         check_syntax_is_open(m, "flag", flag)?;
     }
-    let is_relied_on = is_sealed_module(m, ModuleId::USER) && live(m, module, name) != Some(value);
+    let is_relied_on =
+        is_guarded(m, name) && is_sealed_module(m, ModuleId::USER) && flag_in(m, module, name) != Some(value);
     let word = value.as_atom().map_or("", |atom| m.atoms.name(atom));
     match name {
         "unknown" => m.database.module_mut(module).unknown = meaning_of(UNKNOWN, word),
@@ -82,15 +87,17 @@ fn set_live(m: &mut Machine, module: ModuleId, name: &str, value: Term) -> Falli
         "back_quotes" => syntax.back_quotes = meaning_of(QUOTED, word).unwrap_or(syntax.back_quotes),
         "character_escapes" => syntax.character_escapes = word == "true",
         "var_prefix" => syntax.var_prefix = word == "true",
-        "iso" | "occurs_check" if is_relied_on => {
+        "rational_syntax" => syntax.natural_rationals = word == "natural",
+        _ if is_relied_on => {
             let flag = m.atom(name);
             let error = m.permission_error("modify", "flag", flag);
             return Err(m.with_reason(error, "the host's program relies on it"));
         }
         "iso" => {
             (m.syntax.iso, m.arithmetic.iso) = (word == "true", word == "true");
-            m.database.note_arithmetic(m.arithmetic.iso);
+            m.database.note_arithmetic(&m.heap.arithmetic);
         }
+        _ if ARITHMETIC_FLAGS.contains(&name) => set_arithmetic_flag(m, name, value)?,
         "occurs_check" => m.set_occurs_check(meaning_of(OCCURS_CHECKS, word).unwrap_or_default()),
         "optimise" => m.flags.file.optimise = word == "true",
         "protect_static_code" => m.flags.protects_code |= word == "true",
@@ -108,6 +115,12 @@ fn set_live(m: &mut Machine, module: ModuleId, name: &str, value: Term) -> Falli
     }
     set_syntax_of(m, module, syntax);
     Ok(())
+}
+
+/// Whether a flag is one that a host's program must be able to rely on. That program may set the flags for numbers as it
+/// runs, so they are kept only from text that is being loaded.
+fn is_guarded(m: &Machine, name: &str) -> bool {
+    matches!(name, "iso" | "occurs_check") || ARITHMETIC_FLAGS.contains(&name) && Loader::of(m).current_file().is_some()
 }
 
 /// The first value of a flag that depends on the dialect or the process.
@@ -144,6 +157,9 @@ pub fn flag(m: &mut Machine, name: &str) -> Option<Term> {
 }
 
 fn flag_in(m: &mut Machine, module: ModuleId, name: &str) -> Option<Term> {
+    if name == "max_rational_size" && m.arithmetic.flags.max_rational_size.is_none() {
+        return None;
+    }
     live(m, module, name).or_else(|| changed_flag(m, name)).or_else(|| computed(m, name)).or_else(|| {
         let (.., text) = FLAGS.iter().find(|(known, _, text)| *known == name && !text.is_empty())?;
         let parsed = read_term(text, &m.operators, Syntax::default()).ok()?;

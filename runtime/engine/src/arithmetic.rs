@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use ferrolog_number::{Binary, Constant, Number, Ternary, Unary};
+use ferrolog_number::{Binary, Constant, Flags, Number, Rounding, Ternary, Unary};
 use ferrolog_term::{Atom, Fallible, Functor, Term, View, names};
 
 use crate::Machine;
@@ -18,6 +18,8 @@ pub enum Function {
     Binary(Binary),
     /// Such as `powm/3`.
     Ternary(Ternary),
+    /// `roundtoward/2`, whose second argument is not evaluated, but says how the first is.
+    RoundToward,
 }
 
 /// An arithmetic comparison.
@@ -78,6 +80,7 @@ impl Machine {
         let function = match functor.arity() {
             0 => Function::Constant(find(Constant::ALL, name)?),
             1 => Function::Unary(find(Unary::ALL, name)?),
+            2 if name == "roundtoward" => Function::RoundToward,
             2 => Function::Binary(find(Binary::ALL, name)?),
             3 => Function::Ternary(find(Ternary::ALL, name)?),
             _ => return None,
@@ -85,6 +88,12 @@ impl Machine {
         self.atoms.pin(functor.name());
         self.functions.insert(functor, function);
         Some(function)
+    }
+
+    /// Sets the flags for floats and rational numbers, and detaches the native code that they would make wrong.
+    pub fn set_arithmetic_flags(&mut self, flags: Flags) {
+        self.arithmetic.flags = flags;
+        self.database.note_arithmetic(&self.heap.arithmetic);
     }
 
     /// The value of an expression. Operands are evaluated from left to right.
@@ -106,6 +115,7 @@ impl Machine {
             self.poll()?;
         }
         let function = match self.classify(expression)? {
+            Ok(Function::RoundToward) => return self.evaluate_deep(expression),
             Ok(function) => function,
             Err(value) => return Ok(value),
         };
@@ -118,9 +128,16 @@ impl Machine {
 
     #[cold]
     fn evaluate_deep(&mut self, expression: Term) -> Fallible<Number> {
+        // No Prolog code runs while `roundtoward/2` has changed the flag, so native code need not hear of it.
+        let rounding = self.arithmetic.flags.rounding();
+        self.evaluate_on_stack(expression).inspect_err(|_| self.arithmetic.flags.set_rounding(rounding))
+    }
+
+    fn evaluate_on_stack(&mut self, expression: Term) -> Fallible<Number> {
         enum Work {
             Evaluate(Term),
             Apply(Function, usize),
+            Restore(Rounding),
         }
         let (mut steps, mut values) = (vec![Work::Evaluate(expression)], Vec::new());
         while let Some(step) = steps.pop() {
@@ -130,12 +147,21 @@ impl Machine {
                     return Err(self.type_error("expression", expression));
                 }
                 Work::Evaluate(term) => match self.classify(term)? {
+                    Ok(Function::RoundToward) => {
+                        let [operand, direction] = [0, 1].map(|index| term.argument_cells()[index].deref());
+                        let name = self.expect_atom(direction)?;
+                        let rounding = Rounding::named(self.atoms.name(name))
+                            .ok_or_else(|| self.domain_error("round", direction))?;
+                        steps.extend([Work::Restore(self.arithmetic.flags.rounding()), Work::Evaluate(operand)]);
+                        self.arithmetic.flags.set_rounding(rounding);
+                    }
                     Ok(function) => {
                         steps.push(Work::Apply(function, term.arguments().len()));
                         steps.extend(term.arguments().rev().map(Work::Evaluate));
                     }
                     Err(value) => values.push(value),
                 },
+                Work::Restore(rounding) => self.arithmetic.flags.set_rounding(rounding),
                 Work::Apply(function, arity) => {
                     // An expression that shares its parts may be far larger than the heap.
                     self.poll()?;
@@ -167,6 +193,7 @@ impl Machine {
                 return Err(self.type_error("[]", tail));
             }
             return match head.view() {
+                View::Number(Number::Rational(_)) => Err(self.type_error("character", head)),
                 View::Number(code) => Ok(Err(code)),
                 View::Atom(name) => self.character_value(&self.atoms.shared_name(name), head).map(Err),
                 View::Var(_) | View::Blob(_) | View::String(_) | View::Compound(_) => {
@@ -195,6 +222,7 @@ impl Machine {
             Function::Unary(function) => function.apply(context, &operands[0]),
             Function::Binary(function) => function.apply(context, &operands[0], &operands[1]),
             Function::Ternary(function) => function.apply(context, &operands[0], &operands[1], &operands[2]),
+            Function::RoundToward => unreachable!("it is applied to an expression, not to a value"),
         };
         // Each operation on big integers may be long, and an expression may have many.
         if operands.first().is_some_and(Number::is_large) || result.as_ref().is_ok_and(Number::is_large) {

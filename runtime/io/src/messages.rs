@@ -343,6 +343,7 @@ fn described(m: &Machine, term: Term) -> String {
         View::Var(_) => return "an unbound variable".to_owned(),
         View::Atom(names::NIL) => return "the empty list".to_owned(),
         View::Atom(_) => "the atom ",
+        View::Number(Number::Rational(_)) => "the rational number ",
         View::Number(Number::Float(_)) => "the float ",
         View::Number(Number::Int(_) | Number::Big(_)) => "the integer ",
         View::String(_) => "the string ",

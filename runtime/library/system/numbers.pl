@@ -9,9 +9,11 @@
           ]).
 
 %!  rational(@Term, -Numerator, -Denominator)
-%   The only rational numbers are the integers.
-rational(Integer, Integer, 1) :-
-    integer(Integer).
+%   Term is a rational number or an integer, with these parts in its lowest terms.
+rational(Term, Numerator, Denominator) :-
+    rational(Term),
+    Numerator is numerator(Term),
+    Denominator is denominator(Term).
 
 %!  nth_integer_root_and_remainder(+N, +Integer, -Root, -Remainder)
 %   Root^N + Remainder is Integer, with Root as far from zero as it can be.
@@ -56,27 +58,26 @@ float_class(Float, Class) :-
 
 %!  float_parts(+Float, -Mantissa, ?Base, -Exponent)
 %   Float is Mantissa * 2^Exponent, and Mantissa is zero or at least a half.
-float_parts(Float, Mantissa, 2, Exponent) :-
-    must_be(float, Float),
+float_parts(Number, Mantissa, 2, Exponent) :-
+    must_be(number, Number),
+    (   float(Number)
+    ->  Float = Number
+    ;   Float is float(Number)
+    ),
     (   float_class(Float, Class),
         memberchk(Class, [normal, subnormal])
-    ->  scale(Float, 0, Mantissa, Exponent)
+    ->  rational_parts(Float, Mantissa, Exponent)
     ;   Mantissa = Float,
         Exponent = 0
     ).
 
-scale(Float, Shifts, Mantissa, Exponent) :-
-    (   abs(Float) >= 1
-    ->  Half is Float / 2,
-        More is Shifts + 1,
-        scale(Half, More, Mantissa, Exponent)
-    ;   abs(Float) < 0.5
-    ->  Double is Float * 2,
-        Fewer is Shifts - 1,
-        scale(Double, Fewer, Mantissa, Exponent)
-    ;   Mantissa = Float,
-        Exponent = Shifts
-    ).
+% The denominator of a float is a power of two.
+rational_parts(Float, Mantissa, Exponent) :-
+    Exact is rational(Float),
+    rational(Exact, Numerator, Denominator),
+    Bits is msb(abs(Numerator)) + 1,
+    Mantissa is float(Numerator / (1 << Bits)),
+    Exponent is Bits - msb(Denominator).
 
 %!  bounded_number(?Low, ?High, +Number)
 %   Low < Number < High. Unbound, they are its neighbours.

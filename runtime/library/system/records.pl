@@ -73,7 +73,7 @@ general_key(Key, General) :-
     functor(General, Name, Arity).
 
 check_key(Key) :-
-    (   ( float(Key) ; string(Key) )
+    (   ( number(Key), \+ integer(Key) ; string(Key) )
     ->  type_error(key, Key)
     ;   true
     ).

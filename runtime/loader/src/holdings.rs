@@ -108,6 +108,7 @@ pub(crate) fn keeping_settings(m: &mut Machine, load: impl FnOnce(&mut Machine) 
     let reading = m.syntax;
     let (syntax, unknown) = (user.syntax, user.unknown);
     let (values, conversions, routing) = (flag_values(m), conversions(m), Streams::of_mut(m).routing());
+    let arithmetic = m.arithmetic.flags;
     let declared = Loader::of(m).declared_modules();
     let settings = |id| {
         let module = m.database.module(id);
@@ -129,6 +130,7 @@ pub(crate) fn keeping_settings(m: &mut Machine, load: impl FnOnce(&mut Machine) 
     let user = m.database.module_mut(ModuleId::USER);
     (user.syntax, user.unknown) = (syntax, unknown);
     (m.operators, m.flags, m.syntax) = (operators, flags, reading);
+    m.set_arithmetic_flags(arithmetic);
     restore_standard_flags(m, &values);
     restore_conversions(m, conversions);
     let closed = Streams::of_mut(m).restore_routing(&routing);

@@ -166,7 +166,7 @@ pub fn load_image(m: &mut Machine) -> Fallible<()> {
         let clause = m.load(&reader.term());
         m.provide(|m| m.add_clause(clause, ModuleId::SYSTEM, Origin::Generated))?;
     }
-    m.database.attach(program, m.arithmetic.iso);
+    m.database.attach(program, &m.heap.arithmetic);
 
     let (built_in, started_in) = (reader.text().into(), std::env::current_dir().unwrap_or_default());
     let names = (0..reader.number()).map(|_| reader.text().into()).collect();

@@ -7,7 +7,7 @@ use dashu_int::ops::{BitTest, DivRem};
 
 use crate::function::functions;
 use crate::number::Domain;
-use crate::{Context, Error, Number, Unary, float, integer, power};
+use crate::{Context, Error, Flags, Number, Rational, Rounding, Unary, float, integer, power};
 
 functions! {
     /// A function of two operands.
@@ -17,6 +17,8 @@ functions! {
         Mul = "*",
         /// Outside ISO mode, integers that divide exactly give an integer.
         Divide = "/",
+        /// The exact quotient of rational numbers.
+        Rdiv = "rdiv",
         /// The quotient rounded toward zero.
         IntDivide = "//",
         /// The quotient rounded down.
@@ -25,13 +27,13 @@ functions! {
         Mod = "mod",
         /// The remainder of `//`, with the sign of the dividend.
         Rem = "rem",
-        /// Ignores NaN. Of an integer and an equal float, gives the float.
+        /// Ignores NaN. Of an exact number and an equal float, gives the float.
         Min = "min",
-        /// Ignores NaN. Of an integer and an equal float, gives the float.
+        /// Ignores NaN. Of an exact number and an equal float, gives the float.
         Max = "max",
-        /// Like `min`, but prefers the integer.
+        /// Like `min`, but compares exactly and prefers the exact number.
         Minr = "minr",
-        /// Like `max`, but prefers the integer.
+        /// Like `max`, but compares exactly and prefers the exact number.
         Maxr = "maxr",
         /// -1, 0 or 1, as the first operand is less than, equal to or greater than the second.
         Cmpr = "cmpr",
@@ -97,14 +99,26 @@ impl Binary {
             Self::Caret => a.checked_pow(b.try_into().ok()?),
             Self::CopySign if (a < 0) == (b < 0) => Some(a),
             Self::CopySign => a.checked_neg(),
-            Self::Divide | Self::Power | Self::Log | Self::Atan2 | Self::NextToward => None,
+            Self::Divide | Self::Rdiv | Self::Power | Self::Log | Self::Atan2 | Self::NextToward => None,
         }
     }
 
-    /// The result, if [`apply`](Self::apply) gives a finite float in every dialect.
+    /// The result, if [`apply`](Self::apply) gives a finite float in every dialect while floats are plain.
     #[inline(always)]
     pub fn on_floats(self, a: f64, b: f64) -> Option<f64> {
-        float::finite(match self {
+        float::finite(self.ieee(a, b)?)
+    }
+
+    /// Like [`on_floats`](Self::on_floats), but declines if floats are not plain.
+    #[inline(always)]
+    pub fn on_floats_under(self, flags: &Flags, a: f64, b: f64) -> Option<f64> {
+        flags.plain(self.ieee(a, b)?)
+    }
+
+    /// The unchecked result, for the functions that take floats to floats.
+    #[inline(always)]
+    fn ieee(self, a: f64, b: f64) -> Option<f64> {
+        Some(match self {
             Self::Add => a + b,
             Self::Sub => a - b,
             Self::Mul => a * b,
@@ -112,7 +126,7 @@ impl Binary {
             Self::Min | Self::Minr | Self::Max | Self::Maxr if a.is_nan() || b.is_nan() => return None,
             Self::Min | Self::Minr => std::cmp::min_by(a, b, f64::total_cmp),
             Self::Max | Self::Maxr => std::cmp::max_by(a, b, f64::total_cmp),
-            Self::Power | Self::Caret => a.powf(b),
+            Self::Power | Self::Caret if b != 0.0 => a.powf(b),
             Self::Log => Unary::Log.on_floats(b)? / Unary::Log.on_floats(a)?,
             Self::Atan2 if a != 0.0 || b != 0.0 => a.atan2(b),
             Self::CopySign => a.copysign(b),
@@ -126,7 +140,7 @@ impl Binary {
     pub fn apply(self, context: &mut Context, a: &Number, b: &Number) -> Result<Number, Error> {
         let quick = match (a, b) {
             (&Number::Int(a), &Number::Int(b)) => self.on_ints(a, b).map(Number::Int),
-            (&Number::Float(a), &Number::Float(b)) => self.on_floats(a, b).map(Number::Float),
+            (&Number::Float(a), &Number::Float(b)) => self.on_floats_under(&context.flags, a, b).map(Number::Float),
             _ => None,
         };
         quick.map_or_else(|| self.in_general(context, a, b), Ok)
@@ -135,11 +149,13 @@ impl Binary {
     /// The definition of each function, for every pair of operands.
     #[inline(never)]
     pub(crate) fn in_general(self, context: &mut Context, a: &Number, b: &Number) -> Result<Number, Error> {
-        let domain = a.domain().max(b.domain());
         match self {
-            Self::Add => in_domain(domain, a, b, |a, b| Ok(a + b), |a, b| a + b),
-            Self::Sub => in_domain(domain, a, b, |a, b| Ok(a - b), |a, b| a - b),
-            Self::Mul => in_domain(domain, a, b, |a, b| integer::multiply(context, a, b), |a, b| a * b),
+            Self::Add => in_domain(context, a, b, |a, b| Ok(a + b), |a, b| Some(a + b), Rounding::sum),
+            Self::Sub => in_domain(context, a, b, |a, b| Ok(a - b), |a, b| Some(a + &-b), |to, a, b| to.sum(a, -b)),
+            Self::Mul => {
+                in_domain(context, a, b, |a, b| integer::multiply(context, a, b), |a, b| Some(a * b), Rounding::product)
+            }
+            Self::Rdiv => as_rationals(context, a, b, exact_quotient),
             Self::Divide => divide(context, a, b),
             Self::IntDivide => as_integers(a, b, |a, b| Ok(a / integer::divisor(b)?)),
             Self::Rem => as_integers(a, b, |a, b| Ok(a % integer::divisor(b)?)),
@@ -147,9 +163,11 @@ impl Binary {
             Self::Mod => as_integers(a, b, |a, b| Ok(integer::div_mod(a, b)?.1)),
             Self::Min => Ok(extreme(a, b, Ordering::Less, Prefer::Float).clone()),
             Self::Max => Ok(extreme(a, b, Ordering::Greater, Prefer::Float).clone()),
-            Self::Minr => Ok(extreme(a, b, Ordering::Less, Prefer::Integer).clone()),
-            Self::Maxr => Ok(extreme(a, b, Ordering::Greater, Prefer::Integer).clone()),
-            Self::Cmpr => a.compare(b).map(|order| Number::Int(order as i64)).ok_or(Error::UNDEFINED),
+            Self::Minr => Ok(extreme(a, b, Ordering::Less, Prefer::Exact).clone()),
+            Self::Maxr => Ok(extreme(a, b, Ordering::Greater, Prefer::Exact).clone()),
+            Self::Cmpr => a
+                .compare_exactly(b)
+                .map_or_else(|| context.flags.float(f64::NAN), |order| Ok(Number::Int(order as i64))),
             Self::ShiftLeft => as_integers(a, b, |a, b| integer::shift(context, a, b)),
             Self::ShiftRight => as_integers(a, b, |a, b| integer::shift(context, a, &-b)),
             Self::BitAnd => as_integers(a, b, |a, b| Ok(a & b)),
@@ -158,34 +176,39 @@ impl Binary {
             Self::GetBit => Ok(Number::Int(a.to_natural()?.bit(integer::count(b.to_natural()?.as_ibig())).into())),
             Self::Gcd => as_integers(a, b, |a, b| Ok(integer::gcd(a, b))),
             Self::Lcm => as_integers(a, b, |a, b| integer::lcm(context, a, b)),
-            Self::Power => match domain {
+            Self::Power => match a.domain().max(b.domain()) {
                 Domain::Integers if !context.iso && !b.is_negative() => Self::Caret.apply(context, a, b),
-                Domain::Integers | Domain::Floats => power::power(context, a, b),
+                Domain::Integers | Domain::Rationals | Domain::Floats => power::power(context, a, b),
             },
             Self::Caret => power::caret(context, a, b),
             Self::Log => {
                 let (base, power) = (Unary::Log.apply(context, a)?, Unary::Log.apply(context, b)?);
                 divide(context, &power, &base)
             }
-            Self::Atan2 if context.iso && a.is_zero() && b.is_zero() => Err(Error::UNDEFINED),
-            Self::Atan2 => as_floats(a, b, f64::atan2),
+            Self::Atan2 if context.iso && a.is_zero() && b.is_zero() => context.flags.float(f64::NAN),
+            Self::Atan2 => as_floats(&context.flags, a, b, |to, a, b| to.bound(a.atan2(b))),
             Self::CopySign if has_minus(a) == has_minus(b) => Ok(a.clone()),
             Self::CopySign => Unary::Neg.apply(context, a),
-            Self::NextToward => as_floats(a, b, libm::nextafter),
+            Self::NextToward => as_floats(&context.flags, a, b, |_, a, b| libm::nextafter(a, b)),
         }
     }
 }
 
+/// An operation on fractions, which gives none for a division by zero.
+type OnRationals = fn(&Rational, &Rational) -> Option<Rational>;
+
 fn in_domain(
-    domain: Domain,
+    context: &Context,
     a: &Number,
     b: &Number,
     on_integers: impl FnOnce(&IBig, &IBig) -> Result<IBig, Error>,
-    on_floats: impl FnOnce(f64, f64) -> f64,
+    on_rationals: OnRationals,
+    on_floats: impl FnOnce(Rounding, f64, f64) -> f64,
 ) -> Result<Number, Error> {
-    match domain {
+    match a.domain().max(b.domain()) {
         Domain::Integers => as_integers(a, b, on_integers),
-        Domain::Floats => as_floats(a, b, on_floats),
+        Domain::Rationals => as_rationals(context, a, b, on_rationals),
+        Domain::Floats => as_floats(&context.flags, a, b, on_floats),
     }
 }
 
@@ -193,20 +216,49 @@ fn as_integers(a: &Number, b: &Number, f: impl FnOnce(&IBig, &IBig) -> Result<IB
     f(&*a.to_big()?, &*b.to_big()?).map(Number::from)
 }
 
-fn as_floats(a: &Number, b: &Number, f: impl FnOnce(f64, f64) -> f64) -> Result<Number, Error> {
-    float::result(f(a.to_f64()?, b.to_f64()?))
+fn as_rationals(context: &Context, a: &Number, b: &Number, f: OnRationals) -> Result<Number, Error> {
+    let (a, b) = (a.to_rational()?, b.to_rational()?);
+    context.admit(a.bits() + b.bits())?;
+    context.flags.rational(f(&a, &b).ok_or(Error::ZERO_DIVISOR)?)
+}
+
+fn as_floats(
+    flags: &Flags,
+    a: &Number,
+    b: &Number,
+    f: impl FnOnce(Rounding, f64, f64) -> f64,
+) -> Result<Number, Error> {
+    flags.float(f(flags.rounding(), a.to_float(flags)?, b.to_float(flags)?))
+}
+
+fn exact_quotient(a: &Rational, b: &Rational) -> Option<Rational> {
+    Some(a * &b.reciprocal()?)
 }
 
 fn divide(context: &Context, a: &Number, b: &Number) -> Result<Number, Error> {
-    let whole = match a.domain().max(b.domain()) {
-        Domain::Integers => true,
-        Domain::Floats => false,
-    };
-    if b.is_zero() {
-        let undefined = a.is_nan() || (a.is_zero() && (context.iso || !whole));
-        return Err(if undefined { Error::UNDEFINED } else { Error::ZERO_DIVISOR });
+    let flags = &context.flags;
+    match a.domain().max(b.domain()) {
+        _ if b.is_zero() => divide_by_zero(context, a, b),
+        Domain::Integers if context.iso || !flags.prefers_rationals => divide_integers(context, a, b),
+        Domain::Integers | Domain::Rationals if !context.iso => as_rationals(context, a, b, exact_quotient),
+        Domain::Integers | Domain::Rationals | Domain::Floats => as_floats(flags, a, b, Rounding::quotient),
     }
-    if let (&Number::Int(a), &Number::Int(b)) = (a, b)
+}
+
+fn divide_by_zero(context: &Context, a: &Number, zero: &Number) -> Result<Number, Error> {
+    let (flags, is_exact) = (&context.flags, a.is_integer() && zero.is_integer() && !context.iso);
+    match *a {
+        _ if a.is_zero() && is_exact => flags.float(f64::NAN).or(Err(Error::ZERO_DIVISOR)),
+        _ if a.is_zero() || a.is_nan() => flags.float(f64::NAN),
+        Number::Float(x) if x.is_infinite() && !flags.allows_overflow => Err(Error::FLOAT_OVERFLOW),
+        _ => flags.pole(has_minus(a) != has_minus(zero)),
+    }
+}
+
+/// An integer if the division is exact and the dialect allows it, and otherwise a float. The divisor is not zero.
+fn divide_integers(context: &Context, a: &Number, b: &Number) -> Result<Number, Error> {
+    let rounding = context.flags.rounding();
+    if let (&Number::Int(a), &Number::Int(b), Rounding::Nearest) = (a, b, rounding)
         && let Some(remainder) = a.checked_rem(b)
     {
         return Ok(if remainder == 0 && !context.iso {
@@ -215,29 +267,33 @@ fn divide(context: &Context, a: &Number, b: &Number) -> Result<Number, Error> {
             Number::Float(a as f64 / b as f64)
         });
     }
-    if !whole {
-        return as_floats(a, b, |a, b| a / b);
-    }
     let (a, b) = (a.to_big()?, b.to_big()?);
     match (&*a).div_rem(&*b) {
         (quotient, remainder) if remainder.is_zero() && !context.iso => Ok(quotient.into()),
-        _ => float::result(float::ratio(&a, &b)),
+        _ => {
+            let nearest = float::ratio(&a, &b);
+            context.flags.float(
+                rounding.correct(nearest, || Rational::new(a.into_owned(), b.into_owned())?.compare_float(nearest)),
+            )
+        }
     }
 }
 
-/// Which of an integer and an equal float is their minimum or maximum.
+/// Which of an exact number and an equal float is their minimum or maximum.
 #[derive(Clone, Copy, PartialEq)]
 enum Prefer {
     Float,
-    Integer,
+    Exact,
 }
 
 /// The operand that lies further to one `side`, counting `-0.0` as below the other zeros.
 fn extreme<'a>(a: &'a Number, b: &'a Number, side: Ordering, prefer: Prefer) -> &'a Number {
-    let first = match a.compare(b) {
+    let is_exact = |n: &Number| n.domain() != Domain::Floats;
+    let order = if prefer == Prefer::Exact { a.compare_exactly(b) } else { a.compare(b) };
+    let first = match order {
         None => b.is_nan(),
-        Some(Ordering::Equal) if prefer == Prefer::Integer && a.is_integer() != b.is_integer() => a.is_integer(),
-        Some(Ordering::Equal) if has_minus(a) == has_minus(b) => b.is_integer(),
+        Some(Ordering::Equal) if prefer == Prefer::Exact && is_exact(a) != is_exact(b) => is_exact(a),
+        Some(Ordering::Equal) if has_minus(a) == has_minus(b) => is_exact(b),
         Some(order) => order.then(has_minus(b).cmp(&has_minus(a))) == side,
     };
     if first { a } else { b }
@@ -247,6 +303,6 @@ fn extreme<'a>(a: &'a Number, b: &'a Number, side: Ordering, prefer: Prefer) -> 
 fn has_minus(n: &Number) -> bool {
     match n {
         Number::Float(x) => x.is_sign_negative(),
-        Number::Int(_) | Number::Big(_) => n.is_negative(),
+        Number::Int(_) | Number::Big(_) | Number::Rational(_) => n.is_negative(),
     }
 }

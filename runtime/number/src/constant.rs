@@ -1,5 +1,6 @@
 //! Evaluable atoms.
 
+use std::cmp::Ordering;
 use std::f64::consts;
 use std::time::UNIX_EPOCH;
 
@@ -42,9 +43,10 @@ impl Constant {
     #[inline]
     pub fn apply(self, context: &mut Context) -> Result<Number, Error> {
         context.has_varied |= !self.is_pure();
+        let just_above = |nearest: f64| context.flags.rounding().correct(nearest, || Some(Ordering::Greater));
         Ok(match self {
-            Self::Pi => Number::Float(consts::PI),
-            Self::E => Number::Float(consts::E),
+            Self::Pi => Number::Float(just_above(consts::PI)),
+            Self::E => Number::Float(just_above(consts::E)),
             Self::Inf => Number::Float(f64::INFINITY),
             Self::Nan => Number::Float(f64::NAN),
             Self::Epsilon => Number::Float(f64::EPSILON),

@@ -1,6 +1,6 @@
 //! What evaluation depends on besides its operands.
 
-use crate::{Error, Random};
+use crate::{Error, Flags, Random};
 
 /// The settings and state under which functions are applied.
 #[derive(Clone, Debug)]
@@ -8,6 +8,8 @@ pub struct Context {
     /// Follow the standard where SWI-Prolog departs from it: `/` and `**` always give floats, `floor/1` and its
     /// relatives refuse integers, and `round/1` takes halves upwards.
     pub iso: bool,
+    /// The flags for floats and rational numbers.
+    pub flags: Flags,
     /// The size of the largest integer that a product, power or shift may make.
     pub max_bytes: usize,
     /// About how many multiplications of words one function may take. Some are quadratic, so this limits sizes too.
@@ -20,7 +22,14 @@ pub struct Context {
 
 impl Default for Context {
     fn default() -> Self {
-        Context { iso: false, max_bytes: 1 << 27, max_work: usize::MAX, random: Random::default(), has_varied: false }
+        Context {
+            iso: false,
+            flags: Flags::default(),
+            max_bytes: 1 << 27,
+            max_work: usize::MAX,
+            random: Random::default(),
+            has_varied: false,
+        }
     }
 }
 

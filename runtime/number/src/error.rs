@@ -27,10 +27,13 @@ pub enum Error {
     Resource,
     /// The work would take longer than is allowed.
     Work,
+    /// This result is larger than the flag `max_rational_size` allows.
+    RationalSize(Number),
 }
 
 impl Error {
     pub(crate) const FLOAT_OVERFLOW: Error = Error::Evaluation("float_overflow");
+    pub(crate) const FLOAT_UNDERFLOW: Error = Error::Evaluation("float_underflow");
     pub(crate) const UNDEFINED: Error = Error::Evaluation("undefined");
     pub(crate) const ZERO_DIVISOR: Error = Error::Evaluation("zero_divisor");
 
@@ -53,6 +56,7 @@ impl fmt::Display for Error {
             Error::Evaluation(what) => write!(f, "evaluation_error({what})"),
             Error::Resource => f.write_str("resource_error(memory)"),
             Error::Work => f.write_str("resource_error(integer_work)"),
+            Error::RationalSize(result) => write!(f, "resource_error(tripwire(max_rational_size,{result}))"),
         }
     }
 }

@@ -1,14 +1,17 @@
-//! Floats: which results are errors, and exact dealings with integers.
+//! Floats: exact dealings with integers.
 
 use std::cmp::Ordering;
 
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 
-use crate::{Error, Number};
+use crate::{Error, Flags, Number};
 
 /// 2^63, the first float beyond `i64`.
 const WORD_LIMIT: f64 = -(i64::MIN as f64);
+
+/// The least float above zero is 2 to this power.
+const LEAST_EXPONENT: i64 = -1074;
 
 /// A result, unless it is infinite or NaN.
 #[inline(always)]
@@ -18,27 +21,15 @@ pub(crate) fn finite(x: f64) -> Option<f64> {
     (!(x - x).is_nan()).then_some(x)
 }
 
-/// A result, or the error for one that is infinite or NaN.
+/// The integer part of a float. One that has none stays as it is, if the flags allow its class.
 #[inline]
-pub(crate) fn check(x: f64) -> Result<f64, Error> {
-    finite(x).ok_or_else(|| if x.is_nan() { Error::UNDEFINED } else { Error::FLOAT_OVERFLOW })
-}
-
-/// [`check`], as a number.
-#[inline]
-pub(crate) fn result(x: f64) -> Result<Number, Error> {
-    check(x).map(Number::Float)
-}
-
-/// The integer part of a float.
-#[inline]
-pub(crate) fn to_integer(x: f64) -> Result<Number, Error> {
+pub(crate) fn to_integer(flags: &Flags, x: f64) -> Result<Number, Error> {
     if x.abs() < WORD_LIMIT {
         Ok(Number::Int(x as i64))
     } else if x.is_finite() {
         Ok(to_big(x).into())
     } else {
-        Err(Error::UNDEFINED)
+        flags.float(x).or(Err(Error::UNDEFINED))
     }
 }
 
@@ -60,6 +51,13 @@ pub(crate) fn nearest(n: &IBig, scale: i64) -> f64 {
     let inexact = magnitude.trailing_zeros().is_some_and(|zeros| zeros < dropped);
     let top = u64::try_from(magnitude >> dropped).unwrap_or(u64::MAX) | u64::from(inexact);
     let exponent = (scale + dropped as i64).clamp(i32::MIN.into(), i32::MAX.into());
+    // A subnormal float has fewer bits, so rounding to the usual number first would round twice.
+    let excess = LEAST_EXPONENT - exponent;
+    if excess > i64::from(top.checked_ilog2().unwrap_or(0).saturating_sub(52)) {
+        let (top, excess) = (u128::from(top), excess.min(66));
+        let units = (top + (1 << (excess - 1)) - 1 + (top >> excess & 1)) >> excess;
+        return n.sign() * f64::from_bits(units as u64);
+    }
     n.sign() * libm::ldexp(top as f64, exponent as i32)
 }
 

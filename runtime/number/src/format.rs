@@ -1,10 +1,13 @@
 //! Numbers as text: the way `write/1` shows them, and the numeric directives of `format/2`.
 //!
-//! The directives round the exact value of a number, with ties going to the even digit, as C's `printf` does.
+//! The directives round the exact value of a number, with ties going to the even digit, as C's `printf` does. For a
+//! fraction they go away from zero, as in SWI-Prolog.
 
 use std::fmt;
 
-use crate::{Error, Number};
+use dashu_int::ops::UnsignedAbs;
+
+use crate::{Error, IBig, Number, Rational};
 
 /// The most digits that a directive may ask for. More is [`Error::Resource`].
 pub const MAX_DIGITS: usize = 1 << 26;
@@ -21,6 +24,7 @@ impl fmt::Display for Number {
         match *self {
             Number::Int(n) => n.fmt(f),
             Number::Big(ref n) => n.fmt(f),
+            Number::Rational(ref ratio) => ratio.fmt(f),
             Number::Float(x) if x.is_nan() => f.pad("1.5NaN"),
             Number::Float(x) if x.is_infinite() => f.pad(if x < 0.0 { "-1.0Inf" } else { "1.0Inf" }),
             Number::Float(x) => f.pad(&shortest(x)),
@@ -56,6 +60,10 @@ pub fn fixed(number: &Number, digits: usize) -> Result<String, Error> {
             format!("{x:.exact$}") + &"0".repeat(digits - exact)
         }
         Number::Int(_) | Number::Big(_) => with_point(&number.to_string(), &"0".repeat(digits)),
+        Number::Rational(ref ratio) => {
+            let units = scaled(ratio, digits as i64).round().unsigned_abs();
+            sign_of(ratio).to_owned() + &decimal(&IBig::from(units).into(), digits, None)?
+        }
     })
 }
 
@@ -145,12 +153,22 @@ impl Rounded {
                 let (sign, digits) = split_sign(&text);
                 Rounded { sign, digits: digits.to_owned(), exponent: digits.len() as i64 - 1 }
             }
+            Number::Rational(ratio) => Rounded::of_fraction(ratio, count),
         };
         if rounded.digits.len() > count {
             rounded.shorten(count);
         }
         rounded.digits += &"0".repeat(count - rounded.digits.len());
         rounded
+    }
+
+    fn of_fraction(ratio: &Rational, count: usize) -> Rounded {
+        let length = |n: &IBig| n.unsigned_abs().to_string().len() as i64;
+        // The lengths of the parts give the exponent or one more.
+        let most = length(ratio.numerator()) - length(ratio.denominator());
+        let exponent = most - i64::from(scaled(ratio, -most).truncate().is_zero());
+        let digits = scaled(ratio, count as i64 - 1 - exponent).round().unsigned_abs().to_string();
+        Rounded { sign: sign_of(ratio), exponent: exponent + (digits.len() - count) as i64, digits }
     }
 
     /// Takes apart Rust's scientific notation.
@@ -185,6 +203,16 @@ impl Rounded {
         let (whole, fraction) = padded.split_at(exponent + 1);
         format!("{}{}", self.sign, with_point(whole, fraction))
     }
+}
+
+/// `ratio * 10^places`.
+fn scaled(ratio: &Rational, places: i64) -> Rational {
+    let power = Rational::from(IBig::from(10).pow(places.unsigned_abs() as usize));
+    ratio * &power.reciprocal().filter(|_| places < 0).unwrap_or(power)
+}
+
+fn sign_of(ratio: &Rational) -> &'static str {
+    if ratio.is_negative() { "-" } else { "" }
 }
 
 fn check_digits(digits: usize) -> Result<(), Error> {

@@ -1,9 +1,16 @@
 //! Checks the shortcuts against the definitions, and both against arithmetic laws, on seeded awkward operands.
 
-use crate::{Binary, Context, Error, IBig, Number, Random, Ternary, Unary, format};
+use crate::{Binary, Context, Error, Flags, IBig, Number, Random, Rounding, Ternary, Unary, format};
 
-fn contexts() -> [Context; 2] {
-    [false, true].map(|iso| Context { iso, max_bytes: 1024, random: Random::new(1), ..Context::default() })
+fn contexts() -> [Context; 4] {
+    let mut lenient = Flags::default();
+    (lenient.prefers_rationals, lenient.allows_overflow) = (true, true);
+    (lenient.allows_zero_divisor, lenient.allows_undefined) = (true, true);
+    let mut unusual = Flags::default();
+    unusual.set_rounding(Rounding::Negative);
+    unusual.refuse_underflow(true);
+    [(false, Flags::default()), (true, Flags::default()), (false, lenient), (false, unusual)]
+        .map(|(iso, flags)| Context { iso, flags, max_bytes: 1024, random: Random::new(1), ..Context::default() })
 }
 
 /// Small integers, the neighbours of powers of two, and random integers of up to `max_bits` bits.
@@ -27,6 +34,12 @@ fn floats() -> Vec<Number> {
     magnitudes.into_iter().flat_map(|x| [x, -x]).map(Number::Float).collect()
 }
 
+fn fractions() -> Vec<Number> {
+    let parts = [1, 2, 3, 8, 27, i64::MAX].map(Number::Int);
+    let positive = pairs(&parts).map(|(a, b)| apply(Binary::Rdiv, a, b)).filter(|n| !n.is_integer());
+    positive.flat_map(|n| [apply(Binary::Sub, &Number::Int(0), &n), n]).collect()
+}
+
 fn pairs(numbers: &[Number]) -> impl Iterator<Item = (&Number, &Number)> {
     numbers.iter().flat_map(move |a| numbers.iter().map(move |b| (a, b)))
 }
@@ -44,7 +57,7 @@ fn assert_normal(result: &Result<Number, Error>) {
 #[test]
 fn unary_shortcuts_agree_with_the_definitions() {
     for mut context in contexts() {
-        for a in [integers(1024), floats()].concat() {
+        for a in [integers(1024), fractions(), floats()].concat() {
             for &(name, function) in Unary::ALL {
                 let defined = function.in_general(&mut context.clone(), &a);
                 assert_normal(&defined);
@@ -57,7 +70,7 @@ fn unary_shortcuts_agree_with_the_definitions() {
 #[test]
 fn binary_shortcuts_agree_with_the_definitions() {
     for mut context in contexts() {
-        for (a, b) in pairs(&[integers(64), floats()].concat()) {
+        for (a, b) in pairs(&[integers(64), fractions()[..12].to_vec(), floats()].concat()) {
             for &(name, function) in Binary::ALL {
                 let defined = function.in_general(&mut context, a, b);
                 assert_normal(&defined);
@@ -112,8 +125,53 @@ fn modular_powers_are_remainders_of_powers() {
 }
 
 #[test]
+fn a_number_takes_two_words() {
+    assert_eq!(size_of::<Number>(), 16);
+}
+
+#[test]
+fn exact_operations_undo_each_other() {
+    for (a, b) in pairs(&[integers(64), fractions()].concat()).filter(|(_, b)| !b.is_zero()) {
+        for (there, back) in [(Binary::Add, Binary::Sub), (Binary::Mul, Binary::Rdiv)] {
+            assert_eq!(apply(back, &apply(there, a, b), b).to_string(), a.to_string());
+        }
+    }
+}
+
+#[test]
+fn floats_survive_becoming_rational() {
+    for x in floats().iter().filter(|x| x.to_f64().is_ok_and(f64::is_finite)) {
+        for function in [Unary::Rational, Unary::Rationalize] {
+            assert_eq!(function.apply(&mut Context::default(), x).unwrap().to_f64(), x.to_f64());
+        }
+    }
+}
+
+#[test]
+fn directed_results_are_the_neighbours_of_the_exact_one() {
+    let exact = |x| Unary::Rational.apply(&mut Context::default(), x);
+    let floats = floats();
+    for (a, b) in pairs(&floats) {
+        let (Ok(p), Ok(q)) = (exact(a), exact(b)) else { continue };
+        for function in [Binary::Add, Binary::Sub, Binary::Mul, Binary::Divide] {
+            let [mut context, _, mut exactly, _] = contexts();
+            exactly.max_bytes = usize::MAX;
+            let [Ok(low), Ok(high)] = [Rounding::Negative, Rounding::Positive].map(|rounding| {
+                context.flags.set_rounding(rounding);
+                function.apply(&mut context, a, b)?.to_f64()
+            }) else {
+                continue;
+            };
+            let result = function.apply(&mut exactly, &p, &q).unwrap();
+            let sides = [low, high].map(|bound| result.compare_exactly(&Number::Float(bound)).unwrap() as i8);
+            assert!(sides == [0, 0] || sides == [1, -1] && low.next_up() == high, "{a} {} {b}", function.name());
+        }
+    }
+}
+
+#[test]
 fn the_standard_order_is_total() {
-    let mut numbers = [integers(1024), floats()].concat();
+    let mut numbers = [integers(1024), fractions(), floats()].concat();
     numbers.sort_by(Number::standard_order);
     numbers.dedup_by_key(|n| n.to_string());
     for (i, a) in numbers.iter().enumerate() {
@@ -162,7 +220,7 @@ fn random_numbers_repeat_by_seed_and_fill_their_range() {
         assert!((f64::MIN_POSITIVE..1.0).contains(&first.float()));
     }
     assert!(counts.iter().all(|count| (900..1100).contains(count)), "{counts:?}");
-    let [mut context, _] = contexts();
+    let [mut context, ..] = contexts();
     for bound in integers(1024).iter().filter(|n| !n.is_negative() && !n.is_zero()) {
         let draw = Unary::Random.apply(&mut context, bound).unwrap();
         assert!(!draw.is_negative() && draw.standard_order(bound).is_lt(), "{draw} below {bound}");

@@ -4,7 +4,7 @@ use dashu_int::IBig;
 use dashu_int::ops::{Abs, BitTest};
 
 use crate::function::functions;
-use crate::{Context, Error, Number, float};
+use crate::{Context, Error, Flags, Number, Rational, float};
 
 functions! {
     /// A function of one operand.
@@ -33,6 +33,12 @@ functions! {
         Round = "round",
         FloatIntegerPart = "float_integer_part",
         FloatFractionalPart = "float_fractional_part",
+        /// The exact value of a float.
+        Rational = "rational",
+        /// A fraction with small parts that rounds to a float.
+        Rationalize = "rationalize",
+        Numerator = "numerator",
+        Denominator = "denominator",
         Sqrt = "sqrt",
         Exp = "exp",
         Log = "log",
@@ -82,6 +88,8 @@ impl Unary {
         match self {
             Self::Neg => a.checked_neg(),
             Self::Plus | Self::Eval | Self::Integer => Some(a),
+            Self::Rational | Self::Rationalize | Self::Numerator => Some(a),
+            Self::Denominator => Some(1),
             Self::Abs => a.checked_abs(),
             Self::Sign => Some(a.signum()),
             Self::Succ => a.checked_add(1),
@@ -93,7 +101,7 @@ impl Unary {
         }
     }
 
-    /// The result, if [`apply`](Self::apply) gives a finite float in every dialect.
+    /// The result, if [`apply`](Self::apply) gives a finite float in every dialect while floats are plain.
     #[inline(always)]
     pub fn on_floats(self, a: f64) -> Option<f64> {
         float::finite(self.ieee(a)?)
@@ -137,6 +145,7 @@ impl Unary {
             Self::Lgamma => libm::lgamma(x),
             Self::Succ | Self::BitNot | Self::Msb | Self::Lsb | Self::Popcount | Self::Random => return None,
             Self::Integer | Self::Truncate | Self::Floor | Self::Ceiling | Self::Round => return None,
+            Self::Rational | Self::Rationalize | Self::Numerator | Self::Denominator => return None,
         })
     }
 
@@ -148,8 +157,8 @@ impl Unary {
         }
         let quick = match *a {
             Number::Int(n) => self.on_ints(n).map(Number::Int),
-            Number::Float(x) => self.on_floats(x).map(Number::Float),
-            Number::Big(_) => None,
+            Number::Float(x) => self.ieee(x).and_then(|x| context.flags.plain(x)).map(Number::Float),
+            Number::Big(_) | Number::Rational(_) => None,
         };
         quick.map_or_else(|| self.in_general(context, a), Ok)
     }
@@ -157,14 +166,19 @@ impl Unary {
     /// The definition of each function, for every operand.
     #[inline(never)]
     pub(crate) fn in_general(self, context: &mut Context, a: &Number) -> Result<Number, Error> {
+        let flags = &context.flags;
         let position = |bit: usize| Ok(Number::Int(bit as i64));
         match (self, a) {
             (Self::Plus | Self::Eval, _) | (Self::Integer, Number::Int(_) | Number::Big(_)) => Ok(a.clone()),
             // These cannot overflow, so they pass infinities and NaN on.
+            (Self::Neg, _) if a.is_nan() => Ok(a.clone()),
             (Self::Neg | Self::Abs | Self::Sign, &Number::Float(x)) => Ok(Number::Float(self.ieee(x).unwrap_or(x))),
             (Self::Neg, Number::Int(_) | Number::Big(_)) => Ok((-&*a.to_big()?).into()),
             (Self::Abs, Number::Int(_) | Number::Big(_)) => Ok((&*a.to_big()?).abs().into()),
             (Self::Sign, Number::Int(_) | Number::Big(_)) => Ok(a.to_big()?.signum().into()),
+            (Self::Abs, Number::Rational(_)) if !a.is_negative() => Ok(a.clone()),
+            (Self::Neg | Self::Abs, Number::Rational(ratio)) => Ok((-&**ratio).into()),
+            (Self::Sign, Number::Rational(ratio)) => Ok(ratio.numerator().signum().into()),
             (Self::Succ, _) => Ok((&*a.to_big()? + IBig::ONE).into()),
             (Self::BitNot, _) => Ok((!&*a.to_big()?).into()),
             (Self::Msb, _) => position(a.to_positive()?.bit_len() - 1),
@@ -173,11 +187,24 @@ impl Unary {
             (Self::Random, &Number::Int(bound @ 1..)) => Ok(Number::Int(context.random.below(bound as u64) as i64)),
             (Self::Random, _) => Ok(IBig::from(context.random.below_big(&a.to_positive()?)).into()),
 
-            (Self::Round, &Number::Float(x)) if context.iso && x.fract() == -0.5 => float::to_integer(x),
-            (Self::Round | Self::Integer, &Number::Float(x)) => float::to_integer(x.round()),
-            (Self::Truncate, &Number::Float(x)) => float::to_integer(x),
-            (Self::Floor, &Number::Float(x)) => float::to_integer(x.floor()),
-            (Self::Ceiling, &Number::Float(x)) => float::to_integer(x.ceil()),
+            (Self::Rational, &Number::Float(x)) => flags.rational(Rational::of_float(x).ok_or(not_rational(x))?),
+            (Self::Rationalize, &Number::Float(x)) => flags.rational(Rational::near_float(x).ok_or(not_rational(x))?),
+            (Self::Rational | Self::Rationalize, Number::Int(_) | Number::Big(_) | Number::Rational(_)) => {
+                Ok(a.clone())
+            }
+            (Self::Numerator, _) => Ok(a.to_rational()?.numerator().clone().into()),
+            (Self::Denominator, _) => Ok(a.to_rational()?.denominator().clone().into()),
+
+            (Self::Round, &Number::Float(x)) if context.iso && x.fract() == -0.5 => float::to_integer(flags, x),
+            (Self::Round | Self::Integer, &Number::Float(x)) => float::to_integer(flags, x.round()),
+            (Self::Truncate, &Number::Float(x)) => float::to_integer(flags, x),
+            (Self::Floor, &Number::Float(x)) => float::to_integer(flags, x.floor()),
+            (Self::Ceiling, &Number::Float(x)) => float::to_integer(flags, x.ceil()),
+            (Self::Round | Self::Integer, Number::Rational(ratio)) => Ok(ratio.round().into()),
+            (Self::Truncate | Self::FloatIntegerPart, Number::Rational(ratio)) => Ok(ratio.truncate().into()),
+            (Self::Floor, Number::Rational(ratio)) => Ok(ratio.floor().into()),
+            (Self::Ceiling, Number::Rational(ratio)) => Ok((ratio.floor() + IBig::ONE).into()),
+            (Self::FloatFractionalPart, Number::Rational(ratio)) => Ok(ratio.fraction().into()),
             (Self::Round | Self::Truncate | Self::Floor | Self::Ceiling, Number::Int(_) | Number::Big(_)) => {
                 already_whole(context, a)
             }
@@ -186,16 +213,36 @@ impl Unary {
                 already_whole(context, a).map(|_| Number::Int(0))
             }
 
-            (Self::Log | Self::Log2 | Self::Log10 | Self::Cot, _) if a.is_zero() => Err(Error::UNDEFINED),
-            (Self::FloatIntegerPart | Self::FloatFractionalPart, Number::Float(_))
-            | (Self::Float | Self::Sqrt | Self::Exp | Self::Log | Self::Log2 | Self::Log10, _)
+            (Self::FloatFractionalPart, &Number::Float(x)) if x.is_infinite() => Ok(Number::Float(0_f64.copysign(x))),
+            (Self::FloatIntegerPart | Self::FloatFractionalPart, Number::Float(_)) | (Self::Float, _) => {
+                flags.float(self.ieee(a.to_float(flags)?).ok_or(Error::UNDEFINED)?)
+            }
+            (Self::Sqrt, _) => flags.float(flags.rounding().square_root(a.to_float(flags)?)),
+            (Self::Cot, _) if a.is_zero() => flags.float(f64::NAN),
+            (Self::Log | Self::Log2 | Self::Log10, _) if a.is_zero() && context.iso && !flags.allows_overflow => {
+                Err(Error::UNDEFINED)
+            }
+            (Self::Exp | Self::Log | Self::Log2 | Self::Log10, _)
             | (Self::Sin | Self::Cos | Self::Tan | Self::Cot | Self::Asin | Self::Acos | Self::Atan | Self::Acot, _)
             | (Self::Sinh | Self::Cosh | Self::Tanh | Self::Asinh | Self::Acosh | Self::Atanh | Self::Acoth, _)
-            | (Self::Erf | Self::Erfc | Self::Lgamma, _) => {
-                float::result(self.ieee(a.to_f64()?).ok_or(Error::UNDEFINED)?)
-            }
+            | (Self::Erf | Self::Erfc | Self::Lgamma, _) => self.transcendental(flags, a.to_float(flags)?),
         }
     }
+
+    /// The value of a function that cannot be rounded exactly. Its bound stays within the function's range.
+    fn transcendental(self, flags: &Flags, x: f64) -> Result<Number, Error> {
+        let bound = flags.rounding().bound(self.ieee(x).ok_or(Error::UNDEFINED)?);
+        flags.float(match self {
+            Self::Sin | Self::Cos | Self::Tanh | Self::Erf => bound.clamp(-1.0, 1.0),
+            Self::Exp | Self::Acos | Self::Acosh | Self::Erfc => bound.clamp(0.0, f64::INFINITY),
+            _ => bound,
+        })
+    }
+}
+
+/// The error for a float that is not finite, where a rational number is wanted.
+fn not_rational(x: f64) -> Error {
+    if x.is_nan() { Error::UNDEFINED } else { Error::Evaluation("rational_overflow") }
 }
 
 /// An integer given to a function that the standard defines on floats only.

@@ -79,15 +79,6 @@ pub enum SyntaxErrorKind {
     IllegalNumber,
     /// A float is too large for 64 bits.
     FloatOverflow,
-    /// The text uses an extension that ferrolog lacks.
-    Unsupported(Feature),
-}
-
-/// Syntax of SWI-Prolog that is recognised only so as to be refused by name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Feature {
-    /// `1r3`.
-    Rationals,
 }
 
 impl SyntaxErrorKind {
@@ -122,7 +113,6 @@ impl SyntaxErrorKind {
             Self::IllegalCharacter(_) => "illegal_character",
             Self::IllegalNumber => "illegal_number",
             Self::FloatOverflow => "float_overflow",
-            Self::Unsupported(Feature::Rationals) => "rationals_not_supported",
         }
     }
 
@@ -192,16 +182,7 @@ impl fmt::Display for SyntaxErrorKind {
             }
             Self::IllegalNumber => write!(f, "illegal number"),
             Self::FloatOverflow => write!(f, "this number is too large for a float"),
-            Self::Unsupported(feature) => write!(f, "{feature} are not supported"),
         }
-    }
-}
-
-impl fmt::Display for Feature {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Rationals => "rational numbers",
-        })
     }
 }
 

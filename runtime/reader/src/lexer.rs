@@ -150,10 +150,9 @@ fn number(input: &mut Input, leading: &str, syntax: Syntax) -> Notation {
         ("0", Some('b')) => (2, 'b'),
         (_, Some('\'')) if extended && leading.len() <= 2 => (leading.parse().unwrap_or(0), '\''),
         (_, Some('.' | 'e' | 'E')) if accept(input, float_rest(syntax)) => return Notation::Float,
-        (_, Some('r')) if extended && accept(input, just('r').then(digits(10))) => return Notation::Rational,
-        (_, Some('_' | ' ')) if extended => {
+        (_, Some('_' | ' ' | 'r' | '/')) if extended => {
             accept(input, digit_groups(10));
-            return DECIMAL;
+            return if accept(input, denominator(syntax)) { Notation::Rational } else { DECIMAL };
         }
         _ => return DECIMAL,
     };
@@ -196,6 +195,13 @@ fn digit_groups<'s>(radix: u8) -> impl Parser<'s, &'s str, ()> {
     let underscore = just('_').ignore_then(satisfying(chars::is_layout).repeated());
     let space = when(radix <= 10).then_ignore(just(' '));
     underscore.or(space).then(digits(radix)).repeated()
+}
+
+/// What follows the numerator of `1r3` or `1/3`. In `1/3.0` the slash is an operator.
+fn denominator<'s>(syntax: Syntax) -> impl Parser<'s, &'s str, ()> {
+    let slash =
+        when(syntax.natural_rationals).then_ignore(just('/')).then_ignore(digits(10).then(float_rest(syntax)).not());
+    just('r').ignored().or(slash).then_ignore(digits(10)).then_ignore(digit_groups(10))
 }
 
 fn float_rest<'s>(syntax: Syntax) -> impl Parser<'s, &'s str, ()> {

@@ -31,7 +31,7 @@ mod term;
 pub use clause_end::ClauseEnd;
 pub use diagnostic::{Diagnostic, Label, Severity};
 pub use encoding::{DecodeError, decode_source};
-pub use error::{Feature, SyntaxError, SyntaxErrorKind};
+pub use error::{SyntaxError, SyntaxErrorKind};
 pub use number::BigLiteral;
 pub use operators::{Fixity, Operator, Operators, Specifier};
 pub use read::{Outline, outline, read_clause, read_number, read_term, working_bytes};

@@ -3,7 +3,7 @@
 use dashu_int::IBig;
 
 use crate::lexer::Notation;
-use crate::{Feature, Node, Span, Syntax, SyntaxError, SyntaxErrorKind, quoted};
+use crate::{Node, Span, Syntax, SyntaxError, SyntaxErrorKind, quoted};
 
 /// The digits of a large integer. Converting them can take seconds, so the caller looks at their size first.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +14,14 @@ pub struct BigLiteral {
 }
 
 impl BigLiteral {
+    fn new(digits: &str, radix: u32, negative: bool) -> Result<BigLiteral, SyntaxErrorKind> {
+        let ungrouped: String = digits.chars().filter(char::is_ascii_alphanumeric).collect();
+        if ungrouped.is_empty() || !ungrouped.chars().all(|digit| digit.is_digit(radix)) {
+            return Err(SyntaxErrorKind::IllegalNumber);
+        }
+        Ok(BigLiteral { digits: [if negative { "-" } else { "" }, &ungrouped].concat().into(), radix })
+    }
+
     /// About how many bits the value has.
     pub fn bits(&self) -> usize {
         (self.digits.trim_start_matches(['-', '0']).len() as f64 * f64::from(self.radix).log2()) as usize
@@ -41,7 +49,7 @@ pub(crate) fn value(
             Ok(Node::Int(if negative { -code } else { code }))
         }
         Notation::Float => float(literal).map(|x| Node::Float(if negative { -x } else { x })),
-        Notation::Rational => Err(SyntaxErrorKind::Unsupported(Feature::Rationals)),
+        Notation::Rational => rational(literal, negative),
     }
     .map_err(|kind| kind.at(span))
 }
@@ -50,12 +58,14 @@ fn integer(digits: &str, radix: u32, negative: bool) -> Result<Node<'static>, Sy
     if let Ok(small) = i64::from_str_radix(digits, radix) {
         return Ok(Node::Int(if negative { -small } else { small }));
     }
-    let ungrouped: String = digits.chars().filter(char::is_ascii_alphanumeric).collect();
-    if ungrouped.is_empty() || !ungrouped.chars().all(|digit| digit.is_digit(radix)) {
-        return Err(SyntaxErrorKind::IllegalNumber);
-    }
-    let signed = [if negative { "-" } else { "" }, &ungrouped].concat();
-    Ok(i64::from_str_radix(&signed, radix).map_or(Node::Big(BigLiteral { digits: signed.into(), radix }), Node::Int))
+    let literal = BigLiteral::new(digits, radix, negative)?;
+    Ok(i64::from_str_radix(&literal.digits, radix).map_or(Node::Big(literal), Node::Int))
+}
+
+fn rational(literal: &str, negative: bool) -> Result<Node<'static>, SyntaxErrorKind> {
+    let (above, below) = literal.split_once(['r', '/']).ok_or(SyntaxErrorKind::IllegalNumber)?;
+    let parts = [BigLiteral::new(above, 10, negative)?, BigLiteral::new(below, 10, false)?];
+    if parts[1].bits() == 0 { Err(SyntaxErrorKind::IllegalNumber) } else { Ok(Node::Rational(parts.into())) }
 }
 
 fn float(literal: &str) -> Result<f64, SyntaxErrorKind> {

@@ -46,8 +46,9 @@ pub fn read_term<'s>(text: &'s str, operators: &Operators, syntax: Syntax) -> Re
 
 /// Reads a number as `number_codes/2` does: layout and a sign may come before it, and nothing after.
 ///
-/// The result is a [`Node::Int`], [`Node::Big`] or [`Node::Float`].
+/// The result is a [`Node::Int`], [`Node::Big`], [`Node::Rational`] or [`Node::Float`]. A slash is never part of it.
 pub fn read_number(text: &str, syntax: Syntax) -> Result<Node<'static>, SyntaxError> {
+    let syntax = Syntax { natural_rationals: false, ..syntax };
     let first = first_token(text, 0, syntax);
     let negative = first.span.of(text) == "-";
     let signed = negative || first.span.of(text) == "+" && !syntax.iso;

@@ -28,6 +28,8 @@ pub struct Syntax {
     pub var_prefix: bool,
     /// Whether `Tag{...}` is a dict.
     pub dicts: bool,
+    /// Whether `1/3` is a rational number, as `1r3` is.
+    pub natural_rationals: bool,
 }
 
 impl Syntax {
@@ -46,6 +48,7 @@ impl Default for Syntax {
             character_escapes: true,
             var_prefix: false,
             dicts: true,
+            natural_rationals: false,
         }
     }
 }

@@ -19,6 +19,8 @@ pub enum Node<'s> {
     Int(i64),
     /// An integer that does not fit 64 bits.
     Big(BigLiteral),
+    /// A numerator, and a denominator that is not zero. They may have a common factor.
+    Rational(Box<[BigLiteral; 2]>),
     /// A floating-point number.
     Float(f64),
     /// A string.

@@ -125,8 +125,8 @@ fn up_to(last: i64) -> u64 {
 pub(crate) fn clamp(value: &Number) -> i64 {
     match value {
         Number::Int(value) => (*value).clamp(-INFINITY, INFINITY),
-        Number::Big(_) | Number::Float(_) if value.is_negative() => -INFINITY,
-        Number::Big(_) | Number::Float(_) => INFINITY,
+        Number::Big(_) | Number::Rational(_) | Number::Float(_) if value.is_negative() => -INFINITY,
+        Number::Big(_) | Number::Rational(_) | Number::Float(_) => INFINITY,
     }
 }
 

@@ -1,11 +1,11 @@
-//! Boxes: big integers, strings and floats of extreme size, as a header followed by raw words.
+//! Boxes: big integers, rational numbers, strings and floats of extreme size, as a header followed by raw words.
 //!
 //! Each value has one representation, padded with zeros, so two boxes are equal exactly when their words are.
 
 use std::hash::BuildHasher;
 
 use dashu_int::{IBig, Sign, UBig};
-use ferrolog_number::Number;
+use ferrolog_number::{Number, Rational};
 use rustc_hash::FxBuildHasher;
 
 use crate::term::{Term, View, tag};
@@ -26,21 +26,21 @@ macro_rules! box_kinds {
     };
 }
 
-box_kinds!(Float, Positive, Negative, String);
+box_kinds!(Float, Positive, Negative, Rational, String);
 
 impl BoxKind {
     #[inline(always)]
     pub(crate) fn is_integer(self) -> bool {
         match self {
             BoxKind::Positive | BoxKind::Negative => true,
-            BoxKind::Float | BoxKind::String => false,
+            BoxKind::Float | BoxKind::Rational | BoxKind::String => false,
         }
     }
 
     #[inline(always)]
     pub(crate) fn is_number(self) -> bool {
         match self {
-            BoxKind::Float | BoxKind::Positive | BoxKind::Negative => true,
+            BoxKind::Float | BoxKind::Positive | BoxKind::Negative | BoxKind::Rational => true,
             BoxKind::String => false,
         }
     }
@@ -69,7 +69,8 @@ impl BoxHeader {
 
     #[inline(always)]
     fn kind(self) -> BoxKind {
-        BoxKind::ALL[(self.0.0 >> 8) as usize & BoxHeader::KIND]
+        // No header holds a greater number. The fallback only keeps a panic out of every type test.
+        *BoxKind::ALL.get((self.0.0 >> 8) as usize & BoxHeader::KIND).unwrap_or(&BoxKind::String)
     }
 
     fn bytes(self) -> usize {
@@ -81,6 +82,20 @@ impl BoxHeader {
     pub fn raw_words(self) -> usize {
         self.bytes().div_ceil(8)
     }
+}
+
+/// The contents of a rational number's box: the length of the numerator with its sign, and the words of both parts.
+pub(crate) fn rational_bytes(ratio: &Rational) -> Vec<u8> {
+    let ((sign, above), (_, below)) = (ratio.numerator().as_sign_words(), ratio.denominator().as_sign_words());
+    [&[(sign * above.len() as i64) as u64], above, below].concat().into_iter().flat_map(u64::to_ne_bytes).collect()
+}
+
+/// The inverse of [`rational_bytes`].
+fn rational_of(words: &[u64]) -> Number {
+    let length = words[0] as i64;
+    let (above, below) = words[1..].split_at(length.unsigned_abs() as usize);
+    let numerator = IBig::from_parts((length < 0).into(), UBig::from_words(above));
+    Rational::from_lowest_terms(numerator, UBig::from_words(below)).into()
 }
 
 impl Term {
@@ -123,17 +138,24 @@ impl Term {
             BoxKind::Float => return self.boxed_float().map(Number::Float),
             BoxKind::Positive => Sign::Positive,
             BoxKind::Negative => Sign::Negative,
+            BoxKind::Rational => return Some(rational_of(self.raw_words())),
             BoxKind::String => return None,
         };
-        let digits = &self.box_words()[1..];
+        Some(IBig::from_parts(sign, UBig::from_words(self.raw_words())).into())
+    }
+
+    /// The words after the header of a box.
+    fn raw_words(&self) -> &[u64] {
+        let words = &self.box_words()[1..];
         // SAFETY: `Term` is a transparent `u64`.
-        let digits = unsafe { std::slice::from_raw_parts(digits.as_ptr().cast::<u64>(), digits.len()) };
-        Some(IBig::from_parts(sign, UBig::from_words(digits)).into())
+        unsafe { std::slice::from_raw_parts(words.as_ptr().cast(), words.len()) }
     }
 
     pub(crate) fn view_box(self, kind: BoxKind) -> View {
         let view = match kind {
-            BoxKind::Float | BoxKind::Positive | BoxKind::Negative => self.boxed_number().map(View::Number),
+            BoxKind::Float | BoxKind::Positive | BoxKind::Negative | BoxKind::Rational => {
+                self.boxed_number().map(View::Number)
+            }
             BoxKind::String => self.string_text().map(View::String),
         };
         view.expect("the box is of that kind")

@@ -1,10 +1,10 @@
 //! Making terms on the heap.
 
 use dashu_int::{IBig, Sign};
-use ferrolog_number::Number;
+use ferrolog_number::{Number, Rational};
 
 use crate::atom::{Atom, Functor};
-use crate::boxed::{BoxHeader, BoxKind};
+use crate::boxed::{BoxHeader, BoxKind, rational_bytes};
 use crate::error::Fallible;
 use crate::heap::Heap;
 use crate::term::{PlainVar, Term, tag};
@@ -211,6 +211,7 @@ impl Heap {
         match value {
             Number::Int(value) => self.integer(*value),
             Number::Big(value) => self.big_integer(value),
+            Number::Rational(value) => self.fraction(value),
             Number::Float(value) => self.float(*value),
         }
     }
@@ -226,6 +227,11 @@ impl Heap {
         // SAFETY: any initialised words may be read as bytes.
         let bytes = unsafe { std::slice::from_raw_parts(digits.as_ptr().cast(), size_of_val(digits)) };
         self.boxed(if sign == Sign::Negative { BoxKind::Negative } else { BoxKind::Positive }, bytes)
+    }
+
+    #[cold]
+    fn fraction(&mut self, value: &Rational) -> Term {
+        self.boxed(BoxKind::Rational, &rational_bytes(value))
     }
 
     fn boxed(&mut self, kind: BoxKind, bytes: &[u8]) -> Term {

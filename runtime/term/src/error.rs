@@ -144,7 +144,7 @@ impl Heap {
         match term.deref().as_number() {
             Some(Number::Int(value)) => Ok(value),
             Some(Number::Big(value)) => Ok(if value.sign() == dashu_int::Sign::Negative { i64::MIN } else { i64::MAX }),
-            Some(Number::Float(_)) | None => Err(self.type_error("integer", term)),
+            Some(Number::Rational(_) | Number::Float(_)) | None => Err(self.type_error("integer", term)),
         }
     }
 
@@ -224,6 +224,11 @@ impl Heap {
             Error::Evaluation(what) => self.error("evaluation_error", &[what], &[]),
             Error::Resource => self.resource_error("memory"),
             Error::Work => self.resource_error("integer_work"),
+            Error::RationalSize(result) => {
+                let details = [self.atom("max_rational_size"), self.number(&result)];
+                let tripwire = self.term("tripwire", &details);
+                self.error("resource_error", &[], &[tripwire])
+            }
         }
     }
 }

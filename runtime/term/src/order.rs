@@ -117,7 +117,7 @@ impl Heap {
         let rank = |view: &View| match view {
             View::Var(_) => 0,
             View::Number(Number::Float(_)) if self.syntax.iso => 1,
-            View::Number(Number::Int(_) | Number::Big(_) | Number::Float(_)) => 2,
+            View::Number(Number::Int(_) | Number::Big(_) | Number::Rational(_) | Number::Float(_)) => 2,
             View::String(_) => 3,
             View::Blob(_) => 4,
             View::Atom(_) => 5,

@@ -1,5 +1,6 @@
 //! Putting what the reader has parsed on the heap.
 
+use ferrolog_number::Rational;
 use ferrolog_reader::{BigLiteral, Node, Parsed};
 
 use crate::atom::{Atom, Functor};
@@ -42,6 +43,7 @@ impl Heap {
                 Node::Atom(name) => self.atom(name),
                 Node::Int(value) => self.integer(*value),
                 Node::Big(literal) => self.big_literal(literal)?,
+                Node::Rational(parts) => self.rational_literal(parts)?,
                 Node::Float(value) => self.float(*value),
                 Node::String(text) => self.string(text),
                 Node::Compound { arity, .. } | Node::NilCompound { arity } if *arity as usize > Functor::MAX_ARITY => {
@@ -79,6 +81,13 @@ impl Heap {
     pub fn big_literal(&mut self, literal: &BigLiteral) -> Fallible<Term> {
         self.arithmetic.admit(literal.bits()).map_err(|error| self.arithmetic_error(error))?;
         Ok(self.number(&literal.value().into()))
+    }
+
+    /// A rational number that has been read, unless it is larger than arithmetic may make one.
+    pub fn rational_literal(&mut self, [above, below]: &[BigLiteral; 2]) -> Fallible<Term> {
+        self.arithmetic.admit(above.bits() + below.bits()).map_err(|error| self.arithmetic_error(error))?;
+        let value = Rational::new(above.value(), below.value()).expect("the reader refuses a denominator of zero");
+        Ok(self.number(&value.into()))
     }
 
     /// `Name = Variable` for each named variable whose number of occurrences is `wanted`.

@@ -56,7 +56,7 @@ pub enum View {
     Atom(Atom),
     /// A handle, such as a stream.
     Blob(Blob),
-    /// An integer of any size, or a float.
+    /// An integer of any size, a rational number or a float.
     Number(Number),
     /// A string.
     String(Text),
@@ -270,6 +270,12 @@ impl Term {
     #[inline(always)]
     pub fn is_integer(self) -> bool {
         self.is_small_int() || self.box_kind().is_some_and(BoxKind::is_integer)
+    }
+
+    /// `rational/1`, which holds of integers too.
+    #[inline]
+    pub fn is_rational(self) -> bool {
+        self.is_integer() || self.box_kind() == Some(BoxKind::Rational)
     }
 
     /// `float/1`.

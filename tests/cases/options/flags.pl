@@ -8,6 +8,9 @@ parses(Text, Term) :-
 
 grow(List) :- grow([x|List]).
 
+with_small_rationals(Goal) :-
+    setup_call_cleanup(set_prolog_flag(max_rational_size, 8), Goal, set_prolog_flag(max_rational_size, infinite)).
+
 :- det(twice/0).
 twice.
 twice.
@@ -26,13 +29,21 @@ flag_works(determinism_error, silent, twice).
 flag_works(double_quotes, codes, parses('"a"', [97])).
 flag_works(encoding, iso_latin_1, ( open(f, write, S), write(S, '\xe9\'), close(S), file_bytes(f, [233]) )).
 flag_works(float_format, '~1f', writes(write(0.26), '0.3')).
+flag_works(float_overflow, infinity, 1.0Inf is 1.0e308 * 10).
+flag_works(float_rounding, to_positive, 0.33333333333333337 is 1 / 3.0).
+flag_works(float_undefined, nan, 1.5NaN is sqrt(-1)).
+flag_works(float_underflow, error, raises(_ is 1.0e-308 / 10, evaluation_error(float_underflow))).
+flag_works(float_zero_div, infinity, 1.0Inf is 1 / 0.0).
 flag_works(iso, true, ( X is 4 / 2, X == 2.0 )).
+flag_works(max_rational_size_action, float, with_small_rationals(0.5 is 1 rdiv 2)).
 flag_works(optimise, true, ( loaded('f.pl', ':- use_module(library(debug)). f1 :- assertion(fail).'), answers(y, f1, [y]) )).
 flag_works(optimise_debug, true, ( loaded('f.pl', ':- use_module(library(debug)). f2 :- assertion(fail).'), answers(y, f2, [y]) )).
 flag_works(os_argv, [a], current_prolog_flag(os_argv, [a])).
 flag_works(posix_shell, '/no/such/shell', \+ catch(shell(true), _, fail)).
+flag_works(prefer_rationals, true, 1r2 is 1 / 2).
 flag_works(print_write_options, [], writes(print('A'), 'A')).
 flag_works(program_space_limit, 0, raises(assertz(f3), resource_error(program_space))).
+flag_works(rational_syntax, natural, ( parses('2/4', 1r2), writes(write(1r2), '1/2') )).
 flag_works(stack_limit, 4_000_000, raises(grow([]), resource_error(_))).
 flag_works(table_space, 1_000_000, raises(number_from(1, _), resource_error(_))).
 flag_works(tmp_dir, '.', ( tmp_file(x, File), file_directory_name(File, Folder), same_file(Folder, '.') )).
@@ -63,6 +74,7 @@ works(create_prolog_flag/3, type(_), ( create_prolog_flag(c3, a, [type(term)]), 
 works(set_prolog_stack/2, limit(_),
       ( current_prolog_flag(stack_limit, Old),
         with_flag(stack_limit, Old, ( set_prolog_stack(global, limit(8_000_000)), current_prolog_flag(stack_limit, 8_000_000) )) )).
+works(flag, max_rational_size, with_small_rationals(raises(_ is 1 rdiv 2, resource_error(tripwire(_, 1r2))))).
 % It cannot be switched off again.
 works(flag, protect_static_code, ( set_prolog_flag(protect_static_code, true), raises(clause(grow(_), _), permission_error(_, _, _)) )).
 works(flag, 'each has a row', forall(( current_prolog_flag(Flag, _), \+ has_row(Flag) ), ( writeln(Flag), fail ))).
@@ -71,15 +83,13 @@ refused(flag, Flag, set_prolog_flag(Flag, Value)) :-
     member(Flag-Value,
            [ allow_dot_in_atom-true, allow_variable_name_as_functor-true, character_escapes_unicode-false,
              file_name_case_handling-case_insensitive, file_name_variables-true, fileerrors-false,
-             float_overflow-infinity, float_rounding-to_zero, float_undefined-nan, float_underflow-error,
-             float_zero_div-infinity, heartbeat-1, max_answers_for_subgoal-1, max_integer_size-1000,
-             max_rational_size-1000, max_table_answer_size-1, max_table_subgoal_size-1,
-             prefer_rationals-true, rational_syntax-natural, sandboxed_load-true, stream_type_check-true,
+             heartbeat-1, max_answers_for_subgoal-1, max_integer_size-1000, max_table_answer_size-1,
+             max_table_subgoal_size-1, sandboxed_load-true, stream_type_check-true,
              table_incremental-true, threads-true, toplevel_goal-main, toplevel_mode-recursive, write_attributes-dots
            ]).
 refused(flag, Flag, set_prolog_flag(Flag, 0)) :-
     member(Flag,
-           [ address_bits, arch, bounded, dialect, executable, ferrolog_version, float_max, float_min,
+           [ address_bits, arch, bounded, dialect, executable, ferrolog_version, float_max, float_max_integer, float_min,
              integer_rounding_function, max_arity, max_char_code, max_integer, max_procedure_arity,
              max_tagged_integer, min_integer, min_tagged_integer, pid, unix, version, version_data
            ]).

@@ -226,7 +226,7 @@ impl Formatter<'_> {
         match directive {
             'w' => {
                 let value = self.value()?;
-                if value.is_float() || !self.m.append_atomic(self.out, value) {
+                if value.is_number() && !value.is_integer() || !self.m.append_atomic(self.out, value) {
                     append_term(self.m, self.out, value, &WriteOptions::write())?;
                 }
             }
@@ -350,7 +350,7 @@ impl Formatter<'_> {
     fn integer(&mut self, directive: char, spell: impl FnOnce(&Number) -> Result<String, Error>) -> Fallible<()> {
         let value = self.value()?;
         let text = match self.m.evaluate(value)? {
-            Number::Float(_) => return Err(self.mistyped(directive, value)),
+            Number::Rational(_) | Number::Float(_) => return Err(self.mistyped(directive, value)),
             number => spell(&number).map_err(|error| self.m.arithmetic_error(error))?,
         };
         self.out.push_str(&text);

@@ -5,6 +5,7 @@
 //! predicate reviews the claims about its name at once, so code attaches as soon as its clauses have been loaded,
 //! whenever that is, and a change detaches only what depends on it.
 
+use ferrolog_number::Context;
 use ferrolog_term::{Atom, Functor, Term};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -37,7 +38,7 @@ pub(crate) struct State {
     unmet: Vec<u32>,
     /// How often a group has been detached.
     pub(crate) detachments: u64,
-    iso: bool,
+    arithmetic: ArithmeticMode,
     /// Whether clauses count their calls.
     is_counting: bool,
     /// Whether the program has changed what one of ferrolog's libraries does.
@@ -48,9 +49,22 @@ pub(crate) struct State {
     occurs_check: OccursCheck,
 }
 
+/// What the fast paths of compiled arithmetic depend on.
+#[derive(Clone, Copy, PartialEq, Default)]
+struct ArithmeticMode {
+    iso: bool,
+    has_unusual_floats: bool,
+}
+
+impl ArithmeticMode {
+    fn of(context: &Context) -> ArithmeticMode {
+        ArithmeticMode { iso: context.iso, has_unusual_floats: !context.flags.has_plain_floats() }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct ExecutionModes {
-    iso: bool,
+    arithmetic: ArithmeticMode,
     is_counting: bool,
     libraries_altered: bool,
     occurs_check: OccursCheck,
@@ -66,9 +80,10 @@ impl State {
 
 impl Database {
     /// Starts to keep track of the claims of a program.
-    pub fn attach(&mut self, program: &'static Program, iso: bool) {
+    pub fn attach(&mut self, program: &'static Program, context: &Context) {
         let state = &mut self.attachment;
-        (state.reliances, state.groups, state.iso) = (program.reliances, program.groups, iso);
+        (state.reliances, state.groups, state.arithmetic) =
+            (program.reliances, program.groups, ArithmeticMode::of(context));
         state.holds = vec![false; program.reliances.len()];
         state.unmet = program.groups.iter().map(|group| group.needs).collect();
         for (position, reliance) in (0..).zip(program.reliances) {
@@ -142,7 +157,9 @@ impl Database {
                     && !is_metered
                     && is_counting == counts
             }
-            Claim::Iso(iso) => self.attachment.iso == iso,
+            Claim::Arithmetic { iso } => {
+                self.attachment.arithmetic == ArithmeticMode { iso, has_unusual_floats: false }
+            }
             Claim::Means { name, home } => {
                 matches!(self.meaning_of(name), Meaning::Own(id) if name_of(self.predicate(id).module) == home)
             }
@@ -208,10 +225,12 @@ impl Database {
         }
     }
 
-    /// Notes whether arithmetic now follows the standard.
-    pub fn note_arithmetic(&mut self, iso: bool) {
-        self.attachment.iso = iso;
-        self.review_claims();
+    /// Notes the flags that arithmetic now follows.
+    pub fn note_arithmetic(&mut self, context: &Context) {
+        let mode = ArithmeticMode::of(context);
+        if std::mem::replace(&mut self.attachment.arithmetic, mode) != mode {
+            self.review_claims();
+        }
     }
 
     /// The flag `occurs_check`.
@@ -255,8 +274,8 @@ impl Database {
     /// them.
     #[inline]
     pub(super) fn execution_modes(&self) -> ExecutionModes {
-        let State { iso, is_counting, libraries_altered, occurs_check, .. } = self.attachment;
-        ExecutionModes { iso, is_counting, libraries_altered, occurs_check, interceptor: self.interceptor }
+        let State { arithmetic, is_counting, libraries_altered, occurs_check, .. } = self.attachment;
+        ExecutionModes { arithmetic, is_counting, libraries_altered, occurs_check, interceptor: self.interceptor }
     }
 
     #[inline]
@@ -264,10 +283,11 @@ impl Database {
         if earlier.occurs_check != self.occurs_check() {
             self.note_occurs_check(earlier.occurs_check);
         }
-        let flags = |it: ExecutionModes| (it.iso, it.is_counting, it.libraries_altered, it.interceptor.is_some());
+        let flags =
+            |it: ExecutionModes| (it.arithmetic, it.is_counting, it.libraries_altered, it.interceptor.is_some());
         if flags(earlier) != flags(self.execution_modes()) {
             let state = &mut self.attachment;
-            (state.iso, state.is_counting, state.libraries_altered, _) = flags(earlier);
+            (state.arithmetic, state.is_counting, state.libraries_altered, _) = flags(earlier);
             self.outdate_code();
             self.intercept(earlier.interceptor);
         }

@@ -6,10 +6,19 @@ use ferrolog_term::{DictFunction, Functor, Heap, Term, names};
 
 use super::Effects;
 use crate::Machine;
+use crate::flags::ARITHMETIC_FLAGS;
 
 /// The flags that say how text is read.
-const READING_FLAGS: &[&str] =
-    &["double_quotes", "back_quotes", "character_escapes", "var_prefix", "encoding", "optimise", "optimise_debug"];
+const READING_FLAGS: &[&str] = &[
+    "double_quotes",
+    "back_quotes",
+    "character_escapes",
+    "var_prefix",
+    "rational_syntax",
+    "encoding",
+    "optimise",
+    "optimise_debug",
+];
 /// The flags that differ from one run to the next.
 const VARYING_FLAGS: &[&str] = &["argv", "cpu_count", "tty_control", "color_term"];
 /// The flags that tell of the process's environment.
@@ -64,6 +73,7 @@ impl Operand {
             (Operand::ReadFlag, Some(flag)) if VARYING_FLAGS.contains(&flag) => Effects::VARIES,
             (Operand::ReadFlag, Some(flag)) if !PROCESS_FLAGS.contains(&flag) => Effects::empty(),
             (Operand::SetFlag, Some("iso")) => Effects::CHANGES_SYNTAX | Effects::DECLARING,
+            (Operand::SetFlag, Some(flag)) if ARITHMETIC_FLAGS.contains(&flag) => Effects::DECLARING,
             (Operand::SetFlag, Some("debug" | "occurs_check")) => Effects::CHANGES_CODE,
             (Operand::SetFlag, Some(flag)) if READING_FLAGS.contains(&flag) => {
                 Effects::CHANGES_SYNTAX | Effects::DECLARES

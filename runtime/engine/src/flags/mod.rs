@@ -1,5 +1,6 @@
 //! Dialects, and the flags that the runtime itself reads.
 
+mod arithmetic;
 mod table;
 mod values;
 
@@ -9,6 +10,7 @@ use ferrolog_term::{Fallible, Lists, Term};
 
 use crate::Machine;
 
+pub use arithmetic::{ARITHMETIC_FLAGS, set_arithmetic_flag};
 pub use table::{DIALECTS, FLAGS, GNU_SWITCHES, Kind, OCCURS_CHECKS, REACTIONS, TYPES, UNKNOWN};
 pub use values::{Changed, bytes_of, changed_flag, flag_values, is_standard, remove_flag, restore_standard_flags};
 

@@ -104,7 +104,9 @@ impl Lowering<'_> {
             Some(Function::Binary(function)) => {
                 Arithmetic::Binary(function, Box::new([0, 1].map(|index| self.operation(compound.arg(index), budget))))
             }
-            Some(Function::Constant(_) | Function::Ternary(_)) | None => Arithmetic::Leaf(self.expr(term)),
+            Some(Function::Constant(_) | Function::Ternary(_) | Function::RoundToward) | None => {
+                Arithmetic::Leaf(self.expr(term))
+            }
         }
     }
 

@@ -480,7 +480,9 @@ fn binary(m: &mut Machine, function: Binary, a: Term, b: Term) -> Fallible<Term>
         if let Some(result) = function.on_ints(a.int_value(), b.int_value()).and_then(Term::small_int) {
             return Ok(result);
         }
-    } else if let Some(result) = a.as_float().zip(b.as_float()).and_then(|(a, b)| function.on_floats(a, b)) {
+    } else if let Some(result) =
+        a.as_float().zip(b.as_float()).and_then(|(a, b)| function.on_floats_under(&m.arithmetic.flags, a, b))
+    {
         return Ok(m.float(result));
     }
     apply(m, Some(Function::Binary(function)), &[a, b])

@@ -16,6 +16,7 @@ struct Savepoint {
     operators: Operators,
     flags: Flags,
     syntax: Syntax,
+    arithmetic: ferrolog_number::Flags,
     /// The list of `Name-Value` for each global variable, if there are any.
     globals: Option<Stored>,
     memory_limit: usize,
@@ -73,6 +74,7 @@ impl Machine {
             operators: self.operators.clone(),
             flags: self.flags.clone(),
             syntax: self.syntax,
+            arithmetic: self.arithmetic.flags,
             globals: self.store_globals(),
             memory_limit: self.memory_limit(),
             program_space: [self.program_space.limit, self.program_space.reserved],
@@ -152,6 +154,7 @@ impl Machine {
         self.operators.restore(&savepoint.operators);
         self.flags.clone_from(&savepoint.flags);
         (self.heap.syntax, self.heap.arithmetic.iso) = (savepoint.syntax, savepoint.syntax.iso);
+        self.heap.arithmetic.flags = savepoint.arithmetic;
         [self.program_space.limit, self.program_space.reserved] = savepoint.program_space;
         let (memory_limit, name_bytes) = (savepoint.memory_limit, savepoint.name_bytes);
         if self.memory_limit() != memory_limit {

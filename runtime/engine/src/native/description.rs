@@ -137,8 +137,11 @@ pub enum Claim {
         /// Whether inferences are being counted.
         counts: bool,
     },
-    /// Arithmetic follows the standard, or does not.
-    Iso(bool),
+    /// Arithmetic follows the standard, or does not, and floats are [plain](ferrolog_number::Flags::has_plain_floats).
+    Arithmetic {
+        /// The flag `iso`.
+        iso: bool,
+    },
     /// A predicate is static and has certain clauses, beside any that a library gives it.
     Defined {
         /// The predicate, in its own module.
@@ -170,7 +173,7 @@ impl Claim {
     /// The name that it is about.
     pub(crate) fn name(&self) -> Option<Name> {
         match *self {
-            Claim::Undisturbed { .. } | Claim::Iso(_) => None,
+            Claim::Undisturbed { .. } | Claim::Arithmetic { .. } => None,
             Claim::Defined { name, .. } | Claim::Means { name, .. } | Claim::Provided { name, .. } => Some(name),
         }
     }

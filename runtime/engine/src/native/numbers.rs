@@ -110,12 +110,13 @@ impl Native {
 }
 
 impl Function {
-    /// Whether the same operands always give the same result.
+    /// Whether it is a function of the values of its operands, and of nothing else but the flags.
     pub fn is_pure(self) -> bool {
         match self {
             Function::Constant(function) => function.is_pure(),
             Function::Unary(function) => function.is_pure(),
             Function::Binary(_) | Function::Ternary(_) => true,
+            Function::RoundToward => false,
         }
     }
 }

@@ -6,6 +6,7 @@
 use std::fmt::Write;
 
 use ferrolog_engine::{Dialect, Machine};
+use ferrolog_number::Number;
 use ferrolog_reader::chars::{atom_needs_quotes, is_atom_start, is_symbol, is_variable_name};
 use ferrolog_reader::{Fixity, Operator, Specifier, Syntax};
 use ferrolog_term::{Atom, Compound, Dict, Heap, Term, View, names};
@@ -178,6 +179,9 @@ impl<'o> Writer<'o> {
                 self.name(m, atom, out);
             }
             View::Blob(blob) => self.token(&blob.to_string(), out),
+            View::Number(Number::Rational(value)) if self.syntax.natural_rationals && !self.options.ignore_ops => {
+                self.token(&format!("{}/{}", value.numerator(), value.denominator()), out);
+            }
             View::Number(number) => {
                 let usual = m.flags.float_format.filter(|_| !self.options.ignore_ops);
                 let style = self.options.float_format.or(usual).filter(|_| term.is_float());
@@ -442,10 +446,10 @@ fn fits_around_dot(heap: &Heap, left: Term, right: Term) -> bool {
 
 /// Whether the text of a number starts with a minus sign.
 fn is_negative(number: Term) -> bool {
-    use ferrolog_number::Number;
     match number.as_number() {
         Some(Number::Int(value)) => value < 0,
         Some(Number::Big(value)) => value.sign() == dashu_int::Sign::Negative,
+        Some(number @ Number::Rational(_)) => number.is_negative(),
         Some(Number::Float(value)) => value.is_sign_negative() && !value.is_nan(),
         None => false,
     }

@@ -14,6 +14,7 @@ pub fn canonical(term: &Parsed) -> String {
             Node::Atom(name) => atom(name),
             Node::Int(value) => value.to_string(),
             Node::Big(big) => big.value().to_string(),
+            Node::Rational(parts) => format!("{}r{}", parts[0].value(), parts[1].value()),
             Node::Float(value) => format!("{value:?}"),
             Node::String(text) => format!("{text:?}"),
             Node::Compound { name, arity } => format!("{}({})", atom(name), take(*arity)),
