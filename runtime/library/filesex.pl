@@ -3,7 +3,8 @@
 :- module(filesex,
           [ absolute_file_name/3, copy_file/2, delete_directory_and_contents/1,
             delete_directory_contents/1, directory_file_path/3,
-            directory_member/3, ensure_directory/1, make_directory_path/1
+            directory_member/3, ensure_directory/1, expand_file_search_path/2,
+            make_directory_path/1
           ]).
 
 %!  absolute_file_name(+Spec, -Path, +Options)
@@ -48,6 +49,12 @@ acceptable_path(Spec, Options, Path) :-
     ->  true
     ;   \+ exists_directory(Path)
     ).
+
+%!  expand_file_search_path(+Spec, -Path)
+%   Path is one of the names that file_search_path/2 gives to Spec. It need not exist.
+expand_file_search_path(Spec, Path) :-
+    must_be(ground, Spec),
+    spelt_out(Spec, 0, Path).
 
 % The depth ends aliases that are defined in terms of each other.
 spelt_out(Directory/File, Depth, Name) :-

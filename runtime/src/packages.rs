@@ -75,6 +75,7 @@ pub const ALL: &[&Package] = &[
     package!("date"),
     package!("dcg/high_order"),
     package!("dicts"),
+    package!("fastrw"),
     package!("gnu/extras"),
     package!("gnu/globals"),
     package!("gnu/text"),
@@ -92,8 +93,14 @@ pub const ALL: &[&Package] = &[
     package!("quintus"),
     package!("random"),
     package!("rbtrees"),
+    package!("system/dwim"),
     package!("system/events"),
     package!("system/reading"),
+    package!("system/licenses"),
+    package!("system/negation"),
+    package!("system/rules"),
+    package!("system/sources"),
+    package!("system/sundries"),
     package!("terms"),
     package!("threads", libraries: libraries!["system/threads", "thread"], builtins: &[ferrolog_builtins::THREADS]),
     package!("time"),
@@ -111,6 +118,9 @@ pub const ALL: &[&Package] = &[
     ),
     package!(
         "toplevel",
+        libraries: libraries!["system/answers"],
+        #[cfg(feature = "toplevel")]
+        builtins: &[ferrolog_toplevel::TOPICS],
         #[cfg(feature = "toplevel")]
         toplevel: Some(ferrolog_toplevel::toplevel),
     ),

@@ -10,6 +10,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("dynamic(:)", dynamic).does(Effects::DECLARING).depends_on(&[(0, Operand::Redeclared)]),
     Builtin::det("dynamic(:,+)", dynamic_with_options).does(Effects::DECLARING),
     Builtin::det("thread_local(:)", thread_local).does(Effects::DECLARING),
+    Builtin::det("compile_predicates(:)", make_static).does(Effects::CHANGES_CODE.and(Effects::UNKNOWN)),
     Builtin::det("discontiguous(:)", |m, a| set_property(m, a[0], |predicate| predicate.discontiguous = true))
         .does(Effects::DECLARING),
     Builtin::det("multifile(:)", |m, a| set_property(m, a[0], |predicate| predicate.multifile = true))
@@ -26,6 +27,8 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     // These describe a program without changing what it does.
     Builtin::det("public(:)", |_, _| Ok(true)).does(Effects::DECLARES),
     Builtin::det("mode(:)", |_, _| Ok(true)).does(Effects::DECLARES),
+    Builtin::det("non_terminal(:)", |_, _| Ok(true)).does(Effects::DECLARES),
+    Builtin::det("noprofile(:)", |_, _| Ok(true)).does(Effects::DECLARES),
     Builtin::det("volatile(:)", |_, _| Ok(true)).does(Effects::DECLARES),
     Builtin::det("require(:)", |_, _| Ok(true)).does(Effects::DECLARES),
     Builtin::det("redefine_system_predicate(:)", |_, _| Ok(true)).does(Effects::DECLARING),
@@ -97,6 +100,20 @@ fn thread_local(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn dynamic_with_options(m: &mut Machine, arguments: &[Term]) -> Solved {
     let declaration = m.term("as", arguments);
     dynamic(m, &[declaration])
+}
+
+/// `compile_predicates/1`. Code that was built to change the clauses of one of these then raises an error.
+fn make_static(m: &mut Machine, arguments: &[Term]) -> Solved {
+    for (module, functor) in declared_predicates(m, arguments[0])? {
+        let Some(id) = m.database.visible(module, functor).map(|id| m.database.home(id)) else { continue };
+        if m.database.predicate(id).provided && m.database.predicate(id).dynamic {
+            return Err(m.static_procedure_error(id));
+        } else if m.database.predicate(id).dynamic {
+            check_unsealed(m, id)?;
+            m.database.update(id, |predicate| predicate.dynamic = false);
+        }
+    }
+    Ok(true)
 }
 
 fn set_property(m: &mut Machine, declaration: Term, set: fn(&mut Properties)) -> Solved {

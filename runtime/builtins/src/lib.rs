@@ -20,6 +20,7 @@ mod dicts;
 mod engines;
 mod expansion;
 mod globals;
+mod handles;
 mod hashing;
 mod io;
 mod joining;
@@ -85,12 +86,14 @@ pub const TOPICS: &[&[Builtin]] = &[
     io::environment::BUILTINS,
     io::files::BUILTINS,
     io::format::BUILTINS,
+    io::locales::BUILTINS,
     io::messages::BUILTINS,
     io::opening::BUILTINS,
     io::operators::BUILTINS,
     io::properties::BUILTINS,
     io::reading::BUILTINS,
     io::temporary::BUILTINS,
+    io::terminal::BUILTINS,
     io::writing::BUILTINS,
     loading::BUILTINS,
     modules::BUILTINS,

@@ -12,8 +12,10 @@ use ferrolog_term::{AtomMarks, Fallible, Heap, Solved, Stored, Term, names};
 
 use crate::process::{end_if_asked_by, react_to_signal};
 
-pub(crate) const BUILTINS: &[Builtin] =
-    &[Builtin::semidet("on_signal(+,?,:)", on_signal).does(Effects::HANDLES_SIGNALS.and(Effects::UNKNOWN))];
+pub(crate) const BUILTINS: &[Builtin] = &[
+    Builtin::semidet("on_signal(+,?,:)", on_signal).does(Effects::HANDLES_SIGNALS.and(Effects::UNKNOWN)),
+    Builtin::nondet("current_signal(?,?,?)", current_signal).does(Effects::READS_STATE),
+];
 
 /// What `on_signal/3` was last given for each signal.
 #[derive(Default)]
@@ -63,6 +65,17 @@ fn on_signal(m: &mut Machine, arguments: &[Term]) -> Solved {
     let handler = if is_predicate && module != ModuleId::USER { m.qualified(module, new) } else { new };
     set_signal_handler(m, signal, handler, reaction);
     Ok(true)
+}
+
+fn current_signal(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let mut solutions = Vec::new();
+    for &(name, signal) in SIGNALS {
+        let parts = [m.atom(name), Term::int(signal.into()), handler_of(m, signal)];
+        solutions.push(m.structure(names::TUPLE, parts));
+    }
+    let pattern = m.compound(names::TUPLE, arguments);
+    solutions.retain(|&solution| m.can_unify(solution, pattern));
+    m.solutions(pattern, &solutions)
 }
 
 fn set_signal_handler(m: &mut Machine, signal: c_int, handler: Term, reaction: Reaction) {

@@ -27,6 +27,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("garbage_collect_atoms", collect_atoms).does(Effects::STATE),
     Builtin::det("garbage_collect_clauses", collect).does(Effects::STATE),
     Builtin::det("trim_stacks", collect).does(Effects::STATE),
+    Builtin::det("trim_heap", collect).does(Effects::STATE),
     Builtin::det("set_random(+)", set_random).does(Effects::STATE),
     Builtin::semidet("random_property(?)", random_property).does(Effects::VARIES),
 ];

@@ -23,7 +23,7 @@ pub const ABSENT: &[Absent] = &[
     Absent {
         feature: "well-founded semantics",
         libraries: &["wfs"],
-        predicates: &["undefined", "call_delays", "call_residual_program"],
+        predicates: &["undefined", "call_delays", "call_residual_program", "answer_count_restraint", "radial_restraint"],
     },
     Absent {
         feature: "Constraint Handling Rules",
@@ -45,9 +45,53 @@ pub const ABSENT: &[Absent] = &[
     Absent {
         feature: "foreign libraries",
         libraries: &["shlib"],
-        predicates: &["use_foreign_library", "load_foreign_library", "foreign"],
+        predicates: &[
+            "use_foreign_library", "load_foreign_library", "foreign", "open_shared_object", "close_shared_object",
+            "call_shared_object_function",
+        ],
     },
-    Absent { feature: "saved states", libraries: &["qsave"], predicates: &["qsave_program", "qcompile"] },
+    Absent { feature: "saved states", libraries: &["qsave"], predicates: &["qsave_program", "qcompile", "initialize"] },
+    Absent {
+        feature: "incremental tabling that tracks dependencies",
+        libraries: &["increval"],
+        predicates: &["abolish_monotonic_tables", "abolish_nonincremental_tables", "incr_*"],
+    },
+    Absent { feature: "goals that run on backtracking", libraries: &[], predicates: &["undo"] },
+    Absent { feature: "the cancelling of a halt", libraries: &[], predicates: &["cancel_halt"] },
+    Absent {
+        feature: "predicate wrappers",
+        libraries: &["prolog_wrap"],
+        predicates: &["wrap_predicate", "unwrap_predicate", "current_predicate_wrapper"],
+    },
+    Absent { feature: "packs", libraries: &["prolog_pack"], predicates: &["attach_packs", "pack_install", "pack_attach"] },
+    Absent {
+        feature: "indexes of autoloaded libraries",
+        libraries: &[],
+        predicates: &["autoload_path", "make_library_index", "reload_library_index"],
+    },
+    Absent { feature: "file names that are IRIs", libraries: &[], predicates: &["register_iri_scheme"] },
+    Absent { feature: "zip archives", libraries: &["zip"], predicates: &["zip_*", "zipper_*"] },
+    Absent { feature: "logs of the terminal", libraries: &[], predicates: &["protocol", "protocola", "protocolling", "noprotocol"] },
+    Absent {
+        feature: "terminal capabilities and consoles",
+        libraries: &["tty"],
+        predicates: &["tty_get_capability", "tty_goto", "tty_put", "open_xterm", "set_system_IO", "read_term_with_history"],
+    },
+    Absent { feature: "profilers", libraries: &["prolog_profile"], predicates: &["profile", "profiler", "reset_profiler", "show_profile"] },
+    Absent {
+        feature: "declarations of predicate options",
+        libraries: &["predicate_options"],
+        predicates: &["predicate_options", "predicate_option_*"],
+    },
+    Absent {
+        feature: "the controls of SWI-Prolog's own implementation",
+        libraries: &[],
+        predicates: &[
+            "<meta-call>", "malloc_property", "set_malloc", "prolog_alert_signal", "prolog_debug", "prolog_nodebug",
+            "prolog_interrupt", "prolog_skip_frame", "prolog_skip_level", "verbose_expansion", "start_tabling",
+            "start_abstract_tabling", "start_moded_tabling", "start_subsumptive_tabling",
+        ],
+    },
 ];
 
 fn find(name: &str, names: fn(&Absent) -> &'static [&'static str]) -> Option<&'static str> {

@@ -131,6 +131,19 @@ impl Inference {
         inference
     }
 
+    /// The goals that any calls of some predicates reach in the program's own rules, and that nothing defines or asserts.
+    pub fn undefined_calls(m: &mut Machine, predicates: impl IntoIterator<Item = PredicateId>) -> Vec<Cause> {
+        let inference = Inference::with_calls(m, predicates);
+        let undefined = inference.calls.iter().flatten().filter(|call| call.callee.is_none());
+        undefined.map(|call| call.cause).filter(|cause| !inference.may_define(m, cause.goal)).collect()
+    }
+
+    /// Whether a predicate that was not found may be there when it is called.
+    pub(crate) fn may_define(&self, m: &Machine, goal: Functor) -> bool {
+        let is_elsewhere = || m.database.modules().any(|module| m.database.visible(module, goal).is_some());
+        self.updated.contains(&goal) || self.has_unknown_module && is_elsewhere()
+    }
+
     /// Adds the effects of a goal that stands at `place`.
     pub fn add_goal(&mut self, m: &mut Machine, goal: Term, module: ModuleId, place: Option<Place>) {
         // Only the predicates that it reaches can be found to use more, so the goal is looked at until none is.

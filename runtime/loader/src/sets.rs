@@ -171,9 +171,7 @@ fn check_defined(m: &mut Machine) {
     for call in inference.calls.iter().flatten().filter(|call| call.callee.is_none()) {
         let goal = call.cause.goal;
         let is_in_set = call.owner.is_some_and(|owner| Loader::of(m).is_set(owner));
-        let is_elsewhere = || m.database.modules().any(|module| m.database.visible(module, goal).is_some());
-        let may_exist = inference.updated.contains(&goal) || inference.has_unknown_module && is_elsewhere();
-        if is_in_set && !may_exist {
+        if is_in_set && !inference.may_define(m, goal) {
             let hint = "if it is supplied later, declare it `dynamic`";
             report_call(m, call, "is not defined", hint, &mut reported);
         }

@@ -44,6 +44,24 @@ pub fn wait_for_input(descriptor: RawFd, time: Duration) -> bool {
     unsafe { libc::poll(&mut request, 1, time.as_millis().try_into().unwrap_or(c_int::MAX)) > 0 }
 }
 
+/// Waits at most `time` until a read of some of these would not block, and returns those. A signal ends the wait.
+pub fn wait_for_any_input(descriptors: &[RawFd], time: Duration) -> Vec<RawFd> {
+    let mut requests: Vec<_> =
+        descriptors.iter().map(|&fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 }).collect();
+    let milliseconds = time.as_micros().div_ceil(1000).try_into().unwrap_or(c_int::MAX);
+    // SAFETY: the crate's invariant.
+    unsafe { libc::poll(requests.as_mut_ptr(), requests.len() as libc::nfds_t, milliseconds) };
+    requests.iter().filter(|request| request.revents != 0).map(|request| request.fd).collect()
+}
+
+/// The rows and the columns of the terminal behind a descriptor, if there is one.
+pub fn terminal_size(descriptor: RawFd) -> Option<[usize; 2]> {
+    let mut size = libc::winsize { ws_row: 0, ws_col: 0, ws_xpixel: 0, ws_ypixel: 0 };
+    // SAFETY: the crate's invariant.
+    let status = unsafe { libc::ioctl(descriptor, libc::TIOCGWINSZ, &mut size) };
+    (status == 0).then_some([size.ws_row.into(), size.ws_col.into()])
+}
+
 /// Takes a lock of the kind that SWI-Prolog takes on a whole file, unless another process is in the way.
 pub fn try_lock(file: &File, is_exclusive: bool) -> io::Result<bool> {
     // SAFETY: the crate's invariant. All zeros is a request for the whole file.

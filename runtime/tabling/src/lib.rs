@@ -44,6 +44,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("untable(:)", declare::untable).does(Effects::CHANGES_CODE),
     Builtin::det("abolish_all_tables", abolish_all).does(Effects::STATE),
     Builtin::det("abolish_private_tables", abolish_all).does(Effects::STATE),
+    Builtin::det("abolish_shared_tables", abolish_all).does(Effects::STATE),
     Builtin::det("abolish_module_tables(+)", abolish_module_tables).does(Effects::STATE),
     Builtin::det("abolish_table_subgoals(:)", abolish_table_subgoals).does(Effects::STATE),
     Builtin::nondet("tnot(0)", tabled_negation).does(Effects::STATE),

@@ -19,11 +19,13 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("trie_update(+,@,@)", |m, a| insert(m, [a[0], a[1], a[2]], true)).does(Effects::STATE),
     Builtin::semidet("trie_lookup(+,@,?)", |m, a| look_up(m, a, false)).does(Effects::READS_STATE),
     Builtin::semidet("trie_delete(+,@,?)", |m, a| look_up(m, a, true)).does(Effects::STATE),
-    Builtin::nondet("trie_gen(+,?)", |m, a| {
-        let value = m.new_var();
-        entries(m, [a[0], a[1], value])
-    })
-    .does(Effects::READS_STATE),
+    Builtin::semidet("trie_insert(+,@,@,-)", insert_with_handle).does(Effects::STATE),
+    Builtin::det("trie_term(+,?)", key_of_handle).does(Effects::READS_STATE),
+    Builtin::nondet("current_trie(-)", current_trie).does(Effects::READS_STATE),
+    Builtin::nondet("trie_property(?,?)", property).does(Effects::READS_STATE),
+    Builtin::nondet("trie_gen_compiled(+,?)", keys).does(Effects::READS_STATE),
+    Builtin::nondet("trie_gen_compiled(+,?,?)", |m, a| entries(m, [a[0], a[1], a[2]])).does(Effects::READS_STATE),
+    Builtin::nondet("trie_gen(+,?)", keys).does(Effects::READS_STATE),
     Builtin::nondet("trie_gen(+,?,?)", |m, a| entries(m, [a[0], a[1], a[2]])).does(Effects::READS_STATE),
 ];
 
@@ -136,6 +138,57 @@ fn look_up(m: &mut Machine, arguments: &[Term], deletes: bool) -> Solved {
     }
     let value = m.load(&value);
     Ok(m.unify(value, arguments[2]))
+}
+
+/// `trie_insert/4`. The handle of an entry is the time at which it was added.
+fn insert_with_handle(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let is_new = insert(m, [arguments[0], arguments[1], arguments[2]], false)?;
+    let handle = Term::int(m.extension::<Tries>().clock as i64);
+    Ok(is_new && m.unify(arguments[3], handle))
+}
+
+fn key_of_handle(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let handle = m.expect_integer(arguments[0])? as u64;
+    let mut entries = m.extension::<Tries>().all.values().flat_map(|trie| trie.iter());
+    let cells = entries.find(|(_, (added, _))| *added == handle).map(|(cells, _)| cells.clone());
+    let cells = cells.ok_or_else(|| m.existence_error("trie_node", arguments[0]))?;
+    m.ensure_room(cells.len())?;
+    let key = m.new_var();
+    unify_form(m, &cells, std::iter::once(key));
+    Ok(m.unify(arguments[1], key))
+}
+
+/// The numbers of the tries that `handle` may stand for, oldest first.
+fn matching(m: &mut Machine, handle: Term) -> Vec<u64> {
+    let all = m.extension::<Tries>().all.keys().copied();
+    let mut ids: Vec<u64> = all.filter(|&id| handle.is_var() || handle == BlobKind::Trie.term(id)).collect();
+    ids.sort_unstable();
+    ids
+}
+
+fn current_trie(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let handles: Vec<Term> = matching(m, arguments[0]).into_iter().map(|id| BlobKind::Trie.term(id)).collect();
+    m.solutions(arguments[0], &handles)
+}
+
+/// A trie is a hash table here, so it has no properties about nodes.
+fn property(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let mut solutions = Vec::new();
+    for id in matching(m, arguments[0]) {
+        for (name, value) in [("value_count", trie(m, id).len()), ("size", trie_bytes(trie(m, id)))] {
+            let property = m.term(name, &[Term::count(value)]);
+            if m.can_unify(property, arguments[1]) {
+                solutions.push(m.cons(BlobKind::Trie.term(id), property));
+            }
+        }
+    }
+    let pattern = m.cons(arguments[0], arguments[1]);
+    m.solutions(pattern, &solutions)
+}
+
+fn keys(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let value = m.new_var();
+    entries(m, [arguments[0], arguments[1], value])
 }
 
 fn entries(m: &mut Machine, [handle, key, value]: [Term; 3]) -> Solved {

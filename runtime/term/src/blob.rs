@@ -41,6 +41,7 @@ blob_kinds! {
     MessageQueue = "message_queue",
     Mutex = "mutex",
     Site = "continuation",
+    Locale = "locale",
 }
 
 /// A handle on something outside the heap.

@@ -29,7 +29,12 @@ struct Group<'q> {
 
 /// The bindings and the residual goals, without a final dot. Empty if there are none.
 pub(crate) fn text(m: &mut Machine, bindings: &[Binding], mut options: WriteOptions) -> Fallible<String> {
-    let (values, goals) = without_attributes(m, bindings.iter().map(|(_, value)| value.deref()).collect())?;
+    let (mut values, collected) = (bindings.iter().map(|(_, value)| value.deref()).collect::<Vec<_>>(), collected(m)?);
+    values.extend(collected);
+    let (mut values, mut goals) = without_attributes(m, values)?;
+    for goal in values.split_off(bindings.len()) {
+        goals.push(as_typed(m, goal)?);
+    }
     let mut groups: Vec<Group<'_>> = Vec::new();
     for ((name, _), value) in bindings.iter().zip(values) {
         match groups.iter_mut().find(|group| m.identical(group.value, value)) {
@@ -68,6 +73,17 @@ pub(crate) fn text(m: &mut Machine, bindings: &[Binding], mut options: WriteOpti
 fn spelt(m: &mut Machine, term: Term, options: &WriteOptions) -> Fallible<String> {
     let mut text = String::new();
     append_term(m, &mut text, term, options).map(|()| text)
+}
+
+/// The goals that the nonterminals of `residual_goals/1` add.
+fn collected(m: &mut Machine) -> Fallible<Vec<Term>> {
+    let Some(module) = m.atoms.lookup("$answers").and_then(|name| m.database.find_module(name)) else {
+        return Ok(Vec::new());
+    };
+    let goals = m.new_var();
+    let collecting = m.term("collected", &[goals]);
+    m.once(collecting, module)?;
+    Ok(goals.list_prefix().0.collect())
 }
 
 /// Copies of the values, and the goals that would give the copies their attributes.

@@ -8,14 +8,18 @@
 mod answer;
 mod completion;
 mod editor;
+mod help;
+mod recall;
+mod undefined;
 
 use std::sync::Arc;
 
 use ferrolog_builtins::{abort_on_ctrl_c, write_options_of};
 use ferrolog_debugger::{restart_tracer, set_tracing, untraced};
-use ferrolog_engine::Machine;
 use ferrolog_engine::database::ModuleId;
+use ferrolog_engine::effects::Effects;
 use ferrolog_engine::machine::{Outcome, Query};
+use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_io::messages::{announce, describe_exception, report, shown};
 use ferrolog_io::stream::{StreamId, Streams, Style, column, put_text, read_key, styled, with_input, with_output};
 use ferrolog_io::write::WriteOptions;
@@ -27,6 +31,23 @@ use ferrolog_reader::{Diagnostic, Source, read_clause};
 use ferrolog_term::{Fallible, Stop, Term, names};
 
 use self::editor::Editor;
+
+/// The built-ins of this crate.
+pub const TOPICS: &[&[Builtin]] = &[&[
+    Builtin::det("help", help::help).does(DESCRIBING),
+    Builtin::det("help(+)", help::help).does(DESCRIBING),
+    Builtin::det("apropos(+)", help::apropos).does(DESCRIBING),
+    Builtin::det("list_undefined", undefined::list_undefined).does(DESCRIBING),
+    Builtin::det("print_toplevel_variables", recall::print_values).does(Effects::READS_STATE.and(Effects::WRITES)),
+    Builtin::control("prolog", nested_toplevel).at_most_once().does(CONVERSING),
+    Builtin::control("break", nested_toplevel).at_most_once().does(CONVERSING),
+]];
+
+/// The effects of telling about predicates.
+const DESCRIBING: Effects = Effects::READS_CLAUSES.and(Effects::WRITES);
+/// The effects of a toplevel, which runs any goal and takes over Ctrl-C.
+const CONVERSING: Effects =
+    Effects::UNKNOWN.and(Effects::READS).and(Effects::WRITES).and(Effects::WAITS).and(Effects::HANDLES_SIGNALS);
 
 /// The most answers that a query gets when there is nobody to ask.
 const ANSWER_LIMIT: usize = 100;
@@ -75,6 +96,12 @@ pub fn toplevel(m: &mut Machine) -> Fallible<()> {
     Toplevel { m, editor, in_full: false }.converse()
 }
 
+fn nested_toplevel(m: &mut Machine) -> Next {
+    let callee = m.callee;
+    let ended = toplevel(m);
+    m.conclude(ended.map(|()| true), callee)
+}
+
 impl Toplevel<'_> {
     fn converse(&mut self) -> Fallible<()> {
         while let Some(text) = self.next_query()? {
@@ -120,7 +147,7 @@ impl Toplevel<'_> {
     /// Runs a query, and says whether to read another.
     fn respond(&mut self, text: &str) -> Fallible<bool> {
         let text = text.trim_start();
-        let parsed = match read_clause(text, &mut 0, &self.m.operators, self.m.syntax) {
+        let mut parsed = match read_clause(text, &mut 0, &self.m.operators, self.m.syntax) {
             None => return Ok(false),
             Some(Ok(parsed)) => parsed,
             Some(Err(error)) => {
@@ -129,7 +156,11 @@ impl Toplevel<'_> {
                 return Ok(true);
             }
         };
+        let recalled = recall::take_marks(&mut parsed);
         let (goal, variables) = ferrolog_loader::term_read_in(self.m, &parsed, ModuleId::USER)?;
+        for number in recalled {
+            recall::recall(self.m, parsed.variables[number].name, variables[number])?;
+        }
         if goal == names::END_OF_FILE.into() {
             return Ok(false);
         }
@@ -165,6 +196,7 @@ impl Toplevel<'_> {
                 }
                 trouble => return Ok(trouble),
             }
+            recall::remember(self.m, bindings);
             let has_more = self.m.has_alternatives();
             let sticks_to_dot = self.show(bindings)?.ends_with(is_symbol);
             if !has_more {

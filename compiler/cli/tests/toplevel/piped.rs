@@ -43,6 +43,11 @@ fn answers_are_written_as_swi_prolog_writes_them() {
 }
 
 #[test]
+fn it_gives_help_and_recalls_earlier_answers() {
+    check_transcript("helping", unnumbered);
+}
+
+#[test]
 fn the_toplevel_outlives_errors() {
     check_transcript("errors", str::to_owned);
 }

@@ -16,6 +16,7 @@ use ferrolog_number::{Error, Number};
 use ferrolog_term::text::{Text, code_of};
 use ferrolog_term::{AtomMarks, Fallible, Functor, Heap, ListItems, Solved, Stop, Term, text};
 
+use super::locales::localise;
 use super::optional_stream;
 use super::writing::{Request, print_options};
 
@@ -35,6 +36,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     .does(Effects::STATE)
     .with(Goals::Run { kept: 2 }),
     Builtin::det("format_predicate(+,:)", format_predicate).does(Effects::UNKNOWN),
+    Builtin::nondet("current_format_predicate(?,:)", current_format_predicate).does(Effects::READS_STATE),
 ];
 
 /// The distance to the next column stop if `~+` does not say.
@@ -85,6 +87,19 @@ fn format_predicate(m: &mut Machine, arguments: &[Term]) -> Solved {
     }
     m.extension::<Directives>().0.insert(letter, (module, functor));
     Ok(true)
+}
+
+fn current_format_predicate(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (asking, head) = m.strip_module(arguments[1], m.context);
+    let mut solutions = Vec::new();
+    for (letter, (module, functor)) in m.extension::<Directives>().0.clone() {
+        let own = m.skeleton(functor);
+        let is_plain = module == asking && head.as_struct::<2>(ferrolog_term::names::COLON).is_none();
+        let own = if is_plain { own } else { m.qualified(module, own) };
+        solutions.push(m.cons(text::code(letter), own));
+    }
+    let pattern = m.cons(arguments[0], head);
+    m.solutions(pattern, &solutions)
 }
 
 /// `atom(A)` and its kin: a term that is to be unified with the output.
@@ -188,13 +203,18 @@ impl Formatter<'_> {
             self.out.push_str(plain);
             let mut rest = rest.chars();
             let count = self.count(&mut rest)?;
-            // A colon asks for the locale's digit grouping. The only locale has none, so the colon is skipped.
+            // A colon asks for the locale's way of writing a number.
+            let (has_colon, start) = (rest.as_str().starts_with(':'), self.out.len());
             let directive =
                 rest.find(|&c| c != ':').ok_or_else(|| self.format_error("truncated format specification"))?;
             template = rest.as_str();
             match self.goal_of(directive, count)? {
                 Some((goal, module)) if !self.call(goal, module)? => return Ok(false),
                 Some(_) => {}
+                None if has_colon && matches!(directive, 'd' | 'f') => {
+                    self.directive(directive, count)?;
+                    localise(self.m, self.out, start)?;
+                }
                 None => self.directive(directive, count)?,
             }
         }

@@ -8,6 +8,7 @@ pub(crate) mod characters;
 pub(crate) mod environment;
 pub(crate) mod files;
 pub(crate) mod format;
+pub(crate) mod locales;
 pub(crate) mod messages;
 pub(crate) mod opening;
 pub(crate) mod operators;
@@ -15,6 +16,7 @@ mod positions;
 pub(crate) mod properties;
 pub(crate) mod reading;
 pub(crate) mod temporary;
+pub(crate) mod terminal;
 pub(crate) mod writing;
 
 use ferrolog_engine::Machine;

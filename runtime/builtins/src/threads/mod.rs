@@ -1,6 +1,5 @@
 //! The predicates for threads, in a program whose only thread is `main`. The library `system/threads` has the rest.
 
-mod handles;
 pub(crate) mod mutexes;
 pub(crate) mod queues;
 
@@ -38,7 +37,8 @@ fn now() -> f64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
 }
 
-fn expect_seconds(heap: &mut Heap, term: Term) -> Fallible<f64> {
+/// The seconds that a timeout must be, which may be `infinite`.
+pub(crate) fn expect_seconds(heap: &mut Heap, term: Term) -> Fallible<f64> {
     if term.as_atom().is_some_and(|atom| matches!(heap.atoms.name(atom), "inf" | "infinite")) {
         return Ok(f64::INFINITY);
     }

@@ -6,7 +6,7 @@ use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_term::{BlobKind, Fallible, Solved, Stop, Term, names};
 
-use super::handles::{Handled, Handles};
+use crate::handles::{Handled, Handles};
 use crate::options::settings;
 
 pub(crate) const BUILTINS: &[Builtin] = &[

@@ -7,8 +7,8 @@ use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_term::{AtomMarks, BlobKind, Fallible, Solved, Stored, Term, names};
 
-use super::handles::{Handled, Handles};
 use super::{Deadline, WAITING, is_main_thread, wait_for};
+use crate::handles::{Handled, Handles};
 use crate::options::settings;
 
 const OWN: Term = Term::atom(names::MAIN);

@@ -41,7 +41,7 @@ pub(crate) struct ClauseSet {
     shapes_from: usize,
     retired: Retired,
     /// How many of the clauses that its buckets count as live are hidden by transactions.
-    pub(super) hidden: usize,
+    hidden: usize,
 }
 
 impl ClauseSet {
@@ -91,6 +91,13 @@ impl ClauseSet {
         if let Some(all) = &mut self.all {
             self.retired.note_erasure(all, top);
         }
+    }
+
+    /// Hides an erased clause for a transaction, or ends that.
+    pub(super) fn set_hidden(&mut self, clause: &Clause, is_hidden: bool) {
+        clause.is_hidden.set(is_hidden);
+        self.hidden = if is_hidden { self.hidden + 1 } else { self.hidden - 1 };
+        self.shortcut = Shortcut::None;
     }
 
     pub(super) fn drop_indexes(&mut self, top: *const Term) {

@@ -90,14 +90,12 @@ impl Database {
             return false;
         }
         transaction.updates.push(Update::Erased(clause.clone()));
-        clause.is_hidden.set(true);
-        self.predicates[clause.predicate.0 as usize].clauses.hidden += 1;
+        self.predicates[clause.predicate.0 as usize].clauses.set_hidden(clause, true);
         true
     }
 
     fn stop_hiding(&mut self, clause: &Clause) {
-        clause.is_hidden.set(false);
-        self.predicates[clause.predicate.0 as usize].clauses.hidden -= 1;
+        self.predicates[clause.predicate.0 as usize].clauses.set_hidden(clause, false);
     }
 }
 

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 const OVERHEAD: usize = 192;
 
 /// A kind of thing that has handles.
-pub(super) trait Handled: Clone + Send + 'static {
+pub(crate) trait Handled: Clone + Send + 'static {
     /// The kind of its blobs, whose name is also its type in errors.
     const KIND: BlobKind;
 
@@ -26,7 +26,7 @@ pub(super) trait Handled: Clone + Send + 'static {
 
 /// All the things of one kind, by number.
 #[derive(Clone)]
-pub(super) struct Handles<T> {
+pub(crate) struct Handles<T> {
     things: BTreeMap<u64, (Option<Atom>, T)>,
     aliases: FxHashMap<Atom, u64>,
     /// How many have been made.
@@ -58,7 +58,7 @@ impl<T: Handled> Extension for Handles<T> {
 
 impl<T: Handled> Handles<T> {
     /// The number of the thing with this alias or blob, if it exists.
-    pub(super) fn find(m: &mut Machine, handle: Term) -> Fallible<Option<u64>> {
+    pub(crate) fn find(m: &mut Machine, handle: Term) -> Fallible<Option<u64>> {
         let all = m.extension::<Handles<T>>();
         match (handle.as_atom(), handle.blob_number(T::KIND)) {
             (Some(alias), _) => Ok(all.aliases.get(&alias).copied()),
@@ -68,13 +68,13 @@ impl<T: Handled> Handles<T> {
     }
 
     /// The thing that `handle` must name.
-    pub(super) fn expect(m: &mut Machine, handle: Term) -> Fallible<&mut T> {
+    pub(crate) fn expect(m: &mut Machine, handle: Term) -> Fallible<&mut T> {
         let number = Self::find(m, handle)?.ok_or_else(|| m.existence_error(T::KIND.name(), handle))?;
         Ok(&mut m.extension::<Handles<T>>().things.get_mut(&number).expect("it has just been found").1)
     }
 
     /// Adds a thing and unifies `handle` with its alias or its blob. An atom as the handle is the alias.
-    pub(super) fn create(m: &mut Machine, handle: Term, alias: Option<Atom>, thing: T) -> Solved {
+    pub(crate) fn create(m: &mut Machine, handle: Term, alias: Option<Atom>, thing: T) -> Solved {
         if !handle.is_var() && !handle.is_atom() {
             return Err(m.type_error(T::KIND.name(), handle));
         }
@@ -82,8 +82,8 @@ impl<T: Handled> Handles<T> {
         if let Some(taken) = alias.filter(|alias| m.extension::<Handles<T>>().aliases.contains_key(alias)) {
             return Err(m.permission_error("create", T::KIND.name(), taken.into()));
         }
-        m.note_blob_growth(OVERHEAD);
-        m.reserve_program_space(OVERHEAD)?;
+        m.note_blob_growth(OVERHEAD + thing.bytes());
+        m.reserve_program_space(OVERHEAD + thing.bytes())?;
         let all = m.extension::<Handles<T>>();
         all.count += 1;
         all.things.insert(all.count, (alias, thing));
@@ -95,7 +95,7 @@ impl<T: Handled> Handles<T> {
     }
 
     /// Removes the thing that `handle` must name.
-    pub(super) fn destroy(m: &mut Machine, handle: Term) -> Solved {
+    pub(crate) fn destroy(m: &mut Machine, handle: Term) -> Solved {
         let number = Self::find(m, handle)?.ok_or_else(|| m.existence_error(T::KIND.name(), handle))?;
         let all = m.extension::<Handles<T>>();
         let (alias, thing) = all.things.remove(&number).expect("it has just been found");
@@ -107,14 +107,14 @@ impl<T: Handled> Handles<T> {
     }
 
     /// The handle of each thing, oldest first.
-    pub(super) fn all(m: &mut Machine) -> Vec<Term> {
+    pub(crate) fn all(m: &mut Machine) -> Vec<Term> {
         let things = m.extension::<Handles<T>>().things.iter();
         things.map(|(&number, (alias, _))| alias.map_or(T::KIND.term(number), Term::from)).collect()
     }
 
     /// Solves `[Handle, Property]` from the properties, beside an alias, that `describe` gives for a handle. `names` are
     /// those of all the properties that such a thing can have.
-    pub(super) fn properties(
+    pub(crate) fn properties(
         m: &mut Machine,
         [handle, property]: [Term; 2],
         names: &[&str],
