@@ -51,6 +51,7 @@ pub(crate) const STANDARD_LIBRARIES: &[Library] = libraries![
     "solution_sequences",
     "sort",
     "statistics",
+    "system/answers",
     "system/chunks",
     "system/numbers",
     "system/records",
@@ -70,6 +71,14 @@ pub const ALL: &[&Package] = &[
     package!("arithmetic"),
     package!("backcomp"),
     package!("broadcast"),
+    package!(
+        "chr",
+        libraries: libraries![;
+            "chr", "chr/chr_runtime", "chr/generate", "chr/guards", "chr/history", "chr/plan", "chr/store",
+            "chr/syntax", "chr/tables", "chr/terms", "chr/types", "chr/variables",
+        ],
+        expanders: &["chr"],
+    ),
     package!("csv", libraries: libraries!["csv"; "csv/faults"]),
     package!("ctypes"),
     package!("date"),
@@ -118,7 +127,6 @@ pub const ALL: &[&Package] = &[
     ),
     package!(
         "toplevel",
-        libraries: libraries!["system/answers"],
         #[cfg(feature = "toplevel")]
         builtins: &[ferrolog_toplevel::TOPICS],
         #[cfg(feature = "toplevel")]

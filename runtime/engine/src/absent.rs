@@ -25,11 +25,7 @@ pub const ABSENT: &[Absent] = &[
         libraries: &["wfs"],
         predicates: &["undefined", "call_delays", "call_residual_program", "answer_count_restraint", "radial_restraint"],
     },
-    Absent {
-        feature: "Constraint Handling Rules",
-        libraries: &["chr", "chr/*"],
-        predicates: &["chr_*", "find_chr_constraint"],
-    },
+    Absent { feature: "the tracer of CHR", libraries: &[], predicates: &["chr_trace", "chr_notrace", "chr_leash"] },
     Absent {
         feature: "constraints over reals, rationals and Booleans",
         libraries: &["clpr", "clpq", "clpb", "clp/clpr", "clp/clpq", "clp/clpb", "simplex"],

@@ -24,6 +24,8 @@ pub struct Package {
     pub name: &'static str,
     /// Its libraries.
     pub libraries: &'static [Library],
+    /// Those of them that define expansion hooks, and so are read as soon as they are imported.
+    pub expanders: &'static [&'static str],
     /// Its built-ins, by crate and topic.
     pub builtins: &'static [&'static [&'static [Builtin]]],
     /// The hooks of its constraint solver.
@@ -35,7 +37,7 @@ pub struct Package {
 impl Package {
     /// A package with nothing in it.
     pub const fn named(name: &'static str) -> Package {
-        Package { name, libraries: &[], builtins: &[], solver: None, toplevel: None }
+        Package { name, libraries: &[], expanders: &[], builtins: &[], solver: None, toplevel: None }
     }
 
     /// Each of its built-ins.

@@ -76,6 +76,15 @@ pub fn library(m: &mut Machine, name: &str) -> Fallible<Option<ModuleId>> {
     catalogue(m).find(|library| library.name == name).map(|library| declare_library(m, library)).transpose()
 }
 
+/// Reads the clauses of `module` now, if it is a library whose hooks must see the terms that follow its import.
+pub(crate) fn install_expander(m: &mut Machine, module: ModuleId) -> Fallible<()> {
+    let Some(&(library, _)) = Loader::of(m).libraries.declared.get(&module) else { return Ok(()) };
+    if m.packages().any(|package| package.expanders.contains(&library.name)) {
+        complete_library(m, module)?;
+    }
+    Ok(())
+}
+
 /// Whether a library has been imported or autoloaded.
 pub fn is_declared(m: &Machine, library: &Library) -> bool {
     Loader::of(m).libraries.module_of(library).is_some()

@@ -12,6 +12,7 @@ use ferrolog_term::{Fallible, Term, names};
 use crate::files::{file_atom, locate_source, search_path_file};
 use crate::imports::{Imports, import_file, import_module};
 use crate::keeping::Keeping;
+use crate::libraries::install_expander;
 use crate::modules::{note_look_for, own_library};
 use crate::rehearsal::ask;
 use crate::sets::check_unsealed_file;
@@ -141,7 +142,8 @@ pub fn use_source(m: &mut Machine, spec: Term, into: ModuleId, options: LoadOpti
         return names.into_iter().try_for_each(|name| use_source(m, name, into, options));
     }
     match own_library(m, spec).inspect_err(|_| note_look_for(m, spec)) {
-        Ok(module) => module.map_or(Ok(()), |module| import_module(m, module, into, options)),
+        Ok(None) => Ok(()),
+        Ok(Some(module)) => install_expander(m, module).and_then(|()| import_module(m, module, into, options)),
         Err(_) if options.may_be_absent && m.is_ground(spec) => Ok(()),
         Err(error) => Err(error),
     }

@@ -31,10 +31,12 @@ struct Group<'q> {
 pub(crate) fn text(m: &mut Machine, bindings: &[Binding], mut options: WriteOptions) -> Fallible<String> {
     let (mut values, collected) = (bindings.iter().map(|(_, value)| value.deref()).collect::<Vec<_>>(), collected(m)?);
     values.extend(collected);
-    let (mut values, mut goals) = without_attributes(m, values)?;
+    let (mut values, of_attributes) = without_attributes(m, values)?;
+    let mut goals = Vec::new();
     for goal in values.split_off(bindings.len()) {
         goals.push(as_typed(m, goal)?);
     }
+    goals.extend(of_attributes);
     let mut groups: Vec<Group<'_>> = Vec::new();
     for ((name, _), value) in bindings.iter().zip(values) {
         match groups.iter_mut().find(|group| m.identical(group.value, value)) {

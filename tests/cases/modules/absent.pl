@@ -1,7 +1,7 @@
 % An error names the feature that is missing.
 
 main :-
-    forall(member(Goal, [use_module(library(chr)), use_module(library(http/http_open)), thread_create(true, _, []),
+    forall(member(Goal, [use_module(library(pce)), use_module(library(http/http_open)), thread_create(true, _, []),
                          use_module(library(nonesuch))]),
            catch(Goal, error(Error, Context), explain(Error, Context))).
 

@@ -58,6 +58,13 @@ fn the_tracer_shows_each_port() {
 }
 
 #[test]
+fn an_answer_shows_the_chr_store_and_the_next_starts_without_it() {
+    let solver = own("tests/cases/library/chr/interval.chr");
+    let (_, printed) = ferrolog(&["repl", solver.to_str().unwrap()], "within(X, 1, 5), dif(X, 2).\ntrue.\n");
+    assert_eq!(printed, "within(X, 1, 5),\ndif(X, 2).\n\ntrue.\n\n");
+}
+
+#[test]
 fn endless_answers_stop_at_the_limit() {
     let answers: Vec<String> = (1..=100).map(|number| format!("X = {number}")).collect();
     let expected = answers.join(" ;\n") + " .\n% Stopped after 100 answers; there may be more.\n\ntrue.\n\n";
