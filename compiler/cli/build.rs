@@ -92,8 +92,11 @@ fn dependencies(files: &mut Files, folder: &Path, table: &Table) -> Table {
     Table::from_iter([("dependencies".to_owned(), all.into())])
 }
 
-/// Adds one of ferrolog's crates and those of them that it depends on.
+/// Adds one of ferrolog's crates and those of them that it depends on, unless that has been done.
 fn add_crate(files: &mut Files, name: &str) {
+    if files.contains_key(&format!("{name}/Cargo.toml")) {
+        return;
+    }
     let folder = folder_of(name);
     let mut original = manifest(&folder);
     let mut made = dependencies(files, &folder, &original);
