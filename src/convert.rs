@@ -1,6 +1,6 @@
 //! Rust values as terms, and back.
 
-use crate::{Atom, BigInt, Error, Rational, Term};
+use crate::{Atom, BigInt, Blob, Error, Rational, Term};
 
 /// The Rust stack that must be left for one more level of a derived conversion.
 const STACK_RESERVE: usize = 48 << 10;
@@ -13,6 +13,7 @@ const STACK_RESERVE: usize = 48 << 10;
 /// | `bool` | `true`, `false` |
 /// | `char`, [`Atom`] | atoms |
 /// | `str`, `String` | strings |
+/// | [`Blob`] | streams, tries and clause references |
 /// | slices, arrays, `Vec`, `VecDeque`, `HashSet`, `BTreeSet` | lists |
 /// | `HashMap`, `BTreeMap` | lists of `Key-Value` |
 /// | `&`, `Box`, `Rc`, `Arc`, `Cow` | what they hold |
@@ -201,6 +202,18 @@ impl FromTerm for Atom {
     }
 }
 
+impl ToTerm for Blob {
+    fn to_term(&self) -> Term {
+        Term::Blob(self.clone())
+    }
+}
+
+impl FromTerm for Blob {
+    fn from_term(term: &Term) -> Result<Blob, Error> {
+        if let Term::Blob(blob) = term { Ok(blob.clone()) } else { Err(Error::mismatch("blob", term)) }
+    }
+}
+
 impl ToTerm for str {
     fn to_term(&self) -> Term {
         Term::String(self.to_owned())
@@ -254,7 +267,7 @@ macro_rules! tuples {
         impl<$($part: ToTerm),*> ToTerm for ($($part,)*) {
             fn to_term(&self) -> Term {
                 let joined = self.to_outputs().into_iter().reduce(|left, right| Term::compound("-", [left, right]));
-                joined.unwrap_or_else(|| Term::atom("[]"))
+                joined.unwrap_or(Term::Nil)
             }
 
             fn output_count() -> usize {

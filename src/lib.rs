@@ -26,6 +26,7 @@
 //! The default feature `constraints` brings the solver behind `library(clpfd)`. The feature `serde` converts any
 //! type that serde knows.
 
+mod blob;
 mod collections;
 mod convert;
 mod engine;
@@ -39,6 +40,7 @@ mod shape;
 mod term;
 mod transfer;
 
+pub use blob::Blob;
 pub use convert::{FromTerm, ToTerm};
 pub use engine::{
     Answer, Answers, Builder, Callback, Canceller, Closure, Engine, Fallible, Found, Pool, Query, Request,

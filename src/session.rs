@@ -15,6 +15,7 @@ use ferrolog_runtime::reader::Severity;
 use ferrolog_runtime::stream::{StreamId, Streams};
 use ferrolog_runtime::term::Checkpoint;
 
+use crate::blob::HeldBlobs;
 use crate::transfer::Reader;
 use crate::{Error, ErrorKind};
 
@@ -45,7 +46,8 @@ impl Session {
         let options = Options { stack_budget: STACK_BUDGET, ..Options::default() }.with_environment();
         let mut options = options.map_err(|complaint| Error::new(ErrorKind::Unavailable, complaint))?;
         options.memory_limit = memory_limit.unwrap_or(options.memory_limit);
-        let m = new_machine(&options, program).map_err(|error| Error::new(ErrorKind::Unavailable, error))?;
+        let mut m = new_machine(&options, program).map_err(|error| Error::new(ErrorKind::Unavailable, error))?;
+        m.extension::<HeldBlobs>();
         Ok(Session { m, program, start: None, query: None, results: Vec::new(), has_halted: false, is_running: false })
     }
 

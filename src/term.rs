@@ -9,13 +9,14 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use ferrolog_runtime::Atom as ReservedName;
 use ferrolog_runtime::write::{WriteOptions, lettered_variables, term_text};
 
 use crate::lease::Lease;
 use crate::transfer::{Reader, Writer};
-use crate::{BigInt, Error, Rational, ToTerm};
+use crate::{BigInt, Blob, Error, Rational, ToTerm};
 
-/// Any Prolog term. A list is made of `'.'/2` and `[]`.
+/// Any Prolog term. A list is made of `'[|]'/2` and [`Term::Nil`].
 ///
 /// Equality is Prolog's `==`, and a term displays as `writeq/1` writes it. One whose shared parts would make that text
 /// too large for memory is cut short.
@@ -29,11 +30,16 @@ use crate::{BigInt, Error, Rational, ToTerm};
 /// # Ok::<(), ferrolog::Error>(())
 /// ```
 #[derive(Clone)]
+#[non_exhaustive]
 pub enum Term {
     /// An unbound variable.
     Variable(Variable),
     /// An atom.
     Atom(Atom),
+    /// The empty list, which differs from the atom `'[]'`.
+    Nil,
+    /// A handle on something inside an engine.
+    Blob(Blob),
     /// An integer that fits 64 bits.
     Int(i64),
     /// A larger integer.
@@ -56,17 +62,19 @@ pub struct Variable(u64);
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct Atom(pub(crate) Arc<str>);
 
-/// A name with one or more arguments. Clones share them.
+/// A name with arguments, which clones share. `f()` is a compound that has none.
 #[derive(Clone)]
 pub struct Compound(Arc<Parts>);
 
 struct Parts {
     name: Atom,
+    /// The reserved symbol that is spelt like `name`, if that is the real name, as in `[](a)`.
+    reserved: Option<ReservedName>,
     arguments: Box<[Term]>,
 }
 
-const NIL: &str = "[]";
-const CONS: &str = ".";
+pub(crate) const NIL: &str = "[]";
+pub(crate) const CONS: &str = "[|]";
 
 impl Term {
     /// A variable that differs from every other.
@@ -82,17 +90,22 @@ impl Term {
 
     /// `name(arguments...)`, or an atom if there are no arguments.
     pub fn compound(name: impl Into<Atom>, arguments: impl IntoIterator<Item = Term>) -> Term {
-        let parts = Parts { name: name.into(), arguments: arguments.into_iter().collect() };
-        if parts.arguments.is_empty() { Term::Atom(parts.name.clone()) } else { Term::Compound(Compound(parts.into())) }
+        let (name, arguments): (Atom, Box<[Term]>) = (name.into(), arguments.into_iter().collect());
+        if arguments.is_empty() { Term::Atom(name) } else { Term::Compound(Compound::new(name, None, arguments)) }
+    }
+
+    /// `name()`, a compound without arguments.
+    pub fn empty_compound(name: impl Into<Atom>) -> Term {
+        Term::Compound(Compound::new(name.into(), None, Box::default()))
     }
 
     /// A proper list.
     pub fn list(items: impl IntoIterator<Item = impl ToTerm>) -> Term {
         let (items, cons): (Vec<Term>, Atom) = (items.into_iter().map(|item| item.to_term()).collect(), CONS.into());
-        items.into_iter().rfold(Term::atom(NIL), |tail, head| Term::compound(cons.clone(), [head, tail]))
+        items.into_iter().rfold(Term::Nil, |tail, head| Term::compound(cons.clone(), [head, tail]))
     }
 
-    /// The name and the arguments of a compound term or an atom.
+    /// The name and the arguments of a compound term, an atom or the empty list, whose name is `[]`.
     ///
     /// ```
     /// # use ferrolog::Term;
@@ -103,6 +116,7 @@ impl Term {
     pub fn parts(&self) -> Option<(&str, &[Term])> {
         match self {
             Term::Atom(name) => Some((name, &[])),
+            Term::Nil => Some((NIL, &[])),
             Term::Compound(compound) => Some((compound.name(), compound.arguments())),
             _ => None,
         }
@@ -115,7 +129,7 @@ impl Term {
             items.push(head);
             rest = tail;
         }
-        matches!(rest.parts(), Some((NIL, []))).then_some(items)
+        matches!(rest, Term::Nil).then_some(items)
     }
 
     /// Its subterms without their arguments, in prefix order.
@@ -124,7 +138,9 @@ impl Term {
         std::iter::from_fn(move || {
             Some(match waiting.pop()? {
                 Term::Variable(variable) => Symbol::Variable(*variable),
-                Term::Atom(name) => Symbol::Functor(name, 0),
+                Term::Atom(name) => Symbol::Atom(name),
+                Term::Nil => Symbol::Nil,
+                Term::Blob(blob) => Symbol::Blob(blob),
                 Term::Int(value) => Symbol::Int(*value),
                 Term::BigInt(value) => Symbol::integer(value),
                 Term::Rational(value) if value.is_integer() => Symbol::integer(value.numerator()),
@@ -133,7 +149,7 @@ impl Term {
                 Term::String(text) => Symbol::String(text),
                 Term::Compound(compound) => {
                     waiting.extend(compound.arguments().iter().rev());
-                    Symbol::Functor(compound.name(), compound.arguments().len())
+                    Symbol::Functor(compound.name(), compound.reserved_name(), compound.arguments().len())
                 }
             })
         })
@@ -143,7 +159,10 @@ impl Term {
 #[derive(PartialEq, Eq, Hash)]
 enum Symbol<'a> {
     Variable(Variable),
-    Functor(&'a str, usize),
+    Atom(&'a str),
+    Nil,
+    Blob(&'a Blob),
+    Functor(&'a str, Option<ReservedName>, usize),
     Int(i64),
     BigInt(&'a BigInt),
     Rational(&'a Rational),
@@ -177,7 +196,7 @@ impl Term {
     pub(crate) fn text(&self, depth: usize) -> String {
         let written = Lease::plain().and_then(|mut lease| {
             let m = lease.begin()?;
-            let term = Writer::new(m).term(self)?;
+            let term = Writer::for_display(m).term(self)?;
             let depth = match depth {
                 0 if m.fits_as_tree(term) => 0,
                 0 => self.affordable_depth(usize::MAX),
@@ -235,6 +254,15 @@ impl FromStr for Term {
 }
 
 impl Compound {
+    pub(crate) fn new(name: Atom, reserved: Option<ReservedName>, arguments: Box<[Term]>) -> Compound {
+        Compound(Arc::new(Parts { name, reserved, arguments }))
+    }
+
+    /// Its name if that is a reserved symbol, which is the same in every machine.
+    pub(crate) fn reserved_name(&self) -> Option<ReservedName> {
+        self.0.reserved
+    }
+
     /// Its name.
     pub fn name(&self) -> &str {
         &self.0.name

@@ -5,18 +5,21 @@
 
 use ferrolog_runtime::number::Number;
 use ferrolog_runtime::reader::{Diagnostic, Source, read_term};
-use ferrolog_runtime::term::View;
+use ferrolog_runtime::term::{View, names};
 use ferrolog_runtime::text::Form;
 use ferrolog_runtime::{Functor, Machine, Term as Raw};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::{Atom, Error, ErrorKind, FromTerm, Term, ToTerm, Variable};
+use crate::blob::HeldBlobs;
+use crate::{Atom, Compound, Error, ErrorKind, FromTerm, Term, ToTerm, Variable};
 
 /// Puts the values of one call on the heap.
 pub struct Writer<'m> {
     pub(crate) m: &'m mut Machine,
     variables: FxHashMap<Variable, Raw>,
+    /// Whether the terms are only to be written, so that a blob may be another machine's.
+    is_for_display: bool,
 }
 
 /// The variables of a text, each with its name.
@@ -42,7 +45,11 @@ enum Task<Whole, Part> {
 impl<'m> Writer<'m> {
     #[inline]
     pub(crate) fn new(m: &'m mut Machine) -> Writer<'m> {
-        Writer { m, variables: FxHashMap::default() }
+        Writer { m, variables: FxHashMap::default(), is_for_display: false }
+    }
+
+    pub(crate) fn for_display(m: &'m mut Machine) -> Writer<'m> {
+        Writer { is_for_display: true, ..Writer::new(m) }
     }
 
     #[inline]
@@ -88,12 +95,17 @@ impl<'m> Writer<'m> {
     }
 
     pub(crate) fn compound(&mut self, name: &str, arguments: &[Raw]) -> Result<Raw, Error> {
+        let name = self.m.atoms.intern(name);
+        self.join(name, arguments).map(Raw::as_goal)
+    }
+
+    /// `name(arguments...)`, which is a compound even if there are none.
+    fn join(&mut self, name: ferrolog_runtime::Atom, arguments: &[Raw]) -> Result<Raw, Error> {
         if arguments.len() > Functor::MAX_ARITY {
             return Err(Error::standard("representation_error", "max_arity", "a term has too many arguments"));
         }
         self.reserve(1 + arguments.len())?;
-        let name = self.m.atoms.intern(name);
-        Ok(self.m.compound(name, arguments))
+        Ok(self.m.proper_compound(name, arguments))
     }
 
     pub fn value<T: ToTerm + ?Sized>(&mut self, value: &T) -> Result<Raw, Error> {
@@ -110,6 +122,9 @@ impl<'m> Writer<'m> {
                     *self.variables.entry(*variable).or_insert_with(|| self.m.new_var())
                 }
                 Task::Copy(Term::Atom(name)) => self.m.atom(name),
+                Task::Copy(Term::Nil) => Raw::NIL,
+                Task::Copy(Term::Blob(blob)) if self.is_for_display => blob.word(),
+                Task::Copy(Term::Blob(blob)) => HeldBlobs::take_back(self.m, blob)?,
                 Task::Copy(Term::Int(value)) => self.int(*value)?,
                 Task::Copy(Term::BigInt(value)) => self.number(&value.clone().into(), value.as_sign_words().1.len())?,
                 Task::Copy(Term::Rational(value)) => self.number(&(**value).clone().into(), 1 + value.words())?,
@@ -125,7 +140,8 @@ impl<'m> Writer<'m> {
                 }
                 Task::Join(compound) => {
                     let first = copies.len() - compound.arguments().len();
-                    let copy = self.compound(compound.name(), &copies[first..])?;
+                    let name = compound.reserved_name().unwrap_or_else(|| self.m.atoms.intern(compound.name()));
+                    let copy = self.join(name, &copies[first..])?;
                     copies.truncate(first);
                     shared.extend(compound.shared_identity().map(|identity| (identity, copy)));
                     copy
@@ -209,7 +225,7 @@ impl<'m> Reader<'m> {
     }
 
     pub fn pair(&mut self, term: Raw) -> Result<[Raw; 2], Error> {
-        term.deref().as_struct(ferrolog_runtime::term::names::MINUS).ok_or_else(|| self.mismatch("pair", term))
+        term.deref().as_struct(names::MINUS).ok_or_else(|| self.mismatch("pair", term))
     }
 
     pub fn value<T: FromTerm>(&mut self, term: Raw) -> Result<T, Error> {
@@ -232,8 +248,11 @@ impl<'m> Reader<'m> {
             let copy = match task {
                 Task::Copy(term) => match term.view() {
                     View::Var(var) => self.variables.entry(var).or_insert_with(Term::variable).clone(),
-                    View::Atom(name) => Term::Atom(Atom(self.m.atoms.shared_name(name))),
-                    View::Blob(blob) => Term::atom(blob.to_string()),
+                    View::Atom(names::NIL) => Term::Nil,
+                    View::Atom(name) if !self.m.atoms.is_reserved(name) => {
+                        Term::Atom(Atom(self.m.atoms.shared_name(name)))
+                    }
+                    View::Atom(_) | View::Blob(_) => Term::Blob(HeldBlobs::hand_out(self.m, term.deref())),
                     View::Number(Number::Int(value)) => Term::Int(value),
                     View::Number(Number::Big(value)) => {
                         self.charge_box(term, &mut budget)?;
@@ -266,7 +285,9 @@ impl<'m> Reader<'m> {
                 },
                 Task::Join((term, functor)) => {
                     let name = Atom(self.m.atoms.shared_name(functor.name()));
-                    let copy = Term::compound(name, copies.drain(copies.len() - functor.arity()..));
+                    let reserved = Some(functor.name()).filter(|&name| self.m.atoms.is_reserved(name));
+                    let arguments = copies.drain(copies.len() - functor.arity()..).collect();
+                    let copy = Term::Compound(Compound::new(name, reserved, arguments));
                     if budget == 0 {
                         seen.insert(term, Some(copy.clone()));
                     }

@@ -33,6 +33,7 @@ pub fn module(items: &TokenStream, image: Image<'_>, settings: &Settings) -> Tok
     };
     let dialect = match settings.dialect {
         Dialect::Swi => quote!(Swi),
+        Dialect::Traditional => quote!(Traditional),
         Dialect::Iso => quote!(Iso),
         Dialect::Gnu => quote!(Gnu),
     };

@@ -7,9 +7,14 @@ use std::sync::Arc;
 
 use ferrolog_runtime::number::{Number, Rational};
 use ferrolog_runtime::reader::{BigLiteral, Label, Node, Parsed, Source, Span};
+use ferrolog_runtime::term::{Atom, AtomTable, Lists, names};
 
-/// The name that `Dict.Function` has here, where `.` is that of a list cell.
-const FUNCTION: &str = "$dict_function";
+/// The name of the empty list.
+pub(crate) const NIL: &str = "[]";
+/// The name of a list cell, in every dialect.
+pub(crate) const CONS: &str = "[|]";
+/// The name of `Dict.Function`.
+const FUNCTION: &str = ".";
 /// The name of a dict, whose arguments are its tag and then each key and value.
 const DICT: &str = "$dict";
 
@@ -20,6 +25,8 @@ pub(crate) enum Kind<Text> {
     Var(usize),
     /// An atom, a compound term or a list cell, with its arity.
     Callable(Text, usize),
+    /// Another term than the callable with this name and arity: `f()`, or one that only looks like part of a list.
+    Homonym(Text, usize),
     Int(i64),
     /// Another number or a string, spelt so that only equal ones look the same.
     Constant(Text),
@@ -33,6 +40,27 @@ impl Kind<Span> {
             Number::Big(value) => Kind::Constant(keep(&[&format!("Big({value})")])),
             fraction => Kind::Constant(keep(&[&format!("Rational({fraction})")])),
         }
+    }
+}
+
+impl<Text> Kind<Text> {
+    fn map<Other>(self, convert: impl FnOnce(Text) -> Other) -> Kind<Other> {
+        match self {
+            Kind::Var(var) => Kind::Var(var),
+            Kind::Callable(name, arity) => Kind::Callable(convert(name), arity),
+            Kind::Homonym(name, arity) => Kind::Homonym(convert(name), arity),
+            Kind::Int(value) => Kind::Int(value),
+            Kind::Constant(spelling) => Kind::Constant(convert(spelling)),
+        }
+    }
+}
+
+/// What a term is whose name is written as an atom.
+fn named(name: &str, arity: usize, lists: Lists) -> Kind<&str> {
+    match (lists, name, arity) {
+        (Lists::Traditional, ".", 2) => Kind::Callable(CONS, 2),
+        (Lists::Traditional, CONS, 2) | (Lists::Reserved, NIL, _) => Kind::Homonym(name, arity),
+        _ => Kind::Callable(name, arity),
     }
 }
 
@@ -84,7 +112,7 @@ pub(crate) struct Rule<'a> {
 }
 
 impl Written {
-    pub(crate) fn new(source: Arc<Source>, parsed: &Parsed<'_>) -> Written {
+    pub(crate) fn new(source: Arc<Source>, parsed: &Parsed<'_>, lists: Lists) -> Written {
         let mut parts: Vec<Part> = Vec::with_capacity(parsed.nodes.len());
         let mut texts = String::with_capacity(parsed.span.end - parsed.span.start);
         let mut keep = |pieces: &[&str]| {
@@ -95,13 +123,16 @@ impl Written {
         for (node, &span) in parsed.nodes.iter().zip(&parsed.spans) {
             let (kind, arity, copies) = match node {
                 Node::Var(index) => (Kind::Var(*index as usize), 0, 1),
-                Node::Nil => (Kind::Callable(keep(&["[]"]), 0), 0, 1),
-                Node::NilCompound { arity } => (Kind::Callable(keep(&["[]"]), *arity as usize), *arity, 1),
-                Node::Atom(name) => (Kind::Callable(keep(&[name]), 0), 0, 1),
-                Node::Compound { name, arity: 2 } if name == "." => (Kind::Callable(keep(&[FUNCTION]), 2), 2, 1),
+                Node::Nil => (Kind::Callable(keep(&[NIL]), 0), 0, 1),
+                Node::NilCompound { arity: 0 } => (Kind::Homonym(keep(&[NIL]), 0), 0, 1),
+                Node::NilCompound { arity } => (Kind::Callable(keep(&[NIL]), *arity as usize), *arity, 1),
+                Node::Atom(name) => (named(name, 0, lists).map(|name| keep(&[name])), 0, 1),
                 Node::Dict { len } => (Kind::Callable(keep(&[DICT]), 2 * *len as usize + 1), 2 * len + 1, 1),
-                Node::Compound { name, arity } => (Kind::Callable(keep(&[name]), *arity as usize), *arity, 1),
-                Node::List { len } => (Kind::Callable(keep(&["."]), 2), 2, *len as usize),
+                Node::Compound { name, arity: 0 } => (Kind::Homonym(keep(&[name]), 0), 0, 1),
+                Node::Compound { name, arity } => {
+                    (named(name, *arity as usize, lists).map(|name| keep(&[name])), *arity, 1)
+                }
+                Node::List { len } => (Kind::Callable(keep(&[CONS]), 2), 2, *len as usize),
                 Node::Int(value) => (Kind::Int(*value), 0, 1),
                 Node::String(text) => (Kind::Constant(keep(&["\"", text])), 0, 1),
                 Node::Big(big) => (Kind::Constant(keep(&[&format!("Big({})", big.value())])), 0, 1),
@@ -154,13 +185,7 @@ impl<'a> Piece<'a> {
     }
 
     pub(crate) fn kind(self) -> Kind<&'a str> {
-        let text = |span: Span| &self.written.texts[span.start..span.end];
-        match self.part().kind {
-            Kind::Var(var) => Kind::Var(var),
-            Kind::Callable(name, arity) => Kind::Callable(text(name), arity),
-            Kind::Int(value) => Kind::Int(value),
-            Kind::Constant(spelling) => Kind::Constant(text(spelling)),
-        }
+        self.part().kind.map(|span| &self.written.texts[span.start..span.end])
     }
 
     pub(crate) fn span(self) -> Span {
@@ -172,7 +197,20 @@ impl<'a> Piece<'a> {
     }
 
     pub(crate) fn functor(self) -> Option<(&'a str, usize)> {
-        if let Kind::Callable(name, arity) = self.kind() { Some((name, arity)) } else { None }
+        if let Kind::Callable(name, arity) | Kind::Homonym(name, arity) = self.kind() {
+            Some((name, arity))
+        } else {
+            None
+        }
+    }
+
+    /// Its name as a machine has it.
+    pub(crate) fn name_in(self, atoms: &mut AtomTable) -> Option<Atom> {
+        match self.kind() {
+            Kind::Callable(NIL, _) => Some(names::NIL),
+            Kind::Callable(CONS, 2) => Some(names::CONS),
+            _ => Some(atoms.intern(self.functor()?.0)),
+        }
     }
 
     /// Whether it is `Dict.Function`, which stands for a value that is not known.

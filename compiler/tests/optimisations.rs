@@ -454,3 +454,13 @@ fn only_a_defined_function_on_a_dict_needs_a_continuation() {
         assert_only_first("push_frame", "p(user{a: 1}, _)", &with("f()"), &with(function));
     }
 }
+
+#[test]
+fn the_empty_list_excludes_an_atom_unless_lists_are_traditional() {
+    assert_exclusive("p([])", "p([]). p(X) :- atom(X).", "p('[]'). p(X) :- atom(X).");
+    assert_exclusive("p([])", "p([]). p(X) :- callable(X).", "p([]). p(X) :- atomic(X).");
+    for test in ["atom", "callable"] {
+        let traditional = |key: &str| format!("% traditional\np({key}). p(X) :- {test}(X).");
+        assert_exclusive("p([])", &traditional("1"), &traditional("[]"));
+    }
+}

@@ -40,9 +40,10 @@ pub(crate) fn check(
         Symbol::Rational => (quote!(Rational), format!("the rational number {text}")),
         Symbol::Float => (quote!(Float), format!("the float {text}")),
         Symbol::String => (quote!(String), format!("the string {text}")),
+        Symbol::Nil => (quote!(Nil), "a list".to_owned()),
         Symbol::Callable(name, arity) => {
             let written = match (&**name, arity) {
-                (".", 2) | ("[]", 0) => "a list".to_owned(),
+                ("[|]", 2) => "a list".to_owned(),
                 (_, 0) => format!("the atom `{name}`"),
                 _ => format!("`{name}/{arity}`"),
             };

@@ -191,8 +191,10 @@ free_variables(Goal, Template, Known, Free) :-
         )
     ;   scope(Goal, Local, Inner)
     ->  free_variables(Inner, Local-Template, Known, Free)
-    ;   Goal =.. [_|Arguments],
+    ;   compound(Goal)
+    ->  compound_name_arguments(Goal, _, Arguments),
         foldl(free_in_argument(Template), Arguments, Known, Free)
+    ;   Free = Known
     ).
 
 free_in_argument(Template, Argument, Known, Free) :-

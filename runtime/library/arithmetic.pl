@@ -36,8 +36,8 @@ arithmetic_expression_value(Qualified, Value) :-
 % functions in Expression. Plain has a variable in place of each.
 plain(Module, Expression, Plain) -->
     (   { callable(Expression) }
-    ->  { Expression =.. [Name|Operands],
-          length(Operands, Arity)
+    ->  { functor(Expression, Name, Arity, _),
+          ( Arity =:= 0 -> Operands = [] ; Expression =.. [_|Operands] )
         },
         foldl(plain(Module), Operands, Plains),
         (   { default_module(Module, Owner),

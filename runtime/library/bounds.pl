@@ -34,13 +34,13 @@ post(Constraint) :-
 
 respelt(Term, New) :-
     (   compound(Term)
-    ->  Term =.. [Name|Arguments],
+    ->  compound_name_arguments(Term, Name, Arguments),
         (   spelling(Name, NewName)
         ->  true
         ;   NewName = Name
         ),
         maplist(respelt, Arguments, NewArguments),
-        New =.. [NewName|NewArguments]
+        compound_name_arguments(New, NewName, NewArguments)
     ;   New = Term
     ).
 

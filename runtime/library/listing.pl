@@ -62,7 +62,7 @@ visible_predicate(Module, Name, Arity, Home, Head) :-
 
 own_predicate(Module, Name, Arity, Head) :-
     defined(Module, Name, Arity, Head),
-    \+ sub_atom(Name, 0, _, _, '$'),
+    \+ ( atom(Name), sub_atom(Name, 0, _, _, '$') ),
     \+ predicate_property(Module:Head, imported_from(_)).
 
 defined(Module, Name, Arity, Head) :-
@@ -231,7 +231,7 @@ goal(Goal, Indent, Style) :-
     compound(Goal),
     \+ is_operation(Goal),
     predicate_property(user:Goal, meta_predicate(Modes)),
-    Goal =.. [Name|Arguments],
+    compound_name_arguments(Goal, Name, Arguments),
     Modes =.. [_|Uses],
     pairs_keys_values(Pairs, Uses, Arguments),
     member(0-Argument, Pairs),
@@ -301,12 +301,13 @@ data(Term, Priority, Indent, Style) :-
     ->  list(Term, Indent, Style)
     ;   is_dict(Term)
     ->  dict(Term, Indent, Style)
-    ;   Term =.. [Name|Arguments],
+    ;   compound_name_arguments(Term, Name, Arguments),
         arguments(Name, Arguments, data, Indent, Style)
     ).
 
 must_break(Term, Indent, style(_, Options)) :-
     compound(Term),
+    \+ compound_name_arity(Term, _, 0),
     \+ is_operation(Term),
     Term \= {_},
     Term \= _{},
@@ -318,7 +319,7 @@ must_break(Term, Indent, style(_, Options)) :-
     \+ write_length(Term, _, Measuring).
 
 is_operation(Term) :-
-    functor(Term, Name, Arity),
+    functor(Term, Name, Arity, _),
     current_op(_, Specifier, Name),
     atom_length(Specifier, Length),
     ( Arity =:= 0 ; Arity =:= Length - 1 ),

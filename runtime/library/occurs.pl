@@ -12,7 +12,7 @@
 sub_term(Term, Term).
 sub_term(Sub, Term) :-
     compound(Term),
-    functor(Term, _, Arity),
+    compound_name_arity(Term, _, Arity),
     between(1, Arity, Position),
     arg(Position, Term, Argument),
     sub_term(Sub, Argument).

@@ -142,7 +142,7 @@ compile(Files) :-
 %   As arg/3.
 genarg(Position, Term, Argument) :-
     must_be(compound, Term),
-    functor(Term, _, Arity),
+    compound_name_arity(Term, _, Arity),
     between(1, Arity, Position),
     arg(Position, Term, Argument).
 

@@ -44,8 +44,11 @@ same_functor(Term1, Term2, Arity) :-
 %   Both terms have Name and Arity. One term, or else these two, must be bound.
 same_functor(Term1, Term2, Name, Arity) :-
     (   nonvar(Term2)
-    ->  functor(Term2, Name, Arity),
-        functor(Term1, Name, Arity)
+    ->  functor(Term2, Name, Arity, Type),
+        functor(Term1, Name, Arity, Type)
+    ;   nonvar(Term1)
+    ->  functor(Term1, Name, Arity, Type),
+        functor(Term2, Name, Arity, Type)
     ;   functor(Term1, Name, Arity),
         functor(Term2, Name, Arity)
     ).
@@ -58,8 +61,14 @@ mapargs(Goal, Term1, Term2) :-
 
 paired_arguments(Term1, Term2, Arguments1, Arguments2) :-
     same_functor(Term1, Term2),
-    Term1 =.. [_|Arguments1],
-    Term2 =.. [_|Arguments2].
+    arguments(Term1, Arguments1),
+    arguments(Term2, Arguments2).
+
+arguments(Term, Arguments) :-
+    (   compound(Term)
+    ->  compound_name_arguments(Term, _, Arguments)
+    ;   Arguments = []
+    ).
 
 %!  mapsubterms(:Rewrite, +Term0, -Term)
 %   Replaces each outermost bound subterm for which call(Rewrite, Old, New) holds.
@@ -157,7 +166,7 @@ tally(Term, Uses0, Uses) :-
     ;   get_assoc(Term, Uses0, _)
     ->  put_assoc(Term, Uses0, repeated(_), Uses)
     ;   put_assoc(Term, Uses0, once, Uses1),
-        Term =.. [_|Arguments],
+        compound_name_arguments(Term, _, Arguments),
         foldl(tally, Arguments, Uses1, Uses)
     ).
 

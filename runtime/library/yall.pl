@@ -150,7 +150,9 @@ extend(Closure, Extra, Goal) :-
     (   Closure = Module:Inner
     ->  Goal = Module:Extended,
         extend(Inner, Extra, Extended)
-    ;   Closure =.. Front,
+    ;   compound(Closure)
+    ->  compound_name_arguments(Closure, Name, Front),
         append(Front, Extra, Whole),
-        Goal =.. Whole
+        Goal =.. [Name|Whole]
+    ;   Goal =.. [Closure|Extra]
     ).

@@ -5,6 +5,7 @@ use serde_core::de::value::{BorrowedStrDeserializer, MapDeserializer, SeqDeseria
 use serde_core::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
 
 use crate::convert::parts_within_stack;
+use crate::term::CONS;
 use crate::{Error, FromTerm, Term};
 
 #[derive(Clone, Copy)]
@@ -88,8 +89,8 @@ impl<'a> de::Deserializer<'a> for Deserializer<'a> {
             (&Term::Float(value), _) => visitor.visit_f64(value),
             (_, Some(("true" | "false", []))) => self.deserialize_bool(visitor),
             (_, Some(("null", []))) => visitor.visit_unit(),
-            (_, Some((".", [_, _]))) if self.pairs().is_ok() => self.deserialize_map(visitor),
-            (_, Some(("[]", []) | (".", [_, _]))) => self.deserialize_seq(visitor),
+            (_, Some((CONS, [_, _]))) if self.pairs().is_ok() => self.deserialize_map(visitor),
+            (Term::Nil, _) | (_, Some((CONS, [_, _]))) => self.deserialize_seq(visitor),
             (_, None | Some((_, []))) => self.deserialize_str(visitor),
             (_, Some((name, [only]))) => {
                 MapDeserializer::new([(name, Deserializer(only))].into_iter()).deserialize_any(visitor)

@@ -1,6 +1,7 @@
 //! The check of one subterm, which runs in rustc and so is all `const`.
 
 use super::{Shape, Variant};
+use crate::term::{CONS, NIL};
 
 /// The most bytes of a message.
 const MAX_MESSAGE: usize = 512;
@@ -19,6 +20,8 @@ pub enum Symbol {
     Float,
     /// A string.
     String,
+    /// The empty list.
+    Nil,
     /// An atom or a compound term.
     Callable(&'static str, usize),
 }
@@ -51,7 +54,7 @@ impl Shape {
     /// The shape of an argument. It is any if the step does not fit, which the check of the term above reports.
     const fn after(&'static self, &Step(name, arity, position): &Step) -> &'static Shape {
         match *self {
-            Shape::List(item) if is_same(name, ".") && arity == 2 => [item, self][position],
+            Shape::List(item) if is_same(name, CONS) && arity == 2 => [item, self][position],
             Shape::Terms(_, variants) if let Some(variant) = find(variants, name, arity) => variant.fields[position],
             _ => &Shape::Any,
         }
@@ -63,9 +66,10 @@ impl Shape {
             | (Shape::Integer | Shape::Number, Symbol::Integer)
             | (Shape::Float | Shape::Number, Symbol::Float)
             | (Shape::String | Shape::Text, Symbol::String)
-            | (Shape::Atom | Shape::Text, Symbol::Callable(_, 0)) => true,
-            (Shape::List(_), Symbol::Callable(name, 0)) => is_same(name, "[]"),
-            (Shape::List(_), Symbol::Callable(name, 2)) => is_same(name, "."),
+            | (Shape::Atom | Shape::Text, Symbol::Callable(_, 0))
+            | (Shape::List(_), Symbol::Nil) => true,
+            (Shape::Terms(_, variants), Symbol::Nil) => find(variants, NIL, 0).is_some(),
+            (Shape::List(_), Symbol::Callable(name, 2)) => is_same(name, CONS),
             (Shape::Terms(_, variants), Symbol::Callable(name, arity)) => find(variants, name, arity).is_some(),
             _ => false,
         }

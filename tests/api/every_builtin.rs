@@ -27,7 +27,7 @@ fn boldest_call(builtin: &Builtin, file: &Path) -> Term {
         Some((_, Operand::Mode)) => Term::atom("write"),
         Some((_, Operand::ReadFlag)) => Term::atom("os_argv"),
         _ if mode == '-' => Term::variable(),
-        _ if position > 0 && builtin.effects.contains(Effects::LOADS) => Term::atom("[]"),
+        _ if position > 0 && builtin.effects.contains(Effects::LOADS) => Term::Nil,
         _ => file.clone(),
     };
     Term::compound(builtin.name(), builtin.modes().enumerate().map(argument))
@@ -70,7 +70,7 @@ fn each_ends_on_a_term_that_shares_its_parts() -> Outcome {
     let shared =
         |name: &str, leaf: &str| (0..40).fold(term(leaf), |part, _| Term::compound(name, [part.clone(), part]));
     let rule = |neck: &str| Term::compound(neck, [term("head"), shared(",", "true")]);
-    let terms = [shared("+", "1"), shared(",", "_"), shared(",", "p/0"), shared(".", "[]"), rule(":-"), rule("-->")];
+    let terms = [shared("+", "1"), shared(",", "_"), shared(",", "p/0"), shared("[|]", "[]"), rule(":-"), rule("-->")];
     for builtin in spellable() {
         for position in 0..builtin.arity() {
             for (large, filler) in terms.iter().flat_map(|large| ["_", "user_output", "[]"].map(|it| (large, it))) {
@@ -80,6 +80,25 @@ fn each_ends_on_a_term_that_shares_its_parts() -> Outcome {
                 assert_ne!(result, Err(ErrorKind::TimedOut.into()), "{}", builtin.signature);
             }
         }
+    }
+    Ok(())
+}
+
+#[test]
+fn each_takes_a_blob_and_a_compound_without_arguments() -> Outcome {
+    let mut engine = Engine::builder().output(std::io::sink()).messages(std::io::sink()).step_limit(2000).build()?;
+    let trie: Term = engine.query("trie_new(T)").values("T").next().unwrap()?;
+    let terms = [term("f()"), term("[f()]"), term("m:f()"), term("f() + 1"), trie];
+    for builtin in spellable() {
+        for position in 0..builtin.arity() {
+            for (odd, filler) in terms.iter().flat_map(|odd| ["_", "user_output", "[]", "f()"].map(|it| (odd, it))) {
+                let argument = |at| if at == position { odd.clone() } else { term(filler) };
+                let goal = Term::compound(builtin.name(), (0..builtin.arity()).map(argument));
+                // Any result will do, as long as the engine survives.
+                let _ = engine.request()?.query("Goal").bind("Goal", goal).holds();
+            }
+        }
+        assert!(engine.query("f() == f()").holds()?, "{}", builtin.signature);
     }
     Ok(())
 }

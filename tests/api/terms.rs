@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use ferrolog::{Atom, BigInt, Engine, FromTerm, Rational, Term, ToTerm};
+use ferrolog::{Atom, BigInt, Blob, Engine, FromTerm, Rational, Term, ToTerm};
 
 use crate::{Outcome, formal, on_small_stack, term};
 
@@ -82,4 +82,62 @@ fn deep_shared_and_cyclic_terms_are_safe() -> Outcome {
         assert!(formal(engine.query("G").bind("G", term("'$$record'(0, 1)")).holds()).starts_with("existence_error"));
         Ok(())
     })
+}
+
+/// The value of `X` in the first answer.
+fn value_of(engine: &mut Engine, query: &str) -> Result<Term, ferrolog::Error> {
+    engine.query(query).values("X").next().unwrap()
+}
+
+#[test]
+fn lists_and_empty_compounds_keep_their_identity() -> Outcome {
+    let texts = ["[]", "'[]'", "[](a)", "'[]'(a)", "f", "f()", "[a]", "[a|'[]']"];
+    assert_eq!(HashSet::from(texts.map(term)).len(), texts.len());
+    let mut engine = Engine::new()?;
+    for text in texts {
+        assert_eq!(term(text).to_string(), text);
+        assert!(engine.query(&format!("X == {text}")).bind("X", term(text)).holds()?, "{text}");
+    }
+    assert_eq!([term("[]"), term("'[]'"), term("f()")], [Term::Nil, Term::atom("[]"), Term::empty_compound("f")]);
+    assert_eq!(term("[a]"), Term::compound("[|]", [Term::atom("a"), Term::Nil]));
+    assert_eq!(Vec::<i64>::from_term(&Term::Nil)?, Vec::<i64>::new());
+    assert!(Vec::<i64>::from_term(&term("'[]'")).is_err() && Atom::from_term(&Term::Nil).is_err());
+    Ok(())
+}
+
+/// Makes enough garbage for the tries and streams to be swept several times.
+const CHURN: &str = "forall(between(1, 40000, _), (trie_new(_), open_string(\"\", _)))";
+
+#[test]
+fn a_blob_that_rust_holds_is_kept_for_its_own_engine() -> Outcome {
+    let (mut engine, mut other) = (Engine::builder().memory_limit(4 << 20).build()?, Engine::new()?);
+    let make = "trie_new(X), trie_insert(X, key, 1)";
+    let (trie, twin) = (value_of(&mut engine, make)?, value_of(&mut other, make)?);
+    let stream = Blob::from_term(&value_of(&mut engine, "open_string(\"a.\", X)")?)?;
+    assert!(engine.query(CHURN).holds()?);
+    assert!(engine.query("trie_lookup(T, key, 1), read(S, a)").bind("T", &trie).bind("S", &stream).holds()?);
+    assert_eq!(engine.query("X = T").bind("T", &trie).values("X").next(), Some(Ok(trie.clone())));
+    assert_eq!((stream.kind(), trie.to_string()), ("stream", twin.to_string()));
+    assert_ne!(trie, twin);
+    assert_eq!(formal(other.query("is_trie(T)").bind("T", &trie).holds()), "representation_error(foreign_blob)");
+    Ok(())
+}
+
+#[test]
+fn a_blob_from_a_past_request_names_nothing() -> Outcome {
+    let mut engine = Engine::new()?;
+    let make = "trie_new(T), open_string(\"\", S), assertz(p, R), X = [T, S, R]";
+    let stale: Term = engine.request()?.query(make).values("X").next().unwrap()?;
+    let test = format!("{make}, Stale = [A, B, C], \\+ is_trie(A), \\+ is_stream(B), \\+ instance(C, _)");
+    assert!(engine.request()?.query(&test).bind("Stale", stale).holds()?);
+    Ok(())
+}
+
+#[test]
+fn a_blob_that_only_a_savepoint_holds_is_kept() -> Outcome {
+    let mut engine = Engine::builder().memory_limit(4 << 20).build()?;
+    assert!(engine.query("trie_new(T), nb_setval(kept, T), open_string(\"a.\", S), set_input(S)").holds()?);
+    assert!(engine.request()?.query(&format!("nb_setval(kept, 0), set_input(user_input), {CHURN}")).holds()?);
+    assert!(engine.request()?.query("nb_getval(kept, T), is_trie(T), read(a)").holds()?);
+    Ok(())
 }

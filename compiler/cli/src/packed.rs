@@ -20,7 +20,7 @@ use ferrolog_runtime::native::Description;
 const MARK: [u8; 8] = *b"\0ferrolg";
 /// Occurs once in ferrolog's file. Its last byte is 1 in a copy that has a program.
 static ROLE: [u8; 24] = *b"ferrolog has a program\xfe\0";
-const DIALECTS: [Dialect; 3] = [Dialect::Swi, Dialect::Iso, Dialect::Gnu];
+const DIALECTS: [Dialect; 4] = [Dialect::Swi, Dialect::Iso, Dialect::Gnu, Dialect::Traditional];
 
 /// A position in [`DIALECTS`], the goal, whether to keep going, and the atoms.
 type Header = (usize, Option<String>, bool, Vec<String>);

@@ -1,7 +1,8 @@
 //! Runs each Prolog program under `tests/cases`, `examples` and `benches` that has a `.out` file beside it.
 //!
 //! A program defines `main/0`; `NAME.out` is its exact standard output and `NAME.in`, if there is one, its input.
-//! A comment `% options: ...` may give `--dialect` and `--keep-going`, and after `--` the program's arguments.
+//! A comment `% options: ...` may give `--dialect`, `--traditional` and `--keep-going`, and after `--` the program's
+//! arguments.
 //!
 //! A test is named `WAY::PROGRAM`. The ways are `run`, `O0`, `O1` and `O2`, and `O1-stress` and `O2-stress`, which
 //! force an escape and a collection at every opportunity. The programs that a filter selects are compiled together,
@@ -90,7 +91,9 @@ fn check_packed(program: &Path) -> Result<(), Failed> {
 fn job(program: &Path) -> Job {
     let (options, _) = options(program);
     let has = |option: &str| options.iter().any(|given| given == option);
-    let dialect = [("iso", Dialect::Iso), ("gnu", Dialect::Gnu)].into_iter().find(|(name, _)| has(name));
+    let dialect = [("iso", Dialect::Iso), ("gnu", Dialect::Gnu), ("--traditional", Dialect::Traditional)]
+        .into_iter()
+        .find(|(name, _)| has(name));
     let dialect = dialect.map_or(Dialect::Swi, |(_, dialect)| dialect);
     let settings =
         Settings { dialect, goal: Some("main".into()), keep_going: has("--keep-going"), ..Settings::default() };

@@ -7,7 +7,7 @@ use ferrolog_runtime::load::{is_autoloaded, meta_arguments};
 use ferrolog_runtime::{Functor, Machine};
 
 use super::Item;
-use crate::written::{Neck, Piece};
+use crate::written::{CONS, NIL, Neck, Piece};
 
 const GOAL: MetaArgument = MetaArgument::Closure(0);
 
@@ -32,8 +32,8 @@ pub(super) struct Calls<'a> {
 
 /// The predicate that a goal calls when it is given `extra` more arguments.
 pub(super) fn functor_of(m: &mut Machine, goal: Piece<'_>, extra: usize) -> Option<Functor> {
-    let (name, arity) = goal.functor().filter(|&(_, arity)| arity + extra <= Functor::MAX_ARITY)?;
-    Some(Functor::new(m.atoms.intern(name), arity + extra))
+    let (_, arity) = goal.functor().filter(|&(_, arity)| arity + extra <= Functor::MAX_ARITY)?;
+    Some(Functor::new(goal.name_in(&mut m.atoms)?, arity + extra))
 }
 
 /// Whether a name means something, or will once a library is read.
@@ -73,7 +73,7 @@ impl<'a> Calls<'a> {
         self.waiting.extend(goals.into_iter().flatten().map(|goal| (goal, module, usage)));
         while let Some((goal, module, usage)) = self.waiting.pop() {
             let (module, goal) = strip_module(m, goal, module);
-            self.consults_list |= directive.is_none() && usage == GOAL && goal.functor() == Some((".", 2));
+            self.consults_list |= directive.is_none() && usage == GOAL && goal.functor() == Some((CONS, 2));
             self.goal(m, goal, module, usage);
         }
     }
@@ -83,7 +83,7 @@ impl<'a> Calls<'a> {
         let Some(module) = module_named(m, name) else { return };
         let declared = m.database.module(module).exports.clone();
         let indicators =
-            exports.operands(&["."]).into_iter().filter(|it| matches!(it.functor(), Some(("/" | "//", 2))));
+            exports.operands(&[CONS]).into_iter().filter(|it| matches!(it.functor(), Some(("/" | "//", 2))));
         for (piece, functor) in indicators.zip(declared) {
             let is_same = piece.arguments()[0].functor() == Some((m.atoms.name(functor.name()), 0));
             if is_same && !is_defined(m, module, functor) {
@@ -111,13 +111,13 @@ impl<'a> Calls<'a> {
             ("=" | "is" | "<" | ">" | "=<" | ">=", [_, _]) | ("!", []) if extra == 0 => return,
             ("^", &[_, inner]) if usage == MetaArgument::Existential => return visit(inner, usage),
             ("{}", &[inner]) if is_nonterminal => return visit(inner, GOAL),
-            ("!" | "[]" | "{}", []) | (".", [_, _]) if is_nonterminal => return,
+            ("!" | NIL | "{}", []) | (CONS, [_, _]) if is_nonterminal => return,
             ("catch", &[inner, catcher, recovery]) if extra == 0 && is_probe(inner, catcher, recovery) => {
                 return visit(recovery, GOAL);
             }
             (">>", &[parameters, body]) => {
-                let parameters = parameters.parts("/").map_or(parameters, |[_, list]| list).operands(&["."]);
-                if parameters.last().and_then(|end| end.functor()) == Some(("[]", 0)) {
+                let parameters = parameters.parts("/").map_or(parameters, |[_, list]| list).operands(&[CONS]);
+                if parameters.last().and_then(|end| end.functor()) == Some((NIL, 0)) {
                     visit(body, MetaArgument::Closure(extra.saturating_sub(parameters.len() - 1) as u8));
                 }
                 return;
@@ -128,7 +128,7 @@ impl<'a> Calls<'a> {
         if !is_defined(m, module, functor) {
             return self.undefined.push(UndefinedCall { module, functor, piece: goal, extra, is_nonterminal });
         }
-        if arguments.iter().any(|argument| !matches!(argument.functor(), None | Some(("[]", 0) | (".", 2))))
+        if arguments.iter().any(|argument| !matches!(argument.functor(), None | Some((NIL, 0) | (CONS, 2))))
             && let Ok(Some(id)) = m.resolve(module, functor)
         {
             let handed = arguments.into_iter().zip(meta_arguments(m, id)).rev();

@@ -81,7 +81,9 @@ impl Definitions {
             self.warnings.push((id, Lint::Discontiguous, apart(m, id, [head, latest], between)));
         }
         if !definition.committing.is_empty() && is_on(Lint::UnreachableClause) {
-            let written = rule.cloned().unwrap_or_else(|| Written::new(reading.source.clone(), reading.parsed).into());
+            let written = rule
+                .cloned()
+                .unwrap_or_else(|| Written::new(reading.source.clone(), reading.parsed, m.atoms.lists()).into());
             let warning = definition.unreachable(m, id, written.rule());
             self.warnings.extend(warning.map(|warning| (id, Lint::UnreachableClause, warning)));
         }

@@ -106,7 +106,7 @@ impl Checker {
         let has_only_goals = |(source, mut offset): (&Arc<Source>, usize)| {
             let terms = std::iter::from_fn(|| read_clause(&source.text, &mut offset, &m.operators, m.syntax));
             terms.enumerate().all(|(count, parsed)| {
-                let written = parsed.map(|parsed| Written::new(source.clone(), &parsed));
+                let written = parsed.map(|parsed| Written::new(source.clone(), &parsed, m.atoms.lists()));
                 count < MAX_TRAILING_DIRECTIVES
                     && written.is_ok_and(|it| it.directive().is_some_and(undefined::is_inert))
             })
@@ -157,7 +157,7 @@ impl Observer for Checker {
         if is_fact && !parsed.variables.iter().any(variables::is_singleton) {
             return;
         }
-        let written = Arc::new(Written::new(reading.source.clone(), parsed));
+        let written = Arc::new(Written::new(reading.source.clone(), parsed, m.atoms.lists()));
         if let Some(goal) = written.directive() {
             self.styles.obey(m, goal);
         }

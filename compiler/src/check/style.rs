@@ -5,7 +5,7 @@ use ferrolog_runtime::database::FileId;
 use ferrolog_runtime::load::Loader;
 
 use super::Lint;
-use crate::written::Piece;
+use crate::written::{CONS, Piece};
 
 /// The names of the warnings that are off, each with its file.
 #[derive(Default)]
@@ -21,7 +21,7 @@ fn switch(goal: Piece<'_>) -> Vec<(&str, bool)> {
                 (_, Some([name])) => Some((name.atom()?, false)),
                 _ => None,
             };
-            styles.operands(&["."]).into_iter().filter_map(signed).collect()
+            styles.operands(&[CONS]).into_iter().filter_map(signed).collect()
         }
         ("no_style_check", &[style]) => match style.atom() {
             Some("single_var") => vec![("singleton", false)],

@@ -16,7 +16,7 @@ use super::calls::{Calls, UndefinedCall};
 use super::suggestions::Suggestions;
 use super::{Item, Lint};
 use crate::naming;
-use crate::written::Piece;
+use crate::written::{CONS, Piece};
 
 /// The most calls of one predicate that are pointed at.
 const MAX_LABELS: usize = 3;
@@ -35,7 +35,7 @@ const READING: &[&str] = &["read", "read_term", "read_clause", "term_to_atom", "
 pub(super) fn is_inert(goal: Piece<'_>) -> bool {
     let changes =
         |name| [ASSERTING, NAMING, LOADING, &["include", "multifile", "discontiguous"]].concat().contains(&name);
-    goal.functor() != Some((".", 2)) && !goal.subterms().filter_map(Piece::functor).any(|(name, _)| changes(name))
+    goal.functor() != Some((CONS, 2)) && !goal.subterms().filter_map(Piece::functor).any(|(name, _)| changes(name))
 }
 
 /// How a program may come by predicates that its source does not define.

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{CODE, Declaration, Type};
 use crate::check::variables::unbound_in_arithmetic;
-use crate::written::{Kind, Neck, Piece, Written};
+use crate::written::{CONS, Kind, NIL, Neck, Piece, Written};
 
 /// How far into an argument its subterms are checked.
 const MAX_DEPTH: usize = 12;
@@ -30,6 +30,8 @@ pub enum Symbol {
     Float,
     /// A string.
     String,
+    /// The empty list.
+    Nil,
     /// An atom or a compound term.
     Callable(String, usize),
 }
@@ -117,7 +119,7 @@ impl<'a> Clauses<'a> {
             let Some(Ok(parsed)) = read_clause(&source.text, &mut { offset }, operators, syntax_of(m, module)) else {
                 continue;
             };
-            let clause = Written::new(source.clone(), &parsed);
+            let clause = Written::new(source.clone(), &parsed, m.atoms.lists());
             if clause.rule().body.is_some() || declared.contains(&Some(home)) {
                 written.push((clause, module, home));
             }
@@ -197,7 +199,10 @@ impl<'a> Clauses<'a> {
             for (slot, piece) in self.placed_terms(m, written, *module, *predicate) {
                 let symbol = match piece.kind() {
                     Kind::Var(_) => continue,
-                    Kind::Callable(name, arity) => Symbol::Callable(name.to_owned(), arity),
+                    Kind::Callable(NIL, 0) => Symbol::Nil,
+                    Kind::Callable(name, arity) | Kind::Homonym(name, arity) => {
+                        Symbol::Callable(name.to_owned(), arity)
+                    }
                     Kind::Constant(text) if text.starts_with('"') => Symbol::String,
                     Kind::Constant(text) if text.starts_with("Float") => Symbol::Float,
                     Kind::Constant(text) if text.starts_with("Rational") => Symbol::Rational,
@@ -255,7 +260,7 @@ impl<'a> Clauses<'a> {
                 let (mut slot, step) =
                     (slot.clone(), term.functor().map(|(name, arity)| (name.to_owned(), arity, position)));
                 // The tail of a list has the type of the list, so one such step says all that several would.
-                let is_repeated = position == 1 && term.parts::<2>(".").is_some() && slot.path.last() == step.as_ref();
+                let is_repeated = position == 1 && term.parts::<2>(CONS).is_some() && slot.path.last() == step.as_ref();
                 slot.path.extend(step.filter(|_| !is_repeated));
                 waiting.push((slot, argument));
             }

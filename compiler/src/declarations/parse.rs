@@ -91,7 +91,7 @@ pub(super) fn declaration(m: &mut Machine, promise: Promise) -> Result<Declarati
     let source = Loader::of(m).file(promise.file).source.clone().expect("a declaration comes from a text");
     let read = read_promise(&source.text, promise.offset).expect("the loader has found a clause there");
     let parsed = read.map_err(|error| Diagnostic::syntax(source.clone(), &error))?;
-    let written = Written::new(source.clone(), &parsed);
+    let written = Written::new(source.clone(), &parsed, m.atoms.lists());
     let [body] = written.directive().and_then(|goal| goal.parts("pred")).ok_or_else(|| malformed(written.root()))?;
     let (promised, mut options) = body.parts("as").map_or((body, None), |[promised, list]| (promised, Some(list)));
     let [mut head, solutions] = promised.parts("is").ok_or_else(|| malformed(promised))?;

@@ -47,7 +47,7 @@ pub(crate) fn reread(m: &Machine, place: Place, predicate: Option<PredicateId>, 
     let mut offset = line.start;
     let next = || (offset < line.end).then(|| read_clause(&source.text, &mut offset, &m.operators, m.syntax))?;
     let on_line = std::iter::from_fn(next).flatten().filter(|parsed| parsed.span.start < line.end);
-    let written = on_line.map(|parsed| Written::new(source.clone(), &parsed));
+    let written = on_line.map(|parsed| Written::new(source.clone(), &parsed, m.atoms.lists()));
     written.filter(|written| wanted.is_none() || written.rule().predicate() == wanted).nth(skipped)
 }
 

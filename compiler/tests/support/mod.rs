@@ -5,11 +5,12 @@ use ferrolog_compiler::dump::Stage;
 use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::load::rehearsal::{finish_rehearsal, start_rehearsal};
 use ferrolog_runtime::load::{Loader, consult_text};
-use ferrolog_runtime::{Options, new_machine};
+use ferrolog_runtime::{Dialect, Options, new_machine};
 
-/// A program started by `main/0`, as it is after a stage.
+/// A program started by `main/0`, as it is after a stage. It may begin with the comment `% traditional`.
 pub fn dump(stage: &str, text: &str) -> String {
-    let mut m = new_machine(&Options::default(), &ferrolog_runtime::INTERPRETER).unwrap();
+    let dialect = if text.starts_with("% traditional") { Dialect::Traditional } else { Dialect::Swi };
+    let mut m = new_machine(&Options { dialect, ..Options::default() }, &ferrolog_runtime::INTERPRETER).unwrap();
     start_rehearsal(&mut m);
     consult_text(&mut m, "test.pl", text.to_owned(), ModuleId::USER).unwrap();
     let rehearsal = finish_rehearsal(&mut m);

@@ -1,7 +1,7 @@
 //! Unification, comparison and type tests.
 
 use ferrolog_engine::{Builtin, Machine};
-use ferrolog_term::{Solved, Stop, Term, names};
+use ferrolog_term::{Heap, Solved, Stop, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("=(?,?)", |m, a| m.unify_checked(a[0], a[1])).pure(),
@@ -33,8 +33,8 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 ];
 
 /// `atom/1`.
-pub(crate) fn is_atom(m: &Machine, term: Term) -> bool {
-    term.as_atom().is_some_and(|atom| !m.atoms.is_reserved(atom))
+pub(crate) fn is_atom(heap: &Heap, term: Term) -> bool {
+    term.as_atom().is_some_and(|atom| !heap.atoms.is_reserved(atom))
 }
 
 fn not_unifiable(m: &mut Machine, arguments: &[Term]) -> Solved {

@@ -6,6 +6,8 @@ use ferrolog_reader::{Node, SyntaxErrorKind, read_number};
 use ferrolog_term::text::{Form, Text, code, code_of, lower, upper};
 use ferrolog_term::{Fallible, Heap, Solved, Term};
 
+use crate::compare::is_atom;
+
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("atom_codes(-,-)", |m, a| spell(m, a, Form::Atom, Form::Codes)).pure(),
     Builtin::det("atom_chars(-,-)", |m, a| spell(m, a, Form::Atom, Form::Chars)).pure(),
@@ -57,8 +59,8 @@ fn convert(heap: &mut Heap, arguments: &[Term], first: Form, second: Form) -> So
         true => (arguments[1], arguments[0], first),
         false => (arguments[0], arguments[1], second),
     };
-    let is_atom = known == Term::NIL && first == Form::Atom && form == second;
-    let text = if is_atom { heap.expect_name(known)? } else { heap.expect_any_text(known)? };
+    let is_name = known == Term::NIL && is_atom(heap, known) && first == Form::Atom && form == second;
+    let text = if is_name { heap.expect_name(known)? } else { heap.expect_any_text(known)? };
     heap.unify_text(other, &text, form)
 }
 
@@ -190,7 +192,8 @@ fn name(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 fn atom_length(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let is_name = arguments[0].is_atomic() || m.syntax.iso;
+    let is_list = arguments[0] == Term::NIL && !is_atom(m, arguments[0]);
+    let is_name = arguments[0].is_atomic() && !is_list || m.syntax.iso;
     let text = if is_name { m.expect_name(arguments[0])? } else { m.expect_any_text(arguments[0])? };
     unify_length(m, arguments, &text)
 }

@@ -83,7 +83,8 @@ fn nb_delete(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 /// Of a compound key, only the name and arity count.
 fn key_of(heap: &mut Heap, key: Term) -> Fallible<u64> {
-    if key.is_callable() || key.is_small_int() { Ok(key.key()) } else { Err(heap.type_error("key", key)) }
+    let is_key = key.is_symbol() || key.is_compound() || key.is_small_int();
+    if is_key { Ok(key.key()) } else { Err(heap.type_error("key", key)) }
 }
 
 fn get_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -95,7 +96,7 @@ fn get_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 fn set_flag(m: &mut Machine, name: Term, value: Term) -> Solved {
     let key = key_of(m, name)?;
-    if !value.is_atom() && !value.is_number() {
+    if !value.is_symbol() && !value.is_number() {
         return Err(m.type_error("flag_value", value));
     }
     let value = m.store(value);
@@ -107,7 +108,7 @@ fn set_flag(m: &mut Machine, name: Term, value: Term) -> Solved {
         *old = value;
     } else {
         m.reserve_program_space(COUNTER_BYTES)?;
-        let general = name.functor().map_or(name, |functor| m.skeleton(functor));
+        let general = name.functor().filter(|functor| functor.arity() > 0).map_or(name, |functor| m.skeleton(functor));
         let general = m.store(general);
         m.extension::<Counters>().0.insert(key, (general, value));
     }
@@ -119,7 +120,7 @@ fn flag(m: &mut Machine, arguments: &[Term]) -> Solved {
         return Ok(false);
     }
     let new = arguments[2].deref();
-    let new = if new.is_atom() { new } else { m.evaluate(new).map(|value| m.number(&value))? };
+    let new = if new.is_symbol() { new } else { m.evaluate(new).map(|value| m.number(&value))? };
     set_flag(m, arguments[0], new)
 }
 

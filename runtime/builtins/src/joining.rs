@@ -23,7 +23,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 type Piece = fn(&mut Machine, Term) -> Fallible<Text>;
 
 fn atomic_piece(m: &mut Machine, term: Term) -> Fallible<Text> {
-    m.expect_atomic_text(term, "atomic")
+    m.atomic_text(term).ok_or_else(|| m.type_error(if term.deref().is_symbol() { "atom" } else { "atomic" }, term))
 }
 
 fn atom_piece(m: &mut Machine, term: Term) -> Fallible<Text> {

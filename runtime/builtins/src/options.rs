@@ -7,9 +7,18 @@ use ferrolog_engine::database::ModuleId;
 use ferrolog_reader::Quoted;
 use ferrolog_term::{Fallible, Heap, Stop, Term, names};
 
-/// The values of `double_quotes` and `back_quotes`, as options and as flags.
+/// The values of `double_quotes`, as an option and as a flag.
 pub(crate) const QUOTED: &[(&str, Quoted)] =
     &[("codes", Quoted::Codes), ("chars", Quoted::Chars), ("atom", Quoted::Atom), ("string", Quoted::String)];
+
+/// The same for `back_quotes`.
+pub(crate) const BACK_QUOTED: &[(&str, Option<Quoted>)] = &[
+    ("codes", Some(Quoted::Codes)),
+    ("chars", Some(Quoted::Chars)),
+    ("atom", Some(Quoted::Atom)),
+    ("string", Some(Quoted::String)),
+    ("symbol_char", None),
+];
 
 /// What a name means among `choices`.
 pub(crate) fn meaning_of<T: Copy>(choices: &[(&str, T)], name: &str) -> Option<T> {
@@ -50,7 +59,9 @@ impl Setting {
         let lenient = !m.syntax.iso;
         let parts = match (whole.as_struct(names::EQUALS), whole.as_compound()) {
             (Some([name, value]), _) if lenient => name.deref().as_atom().map(|name| (name, value.deref())),
-            (_, Some(option)) if option.arity() == 1 || lenient => Some((option.name(), option.arg(0))),
+            (_, Some(option)) if option.arity() == 1 || lenient && option.arity() > 1 => {
+                Some((option.name(), option.arg(0)))
+            }
             _ => whole.as_atom().filter(|_| lenient).map(|name| (name, names::TRUE.into())),
         };
         let (name, value) = parts.ok_or_else(|| m.domain_error(domain, whole))?;

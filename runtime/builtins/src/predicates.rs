@@ -158,7 +158,7 @@ fn describe(
             }
         }
     }
-    let pattern = m.heap.structure(names::TUPLE, [scope.name(m), head, fact]);
+    let pattern = m.heap.structure(names::TUPLE, [scope.name(m), head.as_goal(), fact]);
     m.solutions(pattern, &solutions)
 }
 

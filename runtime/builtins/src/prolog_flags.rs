@@ -16,10 +16,10 @@ use ferrolog_io::stream::{Encoding, Streams};
 use ferrolog_io::write::quoted;
 use ferrolog_loader::{Holding, Loader, check_syntax_is_open, hold, set_syntax_of, syntax_of};
 use ferrolog_reader::{Diagnostic, Syntax, read_term};
-use ferrolog_term::{Fallible, Functor, Heap, Solved, Stop, Stored, Term, names};
+use ferrolog_term::{Fallible, Functor, Heap, Lists, Solved, Stop, Stored, Term, names};
 
 use crate::io::temporary_directory;
-use crate::options::{QUOTED, meaning_of, name_of, settings};
+use crate::options::{BACK_QUOTED, QUOTED, meaning_of, name_of, settings};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("set_prolog_flag(+,+)", set_prolog_flag).does(Effects::STATE).depends_on(&[(0, Operand::SetFlag)]),
@@ -33,7 +33,8 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 
 /// The standard spells its own switches `on` and `off`.
 fn switch(m: &mut Machine, name: &str, state: bool) -> Term {
-    let is_standard = m.flags.dialect != Dialect::Swi && matches!(name, "char_conversion" | "debug");
+    let is_standard =
+        matches!(m.flags.dialect, Dialect::Iso | Dialect::Gnu) && matches!(name, "char_conversion" | "debug");
     let words = if is_standard || GNU_SWITCHES.contains(&name) { ["off", "on"] } else { ["false", "true"] };
     m.atom(words[usize::from(state)])
 }
@@ -48,7 +49,7 @@ fn live(m: &mut Machine, module: ModuleId, name: &str) -> Option<Term> {
     Some(match name {
         "unknown" => m.heap.atom(name_of(UNKNOWN, m.database.unknown_in(module))?),
         "double_quotes" => m.atom(name_of(QUOTED, syntax.double_quotes)?),
-        "back_quotes" => m.atom(name_of(QUOTED, syntax.back_quotes)?),
+        "back_quotes" => m.atom(name_of(BACK_QUOTED, syntax.back_quotes)?),
         "character_escapes" => switch(m, name, syntax.character_escapes),
         "var_prefix" => switch(m, name, syntax.var_prefix),
         "rational_syntax" => m.atom(if syntax.natural_rationals { "natural" } else { "compatibility" }),
@@ -84,7 +85,7 @@ fn set_live(m: &mut Machine, module: ModuleId, name: &str, value: Term) -> Falli
     match name {
         "unknown" => m.database.module_mut(module).unknown = meaning_of(UNKNOWN, word),
         "double_quotes" => syntax.double_quotes = meaning_of(QUOTED, word).unwrap_or(syntax.double_quotes),
-        "back_quotes" => syntax.back_quotes = meaning_of(QUOTED, word).unwrap_or(syntax.back_quotes),
+        "back_quotes" => syntax.back_quotes = meaning_of(BACK_QUOTED, word).unwrap_or(syntax.back_quotes),
         "character_escapes" => syntax.character_escapes = word == "true",
         "var_prefix" => syntax.var_prefix = word == "true",
         "rational_syntax" => syntax.natural_rationals = word == "natural",
@@ -137,6 +138,7 @@ fn computed(m: &mut Machine, name: &str) -> Option<Term> {
         "tmp_dir" => temporary_directory(m).ok().map(|directory| m.atom(&directory))?,
         "arch" => m.atom(&[std::env::consts::ARCH, std::env::consts::OS].join("-")),
         "dialect" => m.heap.atom(name_of(DIALECTS, m.flags.dialect)?),
+        "traditional" => switch(m, name, m.atoms.lists() == Lists::Traditional),
         "max_procedure_arity" => Term::count(MAX_ARGUMENTS),
         "max_tagged_integer" => Term::int(Term::MAX_SMALL),
         "min_tagged_integer" => Term::int(Term::MIN_SMALL),

@@ -31,6 +31,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 
 pub(crate) fn reference(m: &mut Machine, clause: &Rc<Clause>) -> Term {
     m.database.remember(clause);
+    m.note_blob_growth(size_of::<(u64, Rc<Clause>)>());
     let is_record = m.database.predicate(clause.predicate).functor.name() == names::RECORDED;
     if is_record { BlobKind::Record } else { BlobKind::Clause }.term(clause.id())
 }
@@ -66,7 +67,7 @@ fn unify_head(m: &mut Machine, pattern: Term, clause: &Clause, head: Term) -> bo
     let (module, pattern) = m.strip_module(pattern, m.context);
     let qualify = pattern.as_struct::<2>(names::COLON).is_some() || (pattern.is_var() && module != owner);
     let head = if qualify { m.qualified(owner, head) } else { head };
-    m.unify(pattern, head)
+    m.unify(pattern.as_goal(), head)
 }
 
 fn clause(m: &mut Machine) -> Fallible<Next> {

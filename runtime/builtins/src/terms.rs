@@ -49,6 +49,7 @@ fn same_term(m: &mut Machine, arguments: &[Term]) -> Solved {
 pub fn functor(m: &mut Machine, term: Term, name: Term, arity: Term) -> Solved {
     match term.name_and_arity() {
         Some([its_name, its_arity]) => Ok(m.unify(name, its_name) && m.unify(arity, its_arity)),
+        None if term.is_compound() => Err(needs_arguments(m, term)),
         None => m.most_general(name, arity).map(|made| m.unify(term, made)),
     }
 }
@@ -67,20 +68,35 @@ fn argument_list(heap: &mut Heap, term: Term) -> Fallible<Term> {
     Ok(heap.list(term.arguments()))
 }
 
+/// The error for taking `f()` apart as if the result could be told from `f`.
+#[cold]
+fn needs_arguments(heap: &mut Heap, term: Term) -> Stop {
+    heap.domain_error("compound_non_zero_arity", term)
+}
+
+/// `functor/4`, whose type tells `f()` from `f`.
 fn functor_and_type(m: &mut Machine, arguments: &[Term]) -> Solved {
-    if !functor(m, arguments[0], arguments[1], arguments[2])? {
-        return Ok(false);
+    let [term, name, arity, kind] = [0, 1, 2, 3].map(|index| arguments[index]);
+    let is_known = matches!(kind.as_atom(), Some(names::CALLABLE | names::ATOMIC | names::ATOM | names::COMPOUND));
+    if !is_known && !kind.is_var() {
+        return Err(m.domain_error("functor_type", kind));
     }
-    let (term, kind) = (arguments[0].deref(), arguments[3].deref());
-    match kind.as_atom() {
-        Some(names::CALLABLE) => Ok(term.is_callable()),
-        Some(names::ATOMIC) => Ok(term.is_atomic()),
-        Some(names::ATOM) => Ok(term.is_atom()),
-        Some(names::COMPOUND) => Ok(term.is_compound()),
-        _ if !kind.is_var() => Err(m.domain_error("functor_type", kind)),
-        _ if term.is_compound() => Ok(m.unify(kind, names::COMPOUND.into())),
-        _ => Ok(m.unify(kind, if term.is_atom() { names::ATOM } else { names::ATOMIC }.into())),
-    }
+    let is_related = match term.as_compound() {
+        Some(_) => compound_name_arity(m, arguments)?,
+        None if term.is_var() && name.is_atom() && arity == Term::int(0) => match kind.as_atom() {
+            None => return Err(m.instantiation_error()),
+            Some(names::COMPOUND) => compound_name_arity(m, arguments)?,
+            Some(_) => m.unify(term, name),
+        },
+        None => functor(m, term, name, arity)?,
+    };
+    let (term, kind) = (term.deref(), kind.deref());
+    Ok(is_related
+        && match kind.as_atom() {
+            Some(names::CALLABLE) => term.is_symbol() || term.is_compound(),
+            _ if term.is_compound() => m.unify(kind, names::COMPOUND.into()),
+            _ => m.unify(kind, if term.is_symbol() { names::ATOM } else { names::ATOMIC }.into()),
+        })
 }
 
 fn arg(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -128,6 +144,8 @@ fn univ(m: &mut Machine, arguments: &[Term]) -> Solved {
         let rest = argument_list(m, term)?;
         let whole = m.cons(name, rest);
         return m.unify_checked(list, whole);
+    } else if term.is_compound() {
+        return Err(needs_arguments(m, term));
     }
     let Some([name, rest]) = list.as_cons().map(|cell| cell.map(Term::deref)) else {
         return Err(m.domain_error("non_empty_list", list));

@@ -81,7 +81,7 @@ fn ground_part(m: &mut Machine, expression: Term, depth: u32, budget: &mut u32) 
 fn ground_compound(m: &mut Machine, expression: Compound, depth: u32, budget: &mut u32) -> Option<Number> {
     *budget = budget.checked_sub(1)?;
     // Sums lean to the left, so a variable is soonest found on the right.
-    let last = ground_part(m, expression.arg(expression.arity() - 1), depth + 1, budget)?;
+    let last = ground_part(m, expression.arguments().next_back()?, depth + 1, budget)?;
     match common_function(m, expression)? {
         function @ Function::Unary(_) => function.apply(&last, &last).ok(),
         function => function.apply(&ground_part(m, expression.arg(0), depth + 1, budget)?, &last).ok(),

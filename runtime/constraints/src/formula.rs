@@ -37,7 +37,7 @@ enum Root {
 
 #[inline]
 fn shape(formula: Term) -> Root {
-    let Some(compound) = formula.as_compound() else {
+    let Some(compound) = formula.as_compound().filter(|compound| compound.arity() > 0) else {
         return if formula.is_var() || matches!(formula.as_small_int(), Some(0 | 1)) {
             Root::Truth
         } else {

@@ -201,8 +201,9 @@ impl Machine {
                 }
             };
         }
-        let indicator = self.indicator(functor);
-        Err(self.type_error("evaluable", indicator))
+        let is_reserved = expression.as_atom().is_some_and(|name| self.atoms.is_reserved(name));
+        let culprit = if is_reserved || expression.is_empty_compound() { expression } else { self.indicator(functor) };
+        Err(self.type_error("evaluable", culprit))
     }
 
     fn character_value(&mut self, text: &str, culprit: Term) -> Fallible<Number> {

@@ -69,8 +69,8 @@ current_key(Key) :-
 
 general_key(Key, General) :-
     check_key(Key),
-    functor(Key, Name, Arity),
-    functor(General, Name, Arity).
+    functor(Key, Name, Arity, Type),
+    functor(General, Name, Arity, Type).
 
 check_key(Key) :-
     (   ( number(Key), \+ integer(Key) ; string(Key) )

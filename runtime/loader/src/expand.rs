@@ -155,6 +155,9 @@ fn expand_one(
     // A declaration may come before the clauses.
     let declared = m.database.find(module, functor).filter(|&id| m.database.predicate(id).meta.is_some());
     let meta = declared.or(m.resolve(module, functor)?).map(|id| meta_arguments(m, id)).unwrap_or_default();
+    if meta.is_empty() {
+        return Ok(goal);
+    }
     let mut arguments: Vec<Term> = goal.arguments().collect();
     for (position, (argument, usage)) in arguments.iter_mut().zip(meta).enumerate() {
         note_argument(m, goal, position);

@@ -53,7 +53,7 @@ impl Extension for Loader {
     fn footprint(&self) -> Footprint {
         // The texts of the files do not count.
         let files = self.files.len() - self.vacant.len();
-        Footprint { program_space: 2 * files * size_of::<SourceFile>(), table_space: 0, names: files }
+        Footprint { program_space: 2 * files * size_of::<SourceFile>(), names: files, ..Footprint::default() }
     }
 
     fn sweep_names(&mut self, database: &Database, held: &mut HeldNames) {

@@ -104,6 +104,7 @@ fn token(input: &mut Input, syntax: Syntax) -> Result<Kind, EmptyErr> {
     let start = input.cursor();
     let Some(first) = input.next() else { return Ok(Kind::EndOfText) };
     let word = satisfying(chars::is_alphanumeric).repeated();
+    let is_symbol = |c| chars::is_symbol(c) || c == '`' && syntax.back_quotes.is_none();
     Ok(match first {
         '(' | '[' | '{' => Kind::Open(first as u8),
         ')' | ']' | '}' => Kind::Close(first as u8),
@@ -115,7 +116,7 @@ fn token(input: &mut Input, syntax: Syntax) -> Result<Kind, EmptyErr> {
             let leading = input.slice_since(&start..);
             Kind::Number(number(input, leading, syntax))
         }
-        '\'' | '"' | '`' => match first {
+        '\'' | '"' | '`' if !is_symbol(first) => match first {
             _ if !accept(input, quoted_rest(first, syntax)) => Kind::UnclosedQuote,
             '\'' => Kind::QuotedName,
             '"' => Kind::DoubleQuoted,
@@ -129,7 +130,7 @@ fn token(input: &mut Input, syntax: Syntax) -> Result<Kind, EmptyErr> {
             input.parse(word.to(Kind::Name))?
         }
         _ if chars::is_variable_start(first) => input.parse(word.to(Kind::Variable))?,
-        _ if chars::is_symbol(first) => input.parse(satisfying(chars::is_symbol).repeated().to(Kind::Name))?,
+        _ if is_symbol(first) => input.parse(satisfying(is_symbol).repeated().to(Kind::Name))?,
         _ if chars::is_solo(first) => Kind::Name,
         _ => Kind::IllegalCharacter,
     })

@@ -18,8 +18,8 @@ pub enum Quoted {
 pub struct Syntax {
     /// The meaning of `"text"`.
     pub double_quotes: Quoted,
-    /// The meaning of `` `text` ``.
-    pub back_quotes: Quoted,
+    /// The meaning of `` `text` ``. There is none if a back quote is a symbol character.
+    pub back_quotes: Option<Quoted>,
     /// Whether to refuse SWI-Prolog's extensions, and follow the standard where the two disagree.
     pub iso: bool,
     /// Whether a backslash in quoted text starts an escape sequence.
@@ -33,6 +33,11 @@ pub struct Syntax {
 }
 
 impl Syntax {
+    /// The syntax of SWI-Prolog with `--traditional`.
+    pub fn traditional() -> Self {
+        Self { double_quotes: Quoted::Codes, back_quotes: None, ..Self::default() }
+    }
+
     /// Strict ISO syntax, in which `"text"` is a list of codes.
     pub fn iso() -> Self {
         Self { double_quotes: Quoted::Codes, iso: true, dicts: false, ..Self::default() }
@@ -43,7 +48,7 @@ impl Default for Syntax {
     fn default() -> Self {
         Self {
             double_quotes: Quoted::String,
-            back_quotes: Quoted::Codes,
+            back_quotes: Some(Quoted::Codes),
             iso: false,
             character_escapes: true,
             var_prefix: false,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ferrolog_engine::effects::Effects;
-use ferrolog_engine::machine::Extension;
+use ferrolog_engine::machine::{Extension, Footprint};
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_term::{AtomMarks, Blob, BlobKind, Canonical, Fallible, Heap, Solved, Stored, Term};
 use rustc_hash::FxHashMap;
@@ -36,8 +36,10 @@ type Trie = FxHashMap<Box<[Term]>, (u64, Stored)>;
 struct Tries {
     /// A savepoint shares each until it changes.
     all: FxHashMap<u64, Arc<Trie>>,
-    /// Counts the tries and the entries made.
+    /// Counts the entries made.
     clock: u64,
+    /// Roughly the bytes that they all take.
+    bytes: usize,
 }
 
 impl Tries {
@@ -57,7 +59,12 @@ impl Extension for Tries {
 
     fn sweep_blobs(&mut self, marks: &AtomMarks) -> usize {
         let unused = self.all.extract_if(|&number, _| !marks.holds(Blob { kind: BlobKind::Trie, number }));
-        unused.map(|(_, trie)| trie_bytes(&trie)).sum()
+        self.bytes -= unused.map(|(_, trie)| trie_bytes(&trie)).sum::<usize>();
+        0
+    }
+
+    fn footprint(&self) -> Footprint {
+        Footprint { program_space: self.bytes, blob_space: self.bytes, ..Footprint::default() }
     }
 
     fn save(&self) -> Option<Box<dyn Extension>> {
@@ -78,22 +85,23 @@ fn trie_bytes(trie: &Trie) -> usize {
 
 /// Charges what a trie has gained.
 fn reserve(m: &mut Machine, bytes: usize) -> Fallible<()> {
+    m.ensure_program_space(bytes)?;
     m.note_blob_growth(bytes);
-    m.reserve_program_space(bytes)
+    m.extension::<Tries>().bytes += bytes;
+    Ok(())
 }
 
 fn destroy(m: &mut Machine, arguments: &[Term]) -> Solved {
     let id = number(m, arguments[0])?;
     let trie = m.extension::<Tries>().all.remove(&id).unwrap_or_default();
-    m.program_space.reserved -= trie_bytes(&trie);
+    m.extension::<Tries>().bytes -= trie_bytes(&trie);
     Ok(true)
 }
 
 fn new(m: &mut Machine, arguments: &[Term]) -> Solved {
     reserve(m, OVERHEAD)?;
-    let tries = m.extension::<Tries>();
-    let id = tries.tick();
-    tries.all.insert(id, Arc::default());
+    let id = m.new_blob_number();
+    m.extension::<Tries>().all.insert(id, Arc::default());
     let handle = BlobKind::Trie.term(id);
     Ok(m.unify(handle, arguments[0]))
 }
@@ -123,7 +131,7 @@ fn insert(m: &mut Machine, [handle, key, value]: [Term; 3], replace: bool) -> So
         None => (m.extension::<Tries>().tick(), 0),
     };
     reserve(m, entry_bytes(&cells, &value))?;
-    m.program_space.reserved -= freed;
+    m.extension::<Tries>().bytes -= freed;
     Arc::make_mut(trie(m, id)).insert(cells.into(), (added, value));
     Ok(true)
 }
@@ -134,7 +142,7 @@ fn look_up(m: &mut Machine, arguments: &[Term], deletes: bool) -> Solved {
         if deletes { Arc::make_mut(trie(m, id)).remove(&cells[..]) } else { trie(m, id).get(&cells[..]).cloned() };
     let Some((_, value)) = found else { return Ok(false) };
     if deletes {
-        m.program_space.reserved -= entry_bytes(&cells, &value);
+        m.extension::<Tries>().bytes -= entry_bytes(&cells, &value);
     }
     let value = m.load(&value);
     Ok(m.unify(value, arguments[2]))

@@ -1,8 +1,8 @@
 //! Blobs: atomic terms that stand for something outside the heap, such as a stream.
 //!
 //! A blob is one word, with a kind and a number. The layer that owns the kind keeps the things themselves, by number,
-//! and never uses a number twice. So a blob whose thing is gone is an error to use, and nothing worse. A collection of
-//! atoms notes the blobs that it meets, which tells the owner what it may free.
+//! and never uses a number twice, even after going back to a savepoint. So a blob whose thing is gone is an error to use,
+//! and nothing worse. A collection of atoms notes the blobs that it meets, which tells the owner what it may free.
 
 use std::fmt;
 
@@ -76,6 +76,12 @@ impl Term {
         Some(Blob { kind: *kind, number: self.0 >> 16 })
     }
 
+    /// Whether this dereferenced term is an atom, a reserved symbol or a blob, which SWI-Prolog often takes alike.
+    #[inline]
+    pub fn is_symbol(self) -> bool {
+        self.is_atom() || self.0 as u8 == tag::BLOB
+    }
+
     /// The number of this dereferenced term, if it is a blob of that kind.
     #[inline(always)]
     pub fn blob_number(self, kind: BlobKind) -> Option<u64> {
@@ -84,6 +90,12 @@ impl Term {
 }
 
 impl Heap {
+    /// A number for a blob that this heap has not given before.
+    pub fn new_blob_number(&mut self) -> u64 {
+        self.blobs_made += 1;
+        self.blobs_made
+    }
+
     /// Notes that a blob has come to hold `bytes` more, which brings the collection that may free it nearer.
     #[inline]
     pub fn note_blob_growth(&mut self, bytes: usize) {

@@ -78,6 +78,8 @@ pub struct Heap {
     pub trail_limit: *mut u64,
     /// The same happens when this many bytes of atoms have been made since their last sweep.
     pub atom_limit: usize,
+    /// How many numbers have been given to blobs.
+    pub(crate) blobs_made: u64,
     /// The atoms.
     pub atoms: AtomTable,
     /// How text is read in the module that is being loaded, or else in `user`. `syntax.iso` is the `iso` flag, which
@@ -104,6 +106,7 @@ impl Heap {
             signals: Arc::default(),
             trail_limit: std::ptr::null_mut(),
             atom_limit: usize::MAX,
+            blobs_made: 0,
             atoms: AtomTable::new(atoms, lists),
             syntax,
             arithmetic: Context { iso: syntax.iso, max_bytes: stacks.limit / 8, ..Context::default() },

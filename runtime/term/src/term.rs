@@ -383,6 +383,18 @@ impl Term {
         self.as_atom().map(|name| Functor::new(name, 0)).or_else(|| self.as_compound().map(Compound::functor))
     }
 
+    /// Whether this dereferenced term is a compound without arguments.
+    #[inline]
+    pub fn is_empty_compound(self) -> bool {
+        self.as_compound().is_some_and(|compound| compound.arity() == 0)
+    }
+
+    /// This dereferenced term as a goal or a head, where `f()` means `f`.
+    #[inline]
+    pub fn as_goal(self) -> Term {
+        self.as_compound().filter(|compound| compound.arity() == 0).map_or(self, |compound| compound.name().into())
+    }
+
     /// The dereferenced arguments of a compound; none for any other term.
     #[inline]
     pub fn arguments(self) -> impl DoubleEndedIterator<Item = Term> + ExactSizeIterator + Clone {
@@ -450,11 +462,12 @@ impl Term {
         (index < compound.arity()).then(|| compound.arg(index))
     }
 
-    /// The name and arity that `functor/3` gives for this dereferenced term, unless it is a variable.
+    /// The name and arity that `functor/3` gives for this dereferenced term, unless it is a variable or a compound
+    /// without arguments.
     #[inline(always)]
     pub fn name_and_arity(self) -> Option<[Term; 2]> {
         match self.as_compound() {
-            Some(compound) => Some([compound.name().into(), Term::count(compound.arity())]),
+            Some(compound) => (compound.arity() > 0).then(|| [compound.name().into(), Term::count(compound.arity())]),
             None => (!self.is_var()).then_some([self, Term::int(0)]),
         }
     }

@@ -143,11 +143,12 @@ impl Heap {
         characters.next().filter(|_| characters.as_str().is_empty())
     }
 
-    /// The text of an atom, string or number. `[]` is the atom of that name.
+    /// The text of an atom, string or number. A reserved symbol has none.
     #[inline(always)]
     pub fn atomic_text(&self, term: Term) -> Option<Text> {
         let term = term.deref();
         match term.as_atom() {
+            Some(atom) if self.atoms.is_reserved(atom) => None,
             Some(atom) => Some(Text::in_place(self.atoms.name(atom))),
             None => term.string_text().or_else(|| other_text(term)),
         }

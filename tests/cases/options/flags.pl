@@ -89,7 +89,8 @@ refused(flag, Flag, set_prolog_flag(Flag, Value)) :-
            ]).
 refused(flag, Flag, set_prolog_flag(Flag, 0)) :-
     member(Flag,
-           [ address_bits, arch, bounded, dialect, executable, ferrolog_version, float_max, float_max_integer, float_min,
+           [ address_bits, arch, bounded, dialect, traditional,
+             executable, ferrolog_version, float_max, float_max_integer, float_min,
              integer_rounding_function, max_arity, max_char_code, max_integer, max_procedure_arity,
              max_tagged_integer, min_integer, min_tagged_integer, pid, unix, version, version_data
            ]).

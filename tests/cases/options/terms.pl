@@ -24,6 +24,7 @@ attributed(Options, Ending) :-
 wide(f(aaaaaaaaaa, 1 + 2)).
 
 works(read_term/3, back_quotes(_), reads('`a`.', [back_quotes(atom)], a)).
+works(read_term/3, back_quotes(symbol_char), reads('f(`+).', [back_quotes(symbol_char)], f('`+'))).
 works(read_term/3, backquoted_string(_), reads('`a`.', [backquoted_string(true)], "a")).
 works(read_term/3, character_escapes(_), reads('\'\\n\'.', [character_escapes(false)], '\\n')).
 works(read_term/3, comments(_), ( reads('% note\na.', [comments(C)], a), C = [_-"% note"] )).
@@ -46,6 +47,7 @@ works(write_term/3, attributes(dots), attributed([attributes(dots)], '{...}')).
 works(write_term/3, attributes(write), attributed([attributes(write)], '{att(colour,red,[])}')).
 works(write_term/3, attributes(portray), attributed([attributes(portray)], '{red}')).
 works(write_term/3, back_quotes(string), shows("a", [quoted(true), back_quotes(string)], '`a`')).
+works(write_term/3, back_quotes(symbol_char), shows("a", [quoted(true), back_quotes(symbol_char)], '"a"')).
 works(write_term/3, blobs(portray), shows(secret, [blobs(portray)], secret)).
 works(write_term/3, brace_terms(_), shows({a}, [ignore_ops(true), brace_terms(false)], '{}(a)')).
 works(write_term/3, character_escapes(_), shows('a\nb', [quoted(true), character_escapes(false)], '\'a\nb\'')).
@@ -68,7 +70,6 @@ works(write_term/3, quote_non_ascii(_), shows('\x3b1\', [quoted(true), quote_non
 works(write_term/3, quoted(_), shows('A', [quoted(true)], '\'A\'')).
 works(write_term/3, spacing(_), shows(f(a, b), [spacing(next_argument)], 'f(a, b)')).
 works(write_term/3, variable_names(_), shows(X, [variable_names(['Name' = X])], 'Name')).
-refused(write_term/3, back_quotes(symbol_char), write_term(a, [back_quotes(symbol_char)])).
 works(write_length/3, max_length(_), \+ write_length(abc, _, [max_length(2)])).
 
 works(numbervars/4, attvar(_), ( put_attr(X, colour, red), numbervars(X, 0, 0, [attvar(skip)]) )).

@@ -46,6 +46,7 @@ pub struct Contestant {
 fn reading(job: &Job) -> Vec<OsString> {
     let dialect = match job.settings.dialect {
         Dialect::Swi => "--dialect=swi",
+        Dialect::Traditional => "--traditional",
         Dialect::Iso => "--dialect=iso",
         Dialect::Gnu => "--dialect=gnu",
     };

@@ -27,6 +27,9 @@ pub struct Reading {
     /// The Prolog that the program is written for.
     #[arg(long, value_enum, default_value = "swi")]
     dialect: DialectName,
+    /// Has the standard's lists, and reads "text" as codes, as SWI-Prolog does with this option.
+    #[arg(long)]
+    traditional: bool,
     /// Skips clauses with syntax errors instead of stopping.
     #[arg(long)]
     keep_going: bool,
@@ -46,6 +49,7 @@ impl Reading {
     /// The job of reading `files` in this way and then running `goal`.
     pub fn job(self, files: Vec<PathBuf>, goal: Option<String>) -> Job {
         let dialect = match self.dialect {
+            DialectName::Swi if self.traditional => Dialect::Traditional,
             DialectName::Swi => Dialect::Swi,
             DialectName::Iso => Dialect::Iso,
             DialectName::Gnu => Dialect::Gnu,

@@ -114,7 +114,7 @@ enum TermSink {
 impl TermSink {
     fn of(heap: &Heap, term: Term) -> Option<TermSink> {
         let sink = term.as_compound()?;
-        let (list, tail) = (sink.arg(0), term.arguments().nth(1).unwrap_or(Term::NIL));
+        let (list, tail) = (term.arguments().next()?, term.arguments().nth(1).unwrap_or(Term::NIL));
         match (heap.atoms.name(sink.name()), sink.arity()) {
             ("atom", 1) => Some(TermSink::Atom(list)),
             ("string", 1) => Some(TermSink::String(list)),

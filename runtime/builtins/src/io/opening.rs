@@ -214,7 +214,7 @@ pub(super) fn unify_stream(heap: &mut Heap, target: Term, id: StreamId) -> Solve
 fn open_string(m: &mut Machine, arguments: &[Term]) -> Solved {
     let text = m.expect_text(arguments[0])?;
     m.ensure_program_space(text.len())?;
-    let id = Streams::of_mut(m).add_input(Input::of_text(text));
+    let id = Streams::open_text(m, text);
     unify_stream(m, arguments[1], id)
 }
 
@@ -291,7 +291,9 @@ fn select(m: &mut Machine, stream: Term, direction: Direction) -> Solved {
 struct Redirections(Vec<(StreamId, StreamId)>);
 
 impl Extension for Redirections {
-    fn keep_atoms(&self, _: &mut AtomMarks) {}
+    fn keep_atoms(&self, marks: &mut AtomMarks) {
+        self.0.iter().for_each(|&(_, outer)| marks.words(&[stream_term(outer)]));
+    }
 
     fn save(&self) -> Option<Box<dyn Extension>> {
         Some(Box::new(self.clone()))

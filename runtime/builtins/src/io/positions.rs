@@ -123,7 +123,9 @@ impl<'t> Tokens<'t> {
         if first == last && self.text(first).starts_with(['"', '`']) {
             return heap.term("string_position", &[from, to]);
         }
-        if parts.is_empty() {
+        if let Node::Compound { arity: 0, .. } | Node::NilCompound { arity: 0 } = node {
+            return heap.term("term_position", &[from, to, from, self.offsets[last - 2][1], Term::NIL]);
+        } else if parts.is_empty() {
             return heap.structure(names::MINUS, [from, to]);
         }
         // The names `[]` and `{}` are two tokens.

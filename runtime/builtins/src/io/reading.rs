@@ -13,7 +13,7 @@ use ferrolog_term::{Fallible, Solved, Stop, Term, names};
 use super::properties::position_term;
 use super::writing::Request;
 use super::{optional_stream, positions};
-use crate::options::{QUOTED, settings};
+use crate::options::{BACK_QUOTED, QUOTED, settings};
 use ferrolog_term::Heap;
 
 pub(crate) const BUILTINS: &[Builtin] = &[
@@ -104,10 +104,10 @@ impl ReadOptions {
                 "quasi_quotations" => want(Detail::QuasiQuotations),
                 "syntax_errors" => options.on_error = setting.choice(m, ON_ERROR)?,
                 "double_quotes" => options.syntax.double_quotes = setting.choice(m, QUOTED)?,
-                "back_quotes" => options.syntax.back_quotes = setting.choice(m, QUOTED)?,
+                "back_quotes" => options.syntax.back_quotes = setting.choice(m, BACK_QUOTED)?,
                 "character_escapes" => options.syntax.character_escapes = setting.flag(m)?,
-                "backquoted_string" if setting.flag(m)? => options.syntax.back_quotes = Quoted::String,
-                "backquoted_string" => options.syntax.back_quotes = Quoted::Codes,
+                "backquoted_string" if setting.flag(m)? => options.syntax.back_quotes = Some(Quoted::String),
+                "backquoted_string" => options.syntax.back_quotes = Some(Quoted::Codes),
                 "var_prefix" => options.syntax.var_prefix = setting.flag(m)?,
                 "cycles" => options.cycles = setting.flag(m)?,
                 "dotlists" => options.dotlists = setting.flag(m)?,

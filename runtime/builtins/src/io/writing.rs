@@ -165,8 +165,7 @@ impl Request {
                 }
                 "portray_goal" => options.portray_goal = Some([m.qualified(m.context, setting.value), list]),
                 "blobs" => {
-                    options.portray =
-                        setting.choice(m, &[("default", options.portray), ("portray", Portray::Streams)])?
+                    options.portray = setting.choice(m, &[("default", options.portray), ("portray", Portray::Blobs)])?
                 }
                 "quote_non_ascii" => options.quote_non_ascii = setting.flag(m)?,
                 "character_escapes_unicode" => options.unicode_escapes = setting.flag(m)?,
@@ -175,7 +174,6 @@ impl Request {
                     let of_module = setting.module(m).map(|module| syntax_of(m, module).character_escapes)?;
                     options.character_escapes.get_or_insert(of_module);
                 }
-                "back_quotes" if setting.is(m, "symbol_char") => return Err(setting.unsupported(m)),
                 "back_quotes" => options.string_quote = if setting.is(m, "string") { '`' } else { '"' },
                 "float_format" => options.float_format = FloatFormat::expect(m, setting.value)?,
                 "attributes" => request.attributes = setting.choice(m, ATTRIBUTES)?,

@@ -23,7 +23,7 @@ pub use attachment::Meaning;
 pub use clause::{Clause, FileId, Place};
 pub(crate) use clause_set::ClauseSet;
 pub use cursor::Cursor;
-use ferrolog_term::{Atom, AtomMarks, Functor, Stored, Term, names};
+use ferrolog_term::{Atom, AtomMarks, Blob, BlobKind, Functor, Stored, Term, names};
 pub(crate) use journal::undo_journal;
 pub use lookup::retractable;
 pub use resolve::is_iso_core;
@@ -612,6 +612,13 @@ impl Database {
         if !clause.is_discarded() {
             self.referenced.entry(clause.id()).or_insert_with(|| clause.clone());
         }
+    }
+
+    /// Forgets the remembered clauses whose references `marks` do not hold.
+    pub(crate) fn sweep_references(&mut self, marks: &AtomMarks) {
+        let kinds = [BlobKind::Clause, BlobKind::Record];
+        self.referenced.retain(|&number, _| kinds.iter().any(|&kind| marks.holds(Blob { kind, number })));
+        self.referenced.shrink_to_fit();
     }
 
     /// The remembered clause with this id, unless it has been erased.

@@ -56,6 +56,7 @@ impl Machine {
         let is_plain = matches!(predicate.definition, Definition::Clauses)
             && predicate.role == Role::Plain
             && !predicate.single_sided
+            && (functor.arity() > 0 || term.is_atom())
             && !matches!(functor.name(), names::NECK | names::SINGLE_SIDED | names::COLON);
         (predicate.dynamic && is_plain).then_some(id)
     }
@@ -125,11 +126,12 @@ impl Machine {
         Ok(clause)
     }
 
-    /// `head` under the name of the predicate `id`, which differs only between a tabled predicate and its worker.
+    /// `head` under the name of the predicate `id`, which differs only between a tabled predicate and its worker. A head
+    /// without arguments becomes an atom.
     #[inline]
     pub fn head_for(&mut self, id: PredicateId, head: Term) -> Term {
         let functor = self.database.predicate(id).functor;
-        if head.functor() == Some(functor) {
+        if head.functor() == Some(functor) && functor.arity() > 0 {
             return head;
         }
         self.compound(functor.name(), &head.arguments().collect::<Vec<_>>())

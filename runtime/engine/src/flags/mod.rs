@@ -20,6 +20,8 @@ pub enum Dialect {
     /// ISO Prolog with SWI-Prolog's defaults.
     #[default]
     Swi,
+    /// The same as SWI-Prolog has it with `--traditional`.
+    Traditional,
     /// Strictly ISO.
     Iso,
     /// ISO Prolog with GNU Prolog's extras.
@@ -30,7 +32,7 @@ impl Dialect {
     /// The operators that a program starts with.
     pub fn operators(self) -> Operators {
         match self {
-            Dialect::Swi => Operators::swi(),
+            Dialect::Swi | Dialect::Traditional => Operators::swi(),
             Dialect::Iso => Operators::iso(),
             Dialect::Gnu => Operators::gnu(),
         }
@@ -40,7 +42,7 @@ impl Dialect {
     pub fn lists(self) -> Lists {
         match self {
             Dialect::Swi => Lists::Reserved,
-            Dialect::Iso | Dialect::Gnu => Lists::Traditional,
+            Dialect::Traditional | Dialect::Iso | Dialect::Gnu => Lists::Traditional,
         }
     }
 
@@ -48,6 +50,7 @@ impl Dialect {
     pub fn syntax(self) -> Syntax {
         match self {
             Dialect::Swi => Syntax::default(),
+            Dialect::Traditional => Syntax::traditional(),
             Dialect::Iso | Dialect::Gnu => Syntax::iso(),
         }
     }

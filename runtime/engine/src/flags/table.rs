@@ -34,11 +34,11 @@ pub const UNKNOWN: &[(&str, Unknown)] =
 pub const OCCURS_CHECKS: &[(&str, OccursCheck)] =
     &[("false", OccursCheck::Off), ("true", OccursCheck::Fail), ("error", OccursCheck::Error)];
 /// The values of the flag `dialect`.
-pub const DIALECTS: &[(&str, Dialect)] = &[("swi", Dialect::Swi), ("iso", Dialect::Iso), ("gprolog", Dialect::Gnu)];
+pub const DIALECTS: &[(&str, Dialect)] =
+    &[("swi", Dialect::Swi), ("swi", Dialect::Traditional), ("iso", Dialect::Iso), ("gprolog", Dialect::Gnu)];
 /// The values of the flags `on_error` and `on_warning`.
 pub const REACTIONS: &[(&str, OnMessage)] =
     &[("print", OnMessage::Print), ("halt", OnMessage::Halt), ("status", OnMessage::Status)];
-const QUOTED_KIND: Kind = Kind::OneOf(&["codes", "chars", "atom", "string"]);
 
 /// The values of the option `type` of `create_prolog_flag/3`.
 pub const TYPES: &[(&str, Kind)] = &[
@@ -59,8 +59,8 @@ pub const FLAGS: &[(&str, Kind, &str)] = &[
     ("debug", Kind::Switch, ""),
     ("max_arity", Kind::ReadOnly, ""),
     ("unknown", Kind::OneOf(&["error", "fail", "warning"]), ""),
-    ("double_quotes", QUOTED_KIND, ""),
-    ("back_quotes", QUOTED_KIND, ""),
+    ("double_quotes", Kind::OneOf(&["codes", "chars", "atom", "string"]), ""),
+    ("back_quotes", Kind::OneOf(&["codes", "chars", "atom", "string", "symbol_char"]), ""),
     ("character_escapes", Kind::Switch, ""),
     ("var_prefix", Kind::Switch, ""),
     ("iso", Kind::Switch, ""),
@@ -72,6 +72,7 @@ pub const FLAGS: &[(&str, Kind, &str)] = &[
     ("tmp_dir", Kind::Atom, ""),
     ("arch", Kind::ReadOnly, ""),
     ("dialect", Kind::ReadOnly, ""),
+    ("traditional", Kind::ReadOnly, ""),
     ("stack_limit", Kind::Integer, ""),
     ("table_space", Kind::Integer, ""),
     ("program_space_limit", Kind::Integer, ""),

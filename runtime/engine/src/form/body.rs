@@ -21,7 +21,7 @@ pub(super) fn is_variable_goal(goal: Term) -> bool {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum BodyKind {
     Callable,
-    /// A variable or a `|`.
+    /// A variable, a `|` or a compound without arguments.
     SomeToRewrite,
     SomeUncallable,
     /// They lead back to themselves, or share so many parts that they would not fit in memory one by one.
@@ -43,7 +43,7 @@ pub(super) fn survey_goals(heap: &Heap, body: Term) -> BodyKind {
                 waiting.push(second);
                 if name == names::COLON { waiting.pop() } else { Some(first) }
             }
-            None if goal.is_var() => {
+            None if goal.is_var() || goal.is_empty_compound() => {
                 found = BodyKind::SomeToRewrite;
                 waiting.pop()
             }
@@ -54,7 +54,8 @@ pub(super) fn survey_goals(heap: &Heap, body: Term) -> BodyKind {
     found
 }
 
-/// Checks that every goal of `body` is callable, wraps those that are variables in `call/1`, and spells `|` as `;`.
+/// Checks that every goal of `body` is callable, wraps those that are variables in `call/1`, and spells `|` as `;` and
+/// `f()` as `f`.
 pub fn prepare_body(heap: &mut Heap, body: Term) -> Fallible<Term> {
     match survey_goals(heap, body) {
         BodyKind::Callable => Ok(body.deref()),
@@ -80,7 +81,7 @@ fn rewrite_goals(heap: &mut Heap, body: Term) -> Term {
                 waiting.extend(goals.into_iter().zip(holes));
                 heap.structure(if name == names::BAR { names::SEMICOLON } else { name }, holes.map(Term::from))
             }
-            None => goal,
+            None => goal.as_goal(),
         };
         heap.bind(hole, rewritten);
     }

@@ -90,7 +90,7 @@ fn translate_step(m: &mut Machine, pending: &PendingBody, worklist: &mut Vec<Pen
             m.structure(name, [module, goal])
         }
         (names::CURLY, &[goal]) => then_nothing(m, goal),
-        (names::CURLY, []) => m.structure(names::EQUALS, [before, after]),
+        (names::CURLY, []) if body.is_atom() => m.structure(names::EQUALS, [before, after]),
         (names::CUT, []) => then_nothing(m, body),
         _ => nonterminal(m, body, before, after)?,
     })

@@ -401,6 +401,7 @@ impl Machine {
             self.savepoints.keep_atoms(&mut marks);
             let unwanted = self.engines.sweep(&mut self.contexts, &mut marks);
             self.program_space.reserved -= self.extensions.sweep_blobs(&marks);
+            self.database.sweep_references(&marks);
             self.heap.atoms.sweep(&marks);
             self.heap.atom_limit = NURSERY.max(marks.visited * 4);
             // Between queries no goal may run.

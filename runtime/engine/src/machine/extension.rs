@@ -72,6 +72,8 @@ pub enum SavepointEvent {
 pub struct Footprint {
     /// The bytes that count as program space, beside those that it has reserved.
     pub program_space: usize,
+    /// How many of those bytes [`Extension::sweep_blobs`] would free if no blob were in use.
+    pub blob_space: usize,
     /// The bytes that count as table space.
     pub table_space: usize,
     /// How many things it has that [`Extension::sweep_names`] looks at.
@@ -221,6 +223,7 @@ impl Extensions {
     pub(super) fn footprint(&self) -> Footprint {
         self.iter().map(Extension::footprint).fold(Footprint::default(), |sum, own| Footprint {
             program_space: sum.program_space + own.program_space,
+            blob_space: sum.blob_space + own.blob_space,
             table_space: sum.table_space + own.table_space,
             names: sum.names + own.names,
         })

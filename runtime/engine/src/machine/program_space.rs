@@ -117,11 +117,11 @@ impl Machine {
         self.program_space.extensions = self.extensions.footprint();
     }
 
-    /// Lets the bytes in if a sweep of the atoms could make room for them, and asks for one.
+    /// Lets the bytes in if a sweep of the atoms and blobs could make room for them, and asks for one.
     #[cold]
     fn borrow_from_atoms(&mut self, bytes: usize) -> Fallible<()> {
-        let could_fit =
-            self.program_space_charged().saturating_sub(self.atoms.bytes()) + bytes <= self.program_space.limit;
+        let sweepable = self.atoms.bytes() + self.program_space.extensions.blob_space;
+        let could_fit = self.program_space_charged().saturating_sub(sweepable) + bytes <= self.program_space.limit;
         if !could_fit || self.program_space.old_atoms == OldAtoms::Needed {
             // What the handler does may free them.
             self.program_space.old_atoms = OldAtoms::Unchecked;

@@ -56,6 +56,8 @@ pub struct Input {
     pub descriptor: Option<RawFd>,
     /// How long a read may wait for that.
     pub timeout: Option<Duration>,
+    /// Whether it is closed once nothing refers to it.
+    pub(super) is_collected: bool,
     source: Source,
     buffer: Vec<u8>,
     /// The first unread byte of the buffer.
@@ -72,6 +74,7 @@ impl Input {
             eof_action,
             descriptor: None,
             timeout: None,
+            is_collected: false,
             source,
             buffer: Vec::new(),
             cursor: 0,

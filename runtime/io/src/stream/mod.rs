@@ -1,6 +1,7 @@
 //! Streams: the table of open ones, their aliases, and which are current.
 //!
-//! A program holds a stream as a blob. Numbers are never used again, so a closed stream stays closed.
+//! A program holds a stream as a blob. Numbers are never used again, so a closed stream stays closed. A stream
+//! that reads a string is closed when nothing refers to it. Any other stays open until the program closes it.
 //!
 //! Standard output is buffered, by lines on a terminal. It is flushed before the program waits for input, before
 //! anything goes to standard error, and when the machine is dropped.
@@ -64,6 +65,8 @@ pub struct Streams {
     next: StreamId,
     /// Roughly the bytes that the streams which have been added take.
     bytes: usize,
+    /// How many of those bytes belong to streams that are closed once nothing refers to them.
+    collected_bytes: usize,
     /// Whether an alias, the prompt or a setting may have changed since the newest savepoint.
     is_rerouted: bool,
     /// The routing at each savepoint, the newest last.
@@ -96,6 +99,7 @@ impl Default for Streams {
             aliases: aliases.into_iter().zip((0..).map(StreamId)).collect(),
             next: StreamId(3),
             bytes: 0,
+            collected_bytes: 0,
             is_rerouted: false,
             savepoints: Vec::new(),
             encoding: Encoding::Utf8,
@@ -163,6 +167,26 @@ impl Streams {
         self.bytes += OVERHEAD + input.bytes();
         self.inputs.push((id, input));
         id
+    }
+
+    /// Opens a stream that gives `text`, and that is closed once nothing refers to it.
+    pub fn open_text(m: &mut Machine, text: String) -> StreamId {
+        let mut input = Input::of_text(text);
+        input.is_collected = true;
+        let bytes = OVERHEAD + input.bytes();
+        m.note_blob_growth(bytes);
+        let streams = Streams::of_mut(m);
+        streams.collected_bytes += bytes;
+        streams.add_input(input)
+    }
+
+    /// Takes the bytes of an input that has left the table off the counts.
+    fn discount(&mut self, input: &Input) {
+        let bytes = OVERHEAD + input.bytes();
+        self.bytes -= bytes;
+        if input.is_collected {
+            self.collected_bytes -= bytes;
+        }
     }
 
     /// Adds an output stream to the table.
@@ -270,7 +294,8 @@ impl Streams {
             self.current_output = self.user(StreamId::OUTPUT);
         }
         if let Some(index) = index_of(&self.inputs, id) {
-            self.bytes -= OVERHEAD + self.inputs.remove(index).1.bytes();
+            let (_, input) = self.inputs.remove(index);
+            self.discount(&input);
         }
         let (_, output) = self.outputs.remove(index_of(&self.outputs, id)?);
         self.bytes -= OVERHEAD + output::BUFFER;

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::io;
 
 use ferrolog_engine::machine::{Extension, Footprint, SavepointEvent};
-use ferrolog_term::AtomMarks;
+use ferrolog_term::{AtomMarks, Blob, BlobKind};
 
-use super::{Buffering, Encoding, EofAction, Escape, Output, State, StreamId, Streams};
+use super::{Buffering, Encoding, EofAction, Escape, Output, State, StreamId, Streams, stream_term};
 
 /// Which streams there were, and where input and output went.
 pub struct Routing {
@@ -40,7 +40,20 @@ impl TextSettings {
 }
 
 impl Extension for Streams {
-    fn keep_atoms(&self, _: &mut AtomMarks) {}
+    /// A stream is in use while it has an alias or is current, or would be after going back to a savepoint.
+    fn keep_atoms(&self, marks: &mut AtomMarks) {
+        let saved = self.savepoints.iter().map(|routing| (&routing.aliases, routing.current[0]));
+        for (aliases, current) in saved.chain([(&self.aliases, self.current_input)]) {
+            aliases.iter().map(|&(_, id)| id).chain([current]).for_each(|id| marks.words(&[stream_term(id)]));
+        }
+    }
+
+    fn sweep_blobs(&mut self, marks: &AtomMarks) -> usize {
+        let is_held = |id: StreamId| marks.holds(Blob { kind: BlobKind::Stream, number: id.0 });
+        let unused: Vec<_> = self.inputs.extract_if(.., |(id, input)| input.is_collected && !is_held(*id)).collect();
+        unused.iter().for_each(|(_, input)| self.discount(input));
+        0
+    }
 
     fn save(&self) -> Option<Box<dyn Extension>> {
         None
@@ -68,7 +81,7 @@ impl Extension for Streams {
     }
 
     fn footprint(&self) -> Footprint {
-        Footprint { program_space: self.bytes(), ..Footprint::default() }
+        Footprint { program_space: self.bytes(), blob_space: self.collected_bytes, ..Footprint::default() }
     }
 }
 

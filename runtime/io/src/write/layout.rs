@@ -173,7 +173,7 @@ impl<'o> Writer<'o> {
                 }
             },
             View::Atom(atom) => {
-                if context.is_operand && m.operators.is_operator(m.atoms.name(atom)) {
+                if context.is_operand && !m.atoms.is_reserved(atom) && m.operators.is_operator(m.atoms.name(atom)) {
                     self.open_parenthesis(out);
                 }
                 self.name(m, atom, out);
@@ -248,6 +248,7 @@ impl<'o> Writer<'o> {
         let compound = term.as_compound().filter(|_| !self.options.ignore_ops && !term.is_cons())?;
         let name = m.atoms.name(compound.name());
         match compound.arity() {
+            _ if m.atoms.is_reserved(compound.name()) => None,
             // Outside ISO mode, quotes can keep a name from being read as a prefix operator.
             1 if !self.syntax.iso && self.must_quote(name) => m.operators.postfix(name),
             1 => m.operators.postfix(name).or_else(|| m.operators.prefix(name)),

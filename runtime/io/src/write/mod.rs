@@ -16,7 +16,7 @@ use ferrolog_term::{Fallible, Heap, Term, names};
 use rustc_hash::FxHashMap;
 
 use self::layout::{Pause, Writer};
-use crate::stream::{StreamId, Streams, as_stream, capture_output, compose, put_text};
+use crate::stream::{StreamId, Streams, capture_output, compose, put_text};
 
 pub use cycles::entries as cycle_entries;
 pub use variables::{lettered_variables, occurrences, variable_letters};
@@ -31,8 +31,8 @@ pub const ARGUMENT_PRIORITY: u16 = 999;
 pub enum Portray {
     /// None.
     Nothing,
-    /// Streams.
-    Streams,
+    /// Blobs, such as streams.
+    Blobs,
     /// All but variables.
     Everything,
 }
@@ -207,7 +207,7 @@ fn write_in_pieces(
                 m.signals.spend_steps(STEPS_PER_PIECE);
                 m.poll()?;
             }
-            Pause::Portray(part) if options.portray == Portray::Streams && as_stream(part).is_none() => {}
+            Pause::Portray(part) if options.portray == Portray::Blobs && part.as_blob().is_none() => {}
             Pause::Portray(part) => {
                 let goal = match options.portray_goal {
                     Some([closure, last]) => m.structure(names::CALL, [closure, part, last]),

@@ -156,7 +156,7 @@ impl<'s> Parser<'s, '_> {
 
     fn quoted_text(&mut self, token: Token) -> Result<()> {
         let Syntax { double_quotes, back_quotes, .. } = self.syntax;
-        let meaning = if token.kind == Kind::DoubleQuoted { double_quotes } else { back_quotes };
+        let meaning = back_quotes.filter(|_| token.kind == Kind::BackQuoted).unwrap_or(double_quotes);
         self.output.text(quoted::contents(self.text, token.span, self.syntax)?, meaning, token.span);
         Ok(())
     }
