@@ -29,13 +29,11 @@ pub(crate) trait Handled: Clone + Send + 'static {
 pub(crate) struct Handles<T> {
     things: BTreeMap<u64, (Option<Atom>, T)>,
     aliases: FxHashMap<Atom, u64>,
-    /// How many have been made.
-    count: u64,
 }
 
 impl<T> Default for Handles<T> {
     fn default() -> Handles<T> {
-        Handles { things: BTreeMap::new(), aliases: FxHashMap::default(), count: 0 }
+        Handles { things: BTreeMap::new(), aliases: FxHashMap::default() }
     }
 }
 
@@ -84,13 +82,13 @@ impl<T: Handled> Handles<T> {
         }
         m.note_blob_growth(OVERHEAD + thing.bytes());
         m.reserve_program_space(OVERHEAD + thing.bytes())?;
+        let number = m.new_blob_number();
         let all = m.extension::<Handles<T>>();
-        all.count += 1;
-        all.things.insert(all.count, (alias, thing));
+        all.things.insert(number, (alias, thing));
         if let Some(alias) = alias {
-            all.aliases.insert(alias, all.count);
+            all.aliases.insert(alias, number);
         }
-        let made = alias.map_or(T::KIND.term(all.count), Term::from);
+        let made = alias.map_or(T::KIND.term(number), Term::from);
         Ok(m.unify(handle, made))
     }
 

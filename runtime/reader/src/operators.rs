@@ -134,6 +134,11 @@ impl Operators {
 
     /// SWI-Prolog's operators.
     pub fn swi() -> Self {
+        Self::from_tables(&[ISO, COMMON, SWI, DICTS])
+    }
+
+    /// SWI-Prolog's operators with `--traditional`.
+    pub fn traditional() -> Self {
         Self::from_tables(&[ISO, COMMON, SWI])
     }
 
@@ -237,9 +242,11 @@ const SWI: Table = &[
     (800, Xfx, &[":="]),
     (700, Xfx, &["=@=", "\\=@=", "as", ":<", ">:<"]),
     (400, Yfx, &["rdiv", "xor"]),
-    (100, Yfx, &["."]),
     (1, Fx, &["$"]),
 ];
+
+/// The operator of functional notation on dicts.
+const DICTS: Table = &[(100, Yfx, &["."])];
 
 const GNU: Table = &[
     (750, Xfy, &["#<=>", "#\\<=>"]),

@@ -19,5 +19,6 @@ main :-
     msort([a, [], 'A', [b], a-b], Sorted), show(Sorted),
     foldl([N, Before, After]>>(After is Before + N), "ab", 0, Sum), show(Sum),
     must_be(atom, []),
+    catch(term_to_atom(_, 'X.key'), error(syntax_error(_), _), show(no_functional_notation)),
     format("~s ~a~n", ["text", []]),
     portray_clause((p([A|B]) :- q(A, B, []))).

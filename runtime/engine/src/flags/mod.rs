@@ -32,7 +32,8 @@ impl Dialect {
     /// The operators that a program starts with.
     pub fn operators(self) -> Operators {
         match self {
-            Dialect::Swi | Dialect::Traditional => Operators::swi(),
+            Dialect::Swi => Operators::swi(),
+            Dialect::Traditional => Operators::traditional(),
             Dialect::Iso => Operators::iso(),
             Dialect::Gnu => Operators::gnu(),
         }
