@@ -38,8 +38,7 @@ fn create(m: &mut Machine, [template, goal, name, options]: [Term; 4]) -> Solved
                 limit = m.allowed_limit(bytes);
             }
             "inherit_from" => return Err(setting.unsupported(m)),
-            _ if m.syntax.iso => return Err(setting.invalid(m)),
-            _ => {}
+            _ => setting.unknown(m)?,
         }
     }
     let goal = m.qualified(m.context, goal);

@@ -42,6 +42,10 @@ impl Extension for OpenGoals {
     fn save(&self) -> Option<Box<dyn Extension>> {
         None
     }
+
+    fn is_private(&self) -> bool {
+        true
+    }
 }
 
 fn enter<const N: usize>(m: &mut Machine, work: fn(&mut Machine, [Term; N]) -> Solved) -> Next {

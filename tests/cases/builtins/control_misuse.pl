@@ -25,6 +25,8 @@ test(inside(( engine_self(E), engine_next(E, _) ))).
 test(inside(( engine_self(E), engine_destroy(E) ))).
 test(call_with_time_limit(0.05, inside(( repeat, fail )))).
 test(own_solver).
+test(transaction(inside(\+ current_transaction(_)))).
+test(keeps_context).
 test(hoard).
 
 inner(X) :- ( shift(a), X = f(Y) -> catch(atom(Y), _, true) ; true ), !.
@@ -48,6 +50,8 @@ filled(Value, Part, Filled) :-
     Filled =.. [Name, Site|Others].
 
 woken :- reset(( freeze(X, shift(a)), X = 1, Y = 2 ), a, Rest), var(Y), call(Rest), Y == 2.
+
+keeps_context :- reset(@(( shift(a), context_module(M) ), lists), a, Rest), call(Rest), M == lists.
 
 stale :- once(( member(_, [1, 2]), prolog_current_choice(C) )), prolog_cut_to(C).
 through_findall :- prolog_current_choice(C), findall(_, prolog_cut_to(C), _).
