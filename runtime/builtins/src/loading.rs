@@ -216,9 +216,8 @@ fn load_context(m: &mut Machine, arguments: &[Term]) -> Fallible<bool> {
     if Loader::of(m).is_reloading() {
         properties.extend(["reload", "reloading"].map(|key| (key, names::TRUE.into())));
     }
-    properties.extend(
-        Loader::of(m).expanding().into_iter().flat_map(|parts| ["term", "variable_names"].into_iter().zip(parts)),
-    );
+    properties
+        .extend(Loader::expanding(m).into_iter().flat_map(|parts| ["term", "variable_names"].into_iter().zip(parts)));
     match arguments[0].as_atom().map(|key| m.atoms.name(key)) {
         Some("term_position") => properties.extend(term_position(m).map(|at| ("term_position", position_term(m, at)))),
         Some("stream") => properties.extend(source_stream(m).map(|stream| ("stream", stream_term(stream)))),

@@ -184,7 +184,7 @@ fn formal_words(m: &Machine, formal: Term) -> Option<(&'static str, String)> {
         }
         ("determinism_error", &[culprit, _, observed, source]) => {
             let ending = if name_of(m, observed) == "fail" { "failed" } else { "left a choice point" };
-            let promise = match &*name_of(m, source) {
+            let promise = match name_of(m, source) {
                 "property" => "is declared det",
                 "goal" => "is marked with $",
                 _ => "is past a $",

@@ -115,8 +115,6 @@ struct Load {
     refusal: Option<Stored>,
     conditions: conditions::Conditions,
     units: Vec<units::OpenUnit>,
-    /// The term being expanded and the list of its `Name = Variable`, while hooks run.
-    expanding: Option<[Term; 2]>,
     /// What `expects_dialect/1` has asked for.
     dialect: Option<Box<str>>,
 }
@@ -137,8 +135,6 @@ pub struct Loader {
     /// How many texts without a name have been loaded.
     texts: u64,
     loads: Vec<Load>,
-    /// While goals are expanded, the terms whose variables may be bound before the current one runs.
-    preceding: Vec<Term>,
     libraries: libraries::Libraries,
     rehearsal: Option<rehearsal::Rehearsal>,
     /// In an executable, how paths lead to the files that it carries.
@@ -214,8 +210,9 @@ impl Loader {
     }
 
     /// The term that expansion hooks are being run on, and the list of its `Name = Variable`.
-    pub fn expanding(&self) -> Option<[Term; 2]> {
-        self.loads.last()?.expanding
+    pub fn expanding(m: &Machine) -> Option<[Term; 2]> {
+        let &(depth, parts) = m.extensions.find::<variables::Expansion>()?.terms.last()?;
+        (depth == Loader::of(m).loads.len()).then_some(parts)
     }
 
     /// Whether the file being loaded has been loaded before.
@@ -287,7 +284,6 @@ fn begin_load(m: &mut Machine, file: FileId, into: ModuleId, options: LoadOption
         refusal: None,
         conditions: conditions::Conditions::default(),
         units: Vec::new(),
-        expanding: None,
         dialect: None,
     });
     m.flags.file.optimise = options.optimise.unwrap_or(m.flags.file.optimise);

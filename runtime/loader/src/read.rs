@@ -26,6 +26,7 @@ use crate::rehearsal::{has_gap, note_names, note_term, note_text_needed, note_un
 use crate::reports::{check_singletons, report_exception, report_syntax_error};
 use crate::text::fetch;
 use crate::units::test_clauses;
+use crate::variables::Expansion;
 
 /// Files that include or load each other deeper than this are taken to do so for ever.
 const MAX_NESTING: usize = 64;
@@ -269,12 +270,16 @@ impl Loader {
 /// Expands a term, and lets the hooks see how it was written. Also says whether they may have changed it.
 fn expand_read_term(m: &mut Machine, term: Term, text: Option<SourceTerm<'_>>) -> Fallible<(Vec<Term>, bool)> {
     let module = Loader::of(m).module();
-    if has_expansion_hooks(m) {
+    let has_hooks = has_expansion_hooks(m);
+    if has_hooks {
         let bindings = text.map_or(Term::NIL, |text| m.bindings_of(text.parsed, text.variables, |_| true));
-        Loader::of_mut(m).load().expanding = Some([term, bindings]);
+        let depth = Loader::of(m).loads.len();
+        m.extension::<Expansion>().terms.push((depth, [term, bindings]));
     }
     let expanded = expand_term(m, term, module);
-    let has_hooks = Loader::of_mut(m).load().expanding.take().is_some();
+    if has_hooks {
+        m.extension::<Expansion>().terms.pop();
+    }
     let expanded = expanded?;
     let is_changed = has_hooks && !matches!(expanded[..], [only] if m.identical(only, term));
     Ok((expanded, is_changed))

@@ -4,22 +4,44 @@ use std::ops::ControlFlow;
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::form::Control;
-use ferrolog_term::{Term, names};
+use ferrolog_engine::machine::Extension;
+use ferrolog_term::{AtomMarks, Term, names};
 
 use crate::Loader;
 
+/// The terms that are being expanded. They are on the heap, so no engine may see those of another.
+#[derive(Default)]
+pub(crate) struct Expansion {
+    /// While hooks run: the depth of the load, the term, and the list of its `Name = Variable`.
+    pub(crate) terms: Vec<(usize, [Term; 2])>,
+    /// While goals are expanded, the terms whose variables may be bound before the current one runs.
+    preceding: Vec<Term>,
+}
+
+impl Extension for Expansion {
+    fn keep_atoms(&self, _: &mut AtomMarks) {}
+
+    fn save(&self) -> Option<Box<dyn Extension>> {
+        None
+    }
+
+    fn is_private(&self) -> bool {
+        true
+    }
+}
+
 /// Does `work`, and then forgets the terms that it has [noted](note_preceding).
 pub(crate) fn in_scope<T>(m: &mut Machine, work: impl FnOnce(&mut Machine) -> T) -> T {
-    let outer = Loader::of(m).preceding.len();
+    let outer = m.extension::<Expansion>().preceding.len();
     let result = work(m);
-    Loader::of_mut(m).preceding.truncate(outer);
+    m.extension::<Expansion>().preceding.truncate(outer);
     result
 }
 
 /// Notes that the variables of a head or a goal may be bound from here on.
 pub(crate) fn note_preceding(m: &mut Machine, term: Term) {
     if term.deref().as_struct::<1>(names::NOT_PROVABLE).is_none() {
-        Loader::of_mut(m).preceding.push(term);
+        m.extension::<Expansion>().preceding.push(term);
     }
 }
 
@@ -37,9 +59,10 @@ pub(crate) fn note_argument(m: &mut Machine, call: Term, position: usize) {
 pub fn variable_properties(m: &mut Machine, variable: Term) -> Vec<Term> {
     let truth = |holds: bool| Term::from(if holds { names::TRUE } else { names::FALSE });
     let occurs = |&term: &Term| m.find_variable(term, |other| other == variable).is_some();
-    let is_fresh = variable.is_var() && !Loader::of(m).preceding.iter().any(occurs);
+    let preceding = m.extensions.find::<Expansion>().map_or(&[][..], |expansion| &expansion.preceding);
+    let is_fresh = variable.is_var() && !preceding.iter().any(occurs);
     let mut properties = vec![m.term("fresh", &[truth(is_fresh)])];
-    if let Some([term, bindings]) = Loader::of(m).expanding() {
+    if let Some([term, bindings]) = Loader::expanding(m) {
         let mut occurrences = 0;
         let _ = m.walk(term, |part| {
             occurrences += usize::from(part == variable);

@@ -27,6 +27,7 @@ test(call_with_time_limit(0.05, inside(( repeat, fail )))).
 test(own_solver).
 test(transaction(inside(\+ current_transaction(_)))).
 test(keeps_context).
+test(hidden_from_engine).
 test(hoard).
 
 inner(X) :- ( shift(a), X = f(Y) -> catch(atom(Y), _, true) ; true ), !.
@@ -59,6 +60,9 @@ through_table :- prolog_current_choice(C), tabled_cut(C).
 tabled_cut(C) :- prolog_cut_to(C).
 
 inside(Goal) :- engine_create(_, Goal, E), engine_next(E, _).
+
+term_expansion(expanded, hidden_from_engine) :- prolog_load_context(term, _), inside(\+ prolog_load_context(term, _)).
+expanded.
 
 own_solver :-
     X in 1..3,

@@ -10,7 +10,8 @@
 use ferrolog_term::Term;
 
 use super::choice::{ChoicePoint, choice_of, spent};
-use super::references::{choices, find_choice, reference_to, sever, sever_since};
+use super::references::{choices, find_choice, goes_on_at, reference_to, sever, sever_since, severed};
+use super::unwind::catch_failed;
 use super::{Barrier, Machine};
 
 /// Which choice points the end of a condition removes.
@@ -44,17 +45,17 @@ pub(super) fn commitment_of(mark: Term) -> Option<Commitment> {
 
 /// The choice point that the condition with this mark left behind when it was first suspended, if it still exists.
 fn left_behind(m: &Machine, mark: Term) -> Option<*mut ChoicePoint> {
+    if mark.bits() & RESUMED == 0 {
+        return None;
+    }
     // SAFETY: a resumed mark names a choice point that `resumed_mark` has pushed.
-    (mark.bits() & RESUMED != 0)
-        .then(|| find_choice(m, unsafe { ChoicePoint::saved(choice_of(barrier_in(mark)))[0] }))?
+    find_choice(m, unsafe { ChoicePoint::saved(choice_of(barrier_in(mark)))[0] })
 }
 
 /// A reference to the oldest choice point that the end of a running condition would remove, or else `[]`.
 pub(super) fn pending_choice(m: &Machine, mark: Term) -> Term {
     let marked = choice_of(barrier_in(mark));
-    // SAFETY: it exists.
-    let has_alternative =
-        |&choice: &*mut ChoicePoint| !std::ptr::fn_addr_eq(unsafe { (*choice).alternative }, spent as super::Block);
+    let has_alternative = |&choice: &*mut ChoicePoint| !goes_on_at(choice, [spent, severed, catch_failed]);
     let own = || match commitment_of(mark) {
         Some(Commitment::Soft) => Some(marked).filter(has_alternative),
         Some(Commitment::Hard) | None => choices(m).take_while(|&it| it < marked).filter(has_alternative).last(),

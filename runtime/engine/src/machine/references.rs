@@ -33,7 +33,7 @@ pub(super) fn choices(m: &Machine) -> impl Iterator<Item = *mut ChoicePoint> + u
 }
 
 /// Whether one of those goes on at any of `blocks`.
-fn goes_on_at<const N: usize>(choice: *mut ChoicePoint, blocks: [Block; N]) -> bool {
+pub(super) fn goes_on_at<const N: usize>(choice: *mut ChoicePoint, blocks: [Block; N]) -> bool {
     // SAFETY: it exists.
     blocks.into_iter().any(|block| std::ptr::fn_addr_eq(unsafe { (*choice).alternative }, block))
 }
@@ -64,7 +64,7 @@ pub(super) fn reference_to(m: &Machine, choice: *mut ChoicePoint) -> Term {
         }
     };
     let hash = (code.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - HASH_BITS)) as i64;
-    Term::int((place(m, choice) << HASH_BITS | hash) << BAG_BITS | m.bags.depth() as i64 % (1 << BAG_BITS))
+    Term::int((place(m, choice) << HASH_BITS | hash) << BAG_BITS | (m.bags.depth() as i64 % (1 << BAG_BITS)))
 }
 
 /// The choice point that a reference stands for, with whatever bags it was made.
