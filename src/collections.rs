@@ -61,9 +61,15 @@ fn items<T: FromTerm, C: FromIterator<T>>(term: &Term) -> Result<C, Error> {
     term.items().ok_or_else(|| Error::mismatch("list", term))?.into_iter().map(T::from_term).collect()
 }
 
-/// The pairs of a list, in which no key may come twice, since one of its values would be lost.
+/// The entries of a dict or the pairs of a list, in which no key may come twice, since one of its values would be lost.
 fn entries<K: FromTerm, V: FromTerm, M: FromIterator<(K, V)>>(term: &Term, len: fn(&M) -> usize) -> Result<M, Error> {
-    let pairs: Vec<(K, V)> = items(term)?;
+    let pairs: Vec<(K, V)> = match term {
+        Term::Dict(dict) => dict
+            .entries()
+            .map(|(key, value)| Ok((K::from_term(key)?, V::from_term(value)?)))
+            .collect::<Result<_, Error>>()?,
+        _ => items(term)?,
+    };
     let (count, map) = (pairs.len(), M::from_iter(pairs));
     if len(&map) == count { Ok(map) } else { Err(Error::mismatch("map", term)) }
 }

@@ -42,10 +42,16 @@ pub trait ToTerm {
 
 /// A value that can be read from a term, as in the table of [`ToTerm`].
 ///
-/// A `String` is read from an atom too. No number is ever rounded or wrapped.
+/// A `String` is read from an atom too, and a map or a struct from a [`Dict`](crate::Dict). No number is ever rounded or wrapped.
 pub trait FromTerm: Sized {
     /// The value, or else an [`Error::mismatch`].
     fn from_term(term: &Term) -> Result<Self, Error>;
+
+    /// The value of a field whose key in a dict has `value`, unless it cannot do without one.
+    #[doc(hidden)]
+    fn from_entry(value: Option<&Term>) -> Option<Result<Self, Error>> {
+        value.map(Self::from_term)
+    }
 }
 
 /// The name and arguments of a term, for a derived [`FromTerm`], which may be about to call itself.
@@ -249,6 +255,10 @@ impl<T: FromTerm> FromTerm for Option<T> {
             Some(("some", [value])) => T::from_term(value).map(Some),
             _ => Err(Error::mismatch("option", term)),
         }
+    }
+
+    fn from_entry(value: Option<&Term>) -> Option<Result<Self, Error>> {
+        Some(value.and_then(crate::dict::optional).map(T::from_term).transpose())
     }
 }
 

@@ -29,6 +29,7 @@
 mod blob;
 mod collections;
 mod convert;
+mod dict;
 mod engine;
 mod error;
 mod functions;
@@ -42,6 +43,7 @@ mod transfer;
 
 pub use blob::Blob;
 pub use convert::{FromTerm, ToTerm};
+pub use dict::Dict;
 pub use engine::{
     Answer, Answers, Builder, Callback, Canceller, Closure, Engine, Fallible, Found, Pool, Query, Request,
 };

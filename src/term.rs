@@ -14,7 +14,7 @@ use ferrolog_runtime::write::{WriteOptions, lettered_variables, term_text};
 
 use crate::lease::Lease;
 use crate::transfer::{Reader, Writer};
-use crate::{BigInt, Blob, Error, Rational, ToTerm};
+use crate::{BigInt, Blob, Dict, Error, Rational, ToTerm};
 
 /// Any Prolog term. A list is made of `'[|]'/2` and [`Term::Nil`].
 ///
@@ -52,6 +52,8 @@ pub enum Term {
     String(String),
     /// A compound term.
     Compound(Compound),
+    /// A dict.
+    Dict(Dict),
 }
 
 /// The identity of a variable. Its occurrences within one call, or within one answer, are the same variable.
@@ -147,7 +149,7 @@ impl Term {
                 Term::Rational(value) => Symbol::Rational(value),
                 Term::Float(value) => Symbol::Float(if value.is_nan() { f64::NAN } else { *value }.to_bits()),
                 Term::String(text) => Symbol::String(text),
-                Term::Compound(compound) => {
+                Term::Compound(compound) | Term::Dict(Dict(compound)) => {
                     waiting.extend(compound.arguments().iter().rev());
                     Symbol::Functor(compound.name(), compound.reserved_name(), compound.arguments().len())
                 }
@@ -212,7 +214,10 @@ impl Term {
     fn affordable_depth(&self, most: usize) -> usize {
         const SHOWN: usize = 1 << 12;
         fn arguments(term: &Term) -> &[Term] {
-            term.parts().map_or(&[], |(_, arguments)| arguments)
+            match term {
+                Term::Compound(compound) | Term::Dict(Dict(compound)) => compound.arguments(),
+                _ => &[],
+            }
         }
         let (mut level, mut count) = (vec![self], 1);
         for depth in 1..most {
@@ -289,7 +294,7 @@ impl Parts {
     /// Gives up its arguments, and returns those of their parts that nothing else holds.
     fn release(&mut self) -> impl Iterator<Item = Parts> + use<> {
         std::mem::take(&mut self.arguments).into_iter().filter_map(|argument| match argument {
-            Term::Compound(Compound(parts)) => Arc::into_inner(parts),
+            Term::Compound(Compound(parts)) | Term::Dict(Dict(Compound(parts))) => Arc::into_inner(parts),
             _ => None,
         })
     }

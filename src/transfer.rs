@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::blob::HeldBlobs;
-use crate::{Atom, Compound, Error, ErrorKind, FromTerm, Term, ToTerm, Variable};
+use crate::{Atom, Compound, Dict, Error, ErrorKind, FromTerm, Term, ToTerm, Variable};
 
 /// Puts the values of one call on the heap.
 pub struct Writer<'m> {
@@ -130,7 +130,7 @@ impl<'m> Writer<'m> {
                 Task::Copy(Term::Rational(value)) => self.number(&(**value).clone().into(), 1 + value.words())?,
                 Task::Copy(Term::Float(value)) => self.float(*value)?,
                 Task::Copy(Term::String(text)) => self.text(text, Form::String)?,
-                Task::Copy(Term::Compound(compound)) => {
+                Task::Copy(Term::Compound(compound) | Term::Dict(Dict(compound))) => {
                     let Some(&copy) = compound.shared_identity().and_then(|identity| shared.get(&identity)) else {
                         tasks.push(Task::Join(compound));
                         tasks.extend(compound.arguments().iter().rev().map(Task::Copy));
@@ -287,7 +287,9 @@ impl<'m> Reader<'m> {
                     let name = Atom(self.m.atoms.shared_name(functor.name()));
                     let reserved = Some(functor.name()).filter(|&name| self.m.atoms.is_reserved(name));
                     let arguments = copies.drain(copies.len() - functor.arity()..).collect();
-                    let copy = Term::Compound(Compound::new(name, reserved, arguments));
+                    let compound = Compound::new(name, reserved, arguments);
+                    let copy =
+                        if term.as_dict().is_some() { Term::Dict(Dict(compound)) } else { Term::Compound(compound) };
                     if budget == 0 {
                         seen.insert(term, Some(copy.clone()));
                     }

@@ -3,6 +3,7 @@
 use ferrolog_runtime::reader::chars::snake_case;
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Attribute, Data, DeriveInput, Error, Fields, LitStr, Member, Result};
 
@@ -148,7 +149,24 @@ pub(crate) fn to_term(item: DeriveInput) -> Result<TokenStream> {
     Ok(implement(item, &quote!(::ferrolog::ToTerm), &method).into_iter().chain(description).collect())
 }
 
+/// The arm that reads a shape from a dict, if its fields have names. A variant is told by the tag.
+fn dict_arm(Shape { path, functor, members, fields }: &Shape, is_variant: bool) -> Option<TokenStream> {
+    let dict = Ident::new("dict", Span::mixed_site());
+    let value = |(member, Field { span, .. }): (&Member, &Field)| {
+        let Member::Named(name) = member else { return None };
+        let key = name.unraw().to_string();
+        Some(quote_spanned!(*span=> #dict.field(#key)?))
+    };
+    let values: Vec<_> = members.iter().zip(fields).map(value).collect::<Option<_>>().filter(|_| !fields.is_empty())?;
+    let condition = is_variant.then(|| quote!(if #dict.has_tag(#functor)));
+    Some(
+        quote!(::ferrolog::Term::Dict(#dict) #condition => ::core::result::Result::Ok(#path { #(#members: #values),* }),),
+    )
+}
+
 pub(crate) fn from_term(item: DeriveInput) -> Result<TokenStream> {
+    let is_enum = matches!(item.data, Data::Enum(_));
+    let dict_arms: Vec<_> = shapes(&item)?.iter().filter_map(|shape| dict_arm(shape, is_enum)).collect();
     let arms = shapes(&item)?.into_iter().map(|Shape { path, functor, members, fields }| {
         let bindings = fields.iter().map(|field| &field.binding);
         let values = fields
@@ -165,7 +183,10 @@ pub(crate) fn from_term(item: DeriveInput) -> Result<TokenStream> {
         fn from_term(term: &::ferrolog::Term) -> ::core::result::Result<Self, ::ferrolog::Error> {
             match ::ferrolog::__private::parts_within_stack(term)? {
                 #(#arms)*
-                _ => ::core::result::Result::Err(::ferrolog::Error::mismatch(#expected, term)),
+                _ => match term {
+                    #(#dict_arms)*
+                    _ => ::core::result::Result::Err(::ferrolog::Error::mismatch(#expected, term)),
+                },
             }
         }
     };

@@ -16,6 +16,11 @@ absolute_file_name(Spec, Options, Path) :-
     \+ is_list(Path),
     !,
     absolute_file_name(Spec, Path, Options).
+absolute_file_name(Spec, Path, Dict) :-
+    is_dict(Dict),
+    !,
+    dict_options(Dict, Options),
+    absolute_file_name(Spec, Path, Options).
 absolute_file_name(Spec, Path, Options) :-
     must_be(nonvar, Spec),
     must_be(list, Options),

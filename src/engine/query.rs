@@ -4,6 +4,7 @@ use std::iter::FusedIterator;
 use std::sync::Arc;
 
 use ferrolog_runtime::database::ModuleId;
+use ferrolog_runtime::load::expand_functions;
 
 use super::{Canceller, Worker};
 use crate::transfer::Writer;
@@ -73,6 +74,7 @@ impl<'a> Query<'a> {
     fn open(&mut self) -> Result<Arc<[String]>, Error> {
         let mut writer = Writer::new(self.worker.begin()?);
         let (goal, mut free) = writer.parse(self.goal)?;
+        let goal = expand_functions(writer.m, goal, ModuleId::USER).map_err(|stop| Error::of_stop(writer.m, stop))?;
         for (name, value) in &self.parameters {
             let position = free.iter().position(|(known, _)| known == name).ok_or_else(|| unknown_variable(name))?;
             let value = writer.term(value)?;

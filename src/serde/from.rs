@@ -4,6 +4,7 @@ use ferrolog_runtime::reader::chars::snake_case;
 use serde_core::de::value::{BorrowedStrDeserializer, MapDeserializer, SeqDeserializer};
 use serde_core::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
 
+use super::entry::entries;
 use crate::convert::parts_within_stack;
 use crate::term::CONS;
 use crate::{Error, FromTerm, Term};
@@ -82,6 +83,7 @@ impl<'a> de::Deserializer<'a> for Deserializer<'a> {
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
         match (self.0, parts_within_stack(self.0)?) {
             (Term::Variable(_), _) => Err(Error::mismatch("value", self.0)),
+            (Term::Dict(dict), _) => entries(dict, visitor),
             (&Term::Int(value), _) => visitor.visit_i64(value),
             (Term::BigInt(value), _) if u64::try_from(value).is_ok() => self.deserialize_u64(visitor),
             (Term::BigInt(value), _) if u128::try_from(value).is_ok() => self.deserialize_u128(visitor),
@@ -165,7 +167,10 @@ impl<'a> de::Deserializer<'a> for Deserializer<'a> {
     }
 
     fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
-        MapDeserializer::new(self.pairs()?.into_iter()).deserialize_any(visitor)
+        match self.0 {
+            Term::Dict(dict) => entries(dict, visitor),
+            _ => MapDeserializer::new(self.pairs()?.into_iter()).deserialize_any(visitor),
+        }
     }
 
     fn deserialize_struct<V: Visitor<'a>>(
@@ -174,7 +179,10 @@ impl<'a> de::Deserializer<'a> for Deserializer<'a> {
         names: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        fields(names, self.arguments(name)?, visitor)
+        match self.0 {
+            Term::Dict(dict) => entries(dict, visitor),
+            _ => fields(names, self.arguments(name)?, visitor),
+        }
     }
 
     fn deserialize_enum<V: Visitor<'a>>(
@@ -183,7 +191,12 @@ impl<'a> de::Deserializer<'a> for Deserializer<'a> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        let variant = |&name| Some(Variant { name, term: self.0, arguments: self.arguments(name).ok()? });
+        let variant = |&name| match self.0 {
+            Term::Dict(dict) => {
+                dict.has_tag(&snake_case(name)).then_some(Variant { name, term: self.0, arguments: &[] })
+            }
+            _ => Some(Variant { name, term: self.0, arguments: self.arguments(name).ok()? }),
+        };
         parts_within_stack(self.0)?;
         visitor.visit_enum(variants.iter().find_map(variant).ok_or_else(|| Error::mismatch(name, self.0))?)
     }
@@ -209,7 +222,7 @@ impl<'a> de::VariantAccess<'a> for Variant<'a> {
     type Error = Error;
 
     fn unit_variant(self) -> Result<(), Error> {
-        if self.arguments.is_empty() { Ok(()) } else { Err(Error::mismatch(self.name, self.term)) }
+        if matches!(self.term.parts(), Some((_, []))) { Ok(()) } else { Err(Error::mismatch(self.name, self.term)) }
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'a>>(self, seed: S) -> Result<S::Value, Error> {
@@ -222,6 +235,9 @@ impl<'a> de::VariantAccess<'a> for Variant<'a> {
     }
 
     fn struct_variant<V: Visitor<'a>>(self, names: &'static [&'static str], visitor: V) -> Result<V::Value, Error> {
-        fields(names, self.arguments, visitor)
+        match self.term {
+            Term::Dict(dict) => entries(dict, visitor),
+            _ => fields(names, self.arguments, visitor),
+        }
     }
 }

@@ -9,6 +9,8 @@
 //! | Bytes | A list of integers |
 //! | `()`, and so JSON's `null` | The atom `null` |
 //!
+//! A map, a struct or a variant with named fields is read from a [`Dict`](crate::Dict) too.
+//!
 //! A type that goes by what it finds, such as `serde_json::Value`, takes a list of `Key-Value` for a map, any other list
 //! for a sequence, any other atom for text, and a compound term for a map from its name to its arguments. So an empty map
 //! comes back to it as an empty sequence.
@@ -25,6 +27,7 @@
 //! # Ok::<(), ferrolog::Error>(())
 //! ```
 
+mod entry;
 mod from;
 mod to;
 

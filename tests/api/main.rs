@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod closures;
+mod dicts;
 mod engine;
 mod every_builtin;
 mod functions;

@@ -230,10 +230,10 @@ impl Term {
         self.0.wrapping_sub(Term::atom(Atom::FIRST_TEXT).0).rotate_right(8) <= u32::MAX as u64
     }
 
-    /// A compound or such an atom: `callable/1`, unless lists are traditional.
+    /// Such an atom, or a compound that is no dict: `callable/1`, unless lists are traditional.
     #[inline(always)]
-    pub const fn is_text_callable(self) -> bool {
-        self.is_text_atom() || self.is_compound()
+    pub fn is_text_callable(self) -> bool {
+        self.is_text_atom() || self.as_compound().is_some_and(|compound| compound.name() != names::DICT)
     }
 
     /// An integer that needs no heap.

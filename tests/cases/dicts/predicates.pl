@@ -19,9 +19,16 @@ assigned(How, During, After) :-
     findall(V, ( call(How, a, Dict, new), get_dict(a, Dict, V) ), [During]),
     get_dict(a, Dict, After).
 
+kind(Term, callable) :- callable(Term).
+kind(Term, compound) :- compound(Term).
+
+known_kind(Kind) :- ( callable(t{a: _}) -> Kind = callable ; Kind = other ).
+
 value(Key, Dict, Value) :- get_dict(Key, Dict, Value).
 
 case(is_dict(Term, _)) :- member(Term, [t{}, [], dict(t), _]).
+case(kind(Term, _)) :- member(Term, [t{}, t(1)]).
+case(known_kind(_)).
 case(value(Key, t{a: 1, b: 2}, _)) :- member(Key, [b, c, _, "a"]).
 case(value(a, [a-1], _)).
 case(large(_)).
