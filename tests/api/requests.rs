@@ -92,6 +92,32 @@ fn a_request_leaves_no_trace() -> Outcome {
 }
 
 #[test]
+fn a_request_leaves_no_messages_locks_or_listeners() -> Outcome {
+    let mut engine = Engine::builder().program(GRAPH).build()?;
+    engine.consult(":- message_queue_create(_, [alias(jobs)]), thread_send_message(jobs, first).")?;
+    let unchanged = "message_queue_property(jobs, size(1)), \\+ thread_peek_message(_), \\+ mutex_property(_, _), \
+                     format(atom('1.5'), '~1:f', [1.5]), \\+ current_transaction(_), findall(X, base(X), [1, 2, 3]), \
+                     assertz(base(4)), thread_signal(main, assertz(base(5))), base(5)";
+    for change in [
+        "thread_get_message(jobs, first), thread_send_message(main, hello), mutex_lock(m), sig_block(_)",
+        "locale_create(L, default, [decimal_point(',')]), set_locale(L), prolog_listen(base/1, [_, _]>>fail)",
+        "transaction((retract(base(2)), asserta(base(0)))), snapshot(retractall(base(_)))",
+    ] {
+        assert!(engine.request()?.query(change).holds()?, "{change}");
+        assert!(engine.request()?.query(unchanged).holds()?, "{change}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_limit_rolls_back_a_transaction() -> Outcome {
+    let mut engine = Engine::builder().program(GRAPH).step_limit(1000).build()?;
+    assert!(engine.query("transaction((retractall(base(_)), repeat, fail))").holds().is_err());
+    assert!(engine.query("findall(X, base(X), [1, 2, 3]), \\+ current_transaction(_)").holds()?);
+    Ok(())
+}
+
+#[test]
 fn a_request_lends_closures_that_borrow() -> Outcome {
     let (mut engine, weights, mut calls) = (Engine::builder().program(GRAPH).build()?, [5, 50, 500], 0);
     engine.define("weight", |_: i64| Ok(0))?;

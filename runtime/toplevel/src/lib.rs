@@ -10,6 +10,7 @@ mod completion;
 mod editor;
 mod help;
 mod recall;
+mod typein;
 mod undefined;
 
 use std::sync::Arc;
@@ -23,7 +24,7 @@ use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_io::messages::{announce, describe_exception, report, shown};
 use ferrolog_io::stream::{StreamId, Streams, Style, column, put_text, read_key, styled, with_input, with_output};
 use ferrolog_io::write::WriteOptions;
-use ferrolog_loader::expand_goal;
+use ferrolog_loader::{expand_goal, operators_of, syntax_of, term_read_in};
 use ferrolog_platform::interrupt::Interrupt;
 use ferrolog_platform::signal::{INTERRUPT, take_signal};
 use ferrolog_reader::chars::is_symbol;
@@ -39,6 +40,7 @@ pub const TOPICS: &[&[Builtin]] = &[&[
     Builtin::det("apropos(+)", help::apropos).does(DESCRIBING),
     Builtin::det("list_undefined", undefined::list_undefined).does(DESCRIBING),
     Builtin::det("print_toplevel_variables", recall::print_values).does(Effects::READS_STATE.and(Effects::WRITES)),
+    Builtin::det("module(+)", typein::set_module).does(Effects::STATE),
     Builtin::control("prolog", nested_toplevel).at_most_once().does(CONVERSING),
     Builtin::control("break", nested_toplevel).at_most_once().does(CONVERSING),
 ]];
@@ -146,8 +148,9 @@ impl Toplevel<'_> {
 
     /// Runs a query, and says whether to read another.
     fn respond(&mut self, text: &str) -> Fallible<bool> {
-        let text = text.trim_start();
-        let mut parsed = match read_clause(text, &mut 0, &self.m.operators, self.m.syntax) {
+        let (text, module) = (text.trim_start(), typein::module(self.m));
+        let syntax = if module == ModuleId::USER { self.m.syntax } else { syntax_of(self.m, module) };
+        let mut parsed = match read_clause(text, &mut 0, operators_of(self.m, module), syntax) {
             None => return Ok(false),
             Some(Ok(parsed)) => parsed,
             Some(Err(error)) => {
@@ -157,7 +160,7 @@ impl Toplevel<'_> {
             }
         };
         let recalled = recall::take_marks(&mut parsed);
-        let (goal, variables) = ferrolog_loader::term_read_in(self.m, &parsed, ModuleId::USER)?;
+        let (goal, variables) = term_read_in(self.m, &parsed, module)?;
         for number in recalled {
             recall::recall(self.m, parsed.variables[number].name, variables[number])?;
         }
@@ -168,9 +171,9 @@ impl Toplevel<'_> {
         let bindings: Vec<Binding> = named.map(|(written, variable)| (written.name.to_owned(), variable)).collect();
         // A query may be pasted with its prompt.
         let goal = goal.as_struct(names::QUERY).map_or(goal, |[goal]| goal);
-        let goal = untraced(self.m, |m| expand_goal(m, goal, ModuleId::USER))?;
+        let goal = untraced(self.m, |m| expand_goal(m, goal, module))?;
 
-        let mut query = self.m.open_query(goal, ModuleId::USER)?;
+        let mut query = self.m.open_query(goal, module)?;
         self.m.allow_reclaiming();
         let ended = match self.answers(&mut query, &bindings) {
             Ok(outcome) => outcome,

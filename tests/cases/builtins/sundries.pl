@@ -59,6 +59,7 @@ goal(\+ \+ ( through_file(Terms), Terms == [f("é", 'a\0\b'), [1.5], end_of_file
 goal(in_trie(_, _)).
 goal(in_locale([thousands_sep('.'), decimal_point(','), grouping([repeat(3)])], _)).
 goal(in_locale([thousands_sep('_'), grouping([2, 3])], _)).
+goal(format(atom(_), '~2E', [10])).
 goal(locale_property(default, _)).
 goal(locale_create(_, "xx", [])).
 goal(current_signal(usr1, _, _)).

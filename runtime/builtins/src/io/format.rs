@@ -291,6 +291,7 @@ impl Formatter<'_> {
                 self.integer(directive, |number| numeric::radix(number, base, directive == 'R'))?;
             }
             'e' => self.number(|number| numeric::exponent(number, digits))?,
+            'E' => self.number(|number| numeric::exponent(number, digits).map(|text| text.to_uppercase()))?,
             'f' => self.number(|number| numeric::fixed(number, digits))?,
             'g' => self.number(|number| numeric::general(number, digits))?,
             'i' => drop(self.value()?),
