@@ -25,4 +25,4 @@ pub use builtin::Builtin;
 pub use flags::Dialect;
 pub use machine::{Machine, Next};
 pub use options::Options;
-pub use user_hooks::{Remedy, ask_exception_hook, has_hook};
+pub use user_hooks::{Remedy, ask_exception_hook, has_hook, is_user_hook};

@@ -16,6 +16,26 @@ pub enum Remedy {
     Retry,
 }
 
+/// The predicates of `user` that are dynamic and multifile without being declared so.
+const HOOKS: &[(&str, usize)] = &[
+    ("term_expansion", 2),
+    ("term_expansion", 4),
+    ("goal_expansion", 2),
+    ("goal_expansion", 4),
+    ("file_search_path", 2),
+    ("prolog_file_type", 2),
+    ("prolog_load_file", 2),
+    ("portray", 1),
+    ("message_hook", 3),
+    ("thread_message_hook", 3),
+    ("exception", 3),
+];
+
+/// Whether a predicate of `user` with this name is one of those hooks.
+pub fn is_user_hook(m: &Machine, functor: Functor) -> bool {
+    HOOKS.contains(&(m.atoms.name(functor.name()), functor.arity()))
+}
+
 /// Whether the program has clauses for `user:name/arity`.
 pub fn has_hook(m: &Machine, name: &str, arity: usize) -> bool {
     let hook = m.atoms.lookup(name).and_then(|name| m.database.visible(ModuleId::USER, Functor::new(name, arity)));

@@ -3,10 +3,10 @@
 //! A predicate that is not multifile has the clauses of one file, so another file's first clause replaces them. Loading
 //! a file again takes back what it gave and declared.
 
-use ferrolog_engine::Machine;
 use ferrolog_engine::database::{
     Definition, FileId, ModuleId, Origin, Place, PredicateId, Role, is_foreign, is_sealed,
 };
+use ferrolog_engine::{Machine, is_user_hook};
 use ferrolog_io::write::quoted;
 use ferrolog_reader::Diagnostic;
 use ferrolog_term::{Fallible, Functor, Stop, Term, names};
@@ -18,21 +18,6 @@ use crate::imports::check_override;
 use crate::reload::{Positions, erase_clauses_of};
 use crate::reports::{report_exception, report_loading, report_style};
 use crate::sets::{check_rivalry, check_unsealed_file, erase_unguarded, is_shared};
-
-/// The predicates of `user` that are dynamic and multifile without being declared so.
-const HOOKS: &[(&str, usize)] = &[
-    ("term_expansion", 2),
-    ("term_expansion", 4),
-    ("goal_expansion", 2),
-    ("goal_expansion", 4),
-    ("file_search_path", 2),
-    ("prolog_file_type", 2),
-    ("prolog_load_file", 2),
-    ("portray", 1),
-    ("message_hook", 3),
-    ("thread_message_hook", 3),
-    ("exception", 3),
-];
 
 /// What a file has done to predicates since its load began.
 #[derive(Clone, Default)]
@@ -82,7 +67,7 @@ pub(crate) fn loaded_predicate(
 
 fn declare_if_hook(m: &mut Machine, module: ModuleId, functor: Functor, id: PredicateId) -> Fallible<()> {
     let is_hook = (module == ModuleId::USER || module == ModuleId::SYSTEM && decides_loading(m, functor))
-        && HOOKS.contains(&(m.atoms.name(functor.name()), functor.arity()));
+        && is_user_hook(m, functor);
     if is_hook && !is_sealed(m, id) {
         m.declare_dynamic(module, functor)?;
     }

@@ -66,4 +66,6 @@ goal(current_signal(usr1, _, _)).
 goal(( format_predicate(0'y, step(_, _)), current_format_predicate(_, step(_, _)) )).
 goal(expand_file_search_path(place(a/b), _)).
 goal(stream_pair(user_output, _, _)).
+goal(system:goal_expansion(nothing, _)).
+goal(portray(nothing)).
 goal(current_blob(abc, _)).

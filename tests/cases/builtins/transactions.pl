@@ -80,6 +80,7 @@ updates :-
                forall(member(Update, Updates), show_update(Update))
              )),
     show(current_transaction(_)),
+    snapshot(( engine_create(x, \+ current_transaction(_), Engine), engine_next(Engine, x) )),
     snapshot(transaction(open_goals(Names))),
     print(Names),
     nl.

@@ -12,7 +12,7 @@ use crate::hooks::Warning;
 use crate::host::call_host;
 use crate::machine::{MAX_ARGUMENTS, Outcome, expect_one_solution};
 use crate::native::{enter_native, enter_resumption};
-use crate::user_hooks::{Remedy, ask_exception_hook};
+use crate::user_hooks::{Remedy, ask_exception_hook, is_user_hook};
 use crate::{Builtin, Machine, Next, absent};
 
 /// No built-in that returns has more arguments.
@@ -194,6 +194,8 @@ impl Machine {
             Err(stop) => return self.divert(stop),
         }
         match unknown {
+            // A hook is declared only when it gets a clause, and until then is as good as empty.
+            _ if !self.syntax.iso && is_user_hook(self, self.database.predicate(id).functor) => {}
             Unknown::Error => {
                 let error = self.existence_error("procedure", indicator);
                 let feature = absent::of_predicate(self.atoms.name(self.database.predicate(id).functor.name()));
