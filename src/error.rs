@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use ferrolog_runtime::load::backtrace::{Backtrace, Located};
 use ferrolog_runtime::machine::Outcome;
 use ferrolog_runtime::messages::{describe_exception, own_words};
 
@@ -16,6 +17,9 @@ const DEPTH: usize = 10;
 
 /// Why a call has no proper result.
 ///
+/// An exception displays as one line, which starts with the program's predicate that raised it, and its file and line.
+/// The alternate format, `{:#}`, also shows that line of the source and lists the [callers](Error::backtrace).
+///
 /// ```
 /// ferrolog::prolog! {
 ///     :- pred ratio(int::in, int::in, int::out) is det.
@@ -24,6 +28,7 @@ const DEPTH: usize = 10;
 ///
 /// let error = ratio(1, 0).unwrap_err();
 /// assert!(error.to_string().ends_with("division by zero"));
+/// assert_eq!(error.backtrace()[0].predicate(), "ratio/3");
 /// assert!(error.term().is_some_and(|ball| ball.to_string().starts_with("error(evaluation_error(zero_divisor),")));
 /// ```
 #[derive(Clone, Debug)]
@@ -35,6 +40,46 @@ struct Details {
     /// What it means, unless that follows from its kind.
     message: Option<String>,
     source: Option<Arc<dyn std::error::Error + Send + Sync>>,
+    backtrace: Vec<Frame>,
+    /// The message with its backtrace, if it has one.
+    report: Option<String>,
+}
+
+/// A predicate of the program that was running when an exception was raised.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Frame {
+    predicate: String,
+    file: Option<String>,
+    line: Option<u32>,
+    times: usize,
+}
+
+impl Frame {
+    /// Its indicator, such as `ratio/3` or `prices:total/2`.
+    pub fn predicate(&self) -> &str {
+        &self.predicate
+    }
+
+    /// Its file. A clause that was asserted has none.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
+    /// The line of the goal that it was running, or else of the clause, if that is known.
+    pub fn line(&self) -> Option<u32> {
+        self.line
+    }
+
+    /// How many such calls were running: more than one in a recursion.
+    pub fn times(&self) -> usize {
+        self.times
+    }
+}
+
+impl Details {
+    fn new(kind: ErrorKind, message: Option<String>) -> Details {
+        Details { kind, message, source: None, backtrace: Vec::new(), report: None }
+    }
 }
 
 /// The kinds of [`Error`].
@@ -95,7 +140,7 @@ impl Error {
                 let message = source.to_string();
                 let formal = Term::compound("rust_error", [Term::String(message.clone())]);
                 let kind = ErrorKind::Exception(Term::compound("error", [formal, Term::variable()]));
-                Error(Details { kind, message: Some(message), source: Some(source.into()) }.into())
+                Error(Details { source: Some(source.into()), ..Details::new(kind, Some(message)) }.into())
             },
             |own| *own,
         )
@@ -120,8 +165,19 @@ impl Error {
         if let ErrorKind::Exception(ball) = self.kind() { Some(ball) } else { None }
     }
 
+    /// The program's predicates that were running when the exception was raised, the innermost first. It has a few
+    /// dozen at most, and may lack those that had come to their last call.
+    pub fn backtrace(&self) -> &[Frame] {
+        &self.0.backtrace
+    }
+
+    /// What it means, without the place.
+    pub fn message(&self) -> String {
+        self.0.message.clone().unwrap_or_else(|| self.to_string())
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Error {
-        Error(Details { kind, message: Some(message.to_string()), source: None }.into())
+        Error(Details::new(kind, Some(message.to_string())).into())
     }
 
     /// The exception `error(class(what), _)`.
@@ -139,7 +195,15 @@ impl Error {
     /// The error that has ended a goal or a load, in the program's words if it has any.
     #[cold]
     pub(crate) fn of_ending(m: &mut Machine, stop: Stop) -> Error {
-        Error::worded(m, stop, describe_exception)
+        let Stop::Throw(ball) = stop else { return Error::worded(m, stop, describe_exception) };
+        let backtrace = Backtrace::take(m, ball);
+        let mut error = Error::worded(m, stop, describe_exception);
+        if !backtrace.callers.is_empty() {
+            error.0.report = Some(backtrace.report(error.message()).to_string());
+            let frame = |Located { predicate, file, line, times, .. }| Frame { predicate, file, line, times };
+            error.0.backtrace = backtrace.callers.into_iter().map(frame).collect();
+        }
+        error
     }
 
     fn worded(m: &mut Machine, stop: Stop, words: fn(&mut Machine, Raw) -> String) -> Error {
@@ -180,12 +244,21 @@ impl Error {
 
 impl From<ErrorKind> for Error {
     fn from(kind: ErrorKind) -> Error {
-        Error(Details { kind, message: None, source: None }.into())
+        Error(Details::new(kind, None).into())
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(report) = self.0.report.as_ref().filter(|_| f.alternate()) {
+            return f.write_str(report.strip_prefix("error: ").unwrap_or(report));
+        }
+        if let Some(Frame { predicate, file, line, .. }) = self.backtrace().first() {
+            write!(f, "in {predicate}")?;
+            file.iter().try_for_each(|file| write!(f, " at {file}"))?;
+            line.iter().try_for_each(|line| write!(f, ":{line}"))?;
+            f.write_str(": ")?;
+        }
         match (&self.0.message, self.kind()) {
             (Some(message), _) => f.write_str(message),
             (None, ErrorKind::Exception(ball)) => write!(f, "unhandled exception: {}", ball.text(DEPTH)),

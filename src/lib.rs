@@ -47,7 +47,7 @@ pub use dict::Dict;
 pub use engine::{
     Answer, Answers, Builder, Callback, Canceller, Closure, Engine, Fallible, Found, Pool, Query, Request,
 };
-pub use error::{Error, ErrorKind};
+pub use error::{Error, ErrorKind, Frame};
 /// Reads a struct or an enum from the term that [`ToTerm`](macro@ToTerm) gives it.
 pub use ferrolog_macros::FromTerm;
 /// Makes a struct, or each variant of an enum, a compound term whose arguments are its fields in order.

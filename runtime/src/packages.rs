@@ -97,6 +97,7 @@ pub const ALL: &[&Package] = &[
     package!("plunit"),
     package!("pprint"),
     package!("prolog_code"),
+    package!("prolog_stack"),
     package!("pure_input"),
     package!("quasi_quotations"),
     package!("quintus"),

@@ -9,8 +9,9 @@ use ferrolog_builtins::{take_over_process, wind_up};
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::native::Program;
 use ferrolog_engine::{Dialect, Machine, Options};
-use ferrolog_io::messages::{FAILURE, describe_exception, report, status_by_flags};
+use ferrolog_io::messages::{FAILURE, report, status_by_flags};
 use ferrolog_io::write::quoted;
+use ferrolog_loader::backtrace::uncaught;
 use ferrolog_loader::image::load_image;
 use ferrolog_loader::sandbox::{Grants, enter_sandbox};
 use ferrolog_loader::{Loader, parse_goal, run_halt_hooks};
@@ -183,8 +184,8 @@ pub fn status_of(m: &mut Machine, solved: Fallible<bool>, goal: &str) -> i32 {
         }
         Err(Stop::Halt(status)) => status,
         Err(stop) => {
-            let message = describe_exception(m, stop.into_ball());
-            report(m, &Diagnostic::error(message));
+            let error = uncaught(m, stop.into_ball());
+            report(m, &error);
             EXCEPTION
         }
     }

@@ -89,11 +89,11 @@ fn an_error_names_the_predicate_and_keeps_its_source() -> Outcome {
     engine.define("price", Fallible(|item: Atom| Ok(item.parse::<i64>()?)))?;
     for goal in ["total([tea], _)", "call_with_depth_limit(price(tea, _), 9, _)"] {
         let error = engine.query(goal).holds().unwrap_err();
-        assert_eq!(error.to_string(), "Rust error in price/2: invalid digit found in string");
+        assert_eq!(error.message(), "Rust error in price/2: invalid digit found in string");
         assert!(std::error::Error::source(&error).is_some_and(|source| source.is::<std::num::ParseIntError>()));
     }
     let mismatch = engine.query("total([f(x)], _)").holds().unwrap_err();
-    assert!(mismatch.to_string().starts_with("type error in price/2"), "{mismatch}");
+    assert!(mismatch.message().starts_with("type error in price/2"), "{mismatch}");
     let other = engine.query("catch(price(tea, _), _, throw(other))").holds().unwrap_err();
     assert!(std::error::Error::source(&other).is_none());
     Ok(())

@@ -2,6 +2,7 @@
 // Generated code has an `unsafe` block, which must not count as the user's.
 #![forbid(unsafe_code)]
 
+mod backtraces;
 mod closures;
 mod dicts;
 mod engine;

@@ -1,5 +1,6 @@
 //! The code for calls.
 
+use ferrolog_runtime::builtin::Implementation;
 use ferrolog_runtime::form::{Expr, Var};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -9,6 +10,7 @@ use super::path::{Exit, Path};
 use super::resume::Catching;
 use super::unit::number;
 use crate::ir::{Call, Callee, Goal, ProcedureId};
+use crate::program::{Interpreted, Name, Target};
 use crate::tail::{are_builds, can_build_ahead, passes_through};
 
 impl<'a> Emitter<'_, 'a> {
@@ -31,7 +33,7 @@ impl<'a> Emitter<'_, 'a> {
             }
             _ if is_last && is_straight() && (!self.is_direct() || self.slot_idents().is_empty()) => {
                 let (mut code, mut path) = (TokenStream::new(), path);
-                let invocation = self.direct_invocation(call, &mut path, &mut code);
+                let invocation = self.direct_invocation(call, true, &mut path, &mut code);
                 code.extend(if self.is_direct() {
                     quote!(return #invocation;)
                 } else {
@@ -49,12 +51,19 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     /// An expression that calls a direct function or a built-in.
-    fn direct_invocation(&mut self, call: &Call, path: &mut Path<'a>, code: &mut TokenStream) -> TokenStream {
+    fn direct_invocation(
+        &mut self,
+        call: &Call,
+        is_last: bool,
+        path: &mut Path<'a>,
+        code: &mut TokenStream,
+    ) -> TokenStream {
         let inputs: Vec<TokenStream> = call.inputs.iter().map(|input| self.build(input, path, code)).collect();
         let id = match call.callee {
             Callee::Procedure(id) => id,
             Callee::Builtin(name) | Callee::Named(name) => {
-                let link = self.unit.link(name);
+                let site = is_last.then(|| self.site(path, Some(call))).flatten();
+                let link = self.unit.link_at(name, site);
                 return quote!(m.builtin(#link, [#(#inputs),*]));
             }
             Callee::Lookup(name) => {
@@ -73,7 +82,7 @@ impl<'a> Emitter<'_, 'a> {
 
     fn direct_call(&mut self, call: &Call, at: usize, mut path: Path<'a>) -> TokenStream {
         let mut code = TokenStream::new();
-        let invocation = self.direct_invocation(call, &mut path, &mut code);
+        let invocation = self.direct_invocation(call, are_builds(&path.goals()[at + 1..]), &mut path, &mut code);
         let catching = call.handler.as_ref().map(|_| Catching {
             bags: self.temporary("bags"),
             checkpoint: call.effects.binds.then(|| self.temporary("checkpoint")),
@@ -182,12 +191,28 @@ impl<'a> Emitter<'_, 'a> {
         }
     }
 
+    /// Whether a name is undefined, or is that of a built-in that calls no goals.
+    fn may_raise_at_once(&self, name: Name) -> bool {
+        match self.unit.program.targets[&name] {
+            Target::Builtin(builtin, _) => matches!(builtin.implementation, Implementation::Simple(_)),
+            Target::Interpreted { why, .. } => why == Interpreted::Undefined,
+            Target::Compiled(_) => false,
+        }
+    }
+
     fn last_block_call(&mut self, call: &Call, builds: &[Goal], mut path: Path<'a>) -> TokenStream {
         let mut code = TokenStream::new();
         let (mut arguments, filled) = self.build_ahead(call, builds, &mut path, &mut code);
         arguments.extend(call.outputs.iter().map(|&result| self.build(&Expr::Var(result), &mut path, &mut code)));
         code.extend(filled.iter().map(|(slot, value)| quote!(m.bind(#slot, #value);)));
-        code.extend(self.jump(call.callee, &arguments));
+        code.extend(match call.callee {
+            Callee::Named(name) if self.may_raise_at_once(name) => {
+                let site = self.site(&path, Some(call));
+                let link = self.unit.link_at(name, site);
+                quote!(return m.call_placed(#link, [#(#arguments),*]);)
+            }
+            callee => self.jump(callee, &arguments),
+        });
         code
     }
 
@@ -209,10 +234,12 @@ impl<'a> Emitter<'_, 'a> {
             quote!(m.frame_var(#position))
         });
         let (function, (carried, parameters)) = (self.helper_name("then"), self.carry(&live, &path));
+        let site = self.site(&path, Some(call));
+        self.unit.places.returns.push((function.clone(), site));
         let check = self.check_attached("resume_frame", at + 1, &carried, &live);
         let rest = self.goals_from(at + 1, carried);
         self.helpers.push(
-            quote!(fn #function(m: &mut Native) -> Next { #check let [#(#parameters),*] = m.pop_frame(); #rest }),
+            quote!(pub fn #function(m: &mut Native) -> Next { #check let [#(#parameters),*] = m.pop_frame(); #rest }),
         );
         let (values, jump) = ([path.current(&live), self.slot_idents()].concat(), self.jump(call.callee, &arguments));
         quote!(#code m.push_frame(#function, [#(#values),*]); #jump)

@@ -16,6 +16,7 @@ mod names;
 mod packages;
 mod parts;
 mod path;
+mod places;
 mod resume;
 mod retries;
 mod switch;
@@ -36,6 +37,7 @@ pub(crate) fn program(m: &mut Machine, rehearsal: &Rehearsal, plan: &Plan) -> (T
     let (functions, entries): (Vec<TokenStream>, Vec<TokenStream>) =
         plan.analysis.order.iter().map(|&id| function::procedure(&mut unit, id)).unzip();
     let (groups, reliances) = attach::tables(&mut unit);
+    let (places, returns) = unit.finish_places();
     // Naming an atom for the code may add it to the image's list, so the image is finished last.
     let mut writer = std::mem::take(&mut unit.image);
     let image = writer.finish(unit.m, rehearsal, &plan.program.generated);
@@ -60,6 +62,8 @@ pub(crate) fn program(m: &mut Machine, rehearsal: &Rehearsal, plan: &Plan) -> (T
             groups: &[#(#groups),*],
             reliances: &[#(#reliances),*],
             retries: &[#(#retries),*],
+            returns: &[#(#returns),*],
+            places: #places,
             image: IMAGE,
             packages: #packages,
         };

@@ -75,7 +75,8 @@ impl<'a> Emitter<'_, 'a> {
             };
             clauses.alternatives.iter().map(decompile).collect()
         });
-        *self.interpreted.insert(position)
+        let sites = (0..clauses.alternatives.len()).map(|clause| self.site_in(clause, None)).collect();
+        *self.interpreted.insert(self.unit.place_rules(position, sites))
     }
 
     /// An expression that has the interpreter go on from goal `at`.
@@ -207,7 +208,8 @@ impl<'a> Emitter<'_, 'a> {
     ) -> u32 {
         let later_clauses = has_later_clauses(path).then(|| Resumption::Clauses(self.interpreted_clauses()));
         let (inputs, outputs) = (self.inputs.clone(), self.outputs.clone());
-        self.embed_rules(|decompiler| {
+        let site = self.site(path, deoptimised.map(|(call, _)| call));
+        let position = self.embed_rules(|decompiler| {
             // If the code has not taken the barrier of its clause, it has pushed no choice point, so a cut of the
             // resume clause removes all that the source's cut would. Otherwise the barrier is one of the values passed.
             decompiler.own_barrier = Some(path.levels[0].choice.barrier).filter(|&barrier| !path.is_defined(barrier));
@@ -259,7 +261,8 @@ impl<'a> Emitter<'_, 'a> {
             arguments.extend(passed.iter().map(|&var| head.value(decompiler, var)));
             arguments.extend(decompiler.vars(&outputs));
             vec![decompiler.rule(&arguments, early.into_iter().chain(goals).collect())]
-        })
+        });
+        self.unit.place_rules(position, site.map(|site| vec![site]))
     }
 
     /// The resumption that finishes a loop with holes: it takes the resumption of the iteration that deoptimised, then

@@ -9,6 +9,7 @@ use quote::quote;
 use rustc_hash::FxHashMap;
 
 use super::names::{Constants, Scope, snake_case};
+use super::places::{Places, SiteId};
 use crate::analysis::{Analysis, Graph, Mode};
 use crate::ir::ProcedureId;
 use crate::kernel::Kernels;
@@ -28,10 +29,11 @@ pub(super) struct Unit<'a> {
     companions: FxHashMap<(ProcedureId, &'static str), Ident>,
     atoms: Constants<Atom>,
     numbers: Constants<Term>,
-    links: Constants<Name>,
+    links: Constants<(Name, Option<SiteId>)>,
     link_table: Vec<TokenStream>,
     /// The rows of the program's table of retries.
     pub(super) retries: Vec<TokenStream>,
+    pub(super) places: Places,
     formulas: Constants<String>,
 }
 
@@ -98,6 +100,7 @@ impl<'a> Unit<'a> {
             links: Constants::new("link"),
             link_table: Vec::new(),
             retries: Vec::new(),
+            places: Places::default(),
             formulas: Constants::new("formula"),
         }
     }
@@ -170,7 +173,13 @@ impl<'a> Unit<'a> {
 
     /// The constant that is the position of a name in the program's links.
     pub(super) fn link(&mut self, name: Name) -> TokenStream {
-        self.links.get(&name).unwrap_or_else(|| {
+        self.link_at(name, None)
+    }
+
+    /// The same, for a last call at `site`. It has no frame, so it gets a link of its own, by which an error is placed.
+    pub(super) fn link_at(&mut self, name: Name, site: Option<SiteId>) -> TokenStream {
+        self.links.get(&(name, site)).unwrap_or_else(|| {
+            self.places.links.extend(site.map(|site| [self.links.len() as u32, site]));
             let (value, position) = (self.name(name), number(self.links.len()));
             let is_builtin = matches!(self.program.targets[&name], Target::Builtin(..));
             self.link_table.push(if is_builtin {
@@ -179,7 +188,7 @@ impl<'a> Unit<'a> {
                 quote!(Link::Predicate(#value))
             });
             self.links.add(
-                name,
+                (name, site),
                 &format!("{}_{}", self.identifier(name.1.name()), name.1.arity()),
                 quote!(: usize = #position),
             )

@@ -68,7 +68,8 @@ impl Outline {
         let clause = expand::finish_with(draft, module, &body, resolver)?;
         let name = resolver.reserve(format!("{kind} in {}", resolver.name_of(site.owner)), head.len());
         let lineage = Lineage { provenance: Provenance::Outlined, depth: resolver.depth(site.owner) + 1 };
-        resolver.define(name, lineage, vec![clause])?;
+        let id = resolver.define(name, lineage, vec![clause])?;
+        resolver.set_host(id, site.owner);
         resolver.embed(compound(name.1.name(), head), module, &body)?;
         Some(name)
     }

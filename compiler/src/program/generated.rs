@@ -17,6 +17,8 @@ pub(crate) const GENERATED_MODULE: &str = "$compiled";
 pub(super) struct Generated {
     module: ModuleId,
     predicates: FxHashMap<PredicateId, Lineage>,
+    /// The predicate that each outlined goal was taken from.
+    hosts: FxHashMap<PredicateId, PredicateId>,
     /// How often each name has been asked for.
     names: FxHashMap<String, usize>,
     pub(super) fallbacks: FxHashMap<PredicateId, Fallback>,
@@ -30,6 +32,16 @@ pub(crate) struct Lineage {
     pub(crate) provenance: Provenance,
     /// How many generated predicates led to it, itself included.
     pub(crate) depth: usize,
+}
+
+/// The predicate of the source or of a library that a backtrace shows for a compiled one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Author {
+    pub(crate) predicate: PredicateId,
+    /// Whether it is the program's own.
+    pub(crate) is_own: bool,
+    /// Whether the compiled one is only some goals of one of its clauses.
+    pub(crate) is_part: bool,
 }
 
 /// The goals that a copy or a fragment stands for, which run in its place once the program has changed what they call.
@@ -46,8 +58,8 @@ impl Generated {
         let name = m.atoms.intern(GENERATED_MODULE);
         let module = m.database.ensure_module(name);
         m.database.module_mut(module).is_library = true;
-        let (predicates, names, fallbacks, embedded) = Default::default();
-        Generated { module, predicates, names, fallbacks, embedded }
+        let (predicates, hosts, names, fallbacks, embedded) = Default::default();
+        Generated { module, predicates, hosts, names, fallbacks, embedded }
     }
 
     pub(super) fn contains(&self, id: PredicateId) -> bool {
@@ -88,6 +100,24 @@ impl Resolver<'_> {
             Provenance::Specialised(origin) | Provenance::Fragment { origin, .. } => self.origin(origin),
             Provenance::Source | Provenance::Library | Provenance::Outlined => id,
         }
+    }
+
+    pub(crate) fn author(&self, id: PredicateId) -> Author {
+        match self.provenance(id) {
+            Provenance::Source => Author { predicate: id, is_own: true, is_part: false },
+            Provenance::Library => Author { predicate: id, is_own: false, is_part: false },
+            Provenance::Specialised(origin) => self.author(origin),
+            Provenance::Fragment { origin, .. } => Author { is_part: true, ..self.author(origin) },
+            Provenance::Outlined => match self.generated.hosts.get(&id) {
+                Some(&host) => Author { is_part: true, ..self.author(host) },
+                None => Author { predicate: id, is_own: false, is_part: true },
+            },
+        }
+    }
+
+    /// Notes that the predicate `id` has been made of a goal in a clause of `host`.
+    pub(crate) fn set_host(&mut self, id: PredicateId, host: PredicateId) {
+        self.generated.hosts.insert(id, host);
     }
 
     /// A name for a new predicate, which is `title` if that is still free.

@@ -26,7 +26,7 @@ use ferrolog_runtime::database::{MetaArgument, ModuleId, PredicateId};
 use ferrolog_runtime::form::Expr;
 use ferrolog_runtime::term::{Stored, names};
 use ferrolog_runtime::{Atom, Functor};
-pub(crate) use generated::{Fallback, GENERATED_MODULE, Lineage};
+pub(crate) use generated::{Author, Fallback, GENERATED_MODULE, Lineage};
 pub(crate) use read::{MAX_GOALS, Operand};
 pub(crate) use resolver::Resolver;
 use rustc_hash::FxHashMap;
@@ -66,6 +66,7 @@ pub(crate) struct Predicate {
     pub(crate) functor: Functor,
     pub(crate) name: Box<str>,
     pub(crate) provenance: Provenance,
+    pub(crate) author: Author,
     pub(crate) clauses: Vec<Clause>,
     /// What its code relies on, beside the code of its callees.
     pub(crate) claims: BTreeSet<Claim>,

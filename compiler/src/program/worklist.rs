@@ -102,6 +102,7 @@ impl<'a> Worklist<'a> {
             functor: resolver.functor_of(id),
             name: resolver.name_of(id).into(),
             provenance: resolver.provenance(id),
+            author: resolver.author(id),
             clauses,
             claims,
             fallback: fallback.map(|fallback| store::fallback(resolver.m, &fallback)),

@@ -42,7 +42,6 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("$$grammar_list(@)", expect_grammar_lists).pure(),
     Builtin::control("repeat", repeat).pure(),
     Builtin::control("catch(0,?,0)", catch).pure().with(Goals::Caught),
-    Builtin::control("catch_with_backtrace(0,?,0)", catch).pure().with(Goals::Caught),
     Builtin::stop("throw(+)", throw).pure(),
     Builtin::stop("halt", |m, _| Err(Stop::Halt(status_by_flags(m)))).pure(),
     Builtin::stop("halt(+)", |m, a| Err(Stop::Halt(m.expect_integer(a[0])? as i32))).pure(),

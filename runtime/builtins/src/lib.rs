@@ -7,6 +7,7 @@
 mod alarms;
 mod arithmetic;
 mod attributes;
+mod backtraces;
 mod bagof;
 mod bags;
 mod characters;
@@ -64,6 +65,7 @@ pub const TOPICS: &[&[Builtin]] = &[
     alarms::BUILTINS,
     arithmetic::BUILTINS,
     attributes::BUILTINS,
+    backtraces::BUILTINS,
     bagof::BUILTINS,
     bags::BUILTINS,
     characters::BUILTINS,

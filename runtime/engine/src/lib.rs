@@ -6,6 +6,7 @@
 
 pub mod absent;
 pub mod arithmetic;
+pub mod backtrace;
 pub mod builtin;
 pub mod database;
 pub mod effects;

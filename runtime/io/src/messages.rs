@@ -16,6 +16,8 @@ use crate::write::{ARGUMENT_PRIORITY, WriteOptions, excerpt, lettered_variables,
 const DEPTH: usize = 12;
 /// The most characters that it may take.
 const LENGTH: usize = 400;
+/// The most frames of a backtrace that it shows.
+const FRAMES: usize = 32;
 
 /// The exit status of a goal that failed, and of a program that could not be loaded cleanly.
 pub const FAILURE: i32 = 1;
@@ -133,13 +135,53 @@ pub fn own_words(m: &Machine, ball: Term) -> String {
             _ => format!("unhandled exception: {}", shown(m, ball)),
         };
     };
-    let (place, reason) = context_words(m, context);
+    let (mut place, mut reason) = context_words(m, context);
+    if let Some(stack) = stack_of(m, ball) {
+        let (culprit, callers) = stack_words(m, stack);
+        (place, reason) = (culprit, reason + &callers);
+    }
     let text = match formal_words(m, formal) {
         Some(("", words)) => words,
         Some((class, words)) => format!("{class} error{place}: {words}"),
         None => format!("unhandled exception{place}: {}", shown(m, formal)),
     };
     text + &reason
+}
+
+/// The frames that `catch_with_backtrace/3` has given an error.
+pub fn stack_of(m: &Machine, ball: Term) -> Option<Term> {
+    let [_, context] = ball.deref().as_struct(names::ERROR)?;
+    let [culprit, _] = context.deref().as_struct(names::CONTEXT)?;
+    culprit.deref().as_struct(m.atoms.lookup("prolog_stack")?).map(|[frames]| frames)
+}
+
+/// The built-in that has raised an error with these frames, as [`context_words`] gives it, and a line for each caller.
+fn stack_words(m: &Machine, frames: Term) -> (String, String) {
+    let (mut culprit, mut callers) = (String::new(), Vec::<(Term, Option<String>, usize)>::new());
+    for site in frames.list_prefix().0.take(FRAMES).filter_map(|frame| frame.deref().arguments().nth(1)) {
+        let mut parts = site.arguments();
+        let (Some(predicate), place) = (parts.next(), parts.next()) else { continue };
+        let place = place.and_then(|place| place.as_struct(names::COLON));
+        let place = place.map(|[file, line]| format!("{}:{}", plain(m, file.deref()), plain(m, line.deref())));
+        match (predicate.as_struct(names::COLON), callers.last_mut()) {
+            (Some([module, indicator]), None) if module.deref() == names::SYSTEM.into() => {
+                culprit = format!(" in {}", shown(m, indicator.deref()));
+            }
+            (_, Some(last)) if m.identical(last.0, predicate) && last.1 == place => last.2 += 1,
+            _ => callers.push((predicate, place, 1)),
+        }
+    }
+    let line = |(depth, (predicate, place, times))| {
+        format!("\n  = {}", caller_note(depth, &shown(m, predicate), place, times))
+    };
+    (culprit, callers.into_iter().enumerate().map(line).collect())
+}
+
+/// The words for a caller that has `depth` others inside it.
+pub fn caller_note(depth: usize, predicate: &str, place: Option<String>, times: usize) -> String {
+    let place = place.map_or_else(String::new, |place| format!(" at {place}"));
+    let times = if times > 1 { format!(", {times} times") } else { String::new() };
+    format!("{} {predicate}{place}{times}", if depth == 0 { "in" } else { "called from" })
 }
 
 /// Where an error happened, and the reason that its context gives. Each is empty or starts with a space.

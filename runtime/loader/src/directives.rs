@@ -3,12 +3,13 @@
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{ModuleId, Place};
 use ferrolog_engine::form::count_if_asked_by;
-use ferrolog_io::messages::{describe_exception, shown};
+use ferrolog_io::messages::shown;
 use ferrolog_io::write::quoted;
 use ferrolog_reader::Diagnostic;
 use ferrolog_term::{Fallible, Stop, Stored, Term, names};
 
 use crate::Loader;
+use crate::backtrace::uncaught;
 use crate::declarations::is_declaration;
 use crate::observer::tell_observer;
 use crate::rehearsal::{note_directive, rehearse_declaration, rehearse_goal};
@@ -105,7 +106,7 @@ fn run_goal(m: &mut Machine, goal: Term, module: ModuleId, place: Option<Place>,
             offer_to_hook(m, &warning, goal_failed).map(drop)
         }
         (Err(Stop::Throw(ball)), Occasion::Initialization | Occasion::Halt) if !is_interruption(m, ball) => {
-            let error = Diagnostic::error(describe_exception(m, ball));
+            let error = uncaught(m, ball);
             report_loading(m, error, place, |m| match occasion {
                 Occasion::Initialization => initialization_message(m, "initialization_error", &[goal, ball], place),
                 Occasion::Directive | Occasion::Halt => ball,

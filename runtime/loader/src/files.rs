@@ -1,7 +1,7 @@
 //! Finding source files.
 
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ferrolog_engine::database::{FileId, ModuleId};
 use ferrolog_engine::{Machine, has_hook};
@@ -44,6 +44,8 @@ pub struct SourceFile {
     real_path: Option<PathBuf>,
     /// Its text, if that is at hand.
     pub source: Option<Arc<Source>>,
+    /// The text that a message has found on disk for a file that an executable carries as terms.
+    pub(crate) recovered: OnceLock<Option<Arc<Source>>>,
     /// A hash of the bytes that were read from disk.
     pub(crate) digest: Option<u64>,
     /// Those bytes, if `encoding/1` could make another text of them.
@@ -84,6 +86,7 @@ impl Default for SourceFile {
             aliases: Vec::new(),
             real_path: None,
             source: None,
+            recovered: OnceLock::new(),
             digest: None,
             bytes: None,
             encoding: None,
@@ -107,11 +110,14 @@ impl Default for SourceFile {
 impl SourceFile {
     /// The text of a line, without the layout around it.
     pub fn line_span(&self, line: u32) -> Option<Span> {
-        let source = self.source.as_ref()?;
-        let start = source.line_start(line as usize)?;
-        let content = source.text[start..].lines().next()?;
-        Some(Span { start: start + content.len() - content.trim_start().len(), end: start + content.trim_end().len() })
+        line_span(self.source.as_ref()?, line)
     }
+}
+
+pub(crate) fn line_span(source: &Source, line: u32) -> Option<Span> {
+    let start = source.line_start(line as usize)?;
+    let content = source.text[start..].lines().next()?;
+    Some(Span { start: start + content.len() - content.trim_start().len(), end: start + content.trim_end().len() })
 }
 
 /// What an executable needs to find the files that it carries by the relative paths that led to them in its build.

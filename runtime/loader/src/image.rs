@@ -2,8 +2,8 @@
 //!
 //! It starts with a table of terms that the code refers to: their number and offsets, each in four bytes. After those
 //! terms come the libraries that the program was compiled with, the clauses that the compiler made, the program's
-//! files, each as text or as the terms that were read from it, and the positions of those to load at the start.
-//! All other numbers take seven bits to a byte.
+//! files, each as text or as the terms that were read from it and a hash of its text, and the positions of those to load
+//! at the start. All other numbers take seven bits to a byte.
 
 use std::path::PathBuf;
 
@@ -33,7 +33,9 @@ const TERMS: u64 = 2;
 pub struct Writer {
     numbers: FxHashMap<Atom, u32>,
     atoms: Vec<Atom>,
-    terms: Vec<Vec<u8>>,
+    /// The bytes of what the table lists, and the offset in them of each entry.
+    terms: Vec<u8>,
+    offsets: Vec<usize>,
     term_numbers: FxHashMap<Vec<u8>, u32>,
 }
 
@@ -82,22 +84,35 @@ impl Writer {
         let mut bytes = Vec::new();
         self.put_term(&mut bytes, term);
         *self.term_numbers.entry(bytes).or_insert_with_key(|bytes| {
-            self.terms.push(bytes.clone());
-            self.terms.len() as u32 - 1
+            self.offsets.push(self.terms.len());
+            self.terms.extend(bytes);
+            self.offsets.len() as u32 - 1
         })
+    }
+
+    /// A new index for the term at `index`.
+    pub fn alias(&mut self, index: u32) -> u32 {
+        self.offsets.push(self.offsets[index as usize]);
+        self.offsets.len() as u32 - 1
+    }
+
+    /// Adds some numbers to the table as one entry, and returns its index.
+    pub fn numbers(&mut self, numbers: &[u32]) -> u32 {
+        self.offsets.push(self.terms.len());
+        numbers.iter().for_each(|&number| put_number(&mut self.terms, number.into()));
+        self.offsets.len() as u32 - 1
     }
 
     /// The image of a rehearsed program. `generated` are clauses that the compiler made, each qualified with its
     /// module.
     pub fn finish(&mut self, m: &Machine, rehearsal: &Rehearsal, generated: &[Stored]) -> Vec<u8> {
         let mut out = Vec::new();
-        let mut offset = 4 * (2 + self.terms.len());
-        out.extend((self.terms.len() as u32).to_le_bytes());
-        for length in self.terms.iter().map(Vec::len).chain([0]) {
-            out.extend((offset as u32).to_le_bytes());
-            offset += length;
+        let start = 4 * (2 + self.offsets.len());
+        out.extend((self.offsets.len() as u32).to_le_bytes());
+        for offset in self.offsets.iter().chain([&self.terms.len()]) {
+            out.extend(((start + offset) as u32).to_le_bytes());
         }
-        self.terms.iter().for_each(|term| out.extend(term));
+        out.extend(&self.terms);
 
         put_number(&mut out, libraries_in_use(m).count() as u64);
         for (module, library) in libraries_in_use(m) {
@@ -120,7 +135,10 @@ impl Writer {
             put_number(&mut out, KEEPINGS.iter().take_while(|&&other| other != keeping).count() as u64);
             match (keeping, rehearsal.terms.get(&id), &file.source) {
                 (Keeping::Data, ..) | (.., None) => put_number(&mut out, NOTHING),
-                (Keeping::BuiltIn, Some(Some(terms)), _) => self.put_terms(&mut out, terms),
+                (Keeping::BuiltIn, Some(Some(terms)), _) => {
+                    self.put_terms(&mut out, terms);
+                    put_number(&mut out, file.digest.unwrap_or(0));
+                }
                 (.., Some(source)) => {
                     put_number(&mut out, TEXT);
                     put_bytes(&mut out, &source.text);
@@ -194,7 +212,11 @@ impl Loader {
         (source.keeping, source.is_trusted) = (keeping, true);
         match reader.number() {
             TEXT => self.embed(file, reader.text(), keeping),
-            TERMS => self.file_mut(file).terms = Some(Terms(reader.part())),
+            TERMS => {
+                let source = self.file_mut(file);
+                source.terms = Some(Terms(reader.part()));
+                source.digest = Some(reader.number()).filter(|&digest| digest != 0);
+            }
             _ => {}
         }
         file

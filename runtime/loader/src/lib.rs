@@ -6,6 +6,7 @@
 //! This crate must not know the code of any built-in, only its row in the table, nor which libraries there are: it is
 //! given a catalogue of them.
 
+pub mod backtrace;
 mod conditions;
 mod confinement;
 mod context;
@@ -82,6 +83,7 @@ pub use operators::{define_operator, operators_of, with_operators_for, with_oper
 pub use ownership::{decides_loading, note_declaration, note_move, unload_file};
 pub use quotations::{parse_quotations, quotation_terms, term_read_in};
 pub use read::compile_auxiliary;
+pub use reports::place_term;
 pub use request::{
     LoadOptions, Reload, consult_text, load_by_hook, load_file, load_program_file, reload_changed, use_source,
 };

@@ -130,7 +130,6 @@ pub(crate) const BUILT_IN: &[&str] = &[
     "pio",
     "pldoc",
     "prolog_autoload",
-    "prolog_stack",
     "readline",
     "strings",
     "system",

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use ferrolog_engine::database::{FileId, ModuleId, Place};
 use ferrolog_engine::flags::OnMessage;
 use ferrolog_engine::{Machine, has_hook};
-use ferrolog_io::messages::{count_message, describe_exception, report};
+use ferrolog_io::messages::{count_message, report};
 use ferrolog_reader::{Diagnostic, Parsed, Severity, Source, SyntaxError};
 use ferrolog_term::{Fallible, Solved, Stop, Term, names};
 
 use crate::Loader;
+use crate::backtrace::uncaught;
 use crate::files::file_atom;
 use crate::rehearsal::ask;
 
@@ -18,6 +19,11 @@ impl Loader {
     pub fn locate(&self, mut diagnostic: Diagnostic, place: Option<Place>) -> Diagnostic {
         let Some(place) = place else { return diagnostic };
         let file = self.file(place.file);
+        // A backtrace says where the error is.
+        if diagnostic.location.is_some() || !diagnostic.notes.is_empty() {
+            diagnostic.notes.push(format!("while loading {}:{}", file.name, place.line));
+            return diagnostic;
+        }
         if let Some((source, span)) = file.source.clone().zip(file.line_span(place.line)) {
             return diagnostic.at(source, span);
         }
@@ -84,7 +90,7 @@ pub(crate) fn report_loading(
 }
 
 pub(crate) fn report_exception(m: &mut Machine, ball: Term, place: Option<Place>) -> Fallible<()> {
-    let error = Diagnostic::error(describe_exception(m, ball));
+    let error = uncaught(m, ball);
     report_loading(m, error, place, |_| ball)
 }
 
@@ -156,7 +162,7 @@ pub(crate) fn report_style(m: &mut Machine, words: String, term: impl FnOnce(&mu
 }
 
 /// `File:Line`.
-pub(crate) fn place_term(m: &mut Machine, place: Place) -> Term {
+pub fn place_term(m: &mut Machine, place: Place) -> Term {
     let file = file_atom(m, place.file);
     m.structure(names::COLON, [file, Term::int(place.line.into())])
 }

@@ -33,6 +33,18 @@ impl Loader {
         included.chain([id]).any(|part| self.file(part).differs_from_disk())
     }
 
+    /// The text that a file was loaded from. An executable that carries only its terms looks where the build found it,
+    /// and takes what is there if that has not changed.
+    pub(crate) fn text_at_hand(&self, id: FileId) -> Option<Arc<Source>> {
+        let file = self.file(id);
+        let recover = || {
+            let digest = file.digest.filter(|_| self.may_read(&file.path) && file.path.is_file())?;
+            let bytes = std::fs::read(&file.path).ok().filter(|bytes| xxh3_64(bytes) == digest)?;
+            Some(Arc::new(Source::new(file.name.clone(), decode_source(&bytes).ok()?)))
+        };
+        file.source.clone().or_else(|| file.recovered.get_or_init(recover).clone())
+    }
+
     /// `encoding/1`: decodes anew what is left of the file being read. One that an executable carries was decoded by
     /// its build.
     pub fn change_encoding(&mut self, encoding: Encoding) {

@@ -25,6 +25,8 @@ pub struct Diagnostic {
     pub message: String,
     /// The text that it is about.
     pub location: Option<(Arc<Source>, Span)>,
+    /// Further facts, each of one line.
+    pub notes: Vec<String>,
     /// The likely remedy.
     pub hint: Option<String>,
     /// Remarks on the location, and on other text that has a part in it.
@@ -47,8 +49,8 @@ pub struct Label {
 impl Diagnostic {
     /// An error without a location.
     pub fn error(message: impl Into<String>) -> Self {
-        let (location, hint, labels, code) = Default::default();
-        Self { severity: Severity::Error, message: message.into(), location, hint, labels, code }
+        let (location, notes, hint, labels, code) = Default::default();
+        Self { severity: Severity::Error, message: message.into(), location, notes, hint, labels, code }
     }
 
     /// A warning without a location.

@@ -88,6 +88,7 @@ impl fmt::Display for Diagnostic {
                 reached = mark.text.is_empty().then_some(indent + length);
             }
         }
+        self.notes.iter().try_for_each(|note| write!(f, "\n{} {note}", margin("", " =")))?;
         match &self.hint {
             Some(hint) => write!(f, "\n{} {}: {hint}", margin("", " ="), paint(BOLD, "help")),
             None => Ok(()),

@@ -67,4 +67,5 @@ fixed_atoms! {
     MEMBER = "$$member", GUARDED = "$$guarded",
     BAG_GROUPS = "$$bag_groups", TABLED = "$$tabled", TABLED_EXTREME = "$$tabled_extreme",
     BAG_OPEN = "$$bag_open", BAG_ADD = "$$bag_add", BAG_CLOSE = "$$bag_close",
+    RECOVER = "$$recover",
 }

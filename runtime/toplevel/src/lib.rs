@@ -21,9 +21,10 @@ use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::machine::{Outcome, Query};
 use ferrolog_engine::{Builtin, Machine, Next};
-use ferrolog_io::messages::{announce, describe_exception, report, shown};
+use ferrolog_io::messages::{announce, report, shown};
 use ferrolog_io::stream::{StreamId, Streams, Style, column, put_text, read_key, styled, with_input, with_output};
 use ferrolog_io::write::WriteOptions;
+use ferrolog_loader::backtrace::uncaught;
 use ferrolog_loader::{expand_goal, operators_of, syntax_of, term_read_in};
 use ferrolog_platform::interrupt::Interrupt;
 use ferrolog_platform::signal::{INTERRUPT, take_signal};
@@ -267,11 +268,11 @@ impl Toplevel<'_> {
             announce(self.m, "% Execution aborted\n");
             return Ok(());
         }
-        let (mut message, term) = (untraced(self.m, |m| describe_exception(m, ball)), shown(self.m, ball));
-        if !message.contains(&term) {
-            message += &format!("\n  = term: {term}");
+        let (mut error, term) = (untraced(self.m, |m| uncaught(m, ball)), shown(self.m, ball));
+        if !error.message.contains(&term) {
+            error.notes.push(format!("term: {term}"));
         }
-        report(self.m, &Diagnostic::error(message));
+        report(self.m, &error);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! The command line, used as a person would: `build`, `run --compiled`, the cache and what they say of bad input.
 
 mod attaching;
+mod backtraces;
 mod benchmarking;
 mod building;
 mod caching;

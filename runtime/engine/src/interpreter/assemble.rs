@@ -10,6 +10,7 @@ use ferrolog_number::Binary;
 use ferrolog_term::{Fallible, Functor, Stored};
 
 use super::code::{Callee, Detail, Instruction, Op, Operand, Register};
+use super::origin::Origin;
 use super::{Code, REGISTERS, Word};
 use crate::builtin::Implementation;
 use crate::database::{ModuleId, PredicateId};
@@ -26,6 +27,7 @@ struct Assembler<'m> {
     m: &'m mut Machine,
     words: Vec<Word>,
     templates: Vec<Rc<Stored>>,
+    origin: Option<Box<Origin>>,
     slots: Vec<Slot>,
     has_value: Vec<bool>,
     /// The variables that have a value and may still be needed.
@@ -41,7 +43,7 @@ struct Assembler<'m> {
 }
 
 /// Compiles a clause.
-pub(super) fn assemble(m: &mut Machine, clause: &form::Clause) -> Fallible<Code> {
+pub(super) fn assemble(m: &mut Machine, clause: &form::Clause, origin: Option<Box<Origin>>) -> Fallible<Code> {
     let arity = clause.head.len() as Register;
     let barrier = Var(clause.variables as u32);
     let mut slots: Vec<Slot> = (0..barrier.0).map(|var| Slot { register: arity + 1 + var, last_use: 0 }).collect();
@@ -53,6 +55,7 @@ pub(super) fn assemble(m: &mut Machine, clause: &form::Clause) -> Fallible<Code>
         m,
         words: Vec::new(),
         templates: Vec::new(),
+        origin,
         has_value: vec![false; slots.len()],
         slots,
         active: Vec::new(),
@@ -69,7 +72,7 @@ pub(super) fn assemble(m: &mut Machine, clause: &form::Clause) -> Fallible<Code>
     if assembler.registers_used as usize > REGISTERS {
         return Err(m.resource_error("clause_variables"));
     }
-    Ok(Code::new(assembler.words, assembler.templates))
+    Ok(Code::new(assembler.words, assembler.templates, assembler.origin))
 }
 
 fn note_uses(goals: &[Goal], barrier: Option<Var>, slots: &mut [Slot], position: &mut usize) {
@@ -341,6 +344,9 @@ impl Assembler<'_> {
             let simple = builtin.filter(|(_, builtin)| matches!(builtin.implementation, Implementation::Simple(_)));
             if simple.is_some() || !matches!(goal, Goal::Call(..)) {
                 self.wake();
+            }
+            if let Some(origin) = &mut self.origin {
+                origin.begin_goal(self.words.len(), goal);
             }
             self.position += 1;
             self.next_temporary = self.first_temporary;

@@ -5,18 +5,30 @@ use smallvec::SmallVec;
 
 use super::{enter_transparent, run};
 use crate::absent::note_absence;
+use crate::backtrace::forget_backtrace;
 use crate::builtin::{Implementation, Simple};
 use crate::database::{Definition, Dispatch, MetaArgument, ModuleId, PredicateId};
 use crate::flags::Unknown;
 use crate::hooks::Warning;
 use crate::host::call_host;
-use crate::machine::{MAX_ARGUMENTS, Outcome, expect_one_solution};
+use crate::machine::{Block, MAX_ARGUMENTS, Outcome, expect_one_solution};
 use crate::native::{enter_native, enter_resumption};
 use crate::user_hooks::{Remedy, ask_exception_hook, is_user_hook};
 use crate::{Builtin, Machine, Next, absent};
 
 /// No built-in that returns has more arguments.
 const MAX_SIMPLE_ARITY: usize = 12;
+
+#[inline(never)]
+fn throw(m: &mut Machine) -> Next {
+    m.throw(m.arguments[0])
+}
+
+/// Whether `next` raises an exception.
+#[inline(always)]
+pub(crate) fn throws(next: Next) -> bool {
+    std::ptr::fn_addr_eq(next.0, throw as Block)
+}
 
 impl Machine {
     /// `call/1`.
@@ -233,10 +245,13 @@ impl Machine {
         match stop {
             Stop::Throw(ball) => {
                 self.take_pending();
-                self.jump(|m| m.throw(m.arguments[0]), &[ball])
+                self.jump(throw, &[ball])
             }
             Stop::Call(goal) => self.call_later(goal, self.context),
-            Stop::Halt(status) => self.finish(Outcome::Halted(status)),
+            Stop::Halt(status) => {
+                forget_backtrace(self);
+                self.finish(Outcome::Halted(status))
+            }
         }
     }
 

@@ -11,6 +11,7 @@ use std::rc::Rc;
 use ferrolog_number::{Binary, Unary};
 use ferrolog_term::{Functor, Stored, Term, tag};
 
+use super::origin::Origin;
 use crate::Builtin;
 use crate::arithmetic::Comparison;
 use crate::database::{ModuleId, PredicateId};
@@ -26,11 +27,13 @@ pub(crate) struct Code {
     words: Box<[Word]>,
     /// What the words point to.
     _templates: Vec<Rc<Stored>>,
+    _origin: Option<Box<Origin>>,
 }
 
 impl Code {
-    pub(super) fn new(words: Vec<Word>, templates: Vec<Rc<Stored>>) -> Code {
-        Code { words: words.into(), _templates: templates }
+    pub(super) fn new(mut words: Vec<Word>, templates: Vec<Rc<Stored>>, mut origin: Option<Box<Origin>>) -> Code {
+        Origin::append(origin.as_deref_mut(), &mut words);
+        Code { words: words.into(), _templates: templates, _origin: origin }
     }
 
     pub(crate) fn words(&self) -> &[Word] {
@@ -49,6 +52,7 @@ pub(crate) union Word {
     pub(super) callee: Callee,
     pub(super) builtin: &'static Builtin,
     pub(super) template: *const Stored,
+    pub(super) origin: *const Origin,
     /// A distance forwards from this word. Where a test says where to go on failure, zero means to backtrack.
     pub(super) distance: usize,
     /// A *live list* is the number of registers, then that many registers. Code resumes just after it.

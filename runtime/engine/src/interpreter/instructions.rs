@@ -3,13 +3,15 @@
 use std::hint::cold_path;
 
 use ferrolog_number::Binary;
-use ferrolog_term::{Fallible, Solved, Term, tag};
+use ferrolog_term::{Fallible, Solved, Stop, Term, tag};
 
 use super::bank::Bank;
+use super::call::throws;
 use super::code::{Callee, Instruction, Op, Word};
 use super::run::{resume, retry_branch};
 use super::search::Search;
 use crate::arithmetic::Function;
+use crate::backtrace::{Mark, mark};
 use crate::builtin::Implementation;
 use crate::database::Dispatch;
 use crate::machine::Commitment;
@@ -55,6 +57,12 @@ impl Site {
         self.pc.wrapping_add(index)
     }
 
+    /// Its address, as the value of a mark.
+    #[inline(always)]
+    fn address(self) -> Term {
+        Term::address(self.pc.cast_mut())
+    }
+
     #[inline(always)]
     fn skip(self, words: usize) -> Flow {
         Flow::At(self.word(words))
@@ -88,7 +96,7 @@ impl Site {
     fn finish_or_raise(self, m: &mut Machine, value: Fallible<Term>, words: usize) -> Flow {
         match value {
             Ok(value) => self.finish(value, words),
-            Err(stop) => Flow::Leave(m.divert(stop)),
+            Err(stop) => Flow::Leave(raise(m, stop, self.address())),
         }
     }
 
@@ -286,7 +294,7 @@ impl Site {
             }
             match m.compare_values(comparison, a, b) {
                 Ok(holds) => self.branch(holds, 3),
-                Err(stop) => Flow::Leave(m.divert(stop)),
+                Err(stop) => Flow::Leave(raise(m, stop, self.address())),
             }
         }
     }
@@ -405,6 +413,8 @@ impl Site {
                 result => {
                     if (*live.add(1 + (*live).number)).instruction.op != Op::Proceed {
                         self.x.push_frame(m, live);
+                    } else if matches!(result, Err(Stop::Throw(_))) {
+                        mark(m, Mark::Instruction, self.address());
                     }
                     Flow::Leave(m.conclude(result, callee.predicate))
                 }
@@ -430,7 +440,11 @@ impl Site {
             }
             if m.should_yield() || !matches!(m.database.predicate(predicate).dispatch, Dispatch::Interpret) {
                 Bank(m.arguments.as_mut_ptr()).fill(x.first(count));
-                return Flow::Leave(m.enter(predicate, context));
+                let next = m.enter(predicate, context);
+                if throws(next) && self.instruction().op == Op::Execute {
+                    mark(m, Mark::Instruction, self.address());
+                }
+                return Flow::Leave(next);
             }
             Flow::At(search.call(m, predicate, count))
         }
@@ -448,6 +462,14 @@ impl Site {
             Flow::At(self.x.restore(m.pop_frame_slice()))
         }
     }
+}
+
+/// Raises the error of the instruction at `address`.
+#[cold]
+#[inline(never)]
+fn raise(m: &mut Machine, stop: Stop, address: Term) -> Next {
+    mark(m, Mark::Instruction, address);
+    m.divert(stop)
 }
 
 /// Binds an unbound variable of either kind to a compound.

@@ -17,13 +17,17 @@ mod context;
 #[allow(unsafe_code)]
 mod instructions;
 #[allow(unsafe_code)]
+mod origin;
+#[allow(unsafe_code)]
 mod run;
 #[allow(unsafe_code)]
 mod search;
 pub(crate) mod solve;
 
+pub(crate) use call::throws;
 pub(crate) use code::{Code, REGISTERS, Word};
 pub(crate) use context::NEXT_IN_CONTEXT;
 pub use context::{call_from, call_in_context, enter_transparent, push_transparent_body, solve_in_context};
-pub(crate) use run::{enter_from, resume, retry_branch, retry_clause};
+pub(crate) use origin::find_origin;
+pub(crate) use run::{enter_from, enters_callee, resume, resumes_at, retry_branch, retry_clause};
 pub use solve::{Caller, PlainCaller, solve, solve_next, solve_with};

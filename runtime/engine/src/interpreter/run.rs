@@ -6,9 +6,11 @@ use super::Word;
 use super::code::Op;
 use super::instructions::{Flow, Site};
 use super::search::Search;
+use crate::machine::Block;
 use crate::{Machine, Next};
 
 /// Calls [`Machine::callee`].
+#[inline(never)]
 pub(super) fn enter(m: &mut Machine) -> Next {
     enter_from(m, 0)
 }
@@ -43,6 +45,17 @@ pub(crate) fn retry_branch(m: &mut Machine) -> Next {
     let mut search = Search::new(m);
     let pc = search.retry_branch(m);
     run(m, &mut search, pc)
+}
+
+/// Whether `next` interprets [`Machine::callee`].
+pub(crate) fn enters_callee(next: Next) -> bool {
+    std::ptr::fn_addr_eq(next.0, enter as Block)
+}
+
+/// Whether a frame that goes on at `block` is the interpreter's, whose first value is an address in its code.
+#[inline]
+pub(crate) fn resumes_at(block: Block) -> bool {
+    std::ptr::fn_addr_eq(block, resume as Block)
 }
 
 #[inline(always)]

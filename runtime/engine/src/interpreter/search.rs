@@ -10,6 +10,7 @@ use ferrolog_term::{Checkpoint, Fallible, Term};
 use super::assemble::assemble;
 use super::bank::Bank;
 use super::code::Op;
+use super::origin::Origin;
 use super::{REGISTERS, Word, run};
 use crate::database::{Clause, Cursor, PredicateId};
 use crate::form::{lower, running_form};
@@ -201,6 +202,6 @@ fn compile(m: &mut Machine, clause: &Clause) -> Fallible<*const Word> {
     let parts = running_form(m, clause);
     let (form, _) = lower(m, parts, clause.module);
     m.roll_back(checkpoint);
-    clause.set_code(Some(assemble(m, &form)?));
+    clause.set_code(Some(assemble(m, &form, Origin::of(clause))?));
     Ok(clause.entry.get())
 }

@@ -5,6 +5,7 @@ use ferrolog_term::{Stop, Term, names};
 
 use super::pruning::prune_to;
 use super::{Machine, Next};
+use crate::backtrace::{Mark, mark};
 use crate::database::{ModuleId, PredicateId};
 use crate::flags::changed_flag;
 use crate::hooks::Warning;
@@ -62,6 +63,9 @@ fn determinism_error(m: &mut Machine, subject: Term, observed: &str) -> Option<S
     match changed_flag(m, "determinism_error").and_then(Term::as_atom).map(|action| m.atoms.name(action)) {
         Some("silent") => None,
         Some("warning") => (m.hooks.warn)(m, Warning::Error(ball)).err(),
-        _ => Some(Stop::Throw(ball)),
+        _ => {
+            mark(m, Mark::Unknown, Term::NIL);
+            Some(Stop::Throw(ball))
+        }
     }
 }

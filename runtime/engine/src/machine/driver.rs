@@ -16,6 +16,7 @@ use super::collector::Schedule;
 use super::sites::Sites;
 use super::{Barrier, HeldNames, Machine, Next};
 use crate::Options;
+use crate::backtrace::mark_interruption;
 use crate::database::ModuleId;
 use crate::interpreter::REGISTERS;
 
@@ -56,6 +57,8 @@ pub(super) struct Level {
     choice: *mut ChoicePoint,
     /// The heap top when it was opened.
     base: *mut Term,
+    /// What it was opened for.
+    goal: (Term, ModuleId),
     outer_continuation: Term,
     outer_context: ModuleId,
     outer_arguments: Vec<Term>,
@@ -104,11 +107,6 @@ impl Driver {
         self.levels.is_empty()
     }
 
-    /// How many queries are open.
-    pub(super) fn depth(&self) -> usize {
-        self.levels.len()
-    }
-
     fn level(&self) -> &Level {
         self.levels.last().expect("code runs only inside a query")
     }
@@ -116,6 +114,16 @@ impl Driver {
     /// Where the running query's part of the heap begins.
     pub(super) fn base(&self) -> *mut Term {
         self.levels.last().map_or(std::ptr::null_mut(), |level| level.base)
+    }
+
+    /// How many queries are open.
+    pub(crate) fn depth(&self) -> usize {
+        self.levels.len()
+    }
+
+    /// The goal of the running query.
+    pub(crate) fn goal(&self) -> (Term, ModuleId) {
+        self.level().goal
     }
 
     pub(super) fn choice(&self) -> *mut ChoicePoint {
@@ -181,6 +189,7 @@ impl Machine {
         self.driver.levels.push(Level {
             choice,
             base,
+            goal: (goal, module),
             outer_continuation,
             outer_context,
             outer_arguments,
@@ -465,6 +474,7 @@ impl Machine {
             }
         };
         if let Some(ball) = ball {
+            mark_interruption(self, next);
             return self.divert(Stop::Throw(ball));
         }
         // A library that is half read would stay so.

@@ -24,6 +24,7 @@ mod driver;
 mod engines;
 mod extension;
 mod frame;
+mod frame_view;
 mod globals;
 mod program_space;
 mod pruning;
@@ -66,6 +67,7 @@ pub use driver::{Outcome, Query};
 pub use engines::{Answer, EngineId};
 pub use extension::{Extension, Extensions, Footprint, HeldNames, SavepointEvent};
 pub(crate) use frame::FRAME_HEADER;
+pub(crate) use frame_view::Frame;
 pub use references::{current_choice, cut_to_choice, is_deterministic, parent_choice};
 pub use suspension::{Suspension, load_suspension, resume_suspension, suspend_until, waiting_at};
 
@@ -138,6 +140,7 @@ pub struct Machine {
     engines: engines::Engines,
     /// The hooks of the constraint solver, if a package has one.
     pub solver: Option<&'static SolverHooks>,
+    pub(crate) backtrace: Option<crate::backtrace::Kept>,
     /// The functions of the Rust program, while it lends them.
     pub(crate) host: Option<NonNull<dyn Host>>,
 }
@@ -199,6 +202,7 @@ impl Machine {
             cleanups: Vec::new(),
             savepoints: savepoint::Savepoints::default(),
             solver: program.packages.iter().find_map(|package| package.solver.as_ref()),
+            backtrace: None,
             contexts: contexts::Contexts::default(),
             engines: engines::Engines::default(),
             host: None,

@@ -8,6 +8,7 @@ use ferrolog_term::{Stored, Term, names};
 use super::choice::{ChoicePoint, NO_CLEANUP, choice_of};
 use super::pruning::prune_to;
 use super::{Barrier, Machine, Next, Outcome, driver};
+use crate::backtrace::{keep_backtrace, note_caught, note_uncaught};
 use crate::database::ModuleId;
 
 #[inline(never)]
@@ -113,14 +114,16 @@ impl Machine {
     #[cold]
     pub(crate) fn throw(&mut self, ball: Term) -> Next {
         let is_abort = ball.deref() == names::ABORTED.into();
-        let ball = self.store(ball);
+        let (thrown, ball) = (ball, self.store(ball));
+        keep_backtrace(self, thrown, &ball);
         self.driver.has_pending_cleanup = false;
         self.raise_deferred();
         loop {
             if self.continues_at(driver::succeeded) {
-                return self
-                    .unwind_to(self.driver.barrier(), &ball)
-                    .unwrap_or_else(|| self.finish(Outcome::Raised(ball)));
+                return self.unwind_to(self.driver.barrier(), &ball).unwrap_or_else(|| {
+                    note_uncaught(self);
+                    self.finish(Outcome::Raised(ball))
+                });
             }
             if self.continues_at(self.hooks.tracer.exited) && !is_abort {
                 match (self.hooks.tracer.raised)(self, &ball) {
@@ -152,6 +155,7 @@ impl Machine {
             let copy = self.load(&ball);
             if self.unify(catcher, copy) {
                 self.pop_choice();
+                note_caught(self, &ball, recovery);
                 if is_abort {
                     let recovery = self.qualified(ModuleId::from_term(module), recovery);
                     let steps = [self.structure(names::IGNORE, [recovery]), self.structure(names::THROW, [copy])];

@@ -6,8 +6,10 @@ use smallvec::SmallVec;
 
 use super::{Native, ResolvedLink};
 use crate::Next;
+use crate::backtrace::{Mark, mark};
 use crate::database::Dispatch;
 use crate::host::call_host;
+use crate::interpreter::throws;
 
 impl Native {
     /// Hands values to an out-of-line function in the argument registers, which compiled code has no other use for
@@ -46,20 +48,19 @@ impl Native {
     /// Has the driver make a call by name, with the arguments that have been passed.
     #[cold]
     fn deoptimise_to_name(&mut self, link: usize, arity: usize) -> Term {
-        let ResolvedLink { functor, context, .. } = self.m.native.links[link];
+        let functor = self.m.native.links[link].functor;
         let arguments = self.m.arguments[..arity].to_vec();
         let goal = self.m.compound(functor.name(), &arguments);
-        self.deoptimise_for(Stop::Call(goal), context)
+        self.deoptimise_for(Stop::Call(goal), link)
     }
 
     #[cold]
     fn deoptimise_from_builtin(&mut self, link: usize, result: Solved) -> Term {
-        let link = self.m.native.links[link];
         if let Err(Stop::Throw(ball)) = result {
-            self.m.blame(ball, link.functor);
+            self.m.heap.blame(ball, self.m.native.links[link].functor);
         }
         let outcome = |succeeded: bool| Stop::Call(if succeeded { names::TRUE } else { names::FAIL }.into());
-        self.deoptimise_for(result.map_or_else(|stop| stop, outcome), link.context)
+        self.deoptimise_for(result.map_or_else(|stop| stop, outcome), link)
     }
 
     /// Finds the first solution of the predicate of facts, or the `retract/1`, at `link`. Returns what
@@ -99,6 +100,23 @@ impl Native {
     pub fn call_link<const N: usize>(&mut self, link: usize, arguments: [Term; N]) -> Next {
         self.pass(arguments);
         self.enter_link(link)
+    }
+
+    /// As [`Native::call_link`], for a last call that has its link to itself, so that its error can be placed.
+    #[inline(always)]
+    pub fn call_placed<const N: usize>(&mut self, link: usize, arguments: [Term; N]) -> Next {
+        self.pass(arguments);
+        self.enter_placed(link)
+    }
+
+    #[inline(never)]
+    fn enter_placed(&mut self, link: usize) -> Next {
+        let ResolvedLink { predicate, context, .. } = self.m.native.links[link];
+        let next = self.m.enter(predicate, context);
+        if throws(next) {
+            mark(&mut self.m, Mark::Link, Term::count(link));
+        }
+        next
     }
 
     #[inline(never)]

@@ -11,8 +11,8 @@ use smallvec::SmallVec;
 
 use super::Native;
 use super::resume::{enter_procedure, enter_resume};
-use crate::Next;
 use crate::database::ModuleId;
+use crate::{Machine, Next};
 
 /// What a resumption stands for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -23,7 +23,7 @@ pub enum Resumption {
     Resume(u32),
     /// The list of clauses at this index among the image's terms, without as many as its first value says.
     Clauses(u32),
-    /// Throwing its first value.
+    /// Throwing its first value, which a call through the link at its second has raised.
     Throw,
     /// Calling its first value.
     Goal,
@@ -53,6 +53,17 @@ impl Resumption {
             id => [Resumption::Procedure, Resumption::Resume, Resumption::Clauses][(id % 3) as usize]((id / 3) as u32),
         }
     }
+}
+
+/// Enters the procedure that [`Native::trampoline`] has passed to the driver.
+#[inline(never)]
+pub(super) fn land(m: &mut Machine) -> Next {
+    let [count, procedure] = m.arguments().map(|number| number.int_value() as usize);
+    m.arguments.copy_within(2..count + 2, 0);
+    let next = enter_procedure(m, procedure, count);
+    // As the driver does, so that the registers are no roots once the block has taken them.
+    m.argument_count = 0;
+    next.0(m)
 }
 
 impl Native {
@@ -86,14 +97,7 @@ impl Native {
         self.m.arguments.copy_within(..arguments, 2);
         self.pass([arguments, procedure].map(Term::count));
         self.m.argument_count = arguments + 2;
-        Next(|m| {
-            let [count, procedure] = m.arguments().map(|number| number.int_value() as usize);
-            m.arguments.copy_within(2..count + 2, 0);
-            let next = enter_procedure(m, procedure, count);
-            // As the driver does, so that the registers are no roots once the block has taken them.
-            m.argument_count = 0;
-            next.0(m)
-        })
+        Next(land)
     }
 
     /// Leaves the newest frame, of code that has been detached, to the resume clause at `index`.
@@ -120,15 +124,15 @@ impl Native {
         self.m.native.resumption
     }
 
-    /// Deoptimises in order to carry out a [`Stop`] of a built-in called in `context`.
+    /// Deoptimises in order to carry out a [`Stop`] of the built-in at `link`.
     #[cold]
-    pub(super) fn deoptimise_for(&mut self, stop: Stop, context: ModuleId) -> Term {
+    pub(super) fn deoptimise_for(&mut self, stop: Stop, link: usize) -> Term {
         // Woken goals must run inside the conditions that the resumption is about to be wrapped in.
         let pending = self.m.take_pending();
         let (resumption, value) = match stop {
-            Stop::Throw(ball) => (Resumption::Throw, ball),
+            Stop::Throw(ball) => return self.deoptimise(Resumption::Throw, &[ball, Term::count(link)]),
             Stop::Call(goal) => {
-                let goal = self.m.qualified(context, goal);
+                let goal = self.m.qualified(self.m.native.links[link].context, goal);
                 (Resumption::Goal, pending.map_or(goal, |pending| self.m.structure(names::COMMA, [pending, goal])))
             }
             Stop::Halt(status) => (Resumption::Halt, Term::int(status.into())),

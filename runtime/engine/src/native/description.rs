@@ -22,6 +22,10 @@ pub struct Description {
     pub reliances: &'static [Reliance],
     /// The blocks by which backtracking comes to later clauses, if the program can tell that choice points are left.
     pub retries: &'static [Retry],
+    /// The blocks that its frames go on at.
+    pub returns: &'static [NativeBlock],
+    /// The position in the image of the table that says which clauses its code was made from.
+    pub places: u32,
     /// Its source files, and the terms that its code refers to, as [`super::image`] encodes them.
     pub image: &'static [u8],
     /// The packages that it can reach.
@@ -37,6 +41,8 @@ impl Description {
         groups: &[],
         reliances: &[],
         retries: &[],
+        returns: &[],
+        places: 0,
         image: &[],
         packages: &[],
     };

@@ -60,6 +60,11 @@ pub(crate) fn term_count(image: &[u8]) -> usize {
     table_entry(image, 0)
 }
 
+/// A reader for what is at `index` in the table.
+pub(super) fn entry(image: &'static [u8], index: usize) -> Reader {
+    Reader(&image[table_entry(image, 1 + index)..])
+}
+
 pub(super) fn term(image: &'static [u8], index: usize) -> Stored {
-    Reader(&image[table_entry(image, 1 + index)..]).term()
+    entry(image, index).term()
 }

@@ -12,6 +12,7 @@ mod interface;
 mod intrinsics;
 mod kernel;
 mod numbers;
+mod places;
 mod resume;
 mod terms;
 
@@ -27,6 +28,7 @@ pub use description::{Claim, Description, Entry, Group, Link, Member, Name, Proc
 pub(crate) use entry::{Entries, enter_native};
 pub use image::Reader;
 pub use interface::{Native, NativeBlock};
+pub(crate) use places::{call_of_procedure, find_link, find_procedure, find_resume, find_return, procedure_entered_by};
 pub use resume::BUILTINS;
 pub(crate) use resume::enter_resumption;
 
@@ -71,6 +73,8 @@ pub(crate) struct NativeState {
     resumes: Vec<Option<PredicateId>>,
     /// The program's retries by the addresses of their blocks, once one has been asked for.
     retries: Option<rustc_hash::FxHashMap<usize, &'static Retry>>,
+    /// The clauses that its code was made from, once a backtrace has asked.
+    places: Option<std::rc::Rc<places::Places>>,
 }
 
 impl NativeState {
@@ -85,6 +89,7 @@ impl NativeState {
             terms: vec![None; terms],
             resumes: vec![None; terms],
             retries: None,
+            places: None,
         }
     }
 

@@ -4,6 +4,7 @@ use ferrolog_term::{Solved, Stop, Term, names};
 
 use super::interface::block_of;
 use super::{Resumption, image};
+use crate::backtrace::{Mark, mark};
 use crate::database::{Definition, ModuleId, Origin, PredicateId};
 use crate::effects::Effects;
 use crate::{Builtin, Machine, Next, interpreter};
@@ -39,7 +40,10 @@ pub(crate) fn enter_resumption(m: &mut Machine, count: usize) -> Next {
             m.arguments.copy_within(1..count - 1, 0);
             interpreter::enter_from(m, first.int_value() as usize)
         }
-        Resumption::Throw => m.divert(Stop::Throw(first)),
+        Resumption::Throw => {
+            mark(m, Mark::Link, m.arguments[1].deref());
+            m.divert(Stop::Throw(first))
+        }
         Resumption::Goal => m.call_later(first, ModuleId::SYSTEM),
         Resumption::Halt => m.divert(Stop::Halt(first.int_value() as i32)),
     }
