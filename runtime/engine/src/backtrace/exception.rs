@@ -20,15 +20,17 @@ const FRAMES_BEYOND_CATCH: usize = 64;
 
 /// The backtrace of the latest exception that has needed one.
 pub(crate) struct Kept {
-    /// A hash of the ball.
+    /// The [`digest`] of the ball.
     digest: u64,
     steps: Vec<Step>,
     /// The depth of the query that it has ended. There is none while it is still unwinding.
     ended_query: Option<usize>,
 }
 
-fn digest(ball: &Stored) -> u64 {
-    FxBuildHasher.hash_one(ball)
+/// A hash of a ball without its context, which a built-in may fill in as the ball passes through it.
+fn digest(m: &mut Machine, ball: Term) -> u64 {
+    let formal = ball.deref().as_struct(names::ERROR).map_or(ball, |[formal, _]| formal);
+    FxBuildHasher.hash_one(m.store(formal))
 }
 
 /// Whether a brief comparison finds no reason why two terms should not unify.
@@ -48,7 +50,7 @@ fn asks_for_backtrace(recovery: Term) -> bool {
 
 /// Takes the backtrace of a ball that is being thrown, if anything may ask for it. It may pop frames of the interpreter.
 #[inline]
-pub(crate) fn keep_backtrace(m: &mut Machine, ball: Term, stored: &Stored) {
+pub(crate) fn keep_backtrace(m: &mut Machine, ball: Term) {
     let (newest, ball) = (Frame::newest(m), ball.deref());
     let nested = m.backtrace.take_if(|kept| kept.ended_query.is_some());
     // These mean nothing to the unwinding either, which need not look at them again.
@@ -60,13 +62,14 @@ pub(crate) fn keep_backtrace(m: &mut Machine, ball: Term, stored: &Stored) {
         may_unify(catcher, ball, &mut { COMPARED }).then_some((frame, recovery))
     });
     if handler.is_none_or(|(_, recovery)| asks_for_backtrace(recovery)) {
-        take_steps(m, newest, handler.map(|(frame, _)| frame), digest(stored), nested);
+        take_steps(m, newest, handler.map(|(frame, _)| frame), ball, nested);
     }
 }
 
 /// Keeps the steps from `newest` to a little beyond `handler`, after those that the ball has from a `nested` query.
 #[cold]
-fn take_steps(m: &mut Machine, newest: Frame, handler: Option<Frame>, digest: u64, nested: Option<Kept>) {
+fn take_steps(m: &mut Machine, newest: Frame, handler: Option<Frame>, ball: Term, nested: Option<Kept>) {
+    let digest = digest(m, ball);
     // The ball is thrown again after each cleanup handler.
     if m.backtrace.as_ref().is_some_and(|kept| kept.digest == digest) {
         return;
@@ -81,7 +84,11 @@ fn take_steps(m: &mut Machine, newest: Frame, handler: Option<Frame>, digest: u6
 /// Drops the backtrace of a ball that has been caught, unless `recovery` is about to ask for it.
 #[inline]
 pub(crate) fn note_caught(m: &mut Machine, ball: &Stored, recovery: Term) {
-    m.backtrace.take_if(|kept| !asks_for_backtrace(recovery) && kept.digest == digest(ball));
+    if m.backtrace.is_some() && !asks_for_backtrace(recovery) {
+        let ball = m.load(ball);
+        let digest = digest(m, ball);
+        m.backtrace.take_if(|kept| kept.digest == digest);
+    }
 }
 
 /// Notes that the exception which is unwinding has ended the running query.
@@ -95,7 +102,7 @@ pub(crate) fn note_uncaught(m: &mut Machine) {
 /// until other goals run.
 pub fn backtrace_of(m: &mut Machine, ball: Term) -> Vec<Caller> {
     let Some(kept) = m.backtrace.take() else { return Vec::new() };
-    let found = if digest(&m.store(ball)) == kept.digest { callers(m, &kept.steps) } else { Vec::new() };
+    let found = if digest(m, ball) == kept.digest { callers(m, &kept.steps) } else { Vec::new() };
     m.backtrace = Some(kept);
     found
 }

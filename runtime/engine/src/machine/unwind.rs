@@ -114,8 +114,8 @@ impl Machine {
     #[cold]
     pub(crate) fn throw(&mut self, ball: Term) -> Next {
         let is_abort = ball.deref() == names::ABORTED.into();
-        let (thrown, ball) = (ball, self.store(ball));
-        keep_backtrace(self, thrown, &ball);
+        keep_backtrace(self, ball);
+        let ball = self.store(ball);
         self.driver.has_pending_cleanup = false;
         self.raise_deferred();
         loop {
