@@ -2,7 +2,7 @@
 
 use ferrolog_engine::database::{ModuleId, Update, commit_transaction, roll_back_transaction};
 use ferrolog_engine::effects::Effects;
-use ferrolog_engine::machine::{EngineId, Extension};
+use ferrolog_engine::machine::Extension;
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_term::{AtomMarks, Solved, Term, names};
 
@@ -32,10 +32,9 @@ enum Ending {
     RollBack,
 }
 
-/// The goal of each open transaction and the engine whose heap it is on, the innermost last. Each is older than a query
-/// that is running, and so stays put.
+/// The goal of each open transaction, the innermost last. Each is older than a query that is running, and so stays put.
 #[derive(Default)]
-struct OpenGoals(Vec<(Term, Option<EngineId>)>);
+struct OpenGoals(Vec<Term>);
 
 impl Extension for OpenGoals {
     fn keep_atoms(&self, _: &mut AtomMarks) {}
@@ -58,7 +57,7 @@ fn enter<const N: usize>(m: &mut Machine, work: fn(&mut Machine, [Term; N]) -> S
 /// Runs `goal` once in a transaction that `current_transaction/1` knows as `shown`.
 fn run(m: &mut Machine, shown: Term, goal: Term, ending: Ending) -> Solved {
     let (module, shown) = m.strip_module(shown, m.context);
-    let shown = (m.qualified(module, shown), m.running_engine());
+    let shown = m.qualified(module, shown);
     m.extension::<OpenGoals>().0.push(shown);
     m.database.begin_transaction();
     let solved = m.once_reclaiming(goal, m.context);
@@ -106,9 +105,8 @@ fn with_constraint(m: &mut Machine, [goal, constraint, mutex]: [Term; 3]) -> Sol
 
 fn current_transaction(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (asking, wanted) = m.strip_module(arguments[0], m.context);
-    let engine = m.running_engine();
-    let own = m.extension::<OpenGoals>().0.iter().rev().filter(|&&(_, owner)| owner == engine);
-    let mut goals: Vec<Term> = own.map(|&(goal, _)| goal).collect();
+    let mut goals = m.extension::<OpenGoals>().0.clone();
+    goals.reverse();
     for goal in &mut goals {
         let (module, plain) = m.strip_module(*goal, asking);
         if module == asking && wanted.as_struct::<2>(names::COLON).is_none() {
