@@ -147,6 +147,12 @@ fn text_cannot_change_the_program() -> Outcome {
         ":- set_module(user:base(other)).",
         ":- set_prolog_flag(iso, true).",
         ":- set_prolog_flag(prefer_rationals, true).",
+        ":- set_prolog_flag(occurs_check, true).",
+        ":- add_import_module(user, other, start).",
+        ":- delete_import_module(user, system).",
+        ":- module_transparent(rank/2).",
+        ":- in_temporary_module(user, true, true).",
+        ":- compile_aux_clauses([rank(_, 9)]).",
     ] {
         let result = engine.consult(text);
         assert!(result.as_ref().is_err_and(|error| error.to_string().contains("permission")), "{text}: {result:?}");

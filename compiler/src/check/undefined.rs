@@ -30,6 +30,7 @@ const RETRACTING: &[&str] = &["retract", "retractall"];
 const NAMING: &[&str] = &["dynamic", "thread_local", "current_predicate", "predicate_property", "foreign", "abolish"];
 const LOADING: &[&str] = &["consult", "reconsult", "ensure_loaded", "load_files", "use_module", "reexport", "autoload"];
 const READING: &[&str] = &["read", "read_term", "read_clause", "term_to_atom", "term_string", "csv_read_file"];
+const CROSSING: &[&str] = &["add_import_module", "module_transparent", "in_temporary_module", "@"];
 
 /// Whether a directive can be seen to leave the program's predicates as they are.
 pub(super) fn is_inert(goal: Piece<'_>) -> bool {
@@ -46,6 +47,8 @@ struct Growth<'a> {
     asserts_unknown: bool,
     reads: bool,
     loads: bool,
+    /// Whether a goal may be looked up in a module that it cannot see when it is loaded.
+    crosses_modules: bool,
 }
 
 impl<'a> Growth<'a> {
@@ -70,6 +73,7 @@ impl<'a> Growth<'a> {
             let parts = first().into_iter().flat_map(Piece::subterms);
             self.named.extend(parts.filter_map(|part| Some(part.functor()?.0)));
         }
+        self.crosses_modules |= CROSSING.contains(&name) && arity > 0;
         self.reads |= arity > 0 && READING.contains(&name);
         self.loads |= arity > 0 && LOADING.contains(&name) || name == "consult";
     }
@@ -121,7 +125,9 @@ pub(super) fn check(m: &mut Machine, items: &[Item], first: usize) -> Vec<Diagno
             // Its clauses may be among those that could not be read.
             || has_syntax_errors && starts_line;
         for calls in namesakes.chunk_by(|a, b| (a.functor, a.module) == (b.functor, b.module)) {
-            if !may_be_defined && !growth.updated.contains(&(name, calls[0].functor.arity())) {
+            let has_it = |module| m.database.visible(module, calls[0].functor).is_some();
+            let is_elsewhere = growth.crosses_modules && m.database.modules().any(has_it);
+            if !may_be_defined && !is_elsewhere && !growth.updated.contains(&(name, calls[0].functor.arity())) {
                 sought += 1;
                 let suggestions = suggestions.get_or_insert_with(|| Suggestions::new(m));
                 let hint = if sought <= MAX_HINTS { suggestions.hint(&calls[0]) } else { None };

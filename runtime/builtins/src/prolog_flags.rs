@@ -139,6 +139,10 @@ fn computed(m: &mut Machine, name: &str) -> Option<Term> {
         "arch" => m.atom(&[std::env::consts::ARCH, std::env::consts::OS].join("-")),
         "dialect" => m.heap.atom(name_of(DIALECTS, m.flags.dialect)?),
         "traditional" => switch(m, name, m.atoms.lists() == Lists::Traditional),
+        "emulated_dialect" => {
+            let dialect = ferrolog_loader::emulated_dialect(m).to_owned();
+            m.atom(&dialect)
+        }
         "max_procedure_arity" => Term::count(MAX_ARGUMENTS),
         "max_tagged_integer" => Term::int(Term::MAX_SMALL),
         "min_tagged_integer" => Term::int(Term::MIN_SMALL),

@@ -29,7 +29,6 @@ pub(crate) enum Kind {
     Bar,
     /// The text of a quasi quotation, from `||` to `|}`.
     Quotation,
-    /// Just the `||`.
     UnclosedQuotation,
     EndDot,
     EndOfText,
@@ -237,8 +236,13 @@ fn quoted_rest<'s>(quote: char, syntax: Syntax) -> impl Parser<'s, &'s str, ()> 
 /// Takes what follows the first bar of `||`.
 fn quotation(input: &mut Input) -> Kind {
     input.skip();
-    let text = any().and_is(just("|}").not()).repeated();
-    if accept(input, text.then(just("|}"))) { Kind::Quotation } else { Kind::UnclosedQuotation }
+    let mut previous = None;
+    while let Some(c) = input.next() {
+        if (previous.replace(c), c) == (Some('|'), '}') {
+            return Kind::Quotation;
+        }
+    }
+    Kind::UnclosedQuotation
 }
 
 /// Takes what follows the slash of `/*`. Comments nest in SWI-Prolog, and do not in ISO.

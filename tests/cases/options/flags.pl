@@ -84,12 +84,12 @@ refused(flag, Flag, set_prolog_flag(Flag, Value)) :-
            [ allow_dot_in_atom-true, allow_variable_name_as_functor-true, character_escapes_unicode-false,
              file_name_case_handling-case_insensitive, file_name_variables-true, fileerrors-false,
              heartbeat-1, max_answers_for_subgoal-1, max_integer_size-1000, max_table_answer_size-1,
-             max_table_subgoal_size-1, sandboxed_load-true, stream_type_check-true,
+             max_table_subgoal_size-1, quasi_quotations-false, sandboxed_load-true, stream_type_check-true,
              table_incremental-true, threads-true, toplevel_goal-main, toplevel_mode-recursive, write_attributes-dots
            ]).
 refused(flag, Flag, set_prolog_flag(Flag, 0)) :-
     member(Flag,
-           [ address_bits, arch, bounded, dialect, traditional,
+           [ address_bits, arch, bounded, dialect, traditional, emulated_dialect,
              executable, ferrolog_version, float_max, float_max_integer, float_min,
              integer_rounding_function, max_arity, max_char_code, max_integer, max_procedure_arity,
              max_tagged_integer, min_integer, min_tagged_integer, pid, unix, version, version_data

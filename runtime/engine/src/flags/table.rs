@@ -73,6 +73,8 @@ pub const FLAGS: &[(&str, Kind, &str)] = &[
     ("arch", Kind::ReadOnly, ""),
     ("dialect", Kind::ReadOnly, ""),
     ("traditional", Kind::ReadOnly, ""),
+    ("emulated_dialect", Kind::ReadOnly, ""),
+    ("quasi_quotations", Kind::Fixed, "true"),
     ("stack_limit", Kind::Integer, ""),
     ("table_space", Kind::Integer, ""),
     ("program_space_limit", Kind::Integer, ""),

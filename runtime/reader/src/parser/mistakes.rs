@@ -79,7 +79,7 @@ impl Parser<'_, '_> {
         match token.kind {
             Kind::UnclosedQuote => Some(Mistake::UnclosedQuote(self.first_char(token)).at(token.span)),
             Kind::UnclosedComment => Some(Mistake::UnclosedComment.at(Span { start, end: start + "/*".len() })),
-            Kind::UnclosedQuotation => Some(Mistake::UnclosedQuotation.at(token.span)),
+            Kind::UnclosedQuotation => Some(Mistake::UnclosedQuotation.at(Span { start, end: start + "||".len() })),
             Kind::IllegalCharacter => Some(Mistake::IllegalCharacter(self.first_char(token)).at(token.span)),
             _ => None,
         }
