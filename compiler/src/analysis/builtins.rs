@@ -90,7 +90,8 @@ fn may_bind_twice(builtin: &Builtin, arguments: &[Expr], state: &State) -> bool 
 /// Whether a call is of `./3` with a function that the program defines, so that it always goes on to call a goal.
 fn calls_function(builtin: &Builtin, arguments: &[Expr]) -> bool {
     let (".", [_, function, _]) = (builtin.name(), arguments) else { return false };
-    matches!(function, Expr::Compound(functor, _) if !matches!(functor.name(), names::GET | names::PUT))
+    let is_named = |name| (1..=2).any(|arity| function.key() == Some(Functor::new(name, arity).key()));
+    matches!(function, Expr::Compound(..) | Expr::Literal(_)) && !is_named(names::GET) && !is_named(names::PUT)
 }
 
 /// Whether a call is of `sub_atom/5` or `sub_string/5`, with two of the three lengths given. Should they be unbound
