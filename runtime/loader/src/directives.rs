@@ -154,9 +154,13 @@ pub(crate) fn run_initializations(m: &mut Machine, first: usize) -> Fallible<()>
     }
     for position in first..loader.initializations.len() {
         let deferred @ Deferred { module, place, .. } = Loader::of(m).initializations[position].clone();
+        // As after a directive, what backtracking would undo is undone, such as the values of `b_setval/2`.
+        let checkpoint = m.checkpoint();
         let goal = load_deferred(m, &deferred);
         Loader::of_mut(m).started = true;
-        run_goal(m, goal, module, place, Occasion::Initialization)?;
+        // An exception that ends the load is on the heap.
+        run_goal(m, goal, module, place, Occasion::Initialization).inspect_err(|_| m.commit(checkpoint))?;
+        m.roll_back(checkpoint);
     }
     Ok(())
 }

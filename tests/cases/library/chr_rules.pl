@@ -38,6 +38,9 @@ show_store :-
     print(Store),
     nl.
 
+% The store is empty again after this.
+:- initialization(item(early)).
+
 main :-
     forall(query, show_store).
 
