@@ -18,15 +18,17 @@ fn a_typed_call_names_the_predicates_that_were_running() {
 }
 
 #[test]
-fn a_query_names_the_goal_and_folds_a_recursion() -> Outcome {
+fn a_query_names_the_clause_and_folds_a_recursion() -> Outcome {
     let mut engine = Engine::builder().build()?;
-    engine.load_rules("sums", "sum([X|Xs], S) :-\n    X > 0,\n    sum(Xs, T),\n    S is T + X.\n")?;
+    // The text of a rule set is not kept, so its goals are placed at their clause.
+    engine.load_rules("sums", "\nsum([X|Xs], S) :-\n    X > 0,\n    sum(Xs, T),\n    S is T + X.\n")?;
     let error = engine.query("sum([1, 2, a], _)").holds().unwrap_err();
     let frames: Vec<_> =
         error.backtrace().iter().map(|it| (it.predicate(), it.file(), it.line(), it.times())).collect();
-    assert_eq!(frames, [("sum/2", Some("sums"), Some(2), 1), ("sum/2", Some("sums"), Some(3), 2)]);
+    assert_eq!(frames, [("sum/2", Some("sums"), Some(2), 1), ("sum/2", Some("sums"), Some(2), 2)]);
     assert_eq!(error.to_string(), format!("in sum/2 at sums:2: {}", error.message()));
-    assert!(format!("{error:#}").ends_with("^^^^^ in sum/2\n  = called from sum/2 at sums:3, 2 times"), "{error:#}");
+    let callers = "\n  = in sum/2 at sums:2\n  = called from sum/2 at sums:2, 2 times";
+    assert_eq!(format!("{error:#}"), error.message() + callers);
 
     let error = engine.query("X is 1 / 0").holds().unwrap_err();
     assert!(error.backtrace().is_empty() && error.to_string() == error.message());
