@@ -69,8 +69,28 @@ pub enum Change {
     Dynamic,
     /// Asserting a clause for a name that was undefined or a library's.
     Define,
-    /// `set_prolog_flag/2`.
+    /// Setting the flag `iso`, `unknown` or `double_quotes`.
     Flag,
+    /// Setting `prefer_rationals` or a flag for floats.
+    ArithmeticFlag,
+    /// Setting the flag `occurs_check`.
+    OccursCheck,
+}
+
+/// A kind of control that the standard lacks.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Control {
+    /// `reset/3` and `shift/1`.
+    Continuations,
+    /// `prolog_current_choice/1` with `prolog_cut_to/1`.
+    CutTo,
+    /// `$/0` and `$/1`.
+    Determinism,
+    Engines,
+    /// `transaction/1`, `snapshot/1` and `with_mutex/2`.
+    Transactions,
+    /// `@/2` and transparent predicates.
+    Contexts,
 }
 
 /// How a goal that changes a term, suspends a goal or changes the program is written.
@@ -91,6 +111,11 @@ pub enum Spelling {
 pub struct Features {
     pub family: Family,
     pub floats: bool,
+    pub rationals: bool,
+    /// `'[]'`, `'[|]'`, compounds without arguments, and blobs.
+    pub symbols: bool,
+    pub dicts: bool,
+    pub control: &'static [Control],
     /// Closures and lambda expressions, written out where they are passed.
     pub closures: bool,
     /// Predicates of the program's own that call a closure.
@@ -120,17 +145,29 @@ fn some_of<T>(rng: &mut Rng, ways: &'static [T]) -> &'static [T] {
 impl Features {
     /// The features of the file that a seed's program goes in.
     pub fn of(seed: u64) -> Features {
-        use {Cells::*, Change::*, Spelling::*, Suspension::*};
+        use {Cells::*, Change::*, Control::*, Spelling::*, Suspension::*};
         const SUSPENSIONS: &[Suspension] = &[Freeze, When, Dif, Attribute];
-        const CHANGES: &[Change] = &[Consult, UseModule, Abolish, Dynamic, Define, Flag];
+        const CHANGES: &[Change] = &[Consult, UseModule, Abolish, Dynamic, Define, Flag, ArithmeticFlag, OccursCheck];
+        // No file has both. After a shift, whether a choice point is still there may depend on an idle one.
+        const SHIFTING: &[Control] = &[Continuations, Continuations, Continuations, Engines, Transactions];
+        const CUTTING: &[Control] = &[CutTo, CutTo, Determinism, Engines, Transactions];
+        // A continuation and a goal in another context are goals that are not known.
+        const OPEN_SHIFTING: &[Control] =
+            &[Continuations, Continuations, Continuations, Contexts, Engines, Transactions];
+        const OPEN_CUTTING: &[Control] = &[Contexts, Contexts, CutTo, Determinism];
 
         let file = seed / PER_FILE;
         let (rng, family) = (&mut Rng::with_seed(!file), FAMILIES[file as usize % FAMILIES.len()]);
         let [floats, closures, meta_predicates, modules, tabling, loading] =
             [2, 4, 6, 4, 5, 5].map(|odds| rng.u32(..odds) == 0);
+        let [rationals, symbols, dicts] = [3; 3].map(|odds| rng.u32(..odds) == 0);
         let plain = Features {
             family,
             floats,
+            rationals,
+            symbols,
+            dicts,
+            control: one_of(rng, &[&[], &[], &[], SHIFTING, CUTTING, CUTTING]),
             closures: closures || meta_predicates,
             meta_predicates,
             modules,
@@ -144,14 +181,17 @@ impl Features {
         };
         let cells = Some(one_of(rng, &[Setarg, Setarg, Setarg, Setarg, GnuSetarg, Unchanged, Set, Table]));
         let constraints = rng.u32(..3) == 0;
+        let control = if rng.u32(..3) > 0 { OPEN_SHIFTING } else { OPEN_CUTTING };
         match family {
             Family::Plain => plain,
-            Family::Open => Features { closures: true, ..plain },
+            Family::Open => Features { closures: true, control, ..plain },
             Family::Mutation => Features { cells, ..plain },
             Family::Waking if constraints => Features { constraints, ..plain },
             Family::Waking => Features { suspensions: some_of(rng, SUSPENSIONS), ..plain },
             Family::Changes => Features { changes: some_of(rng, CHANGES), ..plain },
-            Family::Everything => Features { cells, suspensions: SUSPENSIONS, constraints, changes: CHANGES, ..plain },
+            Family::Everything => {
+                Features { cells, suspensions: SUSPENSIONS, constraints, changes: CHANGES, control, ..plain }
+            }
         }
     }
 
@@ -170,9 +210,12 @@ impl Features {
         !self.changes.is_empty()
     }
 
-    /// SWI-Prolog gives tabled answers in another order, lets less be redefined, has no `setarg/4`, and lays out sets
-    /// and tables in another way than these programs match them.
+    /// SWI-Prolog gives tabled answers in another order, lets less be redefined, has no `setarg/4`, lays out sets
+    /// and tables in another way than these programs match them, and has another order for the keys of a dict.
     pub fn suit_swipl(&self) -> bool {
-        !self.tabling && !self.changes_code() && matches!(self.cells, None | Some(Cells::Setarg | Cells::Unchanged))
+        !self.tabling
+            && !self.dicts
+            && !self.changes_code()
+            && matches!(self.cells, None | Some(Cells::Setarg | Cells::Unchanged))
     }
 }

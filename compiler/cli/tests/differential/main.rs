@@ -23,6 +23,8 @@ use crate::text::Program;
 
 /// One round of the families.
 const QUICK: Range<u64> = 0..192;
+/// Enough seeds for the rarest of the features to occur.
+const SURVEY: Range<u64> = 0..2000;
 /// The most files for one call of rustc. A short run has fewer, so that each thread gets some.
 const FILES_PER_BATCH: usize = 4;
 /// Later faults are only listed.
@@ -107,6 +109,7 @@ fn main() -> ExitCode {
     let trials = vec![
         Trial::test("queries_are_native", || coverage::queries_are_native(QUICK)),
         Trial::test("plain_files_are_closed", || coverage::plain_files_are_closed(QUICK)),
+        Trial::test("features_are_compiled", || coverage::features_are_compiled(SURVEY)),
         Trial::test("compiled", move || compare(&seeds, &Way::COMPILED, threads)),
         Trial::test("swipl", move || compare(&portable, &[Way::Swipl], threads)).with_ignored_flag(!with_swipl),
     ];

@@ -98,11 +98,18 @@ fn finish(command: &mut Command, folder: &Path) -> Output {
     child.kill().unwrap();
     let status = child.wait().unwrap();
     let read = |path| String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned();
-    let printed = read(&out);
+    let printed = without_blob_numbers(&read(&out));
     if status.success() && printed.ends_with(&format!("{MARK}end\n")) {
         return Output { printed, ending: Ending::Normal };
     }
     Output { printed, ending: Ending::Early(format!("ended with {status}: {}", read(&err).replace('\n', " "))) }
+}
+
+/// The text with `<trie>()` for `<trie>(0x3)`. A blob's number depends on how many the process has made.
+fn without_blob_numbers(text: &str) -> String {
+    let pieces = text.split(">(0x").enumerate();
+    let pieces = pieces.map(|(index, piece)| piece.trim_start_matches(|c: char| index > 0 && c.is_ascii_hexdigit()));
+    Vec::from_iter(pieces).join(">(")
 }
 
 /// The share of each of the named programs in the output of a process. An early end is that of the last one to begin,

@@ -20,6 +20,10 @@ impl Scope {
         }
         let (left, right) = (self.formula(depth - 1), self.formula(depth - 1));
         match self.rng.u32(..100) {
+            0..10 if self.features.rationals => format!("({left} rdiv {right})"),
+            10..14 if self.features.rationals => {
+                format!("{}({left})", self.pick(&["numerator", "denominator", "rationalize", "truncate", "ceiling"]))
+            }
             0..60 => format!("({left} {} {right})", self.pick(&["+", "+", "-", "*"])),
             60..75 => format!("({left} {} {right})", self.pick(&["//", "mod", "rem", "div", "/", "/", "/\\", "xor"])),
             75..80 => format!("{}({left}, {right})", self.pick(&["min", "max", "gcd"])),

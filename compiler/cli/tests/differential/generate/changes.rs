@@ -20,22 +20,70 @@ const LIBRARY: &[(&str, &[Kind], &[Kind])] = &[
     ("succ", &[Kind::Counter], &[Kind::Number]),
 ];
 
-/// Bodies whose `Out` depends on a flag, given a small integer `In`.
-const FLAG_READERS: &[&str] = &[
-    "Out is In / 2",
-    "Out is (In + 4) / 1 + 6 / 2",
-    "Out is In ** 2",
-    "Out is 2 ** 3",
-    "( 9007199254740993 / 1 > 9007199254740992 -> Out = exact ; Out = rounded )",
-    "atom_length(In, Out)",
-    "arg(Out, g(In, a), _)",
-    "compare(Out, In, 2.5)",
-    "( In @< 2.5 -> Out = before ; Out = after )",
-    "sort([In, 2.5], Out)",
-    "term_to_atom(Out, '\"ab\"')",
-    "( nowhere(In) -> Out = yes ; Out = no )",
-    "( current_prolog_flag(iso, Out) ; current_prolog_flag(unknown, Out) )",
-];
+/// Some flags that matter to the same goals.
+struct Flags {
+    /// The arguments of `set_prolog_flag/2`.
+    settings: &'static [&'static str],
+    /// Bodies whose `Out` depends on one of the flags, given a small integer `In`.
+    readers: &'static [&'static str],
+}
+
+const LANGUAGE_FLAGS: Flags = Flags {
+    settings: &[
+        "iso, true",
+        "iso, true",
+        "iso, true",
+        "iso, false",
+        "unknown, fail",
+        "double_quotes, codes",
+        "double_quotes, atom",
+    ],
+    readers: &[
+        "Out is In / 2",
+        "Out is (In + 4) / 1 + 6 / 2",
+        "Out is In ** 2",
+        "Out is 2 ** 3",
+        "( 9007199254740993 / 1 > 9007199254740992 -> Out = exact ; Out = rounded )",
+        "atom_length(In, Out)",
+        "arg(Out, g(In, a), _)",
+        "compare(Out, In, 2.5)",
+        "( In @< 2.5 -> Out = before ; Out = after )",
+        "sort([In, 2.5], Out)",
+        "term_to_atom(Out, '\"ab\"')",
+        "( nowhere(In) -> Out = yes ; Out = no )",
+        "( current_prolog_flag(iso, Out) ; current_prolog_flag(unknown, Out) )",
+    ],
+};
+
+const ARITHMETIC_FLAGS: Flags = Flags {
+    settings: &[
+        "prefer_rationals, true",
+        "prefer_rationals, true",
+        "float_overflow, infinity",
+        "float_zero_div, infinity",
+        "float_undefined, nan",
+    ],
+    readers: &[
+        "Out is In / 2",
+        "Out is 1 / 3 + 2 ** -1",
+        "Half is (In + 1) / 2, ( float(Half) -> Out = float ; integer(Half) -> Out = integer ; Out = Half )",
+        "catch(Out is 1.0e308 * (In + 1), error(Out, _), a = a)",
+        "catch(Out is 1.0e308 * 10, error(Out, _), a = a)",
+        "catch(Out is In / 0.0, error(Out, _), a = a)",
+        "catch(Out is 1 / 0.0 - 1 / 0.0, error(Out, _), a = a)",
+        "Root is sqrt(In - 2.0), ( Root >= 0 -> Out = real ; Root < 0 -> Out = negative ; Out = Root )",
+    ],
+};
+
+const OCCURS_CHECK: Flags = Flags {
+    settings: &["occurs_check, true", "occurs_check, true", "occurs_check, error", "occurs_check, false"],
+    readers: &[
+        "Out = g(In, Out)",
+        "( X = g(In, X) -> Out = cyclic ; Out = refused )",
+        "( g(X, X) \\= g(Y, f(Y)) -> Out = refused ; Out = In )",
+        "member(X, [f(X), In]), Out = X",
+    ],
+};
 
 /// Text as a quoted atom.
 fn quoted(text: &str) -> String {
@@ -56,21 +104,17 @@ impl Scope {
                 format!("{}, {}", self.spell("dynamic", &[&indicators]), self.update(target))
             }
             Change::Define => self.assert(target),
-            Change::Flag => {
-                let setting = self.pick(&[
-                    "iso, true",
-                    "iso, true",
-                    "iso, true",
-                    "iso, false",
-                    "unknown, fail",
-                    "double_quotes, codes",
-                    "double_quotes, atom",
-                ]);
-                self.spell("set_prolog_flag", &[&setting])
-            }
+            Change::Flag => self.set_flag(&LANGUAGE_FLAGS),
+            Change::ArithmeticFlag => self.set_flag(&ARITHMETIC_FLAGS),
+            Change::OccursCheck => self.set_flag(&OCCURS_CHECK),
         };
         let (key, count) = (self.rng.u32(..1000), self.private());
         format!("( flag(change{key}, {count}, {count} + 1), {count} =:= {delay} -> {goals} ; a = a )")
+    }
+
+    fn set_flag(&mut self, flags: &Flags) -> String {
+        let setting = self.pick(flags.settings);
+        self.spell("set_prolog_flag", &[&setting])
     }
 
     /// A fact that most calls of the predicate match.
@@ -167,7 +211,9 @@ impl Generator {
     /// A predicate that a change of this kind makes a difference to.
     fn target(&mut self, change: Change) -> Signature {
         let is_own = match change {
-            Change::Flag => return self.flag_reader(),
+            Change::Flag => return self.flag_reader(&LANGUAGE_FLAGS),
+            Change::ArithmeticFlag => return self.flag_reader(&ARITHMETIC_FLAGS),
+            Change::OccursCheck => return self.flag_reader(&OCCURS_CHECK),
             Change::Abolish | Change::Dynamic => true,
             Change::Consult => self.rng.u32(..4) > 0,
             Change::UseModule => self.rng.u32(..4) == 0,
@@ -183,9 +229,9 @@ impl Generator {
         }
     }
 
-    fn flag_reader(&mut self) -> Signature {
+    fn flag_reader(&mut self, flags: &Flags) -> Signature {
         let name = self.helper("reader");
-        let bodies = [(); 3].map(|()| one_of(&mut self.rng, FLAG_READERS));
+        let bodies = [(); 3].map(|()| one_of(&mut self.rng, flags.readers));
         for body in &bodies[..self.rng.usize(1..=3)] {
             let scope = self.scope();
             self.clause(scope, &format!("{name}(In, Out)"), vec![(*body).to_owned()]);

@@ -2,7 +2,7 @@
 
 use super::terms::{Kind, Scope};
 use super::{Signature, apply};
-use crate::features::{Spelling, one_of};
+use crate::features::{Control, Spelling, one_of};
 use crate::text::optional_goal;
 
 const COMPARISONS: &[&str] = &["<", ">", "=<", ">=", "=:=", "=\\="];
@@ -35,6 +35,13 @@ impl Scope {
             Test::Bound if self.chance(20) => format!("{left} {} {}", self.pick(&["=", "==", "\\="]), self.number()),
             Test::Bound => format!("{left} {} {}", self.pick(COMPARISONS), self.number()),
             Test::Type if self.chance(20) => format!("{left} = {}", self.pattern(Kind::Term)),
+            Test::Type if self.features.symbols && self.chance(60) => {
+                self.pick(&["atom(#)", "callable(#)", "atomic(#)", "is_list(#)", "blob(#, _)"]).replace('#', left)
+            }
+            Test::Type if self.features.rationals && self.chance(40) => {
+                format!("{}({left})", self.pick(&["rational", "rational", "number", "integer"]))
+            }
+            Test::Type if self.features.dicts && self.chance(25) => format!("is_dict({left})"),
             Test::Type => format!("{}({left})", self.pick(TYPES)),
             Test::Identity => format!("{left} {} {right}", self.pick(&["=", "\\=", "==", "\\=="])),
             Test::Order if self.chance(50) => format!("{left} {} 1", self.pick(ORDERS)),
@@ -64,6 +71,9 @@ impl Scope {
     pub fn goal(&mut self, depth: u32, callees: &[Signature]) -> String {
         optional_goal(&match self.rng.u32(..100) {
             _ if self.features.cells.is_some() && self.chance(12) => self.cell_goal(),
+            _ if self.features.dicts && self.chance(12) => self.dict_goal(),
+            _ if self.features.symbols && self.chance(10) => self.symbol_goal(),
+            _ if self.features.control.contains(&Control::Continuations) && self.chance(3) => self.shift(),
             0..27 if depth > 0 => self.control(depth - 1, callees),
             22..50 if !callees.is_empty() => self.call(callees),
             50..57 => self.any_test(),
@@ -145,6 +155,9 @@ impl Scope {
     }
 
     fn control(&mut self, depth: u32, callees: &[Signature]) -> String {
+        if !self.features.control.is_empty() && self.chance(35) {
+            return self.extended_control(depth, callees);
+        }
         if self.chance(12) {
             return self.catch(depth, callees);
         }
@@ -182,7 +195,8 @@ impl Scope {
             _ => format!("ball({})", self.pattern(Kind::Term)),
         };
         let recovery = self.branch(depth, callees);
-        let catch = |goals: &str| format!("catch(( {goals} ), {caught}, ( {recovery} ))");
+        let name = self.pick(&["catch", "catch", "catch", "catch_with_backtrace"]);
+        let catch = |goals: &str| format!("{name}(( {goals} ), {caught}, ( {recovery} ))");
         match self.rng.u32(..8) {
             0 => catch(&format!("{goals}, {throw} ; a = a")),
             1 => catch(&format!("{goals} ; {throw}")),
@@ -194,7 +208,7 @@ impl Scope {
     }
 
     /// A goal with a few solutions, which the compiler may fuse with the goals after it.
-    fn generator(&mut self) -> String {
+    pub fn generator(&mut self) -> String {
         let (list, low) = (self.list(Scope::term), self.pick(&["0", "1", "1", "3", "1152921504606846975"]));
         match self.rng.u32(..5) {
             0 | 1 => format!("between({low}, {}, {})", low.parse::<i64>().unwrap() + 2, self.result(Kind::Number)),

@@ -7,12 +7,15 @@
 mod arithmetic;
 mod changes;
 mod closures;
+mod control;
+mod dicts;
 mod goals;
 mod loading;
 mod modules;
 mod mutation;
 mod queries;
 mod shapes;
+mod symbols;
 mod tabling;
 mod terms;
 mod waking;
@@ -133,7 +136,8 @@ impl Generator {
     }
 
     fn kinds(&mut self, count: RangeInclusive<usize>) -> Vec<Kind> {
-        (0..self.rng.usize(count)).map(|_| one_of(&mut self.rng, &[Kind::Number, Kind::Term, Kind::Term])).collect()
+        let kinds = &[Kind::Number, Kind::Term, Kind::Term, Kind::Dict][..3 + usize::from(self.features.dicts)];
+        (0..self.rng.usize(count)).map(|_| one_of(&mut self.rng, kinds)).collect()
     }
 
     fn clause(&mut self, scope: Scope, head: &str, body: Vec<String>) {
@@ -183,6 +187,8 @@ impl Generator {
     fn any_shape(&mut self, own: &mut Signature) {
         let (has_cells, has_tables) = (self.features.cells.is_some(), self.features.tabling);
         match self.rng.u32(..10) {
+            _ if !self.features.control.is_empty() && self.rng.u32(..3) == 0 => self.controlling(own),
+            _ if self.features.dicts && self.rng.u32(..6) == 0 => self.dict_reader(own),
             0 | 1 if has_cells => self.guarded_by_cell(own),
             2 | 3 if has_cells => self.tally(own),
             4 | 5 if has_tables => self.reachability(own),

@@ -77,7 +77,11 @@ impl Generator {
                 Some(_) if is_regular => ("-none".to_owned(), String::new()),
                 Some(waiter) => (format!("-w({row}, U, V)"), format!(".\n{}", self.waiting_rule(waiter, row))),
             };
-            text += &optional_clause(&format!("row(program{SUFFIX}, {name}, [{}]{waiting}){rule}", data.join(", ")));
+            // A blob cannot be written out, so it takes the place of a variable.
+            let data = data.join(", ");
+            let has_blob = self.features.symbols && data.contains('U') && waiter.is_none() && scope.chance(50);
+            let rule = if has_blob { format!(" :- {}", scope.blob("U")) } else { rule };
+            text += &optional_clause(&format!("row(program{SUFFIX}, {name}, [{data}]{waiting}){rule}"));
         }
         self.text += &optional_clauses(&text);
     }

@@ -35,6 +35,11 @@ impl Generator {
     pub fn keyed(&mut self, own: &mut Signature) {
         own.inputs[0] = Kind::Term;
         let mut keys = ["a", "b", "[]", "1", "f(_)", "f(a)", "[_|_]", "_"];
+        if self.features.symbols && self.rng.bool() {
+            keys = ["[]", "[]", "'[]'", "'[]'", "f", "f()", "'[|]'(_, _)", "_"];
+        } else if self.features.rationals && self.rng.bool() {
+            keys = ["1r2", "1r2", "3r2", "-1r2", "1", "0.5", "a", "_"];
+        }
         self.rng.shuffle(&mut keys);
         for _ in 0..self.rng.u32(3..=5) {
             let mut scope = self.scope();

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::symbols::SYMBOLS;
 use crate::features::Features;
 use crate::text::optional_goal;
 
@@ -17,12 +18,15 @@ const BORDERS: &[&str] = &[
     "-9223372036854775808", "9223372036854775808", "4294967296", "1073741824", "3037000500", "9007199254740993",
 ];
 const FLOATS: &[&str] = &["0.0", "-0.0", "1.0", "2.0", "0.5", "-2.5", "1.0e308", "1.0e-300", "9007199254740992.0"];
+const RATIONALS: &[&str] =
+    &["1r2", "1r2", "-1r2", "3r2", "1r3", "-7r3", "1r9223372036854775808", "2305843009213693953r2"];
 
 /// What an argument or a variable is meant for. It is often used for something else.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Number,
     Term,
+    Dict,
     /// A number that bounds a recursion, and so is always small.
     Counter,
     /// A list that bounds a recursion, and so is always short and proper.
@@ -60,8 +64,11 @@ impl Scope {
     /// A clause whose body ends by giving values to most of the outputs that still lack one.
     pub fn clause(mut self, head: &str, mut body: Vec<String>) -> String {
         for (variable, kind) in std::mem::take(&mut self.wanted) {
-            let value =
-                if kind == Kind::Number { format!("is {}", self.formula(1)) } else { format!("= {}", self.term()) };
+            let value = match kind {
+                Kind::Number => format!("is {}", self.formula(1)),
+                Kind::Dict => format!("= {}", self.dict()),
+                _ => format!("= {}", self.term()),
+            };
             if self.chance(75) {
                 body.push(optional_goal(&format!("{variable} {value}")));
             }
@@ -125,6 +132,7 @@ impl Scope {
         match self.rng.u32(..100) {
             0..12 => self.pick(BORDERS),
             12..35 if self.features.floats => self.pick(FLOATS),
+            35..47 if self.features.rationals => self.pick(RATIONALS),
             _ => self.pick(&["0", "0", "1", "1", "1", "2", "2", "3", "-1", "7"]),
         }
     }
@@ -133,6 +141,7 @@ impl Scope {
         match self.rng.u32(..100) {
             0..35 => self.number(),
             35..38 => "\"s\"".to_owned(),
+            38..68 if self.features.symbols => self.pick(SYMBOLS),
             _ => self.pick(&["a", "a", "b", "[]"]),
         }
     }
@@ -144,6 +153,9 @@ impl Scope {
         }
         if depth == 0 || self.chance(50) {
             return self.constant();
+        }
+        if self.features.dicts && self.chance(15) {
+            return self.dict_of(|scope| scope.shape(depth - 1, percent, leaf));
         }
         let form = self.rng.u32(..7);
         let mut part = || self.shape(depth - 1, (2 * percent).min(65), leaf);
@@ -165,6 +177,8 @@ impl Scope {
         let leaf = |scope: &mut Scope| if scope.chance(85) { scope.fresh(Kind::Term) } else { scope.variable() };
         match kind {
             Kind::Cell => self.cell_pattern(),
+            Kind::Dict if self.chance(60) => self.fresh(kind),
+            Kind::Dict => self.dict_of(|scope| scope.shape(1, 75, leaf)),
             Kind::Number if self.chance(75) => self.fresh(kind),
             Kind::Number if self.chance(75) => self.number(),
             _ => self.shape(2, 45, leaf),
@@ -177,6 +191,7 @@ impl Scope {
             Kind::Counter => self.rng.u32(..4).to_string(),
             Kind::List => self.list(Scope::term),
             Kind::Cell => self.cell_argument(),
+            Kind::Dict if self.chance(92) => self.dict(),
             Kind::Number if self.chance(92) => self.operand(),
             _ => self.term(),
         }
@@ -194,7 +209,10 @@ impl Scope {
             // Constraints would count down from a variable for ever, and a woken goal could make it a large number.
             Kind::Counter if !is_regular && !self.features.wakes_goals() && self.chance(5) => "_".to_owned(),
             Kind::Counter if !is_regular && self.chance(12) => self.pick(&["2.0", "1+1", "a"]),
+            Kind::Counter if !is_regular && self.features.rationals && self.chance(20) => "3r2".to_owned(),
             Kind::Counter => self.input(kind),
+            Kind::Dict if is_regular || self.chance(50) => self.dict_of(|scope| scope.datum(Kind::Term, is_regular)),
+            Kind::Number if !is_regular && self.features.rationals && self.chance(40) => self.pick(RATIONALS),
             Kind::List if self.chance(50) => self.list(|scope| scope.datum(Kind::Number, is_regular)),
             Kind::List => self.list(|scope| scope.datum(Kind::Term, is_regular)),
             Kind::Number if is_regular || self.chance(50) => self.number(),
