@@ -74,10 +74,19 @@ fn locate(m: &Machine, reference: Term) -> Option<*mut ChoicePoint> {
     (reference_to(m, found).int_value() >> BAG_BITS == wanted).then_some(found)
 }
 
-/// The choice point that a reference stands for, unless a cut to it would pass a `findall/3` or an incomplete table.
+/// The choice point that a reference stands for, unless a `findall/3` has begun since it was made.
+fn locate_in_bag(m: &Machine, reference: Term) -> Option<*mut ChoicePoint> {
+    locate(m, reference).filter(|&choice| reference_to(m, choice) == reference)
+}
+
+/// Whether an incomplete table needs this choice point or a newer one.
+fn serves_table(m: &Machine, choice: *mut ChoicePoint) -> bool {
+    frames_since(m, choice).any(|frame| runs(frame, m.hooks.tabling.answered))
+}
+
+/// The choice point that a reference stands for, unless removing it would pass a `findall/3` or an incomplete table.
 pub(super) fn find_choice(m: &Machine, reference: Term) -> Option<*mut ChoicePoint> {
-    let is_tabling = |choice| frames_since(m, choice).any(|frame| runs(frame, m.hooks.tabling.answered));
-    locate(m, reference).filter(|&choice| reference_to(m, choice) == reference && !is_tabling(choice))
+    locate_in_bag(m, reference).filter(|&choice| !serves_table(m, choice))
 }
 
 fn expect_choice(m: &mut Machine, reference: Term) -> Fallible<*mut ChoicePoint> {
@@ -100,7 +109,10 @@ pub fn parent_choice(m: &mut Machine, reference: Term) -> Fallible<Option<Term>>
 
 /// Takes away the alternatives of the choice points that are newer than that of `reference`.
 pub fn cut_to_choice(m: &mut Machine, reference: Term) -> Fallible<()> {
-    let Some(target) = find_choice(m, reference) else {
+    // The target stays, so it may be a table's own choice point, as it is in the last clause of a tabled predicate.
+    let oldest_cut = |target| choices(m).take_while(|&choice| choice < target).last();
+    let may_cut = |&target: &_| oldest_cut(target).is_none_or(|choice| !serves_table(m, choice));
+    let Some(target) = locate_in_bag(m, reference).filter(may_cut) else {
         expect_choice(m, reference)?;
         let error = m.permission_error("cut", "choice", reference);
         return Err(m.with_reason(error, "findall/3 or a table is collecting the solutions"));
