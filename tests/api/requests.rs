@@ -97,10 +97,10 @@ fn a_request_leaves_no_messages_locks_or_listeners() -> Outcome {
     engine.consult(":- message_queue_create(_, [alias(jobs)]), thread_send_message(jobs, first).")?;
     let unchanged = "message_queue_property(jobs, size(1)), \\+ thread_peek_message(_), \\+ mutex_property(_, _), \
                      format(atom('1.5'), '~1:f', [1.5]), \\+ current_transaction(_), findall(X, base(X), [1, 2, 3]), \
-                     assertz(base(4)), thread_signal(main, assertz(base(5))), base(5)";
+                     assertz(own(1)), assertz(base(4)), thread_signal(main, assertz(base(5))), base(5)";
     for change in [
         "thread_get_message(jobs, first), thread_send_message(main, hello), mutex_lock(m), sig_block(_)",
-        "locale_create(L, default, [decimal_point(',')]), set_locale(L), prolog_listen(base/1, [_, _]>>fail)",
+        "locale_create(L, default, [decimal_point(',')]), set_locale(L), dynamic(own/1), prolog_listen(own/1, [_, _]>>fail)",
         "transaction((retract(base(2)), asserta(base(0)))), snapshot(retractall(base(_)))",
     ] {
         assert!(engine.request()?.query(change).holds()?, "{change}");

@@ -105,8 +105,9 @@ fn predicate_of(m: &mut Machine, module: ModuleId, functor: Functor) -> Fallible
 fn charge(m: &mut Machine, meters: Term) -> Fallible<Option<Term>> {
     let mut inner = SmallVec::<[Term; 2]>::new();
     for meter in meters.list_prefix().0 {
-        let meter = m.expect_compound(meter)?;
-        let state = m.expect_compound(meter.arg(0))?;
+        let parts = meter.as_compound().zip(meter.arguments().next().and_then(Term::as_compound));
+        let (meter, state) =
+            parts.filter(|(_, state)| state.arity() == 2).ok_or_else(|| m.type_error("meter", meter))?;
         let [limit, reading] = [0, 1].map(|position| state.arg(position).as_small_int().unwrap_or(i64::MAX));
         if meter.arity() == 1 {
             m.link_argument(state, 1, Term::int(reading + 1));

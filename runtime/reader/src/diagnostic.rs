@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use thin_vec::ThinVec;
+
 use crate::{Source, Span, SyntaxError};
 
 /// How much a diagnostic matters.
@@ -26,11 +28,11 @@ pub struct Diagnostic {
     /// The text that it is about.
     pub location: Option<(Arc<Source>, Span)>,
     /// Further facts, each of one line.
-    pub notes: Vec<String>,
+    pub notes: ThinVec<String>,
     /// The likely remedy.
     pub hint: Option<String>,
     /// Remarks on the location, and on other text that has a part in it.
-    pub labels: Vec<Label>,
+    pub labels: ThinVec<Label>,
     /// The name by which tools and the manual know this kind of message.
     pub code: Option<&'static str>,
 }

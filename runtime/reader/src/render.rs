@@ -41,7 +41,7 @@ impl Diagnostic {
 
     /// All that is to be marked, in the order of the text, starting with the location's own file.
     pub fn marks(&self) -> Vec<Label> {
-        let mut marks = self.labels.clone();
+        let mut marks = self.labels.to_vec();
         let Some((source, span)) = self.location.clone() else { return marks };
         if !marks.iter().any(|label| self.is_primary(label)) {
             marks.push(Label { source: source.clone(), span, text: String::new() });

@@ -39,13 +39,13 @@ pub fn system_message(error: &io::Error) -> String {
 
 /// The term for a stream.
 pub fn stream_term(id: StreamId) -> Term {
-    BlobKind::Stream.term(id.0 as u64)
+    BlobKind::Stream.term(id.0)
 }
 
 /// The stream, open or not, that a term other than an alias stands for.
 #[inline]
 pub fn as_stream(term: Term) -> Option<StreamId> {
-    term.deref().blob_number(BlobKind::Stream).map(|number| StreamId(number as _))
+    term.deref().blob_number(BlobKind::Stream).map(StreamId)
 }
 
 /// The open stream that a term or an alias stands for.
