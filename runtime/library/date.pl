@@ -8,10 +8,25 @@
           [ date_time_stamp/2,
             date_time_value/3,
             day_of_the_week/2,
+            day_of_the_year/2,
             format_time/3,
             format_time/4,
+            parse_time/2,
+            parse_time/3,
             stamp_date_time/3
           ]).
+
+:- use_module(library(date/parsing), [written_date//2]).
+
+%!  parse_time(+Text, ?Format, -Stamp)
+%   Text is a time in Format, which is iso_8601 or rfc_1123.
+parse_time(Text, Stamp) :-
+    parse_time(Text, _, Stamp).
+
+parse_time(Text, Format, Stamp) :-
+    atom_codes(Text, Codes),
+    once(phrase(written_date(Format, Date), Codes)),
+    date_time_stamp(Date, Stamp).
 
 %!  stamp_date_time(+Stamp, -Date, ?Zone)
 %   Zone is local, 'UTC' or an offset. Unbound, it is local.
@@ -88,6 +103,12 @@ civil_date(Days, Year, Month, Day) :-
 day_of_the_week(date(Year, Month, Day), Weekday) :-
     day_number(Year, Month, Day, Days),
     Weekday is (Days + 3) mod 7 + 1.
+
+%!  day_of_the_year(+Date, -Day)
+%   The first of January is 1.
+day_of_the_year(Date, Day) :-
+    days_past(Date, Past),
+    Day is Past + 1.
 
 %!  date_time_value(?Key, +Date, ?Value)
 date_time_value(Key, Date, Value) :-

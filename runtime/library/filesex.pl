@@ -1,10 +1,10 @@
 % Finding files, and working on whole directories.
 
 :- module(filesex,
-          [ absolute_file_name/3, copy_file/2, delete_directory_and_contents/1,
-            delete_directory_contents/1, directory_file_path/3,
-            directory_member/3, ensure_directory/1, expand_file_search_path/2,
-            make_directory_path/1
+          [ absolute_file_name/3, chmod/2, copy_directory/2, copy_file/2,
+            delete_directory_and_contents/1, delete_directory_contents/1, directory_file_path/3,
+            directory_member/3, ensure_directory/1, expand_file_search_path/2, link_file/3,
+            make_directory_path/1, relative_file_name/3, set_time_file/3
           ]).
 
 %!  absolute_file_name(+Spec, -Path, +Options)
@@ -266,4 +266,142 @@ copy_file(From, To) :-
                                               copy_stream_data(In, Out),
                                               close(Out)),
                            close(In))
+    ).
+
+%!  copy_directory(+From, +To)
+%   Copies what is in From, and all below it, into To, which is made if it is missing.
+copy_directory(From, To) :-
+    findall(Name-Path, entry(From, Name, Path), Entries),
+    ensure_directory(To),
+    forall(member(Name-Path, Entries),
+           (   directory_file_path(To, Name, Target),
+               (   exists_directory(Path)
+               ->  copy_directory(Path, Target)
+               ;   copy_file(Path, Target)
+               )
+           )).
+
+%!  relative_file_name(?Path, +File, ?Relative)
+%   Relative leads to Path from the directory of File, or from File if it ends in a slash.
+relative_file_name(Path, File, Relative) :-
+    path_segments(File, FileSegments),
+    once(append(Directory, [_], FileSegments)),
+    (   nonvar(Path)
+    ->  path_segments(Path, Segments),
+        (   Segments == FileSegments
+        ->  Relative = '.'
+        ;   steps(Directory, Segments, Steps),
+            atomic_list_concat(Steps, /, Joined),
+            ( Joined == '' -> Relative = '.' ; Relative = Joined )
+        )
+    ;   append(Directory, [''], Ended),
+        atomic_list_concat(Ended, /, Start),
+        directory_file_path(Start, Relative, Joined),
+        absolute_file_name(Joined, Path)
+    ).
+
+% The last segment is empty if Path ends in a slash.
+path_segments(Path, Segments) :-
+    absolute_file_name(Path, Absolute),
+    (   sub_atom(Path, _, _, 0, /)
+    ->  with_slash(Absolute, Whole)
+    ;   Whole = Absolute
+    ),
+    atomic_list_concat(Segments, /, Whole).
+
+steps([Shared|From], [Shared|To], Steps) :-
+    !,
+    steps(From, To, Steps).
+steps(From, To, Steps) :-
+    findall('..', member(_, From), Steps, To).
+
+%!  link_file(+Old, +New, +Type)
+%   Makes New a hard or a symbolic link to Old.
+link_file(Old, New, Type) :-
+    must_be(atom, Type),
+    (   Type == hard
+    ->  '$hard_link'(Old, New)
+    ;   Type == symbolic
+    ->  '$symbolic_link'(Old, New)
+    ;   domain_error(link_type, Type)
+    ).
+
+%!  set_time_file(+File, ?Old, +New)
+%   Both are lists of access(Time) and modified(Time), in whole seconds. Old may
+%   also ask for changed(Time), and a new Time may be `now`.
+set_time_file(File, Old, New) :-
+    '$file_attributes'(File, file(_, Access, Modified, Changed)),
+    (   var(Old)
+    ->  Old = [access(Access), modified(Modified), changed(Changed)]
+    ;   option(access(Access), Old, Access),
+        option(modified(Modified), Old, Modified),
+        option(changed(Changed), Old, Changed)
+    ),
+    (   option(changed(_), New)
+    ->  permission_error(set, ctime, File)
+    ;   New == []
+    ->  true
+    ;   new_time(access(_), New, NewAccess),
+        new_time(modified(_), New, NewModified),
+        '$set_file_times'(File, NewAccess, NewModified)
+    ).
+
+new_time(Option, Options, Seconds) :-
+    (   option(Option, Options)
+    ->  arg(1, Option, Time),
+        (   Time == now
+        ->  get_time(Stamp)
+        ;   must_be(number, Time),
+            Stamp = Time
+        ),
+        Seconds is floor(Stamp)
+    ;   true
+    ).
+
+%!  chmod(+File, +Spec)
+%   Spec is Mode, +Mode or -Mode. A Mode is an integer, a list of modes, suid,
+%   sgid, svtx, or an atom such as ugrw.
+chmod(File, Spec) :-
+    must_be(nonvar, Spec),
+    '$file_attributes'(File, file(Old, _, _, _)),
+    (   Spec = +Mode
+    ->  mode_bits(Mode, Bits),
+        New is Old \/ Bits
+    ;   Spec = -Mode
+    ->  mode_bits(Mode, Bits),
+        New is Old /\ \Bits
+    ;   mode_bits(Spec, New)
+    ),
+    '$set_file_mode'(File, New).
+
+mode_bits(Mode, Bits) :-
+    must_be(nonvar, Mode),
+    (   integer(Mode)
+    ->  must_be(between(0, 0o7777), Mode),
+        Bits = Mode
+    ;   is_list(Mode)
+    ->  foldl(add_mode, Mode, 0, Bits)
+    ;   memberchk(Mode-Bits, [suid-0o4000, sgid-0o2000, svtx-0o1000])
+    ->  true
+    ;   atom(Mode),
+        atom_chars(Mode, Letters),
+        letter_bits([u-0o700, g-0o070, o-0o007], Whom, Letters, Rest),
+        letter_bits([r-0o444, w-0o222, x-0o111], What, Rest, [])
+    ->  (   Whom =:= 0
+        ->  Bits = What
+        ;   Bits is Whom /\ What
+        )
+    ;   domain_error(posix_file_mode, Mode)
+    ).
+
+add_mode(Mode, Before, Bits) :-
+    mode_bits(Mode, Own),
+    Bits is Before \/ Own.
+
+letter_bits(Table, Bits) -->
+    (   [Letter],
+        { memberchk(Letter-Own, Table) }
+    ->  letter_bits(Table, Others),
+        { Bits is Own \/ Others }
+    ;   { Bits = 0 }
     ).

@@ -36,6 +36,7 @@ mod process;
 mod prolog_flags;
 mod records;
 mod references;
+mod safety;
 mod signals;
 mod source_files;
 mod statistics;
@@ -59,6 +60,9 @@ pub use statistics::Clocks;
 
 /// The built-ins that go with the libraries about threads.
 pub const THREADS: &[&[Builtin]] = &[threads::BUILTINS, threads::queues::BUILTINS];
+
+/// The built-ins that go with `library(sandbox)`.
+pub const SAFETY: &[&[Builtin]] = &[safety::BUILTINS];
 
 /// The other built-ins of this crate, by topic.
 pub const TOPICS: &[&[Builtin]] = &[
@@ -86,6 +90,7 @@ pub const TOPICS: &[&[Builtin]] = &[
     io::char_conversion::BUILTINS,
     io::characters::BUILTINS,
     io::environment::BUILTINS,
+    io::file_attributes::BUILTINS,
     io::files::BUILTINS,
     io::format::BUILTINS,
     io::locales::BUILTINS,

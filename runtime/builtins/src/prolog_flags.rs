@@ -129,6 +129,7 @@ fn computed(m: &mut Machine, name: &str) -> Option<Term> {
     let lossy = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
     Some(match name {
         "char_conversion" => switch(m, name, false),
+        "color_term" => m.atom(if std::io::IsTerminal::is_terminal(&std::io::stdout()) { "true" } else { "false" }),
         "max_arity" => Term::count(Functor::MAX_ARITY),
         "argv" => atoms(m, m.flags.argv.clone()),
         "os_argv" => atoms(m, std::env::args_os().map(lossy).collect()),

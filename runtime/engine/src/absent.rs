@@ -33,7 +33,7 @@ pub const ABSENT: &[Absent] = &[
     },
     Absent {
         feature: "network libraries",
-        libraries: &["http/*", "socket", "ssl", "streampool", "uri", "url", "pengines", "redis", "smtp"],
+        libraries: &["http/*", "socket", "ssl", "streampool", "uri", "pengines", "redis", "smtp"],
         predicates: &["http_*", "tcp_*", "udp_*"],
     },
     Absent { feature: "regular expressions", libraries: &["pcre"], predicates: &["re_*"] },

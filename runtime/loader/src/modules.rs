@@ -131,7 +131,6 @@ pub(crate) const BUILT_IN: &[&str] = &[
     "pldoc",
     "prolog_autoload",
     "readline",
-    "strings",
     "system",
     "tabling",
 ];

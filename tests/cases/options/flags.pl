@@ -6,6 +6,9 @@ parses(Text, Term) :-
     term_to_atom(Read, Text),
     Read =@= Term.
 
+on_terminal(Goal, Text) :-
+    with_output_to(string(Text), ( set_stream(current_output, tty(true)), Goal )).
+
 grow(List) :- grow([x|List]).
 
 with_small_rationals(Goal) :-
@@ -23,6 +26,8 @@ flag_works(argv, [a], current_prolog_flag(argv, [a])).
 flag_works(back_quotes, atom, parses('`a`', a)).
 flag_works(char_conversion, true, setup_call_cleanup(char_conversion(x, y), parses(x, y), char_conversion(x, x))).
 flag_works(character_escapes, false, parses('\'\\n\'', '\\n')).
+flag_works(color_term, true, on_terminal(ansi_format(bold, x, []), "\e[1mx\e[0m")).
+flag_works(hyperlink_term, true, \+ on_terminal(ansi_hyperlink(current_output, '/a'), "/a")).
 flag_works(debug, true, current_prolog_flag(debug, true)).
 flag_works(occurs_check, true, \+ X = f(X)).
 flag_works(determinism_error, silent, twice).

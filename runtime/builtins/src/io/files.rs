@@ -16,7 +16,7 @@ use ferrolog_term::{Fallible, Heap, Solved, Stop, Term};
 use super::temporary::forget_temporary_file;
 use super::unify_atom;
 
-const FILE: &[(usize, Operand)] = &[(0, Operand::File)];
+pub(super) const FILE: &[(usize, Operand)] = &[(0, Operand::File)];
 const FILES: &[(usize, Operand)] = &[(0, Operand::File), (1, Operand::File)];
 
 pub(crate) const BUILTINS: &[Builtin] = &[
@@ -97,7 +97,7 @@ pub(super) fn file_error(heap: &mut Heap, error: &io::Error, action: &str, kind:
 }
 
 /// Does something with the file that `term` names.
-fn attempt<T>(
+pub(super) fn attempt<T>(
     heap: &mut Heap,
     term: Term,
     action: &str,

@@ -6,6 +6,7 @@
 pub(crate) mod char_conversion;
 pub(crate) mod characters;
 pub(crate) mod environment;
+pub(crate) mod file_attributes;
 pub(crate) mod files;
 pub(crate) mod format;
 pub(crate) mod locales;

@@ -1,7 +1,7 @@
 //! Reading terms, from streams and from text.
 
 use ferrolog_engine::database::ModuleId;
-use ferrolog_engine::effects::Effects;
+use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::stream::{Content, Direction, Position, StreamId, Streams, stream_for, stream_term, with_input};
 use ferrolog_io::write::WriteOptions;
@@ -33,7 +33,8 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("term_string(?,-,+)", |m, arguments| {
         with_operators_for(m, arguments[2], |m| convert(m, arguments, |m, text| m.string(text)))
     })
-    .does(Effects::READS_STATE),
+    .does(Effects::READS_STATE)
+    .depends_on(&[(2, Operand::WriteOptions)]),
 ];
 
 /// What a syntax error leads to.

@@ -30,7 +30,9 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("display(+,@)", display).does(Effects::WRITES),
     Builtin::det("write_term(@,+)", write_term).does(Effects::WRITES).depends_on(&[(1, Operand::WriteOptions)]),
     Builtin::det("write_term(+,@,+)", write_term).does(Effects::WRITES).depends_on(&[(2, Operand::WriteOptions)]),
-    Builtin::semidet("write_length(@,-,+)", write_length).does(Effects::READS_STATE),
+    Builtin::semidet("write_length(@,-,+)", write_length)
+        .does(Effects::READS_STATE)
+        .depends_on(&[(2, Operand::WriteOptions)]),
 ];
 
 fn nl(m: &mut Machine, arguments: &[Term]) -> Solved {

@@ -109,9 +109,12 @@ impl Operand {
     }
 }
 
-/// Whether a template has `~@`, with or without a numeric argument between the two.
+/// Whether a template has `~@`, with or without an argument or a colon between the two.
 fn calls_goals(template: &str) -> bool {
-    let directive = |rest: &str| rest.trim_start_matches(|it: char| it.is_ascii_digit() || it == '*').starts_with('@');
+    let directive = |rest: &str| {
+        let mut letters = rest.chars().skip(if rest.starts_with('`') { 2 } else { 0 });
+        letters.find(|it| !matches!(it, '0'..='9' | '*' | ':')) == Some('@')
+    };
     template.split('~').skip(1).any(directive)
 }
 

@@ -121,6 +121,8 @@ pub const FLAGS: &[(&str, Kind, &str)] = &[
     ("float_rounding", Kind::OneOf(&["to_nearest", "to_positive", "to_negative", "to_zero"]), "to_nearest"),
     ("encoding", Kind::Atom, ""),
     ("float_format", Kind::Atom, "''"),
+    ("color_term", Kind::Switch, ""),
+    ("hyperlink_term", Kind::Switch, "false"),
     ("verbose", Kind::Atom, "normal"),
     ("verbose_load", Kind::Atom, "silent"),
     ("on_error", Kind::OneOf(&["print", "halt", "status"]), ""),
