@@ -7,7 +7,8 @@ use ferrolog_engine::package::Package;
 use ferrolog_engine::{Machine, Options, host, native};
 use ferrolog_io::messages::{Messages, warn};
 use ferrolog_io::stream::Streams;
-use ferrolog_loader::{Loader, autoload, complete_library, spend_step};
+use ferrolog_loader::folders::autoload_from_folder;
+use ferrolog_loader::{Loader, autoload, complete_library, explain_undefined, spend_step};
 use ferrolog_platform::memory::MemoryError;
 
 use crate::packages::{self, STANDARD_LIBRARIES};
@@ -26,6 +27,8 @@ static HOOKS: Hooks = Hooks {
     },
     autoload,
     complete_library,
+    autoload_from_folder,
+    explain_undefined,
     spend_step,
     warn,
     ring_alarm,

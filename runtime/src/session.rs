@@ -10,6 +10,7 @@ use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::native::Program;
 use ferrolog_engine::{Dialect, Machine, Options};
 use ferrolog_io::messages::{FAILURE, report, status_by_flags};
+use ferrolog_io::stream::system_message;
 use ferrolog_io::write::quoted;
 use ferrolog_loader::backtrace::uncaught;
 use ferrolog_loader::image::load_image;
@@ -42,6 +43,8 @@ pub struct Settings {
     pub keep_going: bool,
     /// The folders that aliases such as `library` stand for, in the order in which they are searched.
     pub search_path: Vec<(String, PathBuf)>,
+    /// The folders of libraries that are searched after ferrolog's own.
+    pub libraries: Vec<PathBuf>,
     /// The user's arguments.
     pub argv: Vec<String>,
     /// What the program may do outside the machine, if that is limited.
@@ -92,6 +95,11 @@ pub fn machine(program: &'static Program, settings: &Settings) -> Result<Box<Mac
     let mut m = new_machine(&options, program).map_err(|error| Diagnostic::error(error.to_string()))?;
     (m.flags.argv, Loader::of_mut(&mut m).keep_going) = (settings.argv.clone(), settings.keep_going);
     Loader::of_mut(&mut m).search_path.clone_from(&settings.search_path);
+    for folder in &settings.libraries {
+        let unreadable =
+            |error| format!("cannot read the library folder `{}`: {}", folder.display(), system_message(&error));
+        Loader::of_mut(&mut m).add_library_folder(folder).map_err(|error| Diagnostic::error(unreadable(error)))?;
+    }
     if let Some(grants) = &settings.sandbox {
         enter_sandbox(&mut m, grants).map_err(|error| Diagnostic::error(format!("cannot grant {error}")))?;
         m.share_memory_limit();

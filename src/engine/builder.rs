@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{fmt, io};
 
+use ferrolog_runtime::load::Loader;
 use ferrolog_runtime::load::image::load_image;
 use ferrolog_runtime::load::sandbox::{Grants, enter_sandbox};
 use ferrolog_runtime::load::seal;
@@ -43,6 +44,7 @@ pub struct Builder {
     time_limit: Option<Duration>,
     step_limit: Option<u64>,
     grants: Grants,
+    libraries: Vec<PathBuf>,
     is_unconfined: bool,
     input: Option<Box<dyn Read + Send>>,
     output: Destination,
@@ -83,6 +85,12 @@ impl Builder {
     /// Lets the engine read and load the files in a folder and those below it. A link that leads out is refused.
     pub fn allow_reading(mut self, folder: impl Into<PathBuf>) -> Builder {
         self.grants.readable.push(folder.into());
+        self
+    }
+
+    /// Looks for libraries that ferrolog lacks in a folder, as `--library` does. Their code has the engine's limits.
+    pub fn library(mut self, folder: impl Into<PathBuf>) -> Builder {
+        self.libraries.push(folder.into());
         self
     }
 
@@ -128,6 +136,11 @@ impl Builder {
         let mut session =
             Session::new(self.program.map_or(&ferrolog_runtime::INTERPRETER, |program| program.0), self.memory_limit)?;
         let (m, captured) = (session.machine(), Arc::default());
+        for folder in &self.libraries {
+            let unreadable =
+                |error| Error::new(ErrorKind::Unavailable, format!("cannot read {}: {error}", folder.display()));
+            Loader::of_mut(m).add_library_folder(folder).map_err(unreadable)?;
+        }
         if !self.is_unconfined {
             let refused = |error| Error::new(ErrorKind::Unavailable, format!("cannot grant {error}"));
             enter_sandbox(m, &self.grants).map_err(refused)?;

@@ -3,6 +3,7 @@
 //! A library is read only if it may be handed a goal, so that checking adds little to the start of a run.
 
 use ferrolog_runtime::database::{Definition, MetaArgument, ModuleId};
+use ferrolog_runtime::load::folders::is_in_folder_index;
 use ferrolog_runtime::load::{is_autoloaded, meta_arguments};
 use ferrolog_runtime::{Functor, Machine};
 
@@ -51,6 +52,7 @@ fn is_defined(m: &mut Machine, module: ModuleId, functor: Functor) -> bool {
     let is_library = |id| database.module(database.predicate(id).module).is_library;
     database.lineage(module).filter_map(origin).any(is_library)
         || is_autoloaded(m, &m.atoms.shared_name(functor.name()), functor.arity())
+        || is_in_folder_index(m, functor)
         || m.database.module(module).is_library && !matches!(m.resolve(module, functor), Ok(None))
 }
 

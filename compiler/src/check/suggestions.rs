@@ -1,9 +1,9 @@
 //! What may have been meant by the name of a predicate that is not defined.
 
+use ferrolog_runtime::Machine;
 use ferrolog_runtime::database::{Definition, ModuleId};
-use ferrolog_runtime::load::{catalogue, library_exports};
+use ferrolog_runtime::load::{catalogue, known_lack, library_exports};
 use ferrolog_runtime::write::quoted;
-use ferrolog_runtime::{Machine, absent};
 
 use super::calls::UndefinedCall;
 use crate::naming;
@@ -89,7 +89,7 @@ impl<'m> Suggestions<'m> {
             let listed: Vec<String> = others.into_iter().take(2).map(indicator).collect();
             (!listed.is_empty()).then(|| format!("did you mean {}?", listed.join(" or ")))
         };
-        let missing = || absent::of_predicate(name).map(|feature| format!("ferrolog does not support {feature}"));
+        let missing = || known_lack(m, call.module, call.functor);
         let misspelt = |is_same_arity: bool| {
             let candidates = self.known.iter().filter(|known| (known.arity == arity) == is_same_arity);
             let meant =

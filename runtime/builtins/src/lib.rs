@@ -31,6 +31,7 @@ mod loading;
 mod metering;
 mod modules;
 mod options;
+mod packs;
 mod predicates;
 mod process;
 mod prolog_flags;
@@ -104,6 +105,7 @@ pub const TOPICS: &[&[Builtin]] = &[
     io::writing::BUILTINS,
     loading::BUILTINS,
     modules::BUILTINS,
+    packs::BUILTINS,
     predicates::BUILTINS,
     records::BUILTINS,
     references::BUILTINS,

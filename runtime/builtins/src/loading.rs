@@ -17,6 +17,7 @@ use crate::options::{Setting, settings};
 const AGAIN: LoadOptions = LoadOptions { has_caller: true, ..LoadOptions::new(Reload::Always) };
 const CONSULT: LoadOptions = LoadOptions { expands_name: true, ..AGAIN };
 const ONCE: LoadOptions = LoadOptions { reload: Reload::Never, ..AGAIN };
+const AUTOLOAD: LoadOptions = LoadOptions { may_wait: true, ..ONCE };
 const REEXPORT: LoadOptions = LoadOptions { reexports: true, ..ONCE };
 /// The library that emulates a dialect may hold any goals.
 const EMULATING: Effects = Effects::DECLARING.and(Effects::CHANGES_SYNTAX).and(Effects::UNKNOWN);
@@ -29,8 +30,8 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::control("ensure_loaded(:)", |m| load_all(m, ONCE)).does(Effects::LOADING),
     Builtin::control("use_module(:)", |m| load_all(m, ONCE)).does(Effects::LOADING),
     Builtin::control("use_module(:,+)", |m| load_listed(m, ONCE)).does(Effects::LOADING),
-    Builtin::control("autoload(:)", |m| load_all(m, ONCE)).does(Effects::LOADING),
-    Builtin::control("autoload(:,+)", |m| load_listed(m, ONCE)).does(Effects::LOADING),
+    Builtin::control("autoload(:)", |m| load_all(m, AUTOLOAD)).does(Effects::LOADING),
+    Builtin::control("autoload(:,+)", |m| load_listed(m, AUTOLOAD)).does(Effects::LOADING),
     Builtin::control("reexport(:)", |m| load_all(m, REEXPORT)).does(Effects::LOADING),
     Builtin::control("reexport(:,+)", |m| load_listed(m, REEXPORT)).does(Effects::LOADING),
     Builtin::control("load_files(:)", |m| load_all(m, AGAIN)).does(Effects::LOADING),
@@ -50,6 +51,8 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("begin_tests(+)", |m, a| begin_unit(m, a[0], Term::NIL).map(|()| true)).does(Effects::DECLARING),
     Builtin::det("begin_tests(+,+)", |m, a| begin_unit(m, a[0], a[1]).map(|()| true)).does(Effects::DECLARING),
     Builtin::det("end_tests(+)", |m, a| end_unit(m, a[0]).map(|()| true)).does(Effects::DECLARING),
+    // Only the checking tools of SWI-Prolog read this declaration.
+    Builtin::det("predicate_options(:,+,+)", |_, _| Ok(true)).does(Effects::DECLARES),
     Builtin::det("encoding(+)", encoding).does(Effects::CHANGES_SYNTAX.and(Effects::DECLARES)),
     Builtin::det("initialization(0)", |m, a| {
         ferrolog_loader::initialization(m, a[0], m.context, When::AfterLoad).map(|()| true)

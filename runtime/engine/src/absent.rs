@@ -1,7 +1,5 @@
 //! The parts of SWI-Prolog that ferrolog lacks, so that an error can name the part and not just a library or predicate.
 
-use ferrolog_term::{Heap, Stop};
-
 /// Something that is not supported. A name that ends in `*` stands for all that start so.
 pub struct Absent {
     /// What messages call it.
@@ -11,6 +9,9 @@ pub struct Absent {
     /// Its predicates.
     pub predicates: &'static [&'static str],
 }
+
+/// The feature of libraries that are written in C.
+pub const FOREIGN: &str = "foreign libraries";
 
 /// All that is known to be missing.
 #[rustfmt::skip]
@@ -27,20 +28,25 @@ pub const ABSENT: &[Absent] = &[
     },
     Absent { feature: "the tracer of CHR", libraries: &[], predicates: &["chr_trace", "chr_notrace", "chr_leash"] },
     Absent {
-        feature: "constraints over reals, rationals and Booleans",
-        libraries: &["clpr", "clpq", "clpb", "clp/clpr", "clp/clpq", "clp/clpb", "simplex"],
-        predicates: &[],
-    },
-    Absent {
         feature: "network libraries",
-        libraries: &["http/*", "socket", "ssl", "streampool", "uri", "pengines", "redis", "smtp"],
-        predicates: &["http_*", "tcp_*", "udp_*"],
+        libraries: &[
+            "http/http_*", "http/thread_httpd", "http/websocket", "http/hub", "http/ax", "http/yadis", "http/graphql",
+            "http/jquery", "socket", "ssl", "streampool", "pengines*", "redis*", "smtp", "stomp", "paxos", "mqi", "cgi",
+            "saml", "udp_broadcast", "tipc/*", "prolog_server", "doc_http", "www_browser", "semweb/sparql_client",
+            "semweb/rdf_http_plugin",
+        ],
+        predicates: &["http_*", "tcp_*", "udp_*", "ssl_*", "pengine_*"],
     },
     Absent { feature: "regular expressions", libraries: &["pcre"], predicates: &["re_*"] },
-    Absent { feature: "graphics libraries", libraries: &["pce", "pce_*"], predicates: &["pce_*"] },
+    Absent { feature: "graphics libraries", libraries: &["pce", "pce_*", "gui_tracer", "rdf_diagram"], predicates: &["pce_*"] },
     Absent {
-        feature: "foreign libraries",
-        libraries: &["shlib"],
+        feature: FOREIGN,
+        libraries: &[
+            "shlib", "qpforeign", "archive", "bdb", "crypt", "double_metaphone", "hash_stream", "isub", "janus", "jpl",
+            "mallocinfo", "odbc", "pdt_console", "prolog_stream", "rlimit", "sched", "snowball", "streaminfo",
+            "sweep_link", "syslog", "table", "table_util", "uid", "unicode", "unix", "xmldsig", "xmlenc", "zlib",
+            "semweb/rdf_db", "semweb/rdf11*", "semweb/rdf_ntriples", "semweb/rdf_turtle", "semweb/turtle",
+        ],
         predicates: &[
             "use_foreign_library", "load_foreign_library", "foreign", "open_shared_object", "close_shared_object",
             "call_shared_object_function",
@@ -59,9 +65,13 @@ pub const ABSENT: &[Absent] = &[
         libraries: &["prolog_wrap"],
         predicates: &["wrap_predicate", "unwrap_predicate", "current_predicate_wrapper"],
     },
-    Absent { feature: "packs", libraries: &["prolog_pack"], predicates: &["attach_packs", "pack_install", "pack_attach"] },
     Absent {
-        feature: "indexes of autoloaded libraries",
+        feature: "the installing of packs",
+        libraries: &["prolog_pack", "prolog_install", "build/*"],
+        predicates: &["pack_install", "pack_remove", "pack_upgrade", "pack_rebuild"],
+    },
+    Absent {
+        feature: "the making of autoload indexes",
         libraries: &[],
         predicates: &["autoload_path", "make_library_index", "reload_library_index"],
     },
@@ -75,13 +85,13 @@ pub const ABSENT: &[Absent] = &[
     },
     Absent { feature: "profilers", libraries: &["prolog_profile"], predicates: &["profile", "profiler", "reset_profiler", "show_profile"] },
     Absent {
-        feature: "declarations of predicate options",
+        feature: "checks of predicate options",
         libraries: &["predicate_options"],
-        predicates: &["predicate_options", "predicate_option_*"],
+        predicates: &["predicate_option_*", "check_predicate_option*", "current_predicate_option*"],
     },
     Absent {
         feature: "the controls of SWI-Prolog's own implementation",
-        libraries: &[],
+        libraries: &["vm", "prolog_jiti", "prolog_breakpoints", "prolog_trace", "check_installation", "test_cover", "prolog_coverage"],
         predicates: &[
             "<meta-call>", "malloc_property", "set_malloc", "prolog_alert_signal", "prolog_debug", "prolog_nodebug",
             "prolog_interrupt", "prolog_skip_frame", "prolog_skip_level", "verbose_expansion", "start_tabling",
@@ -103,9 +113,4 @@ pub fn of_predicate(name: &str) -> Option<&'static str> {
 /// The missing feature that `library(name)` belongs to.
 pub fn of_library(name: &str) -> Option<&'static str> {
     find(name, |absent| absent.libraries)
-}
-
-/// Says in the context of an error that a feature is missing, if one is.
-pub fn note_absence(heap: &mut Heap, error: Stop, feature: Option<&str>) -> Stop {
-    feature.map_or(error, |feature| heap.with_reason(error, &format!("ferrolog does not support {feature}")))
 }

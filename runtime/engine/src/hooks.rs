@@ -16,6 +16,10 @@ pub struct Hooks {
     pub autoload: fn(&mut Machine, Functor) -> Fallible<Option<ModuleId>>,
     /// Reads the clauses of a module, if it is a library whose clauses have not been read.
     pub complete_library: fn(&mut Machine, ModuleId) -> Fallible<()>,
+    /// Loads the library of a folder that has an undefined predicate, and says whether that is defined now.
+    pub autoload_from_folder: fn(&mut Machine, ModuleId, Functor) -> Fallible<bool>,
+    /// Why a predicate is not defined, if that is known.
+    pub explain_undefined: fn(&mut Machine, PredicateId) -> Option<String>,
     /// Counts a turn of the driver against the budget of a goal that a build is running, and returns what is left.
     pub spend_step: fn(&mut Machine) -> Option<u64>,
     /// Shows a warning.

@@ -5,9 +5,10 @@ use ferrolog_term::{Fallible, Functor, Term, names};
 
 use crate::Loader;
 use crate::files::locate_source;
+use crate::folders::load_from_folder;
 use crate::modules::note_look_for;
 use crate::rehearsal::ask;
-use crate::request::{LoadOptions, Reload, load_file};
+use crate::request::{LoadOptions, Reload};
 
 /// The dialects for which SWI-Prolog loads no emulation.
 const NATIVE: &[&str] = &["swi", "iso"];
@@ -21,12 +22,13 @@ pub fn expect_dialect(m: &mut Machine, dialect: Term) -> Fallible<()> {
         let folder = m.atom("dialect");
         let path = m.structure(names::SLASH, [folder, dialect]);
         let spec = m.term("library", &[path]);
-        let Some(file) = locate_source(m, spec)? else {
+        let file = locate_source(m, spec)?.or_else(|| Loader::of_mut(m).locate_in_folders(&format!("dialect/{name}")));
+        let Some(file) = file else {
             note_look_for(m, spec);
             let error = m.not_implemented("dialect", dialect);
             return Err(m.with_reason(error, &format!("library(dialect/{name}) is not on the library path")));
         };
-        load_file(m, file, Loader::of(m).module(), LoadOptions::new(Reload::Never))?;
+        load_from_folder(m, file, Loader::of(m).module(), LoadOptions::new(Reload::Never))?;
     }
     if let Some(load) = Loader::of_mut(m).loads.last_mut() {
         load.dialect = Some(name);

@@ -11,6 +11,7 @@ use ferrolog_term::{Fallible, Stop, Stored, Term, names};
 use crate::Loader;
 use crate::backtrace::uncaught;
 use crate::declarations::is_declaration;
+use crate::lacks::{is_for_want_of_foreign_code, skips_foreign_code};
 use crate::observer::tell_observer;
 use crate::rehearsal::{note_directive, rehearse_declaration, rehearse_goal};
 use crate::reports::{offer_to_hook, place_term, report_exception, report_loading};
@@ -53,15 +54,22 @@ pub(crate) fn load_directive(m: &mut Machine, goal: Term, place: Place) -> Falli
     let loader = Loader::of_mut(m);
     loader.load().place = place;
     let module = loader.module();
+    if skips_foreign_code(m, goal) {
+        return Ok(());
+    }
     note_directive(m, goal, place);
     count_if_asked_by(m, goal);
-    if !is_declaration(m, goal, module) {
+    let is_declaration = is_declaration(m, goal, module);
+    if !is_declaration {
         let is_main = m.strip_module(goal, module).1 == names::MAIN.into();
         let loader = Loader::of_mut(m);
         loader.ran_goals = true;
         loader.started |= is_main;
     }
-    run_goal(m, goal, module, Some(place), Occasion::Directive)
+    let outer = std::mem::replace(&mut Loader::of_mut(m).load().is_declaring, is_declaration);
+    let ran = run_goal(m, goal, module, Some(place), Occasion::Directive);
+    Loader::of_mut(m).load().is_declaring = outer;
+    ran
 }
 
 /// Runs a goal once, and reports its failure or its error.
@@ -77,7 +85,9 @@ fn run_goal(m: &mut Machine, goal: Term, module: ModuleId, place: Option<Place>,
             }
             return Ok(());
         }
-        tell_observer(m, |observer, m| observer.before_goal(m));
+        if place.is_none_or(|place| Loader::of(m).folder_kind(place.file).is_none()) {
+            tell_observer(m, |observer, m| observer.before_goal(m));
+        }
     }
     Loader::of_mut(m).goals_running += usize::from(!is_declaration);
     let solved = match Loader::of(m).is_rehearsing() {
@@ -91,6 +101,7 @@ fn run_goal(m: &mut Machine, goal: Term, module: ModuleId, place: Option<Place>,
     };
     match (solved, occasion) {
         (Ok(true), _) => Ok(()),
+        (Err(Stop::Throw(ball)), _) if place.is_some_and(|it| is_for_want_of_foreign_code(m, ball, it.file)) => Ok(()),
         (Ok(false), _) => {
             // In a rule set this is an error, because the directive may have been meant to deny something.
             let complaint = if Loader::of(m).is_loading_set() { Diagnostic::error } else { Diagnostic::warning };

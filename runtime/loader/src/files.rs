@@ -11,10 +11,12 @@ use ferrolog_reader::{Source, Span};
 use ferrolog_term::{Fallible, Stop, Term, View, names};
 
 use crate::Loader;
+use crate::folders::Postponed;
 use crate::history::History;
 use crate::holdings::Holding;
 use crate::image::Terms;
 use crate::keeping::Keeping;
+use crate::lacks::Lack;
 use crate::ownership::Contribution;
 use crate::rehearsal::ask;
 use crate::sandbox::refusal;
@@ -71,6 +73,12 @@ pub struct SourceFile {
     pub is_library: bool,
     /// Whether the host has named it, so that it may be read from any folder.
     pub(crate) is_trusted: bool,
+    /// Whether it is one that the program starts from.
+    pub(crate) is_program: bool,
+    /// Whether it is a folder's library that would load foreign code.
+    pub(crate) needs_foreign_code: bool,
+    pub(crate) lacks: Vec<Lack>,
+    pub(crate) postponed: Vec<Postponed>,
     pub(crate) standing: Standing,
     /// How many times it is being read at this moment.
     pub(crate) readers: usize,
@@ -100,6 +108,10 @@ impl Default for SourceFile {
             terms: None,
             is_library: false,
             is_trusted: false,
+            is_program: false,
+            needs_foreign_code: false,
+            lacks: Vec::new(),
+            postponed: Vec::new(),
             standing: Standing::Ordinary,
             readers: 0,
             read_to: 0,
@@ -197,15 +209,17 @@ impl Loader {
         file
     }
 
-    fn find_file(&mut self, path: &Path) -> Option<FileId> {
+    pub(crate) fn find_file(&mut self, path: &Path) -> Option<FileId> {
         self.known_file(path).or_else(|| self.file_on_disk(path))
     }
 
     pub(crate) fn may_read(&self, path: &Path) -> bool {
-        self.readable.as_ref().is_none_or(|folders| folders.contain(path))
+        self.readable
+            .as_ref()
+            .is_none_or(|folders| folders.contain(path) || self.folder_around(&normalise(path)).is_some())
     }
 
-    fn known_file(&self, path: &Path) -> Option<FileId> {
+    pub(crate) fn known_file(&self, path: &Path) -> Option<FileId> {
         spellings(path).iter().find_map(|candidate| self.by_path.get(&normalise(candidate)).copied())
     }
 

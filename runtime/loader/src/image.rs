@@ -2,19 +2,21 @@
 //!
 //! It starts with a table of terms that the code refers to: their number and offsets, each in four bytes. After those
 //! terms come the libraries that the program was compiled with, the clauses that the compiler made, the program's
-//! files, each as text or as the terms that were read from it and a hash of its text, and the positions of those to load
-//! at the start. All other numbers take seven bits to a byte.
+//! files, each as text or as the terms that were read from it and a hash of its text, the library folders, what was
+//! autoloaded from them, and the positions of the files to load at the start.
+//! All other numbers take seven bits to a byte.
 
 use std::path::PathBuf;
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{FileId, ModuleId, Origin};
 use ferrolog_engine::native::Reader;
-use ferrolog_term::{Atom, Fallible, Stored};
+use ferrolog_term::{Atom, Fallible, Functor, Stored};
 use rustc_hash::FxHashMap;
 
 use crate::Loader;
 use crate::files::{Relocation, SourceFile};
+use crate::folders::{Folder, FolderKind, import_everywhere};
 use crate::keeping::Keeping;
 use crate::libraries::{libraries_in_use, reserve_library};
 use crate::rehearsal::{ReadTerm, Rehearsal};
@@ -22,6 +24,9 @@ use crate::request::load_program_file;
 
 /// The ways of keeping a file, by their numbers in an image.
 const KEEPINGS: [Keeping; 4] = [Keeping::BuiltIn, Keeping::Copy, Keeping::DataWithCopy, Keeping::Data];
+
+/// The kinds of library folder, likewise.
+const FOLDER_KINDS: [FolderKind; 3] = [FolderKind::Plain, FolderKind::System, FolderKind::Pack];
 
 /// What an image holds of a file.
 const NOTHING: u64 = 0;
@@ -146,6 +151,18 @@ impl Writer {
             }
         }
         let position = |file| rehearsal.kept.iter().position(|(kept, _)| kept == file);
+        let folders = &Loader::of(m).folders.list;
+        put_number(&mut out, folders.len() as u64);
+        for folder in folders {
+            put_bytes(&mut out, &*folder.path.to_string_lossy());
+            put_number(&mut out, FOLDER_KINDS.iter().take_while(|&&other| other != folder.kind).count() as u64);
+        }
+        let autoloaded = rehearsal.autoloaded.iter().filter_map(|(predicate, file)| Some((predicate, position(file)?)));
+        put_number(&mut out, autoloaded.clone().count() as u64);
+        for ((name, arity), position) in autoloaded {
+            put_bytes(&mut out, &**name);
+            [*arity, position].into_iter().for_each(|number| put_number(&mut out, number as u64));
+        }
         rehearsal.files.iter().filter_map(position).for_each(|position| put_number(&mut out, position as u64));
         out
     }
@@ -191,8 +208,20 @@ pub fn load_image(m: &mut Machine) -> Fallible<()> {
     let loader = Loader::of_mut(m);
     loader.relocation = Some(Relocation { built_in, started_in, names });
     let files: Vec<FileId> = (0..reader.number()).map(|_| loader.register_kept_file(&mut reader)).collect();
+    for _ in 0..reader.number() {
+        loader.folders.list.push(Folder::new(reader.text().into(), FOLDER_KINDS[reader.number() as usize]));
+    }
+    let autoloaded = (0..reader.number()).map(|_| (reader.text(), reader.number() as usize, reader.number() as usize));
+    let mut autoloaded: Vec<_> = autoloaded.collect();
     while !reader.is_empty() {
         let file = files[reader.number() as usize];
+        // The search path from the command line has no path, and comes before these.
+        if Loader::of(m).file(file).path.is_absolute() {
+            for (name, arity, position) in autoloaded.drain(..) {
+                let functor = Functor::new(m.atoms.intern(&name), arity);
+                import_everywhere(m, files[position], functor)?;
+            }
+        }
         let SourceFile { keeping, name, .. } = Loader::of(m).file(file);
         let data = matches!(keeping, Keeping::Data | Keeping::DataWithCopy).then(|| PathBuf::from(name));
         let file = data.and_then(|name| Loader::of_mut(m).locate_among(&[name])).unwrap_or(file);

@@ -105,6 +105,20 @@ fn select_exports(m: &mut Machine, from: ModuleId, imports: Imports) -> Fallible
     Ok(selection)
 }
 
+/// The predicates that an import list names one by one, each with the name that it is to have.
+pub(crate) fn named_imports(m: &mut Machine, imports: Imports) -> Fallible<Option<Vec<(Functor, Functor)>>> {
+    let Imports::Listed(list) = imports else { return Ok(None) };
+    let Some(items) = list.deref().as_list() else { return Ok(None) };
+    let mut named = Vec::new();
+    for item in items.filter(|&item| !is_operator_declaration(m, item)).collect::<Vec<_>>() {
+        let renamed = m.atoms.lookup("as").and_then(|word| item.as_struct::<2>(word));
+        let (_, functor) = m.expect_indicator(renamed.map_or(item, |[original, _]| original), ModuleId::USER)?;
+        let name = renamed.map_or(Ok(functor.name()), |[_, name]| m.expect_atom(name))?;
+        named.push((functor, Functor::new(name, functor.arity())));
+    }
+    Ok(Some(named))
+}
+
 /// Makes a name mean in `into` what it means in `from`.
 pub fn import_predicate(
     m: &mut Machine,

@@ -11,8 +11,10 @@ use ferrolog_engine::{Builtin, Machine};
 use ferrolog_term::{Functor, Heap, Term, names};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::Loader;
 use crate::declarations::{declared_items, goals_of};
 use crate::expand::meta_arguments;
+use crate::modules::library_name;
 use crate::ownership::decides_loading;
 use crate::rehearsal::Directive;
 
@@ -99,6 +101,10 @@ pub struct Inference {
     pub loaded: Vec<String>,
     /// The calls of predicates that nothing defines.
     pub undefined: Vec<Cause>,
+    /// The names in those calls, each with the module in which it was looked up.
+    pub(crate) unresolved: Vec<(ModuleId, Functor)>,
+    /// The libraries that the goals of the program's own files load.
+    pub(crate) libraries: Vec<String>,
     /// Whether a goal is called in a module that is not known, and so has been looked for in all.
     pub has_unknown_module: bool,
     /// The built-ins that they reach, by their signatures, and the effects of each.
@@ -280,6 +286,7 @@ impl Inference {
             calls.push(Call { owner: site.owner, cause: site.cause(functor), callee });
         }
         let Some(id) = callee else {
+            self.unresolved.push((module, functor));
             self.undefined.push(Cause { place: site.place, goal: functor });
             return self.note(Effects::READS_CLAUSES, functor, site);
         };
@@ -339,6 +346,9 @@ impl Inference {
         self.builtins.insert(builtin.signature, builtin.effects);
         if builtin.effects.contains(Effects::LOADS) {
             let specs = declared_items(m, arguments[0], ModuleId::USER).unwrap_or_default();
+            if site.place.is_some_and(|place| Loader::of(m).folder_kind(place.file).is_none()) {
+                self.libraries.extend(specs.iter().filter_map(|&(_, spec)| library_name(m, spec).ok()?));
+            }
             self.loaded.extend(specs.into_iter().filter_map(|(_, spec)| m.text_of(spec)));
         }
         let mode = builtin.operands.iter().find(|(_, operand)| *operand == Operand::Mode);

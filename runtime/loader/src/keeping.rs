@@ -67,8 +67,10 @@ fn choose_keeping(m: &mut Machine, rehearsal: &Rehearsal, uses: &[FileUse]) -> V
     let fetched: Vec<FileId> = fetched.map(|(id, _)| id).collect();
     // The first file is the program, whatever is done with it.
     let first = rehearsal.files.iter().find(|&&file| Loader::of(m).file(file).path.is_absolute()).copied();
-    let may_be_data =
-        |m: &Machine, file: FileId| Some(file) != first && Loader::of(m).file(file).keeping == Keeping::Disk;
+    let may_be_data = |m: &Machine, file: FileId| {
+        let loader = Loader::of(m);
+        Some(file) != first && loader.file(file).keeping == Keeping::Disk && loader.folder_kind(file).is_none()
+    };
     let writes_any = fetched.iter().any(|&file| may_be_data(m, file))
         && uses.iter().any(|usage| usage.changes && usage.name.is_none());
     let mentions = if writes_any { mentions(m, rehearsal) } else { FxHashSet::default() };
@@ -96,7 +98,7 @@ fn choose_keeping(m: &mut Machine, rehearsal: &Rehearsal, uses: &[FileUse]) -> V
 }
 
 /// What any directive or predicate of the program does.
-fn infer_everything(m: &mut Machine, rehearsal: &Rehearsal) -> Inference {
+pub(crate) fn infer_everything(m: &mut Machine, rehearsal: &Rehearsal) -> Inference {
     let mut inference = Inference::default();
     rehearsal.directives.iter().for_each(|directive| inference.add_directive(m, directive));
     for id in m.database.predicates() {

@@ -15,6 +15,7 @@ mod dialects;
 mod directives;
 mod expand;
 mod files;
+pub mod folders;
 mod functions;
 mod goals;
 mod history;
@@ -24,6 +25,7 @@ mod imports;
 pub mod inference;
 mod journal;
 mod keeping;
+mod lacks;
 mod libraries;
 mod modules;
 pub mod observer;
@@ -76,6 +78,7 @@ pub use goals::{parse_goal, read_goal};
 pub use holdings::{Holding, check_import_is_own, check_syntax_is_open, hold};
 pub use imports::{Imports, import_predicate};
 pub use keeping::Keeping;
+pub use lacks::{explain_undefined, known_lack};
 pub use libraries::{autoload, catalogue, complete_library, is_autoloaded, is_declared, library, library_exports};
 pub use modules::{declare_module, export, set_syntax_of, source_exists, syntax_of};
 pub use observer::{finish_observing, start_observing};
@@ -113,6 +116,8 @@ struct Load {
     latest: Option<PredicateId>,
     /// Whether `message_hook/3` has taken a warning about the style of the term being handled.
     has_hooked_warning: bool,
+    /// Whether a directive of its own that is a declaration is running.
+    is_declaring: bool,
     /// The error that has ended the load.
     refusal: Option<Stored>,
     conditions: conditions::Conditions,
@@ -138,6 +143,7 @@ pub struct Loader {
     texts: u64,
     loads: Vec<Load>,
     libraries: libraries::Libraries,
+    folders: folders::LibraryFolders,
     rehearsal: Option<rehearsal::Rehearsal>,
     /// In an executable, how paths lead to the files that it carries.
     pub(crate) relocation: Option<Relocation>,
@@ -269,6 +275,7 @@ fn begin_load(m: &mut Machine, file: FileId, into: ModuleId, options: LoadOption
     (source.loaded, source.loaded_into) = (true, Some((into, matches!(options.imports, Imports::All))));
     source.history.inclusions.clear();
     source.history.loads += 1;
+    (source.lacks, source.postponed) = (Vec::new(), Vec::new());
     let module = options.module.unwrap_or(into);
     let outer_settings = m.flags.file;
     Loader::of_mut(m).loads.push(Load {
@@ -283,6 +290,7 @@ fn begin_load(m: &mut Machine, file: FileId, into: ModuleId, options: LoadOption
         positions,
         latest: None,
         has_hooked_warning: false,
+        is_declaring: false,
         refusal: None,
         conditions: conditions::Conditions::default(),
         units: Vec::new(),

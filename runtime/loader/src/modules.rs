@@ -1,13 +1,13 @@
 //! Declaring modules, and finding those of libraries.
 
-use ferrolog_engine::absent::note_absence;
-use ferrolog_engine::database::ModuleId;
+use ferrolog_engine::database::{FileId, ModuleId};
 use ferrolog_engine::{Machine, absent};
 use ferrolog_reader::Syntax;
 use ferrolog_term::{Fallible, Functor, Heap, Stop, Term};
 
-use crate::files::{candidate_paths, locate_source, missing_source, path_of};
-use crate::libraries::library;
+use crate::files::{candidate_paths, locate_source, path_of};
+use crate::folders::FolderKind;
+use crate::libraries::{catalogue, library};
 use crate::operators::{apply_operators, start_module_operators};
 use crate::ownership::unload_file;
 use crate::{Loader, load_into};
@@ -34,9 +34,13 @@ pub fn declare_module(m: &mut Machine, name: Term, exports: Term) -> Fallible<()
         }
         None => {}
     }
+    let is_system = Loader::of(m).folder_kind(file) == Some(FolderKind::System);
+    if is_system && module != ModuleId::USER {
+        m.database.set_bases(module, vec![ModuleId::SYSTEM]);
+    }
     load_into(m, module);
     if module != ModuleId::USER && Loader::of_mut(m).load().outer_operators.is_none() {
-        start_module_operators(m);
+        start_module_operators(m, is_system);
     }
     let line = Loader::of_mut(m).load().place.line;
     let source = Loader::of_mut(m).file_mut(file);
@@ -98,22 +102,54 @@ pub(crate) fn note_look_for(m: &mut Machine, spec: Term) {
 /// `exists_source/1`.
 pub fn source_exists(m: &mut Machine, spec: Term) -> Fallible<bool> {
     note_look_for(m, spec);
-    Ok(locate_source(m, spec)?.is_some() || own_library(m, spec).is_ok())
+    if locate_source(m, spec)?.is_some() {
+        return Ok(true);
+    }
+    let source = library_name(m, spec).ok().flatten().map(|name| find_library(m, &name));
+    Ok(matches!(source, Some(LibrarySource::Own | LibrarySource::Folder(_))))
 }
 
-/// The module of `library(Name)`; none if its predicates are built in.
-pub(crate) fn own_library(m: &mut Machine, spec: Term) -> Fallible<Option<ModuleId>> {
-    if let Some([name]) = m.atoms.lookup("library").and_then(|library| spec.deref().as_struct(library)) {
-        let name = path_of(m, name)?.with_extension("").display().to_string();
-        let short = name.strip_prefix("clp/").filter(|short| ["bounds", "clpfd"].contains(short));
-        let module = library(m, short.unwrap_or(&name))?;
-        if module.is_some() || BUILT_IN.contains(&name.as_str()) {
-            return Ok(module);
-        }
-        let error = m.existence_error("source_sink", spec);
-        return Err(note_absence(m, error, absent::of_library(&name)));
+/// Where a library that is not on the program's search path comes from.
+pub(crate) enum LibrarySource {
+    /// ferrolog has it.
+    Own,
+    /// It is this file of a library folder.
+    Folder(FileId),
+    /// It belongs to this feature, which ferrolog lacks.
+    Absent(&'static str),
+    Missing,
+}
+
+/// The name in `library(Name)`.
+pub(crate) fn library_name(m: &mut Machine, spec: Term) -> Fallible<Option<String>> {
+    let Some([name]) = m.atoms.lookup("library").and_then(|library| spec.deref().as_struct(library)) else {
+        return Ok(None);
+    };
+    Ok(Some(path_of(m, name)?.with_extension("").display().to_string()))
+}
+
+/// The name that ferrolog has for a library.
+fn own_name(name: &str) -> &str {
+    name.strip_prefix("clp/").filter(|short| ["bounds", "clpfd"].contains(short)).unwrap_or(name)
+}
+
+pub(crate) fn is_own_library(m: &Machine, name: &str) -> bool {
+    BUILT_IN.contains(&name) || catalogue(m).any(|library| library.name == own_name(name))
+}
+
+pub(crate) fn find_library(m: &mut Machine, name: &str) -> LibrarySource {
+    if is_own_library(m, name) {
+        LibrarySource::Own
+    } else if let Some(feature) = absent::of_library(name) {
+        LibrarySource::Absent(feature)
+    } else {
+        Loader::of_mut(m).locate_in_folders(name).map_or(LibrarySource::Missing, LibrarySource::Folder)
     }
-    Err(missing_source(m, spec))
+}
+
+/// The module of one of ferrolog's libraries; none if its predicates are built in.
+pub(crate) fn own_library(m: &mut Machine, name: &str) -> Fallible<Option<ModuleId>> {
+    library(m, own_name(name))
 }
 
 /// Libraries of other systems whose predicates are built in here, or that only tune those systems.

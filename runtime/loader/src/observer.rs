@@ -18,7 +18,8 @@ pub struct Reading<'a> {
     pub is_expanded: bool,
 }
 
-/// Something that is told of each step in loading a program. It hears nothing of ferrolog's own libraries.
+/// Something that is told of each step in loading a program. It hears nothing of ferrolog's own libraries, nor
+/// of those in library folders.
 pub trait Observer: Send {
     /// A term is about to be handled.
     fn read(&mut self, m: &mut Machine, reading: &Reading<'_>);
@@ -54,6 +55,7 @@ pub fn finish_observing(m: &mut Machine) {
 
 pub(crate) fn tell_observer(m: &mut Machine, tell: impl FnOnce(&mut dyn Observer, &mut Machine)) {
     if !m.loading_library()
+        && !Loader::of(m).is_loading_from_folder()
         && let Some(mut observer) = Loader::of_mut(m).observer.take()
     {
         tell(&mut *observer, m);

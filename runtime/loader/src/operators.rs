@@ -20,9 +20,10 @@ pub fn define_operator(m: &mut Machine, module: ModuleId, Operator { priority, s
 }
 
 /// Gives the module that the current file declares a table of its own, without the operators of the one that loads it.
-pub(crate) fn start_module_operators(m: &mut Machine) {
+/// A module of the system does not get those of `user` either.
+pub(crate) fn start_module_operators(m: &mut Machine, is_system: bool) {
     let of_user = Loader::of(m).loads.iter().find_map(|load| load.outer_operators.as_ref());
-    let own = of_user.unwrap_or(&m.operators).clone();
+    let own = if is_system { Operators::swi() } else { of_user.unwrap_or(&m.operators).clone() };
     Loader::of_mut(m).load().outer_operators = Some(std::mem::replace(&mut m.operators, own));
 }
 

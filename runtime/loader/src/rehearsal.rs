@@ -19,6 +19,7 @@ use crate::Loader;
 use crate::confinement::{Confinement, DIRECTIVE_STEPS, Ending, HOOK_STEPS, confine, run_confined};
 use crate::declarations::{conjuncts, is_declaration};
 use crate::expand::has_expansion_hooks;
+use crate::folders::{Key, autoload_for_build};
 use crate::inference::Inference;
 use crate::keeping::{Keeping, keep_files_named_in, sort_out_files};
 use crate::promises::Promise;
@@ -56,6 +57,8 @@ pub struct Rehearsal {
     pub(crate) reloaded: Vec<String>,
     /// The names of the other files that its goals load.
     pub unseen: Vec<String>,
+    /// The predicates that the indexes of library folders have led to, and their files.
+    pub(crate) autoloaded: Vec<(Key, FileId)>,
     /// The directives, in order.
     pub directives: Vec<Directive>,
     /// The first term from which the true load may give other clauses than the rehearsal.
@@ -84,6 +87,11 @@ impl Rehearsal {
     pub(crate) fn keep_atoms(&self, marks: &mut AtomMarks) {
         self.directives.iter().for_each(|directive| marks.stored(&directive.goal));
         self.terms.values().flatten().flatten().for_each(|(_, term)| marks.stored(term));
+    }
+
+    /// Goes on with files that the executable loads before the program's main goal, which so cannot change them.
+    pub(crate) fn before_the_program(self) -> Rehearsal {
+        Rehearsal { suspect: None, ..self }
     }
 
     /// Notes that more of the program is being read.
@@ -123,6 +131,7 @@ pub fn rehearse_inclusion(m: &mut Machine, file: FileId) -> Fallible<()> {
 
 /// Ends the rehearsal.
 pub fn finish_rehearsal(m: &mut Machine) -> Rehearsal {
+    autoload_for_build(m);
     let mut rehearsal = Loader::of_mut(m).rehearsal.take().unwrap_or_default();
     sort_out_files(m, &mut rehearsal);
     let changeable = rehearsal.kept.iter().find(|(_, keeping)| *keeping != Keeping::BuiltIn);

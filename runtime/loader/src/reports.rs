@@ -74,10 +74,12 @@ pub(crate) fn report_loading(
     place: Option<Place>,
     term: impl FnOnce(&mut Machine) -> Term,
 ) -> Fallible<()> {
-    if offer_to_hook(m, &diagnostic, term)? {
+    let severity = diagnostic.severity;
+    // The user can do nothing about a warning in a folder's library.
+    let is_in_folder = place.is_some_and(|place| Loader::of(m).folder_kind(place.file).is_some());
+    if severity == Severity::Warning && is_in_folder || offer_to_hook(m, &diagnostic, term)? {
         return Ok(());
     }
-    let severity = diagnostic.severity;
     if severity == Severity::Error {
         let loader = Loader::of_mut(m);
         loader.errors += 1;
@@ -146,7 +148,8 @@ pub(crate) fn check_singletons(m: &mut Machine, term: Term, parsed: &Parsed<'_>)
 /// observer, showing it is left to the compiler, which says more.
 pub(crate) fn report_style(m: &mut Machine, words: String, term: impl FnOnce(&mut Machine) -> Term) -> Fallible<()> {
     let warning = Diagnostic::warning(words);
-    if m.loading_library() || Loader::of(m).is_reading_program() && !hears_warnings(m) {
+    let is_library = m.loading_library() || Loader::of(m).is_loading_from_folder();
+    if is_library || Loader::of(m).is_reading_program() && !hears_warnings(m) {
         return Ok(());
     }
     if offer_to_hook(m, &warning, term)? {

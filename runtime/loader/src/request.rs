@@ -9,11 +9,13 @@ use ferrolog_io::write::quoted;
 use ferrolog_reader::{Node, Parsed, read_clause};
 use ferrolog_term::{Fallible, Term, names};
 
-use crate::files::{file_atom, locate_source, search_path_file};
+use crate::files::{file_atom, locate_source, missing_source, search_path_file};
+use crate::folders::{load_from_folder, postpone};
 use crate::imports::{Imports, import_file, import_module};
 use crate::keeping::Keeping;
+use crate::lacks::{check_foreign, check_named, import_absent, missing_library};
 use crate::libraries::install_expander;
-use crate::modules::{note_look_for, own_library};
+use crate::modules::{LibrarySource, find_library, library_name, note_look_for, own_library};
 use crate::rehearsal::ask;
 use crate::sets::check_unsealed_file;
 use crate::text::fetch;
@@ -51,6 +53,8 @@ pub struct LoadOptions {
     pub expands_name: bool,
     /// Whether it is no error if the file does not exist.
     pub may_be_absent: bool,
+    /// Whether the load may wait for the first call, as that of `autoload/2` may.
+    pub may_wait: bool,
     /// The option `optimise`.
     pub optimise: Option<bool>,
     /// Whether `style_check/1` and the flag `optimise` are restored at its end.
@@ -74,6 +78,7 @@ impl LoadOptions {
             redefines_module: false,
             expands_name: false,
             may_be_absent: false,
+            may_wait: false,
             optimise: None,
             scopes_settings: true,
             stream: None,
@@ -91,6 +96,7 @@ pub fn load_program_file(m: &mut Machine, file: FileId) -> Fallible<()> {
     if let Some(rehearsal) = &mut loader.rehearsal {
         rehearsal.files.push(file);
     }
+    loader.file_mut(file).is_program = true;
     loader.is_starting = true;
     let loaded = load_file(m, file, ModuleId::USER, LoadOptions::new(Reload::Never));
     Loader::of_mut(m).is_starting = false;
@@ -133,7 +139,10 @@ pub fn use_source(m: &mut Machine, spec: Term, into: ModuleId, options: LoadOpti
         return consult_user(m, into);
     }
     if let Some(file) = locate_source(m, spec)? {
-        return load_file(m, file, into, options);
+        return match Loader::of(m).system_library_name(file).filter(|_| Loader::of(m).is_loading_from_folder()) {
+            Some(name) => use_library(m, spec, &name, into, options),
+            None => load_file(m, file, into, options),
+        };
     }
     if options.expands_name
         && let Some(names) = expanded_names(m, spec)?
@@ -141,11 +150,39 @@ pub fn use_source(m: &mut Machine, spec: Term, into: ModuleId, options: LoadOpti
         let options = LoadOptions { expands_name: false, ..options };
         return names.into_iter().try_for_each(|name| use_source(m, name, into, options));
     }
-    match own_library(m, spec).inspect_err(|_| note_look_for(m, spec)) {
-        Ok(None) => Ok(()),
-        Ok(Some(module)) => install_expander(m, module).and_then(|()| import_module(m, module, into, options)),
-        Err(_) if options.may_be_absent && m.is_ground(spec) => Ok(()),
-        Err(error) => Err(error),
+    if let Some(name) = library_name(m, spec)? {
+        return use_library(m, spec, &name, into, options);
+    }
+    note_look_for(m, spec);
+    if may_be_missing(m, options) && m.is_ground(spec) { Ok(()) } else { Err(missing_source(m, spec)) }
+}
+
+/// Whether it is no error that a file does not exist. What a folder's library autoloads is missed only when it is called.
+fn may_be_missing(m: &Machine, options: LoadOptions) -> bool {
+    options.may_be_absent || options.may_wait && Loader::of(m).is_loading_from_folder()
+}
+
+/// Loads the library of this name, which is not on the program's search path.
+fn use_library(m: &mut Machine, spec: Term, name: &str, into: ModuleId, options: LoadOptions) -> Fallible<()> {
+    match find_library(m, name) {
+        LibrarySource::Own => {
+            let library = own_library(m, name)?;
+            check_named(m, spec, library, options.imports)?;
+            let Some(module) = library else { return Ok(()) };
+            install_expander(m, module).and_then(|()| import_module(m, module, into, options))
+        }
+        LibrarySource::Folder(file) if options.may_wait && postpone(m, file, into, options.imports)? => Ok(()),
+        LibrarySource::Folder(file) => {
+            load_from_folder(m, file, into, options).and_then(|()| check_foreign(m, spec, file))
+        }
+        LibrarySource::Absent(feature) => {
+            note_look_for(m, spec);
+            if options.may_be_absent { Ok(()) } else { import_absent(m, spec, feature, options.imports) }
+        }
+        LibrarySource::Missing => {
+            note_look_for(m, spec);
+            if may_be_missing(m, options) { Ok(()) } else { Err(missing_library(m, spec, name)) }
+        }
     }
 }
 

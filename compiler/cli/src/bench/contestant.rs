@@ -51,7 +51,13 @@ fn reading(job: &Job) -> Vec<OsString> {
         Dialect::Gnu => "--dialect=gnu",
     };
     let switches = std::iter::once(dialect).chain(job.settings.keep_going.then_some("--keep-going"));
-    switches.map(OsString::from).chain(search_path(job)).chain(job.files.iter().map(OsString::from)).collect()
+    let libraries = job.settings.libraries.iter().flat_map(|folder| ["--library".into(), folder.into()]);
+    switches
+        .map(OsString::from)
+        .chain(search_path(job))
+        .chain(libraries)
+        .chain(job.files.iter().map(OsString::from))
+        .collect()
 }
 
 fn search_path(job: &Job) -> impl Iterator<Item = OsString> {

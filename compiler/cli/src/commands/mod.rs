@@ -36,6 +36,9 @@ pub struct Reading {
     /// Looks for `ALIAS(File)` in a folder, as in `-p library=lib`.
     #[arg(short = 'p', long = "path", value_name = "ALIAS=DIR", value_parser = session::parse_alias)]
     search_path: Vec<(String, PathBuf)>,
+    /// Looks for libraries that ferrolog lacks in a folder, such as SWI-Prolog's.
+    #[arg(long = "library", value_name = "DIR")]
+    libraries: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -54,11 +57,11 @@ impl Reading {
             DialectName::Iso => Dialect::Iso,
             DialectName::Gnu => Dialect::Gnu,
         };
-        let Reading { keep_going, search_path, .. } = self;
+        let Reading { keep_going, search_path, libraries, .. } = self;
         Job {
             files,
             included: Vec::new(),
-            settings: Settings { dialect, goal, keep_going, search_path, ..Settings::default() },
+            settings: Settings { dialect, goal, keep_going, search_path, libraries, ..Settings::default() },
         }
     }
 }

@@ -4,7 +4,6 @@ use ferrolog_term::{Fallible, Functor, Solved, Stop, Term, names};
 use smallvec::SmallVec;
 
 use super::{enter_transparent, run};
-use crate::absent::note_absence;
 use crate::backtrace::forget_backtrace;
 use crate::builtin::{Implementation, Simple};
 use crate::database::{Definition, Dispatch, MetaArgument, ModuleId, PredicateId};
@@ -14,7 +13,7 @@ use crate::host::call_host;
 use crate::machine::{Block, MAX_ARGUMENTS, Outcome, expect_one_solution};
 use crate::native::{enter_native, enter_resumption};
 use crate::user_hooks::{Remedy, ask_exception_hook, is_user_hook};
-use crate::{Builtin, Machine, Next, absent};
+use crate::{Builtin, Machine, Next};
 
 /// No built-in that returns has more arguments.
 const MAX_SIMPLE_ARITY: usize = 12;
@@ -191,10 +190,14 @@ impl Machine {
     #[cold]
     pub fn unknown_procedure(&mut self, id: PredicateId) -> Next {
         let (predicate, context) = (self.database.predicate(id), self.context);
-        let unknown = self.database.unknown_in(predicate.module);
-        self.argument_count = predicate.functor.arity();
+        let (module, functor) = (predicate.module, predicate.functor);
+        let unknown = self.database.unknown_in(module);
+        self.argument_count = functor.arity();
         let indicator = self.indicator_of(id);
-        let remedy = ask_exception_hook(self, "undefined_predicate", indicator);
+        let remedy = ask_exception_hook(self, "undefined_predicate", indicator).and_then(|remedy| {
+            let is_loaded = remedy == Remedy::None && (self.hooks.autoload_from_folder)(self, module, functor)?;
+            Ok(if is_loaded { Remedy::Retry } else { remedy })
+        });
         if matches!(remedy, Ok(Remedy::Retry)) {
             (self.callee, self.context) = (id, context);
             return Next(|m| m.enter(m.callee, m.context));
@@ -210,8 +213,8 @@ impl Machine {
             _ if !self.syntax.iso && is_user_hook(self, self.database.predicate(id).functor) => {}
             Unknown::Error => {
                 let error = self.existence_error("procedure", indicator);
-                let feature = absent::of_predicate(self.atoms.name(self.database.predicate(id).functor.name()));
-                let error = note_absence(self, error, feature);
+                let reason = (self.hooks.explain_undefined)(self, id);
+                let error = reason.map_or(error, |reason| self.with_reason(error, &reason));
                 return self.divert(error);
             }
             Unknown::Warning => {
