@@ -53,6 +53,11 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("end_tests(+)", |m, a| end_unit(m, a[0]).map(|()| true)).does(Effects::DECLARING),
     // Only the checking tools of SWI-Prolog read this declaration.
     Builtin::det("predicate_options(:,+,+)", |_, _| Ok(true)).does(Effects::DECLARES),
+    Builtin::semidet("$load_into(+)", |m, a| {
+        let module = m.expect_atom(a[0]).map(|name| m.database.ensure_module(name))?;
+        Ok(ferrolog_loader::set_source_module(m, module))
+    })
+    .does(Effects::CHANGES_CODE.and(Effects::CHANGES_SYNTAX)),
     Builtin::det("encoding(+)", encoding).does(Effects::CHANGES_SYNTAX.and(Effects::DECLARES)),
     Builtin::det("initialization(0)", |m, a| {
         ferrolog_loader::initialization(m, a[0], m.context, When::AfterLoad).map(|()| true)

@@ -143,6 +143,9 @@ fn describe(
     let (scope, head) = Scope::of(m, head, m.context);
     let found = match (scope, head.functor()) {
         (Scope::Module(module), Some(functor)) => {
+            if autoload && m.resolve(module, functor)?.is_none() {
+                ferrolog_loader::folders::autoload_from_folder(m, module, functor)?;
+            }
             let id = if autoload { m.resolve(module, functor)? } else { m.resolve_imported(module, functor)? };
             id.map(|id| (module, functor, id)).into_iter().collect()
         }

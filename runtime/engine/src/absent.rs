@@ -76,6 +76,14 @@ pub const ABSENT: &[Absent] = &[
         predicates: &["autoload_path", "make_library_index", "reload_library_index"],
     },
     Absent { feature: "file names that are IRIs", libraries: &[], predicates: &["register_iri_scheme"] },
+    Absent {
+        feature: "the parsing of XML and HTML",
+        libraries: &["rdf", "semweb/rdfa"],
+        predicates: &[
+            "load_html", "load_html_file", "load_xml", "load_xml_file", "load_sgml", "load_sgml_file", "load_structure",
+            "load_dtd", "dtd", "dtd_property", "new_dtd", "new_sgml_parser", "sgml_parse",
+        ],
+    },
     Absent { feature: "zip archives", libraries: &["zip"], predicates: &["zip_*", "zipper_*"] },
     Absent { feature: "logs of the terminal", libraries: &[], predicates: &["protocol", "protocola", "protocolling", "noprotocol"] },
     Absent {

@@ -49,6 +49,11 @@ pub fn declare_module(m: &mut Machine, name: Term, exports: Term) -> Fallible<()
     apply_operators(m, module, module)
 }
 
+/// Sends the rest of the file being loaded to another module, and says whether there is such a file.
+pub fn set_source_module(m: &mut Machine, module: ModuleId) -> bool {
+    Loader::of(m).current_file().inspect(|_| load_into(m, module)).is_some()
+}
+
 /// Ends the current load after this term, with an error for whoever has asked for it.
 pub(crate) fn refuse_load(m: &mut Machine, error: Stop) {
     Loader::of_mut(m).load().refusal = Some(m.store(error.into_ball()));
@@ -158,6 +163,7 @@ pub(crate) const BUILT_IN: &[&str] = &[
     "between",
     "codesio",
     "dcgs",
+    "dialect",
     "edinburgh",
     "editline",
     "format",
