@@ -1,4 +1,4 @@
-:- use_module(library(http/json)).
+:- use_module(library(nonesuch)).
 
 atom_length(_, 0).
 

@@ -41,11 +41,20 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 pub fn declared_with_options(m: &mut Machine, declaration: Term) -> Fallible<Vec<(ModuleId, Term, Vec<Term>)>> {
     let mut found = Vec::new();
     for (module, item) in declared_items(m, declaration, m.context)? {
-        let [items, options] = m.atoms.lookup("as").and_then(|word| item.as_struct(word)).unwrap_or([item, Term::NIL]);
+        let Some([items, options]) = m.atoms.lookup("as").and_then(|word| item.as_struct(word)) else {
+            found.push((module, item, Vec::new()));
+            continue;
+        };
         let options: Vec<Term> = declared_items(m, options, module)?.into_iter().map(|(_, option)| option).collect();
-        found.extend(
-            declared_items(m, items, module)?.into_iter().map(|(module, item)| (module, item, options.clone())),
-        );
+        for (module, item) in declared_items(m, items, module)? {
+            // `thread_local/1` and `dynamic/2` add their options to those that an item has.
+            let own = m.atoms.lookup("as").and_then(|word| item.as_struct(word));
+            let [items, own] = own.unwrap_or([item, Term::NIL]);
+            let own = declared_items(m, own, module)?.into_iter().map(|(_, option)| option);
+            let options: Vec<Term> = own.chain(options.iter().copied()).collect();
+            let items = declared_items(m, items, module)?.into_iter();
+            found.extend(items.map(|(module, item)| (module, item, options.clone())));
+        }
     }
     Ok(found)
 }

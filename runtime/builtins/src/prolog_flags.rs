@@ -52,6 +52,7 @@ fn live(m: &mut Machine, module: ModuleId, name: &str) -> Option<Term> {
         "back_quotes" => m.atom(name_of(BACK_QUOTED, syntax.back_quotes)?),
         "character_escapes" => switch(m, name, syntax.character_escapes),
         "var_prefix" => switch(m, name, syntax.var_prefix),
+        "allow_variable_name_as_functor" => switch(m, name, syntax.variable_functors),
         "rational_syntax" => m.atom(if syntax.natural_rationals { "natural" } else { "compatibility" }),
         "debug" => switch(m, name, m.flags.debug),
         "iso" => switch(m, name, syntax.iso),
@@ -74,7 +75,13 @@ fn set_live(m: &mut Machine, module: ModuleId, name: &str, value: Term) -> Falli
         |m: &mut Machine| m.expect_count(value).map(|bytes| m.allowed_limit(bytes.min(Term::MAX_SMALL as usize)));
     if matches!(
         name,
-        "unknown" | "double_quotes" | "back_quotes" | "character_escapes" | "var_prefix" | "rational_syntax"
+        "unknown"
+            | "double_quotes"
+            | "back_quotes"
+            | "character_escapes"
+            | "var_prefix"
+            | "rational_syntax"
+            | "allow_variable_name_as_functor"
     ) {
         let flag = m.atom(name);
         check_syntax_is_open(m, "flag", flag)?;
@@ -94,6 +101,7 @@ fn set_live(m: &mut Machine, module: ModuleId, name: &str, value: Term) -> Falli
             let error = m.permission_error("modify", "flag", flag);
             return Err(m.with_reason(error, "the host's program relies on it"));
         }
+        "allow_variable_name_as_functor" => m.syntax.variable_functors = word == "true",
         "iso" => {
             (m.syntax.iso, m.arithmetic.iso) = (word == "true", word == "true");
             m.database.note_arithmetic(&m.heap.arithmetic);

@@ -2,7 +2,7 @@
 % themselves.
 
 :- module('$source_state',
-          [ '$current_source_module'/1, '$current_typein_module'/1, '$pop_input_context'/0, '$push_input_context'/1,
+          [ '$current_source_module'/1, '$pop_input_context'/0, '$push_input_context'/1,
             '$restore_lex_state'/1, '$save_lex_state'/2, '$set_source_module'/1, '$set_source_module'/2,
             '$style_check'/2
           ]).
@@ -27,10 +27,6 @@
 '$set_source_module'(Old, Module) :-
     '$current_source_module'(Old),
     '$set_source_module'(Module).
-
-%!  '$current_typein_module'(-Module)
-%   Module is the one in which the toplevel runs queries.
-'$current_typein_module'(user).
 
 %!  '$push_input_context'(+Kind)
 %!  '$pop_input_context'

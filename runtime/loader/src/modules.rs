@@ -63,7 +63,7 @@ pub(crate) fn refuse_load(m: &mut Machine, error: Stop) {
 pub fn syntax_of(m: &Machine, module: ModuleId) -> Syntax {
     let module = m.database.module(module);
     let usual = if module.is_library { Syntax::default() } else { m.flags.dialect.syntax() };
-    Syntax { iso: m.syntax.iso, ..module.syntax.unwrap_or(usual) }
+    Syntax { iso: m.syntax.iso, variable_functors: m.syntax.variable_functors, ..module.syntax.unwrap_or(usual) }
 }
 
 /// Changes how text is read in a module.

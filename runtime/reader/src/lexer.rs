@@ -128,7 +128,10 @@ fn token(input: &mut Input, syntax: Syntax) -> Result<Kind, EmptyErr> {
         _ if syntax.var_prefix && first != '_' && chars::is_variable_start(first) => {
             input.parse(word.to(Kind::Name))?
         }
-        _ if chars::is_variable_start(first) => input.parse(word.to(Kind::Variable))?,
+        _ if chars::is_variable_start(first) => {
+            let kind = input.parse(word.to(Kind::Variable))?;
+            if syntax.variable_functors && input.peek() == Some('(') { Kind::Name } else { kind }
+        }
         _ if is_symbol(first) => input.parse(satisfying(is_symbol).repeated().to(Kind::Name))?,
         _ if chars::is_solo(first) => Kind::Name,
         _ => Kind::IllegalCharacter,

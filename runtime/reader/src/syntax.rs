@@ -26,6 +26,8 @@ pub struct Syntax {
     pub character_escapes: bool,
     /// Whether only a name that starts with an underscore is a variable.
     pub var_prefix: bool,
+    /// Whether `Name(` starts a compound term even if `Name` is spelt like a variable.
+    pub variable_functors: bool,
     /// Whether `Tag{...}` is a dict.
     pub dicts: bool,
     /// Whether `1/3` is a rational number, as `1r3` is.
@@ -52,6 +54,7 @@ impl Default for Syntax {
             iso: false,
             character_escapes: true,
             var_prefix: false,
+            variable_functors: false,
             dicts: true,
             natural_rationals: false,
         }

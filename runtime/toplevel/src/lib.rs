@@ -41,6 +41,7 @@ pub const TOPICS: &[&[Builtin]] = &[&[
     Builtin::det("apropos(+)", help::apropos).does(DESCRIBING),
     Builtin::det("list_undefined", undefined::list_undefined).does(DESCRIBING),
     Builtin::det("print_toplevel_variables", recall::print_values).does(Effects::READS_STATE.and(Effects::WRITES)),
+    Builtin::semidet("$current_typein_module(-)", typein::current_module).does(Effects::READS_STATE),
     Builtin::det("module(+)", typein::set_module).does(Effects::STATE),
     Builtin::control("prolog", nested_toplevel).at_most_once().does(CONVERSING),
     Builtin::control("break", nested_toplevel).at_most_once().does(CONVERSING),

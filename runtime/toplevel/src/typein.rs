@@ -25,6 +25,12 @@ pub(crate) fn set_module(m: &mut Machine, arguments: &[Term]) -> Solved {
     Ok(true)
 }
 
+/// `'$current_typein_module'/1`.
+pub(crate) fn current_module(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let module = module(m);
+    Ok(m.heap.unify(arguments[0], m.database.module(module).name.into()))
+}
+
 /// The module of the next query.
 pub(crate) fn module(m: &mut Machine) -> ModuleId {
     m.extension::<Typein>().0.map_or(ModuleId::USER, |name| m.database.ensure_module(name))

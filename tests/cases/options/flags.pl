@@ -55,6 +55,7 @@ flag_works(tmp_dir, '.', ( tmp_file(x, File), file_directory_name(File, Folder),
 flag_works(unknown, fail, answers(y, f4, [])).
 flag_works(user_flags, error, raises(set_prolog_flag(misspelt, true), domain_error(prolog_flag, _))).
 flag_works(var_prefix, true, parses('A', 'A')).
+flag_works(allow_variable_name_as_functor, true, parses('_f(A(b))', '_f'('A'(b)))).
 flag_works(verbose, silent, on_standard_error(print_message(informational, format(a, [])), "")).
 flag_works(warn_override_implicit_import, false,
            heard(( loaded('m.pl', ':- module(m1, [f5/0]). f5.'), loaded('f.pl', 'f5.') ), [])).
@@ -86,7 +87,7 @@ works(flag, 'each has a row', forall(( current_prolog_flag(Flag, _), \+ has_row(
 
 refused(flag, Flag, set_prolog_flag(Flag, Value)) :-
     member(Flag-Value,
-           [ allow_dot_in_atom-true, allow_variable_name_as_functor-true, character_escapes_unicode-false,
+           [ allow_dot_in_atom-true, character_escapes_unicode-false,
              file_name_case_handling-case_insensitive, file_name_variables-true, fileerrors-false,
              heartbeat-1, max_answers_for_subgoal-1, max_integer_size-1000, max_table_answer_size-1,
              max_table_subgoal_size-1, quasi_quotations-false, sandboxed_load-true, stream_type_check-true,

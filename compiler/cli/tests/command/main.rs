@@ -8,6 +8,7 @@ mod caching;
 #[cfg(unix)]
 mod endings;
 mod files;
+mod folders;
 #[cfg(unix)]
 mod limits;
 mod loading;

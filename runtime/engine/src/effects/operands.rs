@@ -14,6 +14,7 @@ const READING_FLAGS: &[&str] = &[
     "back_quotes",
     "character_escapes",
     "var_prefix",
+    "allow_variable_name_as_functor",
     "rational_syntax",
     "encoding",
     "optimise",
