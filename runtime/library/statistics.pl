@@ -1,41 +1,8 @@
 % Reports of the time and memory that a program takes.
 
-:- module(statistics, [call_time/2, call_time/3, statistics/0, time/1]).
+:- module(statistics, [statistics/0, time/1]).
 
-:- meta_predicate call_time(0, -), call_time(0, -, -), time(0).
-
-%!  call_time(:Goal, -Time)
-%!  call_time(:Goal, -Time, -Result)
-%   Time is a dict of the cpu and wall seconds and the inferences that each
-%   solution took. Result is true, or false when there are no more.
-call_time(Goal, Time) :-
-    call_time(Goal, Time, true).
-
-call_time(Goal, Time, Result) :-
-    usage(Start),
-    Watch = watch(Start),
-    (   call_cleanup(Goal, Finished = true),
-        used_since(Watch, Used),
-        (   Finished == true
-        ->  !
-        ;   ( true ; usage(Restart), '$nb_setarg'(1, Watch, Restart), fail )
-        ),
-        Result = true
-    ;   used_since(Watch, Used),
-        Result = false
-    ),
-    Time = Used.
-
-usage(usage(Cpu, Wall, Inferences)) :-
-    now(time(Cpu, Wall)),
-    statistics(inferences, Inferences).
-
-used_since(watch(usage(Cpu0, Wall0, Inferences0)), Time) :-
-    usage(usage(Cpu1, Wall1, Inferences1)),
-    Cpu is Cpu1 - Cpu0,
-    Wall is Wall1 - Wall0,
-    Inferences is Inferences1 - Inferences0,
-    dict_pairs(Time, time, [cpu-Cpu, inferences-Inferences, wall-Wall]).
+:- meta_predicate time(0).
 
 %!  time(:Goal)
 %   Calls Goal, and reports how long each solution, its failure or its

@@ -127,6 +127,7 @@ pub const ALL: &[&Package] = &[
     package!("system/source_state"),
     package!("system/sources"),
     package!("system/sundries"),
+    package!("system/timing"),
     package!("terms"),
     package!("threads", libraries: libraries!["system/threads", "thread"], builtins: &[ferrolog_builtins::THREADS]),
     package!("time"),

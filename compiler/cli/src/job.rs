@@ -182,9 +182,16 @@ impl Rehearsed<'_> {
         }
         let names = |wanted: &[Keeping]| -> Vec<String> {
             let kept = kept.iter().filter(|(_, keeping)| wanted.contains(keeping));
-            let on_disk =
-                kept.map(|&(file, _)| Loader::of(&self.machine).file(file)).filter(|file| file.path.is_absolute());
-            on_disk.map(|file| file.name.clone()).collect()
+            let loader = Loader::of(&self.machine);
+            let mut names = Vec::new();
+            for &(file, _) in kept.filter(|&&(file, _)| loader.file(file).path.is_absolute()) {
+                let libraries = loader.library_folder_of(file).map(|it| format!("libraries from {}", it.display()));
+                let name = libraries.unwrap_or_else(|| loader.file(file).name.clone());
+                if !names.contains(&name) {
+                    names.push(name);
+                }
+            }
+            names
         };
         let lists = [
             ("built in", names(&[Keeping::BuiltIn])),

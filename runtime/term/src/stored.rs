@@ -107,6 +107,11 @@ impl Stored {
         size_of_val(self.cells())
     }
 
+    /// Whether it may hold a compound with this functor. A string can spell one by chance.
+    pub fn has_functor(&self, functor: Functor) -> bool {
+        self.0.contains(&Term(functor.0))
+    }
+
     /// Whether it may hold a compound with this functor and first argument. A string can spell one by chance.
     pub fn has_part(&self, functor: Functor, first: Atom) -> bool {
         self.0.windows(2).any(|pair| pair == [Term(functor.0), first.into()])

@@ -21,9 +21,10 @@ use crate::database::{Clause, Database, Definition, ModuleId};
 
 const STATISTICS: Functor = Functor::new(names::STATISTICS, 2);
 
-/// Whether a stored term holds `statistics(inferences, _)`.
+/// Whether a stored term holds `statistics(inferences, _)`, or `call_time/2,3`, which asks the same.
 pub(crate) fn asks_for_inferences(term: &Stored) -> bool {
     term.has_part(STATISTICS, names::INFERENCES)
+        || [2, 3].iter().any(|&arity| term.has_functor(Functor::new(names::CALL_TIME, arity)))
 }
 
 /// Whether a goal is one that becomes an instruction, and so is no inference.

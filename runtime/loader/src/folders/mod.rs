@@ -117,6 +117,11 @@ impl Loader {
         self.folder_around(&file.path).filter(|_| !file.is_program).map(|folder| folder.kind)
     }
 
+    /// The library folder that a file is in.
+    pub fn library_folder_of(&self, file: FileId) -> Option<&Path> {
+        self.folder_kind(file).and_then(|_| Some(&*self.folder_around(&self.file(file).path)?.path))
+    }
+
     /// Whether the file being loaded is in a library folder.
     pub(crate) fn is_loading_from_folder(&self) -> bool {
         self.current_file().is_some_and(|file| self.folder_kind(file).is_some())
