@@ -58,7 +58,10 @@ fn a_clause_that_could_raise_an_error_or_act_first_is_not_excluded() {
 #[test]
 fn arithmetic_that_a_flag_could_change_does_not_exclude() {
     let goal = "p(1), set_prolog_flag(prefer_rationals, true)";
-    assert_exclusive(goal, "p(X) :- X - 3 < 1. p(X) :- X - 3 >= 1.", "p(X) :- X / 3 < 1. p(X) :- X / 3 >= 1.");
+    let clauses = |operator: &str| format!("p(X) :- X {operator} 3 < 1. p(X) :- X {operator} 3 >= 1.");
+    assert_exclusive(goal, &clauses("mod"), &clauses("/"));
+    // The operand is only guessed to be an integer, and a product of floats may overflow.
+    assert_exclusive(goal, &clauses("mod"), &clauses("*"));
     assert!(!rust("p(X) :- X / 3 < 1. p(X) :- X / 3 >= 1.", "p(1)").contains("push_choice"));
 }
 

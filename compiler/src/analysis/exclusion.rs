@@ -308,7 +308,7 @@ impl Reader<'_> {
 
     /// Whether a formula would have the same value when backtracking came to a later alternative.
     fn is_lasting(&self, formula: &Formula) -> bool {
-        !(self.context.changes_flags && formula.depends_on_flags(self.context.uses_floats))
+        !(self.context.changes_flags && formula.depends_on_flags())
     }
 
     /// The formula by its paths, and whether evaluating it shows anything. After a binding it does only if its

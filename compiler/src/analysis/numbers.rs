@@ -106,17 +106,21 @@ impl Formula {
         insts.reduce(Inst::join).unwrap_or(Inst::Ground)
     }
 
-    /// Whether a flag could change the value or make it an error, if the variables are of the kinds that they seem.
-    pub(super) fn depends_on_flags(&self, uses_floats: bool) -> bool {
+    /// Whether a flag could change the value or make it an error. Any variable may turn out to be a float.
+    pub(super) fn depends_on_flags(&self) -> bool {
         let (keeps_ints, keeps_floats) = match *self {
             Formula::Var(..) | Formula::Int(_) | Formula::Float(_, None) => return false,
             Formula::Float(_, Some(_)) | Formula::Binary(Binary::Caret, _) => return true,
             Formula::Unary(function, _) => (function.keeps_ints(), function.keeps_floats()),
             Formula::Binary(function, _) => (function.keeps_ints(), function.keeps_floats()),
         };
-        let is_float = |operand: &Formula| operand.inst(uses_floats, false) != Inst::Int;
-        let depends = |operand: &Formula| keeps_floats && is_float(operand) || operand.depends_on_flags(uses_floats);
+        let depends = |operand: &Formula| keeps_floats && operand.may_be_float() || operand.depends_on_flags();
         !keeps_ints || self.operands().iter().any(depends)
+    }
+
+    /// Whether a formula that [depends on no flag](Formula::depends_on_flags) may have a float as its value.
+    fn may_be_float(&self) -> bool {
+        matches!(self, Formula::Var(..) | Formula::Float(..))
     }
 
     /// Whether the value may be a float because integers do not divide exactly.

@@ -32,8 +32,6 @@ pub(super) struct ChoiceContext {
     pub(super) mutates: bool,
     /// Whether backtracking may come back under other flags for arithmetic.
     pub(super) changes_flags: bool,
-    /// Whether a number of unknown kind may well be a float.
-    pub(super) uses_floats: bool,
 }
 
 pub(super) fn choice(barrier: Var, branches: Vec<Branch>, defines: Vec<Var>, context: ChoiceContext) -> Choice {

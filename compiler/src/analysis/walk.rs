@@ -130,7 +130,6 @@ impl Walker<'_, '_> {
             suspends: self.solver.program.effects.suspends(),
             mutates: self.predicate.mutates,
             changes_flags: self.solver.program.effects.changes_code(),
-            uses_floats: self.solver.program.floats.are_used,
         }
     }
 
