@@ -249,3 +249,16 @@ fn prolog_engines_and_continuations_outlive_a_query_but_not_a_request() -> Outco
     assert!(engine.query("\\+ is_engine(new), engine_next(old, 2), kept(Rest), call(Rest)").holds()?);
     Ok(())
 }
+
+#[test]
+fn a_request_leaves_a_memory_file_as_it_was() -> Outcome {
+    let mut engine = Engine::new()?;
+    engine.consult(":- new_memory_file(F), insert_memory_file(F, 0, old), nb_setval(file, F).")?;
+    for change in ["open_memory_file(F, append, S), write(S, x)", "delete_memory_file(F, 0, 1)", "free_memory_file(F)"]
+    {
+        let goal = format!("nb_getval(file, F), {change}");
+        assert!(engine.request()?.query(goal.as_str()).holds()?);
+        assert!(engine.request()?.query("nb_getval(file, F), memory_file_to_atom(F, old)").holds()?, "{change}");
+    }
+    Ok(())
+}

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 const OVERHEAD: usize = 192;
 
 /// A kind of thing that has handles.
-pub(crate) trait Handled: Clone + Send + 'static {
+pub trait Handled: Clone + Send + 'static {
     /// The kind of its blobs, whose name is also its type in errors.
     const KIND: BlobKind;
 
@@ -26,7 +26,7 @@ pub(crate) trait Handled: Clone + Send + 'static {
 
 /// All the things of one kind, by number.
 #[derive(Clone)]
-pub(crate) struct Handles<T> {
+pub struct Handles<T> {
     things: BTreeMap<u64, (Option<Atom>, T)>,
     aliases: FxHashMap<Atom, u64>,
 }
@@ -56,7 +56,7 @@ impl<T: Handled> Extension for Handles<T> {
 
 impl<T: Handled> Handles<T> {
     /// The number of the thing with this alias or blob, if it exists.
-    pub(crate) fn find(m: &mut Machine, handle: Term) -> Fallible<Option<u64>> {
+    pub fn find(m: &mut Machine, handle: Term) -> Fallible<Option<u64>> {
         let all = m.extension::<Handles<T>>();
         match (handle.as_atom(), handle.blob_number(T::KIND)) {
             (Some(alias), _) => Ok(all.aliases.get(&alias).copied()),
@@ -66,7 +66,7 @@ impl<T: Handled> Handles<T> {
     }
 
     /// The thing that `handle` must name.
-    pub(crate) fn expect(m: &mut Machine, handle: Term) -> Fallible<&mut T> {
+    pub fn expect(m: &mut Machine, handle: Term) -> Fallible<&mut T> {
         let number = Self::find(m, handle)?.ok_or_else(|| m.existence_error(T::KIND.name(), handle))?;
         Ok(&mut m.extension::<Handles<T>>().things.get_mut(&number).expect("it has just been found").1)
     }
@@ -92,8 +92,13 @@ impl<T: Handled> Handles<T> {
         Ok(m.unify(handle, made))
     }
 
+    /// Adds a thing without an alias, and unifies `handle`, which must be unbound, with its blob.
+    pub fn create_anonymous(m: &mut Machine, handle: Term, thing: T) -> Solved {
+        if handle.is_var() { Self::create(m, handle, None, thing) } else { Err(m.uninstantiation_error(handle)) }
+    }
+
     /// Removes the thing that `handle` must name.
-    pub(crate) fn destroy(m: &mut Machine, handle: Term) -> Solved {
+    pub fn destroy(m: &mut Machine, handle: Term) -> Solved {
         let number = Self::find(m, handle)?.ok_or_else(|| m.existence_error(T::KIND.name(), handle))?;
         let all = m.extension::<Handles<T>>();
         let (alias, thing) = all.things.remove(&number).expect("it has just been found");

@@ -37,7 +37,17 @@ pub const ABSENT: &[Absent] = &[
         ],
         predicates: &["http_*", "tcp_*", "udp_*", "ssl_*", "pengine_*"],
     },
-    Absent { feature: "regular expressions", libraries: &["pcre"], predicates: &["re_*"] },
+    Absent { feature: "regular expressions without its Cargo feature `pcre`", libraries: &[], predicates: &["$re_*"] },
+    Absent { feature: "the configuration of PCRE", libraries: &[], predicates: &["re_config"] },
+    Absent {
+        feature: "ciphers, signatures, password hashes and hashing streams",
+        libraries: &[],
+        predicates: &[
+            "crypto_data_encrypt", "crypto_data_decrypt", "crypto_password_hash", "crypto_open_hash_stream",
+            "crypto_stream_hash", "crypto_curve_*", "crypto_name_curve", "crypto_generate_prime", "crypto_is_prime",
+            "crypto_modular_inverse", "rsa_*", "ecdsa_*",
+        ],
+    },
     Absent { feature: "graphics libraries", libraries: &["pce", "pce_*", "gui_tracer", "rdf_diagram"], predicates: &["pce_*"] },
     Absent {
         feature: FOREIGN,

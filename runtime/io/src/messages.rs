@@ -233,6 +233,9 @@ fn formal_words(m: &Machine, formal: Term) -> Option<(&'static str, String)> {
             };
             ("", format!("{} {promise}, and has {ending}", shown(m, culprit)))
         }
+        ("process_error", &[program, status]) => {
+            ("", format!("the process {} has ended with {}", shown(m, program), shown(m, status)))
+        }
         ("timeout_error", &[action, stream]) => {
             ("", format!("timed out waiting to {} {}", noun(m, action), stream_name(m, stream)))
         }

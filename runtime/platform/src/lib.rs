@@ -4,6 +4,7 @@
 //! Each call of the C library is given only buffers that outlive it, and keeps no pointer to them.
 #![allow(unsafe_code)]
 
+pub mod children;
 pub mod files;
 pub mod interrupt;
 pub mod memory;

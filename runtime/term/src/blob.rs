@@ -42,6 +42,9 @@ blob_kinds! {
     Mutex = "mutex",
     Site = "continuation",
     Locale = "locale",
+    MemoryFile = "memory_file",
+    HashContext = "crypto_hash_context",
+    Regex = "regex",
 }
 
 /// A handle on something outside the heap.

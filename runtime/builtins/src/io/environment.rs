@@ -102,17 +102,22 @@ fn setenv(m: &mut Machine, arguments: &[Term]) -> Solved {
     Ok(true)
 }
 
-/// Starts a shell command, after writing out what the program has buffered.
-fn start(m: &mut Machine, line: Term, input: Stdio, output: Stdio) -> Fallible<Child> {
-    let shell = flag(m, "posix_shell").and_then(|shell| m.text_of(shell));
-    let mut command = Command::new(shell.unwrap_or_default());
-    command.arg("-c").arg(m.expect_text(line)?).stdin(input).stdout(output);
+/// Gives a command the changes that the program has made to the environment.
+pub fn pass_environment(m: &mut Machine, command: &mut Command) {
     for (name, value) in &m.extension::<Changes>().0 {
         match value {
             Some(value) => command.env(name, value),
             None => command.env_remove(name),
         };
     }
+}
+
+/// Starts a shell command, after writing out what the program has buffered.
+fn start(m: &mut Machine, line: Term, input: Stdio, output: Stdio) -> Fallible<Child> {
+    let shell = flag(m, "posix_shell").and_then(|shell| m.text_of(shell));
+    let mut command = Command::new(shell.unwrap_or_default());
+    command.arg("-c").arg(m.expect_text(line)?).stdin(input).stdout(output);
+    pass_environment(m, &mut command);
     flush_before_waiting(m)?;
     command.spawn().map_err(|error| file_error(m, &error, "execute", "shell_command", line))
 }

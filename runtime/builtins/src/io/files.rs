@@ -84,7 +84,7 @@ fn has_scheme(name: &str) -> bool {
 }
 
 /// The exception for an action on `culprit` that the system has refused.
-pub(super) fn file_error(heap: &mut Heap, error: &io::Error, action: &str, kind: &str, culprit: Term) -> Stop {
+pub fn file_error(heap: &mut Heap, error: &io::Error, action: &str, kind: &str, culprit: Term) -> Stop {
     let stop = match (error.kind(), error.raw_os_error()) {
         (ErrorKind::NotFound | ErrorKind::NotADirectory, _) => heap.existence_error(kind, culprit),
         (ErrorKind::InvalidFilename, _) => heap.representation_error("max_path_length"),

@@ -248,7 +248,10 @@ fn close_stream(m: &mut Machine, id: StreamId) -> Solved {
         let error = m.permission_error("close", "stream", stream);
         return Err(m.with_reason(error, "it is the host's, and closing it could not be undone"));
     }
-    Streams::of_mut(m).close(id).map(|()| true).map_err(|error| stream_error(m, id, "write", error))
+    let after_close = Streams::of_mut(m).state(id).and_then(|state| state.after_close);
+    let closed = Streams::of_mut(m).close(id);
+    after_close.map_or(Ok(()), |finish| finish(m, id))?;
+    closed.map(|()| true).map_err(|error| stream_error(m, id, "write", error))
 }
 
 fn flush(m: &mut Machine, id: StreamId) -> Solved {

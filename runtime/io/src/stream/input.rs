@@ -84,9 +84,19 @@ impl Input {
 
     /// A stream that gives `text`.
     pub fn of_text(text: String) -> Input {
-        let mut input = Input { buffer: text.into_bytes(), ..Input::new(Source::Memory) };
+        Input::of_bytes(text.into_bytes())
+    }
+
+    /// A stream that gives `bytes`.
+    pub fn of_bytes(bytes: Vec<u8>) -> Input {
+        let mut input = Input { buffer: bytes, ..Input::new(Source::Memory) };
         input.state.reposition = true;
         input
+    }
+
+    /// The file or pipe that it reads, if it reads one.
+    pub fn file(&self) -> Option<&File> {
+        if let Source::File(file) = &self.source { Some(file) } else { None }
     }
 
     /// Roughly the most bytes that its buffer takes.

@@ -28,7 +28,7 @@ pub use access::{
 };
 pub use encoding::Encoding;
 pub use input::{EofAction, Input, Reading, Source};
-pub use output::{Buffering, Escape, Output, Sink};
+pub use output::{Buffering, Escape, Output, Sink, Storage};
 pub(crate) use routing::Routing;
 pub use state::{Mode, Position, State, StreamError};
 pub use terminal::{Style, read_key, styled};

@@ -10,12 +10,17 @@ use super::{Encoding, Mode, State, StreamError};
 /// The bytes that a fully buffered stream holds back.
 pub(super) const BUFFER: usize = 32 << 10;
 
+/// What can be written at any position.
+pub trait Storage: Write + Seek + Send {}
+
 /// Where output goes.
 pub enum Sink {
     /// To a file.
     File(File),
     /// To anything that the host provides.
     Writer(Box<dyn Write + Send>),
+    /// To something that is like a file.
+    Storage(Box<dyn Storage>),
     /// It stays in the buffer.
     Memory {
         /// The most bytes that may gather.
@@ -154,6 +159,7 @@ impl Output {
             Sink::Memory { .. } => return Ok(()),
             Sink::File(file) => file,
             Sink::Writer(writer) => writer,
+            Sink::Storage(storage) => storage,
         };
         let result = writer.write_all(&self.buffer).and_then(|()| writer.flush());
         self.buffer.clear();
@@ -165,14 +171,20 @@ impl Output {
         self.flush()?;
         match &mut self.sink {
             Sink::File(file) => file.seek(to),
+            Sink::Storage(storage) => storage.seek(to),
             Sink::Writer(_) | Sink::Memory { .. } => Err(io::ErrorKind::NotSeekable.into()),
         }
+    }
+
+    /// The file or pipe that it writes, if it writes one.
+    pub fn file(&self) -> Option<&File> {
+        if let Sink::File(file) = &self.sink { Some(file) } else { None }
     }
 
     /// Cuts the file off at the position.
     pub fn truncate(&mut self) -> io::Result<()> {
         let length = self.seek(SeekFrom::Current(0))?;
-        if let Sink::File(file) = &self.sink { file.set_len(length) } else { Ok(()) }
+        self.file().ok_or(io::ErrorKind::Unsupported)?.set_len(length)
     }
 
     /// What has been written to memory.

@@ -2,7 +2,10 @@
 
 use std::io;
 
-use super::Encoding;
+use ferrolog_engine::Machine;
+use ferrolog_term::Fallible;
+
+use super::{Encoding, StreamId};
 
 /// What a stream was opened for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -86,6 +89,8 @@ pub struct State {
     pub terminal: bool,
     /// How far it has come.
     pub position: Position,
+    /// What `close/1` goes on to do once the stream has gone.
+    pub after_close: Option<fn(&mut Machine, StreamId) -> Fallible<()>>,
 }
 
 impl State {
@@ -100,6 +105,7 @@ impl State {
             reposition: false,
             terminal: false,
             position: Position::default(),
+            after_close: None,
         }
     }
 
@@ -132,6 +138,6 @@ pub enum StreamError {
 
 impl From<io::Error> for StreamError {
     fn from(error: io::Error) -> Self {
-        StreamError::System(error)
+        if error.kind() == io::ErrorKind::OutOfMemory { StreamError::TooLong } else { StreamError::System(error) }
     }
 }
