@@ -21,6 +21,7 @@ fn a_closed_program_carries_only_what_it_reaches() {
 #[test]
 fn a_program_that_may_call_or_ask_about_anything_carries_everything() {
     assert_eq!(packages("main :- read(Goal), Goal."), "ALL");
+    assert_eq!(packages("main :- read(Options), format('~W', [a, Options])."), "ALL");
     assert_eq!(packages("main :- read(File), consult(File)."), "ALL");
     assert_eq!(packages("main :- read(Head), predicate_property(Head, defined)."), "ALL");
     assert_eq!(packages("main :- exists_source(library(heaps))."), "ALL");

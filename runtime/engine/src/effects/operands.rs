@@ -34,7 +34,7 @@ pub enum Operand {
     Erased,
     /// The predicates that it abolishes or declares dynamic.
     Redeclared,
-    /// A template of `format/2`, in which `~@` calls a goal.
+    /// A template of `format/2`, in which `~@` and `~W` may call a goal.
     Template,
     /// The options of `write_term/2`, of which `portray_goal` and `attributes` call goals.
     WriteOptions,
@@ -110,11 +110,11 @@ impl Operand {
     }
 }
 
-/// Whether a template has `~@`, with or without an argument or a colon between the two.
+/// Whether a template has `~@`, or `~W`, whose options may hold a goal. An argument or a colon may follow the tilde.
 fn calls_goals(template: &str) -> bool {
     let directive = |rest: &str| {
         let mut letters = rest.chars().skip(if rest.starts_with('`') { 2 } else { 0 });
-        letters.find(|it| !matches!(it, '0'..='9' | '*' | ':')) == Some('@')
+        matches!(letters.find(|it| !matches!(it, '0'..='9' | '*' | ':')), Some('@' | 'W'))
     };
     template.split('~').skip(1).any(directive)
 }
