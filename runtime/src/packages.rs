@@ -94,6 +94,13 @@ pub const ALL: &[&Package] = &[
     package!("hashtable"),
     package!("heaps"),
     package!("intercept"),
+    package!(
+        "json",
+        libraries: libraries!["json"],
+        #[cfg(feature = "formats")]
+        builtins: &[ferrolog_formats::JSON],
+    ),
+    package!("json_convert", libraries: libraries![; "json_convert"], expanders: &["json_convert"]),
     package!("lazy_lists", libraries: libraries!["lazy_lists"], expanders: &["lazy_lists"]),
     package!("main"),
     package!("md5"),
@@ -142,6 +149,12 @@ pub const ALL: &[&Package] = &[
     package!("utf8"),
     package!("varnumbers"),
     package!("writef"),
+    package!(
+        "yaml",
+        libraries: libraries!["yaml"; "yaml/scalars", "yaml/write"],
+        #[cfg(feature = "formats")]
+        builtins: &[ferrolog_formats::YAML],
+    ),
     package!(
         "constraints",
         libraries: libraries!["gnu/fd"; "bounds", "clpfd", "clpfd/globals", "clpfd/sets"],

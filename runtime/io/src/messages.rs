@@ -135,7 +135,9 @@ pub fn own_words(m: &Machine, ball: Term) -> String {
             _ => format!("unhandled exception: {}", shown(m, ball)),
         };
     };
-    let (mut place, mut reason) = context_words(m, context);
+    // The place of a fault in JSON is just past the character to blame.
+    let is_past = name_of(m, formal) == "syntax_error" && formal.arguments().any(|what| name_of(m, what) == "json");
+    let (mut place, mut reason) = context_words(m, context, i64::from(!is_past));
     if let Some(stack) = stack_of(m, ball) {
         let (culprit, callers) = stack_words(m, stack);
         (place, reason) = (culprit, reason + &callers);
@@ -185,7 +187,8 @@ pub fn caller_note(depth: usize, predicate: &str, place: Option<String>, times: 
 }
 
 /// Where an error happened, and the reason that its context gives. Each is empty or starts with a space.
-fn context_words(m: &Machine, context: Term) -> (String, String) {
+/// `shift` is added to a column.
+fn context_words(m: &Machine, context: Term, shift: i64) -> (String, String) {
     let parts: Vec<Term> = context.arguments().take(5).collect();
     let unless_unbound = |term: Term, words: String| if term.is_var() { String::new() } else { words };
     let place = match (name_of(m, context), &parts[..]) {
@@ -194,7 +197,7 @@ fn context_words(m: &Machine, context: Term) -> (String, String) {
             return (place, unless_unbound(reason, format!(" ({})", plain(m, reason))));
         }
         ("file" | "stream", &[source, line, column, _]) => {
-            let column = column.as_small_int().map_or(String::new(), |column| format!(":{}", column + 1));
+            let column = column.as_small_int().map_or(String::new(), |column| format!(":{}", (column + shift).max(1)));
             format!(" at {}:{}{column}", stream_name(m, source), plain(m, line))
         }
         ("string", &[text, offset]) => format!(" at character {} of {}", plain(m, offset), shown(m, text)),
@@ -311,9 +314,11 @@ fn formal_words(m: &Machine, formal: Term) -> Option<(&'static str, String)> {
             "syntax",
             match first {
                 "end_of_file" | "end_of_clause" => format!("unexpected {}", noun(m, what)),
+                "json" if what.is_compound() => what.arguments().map(|fault| json_fault(m, fault)).collect(),
                 _ => noun(m, what),
             },
         ),
+        ("yaml_error", &[_, words]) => ("YAML", plain(m, words)),
         ("not_implemented", &[kind, culprit]) => {
             ("", format!("ferrolog does not support the {} {}", noun(m, kind), shown(m, culprit)))
         }
@@ -328,6 +333,17 @@ fn formal_words(m: &Machine, formal: Term) -> Option<(&'static str, String)> {
         ("assertion_error" | "assertion_failed", [.., goal]) => ("", format!("assertion failed: {}", shown(m, *goal))),
         _ => return None,
     })
+}
+
+fn json_fault(m: &Machine, fault: Term) -> String {
+    match (name_of(m, fault), fault.arguments().next()) {
+        ("json_expected", Some(constant)) => format!("expected the JSON constant {}", plain(m, constant)),
+        ("illegal_array", _) => "expected a comma or ] in a JSON array".to_owned(),
+        ("illegal_object", _) => "expected a comma or } in a JSON object".to_owned(),
+        ("illegal_json", _) => "not valid JSON".to_owned(),
+        ("eof_in_string", _) => "a JSON string is not closed".to_owned(),
+        _ => format!("{} in JSON", noun(m, fault)),
+    }
 }
 
 fn mismatch(m: &Machine, expected: Term, found: Term) -> String {

@@ -135,7 +135,10 @@ pub(crate) fn library_name(m: &mut Machine, spec: Term) -> Fallible<Option<Strin
 
 /// The name that ferrolog has for a library.
 fn own_name(name: &str) -> &str {
-    name.strip_prefix("clp/").filter(|short| ["bounds", "clpfd"].contains(short)).unwrap_or(name)
+    match name.split_once('/') {
+        Some(("clp", short @ ("bounds" | "clpfd")) | ("http", short @ ("json" | "json_convert"))) => short,
+        _ => name,
+    }
 }
 
 pub(crate) fn is_own_library(m: &Machine, name: &str) -> bool {

@@ -123,6 +123,26 @@ pub fn with_input<T>(
     inspect_input(m, id, |reading| reading.begin().and_then(|()| read(reading)))
 }
 
+/// Reads from a stream, and makes terms meanwhile. After an interrupt `read` starts again.
+pub fn with_input_and_heap<T>(
+    m: &mut Machine,
+    id: StreamId,
+    mut read: impl FnMut(&mut Reading<'_>, &mut Heap) -> Result<T, StreamError>,
+) -> Fallible<T> {
+    let signals = &*m.heap.signals.clone();
+    loop {
+        let Some(index) = index_of(&Streams::of(m).inputs, id) else { return Err(closed_stream(m, id)) };
+        let (limit, streams) = (text_limit(m), m.extensions.get_mut::<Streams>());
+        let (input, screen) = (&mut streams.inputs[index].1, &mut streams.outputs[0].1);
+        let mut reading = Reading { start: input.mark(), input, screen, prompt: &streams.prompt, limit, signals };
+        match reading.begin().and_then(|()| read(&mut reading, &mut m.heap)) {
+            Ok(value) => return Ok(value),
+            Err(StreamError::Interrupted) => m.deliver_interrupts()?,
+            Err(failure) => return Err(stream_error(m, id, "read", failure)),
+        }
+    }
+}
+
 /// Writes to a stream.
 #[inline]
 pub fn with_output(

@@ -378,6 +378,22 @@ impl Reading<'_> {
         }
     }
 
+    /// Adds to `text` a run of the printable ASCII that is `wanted`, in bulk. It never waits, so it may stop early.
+    #[inline]
+    pub fn gather_printable(&mut self, text: &mut String, wanted: impl Fn(u8) -> bool) -> Result<(), StreamError> {
+        if self.input.state.encoding.extends_ascii() {
+            let unread = self.input.unread();
+            let count = unread.iter().take_while(|&&byte| matches!(byte, b' '..=b'~') && wanted(byte)).count();
+            text.push_str(str::from_utf8(&unread[..count]).unwrap_or_default());
+            self.input.cursor += count;
+            let Position { bytes, chars, column, .. } = &mut self.input.state.position;
+            for counter in [bytes, chars, column] {
+                *counter += count as u64;
+            }
+        }
+        if text.len() > self.limit { Err(StreamError::TooLong) } else { Ok(()) }
+    }
+
     /// Reads up to and including the first character that is `wanted`, and returns it.
     pub fn skip_until(&mut self, wanted: impl Fn(char) -> bool) -> Result<Option<char>, StreamError> {
         loop {

@@ -24,7 +24,7 @@ use ferrolog_platform::files::{STDIN_FILENO, StandardOutput};
 pub use access::{
     Content, Direction, as_stream, capture_output, column, compose, expect_stream, find_stream, flush_before_waiting,
     inspect_input, put_text, redirect_output, seek_stream, stream_error, stream_for, stream_term, system_message,
-    with_input, with_output,
+    with_input, with_input_and_heap, with_output,
 };
 pub use encoding::Encoding;
 pub use input::{EofAction, Input, Reading, Source};
