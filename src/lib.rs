@@ -23,8 +23,8 @@
 //! | Programs with state, text loaded at run time, closures as predicates, limits | [`Engine`] |
 //! | A service: rule sets from elsewhere, and requests on many threads | [`Pool`] and [`Request`] |
 //!
-//! The default feature `constraints` brings the solver behind `library(clpfd)`. The feature `serde` converts any
-//! type that serde knows.
+//! The default feature `constraints` brings the solver behind `library(clpfd)`, and `formats` the built-ins behind
+//! `library(json)` and `library(yaml)`. The feature `serde` converts any type that serde knows.
 
 mod blob;
 mod collections;

@@ -44,8 +44,7 @@ text_value(Text, Value, Style, Options) :-
 write_value(Stream, Value0, Style, Options) :-
     (   has_clauses(json_dict_pairs(_, _)),
         acyclic_term(Value0)
-    ->  option(tag(TagKey), Options, ''),
-        ordered(TagKey, Value0, Value)
+    ->  ordered(Value0, Value)
     ;   Value = Value0
     ),
     (   has_clauses(json_write_hook(_, _, _, _))
@@ -70,7 +69,8 @@ write_piece(text(Text), Stream, _, _) :-
     format(Stream, '~s', [Text]).
 write_piece(space(Indent), Stream, _, _) :-
     (   line_position(Stream, Column),
-        Column > Indent
+        Column =\= 0,
+        Column =\= Indent
     ->  put_char(Stream, ' ')
     ;   true
     ).
@@ -80,37 +80,30 @@ write_piece(scalar(Value, Indent), Stream, Style, Options) :-
     ;   '$json_write'(Stream, Value, Style, Options)
     ).
 
-% ordered(+TagKey, +Value0, -Value): each dict becomes json(Pairs), in the order
-% that json_dict_pairs/2 gives.
-ordered(TagKey, Value0, Value) :-
+% ordered(+Value0, -Value): each dict becomes '$json_dict'(Tag, Pairs), in the order
+% that json_dict_pairs/2 gives. Bad terms are left for the writer to report.
+ordered(Value0, Value) :-
     (   is_list(Value0)
-    ->  maplist(ordered(TagKey), Value0, Value)
-    ;   object_pairs(TagKey, Value0, Pairs0)
-    ->  maplist(ordered_pair(TagKey), Pairs0, Pairs),
+    ->  maplist(ordered, Value0, Value)
+    ;   is_dict(Value0, Tag)
+    ->  (   json_dict_pairs(Value0, Pairs0)
+        ->  must_be(list, Pairs0)
+        ;   dict_pairs(Value0, _, Pairs0)
+        ),
+        maplist(ordered_pair, Pairs0, Pairs),
+        Value = '$json_dict'(Tag, Pairs)
+    ;   nonvar(Value0),
+        Value0 = json(Pairs0),
+        is_list(Pairs0)
+    ->  maplist(ordered_pair, Pairs0, Pairs),
         Value = json(Pairs)
     ;   Value = Value0
     ).
 
-object_pairs(TagKey, Dict, Pairs) :-
-    is_dict(Dict, Tag),
-    !,
-    (   json_dict_pairs(Dict, Own)
-    ->  true
-    ;   dict_pairs(Dict, _, Own)
-    ),
-    (   ( TagKey == '' ; var(Tag) )
-    ->  Pairs = Own
-    ;   Pairs = [TagKey-Tag|Own]
-    ).
-object_pairs(_, Object, Pairs) :-
-    nonvar(Object),
-    Object = json(Pairs),
-    is_list(Pairs).
-
-ordered_pair(TagKey, Pair0, Pair) :-
+ordered_pair(Pair0, Pair) :-
     (   compound(Pair0),
-        ( Pair0 = (Key=Value0) ; Pair0 = Key-Value0 ; Pair0 =.. [Key, Value0] )
-    ->  ordered(TagKey, Value0, Value),
+        ( Pair0 = (Key=Value0) ; Pair0 = Key-Value0 ; compound_name_arguments(Pair0, Key, [Value0]) )
+    ->  ordered(Value0, Value),
         Pair = Key-Value
     ;   Pair = Pair0
     ).

@@ -14,9 +14,6 @@ scalar(Term, Tag, Text) :-
     ;   ( atom(Term) ; integer(Term) ; float(Term) )
     ->  Tag = '',
         atom_string(Term, Text)
-    ;   yaml:tagged(Name, String, Term)
-    ->  tag_text(Name, Tag),
-        text_to_string(String, Text)
     ;   type_error(yaml_scalar, Term)
     ).
 

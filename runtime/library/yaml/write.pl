@@ -66,8 +66,9 @@ tally(Term, Uses0, Uses) :-
 % node(+Uses, +Term, -Node, +FirstAnchor, -NextAnchor)
 node(Uses, Term, Node, Next0, Next) :-
     must_be(nonvar, Term),
-    (   Term = tag(Name, Inner)
-    ->  tag_text(Name, Tag)
+    (   Term = tag(Name, Value)
+    ->  tag_text(Name, Tag),
+        encoded(Name, Value, Inner)
     ;   Inner = Term, Tag = ''
     ),
     (   collection(Inner, Kind, Members)
@@ -85,6 +86,15 @@ node(Uses, Term, Node, Next0, Next) :-
     ;   scalar(Inner, Implied, Text),
         ( Tag == '' -> Node = scalar(Implied, Text) ; Node = scalar(Tag, Text) ),
         Next = Next0
+    ).
+
+% The hook is asked for the text of a value that YAML has no form for.
+encoded(Tag, Value, Encoded) :-
+    (   compound(Value),
+        \+ collection(Value, _, _),
+        yaml:tagged(Tag, String, Value)
+    ->  Encoded = String
+    ;   Encoded = Value
     ).
 
 anchor_text(Anchor, Text, Next0, Next) :-

@@ -3,6 +3,8 @@
 //! One goes on a single line if its indentation and its *nominal width* are within the option `width`. Otherwise each
 //! member has a line of its own. The nominal width only approximates the text, and the stream's column has no part in it.
 
+use std::ops::Range;
+
 use ferrolog_engine::Machine;
 use ferrolog_term::{Dict, Fallible, ListItems, Term, names};
 
@@ -16,7 +18,8 @@ pub(super) trait Sink {
     /// Starts a line.
     fn line(&mut self, tabs: usize, spaces: usize);
 
-    /// Takes the bracket that opens an array or an object. A space goes before it if the column is past `indent`.
+    /// Takes the bracket that opens an array or an object. A space goes before it unless the column is 0 or
+    /// `indent`.
     fn bracket(&mut self, m: &mut Machine, bracket: &str, indent: usize) -> Fallible<()>;
 
     fn key(&mut self, key: &str);
@@ -28,44 +31,50 @@ pub(super) trait Sink {
 }
 
 /// The members of an array or an object that are still to come.
-enum Members {
+struct Members {
+    /// The key and the value that stand for the tag of a dict.
+    tag: Option<(Term, Term)>,
+    rest: Rest,
+}
+
+enum Rest {
     Elements(ListItems),
     Pairs(ListItems),
-    Entries { tag: Option<Term>, dict: Dict, next: usize },
+    Entries(Dict, Range<usize>),
 }
 
 impl Members {
     /// Those of a term, unless it is a scalar.
     fn of(m: &mut Machine, options: &Options, term: Term) -> Fallible<Option<Members>> {
-        if term.is_var() {
+        let (tag, rest) = if term.is_var() {
             return Err(m.instantiation_error());
-        }
-        Ok(if term.is_cons() || term == Term::NIL {
-            term.as_list().map(Members::Elements)
+        } else if let Some(items) = term.as_list() {
+            (None, Rest::Elements(items))
+        } else if let Some(dict) = term.as_dict() {
+            (Some(dict.tag()), Rest::Entries(dict, 0..dict.size()))
         } else if let Some([pairs]) = term.as_struct(options.json) {
-            Some(Members::Pairs(m.expect_list(pairs)?))
+            (None, Rest::Pairs(m.expect_list(pairs)?))
+        } else if let Some([tag, pairs]) = term.as_struct(options.ordered_dict) {
+            (Some(tag.deref()), Rest::Pairs(m.expect_list(pairs)?))
         } else {
-            let tag = |dict: Dict| options.tag.filter(|_| !dict.tag().is_var());
-            term.as_dict().map(|dict| Members::Entries { tag: tag(dict), dict, next: 0 })
-        })
+            return Ok(None);
+        };
+        Ok(Some(Members { tag: options.tag.zip(tag.filter(|tag| !tag.is_var())), rest }))
     }
 
     /// The next value, with its key if it has one.
     fn next(&mut self, m: &mut Machine) -> Fallible<Option<(Option<Term>, Term)>> {
-        let entry = match self {
-            Members::Elements(items) => return Ok(items.next().map(|item| (None, item))),
-            Members::Pairs(items) => items.next().map(|pair| key_and_value(m, pair)).transpose()?,
-            Members::Entries { tag: tag @ Some(_), dict, .. } => tag.take().map(|key| (key, dict.tag())),
-            Members::Entries { dict, next, .. } => {
-                *next += 1;
-                (*next <= dict.size()).then(|| (dict.key(*next - 1), dict.value(*next - 1)))
-            }
+        let entry = match &mut self.rest {
+            _ if self.tag.is_some() => self.tag.take(),
+            Rest::Elements(items) => return Ok(items.next().map(|item| (None, item))),
+            Rest::Pairs(items) => items.next().map(|pair| key_and_value(m, pair)).transpose()?,
+            Rest::Entries(dict, entries) => entries.next().map(|entry| (dict.key(entry), dict.value(entry))),
         };
         Ok(entry.map(|(key, value)| (Some(key), value)))
     }
 
     fn is_array(&self) -> bool {
-        matches!(self, Members::Elements(_))
+        matches!(self.rest, Rest::Elements(_))
     }
 }
 
@@ -93,6 +102,10 @@ fn fits(m: &mut Machine, options: &Options, term: Term, room: usize, waiting: &m
     let mut width = 0;
     while let Some(term) = waiting.pop() {
         if let Some(mut members) = Members::of(m, options, term)? {
+            // Only the outermost tag counts.
+            if width > 0 {
+                members.tag = None;
+            }
             let before = waiting.len();
             // Each member has a comma and a space, or else the brackets.
             while width <= room

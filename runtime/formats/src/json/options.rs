@@ -11,6 +11,8 @@ pub(super) struct Options {
     pub as_dicts: bool,
     /// The name in `json(Pairs)`.
     pub json: Atom,
+    /// The name in `'$json_dict'(Tag, Pairs)`, which the library makes of a dict when a hook gives the order of keys.
+    pub ordered_dict: Atom,
     /// The terms that stand for [`CONSTANTS`].
     pub constants: [Term; 3],
     /// What a string that is not a key is read as.
@@ -34,6 +36,7 @@ impl Options {
         let mut options = Options {
             as_dicts,
             json: heap.atoms.intern("json"),
+            ordered_dict: heap.atoms.intern("$json_dict"),
             constants: CONSTANTS.map(|name| {
                 let name = heap.atom(name);
                 if as_dicts { name } else { heap.structure(names::IN_CONTEXT, [name]) }

@@ -54,11 +54,12 @@ impl Sink for ToStream<'_> {
     }
 
     fn bracket(&mut self, _: &mut Machine, bracket: &str, indent: usize) -> Fallible<()> {
+        // A column that is past the indentation stays so for the rest of the line.
         if self.place.column <= indent as u64 {
             self.place.pass_text(&self.text[self.passed..]);
             self.passed = self.text.len();
         }
-        if self.place.column > indent as u64 {
+        if ![0, indent as u64].contains(&self.place.column) {
             self.text.push(' ');
         }
         self.text.push_str(bracket);
@@ -85,7 +86,7 @@ impl Sink for ToStream<'_> {
 }
 
 /// `'$json_pieces'(+Value, -Pieces, +Style, +Options)` gives a list of `text(String)`, `scalar(Value, Indent)` and
-/// `space(Indent)`, which is a space if the column is past the indentation.
+/// `space(Indent)`, which is a space unless the column is 0 or the indentation.
 pub(super) fn pieces(m: &mut Machine, arguments: &[Term]) -> Solved {
     let options = Options::parse(m, arguments[2], arguments[3])?;
     let mut sink = ToPieces::default();
