@@ -94,6 +94,7 @@ pub const ABSENT: &[Absent] = &[
             "load_dtd", "dtd", "dtd_property", "new_dtd", "new_sgml_parser", "sgml_parse",
         ],
     },
+    Absent { feature: "the processing of documentation", libraries: &["pldoc/*", "doc_files", "doc_latex"], predicates: &[] },
     Absent { feature: "zip archives", libraries: &["zip"], predicates: &["zip_*", "zipper_*"] },
     Absent { feature: "logs of the terminal", libraries: &[], predicates: &["protocol", "protocola", "protocolling", "noprotocol"] },
     Absent {
