@@ -270,7 +270,10 @@ impl<'a> Inquiry<'a> {
             Some(Target::Interpreted { why: Interpreted::Undefined, .. }) => "this is not defined when it is compiled",
             Some(Target::Interpreted { why: Interpreted::Table, .. }) => "this searches a table of facts",
             Some(Target::Interpreted { why: Interpreted::Dynamic, id: Some(_), .. }) => "this is dynamic",
-            Some(Target::Interpreted { why: Interpreted::TooLarge | Interpreted::Data, .. }) => "this is interpreted",
+            Some(Target::Interpreted {
+                why: Interpreted::TooLarge | Interpreted::NeedsInterpreter | Interpreted::Data,
+                ..
+            }) => "this is interpreted",
             Some(Target::Interpreted { why: Interpreted::Transparent, .. }) => "this is transparent",
             Some(Target::Compiled(_)) => "files that the program loads may add to this",
             Some(Target::Builtin(builtin, _)) if builtin.modes().any(|mode| mode.is_ascii_digit() || mode == '^') => {
@@ -308,6 +311,10 @@ pub(super) fn of_interpreted(
         Interpreted::Transparent => note(
             "it is transparent, so the module of its meta-calls is known only when it is called",
             [head(predicate.clauses().next()?.place?, "a meta_predicate declaration would let it be compiled")],
+        ),
+        Interpreted::NeedsInterpreter => note(
+            "it calls deterministic/1, trace/0 or spy/1, or nests control constructs very deeply",
+            [head(predicate.clauses().next()?.place?, "")],
         ),
         Interpreted::TooLarge => {
             let largest = predicate.clauses().max_by_key(|clause| clause.term().size())?;

@@ -9,7 +9,7 @@ use ferrolog_runtime::term::Stored;
 use ferrolog_runtime::{Functor, Machine};
 use rustc_hash::FxHashMap;
 
-use super::read::is_too_large;
+use super::read::obstacle;
 use super::{Clause, Name, Provenance, Resolver, store};
 
 pub(crate) const GENERATED_MODULE: &str = "$compiled";
@@ -128,7 +128,7 @@ impl Resolver<'_> {
 
     /// Gives a reserved name its clauses, unless one of them is too large to compile.
     pub(crate) fn define(&mut self, name: Name, lineage: Lineage, clauses: Vec<Clause>) -> Option<PredicateId> {
-        if clauses.iter().any(is_too_large) {
+        if obstacle(&clauses).is_some() {
             return None;
         }
         let id = self.m.provide(|m| m.own_predicate(name.0, name.1)).ok()?;

@@ -98,6 +98,8 @@ pub enum Interpreted {
     Table,
     /// It has too many clauses or arguments, or too large a clause.
     TooLarge,
+    /// It has a clause that looks at its own choice points, starts the tracer, or is too deep to have a core form.
+    NeedsInterpreter,
     /// Its goals have the context module of its caller, and compiled calls have theirs built in.
     Transparent,
 }

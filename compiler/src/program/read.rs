@@ -41,18 +41,32 @@ fn nesting(goals: &[Goal]) -> usize {
     goals.iter().flat_map(Goal::branches).map(|branch| 1 + nesting(branch)).max().unwrap_or(0)
 }
 
-pub(super) fn is_too_large(clause: &Clause) -> bool {
-    let (mut goals, mut is_term) = (0, false);
+/// Whether a clause takes its cut barrier as a term, which only the interpreter can give.
+fn needs_interpreter(clause: &Clause) -> bool {
+    let mut found = false;
+    clause.for_each_goal(&mut |goal| found |= matches!(goal, Goal::Barrier(_)));
+    found
+}
+
+fn is_too_large(clause: &Clause) -> bool {
+    let (mut goals, mut is_wide) = (0, false);
     clause.for_each_goal(&mut |goal| {
         goals += 1;
-        is_term |= matches!(goal, Goal::Barrier(_))
-            || matches!(goal, Goal::Call(_, functor, _) if functor.arity() > MAX_VARIABLES);
+        is_wide |= matches!(goal, Goal::Call(_, functor, _) if functor.arity() > MAX_VARIABLES);
     });
-    is_term
+    is_wide
         || goals > MAX_GOALS
         || clause.head.len() > MAX_ARITY
         || clause.names.len() > MAX_VARIABLES
         || nesting(&clause.body) > MAX_NESTING
+}
+
+/// Why these clauses cannot be compiled, if they cannot.
+pub(super) fn obstacle(clauses: &[Clause]) -> Option<Interpreted> {
+    if clauses.iter().any(needs_interpreter) {
+        return Some(Interpreted::NeedsInterpreter);
+    }
+    clauses.iter().any(is_too_large).then_some(Interpreted::TooLarge)
 }
 
 impl Resolver<'_> {
@@ -87,7 +101,7 @@ impl Resolver<'_> {
         }
         let stored: Vec<_> = predicate.clauses().cloned().collect();
         let clauses: Rc<[Clause]> = stored.iter().map(|clause| self.read_clause(clause)).collect();
-        if clauses.iter().any(is_too_large) { Err(Interpreted::TooLarge) } else { Ok(clauses) }
+        obstacle(&clauses).map_or(Ok(clauses), Err)
     }
 
     fn read_clause(&mut self, clause: &database::Clause) -> Clause {

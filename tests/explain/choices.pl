@@ -1,0 +1,1 @@
+last_solution(Goal, Last) :- call(Goal), deterministic(Last).
