@@ -81,13 +81,11 @@ fn plus(m: &mut Machine, arguments: &[Term]) -> Solved {
         [x, y, z] if y.is_var() => (Binary::Sub, y, [z, x]),
         _ => (Binary::Add, arguments[2], [arguments[0], arguments[1]]),
     };
-    let [left, right] = operands.map(|operand| {
-        operand
-            .as_number()
-            .filter(|number| !matches!(number, Number::Rational(_)))
-            .ok_or_else(|| m.type_error("integer", operand))
-    });
-    compute(m, result, function, [left?, right?])
+    let operands = [integer(m, operands[0])?, integer(m, operands[1])?];
+    if !result.is_var() {
+        integer(m, result)?;
+    }
+    compute(m, result, function, operands)
 }
 
 fn divmod(m: &mut Machine, arguments: &[Term]) -> Solved {

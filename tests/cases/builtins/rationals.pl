@@ -37,6 +37,7 @@ case(( rational(1r2), rational(1), number(1r2), atomic(1r2), \+ integer(1r2), \+
 case(rational(-6r4, _, _)).
 case(( is_of_type(rational, 1r2), \+ is_of_type(positive_integer, 1r2) )).
 case(succ(1r2, _)).
+case(plus(A, B, C)) :- member([A, B, C], [[1r2, 1, _], [_, 1, 2.5], [1, 1, 2.0]]).
 case(( sum_list([1r2, 1r3, 1], _), max_list([1r2, 1r3], _), aggregate_all(sum(X), member(X, [1r2, 1r4]), _) )).
 case(( atom_number('-1_000r3_000', _), atom_length(1r3, _), number_codes(_, "4r2"), \+ atom_number('1r0', _) )).
 case(term_to_atom(f(1 - -1r2, -(1r2), -1r2 ^ 2), _)).
