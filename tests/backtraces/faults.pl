@@ -25,6 +25,10 @@ fault(tabled) :- cost(0, _), nl.
 fault(asserted) :- assertz((made(X) :- X > 0, nl)), made(a), nl.
 fault(deep) :- count(0, _), nl.
 fault(growing) :- grow([]), nl.
+fault(key) :- area(box{width: 1}, _), nl.
+fault(nested) :- transaction(report(0)), nl.
+fault(engine) :- engine_create(x, grow([]), Engine, [stack_limit(2000000)]), engine_next(Engine, _), nl.
+fault(cyclic) :- set_prolog_flag(occurs_check, error), X = f(X), nl.
 
 :- dynamic made/1.
 
@@ -97,3 +101,7 @@ count(N, Total) :-
     atom_length(Rest, Total).
 
 grow(List) :- List \== done, grow([List|List]).
+
+area(Shape, Area) :-
+    Width = Shape.width,
+    Area is Width * Shape.height.

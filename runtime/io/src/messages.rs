@@ -138,11 +138,12 @@ pub fn own_words(m: &Machine, ball: Term) -> String {
     // The place of a fault in JSON is just past the character to blame.
     let is_past = name_of(m, formal) == "syntax_error" && formal.arguments().any(|what| name_of(m, what) == "json");
     let (mut place, mut reason) = context_words(m, context, i64::from(!is_past));
+    let has_reason = !reason.is_empty();
     if let Some(stack) = stack_of(m, ball) {
         let (culprit, callers) = stack_words(m, stack);
         (place, reason) = (culprit, reason + &callers);
     }
-    let text = match formal_words(m, formal) {
+    let text = match formal_words(m, formal, has_reason) {
         Some(("", words)) => words,
         Some((class, words)) => format!("{class} error{place}: {words}"),
         None => format!("unhandled exception{place}: {}", shown(m, formal)),
@@ -210,8 +211,9 @@ fn context_words(m: &Machine, context: Term, shift: i64) -> (String, String) {
     (place, String::new())
 }
 
-/// The class of an error, and what went wrong. An empty class needs no introduction.
-fn formal_words(m: &Machine, formal: Term) -> Option<(&'static str, String)> {
+/// The class of an error, and what went wrong. An empty class needs no introduction. A reason in the context stands
+/// in for the usual limit on memory.
+fn formal_words(m: &Machine, formal: Term, has_reason: bool) -> Option<(&'static str, String)> {
     let parts: Vec<Term> = formal.arguments().take(4).collect();
     let first = parts.first().map_or("", |&first| name_of(m, first));
     Some(match (name_of(m, formal), &parts[..]) {
@@ -239,6 +241,7 @@ fn formal_words(m: &Machine, formal: Term) -> Option<(&'static str, String)> {
         ("process_error", &[program, status]) => {
             ("", format!("the process {} has ended with {}", shown(m, program), shown(m, status)))
         }
+        ("occurs_check", [_, _]) => ("", format!("a unification would make a cyclic term: {}", shown(m, formal))),
         ("timeout_error", &[action, stream]) => {
             ("", format!("timed out waiting to {} {}", noun(m, action), stream_name(m, stream)))
         }
@@ -294,6 +297,7 @@ fn formal_words(m: &Machine, formal: Term) -> Option<(&'static str, String)> {
         ("resource_error", &[resource]) => (
             "resource",
             match first {
+                "memory" if has_reason => "out of memory".to_owned(),
                 "memory" | "program_space" if m.shared_bytes().is_some() => {
                     format!("out of memory (the engine's limit is {} MB)", m.memory_limit() >> 20)
                 }

@@ -8,7 +8,7 @@ use ferrolog_engine::database::{ModuleId, Place};
 use ferrolog_io::messages::{caller_note, describe_exception, name_of, stack_of};
 use ferrolog_io::write::quoted;
 use ferrolog_reader::{Diagnostic, Label, Node, Parsed, Source, Span, read_clause};
-use ferrolog_term::{Term, names};
+use ferrolog_term::{Atom, Term, names};
 
 use crate::files::line_span;
 use crate::{Loader, operators_of, syntax_of};
@@ -58,7 +58,8 @@ impl Backtrace {
             found.splice(..1, [1, first.times - 1].map(|times| Caller { times, ..first }));
         }
         let mut callers = Vec::<Located>::new();
-        for located in found.iter().take(LOCATED).map(|caller| locate(m, caller)) {
+        let mut key = missing_key(m, ball);
+        for located in found.iter().take(LOCATED).map(|caller| locate(m, caller, key.take())) {
             let is_same = |other: &&mut Located| {
                 (&other.predicate, &other.file, other.line) == (&located.predicate, &located.file, located.line)
             };
@@ -111,6 +112,13 @@ fn is_out_of_memory(m: &Machine, ball: Term) -> bool {
     formal.is_some_and(|it| name_of(m, it) == "resource_error" && it.arguments().any(|it| name_of(m, it) == "memory"))
 }
 
+/// The key that a ball says is not in a dict, if that is an atom.
+fn missing_key(m: &Machine, ball: Term) -> Option<Atom> {
+    let [formal, _] = ball.deref().as_struct(names::ERROR)?;
+    let [kind, key, _] = formal.deref().as_struct(m.atoms.lookup("existence_error")?)?;
+    key.deref().as_atom().filter(|_| name_of(m, kind.deref()) == "key")
+}
+
 fn deepest_recursion(m: &mut Machine, callers: &[Caller]) -> Option<(String, usize)> {
     let deepest = callers.iter().rev().max_by_key(|caller| caller.times).filter(|caller| caller.times > 1)?;
     let depth = callers.iter().filter(|caller| caller.predicate == deepest.predicate).map(|caller| caller.times).sum();
@@ -122,12 +130,13 @@ fn indicator(m: &mut Machine, caller: &Caller) -> String {
     quoted(m, indicator)
 }
 
-fn locate(m: &mut Machine, caller: &Caller) -> Located {
+/// Looks a caller up in the source. `key` is the one that it has not found in a dict, if that is the error.
+fn locate(m: &mut Machine, caller: &Caller, key: Option<Atom>) -> Located {
     let (predicate, owner) = (indicator(m, caller), m.database.predicate(caller.predicate));
     let file = caller.place.map(|place| place.file).or(owner.file.filter(|_| !owner.multifile && !owner.dynamic));
     let text = caller.place.and_then(|place| {
         let source = Loader::of(m).text_at_hand(place.file)?;
-        let span = find_goal(m, &source, place, caller.activity).or_else(|| line_span(&source, place.line))?;
+        let span = find_goal(m, &source, place, caller.activity, key).or_else(|| line_span(&source, place.line))?;
         Some((source, span))
     });
     let line = text.as_ref().map(|(source, span)| source.line(span.start) as u32).or(caller.place.map(|it| it.line));
@@ -135,13 +144,13 @@ fn locate(m: &mut Machine, caller: &Caller) -> Located {
 }
 
 /// The goal that does `activity` in the clauses that start at `place`, if they have just one.
-fn find_goal(m: &Machine, source: &Source, place: Place, activity: Activity) -> Option<Span> {
+fn find_goal(m: &Machine, source: &Source, place: Place, activity: Activity, key: Option<Atom>) -> Option<Span> {
     let module = Loader::of(m).file(place.file).module.unwrap_or(ModuleId::USER);
     let (mut offset, mut goals) = (source.line_start(place.line as usize)?, Vec::new());
     let line_end = source.line_start(place.line as usize + 1).unwrap_or(source.text.len());
     while offset < line_end && !source.text[offset..line_end].trim().is_empty() {
         match read_clause(&source.text, &mut offset, operators_of(m, module), syntax_of(m, module)) {
-            Some(Ok(clause)) if clause.span.start < line_end => goals.extend(goals_in(m, &clause, activity)),
+            Some(Ok(clause)) if clause.span.start < line_end => goals.extend(goals_in(m, &clause, activity, key)),
             _ => break,
         }
     }
@@ -149,7 +158,7 @@ fn find_goal(m: &Machine, source: &Source, place: Place, activity: Activity) -> 
 }
 
 /// The terms in the body of a rule that look like a goal that does `activity`.
-fn goals_in(m: &Machine, rule: &Parsed<'_>, activity: Activity) -> Vec<Span> {
+fn goals_in(m: &Machine, rule: &Parsed<'_>, activity: Activity, key: Option<Atom>) -> Vec<Span> {
     let functor = |index: usize| match &rule.nodes[index] {
         Node::Atom(name) => Some((&**name, 0)),
         Node::Compound { name, arity } => Some((&**name, *arity as usize)),
@@ -158,6 +167,16 @@ fn goals_in(m: &Machine, rule: &Parsed<'_>, activity: Activity) -> Vec<Span> {
     // The nodes are in postfix order, so a term's last argument comes just before it.
     let root = rule.nodes.len() - 1;
     let Some((neck @ (":-" | "-->" | "=>"), 2)) = functor(root) else { return Vec::new() };
+    if matches!(activity, Activity::Call(_, callee) if m.atoms.name(callee.name()) == "." && callee.arity() == 3) {
+        // The goal was made from functional notation, which may be in the head too.
+        let may_be_missing = |index: usize| match (&rule.nodes[index], key) {
+            (Node::Atom(name), Some(key)) => name == m.atoms.name(key),
+            (Node::Compound { name, .. }, Some(_)) => !matches!(&**name, "get" | "put"),
+            _ => true,
+        };
+        let is_function = |&index: &usize| functor(index) == Some((".", 2)) && may_be_missing(index - 1);
+        return (0..root).filter(is_function).map(|index| rule.spans[index]).collect();
+    }
     let evaluates = |index: usize, function| functor(index) == Some(("is", 2)) && functor(index - 1) == Some(function);
     let is_goal = |&index: &usize| match activity {
         Activity::Call(_, callee) => functor(index).is_some_and(|(name, arity)| {

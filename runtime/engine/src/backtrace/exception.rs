@@ -98,6 +98,12 @@ pub(crate) fn note_uncaught(m: &mut Machine) {
     }
 }
 
+/// Whether `ball` has just ended a query that the running one had opened.
+pub(crate) fn has_ended_nested_query(m: &mut Machine, ball: Term) -> bool {
+    let nested = m.backtrace.as_ref().filter(|kept| kept.ended_query == Some(m.driver.depth() + 1));
+    nested.map(|kept| kept.digest).is_some_and(|kept| kept == digest(m, ball))
+}
+
 /// The callers of the goal that has raised `ball`, the innermost first and with recursion folded. They are known only
 /// until other goals run.
 pub fn backtrace_of(m: &mut Machine, ball: Term) -> Vec<Caller> {

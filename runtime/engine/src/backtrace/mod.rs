@@ -17,7 +17,7 @@ mod walk;
 use ferrolog_number::{Binary, Unary};
 use ferrolog_term::Functor;
 
-pub(crate) use self::exception::{Kept, keep_backtrace, note_caught, note_uncaught};
+pub(crate) use self::exception::{Kept, has_ended_nested_query, keep_backtrace, note_caught, note_uncaught};
 pub use self::exception::{backtrace_of, forget_backtrace};
 pub(crate) use self::marks::{Mark, mark, mark_interruption};
 pub use self::walk::current_callers;

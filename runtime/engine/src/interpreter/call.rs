@@ -4,7 +4,7 @@ use ferrolog_term::{Fallible, Functor, Solved, Stop, Term, names};
 use smallvec::SmallVec;
 
 use super::{enter_transparent, run};
-use crate::backtrace::forget_backtrace;
+use crate::backtrace::{forget_backtrace, has_ended_nested_query};
 use crate::builtin::{Implementation, Simple};
 use crate::database::{Definition, Dispatch, MetaArgument, ModuleId, PredicateId};
 use crate::flags::Unknown;
@@ -235,10 +235,22 @@ impl Machine {
             Ok(succeeded) => self.proceed_if(succeeded),
             Err(stop) => {
                 if let Stop::Throw(ball) = stop {
-                    self.heap.blame(ball, self.database.predicate(id).functor);
+                    self.blame_builtin(ball, id);
                 }
                 self.divert(stop)
             }
+        }
+    }
+
+    /// Names the built-in `id` in an error, unless that has only come out of a goal which it was given to run.
+    #[cold]
+    fn blame_builtin(&mut self, ball: Term, id: PredicateId) {
+        let predicate = self.database.predicate(id);
+        let functor = predicate.functor;
+        let runs_goal =
+            matches!(predicate.definition, Definition::Builtin(builtin) if builtin.modes().any(|mode| mode == '0'));
+        if !(runs_goal && has_ended_nested_query(self, ball)) {
+            self.heap.blame(ball, functor);
         }
     }
 

@@ -289,8 +289,24 @@ impl Machine {
         } else {
             self.close_query(work.query, false);
         }
+        let limit = self.memory_limit();
         self.leave_engine(id, state, caller);
-        answer
+        match answer {
+            Ok(Answer::Raised(ball)) if limit != self.memory_limit() => {
+                Ok(Answer::Raised(self.name_limit(ball, limit)))
+            }
+            answer => answer,
+        }
+    }
+
+    /// Adds an engine's own `limit` to a ball which says that memory has run out, and gives no reason yet.
+    #[cold]
+    fn name_limit(&mut self, ball: Stored, limit: usize) -> Stored {
+        let (raised, exhausted) = (self.load(&ball), self.resource_error("memory"));
+        let explained = self.with_reason(exhausted, &format!("the engine's stack_limit is {limit} bytes")).into_ball();
+        let formal = |error: Term| error.deref().as_struct(names::ERROR).map(|[formal, _]| formal);
+        let is_same = formal(raised).zip(formal(explained)).is_some_and(|(a, b)| self.identical(a, b));
+        if is_same && self.unify(raised, explained) { self.store(explained) } else { ball }
     }
 
     /// Frees an engine, once its cleanup handlers have run. The caller makes the promise of [`Machine::next_answer`].
