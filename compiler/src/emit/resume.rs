@@ -8,7 +8,7 @@
 //! ```text
 //! p(X, Y) :- ( q(X, Z), Z > 0 -> Y = Z ; Y = 0 ).            when q/2 deoptimises with the resumption Q
 //!
-//! resume(Q, Mark, X, Y) :- barrier(B), ( undo_since(Mark), call(Q, Z), Z > 0, cut(B), Y = Z ; Y = 0 ; fail ).
+//! resume(Q, Mark, X, Y) :- barrier(B), ( undo_since(Mark), call(Q, Z), Z > 0, cut(B), Y = Z ; Y = 0 ).
 //! ```
 //!
 //! The condition began without a choice point, and may have bound variables since. `Mark` is where the trail stood
@@ -368,8 +368,9 @@ impl ResumeHead {
         // Backtracking undoes the delayed bindings, so each later branch makes again those that precede the choice.
         let bindings = self.bind_delayed(decompiler, |var| before.contains(&var));
         branches.extend(later.into_iter().map(|later| decompiler.conjunction([&bindings[..], &[later]].concat())));
-        // There must be a choice point to take the mark, even if no alternative is left.
-        if has_mark {
+        // There must be a choice point to take the mark, even if no alternative is left. One more than that would
+        // outlast the last alternative, and `det/1` would see it.
+        if has_mark && branches.len() == 1 {
             branches.push(names::FAIL.into());
         }
         join(decompiler.unit.m, names::SEMICOLON, branches, names::FAIL)

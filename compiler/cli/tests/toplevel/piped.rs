@@ -121,6 +121,9 @@ fn tracing_changes_no_answer() {
             let mut command = Command::new(FERROLOG);
             command.stdin(File::open(path.with_extension("in")).map_or(Stdio::null(), Stdio::from));
             command.arg("run").arg(&path).args(["-g", "visible(none), trace, main"]).current_dir(&folder);
+            let text = std::fs::read_to_string(&path).unwrap();
+            command
+                .args(text.lines().filter_map(|line| line.strip_prefix("% options:")).flat_map(str::split_whitespace));
             assert_eq!(String::from_utf8(command.output().unwrap().stdout).unwrap(), expected, "{}", path.display());
             checked += 1;
         }
