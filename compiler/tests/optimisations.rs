@@ -153,7 +153,7 @@ fn a_lambda_expression_is_a_predicate() {
 fn a_term_that_nb_setarg_may_change_is_built_before_a_choice() {
     let built_late = |update: &str| {
         let code = rust(&format!("q(1). q(2). p :- S = count(0), q(N), {update}(1, S, N)."), "p");
-        code.split("\nfn ").any(|function| function.contains("pop_frame") && function.contains("atom::COUNT"))
+        code.split("fn ").any(|function| function.contains("pop_frame") && function.contains("atom::COUNT"))
     };
     assert!(built_late("setarg") && !built_late("nb_setarg"));
 }

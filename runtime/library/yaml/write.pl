@@ -8,6 +8,8 @@
 
 :- use_module(library(yaml/scalars)).
 
+:- multifile yaml:tagged/3.
+
 write_document(Stream, Document, Options) :-
     maplist(switch(Options),
             [canonical(Canonical)-false, unicode(Unicode)-true, implicit(Implicit)-true, factorize(Factorize)-false]),

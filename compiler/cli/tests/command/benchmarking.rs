@@ -38,8 +38,8 @@ fn output_that_differs_is_an_error_unless_it_is_ignored() {
 
 #[test]
 fn a_peer_that_is_missing_or_fails_is_left_out() {
-    // Lists are not '.'/2 in SWI-Prolog, and GNU Prolog has no strings.
-    let project = Project::of(&[("a.pl", "main :- functor([a], '.', 2), \"a\" \\= [_].\n")]);
+    // SWI-Prolog has no fd_domain/3, and GNU Prolog has no strings.
+    let project = Project::of(&[("a.pl", "main :- fd_domain(_, 1, 2), \"a\" \\= [_].\n")]);
     let ended = project.ferrolog(&["bench", "a.pl", "-g", "main", "--runs", "1", "--against", "swipl,gprolog"]);
     assert_eq!((ended.status, ended.stdout.lines().count()), (Some(0), 4), "{ended:?}");
     assert!(ended.stderr.contains("left out swipl -O: ") && ended.stderr.contains("left out gprolog"), "{ended:?}");
