@@ -73,11 +73,17 @@ spelt_out(Spec, Depth, Name) :-
     !,
     Depth < 16,
     Deeper is Depth + 1,
-    current_predicate(user:file_search_path/2),
-    user:file_search_path(Alias, Directory),
+    alias_directory(Alias, Directory),
     spelt_out(Directory/File, Deeper, Name).
 spelt_out(Text, _, Name) :-
     atom_string(Name, Text).
+
+alias_directory(library, Directory) :-
+    current_predicate(user:library_directory/1),
+    user:library_directory(Directory).
+alias_directory(Alias, Directory) :-
+    current_predicate(user:file_search_path/2),
+    user:file_search_path(Alias, Directory).
 
 base_directory(Options, Base) :-
     (   option(relative_to(Path), Options)

@@ -23,6 +23,7 @@ const HOOKS: &[(&str, usize)] = &[
     ("goal_expansion", 2),
     ("goal_expansion", 4),
     ("file_search_path", 2),
+    ("library_directory", 1),
     ("prolog_file_type", 2),
     ("prolog_load_file", 2),
     ("portray", 1),

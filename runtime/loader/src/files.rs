@@ -313,16 +313,27 @@ pub(crate) fn candidate_paths_from(
     };
     let file = path_of(m, alias.arg(0))?;
     let mut folders = Vec::new();
-    let (folder, found) = (m.new_var(), m.new_var());
-    let lookup = m.term("file_search_path", &[alias.name().into(), folder]);
-    if lookup.functor().is_some_and(|functor| m.database.visible(ModuleId::USER, functor).is_some()) {
-        let goal = m.structure(names::FINDALL, [folder, lookup, found]);
-        ask(m, goal, ModuleId::USER)?;
-        for folder in found.list_prefix().0 {
-            folders.extend(candidate_paths_from(m, folder, from, depth + 1)?);
-        }
+    for folder in folders_of_alias(m, alias.name().into())? {
+        folders.extend(candidate_paths_from(m, folder, from, depth + 1)?);
     }
     Ok(folders.into_iter().map(|folder| folder.join(&file)).collect())
+}
+
+/// What `file_search_path/2` gives for an alias. For `library`, the answers of `library_directory/1` come first.
+fn folders_of_alias(m: &mut Machine, alias: Term) -> Fallible<Vec<Term>> {
+    let folder = m.new_var();
+    let is_library = alias == m.atom("library") && has_hook(m, "library_directory", 1);
+    let libraries = is_library.then(|| m.term("library_directory", &[folder]));
+    let mut folders = Vec::new();
+    for lookup in libraries.into_iter().chain([m.term("file_search_path", &[alias, folder])]) {
+        if lookup.functor().is_some_and(|functor| m.database.visible(ModuleId::USER, functor).is_some()) {
+            let found = m.new_var();
+            let goal = m.structure(names::FINDALL, [folder, lookup, found]);
+            ask(m, goal, ModuleId::USER)?;
+            folders.extend(found.list_prefix().0);
+        }
+    }
+    Ok(folders)
 }
 
 /// The search path from the command line as a file of `file_search_path/2`, the first time that it is asked for.

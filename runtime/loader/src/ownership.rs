@@ -80,7 +80,10 @@ fn declare_if_hook(m: &mut Machine, module: ModuleId, functor: Functor, id: Pred
 /// Whether the loader asks a predicate of this name what to load.
 pub fn decides_loading(m: &Machine, functor: Functor) -> bool {
     matches!(functor.name(), names::TERM_EXPANSION | names::GOAL_EXPANSION)
-        || matches!(m.atoms.name(functor.name()), "file_search_path" | "prolog_file_type" | "prolog_load_file")
+        || matches!(
+            m.atoms.name(functor.name()),
+            "file_search_path" | "library_directory" | "prolog_file_type" | "prolog_load_file"
+        )
 }
 
 /// Makes way for the first clause of the current file. Asserted clauses stay if the predicate is that file's already.
