@@ -124,6 +124,7 @@ pub const ALL: &[&Package] = &[
     package!("quintus"),
     package!("random"),
     package!("rbtrees"),
+    package!("readline"),
     package!("readln"),
     package!("record", libraries: libraries!["record"], expanders: &["record"]),
     package!("sandbox", libraries: libraries!["sandbox"], builtins: &[ferrolog_builtins::SAFETY]),

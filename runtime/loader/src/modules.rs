@@ -175,7 +175,6 @@ pub(crate) const BUILT_IN: &[&str] = &[
     "pio",
     "pldoc",
     "prolog_autoload",
-    "readline",
     "system",
     "tabling",
 ];
