@@ -78,6 +78,22 @@ fn matches(
     Ok(found)
 }
 
+/// The `matches` in a module, and then those that it inherits, which include the built-ins.
+fn visible_matches(
+    m: &mut Machine,
+    module: ModuleId,
+    wanted: impl Fn(Functor) -> bool,
+) -> Fallible<Vec<(ModuleId, Functor, PredicateId)>> {
+    let mut found = matches(m, Scope::Module(module), &wanted)?;
+    let mut seen: FxHashSet<Functor> = found.iter().map(|&(_, functor, _)| functor).collect();
+    let functors = m.database.predicates().map(|id| m.database.predicate(id).functor);
+    let others: Vec<Functor> = functors.filter(|&functor| wanted(functor) && seen.insert(functor)).collect();
+    for functor in others {
+        found.extend(m.resolve_imported(module, functor)?.map(|id| (module, functor, id)));
+    }
+    Ok(found)
+}
+
 /// There is no table of functors, so these are the ones that have been defined or called as predicates.
 fn current_functor(m: &mut Machine, arguments: &[Term]) -> Solved {
     let mut seen = FxHashSet::default();
@@ -103,6 +119,7 @@ fn current_predicate(m: &mut Machine, arguments: &[Term]) -> Solved {
         }
         None => return Err(m.type_error("predicate_indicator", indicator)),
     };
+    let is_plain_name = name.is_atom();
     if let Scope::Module(module) = scope {
         (scope, name) = Scope::of(m, name, module);
     }
@@ -123,8 +140,13 @@ fn current_predicate(m: &mut Machine, arguments: &[Term]) -> Solved {
         name.as_atom().is_none_or(|name| name == functor.name())
             && count.map_or(functor.arity() >= extra, |count| count == functor.arity())
     };
+    let is_unqualified = arguments[0].deref() == indicator && is_plain_name;
+    let found = match scope {
+        Scope::Module(module) if is_unqualified && !m.syntax.iso => visible_matches(m, module, wanted)?,
+        _ => matches(m, scope, wanted)?,
+    };
     let mut solutions = Vec::new();
-    for (module, functor, _) in matches(m, scope, wanted)? {
+    for (module, functor, _) in found {
         let parts = [Scope::Module(module).name(m), functor.name().into(), Term::count(functor.arity() - extra)];
         solutions.push(m.structure(names::TUPLE, parts));
     }

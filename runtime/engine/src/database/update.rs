@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::clause::FileId;
 use super::seal::{check_open, check_unsealed, check_unshadowed};
-use super::{Clause, Definition, ModuleId, Place, PredicateId, Role, is_iso_core};
+use super::{Clause, Definition, ModuleId, Place, Predicate, PredicateId, Role, is_iso_core};
 use crate::Machine;
 use crate::form::{asks_for_inferences, no_matching_rule, prepare_body, translate_single_sided};
 use crate::machine::MAX_ARGUMENTS;
@@ -255,14 +255,21 @@ impl Machine {
         };
         match existing.map(|id| (id, self.database.predicate(self.database.home(id)))) {
             Some((id, predicate)) if predicate.dynamic => Ok(self.database.home(id)),
-            // What a library exports yields to the program's own version, even when it was imported by name.
-            Some((id, predicate))
-                if predicate.module == ModuleId::SYSTEM || !self.database.module(predicate.module).is_library =>
-            {
-                Err(self.static_procedure_error(id))
-            }
+            Some((id, predicate)) if !self.yields_to(module, predicate) => Err(self.static_procedure_error(id)),
             _ => self.declare_dynamic(module, functor),
         }
+    }
+
+    /// Whether a static predicate gives way to a dynamic one of `module`. What a library exports does, even when it
+    /// was imported by name. So does a built-in that the standard does not define, unless the standard is in force.
+    fn yields_to(&self, module: ModuleId, predicate: &Predicate) -> bool {
+        let (owner, functor) = (predicate.module, predicate.functor);
+        if owner != ModuleId::SYSTEM {
+            return self.database.module(owner).is_library;
+        }
+        !self.database.module(module).is_library
+            && !self.syntax.iso
+            && !is_iso_core(self.atoms.name(functor.name()), functor.arity())
     }
 
     /// `dynamic/1`.
