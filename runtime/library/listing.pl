@@ -147,7 +147,7 @@ clause_layout((Head :- Body), _, Style) :-
     \+ subsumes_term((:- _), Head),
     \+ subsumes_term((?- _), Head),
     !,
-    last_term(Head, 1200, Style).
+    fact(Head, Style).
 clause_layout((:- Goal), Indent, Style) :-
     !,
     text(':- ', Style),
@@ -156,13 +156,30 @@ clause_layout((:- Goal), Indent, Style) :-
 clause_layout(Clause, Indent, Style) :-
     rule(Clause, Head, Neck, Body),
     !,
-    operand(Head, 1199, Style),
+    (   overlong_head(Head, Column, Style)
+    ->  data(Head, Column, Style)
+    ;   operand(Head, 1199, Style)
+    ),
     text(Neck, Style),
     Inner is Indent + 4,
     new_line(Inner, Style),
     last_goals(Body, Inner, Style).
 clause_layout(Fact, _, Style) :-
-    last_term(Fact, 1200, Style).
+    fact(Fact, Style).
+
+fact(Fact, Style) :-
+    (   overlong_head(Fact, Column, Style)
+    ->  data(Fact, Column, Style),
+        full_stop(Style)
+    ;   last_term(Fact, 1200, Style)
+    ).
+
+% A head that starts its line is never broken.
+overlong_head(Head, Column, Style) :-
+    Style = style(Stream, _),
+    line_position(Stream, Column),
+    Column > 0,
+    must_break(Head, Column, Style).
 
 % An atom that is an operator needs parentheses beside another operator.
 operand(Term, Priority, Style) :-
@@ -187,7 +204,9 @@ last_term(Term, Priority, style(Stream, Options)) :-
 
 last_goals(Goals, Indent, Style) :-
     goals(Goals, Indent, Style),
-    Style = style(Stream, _),
+    full_stop(Style).
+
+full_stop(style(Stream, _)) :-
     write_term(Stream, '.', [partial(true), nl(true)]).
 
 conjuncts(Goals, List, Tail) :-
@@ -315,8 +334,14 @@ must_break(Term, Indent, style(_, Options)) :-
     right_margin(Margin),
     Room is Margin - Indent,
     Room > 0,
-    append(Options, [spacing(standard), max_length(Room)], Measuring),
-    \+ write_length(Term, _, Measuring).
+    \+ fits(Term, Room, Options).
+
+% To break where SWI-Prolog does, quotes are not counted, and a variable A counts as $VAR(A).
+fits(Term, Room, Options) :-
+    append(Options, [spacing(standard), quoted(false), numbervars(false), max_length(Room)], Measuring),
+    write_length(Term, Length, Measuring),
+    aggregate_all(count, ( sub_term(Part, Term), var(Part) ), Variables),
+    Length + 6 * Variables =< Room.
 
 is_operation(Term) :-
     functor(Term, Name, Arity, _),
