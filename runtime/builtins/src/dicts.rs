@@ -24,7 +24,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         .does(Effects::CHANGES_TERMS),
     Builtin::det("nb_set_dict(+,+,@)", |m, a| set(m, a, Machine::link_copy))
         .does(Effects::CHANGES_TERMS.and(Effects::KEEPS_CHANGES)),
-    Builtin::det("nb_link_dict(+,+,@)", |m, a| set(m, a, Machine::link_argument))
+    Builtin::det("nb_link_dict(+,+,@)", |m, a| set(m, a, Machine::link_term))
         .does(Effects::CHANGES_TERMS.and(Effects::KEEPS_CHANGES)),
 ];
 

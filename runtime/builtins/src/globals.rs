@@ -12,7 +12,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     })
     .does(Effects::STATE),
     Builtin::det("nb_setval(+,@)", |m, a| assign(m, a, Machine::link_copy)).does(Effects::STATE),
-    Builtin::det("nb_linkval(+,@)", |m, a| assign(m, a, Machine::link_argument))
+    Builtin::det("nb_linkval(+,@)", |m, a| assign(m, a, Machine::link_term))
         .does(Effects::CHANGES_STATE.and(Effects::KEEPS_CHANGES)),
     Builtin::det("b_getval(+,?)", getval).does(Effects::READS_STATE),
     Builtin::det("nb_getval(+,?)", getval).does(Effects::READS_STATE),

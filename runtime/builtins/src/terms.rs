@@ -21,7 +21,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         change_argument(m, a, |m, compound, index, value| m.set_argument(compound, index, value))
     })
     .does(Effects::CHANGES_TERMS),
-    Builtin::semidet("nb_linkarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_argument))
+    Builtin::semidet("nb_linkarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_term))
         .does(Effects::CHANGES_TERMS.and(Effects::KEEPS_CHANGES)),
     Builtin::semidet("nb_setarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_copy))
         .does(Effects::CHANGES_TERMS.and(Effects::KEEPS_CHANGES)),
@@ -30,7 +30,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         change_argument(m, a, |m, compound, index, value| m.set_argument(compound, index, value))
     })
     .does(Effects::CHANGES_OWN_TERMS),
-    Builtin::semidet("$nb_linkarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_argument))
+    Builtin::semidet("$nb_linkarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_term))
         .does(Effects::CHANGES_OWN_TERMS),
     Builtin::semidet("$nb_setarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_copy))
         .does(Effects::CHANGES_OWN_TERMS),

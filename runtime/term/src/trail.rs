@@ -3,6 +3,8 @@
 //! An entry is the address of a variable that was bound, or two words for a cell that was overwritten: its old value,
 //! then its address with [`OVERWRITTEN`] set.
 
+use std::collections::HashSet;
+
 use crate::heap::Heap;
 use crate::names;
 use crate::term::{Compound, PlainVar, Term, tag};
@@ -185,6 +187,28 @@ impl Heap {
         // SAFETY: `slot` gives a live cell.
         unsafe { *cell = value };
         cell
+    }
+
+    /// Puts values in place of the bound variables in the parts of `term` that are newer than every choice point, so
+    /// that those parts keep them if they outlast backtracking. Only a link can reach such a part afterwards, so no
+    /// alternative sees the change. Older parts are not visited.
+    pub fn settle_new_parts(&mut self, term: Term) {
+        let boundary = self.boundary;
+        let new_part = |term: Term| term.as_compound().filter(|part| part.arity() > 0 && part.slot(0) >= boundary);
+        let (mut pending, mut seen) = (Vec::new(), HashSet::new());
+        let mut next = new_part(term.deref());
+        while let Some(part) = next {
+            for cell in (0..part.arity()).map(|index| part.slot(index)) {
+                // SAFETY: `slot` gives a live cell.
+                let value = unsafe { *cell }.deref();
+                if !value.is_var() {
+                    // SAFETY: as above, and a cell beyond the boundary needs no entry on the trail.
+                    unsafe { *cell = value };
+                    pending.extend(new_part(value).filter(|inner| seen.insert(inner.slot(0))));
+                }
+            }
+            next = pending.pop();
+        }
     }
 
     /// Stops backtracking from freeing what is on the heap now.

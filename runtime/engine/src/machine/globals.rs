@@ -5,7 +5,13 @@ use ferrolog_term::{Atom, Compound, Term, names};
 use super::Machine;
 
 impl Machine {
-    /// `nb_linkarg/3`: the change, and `value` with it, survive backtracking.
+    /// `nb_linkarg/3`. A term that has just been built keeps the values that it was built from.
+    pub fn link_term(&mut self, compound: Compound, index: usize, value: Term) {
+        self.settle_new_parts(value);
+        self.link_argument(compound, index, value);
+    }
+
+    /// Changes an argument: the change, and `value` with it, survive backtracking.
     #[inline]
     pub fn link_argument(&mut self, compound: Compound, index: usize, value: Term) {
         let cell = self.replace_argument(compound, index, value);
