@@ -6,7 +6,7 @@
             displayq/1, displayq/2, export_list/2, feature/2, flush/0,
             free_variables/2, hash_term/2, merge/3, merge_set/3, proper_list/1,
             read_clause/1, read_clause/2, read_variables/2, read_variables/3,
-            set_feature/2, setup_and_call_cleanup/3, setup_and_call_cleanup/4,
+            reconsult/1, set_feature/2, setup_and_call_cleanup/3, setup_and_call_cleanup/4,
             sformat/2, sformat/3, string_to_atom/2, string_to_list/2, sublist/3,
             substring/4, sumlist/2, write_ln/1
           ]).
@@ -14,6 +14,7 @@
 :- meta_predicate
     at_initialization(0),
     checklist(1, +),
+    reconsult(:),
     setup_and_call_cleanup(0, 0, 0),
     setup_and_call_cleanup(0, 0, ?, 0),
     sublist(1, +, ?).
@@ -21,6 +22,11 @@
 %!  'C'(?List, ?Head, ?Tail)
 %   List is [Head|Tail]. Grammar rules once matched a terminal with it.
 'C'([Head|Tail], Head, Tail).
+
+%!  reconsult(:Files)
+%   As consult/1, which also replaces what a file has defined before.
+reconsult(Files) :-
+    consult(Files).
 
 %!  merge(+Xs, +Ys, -Merged)
 %   Merged has the elements of two sorted lists in order, with any duplicates.

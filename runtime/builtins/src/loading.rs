@@ -219,7 +219,8 @@ fn load_context(m: &mut Machine, arguments: &[Term]) -> Fallible<bool> {
         let paths = [("file", &**file), ("source", source), ("directory", file.parent().unwrap_or(file))];
         words.extend(paths.map(|(key, path)| (key, path.display().to_string())));
     }
-    words.extend([("dialect", emulated_dialect(m).to_owned()), ("script", "false".to_owned())]);
+    let is_script = loader.place().is_some_and(|place| loader.file(place.file).is_program);
+    words.extend([("dialect", emulated_dialect(m).to_owned()), ("script", is_script.to_string())]);
     let mut properties: Vec<_> = words.into_iter().map(|(key, value)| (key, m.atom(&value))).collect();
     if Loader::of(m).is_reloading() {
         properties.extend(["reload", "reloading"].map(|key| (key, names::TRUE.into())));

@@ -74,7 +74,7 @@ pub struct SourceFile {
     /// Whether the host has named it, so that it may be read from any folder.
     pub(crate) is_trusted: bool,
     /// Whether it is one that the program starts from.
-    pub(crate) is_program: bool,
+    pub is_program: bool,
     /// Whether it is a folder's library that would load foreign code.
     pub(crate) needs_foreign_code: bool,
     pub(crate) lacks: Vec<Lack>,
