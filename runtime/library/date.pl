@@ -112,17 +112,19 @@ day_of_the_year(Date, Day) :-
 
 %!  date_time_value(?Key, +Date, ?Value)
 date_time_value(Key, Date, Value) :-
-    (   field(Key, Position),
-        arg(Position, Date, Field),
-        Field \== (-),
-        Value = Field
-    ;   Key = date,
-        Date =.. [date, Year, Month, Day|_],
-        Value = date(Year, Month, Day)
-    ;   Key = time,
-        Date = date(_, _, _, Hour, Minute, Second, _, _, _),
-        Value = time(Hour, Minute, Second)
+    (   nonvar(Key)
+    ->  once(date_part(Key, Date, Value))
+    ;   date_part(Key, Date, Value)
     ).
+
+date_part(Key, Date, Value) :-
+    field(Key, Position),
+    arg(Position, Date, Field),
+    Field \== (-),
+    Value = Field.
+date_part(date, Date, date(Year, Month, Day)) :-
+    Date =.. [date, Year, Month, Day|_].
+date_part(time, date(_, _, _, Hour, Minute, Second, _, _, _), time(Hour, Minute, Second)).
 
 field(year, 1).
 field(month, 2).

@@ -276,12 +276,11 @@ fn begin_load(m: &mut Machine, file: FileId, into: ModuleId, options: LoadOption
     source.history.inclusions.clear();
     source.history.loads += 1;
     (source.lacks, source.postponed) = (Vec::new(), Vec::new());
-    let module = options.module.unwrap_or(into);
     let outer_settings = m.flags.file;
     Loader::of_mut(m).loads.push(Load {
         file,
         options,
-        module,
+        module: into,
         outer_settings,
         outer_operators: None,
         place: Place { file, line: 1 },
@@ -297,7 +296,7 @@ fn begin_load(m: &mut Machine, file: FileId, into: ModuleId, options: LoadOption
         dialect: None,
     });
     m.flags.file.optimise = options.optimise.unwrap_or(m.flags.file.optimise);
-    load_into(m, module);
+    load_into(m, into);
 }
 
 /// Sends the clauses that follow to `module`, and reads them by its flags.

@@ -26,7 +26,10 @@ pub fn declare_module(m: &mut Machine, name: Term, exports: Term) -> Fallible<()
     match rival.map(|(other, _)| other).filter(|_| module != ModuleId::USER) {
         Some(other) if options.redefines_module => unload_file(m, other)?,
         // The file adds its clauses to the module that was asked for, which keeps its own file and exports.
-        Some(_) if options.module.is_some() => return Ok(()),
+        Some(_) if options.module.is_some() => {
+            load_into(m, module);
+            return Ok(());
+        }
         Some(other) => {
             let reason = format!("it is loaded from {}", Loader::of(m).file(other).name);
             let error = m.permission_error("redefine", "module", name.into());

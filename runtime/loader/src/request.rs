@@ -43,7 +43,7 @@ pub struct LoadOptions {
     pub reexports: bool,
     /// The option `encoding`.
     pub encoding: Option<Encoding>,
-    /// The module for its clauses, whichever it declares.
+    /// The module that takes the place of the one that it declares, if it declares any.
     pub module: Option<ModuleId>,
     /// The option `must_be_module`.
     pub must_be_module: bool,

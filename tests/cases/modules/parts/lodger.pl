@@ -1,0 +1,1 @@
+:- prolog_load_context(module, Module), assertz(lodger(Module)).
