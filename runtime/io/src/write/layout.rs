@@ -249,9 +249,10 @@ impl<'o> Writer<'o> {
         let name = m.atoms.name(compound.name());
         match compound.arity() {
             _ if m.atoms.is_reserved(compound.name()) => None,
+            1 if self.syntax.iso => m.operators.postfix(name).or_else(|| m.operators.prefix(name)),
             // Outside ISO mode, quotes can keep a name from being read as a prefix operator.
-            1 if !self.syntax.iso && self.must_quote(name) => m.operators.postfix(name),
-            1 => m.operators.postfix(name).or_else(|| m.operators.prefix(name)),
+            1 if self.must_quote(name) => m.operators.postfix(name),
+            1 => m.operators.prefix(name).or_else(|| m.operators.postfix(name)),
             2 if compound.name() == names::DOT && !fits_around_dot(m, compound.arg(0), compound.arg(1)) => None,
             2 => m.operators.infix(name),
             _ => None,
