@@ -1,6 +1,7 @@
 % Terms as bytes that only these predicates need understand, whatever the flags
-% and operators. The bytes are the UTF-8 of a canonical text, in which cycles are
-% cut. In a stream a zero byte follows each term.
+% and operators. The bytes are the UTF-8 of the canonical text of
+% serialized(Version, Skeleton, Cuts), where Version is 1 and the unifications in
+% Cuts close the cycles. In a stream a zero byte follows each term.
 
 :- module(fastrw, [fast_read/1, fast_read/2, fast_term_serialized/2, fast_write/1, fast_write/2]).
 
@@ -57,7 +58,7 @@ term_bytes(Term, Bytes) :-
     ;   Skeleton = Term,
         Cuts = []
     ),
-    Whole = serialized(Skeleton, Cuts),
+    Whole = serialized(1, Skeleton, Cuts),
     (   sub_term(Handle, Whole),
         blob(Handle, Type),
         \+ memberchk(Type, [text, ucs_text, reserved_symbol])
@@ -68,8 +69,8 @@ term_bytes(Term, Bytes) :-
 
 bytes_term(Bytes, Term) :-
     string_bytes(Text, Bytes, utf8),
-    (   sub_string(Text, 0, _, _, "serialized("),
-        term_string(serialized(Skeleton, Cuts), Text, [module(system), double_quotes(string)]),
+    (   sub_string(Text, 0, _, _, "serialized(1,"),
+        term_string(serialized(1, Skeleton, Cuts), Text, [module(system), double_quotes(string)]),
         is_list(Cuts),
         maplist(joined, Cuts)
     ->  Term = Skeleton
