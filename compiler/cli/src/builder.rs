@@ -13,6 +13,12 @@ use crate::progress::Progress;
 use crate::runtime::Runtime;
 use crate::{Cache, Job, Result, Toolchain};
 
+/// A linker script that leaves out the tables for unwinding the Rust stack. A panic aborts, so only profilers and
+/// debuggers read them.
+const NO_UNWIND_TABLES: &str = "SECTIONS { /DISCARD/ : { *(.eh_frame .gcc_except_table*) } } INSERT AFTER .text;";
+/// The target whose usual linkers, LLD and GNU ld, are known to take that script.
+const SCRIPTED_TARGET: &str = "x86_64-unknown-linux-gnu";
+
 /// A compiled program, as the files that rustc reads: `NAME.rs` and `NAME.image`.
 pub struct Rust {
     pub(crate) name: String,
@@ -41,7 +47,7 @@ impl Rust {
 pub struct Builder {
     toolchain: Toolchain,
     runtime: Runtime,
-    /// Whether executables keep the names of their functions, for profilers and debuggers.
+    /// Whether executables keep the names of their functions and their unwind tables, for profilers and debuggers.
     pub keep_symbols: bool,
     /// Whether rustc optimises, which takes most of its time.
     pub optimise: bool,
@@ -109,6 +115,11 @@ impl Builder {
         rustc.arg(if self.optimise { "-Copt-level=3" } else { "-Copt-level=0" });
         rustc.args(["-Ccodegen-units=256"]).args(self.toolchain.tuning);
         rustc.arg(if self.keep_symbols { "-Cstrip=debuginfo" } else { "-Cstrip=symbols" });
+        if !self.keep_symbols && self.toolchain.host() == SCRIPTED_TARGET {
+            let script = folder.join("sections.ld");
+            files::write(&script, NO_UNWIND_TABLES)?;
+            rustc.arg(option("-Clink-arg=-T", &script, ""));
+        }
         rustc.arg(option("--remap-path-prefix=", folder, "="));
         rustc.arg("--extern").arg(option("ferrolog_runtime=", &self.runtime.library(), ""));
         rustc.arg("-L").arg(option("dependency=", &self.runtime.folder, ""));
