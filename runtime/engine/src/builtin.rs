@@ -193,12 +193,14 @@ impl Builtin {
 
 /// Defines every built-in of the machine's packages.
 pub(crate) fn install_builtins(m: &mut Machine) {
+    // Text does not spell a hidden atom, and the parts of a list are spelt as the dialect has them.
+    let is_unspelt = |name: &str| name.starts_with(names::HIDDEN_PREFIX) || name.starts_with('[');
+    let unspelt: Vec<(&str, u32)> =
+        names::FIXED.iter().copied().zip(0..).filter(|(name, _)| is_unspelt(name)).collect();
     for builtin in m.packages().flat_map(Package::builtins) {
         let name = builtin.name();
-        // Text does not spell a hidden atom, and the parts of a list are spelt as the dialect has them.
-        let is_fixed = name.starts_with(names::HIDDEN_PREFIX) || name.starts_with('[');
-        let fixed = is_fixed.then(|| names::FIXED.iter().position(|fixed| *fixed == name));
-        let name = fixed.flatten().map_or_else(|| m.atoms.intern(name), |index| Atom::fixed(index as u32));
+        let fixed = is_unspelt(name).then(|| unspelt.iter().find(|(fixed, _)| *fixed == name));
+        let name = fixed.flatten().map_or_else(|| m.atoms.intern(name), |&(_, index)| Atom::fixed(index));
         let id = m.database.entry(ModuleId::SYSTEM, Functor::new(name, builtin.arity()));
         debug_assert!(m.database.follow(id).is_none(), "{} is listed twice", builtin.signature);
         m.database
