@@ -26,3 +26,34 @@ fn a_program_that_may_call_or_ask_about_anything_carries_everything() {
     assert_eq!(packages("main :- read(Head), predicate_property(Head, defined)."), "ALL");
     assert_eq!(packages("main :- exists_source(library(heaps))."), "ALL");
 }
+
+#[test]
+fn hello_world_carries_no_package() {
+    assert_eq!(packages(":- initialization(main). main :- writeln(hello)."), "&[]");
+    assert_eq!(packages(":- initialization(main, main). main :- writeln(hello)."), "&[]");
+}
+
+#[test]
+fn each_way_to_tabling_leads_to_its_package() {
+    let tabling = r#"&[("tabling")]"#;
+    assert_eq!(packages(":- table p/0. p. main :- p."), tabling);
+    assert_eq!(packages(":- table p/0. p. main."), tabling);
+    assert_eq!(packages(":- dynamic(q/0), table([]). main."), tabling);
+    assert_eq!(packages(":- use_module(library(tabling), [abolish_all_tables/0]). main."), tabling);
+    assert_eq!(packages("main :- abolish_all_tables."), tabling);
+    assert_eq!(packages("main :- not_exists(fail)."), r#"&[("system/negation"),("tabling")]"#);
+    assert_eq!(packages("table(_, _). main :- table(a, b), write(table(p/0))."), "&[]");
+}
+
+#[test]
+fn the_tracer_comes_with_its_controls_and_not_with_its_flag() {
+    assert_eq!(packages("main :- trace."), r#"&[("debugger")]"#);
+    assert_eq!(packages("main :- set_prolog_flag(debug, true)."), "&[]");
+}
+
+#[test]
+fn the_conditions_of_if_count() {
+    assert_eq!(packages(":- if(exists_source(library(heaps))). p. :- endif. main."), "ALL");
+    assert_eq!(packages(":- if(fail). :- elif(abolish_all_tables). p. :- endif. main."), r#"&[("tabling")]"#);
+    assert_eq!(packages(":- if(current_prolog_flag(bounded, false)). p. :- endif. main."), "&[]");
+}

@@ -1,7 +1,7 @@
 //! Putting the layers together. A new crate of built-ins is listed here, or else in a [package](crate::packages).
 
 use ferrolog_builtins::{Clocks, handle_signals, ring_alarm};
-use ferrolog_engine::hooks::Hooks;
+use ferrolog_engine::hooks::{Hooks, TablingHooks, TracerHooks};
 use ferrolog_engine::native::Program;
 use ferrolog_engine::package::Package;
 use ferrolog_engine::{Machine, Options, host, native};
@@ -15,14 +15,9 @@ use crate::packages::{self, STANDARD_LIBRARIES};
 
 /// How the layers of this build reach the ones above them.
 static HOOKS: Hooks = Hooks {
-    standard: Package {
+    standard: &Package {
         libraries: STANDARD_LIBRARIES,
-        builtins: &[
-            &[host::BUILTINS, native::BUILTINS],
-            ferrolog_builtins::TOPICS,
-            ferrolog_tabling::TOPICS,
-            ferrolog_debugger::TOPICS,
-        ],
+        builtins: &[&[host::BUILTINS, native::BUILTINS], ferrolog_builtins::TOPICS],
         ..Package::named("standard")
     },
     autoload,
@@ -33,8 +28,8 @@ static HOOKS: Hooks = Hooks {
     warn,
     ring_alarm,
     handle_signals,
-    tracer: ferrolog_debugger::HOOKS,
-    tabling: ferrolog_tabling::HOOKS,
+    tracer: TracerHooks::ABSENT,
+    tabling: TablingHooks::ABSENT,
 };
 
 /// No program, for a machine that has every package.
@@ -42,7 +37,7 @@ pub static INTERPRETER: Program = Program::empty(packages::ALL);
 
 /// The standard package and all the others.
 pub fn every_package() -> impl Iterator<Item = &'static Package> {
-    std::iter::once(&HOOKS.standard).chain(packages::ALL.iter().copied())
+    std::iter::once(HOOKS.standard).chain(packages::ALL.iter().copied())
 }
 
 /// A machine with the built-ins, the standard streams and the libraries, which can run the native code of `program`.

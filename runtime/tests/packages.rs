@@ -3,6 +3,7 @@
 use ferrolog_runtime::load::inference::Inference;
 use ferrolog_runtime::load::{catalogue, complete_library, is_autoloaded, library};
 use ferrolog_runtime::native::Program;
+use ferrolog_runtime::package::Package;
 use ferrolog_runtime::{INTERPRETER, Options, new_machine};
 
 static BARE: Program = Program::empty(&[]);
@@ -25,6 +26,9 @@ fn the_standard_libraries_need_no_package() {
     }
     let mut whole = new_machine(&Options::default(), &INTERPRETER).unwrap();
     let undefined = inference.undefined.iter().map(|cause| (m.atoms.name(cause.goal.name()), cause.goal.arity()));
-    let packaged: Vec<_> = undefined.filter(|&(name, arity)| is_autoloaded(&mut whole, name, arity)).collect();
-    assert_eq!(packaged, []);
+    let builtins: Vec<_> = whole.packages().flat_map(Package::builtins).map(|it| (it.name(), it.arity())).collect();
+    let is_packaged = |&(name, arity): &_| builtins.contains(&(name, arity)) || is_autoloaded(&mut whole, name, arity);
+    let packaged: Vec<_> = undefined.filter(is_packaged).collect();
+    // This one is called only for a variable that the solver has constrained.
+    assert_eq!(packaged, [("$fd_goals", 3)]);
 }

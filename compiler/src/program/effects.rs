@@ -21,12 +21,15 @@ pub(crate) struct ProgramEffects {
     /// The first goal that it reaches which is not known, or which loads files.
     pub(crate) unknown_goal: Option<Cause>,
     pub(crate) inference: Inference,
+    /// What the conditions of `:- if` reach. That bears only on the packages, as the rehearsal has seen their outcomes.
+    pub(crate) conditions: Inference,
 }
 
 impl ProgramEffects {
     pub(crate) fn of(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots) -> ProgramEffects {
         let mut inference = Inference::default();
         rehearsal.directives.iter().for_each(|directive| inference.add_directive(m, directive));
+        inference.named.extend(&rehearsal.imported_builtins);
         match roots {
             Roots::Goal(goal) => {
                 let goal = m.load(goal);
@@ -55,7 +58,9 @@ impl ProgramEffects {
         if effects.contains(Effects::UNKNOWN) {
             add_predicates(m, &mut inference, false);
         }
-        ProgramEffects { effects, is_fixed, loads, unknown_goal, inference }
+        let mut conditions = Inference::default();
+        rehearsal.conditions.iter().for_each(|condition| conditions.add_directive(m, condition));
+        ProgramEffects { effects, is_fixed, loads, unknown_goal, inference, conditions }
     }
 
     /// Whether it may call any goal at all.

@@ -68,6 +68,9 @@ pub const THREADS: &[&[Builtin]] = &[threads::BUILTINS, threads::queues::BUILTIN
 /// The built-ins that go with `library(sandbox)`.
 pub const SAFETY: &[&[Builtin]] = &[safety::BUILTINS];
 
+/// The built-ins that go with `library(date)`.
+pub const TIME_ZONES: &[&[Builtin]] = &[io::time_zones::BUILTINS];
+
 /// The other built-ins of this crate, by topic.
 pub const TOPICS: &[&[Builtin]] = &[
     alarms::BUILTINS,

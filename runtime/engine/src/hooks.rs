@@ -9,9 +9,10 @@ use crate::package::Package;
 use crate::{Machine, Next};
 
 /// The functions that plug the upper layers into a machine.
+#[derive(Clone, Copy)]
 pub struct Hooks {
     /// The built-ins and libraries that every machine has.
-    pub standard: Package,
+    pub standard: &'static Package,
     /// Loads the library that exports a name, if there is one, and returns its module.
     pub autoload: fn(&mut Machine, Functor) -> Fallible<Option<ModuleId>>,
     /// Reads the clauses of a module, if it is a library whose clauses have not been read.
@@ -34,6 +35,17 @@ pub struct Hooks {
     pub tabling: TablingHooks,
 }
 
+impl Hooks {
+    /// These hooks, with those that `packages` bring in their places.
+    pub(crate) fn with(self, packages: &[&Package]) -> Hooks {
+        Hooks {
+            tracer: packages.iter().find_map(|package| package.tracer).unwrap_or(self.tracer),
+            tabling: packages.iter().find_map(|package| package.tabling).unwrap_or(self.tabling),
+            ..self
+        }
+    }
+}
+
 /// What the engine warns of.
 #[derive(Clone, Copy, Debug)]
 pub enum Warning {
@@ -44,6 +56,7 @@ pub enum Warning {
 }
 
 /// What the lower layers ask of the tracer.
+#[derive(Clone, Copy)]
 pub struct TracerHooks {
     /// Follows a change of the flag `debug`.
     pub set_debugging: fn(&mut Machine, bool),
@@ -54,7 +67,17 @@ pub struct TracerHooks {
     pub raised: fn(&mut Machine, &Stored) -> Option<Next>,
 }
 
+impl TracerHooks {
+    /// For a machine without the tracer. It has no spy points, so the flag `debug` only keeps its value.
+    pub const ABSENT: TracerHooks = TracerHooks {
+        set_debugging: |m, debugging| m.flags.debug = debugging,
+        exited: |_| unreachable!("only the tracer makes such a frame"),
+        raised: |_, _| unreachable!("only the tracer makes such a frame"),
+    };
+}
+
 /// What the lower layers ask of tabling.
+#[derive(Clone, Copy)]
 pub struct TablingHooks {
     /// Abolishes the incomplete tables whose choice points an exception or the end of a query has removed.
     pub abandon: fn(&mut Machine),
@@ -64,6 +87,16 @@ pub struct TablingHooks {
     pub untable: fn(&mut Machine, PredicateId),
     /// The block of the frame that records the answers of an incomplete table.
     pub answered: Block,
+}
+
+impl TablingHooks {
+    /// For a machine without tabling, which has no tables and no tabled predicates.
+    pub const ABSENT: TablingHooks = TablingHooks {
+        abandon: |_| {},
+        abolish_all: |_| {},
+        untable: |_, _| {},
+        answered: |_| unreachable!("only tabling makes such a frame"),
+    };
 }
 
 /// Adds the variables that constraints link to a variable, and finds each only once.

@@ -5,7 +5,7 @@
 
 use ferrolog_term::Fallible;
 
-use crate::hooks::SolverHooks;
+use crate::hooks::{SolverHooks, TablingHooks, TracerHooks};
 use crate::{Builtin, Machine};
 
 /// A library in Prolog.
@@ -30,6 +30,10 @@ pub struct Package {
     pub builtins: &'static [&'static [&'static [Builtin]]],
     /// The hooks of its constraint solver.
     pub solver: Option<SolverHooks>,
+    /// The hooks of its tabling.
+    pub tabling: Option<TablingHooks>,
+    /// The hooks of its tracer.
+    pub tracer: Option<TracerHooks>,
     /// Its interactive prompt.
     pub toplevel: Option<fn(&mut Machine) -> Fallible<()>>,
 }
@@ -37,7 +41,16 @@ pub struct Package {
 impl Package {
     /// A package with nothing in it.
     pub const fn named(name: &'static str) -> Package {
-        Package { name, libraries: &[], expanders: &[], builtins: &[], solver: None, toplevel: None }
+        Package {
+            name,
+            libraries: &[],
+            expanders: &[],
+            builtins: &[],
+            solver: None,
+            tabling: None,
+            tracer: None,
+            toplevel: None,
+        }
     }
 
     /// Each of its built-ins.

@@ -9,7 +9,7 @@ use crate::expand::{expand_goal, has_expansion_hooks};
 use crate::functions::expand_functions;
 use crate::keeping::keep_files_named_in;
 use crate::read::directive_of;
-use crate::rehearsal::ask;
+use crate::rehearsal::{ask, note_condition};
 use crate::reports::{report_exception, report_mistake};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,7 +72,11 @@ fn holds(m: &mut Machine, condition: Term) -> Fallible<bool> {
     let module = Loader::of(m).module();
     let expanded =
         if has_expansion_hooks(m) { expand_goal(m, condition, module) } else { expand_functions(m, condition, module) };
-    match expanded.and_then(|condition| ask(m, condition, module)) {
+    let tested = expanded.and_then(|condition| {
+        note_condition(m, condition, module);
+        ask(m, condition, module)
+    });
+    match tested {
         Err(Stop::Throw(ball)) if !ends_load(m, ball) => {
             report_exception(m, ball, Loader::of(m).place()).map(|()| false)
         }

@@ -1,9 +1,9 @@
 //! Telling the directives that only declare something from those that run the program.
 
-use ferrolog_engine::Machine;
 use ferrolog_engine::database::{Definition, MetaArgument, ModuleId};
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::form::Control;
+use ferrolog_engine::{Builtin, Machine};
 use ferrolog_term::{Fallible, Term, names};
 
 use crate::expand::meta_arguments;
@@ -24,11 +24,16 @@ pub(crate) fn conjuncts(m: &mut Machine, goal: Term, module: ModuleId) -> Vec<(M
     goals
 }
 
-/// The effects of a goal that calls a built-in, apart from those of its goals.
-pub(crate) fn builtin_effects(m: &Machine, goal: Term, module: ModuleId) -> Option<Effects> {
+/// The built-in that a goal calls, if it calls one.
+pub(crate) fn builtin_of(m: &Machine, goal: Term, module: ModuleId) -> Option<&'static Builtin> {
     let id = m.database.visible(module, goal.functor()?)?;
     let Definition::Builtin(builtin) = m.database.predicate(id).definition else { return None };
-    Some(builtin.effects_of(m, &goal.arguments().collect::<Vec<_>>()))
+    Some(builtin)
+}
+
+/// The effects of a goal that calls a built-in, apart from those of its goals.
+pub(crate) fn builtin_effects(m: &Machine, goal: Term, module: ModuleId) -> Option<Effects> {
+    Some(builtin_of(m, goal, module)?.effects_of(m, &goal.arguments().collect::<Vec<_>>()))
 }
 
 /// The goals that a directive runs: itself, or if it is a declaration, any that it has run later.

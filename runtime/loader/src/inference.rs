@@ -12,7 +12,7 @@ use ferrolog_term::{Functor, Heap, Term, names};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Loader;
-use crate::declarations::{declared_items, goals_of};
+use crate::declarations::{builtin_of, conjuncts, declared_items, goals_of};
 use crate::expand::meta_arguments;
 use crate::modules::library_name;
 use crate::ownership::decides_loading;
@@ -109,6 +109,8 @@ pub struct Inference {
     pub has_unknown_module: bool,
     /// The built-ins that they reach, by their signatures, and the effects of each.
     pub builtins: FxHashMap<&'static str, Effects>,
+    /// The signatures of the built-ins that the directives name, even in declarations, whose effects are left out.
+    pub named: FxHashSet<&'static str>,
     /// What is done with files.
     pub files: Vec<FileUse>,
     /// The goals of the rules that have been reached, if they are asked for.
@@ -165,6 +167,10 @@ impl Inference {
 
     /// Adds the effects of a directive, leaving out those of its declarations, during which no other goal is running.
     pub fn add_directive(&mut self, m: &mut Machine, directive: &Directive) {
+        let whole = m.load(&directive.goal);
+        for (module, goal) in conjuncts(m, whole, directive.module) {
+            self.named.extend(builtin_of(m, goal, module).map(|builtin| builtin.signature));
+        }
         for (module, goal) in goals_of(m, directive) {
             self.add_goal(m, goal, module, Some(directive.place));
         }

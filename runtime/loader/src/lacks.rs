@@ -11,6 +11,7 @@ use crate::files::SourceFile;
 use crate::folders::{Folder, Key, installation};
 use crate::imports::{Imports, named_imports};
 use crate::modules::is_own_library;
+use crate::rehearsal::note_import;
 use crate::reports::report_loading;
 
 /// Something that a file has imported in vain.
@@ -79,7 +80,12 @@ pub(crate) fn check_named(m: &mut Machine, spec: Term, library: Option<ModuleId>
     }
     let module = library.unwrap_or(ModuleId::SYSTEM);
     for (functor, _) in named_imports(m, imports)?.unwrap_or_default() {
-        if !m.database.module(module).exports.contains(&functor) && m.resolve(module, functor)?.is_none() {
+        if m.database.module(module).exports.contains(&functor) {
+            continue;
+        }
+        if let Some(id) = m.resolve(module, functor)? {
+            note_import(m, id);
+        } else {
             let indicator = m.indicator(functor);
             let lack = format!("ferrolog's {} lacks {}", quoted(m, spec), quoted(m, indicator));
             note(

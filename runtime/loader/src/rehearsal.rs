@@ -8,7 +8,7 @@
 use std::path::PathBuf;
 
 use ferrolog_engine::Machine;
-use ferrolog_engine::database::{FileId, ModuleId, Place, PredicateId};
+use ferrolog_engine::database::{Definition, FileId, ModuleId, Place, PredicateId};
 use ferrolog_engine::effects::Effects;
 use ferrolog_io::messages::Messages;
 use ferrolog_reader::Parsed;
@@ -61,6 +61,10 @@ pub struct Rehearsal {
     pub(crate) autoloaded: Vec<(Key, FileId)>,
     /// The directives, in order.
     pub directives: Vec<Directive>,
+    /// The conditions of `:- if` and `:- elif` that were tested, which the executable tests again.
+    pub conditions: Vec<Directive>,
+    /// The signatures of the built-ins that import lists name, which the executable looks for again.
+    pub imported_builtins: Vec<&'static str>,
     /// The first term from which the true load may give other clauses than the rehearsal.
     pub doubt: Option<Place>,
     /// The first goal that was not run to its end and that may load or define more.
@@ -85,7 +89,7 @@ pub struct Rehearsal {
 
 impl Rehearsal {
     pub(crate) fn keep_atoms(&self, marks: &mut AtomMarks) {
-        self.directives.iter().for_each(|directive| marks.stored(&directive.goal));
+        self.directives.iter().chain(&self.conditions).for_each(|directive| marks.stored(&directive.goal));
         self.terms.values().flatten().flatten().for_each(|(_, term)| marks.stored(term));
     }
 
@@ -225,6 +229,23 @@ pub(crate) fn note_directive(m: &mut Machine, goal: Term, place: Place) {
     if Loader::of(m).is_rehearsing() {
         let directive = Directive { goal: m.store(goal), module: Loader::of(m).module(), place };
         rehearsal(m).directives.push(directive);
+    }
+}
+
+/// Notes the condition of an `:- if` or an `:- elif` that is about to be tested.
+pub(crate) fn note_condition(m: &mut Machine, goal: Term, module: ModuleId) {
+    if let Some(place) = Loader::of(m).place().filter(|_| Loader::of(m).is_rehearsing()) {
+        let condition = Directive { goal: m.store(goal), module, place };
+        rehearsal(m).conditions.push(condition);
+    }
+}
+
+/// Notes that an import list names a predicate, which may be a built-in.
+pub(crate) fn note_import(m: &mut Machine, id: PredicateId) {
+    if let Definition::Builtin(builtin) = m.database.predicate(id).definition
+        && let Some(rehearsal) = &mut Loader::of_mut(m).rehearsal
+    {
+        rehearsal.imported_builtins.push(builtin.signature);
     }
 }
 

@@ -23,6 +23,16 @@ fn an_executable_stands_alone_at_every_level() {
     }
 }
 
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+#[test]
+fn hello_world_is_small() {
+    let project = Project::of(&[("hello.pl", ":- initialization(main, main).\nmain :- writeln(hello).\n")]);
+    project.ferrolog(&["build", "hello.pl"]);
+    assert_eq!(project.execute("hello", &[]), Ended::well("hello\n"));
+    let size = std::fs::metadata(project.path("hello")).unwrap().len();
+    assert!(size <= 4_000_000, "hello world takes {size} bytes");
+}
+
 #[test]
 fn the_goal_and_the_dialect_are_built_in() {
     let project = Project::of(&[("a.pl", "main :- write(no).\ntext(\"a\").\n")]);

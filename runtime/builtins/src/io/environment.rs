@@ -1,4 +1,4 @@
-//! Environment variables, the time zone and shell commands.
+//! Environment variables and shell commands.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -11,8 +11,7 @@ use ferrolog_engine::machine::Extension;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::stream::{Input, Mode, Output, Sink, Source, StreamId, Streams, flush_before_waiting};
 use ferrolog_platform::files::home_of;
-use ferrolog_term::{AtomMarks, Fallible, Solved, Term, names};
-use tz::TimeZone;
+use ferrolog_term::{AtomMarks, Fallible, Solved, Term};
 
 use super::files::{file_error, system_text};
 use super::unify_atom;
@@ -21,7 +20,6 @@ use crate::prolog_flags::flag;
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("getenv(+,-)", getenv).does(Effects::READS_ENVIRONMENT),
     Builtin::semidet("$home_directory(+,-)", home_directory).does(Effects::READS_ENVIRONMENT),
-    Builtin::det("$local_zone(+,-,-,-)", local_zone).does(Effects::VARIES),
     Builtin::det("setenv(+,+)", setenv).does(Effects::CHANGES_ENVIRONMENT),
     Builtin::det("unsetenv(+)", setenv).does(Effects::CHANGES_ENVIRONMENT),
     Builtin::semidet("shell", interactive_shell).does(Effects::RUNS_COMMANDS.and(Effects::CHANGES_FILES)),
@@ -59,34 +57,6 @@ fn getenv(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn home_directory(m: &mut Machine, arguments: &[Term]) -> Solved {
     let user = m.expect_text(arguments[0])?;
     Ok(home_of(&user).is_some_and(|home| unify_atom(m, arguments[1], &home)))
-}
-
-/// The time zone, with the value of `TZ` that it was found for.
-#[derive(Default)]
-struct Zone(Option<(Option<String>, TimeZone)>);
-
-impl Extension for Zone {
-    fn keep_atoms(&self, _: &mut AtomMarks) {}
-
-    fn save(&self) -> Option<Box<dyn Extension>> {
-        None
-    }
-}
-
-/// The offset, name and daylight saving of the local time at a moment, as a `date/9` term has them.
-fn local_zone(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let (stamp, setting) = (m.expect_integer(arguments[0])?, variable(m, "TZ")?);
-    let known = &mut m.extension::<Zone>().0;
-    known.take_if(|(known, _)| *known != setting);
-    let (_, zone) = known.get_or_insert_with(|| {
-        // As in POSIX, a zone that cannot be found means UTC.
-        let zone = TimeZone::from_posix_tz(setting.as_deref().unwrap_or("localtime"));
-        (setting, zone.unwrap_or_else(|_| TimeZone::from_posix_tz("UTC0").expect("this is a rule")))
-    });
-    let time = zone.find_local_time_type(stamp).copied().map_err(|_| m.representation_error("time"))?;
-    let summer = if time.is_dst() { names::TRUE } else { names::FALSE };
-    let fields = [Term::int((-time.ut_offset()).into()), m.atom(time.time_zone_designation()), summer.into()];
-    Ok(arguments[1..].iter().zip(fields).all(|(&argument, field)| m.unify(argument, field)))
 }
 
 fn setenv(m: &mut Machine, arguments: &[Term]) -> Solved {

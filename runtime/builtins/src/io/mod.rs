@@ -18,6 +18,7 @@ pub(crate) mod properties;
 pub(crate) mod reading;
 pub(crate) mod temporary;
 pub(crate) mod terminal;
+pub(crate) mod time_zones;
 pub(crate) mod writing;
 
 use ferrolog_engine::Machine;

@@ -127,7 +127,7 @@ pub struct Machine {
     /// The state of the layers above.
     pub extensions: Extensions,
     /// The functions of the layers above.
-    pub hooks: &'static Hooks,
+    pub hooks: Hooks,
     /// The evaluable functions that have been looked up.
     pub(crate) functions: FxHashMap<Functor, Function>,
     /// Global variables, each the sole argument of a compound that backtracking never frees.
@@ -167,11 +167,7 @@ impl DerefMut for Machine {
 
 impl Machine {
     /// A machine with the built-ins of `hooks` and of the packages of `program`, which can run its native code.
-    pub fn new(
-        options: &Options,
-        program: &'static Program,
-        hooks: &'static Hooks,
-    ) -> Result<Box<Machine>, MemoryError> {
+    pub fn new(options: &Options, program: &'static Program, hooks: &Hooks) -> Result<Box<Machine>, MemoryError> {
         let heap = Heap::new(options.memory_limit, program.atoms, options.dialect.lists(), options.dialect.syntax())?;
         let (choices, limit) = (heap.stacks().choices.end(), heap.memory_limit());
         let mut m = Box::new(Machine {
@@ -194,7 +190,7 @@ impl Machine {
             bags: Bags::default(),
             program_space: program_space::ProgramSpace::new(limit),
             extensions: Extensions::default(),
-            hooks,
+            hooks: hooks.with(program.packages),
             functions: FxHashMap::default(),
             globals: FxHashMap::default(),
             driver: driver::Driver::new(options),
@@ -261,7 +257,7 @@ impl Machine {
 
     /// The standard package, and then those of the program.
     pub fn packages(&self) -> impl Iterator<Item = &'static Package> + use<> {
-        std::iter::once(&self.hooks.standard).chain(self.program().packages.iter().copied())
+        std::iter::once(self.hooks.standard).chain(self.program().packages.iter().copied())
     }
 
     /// Lends `work` an empty buffer, whose memory is used again.
