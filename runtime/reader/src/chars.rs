@@ -23,7 +23,7 @@ pub fn is_variable_start(c: char) -> bool {
 /// A letter, digit, underscore or combining mark: what continues a name or a variable.
 #[inline]
 pub fn is_alphanumeric(c: char) -> bool {
-    if c.is_ascii() { c.is_ascii_alphanumeric() || c == '_' } else { is_xid_continue(c) }
+    if c.is_ascii() { c.is_ascii_alphanumeric() || c == '_' } else { is_xid_continue(c) && !is_middle_dot(c) }
 }
 
 /// A character of atoms such as `=..` and `→`.
@@ -32,14 +32,19 @@ pub fn is_symbol(c: char) -> bool {
     match c {
         '#' | '$' | '&' | '*' | '+' | '-' | '.' | '/' | ':' | '<' | '=' | '>' | '?' | '@' | '\\' | '^' | '~' => true,
         '\0'..='\x7f' => false,
-        _ => !(is_xid_continue(c) || c.is_numeric() || c.is_whitespace() || is_invisible(c) || is_curly_quote(c)),
+        _ => !(is_alphanumeric(c) || c.is_numeric() || c.is_whitespace() || is_invisible(c) || is_curly_quote(c)),
     }
 }
 
-/// A character that is an atom by itself.
+/// Unicode allows these in identifiers, but in Prolog they are symbols.
+fn is_middle_dot(c: char) -> bool {
+    matches!(c, '·' | '・')
+}
+
+/// A character that is an atom by itself. Beyond ASCII, those are the soft hyphen and numerals such as `²` and `½`.
 #[inline]
 pub fn is_solo(c: char) -> bool {
-    matches!(c, '!' | ';')
+    matches!(c, '!' | ';' | '\u{ad}') || !c.is_ascii() && c.is_numeric() && !is_xid_continue(c)
 }
 
 /// A control or formatting character, which leaves no mark on the screen.
@@ -72,7 +77,8 @@ pub fn atom_needs_quotes(name: &str) -> bool {
     match rest.next() {
         Some(first) if is_atom_start(first) => !rest.all(is_alphanumeric),
         Some(first) if is_symbol(first) => name == "." || name.starts_with("/*") || !rest.all(is_symbol),
-        _ => !matches!(name, "{}" | "!" | ";"),
+        Some(first @ ..='\u{ff}') if is_solo(first) => rest.next().is_some(),
+        _ => name != "{}",
     }
 }
 
