@@ -143,7 +143,6 @@ fn computed(m: &mut Machine, name: &str) -> Option<Term> {
         "os_argv" => atoms(m, std::env::args_os().map(lossy).collect()),
         "executable" => m.atom(&lossy(std::env::current_exe().ok()?.into())),
         "pid" => Term::int(std::process::id().into()),
-        "cpu_count" => Term::count(std::thread::available_parallelism().map_or(1, usize::from)),
         "tmp_dir" => temporary_directory(m).ok().map(|directory| m.atom(&directory))?,
         "arch" => m.atom(&[std::env::consts::ARCH, std::env::consts::OS].join("-")),
         "dialect" => m.heap.atom(name_of(DIALECTS, m.flags.dialect)?),
