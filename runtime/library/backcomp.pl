@@ -1,6 +1,6 @@
 % Names from earlier versions of SWI-Prolog, for the programs that still use them.
 
-:- module(backcomp,
+:- module(backward_compatibility,
           [ 'C'/3, at_initialization/1, checklist/2, concat/3, concat_atom/2,
             concat_atom/3, convert_time/2, convert_time/8, current_module/2,
             displayq/1, displayq/2, export_list/2, feature/2, flush/0,

@@ -1,6 +1,6 @@
 % Messages that are switched on by topic, and assertions.
 
-:- module(debug,
+:- module(prolog_debug,
           [ assertion/1, debug/1, debug/3, debug_message_context/1,
             debugging/1, debugging/2, list_debug_topics/0, list_debug_topics/1,
             nodebug/1
@@ -69,6 +69,26 @@ take_topic(Topic, Known, Streams) :-
     clause(topic(Known, Streams), true, Reference),
     \+ Known \= Topic,
     erase(Reference).
+
+%!  debug_topic(+Topic)
+%   Makes Topic known, switched off if it is new. Programs that have debugging
+%   goals of their own call this and optimise_debug/0 as they expand them.
+:- public debug_topic/1, optimise_debug/0.
+
+debug_topic(Topic) :-
+    (   topic(Known, _),
+        Known =@= Topic
+    ->  true
+    ;   assertz(topic(Topic, []))
+    ).
+
+%!  optimise_debug
+%   The flags say to leave debugging goals out of the clauses being loaded.
+optimise_debug :-
+    (   current_prolog_flag(optimise_debug, default)
+    ->  current_prolog_flag(optimise, true)
+    ;   current_prolog_flag(optimise_debug, true)
+    ).
 
 %!  debugging(?Topic)
 %   Topic is switched on.

@@ -1,6 +1,6 @@
 % Finding files, and working on whole directories.
 
-:- module(filesex,
+:- module(files_ex,
           [ absolute_file_name/3, chmod/2, copy_directory/2, copy_file/2,
             delete_directory_and_contents/1, delete_directory_contents/1, directory_file_path/3,
             directory_member/3, ensure_directory/1, expand_file_search_path/2, link_file/3,

@@ -3,7 +3,7 @@
 % A style, style(Stream, Options), says where and how terms are written. Each
 % layout predicate starts at the current column, which it is given as Indent.
 
-:- module(listing,
+:- module(prolog_listing,
           [ listing/0, listing/1, listing/2, portray_clause/1, portray_clause/2,
             portray_clause/3
           ]).

@@ -3,7 +3,7 @@
 % A module describes its options with opt_type(Flag, Name, Type), and may add
 % opt_help(Name, Text) and opt_meta(Name, Placeholder) for the usage message.
 
-:- module(main,
+:- module(prolog_main,
           [ argv_options/3, argv_options/4, argv_usage/1,
             cli_parse_debug_options/2, main/0
           ]).

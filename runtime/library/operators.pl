@@ -1,6 +1,6 @@
 % Operators that are defined for a while.
 
-:- module(operators, [pop_operators/0, pop_operators/1, push_op/3, push_operators/1, push_operators/2]).
+:- module(prolog_operator, [pop_operators/0, pop_operators/1, push_op/3, push_operators/1, push_operators/2]).
 
 :- meta_predicate push_op(+, +, :), push_operators(:), push_operators(:, -).
 

@@ -1,7 +1,7 @@
 % Option lists, whose elements are Name(Value) or Name = Value. A dict can
 % stand for one.
 
-:- module(option,
+:- module(swi_option,
           [ dict_options/2, merge_options/3, meta_options/3, option/2,
             option/3, select_option/3, select_option/4, '$options_named'/3,
             '$unsupported_option'/1

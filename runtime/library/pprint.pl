@@ -1,6 +1,6 @@
 % Writing a term over several lines.
 
-:- module(pprint, [print_term/2]).
+:- module(prolog_pretty_print, [print_term/2]).
 
 %!  print_term(+Term, +Options)
 %   Writes Term quoted, with one argument or element to a line wherever it would

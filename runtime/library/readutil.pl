@@ -3,7 +3,7 @@
 % The file predicates take one list of options, and give absolute_file_name/3,
 % open/4 and read_term/3 those that are theirs.
 
-:- module(readutil,
+:- module(read_util,
           [ read_file_to_codes/3, read_file_to_string/3, read_file_to_terms/3,
             read_line_to_codes/3, read_stream_to_codes/2,
             read_stream_to_codes/3

@@ -1,6 +1,6 @@
 % Reports of the time and memory that a program takes.
 
-:- module(statistics, [statistics/0, time/1]).
+:- module(prolog_statistics, [statistics/0, time/1]).
 
 :- meta_predicate time(0).
 

@@ -4,6 +4,7 @@ use ferrolog_engine::database::{
     Definition, Meaning, MetaArgument, Module, ModuleId, Place, Predicate, PredicateId, Role, is_iso_core,
 };
 use ferrolog_engine::effects::Effects;
+use ferrolog_engine::flags::Unknown;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_loader::{file_atom, meta_arguments};
 use ferrolog_term::{Fallible, Functor, Solved, Term, names};
@@ -218,12 +219,12 @@ fn predicate_property(m: &mut Machine, arguments: &[Term]) -> Solved {
 /// Answers for the properties that a name has while the module neither defines nor imports it.
 fn property_of_name(m: &mut Machine, head: Term, property: Term) -> Fallible<Option<bool>> {
     let (module, head) = m.strip_module(head, m.context);
-    let functor = head.functor().filter(|functor| functor.name() != names::COLON);
+    let functor = head.functor().filter(|functor| *functor != Functor::new(names::COLON, 2));
     let Some((functor, property)) = functor.zip(property.as_compound().filter(|it| it.arity() == 1)) else {
         return Ok(None);
     };
     let value = match &*m.atoms.shared_name(property.name()) {
-        "implementation_module" if m.resolve(module, functor)?.is_none() => m.database.module(module).name.into(),
+        "implementation_module" if is_unimplemented(m, module, functor)? => m.database.module(module).name.into(),
         "autoload" if m.database.meaning(module, functor) == Meaning::Autoloaded => {
             let found = m.resolve(module, functor)?.filter(|&id| !m.is_built_in(id));
             let Some(file) = found.and_then(|id| m.database.predicate(m.database.home(id)).file) else {
@@ -234,6 +235,15 @@ fn property_of_name(m: &mut Machine, head: Term, property: Term) -> Fallible<Opt
         _ => return Ok(None),
     };
     Ok(Some(m.unify(property.arg(0), value)))
+}
+
+/// Whether a name means nothing in a module. As in SWI-Prolog, no library is sought while the flag `unknown` is `fail`.
+fn is_unimplemented(m: &mut Machine, module: ModuleId, functor: Functor) -> Fallible<bool> {
+    let found = match m.database.unknown_in(module) {
+        Unknown::Fail => m.resolve_imported(module, functor)?,
+        Unknown::Error | Unknown::Warning => m.resolve(module, functor)?,
+    };
+    Ok(found.is_none())
 }
 
 /// The predicate that a property is asked of, and the module from which it is seen.

@@ -12,12 +12,17 @@ use crate::operators::{apply_operators, start_module_operators};
 use crate::ownership::unload_file;
 use crate::{Loader, load_into};
 
-/// `:- module(Name, Exports)`.
+/// `:- module(Name, Exports)`. An unbound name is bound to that of the file, without its folder and extension.
 pub fn declare_module(m: &mut Machine, name: Term, exports: Term) -> Fallible<()> {
     let Some(file) = Loader::of(m).current_file() else {
         return Err(m.permission_error("declare", "module", name));
     };
-    let (name, options) = (m.expect_atom(name)?, Loader::of_mut(m).load().options);
+    if name.is_var() {
+        let stem = Loader::of(m).file(file).path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let stem = m.atom(&stem);
+        m.unify(name, stem);
+    }
+    let (name, options) = (m.expect_atom(name.deref())?, Loader::of_mut(m).load().options);
     let module = options.module.unwrap_or_else(|| m.database.ensure_module(name));
     if m.database.module(module).is_library {
         return Err(m.permission_error("redefine", "module", name.into()));
