@@ -82,7 +82,7 @@ pub use lacks::{explain_undefined, known_lack};
 pub use libraries::{autoload, catalogue, complete_library, is_autoloaded, is_declared, library, library_exports};
 pub use modules::{declare_module, export, set_source_module, set_syntax_of, source_exists, syntax_of};
 pub use observer::{finish_observing, start_observing};
-pub use operators::{define_operator, operators_of, with_operators_for, with_operators_of};
+pub use operators::{define_operator, inherited_operator, operators_of, with_operators_for, with_operators_of};
 pub use ownership::{decides_loading, note_declaration, note_move, unload_file};
 pub use quotations::{parse_quotations, quotation_terms, term_read_in};
 pub use read::compile_auxiliary;

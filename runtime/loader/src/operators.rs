@@ -6,7 +6,7 @@
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::ModuleId;
-use ferrolog_reader::{Operator, Operators};
+use ferrolog_reader::{Fixity, Operator, Operators};
 use ferrolog_term::{Atom, Fallible, Stored, Term, names};
 
 use crate::Loader;
@@ -19,11 +19,24 @@ pub fn define_operator(m: &mut Machine, module: ModuleId, Operator { priority, s
     }
 }
 
+/// The definition of `name` that a module has from `user` if it makes none of its own.
+pub fn inherited_operator(m: &Machine, fixity: Fixity, name: Atom) -> Option<Operator> {
+    let (table, name) = (operators_of_user(m), m.atoms.name(name));
+    match fixity {
+        Fixity::Prefix => table.prefix(name),
+        Fixity::Infix => table.infix(name),
+        Fixity::Postfix => table.postfix(name),
+    }
+}
+
+fn operators_of_user(m: &Machine) -> &Operators {
+    Loader::of(m).loads.iter().find_map(|load| load.outer_operators.as_ref()).unwrap_or(&m.operators)
+}
+
 /// Gives the module that the current file declares a table of its own, without the operators of the one that loads it.
 /// A module of the system does not get those of `user` either.
 pub(crate) fn start_module_operators(m: &mut Machine, is_system: bool) {
-    let of_user = Loader::of(m).loads.iter().find_map(|load| load.outer_operators.as_ref());
-    let own = if is_system { Operators::swi() } else { of_user.unwrap_or(&m.operators).clone() };
+    let own = if is_system { Operators::swi() } else { operators_of_user(m).clone() };
     Loader::of_mut(m).load().outer_operators = Some(std::mem::replace(&mut m.operators, own));
 }
 

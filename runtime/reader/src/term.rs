@@ -49,6 +49,18 @@ pub enum Node<'s> {
     },
 }
 
+impl Node<'_> {
+    /// How many of the terms before this node belong to it.
+    pub fn subterms(&self) -> usize {
+        match *self {
+            Self::Compound { arity, .. } | Self::NilCompound { arity } => arity as usize,
+            Self::Dict { len } => 1 + 2 * len as usize,
+            Self::List { len } => len as usize + 1,
+            _ => 0,
+        }
+    }
+}
+
 /// A variable of the term.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable<'s> {

@@ -4,7 +4,7 @@ use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::write::TERM_PRIORITY;
-use ferrolog_loader::{check_syntax_is_open, define_operator, with_operators_of};
+use ferrolog_loader::{check_syntax_is_open, define_operator, inherited_operator, with_operators_of};
 use ferrolog_reader::{Fixity, Operator, Specifier};
 use ferrolog_term::{Atom, Fallible, Heap, Solved, Term, names};
 
@@ -24,6 +24,10 @@ fn specifier_of(heap: &Heap, term: Term) -> Option<Specifier> {
     Specifier::from_name(heap.atoms.name(term.as_atom()?))
 }
 
+fn operator_name(m: &mut Machine, term: Term) -> Fallible<Atom> {
+    if term.deref() == Term::NIL { Ok(names::NIL) } else { m.expect_atom(term) }
+}
+
 /// The module of a name, or else `module`, and the name without it.
 fn unqualified(m: &mut Machine, term: Term, module: ModuleId) -> (ModuleId, Term) {
     if m.syntax.iso { (module, term) } else { m.strip_module(term, module) }
@@ -38,19 +42,23 @@ fn op(m: &mut Machine, arguments: &[Term]) -> Solved {
     }
     m.expect_integer(priority)?;
     m.expect_atom(specifier)?;
+    // In a module, the priority -1 gives up the module's own definition for that of `user`.
+    let inherits = priority == Term::int(-1) && module != ModuleId::USER && !m.syntax.iso;
+    let priority = if inherits { Term::int(0) } else { priority };
     let priority = priority_of(priority).ok_or_else(|| m.domain_error("operator_priority", priority))?;
     let specifier = specifier_of(m, specifier).ok_or_else(|| m.domain_error("operator_specifier", specifier))?;
     let operator = Operator { priority, specifier };
-    let subjects =
-        if subject.is_atom() && subject != Term::NIL { vec![subject] } else { m.expect_list(subject)?.collect() };
+    let is_name = if subject == Term::NIL { !m.syntax.iso } else { subject.is_atom() };
+    let subjects = if is_name { vec![subject] } else { m.expect_list(subject)?.collect() };
     let checked = |subject| {
         let (module, subject) = unqualified(m, subject, module);
-        m.expect_atom(subject).and_then(|name| check(m, name, operator).map(|()| (module, name)))
+        operator_name(m, subject).and_then(|name| check(m, name, operator).map(|()| (module, name)))
     };
     for (module, name) in subjects.into_iter().map(checked).collect::<Fallible<Vec<_>>>()? {
         check_syntax_is_open(m, "operator", name.into())?;
         m.ensure_program_space(0)?;
-        define_operator(m, module, operator, name);
+        let inherited = if inherits { inherited_operator(m, specifier.fixity(), name) } else { None };
+        define_operator(m, module, inherited.unwrap_or(operator), name);
     }
     Ok(true)
 }
@@ -93,9 +101,11 @@ fn definitions(m: &mut Machine, [priority, specifier, name]: [Term; 3]) -> Solve
     }
     let definitions: Vec<(Term, Operator)> = if name.is_var() {
         let all: Vec<_> = m.operators.iter().map(|(name, operator)| (name.to_owned(), operator)).collect();
-        all.into_iter().map(|(name, operator)| (m.atom(&name), operator)).collect()
+        all.into_iter()
+            .map(|(name, operator)| (if name == "[]" { Term::NIL } else { m.atom(&name) }, operator))
+            .collect()
     } else {
-        let atom = m.expect_atom(name)?;
+        let atom = operator_name(m, name)?;
         let text = m.atoms.name(atom);
         let own = [m.operators.prefix(text), m.operators.infix(text), m.operators.postfix(text)];
         own.into_iter().flatten().map(|operator| (name, operator)).collect()

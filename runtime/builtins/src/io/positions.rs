@@ -36,13 +36,7 @@ pub(super) fn subterm_positions(heap: &mut Heap, text: &str, parsed: &Parsed<'_>
     let tokens = Tokens::new(text, origin, syntax);
     let mut stack: Vec<Part<'_>> = Vec::new();
     for (node, &span) in parsed.nodes.iter().zip(&parsed.spans) {
-        let count = match node {
-            Node::Compound { arity, .. } | Node::NilCompound { arity } => *arity as usize,
-            Node::List { len } => *len as usize + 1,
-            Node::Dict { len } => 2 * *len as usize + 1,
-            _ => 0,
-        };
-        let parts = stack.split_off(stack.len() - count);
+        let parts = stack.split_off(stack.len() - node.subterms());
         let (first, last) = tokens.covering(span).into_inner();
         let layout = match node {
             Node::Dict { .. } => tokens.dict_layout(heap, last, &parts),

@@ -206,6 +206,12 @@ impl<'o> Writer<'o> {
             self.first = Some(Task::Term(dict.tag(), Context { depth: context.depth, ..argument }));
         } else if let Some(name) = self.numbered_variable(m, term) {
             self.token(&name, out);
+        } else if let Some((operator, operand, block)) = self.block_of(m, compound) {
+            if operator.priority > context.priority {
+                self.open_parenthesis(out);
+            }
+            self.tasks.push(Task::Spell(block, argument));
+            self.first = Some(Task::Term(operand, context.operand(operator.left_max())));
         } else if let Some([inside]) = term.as_struct(names::CURLY)
             && (self.options.brace_terms || !self.options.ignore_ops)
         {
@@ -241,6 +247,22 @@ impl<'o> Writer<'o> {
                 is_variable_name(name).then(|| name.to_owned())
             }
         }
+    }
+
+    /// The block operator, the operand and the block of a term that is written like `a[1]` or `f(x){y}`.
+    fn block_of(&self, m: &Machine, compound: Compound) -> Option<(Operator, Term, Term)> {
+        let (operand, block) = match (compound.name(), compound.arity()) {
+            (names::NIL, 1) => (compound.arg(0), Term::NIL),
+            (names::NIL, 2) if compound.arg(0).is_cons() && !self.options.dotlists && !self.options.no_lists => {
+                (compound.arg(1), compound.arg(0))
+            }
+            (names::CURLY, 2) if compound.arg(0).as_struct::<1>(names::CURLY).is_some() => {
+                (compound.arg(1), compound.arg(0))
+            }
+            _ => return None,
+        };
+        let operator = m.operators.postfix(m.atoms.name(compound.name()))?;
+        (!self.options.ignore_ops && !self.syntax.iso && !self.is_cut(block)).then_some((operator, operand, block))
     }
 
     /// The operator with which `term` is written, if any.

@@ -10,8 +10,9 @@
 //! ```
 //!
 //! Nothing is read twice: whether an operator stands for itself as an atom is settled in [`lookahead`]. Every step
-//! consumes a token or pops a frame that a token pushed, so the time is linear.
+//! consumes a token or pops a frame that a token pushed, so the time is linear, but for the nodes that [`blocks`] move.
 
+mod blocks;
 mod dicts;
 mod lookahead;
 mod mistakes;
@@ -113,6 +114,11 @@ enum Pending<'s> {
     },
     /// The syntax of a quasi quotation.
     Quotation,
+    /// The operand before a block. There is no name for `[]`.
+    Block {
+        name: Option<Cow<'s, str>>,
+        priority: u16,
+    },
 }
 
 impl<'s> Parser<'s, '_> {
@@ -239,14 +245,7 @@ impl<'s> Parser<'s, '_> {
         loop {
             let token = self.peek();
             if let Some((name, operator, arity)) = self.following_operator(token)? {
-                while self.yields_to(operator)
-                    && let Some(finished) = self.finish_operator()
-                {
-                    (start, priority) = finished;
-                }
-                if operator.priority > self.place.max_priority || priority > operator.left_max() {
-                    return Err(SyntaxErrorKind::OperatorClash.at(token.span));
-                }
+                start = self.left_operand(operator, start, priority)?;
                 self.position += 1;
                 if arity == 2 {
                     self.push_operator(name, operator, arity, start);
@@ -255,6 +254,13 @@ impl<'s> Parser<'s, '_> {
                 self.emit(Node::Compound { name, arity }, start);
                 priority = operator.priority;
                 continue;
+            }
+            if let Some(operator) = self.block_operator(token) {
+                (start, priority) = (self.left_operand(operator, start, priority)?, operator.priority);
+                if self.block(operator, start) {
+                    continue;
+                }
+                return Ok(None);
             }
 
             while let Some(finished) = self.finish_operator() {
@@ -271,13 +277,28 @@ impl<'s> Parser<'s, '_> {
                     return self.key().map(|()| None);
                 }
                 _ => {
-                    (start, priority) = (self.finish_brackets(token)?, 0);
+                    start = self.finish_brackets(token)?;
+                    (start, priority) = self.finish_block().unwrap_or((start, 0));
                     continue;
                 }
             }
             self.position += 1;
             return Ok(None);
         }
+    }
+
+    /// Extends the term just read to the whole left operand of the next token, `operator`, and returns its start.
+    #[inline]
+    fn left_operand(&mut self, operator: Operator, mut start: usize, mut priority: u16) -> Result<usize> {
+        while self.yields_to(operator)
+            && let Some(finished) = self.finish_operator()
+        {
+            (start, priority) = finished;
+        }
+        if operator.priority > self.place.max_priority || priority > operator.left_max() {
+            return Err(SyntaxErrorKind::OperatorClash.at(self.peek().span));
+        }
+        Ok(start)
     }
 
     /// The infix or postfix operator that `token` is in this place, with its arity.
@@ -315,7 +336,7 @@ impl<'s> Parser<'s, '_> {
     fn push(&mut self, pending: Pending<'s>, start: usize) {
         let max_priority = if self.syntax.iso { ISO_ARGUMENT_PRIORITY } else { TERM_PRIORITY };
         let inside = match pending {
-            Pending::Operator { .. } => self.place,
+            Pending::Operator { .. } | Pending::Block { .. } => self.place,
             Pending::Arguments { .. } | Pending::Dict { .. } => {
                 Place { max_priority, comma_separates: true, bar_separates: false }
             }
@@ -353,6 +374,11 @@ impl<'s> Parser<'s, '_> {
         match pending {
             Pending::Operator { name, priority, arity } => {
                 self.emit(Node::Compound { name, arity }, start);
+                return (start, priority);
+            }
+            Pending::Block { name, priority } => {
+                self.output.swap_last_terms();
+                self.emit(compound(name, 2), start);
                 return (start, priority);
             }
             Pending::Arguments { name, arity } => self.emit(compound(name, arity), start),
@@ -402,7 +428,7 @@ impl Pending<'_> {
     /// The brackets that open and close it.
     fn brackets(&self) -> Option<[u8; 2]> {
         match self {
-            Self::Operator { .. } => None,
+            Self::Operator { .. } | Self::Block { .. } => None,
             Self::Arguments { .. } | Self::Parentheses => Some(*b"()"),
             Self::Elements { .. } | Self::Tail { .. } => Some(*b"[]"),
             Self::Braces | Self::Dict { .. } | Self::Quotation => Some(*b"{}"),

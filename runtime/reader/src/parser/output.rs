@@ -65,6 +65,29 @@ impl<'s> Output<'s> {
         self.node(Node::Compound { name: "{||}".into(), arity: 2 }, whole);
     }
 
+    /// Exchanges the last two terms that have been written.
+    pub fn swap_last_terms(&mut self) {
+        let end = self.nodes.len();
+        let second = self.start_of_term(end);
+        let first = self.start_of_term(second);
+        self.nodes[first..].rotate_left(second - first);
+        self.spans[first..].rotate_left(second - first);
+        for index in self.quotations.iter_mut().filter(|index| **index >= first) {
+            *index = if *index < second { *index + (end - second) } else { *index - (second - first) };
+        }
+        self.quotations.sort_unstable();
+    }
+
+    /// The index of the first node of the term that ends before `end`.
+    fn start_of_term(&self, end: usize) -> usize {
+        let (mut start, mut missing) = (end, 1);
+        while missing > 0 {
+            start -= 1;
+            missing = missing - 1 + self.nodes[start].subterms();
+        }
+        start
+    }
+
     fn list(&mut self, elements: impl Iterator<Item = Node<'s>>, span: Span) {
         let mut len = 0;
         for element in elements {
