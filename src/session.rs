@@ -8,7 +8,7 @@ use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::host::{Host, with_host};
 use ferrolog_runtime::load::Loader;
 use ferrolog_runtime::load::image::load_image;
-use ferrolog_runtime::machine::{Outcome, Query};
+use ferrolog_runtime::machine::{Outcome, Query, delays, set_delays};
 use ferrolog_runtime::messages::{Messages, report};
 use ferrolog_runtime::new_machine;
 use ferrolog_runtime::reader::Severity;
@@ -36,6 +36,8 @@ pub(crate) struct Session {
     /// The terms in which the query's answers are found.
     pub(crate) results: Vec<Raw>,
     has_halted: bool,
+    /// The goal of the open query.
+    goal: Raw,
     /// Still set after a panic in the machine.
     is_running: bool,
 }
@@ -48,7 +50,16 @@ impl Session {
         options.memory_limit = memory_limit.unwrap_or(options.memory_limit);
         let mut m = new_machine(&options, program).map_err(|error| Error::new(ErrorKind::Unavailable, error))?;
         m.extension::<HeldBlobs>();
-        Ok(Session { m, program, start: None, query: None, results: Vec::new(), has_halted: false, is_running: false })
+        Ok(Session {
+            m,
+            program,
+            start: None,
+            query: None,
+            results: Vec::new(),
+            has_halted: false,
+            goal: Raw::NIL,
+            is_running: false,
+        })
     }
 
     pub(crate) fn is_poisoned(&self) -> bool {
@@ -99,6 +110,9 @@ impl Session {
     #[inline]
     pub(crate) fn open(&mut self, goal: Raw, module: ModuleId) -> Result<(), Error> {
         debug_assert!(self.start.is_some() && self.query.is_none());
+        // A directive may have had an undefined solution.
+        set_delays(&mut self.m, Raw::NIL);
+        self.goal = goal;
         self.query = Some(self.m.open_query(goal, module).map_err(|stop| Error::of_stop(&mut self.m, stop))?);
         self.m.allow_reclaiming();
         Ok(())
@@ -108,10 +122,13 @@ impl Session {
     #[inline]
     pub(crate) fn solve(&mut self, host: Lent<'_>) -> Result<bool, Error> {
         let Some(mut query) = self.query.take() else { return Ok(false) };
-        let mut has_halted = false;
+        let (goal, mut has_halted) = (self.goal, false);
         let solved = self.run(host, |m| {
             let outcome = m.next_solution(&mut query);
             has_halted = matches!(outcome, Outcome::Halted(_));
+            if matches!(outcome, Outcome::Succeeded) && delays(m) != Raw::NIL {
+                return refuse_undefined(m, goal);
+            }
             Error::unless_solved(m, outcome)
         });
         self.query = Some(query);
@@ -191,4 +208,16 @@ fn poisoned() -> Error {
 #[cold]
 fn unwritten(error: std::io::Error) -> Error {
     Error::standard("system_error", "output", &format!("cannot write output: {error}"))
+}
+
+/// A solution that is neither true nor false must not pass for a true one, unless the goal reports its conditions.
+#[cold]
+fn refuse_undefined(m: &mut Machine, goal: Raw) -> Result<bool, Error> {
+    let (_, goal) = m.strip_module(goal, ModuleId::USER);
+    if goal.functor().is_some_and(|it| matches!(m.atoms.name(it.name()), "call_delays" | "call_residual_program")) {
+        return Ok(true);
+    }
+    let error = m.error("undefined_answer", &[], &[goal]);
+    let error = m.with_reason(error, "it is neither true nor false; call_delays/2 gives its conditions");
+    Err(Error::of_stop(m, error))
 }

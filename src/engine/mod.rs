@@ -134,6 +134,13 @@ impl Engine {
         self.worker().apply("retractall", &head).map(drop)
     }
 
+    /// Says that a closure may now have other solutions for the calls that unify with `head`. Tables that have used those
+    /// are evaluated again when they are next called. If its predicate is declared `dynamic ... as incremental`, the
+    /// other incremental tables stay.
+    pub fn invalidate(&mut self, head: impl ToTerm) -> Result<(), Error> {
+        self.worker().apply("incr_invalidate_calls", &head).map(drop)
+    }
+
     /// A query for the goal that a text spells. Give it data with [`Query::bind`], never by building the text.
     pub fn query<'a>(&'a mut self, goal: &'a str) -> Query<'a> {
         Query::new(self.worker(), goal)

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::load::expand_functions;
+use ferrolog_runtime::term::names;
+use ferrolog_runtime::{Machine, Term as Raw};
 
 use super::{Canceller, Worker};
 use crate::transfer::Writer;
@@ -24,13 +26,22 @@ fn unknown_variable(name: &str) -> Error {
     Error::new(ErrorKind::Source, format!("the query has no variable `{name}` that is free"))
 }
 
+/// Whether incremental tables follow the changes to the predicate of a clause or a head.
+fn is_watched(m: &mut Machine, clause: Raw) -> bool {
+    let (module, clause) = m.strip_module(clause, ModuleId::USER);
+    let (module, head) = m.strip_module(clause.as_struct(names::NECK).map_or(clause, |[head, _]| head), module);
+    let predicate = head.functor().and_then(|functor| m.database.visible(module, functor));
+    predicate.is_some_and(|id| m.database.predicate(m.database.home(id)).is_watched())
+}
+
 impl Worker<'_> {
-    /// Calls a predicate of one argument once.
+    /// Calls a predicate once, which changes what its one argument, a clause or a head, stands for.
     pub(super) fn apply(&mut self, name: &str, argument: &impl ToTerm) -> Result<bool, Error> {
         let m = self.begin()?;
-        (m.hooks.tabling.abolish_all)(m);
         let mut writer = Writer::new(m);
         let goal = writer.value(argument).and_then(|argument| writer.compound(name, &[argument]));
+        let is_tracked = goal.as_ref().is_ok_and(|goal| goal.arguments().all(|clause| is_watched(m, clause)));
+        (if is_tracked { m.hooks.tabling.abolish_untracked } else { m.hooks.tabling.abolish_all })(m);
         let solved = goal.and_then(|goal| self.session().open(goal, ModuleId::USER)).and_then(|()| self.solve());
         self.finish(solved)
     }

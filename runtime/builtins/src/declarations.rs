@@ -1,6 +1,8 @@
 //! Declarations about predicates and modules.
 
-use ferrolog_engine::database::{MetaArgument, ModuleId, PredicateId, Properties, check_unsealed, is_foreign};
+use ferrolog_engine::database::{
+    MetaArgument, ModuleId, PredicateId, Properties, Role, TableOptions, check_unsealed, is_foreign,
+};
 use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_loader::{declared_items, import_predicate, note_declaration};
@@ -64,11 +66,13 @@ pub fn apply_predicate_options(m: &mut Machine, id: PredicateId, options: &[Term
     for &option in options.iter().filter(|option| option.arguments().all(|value| value != names::FALSE.into())) {
         let name = m.expect_callable(option)?.name();
         match m.atoms.name(name) {
-            "incremental" | "monotonic" => {
-                for id in [id, m.database.home(id)] {
-                    m.database.update(id, |predicate| predicate.incremental = true);
-                }
-            }
+            "incremental" => set_table_options(m, id, TableOptions::INCREMENTAL, true),
+            "opaque" => set_table_options(m, id, TableOptions::INCREMENTAL, false),
+            "subsumptive" => set_table_options(m, id, TableOptions::SUBSUMPTIVE, true),
+            "variant" => set_table_options(m, id, TableOptions::SUBSUMPTIVE, false),
+            "monotonic" => set_table_options(m, id, TableOptions::INCREMENTAL | TableOptions::MONOTONIC, true),
+            "lazy" => set_table_options(m, id, TableOptions::LAZY, true),
+            "abstract" => set_table_options(m, id, TableOptions::ABSTRACT, option.arguments().eq([Term::int(0)])),
             "dynamic" => {
                 let predicate = m.database.predicate(id);
                 m.declare_dynamic(predicate.module, predicate.functor)?;
@@ -77,12 +81,22 @@ pub fn apply_predicate_options(m: &mut Machine, id: PredicateId, options: &[Term
             "discontiguous" => m.database.update(id, |predicate| predicate.discontiguous = true),
             "local" => m.database.update(id, |predicate| predicate.is_thread_local = true),
             // These choose among ways of getting the same answers.
-            "variant" | "subsumptive" | "shared" | "private" | "thread" | "opaque" | "lazy" | "volatile"
-            | "abstract" => {}
+            "shared" | "private" | "thread" | "volatile" => {}
             _ => return Err(m.domain_error("predicate_option", option)),
         }
     }
     Ok(())
+}
+
+/// Gives or takes away options of a predicate, and of its worker or its tabled predicate.
+pub fn set_table_options(m: &mut Machine, id: PredicateId, options: TableOptions, is_set: bool) {
+    let other = match m.database.predicate(id).role {
+        Role::Tabled(other) | Role::Worker(other) => other,
+        Role::Plain | Role::Auxiliary => id,
+    };
+    for id in [id, other] {
+        m.database.update(id, |predicate| predicate.table_options.set(options, is_set));
+    }
 }
 
 fn declared_predicates(m: &mut Machine, declaration: Term) -> Fallible<Vec<(ModuleId, Functor)>> {

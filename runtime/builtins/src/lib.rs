@@ -52,7 +52,7 @@ use ferrolog_engine::Builtin;
 
 pub use alarms::ring_alarm;
 pub use attributes::attributed_variables;
-pub use declarations::{apply_predicate_options, declared_with_options};
+pub use declarations::{apply_predicate_options, declared_with_options, set_table_options};
 pub use handles::{Handled, Handles};
 pub use io::environment::pass_environment;
 pub use io::files::file_error;

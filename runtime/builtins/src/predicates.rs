@@ -1,7 +1,7 @@
 //! What a program can find out about predicates.
 
 use ferrolog_engine::database::{
-    Definition, Meaning, MetaArgument, Module, ModuleId, Place, Predicate, PredicateId, Role, is_iso_core,
+    Definition, Meaning, MetaArgument, Module, ModuleId, Place, Predicate, PredicateId, Role, TableOptions, is_iso_core,
 };
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::flags::Unknown;
@@ -271,6 +271,10 @@ impl Subject {
         matches!(self.named(m).definition, Definition::Builtin(_))
     }
 
+    fn has_option(self, m: &Machine, option: TableOptions) -> bool {
+        self.named(m).table_options.contains(option)
+    }
+
     fn is_tabled(self, m: &Machine) -> bool {
         matches!(self.named(m).role, Role::Tabled(_))
     }
@@ -314,7 +318,10 @@ const FLAGS: &[(&str, Test)] = &[
     ("ssu", |subject, m| subject.home(m).single_sided),
     ("det", |subject, m| subject.named(m).is_det),
     ("tabled", Subject::is_tabled),
-    ("incremental", |subject, m| subject.named(m).incremental),
+    ("incremental", |subject, m| {
+        subject.has_option(m, TableOptions::INCREMENTAL) && !subject.has_option(m, TableOptions::MONOTONIC)
+    }),
+    ("monotonic", |subject, m| subject.has_option(m, TableOptions::MONOTONIC)),
     ("defined", |_, _| true),
 ];
 
@@ -332,7 +339,17 @@ const VALUES: &[(&str, PropertyValue)] = &[
     }),
     ("file", |subject, m| subject.place(m).map(|place| file_atom(m, place.file))),
     ("line_count", |subject, m| subject.place(m).map(|place| Term::int(place.line.into()))),
-    ("tabled", |subject, m| subject.is_tabled(m).then(|| m.atom("variant"))),
+    ("tabled", |subject, m| {
+        let kind = if subject.has_option(m, TableOptions::SUBSUMPTIVE) { "subsumptive" } else { "variant" };
+        subject.is_tabled(m).then(|| m.atom(kind))
+    }),
+    ("tabled", |subject, m| {
+        let kind = if subject.has_option(m, TableOptions::MONOTONIC) { "monotonic" } else { "incremental" };
+        (subject.is_tabled(m) && subject.has_option(m, TableOptions::INCREMENTAL)).then(|| m.atom(kind))
+    }),
+    ("tabled", |subject, m| {
+        (subject.is_tabled(m) && subject.has_option(m, TableOptions::LAZY)).then(|| m.atom("lazy"))
+    }),
     ("meta_predicate", |subject, m| meta_head(m, subject.id)),
     ("last_modified_generation", |subject, m| {
         (!subject.is_foreign(m)).then(|| Term::count(subject.home(m).last_change as usize))

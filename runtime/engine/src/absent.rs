@@ -22,9 +22,9 @@ pub const ABSENT: &[Absent] = &[
         predicates: &["thread_create*", "thread_pool_*", "thread_affinity", "mutex_statistics"],
     },
     Absent {
-        feature: "well-founded semantics",
-        libraries: &["wfs"],
-        predicates: &["undefined", "call_delays", "call_residual_program", "answer_count_restraint", "radial_restraint"],
+        feature: "restraints on tables",
+        libraries: &[],
+        predicates: &["answer_count_restraint", "radial_restraint"],
     },
     Absent { feature: "the tracer of CHR", libraries: &[], predicates: &["chr_trace", "chr_notrace", "chr_leash"] },
     Absent {
@@ -64,9 +64,9 @@ pub const ABSENT: &[Absent] = &[
     },
     Absent { feature: "saved states", libraries: &["qsave"], predicates: &["qsave_program", "qcompile", "initialize"] },
     Absent {
-        feature: "incremental tabling that tracks dependencies",
-        libraries: &["increval"],
-        predicates: &["abolish_monotonic_tables", "abolish_nonincremental_tables", "incr_*"],
+        feature: "queries of the dependency graph of tables",
+        libraries: &[],
+        predicates: &["incr_directly_depends", "incr_trans_depends"],
     },
     Absent { feature: "goals that run on backtracking", libraries: &[], predicates: &["undo"] },
     Absent { feature: "the cancelling of a halt", libraries: &[], predicates: &["cancel_halt"] },

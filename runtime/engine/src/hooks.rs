@@ -83,6 +83,10 @@ pub struct TablingHooks {
     pub abandon: fn(&mut Machine),
     /// Abolishes every table, after a change to clauses that any of them may have come from.
     pub abolish_all: fn(&mut Machine),
+    /// Abolishes the tables that do not follow changes, after a host has changed a watched predicate.
+    pub abolish_untracked: fn(&mut Machine),
+    /// Notes that the clauses of a watched predicate are being searched with these arguments.
+    pub note_call: fn(&mut Machine, PredicateId, &[Term]),
     /// Makes a predicate an ordinary one again, if it is tabled.
     pub untable: fn(&mut Machine, PredicateId),
     /// The block of the frame that records the answers of an incomplete table.
@@ -94,6 +98,8 @@ impl TablingHooks {
     pub const ABSENT: TablingHooks = TablingHooks {
         abandon: |_| {},
         abolish_all: |_| {},
+        abolish_untracked: |_| {},
+        note_call: |_, _, _| {},
         untable: |_, _| {},
         answered: |_| unreachable!("only tabling makes such a frame"),
     };

@@ -13,14 +13,15 @@
 
 use std::cmp::Ordering;
 
-use ferrolog_builtins::{apply_predicate_options, declared_with_options};
+use ferrolog_builtins::{apply_predicate_options, declared_with_options, set_table_options};
 use ferrolog_engine::Machine;
-use ferrolog_engine::database::{ModuleId, Origin, PredicateId, Role, check_unsealed};
+use ferrolog_engine::database::{ModuleId, Origin, PredicateId, Role, TableOptions, check_unsealed};
+use ferrolog_engine::flags::changed_flag;
 use ferrolog_loader::{declared_items, note_declaration, note_move};
 use ferrolog_term::{Atom, Fallible, Functor, Heap, Solved, Term, names};
 
-use crate::extension::TableStore;
-use crate::{MODED, abolish_where};
+use crate::abolish::abolish_matching;
+use crate::call::MODED;
 
 pub(crate) fn table(m: &mut Machine, arguments: &[Term]) -> Solved {
     for (module, spec, options) in declared_with_options(m, arguments[0])? {
@@ -31,6 +32,13 @@ pub(crate) fn table(m: &mut Machine, arguments: &[Term]) -> Solved {
         let updates = modes.map(|mode| update(m, mode)).collect::<Fallible<Vec<_>>>()?;
         let id = wrap(m, module, functor, &updates)?;
         note_declaration(m, id);
+        for (flag, option) in
+            [("table_incremental", TableOptions::INCREMENTAL), ("table_subsumptive", TableOptions::SUBSUMPTIVE)]
+        {
+            if changed_flag(m, flag) == Some(names::TRUE.into()) && !m.loading_library() {
+                set_table_options(m, id, option, true);
+            }
+        }
         apply_predicate_options(m, id, &options)?;
     }
     Ok(true)
@@ -58,28 +66,21 @@ pub(crate) fn make_untabled(m: &mut Machine, id: PredicateId) {
     }
 }
 
-/// Abolishes every table, after a change to clauses that any of them may have come from.
-pub(crate) fn abolish_all_tables(m: &mut Machine) {
-    if m.extensions.find::<TableStore>().is_some() {
-        abolish_where(m, None, None);
-    }
-}
-
 /// Erases the clause of a tabled predicate, and abolishes its tables.
 fn forget(m: &mut Machine, id: PredicateId) {
     m.erase_all(id);
-    let (module, functor) = (m.database.predicate(id).module, m.database.predicate(id).functor);
-    let general = m.skeleton(functor);
-    abolish_where(m, Some(module), Some(general));
+    let general = m.heap.skeleton(m.database.predicate(id).functor);
+    abolish_matching(m, id, general);
 }
 
 /// Hands a predicate's clauses to another, with the properties that go with them.
 fn move_clauses(m: &mut Machine, from: PredicateId, to: PredicateId) {
     let source = m.database.predicate(from);
-    let (clauses, properties) =
-        (source.clauses().cloned().collect::<Vec<_>>(), (source.dynamic, source.single_sided, source.file));
+    let clauses: Vec<_> = source.clauses().cloned().collect();
+    let properties = (source.dynamic, source.single_sided, source.file, source.table_options);
     m.database.update(from, |source| (source.dynamic, source.single_sided) = (false, false));
-    m.database.update(to, |target| (target.dynamic, target.single_sided, target.file) = properties);
+    m.database
+        .update(to, |target| (target.dynamic, target.single_sided, target.file, target.table_options) = properties);
     for clause in clauses {
         let [head, body] = clause.load(m);
         let head = m.head_for(to, head);

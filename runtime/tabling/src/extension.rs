@@ -1,7 +1,8 @@
 //! The tables as part of a machine.
 
 use ferrolog_engine::machine::{Extension, Footprint, SavepointEvent};
-use ferrolog_term::AtomMarks;
+use ferrolog_engine::{Machine, Next};
+use ferrolog_term::{AtomMarks, Fallible};
 
 use crate::store::Tables;
 
@@ -33,7 +34,7 @@ impl Extension for TableStore {
             SavepointEvent::Restore => {
                 let made = self.savepoints.pop().unwrap_or(0);
                 if tables.made != made {
-                    tables.abolish_since(made);
+                    tables.abolish_if(|table| table.serial >= made);
                     // No query is open, so no answers are being returned.
                     tables.sweep(std::iter::empty());
                 }
@@ -52,6 +53,31 @@ impl Extension for TableStore {
     }
 
     fn holds_code(&self) -> bool {
-        self.tables.as_ref().is_some_and(|tables| tables.is_evaluating())
+        self.tables.as_ref().is_some_and(|tables| !tables.evaluation.is_idle())
     }
+}
+
+/// Lends out the tables. `work` runs no Prolog.
+#[inline(always)]
+pub(crate) fn with_tables<R>(m: &mut Machine, work: impl FnOnce(&mut Machine, &mut Tables) -> R) -> R {
+    let mut tables = match m.extensions.find_mut::<TableStore>().and_then(|store| store.tables.take()) {
+        Some(tables) => tables,
+        None => first_tables(m),
+    };
+    let result = work(m, &mut tables);
+    // The slot is empty while the tables are lent out. Forgetting the `None` saves a call of the destructor.
+    std::mem::forget(m.extensions.get_mut::<TableStore>().tables.replace(tables));
+    result
+}
+
+#[cold]
+fn first_tables(m: &mut Machine) -> Box<Tables> {
+    m.extension::<TableStore>();
+    Box::default()
+}
+
+/// Runs the body of a block with the tables.
+#[inline(always)]
+pub(crate) fn tabling_step(m: &mut Machine, step: impl FnOnce(&mut Machine, &mut Tables) -> Fallible<Next>) -> Next {
+    with_tables(m, step).unwrap_or_else(|stop| m.divert(stop))
 }

@@ -1,99 +1,115 @@
-//! The tables of one engine, and which of them depend on each other.
-//!
-//! Incomplete tables lie on a stack in order of creation. It is cut into *components*, as in the path-based algorithm
-//! for strongly connected components: waiting for a table merges its component with all newer ones. So the running
-//! code always works for the newest component, which can be completed as soon as it has no work left.
+//! The tables of one engine: finding, making, abolishing and freeing them.
 
-use std::collections::VecDeque;
 use std::ops::{Index, IndexMut};
 
-use ferrolog_engine::machine::{Barrier, Suspension};
+use ferrolog_engine::database::PredicateId;
 use ferrolog_term::{AtomMarks, Canonical, DigestIndex, Term, digest};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::answers::{Answers, same_form};
+use crate::answers::Answers;
+use crate::arena::{Arena, Id};
+use crate::catalogue::Catalogue;
+use crate::components::{Evaluation, Progress};
+use crate::forms::same_form;
+use crate::graph::{Graph, NodeId};
+use crate::patterns::PatternIndex;
+use crate::residual::Conditions;
 
 /// About the cells that a table or a consumer takes beyond its terms.
-const OVERHEAD: usize = 24;
+pub(crate) const OVERHEAD: usize = 24;
 
-/// A table. The number of one that has been freed is used again.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) struct TableId(usize);
+pub(crate) type TableId = Id<Table>;
 
-impl TableId {
-    pub(crate) fn to_term(self) -> Term {
-        Term::count(self.0)
-    }
-
-    pub(crate) fn from_term(term: Term) -> TableId {
-        TableId(term.int_value() as usize)
-    }
+/// Who can find a table.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// Any call.
+    Listed,
+    /// Only what holds its id.
+    Hidden,
+    /// It has been abolished, and stays while its answers are being returned.
+    Retired,
 }
 
-/// A call that waits for the answers of an incomplete table.
-pub(crate) struct Consumer {
-    pub(crate) suspension: Suspension,
-    /// The table to which it adds answers in its turn.
-    pub(crate) owner: TableId,
-    /// How many of the answers found it has been given.
-    pub(crate) consumed: usize,
-}
-
-/// What a table needs until it is complete.
-pub(crate) struct Progress {
-    pub(crate) consumers: Vec<Consumer>,
-    /// The number of `findall/3` calls that were running when it was made.
-    pub(crate) bags: usize,
-    /// Its place on the stack of incomplete tables.
-    position: usize,
-    queued: bool,
-    abolished: bool,
-}
-
+/// The answers of a call. They never change once it is complete: evaluating the call again makes another table.
 pub(crate) struct Table {
     /// The canonical form of the module and the goal.
     pub(crate) call: Box<[Term]>,
+    pub(crate) predicate: PredicateId,
     pub(crate) answers: Answers,
+    /// What it needs until it is complete.
     pub(crate) progress: Option<Box<Progress>>,
-    size: usize,
+    /// Its call in the dependency graph, if it is incremental.
+    pub(crate) node: Option<NodeId>,
+    pub(crate) extras: Option<Box<Extras>>,
+    pub(crate) standing: Standing,
+    /// About the cells that it takes.
+    pub(crate) size: usize,
     /// How many had been made before it.
-    serial: u64,
+    pub(crate) serial: u64,
 }
 
-struct Component {
-    /// The position of its oldest table, the *leader*.
-    first: usize,
-    /// The tables whose consumers may have answers to take.
-    work: VecDeque<TableId>,
+/// What few tables have.
+#[derive(Default)]
+pub(crate) struct Extras {
+    pub(crate) conditions: Conditions,
+    /// The tables that are abolished with it, as their conditions name its answers.
+    pub(crate) dependants: Vec<TableId>,
+    /// Its first answers, for calls that it subsumes.
+    pub(crate) answer_index: PatternIndex,
+    /// The number of the blob by which a program knows it.
+    pub(crate) handle: Option<u64>,
 }
 
-/// What is to be done for a table whose clauses have all been tried.
-pub(crate) enum Action {
-    /// Give the consumers of this table its answers.
-    Feed(TableId),
-    /// Nothing: it has been completed.
-    Return,
-    /// Nothing yet: it depends on an older table.
-    Wait,
+impl Table {
+    pub(crate) fn is_complete(&self) -> bool {
+        self.progress.is_none()
+    }
+
+    pub(crate) fn extras(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
+    }
+
+    /// The conditions of its answers, if any has some.
+    #[inline]
+    pub(crate) fn conditions(&self) -> Option<&Conditions> {
+        self.extras.as_ref().map(|extras| &extras.conditions).filter(|conditions| !conditions.is_empty())
+    }
+
+    #[inline]
+    pub(crate) fn is_conditional(&self, position: usize) -> bool {
+        self.conditions().is_some_and(|conditions| conditions.contains_key(&position))
+    }
+
+    /// Whether it has an answer without conditions.
+    pub(crate) fn has_true_answer(&self) -> bool {
+        self.answers.found() > self.conditions().map_or(0, Conditions::len)
+    }
 }
 
 /// All the tables.
 #[derive(Default)]
 pub(crate) struct Tables {
-    slots: Vec<Option<Table>>,
-    free: Vec<TableId>,
+    pub(crate) all: Arena<Table>,
+    /// The slots of the listed ones.
     by_call: DigestIndex,
-    incomplete: Vec<TableId>,
-    components: Vec<Component>,
-    /// The tables whose first call has not ended, each with the choice point that will end it.
-    generators: Vec<(TableId, Barrier)>,
-    /// Abolished tables whose answers may still be being returned.
+    /// For the predicates whose tables have been searched by pattern.
+    pub(crate) catalogues: FxHashMap<PredicateId, Catalogue>,
+    pub(crate) handles: FxHashMap<u64, TableId>,
+    pub(crate) evaluation: Evaluation,
+    pub(crate) graph: Graph,
     retired: Vec<TableId>,
-    /// The tables of incremental predicates, and the generation of the database that they reflect.
-    pub(crate) incremental: (Vec<TableId>, u64),
-    /// About the cells that all the tables take.
+    /// The cells in those that have been retired since the last sweep.
+    pub(crate) garbage: usize,
+    /// About the cells that the tables and their consumers take.
     pub(crate) size: usize,
     /// How many have ever been made.
     pub(crate) made: u64,
+    /// Whether a literal has ever been delayed. Until then nothing need look at the delay list.
+    pub(crate) has_delays: bool,
+    /// Whether there may be tables that are not incremental.
+    pub(crate) has_plain_tables: bool,
+    /// The call or the answer at hand.
     pub(crate) form: Canonical,
 }
 
@@ -102,219 +118,137 @@ impl Index<TableId> for Tables {
 
     #[inline]
     fn index(&self, id: TableId) -> &Table {
-        self.slots[id.0].as_ref().expect("a table is freed only when nothing names it")
+        &self.all[id]
     }
 }
 
 impl IndexMut<TableId> for Tables {
     #[inline]
     fn index_mut(&mut self, id: TableId) -> &mut Table {
-        self.slots[id.0].as_mut().expect("a table is freed only when nothing names it")
+        &mut self.all[id]
     }
 }
 
 impl Tables {
-    /// Whether any table is incomplete.
-    pub(crate) fn is_evaluating(&self) -> bool {
-        !self.incomplete.is_empty()
-    }
-
-    /// About the bytes that all the tables take.
+    /// About the bytes that they all take.
     pub(crate) fn bytes(&self) -> usize {
-        self.size * size_of::<Term>()
+        (self.size + self.graph.size) * size_of::<Term>()
     }
 
-    /// Abolishes the tables that came after so many had been made.
-    pub(crate) fn abolish_since(&mut self, made: u64) {
-        let is_old = |table: &Table| table.serial < made;
-        self.incremental.0.retain(|id| self.slots.get(id.0).is_some_and(|slot| slot.as_ref().is_some_and(is_old)));
-        let newer: Vec<TableId> = self.by_call.positions().map(TableId).filter(|&id| !is_old(&self[id])).collect();
-        newer.into_iter().for_each(|id| self.abolish(id));
-    }
-
-    /// Every table that calls can find.
+    /// Every table that calls can find, oldest first.
     pub(crate) fn listed(&self) -> Vec<TableId> {
-        let mut ids: Vec<TableId> = self.by_call.positions().map(TableId).collect();
-        ids.sort_unstable_by_key(|id| id.0);
-        ids
+        let listed = self.by_call.positions().filter_map(|slot| self.all.at(slot));
+        let mut ids: Vec<(u64, TableId)> = listed.map(|(id, table)| (table.serial, id)).collect();
+        ids.sort_unstable_by_key(|&(serial, _)| serial);
+        ids.into_iter().map(|(_, id)| id).collect()
+    }
+
+    pub(crate) fn is_listed(&self, id: TableId) -> bool {
+        self.all.get(id).is_some_and(|table| table.standing == Standing::Listed)
     }
 
     /// The table for the call that is in [`Tables::form`].
     #[inline]
     pub(crate) fn find(&self) -> Option<TableId> {
-        let cells = &self.form.cells[..];
-        self.by_call.find(digest(cells), |position| same_form(&self[TableId(position)].call, cells)).map(TableId)
+        let call = &self.form.cells[..];
+        let is_there = |slot| self.all.at(slot).is_some_and(|(_, table)| same_form(&table.call, call));
+        self.by_call.find(digest(call), is_there).and_then(|slot| self.all.at(slot)).map(|(id, _)| id)
     }
 
-    /// Makes a table for the call that is in [`Tables::form`], as a component of its own.
-    pub(crate) fn open(&mut self, bags: usize) -> TableId {
-        let id = self.free.pop().unwrap_or_else(|| {
-            self.slots.push(None);
-            TableId(self.slots.len() - 1)
-        });
-        let position = self.incomplete.len();
-        let progress =
-            Some(Box::new(Progress { consumers: Vec::new(), bags, position, queued: false, abolished: false }));
-        self.slots[id.0] = Some(Table {
+    /// Makes a hidden table without answers for the call that is in [`Tables::form`].
+    pub(crate) fn make(&mut self, predicate: PredicateId) -> TableId {
+        let size = self.form.cells.len() + OVERHEAD;
+        (self.size, self.made) = (self.size + size, self.made + 1);
+        self.all.insert(Table {
             call: self.form.cells[..].into(),
+            predicate,
             answers: Answers::default(),
-            progress,
-            size: 0,
-            serial: self.made,
-        });
-        self.made += 1;
-        self.charge(id, self.form.cells.len() + OVERHEAD);
-        self.by_call.insert(digest(&self.form.cells[..]), id.0);
-        self.incomplete.push(id);
-        self.components.push(Component { first: position, work: VecDeque::new() });
-        id
+            progress: None,
+            node: None,
+            extras: None,
+            standing: Standing::Hidden,
+            size,
+            serial: self.made - 1,
+        })
     }
 
-    /// Notes the choice point that ends the first call of a table.
-    pub(crate) fn start_generator(&mut self, id: TableId, choice: Barrier) {
-        self.generators.push((id, choice));
+    /// Lets calls find a hidden table. No other may have its call.
+    pub(crate) fn list(&mut self, id: TableId) {
+        self.all[id].standing = Standing::Listed;
+        self.by_call.insert(digest(&*self.all[id].call), id.slot());
+        if let Some(catalogue) = self.catalogues.get_mut(&self.all[id].predicate) {
+            catalogue.add(id);
+        }
     }
 
-    pub(crate) fn end_generator(&mut self) {
-        self.generators.pop();
+    /// Hides a table from later calls.
+    pub(crate) fn hide(&mut self, id: TableId) {
+        let table = &mut self.all[id];
+        if table.standing == Standing::Listed {
+            table.standing = Standing::Hidden;
+            self.by_call.remove(digest(&*table.call), id.slot());
+            if let Some(catalogue) = self.catalogues.get_mut(&table.predicate) {
+                catalogue.note_removal();
+            }
+        }
     }
 
-    fn charge(&mut self, id: TableId, cells: usize) {
+    pub(crate) fn charge(&mut self, id: TableId, cells: usize) {
         self[id].size += cells;
         self.size += cells;
     }
 
-    pub(crate) fn progress(&mut self, id: TableId) -> &mut Progress {
-        self[id].progress.as_mut().expect("the table is incomplete")
-    }
-
-    /// The answers of a table, and the buffer for canonical forms.
-    #[inline]
-    pub(crate) fn answers_and_form(&mut self, id: TableId) -> (&mut Answers, &mut Canonical) {
-        (&mut self.slots[id.0].as_mut().expect("the table is incomplete").answers, &mut self.form)
-    }
-
-    /// Notes that the answer in [`Tables::form`] has been added to a table.
-    #[inline]
-    pub(crate) fn note_answer(&mut self, id: TableId) {
-        self.charge(id, self.form.cells.len() + 3);
-        self.enqueue(id);
-    }
-
-    #[inline]
-    fn enqueue(&mut self, id: TableId) {
-        let progress = self.progress(id);
-        if !progress.consumers.is_empty() && !std::mem::replace(&mut progress.queued, true) {
-            self.components.last_mut().expect("the table is incomplete").work.push_back(id);
-        }
-    }
-
-    /// Makes a consumer wait for a table.
-    pub(crate) fn add_consumer(&mut self, id: TableId, consumer: Consumer) {
-        self.size += consumer.suspension.size() + OVERHEAD;
-        let progress = self.progress(id);
-        progress.consumers.push(consumer);
-        let position = progress.position;
-        while let Some(mut newer) = self.components.pop_if(|component| component.first > position) {
-            let older = &mut self.components.last_mut().expect("the oldest component starts the stack").work;
-            if older.len() < newer.work.len() {
-                std::mem::swap(older, &mut newer.work);
-            }
-            older.append(&mut newer.work);
-        }
-        if self[id].answers.found() > 0 {
-            self.enqueue(id);
-        }
-    }
-
-    /// The next thing to do for the newest generator, whose clauses have all been tried.
-    pub(crate) fn next_action(&mut self, id: TableId) -> Action {
-        let position = self.progress(id).position;
-        let Some(component) = self.components.last_mut().filter(|component| component.first == position) else {
-            return Action::Wait;
-        };
-        if let Some(table) = component.work.pop_front() {
-            self.progress(table).queued = false;
-            return Action::Feed(table);
-        }
-        self.end_generator();
-        self.components.pop();
-        while self.incomplete.len() > position {
-            let member = self.pop_incomplete();
-            self[member].answers.seal();
-        }
-        Action::Return
-    }
-
-    /// Takes the newest table off the stack, and drops its consumers.
-    fn pop_incomplete(&mut self) -> TableId {
-        let id = self.incomplete.pop().expect("a table is incomplete");
-        let progress = self[id].progress.take().expect("the table is incomplete");
-        self.size -= progress.consumers.iter().map(|consumer| consumer.suspension.size() + OVERHEAD).sum::<usize>();
-        if progress.abolished {
-            self.abolish(id);
-        }
-        id
-    }
-
-    /// Hides a table from later calls, at once or when it is complete.
+    /// Abolishes a table and its dependants, each at once or when it is complete.
     pub(crate) fn abolish(&mut self, id: TableId) {
-        let Some(Some(table)) = self.slots.get_mut(id.0) else { return };
-        if let Some(progress) = &mut table.progress {
-            progress.abolished = true;
-        } else if self.by_call.remove(digest(&*table.call), id.0) {
+        let mut doomed = smallvec::SmallVec::<[TableId; 4]>::from_slice(&[id]);
+        while let Some(id) = doomed.pop() {
+            let Some(table) = self.all.get_mut(id).filter(|table| table.standing != Standing::Retired) else {
+                continue;
+            };
+            if let Some(progress) = &mut table.progress {
+                progress.is_abolished = true;
+                continue;
+            }
+            doomed.extend(table.extras.iter_mut().flat_map(|extras| std::mem::take(&mut extras.dependants)));
+            if let Some(node) = table.node.take() {
+                self.graph.remove(node);
+            }
+            self.hide(id);
+            self[id].standing = Standing::Retired;
+            self.garbage += self[id].size;
             self.retired.push(id);
         }
     }
 
-    /// Whether any abolished table has yet to be freed.
-    pub(crate) fn has_retired(&self) -> bool {
-        !self.retired.is_empty()
+    /// Abolishes the tables that `is_doomed` picks.
+    pub(crate) fn abolish_if(&mut self, is_doomed: impl Fn(&Table) -> bool) {
+        let doomed: Vec<TableId> = self.all.iter().filter(|(_, table)| is_doomed(table)).map(|(id, _)| id).collect();
+        doomed.into_iter().for_each(|id| self.abolish(id));
     }
 
-    /// Frees the abolished tables, but for those whose answers are being returned.
+    /// Frees the abolished tables, but for those that are in use.
     pub(crate) fn sweep(&mut self, in_use: impl Iterator<Item = TableId>) {
-        let in_use: rustc_hash::FxHashSet<usize> = in_use.map(|id| id.0).collect();
-        for id in self.retired.extract_if(.., |id| !in_use.contains(&id.0)) {
-            self.size -= self.slots[id.0].take().map_or(0, |table| table.size);
-            self.free.push(id);
+        let in_use: FxHashSet<TableId> = in_use.collect();
+        for table in self.retired.extract_if(.., |id| !in_use.contains(id)).filter_map(|id| self.all.remove(id)) {
+            self.size -= table.size;
+            if let Some(handle) = table.extras.and_then(|extras| extras.handle) {
+                self.handles.remove(&handle);
+            }
         }
-        if self.free.len() == self.slots.len() {
-            (self.slots, self.free, self.by_call) = Default::default();
+        self.garbage = 0;
+        if self.by_call.count() == 0 {
+            (self.by_call, self.catalogues) = Default::default();
+            self.graph.forget_sources();
         }
-    }
-
-    /// Abolishes the tables that were made under the choice points that an exception has removed, and forgets their
-    /// calls to older ones. Says whether there were any.
-    pub(crate) fn abandon(&mut self, is_removed: impl Fn(Barrier) -> bool) -> bool {
-        let lost = std::iter::from_fn(|| self.generators.pop_if(|(_, choice)| is_removed(*choice)));
-        let Some((oldest, _)) = lost.last() else { return false };
-        let position = self.progress(oldest).position;
-        let led = self.components.iter().rev().map(|component| component.first).find(|&first| first <= position);
-        while self.components.pop_if(|component| component.first >= position).is_some() {}
-        while self.incomplete.len() > position {
-            let id = self.pop_incomplete();
-            self.abolish(id);
-        }
-        for index in led.unwrap_or(position)..position {
-            let id = self.incomplete[index];
-            let mut consumers = std::mem::take(&mut self.progress(id).consumers);
-            let orphans = consumers.extract_if(.., |consumer| self[consumer.owner].progress.is_none());
-            let freed: usize = orphans.map(|consumer| consumer.suspension.size() + OVERHEAD).sum();
-            (self.size, self.progress(id).consumers) = (self.size - freed, consumers);
-        }
-        if let Some(component) = self.components.last_mut() {
-            component.work.retain(|id| self.slots[id.0].as_ref().is_some_and(|table| table.progress.is_some()));
-        }
-        true
     }
 
     pub(crate) fn keep_atoms(&self, marks: &mut AtomMarks) {
-        for table in self.slots.iter().flatten() {
+        for (_, table) in self.all.iter() {
             marks.words(&table.call);
             table.answers.keep_atoms(marks);
-            let consumers = table.progress.iter().flat_map(|progress| &progress.consumers);
-            consumers.for_each(|consumer| consumer.suspension.keep_atoms(marks));
+            table.progress.iter().for_each(|progress| progress.keep_atoms(marks));
         }
+        self.evaluation.keep_atoms(marks);
+        self.graph.keep_atoms(marks);
     }
 }

@@ -8,17 +8,18 @@ use ferrolog_engine::{Builtin, Machine};
 use ferrolog_term::{AtomMarks, Blob, BlobKind, Canonical, Fallible, Heap, Solved, Stored, Term};
 use rustc_hash::FxHashMap;
 
-use crate::answers::unify_form;
+use crate::forms::unify_form;
+use crate::inspect::answers_of;
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("trie_new(-)", new).does(Effects::STATE),
-    Builtin::semidet("is_trie(@)", |m, a| Ok(number(m, a[0]).is_ok())).does(Effects::READS_STATE),
+    Builtin::semidet("is_trie(@)", |m, a| Ok(contents(m, a[0]).is_ok())).does(Effects::READS_STATE),
     Builtin::det("trie_destroy(+)", destroy).does(Effects::STATE),
     Builtin::semidet("trie_insert(+,@)", |m, a| insert(m, [a[0], a[1], Term::NIL], false)).does(Effects::STATE),
     Builtin::semidet("trie_insert(+,@,@)", |m, a| insert(m, [a[0], a[1], a[2]], false)).does(Effects::STATE),
     Builtin::det("trie_update(+,@,@)", |m, a| insert(m, [a[0], a[1], a[2]], true)).does(Effects::STATE),
-    Builtin::semidet("trie_lookup(+,@,?)", |m, a| look_up(m, a, false)).does(Effects::READS_STATE),
-    Builtin::semidet("trie_delete(+,@,?)", |m, a| look_up(m, a, true)).does(Effects::STATE),
+    Builtin::semidet("trie_lookup(+,@,?)", look_up).does(Effects::READS_STATE),
+    Builtin::semidet("trie_delete(+,@,?)", delete).does(Effects::STATE),
     Builtin::semidet("trie_insert(+,@,@,-)", insert_with_handle).does(Effects::STATE),
     Builtin::det("trie_term(+,?)", key_of_handle).does(Effects::READS_STATE),
     Builtin::nondet("current_trie(-)", current_trie).does(Effects::READS_STATE),
@@ -109,7 +110,20 @@ fn new(m: &mut Machine, arguments: &[Term]) -> Solved {
 /// The number of the trie that `handle` must be.
 fn number(m: &mut Machine, handle: Term) -> Fallible<u64> {
     let id = handle.blob_number(BlobKind::Trie).ok_or_else(|| m.type_error("trie", handle))?;
-    if m.extension::<Tries>().all.contains_key(&id) { Ok(id) } else { Err(m.existence_error("trie", handle)) }
+    if m.extension::<Tries>().all.contains_key(&id) {
+        return Ok(id);
+    }
+    match answers_of(m, handle)? {
+        Some(_) => Err(m.permission_error("modify", "table", handle)),
+        None => Err(m.existence_error("trie", handle)),
+    }
+}
+
+/// The entries of a trie. The handle of a table serves as one, whose keys are its answers.
+fn contents(m: &mut Machine, handle: Term) -> Fallible<Arc<Trie>> {
+    let Some(answers) = answers_of(m, handle)? else { return number(m, handle).map(|id| trie(m, id).clone()) };
+    let entry = |(added, (answer, _))| Ok((canonical(m, answer)?.into(), (added, m.store(Term::NIL))));
+    (0..).zip(answers).map(entry).collect::<Fallible<Trie>>().map(Arc::new)
 }
 
 fn trie(m: &mut Machine, id: u64) -> &mut Arc<Trie> {
@@ -136,14 +150,17 @@ fn insert(m: &mut Machine, [handle, key, value]: [Term; 3], replace: bool) -> So
     Ok(true)
 }
 
-fn look_up(m: &mut Machine, arguments: &[Term], deletes: bool) -> Solved {
+fn look_up(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (entries, cells) = (contents(m, arguments[0])?, canonical(m, arguments[1])?);
+    let Some((_, value)) = entries.get(&cells[..]) else { return Ok(false) };
+    let value = m.load(value);
+    Ok(m.unify(value, arguments[2]))
+}
+
+fn delete(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (id, cells) = (number(m, arguments[0])?, canonical(m, arguments[1])?);
-    let found =
-        if deletes { Arc::make_mut(trie(m, id)).remove(&cells[..]) } else { trie(m, id).get(&cells[..]).cloned() };
-    let Some((_, value)) = found else { return Ok(false) };
-    if deletes {
-        m.extension::<Tries>().bytes -= entry_bytes(&cells, &value);
-    }
+    let Some((_, value)) = Arc::make_mut(trie(m, id)).remove(&cells[..]) else { return Ok(false) };
+    m.extension::<Tries>().bytes -= entry_bytes(&cells, &value);
     let value = m.load(&value);
     Ok(m.unify(value, arguments[2]))
 }
@@ -200,14 +217,14 @@ fn keys(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 fn entries(m: &mut Machine, [handle, key, value]: [Term; 3]) -> Solved {
-    let id = number(m, handle)?;
-    let mut all: Vec<_> = Trie::clone(trie(m, id)).into_iter().collect();
+    let entries = contents(m, handle)?;
+    let mut all: Vec<_> = entries.iter().collect();
     all.sort_unstable_by_key(|(_, (added, _))| *added);
     m.ensure_room(all.iter().map(|(cells, (_, value))| cells.len() + value.size() + 5).sum())?;
     let mut solutions = Vec::new();
     for (cells, (_, value)) in all {
-        let (copy, value) = (m.new_var(), m.load(&value));
-        unify_form(m, &cells, std::iter::once(copy));
+        let (copy, value) = (m.new_var(), m.load(value));
+        unify_form(m, cells, std::iter::once(copy));
         solutions.push(m.cons(copy, value));
     }
     let pattern = m.cons(key, value);

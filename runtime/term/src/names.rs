@@ -65,7 +65,7 @@ fixed_atoms! {
     CATCH_SINCE = "$$catch", COUNT = "$$count", QUALIFY = "$$qualify", GRAMMAR_LIST = "$$grammar_list",
     DET = "$$det", DETERMINISTIC_SINCE = "$$deterministic",
     MEMBER = "$$member", GUARDED = "$$guarded",
-    BAG_GROUPS = "$$bag_groups", TABLED = "$$tabled", TABLED_EXTREME = "$$tabled_extreme",
+    BAG_GROUPS = "$$bag_groups", TABLED = "$$tabled", TABLED_EXTREME = "$$tabled_extreme", DELAYS = "$$delays",
     BAG_OPEN = "$$bag_open", BAG_ADD = "$$bag_add", BAG_CLOSE = "$$bag_close",
     RECOVER = "$$recover",
 }

@@ -9,6 +9,9 @@ use crate::error::Fallible;
 use crate::heap::Heap;
 use crate::term::{Term, tag};
 
+/// So many variables of a term are found again by a linear search, which is faster than hashing.
+const FEW_VARIABLES: usize = 8;
+
 /// A buffer for canonical forms.
 #[derive(Default)]
 pub struct Canonical {
@@ -39,6 +42,7 @@ impl Heap {
         if !positions.is_empty() {
             positions.clear();
         }
+        let mut first_cells = [Term::NIL; FEW_VARIABLES];
         let (mut next, mut limit) = (0, self.heap_cells() + cells.len());
         while let Some(&word) = cells.get(next) {
             if !word.is_pointer() {
@@ -48,11 +52,26 @@ impl Heap {
             let term = word.deref();
             let end = Term(cells.len() as u64 * 8 + term.tag());
             cells[next] = match term.tag() {
-                tag::REFERENCE => *positions.entry(term).or_insert_with(|| {
-                    variables.push(term);
-                    Term(next as u64 * 8 + tag::REFERENCE)
-                }),
-                tag::ATTRIBUTED => return Err(self.error("type_error", &["free_of_attvar"], &[term])),
+                tag::REFERENCE => {
+                    let here = Term(next as u64 * 8 + tag::REFERENCE);
+                    let first = match variables[..variables.len().min(FEW_VARIABLES)].iter().position(|&it| it == term)
+                    {
+                        Some(index) => first_cells[index],
+                        None if variables.len() < FEW_VARIABLES => {
+                            first_cells[variables.len()] = here;
+                            here
+                        }
+                        None => *positions.entry(term).or_insert(here),
+                    };
+                    if first == here {
+                        variables.push(term);
+                    }
+                    first
+                }
+                tag::ATTRIBUTED => {
+                    let culprit = roots.clone().find(|&root| self.find_variable(root, Term::is_attributed).is_some());
+                    return Err(self.error("type_error", &["free_of_attvar"], &[culprit.unwrap_or(term)]));
+                }
                 tag::LIST => {
                     cells.extend(term.as_cons().expect("the tag says so"));
                     end

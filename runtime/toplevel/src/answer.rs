@@ -9,9 +9,10 @@
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{MetaArgument, ModuleId};
+use ferrolog_engine::machine::delays;
 use ferrolog_io::write::{ARGUMENT_PRIORITY, WriteOptions, append_term, cycle_entries, variable_letters};
 use ferrolog_loader::meta_arguments;
-use ferrolog_term::{Fallible, Heap, Term, names};
+use ferrolog_term::{Fallible, Functor, Heap, Term, names};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Binding;
@@ -31,6 +32,7 @@ struct Group<'q> {
 pub(crate) fn text(m: &mut Machine, bindings: &[Binding], mut options: WriteOptions) -> Fallible<String> {
     let (mut values, collected) = (bindings.iter().map(|(_, value)| value.deref()).collect::<Vec<_>>(), collected(m)?);
     values.extend(collected);
+    values.extend(undefined_literals(m)?);
     let (mut values, of_attributes) = without_attributes(m, values)?;
     let mut goals = Vec::new();
     for goal in values.split_off(bindings.len()) {
@@ -85,6 +87,19 @@ fn collected(m: &mut Machine) -> Fallible<Vec<Term>> {
     let goals = m.new_var();
     let collecting = m.term("collected", &[goals]);
     m.once(collecting, module)?;
+    Ok(goals.list_prefix().0.collect())
+}
+
+/// The undefined literals on which the answer depends, if there are any. Their residual program is shown first.
+fn undefined_literals(m: &mut Machine) -> Fallible<Vec<Term>> {
+    if delays(m) == Term::NIL {
+        return Ok(Vec::new());
+    }
+    let entry = Functor::new(m.atoms.intern("call_delays"), 2);
+    let module = (m.hooks.autoload)(m, entry)?.unwrap_or(ModuleId::SYSTEM);
+    let goals = m.new_var();
+    let explaining = m.term("explained", &[goals]);
+    m.once(explaining, module)?;
     Ok(goals.list_prefix().0.collect())
 }
 

@@ -19,7 +19,7 @@ use ferrolog_builtins::{abort_on_ctrl_c, write_options_of};
 use ferrolog_debugger::{restart_tracer, set_tracing, untraced};
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::effects::Effects;
-use ferrolog_engine::machine::{Outcome, Query};
+use ferrolog_engine::machine::{Outcome, Query, set_delays};
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_io::messages::{announce, report, shown};
 use ferrolog_io::stream::{StreamId, Streams, Style, column, put_text, read_key, styled, with_input, with_output};
@@ -175,6 +175,8 @@ impl Toplevel<'_> {
         let goal = goal.as_struct(names::QUERY).map_or(goal, |[goal]| goal);
         let goal = untraced(self.m, |m| expand_goal(m, goal, module))?;
 
+        // A directive may have had an undefined solution.
+        set_delays(self.m, Term::NIL);
         let mut query = self.m.open_query(goal, module)?;
         self.m.allow_reclaiming();
         let ended = match self.answers(&mut query, &bindings) {

@@ -82,6 +82,10 @@ impl ClauseSet {
         }
     }
 
+    pub(super) fn drop_shortcut(&mut self) {
+        self.shortcut = Shortcut::None;
+    }
+
     /// Accounts for a clause that has just been marked as erased.
     pub(super) fn note_erasure(&mut self, clause: &Clause, top: *const Term) {
         self.shortcut = Shortcut::None;
@@ -206,6 +210,9 @@ impl Machine {
     /// A cursor over the clauses of `predicate` that a call with these arguments may match.
     #[inline(always)]
     pub fn candidates(&mut self, predicate: PredicateId, arguments: &[Term]) -> Cursor {
+        if self.database.predicate(predicate).is_watched {
+            (self.hooks.tabling.note_call)(self, predicate, arguments);
+        }
         self.database.predicates[predicate.0 as usize].clauses.candidates(arguments, self.database.generation)
     }
 }

@@ -2,6 +2,7 @@
 
 mod attachment;
 mod bucket;
+mod changes;
 mod clause;
 mod clause_set;
 mod cursor;
@@ -20,6 +21,7 @@ mod update;
 use std::rc::Rc;
 
 pub use attachment::Meaning;
+pub use changes::Change;
 pub use clause::{Clause, FileId, Place};
 pub(crate) use clause_set::ClauseSet;
 pub use cursor::Cursor;
@@ -171,6 +173,23 @@ pub enum Role {
     Auxiliary,
 }
 
+bitflags::bitflags! {
+    /// The options of `table/1` and `dynamic/1` that concern tables.
+    #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
+    pub struct TableOptions: u8 {
+        /// Its tables follow changes, or changes to its clauses reach such tables.
+        const INCREMENTAL = 1;
+        /// A call may take its answers from the table of a more general one.
+        const SUBSUMPTIVE = 1 << 1;
+        /// A table that calls it depends on all its clauses.
+        const ABSTRACT = 1 << 2;
+        /// It is declared `monotonic`, which is one way of being incremental.
+        const MONOTONIC = 1 << 3;
+        /// It is declared `lazy`.
+        const LAZY = 1 << 4;
+    }
+}
+
 /// What a call does, worked out from the other properties of a predicate.
 #[derive(Clone, Copy)]
 pub(crate) enum Dispatch {
@@ -193,6 +212,7 @@ pub struct Predicate {
     pub(crate) native: Entries,
     /// Whether interpreted code has this built-in compiled in, and so would miss a program's own version.
     pub(crate) inlined: bool,
+    is_watched: bool,
     /// The generation at which its clauses last changed.
     pub last_change: u64,
     properties: Properties,
@@ -234,8 +254,8 @@ pub struct Properties {
     pub is_imported_by_name: bool,
     /// Its part in tabling.
     pub role: Role,
-    /// Whether it is declared `as incremental`.
-    pub incremental: bool,
+    /// What has been declared of its tables, or of those that depend on it.
+    pub table_options: TableOptions,
     /// Whether `prolog_listen/2` has given it closures to be told of changes to its clauses.
     pub has_listeners: bool,
     /// Whether it is declared `thread_local`.
@@ -278,7 +298,7 @@ impl Properties {
             parses_quotations: false,
             is_imported_by_name: false,
             role: Role::Plain,
-            incremental: false,
+            table_options: TableOptions::empty(),
             has_listeners: false,
             is_thread_local: false,
             meta: None,
@@ -292,6 +312,12 @@ impl Properties {
 }
 
 impl Predicate {
+    /// Whether it is incremental and can change, so that tabling is told of its calls and of changes to its clauses.
+    #[inline]
+    pub fn is_watched(&self) -> bool {
+        self.is_watched
+    }
+
     /// The number of its clauses.
     pub fn clause_count(&self) -> usize {
         self.clauses.len()
@@ -332,8 +358,7 @@ pub struct Database {
     outdated: Vec<Code>,
     /// The clauses that a reference has been made to, by id.
     referenced: FxHashMap<u64, Rc<Clause>>,
-    /// The generation at which an incremental predicate last changed.
-    pub incremental_change: u64,
+    change_log: changes::ChangeLog,
     /// The block that stands in for every predicate of the program's own modules, while they are being traced.
     interceptor: Option<Block>,
     /// The block that stands in for the built-ins that a rehearsal or a sandbox must watch.
@@ -364,7 +389,7 @@ impl Default for Database {
             erased: Vec::new(),
             outdated: Vec::new(),
             referenced: FxHashMap::default(),
-            incremental_change: 0,
+            change_log: changes::ChangeLog::default(),
             interceptor: None,
             guard: None,
             providing: 0,
@@ -490,6 +515,7 @@ impl Database {
             clauses: ClauseSet::default(),
             native: Entries::default(),
             inlined: false,
+            is_watched: false,
             last_change: 0,
             properties: Properties::undefined(module, functor),
         };
@@ -530,13 +556,20 @@ impl Database {
     fn choose_dispatch(&mut self, id: PredicateId) {
         let interceptor = self.interceptor_in(self.predicate(id).module);
         let predicate = &mut self.predicates[id.0 as usize];
+        let can_change = predicate.dynamic || predicate.host.is_some();
+        predicate.is_watched = can_change && predicate.table_options.contains(TableOptions::INCREMENTAL);
+        if predicate.is_watched {
+            predicate.clauses.drop_shortcut();
+        }
         if let Some(block) = interceptor.filter(|_| !matches!(predicate.definition, Definition::Builtin(_))) {
             predicate.dispatch = Dispatch::Control(block);
             return;
         }
         predicate.dispatch = match predicate.definition {
             Definition::Undefined => Dispatch::Resolve,
-            Definition::Clauses if let Some(function) = predicate.host => Dispatch::Host(function),
+            Definition::Clauses if let Some(function) = predicate.host.filter(|_| !predicate.is_watched) => {
+                Dispatch::Host(function)
+            }
             Definition::Clauses if predicate.is_transparent => Dispatch::Prepare,
             Definition::Clauses if predicate.meta.is_none() && predicate.native.is_empty() && !predicate.is_det => {
                 Dispatch::Interpret
@@ -665,5 +698,6 @@ impl Database {
         }
         self.erased.iter().for_each(|clause| marks.stored(clause.term()));
         self.journals.iter().for_each(|journal| journal.keep_atoms(marks));
+        self.change_log.keep_atoms(marks);
     }
 }

@@ -9,7 +9,7 @@
 
 use std::rc::Rc;
 
-use super::{Clause, Database, Definition, PredicateId};
+use super::{Change, Clause, Database, Definition, PredicateId};
 use crate::Machine;
 
 /// A change that a transaction has made.
@@ -108,7 +108,7 @@ pub fn commit_transaction(m: &mut Machine) {
             Update::Erased(clause) => {
                 m.database.stop_hiding(&clause);
                 if !m.database.hide(&clause) {
-                    m.discard(clause);
+                    m.discard(&clause);
                 }
             }
         }
@@ -134,9 +134,9 @@ fn bring_back(m: &mut Machine, clause: Rc<Clause>) {
     if matches!(m.database.predicate(clause.predicate).definition, Definition::Clauses) {
         clause.died.set(u64::MAX);
         m.database.generation += 1;
-        m.note_clause_change(clause.predicate);
+        m.note_clause_change(clause.predicate, || Change::Clause(clause));
     } else {
         // The predicate has been abolished, which no transaction covers.
-        m.discard(clause);
+        m.discard(&clause);
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::clause::FileId;
 use super::seal::{check_open, check_unsealed, check_unshadowed};
-use super::{Clause, Definition, ModuleId, Place, Predicate, PredicateId, Role, is_iso_core};
+use super::{Change, Clause, Definition, ModuleId, Place, Predicate, PredicateId, Role, is_iso_core};
 use crate::Machine;
 use crate::form::{asks_for_inferences, no_matching_rule, prepare_body, translate_single_sided};
 use crate::machine::MAX_ARGUMENTS;
@@ -174,21 +174,21 @@ impl Machine {
         let top = self.choice_top();
         let predicate = &mut self.database.predicates[id.0 as usize];
         predicate.clauses.add(clause.clone(), predicate.functor.arity(), clause.is_in_front, top);
-        if !predicate.dynamic {
+        if !predicate.dynamic && !predicate.is_watched {
             predicate.clauses.make_shortcut(predicate.functor.arity());
         }
         if !self.database.transactions.is_empty() {
             self.database.note_addition_in_transaction(&clause);
         }
-        self.note_clause_change(id);
+        self.note_clause_change(id, || Change::Clause(clause.clone()));
         clause
     }
 
     #[inline]
-    pub(super) fn note_clause_change(&mut self, id: PredicateId) {
+    pub(super) fn note_clause_change(&mut self, id: PredicateId, change: impl FnOnce() -> Change) {
         self.database.predicates[id.0 as usize].last_change = self.database.generation;
-        if self.database.predicate(id).incremental {
-            self.database.incremental_change = self.database.generation;
+        if self.database.predicate(id).is_watched {
+            self.database.change_log.add(change(), self.database.generation);
         }
         if !self.database.predicate(id).dynamic {
             self.database.note_library_change(id);
@@ -206,25 +206,24 @@ impl Machine {
         self.database.journal_erasure(&clause);
         self.database.generation += 1;
         clause.died.set(self.database.generation);
-        let id = clause.predicate;
         if self.database.transactions.is_empty() || !self.database.hide(&clause) {
-            self.discard(clause);
+            self.discard(&clause);
         }
-        self.note_clause_change(id);
+        self.note_clause_change(clause.predicate, || Change::Clause(clause));
     }
 
     /// Takes an erased clause out of its predicate.
     #[inline(always)]
-    pub(super) fn discard(&mut self, clause: Rc<Clause>) {
+    pub(super) fn discard(&mut self, clause: &Rc<Clause>) {
         self.database.clause_bytes -= clause.bytes();
         self.note_erased_bytes(clause.bytes());
         let top = self.choice_top();
-        self.database.predicates[clause.predicate.0 as usize].clauses.note_erasure(&clause, top);
-        if !self.database.referenced.is_empty() && !self.database.may_restore(&clause) {
+        self.database.predicates[clause.predicate.0 as usize].clauses.note_erasure(clause, top);
+        if !self.database.referenced.is_empty() && !self.database.may_restore(clause) {
             self.database.referenced.remove(&clause.id());
         }
         if clause.is_rule() {
-            self.database.erased.push(clause);
+            self.database.erased.push(clause.clone());
             self.note_erased_rule();
         }
     }
@@ -240,7 +239,8 @@ impl Machine {
         self.database.journal_order(id);
         let top = self.choice_top();
         self.database.predicates[id.0 as usize].clauses.sort_by_key(key, top);
-        self.note_clause_change(id);
+        self.database.generation += 1;
+        self.note_clause_change(id, || Change::Predicate(id));
     }
 
     /// The dynamic predicate that a program means by `functor`, made if there is none.

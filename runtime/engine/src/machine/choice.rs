@@ -134,6 +134,11 @@ impl Machine {
         if self.is_in_engine() { self.main_choice.cast() } else { self.choice.cast() }
     }
 
+    /// The cells on the running choice stack.
+    pub fn choice_cells(&self) -> usize {
+        (self.stacks().choices.end::<Term>() as usize - self.choice as usize) / size_of::<Term>()
+    }
+
     /// Whether the choice points are those of one of Prolog's engines.
     #[inline(always)]
     pub(crate) fn is_in_engine(&self) -> bool {

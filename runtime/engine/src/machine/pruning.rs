@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 
 use super::choice::{choice_of, spent};
 use super::references::severed;
+use super::suspension::{stand_in, uncut};
 use super::unwind::catch_failed;
 use super::{Barrier, Block, Machine};
 use crate::database::{Clause, Cursor};
@@ -118,6 +119,8 @@ fn could_only_fail(m: &mut Machine, earlier: &EarlierHeap) -> bool {
     }
     is(spent)
         || is(severed)
+        || is(stand_in)
+        || is(uncut)
         || is(catch_failed)
         || heads_left_at(m, alternative).is_some_and(|mut heads| heads.all(|head| earlier.clashes(head, saved)))
 }

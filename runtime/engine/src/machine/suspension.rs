@@ -2,14 +2,15 @@
 //!
 //! The choice points that the frames name in their cut barriers are gone by then. Resuming a suspension pushes an empty
 //! choice point for every one of them, in their old order, so a cut prunes what has happened since it was resumed and a
-//! `catch/3` still catches.
+//! `catch/3` still catches. Such a cut comes too late for the alternatives that it was meant to prune, so whoever
+//! resumes the suspension is told of it.
 
 use ferrolog_term::{AtomMarks, Stored, Term, names};
 
-use super::choice::{is_barrier, spent};
+use super::choice::is_barrier;
 use super::conditions::barrier_in;
 use super::frame::{PARENT, frames, runs};
-use super::{Block, Machine, driver, unwind};
+use super::{Block, Machine, Next, driver, unwind};
 
 /// Some frames, and a term that shares variables with them.
 pub struct Suspension {
@@ -26,6 +27,11 @@ impl Suspension {
     /// The cells that it takes.
     pub fn size(&self) -> usize {
         self.copy.size() + self.ranks.len()
+    }
+
+    /// Whether its frames may cut back to a choice point that is older than it.
+    pub fn may_cut(&self) -> bool {
+        self.choice_points > 0
     }
 
     /// Marks its atoms.
@@ -79,15 +85,46 @@ pub fn load_suspension(m: &mut Machine, suspension: &Suspension) -> Term {
     loaded
 }
 
-/// Makes a loaded suspension the continuation, and returns its term.
-pub fn resume_suspension(m: &mut Machine, suspension: &Suspension, loaded: Term) -> Term {
+/// The alternative of a choice point that stands for a barrier. A soft cut replaces it.
+#[inline(never)]
+pub(super) fn stand_in(m: &mut Machine) -> Next {
+    let [] = m.restore();
+    m.fail()
+}
+
+/// The alternative of the choice point above those, which any other cut removes. If they are all intact, it removes the
+/// one below them too.
+#[inline(never)]
+pub(super) fn uncut(m: &mut Machine) -> Next {
+    let [count] = m.restore();
+    for _ in 0..count.int_value() {
+        if !std::ptr::fn_addr_eq(m.fail().0, stand_in as Block) {
+            return m.fail();
+        }
+        m.pop_choice();
+    }
+    m.pop_choice();
+    m.fail()
+}
+
+/// Makes a loaded suspension the continuation, and returns its term. If it cuts back to one of its barriers, it fails in
+/// the end into `after_cut`, whose choice point has saved `witness`.
+pub fn resume_suspension(
+    m: &mut Machine,
+    suspension: &Suspension,
+    loaded: Term,
+    after_cut: Block,
+    witness: Term,
+) -> Term {
     let [term, newest] = loaded.as_cons().expect("a suspension is a pair");
-    if suspension.choice_points > 0 {
+    if suspension.may_cut() {
+        m.push_choice(after_cut, [witness]);
         let push = |_| {
-            m.push_choice(spent, []);
+            m.push_choice(stand_in, []);
             m.barrier()
         };
         let barriers: Vec<Term> = (0..suspension.choice_points).map(push).collect();
+        m.push_choice(uncut, [Term::count(barriers.len())]);
         let values = frames(newest).flat_map(|frame| (0..frame.arity()).map(move |index| (frame, index)));
         let places = values.filter(|&(frame, index)| is_barrier(frame.arg(index)));
         for (&rank, (frame, index)) in suspension.ranks.iter().zip(places) {
