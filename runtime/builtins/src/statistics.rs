@@ -4,13 +4,13 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, SystemTime};
 
 use ferrolog_engine::effects::Effects;
-use ferrolog_engine::machine::Extension;
+use ferrolog_engine::machine::{CollectorWork, Extension};
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::messages::Messages;
 use ferrolog_io::stream::flush_before_waiting;
 use ferrolog_number::{IBig, Number};
 use ferrolog_platform::interrupt::POLL_INTERVAL;
-use ferrolog_platform::process::cpu_time;
+use ferrolog_platform::process::{cpu_time, system_time};
 use ferrolog_term::{AtomMarks, Fallible, Solved, Term};
 use rustc_hash::FxBuildHasher;
 
@@ -39,9 +39,10 @@ fn since_epoch() -> Duration {
 /// When the engine was made, the last reading of each clock that `statistics/2` reports in laps, and its counts.
 pub struct Clocks {
     start: Duration,
-    runtime: i64,
-    walltime: i64,
-    real_time: i64,
+    runtime: usize,
+    system_time: usize,
+    walltime: usize,
+    real_time: usize,
     pub(crate) inferences: u64,
 }
 
@@ -70,14 +71,13 @@ impl Extension for Clocks {
 impl Default for Clocks {
     fn default() -> Clocks {
         let start = since_epoch();
-        Clocks { start, runtime: 0, walltime: 0, real_time: start.as_secs() as i64, inferences: 0 }
+        Clocks { start, runtime: 0, system_time: 0, walltime: 0, real_time: start.as_secs() as usize, inferences: 0 }
     }
 }
 
 /// `[Now, SinceLast]`.
-fn lap(now: u128, last: &mut i64) -> [Term; 2] {
-    let now = now as i64;
-    [now, now - std::mem::replace(last, now)].map(Term::int)
+fn lap(now: usize, last: &mut usize) -> Vec<usize> {
+    vec![now, now.saturating_sub(std::mem::replace(last, now))]
 }
 
 fn statistics(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -87,46 +87,97 @@ fn statistics(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 fn statistic(m: &mut Machine, key: Term) -> Fallible<Term> {
     let name = m.expect_atom(key)?;
+    let name = m.atoms.shared_name(name);
+    if let Some(count) = count_of(m, &name) {
+        Ok(Term::count(count))
+    } else if let Some(time) = time_of(m, &name) {
+        Ok(m.float(time.as_secs_f64()))
+    } else if let Some(list) = list_of(m, &name) {
+        Ok(m.list(list.into_iter().map(Term::count)))
+    } else {
+        Err(m.domain_error("statistics_key", key))
+    }
+}
+
+/// The keys whose value is a number of things or of bytes.
+fn count_of(m: &mut Machine, key: &str) -> Option<usize> {
     let [heap, trail, choices] = m.memory_in_use();
-    let (limit, total) = (m.memory_limit(), heap + trail + choices);
-    let used_and_free = |used: usize| [used, limit.saturating_sub(total)].map(Term::count);
-    let pair = match m.atoms.name(name) {
-        "runtime" | "user_time" | "cpu_time" => lap(cpu_time().as_millis(), &mut Clocks::of_mut(m).runtime),
-        "walltime" => {
-            lap(since_epoch().saturating_sub(Clocks::of(m).start).as_millis(), &mut Clocks::of_mut(m).walltime)
+    let work = m.collector_work();
+    Some(match key {
+        "globalused" | "global" => heap,
+        "localused" | "local" => choices,
+        "trailused" | "trail" => trail,
+        "stack" => heap + trail + choices,
+        "stack_limit" | "globallimit" | "locallimit" | "traillimit" => m.memory_limit(),
+        // The stacks never move, and a functor is a word with no table behind it.
+        "global_shifts" | "local_shifts" | "trail_shifts" | "functors" | "functor_space" => 0,
+        // The manual gives zero for a size that is not known.
+        "c_stack" => 0,
+        "collections" => work.stacks.count,
+        "collected" => work.stacks.freed,
+        "agc" => work.atoms.count,
+        "agc_gained" => work.atoms.freed,
+        "cgc" => work.clauses.count,
+        "cgc_gained" => work.clauses.freed,
+        "atoms" => m.atoms.iter().count(),
+        "atom_space" => m.atoms.bytes(),
+        "predicates" => m.database.predicates().count(),
+        "clauses" => m.database.predicates().map(|id| m.database.predicate(id).clause_count()).sum(),
+        "codes" => m.database.bytes() / size_of::<Term>(),
+        "modules" => m.database.modules().filter(|&id| m.database.module(id).exists).count(),
+        "program_space" | "heapused" => m.program_space_used(),
+        "table_space_used" => m.table_space_used(),
+        "threads" | "threads_created" | "threads_peak" => 1,
+        "engines" => m.current_engines().len(),
+        "engines_created" => m.engines_made() as usize,
+        "errors" => Messages::of(m).errors,
+        "warnings" => Messages::of(m).warnings,
+        "inferences" => {
+            m.database.start_counting();
+            Clocks::of(m).inferences as usize
         }
-        "real_time" => lap(since_epoch().as_secs().into(), &mut Clocks::of_mut(m).real_time),
-        "memory" | "core" => used_and_free(total),
-        "global_stack" => used_and_free(heap),
-        "local_stack" => used_and_free(choices),
-        "trail_stack" => used_and_free(trail),
-        "stacks" => [heap, choices].map(Term::count),
-        "cputime" | "process_cputime" => return Ok(m.float(cpu_time().as_secs_f64())),
-        "epoch" | "process_epoch" => return Ok(m.heap.float(Clocks::of(m).start.as_secs_f64())),
-        other => {
-            return Ok(Term::count(match other {
-                "globalused" | "global" => heap,
-                "localused" | "local" => choices,
-                "trailused" | "trail" => trail,
-                "stack" => total,
-                "stack_limit" | "globallimit" | "locallimit" | "traillimit" => limit,
-                "collections" => m.collections() as usize,
-                "atoms" => m.atoms.iter().count(),
-                "predicates" => m.database.predicates().count(),
-                "modules" => m.database.modules().filter(|&id| m.database.module(id).exists).count(),
-                "threads" => 1,
-                "errors" => Messages::of(m).errors,
-                "warnings" => Messages::of(m).warnings,
-                "program_space" => m.program_space_used(),
-                "inferences" => {
-                    m.database.start_counting();
-                    Clocks::of(m).inferences as usize
-                }
-                _ => return Err(m.domain_error("statistics_key", key)),
-            }));
-        }
-    };
-    Ok(m.list(pair))
+        _ => return None,
+    })
+}
+
+/// The keys whose value is in seconds.
+fn time_of(m: &Machine, key: &str) -> Option<Duration> {
+    Some(match key {
+        "cputime" | "process_cputime" => cpu_time(),
+        "epoch" | "process_epoch" => Clocks::of(m).start,
+        "agc_time" => m.collector_work().atoms.time,
+        "cgc_time" => m.collector_work().clauses.time,
+        // No stack is shifted, and no other thread has run.
+        "shift_time" | "thread_cputime" => Duration::ZERO,
+        _ => return None,
+    })
+}
+
+/// The keys of Quintus Prolog, whose value is a list.
+fn list_of(m: &mut Machine, key: &str) -> Option<Vec<usize>> {
+    let [heap, trail, choices] = m.memory_in_use();
+    let total = heap + trail + choices;
+    let free = m.memory_limit().saturating_sub(total);
+    let CollectorWork { stacks, bytes_left, atoms, atom_bytes, clauses } = m.collector_work();
+    let millis = |time: Duration| time.as_millis() as usize;
+    let clocks = Clocks::of_mut(m);
+    Some(match key {
+        "runtime" | "user_time" | "cpu_time" => lap(millis(cpu_time()), &mut clocks.runtime),
+        "system_time" => lap(millis(system_time()), &mut clocks.system_time),
+        "walltime" => lap(millis(since_epoch().saturating_sub(clocks.start)), &mut clocks.walltime),
+        "real_time" => lap(since_epoch().as_secs() as usize, &mut clocks.real_time),
+        "memory" | "core" => vec![total, free],
+        "global_stack" => vec![heap, free],
+        "local_stack" => vec![choices, free],
+        "trail_stack" => vec![trail, free],
+        "stacks" => vec![heap, choices],
+        "program" => vec![m.program_space_used(), 0],
+        "stack_shifts" => vec![0; 3],
+        "garbage_collection" => vec![stacks.count, stacks.freed, millis(stacks.time), bytes_left],
+        "atom_garbage_collection" => vec![atoms.count, atom_bytes, millis(atoms.time)],
+        "clause_garbage_collection" => vec![clauses.count, clauses.freed, millis(clauses.time)],
+        _ => return None,
+    })
 }
 
 fn get_time(m: &mut Machine, arguments: &[Term]) -> Solved {

@@ -46,6 +46,17 @@ pub fn cpu_time() -> Duration {
     Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
 
+/// The part of [`cpu_time`] that the operating system has spent for this process.
+pub fn system_time() -> Duration {
+    // SAFETY: the structure holds only numbers, and is valid for writing. On failure it stays zero.
+    let time = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
+        usage.ru_stime
+    };
+    Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000)
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -290,8 +290,9 @@ impl AtomTable {
         AtomMarks { marked, blobs: FxHashSet::default(), visited: self.entries.len() * OVERHEAD / 8 }
     }
 
-    /// Frees the atoms that are neither marked nor pinned.
-    pub fn sweep(&mut self, marks: &AtomMarks) {
+    /// Frees the atoms that are neither marked nor pinned. Returns how many it has freed.
+    pub fn sweep(&mut self, marks: &AtomMarks) -> usize {
+        let free_before = self.free.len();
         self.swept += self.growth;
         for (index, _) in marks.marked.iter().enumerate().filter(|(_, marked)| !**marked) {
             if let Some(name) = self.entries[index].name.take() {
@@ -301,6 +302,7 @@ impl AtomTable {
             }
         }
         (self.growth, self.blob_growth) = (0, 0);
+        self.free.len() - free_before
     }
 }
 

@@ -625,7 +625,7 @@ impl Database {
 
     /// Roughly the bytes that modules, predicates and clauses take.
     #[inline]
-    pub(crate) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         // The vectors may be half empty.
         let predicates = (self.predicates.len() - self.vacant.len()) * size_of::<Predicate>();
         let modules = (self.modules.len() - self.vacant_modules.len()) * size_of::<Module>();

@@ -3,6 +3,8 @@
 //! Only the running query's part of the heap is collected. Older cells can point into it only if they were changed
 //! since the query began, so the trail, with the cells changed by `nb_setarg/3`, names all such roots.
 
+use std::time::{Duration, Instant};
+
 use ferrolog_term::{BoxHeader, Functor, Marks, OVERWRITTEN, Term, tag};
 use rustc_hash::FxHashSet;
 
@@ -28,7 +30,41 @@ pub(super) struct Collector {
     /// Whether to collect as often as is possible while keeping the total cost linear, for testing.
     stress: bool,
     demanded: bool,
-    count: u64,
+    work: CollectorWork,
+}
+
+/// What the collections of one kind have done so far.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    /// How many there have been.
+    pub count: usize,
+    /// The bytes, atoms or clauses that they have freed.
+    pub freed: usize,
+    /// How long they have taken.
+    pub time: Duration,
+}
+
+impl Tally {
+    fn add(&mut self, started: Instant, freed: usize) {
+        self.count += 1;
+        self.freed = self.freed.saturating_add(freed);
+        self.time += started.elapsed();
+    }
+}
+
+/// What the collector has done so far, for `statistics/2`.
+#[derive(Clone, Copy, Default)]
+pub struct CollectorWork {
+    /// The collections of the stacks, which free bytes.
+    pub stacks: Tally,
+    /// The sum of the bytes that each of those has left in use.
+    pub bytes_left: usize,
+    /// The sweeps of the atoms.
+    pub atoms: Tally,
+    /// The bytes of the atoms that those have freed.
+    pub atom_bytes: usize,
+    /// The sweeps of the erased rules.
+    pub clauses: Tally,
 }
 
 impl Collector {
@@ -40,7 +76,7 @@ impl Collector {
             remembered: FxHashSet::default(),
             stress,
             demanded: false,
-            count: 0,
+            work: CollectorWork::default(),
         }
     }
 
@@ -75,7 +111,7 @@ pub(super) struct StackSchedule {
 /// When the collections of a query are due.
 #[derive(Clone, Copy)]
 pub(super) struct Schedule {
-    collections: u64,
+    collections: usize,
     heap: usize,
     trail: *mut u64,
     choices: *mut ChoicePoint,
@@ -117,9 +153,9 @@ impl Machine {
         }
     }
 
-    /// The number of collections so far.
-    pub fn collections(&self) -> u64 {
-        self.collector.count
+    /// What the collector has done so far.
+    pub fn collector_work(&self) -> CollectorWork {
+        self.collector.work
     }
 
     /// The bytes in use on the heap, the trail and the choice stack.
@@ -129,9 +165,9 @@ impl Machine {
     }
 
     pub(super) fn schedule_now(&self) -> Schedule {
-        let Collector { count, heap_limit, erased_limit, .. } = self.collector;
+        let Collector { heap_limit, erased_limit, .. } = self.collector;
         Schedule {
-            collections: count,
+            collections: self.collector.work.stacks.count,
             heap: heap_limit,
             trail: self.trail_limit,
             choices: self.choice_limit,
@@ -145,7 +181,7 @@ impl Machine {
     #[inline]
     pub(super) fn resume_schedule(&mut self, outer: Schedule) {
         let collector = &mut self.collector;
-        if collector.count != outer.collections {
+        if collector.work.stacks.count != outer.collections {
             collector.heap_limit = collector.heap_limit.min(outer.heap);
             self.heap.trail_limit = self.heap.trail_limit.min(outer.trail);
             self.heap.atom_limit = self.heap.atom_limit.min(outer.atoms);
@@ -217,7 +253,7 @@ impl Machine {
     }
 
     fn collect(&mut self) {
-        self.collector.count += 1;
+        let (started, before) = (Instant::now(), self.memory_in_use().iter().sum::<usize>());
         let base = self.driver.base();
         // SAFETY: this is the running query's part of the heap.
         let mut marks = unsafe { Marks::new(base, self.heap_top()) };
@@ -276,6 +312,10 @@ impl Machine {
         if cfg!(debug_assertions) {
             self.verify(base, &choices, &changed);
         }
+        let left = self.memory_in_use().iter().sum();
+        let work = &mut self.collector.work;
+        work.stacks.add(started, before.saturating_sub(left));
+        work.bytes_left = work.bytes_left.saturating_add(left);
     }
 
     /// Checks that the roots, and the cells that a collection has left from `base` up, point only to whole terms.
@@ -384,7 +424,9 @@ impl Machine {
         let holds_code = self.extensions.iter().any(Extension::holds_code) || stopped().any(|it| it.holds_code());
         // The consumers of an incomplete table may be waiting inside erased rules.
         if self.driver.sees_all_roots() && !holds_code {
+            let (started, before) = (Instant::now(), self.database.erased_count());
             self.database.free_erased(&all);
+            self.collector.work.clauses.add(started, before - self.database.erased_count());
         }
         if self.driver.sees_all_roots() && self.contexts.have_been_used() {
             let choices = stopped().map(|context| context.words()[2]).chain([choices]);
@@ -392,6 +434,7 @@ impl Machine {
         }
         self.collector.erased_limit = 2 * self.database.erased_count() + 1024.max(in_use / 32);
         if atoms_due && self.driver.sees_all_roots() {
+            let (started, bytes_before) = (Instant::now(), self.atoms.bytes());
             let mut marks = self.heap.atoms.start_marking();
             stacks.iter().for_each(|stack| marks.words(stack));
             self.globals.keys().for_each(|&key| marks.atom(key));
@@ -402,7 +445,9 @@ impl Machine {
             let unwanted = self.engines.sweep(&mut self.contexts, &mut marks);
             self.program_space.reserved -= self.extensions.sweep_blobs(&marks);
             self.database.sweep_references(&marks);
-            self.heap.atoms.sweep(&marks);
+            let freed = self.heap.atoms.sweep(&marks);
+            self.collector.work.atoms.add(started, freed);
+            self.collector.work.atom_bytes += bytes_before.saturating_sub(self.atoms.bytes());
             self.heap.atom_limit = NURSERY.max(marks.visited * 4);
             // Between queries no goal may run.
             if self.driver.running > 0 {

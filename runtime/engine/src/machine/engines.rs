@@ -219,6 +219,11 @@ impl Machine {
         ids
     }
 
+    /// How many engines have been made.
+    pub fn engines_made(&self) -> u64 {
+        self.engines.made
+    }
+
     /// The engine that is running, unless the main program is.
     pub fn running_engine(&self) -> Option<EngineId> {
         (self.contexts.running != MAIN).then_some(EngineId(self.contexts.running))

@@ -59,6 +59,7 @@ use crate::package::Package;
 
 pub use bags::add_to_bag;
 pub use choice::Barrier;
+pub use collector::{CollectorWork, Tally};
 pub(crate) use conditions::Commitment;
 pub use counters::{COUNTER_BYTES, Counters, remove_counter};
 pub use delays::{delays, set_delays};

@@ -55,6 +55,11 @@ impl Machine {
             + self.contexts.bytes
     }
 
+    /// The bytes that the tables take.
+    pub fn table_space_used(&self) -> usize {
+        self.extensions.footprint().table_space
+    }
+
     /// From now on, what is added to the program space and the tables counts towards the memory limit, and no flag can
     /// raise a limit above that.
     pub fn share_memory_limit(&mut self) {
