@@ -240,9 +240,15 @@ fn export(m: &mut Machine, arguments: &[Term]) -> Solved {
     Ok(true)
 }
 
+/// `import/1`, which takes a head as well as an indicator.
 fn import(m: &mut Machine, arguments: &[Term]) -> Solved {
-    for (module, functor) in declared_predicates(m, arguments[0])? {
-        import_predicate(m, (module, functor), m.context, true)?;
+    for (module, item) in declared_items(m, arguments[0], m.context)? {
+        let is_indicator = [names::SLASH, names::DOUBLE_SLASH].iter().any(|&name| item.as_struct::<2>(name).is_some());
+        let predicate = match item.functor() {
+            Some(_) if !is_indicator => (module, m.expect_head(item)?),
+            _ => m.expect_indicator(item, module)?,
+        };
+        import_predicate(m, predicate, m.context, true)?;
     }
     Ok(true)
 }

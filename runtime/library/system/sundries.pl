@@ -7,7 +7,8 @@
             collation_key/2,
             compiling/0,
             current_blob/2,
-            size_abstract_term/3
+            size_abstract_term/3,
+            system_mode/1
           ]).
 
 :- meta_predicate
@@ -88,4 +89,13 @@ abstract(Term, Abstract, Left0, Left) :-
         Fewer is Left0 - 1,
         foldl(abstract, Arguments, Abstracts, Fewer, Left),
         compound_name_arguments(Abstract, Name, Abstracts)
+    ).
+
+%!  system_mode(+Boolean)
+%   Sets the flag access_level to system or to user.
+system_mode(Boolean) :-
+    must_be(boolean, Boolean),
+    (   Boolean == true
+    ->  set_prolog_flag(access_level, system)
+    ;   set_prolog_flag(access_level, user)
     ).

@@ -22,6 +22,7 @@ twice.
 number_from(N, M) :- between(N, inf, M).
 
 % flag_works(?Flag, ?Value, :Goal): Goal succeeds only while Flag has Value.
+flag_works(access_level, system, catch(op(500, xfy, m3:'|'), error(permission_error(_, _, _), _), fail)).
 flag_works(argv, [a], current_prolog_flag(argv, [a])).
 flag_works(back_quotes, atom, parses('`a`', a)).
 flag_works(char_conversion, true, setup_call_cleanup(char_conversion(x, y), parses(x, y), char_conversion(x, x))).

@@ -2,6 +2,7 @@
 
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::effects::Effects;
+use ferrolog_engine::flags::changed_flag;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::write::TERM_PRIORITY;
 use ferrolog_loader::{check_syntax_is_open, define_operator, inherited_operator, with_operators_of};
@@ -13,7 +14,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::nondet("current_op(-,-,-)", current_op).does(Effects::READS_STATE),
 ];
 
-/// The lowest priority that `|` may have as an operator.
+/// The lowest priority that `|` may have as an operator, unless the flag `access_level` is `system`.
 const BAR_PRIORITY: u16 = 1001;
 
 fn priority_of(term: Term) -> Option<u16> {
@@ -65,10 +66,11 @@ fn op(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 /// Refuses a definition that would make text ambiguous.
 fn check(m: &mut Machine, name: Atom, Operator { priority, specifier }: Operator) -> Fallible<()> {
+    let is_system = name == names::BAR && changed_flag(m, "access_level") == Some(names::SYSTEM.into());
     let text = m.atoms.name(name);
     let clashes = match (name, specifier.fixity()) {
         (names::COMMA, _) => return Err(m.permission_error("modify", "operator", name.into())),
-        (names::BAR, fixity) => fixity != Fixity::Infix || (1..BAR_PRIORITY).contains(&priority),
+        (names::BAR, fixity) => fixity != Fixity::Infix || (!is_system && (1..BAR_PRIORITY).contains(&priority)),
         (names::NIL | names::CURLY, _) => m.syntax.iso,
         _ if priority == 0 || !m.syntax.iso => false,
         (_, Fixity::Infix) => m.operators.postfix(text).is_some(),

@@ -128,6 +128,7 @@ pub const FLAGS: &[(&str, Kind, &str)] = &[
     ("on_warning", Kind::OneOf(&["print", "halt", "status"]), ""),
     ("determinism_error", Kind::OneOf(&["error", "warning", "silent"]), "error"),
     ("warn_override_implicit_import", Kind::Switch, "true"),
+    ("access_level", Kind::OneOf(&["user", "system"]), "user"),
     ("user_flags", Kind::OneOf(&["silent", "warning", "error"]), "silent"),
     ("posix_shell", Kind::Atom, "'/bin/sh'"),
     ("autoload", Kind::Atom, "true"),
