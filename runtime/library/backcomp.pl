@@ -5,7 +5,7 @@
             concat_atom/3, convert_time/2, convert_time/8, current_module/2,
             displayq/1, displayq/2, export_list/2, feature/2, flush/0,
             free_variables/2, hash_term/2, merge/3, merge_set/3, proper_list/1,
-            read_clause/1, read_clause/2, read_variables/2, read_variables/3,
+            read_clause/1, read_clause/2, read_pending_input/3, read_variables/2, read_variables/3,
             reconsult/1, set_feature/2, setup_and_call_cleanup/3, setup_and_call_cleanup/4,
             sformat/2, sformat/3, string_to_atom/2, string_to_list/2, sublist/3,
             substring/4, sumlist/2, write_ln/1
@@ -81,6 +81,11 @@ displayq(Term) :-
 %   Writes Term with quotes and without operators.
 displayq(Stream, Term) :-
     write_term(Stream, Term, [quoted(true), ignore_ops(true)]).
+
+%!  read_pending_input(+Stream, -Codes, ?Tail)
+%   Now read_pending_codes/3.
+read_pending_input(Stream, Codes, Tail) :-
+    read_pending_codes(Stream, Codes, Tail).
 
 %!  read_variables(-Term, -Bindings)
 %   Reads Term, with a Name = Variable binding for each of its variables.

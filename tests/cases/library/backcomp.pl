@@ -20,3 +20,7 @@ case(free_variables(f(X, _, X), _)).
 case(proper_list([a|_])).
 case(write_ln('a b')).
 case(setup_and_call_cleanup(true, displayq('A' + 1), nl)).
+case(pending_after_one("abc", _)).
+
+pending_after_one(Text, Codes) :-
+    setup_call_cleanup(open_string(Text, In), ( get_char(In, _), read_pending_input(In, Codes, []) ), close(In)).
