@@ -4,8 +4,8 @@
 % end_tests/1, with the facts '$unit'(Name, Options) and, for each test,
 % '$test'(Name, Options, Goal, File:Line).
 %
-% A test ends as passed, failed, blocked, fixme or skipped. It counts once,
-% however many instances its forall/1 option gives it.
+% A test ends as passed, failed, blocked, fixme or skipped. Each instance that
+% its forall/1 option gives it counts as a test.
 
 :- module(plunit,
           [ run_tests/0, run_tests/1, current_test/5, current_test_unit/2,
@@ -157,7 +157,7 @@ unit_outcome(Unit, Names, Outcome) :-
         Outcome = blocked
     ;   prepare(Module, Options, Readiness),
         (   Readiness == ready
-        ->  maplist(test_outcome, Tests, Outcomes),
+        ->  findall(Each, ( member(Test, Tests), test_outcome(Test, Each) ), Outcomes),
             clean_up(Module, Options, Unit),
             member(Outcome, Outcomes)
         ;   member(Test, Tests),
@@ -230,11 +230,15 @@ pass_on_abort(Ball) :-
 
 % Tests
 
+% test_outcome(+Test, -Outcome): has a solution for each instance.
 test_outcome(Test, Outcome) :-
     Test = test(_, _, _, Options, _),
     (   option_in(blocked(_), Options)
     ->  Outcome = blocked
-    ;   setup_call_cleanup(asserta(running(Test), Reference), verdict(Test, Verdict), erase(Reference)),
+    ;   setup_call_cleanup(asserta(running(Test), Reference),
+                           findall(Each, verdict(Test, Each), Verdicts),
+                           erase(Reference)),
+        member(Verdict, Verdicts),
         conclude(Verdict, Test, Outcome)
     ).
 
@@ -248,19 +252,12 @@ conclude(Verdict, Test, Outcome) :-
         forall(Verdict = failed(Format-Arguments), report(error, Test, Format, Arguments))
     ).
 
-% verdict(+Test, -Verdict): the first failure of an instance, if there is one.
 verdict(Test, Verdict) :-
-    catch(findall(Each, instance_verdict(Test, Each), Verdicts),
+    catch(instance_verdict(Test, Verdict),
           Ball,
           ( pass_on_abort(Ball),
-            Verdicts = [failed('its generator raised ~p'-[Ball])]
-          )),
-    (   memberchk(failed(Why), Verdicts)
-    ->  Verdict = failed(Why)
-    ;   memberchk(passed, Verdicts)
-    ->  Verdict = passed
-    ;   Verdict = skipped
-    ).
+            Verdict = failed('its generator raised ~p'-[Ball])
+          )).
 
 instance_verdict(Test, Verdict) :-
     Test = test(_, _, Module, Options, _),

@@ -23,7 +23,7 @@ fn folder_of(files: &[(&str, &str)]) -> tempfile::TempDir {
 fn every_option_is_judged_and_reported() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/plunit");
     let (status, printed, reported) = ferrolog(&folder, &["test", "options.pl"]);
-    assert_eq!(printed, "an unfinished line\n2 blocked\n1 fixme\n2 skipped\n19 passed, 10 failed\n");
+    assert_eq!(printed, "an unfinished line\n2 blocked\n1 fixme\n2 skipped\n21 passed, 11 failed\n");
     assert_eq!(reported, std::fs::read_to_string(folder.join("options.err")).unwrap());
     assert_eq!(status, Some(1));
 }
