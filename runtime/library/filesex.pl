@@ -84,6 +84,11 @@ alias_directory(library, Directory) :-
 alias_directory(Alias, Directory) :-
     current_predicate(user:file_search_path/2),
     user:file_search_path(Alias, Directory).
+alias_directory(path, Directory) :-
+    getenv('PATH', Path),
+    atomic_list_concat(Directories, :, Path),
+    member(Directory, Directories),
+    Directory \== ''.
 
 base_directory(Options, Base) :-
     (   option(relative_to(Path), Options)

@@ -23,18 +23,10 @@ process_create(Program, Arguments, Options) :-
     maplist(configure_pipe, Compounds).
 
 executable(Program, File) :-
-    (   candidate(Program, Spec),
-        absolute_file_name(Spec, File, [access(execute), file_errors(fail)])
+    (   absolute_file_name(Program, File, [access(execute), file_errors(fail)])
     ->  true
     ;   existence_error(source_sink, Program)
     ).
-
-candidate(Program, Program).
-candidate(path(Name), Directory/Name) :-
-    getenv('PATH', Path),
-    atomic_list_concat(Directories, :, Path),
-    member(Directory, Directories),
-    Directory \== ''.
 
 as_compound(Option, Compound) :-
     must_be(nonvar, Option),
