@@ -7,6 +7,7 @@
             collation_key/2,
             compiling/0,
             current_blob/2,
+            fileerrors/2,
             size_abstract_term/3,
             system_mode/1
           ]).
@@ -65,6 +66,12 @@ blob_of_type(mutex, Mutex) :-
     mutex_property(Mutex, status(_)).
 blob_of_type(message_queue, Queue) :-
     message_queue_property(Queue, size(_)).
+
+%!  fileerrors(-Old, +New)
+%   Reads and sets the flag fileerrors.
+fileerrors(Old, New) :-
+    current_prolog_flag(fileerrors, Old),
+    set_prolog_flag(fileerrors, New).
 
 %!  size_abstract_term(+Size, +Term, -Abstract)
 %   Abstract is Term with a new variable for each compound after the first Size of each argument.

@@ -83,13 +83,14 @@ works(set_prolog_stack/2, limit(_),
         with_flag(stack_limit, Old, ( set_prolog_stack(global, limit(8_000_000)), current_prolog_flag(stack_limit, 8_000_000) )) )).
 works(flag, max_rational_size, with_small_rationals(raises(_ is 1 rdiv 2, resource_error(tripwire(_, 1r2))))).
 % It cannot be switched off again.
+works(flag, fileerrors, setup_call_cleanup(fileerrors(Old, false), \+ see('no such file'), fileerrors(_, Old))).
 works(flag, protect_static_code, ( set_prolog_flag(protect_static_code, true), raises(clause(grow(_), _), permission_error(_, _, _)) )).
 works(flag, 'each has a row', forall(( current_prolog_flag(Flag, _), \+ has_row(Flag) ), ( writeln(Flag), fail ))).
 
 refused(flag, Flag, set_prolog_flag(Flag, Value)) :-
     member(Flag-Value,
            [ allow_dot_in_atom-true, character_escapes_unicode-false,
-             file_name_case_handling-case_insensitive, file_name_variables-true, fileerrors-false,
+             file_name_case_handling-case_insensitive, file_name_variables-true,
              heartbeat-1, max_answers_for_subgoal-1, max_integer_size-1000, max_table_answer_size-1,
              max_table_subgoal_size-1, quasi_quotations-false, sandboxed_load-true, stream_type_check-true,
              table_incremental-true, threads-true, toplevel_goal-main, toplevel_mode-recursive, write_attributes-dots

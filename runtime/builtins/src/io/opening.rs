@@ -7,6 +7,7 @@ use std::os::fd::AsRawFd;
 use std::os::unix::fs::OpenOptionsExt;
 
 use ferrolog_engine::effects::{Effects, Operand};
+use ferrolog_engine::flags::changed_flag;
 use ferrolog_engine::machine::Extension;
 use ferrolog_engine::{Builtin, Dialect, Machine};
 use ferrolog_io::stream::{
@@ -23,8 +24,10 @@ use super::properties::{MODES, StreamSetting};
 use crate::options::{Setting, meaning_of, settings};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
-    Builtin::det("open(+,+,-)", open).does(Effects::STATE).depends_on(&[(0, Operand::Source), (1, Operand::Mode)]),
-    Builtin::det("open(+,+,-,+)", open).does(Effects::STATE).depends_on(&[(0, Operand::Source), (1, Operand::Mode)]),
+    Builtin::semidet("open(+,+,-)", open).does(Effects::STATE).depends_on(&[(0, Operand::Source), (1, Operand::Mode)]),
+    Builtin::semidet("open(+,+,-,+)", open)
+        .does(Effects::STATE)
+        .depends_on(&[(0, Operand::Source), (1, Operand::Mode)]),
     Builtin::det("open_string(+,-)", open_string).does(Effects::STATE),
     Builtin::det("open_null_stream(-)", open_null_stream).does(Effects::STATE),
     Builtin::det("close(+)", close).does(Effects::STATE),
@@ -38,13 +41,13 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         .does(Effects::READS_STATE),
     Builtin::det("set_input(+)", |m, arguments| select(m, arguments[0], Direction::Input)).does(Effects::STATE),
     Builtin::det("set_output(+)", |m, arguments| select(m, arguments[0], Direction::Output)).does(Effects::STATE),
-    Builtin::det("see(+)", |m, arguments| redirect(m, arguments[0], Mode::Read))
+    Builtin::semidet("see(+)", |m, arguments| redirect(m, arguments[0], Mode::Read))
         .does(Effects::STATE.and(Effects::READS_FILES))
         .depends_on(&[(0, Operand::SourceOrStream)]),
-    Builtin::det("tell(+)", |m, arguments| redirect(m, arguments[0], Mode::Write))
+    Builtin::semidet("tell(+)", |m, arguments| redirect(m, arguments[0], Mode::Write))
         .does(Effects::STATE.and(Effects::CHANGES_FILES))
         .depends_on(&[(0, Operand::SourceOrStream)]),
-    Builtin::det("append(+)", |m, arguments| redirect(m, arguments[0], Mode::Append))
+    Builtin::semidet("append(+)", |m, arguments| redirect(m, arguments[0], Mode::Append))
         .does(Effects::STATE.and(Effects::CHANGES_FILES))
         .depends_on(&[(0, Operand::SourceOrStream)]),
     Builtin::det("seeing(-)", |m, arguments| redirection(m, arguments[0], Direction::Input)).does(Effects::READS_STATE),
@@ -103,12 +106,14 @@ impl Opening {
         Ok(())
     }
 
-    fn open(self, m: &mut Machine, source: Term, mode: Mode) -> Fallible<StreamId> {
+    /// Gives nothing if the system refuses the file and the flag `fileerrors` is false.
+    fn open(self, m: &mut Machine, source: Term, mode: Mode) -> Fallible<Option<StreamId>> {
         m.ensure_program_space(0)?;
         let id = match m.atoms.lookup("pipe").and_then(|pipe| source.as_struct(pipe)) {
-            Some([command]) => Pipe::open(m, command, mode)?,
+            Some([command]) => Some(Pipe::open(m, command, mode)?),
             None => self.open_file(m, source, mode)?,
         };
+        let Some(id) = id else { return Ok(None) };
         let is_file = Streams::of_mut(m).state(id).is_some_and(|state| state.reposition);
         if self.reposition && (!is_file || mode == Mode::Append) {
             let _ = Streams::of_mut(m).close(id);
@@ -128,10 +133,10 @@ impl Opening {
             }
             _ => {}
         }
-        Ok(id)
+        Ok(Some(id))
     }
 
-    fn open_file(&self, m: &mut Machine, source: Term, mode: Mode) -> Fallible<StreamId> {
+    fn open_file(&self, m: &mut Machine, source: Term, mode: Mode) -> Fallible<Option<StreamId>> {
         let name = file_name(m, source).map_err(|_| m.domain_error("source_sink", source))?;
         let refused =
             |m: &mut Machine, action: &str, error: io::Error| file_error(m, &error, action, "source_sink", source);
@@ -141,7 +146,14 @@ impl Opening {
         // The file is truncated only once the lock is held, so that it is not emptied while another process has it
         // locked.
         options.truncate(mode == Mode::Write && self.lock.is_none());
-        let file = options.open(&name).map_err(|error| refused(m, "open", error))?;
+        let unopened = |m: &mut Machine, error: io::Error| match changed_flag(m, "fileerrors") {
+            Some(value) if value == names::FALSE.into() => Ok(None),
+            _ => Err(refused(m, "open", error)),
+        };
+        let file = match options.open(&name) {
+            Ok(file) => file,
+            Err(error) => return unopened(m, error),
+        };
         if let Some(is_exclusive) = self.lock {
             while !try_lock(&file, is_exclusive).map_err(|error| refused(m, "lock", error))? {
                 if self.fails_if_locked {
@@ -154,7 +166,7 @@ impl Opening {
                 file.set_len(0).map_err(|error| refused(m, "open", error))?;
             }
         }
-        add_file(m, file, name, mode).map_err(|error| refused(m, "open", error))
+        add_file(m, file, name, mode).map(Some).or_else(|error| unopened(m, error))
     }
 }
 
@@ -201,8 +213,7 @@ fn open(m: &mut Machine, arguments: &[Term]) -> Solved {
     let mode = meaning_of(MODES, m.atoms.name(name)).ok_or_else(|| m.domain_error("io_mode", mode))?;
     let mut opening = Opening::default();
     settings.iter().try_for_each(|setting| opening.add(m, setting))?;
-    let id = opening.open(m, source, mode)?;
-    unify_stream(m, target, id)
+    opening.open(m, source, mode)?.map_or(Ok(false), |id| unify_stream(m, target, id))
 }
 
 /// Unifies `target` with the term for a stream.
@@ -319,7 +330,8 @@ fn redirect(m: &mut Machine, source: Term, mode: Mode) -> Solved {
     *selected(m, direction) = match earlier {
         Some(id) => id,
         None => {
-            let (id, outer) = (Opening::default().open(m, source, mode)?, *selected(m, direction));
+            let Some(id) = Opening::default().open(m, source, mode)? else { return Ok(false) };
+            let outer = *selected(m, direction);
             m.extension::<Redirections>().0.push((id, outer));
             id
         }

@@ -100,7 +100,7 @@ pub const FLAGS: &[(&str, Kind, &str)] = &[
     ("allow_dot_in_atom", Kind::Fixed, "false"),
     ("file_name_variables", Kind::Fixed, "false"),
     ("file_name_case_handling", Kind::Among(&["case_sensitive", "case_preserving"]), "case_preserving"),
-    ("fileerrors", Kind::Fixed, "true"),
+    ("fileerrors", Kind::Switch, "true"),
     ("heartbeat", Kind::Fixed, "0"),
     ("sandboxed_load", Kind::Fixed, "false"),
     ("toplevel_mode", Kind::Fixed, "backtracking"),
