@@ -9,7 +9,8 @@
     intercept(0, ?, 0),
     intercept(0, ?, 1, ?),
     intercept_all(?, 0, ?, -),
-    nb_intercept_all(?, 0, ?, -).
+    nb_intercept_all(?, 0, ?, -),
+    collect(0, ?, 1, -).
 
 %!  intercept(:Goal, ?Ball, :Handler, ?Argument)
 %   Runs Goal. A signal that unifies with a copy of Ball calls that copy's
@@ -35,8 +36,11 @@ handlers(Handlers) :-
 %!  intercept_all(?Template, :Goal, ?Ball, -List)
 %   List has Template for each signal on the way to a solution of Goal.
 intercept_all(Template, Goal, Ball, List) :-
+    collect(Goal, Ball, add(Template), List).
+
+collect(Goal, Ball, Add, List) :-
     Bag = bag([]),
-    intercept(Goal, Ball, add(Template), Bag),
+    intercept(Goal, Ball, Add, Bag),
     arg(1, Bag, Backwards),
     reverse(Backwards, List).
 
@@ -47,10 +51,7 @@ add(Item, Bag) :-
 %!  nb_intercept_all(?Template, :Goal, ?Ball, -List)
 %   The same, with the signals of the branches that have failed too.
 nb_intercept_all(Template, Goal, Ball, List) :-
-    Bag = bag([]),
-    intercept(Goal, Ball, add_for_good(Template), Bag),
-    arg(1, Bag, Backwards),
-    reverse(Backwards, List).
+    collect(Goal, Ball, add_for_good(Template), List).
 
 add_for_good(Item, Bag) :-
     arg(1, Bag, Items),

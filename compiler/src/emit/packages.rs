@@ -20,8 +20,9 @@ use crate::program::ProgramEffects;
 pub(super) fn reached(m: &Machine, effects: &ProgramEffects) -> TokenStream {
     let inferences = [&effects.inference, &effects.conditions];
     let is_open = effects.is_open() || effects.conditions.effects.may(Effects::LOADS);
-    let mut called = inferences.iter().flat_map(|inference| inference.builtins.values());
-    if is_open || called.any(|own| own.contains(Effects::READS_CLAUSES)) {
+    let is_called = |builtin: &Builtin| inferences.iter().any(|it| it.builtins.contains(builtin.signature));
+    let mut builtins = m.packages().flat_map(Package::builtins);
+    if is_open || builtins.any(|it| it.effects.contains(Effects::READS_CLAUSES) && is_called(it)) {
         return quote!(packages::ALL);
     }
     let is_named = |builtin: &Builtin| inferences.iter().any(|inference| mentions(m, inference, builtin));
@@ -38,7 +39,7 @@ pub(super) fn reached(m: &Machine, effects: &ProgramEffects) -> TokenStream {
 
 /// Whether some goals call or name a built-in, or assert or retract clauses of its name.
 fn mentions(m: &Machine, inference: &Inference, builtin: &Builtin) -> bool {
-    inference.builtins.contains_key(builtin.signature)
+    inference.builtins.contains(builtin.signature)
         || inference.named.contains(builtin.signature)
         || inference.updated.iter().any(|functor| m.atoms.name(functor.name()) == builtin.name())
 }

@@ -107,8 +107,8 @@ pub struct Inference {
     pub(crate) libraries: Vec<String>,
     /// Whether a goal is called in a module that is not known, and so has been looked for in all.
     pub has_unknown_module: bool,
-    /// The built-ins that they reach, by their signatures, and the effects of each.
-    pub builtins: FxHashMap<&'static str, Effects>,
+    /// The built-ins that they reach, by their signatures.
+    pub builtins: FxHashSet<&'static str>,
     /// The signatures of the built-ins that the directives name, even in declarations, whose effects are left out.
     pub named: FxHashSet<&'static str>,
     /// What is done with files.
@@ -349,7 +349,7 @@ impl Inference {
         site: &CallSite,
     ) {
         self.note(builtin.effects, functor, site);
-        self.builtins.insert(builtin.signature, builtin.effects);
+        self.builtins.insert(builtin.signature);
         if builtin.effects.contains(Effects::LOADS) {
             let specs = declared_items(m, arguments[0], ModuleId::USER).unwrap_or_default();
             if site.place.is_some_and(|place| Loader::of(m).folder_kind(place.file).is_none()) {
