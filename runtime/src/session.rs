@@ -129,7 +129,9 @@ pub fn with_machine(
     exit_with(on_large_stack(|| {
         let mut m = machine(program, settings)?;
         take_over_process(&mut m);
+        Loader::of_mut(&mut m).may_cancel_halt = true;
         let status = work(&mut m);
+        Loader::of_mut(&mut m).may_cancel_halt = false;
         run_halt_hooks(&mut m);
         match wind_up(&mut m) {
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {

@@ -146,7 +146,9 @@ impl Walker<'_, '_> {
         let inputs = if returns {
             let may_differ =
                 modes().any(|(mode, argument)| matches!(mode, '-' | '?') && state.fresh(argument).is_none());
-            let can_fail = !matches!(builtin.solutions, Solutions::None | Solutions::One) || may_differ;
+            let may_be_cancelled = builtin.name() == "halt" && self.solver.program.effects.cancels_halt();
+            let can_fail =
+                !matches!(builtin.solutions, Solutions::None | Solutions::One) || may_differ || may_be_cancelled;
             let binds = !(builtin.is_pure() && modes().all(|(mode, _)| mode == '@'));
             let (inputs, effects) = (state.values(arguments, out), Effects { can_fail, binds, ..Effects::default() });
             let call = Call::new(Callee::Builtin(name), inputs.clone(), effects);

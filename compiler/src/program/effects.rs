@@ -88,6 +88,11 @@ impl ProgramEffects {
         self.effects.may(Effects::SEES_CHOICES)
     }
 
+    /// Whether it may have a hook that cancels a halt, so that `halt/1` fails.
+    pub(crate) fn cancels_halt(&self) -> bool {
+        self.is_open() || self.inference.builtins.contains("at_halt(0)")
+    }
+
     /// Whether binding a variable may wake a goal.
     pub(crate) fn suspends(&self) -> bool {
         self.effects.may(Effects::SUSPENDS)

@@ -5,6 +5,7 @@ use ferrolog_engine::effects::Effects;
 use ferrolog_engine::form::{prepare_body, translate_body};
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_io::messages::status_by_flags;
+use ferrolog_loader::{halt_runs_hooks, run_halt_hooks};
 use ferrolog_term::{Atom, Heap, Solved, Stop, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
@@ -43,8 +44,14 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::control("repeat", repeat).pure(),
     Builtin::control("catch(0,?,0)", catch).pure().with(Goals::Caught),
     Builtin::stop("throw(+)", throw).pure(),
-    Builtin::stop("halt", |m, _| Err(Stop::Halt(status_by_flags(m)))).pure(),
-    Builtin::stop("halt(+)", |m, a| Err(Stop::Halt(m.expect_integer(a[0])? as i32))).pure(),
+    Builtin::stop("halt", |m, _| {
+        let status = status_by_flags(m);
+        Err(halt(m, status))
+    })
+    .pure(),
+    Builtin::stop("halt(+)", |m, a| m.expect_integer(a[0]).and_then(|status| Err(halt(m, status as i32)))).pure(),
+    Builtin::control("$$halt(+)", halt_unless_cancelled).pure(),
+    Builtin::stop("cancel_halt(@)", |m, a| Err(Stop::Throw(m.structure(names::CANCEL_HALT, [a[0]])))).pure(),
     Builtin::nondet("call_cleanup(0,0)", |m, a| guarded(m, names::TRUE.into(), a[0], None, a[1]))
         .does(Effects::SEES_CHOICES)
         .with(Goals::Run { kept: 1 }),
@@ -57,6 +64,19 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::control("$$solve(0,+)", solve).pure(),
     Builtin::control("$$member(?,+)", |m| member(m, m.arguments())).pure(),
 ];
+
+/// The hooks run by way of a goal, so that no compiled code is running under them.
+fn halt(m: &mut Machine, status: i32) -> Stop {
+    match halt_runs_hooks(m) {
+        true => Stop::Call(m.structure(names::HALT_AFTER_HOOKS, [Term::int(status.into())])),
+        false => Stop::Halt(status),
+    }
+}
+
+fn halt_unless_cancelled(m: &mut Machine) -> Next {
+    let status = m.arguments[0].deref().int_value() as i32;
+    if run_halt_hooks(m) { m.divert(Stop::Halt(status)) } else { m.fail() }
+}
 
 fn construct(m: &mut Machine, name: Atom) -> Next {
     let goal = m.heap.structure(name, m.arguments::<2>());

@@ -69,7 +69,6 @@ pub const ABSENT: &[Absent] = &[
         predicates: &["incr_directly_depends", "incr_trans_depends"],
     },
     Absent { feature: "goals that run on backtracking", libraries: &[], predicates: &["undo"] },
-    Absent { feature: "the cancelling of a halt", libraries: &[], predicates: &["cancel_halt"] },
     Absent {
         feature: "predicate wrappers",
         libraries: &["prolog_wrap"],
@@ -102,6 +101,7 @@ pub const ABSENT: &[Absent] = &[
         libraries: &["tty"],
         predicates: &["tty_get_capability", "tty_goto", "tty_put", "open_xterm", "set_system_IO", "read_term_with_history"],
     },
+    Absent { feature: "coverage analysis", libraries: &["test_cover", "prolog_coverage"], predicates: &["show_coverage"] },
     Absent { feature: "profilers", libraries: &["prolog_profile"], predicates: &["profile", "profiler", "reset_profiler", "show_profile"] },
     Absent {
         feature: "checks of predicate options",
@@ -110,7 +110,7 @@ pub const ABSENT: &[Absent] = &[
     },
     Absent {
         feature: "the controls of SWI-Prolog's own implementation",
-        libraries: &["vm", "prolog_jiti", "prolog_breakpoints", "prolog_trace", "check_installation", "test_cover", "prolog_coverage"],
+        libraries: &["vm", "prolog_jiti", "prolog_breakpoints", "prolog_trace", "check_installation"],
         predicates: &[
             "<meta-call>", "malloc_property", "set_malloc", "prolog_alert_signal", "prolog_debug", "prolog_nodebug",
             "prolog_interrupt", "prolog_skip_frame", "prolog_skip_level", "verbose_expansion", "start_tabling",

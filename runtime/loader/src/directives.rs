@@ -3,7 +3,7 @@
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{ModuleId, Place};
 use ferrolog_engine::form::count_if_asked_by;
-use ferrolog_io::messages::shown;
+use ferrolog_io::messages::{report, shown};
 use ferrolog_io::write::quoted;
 use ferrolog_reader::Diagnostic;
 use ferrolog_term::{Fallible, Stop, Stored, Term, names};
@@ -116,6 +116,9 @@ fn run_goal(m: &mut Machine, goal: Term, module: ModuleId, place: Option<Place>,
             let warning = Diagnostic::warning(format!("the directive failed: {}", shown(m, goal)));
             offer_to_hook(m, &warning, goal_failed).map(drop)
         }
+        (Err(Stop::Throw(ball)), Occasion::Halt) if ball.deref().as_struct::<1>(names::CANCEL_HALT).is_some() => {
+            Err(Stop::Throw(ball))
+        }
         (Err(Stop::Throw(ball)), Occasion::Initialization | Occasion::Halt) if !is_interruption(m, ball) => {
             let error = uncaught(m, ball);
             report_loading(m, error, place, |m| match occasion {
@@ -198,11 +201,29 @@ fn load_deferred(m: &mut Machine, deferred: &Deferred) -> Term {
     m.load(&deferred.goal)
 }
 
-/// Runs the goals of `at_halt/1`.
-pub fn run_halt_hooks(m: &mut Machine) {
+/// Whether `halt/1` is to run the goals of `at_halt/1` before it stops anything, so that one of them can cancel it.
+pub fn halt_runs_hooks(m: &Machine) -> bool {
+    let loader = Loader::of(m);
+    loader.may_cancel_halt && !loader.at_halt.is_empty() && !loader.is_rehearsing()
+}
+
+/// Runs the goals of `at_halt/1`, and says whether to halt. A goal that cancels that stays for the next time.
+pub fn run_halt_hooks(m: &mut Machine) -> bool {
+    let may_cancel = std::mem::take(&mut Loader::of_mut(m).may_cancel_halt);
     while let Some(deferred @ Deferred { module, place, .. }) = Loader::of_mut(m).at_halt_mut().pop_front() {
-        let goal = load_deferred(m, &deferred);
-        // The program is halting already.
-        let _ = run_goal(m, goal, module, place, Occasion::Halt);
+        let goal = m.load(&deferred.goal);
+        // The program is halting already, so any other way of stopping ends only the goal.
+        if let Err(Stop::Throw(ball)) = run_goal(m, goal, module, place, Occasion::Halt)
+            && let Some([reason]) = ball.deref().as_struct(names::CANCEL_HALT).filter(|_| may_cancel)
+        {
+            let note = Diagnostic::note(format!("the halt is cancelled: {}", shown(m, reason)));
+            report(m, &note);
+            let loader = Loader::of_mut(m);
+            loader.at_halt_mut().push_front(deferred);
+            loader.may_cancel_halt = true;
+            return false;
+        }
+        m.program_space.reserved -= deferred.bytes();
     }
+    true
 }

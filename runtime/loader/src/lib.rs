@@ -69,7 +69,7 @@ pub use context::{source_stream, term_position};
 pub use declarations::{declared_items, goals_of};
 pub use dialects::{emulated_dialect, expect_dialect};
 pub(crate) use directives::Deferred;
-pub use directives::{When, at_halt, initialization, run_halt_hooks};
+pub use directives::{When, at_halt, halt_runs_hooks, initialization, run_halt_hooks};
 pub use expand::{expand_goal, expand_term, meta_arguments};
 pub(crate) use files::Relocation;
 pub use files::{SourceFile, file_atom, locate_source};
@@ -156,6 +156,8 @@ pub struct Loader {
     pub main: Option<Deferred>,
     /// The goals of `at_halt/1`, in the order in which they are to run.
     at_halt: VecDeque<Deferred>,
+    /// Whether `halt/1` ends the process and the program could still go on, so that one of those may cancel it.
+    pub may_cancel_halt: bool,
     /// Whether a file on the command line is being loaded.
     is_starting: bool,
     /// How many directives that are no declarations are running.

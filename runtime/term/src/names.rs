@@ -41,6 +41,7 @@ fixed_atoms! {
 
     ALNUM = "alnum", ALPHA = "alpha", CSYM = "csym", CSYMF = "csymf", PROLOG_VAR_START = "prolog_var_start",
     METERED = "$metered", STATISTICS = "statistics", INFERENCES = "inferences", CALL_TIME = "call_time",
+    FRAME_ATTRIBUTE = "prolog_frame_attribute", PARENT_GOAL = "parent_goal", CANCEL_HALT = "cancel_halt",
     PROLOG_ATOM_START = "prolog_atom_start", PROLOG_IDENTIFIER_CONTINUE = "prolog_identifier_continue",
     PROLOG_SYMBOL = "prolog_symbol", DECIMAL = "decimal", ASCII = "ascii", WHITE = "white", CNTRL = "cntrl",
     DIGIT = "digit", PRINT = "print", SPACE = "space", GRAPH = "graph", UPPER = "upper", LOWER = "lower",
@@ -63,7 +64,7 @@ fixed_atoms! {
     FRAME = "$$frame", RESUMPTION = "$$resumption", TUPLE = "$$tuple", SOLVE = "$$solve", CUT_TO = "$$cut",
     SOFT_CUT = "$$soft_cut", BARRIER = "$$barrier", UNDO_SINCE = "$$undo_since", ATTACHED = "$$attached",
     CATCH_SINCE = "$$catch", COUNT = "$$count", QUALIFY = "$$qualify", GRAMMAR_LIST = "$$grammar_list",
-    DET = "$$det", DETERMINISTIC_SINCE = "$$deterministic",
+    DET = "$$det", HALT_AFTER_HOOKS = "$$halt", DETERMINISTIC_SINCE = "$$deterministic",
     MEMBER = "$$member", GUARDED = "$$guarded",
     BAG_GROUPS = "$$bag_groups", TABLED = "$$tabled", TABLED_EXTREME = "$$tabled_extreme", DELAYS = "$$delays",
     BAG_OPEN = "$$bag_open", BAG_ADD = "$$bag_add", BAG_CLOSE = "$$bag_close",
