@@ -88,29 +88,51 @@ frame_property(predicate(Indicator), _, Where) :-
 frame_property(location(Place), _, pred_line(_, Place)).
 
 %!  prolog_current_frame(-Frame)
-%   Frame stands for the innermost caller, and holds all the others.
-prolog_current_frame('$frames'(Frames)) :-
+%   Frame stands for the innermost caller, and holds all the others, and the
+%   goals that they have kept.
+prolog_current_frame('$frames'(Frames, Goals)) :-
+    '$kept_goals'(Goals),
     current_prolog_flag(max_tagged_integer, All),
     '$backtrace'(All, Frames).
 
 frames_from(Frame, Frames) :-
     (   nonvar(Frame),
-        Frame = '$frames'(Frames)
+        Frame = '$frames'(Frames, _)
     ->  true
     ;   must_be(nonvar, Frame),
         type_error(frame_reference, Frame)
     ).
 
 %!  prolog_frame_attribute(+Frame, +Key, ?Value)
-%   Key is level, top, parent or predicate_indicator. The other keys ask for
-%   what no frame keeps, such as the arguments of a goal.
+%   Key is level, top, parent, predicate_indicator or parent_goal. The other
+%   keys ask for what no frame keeps, such as its clause.
+:- module_transparent prolog_frame_attribute/3.
+
 prolog_frame_attribute(Frame, Key, Value) :-
+    context_module(Module),
+    attribute_in(Module, Frame, Key, Value).
+
+attribute_in(Module, Frame, Key, Value) :-
     frames_from(Frame, Frames),
     must_be(callable, Key),
     (   memberchk(Key, [level, top, parent, predicate_indicator])
     ->  frame_attribute(Key, Frames, Value)
+    ;   Key == parent_goal
+    ->  parent_goal(Frame, Module:Value)
     ;   throw(error(not_implemented(frame_attribute, Key), context(prolog_frame_attribute/3, _)))
     ).
+
+parent_goal('$frames'(_, Goals), Pattern) :-
+    strip_module(Pattern, Module, Goal),
+    (   Goals == unknown
+    ->  no_parent_goal('the frame must come from prolog_current_frame/1')
+    ;   '$keeps_goals'(Module, Goal)
+    ->  memberchk(Module:Goal, Goals)
+    ;   no_parent_goal('the goal must be written out in a rule of the module that defines it')
+    ).
+
+no_parent_goal(Reason) :-
+    throw(error(not_implemented(frame_attribute, parent_goal), context(prolog_frame_attribute/3, Reason))).
 
 frame_attribute(level, Frames, Level) :-
     (   Frames = [frame(Innermost, _, _)|_]
@@ -122,6 +144,6 @@ frame_attribute(top, Frames, Top) :-
     ->  Top = false
     ;   Top = true
     ).
-frame_attribute(parent, [_, Parent|Frames], '$frames'([Parent|Frames])).
+frame_attribute(parent, [_, Parent|Frames], '$frames'([Parent|Frames], unknown)).
 frame_attribute(predicate_indicator, [Frame|_], Indicator) :-
     prolog_stack_frame_property(Frame, predicate(Indicator)).

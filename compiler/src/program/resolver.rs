@@ -63,13 +63,13 @@ impl<'a> Resolver<'a> {
         self.builtin(id).is_none() && !self.is_called_by_name(id) && self.clauses(id).is_ok()
     }
 
-    /// Whether even compiled code calls a predicate by name. That checks a `det/1` declaration. And if the predicate is
-    /// declared for other files to add to, in a program that loads such files, it keeps its callers attached when they
-    /// do.
+    /// Whether even compiled code calls a predicate by name. That checks a `det/1` declaration, or keeps the goal
+    /// for `parent_goal`. And if the predicate is declared for other files to add to, in a program that loads such files,
+    /// it keeps its callers attached when they do.
     pub(super) fn is_called_by_name(&self, id: PredicateId) -> bool {
         let predicate = self.m.database.predicate(id);
         let is_open = predicate.multifile || predicate.clause_count() == 0 && !self.generated.contains(id);
-        predicate.is_det || self.effects.loads && is_open
+        predicate.is_det || predicate.keeps_goal || self.effects.loads && is_open
     }
 
     pub(crate) fn builtin(&self, id: PredicateId) -> Option<&'static Builtin> {

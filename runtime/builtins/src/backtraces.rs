@@ -7,10 +7,11 @@ use ferrolog_engine::backtrace::{Caller, backtrace_of, current_callers, forget_b
 use ferrolog_engine::builtin::Goals;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::effects::Effects;
+use ferrolog_engine::machine::kept_goals;
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_io::messages::stack_of;
 use ferrolog_loader::place_term;
-use ferrolog_term::{Fallible, Functor, Stop, Term, names};
+use ferrolog_term::{Fallible, Functor, Solved, Stop, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::control("catch_with_backtrace(0,?,0)", catch_with_backtrace)
@@ -19,6 +20,8 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::control("$$recover(@,?,0)", recover).does(Effects::READS_CLAUSES),
     // As a block, it is given a whole continuation even by direct code.
     Builtin::control("$backtrace(+,?)", backtrace).does(Effects::READS_CLAUSES).at_most_once(),
+    Builtin::control("$kept_goals(?)", list_kept_goals).does(Effects::READS_CLAUSES).at_most_once(),
+    Builtin::semidet("$keeps_goals(+,+)", keeps_goals).does(Effects::READS_CLAUSES),
 ];
 
 /// The most frames that a ball is given.
@@ -105,4 +108,19 @@ fn frame(m: &mut Machine, level: usize, place: Term, (module, functor): (ModuleI
     let goal = m.skeleton(functor);
     let goal = if matches!(module, ModuleId::USER | ModuleId::SYSTEM) { goal } else { m.qualified(module, goal) };
     m.term("frame", &[Term::count(level), place, goal])
+}
+
+fn list_kept_goals(m: &mut Machine) -> Next {
+    let goals: Vec<Term> = kept_goals(m).collect();
+    let goals = m.list(goals);
+    let unified = m.heap.unify(m.arguments[0], goals);
+    m.proceed_if(unified)
+}
+
+/// Whether a module has a predicate of its own for a goal, whose calls keep their goals.
+fn keeps_goals(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let (name, functor) = (m.expect_atom(arguments[0])?, m.expect_callable(arguments[1])?);
+    let module = m.database.ensure_module(name);
+    let predicate = m.database.visible(module, functor).map(|id| m.database.predicate(id));
+    Ok(predicate.is_some_and(|predicate| predicate.module == module && predicate.keeps_goal))
 }

@@ -77,7 +77,7 @@ fn get_dict(m: &mut Machine, key: Term, dict: Term, value: Term) -> Solved {
         return m.solutions(pattern, &pairs);
     }
     m.expect_dict_key(key)?;
-    Ok(m.dict_value(dict, key).is_some_and(|found| m.unify(value, found)))
+    m.dict_value(dict, key).map_or(Ok(false), |found| m.unify_checked(value, found))
 }
 
 /// As `get_dict/3`, but a key that is given must be there.
@@ -85,7 +85,7 @@ fn get_existing(m: &mut Machine, key: Term, dict: Term, value: Term) -> Solved {
     if !key.is_dict_key() {
         return get_dict(m, key, dict, value);
     }
-    m.expect_dict_value(dict, key).map(|found| m.unify(value, found))
+    m.expect_dict_value(dict, key).and_then(|found| m.unify_checked(value, found))
 }
 
 /// `get_dict(Key, Dict, Value, NewDict, NewValue)`.
@@ -93,7 +93,7 @@ fn exchange(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (key, dict) = (m.expect_dict_key(arguments[0])?, to_dict(m, arguments[1])?);
     let Some(old) = m.dict_value(dict, key) else { return Ok(false) };
     let new = m.dict_with(dict, key, arguments[4])?;
-    Ok(m.unify(arguments[2], old) && m.unify(arguments[3], new))
+    Ok(m.unify_checked(arguments[2], old)? && m.unify_checked(arguments[3], new)?)
 }
 
 fn put_dict(m: &mut Machine, arguments: &[Term]) -> Solved {

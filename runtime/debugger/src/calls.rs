@@ -5,11 +5,12 @@
 //! goes too, so a traced goal is deterministic exactly when it would be untraced.
 //!
 //! The program's clauses are run as terms, by the code that serves `call/1`. That gives cuts and conditionals their
-//! usual meaning, and brings each goal back here by name, even one that is otherwise an instruction.
+//! usual meaning, and brings each goal back here by name, even one that is otherwise an instruction. Inside `reset/3`
+//! they run as the interpreter's code, which a continuation can hold.
 
-use ferrolog_engine::database::{Cursor, Definition, MetaArgument, ModuleId, PredicateId, Role};
-use ferrolog_engine::interpreter::{enter_transparent, solve};
-use ferrolog_engine::machine::{Barrier, Block, waiting_at};
+use ferrolog_engine::database::{Definition, MetaArgument, ModuleId, PredicateId, Role};
+use ferrolog_engine::interpreter::enter_traced;
+use ferrolog_engine::machine::{Barrier, Block, pop_empty_choices, waiting_at};
 use ferrolog_engine::{Machine, Next};
 use ferrolog_loader::meta_arguments;
 use ferrolog_term::{Fallible, Heap, Stored, Term, names};
@@ -88,10 +89,10 @@ fn treatment(m: &Machine, id: PredicateId) -> Treatment {
     }
 }
 
-/// Whether a built-in only joins goals, or is one that no program can name.
+/// Whether a built-in only joins or checks goals, or is one that no program can name.
 fn is_connective(m: &Machine, id: PredicateId) -> bool {
     let name = m.atoms.name(m.database.predicate(id).functor.name());
-    matches!(name, "," | ";" | "|" | "->" | "*->" | ":" | "^") || name.starts_with(names::HIDDEN_PREFIX)
+    matches!(name, "," | ";" | "|" | "->" | "*->" | ":" | "^" | "$") || name.starts_with(names::HIDDEN_PREFIX)
 }
 
 /// Stands in for [`Machine::callee`].
@@ -140,6 +141,7 @@ fn open(m: &mut Machine, call: Call) -> Next {
 pub(crate) fn exited(m: &mut Machine) -> Next {
     let [saved, barrier] = m.pop_frame();
     pass(m, Port::Exit, saved, barrier).unwrap_or_else(|| {
+        pop_empty_choices(m, barrier);
         if barrier == m.barrier() {
             m.pop_choice();
         } else {
@@ -149,13 +151,14 @@ pub(crate) fn exited(m: &mut Machine) -> Next {
     })
 }
 
-fn redone(m: &mut Machine) -> Next {
+#[inline(never)]
+pub(crate) fn redone(m: &mut Machine) -> Next {
     let [saved, barrier] = m.restore();
     pass(m, Port::Redo, saved, barrier).unwrap_or_else(|| m.fail())
 }
 
 #[inline(never)]
-fn failed(m: &mut Machine) -> Next {
+pub(crate) fn failed(m: &mut Machine) -> Next {
     m.rewind();
     let (call, barrier) = (Call::from_term(m.saved_words()[0]), m.barrier());
     let verdict = visit(m, Port::Fail, call, None);
@@ -213,11 +216,7 @@ fn run(m: &mut Machine, Call { goal, predicate: id, context, .. }: Call) -> Next
     let predicate = m.database.predicate(id);
     let is_intercepted = m.database.is_intercepted() && !m.database.module(predicate.module).is_library;
     match predicate.definition {
-        Definition::Clauses if predicate.runs_in_callers_context() => {
-            m.callee = id;
-            enter_transparent(m)
-        }
-        Definition::Clauses if is_intercepted => unfold(m, id),
+        Definition::Clauses if is_intercepted => enter_traced(m, id),
         Definition::Clauses => m.enter(id, context),
         Definition::Builtin(builtin) => {
             let calls_goals = |usage: &MetaArgument| !matches!(usage, MetaArgument::Plain | MetaArgument::Qualified);
@@ -250,32 +249,4 @@ fn load_quietly(m: &mut Machine, call: Call) -> Next {
         set_step_mode(m, step_mode);
     }
     next
-}
-
-/// Tries the clauses of a predicate on the argument registers.
-fn unfold(m: &mut Machine, id: PredicateId) -> Next {
-    qualify_arguments(m, id);
-    let functor = m.database.predicate(id).functor;
-    let arguments = m.arguments[..functor.arity()].to_vec();
-    let saved = [m.compound(functor.name(), &arguments), m.new_var()];
-    let cursor = m.candidates(id, &arguments);
-    try_clauses(m, cursor, saved)
-}
-
-fn try_clauses(m: &mut Machine, cursor: Cursor, saved @ [_, body]: [Term; 2]) -> Next {
-    fn next_clause(m: &mut Machine) -> Next {
-        let (cursor, saved) = Cursor::restore_array(m);
-        try_clauses(m, cursor, saved)
-    }
-    fn solve_body(m: &mut Machine) -> Next {
-        let [body, barrier, module] = m.pop_frame();
-        solve(m, body, barrier, ModuleId::from_term(module))
-    }
-    let barrier = m.barrier();
-    let Some(clause) = m.next_match(cursor, &saved, next_clause) else { return m.fail() };
-    if clause.is_rule() {
-        // By way of a frame, so that the goals that the head has woken run before any cut.
-        m.push_frame(solve_body, [body, barrier, clause.module.to_term()]);
-    }
-    m.proceed()
 }

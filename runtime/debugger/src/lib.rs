@@ -162,5 +162,10 @@ pub fn untraced<T>(m: &mut Machine, work: impl FnOnce(&mut Machine) -> T) -> T {
 pub const TOPICS: &[&[Builtin]] = &[BUILTINS];
 
 /// What the lower layers ask of the tracer.
-pub const HOOKS: hooks::TracerHooks =
-    hooks::TracerHooks { set_debugging, exited: calls::exited, raised: calls::raised };
+pub const HOOKS: hooks::TracerHooks = hooks::TracerHooks {
+    set_debugging,
+    exited: calls::exited,
+    failed: calls::failed,
+    redone: calls::redone,
+    raised: calls::raised,
+};

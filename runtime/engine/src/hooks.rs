@@ -62,7 +62,11 @@ pub struct TracerHooks {
     pub set_debugging: fn(&mut Machine, bool),
     /// The block of the frame that marks a traced call in the continuation. It runs when that call exits.
     pub exited: Block,
-    /// Pops such a frame, which is the newest, as an exception unwinds past it. Returns the code to go on with if the
+    /// The block of the choice point under a traced call, which shows that it has failed and has no solution to give.
+    pub failed: Block,
+    /// The same for the choice point on top of those that a traced call has left, which shows that it is being redone.
+    pub redone: Block,
+    /// Pops the frame of a traced call, which is the newest, as an exception unwinds past it. Returns the code to go on with if the
     /// user stops the exception.
     pub raised: fn(&mut Machine, &Stored) -> Option<Next>,
 }
@@ -72,6 +76,8 @@ impl TracerHooks {
     pub const ABSENT: TracerHooks = TracerHooks {
         set_debugging: |m, debugging| m.flags.debug = debugging,
         exited: |_| unreachable!("only the tracer makes such a frame"),
+        failed: |_| unreachable!("only the tracer makes such a choice point"),
+        redone: |_| unreachable!("only the tracer makes such a choice point"),
         raised: |_, _| unreachable!("only the tracer makes such a frame"),
     };
 }

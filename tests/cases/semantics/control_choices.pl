@@ -10,6 +10,12 @@ case(through_catch(_)).
 case(through_condition(_)).
 case(solve(( member(_, [1, 2]), !, member(_, [a, b]) ))).
 case(cleaned(_)).
+case(cleaned_in_catch(_)).
+case(cut_inside_cleanup(_)).
+case(cut_branch(_)).
+case(setup_call_cleanup(true, Goal, writeln(done))) :- member(Goal, [first_even(_), kind([a])]).
+case(declared(X)) :- member(X, [one, two, none]).
+case(first_of_two(_)).
 case(prolog_cut_to(Reference)) :- member(Reference, [foo, _, -1]).
 case(reports(_, _)).
 case(guarded(X)) :- member(X, [one, two, none]).
@@ -47,6 +53,25 @@ cleaned(X) :-
     setup_call_catcher_cleanup(true, member(X, [1, 2]), How, writeln(How)),
     prolog_cut_to(C),
     writeln(after).
+
+cleaned_in_catch(X) :-
+    prolog_current_choice(C),
+    setup_call_catcher_cleanup(true, member(X, [1, 2]), How, writeln(How)),
+    catch(( prolog_cut_to(C), writeln(after) ), _, true).
+
+cut_inside_cleanup(X) :-
+    setup_call_cleanup(true, ( prolog_current_choice(C), member(X, [1, 2]), prolog_cut_to(C), writeln(inside) ), writeln(done)).
+
+cut_branch(X) :- prolog_current_choice(C), ( X = 1 ; X = 2 ), prolog_cut_to(C).
+
+kind([a|_]).
+kind([b|_]).
+
+:- det(declared/1).
+declared(X) :- solutions(X), atom(X).
+
+first_of_two(Det) :- deterministic(Det), atom(Det).
+first_of_two(second).
 
 reports(X, Det) :- member(X, [1, 2]), deterministic(Det), atom(Det).
 

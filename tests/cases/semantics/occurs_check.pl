@@ -19,6 +19,8 @@ attempt(inside) :- wrapped(X, f(g(X))).
 attempt(differs) :- X \= f(X).
 attempt(clause) :- clause(stored(X, X), true).
 attempt(argument) :- arg(1, f(X), g(X)).
+attempt(dict) :- get_dict(key, _{key: f(X)}, X).
+attempt(catcher) :- catch(catch(throw(f(X, X)), f(Y, g(Y)), true), f(_, _), fail).
 attempt(finite) :- wrapped(X, Y), same(Y, f(a)), X == a.
 
 set_and_unify(Mode, X) :-
@@ -29,7 +31,8 @@ main :-
     forall(member(Mode, [false, true, error, false]),
            ( set_prolog_flag(occurs_check, Mode),
              write(Mode),
-             forall(member(Name, [body, head, structure, list, inside, differs, clause, argument, finite]), outcome(Name)),
+             forall(member(Name, [body, head, structure, list, inside, differs, clause, argument, dict, catcher, finite]),
+                    outcome(Name)),
              nl
            )),
     ( set_and_unify(true, _) -> writeln(cyclic) ; writeln(refused) ),

@@ -108,15 +108,12 @@ fn the_trace_of_sudoku_has_the_calls_exits_and_failures_of_swi_prologs() {
 }
 
 /// The tracer runs clauses in its own way, so the programs that pin down control must not notice it.
-///
-/// Known bug: those for continuations and for checks of choice points do. What each prints is in its `.traced` file.
 #[test]
 fn tracing_changes_no_answer() {
     let (folder, mut checked) = (folder(), 0);
     for group in ["tests/cases/semantics", "tests/cases/modules"] {
         for path in std::fs::read_dir(own(group)).unwrap().map(|entry| entry.unwrap().path()) {
             let Ok(expected) = std::fs::read_to_string(path.with_extension("out")) else { continue };
-            let expected = std::fs::read_to_string(path.with_extension("traced")).unwrap_or(expected);
             // A traced call is never a last call, so a test of deep recursion would take minutes.
             if path.extension().is_none_or(|extension| extension != "pl") || path.ends_with("core_deep_recursion.pl") {
                 continue;

@@ -130,6 +130,9 @@ impl Database {
         if predicate.is_det {
             hasher.update(b"det");
         }
+        if predicate.keeps_goal {
+            hasher.update(b"keeps its goal");
+        }
         if predicate.runs_in_callers_context() {
             hasher.update(b"transparent");
         }

@@ -246,6 +246,8 @@ pub struct Properties {
     pub single_sided: bool,
     /// Whether it is declared to succeed exactly once.
     pub is_det: bool,
+    /// Whether a rule looks for its goals among its own callers, so that each call has to keep its goal.
+    pub keeps_goal: bool,
     /// Whether it is declared by `module_transparent/1`.
     pub is_transparent: bool,
     /// Whether the reader may call it to parse a quasi quotation.
@@ -294,6 +296,7 @@ impl Properties {
             multifile: false,
             single_sided: false,
             is_det: false,
+            keeps_goal: false,
             is_transparent: false,
             parses_quotations: false,
             is_imported_by_name: false,
@@ -570,7 +573,7 @@ impl Database {
             Definition::Clauses if let Some(function) = predicate.host.filter(|_| !predicate.is_watched) => {
                 Dispatch::Host(function)
             }
-            Definition::Clauses if predicate.is_transparent => Dispatch::Prepare,
+            Definition::Clauses if predicate.is_transparent || predicate.keeps_goal => Dispatch::Prepare,
             Definition::Clauses if predicate.meta.is_none() && predicate.native.is_empty() && !predicate.is_det => {
                 Dispatch::Interpret
             }

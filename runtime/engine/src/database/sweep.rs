@@ -57,7 +57,8 @@ impl Database {
         for entries in &mut self.entries {
             entries.retain(|_, &mut id| {
                 let predicate = &mut self.predicates[id.0 as usize];
-                let is_marked = predicate.is_det || predicate.is_transparent || predicate.parses_quotations;
+                let is_marked =
+                    predicate.is_det || predicate.keeps_goal || predicate.is_transparent || predicate.parses_quotations;
                 let is_declared = predicate.meta.is_some() || is_marked || predicate.role != Role::Plain;
                 let is_used = !matches!(predicate.definition, Definition::Undefined) || !predicate.native.is_empty();
                 let is_kept = is_declared || is_used || predicate.has_listeners || held.contains(&id);

@@ -11,6 +11,7 @@ use super::{Change, Clause, Definition, ModuleId, Place, Predicate, PredicateId,
 use crate::Machine;
 use crate::form::{asks_for_inferences, no_matching_rule, prepare_body, translate_single_sided};
 use crate::machine::MAX_ARGUMENTS;
+use crate::machine::note_questions;
 
 /// Where a new clause goes.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -159,6 +160,9 @@ impl Machine {
         let stored = self.store_plain(term);
         if is_rule && !self.database.is_counting() && asks_for_inferences(&stored) {
             self.database.start_counting();
+        }
+        if is_rule {
+            note_questions(self, &stored, body, module);
         }
         self.database.generation += 1;
         let mut clause = Clause::new(stored, is_rule, id, module, self.database.generation);

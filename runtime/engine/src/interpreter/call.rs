@@ -3,14 +3,15 @@
 use ferrolog_term::{Fallible, Functor, Solved, Stop, Term, names};
 use smallvec::SmallVec;
 
-use super::{enter_transparent, run};
+use super::run;
+use super::unfold::unfold;
 use crate::backtrace::{forget_backtrace, has_ended_nested_query};
 use crate::builtin::{Implementation, Simple};
 use crate::database::{Definition, Dispatch, MetaArgument, ModuleId, PredicateId};
 use crate::flags::Unknown;
 use crate::hooks::Warning;
 use crate::host::call_host;
-use crate::machine::{Block, MAX_ARGUMENTS, Outcome, expect_one_solution};
+use crate::machine::{Block, MAX_ARGUMENTS, Outcome, expect_one_solution, keep_goal};
 use crate::native::{enter_native, enter_resumption};
 use crate::user_hooks::{Remedy, ask_exception_hook, is_user_hook};
 use crate::{Builtin, Machine, Next};
@@ -96,14 +97,11 @@ impl Machine {
                 Dispatch::Control(block) => return Next(block),
                 Dispatch::Forward(target) => id = target,
                 Dispatch::Prepare => {
-                    if let Err(stop) = self.qualify_arguments(id) {
+                    if let Err(stop) = self.prepare_call(id) {
                         return self.conclude(Err(stop), id);
                     }
-                    if self.database.predicate(id).is_det {
-                        expect_one_solution(self, id.to_term());
-                    }
                     if self.database.predicate(id).runs_in_callers_context() {
-                        return Next(enter_transparent);
+                        return Next(unfold);
                     }
                     return enter_native(self, id).unwrap_or(Next(run::enter));
                 }
@@ -176,12 +174,19 @@ impl Machine {
         Ok(found)
     }
 
-    /// Qualifies the meta arguments of a call with the caller's module.
-    fn qualify_arguments(&mut self, id: PredicateId) -> Fallible<()> {
+    /// Qualifies the meta arguments of a call with the caller's module, and pushes the frames that watch over it.
+    #[inline]
+    pub(super) fn prepare_call(&mut self, id: PredicateId) -> Fallible<()> {
         for position in 0..self.database.predicate(id).meta.as_ref().map_or(0, |meta| meta.len()) {
             if self.database.predicate(id).meta.as_ref().is_some_and(|meta| meta[position] != MetaArgument::Plain) {
                 self.arguments[position] = self.qualify_argument(self.context, self.arguments[position])?;
             }
+        }
+        if self.database.predicate(id).is_det {
+            expect_one_solution(self, id.to_term());
+        }
+        if self.database.predicate(id).keeps_goal {
+            keep_goal(self, id);
         }
         Ok(())
     }

@@ -8,8 +8,8 @@ use std::marker::PhantomData;
 use ferrolog_term::{Fallible, Functor, Term, names};
 
 use super::solve::{Caller, PlainCaller, solve_next};
-use crate::database::{Cursor, ModuleId};
-use crate::form::{prepare_body, running_body};
+use crate::database::ModuleId;
+use crate::form::prepare_body;
 use crate::machine::{Barrier, Block};
 use crate::{Machine, Next};
 
@@ -87,33 +87,4 @@ pub fn push_transparent_body<C: Caller>(
 ) {
     let state = m.structure(names::TUPLE, [home.to_term(), context.to_term(), state]);
     m.push_frame(solve_next::<InContext<C>>, [body, barrier, home.to_term(), state]);
-}
-
-/// Calls [`Machine::callee`], which is transparent, from [`Machine::context`].
-pub fn enter_transparent(m: &mut Machine) -> Next {
-    let (id, functor) = (m.callee, m.database.predicate(m.callee).functor);
-    let head = m.heap.compound(functor.name(), &m.arguments[..functor.arity()]);
-    let (cursor, body) = (m.candidates_for(id, head), m.new_var());
-    try_clauses(m, cursor, [head, body, m.context.to_term()])
-}
-
-fn try_clauses(m: &mut Machine, cursor: Cursor, saved @ [_, body, context]: [Term; 3]) -> Next {
-    fn retry(m: &mut Machine) -> Next {
-        let (cursor, saved) = Cursor::restore_array(m);
-        try_clauses(m, cursor, saved)
-    }
-    let barrier = m.barrier();
-    let Some(clause) = m.next_match(cursor, &saved, retry) else { return m.fail() };
-    // The body is reached by way of the driver, which first runs the goals that the head has woken.
-    if clause.is_rule() {
-        let body = running_body(m, &clause, body.deref());
-        push_transparent_body::<PlainCaller>(
-            m,
-            body,
-            barrier,
-            [clause.module, ModuleId::from_term(context)],
-            Term::NIL,
-        );
-    }
-    m.proceed()
 }

@@ -189,7 +189,7 @@ impl Site {
             match unified {
                 Ok(true) => self.skip(length),
                 Ok(false) => Flow::Fail,
-                Err(stop) => Flow::Leave(m.divert(stop)),
+                Err(stop) => Flow::Leave(raise(m, stop, self.address())),
             }
         }
     }

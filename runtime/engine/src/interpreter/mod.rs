@@ -23,11 +23,14 @@ mod run;
 #[allow(unsafe_code)]
 mod search;
 pub(crate) mod solve;
+mod unfold;
 
 pub(crate) use call::throws;
 pub(crate) use code::{Code, REGISTERS, Word};
 pub(crate) use context::NEXT_IN_CONTEXT;
-pub use context::{call_from, call_in_context, enter_transparent, push_transparent_body, solve_in_context};
+pub use context::{call_from, call_in_context, push_transparent_body, solve_in_context};
 pub(crate) use origin::find_origin;
 pub(crate) use run::{enter_from, enters_callee, resume, resumes_at, retry_branch, retry_clause};
 pub use solve::{Caller, PlainCaller, solve, solve_next, solve_with};
+pub use unfold::enter_traced;
+pub(crate) use unfold::retry_unfolding;

@@ -10,8 +10,7 @@
 use ferrolog_term::Term;
 
 use super::choice::{ChoicePoint, choice_of, spent};
-use super::references::{choices, find_choice, goes_on_at, reference_to, sever, sever_since, severed};
-use super::unwind::catch_failed;
+use super::references::{choices, find_choice, is_empty, reference_to, sever, sever_since};
 use super::{Barrier, Machine};
 
 /// Which choice points the end of a condition removes.
@@ -55,7 +54,7 @@ fn left_behind(m: &Machine, mark: Term) -> Option<*mut ChoicePoint> {
 /// A reference to the oldest choice point that the end of a running condition would remove, or else `[]`.
 pub(super) fn pending_choice(m: &Machine, mark: Term) -> Term {
     let marked = choice_of(barrier_in(mark));
-    let has_alternative = |&choice: &*mut ChoicePoint| !goes_on_at(choice, [spent, severed, catch_failed]);
+    let has_alternative = |&choice: &*mut ChoicePoint| !is_empty(m, choice);
     let own = || match commitment_of(mark) {
         Some(Commitment::Soft) => Some(marked).filter(has_alternative),
         Some(Commitment::Hard) | None => choices(m).take_while(|&it| it < marked).filter(has_alternative).last(),
@@ -91,7 +90,7 @@ impl Machine {
         let before = |choice: *mut ChoicePoint| unsafe { (*choice).previous };
         if let Some(choice) = left_behind(self, mark).filter(|&choice| choice != self.driver.choice()) {
             // The interpreter's registers may name any choice point, so none is removed.
-            sever_since(self, before(choice), self.choice);
+            sever_since(self, before(choice));
         }
     }
 

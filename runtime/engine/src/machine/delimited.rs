@@ -19,9 +19,9 @@ use smallvec::SmallVec;
 use super::choice::{is_barrier, spent};
 use super::conditions::{commitment_of, pending_choice, resumed_mark};
 use super::frame::{PARENT, block_of, code_term, frames, resume_suspended, runs, values};
-use super::references::{pop_severed, severed};
+use super::references::{pop_empty_choices, pop_severed};
 use super::sites::{Site, Sites, Slot};
-use super::{Barrier, Block, Machine, Next, det, driver, unwind};
+use super::{Block, Machine, Next, ancestors, det, driver, unwind};
 use crate::database::{ModuleId, PredicateId};
 use crate::form::prepare_body;
 use crate::interpreter::{NEXT_IN_CONTEXT, resume, solve};
@@ -55,16 +55,6 @@ fn release(m: &mut Machine) -> Next {
     pop_empty_choices(m, barrier);
     pop_severed(m);
     m.proceed()
-}
-
-/// Removes choice points that stand only for a barrier, from the newest towards `barrier`. No frame may name them.
-fn pop_empty_choices(m: &mut Machine, barrier: Barrier) {
-    let is_empty = |block: Block| {
-        [spent, severed, unwind::catch_failed].iter().any(|&it| std::ptr::fn_addr_eq(block, it as Block))
-    };
-    while m.has_choices_since(barrier) && is_empty(m.fail().0) {
-        m.pop_choice();
-    }
 }
 
 /// `reset/3`, in `module`.
@@ -119,7 +109,7 @@ pub fn shift(m: &mut Machine, ball: Term, is_for_copy: bool) -> Fallible<Next> {
 /// Adds the parts that stand for a frame. Gives nothing if it is not one that can run again.
 fn capture(m: &mut Machine, frame: Compound, is_for_copy: bool, parts: &mut SmallVec<[Term; 8]>) -> Option<()> {
     // These only watch over the first run. A cleanup handler stays with its choice point.
-    let watchers = [release, det::exited, unwind::guarded_goal_exited, m.hooks.tracer.exited];
+    let watchers = [release, ancestors::exited, det::exited, unwind::guarded_goal_exited, m.hooks.tracer.exited];
     if runs(frame, reinstate) {
         parts.extend(frame.arg(PARENT + 1).as_list()?);
     } else if !watchers.into_iter().any(|block| runs(frame, block)) {

@@ -10,6 +10,7 @@
 //! continuation is a frame whenever a query runs. The rest is the invariant of the [`Heap`].
 #![allow(unsafe_code)]
 
+mod ancestors;
 mod bags;
 mod budget;
 mod choice;
@@ -57,6 +58,8 @@ use crate::host::Host;
 use crate::native::{NativeState, Program, link_program};
 use crate::package::Package;
 
+pub use ancestors::kept_goals;
+pub(crate) use ancestors::{keep_goal, note_questions};
 pub use bags::add_to_bag;
 pub use choice::Barrier;
 pub use collector::{CollectorWork, Tally};
@@ -71,7 +74,7 @@ pub use engines::{Answer, EngineId};
 pub use extension::{Extension, Extensions, Footprint, HeldNames, SavepointEvent};
 pub(crate) use frame::FRAME_HEADER;
 pub(crate) use frame_view::Frame;
-pub use references::{current_choice, cut_to_choice, is_deterministic, parent_choice};
+pub use references::{current_choice, cut_to_choice, is_deterministic, parent_choice, pop_empty_choices};
 pub use suspension::{Suspension, load_suspension, resume_suspension, suspend_until, waiting_at};
 
 /// The greatest arity of a predicate.

@@ -10,13 +10,12 @@ use ferrolog_term::{OVERWRITTEN, Term, names, tag};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::choice::{choice_of, spent};
-use super::references::severed;
+use super::choice::choice_of;
+use super::references::{goes_on_at, is_empty};
 use super::suspension::{stand_in, uncut};
-use super::unwind::catch_failed;
 use super::{Barrier, Block, Machine};
 use crate::database::{Clause, Cursor};
-use crate::interpreter::retry_clause;
+use crate::interpreter::{retry_clause, retry_unfolding};
 use crate::native::heads_left_at;
 
 /// The most subterms of one head that are looked at.
@@ -73,7 +72,13 @@ pub(super) fn prune_to(m: &mut Machine, barrier: Barrier) -> bool {
 #[cold]
 fn prune_any_to(m: &mut Machine, barrier: Barrier) -> bool {
     let (mut earlier, mut top) = (EarlierHeap::default(), m.trail_mark().address());
+    // A Redo port of the tracer goes only with the choice point under it.
+    let mut kept = m.choice;
     while m.choice < choice_of(barrier) {
+        if goes_on_at(m.choice, [m.hooks.tracer.redone]) {
+            m.pop_choice();
+            continue;
+        }
         // SAFETY: the newest choice point exists, and the entries above its mark are whole.
         unsafe {
             while top > (*m.choice).trail_top {
@@ -86,9 +91,12 @@ fn prune_any_to(m: &mut Machine, barrier: Barrier) -> bool {
         let is_useless = could_only_fail(m, &earlier);
         m.roll_back(checkpoint);
         if !is_useless {
+            m.choice = kept;
+            m.reset_boundary();
             return false;
         }
         m.pop_choice();
+        kept = m.choice;
     }
     barrier == m.barrier()
 }
@@ -108,8 +116,9 @@ fn required_by(m: &mut Machine, clause: &Clause) -> Term {
 fn could_only_fail(m: &mut Machine, earlier: &EarlierHeap) -> bool {
     let (alternative, saved) = (m.fail().0, &SmallVec::<[Term; 16]>::from_slice(m.saved_words()));
     let is = |block: Block| std::ptr::fn_addr_eq(alternative, block);
-    if is(retry_clause) {
-        let (mut cursor, arguments) = Cursor::saved_in(saved);
+    if is(retry_clause) || is(retry_unfolding) {
+        let (mut cursor, saved) = Cursor::saved_in(saved);
+        let arguments = if is(retry_clause) { saved } else { saved[0].argument_cells() };
         return std::iter::from_fn(|| cursor.next()).all(|clause| {
             let checkpoint = m.checkpoint();
             let clashes = earlier.clashes(required_by(m, clause), arguments);
@@ -117,10 +126,8 @@ fn could_only_fail(m: &mut Machine, earlier: &EarlierHeap) -> bool {
             clashes
         });
     }
-    is(spent)
-        || is(severed)
+    is_empty(m, m.choice)
         || is(stand_in)
         || is(uncut)
-        || is(catch_failed)
         || heads_left_at(m, alternative).is_some_and(|mut heads| heads.all(|head| earlier.clashes(head, saved)))
 }

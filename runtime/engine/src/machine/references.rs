@@ -5,14 +5,17 @@
 //!
 //! Such a cut is not nested in the program's others, so a frame may still name a choice point that it passes. Those
 //! that are as old as any that is named are *severed*: they stay in place, without their alternatives.
+//!
+//! No reference stands for a choice point of the tracer, so a program cannot tell that they are there.
 
 use ferrolog_term::{Compound, Fallible, Term};
+use rustc_hash::FxHashSet;
 
 use super::choice::{ChoicePoint, barrier_of, choice_of, is_barrier, spent};
 use super::conditions::barrier_in;
-use super::frame::{frames, runs, values};
+use super::frame::{PARENT, frames, runs, values};
 use super::{Barrier, Block, Machine, Next, det, shield, unwind};
-use crate::interpreter::{retry_branch, retry_clause};
+use crate::interpreter::{NEXT_IN_CONTEXT, retry_branch, retry_clause, retry_unfolding, solve};
 
 const HASH_BITS: u32 = 16;
 const BAG_BITS: u32 = 8;
@@ -36,6 +39,17 @@ pub(super) fn choices(m: &Machine) -> impl Iterator<Item = *mut ChoicePoint> + u
 pub(super) fn goes_on_at<const N: usize>(choice: *mut ChoicePoint, blocks: [Block; N]) -> bool {
     // SAFETY: it exists.
     blocks.into_iter().any(|block| std::ptr::fn_addr_eq(unsafe { (*choice).alternative }, block))
+}
+
+/// Whether one of those stands only for a barrier, or for the Fail port of a traced call.
+pub(super) fn is_empty(m: &Machine, choice: *mut ChoicePoint) -> bool {
+    goes_on_at(choice, [spent, severed, unwind::catch_failed, m.hooks.tracer.failed])
+}
+
+/// Those that the program would have if it were not traced.
+fn own_choices(m: &Machine) -> impl Iterator<Item = *mut ChoicePoint> + use<> {
+    let ports = [m.hooks.tracer.failed, m.hooks.tracer.redone];
+    choices(m).filter(move |&choice| !goes_on_at(choice, ports))
 }
 
 /// The frames of the continuation that may name one of those, or a newer one.
@@ -98,13 +112,13 @@ fn expect_choice(m: &mut Machine, reference: Term) -> Fallible<*mut ChoicePoint>
 
 /// A reference to the newest choice point.
 pub fn current_choice(m: &Machine) -> Term {
-    reference_to(m, m.choice)
+    reference_to(m, own_choices(m).next().expect("a query has a choice point of its own"))
 }
 
 /// A reference to the choice point before that of `reference`, if the running query has one.
 pub fn parent_choice(m: &mut Machine, reference: Term) -> Fallible<Option<Term>> {
     let child = expect_choice(m, reference)?;
-    Ok(choices(m).find(|&choice| choice > child).map(|parent| reference_to(m, parent)))
+    Ok(own_choices(m).find(|&choice| choice > child).map(|parent| reference_to(m, parent)))
 }
 
 /// Takes away the alternatives of the choice points that are newer than that of `reference`.
@@ -118,13 +132,19 @@ pub fn cut_to_choice(m: &mut Machine, reference: Term) -> Fallible<()> {
         return Err(m.with_reason(error, "findall/3 or a table is collecting the solutions"));
     };
     let named = frames_since(m, target).flat_map(named_by).fold(target, Ord::min);
-    sever_since(m, target, named);
+    let waits = |&frame: &Compound| runs(frame, unwind::guarded_goal_exited) || runs(frame, m.hooks.tracer.exited);
+    let running: FxHashSet<_> = frames_since(m, target).filter(waits).flat_map(named_by).collect();
+    m.cut(barrier_of(named));
+    // A goal that is still running keeps its cleanup handler and its Fail port.
+    for choice in choices(m).take_while(|&choice| choice < target).filter(|choice| !running.contains(choice)) {
+        m.schedule_cleanup_at(choice);
+        sever(m, choice);
+    }
     Ok(())
 }
 
-/// Removes the choice points that are newer than `kept`, and severs the others that are newer than `target`.
-pub(super) fn sever_since(m: &mut Machine, target: *mut ChoicePoint, kept: *mut ChoicePoint) {
-    m.cut(barrier_of(kept));
+/// Severs the choice points that are newer than `target`.
+pub(super) fn sever_since(m: &mut Machine, target: *mut ChoicePoint) {
     choices(m).take_while(|&choice| choice < target).for_each(|choice| sever(m, choice));
 }
 
@@ -138,6 +158,13 @@ pub(super) fn sever(m: &mut Machine, choice: *mut ChoicePoint) {
     }
 }
 
+/// Removes empty choice points, from the newest towards `barrier`. No frame may name them.
+pub fn pop_empty_choices(m: &mut Machine, barrier: Barrier) {
+    while m.has_choices_since(barrier) && is_empty(m, m.choice) {
+        m.pop_choice();
+    }
+}
+
 /// Removes the newest choice points while they are severed, and no frame names them. No register may.
 pub(super) fn pop_severed(m: &mut Machine) {
     while goes_on_at(m.choice, [severed]) && !frames_since(m, m.choice).flat_map(named_by).any(|it| it == m.choice) {
@@ -148,9 +175,19 @@ pub(super) fn pop_severed(m: &mut Machine) {
 /// Whether the running clause, which began at `barrier`, has left no choice point. That for the clauses after it does
 /// not count. The continuation must be the clause's own.
 pub fn is_deterministic(m: &Machine, barrier: Barrier) -> bool {
-    // SAFETY: it exists.
-    let is_own = |choice: *mut ChoicePoint| unsafe { (*choice).continuation } == m.continuation;
-    choices(m)
+    let is_of_body = |&frame: &Compound| {
+        [solve::NEXT_GOAL, NEXT_IN_CONTEXT].into_iter().chain(solve::CUTS).any(|it| runs(frame, it))
+    };
+    // A clause that runs as a term has frames of its own. They are newer than its choice point.
+    let continuation_at = |choice| frames_since(m, choice).take_while(is_of_body).last().map(|it| it.arg(PARENT));
+    let is_own = |choice: *mut ChoicePoint| {
+        // SAFETY: it exists.
+        let continuation = unsafe { (*choice).continuation };
+        goes_on_at(choice, [retry_clause]) && continuation == m.continuation
+            || goes_on_at(choice, [retry_unfolding])
+                && continuation == continuation_at(choice).unwrap_or(m.continuation)
+    };
+    own_choices(m)
         .take_while(|&choice| choice < choice_of(barrier))
-        .all(|choice| goes_on_at(choice, [spent, severed]) || goes_on_at(choice, [retry_clause]) && is_own(choice))
+        .all(|choice| goes_on_at(choice, [spent, severed]) || is_own(choice))
 }

@@ -92,7 +92,12 @@ impl Machine {
 
     /// Unregisters the newest cleanup handler, and returns the goal that runs it for `reason`.
     fn take_cleanup(&mut self, reason: Term) -> Term {
-        let choice = self.cleanups.pop().expect("a handler is registered while its choice point exists");
+        self.take_cleanup_at(self.cleanups.len() - 1, reason)
+    }
+
+    /// The same for the handler at any position.
+    fn take_cleanup_at(&mut self, position: usize, reason: Term) -> Term {
+        let choice = self.cleanups.remove(position);
         self.newest_cleanup = self.cleanups.last().copied().unwrap_or(NO_CLEANUP);
         // SAFETY: the handler's choice point still exists.
         let saved = unsafe { ChoicePoint::saved(choice) };
@@ -104,7 +109,14 @@ impl Machine {
     #[cold]
     pub(super) fn schedule_cleanups(&mut self, target: *mut ChoicePoint) {
         while target > self.newest_cleanup {
-            let cleanup = self.take_cleanup(names::CUT.into());
+            self.schedule_cleanup_at(self.newest_cleanup);
+        }
+    }
+
+    /// Makes the handler of a choice point due, if it has one, as a cut does.
+    pub(super) fn schedule_cleanup_at(&mut self, choice: *mut ChoicePoint) {
+        if let Ok(position) = self.cleanups.binary_search_by(|cleanup| choice.cmp(cleanup)) {
+            let cleanup = self.take_cleanup_at(position, names::CUT.into());
             self.schedule(cleanup);
             self.driver.has_pending_cleanup = true;
         }
@@ -153,7 +165,8 @@ impl Machine {
             self.bags.truncate(bags.int_value() as usize);
             let checkpoint = self.checkpoint();
             let copy = self.load(&ball);
-            if self.unify(catcher, copy) {
+            // As in SWI-Prolog, a catcher that the occurs check refuses raises no error of its own.
+            if matches!(self.unify_checked(catcher, copy), Ok(true)) {
                 self.pop_choice();
                 note_caught(self, &ball, recovery);
                 if is_abort {
