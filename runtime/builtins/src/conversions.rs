@@ -208,7 +208,7 @@ fn unify_length(heap: &mut Heap, arguments: &[Term], text: &str) -> Solved {
     if !length.is_var() && heap.expect_integer(length)? < 0 && heap.syntax.iso {
         return Err(heap.domain_error("not_less_than_zero", length));
     }
-    Ok(heap.unify(length, Term::count(heap.character_count(arguments[0], text))))
+    Ok(heap.unify(length, Term::count(heap.ruler(&arguments[0], text).count())))
 }
 
 fn change_case(m: &mut Machine, arguments: &[Term], form: Form, change: impl Fn(char) -> char) -> Solved {

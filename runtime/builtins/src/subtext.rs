@@ -1,11 +1,11 @@
 //! Parts of a text, by position or by content: `sub_atom/5` and its relatives.
 //!
-//! Programs count characters while text is kept as UTF-8. In ASCII text the two agree, and any part is found at once.
-//! An enumeration keeps both counts, so each further solution is cheap in any text.
+//! Programs count characters while text is kept as UTF-8. A [`Ruler`] finds the first solution, and an enumeration
+//! keeps both counts from then on.
 
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_term::text::{Form, Text, code, fold_case};
-use ferrolog_term::{Fallible, Heap, Solved, Stop, Term, names};
+use ferrolog_term::{Fallible, Heap, Ruler, Solved, Stop, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::nondet("sub_atom(+,-,-,-,-)", |m, a| sub_text(m, a, Form::Atom)).pure(),
@@ -36,18 +36,6 @@ struct SubtextCall {
     part: Option<Text>,
 }
 
-/// The offset that lies `count` characters after `from`, in a text of `total` characters that goes that far.
-fn skip(text: &str, total: usize, from: usize, count: usize) -> usize {
-    if total == text.len() {
-        return from + count;
-    }
-    let mut rest = text[from..].chars();
-    if let Some(last) = count.checked_sub(1) {
-        rest.nth(last);
-    }
-    text.len() - rest.as_str().len()
-}
-
 impl SubtextCall {
     /// The search for arguments that have been checked.
     fn new(heap: &Heap, text: Text, total: usize, arguments: &[Term]) -> SubtextCall {
@@ -57,23 +45,22 @@ impl SubtextCall {
         SubtextCall { text, total, before, length, after, part: heap.atomic_text(arguments[4]) }
     }
 
-    fn slice(&self, before: usize, length: usize) -> Option<Slice> {
-        (before.checked_add(length)? <= self.total).then(|| {
-            let start = skip(&self.text, self.total, 0, before);
-            Slice { before, length, start, end: skip(&self.text, self.total, start, length) }
-        })
-    }
-
-    fn first(&self) -> Option<Slice> {
+    fn first(&self, ruler: Ruler<'_>) -> Option<Slice> {
+        let slice = |before: usize, length: usize| {
+            (before.checked_add(length)? <= self.total).then(|| {
+                let start = ruler.offset(before);
+                Slice { before, length, start, end: ruler.advance(start, before, length) }
+            })
+        };
         let rest = |one: usize, other: usize| self.total.checked_sub(one)?.checked_sub(other);
         let length = self.part.as_ref().map(|part| part.chars().count()).or(self.length);
         match (self.before, length, self.after) {
-            (Some(before), Some(length), _) => self.slice(before, length),
-            (Some(before), None, Some(after)) => self.slice(before, rest(before, after)?),
-            (None, Some(length), Some(after)) => self.slice(rest(length, after)?, length),
+            (Some(before), Some(length), _) => slice(before, length),
+            (Some(before), None, Some(after)) => slice(before, rest(before, after)?),
+            (None, Some(length), Some(after)) => slice(rest(length, after)?, length),
             (None, Some(length), None) if self.part.is_some() => self.occurrence(0, 0, length),
-            (None, None, Some(after)) => self.slice(0, rest(0, after)?),
-            (before, length, None) => self.slice(before.unwrap_or(0), length.unwrap_or(0)),
+            (None, None, Some(after)) => slice(0, rest(0, after)?),
+            (before, length, None) => slice(before.unwrap_or(0), length.unwrap_or(0)),
         }
     }
 
@@ -125,9 +112,9 @@ fn sub_text(heap: &mut Heap, arguments: &[Term], form: Form) -> Solved {
     for &count in arguments[1..4].iter().filter(|count| !count.is_var()) {
         heap.expect_count(count)?;
     }
-    let total = heap.character_count(arguments[0], &text);
+    let total = heap.ruler(&arguments[0], &text).count();
     let search = SubtextCall::new(heap, text, total, arguments);
-    let Some(slice) = search.first() else { return Ok(false) };
+    let Some(slice) = search.first(heap.ruler(&arguments[0], &search.text)) else { return Ok(false) };
     if search.next(slice).is_none() {
         return search.answer(heap, slice, arguments, form);
     }
@@ -161,15 +148,16 @@ fn sub_atom_icasechk(m: &mut Machine, arguments: &[Term]) -> Solved {
     if arguments[1].is_var() {
         return Ok(text.find(&part).is_some_and(|at| m.unify(arguments[1], Term::count(text[..at].chars().count()))));
     }
-    let (before, total) = (m.expect_count(arguments[1])?, text.chars().count());
-    Ok(before <= total && text[skip(&text, total, 0, before)..].starts_with(&part))
+    let mut offsets = text.char_indices().map(|(offset, _)| offset).chain([text.len()]);
+    Ok(offsets.nth(m.expect_count(arguments[1])?).is_some_and(|offset| text[offset..].starts_with(&part)))
 }
 
 /// The code of the character of `term` at `position`, counted from one, or else the number of characters.
 fn code_at(heap: &mut Heap, position: Term, term: Term) -> Fallible<Result<Term, usize>> {
     let (text, index) = (heap.expect_any_text(term)?, heap.expect_count(position)?.wrapping_sub(1));
-    let total = heap.character_count(term, &text);
-    let found = (index < total).then(|| text[skip(&text, total, 0, index)..].chars().next()).flatten();
+    let ruler = heap.ruler(&term, &text);
+    let total = ruler.count();
+    let found = (index < total).then(|| text[ruler.offset(index)..].chars().next()).flatten();
     Ok(found.map(code).ok_or(total))
 }
 

@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::blob::Blob;
 use crate::digest::{DigestIndex, digest};
 use crate::names;
+use crate::ruler::{is_long, milestones};
 use crate::stored::Stored;
 use crate::term::{Term, tag};
 
@@ -131,6 +132,8 @@ pub struct AtomTable {
     entries: Vec<AtomData>,
     by_name: DigestIndex,
     free: Vec<Atom>,
+    /// The milestones of each long atom that is not ASCII.
+    milestones: FxHashMap<Atom, Box<[u64]>>,
     /// Roughly the bytes taken by atoms made since the last sweep.
     growth: usize,
     /// Roughly the bytes taken by the atoms that survived the last sweep.
@@ -171,7 +174,9 @@ impl AtomTable {
             }
             entries.push(entry);
         }
-        let mut table = AtomTable { entries, by_name, free: Vec::new(), growth: 0, swept: 0, blob_growth: 0, lists };
+        let (free, milestones) = Default::default();
+        let mut table = AtomTable { entries, by_name, free, milestones, growth: 0, swept: 0, blob_growth: 0, lists };
+        (0..).zip(program).for_each(|(index, name)| table.measure(Atom::of_program(index), name));
         for atom in (0..Atom::FIRST_TEXT.0).map(Atom) {
             if table.is_reserved(atom) {
                 table.entries[atom.0 as usize].prefix = 0;
@@ -205,7 +210,20 @@ impl AtomTable {
         self.entries[atom.0 as usize] = AtomData::new(name, digest, false);
         self.by_name.insert(digest, atom.0 as usize);
         self.growth += name.len() + OVERHEAD;
+        self.measure(atom, name);
         atom
+    }
+
+    /// Gives a new atom its milestones, if it needs any.
+    #[inline]
+    fn measure(&mut self, atom: Atom, name: &str) {
+        if is_long(name.len()) && !self.is_ascii(atom) {
+            self.milestones.insert(atom, milestones(name).collect());
+        }
+    }
+
+    pub(crate) fn milestones(&self, atom: Atom) -> &[u64] {
+        self.milestones.get(&atom).map_or(&[], |milestones| milestones)
     }
 
     /// The atom with this name, if there is one already.
@@ -301,6 +319,7 @@ impl AtomTable {
                 self.free.push(Atom(index as u32));
             }
         }
+        self.milestones.retain(|atom, _| self.entries[atom.0 as usize].name.is_some());
         (self.growth, self.blob_growth) = (0, 0);
         self.free.len() - free_before
     }

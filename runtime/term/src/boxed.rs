@@ -8,6 +8,7 @@ use dashu_int::{IBig, Sign, UBig};
 use ferrolog_number::{Number, Rational};
 use rustc_hash::FxBuildHasher;
 
+use crate::ruler::milestones;
 use crate::term::{Term, View, tag};
 use crate::text::Text;
 
@@ -53,12 +54,35 @@ pub struct BoxHeader(pub(crate) Term);
 impl BoxHeader {
     /// Set for a string whose characters are all one byte.
     const ASCII: u64 = 1 << 15;
+    /// Set for a string whose words go on after its text, with its milestones and then the length of the text.
+    const MEASURED: u64 = 1 << 14;
     /// The bits, from the eighth on, that hold the kind.
     const KIND: usize = BoxKind::ALL.len().next_power_of_two() - 1;
 
     pub(crate) fn new(kind: BoxKind, bytes: &[u8]) -> BoxHeader {
         let ascii = if kind == BoxKind::String && bytes.is_ascii() { BoxHeader::ASCII } else { 0 };
-        BoxHeader(Term((bytes.len() as u64) << 16 | ascii | (kind as u64) << 8 | u64::from(tag::BOX_HEADER)))
+        BoxHeader::with_flags(kind, bytes.len(), ascii)
+    }
+
+    fn with_flags(kind: BoxKind, bytes: usize, flags: u64) -> BoxHeader {
+        BoxHeader(Term((bytes as u64) << 16 | flags | (kind as u64) << 8 | u64::from(tag::BOX_HEADER)))
+    }
+
+    /// The header of a string that carries milestones, and the words that follow its text.
+    pub(crate) fn measured(text: &str) -> (BoxHeader, impl Iterator<Item = u64>) {
+        let milestones = milestones(text);
+        let words = text.len().div_ceil(8) + milestones.len() + 1;
+        (BoxHeader::with_flags(BoxKind::String, 8 * words, BoxHeader::MEASURED), milestones.chain([text.len() as u64]))
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_ascii(self) -> bool {
+        self.0.0 & BoxHeader::ASCII != 0
+    }
+
+    #[inline(always)]
+    fn is_measured(self) -> bool {
+        self.0.0 & BoxHeader::MEASURED != 0
     }
 
     /// The header in a cell, if it holds one.
@@ -169,16 +193,23 @@ impl Term {
 
     /// Whether this is a string whose characters are all one byte.
     pub(crate) fn is_ascii_string(self) -> bool {
-        self.box_header().is_some_and(|header| header.0.0 & BoxHeader::ASCII != 0)
+        self.box_header().is_some_and(BoxHeader::is_ascii)
+    }
+
+    /// The milestones, if this is a string that has any.
+    pub(crate) fn string_milestones(&self) -> &[u64] {
+        match self.box_header().filter(|header| header.is_measured()).map(|_| self.raw_words()) {
+            Some([words @ .., length]) => &words[length.div_ceil(8) as usize..],
+            _ => &[],
+        }
     }
 
     /// The text, if this is a string.
     #[inline]
     pub fn as_str(&self) -> Option<&str> {
         let header = self.box_header().filter(|header| header.kind() == BoxKind::String)?;
+        let length = if header.is_measured() { *self.raw_words().last()? as usize } else { header.bytes() };
         // SAFETY: a string box is filled from a `str` of that length, and never changed.
-        Some(unsafe {
-            std::str::from_utf8_unchecked(std::slice::from_raw_parts(self.cell().add(1).cast(), header.bytes()))
-        })
+        Some(unsafe { std::str::from_utf8_unchecked(std::slice::from_raw_parts(self.cell().add(1).cast(), length)) })
     }
 }

@@ -7,6 +7,7 @@ use crate::atom::{Atom, Functor};
 use crate::boxed::{BoxHeader, BoxKind, rational_bytes};
 use crate::error::Fallible;
 use crate::heap::Heap;
+use crate::ruler::is_long;
 use crate::term::{PlainVar, Term, tag};
 
 impl Heap {
@@ -218,7 +219,12 @@ impl Heap {
 
     /// A string.
     pub fn string(&mut self, text: &str) -> Term {
-        self.boxed(BoxKind::String, text.as_bytes())
+        let header = BoxHeader::new(BoxKind::String, text.as_bytes());
+        if header.is_ascii() || !is_long(text.len()) {
+            return self.fill_box(header, text.as_bytes(), []);
+        }
+        let (header, trailer) = BoxHeader::measured(text);
+        self.fill_box(header, text.as_bytes(), trailer)
     }
 
     #[cold]
@@ -235,13 +241,18 @@ impl Heap {
     }
 
     fn boxed(&mut self, kind: BoxKind, bytes: &[u8]) -> Term {
-        let header = BoxHeader::new(kind, bytes);
-        let start = self.allocate_checked(1 + header.raw_words());
+        self.fill_box(BoxHeader::new(kind, bytes), bytes, [])
+    }
+
+    /// A box of `bytes`, padded to whole words, and then `trailer`. The header has the length of both.
+    fn fill_box(&mut self, header: BoxHeader, bytes: &[u8], trailer: impl IntoIterator<Item = u64>) -> Term {
+        let (start, words) = (self.allocate_checked(1 + header.raw_words()), bytes.len().div_ceil(8));
         // SAFETY: the cells were just allocated, and the bytes fit in the raw words.
         unsafe {
-            *start.add(header.raw_words()) = Term(0);
+            *start.add(words) = Term(0);
             *start = header.0;
             start.add(1).cast::<u8>().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
+            (words..header.raw_words()).zip(trailer).for_each(|(index, word)| *start.add(1 + index) = Term(word));
         }
         Term::pointer(start, tag::BOX)
     }

@@ -129,13 +129,6 @@ impl Heap {
         }
     }
 
-    /// The number of characters in `text`, which is that of the dereferenced `term`. It takes no time for ASCII.
-    #[inline]
-    pub fn character_count(&self, term: Term, text: &str) -> usize {
-        let is_ascii = term.as_atom().map_or_else(|| term.is_ascii_string(), |atom| self.atoms.is_ascii(atom));
-        if is_ascii { text.len() } else { text.chars().count() }
-    }
-
     /// The character that this dereferenced atom consists of.
     #[inline]
     pub fn char_of(&self, term: Term) -> Option<char> {

@@ -113,7 +113,7 @@ fn fits(m: &mut Machine, options: &Options, term: Term, room: usize, waiting: &m
             {
                 width += match key.map(|key| (key, m.atomic_text(key))) {
                     None => 2,
-                    Some((key, Some(text))) => m.character_count(key, &text) + 6,
+                    Some((key, Some(text))) => m.ruler(&key, &text).count() + 6,
                     Some((_, None)) => return Ok(false),
                 };
                 waiting.push(value);

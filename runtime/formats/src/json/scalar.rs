@@ -24,7 +24,7 @@ pub(super) fn nominal_width(m: &Machine, options: &Options, term: Term) -> usize
     } else if let Some(name) = constant(m, options, term) {
         name.len()
     } else if let Some(text) = m.atomic_text(term) {
-        m.character_count(term, &text) + 2
+        m.ruler(&term, &text).count() + 2
     } else {
         term_text(m, term, &WriteOptions::write()).chars().count() + 2
     }
