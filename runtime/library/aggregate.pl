@@ -155,9 +155,14 @@ summarise_argument(Instances, Operation, Result, Position, Next) :-
 %   Proves the conjunction of one instance of Goal for each solution of
 %   Generator. Unlike forall/2, it keeps what Goal binds.
 foreach(Generator, Goal) :-
-    term_variables(Generator, Generated),
+    shared_variables(Generator, Goal, Generated),
     findall(Generated, Generator, Solutions),
-    hollow(Generated, Goal, Skeleton, Fillings, []),
+    copy_term_nat(Generated, Goal, _, Renamed),
+    (   acyclic_term(Goal)
+    ->  Kind = acyclic
+    ;   Kind = cyclic
+    ),
+    hollow(Kind, Goal, Renamed, Skeleton, Fillings, []),
     pairs_keys_values(Fillings, Holes, Parts),
     maplist(prove(Holes-Generated-Skeleton, Parts), Solutions).
 
@@ -165,20 +170,35 @@ prove(Pattern, Parts, Solution) :-
     copy_term_nat(Pattern, Parts-Solution-Goal),
     call(Goal).
 
-% Skeleton is Term with a hole for each part that has none of Variables, and
+% Shared has the variables that are in both terms.
+shared_variables(Term, Other, Shared) :-
+    term_variables(Term, Own),
+    term_variables(Other, Others),
+    term_variables(Own-Others, All),
+    append(Own, Private, All),
+    term_variables(Private-Others, Reordered),
+    append(Private, Shared, Reordered).
+
+% Skeleton is Term with a hole for each part that is the same in Renamed, and
 % Fillings has Hole-Part pairs. The instances share those parts and do not copy
 % them, so each sees what the others did to them with setarg/3.
-hollow(Variables, Term, Skeleton, Fillings, Tail) :-
-    term_variables(Term, Own),
-    (   \+ ( member(Variable, Own), contains_var(Variable, Variables) )
+hollow(Kind, Term, Renamed, Skeleton, Fillings, Tail) :-
+    (   is_unchanged(Kind, Term, Renamed)
     ->  Fillings = [Skeleton-Term|Tail]
     ;   var(Term)
     ->  Skeleton = Term,
         Fillings = Tail
     ;   Term =.. [Name|Arguments],
-        foldl(hollow(Variables), Arguments, Skeletons, Fillings, Tail),
+        Renamed =.. [_|Others],
+        foldl(hollow(Kind), Arguments, Others, Skeletons, Fillings, Tail),
         Skeleton =.. [Name|Skeletons]
     ).
+
+% Renaming copies only the parts that it changes, and cycles.
+is_unchanged(acyclic, Term, Renamed) :-
+    '$same_term'(Term, Renamed).
+is_unchanged(cyclic, Term, Renamed) :-
+    Term == Renamed.
 
 %!  free_variables(+Goal, +Template, +Known, -Free)
 %   Free is Known with, in front, each variable of Goal that is neither in

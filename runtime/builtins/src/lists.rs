@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::{Builtin, Machine, Next};
-use ferrolog_term::{Fallible, Heap, Solved, Stop, Term, names};
+use ferrolog_term::{Fallible, Solved, Stop, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("length(?,-)", length).pure(),
-    Builtin::control("$$lengths(?,+,-)", |m| lengths_from(m, 0, m.arguments())).pure(),
+    Builtin::control("$$lengths(?,+,-)", lengths).pure(),
     Builtin::det("$skip_list(-,@,?)", skip_list).pure(),
     Builtin::semidet("memberchk(?,+)", memberchk).pure(),
     Builtin::det("sort(+,?)", |m, a| sort(m, a[0], a[1], Order::UNIQUE, |_, item| Ok(item))).pure(),
@@ -33,25 +33,27 @@ fn length(m: &mut Machine, arguments: &[Term]) -> Solved {
     } else {
         let Some(missing) = m.expect_count(wanted)?.checked_sub(end.length) else { return Ok(false) };
         m.ensure_room(missing.saturating_mul(2))?;
-        let rest = variables(m, missing);
+        let rest = m.list_of_variables(missing);
         Ok(m.unify(end.tail, rest))
     }
 }
 
-/// A list of new variables, each in its own list cell.
-fn variables(heap: &mut Heap, count: usize) -> Term {
-    heap.list_of_variables(count)
-}
-
-/// Closes `tail`, which follows `known` elements, with `extra` more, and on backtracking with ever more.
-fn lengths_from(m: &mut Machine, extra: usize, [tail, known, length]: [Term; 3]) -> Next {
+/// Closes `tail`, which follows `known` elements. On backtracking it adds an element and goes on from the new tail, so
+/// each solution takes constant time.
+fn lengths(m: &mut Machine) -> Next {
     fn retry(m: &mut Machine) -> Next {
-        let [extra, tail, known, length] = m.restore();
-        lengths_from(m, extra.int_value() as usize, [tail, known, length])
+        let [tail, known, length] = m.restore();
+        let (element, rest) = (m.new_var(), m.new_var());
+        let longer = m.cons(element, rest);
+        if !m.unify(tail, longer) {
+            return m.fail();
+        }
+        // Goals that wait on the tail run in the driver, before the next choice point is pushed.
+        m.jump(lengths, &[rest, Term::int(known.deref().int_value() + 1), length])
     }
-    m.push_choice(retry, [Term::count(extra + 1), tail, known, length]);
-    let rest = variables(m, extra);
-    let unified = m.unify(tail, rest) && m.unify(length, Term::int(known.deref().int_value() + extra as i64));
+    let saved @ [tail, known, length] = m.arguments();
+    m.push_choice(retry, saved);
+    let unified = m.unify(tail, Term::NIL) && m.unify(length, known);
     m.proceed_if(unified)
 }
 

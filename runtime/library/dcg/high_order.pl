@@ -64,9 +64,11 @@ foreach(Generator, Element) -->
 %!  foreach(:Generator, :Element, :Separator)//
 %   As foreach//2, with Separator in between.
 foreach(Generator, Element, Separator) -->
-    { term_variables(Generator, Generated),
-      term_variables(Generated-Element, All),
-      append(Generated, Kept, All),
+    { term_variables(Generator, Own),
+      term_variables(Own-Element, All),
+      append(Own, Kept, All),
+      term_variables(Kept-Element, Used),
+      append(Kept, Generated, Used),
       findall(Generated, Generator, Solutions)
     },
     separated(Solutions, {Kept}/[Generated]>>phrase(Element), Separator).
