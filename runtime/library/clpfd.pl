@@ -101,12 +101,23 @@ chain(Vars, Relation) :-
     Vars ins inf..sup,
     must_be_one_of(Relation, [#=, #<, #>, #=<, #>=], chain_relation),
     (   Vars = [First|Rest]
-    ->  foldl(link(Relation), Rest, First, _)
+    ->  chain_from(Relation, First, Rest)
     ;   true
     ).
 
-link(Relation, Next, Previous, Next) :-
-    call(Relation, Previous, Next).
+% Inequalities are posted as one conjunction, so that bounds cross the chain
+% once, and not once for each link.
+chain_from(Relation, First, Rest) :-
+    (   Relation == (#=)
+    ->  maplist(#=(First), Rest)
+    ;   links(Rest, First, Relation, Links),
+        Links #/\ 1
+    ).
+
+links([], _, _, 1).
+links([Next|Rest], Previous, Relation, Link #/\ Links) :-
+    Link =.. [Relation, Previous, Next],
+    links(Rest, Next, Relation, Links).
 
 %!  zcompare(?Order, ?A, ?B)
 %   compare/3 for integers that may not be known yet.

@@ -39,6 +39,7 @@ impl Solver {
     /// Starts a compaction, after which the solver can be undone only to one of `stamps`, which ascend.
     pub fn compact(&mut self, stamps: &[Stamp]) -> Compaction<'_> {
         self.join_levels(stamps);
+        self.tallies.truncate(0);
         let mut is_constant: Vec<_> = (0..self.domains.count()).map(|at| self.domains.is_known(Var::at(at))).collect();
         let mut is_spent: Vec<_> = self.propagators.iter().map(|each| each.state == State::Retired).collect();
         for change in &self.domains.log {

@@ -353,6 +353,13 @@ impl Domains {
         Some((var, std::mem::take(&mut variable.pending), variable.cause))
     }
 
+    /// Reverses the queue of changed variables, and returns its length.
+    #[cold]
+    pub(crate) fn turn_changes(&mut self) -> usize {
+        self.changed.make_contiguous().reverse();
+        self.changed.len()
+    }
+
     /// Keeps those values of a one-word domain whose bits are in `mask`.
     #[inline]
     pub(crate) fn keep_bits(&mut self, var: Var, mask: u64) -> Outcome {

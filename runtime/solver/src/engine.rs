@@ -2,6 +2,9 @@
 //!
 //! Cheap propagators run as soon as a change to one of their variables comes off the queue. Those that look at many
 //! variables wait until no change is left, so that they see several at once, and the dearest wait for those.
+//!
+//! A long propagation goes through the queue of changes forwards and backwards in turn. Along a chain of inequalities
+//! lower bounds travel one way and upper bounds the other, and against the queue they would move one link in each pass.
 
 use std::collections::VecDeque;
 
@@ -9,13 +12,16 @@ use ferrolog_number::Number;
 
 use crate::domains::{Change, Event, NONE, clamp};
 use crate::propagators::{Method, Priority, Scratch, Status};
+use crate::tally::{LongSum, Tallies};
 use crate::{Constraint, ConstraintId, Data, Domains, Failure, Kind, Operand, Outcome, Var};
 
 /// The integers below this are variables of the same number, which every solver starts with.
 pub(crate) const SHARED_CONSTANTS: usize = 32;
 
 /// The rounds of propagation between two polls.
-const POLL_INTERVAL: u32 = 1 << 14;
+const POLL_INTERVAL: usize = 1 << 14;
+/// The fewest rounds of propagation before the queue of changes is turned round.
+const LEAST_PASS: usize = 256;
 
 /// Names a level. A later level has a greater stamp, and the default is the state before any.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
@@ -79,7 +85,7 @@ pub struct Solver {
     /// The waiting propagators of [`Priority::Linear`] and of [`Priority::Global`].
     queues: [VecDeque<u32>; 2],
     scratch: Scratch,
-    rounds: u32,
+    pub(crate) tallies: Tallies,
     should_stop: Box<dyn Fn() -> bool + Send>,
 }
 
@@ -96,7 +102,7 @@ impl Default for Solver {
             levels: Vec::new(),
             queues: Default::default(),
             scratch: Scratch::default(),
-            rounds: 0,
+            tallies: Tallies::default(),
             should_stop: Box::new(|| false),
         }
     }
@@ -168,6 +174,7 @@ impl Solver {
             }
         }
         self.propagators.truncate(first as usize);
+        self.tallies.truncate(first);
         self.operands.truncate(self.propagators.last().map_or(0, |last| last.end as usize));
     }
 
@@ -200,6 +207,7 @@ impl Solver {
             + size_of_val(&self.operands[..])
             + size_of_val(&self.watches[..])
             + size_of_val(&self.levels[..])
+            + self.tallies.bytes
     }
 
     /// Makes a propagator watch its variables, except those that `ignored` accepts.
@@ -208,7 +216,7 @@ impl Solver {
         let propagator = &self.propagators[id as usize];
         for (position, &operand) in self.operands[propagator.span()].iter().enumerate() {
             if !ignored(&self.domains, operand.var) {
-                let (var, event) = (operand.var, propagator.method.event(position, operand));
+                let (var, event) = (operand.var, propagator.method.event(position, operand, propagator.span().len()));
                 let variable = &mut self.domains.variables[var.index()];
                 let next = std::mem::replace(&mut variable.watches[event as usize], self.watches.len() as u32);
                 variable.watched |= event.bit();
@@ -248,28 +256,31 @@ impl Solver {
 
     /// Runs propagators until none can narrow a domain.
     pub fn propagate(&mut self) -> Outcome {
-        self.rounds = 0;
+        let (mut pass, mut unpolled) = (LEAST_PASS, 0);
         loop {
-            self.rounds += 1;
-            if self.rounds == POLL_INTERVAL {
-                self.poll()?;
+            for _ in 0..pass {
+                if let Some((var, events, cause)) = self.domains.next_change() {
+                    self.wake(var, events, cause)?;
+                } else if let Some(id) = self.queues[0].pop_front().or_else(|| self.queues[1].pop_front()) {
+                    self.propagators[id as usize].state = State::Idle;
+                    let status = self.run_out_of_line(id)?;
+                    self.conclude(id, status)?;
+                } else {
+                    self.domains.cause = NONE;
+                    return Ok(());
+                }
+                unpolled += 1;
+                if unpolled == POLL_INTERVAL {
+                    unpolled = 0;
+                    self.poll()?;
+                }
             }
-            if let Some((var, events, cause)) = self.domains.next_change() {
-                self.wake(var, events, cause)?;
-            } else if let Some(id) = self.queues[0].pop_front().or_else(|| self.queues[1].pop_front()) {
-                self.propagators[id as usize].state = State::Idle;
-                let status = self.run_out_of_line(id)?;
-                self.conclude(id, status)?;
-            } else {
-                self.domains.cause = NONE;
-                return Ok(());
-            }
+            pass = self.domains.turn_changes().max(LEAST_PASS);
         }
     }
 
     #[cold]
     fn poll(&mut self) -> Outcome {
-        self.rounds = 0;
         if (self.should_stop)() { Err(Failure::Interrupted) } else { Ok(()) }
     }
 
@@ -287,12 +298,29 @@ impl Solver {
                 if propagator.priority == Priority::Immediate {
                     let status = self.run(id, Some(var))?;
                     self.conclude(id, status)?;
+                } else if propagator.priority == Priority::Tallied {
+                    self.wake_long_sum(id, var);
                 } else {
                     self.enqueue(id);
                 }
             }
         }
         Ok(())
+    }
+
+    /// A long sum stays idle while it is in the queue, so that it goes on hearing of changes.
+    #[inline(never)]
+    fn wake_long_sum(&mut self, id: u32, var: Var) {
+        if self.with_long_sum(id, |tallies, sum, domains| tallies.note(sum, domains, var)) {
+            self.queues[0].push_back(id);
+        }
+    }
+
+    fn with_long_sum<T>(&mut self, id: u32, work: impl FnOnce(&mut Tallies, LongSum<'_>, &mut Domains) -> T) -> T {
+        let propagator = &self.propagators[id as usize];
+        let sum = LongSum { id, propagator, operands: &self.operands[propagator.span()], levels: &self.levels };
+        self.domains.cause = NONE;
+        work(&mut self.tallies, sum, &mut self.domains)
     }
 
     #[inline(always)]
@@ -313,6 +341,11 @@ impl Solver {
 
     #[inline(never)]
     pub(crate) fn run_out_of_line(&mut self, id: u32) -> Outcome<Status> {
+        if self.propagators[id as usize].priority == Priority::Tallied
+            && let Some(status) = self.with_long_sum(id, Tallies::run)
+        {
+            return status;
+        }
         let status = self.run(id, None);
         self.domains.cause = NONE;
         status

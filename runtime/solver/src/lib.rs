@@ -43,6 +43,7 @@ mod post;
 mod propagators;
 mod search;
 mod set;
+mod tally;
 
 pub use compact::Compaction;
 pub use constraint::{Constraint, ConstraintId, Data, Function, Kind, Literal, Operand, Relation};

@@ -8,7 +8,7 @@ const MAX_PASSES: usize = 8;
 
 /// The least and the greatest value of a term.
 #[inline(always)]
-fn range(d: &Domains, term: &Operand) -> (i64, i64) {
+pub(crate) fn range(d: &Domains, term: &Operand) -> (i64, i64) {
     let (min, max) = d.bounds(term.var);
     let (a, b) = (term.coefficient * min, term.coefficient * max);
     (a.min(b), a.max(b))

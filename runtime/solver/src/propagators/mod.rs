@@ -23,11 +23,14 @@ mod support;
 mod wide;
 
 use ferrolog_number::Binary;
+pub(crate) use linear::range;
 pub(crate) use power::is_small_square;
+pub(crate) use reified::decide;
 pub(crate) use wide::fits_words;
 
 use crate::domains::{Change, Event};
 use crate::engine::Propagator;
+use crate::tally::LONG_SUM;
 use crate::{Data, Domains, Function, Kind, Operand, Outcome, Relation, Var};
 
 /// What a propagator says of itself after a run.
@@ -55,6 +58,8 @@ impl Status {
 pub(crate) enum Priority {
     Immediate,
     Linear,
+    /// Like `Linear`, but it has a [tally](crate::tally), which hears of each change at once.
+    Tallied,
     Global,
 }
 
@@ -122,8 +127,9 @@ fn are_unique(operands: &[Operand], count: usize, domains: &Domains) -> bool {
 impl Method {
     /// The change to an operand that may let the propagator do more.
     #[inline]
-    pub(crate) fn event(self, position: usize, operand: Operand) -> Event {
+    pub(crate) fn event(self, position: usize, operand: Operand, arity: usize) -> Event {
         match self {
+            Method::Bound if arity > LONG_SUM => Event::Bounds,
             Method::Differ | Method::Unequal | Method::Or | Method::Xor | Method::AllDifferent | Method::AtMost => {
                 Event::Fixed
             }
@@ -157,6 +163,11 @@ impl Method {
     pub(crate) fn priority(self, arity: usize) -> Priority {
         match self {
             Method::AllDistinct | Method::Circuit | Method::Cumulative | Method::Table => Priority::Global,
+            Method::Equal | Method::Unequal | Method::Bound | Method::ReifiedEqual | Method::ReifiedBound
+                if arity > LONG_SUM =>
+            {
+                Priority::Tallied
+            }
             Method::Equal | Method::Element | Method::Count => Priority::Linear,
             Method::Bound | Method::Wide(_) | Method::ReifiedEqual | Method::ReifiedBound | Method::ReifiedWide(_)
                 if arity > 4 =>
@@ -171,13 +182,8 @@ impl Method {
     #[inline]
     pub(crate) fn is_idempotent(self, operands: &[Operand], domains: &Domains) -> bool {
         match self {
-            Method::Offset
-            | Method::Square
-            | Method::Precede
-            | Method::Sum
-            | Method::Equal
-            | Method::Bound
-            | Method::AllDistinct => true,
+            Method::Offset | Method::Square | Method::Precede | Method::Sum | Method::AllDistinct => true,
+            Method::Equal | Method::Bound => operands.len() <= LONG_SUM,
             Method::Element => are_unique(operands, 2, domains),
             Method::Table => are_unique(operands, operands.len(), domains),
             _ => false,

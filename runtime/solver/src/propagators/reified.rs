@@ -6,7 +6,7 @@ use crate::{Domains, Literal, Operand, Outcome, Set};
 
 /// Settles the literal if the truth is known.
 #[inline(always)]
-pub(super) fn decide(d: &mut Domains, literal: Literal, truth: Option<bool>) -> Outcome<Status> {
+pub(crate) fn decide(d: &mut Domains, literal: Literal, truth: Option<bool>) -> Outcome<Status> {
     let Some(truth) = truth else { return Ok(Status::Waiting) };
     d.affirm(if truth { literal } else { !literal })?;
     Ok(Status::Entailed)
