@@ -68,7 +68,7 @@ pub use error::{Fallible, Solved, Stop};
 pub use heap::{Heap, Stacks};
 pub use marks::Marks;
 pub use ruler::Ruler;
-pub use shape::Shape;
+pub use shape::{Head, Profile, Shape};
 pub use small::{Small, exact_float, exact_quotient, int, small};
 pub use stored::{Stored, StoredList};
 pub use switching::Tops;

@@ -12,11 +12,13 @@
 
 use std::cell::Cell;
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::rc::Rc;
 
 use ferrolog_term::Term;
 
 use super::Clause;
+use super::gap::Gaps;
 
 /// The arguments that have a lane in a digest.
 const LANES: usize = 4;
@@ -69,13 +71,14 @@ impl Candidate {
 pub(super) struct Bucket {
     /// The entries, which are kept contiguous in their ring buffer so that a cursor can treat them as a slice.
     entries: VecDeque<Candidate>,
-    /// The position of the first entry. Positions stay put when a clause is added in front.
+    /// The position of the first entry. Positions stay put when an entry is added or dropped in front.
     pub(super) origin: isize,
     /// The number of leading entries known to be erased.
     pub(super) skipped: usize,
     pub(super) live: usize,
     /// Where the oldest choice point that refers to this bucket keeps its address.
     pub(super) holder: Cell<*const Term>,
+    pub(super) gaps: Cell<Option<Box<Gaps>>>,
 }
 
 impl Bucket {
@@ -87,6 +90,10 @@ impl Bucket {
     #[inline(always)]
     pub(super) fn entries(&self) -> &[Candidate] {
         self.entries.as_slices().0
+    }
+
+    pub(super) fn positions(&self) -> Range<isize> {
+        self.origin..self.origin + self.entries.len() as isize
     }
 
     /// Starts to fetch the first few clauses into the processor's cache, so that the waits for them overlap.
@@ -116,10 +123,14 @@ impl Bucket {
 
     pub(super) fn add(&mut self, entry: Candidate, in_front: bool, top: *const Term) {
         self.live += 1;
+        if in_front && !self.is_held(top) {
+            self.drop_skipped();
+        }
+        let positions = self.positions();
+        if let Some(gaps) = self.gaps.get_mut() {
+            gaps.confine(positions);
+        }
         if in_front {
-            if !self.is_held(top) {
-                self.entries.drain(..self.skipped);
-            }
             self.entries.push_front(entry);
             (self.origin, self.skipped) = (self.origin - 1, 0);
         } else {
@@ -128,6 +139,12 @@ impl Bucket {
         if !self.entries.as_slices().1.is_empty() {
             self.centre();
         }
+    }
+
+    #[inline]
+    fn drop_skipped(&mut self) {
+        self.origin += self.skipped as isize;
+        (0..std::mem::take(&mut self.skipped)).for_each(|_| _ = self.entries.pop_front());
     }
 
     /// Moves the entries to the middle of a new buffer, with room at each end for half as many again.
@@ -164,7 +181,7 @@ impl Retired {
             bucket.skipped += 1;
         }
         if !bucket.is_held(top) {
-            (0..std::mem::take(&mut bucket.skipped)).for_each(|_| _ = bucket.entries.pop_front());
+            bucket.drop_skipped();
             while bucket.entries.pop_back_if(|entry| erased(entry)).is_some() {}
         }
         if bucket.entries.len() > 2 * bucket.live + SMALL {
@@ -173,6 +190,7 @@ impl Retired {
                 self.add(std::mem::replace(bucket, compact), top);
             } else {
                 bucket.entries.retain(|entry| !erased(entry));
+                bucket.gaps.set(None);
             }
         }
     }

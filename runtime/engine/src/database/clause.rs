@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::num::NonZeroU32;
 use std::ops::Range;
 
-use ferrolog_term::{Stored, Term, names};
+use ferrolog_term::{Head, Stored, Term, names};
 
 use super::{ModuleId, PredicateId};
 use crate::Machine;
@@ -119,6 +119,10 @@ impl Clause {
     /// The head of a fact, or `Head :- Body`.
     pub fn term(&self) -> &Stored {
         &self.term
+    }
+
+    pub(super) fn head(&self) -> Head<'_> {
+        Head::of(&self.term, self.is_rule)
     }
 
     /// A new copy of its head and body.

@@ -1,27 +1,16 @@
-//! The clauses of a predicate, and the choice of an index for a call.
-//!
-//! A call looks in the index of each argument that it has bound, until one leaves few clauses. If none does, as for
-//! `seen(X-Y)` or `cell(X, Y, _)`, it looks in an index on the [`Shape`] of all that it has bound.
+//! The clauses of a predicate, and those that a call may match.
 
 use std::rc::Rc;
 
-use ferrolog_term::{Shape, Term};
+use ferrolog_term::Term;
 use rustc_hash::FxHashSet;
 
 use super::bucket::{Bucket, Candidate, Digest, LANE_BITS, PINNED, Retired, SMALL};
 use super::cursor::Extent;
-use super::index::{Index, Selector};
+use super::indexes::Indexes;
 use super::shortcut::Shortcut;
 use super::{Clause, Cursor, PredicateId};
 use crate::Machine;
-
-/// The most shapes that one predicate is indexed on.
-const MAX_SHAPES: usize = 12;
-/// What looking at the shape of a call costs, in clauses tried.
-const SHAPE_COST: isize = 4;
-/// The bound on [`ClauseSet::balance`] in either direction. When the balance falls below its negation, shape indexes
-/// are given up for a while.
-const MAX_BALANCE: isize = 1024;
 
 /// The clauses of one predicate.
 #[derive(Default)]
@@ -32,13 +21,8 @@ pub(crate) struct ClauseSet {
     lanes: u8,
     /// Whether a bound first argument can match two clauses.
     first_is_ambiguous: bool,
-    /// The index on each argument.
-    indexes: Vec<Index>,
-    shapes: Vec<(Shape, Index)>,
-    /// The net gain from shape indexes: the clauses that calls did not have to try, less [`SHAPE_COST`] for each call.
-    balance: isize,
-    /// Once shape indexes have been given up, they are not tried again until there are this many clauses.
-    shapes_from: usize,
+    /// None until a call has found many clauses.
+    indexes: Option<Box<Indexes>>,
     retired: Retired,
     /// How many of the clauses that its buckets count as live are hidden by transactions.
     hidden: usize,
@@ -55,9 +39,9 @@ impl ClauseSet {
 
     /// Visits every clause that a cursor may still reach.
     pub(super) fn for_each_held(&self, mut visit: impl FnMut(&Clause)) {
-        let own = self.all.iter().chain(&self.retired.0).map(|bucket| &**bucket);
-        let indexes = self.indexes.iter().chain(self.shapes.iter().map(|(_, index)| index));
-        own.chain(indexes.flat_map(Index::buckets)).flat_map(Bucket::entries).for_each(|entry| visit(&entry.clause));
+        let mut visit = |bucket: &Bucket| bucket.entries().iter().for_each(|entry| visit(&entry.clause));
+        self.all.iter().chain(&self.retired.0).for_each(|bucket| visit(bucket));
+        self.indexes.iter().for_each(|indexes| indexes.for_each_bucket(&mut visit));
     }
 
     pub(super) fn add(&mut self, clause: Rc<Clause>, arity: usize, in_front: bool, top: *const Term) {
@@ -68,8 +52,8 @@ impl ClauseSet {
         self.first_is_ambiguous = all.live >= SMALL
             || (all.live > 0
                 && (self.first_is_ambiguous || all.entries().iter().any(|entry| entry.digest.may_match(first))));
-        for index in self.indexes.iter_mut().chain(self.shapes.iter_mut().map(|(_, index)| index)) {
-            index.add(&entry, in_front, all.live, &mut self.retired, top);
+        if let Some(indexes) = &mut self.indexes {
+            indexes.add(&entry, in_front, all.live, &mut self.retired, top);
         }
         all.add(entry, in_front, top);
         self.shortcut = Shortcut::None;
@@ -89,8 +73,8 @@ impl ClauseSet {
     /// Accounts for a clause that has just been marked as erased.
     pub(super) fn note_erasure(&mut self, clause: &Clause, top: *const Term) {
         self.shortcut = Shortcut::None;
-        for index in self.indexes.iter_mut().chain(self.shapes.iter_mut().map(|(_, index)| index)) {
-            index.note_erasure(clause, &mut self.retired, top);
+        if let Some(indexes) = &mut self.indexes {
+            indexes.note_erasure(clause, &mut self.retired, top);
         }
         if let Some(all) = &mut self.all {
             self.retired.note_erasure(all, top);
@@ -105,9 +89,9 @@ impl ClauseSet {
     }
 
     pub(super) fn drop_indexes(&mut self, top: *const Term) {
-        let indexes = self.indexes.drain(..).chain(self.shapes.drain(..).map(|(_, index)| index));
-        indexes.for_each(|index| index.retire(&mut self.retired, top));
-        (self.balance, self.shapes_from) = (0, 0);
+        if let Some(indexes) = self.indexes.take() {
+            indexes.retire(&mut self.retired, top);
+        }
     }
 
     /// Makes the set empty, apart from what cursors may still reach.
@@ -132,55 +116,6 @@ impl ClauseSet {
         self.retired.add(old, top);
     }
 
-    /// The fewest clauses that an index leaves, building indexes until they are few enough.
-    #[inline(never)]
-    fn narrowest(&mut self, arguments: &[Term]) -> Extent {
-        let all = self.all.as_deref().expect("a large predicate has clauses");
-        let (mut best, mut least, mut keys) = (all.extent(), all.live, 0);
-        for (position, argument) in arguments.iter().map(|argument| argument.deref()).enumerate() {
-            if argument.is_var() {
-                continue;
-            }
-            if self.indexes.len() <= position {
-                self.indexes.resize_with(position + 1, Index::default);
-            }
-            let Some((extent, count)) = self.indexes[position].find(Selector::Argument(position), argument.key(), all)
-            else {
-                continue;
-            };
-            if count <= SMALL {
-                return extent;
-            } else if count < least {
-                (best, least) = (extent, count);
-            }
-            keys += 1 + usize::from(argument.is_compound());
-        }
-        if keys < 2 || all.live < self.shapes_from {
-            return best;
-        }
-        let size = all.live;
-        let (extent, count) =
-            self.by_shape(arguments, least).filter(|&(_, count)| count < least).unwrap_or((best, least));
-        self.balance = (self.balance + (least - count) as isize - SHAPE_COST).min(MAX_BALANCE);
-        if self.balance < -MAX_BALANCE {
-            (self.balance, self.shapes_from) = (0, 2 * size);
-        }
-        extent
-    }
-
-    /// What the index on the shape of a call leaves, where the best so far has left `least` clauses.
-    fn by_shape(&mut self, arguments: &[Term], least: usize) -> Option<(Extent, usize)> {
-        let is_keyed =
-            |position: usize| self.indexes.get(position).and_then(Index::unkeyed).is_some_and(|it| 2 * it < least);
-        let shape = Shape::of(arguments, is_keyed);
-        let known = self.shapes.iter().position(|(known, _)| *known == shape);
-        let at = known.unwrap_or(self.shapes.len());
-        if known.is_none() && at < MAX_SHAPES {
-            self.shapes.push((shape, Index::default()));
-        }
-        self.shapes.get_mut(at)?.1.find(Selector::Shape(shape), shape.hash(arguments)?, self.all.as_deref()?)
-    }
-
     /// A cursor over the clauses that are alive at `generation` and that a call with these arguments may match.
     #[inline(always)]
     fn candidates(&mut self, arguments: &[Term], generation: u64) -> Cursor {
@@ -195,8 +130,15 @@ impl ClauseSet {
                 }
             }
         }
-        Cursor::new(if all.live > SMALL { self.narrowest(arguments) } else { all.extent() }, digest, generation)
+        let extent = if all.live > SMALL { narrowest(&mut self.indexes, arguments, all) } else { all.extent() };
+        Cursor::new(extent, digest, generation)
     }
+}
+
+/// Kept out of line, as [`ClauseSet::candidates`] is copied into each caller.
+#[inline(never)]
+fn narrowest(indexes: &mut Option<Box<Indexes>>, arguments: &[Term], all: &Bucket) -> Extent {
+    indexes.get_or_insert_default().narrowest(arguments, all)
 }
 
 impl Machine {

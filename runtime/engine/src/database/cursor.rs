@@ -15,15 +15,18 @@ use crate::Machine;
 use crate::machine::Block;
 
 /// The entries that a call is to look through, until the database changes.
+#[derive(Clone, Copy)]
 pub(super) struct Extent {
-    entries: Range<*const Candidate>,
+    start: *const Candidate,
+    end: *const Candidate,
     /// Null for an entry that is alone.
     bucket: *const Bucket,
 }
 
 impl Extent {
     pub(super) fn alone(entry: &Candidate) -> Extent {
-        Extent { entries: std::slice::from_ref(entry).as_ptr_range(), bucket: std::ptr::null() }
+        let Range { start, end } = std::slice::from_ref(entry).as_ptr_range();
+        Extent { start, end, bucket: std::ptr::null() }
     }
 }
 
@@ -31,7 +34,19 @@ impl Bucket {
     #[inline(always)]
     pub(super) fn extent(&self) -> Extent {
         let Range { start, end } = self.entries().as_ptr_range();
-        Extent { entries: start.wrapping_add(self.skipped)..end, bucket: self }
+        Extent { start: start.wrapping_add(self.skipped), end, bucket: self }
+    }
+}
+
+/// The next entry worth a look after a hidden one, for a cursor in `bucket` whose call began at `generation`.
+#[cold]
+#[inline(never)]
+fn past_hidden(entry: &Candidate, bucket: *const Bucket, generation: u64) -> *const Candidate {
+    // SAFETY: a cursor's bucket is alive, and its entries are in it.
+    unsafe {
+        let Some(bucket) = bucket.as_ref() else { return std::ptr::from_ref(entry).add(1) };
+        let first = bucket.entries().as_ptr();
+        first.add(bucket.past_hidden(std::ptr::from_ref(entry).offset_from_unsigned(first), generation))
     }
 }
 
@@ -60,8 +75,8 @@ impl Cursor {
     };
 
     #[inline(always)]
-    pub(super) fn new(Extent { entries, bucket }: Extent, digest: Digest, generation: u64) -> Cursor {
-        let mut cursor = Cursor { upcoming: entries.start, end: entries.end, bucket, generation, digest };
+    pub(super) fn new(Extent { start, end, bucket }: Extent, digest: Digest, generation: u64) -> Cursor {
+        let mut cursor = Cursor { upcoming: start, end, bucket, generation, digest };
         cursor.seek();
         cursor
     }
@@ -92,9 +107,15 @@ impl Cursor {
     /// Moves on to a candidate, unless it is at one.
     #[inline(always)]
     fn seek(&mut self) {
-        while let Some(entry) = self.peek()
-            && !(entry.digest.may_match(self.digest) && entry.clause.is_visible_at(self.generation))
-        {
+        while let Some(entry) = self.peek() {
+            if entry.digest.may_match(self.digest) {
+                if entry.clause.is_visible_at(self.generation) {
+                    return;
+                } else if entry.clause.is_hidden.get() {
+                    self.upcoming = past_hidden(entry, self.bucket, self.generation);
+                    continue;
+                }
+            }
             self.upcoming = self.upcoming.wrapping_add(1);
         }
     }

@@ -6,97 +6,171 @@ use ferrolog_term::{Shape, Term};
 use rustc_hash::FxHashMap;
 
 use super::Clause;
-use super::bucket::{Bucket, Candidate, Retired};
+use super::bucket::{Bucket, Candidate, Retired, SMALL};
 use super::cursor::Extent;
+use super::shapes::ShapeIndexes;
+
+/// The clauses that an index leaves for a call.
+#[derive(Clone, Copy)]
+pub(super) struct Offer {
+    pub(super) extent: Extent,
+    pub(super) count: usize,
+}
+
+impl Offer {
+    #[inline(always)]
+    pub(super) fn of(bucket: &Bucket) -> Offer {
+        Offer { extent: bucket.extent(), count: bucket.live }
+    }
+}
+
+/// A bucket, and any indexes that calls have needed to tell its clauses apart.
+#[derive(Default)]
+struct Group {
+    bucket: Box<Bucket>,
+    inner: Option<Box<ShapeIndexes>>,
+}
+
+impl Group {
+    fn of<'a>(entries: impl Iterator<Item = &'a Candidate>) -> Group {
+        Group { bucket: Bucket::of(entries), inner: None }
+    }
+
+    fn add(&mut self, entry: &Candidate, in_front: bool, retired: &mut Retired, top: *const Term) {
+        if let Some(inner) = &mut self.inner {
+            inner.add(entry, in_front, self.bucket.live, retired, top);
+        }
+        self.bucket.add(entry.clone(), in_front, top);
+    }
+
+    fn note_erasure(&mut self, clause: &Clause, retired: &mut Retired, top: *const Term) {
+        if let Some(inner) = &mut self.inner {
+            inner.note_erasure(clause, retired, top);
+        }
+        retired.note_erasure(&mut self.bucket, top);
+    }
+
+    fn for_each_bucket(&self, visit: &mut dyn FnMut(&Bucket)) {
+        self.inner.iter().for_each(|inner| inner.for_each_bucket(visit));
+        visit(&self.bucket);
+    }
+
+    fn retire(self, retired: &mut Retired, top: *const Term) {
+        if let Some(mut inner) = self.inner {
+            inner.clear(retired, top);
+        }
+        retired.add(self.bucket, top);
+    }
+}
 
 /// The clauses that may have one key.
 enum Matches {
     /// A clause that is alone needs no bucket, as no cursor outlasts it.
     One(Candidate),
-    Many(Box<Bucket>),
+    Many(Group),
 }
 
 impl Matches {
-    fn bucket(&mut self) -> &mut Box<Bucket> {
+    fn group(&mut self) -> &mut Group {
         if let Matches::One(entry) = self {
-            *self = Matches::Many(Bucket::of([&*entry].into_iter()));
+            *self = Matches::Many(Group::of([&*entry].into_iter()));
         }
-        let Matches::Many(bucket) = self else { unreachable!("it has just been made one") };
-        bucket
+        let Matches::Many(group) = self else { unreachable!("it has just been made one") };
+        group
     }
 }
 
 /// Which part of a clause's head an index is keyed on.
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Selector {
     /// The key of the argument at this position.
     Argument(usize),
     /// A hash of several arguments, or of their parts.
-    Shape(Shape),
+    Shape(Box<Shape>),
 }
 
 impl Selector {
     #[inline]
-    fn key(self, clause: &Clause) -> Option<u64> {
+    fn key(&self, clause: &Clause) -> Option<u64> {
         match self {
-            Selector::Argument(position) => clause.key(position),
-            Selector::Shape(shape) => shape.hash_head(clause.term(), clause.is_rule()),
+            Selector::Argument(position) => clause.key(*position),
+            Selector::Shape(shape) => shape.hash_head(clause.head()),
         }
     }
+}
+
+/// The most copies of unkeyed clauses that an index over so many clauses is worth.
+fn affordable_copies(clauses: usize) -> usize {
+    16 * clauses + 4096
+}
+
+/// How many of so many clauses may lack a key, even if each of the others has its own.
+pub(super) fn affordable_unkeyed(clauses: usize) -> usize {
+    affordable_copies(clauses) / clauses.max(1)
 }
 
 /// The clauses by their keys. A clause that has a variable in place of a key is listed under every key.
+#[derive(Default)]
 struct Table {
-    selector: Selector,
     keyed: FxHashMap<u64, Matches>,
-    unkeyed: Box<Bucket>,
+    unkeyed: Group,
 }
 
 impl Table {
-    fn add(&mut self, entry: &Candidate, in_front: bool, top: *const Term) {
-        let Some(key) = self.selector.key(&entry.clause) else {
-            return self.buckets().for_each(|bucket| bucket.add(entry.clone(), in_front, top));
+    fn add(&mut self, key: Option<u64>, entry: &Candidate, in_front: bool, retired: &mut Retired, top: *const Term) {
+        let Some(key) = key else {
+            return self.groups().for_each(|group| group.add(entry, in_front, retired, top));
         };
         let matches = match self.keyed.entry(key) {
             Slot::Occupied(slot) => slot.into_mut(),
-            Slot::Vacant(slot) if self.unkeyed.live == 0 => {
+            Slot::Vacant(slot) if self.unkeyed.bucket.live == 0 => {
                 slot.insert(Matches::One(entry.clone()));
                 return;
             }
-            Slot::Vacant(slot) => slot.insert(Matches::Many(Bucket::of(self.unkeyed.entries().iter()))),
+            Slot::Vacant(slot) => slot.insert(Matches::Many(Group::of(self.unkeyed.bucket.entries().iter()))),
         };
-        matches.bucket().add(entry.clone(), in_front, top);
+        matches.group().add(entry, in_front, retired, top);
     }
 
-    fn note_erasure(&mut self, clause: &Clause, retired: &mut Retired, top: *const Term) {
-        let Some(key) = self.selector.key(clause) else {
-            return self.buckets().for_each(|bucket| retired.note_erasure(bucket, top));
+    fn note_erasure(&mut self, key: Option<u64>, clause: &Clause, retired: &mut Retired, top: *const Term) {
+        let Some(key) = key else {
+            return self.groups().for_each(|group| group.note_erasure(clause, retired, top));
         };
         let Slot::Occupied(mut slot) = self.keyed.entry(key) else { return };
-        if let Matches::Many(bucket) = slot.get_mut() {
-            retired.note_erasure(bucket, top);
-            if bucket.live > self.unkeyed.live {
+        if let Matches::Many(group) = slot.get_mut() {
+            group.note_erasure(clause, retired, top);
+            if group.bucket.live > self.unkeyed.bucket.live {
                 return;
             }
         }
-        if let Matches::Many(bucket) = slot.remove() {
-            retired.add(bucket, top);
+        if let Matches::Many(group) = slot.remove() {
+            group.retire(retired, top);
         }
     }
 
-    /// The bucket of every key, made if need be, and that of the clauses without a key.
-    fn buckets(&mut self) -> impl Iterator<Item = &mut Box<Bucket>> {
-        self.keyed.values_mut().map(Matches::bucket).chain([&mut self.unkeyed])
+    /// The group of every key, made if need be, and that of the clauses without a key.
+    fn groups(&mut self) -> impl Iterator<Item = &mut Group> {
+        self.keyed.values_mut().map(Matches::group).chain([&mut self.unkeyed])
     }
 
     /// Whether copying the unkeyed clauses into every bucket costs more than the table is worth.
     fn is_bloated(&self, clauses: usize) -> bool {
-        self.unkeyed.live * self.keyed.len() > 16 * clauses + 4096
+        self.unkeyed.bucket.live * self.keyed.len() > affordable_copies(clauses)
+    }
+
+    fn retire(self, retired: &mut Retired, top: *const Term) {
+        for matches in self.keyed.into_values().chain([Matches::Many(self.unkeyed)]) {
+            if let Matches::Many(group) = matches {
+                group.retire(retired, top);
+            }
+        }
     }
 }
 
 /// An index, which is built when a call first needs it.
-pub(super) struct Index(State);
+pub(super) struct Index {
+    selector: Selector,
+    state: State,
+}
 
 enum State {
     Built(Table),
@@ -104,48 +178,56 @@ enum State {
     NotBefore(usize),
 }
 
-impl Default for Index {
-    fn default() -> Index {
-        Index(State::NotBefore(0))
-    }
-}
-
 impl Index {
-    /// The clauses among `all` that may have `key`, and how many they are, unless the index is not worth having.
+    pub(super) fn new(selector: Selector) -> Index {
+        Index { selector, state: State::NotBefore(0) }
+    }
+
+    pub(super) fn shape(&self) -> Option<&Shape> {
+        if let Selector::Shape(shape) = &self.selector { Some(shape) } else { None }
+    }
+
+    pub(super) fn is_built(&self) -> bool {
+        matches!(self.state, State::Built(_))
+    }
+
+    /// The clauses among `all` that may have `key`, unless the index is not worth having.
     #[inline(always)]
-    pub(super) fn find(&mut self, selector: Selector, key: u64, all: &Bucket) -> Option<(Extent, usize)> {
-        if matches!(self.0, State::NotBefore(size) if size <= all.live) {
-            self.build(selector, all);
+    pub(super) fn find(&mut self, key: u64, all: &Bucket) -> Option<Offer> {
+        if matches!(self.state, State::NotBefore(size) if size <= all.live) {
+            self.build(all);
         }
-        let State::Built(table) = &self.0 else { return None };
-        let bucket = match table.keyed.get(&key) {
-            Some(Matches::One(entry)) => return Some((Extent::alone(entry), 1)),
-            Some(Matches::Many(bucket)) => bucket,
+        let State::Built(table) = &self.state else { return None };
+        let Group { bucket, .. } = match table.keyed.get(&key) {
+            Some(Matches::One(entry)) => return Some(Offer { extent: Extent::alone(entry), count: 1 }),
+            Some(Matches::Many(group)) => group,
             None => &table.unkeyed,
         };
         bucket.prefetch();
-        Some((bucket.extent(), bucket.live))
+        Some(Offer::of(bucket))
+    }
+
+    /// The bucket of `key` and its own indexes, if many clauses have that key.
+    pub(super) fn crowd(&mut self, key: u64) -> Option<(&Bucket, &mut ShapeIndexes)> {
+        let State::Built(table) = &mut self.state else { return None };
+        let Matches::Many(Group { bucket, inner }) = table.keyed.get_mut(&key)? else { return None };
+        (bucket.live > table.unkeyed.bucket.live + SMALL).then(|| (&**bucket, &mut **inner.get_or_insert_default()))
     }
 
     #[cold]
-    fn build(&mut self, selector: Selector, all: &Bucket) {
-        let mut table = Table { selector, keyed: FxHashMap::default(), unkeyed: Box::default() };
+    pub(super) fn build(&mut self, all: &Bucket) {
+        let mut table = Table::default();
         for entry in all.entries().iter().filter(|entry| !entry.clause.is_discarded()) {
-            table.add(entry, false, std::ptr::null());
+            table.add(self.selector.key(&entry.clause), entry, false, &mut Retired::default(), std::ptr::null());
             if table.is_bloated(all.live) {
                 break;
             }
         }
         let is_useless = table.keyed.is_empty() || table.is_bloated(all.live);
-        self.0 = if is_useless { State::NotBefore(2 * all.live) } else { State::Built(table) };
+        self.state = if is_useless { State::NotBefore(2 * all.live) } else { State::Built(table) };
     }
 
-    /// The number of clauses that have no key, if it has been built.
-    pub(super) fn unkeyed(&self) -> Option<usize> {
-        if let State::Built(table) = &self.0 { Some(table.unkeyed.live) } else { None }
-    }
-
-    /// Adds a clause to a predicate that has so many.
+    /// Adds a clause to so many.
     pub(super) fn add(
         &mut self,
         entry: &Candidate,
@@ -154,37 +236,34 @@ impl Index {
         retired: &mut Retired,
         top: *const Term,
     ) {
-        let State::Built(table) = &mut self.0 else { return };
-        table.add(entry, in_front, top);
+        let State::Built(table) = &mut self.state else { return };
+        table.add(self.selector.key(&entry.clause), entry, in_front, retired, top);
         if table.is_bloated(clauses) {
-            std::mem::replace(self, Index(State::NotBefore(2 * clauses))).retire(retired, top);
+            std::mem::take(table).retire(retired, top);
+            self.state = State::NotBefore(2 * clauses);
         }
     }
 
     pub(super) fn note_erasure(&mut self, clause: &Clause, retired: &mut Retired, top: *const Term) {
-        if let State::Built(table) = &mut self.0 {
-            table.note_erasure(clause, retired, top);
+        if let State::Built(table) = &mut self.state {
+            table.note_erasure(self.selector.key(clause), clause, retired, top);
         }
     }
 
-    /// Its buckets. A clause that is alone is in none, but has not been erased.
-    pub(super) fn buckets(&self) -> impl Iterator<Item = &Bucket> {
-        let table = if let State::Built(table) = &self.0 { Some(table) } else { None };
-        table.into_iter().flat_map(|table| {
-            let keyed = table
-                .keyed
-                .values()
-                .filter_map(|matches| if let Matches::Many(it) = matches { Some(&**it) } else { None });
-            keyed.chain([&*table.unkeyed])
-        })
+    /// Visits its buckets. A clause that is alone is in none, but has not been erased.
+    pub(super) fn for_each_bucket(&self, visit: &mut dyn FnMut(&Bucket)) {
+        let State::Built(table) = &self.state else { return };
+        for matches in table.keyed.values() {
+            if let Matches::Many(group) = matches {
+                group.for_each_bucket(visit);
+            }
+        }
+        table.unkeyed.for_each_bucket(visit);
     }
 
     pub(super) fn retire(self, retired: &mut Retired, top: *const Term) {
-        let State::Built(table) = self.0 else { return };
-        for matches in table.keyed.into_values().chain([Matches::Many(table.unkeyed)]) {
-            if let Matches::Many(bucket) = matches {
-                retired.add(bucket, top);
-            }
+        if let State::Built(table) = self.state {
+            table.retire(retired, top);
         }
     }
 }
