@@ -51,6 +51,8 @@ flag_works(print_write_options, [], writes(print('A'), 'A')).
 flag_works(program_space_limit, 0, raises(assertz(f3), resource_error(program_space))).
 flag_works(rational_syntax, natural, ( parses('2/4', 1r2), writes(write(1r2), '1/2') )).
 flag_works(stack_limit, 4_000_000, raises(grow([]), resource_error(_))).
+flag_works(table_incremental, true, ( table(t1/0), predicate_property(t1, tabled(incremental)) )).
+flag_works(table_subsumptive, true, ( table(t2/0), predicate_property(t2, tabled(subsumptive)) )).
 flag_works(table_space, 1_000_000, raises(number_from(1, _), resource_error(_))).
 flag_works(tmp_dir, '.', ( tmp_file(x, File), file_directory_name(File, Folder), same_file(Folder, '.') )).
 flag_works(unknown, fail, answers(y, f4, [])).
@@ -93,7 +95,7 @@ refused(flag, Flag, set_prolog_flag(Flag, Value)) :-
              file_name_case_handling-case_insensitive, file_name_variables-true,
              heartbeat-1, max_answers_for_subgoal-1, max_integer_size-1000, max_table_answer_size-1,
              max_table_subgoal_size-1, quasi_quotations-false, sandboxed_load-true, stream_type_check-true,
-             table_incremental-true, threads-true, toplevel_goal-main, toplevel_mode-recursive, write_attributes-dots
+             threads-true, toplevel_goal-main, toplevel_mode-recursive, write_attributes-dots
            ]).
 refused(flag, Flag, set_prolog_flag(Flag, 0)) :-
     member(Flag,
@@ -118,5 +120,6 @@ has_row(Flag) :-
     (   row(flag, Flag, _, _)
     ->  true
     ;   % These are tested from the command line and the toplevel, and the last were made above.
-        memberchk(Flag, [answer_write_options, debugger_write_options, on_error, on_warning, c1, c2, c3])
+        memberchk(Flag, [answer_write_options, debugger_write_options, on_error, on_warning,
+                          toplevel_list_wfs_residual_program, c1, c2, c3])
     ).
