@@ -21,6 +21,8 @@ pub(crate) struct ClauseSet {
     lanes: u8,
     /// Whether a bound first argument can match two clauses.
     first_is_ambiguous: bool,
+    /// Whether any clause has been a rule.
+    pub(super) has_had_rules: bool,
     /// None until a call has found many clauses.
     indexes: Option<Box<Indexes>>,
     retired: Retired,
@@ -45,6 +47,7 @@ impl ClauseSet {
     }
 
     pub(super) fn add(&mut self, clause: Rc<Clause>, arity: usize, in_front: bool, top: *const Term) {
+        self.has_had_rules |= clause.is_rule();
         let entry @ Candidate { digest, .. } = Candidate::new(clause, arity);
         self.lanes = self.lanes.max((u64::BITS - digest.mask.leading_zeros()) as u8 / LANE_BITS as u8);
         let all = self.all.get_or_insert_default();

@@ -71,6 +71,7 @@ impl Database {
 
     /// Forgets whatever was concluded from the former bases of a module.
     pub(super) fn review_inheritance(&mut self, module: ModuleId) {
+        self.code_version += 1;
         self.predicates().for_each(|id| self.forget_inherited(id));
         self.review_claims();
         let hides_inlined = |id| {

@@ -8,7 +8,7 @@ use ferrolog_term::AtomMarks;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attachment::ExecutionModes;
-use super::{Change, Clause, Database, Definition, Module, ModuleId, PredicateId, Properties};
+use super::{Clause, Database, Definition, Module, ModuleId, PredicateId, Properties};
 use crate::Machine;
 
 pub(super) struct Journal {
@@ -195,5 +195,5 @@ fn restore_clauses(m: &mut Machine, id: PredicateId, mut clauses: Vec<Rc<Clause>
     }
     database.erased.retain(|clause| clause.is_erased());
     database.generation += 1;
-    m.note_clause_change(id, || Change::Predicate(id));
+    m.note_clause_change(id, None);
 }

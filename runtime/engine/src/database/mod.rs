@@ -219,6 +219,8 @@ pub struct Predicate {
     is_watched: bool,
     /// The generation at which its clauses last changed.
     pub last_change: u64,
+    /// How often its clauses have changed.
+    pub changes: u64,
     properties: Properties,
 }
 
@@ -330,6 +332,11 @@ impl Predicate {
         self.clauses.len()
     }
 
+    /// False if all its clauses are facts, unless it once had a rule.
+    pub fn may_have_rules(&self) -> bool {
+        self.clauses.has_had_rules
+    }
+
     /// Roughly the bytes that it takes, with its clauses.
     pub fn bytes(&self) -> usize {
         size_of::<Predicate>() + self.clauses().map(|clause| clause.bytes()).sum::<usize>()
@@ -357,6 +364,8 @@ pub struct Database {
     module_names: FxHashMap<Atom, ModuleId>,
     /// Counts the changes. A call sees the clauses that were alive at the generation in which it began.
     generation: u64,
+    /// Grows with each change to a rule, a static predicate, a property or the meaning of a name.
+    code_version: u64,
     /// Roughly the bytes that the clauses take.
     clause_bytes: usize,
     /// Erased rules, whose code may still be running.
@@ -392,6 +401,7 @@ impl Default for Database {
             entries: Vec::new(),
             module_names: FxHashMap::default(),
             generation: 0,
+            code_version: 0,
             clause_bytes: 0,
             erased: Vec::new(),
             outdated: Vec::new(),
@@ -524,6 +534,7 @@ impl Database {
             inlined: false,
             is_watched: false,
             last_change: 0,
+            changes: 0,
             properties: Properties::undefined(module, functor),
         };
         if let Some(id) = self.vacant.pop() {
@@ -544,6 +555,7 @@ impl Database {
     /// Changes the properties of a predicate.
     pub fn update(&mut self, id: PredicateId, change: impl FnOnce(&mut Properties)) {
         self.journal_properties(id);
+        self.code_version += 1;
         let is_static =
             |predicate: &Properties| matches!(predicate.definition, Definition::Clauses) && !predicate.dynamic;
         let predicate = &mut self.predicates[id.0 as usize].properties;
@@ -616,6 +628,11 @@ impl Database {
     /// The number of changes made to clauses so far.
     pub fn generation(&self) -> u64 {
         self.generation
+    }
+
+    /// A number that stays the same while nothing changes but the facts of dynamic predicates.
+    pub fn code_version(&self) -> u64 {
+        self.code_version
     }
 
     /// The predicate that holds the clauses written for `id`.

@@ -9,7 +9,7 @@
 
 use std::rc::Rc;
 
-use super::{Change, Clause, Database, Definition, PredicateId};
+use super::{Clause, Database, Definition, PredicateId};
 use crate::Machine;
 
 /// A change that a transaction has made.
@@ -134,7 +134,7 @@ fn bring_back(m: &mut Machine, clause: Rc<Clause>) {
     if matches!(m.database.predicate(clause.predicate).definition, Definition::Clauses) {
         clause.died.set(u64::MAX);
         m.database.generation += 1;
-        m.note_clause_change(clause.predicate, || Change::Clause(clause));
+        m.note_clause_change(clause.predicate, Some(&clause));
     } else {
         // The predicate has been abolished, which no transaction covers.
         m.discard(&clause);

@@ -184,15 +184,20 @@ impl Machine {
         if !self.database.transactions.is_empty() {
             self.database.note_addition_in_transaction(&clause);
         }
-        self.note_clause_change(id, || Change::Clause(clause.clone()));
+        self.note_clause_change(id, Some(&clause));
         clause
     }
 
+    /// Notes that one clause of a predicate has come or gone, or else that any may have.
     #[inline]
-    pub(super) fn note_clause_change(&mut self, id: PredicateId, change: impl FnOnce() -> Change) {
-        self.database.predicates[id.0 as usize].last_change = self.database.generation;
-        if self.database.predicate(id).is_watched {
-            self.database.change_log.add(change(), self.database.generation);
+    pub(super) fn note_clause_change(&mut self, id: PredicateId, clause: Option<&Rc<Clause>>) {
+        let predicate = &mut self.database.predicates[id.0 as usize];
+        (predicate.last_change, predicate.changes) = (self.database.generation, predicate.changes + 1);
+        let is_of_rules = clause.map_or_else(|| predicate.may_have_rules(), |clause| clause.is_rule());
+        self.database.code_version += u64::from(is_of_rules || !predicate.dynamic);
+        if predicate.is_watched {
+            let change = clause.cloned().map_or(Change::Predicate(id), Change::Clause);
+            self.database.change_log.add(change, self.database.generation);
         }
         if !self.database.predicate(id).dynamic {
             self.database.note_library_change(id);
@@ -213,7 +218,7 @@ impl Machine {
         if self.database.transactions.is_empty() || !self.database.hide(&clause) {
             self.discard(&clause);
         }
-        self.note_clause_change(clause.predicate, || Change::Clause(clause));
+        self.note_clause_change(clause.predicate, Some(&clause));
     }
 
     /// Takes an erased clause out of its predicate.
@@ -244,7 +249,7 @@ impl Machine {
         let top = self.choice_top();
         self.database.predicates[id.0 as usize].clauses.sort_by_key(key, top);
         self.database.generation += 1;
-        self.note_clause_change(id, || Change::Predicate(id));
+        self.note_clause_change(id, None);
     }
 
     /// The dynamic predicate that a program means by `functor`, made if there is none.
