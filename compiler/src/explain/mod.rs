@@ -12,10 +12,10 @@ mod summary;
 
 use std::fmt;
 
-use ferrolog_runtime::Machine;
-use ferrolog_runtime::database::PredicateId;
+use ferrolog_runtime::database::{PredicateId, Role};
 use ferrolog_runtime::load::rehearsal::Rehearsal;
 use ferrolog_runtime::reader::Diagnostic;
+use ferrolog_runtime::{Machine, datalog};
 use rustc_hash::FxHashSet;
 pub use subject::Subject;
 pub use summary::Summary;
@@ -81,6 +81,13 @@ impl Explanation {
             let first = m.database.predicate(m.database.home(report.predicate)).clauses().next();
             (first.map(|clause| clause.id()), report.predicate)
         });
+        let mut tabled = FxHashSet::default();
+        for report in &mut reports {
+            if matches!(m.database.predicate(report.predicate).role, Role::Tabled(_)) && tabled.insert(report.predicate)
+            {
+                report.reasons.push(Diagnostic::note(datalog::explain(m, report.predicate)));
+            }
+        }
         Explanation { reports }
     }
 
