@@ -1,7 +1,8 @@
 //! Times the programs in `benches` and the larger examples, and prints the results as Markdown.
 //!
 //! A program's size is its clause `size(N).`, or its comment `% Benchmark size: N`. Examples take part only if they
-//! have one. A program with a namesake in `benches/rust` is also compared with that.
+//! have one. A program with a namesake in `benches/rust` is also compared with that. One with a namesake in
+//! `benches/rust/ascent` is compared with that alone, as SWI-Prolog takes too long at that size.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,8 @@ use ferrolog_runtime::reader::Diagnostic;
 
 const FERROLOG: &str = env!("CARGO_BIN_EXE_ferrolog");
 const GROUPS: [&str; 3] = ["benches", "examples", "benches/fd"];
+/// The package of the Datalog programs in Rust.
+const ASCENT: &str = "benches/rust/ascent";
 /// How many times its own size a program is given to show its growth.
 const GROWTH: u64 = 10;
 
@@ -91,6 +94,13 @@ fn geometric_mean(ratios: &[f64]) -> f64 {
     (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
 }
 
+/// The two times and their ratio, and then the same for memory.
+fn side_by_side(base: &Measurement, other: &Measurement) -> Vec<String> {
+    let time = [seconds(base.time()), seconds(other.time()), ratio(other.time() / base.time())];
+    let memory = [bytes(base.memory), bytes(other.memory), ratio(other.memory as f64 / base.memory as f64)];
+    [time, memory].concat()
+}
+
 impl Program {
     fn answers_to(&self, name: &str) -> bool {
         self.name == name || Path::new(self.group).ends_with(name)
@@ -118,14 +128,24 @@ impl Program {
         Ok(Row { program: self, swipl, compiled, interpreted, rust: rust.map(|_| next()) })
     }
 
+    fn is_datalog(&self) -> bool {
+        root().join(ASCENT).join(&self.name).with_extension("rs").exists()
+    }
+
+    /// A row of the table of Datalog programs.
+    fn against_ascent(&self, runs: NonZeroUsize) -> Result<Vec<String>> {
+        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("ascent");
+        let contestants = [Contestant::cargo(&root().join(ASCENT), &self.name, &target)?, self.compiled()?];
+        let measurements = self.race(&contestants, self.size, runs)?;
+        Ok([self.name.clone()].into_iter().chain(side_by_side(&measurements[0], &measurements[1])).collect())
+    }
+
     /// A row of the table of growth.
     fn grow(&self, size: u64, runs: NonZeroUsize) -> Result<Vec<String>> {
         let contestants = [self.compiled()?];
         let measure = |size| self.race(&contestants, Some(size), runs).map(|mut only| only.remove(0));
         let (small, large) = (measure(size)?, measure(size * GROWTH)?);
-        let time = [seconds(small.time()), seconds(large.time()), ratio(large.time() / small.time())];
-        let memory = [bytes(small.memory), bytes(large.memory), ratio(large.memory as f64 / small.memory as f64)];
-        Ok([self.name.clone(), size.to_string()].into_iter().chain(time).chain(memory).collect())
+        Ok([self.name.clone(), size.to_string()].into_iter().chain(side_by_side(&small, &large)).collect())
     }
 }
 
@@ -229,9 +249,17 @@ impl Options {
             print!("{}", table(&headings, programs.iter().filter_map(grow).collect()));
             return Ok(all_well);
         }
+        let (datalog, programs): (Vec<_>, Vec<_>) = programs.into_iter().partition(Program::is_datalog);
         let rows = programs.iter().filter_map(|it| it.compare(self).map_err(|error| complain(it, error)).ok());
         let rows: Vec<_> = rows.collect();
-        print_comparison(&rows, self.interpreted);
+        if !programs.is_empty() {
+            print_comparison(&rows, self.interpreted);
+        }
+        if !datalog.is_empty() {
+            let race = |it: &Program| it.against_ascent(self.runs).map_err(|error| complain(it, error)).ok();
+            let headings = ["Program", "ascent", "Compiled", "Ratio", "Memory, ascent", "Memory, compiled", "Ratio"];
+            print!("\n{}", table(&headings, datalog.iter().filter_map(race).collect()));
+        }
         let usual = (all_well && self.names.is_empty()).then_some(Path::new("docs/performance.svg"));
         if let Some(svg) = self.svg.as_deref().or(usual) {
             files::write(&root().join(svg), chart(&rows).to_string())?;

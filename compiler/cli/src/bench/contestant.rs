@@ -106,6 +106,22 @@ impl Contestant {
         Contestant::built("plain Rust", temporary_folder()?, &build)
     }
 
+    /// A program of the Cargo package in `folder`, which is built in `target`.
+    pub fn cargo(folder: &Path, program: &str, target: &Path) -> Result<Contestant> {
+        let _progress = Progress::begin(&format!("Building: {program} with Cargo"));
+        let cargo =
+            Launch::new(Toolchain::find()?.cargo().get_program()).with(["build", "--release", "--bin", program]);
+        cargo
+            .with(["--manifest-path"])
+            .with([folder.join("Cargo.toml")])
+            .with(["--target-dir"])
+            .with([target])
+            .run()?;
+        let executable = target.join("release").join(program).with_extension(std::env::consts::EXE_EXTENSION);
+        let launches = vec![Launch::new(executable)];
+        Ok(Contestant { name: "Rust", launches, load: None, build: None, is_peer: false, _folder: None })
+    }
+
     /// Another Prolog, which is found on the `PATH`.
     pub fn peer(peer: Peer, job: &Job) -> Result<Contestant> {
         match peer {
