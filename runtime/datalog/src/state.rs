@@ -10,7 +10,7 @@
 //! Every choice depends only on what the program has done, and so is the same however it is run.
 
 use ferrolog_engine::Machine;
-use ferrolog_engine::database::{Database, PredicateId};
+use ferrolog_engine::database::{Database, PredicateId, TableOptions};
 use ferrolog_engine::machine::{Extension, Footprint, HeldNames};
 use ferrolog_term::{AtomMarks, Fallible, Term};
 use rustc_hash::FxHashMap;
@@ -160,9 +160,9 @@ impl State {
         let database = &m.database;
         let is_outdated = |id: &PredicateId| {
             let Some(tabled) = self.predicates.get(id) else { return false };
-            let follows_changes = database.predicate(*id).incremental;
+            let follows_changes = database.predicate(*id).table_options.contains(TableOptions::INCREMENTAL);
             let mut reads = program.reads.iter().map(|&read| database.predicate(read));
-            reads.any(|read| read.last_change > tabled.oldest_table && !(follows_changes && read.incremental))
+            reads.any(|read| read.last_change > tabled.oldest_table && !(follows_changes && read.is_watched()))
         };
         let outdated: Vec<PredicateId> = program.tabled().filter(is_outdated).collect();
         if outdated.iter().any(|&id| has_tables(m, id)) {

@@ -6,6 +6,7 @@ use ferrolog_engine::{Machine, Next};
 use ferrolog_term::{Fallible, Term};
 
 use crate::audit::{begin_audit, note_cut};
+use crate::bottom_up;
 use crate::call::{Aggregation, Call, Goal, Request, goal_of};
 use crate::components::{Action, Consumer};
 use crate::extension::{tabling_step, with_tables};
@@ -144,6 +145,10 @@ pub(crate) fn generate(
         set_delays(m, Term::NIL);
     }
     push_recorder(m, id, call, template);
+    if bottom_up::is_worth_offering(m, tables, id, call) {
+        m.context = call.module;
+        return m.jump(bottom_up::evaluate, &[id.to_term(), call.key, call.worker]);
+    }
     m.call_later(call.worker, call.module)
 }
 

@@ -18,7 +18,7 @@
 //! | Part | Modules |
 //! | --- | --- |
 //! | Tables | `store`, `answers`, `forms`, `catalogue`, `patterns`, `space` |
-//! | Evaluation | `call`, `evaluation`, `recording`, `components`, `audit` |
+//! | Evaluation | `call`, `evaluation`, `recording`, `components`, `audit`, `bottom_up` |
 //! | Call subsumption | `subsumption` |
 //! | The well-founded semantics | `negation`, `residual`, `well_founded` |
 //! | Incremental tabling | `graph`, `incremental` |
@@ -30,6 +30,7 @@ mod abolish;
 mod answers;
 mod arena;
 mod audit;
+mod bottom_up;
 mod call;
 mod catalogue;
 mod components;

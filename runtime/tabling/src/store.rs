@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 use ferrolog_engine::database::PredicateId;
 use ferrolog_term::{AtomMarks, Canonical, DigestIndex, Term, digest};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use crate::answers::Answers;
 use crate::arena::{Arena, Id};
@@ -34,7 +35,9 @@ pub(crate) enum Standing {
 /// The answers of a call. They never change once it is complete: evaluating the call again makes another table.
 pub(crate) struct Table {
     /// The canonical form of the module and the goal.
-    pub(crate) call: Box<[Term]>,
+    pub(crate) call: SmallVec<[Term; 6]>,
+    /// The table that was looked up after it the last time.
+    successor: Link,
     pub(crate) predicate: PredicateId,
     pub(crate) answers: Answers,
     /// What it needs until it is complete.
@@ -47,6 +50,13 @@ pub(crate) struct Table {
     pub(crate) size: usize,
     /// How many had been made before it.
     pub(crate) serial: u64,
+}
+
+/// A guess at a table: the digest of its call, and its slot.
+#[derive(Clone, Copy, Default)]
+struct Link {
+    digest: u32,
+    slot: u32,
 }
 
 /// What few tables have.
@@ -93,6 +103,10 @@ pub(crate) struct Tables {
     pub(crate) all: Arena<Table>,
     /// The slots of the listed ones.
     by_call: DigestIndex,
+    /// The slot of the one that was looked up or listed last.
+    latest: usize,
+    /// How many each predicate has.
+    counts: FxHashMap<PredicateId, usize>,
     /// For the predicates whose tables have been searched by pattern.
     pub(crate) catalogues: FxHashMap<PredicateId, Catalogue>,
     pub(crate) handles: FxHashMap<u64, TableId>,
@@ -143,16 +157,45 @@ impl Tables {
         ids.into_iter().map(|(_, id)| id).collect()
     }
 
+    /// How many listed tables a predicate has.
+    pub(crate) fn count_of(&self, predicate: PredicateId) -> usize {
+        self.counts.get(&predicate).copied().unwrap_or(0)
+    }
+
     pub(crate) fn is_listed(&self, id: TableId) -> bool {
         self.all.get(id).is_some_and(|table| table.standing == Standing::Listed)
     }
 
     /// The table for the call that is in [`Tables::form`].
-    #[inline]
-    pub(crate) fn find(&self) -> Option<TableId> {
-        let call = &self.form.cells[..];
-        let is_there = |slot| self.all.at(slot).is_some_and(|(_, table)| same_form(&table.call, call));
-        self.by_call.find(digest(call), is_there).and_then(|slot| self.all.at(slot)).map(|(id, _)| id)
+    ///
+    /// A join makes the same calls in the same order again and again. So the successor of the latest table is tried
+    /// first, which is usually next to it in memory, where the index would miss the processor's cache.
+    #[inline(always)]
+    pub(crate) fn find(&mut self) -> Option<TableId> {
+        let (call, digest) = (&self.form.cells[..], digest(&self.form.cells[..]));
+        let guess = self.all.at(self.latest).map(|(_, table)| table.successor).filter(|link| link.digest == digest);
+        if let Some((id, table)) = guess.and_then(|link| self.all.at(link.slot as usize))
+            && table.standing == Standing::Listed
+            && same_form(&table.call, call)
+        {
+            self.latest = id.slot();
+            return Some(id);
+        }
+        self.search(digest)
+    }
+
+    fn search(&mut self, digest: u32) -> Option<TableId> {
+        let is_there = |slot| self.all.at(slot).is_some_and(|(_, table)| same_form(&table.call, &self.form.cells));
+        let (id, _) = self.all.at(self.by_call.find(digest, is_there)?)?;
+        self.link(digest, id);
+        Some(id)
+    }
+
+    /// Makes a table the latest, and the successor of the one that was.
+    fn link(&mut self, digest: u32, id: TableId) {
+        if let Some((latest, _)) = self.all.at(std::mem::replace(&mut self.latest, id.slot())) {
+            self.all[latest].successor = Link { digest, slot: id.slot() as u32 };
+        }
     }
 
     /// Makes a hidden table without answers for the call that is in [`Tables::form`].
@@ -160,7 +203,8 @@ impl Tables {
         let size = self.form.cells.len() + OVERHEAD;
         (self.size, self.made) = (self.size + size, self.made + 1);
         self.all.insert(Table {
-            call: self.form.cells[..].into(),
+            call: SmallVec::from_slice(&self.form.cells),
+            successor: Link::default(),
             predicate,
             answers: Answers::default(),
             progress: None,
@@ -175,7 +219,10 @@ impl Tables {
     /// Lets calls find a hidden table. No other may have its call.
     pub(crate) fn list(&mut self, id: TableId) {
         self.all[id].standing = Standing::Listed;
-        self.by_call.insert(digest(&*self.all[id].call), id.slot());
+        let digest = digest(&*self.all[id].call);
+        self.by_call.insert(digest, id.slot());
+        self.link(digest, id);
+        *self.counts.entry(self.all[id].predicate).or_default() += 1;
         if let Some(catalogue) = self.catalogues.get_mut(&self.all[id].predicate) {
             catalogue.add(id);
         }
@@ -187,6 +234,7 @@ impl Tables {
         if table.standing == Standing::Listed {
             table.standing = Standing::Hidden;
             self.by_call.remove(digest(&*table.call), id.slot());
+            *self.counts.entry(table.predicate).or_default() -= 1;
             if let Some(catalogue) = self.catalogues.get_mut(&table.predicate) {
                 catalogue.note_removal();
             }
@@ -200,7 +248,7 @@ impl Tables {
 
     /// Abolishes a table and its dependants, each at once or when it is complete.
     pub(crate) fn abolish(&mut self, id: TableId) {
-        let mut doomed = smallvec::SmallVec::<[TableId; 4]>::from_slice(&[id]);
+        let mut doomed = SmallVec::<[TableId; 4]>::from_slice(&[id]);
         while let Some(id) = doomed.pop() {
             let Some(table) = self.all.get_mut(id).filter(|table| table.standing != Standing::Retired) else {
                 continue;
@@ -237,7 +285,7 @@ impl Tables {
         }
         self.garbage = 0;
         if self.by_call.count() == 0 {
-            (self.by_call, self.catalogues) = Default::default();
+            (self.by_call, self.catalogues, self.counts) = Default::default();
             self.graph.forget_sources();
         }
     }

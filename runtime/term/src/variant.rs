@@ -36,6 +36,30 @@ impl Heap {
         if is_flat { Ok(()) } else { self.unfold(roots, form) }
     }
 
+    /// [`Heap::canonicalise`] of an atomic `prefix` and a goal. It is quick if each argument is a word or a new variable.
+    #[inline(always)]
+    pub fn canonicalise_goal(&mut self, prefix: Term, goal: Term, form: &mut Canonical) -> Fallible<()> {
+        if goal.tag() == tag::COMPOUND && let Some(goal) = goal.as_compound() {
+            let Canonical { cells, variables, .. } = form;
+            cells.clear();
+            variables.clear();
+            cells.extend_from_slice(&[prefix, Term(2 * 8 + tag::COMPOUND), Term(goal.functor().0)]);
+            let mut is_flat = true;
+            cells.extend(goal.arguments().zip(3..).map(|(argument, cell)| {
+                if !argument.is_pointer() {
+                    return argument;
+                }
+                is_flat &= argument.is_plain_var() && variables.len() < FEW_VARIABLES && !variables.contains(&argument);
+                variables.push(argument);
+                Term(cell * 8 + tag::REFERENCE)
+            }));
+            if is_flat {
+                return Ok(());
+            }
+        }
+        self.canonicalise([prefix, goal].into_iter(), form)
+    }
+
     /// Completes a form that holds only its roots.
     fn unfold(&mut self, roots: impl Iterator<Item = Term> + Clone, form: &mut Canonical) -> Fallible<()> {
         let Canonical { cells, variables, positions } = form;

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::choice::choice_of;
 use super::references::{goes_on_at, is_empty};
-use super::suspension::{stand_in, uncut};
+use super::suspension::uncut;
 use super::{Barrier, Block, Machine};
 use crate::database::{Clause, Cursor};
 use crate::interpreter::{retry_clause, retry_unfolding};
@@ -127,7 +127,6 @@ fn could_only_fail(m: &mut Machine, earlier: &EarlierHeap) -> bool {
         });
     }
     is_empty(m, m.choice)
-        || is(stand_in)
         || is(uncut)
         || heads_left_at(m, alternative).is_some_and(|mut heads| heads.all(|head| earlier.clashes(head, saved)))
 }

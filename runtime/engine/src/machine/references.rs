@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use super::choice::{ChoicePoint, barrier_of, choice_of, is_barrier, spent};
 use super::conditions::barrier_in;
 use super::frame::{PARENT, frames, runs, values};
-use super::suspension::{stand_in, uncut};
+use super::suspension::stand_in;
 use super::{Barrier, Block, Machine, Next, det, shield, unwind};
 use crate::interpreter::{NEXT_IN_CONTEXT, retry_branch, retry_clause, retry_unfolding, solve};
 
@@ -44,7 +44,7 @@ pub(super) fn goes_on_at<const N: usize>(choice: *mut ChoicePoint, blocks: [Bloc
 
 /// Whether one of those stands only for a barrier, or for the Fail port of a traced call.
 pub(super) fn is_empty(m: &Machine, choice: *mut ChoicePoint) -> bool {
-    goes_on_at(choice, [spent, severed, stand_in, uncut, unwind::catch_failed, m.hooks.tracer.failed])
+    goes_on_at(choice, [spent, severed, stand_in, unwind::catch_failed, m.hooks.tracer.failed])
 }
 
 /// Those that the program would have if it were not traced.
