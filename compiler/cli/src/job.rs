@@ -7,7 +7,9 @@ use ferrolog_compiler::executable::Image;
 use ferrolog_compiler::{Compiled, Level, Plan, Roots, check, declarations, executable};
 use ferrolog_runtime::INTERPRETER;
 use ferrolog_runtime::database::FileId;
-use ferrolog_runtime::load::rehearsal::{Rehearsal, finish_rehearsal, rehearse_inclusion, start_rehearsal};
+use ferrolog_runtime::load::rehearsal::{
+    Rehearsal, finish_rehearsal, rehearse_inclusion, rehearse_later_loads, start_rehearsal,
+};
 use ferrolog_runtime::load::{Keeping, Loader, image, read_goal};
 use ferrolog_runtime::messages::{FAILURE, Messages, describe_exception, report};
 use ferrolog_runtime::reader::Diagnostic;
@@ -140,6 +142,7 @@ impl Job {
             return Err(Diagnostic::error("the program has syntax errors")
                 .with_hint("`--keep-going` skips the clauses that they are in"));
         }
+        let rehearsal = rehearse_later_loads(m, rehearsal);
         let roots = self.roots(m, &rehearsal)?;
         Ok((rehearsal, roots))
     }
@@ -175,8 +178,10 @@ impl Rehearsed<'_> {
 
     /// Notes on which files are part of the executable. There are none if those are just the ones on the command line.
     pub fn contents(&self) -> Vec<Diagnostic> {
-        let Rehearsal { kept, files, unseen, .. } = &self.rehearsal;
-        if unseen.is_empty() && kept.iter().all(|(file, keeping)| files.contains(file) && *keeping == Keeping::BuiltIn)
+        let Rehearsal { kept, files, unseen, guessed, .. } = &self.rehearsal;
+        if unseen.is_empty()
+            && guessed.is_empty()
+            && kept.iter().all(|(file, keeping)| files.contains(file) && *keeping == Keeping::BuiltIn)
         {
             return Vec::new();
         }
@@ -197,9 +202,19 @@ impl Rehearsed<'_> {
             ("built in", names(&[Keeping::BuiltIn])),
             ("read from disk, or else from a copy that is built in", names(&[Keeping::Copy, Keeping::DataWithCopy])),
             ("left on disk", [names(&[Keeping::Data]), unseen.clone()].concat()),
+            (
+                "read from disk, with their rules compiled in",
+                guessed.iter().map(|&file| Loader::of(&self.machine).file(file).name.clone()).collect(),
+            ),
         ];
         let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
         lists.map(|(title, names)| Diagnostic::note(format!("{title}: {}", names.join(", ")))).collect()
+    }
+
+    /// The texts of the files that the program is expected to load. Only its native code depends on them.
+    pub fn guessed_texts(&self) -> Vec<&str> {
+        let files = self.rehearsal.guessed.iter().map(|&file| Loader::of(&self.machine).file(file));
+        files.filter_map(|file| Some(&*file.source.as_ref()?.text)).collect()
     }
 
     /// The program without native code.

@@ -114,10 +114,11 @@ impl Plan {
             )
         });
         let unknown = effects.unknown_goal.map(|cause| match effects.loads {
-            true => {
-                note("the clauses of files that it loads while it runs are interpreted", [goal_label(m, cause, "")])
-                    .with_hint("`--include FILE` compiles such a file in")
-            }
+            true => note(
+                "a file that it loads while it runs is interpreted, unless the build can find it",
+                [goal_label(m, cause, "")],
+            )
+            .with_hint("`--include FILE` compiles such a file in"),
             false => note(
                 "it calls a goal that is not known, so its code is made ready for changes to terms and to itself",
                 [goal_label(m, cause, "")],

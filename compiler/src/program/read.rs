@@ -90,7 +90,9 @@ impl Resolver<'_> {
         let is_data = |&(file, keeping): &(_, Keeping)| {
             predicate.file == Some(file) && matches!(keeping, Keeping::Data | Keeping::DataWithCopy)
         };
-        if self.rehearsal.kept.iter().any(is_data) {
+        let is_guessed = predicate.file.is_some_and(|file| self.rehearsal.guessed.contains(&file));
+        if self.rehearsal.kept.iter().any(is_data) || is_guessed && predicate.clauses().all(|clause| !clause.is_rule())
+        {
             return Err(Interpreted::Data);
         }
         if predicate.clause_count() > MAX_FACTS && predicate.clauses().all(|clause| !clause.is_rule()) {

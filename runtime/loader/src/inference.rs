@@ -14,6 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Loader;
 use crate::declarations::{builtin_of, conjuncts, declared_items, goals_of};
 use crate::expand::meta_arguments;
+use crate::guessing::LaterLoad;
 use crate::modules::library_name;
 use crate::ownership::decides_loading;
 use crate::rehearsal::Directive;
@@ -99,6 +100,8 @@ pub struct Inference {
     pub redeclared: FxHashMap<Functor, Cause>,
     /// The source files that they load by name.
     pub loaded: Vec<String>,
+    /// The goals of the program's own that load files which are no libraries.
+    pub(crate) later_loads: Vec<LaterLoad>,
     /// The calls of predicates that nothing defines.
     pub undefined: Vec<Cause>,
     /// The names in those calls, each with the module in which it was looked up.
@@ -354,6 +357,13 @@ impl Inference {
             let specs = declared_items(m, arguments[0], ModuleId::USER).unwrap_or_default();
             if site.place.is_some_and(|place| Loader::of(m).folder_kind(place.file).is_none()) {
                 self.libraries.extend(specs.iter().filter_map(|&(_, spec)| library_name(m, spec).ok()?));
+                let from = site.place.map(|place| place.file);
+                let context = site.predicate.map_or(ModuleId::USER, |id| m.database.predicate(id).module);
+                for (module, spec) in declared_items(m, arguments[0], context).unwrap_or_default() {
+                    if m.is_ground(spec) && matches!(library_name(m, spec), Ok(None)) {
+                        self.later_loads.push(LaterLoad { spec: m.store(spec), module, from });
+                    }
+                }
             }
             self.loaded.extend(specs.into_iter().filter_map(|(_, spec)| m.text_of(spec)));
         }

@@ -49,6 +49,15 @@ impl FileUse {
 pub(crate) fn sort_out_files(m: &mut Machine, rehearsal: &mut Rehearsal) {
     let inference = infer_everything(m, rehearsal);
     rehearsal.kept = choose_keeping(m, rehearsal, &inference.files);
+    let is_written = |name: &str| {
+        let written = inference.files.iter().filter(|usage| usage.changes).filter_map(|usage| usage.name.as_deref());
+        written.map(Path::new).any(|path| spellings(name.as_ref()).iter().any(|it| it.file_name() == path.file_name()))
+    };
+    rehearsal.later_loads = inference.later_loads;
+    rehearsal.later_loads.retain(|load| {
+        let spec = m.load(&load.spec);
+        !m.text_of(spec).is_some_and(|name| is_written(&name))
+    });
     let mut loaded = inference.loaded;
     loaded.sort();
     loaded.dedup();
@@ -140,7 +149,7 @@ fn mentions(m: &mut Machine, rehearsal: &Rehearsal) -> FxHashSet<String> {
 }
 
 /// The files that a term names in any goals that load them.
-fn specs_in(m: &mut Machine, term: Term, module: ModuleId) -> Vec<Term> {
+pub(crate) fn specs_in(m: &mut Machine, term: Term, module: ModuleId) -> Vec<Term> {
     let mut lists = if term.deref().is_cons() { vec![term] } else { Vec::new() };
     let _ = m.walk(term, |part| {
         let is_load = builtin_effects(m, part, module).is_some_and(|effects| effects.contains(Effects::LOADS));

@@ -18,6 +18,7 @@ mod files;
 pub mod folders;
 mod functions;
 mod goals;
+mod guessing;
 mod history;
 mod holdings;
 pub mod image;

@@ -20,6 +20,8 @@ use crate::confinement::{Confinement, DIRECTIVE_STEPS, Ending, HOOK_STEPS, confi
 use crate::declarations::{conjuncts, is_declaration};
 use crate::expand::has_expansion_hooks;
 use crate::folders::{Key, autoload_for_build};
+use crate::guessing::LaterLoad;
+pub use crate::guessing::rehearse_later_loads;
 use crate::inference::Inference;
 use crate::keeping::{Keeping, keep_files_named_in, sort_out_files};
 use crate::promises::Promise;
@@ -51,6 +53,10 @@ pub struct Rehearsal {
     pub files: Vec<FileId>,
     /// The files that it may load later, and whose clauses are compiled too.
     pub included: Vec<FileId>,
+    /// The goals that load further files while it runs.
+    pub(crate) later_loads: Vec<LaterLoad>,
+    /// The files that those are expected to load. Their rules are compiled, and they stay on disk.
+    pub guessed: Vec<FileId>,
     /// Each of the program's files, and how the executable comes by it.
     pub kept: Vec<(FileId, Keeping)>,
     /// The names by which its goals load any of those.

@@ -39,7 +39,9 @@ impl Heap {
     /// [`Heap::canonicalise`] of an atomic `prefix` and a goal. It is quick if each argument is a word or a new variable.
     #[inline(always)]
     pub fn canonicalise_goal(&mut self, prefix: Term, goal: Term, form: &mut Canonical) -> Fallible<()> {
-        if goal.tag() == tag::COMPOUND && let Some(goal) = goal.as_compound() {
+        if goal.tag() == tag::COMPOUND
+            && let Some(goal) = goal.as_compound()
+        {
             let Canonical { cells, variables, .. } = form;
             cells.clear();
             variables.clear();

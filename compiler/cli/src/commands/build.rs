@@ -139,7 +139,8 @@ impl Native {
             return rehearsed.pack().write(output);
         };
         let cache = Cache::of_user()?;
-        let cached = cache.program(&rehearsed.pack(), (level, self.debug_symbols, toolchain.identity()))?;
+        let cached = cache
+            .program(&rehearsed.pack(), (level, self.debug_symbols, toolchain.identity(), rehearsed.guessed_texts()))?;
         if let Some(executable) = cache::fetch(&cached).filter(|_| !self.fresh) {
             return files::write_executable(output, &executable);
         }

@@ -125,7 +125,7 @@ impl Way {
 fn cached_executable(job: &Job, level: Level) -> Result<Option<PathBuf>> {
     let cache = Cache::of_user()?;
     job.rehearse_quietly(|rehearsed| {
-        let executable = cache.program(&rehearsed.pack(), level)?;
+        let executable = cache.program(&rehearsed.pack(), (level, rehearsed.guessed_texts()))?;
         if cache::fetch(&executable).is_some() {
             rehearsed.show_messages();
         } else {

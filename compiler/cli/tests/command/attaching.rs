@@ -30,9 +30,21 @@ fn adding_to_a_multifile_predicate_leaves_its_callers_native() {
 
 #[test]
 fn an_included_file_is_native_once_it_is_loaded() {
-    let main = format!("{SHOW}main :- show, consult(rules), show.\n");
+    let main = format!("{SHOW}main :- show, atom_concat(rul, es, File), consult(File), show.\n");
     let files = [("main.pl", &*main), ("rules.pl", "rule(X) :- X > 0.\n")];
     assert_eq!([run(&files, &[]), run(&files, &["--include", "rules.pl"])], ["[]\n[]\n", "[]\n[rule]\n"]);
+}
+
+#[test]
+fn the_rules_of_a_file_that_is_loaded_by_name_are_native_and_its_facts_are_not() {
+    let main = format!("{SHOW}main :- assertz(file_search_path(here, '.')), show, consult(here(rules)), show.\n");
+    assert_eq!(run(&[("main.pl", &main), ("rules.pl", "rule(X) :- leaf(X).\nleaf(1).\n")], &[]), "[]\n[rule]\n");
+}
+
+#[test]
+fn a_file_that_would_replace_a_predicate_is_not_guessed() {
+    let main = format!("{SHOW}leaf(1).\ncaller(X) :- leaf(X).\nmain :- show, consult(new), show.\n");
+    assert_eq!(run(&[("main.pl", &main), ("new.pl", "leaf(X) :- X > 0.\n")], &[]), "[leaf,caller]\n[]\n");
 }
 
 #[test]
