@@ -124,8 +124,7 @@ impl Judge {
 
     /// The verdict on each program of the unit at `index` in a batch: that of the first way in which it does not agree.
     fn judge(&self, unit: &Unit<'_>, index: usize, batch: Option<&Batch>) -> Vec<Verdict> {
-        let mut interpreter = Command::new(env!("CARGO_BIN_EXE_ferrolog"));
-        let expected = unit.outputs(interpreter.arg("run").arg(unit.main_file()).args(["-g", "main"]));
+        let expected = unit.interpreted();
         let mut verdicts = vec![Verdict::Agreed; expected.len()];
         for &way in &self.ways {
             let outputs = unit.outputs(&mut self.command(way, unit, index, batch));

@@ -4,6 +4,7 @@ mod compare;
 mod coverage;
 mod features;
 mod generate;
+mod models;
 mod run;
 mod shrink;
 mod text;
@@ -111,6 +112,8 @@ fn main() -> ExitCode {
         Trial::test("plain_files_are_closed", || coverage::plain_files_are_closed(QUICK)),
         Trial::test("features_are_compiled", || coverage::features_are_compiled(SURVEY)),
         Trial::test("compiled", move || compare(&seeds, &Way::COMPILED, threads)),
+        Trial::test("models_interpreted", || models::interpreted(chosen_seeds().unwrap_or(models::QUICK))),
+        Trial::test("models_built", || models::built(chosen_seeds().unwrap_or(models::QUICK_BUILT))),
         Trial::test("swipl", move || compare(&portable, &[Way::Swipl], threads)).with_ignored_flag(!with_swipl),
     ];
     libtest_mimic::run(&arguments, trials).exit_code()

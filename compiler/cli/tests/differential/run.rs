@@ -75,6 +75,12 @@ impl<'a> Unit<'a> {
         Job { files: vec![self.main_file()], settings, ..Job::default() }
     }
 
+    /// The output of each program in the interpreter.
+    pub fn interpreted(&self) -> Vec<Output> {
+        let mut interpreter = Command::new(env!("CARGO_BIN_EXE_ferrolog"));
+        self.outputs(interpreter.arg("run").arg(self.main_file()).args(["-g", "main"]))
+    }
+
     /// The output of each program when `command` runs the unit.
     pub fn outputs(&self, command: &mut Command) -> Vec<Output> {
         command.current_dir(&self.folder).env("FERROLOG_MEMORY_LIMIT", "256m").env_remove("ONLY_PROGRAM");
