@@ -19,6 +19,8 @@
             set_pil_off/0,
             '$tbl_table_status'/2,
             '$tbl_local_variant_table'/1,
+            '$tbl_delay_list'/1,
+            '$tbl_trienode'/1,
             op(900, fy, tnot)
           ]).
 
@@ -161,3 +163,10 @@ set_pil_off.
 '$tbl_local_variant_table'(Trie) :-
     trie_new(Trie),
     forall(current_table(Module:Goal, Table), trie_insert(Trie, Module:Goal, Table)).
+
+% The list is empty unless the running derivation is undefined.
+'$tbl_delay_list'(Delays) :-
+    '$delays'(Delays).
+
+% The value that trie_gen/3 gives with each answer of a table.
+'$tbl_trienode'([]).

@@ -82,7 +82,9 @@ answer_residual(Goal, Module:Residual) :-
 program(Module, Delays, Program) :-
     empty_assoc(Seen),
     clauses(Delays, Module, Seen, Clauses),
-    Program = Clauses.
+    % One answer may be in several tables.
+    list_to_set(Clauses, Distinct),
+    Program = Distinct.
 
 % The clauses of the answers that some delays lead to, depth first. That of undefined/0 would explain nothing.
 clauses([], _, _, []).

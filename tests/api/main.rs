@@ -13,6 +13,7 @@ mod requests;
 mod rule_sets;
 mod sandbox;
 mod serde;
+mod tabling;
 mod terms;
 mod tokens;
 

@@ -29,3 +29,10 @@ link(a, b).
 link(b, a).
 
 portray(secret(_)) :- warm(_), write('<hidden>').
+
+:- table win/1.
+win(X) :- move(X, Y), tnot(win(Y)).
+
+move(a, b).
+move(b, a).
+move(c, d).

@@ -6,7 +6,9 @@
     not_exists(0),
     tabled_call(0).
 
-:- table tabled_call/1, undefined/0.
+% An incremental table may negate any goal, and must hear when that changes.
+:- table tabled_call/1 as incremental.
+:- table undefined/0.
 
 %!  not_exists(:Goal)
 %   As tnot/1, for a goal that need be neither ground nor tabled.

@@ -1,16 +1,17 @@
 //! Abolishing and invalidating tables.
 
-use ferrolog_engine::database::{PredicateId, TableOptions};
+use ferrolog_engine::database::{ModuleId, PredicateId, Role, TableOptions};
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
-use ferrolog_term::{Solved, Term};
+use ferrolog_term::{Fallible, Solved, Term};
 
 use crate::audit::abandon_audits;
-use crate::call::{Goal, goal_of};
+use crate::call::{Call, Goal, goal_of};
 use crate::catalogue;
 use crate::extension::{TableStore, with_tables};
 use crate::graph::{Source, Validity};
 use crate::incremental::{catch_up, note_change};
+use crate::negation::whole_call;
 use crate::patterns::PatternIndex;
 use crate::space::sweep_if_due;
 use crate::store::{Table, TableId, Tables};
@@ -107,27 +108,52 @@ fn module_tables(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 fn table_subgoals(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let (goal, predicate) = Goal::resolve(m, arguments[0]);
-    m.expect_callable(goal.term)?;
-    if let Some(predicate) = predicate {
-        abolish_matching(m, predicate, goal.term);
+    let (module, term) = m.strip_module(arguments[0], m.context);
+    let functor = m.expect_callable(term)?;
+    // It may be a library's, which this module has never called.
+    if let Some(predicate) = m.resolve(module, functor)? {
+        let pattern = m.head_for(predicate, term);
+        abolish_matching(m, predicate, pattern);
+        abolish_negations(m, predicate, pattern)?;
     }
     Ok(true)
+}
+
+/// Abolishes the tables through which `tnot/1` has negated the goals of a moded predicate that unify with `pattern`.
+fn abolish_negations(m: &mut Machine, predicate: PredicateId, pattern: Term) -> Fallible<()> {
+    let (module, functor) = (m.database.predicate(predicate).module, m.database.predicate(predicate).functor);
+    let general = Goal { module, term: m.skeleton(functor) };
+    let is_tabled = matches!(m.database.predicate(predicate).role, Role::Tabled(_));
+    if is_tabled && Call::of(m, general)?.aggregation.is_some() {
+        let whole = whole_call(m, Goal { module, term: pattern });
+        let functor = m.expect_callable(whole)?;
+        m.resolve(ModuleId::SYSTEM, functor)?.into_iter().for_each(|id| abolish_matching(m, id, whole));
+    }
+    Ok(())
 }
 
 /// `abolish_nonincremental_tables/0,1`. An incomplete table is an error, unless an option says to skip it.
 fn nonincremental_tables(m: &mut Machine, arguments: &[Term]) -> Solved {
     let skip = m.atom("skip");
     let skip = m.term("on_incomplete", &[skip]);
-    let skips = m.expect_list(arguments.first().copied().unwrap_or(Term::NIL))?.any(|option| m.identical(option, skip));
+    let options = arguments.first().map_or(Term::NIL, |options| options.deref());
+    // XSB takes one option without a list.
+    let options = if options.functor() == skip.functor() { m.list([options]) } else { options };
+    let skips = m.expect_list(options)?.any(|option| m.identical(option, skip));
     let incomplete = with_tables(m, |m, tables| {
         let (_, table) = tables.all.iter().find(|(_, table)| table.node.is_none() && !table.is_complete() && !skips)?;
         Some(goal_of(m, table).qualified(m))
     });
     match incomplete {
         Some(goal) => Err(m.permission_error("abolish", "incomplete_table", goal)),
-        None => abolish_if(m, |_, table| table.node.is_none() && table.is_complete()),
+        None => abolish_if(m, |m, table| (table.node.is_none() || is_of_any_goal(m, table)) && table.is_complete()),
     }
+}
+
+/// Whether a table is one of `tabled_call/1`. That is incremental, although the goal that it calls need not be.
+fn is_of_any_goal(m: &Machine, table: &Table) -> bool {
+    let predicate = m.database.predicate(table.predicate);
+    m.database.module(predicate.module).is_library && m.atoms.name(predicate.functor.name()) == "tabled_call"
 }
 
 fn monotonic_tables(m: &mut Machine, _: &[Term]) -> Solved {

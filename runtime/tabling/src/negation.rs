@@ -44,14 +44,19 @@ pub(crate) fn tabled_negation(m: &mut Machine) -> Next {
         if call.key.arguments().any(|part| part == MODED) {
             // The goal may bind a moded argument, so its table can have an answer although the goal has none.
             m.roll_back(checkpoint);
-            let goal = goal.qualified(m);
-            let whole = m.term("tabled_call", &[goal]);
+            let whole = whole_call(m, goal);
             let negation = m.term("tnot", &[whole]);
             return Err(Stop::Call(m.qualified(ModuleId::SYSTEM, negation)));
         }
         m.commit(checkpoint);
         Ok(enter(m, call, |_| Request::Negation))
     })
+}
+
+/// The call of `tabled_call/1` that has a table for a goal as it is, moded arguments included.
+pub(crate) fn whole_call(m: &mut Machine, goal: Goal) -> Term {
+    let goal = goal.qualified(m);
+    m.term("tabled_call", &[goal])
 }
 
 /// Negates a table.

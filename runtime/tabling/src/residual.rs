@@ -131,11 +131,8 @@ pub(crate) fn simplify(tables: &mut Tables, members: &[TableId]) {
         residue.retain(|&position, _| is_present[position]);
         for literal in residue.values_mut().flatten().flatten() {
             *literal = moved(*literal);
-            if let Some(table) = tables.all.get_mut(literal.table()).filter(|_| literal.table() != id) {
-                let dependants = &mut table.extras().dependants;
-                if dependants.last() != Some(&id) {
-                    dependants.push(id);
-                }
+            if literal.table() != id {
+                tables.add_dependant(literal.table(), id);
             }
         }
         let renumbered = residue.into_iter().filter_map(|(old, conditions)| Some((new_positions[old]?, conditions)));

@@ -64,7 +64,7 @@ struct Link {
 pub(crate) struct Extras {
     pub(crate) conditions: Conditions,
     /// The tables that are abolished with it, as their conditions name its answers.
-    pub(crate) dependants: Vec<TableId>,
+    dependants: Vec<TableId>,
     /// Its first answers, for calls that it subsumes.
     pub(crate) answer_index: PatternIndex,
     /// The number of the blob by which a program knows it.
@@ -244,6 +244,21 @@ impl Tables {
     pub(crate) fn charge(&mut self, id: TableId, cells: usize) {
         self[id].size += cells;
         self.size += cells;
+    }
+
+    /// Makes a table go when another does, if that is still there.
+    pub(crate) fn add_dependant(&mut self, id: TableId, dependant: TableId) {
+        let Some(table) = self.all.get_mut(id) else { return };
+        let mut dependants = std::mem::take(&mut table.extras().dependants);
+        // A table such as that of `undefined/0` outlives any number of them.
+        if dependants.len() == dependants.capacity() {
+            dependants.retain(|&old| self.all.get(old).is_some_and(|old| old.standing != Standing::Retired));
+            dependants.reserve(dependants.len());
+        }
+        if dependants.last() != Some(&dependant) {
+            dependants.push(dependant);
+        }
+        self[id].extras().dependants = dependants;
     }
 
     /// Abolishes a table and its dependants, each at once or when it is complete.

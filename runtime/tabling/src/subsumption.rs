@@ -140,7 +140,7 @@ fn add_instance(
     tables.progress(id).is_subsumed = true;
     tables.list(id);
     tables.merge_down_to(general);
-    tables[general].extras().dependants.push(id);
+    tables.add_dependant(general, id);
 
     let pair = m.cons(pattern, template);
     let (link, found) = (m.store(pair), tables[general].answers.found());

@@ -53,6 +53,11 @@ fn the_toplevel_outlives_errors() {
 }
 
 #[test]
+fn undefined_answers_come_with_their_conditions() {
+    check_transcript("undefined", str::to_owned);
+}
+
+#[test]
 fn the_tracer_shows_each_port() {
     check_transcript("ports", unnumbered);
 }
