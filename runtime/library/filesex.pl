@@ -73,8 +73,13 @@ spelt_out(Spec, Depth, Name) :-
     !,
     Depth < 16,
     Deeper is Depth + 1,
-    alias_directory(Alias, Directory),
-    spelt_out(Directory/File, Deeper, Name).
+    (   alias_directory(Alias, Directory),
+        spelt_out(Directory/File, Deeper, Name)
+    ;   Alias == library,
+        spelt_out(File, Deeper, Library),
+        '$paths_in_folders'(Library, Names),
+        member(Name, Names)
+    ).
 spelt_out(Text, _, Name) :-
     atom_string(Name, Text).
 

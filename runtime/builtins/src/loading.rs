@@ -48,6 +48,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         .does(EMULATING),
     Builtin::control("make", |m| m.attempt(|m| reload_changed(m).map(|()| m.proceed()))).does(Effects::UNKNOWN),
     Builtin::semidet("exists_source(+)", |m, a| source_exists(m, a[0])).does(Effects::READS_CLAUSES),
+    Builtin::det("$paths_in_folders(+,?)", library_paths).does(Effects::READS_FILES),
     Builtin::det("begin_tests(+)", |m, a| begin_unit(m, a[0], Term::NIL).map(|()| true)).does(Effects::DECLARING),
     Builtin::det("begin_tests(+,+)", |m, a| begin_unit(m, a[0], a[1]).map(|()| true)).does(Effects::DECLARING),
     Builtin::det("end_tests(+)", |m, a| end_unit(m, a[0]).map(|()| true)).does(Effects::DECLARING),
@@ -149,7 +150,7 @@ fn set_option(m: &mut Machine, options: &mut LoadOptions, setting: &Setting) -> 
         "scope_settings" => options.scopes_settings = setting.flag(m)?,
         "stream" => options.stream = Some(stream_for(m, Some(setting.value), Direction::Input, Content::Text)?),
         "check_script" => setting.only(m, "true")?,
-        "dialect" => setting.only(m, "swi")?,
+        "dialect" => options.dialect = Some(m.expect_atom(setting.value)?),
         "format" => setting.only(m, "source")?,
         "sandboxed" => setting.only(m, "false")?,
         "derived_from" => return Err(setting.unsupported(m)),
@@ -158,6 +159,14 @@ fn set_option(m: &mut Machine, options: &mut LoadOptions, setting: &Setting) -> 
         _ => setting.unknown(m)?,
     }
     Ok(())
+}
+
+/// `'$paths_in_folders'(Name, Paths)`: where the library folders may have `library(Name)`.
+fn library_paths(m: &mut Machine, arguments: &[Term]) -> Solved {
+    let name = m.expect_atom(arguments[0]).map(|name| m.atoms.shared_name(name))?;
+    let paths = ferrolog_loader::paths_in_folders(m, &name);
+    let paths = m.map_list(paths, Term::NIL, |m, path| m.atom(&path.display().to_string()));
+    Ok(m.unify(arguments[1], paths))
 }
 
 fn unload_file(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -199,10 +208,16 @@ pub(crate) fn expand_body(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 pub(crate) fn expand_term(m: &mut Machine, arguments: &[Term]) -> Solved {
     let expanded = match ferrolog_loader::expand_term(m, arguments[0], m.context)?[..] {
-        [only] => only,
+        [only] if !is_table_directive(m, only) => only,
         ref several => m.list(several.iter().copied()),
     };
     Ok(m.unify(expanded, arguments[1]))
+}
+
+/// SWI-Prolog expands `:- table` to a list of clauses, so hooks that generate the directive count on getting a list.
+fn is_table_directive(m: &Machine, term: Term) -> bool {
+    let goal = term.as_struct(names::NECK).and_then(|[goal]| goal.deref().as_compound());
+    goal.is_some_and(|goal| goal.arity() == 1 && m.atoms.name(goal.name()) == "table")
 }
 
 pub(crate) fn translate_rule(m: &mut Machine, arguments: &[Term]) -> Solved {

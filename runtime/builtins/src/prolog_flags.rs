@@ -278,6 +278,9 @@ fn set_prolog_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
         None if strict => return Err(m.domain_error("prolog_flag", flag)),
         None => admit_new_flag(m, flag).map(|()| kind_like(m, value))?,
     };
+    if kind == Kind::Absent && value == m.atom("infinite") {
+        return Ok(true);
+    }
     match checked(m, flag, &name, kind, value) {
         Ok(value) => set_live(m, module, &name, value).and_then(|()| store(m, &name, kind, value)),
         Err(_) if strict && !matches!(kind, Kind::ReadOnly | Kind::Fixed | Kind::Among(_) | Kind::Absent) => {

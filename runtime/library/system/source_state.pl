@@ -2,7 +2,7 @@
 % themselves.
 
 :- module('$source_state',
-          [ '$current_source_module'/1, '$pop_input_context'/0, '$push_input_context'/1,
+          [ '$append'/3, '$current_source_module'/1, '$pop_input_context'/0, '$push_input_context'/1,
             '$restore_lex_state'/1, '$save_lex_state'/2, '$set_source_module'/1, '$set_source_module'/2,
             '$style_check'/2
           ]).
@@ -58,3 +58,8 @@ style(discontiguous).
 
 '$restore_lex_state'(Styles) :-
     '$style_check'(_, Styles).
+
+%!  '$append'(?Front, ?Back, ?List)
+%   As append/3, for expansion hooks that must not load a library.
+'$append'(Front, Back, List) :-
+    append(Front, Back, List).

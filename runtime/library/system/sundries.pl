@@ -1,7 +1,8 @@
 % Small built-ins that few programs call.
 
 :- module('$sundries',
-          [ atom_prefix/2,
+          [ '$free_variable_set'/3,
+            atom_prefix/2,
             call_cleanup/3,
             call_dcg/3,
             collation_key/2,
@@ -15,6 +16,28 @@
 :- meta_predicate
     call_cleanup(0, ?, 0),
     call_dcg(//, ?, ?).
+
+%!  '$free_variable_set'(+Quantified, -Goal, -Free)
+%   Goal is Quantified without its `^`. Free is v(...), with the variables by which bagof/3 would group its solutions.
+'$free_variable_set'(Quantified, Goal, Free) :-
+    unquantified(Quantified, Goal, Quantifiers),
+    term_variables(Quantifiers, Bound),
+    term_variables(Bound-Goal, All),
+    append(Bound, Variables, All),
+    Free =.. [v|Variables].
+
+unquantified(Term, Goal, Quantifiers) :-
+    (   nonvar(Term),
+        Term = Quantifier^Inner
+    ->  Quantifiers = [Quantifier|Others],
+        unquantified(Inner, Goal, Others)
+    ;   nonvar(Term),
+        Term = Module:Inner
+    ->  Goal = Module:Plain,
+        unquantified(Inner, Plain, Quantifiers)
+    ;   Goal = Term,
+        Quantifiers = []
+    ).
 
 %!  atom_prefix(+Atom, +Prefix)
 %   Atom starts with Prefix.

@@ -74,6 +74,7 @@ pub use directives::{When, at_halt, halt_runs_hooks, initialization, run_halt_ho
 pub use expand::{expand_goal, expand_term, meta_arguments};
 pub(crate) use files::Relocation;
 pub use files::{SourceFile, file_atom, locate_source};
+pub use folders::paths_in_folders;
 pub use functions::expand_functions;
 pub use goals::{parse_goal, read_goal};
 pub use holdings::{Holding, check_import_is_own, check_syntax_is_open, hold};
@@ -264,7 +265,8 @@ fn load_source(m: &mut Machine, file: FileId, into: ModuleId, options: LoadOptio
     check_unsealed_file(m, file)?;
     let first_goal = Loader::of(m).initializations.len();
     begin_load(m, file, into, options);
-    let read = begin_file(m).and_then(|()| read_source(m, file, 0));
+    let emulated = options.dialect.map_or(Ok(()), |dialect| expect_dialect(m, dialect.into()));
+    let read = emulated.and_then(|()| begin_file(m)).and_then(|offset| read_source(m, file, offset));
     let ended = end_load(m, read.is_ok());
     let loaded = read.and(ended).and_then(|()| import_file(m, file, into, options));
     let initialised = loaded.and_then(|()| run_initializations(m, first_goal));

@@ -135,12 +135,16 @@ pub(crate) enum LibrarySource {
     Missing,
 }
 
-/// The name in `library(Name)`.
+/// The name in `library(Name)`, or in `swi(library/Name)`, by which a library reaches the one that it hides.
 pub(crate) fn library_name(m: &mut Machine, spec: Term) -> Fallible<Option<String>> {
-    let Some([name]) = m.atoms.lookup("library").and_then(|library| spec.deref().as_struct(library)) else {
-        return Ok(None);
+    let Some(alias) = spec.deref().as_compound().filter(|alias| alias.arity() == 1) else { return Ok(None) };
+    let folder = match m.atoms.name(alias.name()) {
+        "library" => "",
+        "swi" => "library",
+        _ => return Ok(None),
     };
-    Ok(Some(path_of(m, name)?.with_extension("").display().to_string()))
+    let path = path_of(m, alias.arg(0))?.with_extension("");
+    Ok(path.strip_prefix(folder).ok().map(|name| name.display().to_string()))
 }
 
 /// The name that ferrolog has for a library.

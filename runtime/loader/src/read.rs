@@ -164,17 +164,22 @@ fn step(m: &mut Machine, place: Place, work: impl FnOnce(&mut Machine) -> Fallib
     Ok(outcome? && Loader::of_mut(m).load().refusal.is_none())
 }
 
-/// Offers the term `begin_of_file` to the hooks.
-pub(crate) fn begin_file(m: &mut Machine) -> Fallible<()> {
+/// Offers the term `begin_of_file` to the hooks, and returns how many bytes they have read.
+pub(crate) fn begin_file(m: &mut Machine) -> Fallible<usize> {
+    let mut offset = 0;
     if has_expansion_hooks(m) {
         let (start, place) = (m.atom("begin_of_file"), Loader::of_mut(m).load().place);
+        // A file that is loaded again has been read to its end.
+        Loader::of_mut(m).file_mut(place.file).read_to = 0;
         step(m, place, |m| {
-            let (mut terms, _) = expand_read_term(m, start, None)?;
+            let expanded = expand_read_term(m, start, None);
+            offset = take_back_source_stream(m, place.file);
+            let (mut terms, _) = expanded?;
             terms.retain(|&term| term != start);
             handle_expanded(m, terms, None, None, place)
         })?;
     }
-    Ok(())
+    Ok(offset)
 }
 
 /// Handles one term, and says whether to read on.

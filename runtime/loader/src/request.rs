@@ -7,7 +7,7 @@ use ferrolog_engine::{Machine, has_hook};
 use ferrolog_io::stream::{Encoding, StreamId, Streams, with_input};
 use ferrolog_io::write::quoted;
 use ferrolog_reader::{Node, Parsed, read_clause};
-use ferrolog_term::{Fallible, Term, names};
+use ferrolog_term::{Atom, Fallible, Term, names};
 
 use crate::files::{file_atom, locate_source, missing_source, search_path_file};
 use crate::folders::{load_from_folder, postpone};
@@ -45,6 +45,8 @@ pub struct LoadOptions {
     pub encoding: Option<Encoding>,
     /// The module that takes the place of the one that it declares, if it declares any.
     pub module: Option<ModuleId>,
+    /// The option `dialect`.
+    pub dialect: Option<Atom>,
     /// The option `must_be_module`.
     pub must_be_module: bool,
     /// Whether its module may replace one of that name from another file.
@@ -74,6 +76,7 @@ impl LoadOptions {
             reexports: false,
             encoding: None,
             module: None,
+            dialect: None,
             must_be_module: false,
             redefines_module: false,
             expands_name: false,

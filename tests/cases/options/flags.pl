@@ -84,6 +84,8 @@ works(set_prolog_stack/2, limit(_),
       ( current_prolog_flag(stack_limit, Old),
         with_flag(stack_limit, Old, ( set_prolog_stack(global, limit(8_000_000)), current_prolog_flag(stack_limit, 8_000_000) )) )).
 works(flag, max_rational_size, with_small_rationals(raises(_ is 1 rdiv 2, resource_error(tripwire(_, 1r2))))).
+works(flag, max_table_answer_size,
+      ( set_prolog_flag(max_table_answer_size, infinite), \+ current_prolog_flag(max_table_answer_size, _) )).
 % It cannot be switched off again.
 works(flag, fileerrors, setup_call_cleanup(fileerrors(Old, false), \+ see('no such file'), fileerrors(_, Old))).
 works(flag, protect_static_code, ( set_prolog_flag(protect_static_code, true), raises(clause(grow(_), _), permission_error(_, _, _)) )).
@@ -112,6 +114,9 @@ harmless(flag, Flag, Reason, with_flag(Flag, Value, true)) :-
              gc-false-'collection cannot be seen',
              generate_debug_info-false-'the tracer needs no preparation',
              last_call_optimisation-false-'it would only use more memory',
+             max_answers_for_subgoal_action-suspend-'its limit cannot be set',
+             max_table_answer_size_action-fail-'its limit cannot be set',
+             max_table_subgoal_size_action-abstract-'its limit cannot be set',
              verbose_load-normal-'a load prints no progress',
              xref-true-'it is for tools to read'
            ]).

@@ -60,9 +60,13 @@ works(directive, 'an unknown option of a predicate', raises(dynamic(d21/0 as max
 works(directive, (module_transparent)/1,
       ( loads([], ':- module_transparent d25/1. d25(M) :- context_module(M).'), answers(M, m21:d25(M), [m21]) )).
 works(directive, expects_dialect/1,
-      ( make_directory(dialect), put_file('dialect/own.pl', ':- module(own, [d26/0]). d26.'),
+      ( make_directory_path(dialect), put_file('dialect/own.pl', ':- module(own, [d26/0]). d26.'),
         assertz(file_search_path(library, '.')),
         writes(loads([], ':- expects_dialect(own). :- d26, prolog_load_context(dialect, D), write(D).'), own) )).
+works(load_files/2, dialect(_),
+      ( make_directory_path(dialect), put_file('dialect/other.pl', ':- module(other, [d27/0]). d27.'),
+        assertz(file_search_path(library, '.')),
+        writes(loads([dialect(other)], ':- d27, prolog_load_context(dialect, D), write(D).'), other) )).
 refused(directive, expects_dialect(sicstus), expects_dialect(sicstus)).
 refused(directive, module/3, heard_error(':- module(m19, [], [sicstus]).')).
 refused(directive, set_module(program_space(_)), set_module(m20:program_space(1000))).

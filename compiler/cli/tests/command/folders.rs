@@ -34,6 +34,15 @@ fn assert_says(ended: &Ended, words: &str) {
 }
 
 #[test]
+fn absolute_file_name_finds_the_libraries_that_would_be_loaded() {
+    let program = "main :- forall(( member(Name, [text/upper, twice, lists, nowhere]),
+                                    absolute_file_name(library(Name), Path, [extensions([pl]), access(read), file_errors(fail)]) ),
+                                  ( file_base_name(Path, Base), writeln(Base) )).";
+    let ended = project(FOLDER, program).ferrolog(&["run", "main.pl", "--library", "lib"]);
+    assert_eq!(ended.stdout, "upper.pl\ntwice.pl\n", "{ended:?}");
+}
+
+#[test]
 fn an_executable_carries_what_it_imports_and_autoloads() {
     let program = ":- use_module(library(twice)).
                    :- use_module(library(lists)).

@@ -257,6 +257,14 @@ impl Machine {
         let local = self.database.find(module, functor).map(|id| (id, self.database.predicate(id).definition));
         let existing = match local {
             Some((id, Definition::Clauses)) if self.database.predicate(id).dynamic => return Ok(id),
+            Some((id, Definition::Imported(_))) if self.database.follow(id).is_none() => {
+                // What is imported before it is defined belongs to the exporter all the same.
+                let exported = self.database.predicate(self.database.origin(id));
+                if !self.database.module(exported.module).is_library {
+                    return self.declare_dynamic(exported.module, exported.functor);
+                }
+                None
+            }
             Some((id, Definition::Clauses | Definition::Imported(_))) => self.database.follow(id),
             // As in SWI-Prolog, a module that has called an inherited dynamic predicate shares it from then on.
             Some((_, Definition::Inherited(id))) if self.database.predicate(id).dynamic => Some(id),

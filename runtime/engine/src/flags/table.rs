@@ -11,7 +11,7 @@ pub enum Kind {
     Fixed,
     /// Only these, which mean the same here.
     Among(&'static [&'static str]),
-    /// None: it has no value, and ferrolog lacks what one would ask for.
+    /// Only `infinite`, which leaves it without a value: ferrolog lacks the limit that it sets.
     Absent,
     /// True or false.
     Switch,
@@ -109,6 +109,9 @@ pub const FLAGS: &[(&str, Kind, &str)] = &[
     ("max_answers_for_subgoal", Kind::Absent, ""),
     ("max_table_answer_size", Kind::Absent, ""),
     ("max_table_subgoal_size", Kind::Absent, ""),
+    ("max_answers_for_subgoal_action", Kind::OneOf(&["error", "bounded_rationality", "suspend"]), "error"),
+    ("max_table_answer_size_action", Kind::OneOf(&["error", "bounded_rationality", "suspend", "fail"]), "error"),
+    ("max_table_subgoal_size_action", Kind::OneOf(&["error", "abstract", "suspend"]), "error"),
     ("max_integer_size", Kind::Absent, ""),
     ("max_rational_size", Kind::Any, ""),
     ("max_rational_size_action", Kind::OneOf(&["error", "float"]), "error"),

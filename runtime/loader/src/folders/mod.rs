@@ -11,8 +11,8 @@ mod packs;
 use std::cell::OnceCell;
 use std::path::{Component, Path, PathBuf};
 
-use ferrolog_engine::Machine;
 use ferrolog_engine::database::{FileId, ModuleId};
+use ferrolog_engine::{Machine, absent};
 use ferrolog_term::Fallible;
 
 pub(crate) use self::autoloading::{Postponed, autoload_for_build, import_everywhere, postpone};
@@ -23,6 +23,7 @@ pub(crate) use self::installation::installation;
 pub use self::packs::{Duplicate, PackOptions, attach_installed_packs, attach_pack, attach_packs};
 use crate::Loader;
 use crate::files::{normalise, spellings};
+use crate::modules::is_own_library;
 use crate::request::{LoadOptions, load_file};
 
 /// The subfolders of a library folder in which SWI-Prolog also looks.
@@ -133,6 +134,16 @@ impl Loader {
         let folder = self.folder_around(path).filter(|folder| folder.kind == FolderKind::System)?;
         Some(path.strip_prefix(&folder.path).ok()?.with_extension("").display().to_string())
     }
+}
+
+/// The paths that a file of `library(name)` may have in the library folders. There are none if ferrolog has its own
+/// library of that name, or lacks it on purpose, as no folder is searched for those.
+pub fn paths_in_folders(m: &mut Machine, name: &str) -> Vec<PathBuf> {
+    let library = Path::new(name).with_extension("").display().to_string();
+    if is_own_library(m, &library) || absent::of_library(&library).is_some() {
+        return Vec::new();
+    }
+    Loader::of_mut(m).library_folders().iter().flat_map(|folder| folder.paths(name)).collect()
 }
 
 /// Loads a file of a library folder.
