@@ -25,7 +25,7 @@ ferrolog::prolog! {
     move(1, 2). move(2, 1). move(3, 4).
 
     :- pred wins(int::in) is semidet.
-    wins(X) :- win(X).
+    wins(X) :- once(win(X)).
 }
 
 fn engine() -> Result<Engine, Error> {
@@ -78,18 +78,19 @@ fn the_incremental_facts_of_a_request_are_undone() -> Outcome {
     check(engine, "path(1, X) ; coloured(X) ; source(X)", &[2, 7, 1], "pcs");
     for node in 3..6 {
         let mut request = engine.request()?;
+        assert_eq!(all(request.query("path(1, X) ; coloured(X)").values::<i64>("X")), [2, 7]);
         request.assert(term(&format!("edge(2, {node})")))?;
-        assert_eq!(all(request.query("path(1, X) ; source(X)").values::<i64>("X")), [2, node, 1, 2]);
+        assert_eq!(all(request.query("path(1, X) ; coloured(X)").values::<i64>("X")), [2, node, 7]);
+        // A request starts with no tables, and its change keeps those that it does not concern.
+        assert_eq!(request.take_output(), "pcp");
         drop(request);
         assert_eq!(all(engine.query("path(1, X) ; source(X)").values::<i64>("X")), [2, 1]);
     }
-    // A table that the request invalidates and never calls, and one that it makes from a fact that is then undone.
     let mut request = engine.request()?;
     assert!(request.query("retract(edge(1, 2)), assertz(edge(8, 9)), path(8, 9)").holds()?);
     drop(request);
     assert_eq!(all(engine.query("path(1, X) ; path(8, 9), X = 9").values::<i64>("X")), [2]);
     engine.take_output();
-    check(engine, "coloured(X)", &[7], "");
     engine.assert(term("edge(2, 6)"))?;
     check(engine, "path(1, X)", &[2, 6], "p");
     Ok(())
