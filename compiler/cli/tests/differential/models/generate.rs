@@ -33,6 +33,10 @@ pub fn datalog(seed: u64) -> Datalog {
             }
         }
     }
+    if generator.rng.u32(..3) == 0 {
+        rules.extend(generator.knot());
+        generator.rng.shuffle(&mut rules);
+    }
     let (script, refresh) =
         (generator.steps(16, 2), one_of(&mut generator.rng, &[Refresh::Together, Refresh::OneByOne]));
     Datalog { predicates: generator.predicates, rules, facts, script, refresh }
@@ -125,6 +129,26 @@ impl Generator {
             }
         }
         Rule { head: self.atom(head, |it| it.known(&bound)), body }
+    }
+
+    /// Rules in which an atom may be left with no support but itself, once negations that had to be delayed are decided.
+    /// Chance alone seldom makes such an unfounded set.
+    fn knot(&mut self) -> Vec<Rule> {
+        let tabled = |it: Predicate| matches!(it.kind, Kind::Variant | Kind::Subsumptive);
+        let first = self.pick(|_, it| tabled(it));
+        let is_incremental = self.predicates[first].is_incremental;
+        let [p, q, r] = [(); 3].map(|()| {
+            let predicate = self.pick(|_, it| tabled(it) && it.is_incremental == is_incremental);
+            self.ground(predicate)
+        });
+        let guard = self.ground(0);
+        let rule = |head: &Atom, body: &[Literal]| Rule { head: head.clone(), body: body.to_vec() };
+        vec![
+            rule(&p, &[Literal::Call(p.clone())]),
+            rule(&p, &[Literal::Not(q.clone())]),
+            rule(&q, &[Literal::Not(r.clone())]),
+            rule(&r, &[Literal::Not(p.clone()), Literal::Call(guard)]),
+        ]
     }
 
     /// A rule that takes a value from the facts, or hands one along them.
