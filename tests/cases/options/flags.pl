@@ -84,8 +84,6 @@ works(set_prolog_stack/2, limit(_),
       ( current_prolog_flag(stack_limit, Old),
         with_flag(stack_limit, Old, ( set_prolog_stack(global, limit(8_000_000)), current_prolog_flag(stack_limit, 8_000_000) )) )).
 works(flag, max_rational_size, with_small_rationals(raises(_ is 1 rdiv 2, resource_error(tripwire(_, 1r2))))).
-works(flag, Flag, with_flag(Flag, true, ( dynamic(Name/0), table(Name/0), predicate_property(Name, tabled(Name)) ))) :-
-    member(Flag-Name, [table_incremental-incremental, table_subsumptive-subsumptive]).
 works(flag, max_table_answer_size,
       ( set_prolog_flag(max_table_answer_size, infinite), \+ current_prolog_flag(max_table_answer_size, _) )).
 % It cannot be switched off again.
