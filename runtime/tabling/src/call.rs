@@ -58,9 +58,8 @@ impl Call {
 
     /// Puts its canonical form in `form`, and returns its *template*: the tuple of its variables and then its moded
     /// value. An answer is an instance of that.
-    #[inline(always)]
     pub(crate) fn canonicalise(&self, m: &mut Machine, form: &mut Canonical) -> Fallible<Term> {
-        m.canonicalise_goal(self.module.to_term(), self.key, form)?;
+        m.canonicalise([self.module.to_term(), self.key].into_iter(), form)?;
         let (variables, value) = (&form.variables, self.aggregation.map(|aggregation| aggregation.value));
         if variables.len() >= Functor::MAX_ARITY {
             return Err(m.representation_error("max_arity"));

@@ -10,7 +10,7 @@ use ferrolog_engine::machine::{Barrier, Suspension};
 use ferrolog_term::AtomMarks;
 
 use crate::audit::Audit;
-use crate::graph::Source;
+use crate::graph::{NodeId, Source};
 use crate::residual::simplify;
 use crate::store::{OVERHEAD, TableId, Tables};
 use crate::subsumption::Instances;
@@ -77,6 +77,8 @@ struct Generator {
     choice: Barrier,
     /// Once its clauses have been tried: the owner of the consumer that it has resumed last.
     resumed: Option<TableId>,
+    /// The node of the table that it is running code for, if that is incremental.
+    node: Option<NodeId>,
 }
 
 /// The state of the evaluations that are under way.
@@ -95,10 +97,10 @@ impl Evaluation {
         self.incomplete.is_empty() && self.audits.is_empty()
     }
 
-    /// The table for which the running code finds answers.
+    /// The node of the table for which the running code finds answers, if that is incremental.
     #[inline]
-    pub(crate) fn running(&self) -> Option<TableId> {
-        self.generators.last().map(|generator| generator.resumed.unwrap_or(generator.table))
+    pub(crate) fn running_node(&self) -> Option<NodeId> {
+        self.generators.last()?.node
     }
 
     /// The position of the leader of the newest component.
@@ -111,13 +113,14 @@ impl Evaluation {
         self.generators.last().filter(|it| it.table == id && it.resumed.is_none()).map(|generator| generator.choice)
     }
 
-    pub(crate) fn start_generator(&mut self, table: TableId, choice: Barrier) {
-        self.generators.push(Generator { table, choice, resumed: None });
+    pub(crate) fn start_generator(&mut self, table: TableId, node: Option<NodeId>, choice: Barrier) {
+        self.generators.push(Generator { table, choice, resumed: None, node });
     }
 
     /// Notes that the newest generator resumes a consumer of this owner.
-    pub(crate) fn resume(&mut self, owner: TableId) {
-        self.generators.last_mut().expect("only a generator resumes consumers").resumed = Some(owner);
+    pub(crate) fn resume(&mut self, owner: TableId, node: Option<NodeId>) {
+        let generator = self.generators.last_mut().expect("only a generator resumes consumers");
+        (generator.resumed, generator.node) = (Some(owner), node);
     }
 
     pub(crate) fn end_generator(&mut self) {

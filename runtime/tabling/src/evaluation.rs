@@ -3,13 +3,14 @@
 use ferrolog_engine::database::{PredicateId, TableOptions};
 use ferrolog_engine::machine::{delays, load_suspension, resume_suspension, set_delays, suspend_until};
 use ferrolog_engine::{Machine, Next};
-use ferrolog_term::{Fallible, Term};
+use ferrolog_term::{Compound, Fallible, Term, flat_form};
+use smallvec::SmallVec;
 
 use crate::audit::{begin_audit, note_cut};
 use crate::bottom_up;
 use crate::call::{Aggregation, Call, Goal, Request, goal_of};
 use crate::components::{Action, Consumer};
-use crate::extension::{tabling_step, with_tables};
+use crate::extension::{TableStore, tabling_step, with_tables};
 use crate::forms::unify_form;
 use crate::graph::Validity;
 use crate::incremental::{catch_up, check_inputs};
@@ -22,7 +23,40 @@ use crate::subsumption::{pass_to_instances, return_matches, use_general_table};
 /// The body of a tabled predicate.
 pub(crate) fn enter_plain(m: &mut Machine) -> Next {
     let [key, worker] = m.arguments();
-    enter(m, Call { module: m.context, key: key.deref(), worker, aggregation: None }, Request::Answers)
+    let key = key.deref();
+    let recalled = key.as_compound().and_then(|goal| match goal.arity() {
+        1 => recall::<4>(m, goal),
+        2 => recall::<5>(m, goal),
+        3 => recall::<6>(m, goal),
+        4 => recall::<7>(m, goal),
+        _ => None,
+    });
+    match recalled {
+        Some(succeeds) => m.proceed_if(succeeds),
+        None => enter(m, Call { module: m.context, key, worker, aggregation: None }, Request::Answers),
+    }
+}
+
+/// The usual call of a memoised function: its form is flat and has `N` cells, and its table is complete and valid, with
+/// at most one answer, which is true. Any other is left alone.
+#[inline(always)]
+fn recall<const N: usize>(m: &mut Machine, goal: Compound) -> Option<bool> {
+    let call = flat_form::<N>(m.context.to_term(), goal)?;
+    let tables = m.extensions.find_mut::<TableStore>()?.tables.as_mut()?;
+    let id = tables.by_call.find(&mut tables.all, &call)?;
+    let table = &tables[id];
+    let is_current = table.node.is_none()
+        || tables.graph.seen == Some(m.database.last_watched_change()) && tables.validity(id) == Validity::Valid;
+    if !is_current || !table.is_complete() || table.answers.forms.len() > 1 || table.extras.is_some() {
+        return None;
+    }
+    tables.note_use(id);
+    let answers = &tables[id].answers.forms;
+    if answers.len() == 0 || answers.size() == 0 {
+        return Some(answers.len() == 1);
+    }
+    let variables: SmallVec<[Term; 4]> = goal.arguments().filter(|argument| argument.is_var()).collect();
+    Some(unify_form(&mut m.heap, answers.get(0), variables.into_iter()))
 }
 
 /// The body of a tabled predicate with modes.
@@ -33,7 +67,7 @@ pub(crate) fn enter_moded(m: &mut Machine) -> Next {
 }
 
 /// Makes a tabled call. `request_for` is given its template.
-#[inline(always)]
+#[inline(never)]
 pub(crate) fn enter(m: &mut Machine, call: Call, request_for: impl FnOnce(Term) -> Request) -> Next {
     tabling_step(m, |m, tables| {
         catch_up(m, tables);
@@ -140,7 +174,7 @@ pub(crate) fn generate(
 ) -> Next {
     let request = request.to_term(m);
     m.push_choice(schedule, [id.to_term(), request]);
-    tables.evaluation.start_generator(id, m.barrier());
+    tables.evaluation.start_generator(id, tables.all[id].node, m.barrier());
     if tables.has_delays {
         set_delays(m, Term::NIL);
     }
@@ -188,7 +222,7 @@ fn schedule(m: &mut Machine) -> Next {
         }
         Action::Delay(table, consumer) => {
             let loaded = load_suspension(m, &consumer.suspension);
-            tables.evaluation.resume(consumer.owner);
+            tables.evaluation.resume(consumer.owner, tables.all[consumer.owner].node);
             resume(m, &consumer, loaded, true);
             delay_negation(m, tables, table);
             Ok(m.proceed())
@@ -223,7 +257,7 @@ fn next_consumer(m: &mut Machine) -> Next {
             Some((index, consumer)) => {
                 m.saved_words()[1] = Term::count(index + 1);
                 let (owner, loaded) = (consumer.owner, load_suspension(m, &consumer.suspension));
-                tables.evaluation.resume(owner);
+                tables.evaluation.resume(owner, tables.all[owner].node);
                 m.push_choice(feed, [id.to_term(), Term::count(index), loaded]);
             }
             None => m.pop_choice(),

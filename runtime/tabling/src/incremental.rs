@@ -16,16 +16,15 @@ use crate::patterns::Lanes;
 use crate::store::{TableId, Tables};
 
 impl Tables {
-    /// The node of the table that the running code works for, if that is incremental.
-    #[inline]
-    fn running_node(&self) -> Option<NodeId> {
-        self[self.evaluation.running()?].node
+    /// Notes that the running code uses the answers of a complete table.
+    #[inline(always)]
+    pub(crate) fn note_use(&mut self, id: TableId) {
+        if let Some(running) = self.evaluation.running_node() {
+            self.add_dependency(running, id);
+        }
     }
 
-    /// Notes that the running code uses the answers of a complete table.
-    #[inline]
-    pub(crate) fn note_use(&mut self, id: TableId) {
-        let Some(running) = self.running_node() else { return };
+    fn add_dependency(&mut self, running: NodeId, id: TableId) {
         let leader = self.evaluation.leader();
         match self[id].node {
             Some(input) => self.graph.add_input(running, leader, input),
@@ -37,7 +36,7 @@ impl Tables {
 
     /// Notes that the running code depends on a source.
     pub(crate) fn note_source(&mut self, source: Source<'_>) {
-        if let Some(running) = self.running_node() {
+        if let Some(running) = self.evaluation.running_node() {
             self.graph.add_source(running, self.evaluation.leader(), source);
         }
     }
@@ -53,7 +52,7 @@ impl Tables {
 /// Notes that the clauses of a watched predicate are being searched with these arguments.
 pub(crate) fn note_call(m: &mut Machine, predicate: PredicateId, arguments: &[Term]) {
     let tables = m.extensions.find::<TableStore>().and_then(|store| store.tables.as_ref());
-    let Some(running) = tables.and_then(|tables| tables.running_node()) else { return };
+    let Some(running) = tables.and_then(|tables| tables.evaluation.running_node()) else { return };
     with_tables(m, |m, tables| {
         let leader = tables.evaluation.leader();
         if tables.graph.reads_all_of(predicate, leader) {

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use ferrolog_engine::database::PredicateId;
-use ferrolog_term::{AtomMarks, Canonical, DigestIndex, Term, digest};
+use ferrolog_term::{AtomMarks, Canonical, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -11,8 +11,8 @@ use crate::answers::Answers;
 use crate::arena::{Arena, Id};
 use crate::catalogue::Catalogue;
 use crate::components::{Evaluation, Progress};
-use crate::forms::same_form;
 use crate::graph::{Graph, NodeId};
+use crate::lookup::{CallIndex, Guess};
 use crate::patterns::PatternIndex;
 use crate::residual::Conditions;
 
@@ -37,7 +37,7 @@ pub(crate) struct Table {
     /// The canonical form of the module and the goal.
     pub(crate) call: SmallVec<[Term; 6]>,
     /// The table that was looked up after it the last time.
-    successor: Link,
+    pub(crate) successor: Guess,
     pub(crate) predicate: PredicateId,
     pub(crate) answers: Answers,
     /// What it needs until it is complete.
@@ -50,13 +50,6 @@ pub(crate) struct Table {
     pub(crate) size: usize,
     /// How many had been made before it.
     pub(crate) serial: u64,
-}
-
-/// A guess at a table: the digest of its call, and its slot.
-#[derive(Clone, Copy, Default)]
-struct Link {
-    digest: u32,
-    slot: u32,
 }
 
 /// What few tables have.
@@ -101,11 +94,8 @@ impl Table {
 #[derive(Default)]
 pub(crate) struct Tables {
     pub(crate) all: Arena<Table>,
-    /// The slots of the listed ones.
-    by_call: DigestIndex,
-    /// The slot of the one that was looked up or listed last.
-    latest: usize,
-    /// How many each predicate has.
+    pub(crate) by_call: CallIndex,
+    /// How many listed ones each predicate has.
     counts: FxHashMap<PredicateId, usize>,
     /// For the predicates whose tables have been searched by pattern.
     pub(crate) catalogues: FxHashMap<PredicateId, Catalogue>,
@@ -151,7 +141,7 @@ impl Tables {
 
     /// Every table that calls can find, oldest first.
     pub(crate) fn listed(&self) -> Vec<TableId> {
-        let listed = self.by_call.positions().filter_map(|slot| self.all.at(slot));
+        let listed = self.by_call.slots().filter_map(|slot| self.all.at(slot));
         let mut ids: Vec<(u64, TableId)> = listed.map(|(id, table)| (table.serial, id)).collect();
         ids.sort_unstable_by_key(|&(serial, _)| serial);
         ids.into_iter().map(|(_, id)| id).collect()
@@ -167,35 +157,9 @@ impl Tables {
     }
 
     /// The table for the call that is in [`Tables::form`].
-    ///
-    /// A join makes the same calls in the same order again and again. So the successor of the latest table is tried
-    /// first, which is usually next to it in memory, where the index would miss the processor's cache.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn find(&mut self) -> Option<TableId> {
-        let (call, digest) = (&self.form.cells[..], digest(&self.form.cells[..]));
-        let guess = self.all.at(self.latest).map(|(_, table)| table.successor).filter(|link| link.digest == digest);
-        if let Some((id, table)) = guess.and_then(|link| self.all.at(link.slot as usize))
-            && table.standing == Standing::Listed
-            && same_form(&table.call, call)
-        {
-            self.latest = id.slot();
-            return Some(id);
-        }
-        self.search(digest)
-    }
-
-    fn search(&mut self, digest: u32) -> Option<TableId> {
-        let is_there = |slot| self.all.at(slot).is_some_and(|(_, table)| same_form(&table.call, &self.form.cells));
-        let (id, _) = self.all.at(self.by_call.find(digest, is_there)?)?;
-        self.link(digest, id);
-        Some(id)
-    }
-
-    /// Makes a table the latest, and the successor of the one that was.
-    fn link(&mut self, digest: u32, id: TableId) {
-        if let Some((latest, _)) = self.all.at(std::mem::replace(&mut self.latest, id.slot())) {
-            self.all[latest].successor = Link { digest, slot: id.slot() as u32 };
-        }
+        self.by_call.find(&mut self.all, &self.form.cells)
     }
 
     /// Makes a hidden table without answers for the call that is in [`Tables::form`].
@@ -204,7 +168,7 @@ impl Tables {
         (self.size, self.made) = (self.size + size, self.made + 1);
         self.all.insert(Table {
             call: SmallVec::from_slice(&self.form.cells),
-            successor: Link::default(),
+            successor: Guess::default(),
             predicate,
             answers: Answers::default(),
             progress: None,
@@ -219,9 +183,7 @@ impl Tables {
     /// Lets calls find a hidden table. No other may have its call.
     pub(crate) fn list(&mut self, id: TableId) {
         self.all[id].standing = Standing::Listed;
-        let digest = digest(&*self.all[id].call);
-        self.by_call.insert(digest, id.slot());
-        self.link(digest, id);
+        self.by_call.insert(&mut self.all, id);
         *self.counts.entry(self.all[id].predicate).or_default() += 1;
         if let Some(catalogue) = self.catalogues.get_mut(&self.all[id].predicate) {
             catalogue.add(id);
@@ -233,7 +195,7 @@ impl Tables {
         let table = &mut self.all[id];
         if table.standing == Standing::Listed {
             table.standing = Standing::Hidden;
-            self.by_call.remove(digest(&*table.call), id.slot());
+            self.by_call.remove(&table.call, id);
             *self.counts.entry(table.predicate).or_default() -= 1;
             if let Some(catalogue) = self.catalogues.get_mut(&table.predicate) {
                 catalogue.note_removal();
@@ -299,8 +261,8 @@ impl Tables {
             }
         }
         self.garbage = 0;
-        if self.by_call.count() == 0 {
-            (self.by_call, self.catalogues, self.counts) = Default::default();
+        if self.by_call.free_if_empty() {
+            (self.catalogues, self.counts) = Default::default();
             self.graph.forget_sources();
         }
     }

@@ -75,5 +75,5 @@ pub use switching::Tops;
 pub use term::{Compound, PlainVar, Term, View, tag};
 pub use trail::{Checkpoint, OVERWRITTEN, TrailMark};
 pub use unify::Unified;
-pub use variant::Canonical;
+pub use variant::{Canonical, flat_form};
 pub use walk::{CycleGuard, ListEnd, ListItems};

@@ -4,10 +4,11 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::Functor;
 use crate::boxed::BoxHeader;
 use crate::error::Fallible;
 use crate::heap::Heap;
-use crate::term::{Term, tag};
+use crate::term::{Compound, Term, tag};
 
 /// So many variables of a term are found again by a linear search, which is faster than hashing.
 const FEW_VARIABLES: usize = 8;
@@ -22,6 +23,24 @@ pub struct Canonical {
     positions: FxHashMap<Term, Term>,
 }
 
+/// The canonical form of a constant and a goal with `N - 3` arguments, each a word or a variable of its own. There is
+/// none for any other goal.
+#[inline(always)]
+pub fn flat_form<const N: usize>(constant: Term, goal: Compound) -> Option<[Term; N]> {
+    let (mut cells, mut originals) = ([constant; N], [Term::NIL; N]);
+    (cells[1], cells[2]) = (Term(2 * 8 + tag::COMPOUND), Term(goal.functor().0));
+    let arguments = goal.cells().get(..N - 3).filter(|_| goal.functor() != Functor::CONS)?;
+    for (cell, argument) in (3..N).zip(arguments) {
+        originals[cell] = argument.deref();
+        cells[cell] = match originals[cell] {
+            word if !word.is_pointer() => word,
+            var if var.is_plain_var() && !originals[3..cell].contains(&var) => Term(cell as u64 * 8 + tag::REFERENCE),
+            _ => return None,
+        };
+    }
+    Some(cells)
+}
+
 impl Heap {
     /// Puts the canonical form of `roots` in `form`. Cyclic terms and attributed variables have none.
     #[inline(always)]
@@ -34,32 +53,6 @@ impl Heap {
             form.cells.push(root);
         }
         if is_flat { Ok(()) } else { self.unfold(roots, form) }
-    }
-
-    /// [`Heap::canonicalise`] of an atomic `prefix` and a goal. It is quick if each argument is a word or a new variable.
-    #[inline(always)]
-    pub fn canonicalise_goal(&mut self, prefix: Term, goal: Term, form: &mut Canonical) -> Fallible<()> {
-        if goal.tag() == tag::COMPOUND
-            && let Some(goal) = goal.as_compound()
-        {
-            let Canonical { cells, variables, .. } = form;
-            cells.clear();
-            variables.clear();
-            cells.extend_from_slice(&[prefix, Term(2 * 8 + tag::COMPOUND), Term(goal.functor().0)]);
-            let mut is_flat = true;
-            cells.extend(goal.arguments().zip(3..).map(|(argument, cell)| {
-                if !argument.is_pointer() {
-                    return argument;
-                }
-                is_flat &= argument.is_plain_var() && variables.len() < FEW_VARIABLES && !variables.contains(&argument);
-                variables.push(argument);
-                Term(cell * 8 + tag::REFERENCE)
-            }));
-            if is_flat {
-                return Ok(());
-            }
-        }
-        self.canonicalise([prefix, goal].into_iter(), form)
     }
 
     /// Completes a form that holds only its roots.

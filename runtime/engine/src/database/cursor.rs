@@ -120,6 +120,12 @@ impl Cursor {
         }
     }
 
+    /// Whether the next clause is a small ground fact.
+    #[inline(always)]
+    pub(crate) fn is_at_small_fact(&self) -> bool {
+        self.peek().is_some_and(|entry| entry.clause.is_small_ground_fact)
+    }
+
     /// The next clause. It stays valid until the database changes.
     #[inline(always)]
     pub fn next<'clause>(&mut self) -> Option<&'clause Rc<Clause>> {
@@ -151,6 +157,14 @@ impl Cursor {
                 bucket.holder.set(own);
             }
         }
+    }
+
+    /// Moves the cursor that a choice point has saved in these words on to this one, which has come from it and has another clause.
+    #[inline(always)]
+    pub(crate) fn update(&self, words: &mut [Term; Cursor::WORDS]) {
+        // SAFETY: the choice point has kept the bucket alive, and the cursor points into it.
+        let position = unsafe { (*self.bucket).origin + self.upcoming.offset_from((*self.bucket).entries().as_ptr()) };
+        words[1] = Term::int(position as i64);
     }
 
     /// Backtracks to the newest choice point, which [`Cursor::save`] has made, and removes it. Returns the arguments

@@ -1,11 +1,13 @@
 //! The interpreter's loop. It runs the instructions of one clause after another, as [`Search`] finds them.
 
 use ferrolog_number::Binary;
+use ferrolog_term::Term;
 
 use super::Word;
 use super::code::Op;
 use super::instructions::{Flow, Site};
 use super::search::Search;
+use crate::database::Cursor;
 use crate::machine::Block;
 use crate::{Machine, Next};
 
@@ -34,6 +36,35 @@ pub(crate) fn resume(m: &mut Machine) -> Next {
 /// The block of a choice point for the other clauses of a call.
 #[inline(never)]
 pub(crate) fn retry_clause(m: &mut Machine) -> Next {
+    retry_facts(m).unwrap_or_else(|| retry_any_clause(m))
+}
+
+/// Tries the next clauses of the newest choice point while they are small ground facts. These have no code, so the
+/// choice point can stay where it is.
+#[inline(always)]
+fn retry_facts(m: &mut Machine) -> Option<Next> {
+    let words = std::ptr::from_mut(m.saved_words());
+    // SAFETY: the words stay in place until another choice point is pushed, and unifying neither does that nor reads them.
+    let (mut cursor, arguments) = Cursor::saved_in(unsafe { &*words });
+    while cursor.is_at_small_fact() {
+        let fact = cursor.next()?;
+        m.rewind();
+        if !cursor.has_next() {
+            m.pop_choice();
+            let unified = m.unify_fact(fact, arguments);
+            return Some(m.proceed_if(unified));
+        }
+        // SAFETY: the cursor's words are apart from the arguments.
+        cursor.update(unsafe { &mut *words.cast::<Term>().add(arguments.len()).cast() });
+        if m.unify_fact(fact, arguments) {
+            return Some(m.proceed());
+        }
+    }
+    None
+}
+
+#[inline(never)]
+fn retry_any_clause(m: &mut Machine) -> Next {
     let mut search = Search::new(m);
     let pc = search.retry_clause(m);
     run(m, &mut search, pc)
