@@ -39,6 +39,10 @@ pub fn module(items: &TokenStream, image: Image<'_>, settings: &Settings) -> Tok
     };
     let goal = settings.goal.as_ref().map_or(quote!(None), |goal| quote!(Some(#goal)));
     let keep_going = settings.keep_going;
+    let main = match settings.profile {
+        true => quote!(profiled_main(&PROGRAM, dialect, goal, keep_going, EXPLANATIONS)),
+        false => quote!(main(&PROGRAM, dialect, goal, keep_going)),
+    };
     quote! {
         //! A Prolog program, compiled by ferrolog.
         #![allow(unused, nonstandard_style, unconditional_recursion, irrefutable_let_patterns, clippy::all)]
@@ -48,7 +52,7 @@ pub fn module(items: &TokenStream, image: Image<'_>, settings: &Settings) -> Tok
 
         pub fn main() -> std::process::ExitCode {
             let (dialect, goal, keep_going) = (ferrolog_runtime::Dialect::#dialect, #goal, #keep_going);
-            ferrolog_runtime::session::main(&PROGRAM, dialect, goal, keep_going)
+            ferrolog_runtime::session::#main
         }
 
         #items

@@ -35,6 +35,7 @@ use ferrolog_runtime::load::rehearsal::Rehearsal;
 use ferrolog_runtime::term::Stored;
 use ferrolog_runtime::{Functor, Machine};
 use proc_macro2::TokenStream;
+use quote::quote;
 
 use crate::analysis::{Analysis, Graph, Root};
 pub use crate::emit::exports::{Entrance, KernelEntrance};
@@ -143,7 +144,15 @@ impl Plan {
 
     /// Translates the program to Rust. `m` and `rehearsal` are those that the plan was made from.
     pub fn emit(&self, m: &mut Machine, rehearsal: &Rehearsal) -> Compiled {
-        let (items, image) = emit::program(m, rehearsal, self);
+        let (items, image) = emit::program(m, rehearsal, self, false);
+        Compiled { items, image }
+    }
+
+    /// The same, with the profiler's probes. The items also define `EXPLANATIONS`, for its report.
+    pub fn emit_profiled(&self, m: &mut Machine, rehearsal: &Rehearsal) -> Compiled {
+        let (names, texts): (Vec<_>, Vec<_>) = explain::digests(m, rehearsal, self).into_iter().unzip();
+        let (mut items, image) = emit::program(m, rehearsal, self, true);
+        items.extend(quote!(const EXPLANATIONS: &[(&str, &str)] = &[#((#names, #texts)),*];));
         Compiled { items, image }
     }
 }

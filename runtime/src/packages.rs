@@ -118,6 +118,7 @@ pub const ALL: &[&Package] = &[
     package!("portray_text", libraries: libraries!["portray_text"], expanders: &["portray_text"]),
     package!("pprint"),
     package!("process", libraries: libraries!["process"], builtins: &[ferrolog_system::PROCESSES]),
+    package!("profiler", libraries: libraries!["prolog_profile"], builtins: &[ferrolog_profiler::TOPICS]),
     package!("prolog_code"),
     package!("prolog_stack"),
     package!("pure_input"),

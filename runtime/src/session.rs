@@ -17,6 +17,7 @@ use ferrolog_loader::image::load_image;
 use ferrolog_loader::sandbox::{Grants, enter_sandbox};
 use ferrolog_loader::{Loader, parse_goal, run_halt_hooks};
 use ferrolog_platform::process::share_one_heap;
+use ferrolog_profiler::{Explanations, profile_run};
 use ferrolog_reader::Diagnostic;
 use ferrolog_term::{Fallible, Functor, Stop, Term, names};
 
@@ -49,6 +50,8 @@ pub struct Settings {
     pub argv: Vec<String>,
     /// What the program may do outside the machine, if that is limited.
     pub sandbox: Option<Grants>,
+    /// Whether the whole run is profiled. A build then writes a program that calls [`profiled_main`].
+    pub profile: bool,
 }
 
 /// The alias and folder of a `-p ALIAS=DIR` option.
@@ -65,12 +68,32 @@ pub fn arguments(given: impl IntoIterator<Item = OsString>) -> Result<Vec<String
 
 /// The `main` of an executable.
 pub fn main(program: &'static Program, dialect: Dialect, goal: Option<&str>, keep_going: bool) -> ExitCode {
+    main_with(dialect, goal, keep_going, |settings| run(program, settings, load_image))
+}
+
+/// The `main` of an executable that is built for profiling, with what the compiler has to say of its predicates.
+pub fn profiled_main(
+    program: &'static Program,
+    dialect: Dialect,
+    goal: Option<&str>,
+    keep_going: bool,
+    explanations: Explanations,
+) -> ExitCode {
+    main_with(dialect, goal, keep_going, |settings| run_profiled(program, settings, explanations, load_image))
+}
+
+fn main_with(
+    dialect: Dialect,
+    goal: Option<&str>,
+    keep_going: bool,
+    run: impl FnOnce(&Settings) -> ExitCode,
+) -> ExitCode {
     let argv = match arguments(std::env::args_os().skip(1)) {
         Ok(argv) => argv,
         Err(error) => return exit_with(Err(error)),
     };
     let settings = Settings { dialect, goal: goal.map(str::to_owned), keep_going, argv, ..Settings::default() };
-    run(program, &settings, load_image)
+    run(&settings)
 }
 
 /// Makes a machine, has `load` load a program into it, and runs the program.
@@ -79,13 +102,32 @@ pub fn run(
     settings: &Settings,
     load: impl FnOnce(&mut Machine) -> Fallible<()> + Send,
 ) -> ExitCode {
-    with_machine(program, settings, |m| match load(m) {
+    with_machine(program, settings, |m| load_and_run(m, settings, load))
+}
+
+/// As [`run`], under the profiler, whose report goes to standard error.
+pub fn run_profiled(
+    program: &'static Program,
+    settings: &Settings,
+    explanations: Explanations,
+    load: impl FnOnce(&mut Machine) -> Fallible<()> + Send,
+) -> ExitCode {
+    with_machine(program, settings, |m| {
+        profile_run(m, explanations, |m| load_and_run(m, settings, load)).unwrap_or_else(|complaint| {
+            report(m, &Diagnostic::error(complaint));
+            FAILURE
+        })
+    })
+}
+
+fn load_and_run(m: &mut Machine, settings: &Settings, load: impl FnOnce(&mut Machine) -> Fallible<()>) -> i32 {
+    match load(m) {
         Ok(()) if Loader::of(m).is_stopped() => FAILURE,
         Ok(()) => run_program(m, settings.goal.as_deref()),
         Err(stop) => {
             status_of(m, Err(stop), "loading").min(if matches!(stop, Stop::Halt(_)) { i32::MAX } else { FAILURE })
         }
-    })
+    }
 }
 
 /// A machine that is ready to load a program.

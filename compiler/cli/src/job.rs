@@ -227,7 +227,11 @@ impl Rehearsed<'_> {
 
     fn emit(&mut self, level: Level) -> Compiled {
         let _progress = Progress::begin("Translating to Rust");
-        Plan::new(&mut self.machine, &self.rehearsal, &self.roots, level).emit(&mut self.machine, &self.rehearsal)
+        let plan = Plan::new(&mut self.machine, &self.rehearsal, &self.roots, level);
+        match self.settings.profile {
+            true => plan.emit_profiled(&mut self.machine, &self.rehearsal),
+            false => plan.emit(&mut self.machine, &self.rehearsal),
+        }
     }
 
     /// The program as Rust for rustc to read, in files named after `name`.

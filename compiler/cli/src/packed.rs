@@ -22,8 +22,8 @@ const MARK: [u8; 8] = *b"\0ferrolg";
 static ROLE: [u8; 24] = *b"ferrolog has a program\xfe\0";
 const DIALECTS: [Dialect; 4] = [Dialect::Swi, Dialect::Iso, Dialect::Gnu, Dialect::Traditional];
 
-/// A position in [`DIALECTS`], the goal, whether to keep going, and the atoms.
-type Header = (usize, Option<String>, bool, Vec<String>);
+/// A position in [`DIALECTS`], the goal, whether to keep going, whether to profile, and the atoms.
+type Header = (usize, Option<String>, bool, bool, Vec<String>);
 
 /// A program for the interpreter, with all that it needs to run.
 #[derive(Hash)]
@@ -35,7 +35,7 @@ pub struct Packed {
 impl Packed {
     pub(crate) fn new(settings: &Settings, atoms: Vec<String>, image: Vec<u8>) -> Packed {
         let dialect = DIALECTS.iter().position(|&dialect| dialect == settings.dialect).unwrap_or_default();
-        Packed { description: (dialect, settings.goal.clone(), settings.keep_going, atoms), image }
+        Packed { description: (dialect, settings.goal.clone(), settings.keep_going, settings.profile, atoms), image }
     }
 
     /// Replaces `output` with an executable made of the running ferrolog and this program.
@@ -77,7 +77,7 @@ impl Packed {
 
     /// Runs the program as the whole of this process's work.
     pub fn main(self) -> ExitCode {
-        let (dialect, goal, keep_going, atoms) = self.description;
+        let (dialect, goal, keep_going, profile, atoms) = self.description;
         let atoms: Vec<&str> = atoms.into_iter().map(|atom| &*atom.leak()).collect();
         let (image, packages) = (self.image.leak(), ferrolog_runtime::packages::ALL);
         let description = Description { atoms: atoms.leak(), image, packages, ..Description::EMPTY };
@@ -85,7 +85,11 @@ impl Packed {
         #[allow(unsafe_code)]
         let program = unsafe { Program::new(description) };
         let dialect = DIALECTS.get(dialect).copied().unwrap_or_default();
-        session::main(Box::leak(Box::new(program)), dialect, goal.as_deref(), keep_going)
+        let (program, goal) = (Box::leak(Box::new(program)), goal.as_deref());
+        match profile {
+            true => session::profiled_main(program, dialect, goal, keep_going, &[]),
+            false => session::main(program, dialect, goal, keep_going),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use ferrolog_runtime::form::{Expr, Var};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::function::{Emitter, deliver, pack};
+use super::function::{Emitter, pack};
 use super::path::{Exit, Path};
 use super::resume::Catching;
 use super::unit::number;
@@ -37,7 +37,7 @@ impl<'a> Emitter<'_, 'a> {
                 code.extend(if self.is_direct() {
                     quote!(return #invocation;)
                 } else {
-                    deliver(&invocation, &self.slot_idents())
+                    self.deliver(&invocation, &self.slot_idents())
                 });
                 code
             }
@@ -64,11 +64,11 @@ impl<'a> Emitter<'_, 'a> {
             Callee::Builtin(name) | Callee::Named(name) => {
                 let site = is_last.then(|| self.site(path, Some(call))).flatten();
                 let link = self.unit.link_at(name, site);
-                return quote!(m.builtin(#link, [#(#inputs),*]));
+                return self.unit.through_link(&quote!(builtin), &link, &inputs);
             }
             Callee::Lookup(name) => {
                 let link = self.unit.link(name);
-                return quote!(m.look_up(#link, [#(#inputs),*]));
+                return self.unit.through_link(&quote!(look_up), &link, &inputs);
             }
         };
         let function = self.callee_name(id, Some(self.id));
@@ -103,7 +103,8 @@ impl<'a> Emitter<'_, 'a> {
         let can_fail = call.effects.can_fail || matches!(call.callee, Callee::Builtin(_));
         let (first, results, fail) = (&results[0], pack(&results), &path.fail);
         let failure = can_fail.then(|| quote!(if #first == Term::FAILED { #commit #fail; }));
-        code.extend(quote!(let #results = #invocation; if #first.is_signal() { #failure #deoptimise; } #commit));
+        let probe = self.probe_return(&path);
+        code.extend(quote!(let #results = #invocation; #probe if #first.is_signal() { #failure #deoptimise; } #commit));
         code.extend(self.goals_from(at + 1, path));
         code
     }
@@ -179,7 +180,8 @@ impl<'a> Emitter<'_, 'a> {
         match callee {
             Callee::Builtin(name) | Callee::Lookup(name) | Callee::Named(name) => {
                 let link = self.unit.link(name);
-                quote!(return m.call_link(#link, [#(#arguments),*]);)
+                let call = self.unit.through_link(&quote!(call_link), &link, arguments);
+                quote!(return #call;)
             }
             Callee::Procedure(id) => {
                 let (function, position) = (self.unit.function(id), number(self.unit.position(id)));
@@ -209,7 +211,8 @@ impl<'a> Emitter<'_, 'a> {
             Callee::Named(name) if self.may_raise_at_once(name) => {
                 let site = self.site(&path, Some(call));
                 let link = self.unit.link_at(name, site);
-                quote!(return m.call_placed(#link, [#(#arguments),*]);)
+                let call = self.unit.through_link(&quote!(call_placed), &link, &arguments);
+                quote!(return #call;)
             }
             callee => self.jump(callee, &arguments),
         });
@@ -237,9 +240,10 @@ impl<'a> Emitter<'_, 'a> {
         let site = self.site(&path, Some(call));
         self.unit.places.returns.push((function.clone(), site));
         let check = self.check_attached("resume_frame", at + 1, &carried, &live);
+        let probe = self.probe_block(&function, &path);
         let rest = self.goals_from(at + 1, carried);
         self.helpers.push(
-            quote!(pub fn #function(m: &mut Native) -> Next { #check let [#(#parameters),*] = m.pop_frame(); #rest }),
+            quote!(pub fn #function(m: &mut Native) -> Next { #probe #check let [#(#parameters),*] = m.pop_frame(); #rest }),
         );
         let (values, jump) = ([path.current(&live), self.slot_idents()].concat(), self.jump(call.callee, &arguments));
         quote!(#code m.push_frame(#function, [#(#values),*]); #jump)

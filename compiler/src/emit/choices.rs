@@ -109,6 +109,12 @@ impl<'a> Emitter<'_, 'a> {
 
     /// The code for one alternative, which runs off its end if the guard fails.
     fn alternative(&mut self, level: &ChoiceLevel<'a>, index: usize, path: &Path<'a>) -> TokenStream {
+        let probe = if path.levels.is_empty() { self.probe_clause(index) } else { None };
+        let code = self.guarded(level, index, path);
+        quote!(#probe #code)
+    }
+
+    fn guarded(&mut self, level: &ChoiceLevel<'a>, index: usize, path: &Path<'a>) -> TokenStream {
         let (alternative, mut path) = (&level.choice.alternatives[index], begin(level, index, path));
         if alternative.guard == 0 {
             let goals = self.goals_from(0, path);
@@ -179,8 +185,9 @@ impl<'a> Emitter<'_, 'a> {
             let (function, parameters) = (self.function_for(split, entry, false), &split.parameters);
             let (EntryPoint::Try(index) | EntryPoint::Select(index)) = entry;
             let check = self.check_attached("resume_choice", 0, &begin(&split.level, index, &split.start), &split.vars);
+            let probe = self.probe_block(&name, &split.start);
             self.helpers.push(quote! {
-                pub fn #name(m: &mut Native) -> Next { #check let [#(#parameters),*] = m.restore(); #function(m, #(#parameters),*) }
+                pub fn #name(m: &mut Native) -> Next { #probe #check let [#(#parameters),*] = m.restore(); #function(m, #(#parameters),*) }
             });
         }
         name
@@ -188,7 +195,8 @@ impl<'a> Emitter<'_, 'a> {
 
     /// An expression that goes on at an entry, or fails if there is none.
     fn enter(&mut self, split: &SplitChoice<'a>, entry: Option<EntryPoint>) -> TokenStream {
-        let Some(entry) = entry else { return quote!(m.backtrack()) };
+        let m = self.unit.machine();
+        let Some(entry) = entry else { return quote!(#m.backtrack()) };
         let (function, parameters) = (self.function_for(split, entry, false), &split.parameters);
         quote!(#function(m, #(#parameters),*))
     }

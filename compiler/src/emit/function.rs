@@ -177,7 +177,8 @@ impl<'a> Emitter<'_, 'a> {
         let result = if self.is_direct() {
             self.signal(quote!(Term::FAILED), self.outputs.len())
         } else {
-            quote!(m.backtrack())
+            let m = self.unit.machine();
+            quote!(#m.backtrack())
         };
         quote!(return #result)
     }
@@ -224,7 +225,8 @@ impl<'a> Emitter<'_, 'a> {
             }
             Exit::Return => {
                 let (values, slots) = (path.current(&self.outputs), self.slot_idents());
-                quote!(#(m.bind(#slots, #values);)* return m.succeed();)
+                let m = self.unit.machine();
+                quote!(#(m.bind(#slots, #values);)* return #m.succeed();)
             }
         }
     }
@@ -233,7 +235,8 @@ impl<'a> Emitter<'_, 'a> {
         let start = Path { locals: BTreeMap::new(), levels: Vec::new(), fail: self.failure() };
         let (path, parameters) = self.carry(&self.inputs.clone(), &start);
         let inputs = path.current(&self.inputs);
-        let body = self.choice(&self.procedure.body.clauses, &[], Exit::Return, path);
+        let (probe, clauses) = (self.probe_call(), self.choice(&self.procedure.body.clauses, &[], Exit::Return, path));
+        let body = quote!(#probe #clauses);
         let (name, doc) = (
             self.unit.function(self.id),
             format!(" {}", crate::vocabulary::headline(self.unit.program, self.unit.analysis, self.id)),
@@ -263,7 +266,8 @@ impl<'a> Emitter<'_, 'a> {
         };
         let result = self.signal(quote!(Term), self.outputs.len());
         let fast = self.kernel_functions(&format!("{doc}: on machine numbers"));
-        quote!(#fast #[doc = #doc] pub fn #name(m: &mut Native, #(#inputs: Term),*) -> #result { #body })
+        let depth = self.take_depth();
+        quote!(#fast #[doc = #doc] pub fn #name(m: &mut Native, #(#inputs: Term),*) -> #result { #depth #body })
     }
 
     fn entry(&mut self) -> TokenStream {
@@ -272,21 +276,23 @@ impl<'a> Emitter<'_, 'a> {
         let slots: Vec<Ident> = (0..self.outputs.len()).map(|index| format_ident!("O{index}")).collect();
         let derefs: Vec<TokenStream> = slots.iter().map(|slot| quote!(#slot.deref())).collect();
         let call = match self.is_direct() {
-            true => deliver(&quote!(#function(m, #(#inputs),*)), &derefs),
+            true => self.deliver(&quote!(#function(m, #(#inputs),*)), &derefs),
             false => quote!(return #function(m, #(#inputs,)* #(#derefs),*);),
         };
         let (group, fallback) = (number(self.unit.graph.group(self.id)), self.fallback().map(number));
         let fallback = fallback.map_or(quote!(None), |position| quote!(Some(#position)));
-        quote!(Procedure { run: |m| { let [#(#inputs,)* #(#slots),*] = m.arguments(); #call }, group: #group, fallback: #fallback })
+        let probe = self.probe_arrival();
+        quote!(Procedure { run: |m| { #probe let [#(#inputs,)* #(#slots),*] = m.arguments(); #call }, group: #group, fallback: #fallback })
     }
-}
 
-/// Ends a block with a call of a direct function whose outputs go to `slots`.
-pub(super) fn deliver(call: &TokenStream, slots: &[impl quote::ToTokens]) -> TokenStream {
-    let parts = match slots.len() {
-        0 => quote!(result, []),
-        1 => quote!(result, [result]),
-        _ => quote!(result[0], result),
-    };
-    quote!(let result = #call; return m.deliver(#parts, [#(#slots),*]);)
+    /// Ends a block with a call of a direct function whose outputs go to `slots`.
+    pub(super) fn deliver(&self, call: &TokenStream, slots: &[impl quote::ToTokens]) -> TokenStream {
+        let parts = match slots.len() {
+            0 => quote!(result, []),
+            1 => quote!(result, [result]),
+            _ => quote!(result[0], result),
+        };
+        let m = self.unit.machine();
+        quote!(let result = #call; return #m.deliver(#parts, [#(#slots),*]);)
+    }
 }

@@ -54,7 +54,8 @@ impl<'a> Emitter<'_, 'a> {
         let (name, types) = (self.unit.companion(self.id, "kernel"), kernel.inputs.iter().copied().map(rust_type));
         let result = tuple(&kernel.outputs.iter().copied().map(rust_type).collect::<Vec<_>>());
         let start = KernelContext { clause: 0, fail: quote!(return Err(Declined::Failed)), join: None };
-        let mut body = self.kernel_choice(&self.procedure.body.clauses, true, &start);
+        let (count, clauses) = (self.count_in_kernel(), self.kernel_choice(&self.procedure.body.clauses, true, &start));
+        let mut body = quote!(#count #clauses);
         if kernel.loops {
             let accumulator = kernel.accumulator.map(|function| {
                 if function == Binary::Mul {
@@ -89,11 +90,12 @@ impl<'a> Emitter<'_, 'a> {
         let terms: Vec<TokenStream> = results.iter().zip(&kernel.outputs).map(pack).collect();
         let terms = if terms.is_empty() { quote!(Term::DONE) } else { super::function::pack(&terms) };
         let [result, failed] = [quote!(Term), quote!(Term::FAILED)].map(|signal| self.signal(signal, results.len()));
-        let results = tuple(&results);
+        let (results, probe, m) = (tuple(&results), self.probe_kernel(), self.unit.machine());
         quote! {
             pub fn #name(m: &mut Native, #(#inputs: Term),*) -> #result {
                 if !m.should_yield() #(&& let Some(#inputs) = #inputs.deref().#unpack())* {
-                    match #kernel_name(m.safepoint(), #(#inputs),*) {
+                    #probe
+                    match #kernel_name(#m.safepoint(), #(#inputs),*) {
                         Ok(#results) => return #terms,
                         Err(Declined::Failed) => return #failed,
                         Err(Declined::Unsure) => {}

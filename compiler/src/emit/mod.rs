@@ -17,6 +17,7 @@ mod packages;
 mod parts;
 mod path;
 mod places;
+mod probes;
 mod resume;
 mod retries;
 mod switch;
@@ -32,8 +33,15 @@ use self::unit::Unit;
 use crate::Plan;
 
 /// The items of the program's module, which expect the runtime's prelude and a constant `IMAGE`, and that image.
-pub(crate) fn program(m: &mut Machine, rehearsal: &Rehearsal, plan: &Plan) -> (TokenStream, Vec<u8>) {
+/// The code has the profiler's probes if it `is_profiled`, or if it is known to call the profiler.
+pub(crate) fn program(
+    m: &mut Machine,
+    rehearsal: &Rehearsal,
+    plan: &Plan,
+    is_profiled: bool,
+) -> (TokenStream, Vec<u8>) {
     let mut unit = Unit::new(m, &plan.program, &plan.analysis, &plan.graph, &plan.kernels);
+    unit.has_probes = is_profiled || packages::calls_profiler(&plan.program.effects);
     let (functions, entries): (Vec<TokenStream>, Vec<TokenStream>) =
         plan.analysis.order.iter().map(|&id| function::procedure(&mut unit, id)).unzip();
     let (groups, reliances) = attach::tables(&mut unit);

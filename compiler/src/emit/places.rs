@@ -1,8 +1,8 @@
 //! The table that tells a backtrace which clause of the source some code was made from. Its format is given in the
 //! engine's `native/places.rs`.
 //!
-//! It is all data, so no code runs for it. Only the program's own clauses have sites; those of the libraries are not
-//! shown.
+//! It is all data, so no code runs for it. Only the program's own clauses have sites for backtraces, which do not show
+//! those of the libraries. The profiler's [probes](super::probes) add sites of their own.
 
 use ferrolog_runtime::database::PredicateId;
 use proc_macro2::{Ident, Literal};
@@ -105,6 +105,7 @@ impl Unit<'_> {
         out.extend(places.links.as_flattened());
         out.push(places.resumes.len() as u32);
         out.extend(places.resumes.as_flattened());
+        out.push(self.has_probes.into());
         (number(self.image.numbers(&out)), places.returns.into_iter().map(|(block, _)| block).collect())
     }
 }
@@ -123,7 +124,14 @@ impl Emitter<'_, '_> {
         self.predicate.author.is_own.then(|| self.unit.places.add(site))
     }
 
-    /// The same for the clause that `path` is in.
+    /// The site of a clause, or of the whole procedure, even in a library.
+    pub(super) fn site_for_probe(&mut self, clause: Option<usize>) -> SiteId {
+        let whole = self.unit.site_of(self.id);
+        let place = clause.and_then(|clause| self.predicate.clauses[clause].place);
+        self.unit.places.add(Site { line: place.map_or(whole.line, |place| place.line), ..whole })
+    }
+
+    /// As [`Emitter::site_in`], for the clause that `path` is in.
     pub(super) fn site(&mut self, path: &Path<'_>, call: Option<&Call>) -> Option<SiteId> {
         self.site_in(path.levels[0].index, call)
     }

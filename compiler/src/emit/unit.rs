@@ -34,6 +34,8 @@ pub(super) struct Unit<'a> {
     /// The rows of the program's table of retries.
     pub(super) retries: Vec<TokenStream>,
     pub(super) places: Places,
+    /// Whether the code has the profiler's probes.
+    pub(super) has_probes: bool,
     formulas: Constants<String>,
 }
 
@@ -101,6 +103,7 @@ impl<'a> Unit<'a> {
             link_table: Vec::new(),
             retries: Vec::new(),
             places: Places::default(),
+            has_probes: false,
             formulas: Constants::new("formula"),
         }
     }

@@ -6,6 +6,7 @@
 
 mod dot;
 mod expected;
+mod hot;
 pub(crate) mod reasons;
 mod subject;
 mod summary;
@@ -16,6 +17,8 @@ use ferrolog_runtime::database::{PredicateId, Role};
 use ferrolog_runtime::load::rehearsal::Rehearsal;
 use ferrolog_runtime::reader::Diagnostic;
 use ferrolog_runtime::{Machine, datalog};
+pub(crate) use hot::digests;
+pub use hot::hottest;
 use rustc_hash::FxHashSet;
 pub use subject::Subject;
 pub use summary::Summary;
@@ -41,6 +44,8 @@ pub struct Report {
     pub scheme: Scheme,
     /// Why it is nondeterministic, needs continuations or is interpreted.
     pub reasons: Vec<Diagnostic>,
+    /// A change that may remove the first of those reasons.
+    pub remedy: Option<&'static str>,
     /// The titles of the reports on its callees.
     pub callees: Vec<String>,
 }
@@ -137,12 +142,14 @@ impl Plan {
     pub fn explain(&self, m: &Machine, rehearsal: &Rehearsal, wanted: &FxHashSet<PredicateId>) -> Vec<Report> {
         let compiled = self.analysis.order.iter().filter_map(|&id| {
             let predicate = naming::origin(m, self, id).filter(|origin| wanted.contains(origin))?;
+            let (reasons, remedy) = reasons::of_procedure(m, self, id);
             Some(Report {
                 predicate,
                 title: naming::title(m, self, id),
                 determinism: Some(determinism(&self.analysis, id)),
                 scheme: scheme(&self.analysis, &self.kernels, id),
-                reasons: reasons::of_procedure(m, self, id),
+                reasons,
+                remedy,
                 callees: self.named_callees(m, id, wanted),
             })
         });
@@ -152,6 +159,7 @@ impl Plan {
             determinism: None,
             scheme: if why == Interpreted::Table { Scheme::Table } else { Scheme::Interpreted },
             reasons: reasons::of_interpreted(m, rehearsal, self, predicate, why).into_iter().collect(),
+            remedy: reasons::remedy_for_interpreted(why),
             callees: Vec::new(),
         });
         compiled.chain(interpreted).collect()

@@ -72,19 +72,20 @@ pub(super) fn note(message: impl Into<String>, labels: impl IntoIterator<Item = 
     labels.into_iter().flatten().fold(Diagnostic::note(message), Diagnostic::with_label)
 }
 
-pub(super) fn of_procedure(m: &Machine, plan: &Plan, id: ProcedureId) -> Vec<Diagnostic> {
+/// The reasons for a procedure, and a change that may remove the first.
+pub(super) fn of_procedure(m: &Machine, plan: &Plan, id: ProcedureId) -> (Vec<Diagnostic>, Option<&'static str>) {
     let (effects, predicate) =
         (plan.analysis[id].summary.effects, &plan.program[plan.analysis[id].signature.predicate]);
     if matches!(m.database.predicate(predicate.id).role, Role::Tabled(_)) {
-        return vec![Diagnostic::note("it is tabled, so its solutions come from a table")];
+        return (vec![Diagnostic::note("it is tabled, so its solutions come from a table")], None);
     }
     let question = match (effects.many, effects.blocks) {
         (Some(_), _) => Question::Solutions,
         (None, Some(_)) => Question::Continuations,
-        (None, None) => return Vec::new(),
+        (None, None) => return (Vec::new(), None),
     };
     if question == Question::Continuations && predicate.is_large() {
-        return vec![Diagnostic::note("it has too many clauses for one function")];
+        return (vec![Diagnostic::note("it has too many clauses for one function")], None);
     }
     let inquiry = Inquiry { m, plan, question };
     let mut causes = inquiry.causes(id);
@@ -97,6 +98,7 @@ pub(super) fn of_procedure(m: &Machine, plan: &Plan, id: ProcedureId) -> Vec<Dia
     if !causes.iter().all(|&(_, cause)| is_recursion(cause)) {
         causes.retain(|&(_, cause)| !is_recursion(cause));
     }
+    let remedy = causes.first().map(|&(_, cause)| inquiry.remedy(cause));
     let mut reasons: Vec<Diagnostic> = Vec::new();
     for (clause, cause) in causes {
         let reason = inquiry.describe((id, clause), cause);
@@ -104,7 +106,7 @@ pub(super) fn of_procedure(m: &Machine, plan: &Plan, id: ProcedureId) -> Vec<Dia
             reasons.push(reason);
         }
     }
-    reasons
+    (reasons, remedy)
 }
 
 #[derive(Clone, Copy)]
@@ -233,6 +235,30 @@ impl<'a> Inquiry<'a> {
         }
     }
 
+    fn remedy(&self, cause: Cause) -> &'static str {
+        match self.through_outlined(cause) {
+            Cause::Overlap(..) => {
+                "if only one clause should apply, tell them apart by a bound argument, or test and cut"
+            }
+            Cause::Branches => "if only one branch should apply, write `( Test -> Then ; Else )`",
+            Cause::SoftCut => "if the condition needs only one solution, write `->`",
+            Cause::Calls(Callee::Procedure(id)) if self.plan.analysis[id].summary.effects.many.is_none() => {
+                "`ferrolog explain --pred NAME/ARITY` says why that predicate needs them"
+            }
+            Cause::Calls(Callee::Procedure(_)) => "if one solution of that call is enough, cut after it or use once/1",
+            Cause::Calls(Callee::Builtin(name) | Callee::Lookup(name) | Callee::Named(name)) => {
+                let text = self.m.atoms.name(name.1.name());
+                match self.plan.program.targets.get(&name) {
+                    _ if text == "call" || text.starts_with('$') => {
+                        "write the goal out, or pass a closure that is known where it is passed"
+                    }
+                    Some(&Target::Interpreted { why, .. }) if let Some(remedy) = remedy_for_interpreted(why) => remedy,
+                    _ => "if one solution of that call is enough, cut after it; or move it out of the hot predicate",
+                }
+            }
+        }
+    }
+
     /// How a callee is written, what to call it, and what is the matter with it.
     fn callee(&self, callee: Callee) -> (Functor, String, String) {
         let (m, plan) = (self.m, self.plan);
@@ -326,6 +352,16 @@ pub(super) fn of_interpreted(
                 .with_hint("split it into predicates with fewer or smaller clauses")
         }
     })
+}
+
+/// A change that may let an interpreted predicate be compiled, where its reason does not name one.
+pub(super) fn remedy_for_interpreted(why: Interpreted) -> Option<&'static str> {
+    match why {
+        Interpreted::Dynamic => Some("keep the clauses that never change in a static predicate"),
+        Interpreted::Data => Some("load the file with a directive, so that it is built in"),
+        Interpreted::NeedsInterpreter => Some("move that call, or the innermost constructs, to another predicate"),
+        Interpreted::Undefined | Interpreted::Table | Interpreted::Transparent | Interpreted::TooLarge => None,
+    }
 }
 
 fn dynamic_declaration(m: &Machine, rehearsal: &Rehearsal, id: PredicateId) -> Option<Label> {

@@ -102,7 +102,6 @@ pub const ABSENT: &[Absent] = &[
         predicates: &["tty_get_capability", "tty_goto", "tty_put", "open_xterm", "set_system_IO", "read_term_with_history"],
     },
     Absent { feature: "coverage analysis", libraries: &["test_cover", "prolog_coverage"], predicates: &["show_coverage"] },
-    Absent { feature: "profilers", libraries: &["prolog_profile"], predicates: &["profile", "profiler", "reset_profiler", "show_profile"] },
     Absent {
         feature: "checks of predicate options",
         libraries: &["predicate_options"],

@@ -20,6 +20,7 @@ pub mod machine;
 pub mod native;
 mod options;
 pub mod package;
+pub mod probes;
 mod user_hooks;
 
 pub use builtin::Builtin;

@@ -35,6 +35,9 @@ pub struct Build {
     /// What to make.
     #[arg(long, value_enum, default_value = "exe")]
     emit: Emit,
+    /// Makes a program that profiles itself, as `ferrolog run --profile` does.
+    #[arg(long)]
+    profile: bool,
     #[command(flatten)]
     native: Native,
 }
@@ -62,8 +65,9 @@ enum Emit {
 
 impl Build {
     pub fn execute(self) -> Result<ExitCode> {
-        let Build { program, output, optimisation, emit, native } = self;
-        let job = program.job();
+        let Build { program, output, optimisation, emit, profile, native } = self;
+        let mut job = program.job();
+        job.settings.profile = profile;
         let name = Path::new(job.files[0].file_stem().unwrap_or("program".as_ref()));
         let output = output.unwrap_or_else(|| match emit {
             Emit::Exe => name.with_added_extension(std::env::consts::EXE_EXTENSION),

@@ -1,13 +1,17 @@
 //! `ferrolog explain`.
 
 use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use ferrolog_cli::{Rehearsed, Result};
+use ferrolog_cli::files::cannot;
+use ferrolog_cli::{Job, Rehearsed, Result};
 use ferrolog_compiler::dump::Stage;
-use ferrolog_compiler::explain::{Explanation, Subject, Summary};
+use ferrolog_compiler::explain::{Explanation, Subject, Summary, hottest};
+use ferrolog_runtime::profiler::folded;
+use ferrolog_runtime::reader::Diagnostic;
 
 use super::{ProgramOptions, print};
 
@@ -16,6 +20,7 @@ use super::{ProgramOptions, print};
 #[command(after_help = "Examples:
   ferrolog explain queens.pl
   ferrolog explain main.pl --summary
+  ferrolog explain main.pl --profile main.folded
   ferrolog explain factorial.pl --pred fact/2
   ferrolog explain lists.pl --pred 'append(-, -, +)'
   ferrolog explain queens.pl --dump analyse
@@ -35,6 +40,9 @@ pub struct Explain {
     /// Prints the program as it is after a stage of the compiler.
     #[arg(long, value_name = "STAGE", value_parser = stages(), conflicts_with_all = ["predicates", "dot", "summary"])]
     dump: Option<Stage>,
+    /// Explains only the predicates that have most of the time in the folded stacks of a profiled run.
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["predicates", "dot", "summary", "dump"])]
+    profile: Option<PathBuf>,
 }
 
 fn stages() -> impl TypedValueParser<Value = Stage> {
@@ -48,6 +56,9 @@ impl Explain {
         if let Some(stage) = self.dump {
             return print(job.rehearse(|it| Ok(stage.dump(&mut it.machine, &it.rehearsal, &it.roots)))?);
         }
+        if let Some(path) = self.profile {
+            return print(explain_profile(&job, &path)?);
+        }
         if self.summary {
             let summary = job.rehearse(|it| Ok(Summary::new(&mut it.machine, &it.rehearsal, &it.roots)))?;
             return print(summary.rendered(std::io::stdout().is_terminal()));
@@ -59,5 +70,15 @@ impl Explain {
             Ok(Explanation::new(machine, rehearsal, roots, &subjects))
         })?;
         print(if self.dot { explanation.dot() } else { explanation.rendered(std::io::stdout().is_terminal()) })
+    }
+}
+
+fn explain_profile(job: &Job, path: &Path) -> Result<String> {
+    let stacks = std::fs::read_to_string(path).and_then(|text| folded::read(&text).map_err(std::io::Error::other));
+    let (stacks, terminal) = (stacks.map_err(cannot("read", path))?, std::io::stdout().is_terminal());
+    let text = job.rehearse(|it| Ok(hottest(&mut it.machine, &it.rehearsal, &it.roots, &stacks, terminal)))?;
+    match text.is_empty() {
+        true => Err(Diagnostic::error(format!("`{}` gives no time to this program's predicates", path.display()))),
+        false => Ok(text),
     }
 }

@@ -19,12 +19,16 @@ use super::{Optimisation, ProgramOptions, Reading, toolchain_or_note};
   ferrolog run queens.pl
   ferrolog run queens.pl -g 'queens(8, Qs), print(Qs), nl'
   ferrolog run --compiled count.pl -- words.txt
+  ferrolog run --compiled --profile queens.pl
   ferrolog run --sandbox --allow-read data homework.pl")]
 pub struct Run {
     #[command(flatten)]
     program: ProgramOptions,
     #[command(flatten)]
     confinement: Confinement,
+    /// Says where the time went, on standard error. FERROLOG_PROFILE_OUTPUT names a file for a flame graph.
+    #[arg(long)]
+    profile: bool,
     #[command(flatten)]
     way: Way,
 }
@@ -100,6 +104,7 @@ impl Run {
     pub fn execute(self) -> Result<ExitCode> {
         let mut job = self.program.job();
         job.settings.sandbox = self.confinement.grants();
+        job.settings.profile = self.profile;
         self.way.run(job)
     }
 }
@@ -117,7 +122,10 @@ impl Way {
             return become_process(Command::new(&executable).args(self.arguments)).map_err(cannot("run", &executable));
         }
         job.settings.argv = session::arguments(self.arguments)?;
-        Ok(session::run(&INTERPRETER, &job.settings, |m| job.load(m)))
+        Ok(match job.settings.profile {
+            true => session::run_profiled(&INTERPRETER, &job.settings, &[], |m| job.load(m)),
+            false => session::run(&INTERPRETER, &job.settings, |m| job.load(m)),
+        })
     }
 }
 

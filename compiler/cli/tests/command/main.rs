@@ -12,6 +12,7 @@ mod folders;
 #[cfg(unix)]
 mod limits;
 mod loading;
+mod profiling;
 mod refusals;
 mod reloading;
 mod sandbox;

@@ -12,6 +12,7 @@
 mod exception;
 mod last_calls;
 mod marks;
+mod sample;
 mod walk;
 
 use ferrolog_number::{Binary, Unary};
@@ -20,6 +21,7 @@ use ferrolog_term::Functor;
 pub(crate) use self::exception::{Kept, has_ended_nested_query, keep_backtrace, note_caught, note_uncaught};
 pub use self::exception::{backtrace_of, forget_backtrace};
 pub(crate) use self::marks::{Mark, mark, mark_interruption};
+pub use self::sample::{Count, Sample, Sampler, Way, Work, counts};
 pub use self::walk::current_callers;
 use crate::database::{Database, Definition, ModuleId, Place, PredicateId, Role};
 
@@ -80,7 +82,7 @@ impl Finding {
 }
 
 /// Whether a predicate is one that the program has written clauses for.
-pub(crate) fn is_own(database: &Database, id: PredicateId) -> bool {
+pub fn is_own(database: &Database, id: PredicateId) -> bool {
     let predicate = database.predicate(id);
     matches!(predicate.definition, Definition::Clauses)
         && !predicate.provided

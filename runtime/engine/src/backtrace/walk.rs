@@ -79,7 +79,7 @@ impl Walk {
     }
 }
 
-fn examine(m: &mut Machine, frame: Frame) -> Finding {
+pub(super) fn examine(m: &mut Machine, frame: Frame) -> Finding {
     if frame.runs(marks::passed) {
         marks::read(m, [frame.value(0), frame.value(1)])
     } else if interpreter::resumes_at(frame.block()) {
@@ -93,7 +93,7 @@ fn examine(m: &mut Machine, frame: Frame) -> Finding {
 }
 
 /// The call that the running query began with.
-fn query_activity(m: &mut Machine) -> Activity {
+pub(super) fn query_activity(m: &mut Machine) -> Activity {
     let (goal, module) = m.driver.goal();
     let (module, goal) = m.strip_module(goal, module);
     match goal.as_compound().filter(|goal| goal.name() == names::RESUMPTION).map(|goal| Resumption::of(goal.arg(0))) {

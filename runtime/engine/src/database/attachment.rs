@@ -45,6 +45,8 @@ pub(crate) struct State {
     libraries_altered: bool,
     /// Whether steps are being counted, which only the interpreter does.
     is_metered: bool,
+    /// Whether a profiler is running that the native code has no probes for.
+    lacks_probes: bool,
     /// The flag `occurs_check`, which only the interpreter obeys.
     occurs_check: OccursCheck,
 }
@@ -153,11 +155,12 @@ impl Database {
         let name_of = |module: ModuleId| Term::atom(self.module(module).name);
         match *claim {
             Claim::Undisturbed { counts } => {
-                let State { libraries_altered, is_metered, is_counting, .. } = self.attachment;
+                let State { libraries_altered, is_metered, lacks_probes, is_counting, .. } = self.attachment;
                 !self.is_intercepted()
                     && !self.checks_occurrence()
                     && !libraries_altered
                     && !is_metered
+                    && !lacks_probes
                     && is_counting == counts
             }
             Claim::Arithmetic { iso } => {
@@ -269,6 +272,13 @@ impl Database {
 
     pub(crate) fn note_metering(&mut self, is_metered: bool) {
         if std::mem::replace(&mut self.attachment.is_metered, is_metered) != is_metered {
+            self.review_claims();
+        }
+    }
+
+    /// Notes whether a profiler is running that the native code has no probes for.
+    pub(crate) fn note_missing_probes(&mut self, lacks_probes: bool) {
+        if std::mem::replace(&mut self.attachment.lacks_probes, lacks_probes) != lacks_probes {
             self.review_claims();
         }
     }

@@ -14,7 +14,7 @@ use crate::host::call_host;
 use crate::machine::{Block, MAX_ARGUMENTS, Outcome, expect_one_solution, keep_goal};
 use crate::native::{enter_native, enter_resumption};
 use crate::user_hooks::{Remedy, ask_exception_hook, is_user_hook};
-use crate::{Builtin, Machine, Next};
+use crate::{Builtin, Machine, Next, probes};
 
 /// No built-in that returns has more arguments.
 const MAX_SIMPLE_ARITY: usize = 12;
@@ -94,7 +94,10 @@ impl Machine {
             }
             match self.database.predicate(id).dispatch {
                 Dispatch::Interpret => return Next(run::enter),
-                Dispatch::Control(block) => return Next(block),
+                Dispatch::Control(block) => {
+                    self.note_builtin(id);
+                    return Next(block);
+                }
                 Dispatch::Forward(target) => id = target,
                 Dispatch::Prepare => {
                     if let Err(stop) = self.prepare_call(id) {
@@ -109,6 +112,7 @@ impl Machine {
                     let Implementation::Simple(run) = builtin.implementation else {
                         unreachable!("dispatch follows the table")
                     };
+                    self.note_builtin(id);
                     let arity = std::mem::take(&mut self.argument_count);
                     return self.enter_simple(run, arity, id);
                 }
@@ -123,6 +127,14 @@ impl Machine {
                     Err(stop) => return self.divert(stop),
                 },
             }
+        }
+    }
+
+    /// Tells the profiler, if one is running, that a built-in is entered.
+    #[inline(always)]
+    fn note_builtin(&mut self, id: PredicateId) {
+        if self.probes.is_some() {
+            probes::note_builtin(self, id);
         }
     }
 

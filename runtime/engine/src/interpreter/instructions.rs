@@ -9,12 +9,13 @@ use super::bank::Bank;
 use super::call::throws;
 use super::code::{Callee, Instruction, Op, Word};
 use super::run::{resume, retry_branch};
-use super::search::Search;
+use super::search::{Search, Variant};
 use crate::arithmetic::Function;
 use crate::backtrace::{Mark, mark};
 use crate::builtin::Implementation;
 use crate::database::Dispatch;
 use crate::machine::Commitment;
+use crate::probes::Event;
 use crate::{Machine, Next};
 
 /// Where the interpreter goes after an instruction.
@@ -322,7 +323,7 @@ impl Site {
 
     /// Pushes a choice point for another branch.
     #[inline(always)]
-    pub(super) unsafe fn try_branch(self, m: &mut Machine, search: &mut Search) -> Flow {
+    pub(super) unsafe fn try_branch(self, m: &mut Machine, search: &mut Search<impl Variant>) -> Flow {
         // SAFETY: the distance to a live list follows, and the choice point has a word for each register in it.
         unsafe {
             search.push_delayed_choice(m);
@@ -334,14 +335,14 @@ impl Site {
 
     /// Sets the register to a barrier.
     #[inline(always)]
-    pub(super) fn mark(self, m: &mut Machine, search: &mut Search) -> Flow {
+    pub(super) fn mark(self, m: &mut Machine, search: &mut Search<impl Variant>) -> Flow {
         search.push_delayed_choice(m);
         self.finish(m.barrier(), 1)
     }
 
     /// Cuts to the barrier in the register.
     #[inline(always)]
-    pub(super) unsafe fn cut(self, m: &mut Machine, search: &mut Search) -> Flow {
+    pub(super) unsafe fn cut(self, m: &mut Machine, search: &mut Search<impl Variant>) -> Flow {
         // SAFETY: nothing follows.
         unsafe {
             search.commit(m);
@@ -352,7 +353,7 @@ impl Site {
 
     /// Sets the register to the mark of a condition.
     #[inline(always)]
-    pub(super) unsafe fn mark_condition(self, m: &mut Machine, search: &mut Search) -> Flow {
+    pub(super) unsafe fn mark_condition(self, m: &mut Machine, search: &mut Search<impl Variant>) -> Flow {
         search.push_delayed_choice(m);
         // SAFETY: the detail says which kind of condition it is.
         let kind = if unsafe { self.instruction().detail.is_soft } { Commitment::Soft } else { Commitment::Hard };
@@ -361,7 +362,7 @@ impl Site {
 
     /// Cuts to the mark in the register.
     #[inline(always)]
-    pub(super) unsafe fn commit(self, m: &mut Machine, search: &mut Search) -> Flow {
+    pub(super) unsafe fn commit(self, m: &mut Machine, search: &mut Search<impl Variant>) -> Flow {
         // SAFETY: nothing follows.
         unsafe {
             search.commit(m);
@@ -382,7 +383,7 @@ impl Site {
 
     /// Runs the goals that are pending, if any are.
     #[inline(always)]
-    pub(super) unsafe fn wake(self, m: &mut Machine, search: &mut Search) -> Flow {
+    pub(super) unsafe fn wake(self, m: &mut Machine, search: &mut Search<impl Variant>) -> Flow {
         // SAFETY: a live list follows.
         unsafe {
             if m.has_pending() {
@@ -397,7 +398,7 @@ impl Site {
 
     /// Calls a built-in that returns.
     #[inline(always)]
-    pub(super) unsafe fn builtin(self, m: &mut Machine, search: &mut Search) -> Flow {
+    pub(super) unsafe fn builtin(self, m: &mut Machine, search: &mut Search<impl Variant>) -> Flow {
         // SAFETY: such a built-in follows, then its entry, its operands and a live list.
         unsafe {
             search.push_delayed_choice(m);
@@ -407,7 +408,10 @@ impl Site {
             m.context = callee.context;
             let Implementation::Simple(run) = builtin.implementation else { std::hint::unreachable_unchecked() };
             let run = if m.database.has_outdated_code() { m.unless_overridden(run, callee.predicate) } else { run };
-            match run(m, spare.first(count)) {
+            search.note(m, Event::Builtin(callee.predicate));
+            let result = run(m, spare.first(count));
+            search.note(m, Event::Return);
+            match result {
                 Ok(false) => Flow::Fail,
                 Ok(true) if !m.should_yield() => Flow::At(live.add(1 + (*live).number)),
                 result => {
@@ -424,7 +428,7 @@ impl Site {
 
     /// Calls a predicate, whose registers become `x`.
     #[inline(always)]
-    pub(super) unsafe fn call(self, m: &mut Machine, search: &mut Search, x: &mut Bank) -> Flow {
+    pub(super) unsafe fn call(self, m: &mut Machine, search: &mut Search<impl Variant>, x: &mut Bank) -> Flow {
         // SAFETY: its entry follows, then its operands, and then a live list unless this is a last call.
         unsafe {
             search.push_delayed_choice(m);
@@ -440,6 +444,7 @@ impl Site {
             }
             if m.should_yield() || !matches!(m.database.predicate(predicate).dispatch, Dispatch::Interpret) {
                 Bank(m.arguments.as_mut_ptr()).fill(x.first(count));
+                search.note(m, Event::Dispatch);
                 let next = m.enter(predicate, context);
                 if throws(next) && self.instruction().op == Op::Execute {
                     mark(m, Mark::Instruction, self.address());
@@ -452,15 +457,13 @@ impl Site {
 
     /// Succeeds, and goes on at once if the continuation is interpreted too.
     #[inline(always)]
-    pub(super) unsafe fn proceed(self, m: &mut Machine, search: &mut Search) -> Flow {
-        // SAFETY: a frame that goes on at `resume` was pushed by `Bank::push_frame`.
-        unsafe {
-            search.push_delayed_choice(m);
-            if m.should_yield() || !m.continues_at(resume) {
-                return Flow::Leave(m.proceed());
-            }
-            Flow::At(self.x.restore(m.pop_frame_slice()))
+    pub(super) unsafe fn proceed(self, m: &mut Machine, search: &mut Search<impl Variant>) -> Flow {
+        search.push_delayed_choice(m);
+        if m.should_yield() || !m.continues_at(resume) {
+            return Flow::Leave(m.proceed());
         }
+        // SAFETY: the newest frame has just been found to be the interpreter's.
+        Flow::At(unsafe { search.resume(m, self.x) })
     }
 }
 

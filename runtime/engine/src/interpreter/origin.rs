@@ -74,15 +74,26 @@ fn activity_of(goal: &Goal) -> Activity {
     }
 }
 
-/// What the code was made from, given the address in it that a frame of the continuation holds.
-pub(crate) fn find_origin(m: &mut Machine, address: Term) -> Finding {
+/// The origin of the code that has an address in it, and the distance from there to its end. The code is running, or a
+/// frame of the continuation holds the address.
+fn origin_at<'code>(address: Term) -> Option<(&'code Origin, usize)> {
     let word = address.untag(tag::INT).cast::<Word>().cast_const();
-    // SAFETY: a frame keeps alive the code that it points into, which owns its origin and ends as `append` left it.
+    // SAFETY: the code is alive, and it owns its origin and ends as `append` left it.
     let (distance, origin) = unsafe {
         let distance = (0..).take_while(|&distance| (*word.add(distance)).number != END).count();
         (distance, (*word.add(distance + 1)).origin.as_ref())
     };
-    let Some(origin) = origin else { return Finding::Provided };
+    Some((origin?, distance))
+}
+
+/// The predicate and the place of the rule whose code has such an address, even if it is a library's.
+pub(crate) fn rule_at(address: Term) -> Option<(PredicateId, Option<Place>)> {
+    origin_at(address).map(|(origin, _)| (origin.predicate, origin.place))
+}
+
+/// What the code was made from, given such an address.
+pub(crate) fn find_origin(m: &mut Machine, address: Term) -> Finding {
+    let Some((origin, distance)) = origin_at(address) else { return Finding::Provided };
     let begun = origin.activities.partition_point(|&(start, _)| start <= origin.end - distance);
     let activity = origin.activities[..begun].last().map_or(Activity::Unknown, |&(_, activity)| activity);
     if origin.is_provided {

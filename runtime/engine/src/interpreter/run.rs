@@ -6,9 +6,10 @@ use ferrolog_term::Term;
 use super::Word;
 use super::code::Op;
 use super::instructions::{Flow, Site};
-use super::search::Search;
+use super::search::{Plain, Probed, Search, Variant};
 use crate::database::Cursor;
 use crate::machine::Block;
+use crate::probes::{Event, note};
 use crate::{Machine, Next};
 
 /// Calls [`Machine::callee`].
@@ -19,24 +20,22 @@ pub(super) fn enter(m: &mut Machine) -> Next {
 
 /// Calls [`Machine::callee`] without its first `skipped` clauses.
 pub(crate) fn enter_from(m: &mut Machine, skipped: usize) -> Next {
-    let mut search = Search::new(m);
-    let pc = search.enter(m, skipped);
-    run(m, &mut search, pc)
+    run(m, Start::Call { skipped })
 }
 
 /// The block of a frame that the interpreter has pushed.
 #[inline(never)]
 pub(crate) fn resume(m: &mut Machine) -> Next {
-    let mut search = Search::new(m);
-    // SAFETY: the frame was pushed by `Bank::push_frame`.
-    let pc = unsafe { search.bank.restore(m.pop_frame_slice()) };
-    run(m, &mut search, pc)
+    run(m, Start::Frame)
 }
 
 /// The block of a choice point for the other clauses of a call.
 #[inline(never)]
 pub(crate) fn retry_clause(m: &mut Machine) -> Next {
-    retry_facts(m).unwrap_or_else(|| retry_any_clause(m))
+    if m.probes.is_none() && let Some(next) = retry_facts(m) {
+        return next;
+    }
+    run(m, Start::Clause)
 }
 
 /// Tries the next clauses of the newest choice point while they are small ground facts. These have no code, so the
@@ -63,19 +62,10 @@ fn retry_facts(m: &mut Machine) -> Option<Next> {
     None
 }
 
-#[inline(never)]
-fn retry_any_clause(m: &mut Machine) -> Next {
-    let mut search = Search::new(m);
-    let pc = search.retry_clause(m);
-    run(m, &mut search, pc)
-}
-
 /// The block of a choice point for another branch of a clause.
 #[inline(never)]
 pub(crate) fn retry_branch(m: &mut Machine) -> Next {
-    let mut search = Search::new(m);
-    let pc = search.retry_branch(m);
-    run(m, &mut search, pc)
+    run(m, Start::Branch)
 }
 
 /// Whether `next` interprets [`Machine::callee`].
@@ -89,14 +79,54 @@ pub(crate) fn resumes_at(block: Block) -> bool {
     std::ptr::fn_addr_eq(block, resume as Block)
 }
 
+/// Where the loop starts. There is a block for each.
+#[derive(Clone, Copy)]
+pub(crate) enum Start {
+    Call { skipped: usize },
+    Frame,
+    Clause,
+    Branch,
+}
+
 #[inline(always)]
-fn run(m: &mut Machine, search: &mut Search, pc: *const Word) -> Next {
+fn run(m: &mut Machine, start: Start) -> Next {
+    if let Some(probes) = &m.probes {
+        std::hint::cold_path();
+        return (probes.interpret)(m, start);
+    }
+    run_as::<Plain>(m, start)
+}
+
+/// Runs the copy of the interpreter that has the profiler's probes.
+pub(crate) fn run_probed(m: &mut Machine, start: Start) -> Next {
+    let block: Block = match start {
+        Start::Call { .. } => enter,
+        Start::Frame => resume,
+        Start::Clause => retry_clause,
+        Start::Branch => retry_branch,
+    };
+    note(m, Event::Arrive(block));
+    let next = run_as::<Probed>(m, start);
+    note(m, Event::Leave(next));
+    next
+}
+
+#[inline(always)]
+fn run_as<V: Variant>(m: &mut Machine, start: Start) -> Next {
+    let search = &mut Search::<V>::new(m);
+    let pc = match start {
+        Start::Call { skipped } => search.enter(m, skipped),
+        // SAFETY: only the block of the interpreter's frames starts so.
+        Start::Frame => unsafe { search.resume(m, search.bank) },
+        Start::Clause => search.retry_clause(m),
+        Start::Branch => search.retry_branch(m),
+    };
     if m.database.checks_occurrence() { execute::<true>(m, search, pc) } else { execute::<false>(m, search, pc) }
 }
 
 /// The loop, with or without the occurs check.
 #[inline(never)]
-fn execute<const CHECKS: bool>(m: &mut Machine, search: &mut Search, mut pc: *const Word) -> Next {
+fn execute<const CHECKS: bool>(m: &mut Machine, search: &mut Search<impl Variant>, mut pc: *const Word) -> Next {
     let mut x = search.bank;
     loop {
         // SAFETY: a search, and each instruction, goes on at the start of an instruction.

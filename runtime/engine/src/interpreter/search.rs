@@ -5,6 +5,8 @@
 //!
 //! The larger steps are kept out of line, which leaves the processor's registers to the loop that runs instructions.
 
+use std::marker::PhantomData;
+
 use ferrolog_term::{Checkpoint, Fallible, Term};
 
 use super::assemble::assemble;
@@ -14,7 +16,8 @@ use super::origin::Origin;
 use super::{REGISTERS, Word, run};
 use crate::database::{Clause, Cursor, PredicateId};
 use crate::form::{lower, running_form};
-use crate::machine::Block;
+use crate::machine::{Block, Frame};
+use crate::probes::{Event, note};
 use crate::{Machine, Next};
 
 /// A fact is unified with a copy of its term this many times before it is compiled. A small ground fact is never
@@ -25,9 +28,26 @@ const PROCEED: &Word = &Word::only(Op::Proceed);
 const FAIL: &Word = &Word::only(Op::Fail);
 const LEAVE: &Word = &Word::only(Op::Leave);
 
+/// Which of the two copies of the interpreter is running.
+pub(super) trait Variant {
+    /// Whether it has the profiler's [probes](crate::probes).
+    const HAS_PROBES: bool;
+}
+
+pub(super) enum Plain {}
+pub(super) enum Probed {}
+
+impl Variant for Plain {
+    const HAS_PROBES: bool = false;
+}
+
+impl Variant for Probed {
+    const HAS_PROBES: bool = true;
+}
+
 /// The state of the interpreter between two visits to the driver. Each method that returns an address returns that of
 /// the next instruction.
-pub(super) struct Search {
+pub(super) struct Search<V> {
     /// The registers of the running clause.
     pub(super) bank: Bank,
     /// Where its next call puts its arguments.
@@ -39,14 +59,44 @@ pub(super) struct Search {
     arity: usize,
     /// Where [`Op::Leave`] goes.
     pub(super) exit: Next,
+    variant: PhantomData<V>,
 }
 
-impl Search {
+impl<V: Variant> Search<V> {
     #[inline(always)]
-    pub(super) fn new(m: &Machine) -> Search {
+    pub(super) fn new(m: &Machine) -> Self {
         let registers = m.driver.registers();
         let (bank, spare) = (Bank(registers), Bank(registers.wrapping_add(REGISTERS)));
-        Search { bank, spare, rest: Cursor::SPENT, checkpoint: m.here(), arity: 0, exit: m.fail() }
+        Search {
+            bank,
+            spare,
+            rest: Cursor::SPENT,
+            checkpoint: m.here(),
+            arity: 0,
+            exit: m.fail(),
+            variant: PhantomData,
+        }
+    }
+
+    /// Tells the profiler of an event, in the copy of the interpreter that has probes.
+    #[inline(always)]
+    pub(super) fn note(&self, m: &mut Machine, event: Event<'_>) {
+        if V::HAS_PROBES {
+            note(m, event);
+        }
+    }
+
+    /// Goes on from the newest frame, with its values in `bank`.
+    ///
+    /// # Safety
+    /// That frame is the interpreter's.
+    #[inline(always)]
+    pub(super) unsafe fn resume(&self, m: &mut Machine, bank: Bank) -> *const Word {
+        if V::HAS_PROBES {
+            note(m, Event::Resume(Frame::newest(m).value(0)));
+        }
+        // SAFETY: a frame that goes on at `resume` was pushed by `Bank::push_frame`.
+        unsafe { bank.restore(m.pop_frame_slice()) }
     }
 
     /// Makes the spare bank that of the running clause, and returns it.
@@ -90,6 +140,7 @@ impl Search {
     #[inline(always)]
     pub(super) fn call(&mut self, m: &mut Machine, predicate: PredicateId, arity: usize) -> *const Word {
         debug_assert!(!self.rest.has_next());
+        self.note(m, Event::Call(predicate));
         self.arity = arity;
         match m.sole_candidate(predicate, self.arguments()) {
             // SAFETY: the database has not changed since.
@@ -117,6 +168,7 @@ impl Search {
 
     #[inline(always)]
     fn start(&mut self, m: &mut Machine, clause: &Clause) -> *const Word {
+        self.note(m, Event::Try(clause));
         // SAFETY: the register after the arguments is for the cut barrier.
         unsafe { self.bank.set(self.arity, m.barrier()) };
         let code = clause.entry.get();
@@ -166,6 +218,7 @@ impl Search {
 
     #[inline(never)]
     pub(super) fn backtrack(&mut self, m: &mut Machine) -> *const Word {
+        self.note(m, Event::Backtrack);
         let Next(alternative) = m.fail();
         if self.rest.has_next() {
             m.roll_back(self.checkpoint);
@@ -188,6 +241,8 @@ impl Search {
 
     #[inline(always)]
     pub(super) fn retry_branch(&mut self, m: &mut Machine) -> *const Word {
+        let address = m.saved_words()[0];
+        self.note(m, Event::Resume(address));
         m.rewind();
         // SAFETY: the words were saved by `Bank::save`.
         let pc = unsafe { self.bank.restore(m.saved_words()) };

@@ -19,6 +19,7 @@ use crate::Options;
 use crate::backtrace::mark_interruption;
 use crate::database::ModuleId;
 use crate::interpreter::REGISTERS;
+use crate::probes::{Task, come_back, digress};
 
 /// The Rust stack that a chain of blocks may use before it returns to the driver.
 const SHALLOW_STACK: usize = 32 << 10;
@@ -427,6 +428,7 @@ impl Machine {
         }
         self.driver.running += 1;
         self.argument_count = 0;
+        let spot = self.probes.is_some().then(|| digress(self, Task::None));
         let mut next = start(self);
         let outcome = loop {
             if self.should_yield() {
@@ -439,6 +441,9 @@ impl Machine {
             self.argument_count = 0;
             next = next.0(self);
         };
+        if self.probes.is_some() {
+            come_back(self, spot.unwrap_or_default());
+        }
         self.driver.running -= 1;
         (self.deep_stack_limit, self.shallow_stack_limit) = outer_limits;
         outcome
@@ -456,7 +461,11 @@ impl Machine {
         } else if !self.loading_library() {
             self.signals.spend_steps(1);
         }
+        let spot = self.probes.is_some().then(|| digress(self, Task::Collection));
         let exhausted = self.collect_if_due();
+        if let Some(spot) = spot {
+            come_back(self, spot);
+        }
         let steps_left = (self.hooks.spend_step)(self);
         let counts_steps = steps_left.is_some() || self.signals.steps_left().is_some();
         let interrupt = self.signals.rearm(if counts_steps { 0 } else { self.collector.poll_limit() });

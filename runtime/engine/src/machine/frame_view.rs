@@ -2,7 +2,7 @@
 
 use ferrolog_term::Term;
 
-use super::frame::{FRAME_HEADER, block_of};
+use super::frame::{FRAME_HEADER, PARENT, block_of};
 use super::{Block, Machine, driver, unwind};
 
 /// A frame of the continuation. It is valid until the machine backtracks or collects.
@@ -43,6 +43,12 @@ impl Frame {
     #[inline]
     pub(crate) fn handler(self) -> Option<[Term; 2]> {
         self.runs(unwind::catch_exited).then(|| [self.value(1), self.value(2)])
+    }
+
+    /// It and all older frames, those of outer queries too.
+    pub(crate) fn in_all_queries(self) -> impl Iterator<Item = Frame> {
+        let parent = |frame: &Term| frame.as_compound().map(|frame| frame.arg(PARENT));
+        std::iter::successors(Some(self.0), parent).take_while(|frame| frame.is_compound()).map(Frame)
     }
 
     /// It and the older frames of its query.

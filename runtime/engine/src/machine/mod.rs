@@ -147,6 +147,8 @@ pub struct Machine {
     /// The hooks of the constraint solver, if a package has one.
     pub solver: Option<&'static SolverHooks>,
     pub(crate) backtrace: Option<crate::backtrace::Kept>,
+    /// The state of the probes, while a profiler runs.
+    pub(crate) probes: Option<Box<crate::probes::Probes>>,
     /// The functions of the Rust program, while it lends them.
     pub(crate) host: Option<NonNull<dyn Host>>,
 }
@@ -205,6 +207,7 @@ impl Machine {
             savepoints: savepoint::Savepoints::default(),
             solver: program.packages.iter().find_map(|package| package.solver.as_ref()),
             backtrace: None,
+            probes: None,
             contexts: contexts::Contexts::default(),
             engines: engines::Engines::default(),
             host: None,

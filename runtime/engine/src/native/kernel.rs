@@ -42,6 +42,10 @@ pub trait Safepoint: Copy {
     /// The lowest address that the Rust stack may reach.
     fn stack_limit(self) -> usize;
 
+    /// Counts a call, in a program that is built for profiling.
+    #[inline(always)]
+    fn count_call(self, _site: u32) {}
+
     /// Asked on each turn of a loop.
     #[inline(always)]
     fn poll(self) -> Result<(), Declined> {

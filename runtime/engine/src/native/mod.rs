@@ -13,6 +13,7 @@ mod intrinsics;
 mod kernel;
 mod numbers;
 mod places;
+mod probed;
 mod resume;
 mod terms;
 
@@ -28,7 +29,11 @@ pub use description::{Claim, Description, Entry, Group, Link, Member, Name, Proc
 pub(crate) use entry::{Entries, enter_native};
 pub use image::Reader;
 pub use interface::{Native, NativeBlock};
-pub(crate) use places::{call_of_procedure, find_link, find_procedure, find_resume, find_return, procedure_entered_by};
+pub(crate) use places::{
+    call_of_procedure, find_link, find_procedure, find_resume, find_return, place_of_site, probed_sites,
+    procedure_entered_by,
+};
+pub use probed::Probed;
 pub use resume::BUILTINS;
 pub(crate) use resume::enter_resumption;
 

@@ -11,6 +11,8 @@
 //! | Links | the position of a link that one last call has to itself, and its site |
 //! | Resume clauses | their position in the image, the position of one among them, and its site |
 //!
+//! The last number is 1 if the code has [probes](super::probed), which name sites by their positions.
+//!
 //! A name is a module, an atom and an arity. The table names no file: the clause is looked up in the loaded program.
 
 use std::rc::Rc;
@@ -44,6 +46,7 @@ pub(super) struct Places {
     returns: FxHashMap<usize, Vec<Option<usize>>>,
     links: FxHashMap<usize, usize>,
     resumes: FxHashMap<[usize; 2], usize>,
+    has_probes: bool,
 }
 
 fn next(reader: &mut Reader) -> usize {
@@ -83,7 +86,7 @@ impl Places {
         }
         let links = rows(reader, |reader| (next(reader), next(reader)));
         let resumes = rows(reader, |reader| ([next(reader), next(reader)], next(reader)));
-        Places { sites, procedures, returns, links, resumes }
+        Places { sites, procedures, returns, links, resumes, has_probes: next(reader) == 1 }
     }
 
     fn of(m: &mut Machine) -> Rc<Places> {
@@ -176,4 +179,16 @@ pub(crate) fn procedure_entered_by(m: &Machine, Next(next): Next) -> Option<usiz
     let procedures = m.native.program.procedures.iter().enumerate();
     let mut entered = procedures.filter(|(_, procedure)| std::ptr::fn_addr_eq(block_of(procedure.run), next));
     entered.next().filter(|_| entered.next().is_none()).map(|(index, _)| index)
+}
+
+/// The number of the sites, or zero if the code has no probes.
+pub(crate) fn probed_sites(m: &mut Machine) -> usize {
+    let places = Places::of(m);
+    if places.has_probes { places.sites.len() } else { 0 }
+}
+
+/// The predicate of a site, which may be a library's, and the line of its clause or 0.
+pub(crate) fn place_of_site(m: &mut Machine, site: usize) -> Option<(PredicateId, u32)> {
+    let Site { predicate, line, .. } = *Places::of(m).sites.get(site)?;
+    Some((m.database.find(m.database.find_module(predicate.module)?, predicate.functor)?, line))
 }
