@@ -41,7 +41,7 @@ fn each_way_to_tabling_leads_to_its_package() {
     assert_eq!(packages(":- dynamic(q/0), table([]). main."), tabling);
     assert_eq!(packages(":- use_module(library(tabling), [abolish_all_tables/0]). main."), tabling);
     assert_eq!(packages("main :- abolish_all_tables."), tabling);
-    assert_eq!(packages("main :- not_exists(fail)."), r#"&[("system/negation"),("tabling")]"#);
+    assert_eq!(packages("main :- not_exists(fail)."), tabling);
     assert_eq!(packages("table(_, _). main :- table(a, b), write(table(p/0))."), "&[]");
 }
 

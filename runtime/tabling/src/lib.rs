@@ -60,6 +60,7 @@ const BUILTINS: &[Builtin] = &[
     Builtin::det("table(:)", declare::table).does(Effects::DECLARING),
     Builtin::det("untable(:)", declare::untable).does(Effects::CHANGES_CODE),
     Builtin::control("tnot(0)", negation::tabled_negation).does(Effects::STATE),
+    Builtin::control("not_exists(0)", negation::not_exists).does(Effects::STATE),
     Builtin::control("$$tabled(?,0)", evaluation::enter_plain).does(Effects::STATE),
     Builtin::control("$$tabled_extreme(?,0,?,+)", evaluation::enter_moded).does(Effects::STATE),
     Builtin::control("$$tabled(?,0,?,3)", evaluation::enter_moded).does(Effects::STATE),

@@ -21,36 +21,62 @@ use crate::store::{TableId, Tables};
 /// `tnot/1`.
 pub(crate) fn tabled_negation(m: &mut Machine) -> Next {
     m.attempt(|m| {
-        let [argument] = m.arguments();
-        let (module, term) = m.strip_module(argument, m.context);
-        let functor = m.expect_callable(term)?;
-        let found = m.resolve(module, functor)?;
-        let Some(id) = found.filter(|&id| matches!(m.database.predicate(id).role, Role::Tabled(_))) else {
-            let indicator = m.indicator(functor);
+        let (module, term) = m.strip_module(m.arguments[0], m.context);
+        let Some(goal) = tabled_goal(m, module, term)? else {
+            let indicator = m.expect_callable(term).map(|functor| m.indicator(functor))?;
             let error = m.permission_error("tnot", "non_tabled_procedure", indicator);
             return Err(m.with_reason(error, "not_exists/1 negates any goal"));
         };
-        let predicate = m.database.predicate(id);
-        let (home, name, meta) = (predicate.module, predicate.functor.name(), predicate.meta.clone());
-        let mut arguments: Vec<Term> = term.arguments().collect();
-        for (argument, usage) in arguments.iter_mut().zip(meta.iter().flatten()) {
-            if *usage != MetaArgument::Plain {
-                *argument = m.qualify_argument(module, *argument)?;
-            }
-        }
-        let goal = Goal { module: home, term: m.compound(name, &arguments) };
-        let checkpoint = m.checkpoint();
-        let call = Call::of(m, goal)?;
-        if call.key.arguments().any(|part| part == MODED) {
-            // The goal may bind a moded argument, so its table can have an answer although the goal has none.
-            m.roll_back(checkpoint);
-            let whole = whole_call(m, goal);
-            let negation = m.term("tnot", &[whole]);
-            return Err(Stop::Call(m.qualified(ModuleId::SYSTEM, negation)));
-        }
-        m.commit(checkpoint);
-        Ok(enter(m, call, |_| Request::Negation))
+        negate_goal(m, goal)
     })
+}
+
+/// `not_exists/1`: as `tnot/1`, for a goal that need be neither ground nor tabled.
+pub(crate) fn not_exists(m: &mut Machine) -> Next {
+    m.attempt(|m| {
+        let (module, term) = m.strip_module(m.arguments[0], m.context);
+        match tabled_goal(m, module, term)?.filter(|_| m.is_ground(term)) {
+            Some(goal) => negate_goal(m, goal),
+            None => Err(negate_whole(m, Goal { module, term })),
+        }
+    })
+}
+
+/// A goal as its predicate would get it, if that is tabled.
+fn tabled_goal(m: &mut Machine, module: ModuleId, term: Term) -> Fallible<Option<Goal>> {
+    let functor = m.expect_callable(term)?;
+    let Some(id) = m.resolve(module, functor)?.filter(|&id| matches!(m.database.predicate(id).role, Role::Tabled(_)))
+    else {
+        return Ok(None);
+    };
+    let predicate = m.database.predicate(id);
+    let (home, name, meta) = (predicate.module, predicate.functor.name(), predicate.meta.clone());
+    let mut arguments: Vec<Term> = term.arguments().collect();
+    for (argument, usage) in arguments.iter_mut().zip(meta.iter().flatten()) {
+        if *usage != MetaArgument::Plain {
+            *argument = m.qualify_argument(module, *argument)?;
+        }
+    }
+    Ok(Some(Goal { module: home, term: m.compound(name, &arguments) }))
+}
+
+fn negate_goal(m: &mut Machine, goal: Goal) -> Fallible<Next> {
+    let checkpoint = m.checkpoint();
+    let call = Call::of(m, goal)?;
+    if call.key.arguments().any(|part| part == MODED) {
+        // The goal may bind a moded argument, so its table can have an answer although the goal has none.
+        m.roll_back(checkpoint);
+        return Err(negate_whole(m, goal));
+    }
+    m.commit(checkpoint);
+    Ok(enter(m, call, |_| Request::Negation))
+}
+
+/// Goes on with the negation of the [`whole_call`] of a goal.
+fn negate_whole(m: &mut Machine, goal: Goal) -> Stop {
+    let whole = whole_call(m, goal);
+    let negation = m.term("tnot", &[whole]);
+    Stop::Call(m.qualified(ModuleId::SYSTEM, negation))
 }
 
 /// The call of `tabled_call/1` that has a table for a goal as it is, moded arguments included.

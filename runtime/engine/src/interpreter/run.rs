@@ -32,7 +32,9 @@ pub(crate) fn resume(m: &mut Machine) -> Next {
 /// The block of a choice point for the other clauses of a call.
 #[inline(never)]
 pub(crate) fn retry_clause(m: &mut Machine) -> Next {
-    if m.probes.is_none() && let Some(next) = retry_facts(m) {
+    if m.probes.is_none()
+        && let Some(next) = retry_facts(m)
+    {
         return next;
     }
     run(m, Start::Clause)
