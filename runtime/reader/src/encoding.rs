@@ -2,12 +2,7 @@
 
 use std::fmt;
 
-/// The characters of Windows-1252 from 0x80 on, as far as they differ from those of Latin-1. A crate of encodings would
-/// put the tables of all the others in every executable.
-const WINDOWS_1252: [char; 32] = [
-    '€', '\u{81}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{8d}', 'Ž', '\u{8f}', '\u{90}', '‘', '’',
-    '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{9d}', 'ž', 'Ÿ',
-];
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Why a file's bytes are not text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,39 +25,38 @@ pub enum DecodeError {
 ///
 /// CRLF is kept, since the reader treats it as LF. A file whose lines all end in a bare CR gets LF instead.
 pub fn decode_source(bytes: &[u8]) -> Result<String, DecodeError> {
-    let text = match bytes {
-        // This comes first because the mark of UTF-32LE starts with that of UTF-16LE.
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return Err(DecodeError::Utf32),
-        [0xef, 0xbb, 0xbf, body @ ..] => from_utf8(body)?,
-        // Source text starts with ASCII, where every other byte of UTF-16 is zero.
-        [0xff, 0xfe, body @ ..] | body @ [1..=0x7f, 0, _, 0, ..] => from_utf16(body, u16::from_le_bytes)?,
-        [0xfe, 0xff, body @ ..] | body @ [0, 1..=0x7f, 0, _, ..] => from_utf16(body, u16::from_be_bytes)?,
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
-            Err(_) if bytes.contains(&0) => return Err(DecodeError::Binary),
-            Err(_) => bytes.iter().copied().map(from_windows_1252).collect(),
-        },
-    };
-    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
-}
-
-fn from_utf8(bytes: &[u8]) -> Result<String, DecodeError> {
-    str::from_utf8(bytes).map(str::to_owned).map_err(|error| DecodeError::InvalidUtf8 {
-        line: bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count(),
-    })
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, DecodeError> {
-    let (pairs, []) = bytes.as_chunks() else { return Err(DecodeError::InvalidUtf16) };
-    let characters = char::decode_utf16(pairs.iter().copied().map(unit));
-    characters.collect::<Result<_, _>>().map_err(|_| DecodeError::InvalidUtf16)
-}
-
-fn from_windows_1252(byte: u8) -> char {
-    match byte {
-        0x80..0xa0 => WINDOWS_1252[usize::from(byte - 0x80)],
-        _ => byte.into(),
+    let (encoding, mark_length) = detect(bytes)?;
+    let body = &bytes[mark_length..];
+    match encoding.decode_without_bom_handling_and_without_replacement(body) {
+        Some(text) if text.contains('\n') => Ok(text.into_owned()),
+        Some(text) => Ok(text.replace('\r', "\n")),
+        None if encoding == UTF_8 => {
+            let valid = &body[..Encoding::utf8_valid_up_to(body)];
+            Err(DecodeError::InvalidUtf8 { line: valid.split(|&byte| byte == b'\n').count() })
+        }
+        // Every byte is a character of Windows-1252.
+        None => Err(DecodeError::InvalidUtf16),
     }
+}
+
+/// The encoding of a file, and the length of its byte order mark.
+fn detect(bytes: &[u8]) -> Result<(&'static Encoding, usize), DecodeError> {
+    // This comes first because the mark of UTF-32LE starts with that of UTF-16LE.
+    if let [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] = bytes {
+        return Err(DecodeError::Utf32);
+    }
+    if let Some(marked) = Encoding::for_bom(bytes) {
+        return Ok(marked);
+    }
+    let encoding = match bytes {
+        // Source text starts with ASCII, where every other byte of UTF-16 is zero.
+        [1..=0x7f, 0, _, 0, ..] => UTF_16LE,
+        [0, 1..=0x7f, 0, _, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ if bytes.contains(&0) => return Err(DecodeError::Binary),
+        _ => WINDOWS_1252,
+    };
+    Ok((encoding, 0))
 }
 
 impl fmt::Display for DecodeError {
