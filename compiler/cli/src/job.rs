@@ -198,12 +198,19 @@ impl Rehearsed<'_> {
             }
             names
         };
+        let is_guessed = |name: &str| {
+            let stems = guessed.iter().map(|&file| Loader::of(&self.machine).file(file).path.with_extension(""));
+            { stems }.any(|stem| stem.ends_with(Path::new(name).with_extension("")))
+        };
         let lists = [
             ("built in", names(&[Keeping::BuiltIn])),
             ("read from disk, or else from a copy that is built in", names(&[Keeping::Copy, Keeping::DataWithCopy])),
-            ("left on disk", [names(&[Keeping::Data]), unseen.clone()].concat()),
             (
-                "read from disk, with their rules compiled in",
+                "left on disk",
+                [names(&[Keeping::Data]), unseen.iter().filter(|name| !is_guessed(name)).cloned().collect()].concat(),
+            ),
+            (
+                "compiled, but for their facts, and still read from disk",
                 guessed.iter().map(|&file| Loader::of(&self.machine).file(file).name.clone()).collect(),
             ),
         ];

@@ -4,7 +4,8 @@
 //! clause. That costs other goals nothing, and gives the same counts however the program was built.
 //!
 //! The *meters* are a list with an element for each limit in force: `depth(reached(Limit, Deepest), Depth)` or
-//! `inferences(count(Limit, Count))`.
+//! `inferences(count(Limit, Start))`. Inferences are counted off the heap, from `Start` on, as tabling runs copies of
+//! the meters.
 
 use ferrolog_engine::database::{Cursor, Definition, MetaArgument, ModuleId, PredicateId, Role};
 use ferrolog_engine::effects::Effects;
@@ -19,8 +20,15 @@ use smallvec::SmallVec;
 
 use crate::statistics::Clocks;
 
-pub(crate) const BUILTINS: &[Builtin] =
-    &[Builtin::control("$metered(+,0)", |m| m.attempt(metered)).does(Effects::READS_CLAUSES)];
+pub(crate) const BUILTINS: &[Builtin] = &[
+    Builtin::control("$metered(+,0)", |m| m.attempt(metered)).does(Effects::READS_CLAUSES),
+    Builtin::det("$metered_calls(-)", |m, a| Ok(unify_count(m, a[0]))).does(Effects::READS_STATE),
+];
+
+fn unify_count(m: &mut Machine, wanted: Term) -> bool {
+    let count = Term::int(Clocks::of(m).metered_calls);
+    m.unify(wanted, count)
+}
 
 fn metered(m: &mut Machine) -> Fallible<Next> {
     let [meters, goal] = m.arguments();
@@ -46,6 +54,12 @@ fn call(m: &mut Machine, goal: Term, module: ModuleId, context: ModuleId, meters
         (names::EQUALS | names::IDENTICAL | names::NOT_IDENTICAL, 2) | (names::VAR | names::NONVAR, 1) => {
             return Ok(m.call(goal, module));
         }
+        (names::TABLED | names::TABLED_EXTREME, 2..) => {
+            let mut arguments: Vec<Term> = goal.arguments().collect();
+            arguments[1] = m.structure(names::METERED, [meters, arguments[1]]);
+            let goal = m.compound(functor.name(), &arguments);
+            return Ok(m.call(goal, module));
+        }
         (names::NOT_PROVABLE, 1) => {
             let goal = goal.arguments().map(|negated| m.structure(names::METERED, [meters, negated])).next();
             let goal = m.compound(functor.name(), goal.as_slice());
@@ -69,10 +83,14 @@ fn call(m: &mut Machine, goal: Term, module: ModuleId, context: ModuleId, meters
         return Ok(m.proceed());
     }
     let Some(id) = predicate_of(m, module, functor)? else { return Ok(m.call(goal, module)) };
+    let is_tabled = matches!(m.database.predicate(id).role, Role::Tabled(_));
+    // A limit on depth would leave a table without some of its answers.
+    let meters = if is_tabled { without_depths(m, meters) } else { meters };
     let predicate = m.database.predicate(id);
     let calls_goals = match predicate.definition {
         Definition::Builtin(builtin) => builtin.modes().any(|mode| mode.is_ascii_digit() || mode == '^'),
-        _ if predicate.role == Role::Plain && !(predicate.provided && m.is_built_in(id)) => {
+        _ if meters == Term::NIL => false,
+        _ if !(predicate.provided && m.is_built_in(id)) => {
             let head = with_meta_arguments_qualified(m, id, goal, context);
             let (cursor, body) = (m.candidates_for(id, head), m.new_var());
             return Ok(search(m, cursor, [head, body, meters, context.to_term()]));
@@ -101,17 +119,22 @@ fn predicate_of(m: &mut Machine, module: ModuleId, functor: Functor) -> Fallible
     m.database.follow(entry).map_or_else(|| m.resolve_entry(entry), |id| Ok(Some(id)))
 }
 
+fn without_depths(m: &mut Machine, meters: Term) -> Term {
+    let counts: SmallVec<[Term; 2]> = meters.list_prefix().0.filter(|meter| meter.arguments().len() == 1).collect();
+    m.list(counts)
+}
+
 /// Counts a call. Returns the meters for the calls that it makes, or none if it is too deep.
 fn charge(m: &mut Machine, meters: Term) -> Fallible<Option<Term>> {
     let mut inner = SmallVec::<[Term; 2]>::new();
+    Clocks::of_mut(m).metered_calls += 1;
     for meter in meters.list_prefix().0 {
         let parts = meter.as_compound().zip(meter.arguments().next().and_then(Term::as_compound));
         let (meter, state) =
             parts.filter(|(_, state)| state.arity() == 2).ok_or_else(|| m.type_error("meter", meter))?;
         let [limit, reading] = [0, 1].map(|position| state.arg(position).as_small_int().unwrap_or(i64::MAX));
         if meter.arity() == 1 {
-            m.link_argument(state, 1, Term::int(reading + 1));
-            if reading == limit {
+            if Clocks::of(m).metered_calls.saturating_sub(reading) - 1 == limit {
                 return Err(Stop::Throw(m.atom("inference_limit_exceeded")));
             }
             inner.push(m.structure(meter.name(), [meter.arg(0)]));

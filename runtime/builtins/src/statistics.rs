@@ -44,6 +44,8 @@ pub struct Clocks {
     walltime: usize,
     real_time: usize,
     pub(crate) inferences: u64,
+    /// The calls that have been made under a limit.
+    pub(crate) metered_calls: i64,
 }
 
 impl Clocks {
@@ -71,7 +73,15 @@ impl Extension for Clocks {
 impl Default for Clocks {
     fn default() -> Clocks {
         let start = since_epoch();
-        Clocks { start, runtime: 0, system_time: 0, walltime: 0, real_time: start.as_secs() as usize, inferences: 0 }
+        Clocks {
+            start,
+            runtime: 0,
+            system_time: 0,
+            walltime: 0,
+            real_time: start.as_secs() as usize,
+            inferences: 0,
+            metered_calls: 0,
+        }
     }
 }
 

@@ -31,20 +31,28 @@ call_with_depth_limit(Goal, Limit, Result) :-
 call_with_inference_limit(Goal, Limit, Result) :-
     must_be(nonneg, Limit),
     State =.. [count, Limit, 0],
-    catch(( call_cleanup('$metered'([inferences(State)], Goal), Exhausted = true),
-            '$nb_setarg'(2, State, 0),
+    catch(( restart(State),
+            call_cleanup('$metered'([inferences(State)], Goal), Exhausted = true),
             (   Exhausted == true
             ->  Outcome = !
-            ;   Outcome = true
+            ;   (   Outcome = true
+                ;   restart(State),
+                    fail
+                )
             )
           ),
           inference_limit_exceeded,
           exceeded(State, Outcome)),
     Result = Outcome.
 
+restart(State) :-
+    '$metered_calls'(Now),
+    '$nb_setarg'(2, State, Now).
+
 % The limit that was met may be that of an outer call.
-exceeded(count(Limit, Count), inference_limit_exceeded) :-
-    (   Count > Limit
+exceeded(count(Limit, Start), inference_limit_exceeded) :-
+    '$metered_calls'(Now),
+    (   Now - Start > Limit
     ->  true
     ;   throw(inference_limit_exceeded)
     ).

@@ -97,7 +97,7 @@ fn compare(m: &mut Machine, tables: &mut Tables, id: TableId, witness: TableId) 
         let goal = goal_of(m, table).qualified(m);
         let error = m.permission_error("prune", "incomplete_table", goal);
         let reason =
-            "its answers depend on a cut, `\\+` or condition over a table that depends on them; tnot/1 can negate that";
+            "a cut or `\\+` after a recursive call makes its answers unsound; remove the cut, or negate with tnot/1";
         return Err(m.with_reason(error, reason));
     }
     tables.abolish(witness);

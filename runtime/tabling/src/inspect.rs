@@ -117,8 +117,11 @@ fn status(m: &mut Machine, arguments: &[Term]) -> Solved {
     Ok(found.is_some_and(|found| found.into_iter().zip(&arguments[1..]).all(|(found, &wanted)| m.unify(found, wanted))))
 }
 
-/// The answers of the table of a handle, each as `ret(Values...)` and with its delay if it is conditional.
-pub(crate) fn answers_of(m: &mut Machine, handle: Term) -> Fallible<Option<Vec<(Term, Option<Term>)>>> {
+/// An answer as `ret(Values...)`, and its delay if it is conditional.
+type ShownAnswer = (Term, Option<Term>);
+
+/// The answers of the table of a handle.
+pub(crate) fn answers_of(m: &mut Machine, handle: Term) -> Fallible<Option<Vec<ShownAnswer>>> {
     with_tables(m, |m, tables| {
         let Some(id) = table_of(tables, handle) else { return Ok(None) };
         let table = &tables[id];

@@ -64,7 +64,9 @@ fn a_stray_file_replaces_nothing_that_is_built_in() {
 fn an_included_file_is_compiled_and_still_read() {
     let main = "main :- consult(plugin), greet.\n";
     let project = Project::of(&[("main.pl", main), ("plugin.pl", "greet :- writeln(first).\n")]);
-    assert!(project.ferrolog(&["build", "-O", "0", "main.pl"]).stderr.contains("note: left on disk: plugin\n"));
+    assert!(
+        project.ferrolog(&["build", "-O", "0", "main.pl"]).stderr.contains("and still read from disk: plugin.pl\n")
+    );
     let summary = project.ferrolog(&["explain", "--summary", "main.pl", "--include", "plugin.pl"]);
     assert!(summary.stdout.starts_with("native: 2 of 2 reachable static rules (100%)\n"), "{}", summary.stdout);
 
