@@ -17,6 +17,7 @@ use ferrolog_reader::Syntax;
 use crate::atom::{AtomTable, Lists};
 use crate::copier::CopyBuffers;
 use crate::error::Fallible;
+use crate::generations::{CellSet, OldGeneration};
 use crate::marks::Marks;
 use crate::term::Term;
 use crate::text::AsciiAtoms;
@@ -71,6 +72,8 @@ pub struct Heap {
     pub(crate) boundary: *mut Term,
     /// Backtracking frees nothing below this, because something non-backtrackable lives there.
     pub(crate) floor: *mut Term,
+    /// The higher of the floor and the end of the old generation, so that backtracking tests for both at once.
+    pub(crate) watermark: *mut Term,
     pub(crate) trail_top: *mut u64,
     /// Lets other threads, and the heap itself, make running code return to the driver at its next poll.
     pub signals: Arc<Signals>,
@@ -88,6 +91,8 @@ pub struct Heap {
     /// The settings of arithmetic, such as how large an integer may be.
     pub arithmetic: Context,
     pub(crate) stacks: Stacks,
+    pub(crate) old: OldGeneration,
+    pub(crate) remembered: CellSet,
     pub(crate) ascii_atoms: AsciiAtoms,
     pub(crate) text_buffer: String,
     pub(crate) copying: CopyBuffers,
@@ -102,6 +107,7 @@ impl Heap {
             heap_top: start,
             boundary: start,
             floor: start,
+            watermark: start,
             trail_top: stacks.trail.start(),
             signals: Arc::default(),
             trail_limit: std::ptr::null_mut(),
@@ -111,6 +117,8 @@ impl Heap {
             syntax,
             arithmetic: Context { iso: syntax.iso, max_bytes: stacks.limit / 8, ..Context::default() },
             stacks,
+            old: OldGeneration::default(),
+            remembered: CellSet::default(),
             ascii_atoms: AsciiAtoms::default(),
             text_buffer: String::new(),
             copying: CopyBuffers::default(),
@@ -207,14 +215,17 @@ impl Heap {
         self.trail_top = top;
     }
 
-    /// Ends a collection: slides the marked cells down, and frees the others.
+    /// Ends a collection: slides the marked cells down, where they are old, and frees the others.
     ///
     /// # Safety
     /// `marks` are of this heap and have been counted, and every root and trail entry has been given its new address.
+    /// The cells on the trail, and the unbound variables in the part that was old already, have been remembered.
     pub unsafe fn compact(&mut self, marks: &Marks) {
-        marks.slide();
+        marks.slide(|variable| self.remember(variable));
         self.floor = marks.destination(self.floor);
         self.boundary = marks.destination(self.boundary);
         self.heap_top = marks.destination(self.heap_top);
+        // SAFETY: the collection has ended.
+        unsafe { self.set_old_generation(OldGeneration { end: self.heap_top, is_sound: true }) };
     }
 }

@@ -7,8 +7,6 @@
 //! Sliding keeps cells in order, so the order of variables and the freeing of memory on backtracking survive. A cell's
 //! new address is the number of marked cells before it, read off the bitmap and a running count per word.
 
-use std::hint::select_unpredictable;
-
 use crate::atom::Functor;
 use crate::boxed::BoxHeader;
 use crate::term::{Term, tag};
@@ -20,9 +18,28 @@ struct Row {
     before: usize,
 }
 
+impl Row {
+    /// The number of marks before the cell at `index`, which is one of this row's.
+    #[inline(always)]
+    fn marks_before(self, index: usize) -> usize {
+        self.before + (self.bits & ((1 << (index % 64)) - 1)).count_ones() as usize
+    }
+}
+
+/// Whether the processor can count, find and mask bits with one instruction each.
+#[cfg(target_arch = "x86_64")]
+fn has_bit_instructions() -> bool {
+    is_x86_feature_detected!("popcnt")
+        && is_x86_feature_detected!("lzcnt")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+}
+
 /// The marks for the cells from `base` up.
 pub struct Marks {
     base: *mut Term,
+    /// The bytes that those cells take. There is a row for each of them, and for the cell after the last.
+    bytes: usize,
     rows: Vec<Row>,
     /// The sweep has yet to look into the marked cells below this position.
     unswept: usize,
@@ -36,8 +53,9 @@ impl Marks {
     /// # Safety
     /// They are the newest part of a heap, which allocates nothing that is marked while the marks are in use.
     pub unsafe fn new(base: *mut Term, top: *mut Term) -> Marks {
-        let rows = (top as usize - base as usize) / size_of::<Term>() / 64 + 1;
-        Marks { base, rows: vec![Row::default(); rows], unswept: rows * 64, waiting: Vec::new() }
+        let bytes = top as usize - base as usize;
+        let rows = bytes / size_of::<Term>() / 64 + 1;
+        Marks { base, bytes, rows: vec![Row::default(); rows], unswept: rows * 64, waiting: Vec::new() }
     }
 
     /// The position of `cell`, if it is being collected.
@@ -46,15 +64,19 @@ impl Marks {
         (cell as usize).checked_sub(self.base as usize).map(|bytes| bytes / size_of::<Term>())
     }
 
-    /// Sets a mark, and says whether it was clear.
+    /// The position of the cell that a word points to, if that is being collected. Most words fail the first test.
     #[inline(always)]
-    fn set(&mut self, index: usize) -> bool {
-        let (bits, bit) = (&mut self.rows[index / 64].bits, 1 << (index % 64));
-        std::mem::replace(bits, *bits | bit) & bit == 0
+    fn target(&self, word: Term) -> Option<usize> {
+        let offset = (word.0 as usize).wrapping_sub(self.base as usize);
+        (offset < self.bytes && word.is_pointer()).then_some(offset / size_of::<Term>())
     }
 
     #[inline(always)]
     fn set_all(&mut self, mut index: usize, mut count: usize) {
+        if index % 64 + count < 64 {
+            self.rows[index / 64].bits |= ((1 << count) - 1) << (index % 64);
+            return;
+        }
         while count > 0 {
             let taken = count.min(64 - index % 64);
             self.rows[index / 64].bits |= u64::MAX >> (64 - taken) << (index % 64);
@@ -71,17 +93,27 @@ impl Marks {
     /// Keeps all that `root` reaches, once [`Marks::sweep`] has been called.
     #[inline(always)]
     pub fn mark(&mut self, root: Term) {
-        let Some(index) = self.index(root.cell()).filter(|_| root.is_pointer()) else { return };
-        // The tail goes first, so that a list needs little stack.
-        if matches!(root.tag(), tag::LIST | tag::ATTRIBUTED) {
-            self.reach(index + 1);
+        let Some(index) = self.target(root) else { return };
+        // SAFETY: a target is being collected.
+        unsafe {
+            // The tail goes first, so that a list needs little stack.
+            if matches!(root.tag(), tag::LIST | tag::ATTRIBUTED) {
+                self.reach(index + 1);
+            }
+            self.reach(index);
         }
-        self.reach(index);
     }
 
+    /// Marks a cell, and sees that it will be looked into.
+    ///
+    /// # Safety
+    /// It is being collected, or follows one that is.
     #[inline(always)]
-    fn reach(&mut self, index: usize) {
-        if self.set(index) && index >= self.unswept {
+    unsafe fn reach(&mut self, index: usize) {
+        // SAFETY: such a cell has a row.
+        let (bits, bit) = (&mut unsafe { self.rows.get_unchecked_mut(index / 64) }.bits, 1 << (index % 64));
+        let was_clear = std::mem::replace(bits, *bits | bit) & bit == 0;
+        if index >= self.unswept && was_clear {
             self.waiting.push(index);
         }
     }
@@ -108,6 +140,20 @@ impl Marks {
 
     /// Marks all that the roots so far reach.
     pub fn sweep(&mut self) {
+        #[cfg(target_arch = "x86_64")]
+        if has_bit_instructions() {
+            #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
+            fn sweep(marks: &mut Marks) {
+                marks.sweep_cells();
+            }
+            // SAFETY: the processor has the instructions.
+            return unsafe { sweep(self) };
+        }
+        self.sweep_cells();
+    }
+
+    #[inline(always)]
+    fn sweep_cells(&mut self) {
         loop {
             while let Some(index) = self.waiting.pop() {
                 self.look_into(index);
@@ -132,43 +178,43 @@ impl Marks {
         }
     }
 
-    #[inline(always)]
-    fn marks_before(&self, index: usize) -> usize {
-        let Row { bits, before } = self.rows[index / 64];
-        before + (bits & ((1 << (index % 64)) - 1)).count_ones() as usize
-    }
-
     /// Where `cell`, or the first marked cell after it, will be.
     #[inline]
     pub fn destination(&self, cell: *mut Term) -> *mut Term {
-        self.index(cell).map_or(cell, |index| self.base.wrapping_add(self.marks_before(index)))
+        self.index(cell).map_or(cell, |index| self.base.wrapping_add(self.rows[index / 64].marks_before(index)))
     }
 
-    /// The value that a word will have after compaction. To avoid a branch, a word that points at nothing that moves is
-    /// treated as pointing at the first cell, which moves by zero.
+    /// The value that a word will have after compaction.
     #[inline(always)]
-    pub fn moved(&self, term: Term) -> Term {
-        let moves = term.is_pointer() & (term.cell() >= self.base);
-        let index = select_unpredictable(moves, (term.0 as usize).wrapping_sub(self.base as usize) / 8, 0);
-        Term(term.0 - 8 * (index - self.marks_before(index)) as u64)
+    pub fn moved(&self, word: Term) -> Term {
+        self.moved_pointer(word).unwrap_or(word)
     }
 
-    /// Moves every marked cell to its destination.
-    pub(crate) fn slide(&self) {
+    /// The same, if the word points to a cell that is being collected.
+    #[inline(always)]
+    fn moved_pointer(&self, word: Term) -> Option<Term> {
+        let index = self.target(word)?;
+        // SAFETY: a target has a row.
+        let row = unsafe { self.rows.get_unchecked(index / 64) };
+        Some(Term(word.0 - 8 * (index - row.marks_before(index)) as u64))
+    }
+
+    /// Moves every marked cell to its destination, and reports the new places of the unbound plain variables.
+    pub(crate) fn slide(&self, variable: impl FnMut(*mut Term)) {
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("popcnt") {
-            #[target_feature(enable = "popcnt")]
-            fn slide(marks: &Marks) {
-                marks.slide_cells();
+        if has_bit_instructions() {
+            #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
+            fn slide(marks: &Marks, variable: impl FnMut(*mut Term)) {
+                marks.slide_cells(variable);
             }
-            // SAFETY: the processor has the instruction.
-            return unsafe { slide(self) };
+            // SAFETY: the processor has the instructions.
+            return unsafe { slide(self, variable) };
         }
-        self.slide_cells();
+        self.slide_cells(variable);
     }
 
     #[inline(always)]
-    fn slide_cells(&self) {
+    fn slide_cells(&self, mut variable: impl FnMut(*mut Term)) {
         let (mut to, mut raw) = (self.base, 0);
         for (index, row) in self.rows.iter().enumerate() {
             let mut left = row.bits;
@@ -179,9 +225,18 @@ impl Marks {
                     if raw > 0 {
                         raw -= 1;
                         *to = value;
+                    } else if let Some(pointer) = self.moved_pointer(value) {
+                        *to = pointer;
+                        if pointer.0 == to as u64 {
+                            std::hint::cold_path();
+                            variable(to);
+                        }
                     } else {
-                        raw = BoxHeader::of(value).map_or(0, BoxHeader::raw_words);
-                        *to = self.moved(value);
+                        *to = value;
+                        if let Some(header) = BoxHeader::of(value) {
+                            std::hint::cold_path();
+                            raw = header.raw_words();
+                        }
                     }
                     to = to.add(1);
                 }

@@ -2,6 +2,7 @@
 
 use ferrolog_platform::memory::MemoryError;
 
+use crate::generations::{CellSet, OldGeneration};
 use crate::heap::{Heap, Stacks};
 use crate::term::Term;
 
@@ -10,6 +11,9 @@ pub struct Tops {
     heap_top: *mut Term,
     boundary: *mut Term,
     floor: *mut Term,
+    watermark: *mut Term,
+    old: OldGeneration,
+    remembered: CellSet,
     trail_top: *mut u64,
     trail_limit: *mut u64,
 }
@@ -17,7 +21,16 @@ pub struct Tops {
 impl Default for Tops {
     fn default() -> Tops {
         let (cell, entry) = (std::ptr::null_mut(), std::ptr::null_mut());
-        Tops { heap_top: cell, boundary: cell, floor: cell, trail_top: entry, trail_limit: entry }
+        Tops {
+            heap_top: cell,
+            boundary: cell,
+            floor: cell,
+            watermark: cell,
+            old: OldGeneration::default(),
+            remembered: CellSet::default(),
+            trail_top: entry,
+            trail_limit: entry,
+        }
     }
 }
 
@@ -43,6 +56,9 @@ impl Heap {
         std::mem::swap(&mut self.heap_top, &mut tops.heap_top);
         std::mem::swap(&mut self.boundary, &mut tops.boundary);
         std::mem::swap(&mut self.floor, &mut tops.floor);
+        std::mem::swap(&mut self.watermark, &mut tops.watermark);
+        std::mem::swap(&mut self.old, &mut tops.old);
+        std::mem::swap(&mut self.remembered, &mut tops.remembered);
         std::mem::swap(&mut self.trail_top, &mut tops.trail_top);
         std::mem::swap(&mut self.trail_limit, &mut tops.trail_limit);
     }
@@ -54,6 +70,7 @@ impl Heap {
     pub unsafe fn empty(&mut self) {
         let start = self.stacks.heap.start();
         (self.heap_top, self.boundary, self.floor, self.trail_top) = (start, start, start, self.stacks.trail.start());
+        (self.watermark, self.old, self.remembered) = (start, OldGeneration::default(), CellSet::default());
         // The first cells are reserved: for the pending goals, the constraint solver's stamp and `is_delimited`.
         self.place([Term::NIL, Term::int(0), Term::int(0)]);
     }

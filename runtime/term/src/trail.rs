@@ -104,6 +104,8 @@ impl Heap {
                 if self.trail_top > self.trail_limit {
                     self.signals.request_service();
                 }
+            } else {
+                self.note_store(cell, value);
             }
         }
     }
@@ -121,7 +123,7 @@ impl Heap {
     #[inline(always)]
     pub unsafe fn rewind_to(&mut self, heap_top: *mut Term, trail_top: *mut u64) {
         self.undo_to(TrailMark(trail_top));
-        self.heap_top = heap_top.max(self.floor);
+        self.free_from(heap_top);
         self.boundary = self.heap_top;
     }
 
@@ -183,6 +185,7 @@ impl Heap {
         let (cell, value) = (compound.slot(index), value.deref());
         if value.is_pointer() {
             self.freeze_heap();
+            self.note_store(cell, value);
         }
         // SAFETY: `slot` gives a live cell.
         unsafe { *cell = value };
@@ -204,6 +207,7 @@ impl Heap {
                 if !value.is_var() {
                     // SAFETY: as above, and a cell beyond the boundary needs no entry on the trail.
                     unsafe { *cell = value };
+                    self.note_store(cell, value);
                     pending.extend(new_part(value).filter(|inner| seen.insert(inner.slot(0))));
                 }
             }
@@ -215,6 +219,7 @@ impl Heap {
     #[inline]
     pub fn freeze_heap(&mut self) {
         self.floor = self.heap_top;
+        self.watermark = self.heap_top;
         self.boundary = self.heap_top;
     }
 
@@ -302,6 +307,7 @@ impl Heap {
     /// Ends a condition that failed, undoing all it did.
     #[inline(always)]
     pub fn roll_back(&mut self, checkpoint: Checkpoint) {
+        debug_assert!(checkpoint.heap_top >= self.old.end);
         self.undo_to(checkpoint.trail);
         self.heap_top = checkpoint.heap_top.max(self.floor);
         self.boundary = checkpoint.boundary;

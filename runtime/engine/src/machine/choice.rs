@@ -5,7 +5,7 @@
 
 use ferrolog_term::{Checkpoint, Term, tag};
 
-use super::collector::NURSERY;
+use super::pacing::NURSERY;
 use super::{Block, Machine, Next};
 
 #[repr(C)]

@@ -2,23 +2,21 @@
 //!
 //! Only the running query's part of the heap is collected. Older cells can point into it only if they were changed
 //! since the query began, so the trail, with the cells changed by `nb_setarg/3`, names all such roots.
+//!
+//! A minor collection leaves out the query's old generation too. `generations.rs` in `ferrolog_term` argues why the
+//! remembered set has every pointer out of that, and [`Pace`] chooses the kind. Whatever must know that something
+//! is dead gets a major one: `garbage_collect/0`, a resource error, and the sweeps of atoms, blobs and erased rules.
 
 use std::time::{Duration, Instant};
 
-use ferrolog_term::{BoxHeader, Functor, Marks, OVERWRITTEN, Term, tag};
+use ferrolog_term::{BoxHeader, Functor, Heap, Marks, OVERWRITTEN, Term, tag};
 use rustc_hash::FxHashSet;
 
 use super::choice::ChoicePoint;
+use super::pacing::{Census, NURSERY, Pace, Scope};
 use super::program_space::OldAtoms;
 use super::sites::Sites;
 use super::{Extension, Machine};
-
-/// The least growth between collections, in bytes. It fits in the processor's cache.
-pub(super) const NURSERY: usize = 4 << 20;
-/// A heap may grow by this multiple of what was live before it is collected again.
-const GROWTH: usize = 2;
-/// A small one may grow by this multiple, since there the time counts for more than the memory.
-const EAGER_GROWTH: usize = 16;
 
 pub(super) struct Collector {
     heap_limit: usize,
@@ -26,7 +24,9 @@ pub(super) struct Collector {
     erased_limit: usize,
     /// The highest heap address that may be backed by memory.
     touched: usize,
-    remembered: FxHashSet<*mut Term>,
+    /// The cells below the running query's base that were made to point somewhere without a trail entry.
+    links: FxHashSet<*mut Term>,
+    pace: Pace,
     /// Whether to collect as often as is possible while keeping the total cost linear, for testing.
     stress: bool,
     demanded: bool,
@@ -73,7 +73,8 @@ impl Collector {
             heap_limit: 0,
             erased_limit: 1024,
             touched: 0,
-            remembered: FxHashSet::default(),
+            links: FxHashSet::default(),
+            pace: Pace::default(),
             stress,
             demanded: false,
             work: CollectorWork::default(),
@@ -84,7 +85,8 @@ impl Collector {
     pub(super) fn exchange_schedule(&mut self, other: &mut StackSchedule) {
         std::mem::swap(&mut self.heap_limit, &mut other.heap_limit);
         std::mem::swap(&mut self.touched, &mut other.touched);
-        std::mem::swap(&mut self.remembered, &mut other.remembered);
+        std::mem::swap(&mut self.links, &mut other.links);
+        std::mem::swap(&mut self.pace, &mut other.pace);
         std::mem::swap(&mut self.demanded, &mut other.demanded);
     }
 
@@ -94,8 +96,8 @@ impl Collector {
     }
 
     /// Notes that a cell which is older than the running query was made to point somewhere without a trail entry.
-    pub(super) fn remember(&mut self, cell: *mut Term) {
-        self.remembered.insert(cell);
+    pub(super) fn note_link(&mut self, cell: *mut Term) {
+        self.links.insert(cell);
     }
 }
 
@@ -104,7 +106,8 @@ impl Collector {
 pub(super) struct StackSchedule {
     heap_limit: usize,
     pub(super) touched: usize,
-    remembered: FxHashSet<*mut Term>,
+    links: FxHashSet<*mut Term>,
+    pace: Pace,
     demanded: bool,
 }
 
@@ -117,6 +120,7 @@ pub(super) struct Schedule {
     choices: *mut ChoicePoint,
     atoms: usize,
     erased: usize,
+    pace: Pace,
 }
 
 /// A trail entry, taken apart.
@@ -165,7 +169,7 @@ impl Machine {
     }
 
     pub(super) fn schedule_now(&self) -> Schedule {
-        let Collector { heap_limit, erased_limit, .. } = self.collector;
+        let Collector { heap_limit, erased_limit, pace, .. } = self.collector;
         Schedule {
             collections: self.collector.work.stacks.count,
             heap: heap_limit,
@@ -173,6 +177,7 @@ impl Machine {
             choices: self.choice_limit,
             atoms: self.atom_limit,
             erased: erased_limit,
+            pace,
         }
     }
 
@@ -182,6 +187,7 @@ impl Machine {
     pub(super) fn resume_schedule(&mut self, outer: Schedule) {
         let collector = &mut self.collector;
         if collector.work.stacks.count != outer.collections {
+            collector.pace = outer.pace;
             collector.heap_limit = collector.heap_limit.min(outer.heap);
             self.heap.trail_limit = self.heap.trail_limit.min(outer.trail);
             self.heap.atom_limit = self.heap.atom_limit.min(outer.atoms);
@@ -194,17 +200,18 @@ impl Machine {
 
     /// Collects if a limit has been passed, and returns the resource that is exhausted all the same, if one is.
     pub(super) fn collect_if_due(&mut self) -> Option<&'static str> {
-        let due = std::mem::take(&mut self.collector.demanded)
+        let has_new_atoms = self.heap.has_many_new_atoms();
+        let is_demanded = std::mem::take(&mut self.collector.demanded) || has_new_atoms;
+        let is_due = is_demanded
             || self.heap_top() as usize > self.collector.heap_limit
             || self.trail_mark().address() > self.heap.trail_limit
-            || self.choice < self.choice_limit
-            || self.heap.has_many_new_atoms();
-        if !due {
+            || self.choice < self.choice_limit;
+        if !is_due {
             return None;
         }
-        let has_new_atoms = self.heap.has_many_new_atoms();
-        self.collector.touched = self.collector.touched.max(self.heap_top() as usize);
-        self.collect();
+        self.measure_extensions();
+        let is_half_full = self.memory_in_use().iter().sum::<usize>() > self.stack_room() / 2;
+        self.collect(is_demanded || is_half_full || self.are_rules_due() || self.are_atoms_due());
         self.reclaim_atoms_and_clauses();
         self.set_limits();
         self.measure_extensions();
@@ -221,21 +228,26 @@ impl Machine {
         if exhausted { Some("memory") } else { (has_new_atoms && room.is_none()).then_some("program_space") }
     }
 
+    fn are_atoms_due(&self) -> bool {
+        self.heap.has_many_new_atoms() || self.program_space.old_atoms == OldAtoms::Due
+    }
+
+    fn are_rules_due(&self) -> bool {
+        self.database.erased_count() > self.collector.erased_limit
+    }
+
     /// Collects the running query's part of the stacks now, and nothing off them.
     pub(super) fn collect_stacks(&mut self) {
-        self.collector.touched = self.collector.touched.max(self.heap_top() as usize);
-        self.collect();
+        self.collect(true);
         self.set_limits();
     }
 
     pub(super) fn set_limits(&mut self) {
         let live: usize = self.memory_in_use().iter().sum();
-        let wanted = match self.collector.stress {
-            true => live.saturating_sub(NURSERY / 256) / 8,
-            false => (EAGER_GROWTH * live).clamp(NURSERY, 16 * NURSERY).max(GROWTH * live),
-        };
-        // An inner query cannot collect this one's garbage, so half of the room is left for it.
-        let growth = wanted.min((self.memory_limit().saturating_sub(live) / 2).max(self.memory_limit() / 16));
+        let wanted = self.collector.pace.growth(live, self.collector.stress);
+        // An inner query cannot collect this one's garbage, old or young, so half of the room is left for it.
+        let room = self.memory_limit().saturating_sub(live + self.collector.pace.promoted);
+        let growth = wanted.min((room / 2).max(self.memory_limit() / 16));
         // Without the ceiling, each error for exhausted memory that is caught would raise the limit further.
         let ceiling = self.stacks().heap.start::<u8>() as usize + self.memory_limit() / 8 * 9;
         self.collector.heap_limit = ceiling.min(self.heap_top() as usize + growth);
@@ -252,25 +264,55 @@ impl Machine {
         }
     }
 
-    fn collect(&mut self) {
+    /// Collects the young cells, and the old ones too if that pays or `must_be_major` is set.
+    fn collect(&mut self, must_be_major: bool) {
         let (started, before) = (Instant::now(), self.memory_in_use().iter().sum::<usize>());
-        let base = self.driver.base();
+        self.collector.touched = self.collector.touched.max(self.heap_top() as usize);
+        let (bottom, generation) = (self.driver.base(), self.old_generation());
+        let young = if generation.is_sound { generation.end.max(bottom) } else { bottom };
+        let bytes = |from: *mut Term, to: *mut Term| to as usize - from as usize;
+        let scope = match must_be_major {
+            true => Scope::Major,
+            false => self.collector.pace.scope(bytes(bottom, young), self.collector.stress),
+        };
+        let (marks, remembered) = self.collect_from(if scope == Scope::Minor { young } else { bottom });
+        let ([heap, trail, choices], old_end) = (self.memory_in_use(), marks.destination(young));
+        self.collector.pace.record(&Census {
+            scope,
+            old: bytes(bottom, old_end),
+            old_freed: bytes(old_end, young),
+            young: bytes(old_end, self.heap_top()),
+            roots: trail + choices + remembered * size_of::<Term>(),
+        });
+        let (work, left) = (&mut self.collector.work, heap + trail + choices);
+        work.stacks.add(started, before.saturating_sub(left));
+        work.bytes_left = work.bytes_left.saturating_add(left);
+    }
+
+    /// Collects the cells from `base` up, which is the query's base or the end of its old generation. Returns their
+    /// marks, and the number of remembered cells that it has looked at.
+    fn collect_from(&mut self, base: *mut Term) -> (Marks, usize) {
+        let bottom = self.driver.base();
         // SAFETY: this is the running query's part of the heap.
         let mut marks = unsafe { Marks::new(base, self.heap_top()) };
         let choices = self.query_choices();
 
         // An entry is of no use if backtracking would free its cell, or go on to restore an older value there.
         let (floor, mut overwritten, mut segment) = (self.floor(), FxHashSet::default(), std::ptr::null_mut());
-        self.retain_trail(&choices, |entry, choice| {
+        self.retain_trail(&choices, |heap, entry, choice| {
+            if (bottom..base).contains(&entry.cell) {
+                heap.remember(entry.cell);
+            }
             if std::mem::replace(&mut segment, choice.trail_top) != choice.trail_top && !overwritten.is_empty() {
                 overwritten = FxHashSet::default();
             }
             entry.cell < choice.heap_top.max(floor) && (entry.old.is_none() || overwritten.insert(entry.cell))
         });
-        let mut changed: Vec<*mut Term> =
-            self.collector.remembered.iter().copied().filter(|&cell| cell < base).collect();
-        self.retain_trail(&choices, |entry, _| {
-            if entry.cell < base {
+        // Cells linked by an inner query, since closed, are ordinary ones now.
+        self.collector.links.retain(|&cell| cell < bottom);
+        let mut changed: Vec<*mut Term> = self.collector.links.iter().copied().collect();
+        self.retain_trail(&choices, |_, entry, _| {
+            if entry.cell < bottom {
                 changed.push(entry.cell);
             }
             // A bound attributed variable's old value is its own address, which must not keep a lazy list alive.
@@ -282,6 +324,10 @@ impl Machine {
         });
         changed.sort_unstable();
         changed.dedup();
+        if cfg!(debug_assertions) {
+            self.verify_remembered(bottom, base);
+        }
+        let remembered = self.sift_remembered(bottom, base, &mut changed);
         self.for_each_root(&choices, &changed, |root| marks.mark(*root));
         marks.sweep();
         if let Some(solver) = self.solver {
@@ -293,9 +339,12 @@ impl Machine {
             (solver.relocate)(self, &marks);
         }
         self.for_each_root(&choices, &changed, |root| *root = marks.moved(*root));
-        self.retain_trail(&choices, |entry, _| {
+        self.retain_trail(&choices, |heap, entry, _| {
             let survives = marks.survives(entry.cell);
             entry.cell = marks.destination(entry.cell);
+            if survives && entry.cell >= bottom {
+                heap.remember(entry.cell);
+            }
             if let Some(old) = &mut entry.old {
                 **old = marks.moved(**old);
             }
@@ -305,17 +354,48 @@ impl Machine {
             // SAFETY: these choice points exist.
             unsafe { (*choice).heap_top = marks.destination((*choice).heap_top) };
         }
-        // Cells remembered by an inner query, since closed, are ordinary ones now.
-        self.collector.remembered.retain(|&cell| cell < base);
-        // SAFETY: the roots, the trail and the choice points have been moved above.
+        // SAFETY: the roots, the trail and the choice points have been moved above, and the variables remembered.
         unsafe { self.compact(&marks) };
         if cfg!(debug_assertions) {
             self.verify(base, &choices, &changed);
         }
-        let left = self.memory_in_use().iter().sum();
-        let work = &mut self.collector.work;
-        work.stacks.add(started, before.saturating_sub(left));
-        work.bytes_left = work.bytes_left.saturating_add(left);
+        (marks, remembered)
+    }
+
+    /// Adds the remembered cells from `bottom` to `base` that point higher to `changed`. From `bottom` up, only the
+    /// unbound variables below `base` stay remembered. Returns the size that the set had.
+    fn sift_remembered(&mut self, bottom: *mut Term, base: *mut Term, changed: &mut Vec<*mut Term>) -> usize {
+        let mut count = 0;
+        self.retain_remembered(|cell| {
+            count += 1;
+            if !(bottom..base).contains(&cell) {
+                return cell < bottom;
+            }
+            // SAFETY: an old cell is initialised.
+            let value = unsafe { *cell };
+            if value.is_pointer() && value.cell() >= base {
+                changed.push(cell);
+            }
+            value.bits() == cell as u64
+        });
+        count
+    }
+
+    /// Checks that each cell from `bottom` to `base` is remembered if it points higher or is an unbound variable.
+    fn verify_remembered(&mut self, bottom: *mut Term, base: *mut Term) {
+        let mut remembered = FxHashSet::default();
+        self.retain_remembered(|cell| {
+            remembered.insert(cell);
+            true
+        });
+        let mut cell = bottom;
+        while cell < base {
+            // SAFETY: an old cell is initialised.
+            let word = unsafe { *cell };
+            let is_needed = word.is_pointer() && word.cell() >= base || word.bits() == cell as u64;
+            assert!(!is_needed || remembered.contains(&cell), "the old cell {cell:?} is not remembered: {word:x?}");
+            cell = cell.wrapping_add(1 + BoxHeader::of(word).map_or(0, BoxHeader::raw_words));
+        }
     }
 
     /// Checks that the roots, and the cells that a collection has left from `base` up, point only to whole terms.
@@ -377,7 +457,7 @@ impl Machine {
     fn retain_trail(
         &mut self,
         choices: &[*mut ChoicePoint],
-        mut keep: impl FnMut(&mut TrailEntry<'_>, &ChoicePoint) -> bool,
+        mut keep: impl FnMut(&mut Heap, &mut TrailEntry<'_>, &ChoicePoint) -> bool,
     ) {
         // SAFETY: each choice point's entries are whole and end where the next one's begin; `to` never passes `from`.
         unsafe {
@@ -396,7 +476,7 @@ impl Machine {
                     let flag = last & OVERWRITTEN;
                     let mut entry =
                         TrailEntry { cell: (last - flag) as *mut Term, old: (flag != 0).then_some(&mut old) };
-                    if keep(&mut entry, &*choice) {
+                    if keep(&mut self.heap, &mut entry, &*choice) {
                         let cell = entry.cell;
                         *to = old.bits();
                         *to.add(flag as usize) = cell as u64 | flag;
@@ -410,9 +490,8 @@ impl Machine {
 
     /// Frees unused atoms, blobs and erased rules, if there are enough to be worth a look at every word in use.
     fn reclaim_atoms_and_clauses(&mut self) {
-        let atoms_due = self.heap.has_many_new_atoms() || self.program_space.old_atoms == OldAtoms::Due;
-        let rules_due = self.database.erased_count() > self.collector.erased_limit;
-        if !(atoms_due || rules_due) {
+        let atoms_due = self.are_atoms_due();
+        if !(atoms_due || self.are_rules_due()) {
             return;
         }
         // SAFETY: the words of the stacks are read only as numbers.

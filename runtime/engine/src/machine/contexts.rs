@@ -15,7 +15,8 @@ use rustc_hash::FxHashMap;
 
 use super::bags::Bags;
 use super::choice::{ChoicePoint, NO_CLEANUP, spent};
-use super::collector::{NURSERY, StackSchedule};
+use super::collector::StackSchedule;
+use super::pacing::NURSERY;
 use super::{Extension, Machine};
 
 /// The most berths that a machine reserves for its engines.

@@ -9,7 +9,7 @@
 use ferrolog_platform::interrupt::Interrupt;
 use ferrolog_platform::memory::Region;
 use ferrolog_platform::stack::stack_pointer;
-use ferrolog_term::{Fallible, Solved, Stop, Stored, Term, names};
+use ferrolog_term::{Fallible, OldGeneration, Solved, Stop, Stored, Term, names};
 
 use super::choice::{ChoicePoint, NO_CLEANUP, barrier_of, choice_of};
 use super::collector::Schedule;
@@ -64,6 +64,7 @@ pub(super) struct Level {
     outer_context: ModuleId,
     outer_arguments: Vec<Term>,
     outer_schedule: Schedule,
+    outer_generation: OldGeneration,
     bags: usize,
 }
 
@@ -183,7 +184,7 @@ impl Machine {
     pub(super) fn push_query(&mut self, goal: Term, module: ModuleId) -> Query {
         let (outer_continuation, outer_context) = (self.continuation, self.context);
         let outer_arguments = self.arguments[..self.argument_count].to_vec();
-        let bags = self.bags.depth();
+        let (bags, outer_generation) = (self.bags.depth(), self.old_generation());
         self.push_frame(succeeded, []);
         self.push_choice(failed, [Term::address(self.boundary())]);
         let (choice, base, outer_schedule) = (self.choice, self.heap_top(), self.schedule_now());
@@ -195,6 +196,7 @@ impl Machine {
             outer_context,
             outer_arguments,
             outer_schedule,
+            outer_generation,
             bags,
         });
         Query { goal: Some((goal, module)), finished: false }
@@ -280,6 +282,8 @@ impl Machine {
         self.bags.truncate(level.bags);
         self.continuation = level.outer_continuation;
         self.context = level.outer_context;
+        // SAFETY: it is the one from before this query.
+        unsafe { self.set_old_generation(level.outer_generation) };
         if !self.driver.levels.is_empty() {
             self.resume_schedule(level.outer_schedule);
         }

@@ -18,7 +18,7 @@ impl Machine {
         if cell < self.driver.base() {
             self.savepoints.has_changed_globals = true;
             if value.deref().is_pointer() {
-                self.collector.remember(cell);
+                self.collector.note_link(cell);
             }
         }
     }

@@ -28,6 +28,7 @@ mod extension;
 mod frame;
 mod frame_view;
 mod globals;
+mod pacing;
 mod program_space;
 mod pruning;
 mod references;
