@@ -301,7 +301,7 @@ impl Heap {
     /// Ends a condition that succeeded.
     #[inline(always)]
     pub fn commit(&mut self, checkpoint: Checkpoint) {
-        self.boundary = checkpoint.boundary;
+        self.boundary = checkpoint.boundary.max(self.floor);
     }
 
     /// Ends a condition that failed, undoing all it did.
@@ -310,6 +310,6 @@ impl Heap {
         debug_assert!(checkpoint.heap_top >= self.old.end);
         self.undo_to(checkpoint.trail);
         self.heap_top = checkpoint.heap_top.max(self.floor);
-        self.boundary = checkpoint.boundary;
+        self.boundary = checkpoint.boundary.max(self.floor);
     }
 }

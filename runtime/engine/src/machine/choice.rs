@@ -157,9 +157,15 @@ impl Machine {
         self.reset_boundary();
     }
 
+    /// The heap top of the newest choice point.
+    pub(super) fn choice_heap_top(&self) -> *mut Term {
+        self.newest().heap_top
+    }
+
+    /// Trails only what backtracking to the newest choice point would leave: the cells below it, and those below the floor.
     #[inline(always)]
     pub(crate) fn reset_boundary(&mut self) {
-        let top = self.newest().heap_top;
+        let top = self.newest().heap_top.max(self.floor());
         // SAFETY: this is the newest choice point, and the caller holds no checkpoint.
         unsafe { self.set_boundary(top) };
     }

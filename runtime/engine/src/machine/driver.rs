@@ -372,8 +372,7 @@ impl Machine {
     /// collections of later queries do not look there.
     #[cold]
     fn collect_between_queries(&mut self) {
-        self.reset_boundary();
-        let bottom = self.boundary();
+        let bottom = self.choice_heap_top();
         let Ok(query) = self.open_query(names::TRUE.into(), ModuleId::SYSTEM) else { return };
         self.allow_reclaiming();
         self.driver.levels[0].base = bottom;
