@@ -45,13 +45,17 @@ fn abolish_if(m: &mut Machine, is_doomed: impl Fn(&Machine, &Table) -> bool) -> 
 
 /// Abolishes every table, after a change to clauses that any of them may have come from.
 pub(crate) fn abolish_all(m: &mut Machine) {
-    abolishing(m, |_, tables| tables.abolish_if(|_| true));
+    abolishing(m, |_, tables| {
+        tables.clear_memo();
+        tables.abolish_if(|_| true);
+    });
 }
 
 /// Abolishes the tables that do not follow changes, and invalidates the incremental ones that have used such a table.
 pub(crate) fn abolish_untracked(m: &mut Machine) {
     abolishing(m, |_, tables| {
         if std::mem::take(&mut tables.has_plain_tables) {
+            tables.clear_memo();
             tables.abolish_if(|table| table.node.is_none());
             tables.graph.note_plain_tables_abolished();
         }
@@ -81,7 +85,7 @@ pub(crate) fn unifiable_tables(
     let candidates = catalogue::search(m, tables, predicate, pattern, PatternIndex::unifiable);
     let unifies = |&id: &TableId| {
         let checkpoint = m.checkpoint();
-        let goal = goal_of(m, &tables[id]);
+        let goal = goal_of(m, &tables[id].call);
         let unifies = m.can_unify(goal.term, pattern);
         m.roll_back(checkpoint);
         unifies
@@ -142,7 +146,7 @@ fn nonincremental_tables(m: &mut Machine, arguments: &[Term]) -> Solved {
     let skips = m.expect_list(options)?.any(|option| m.identical(option, skip));
     let incomplete = with_tables(m, |m, tables| {
         let (_, table) = tables.all.iter().find(|(_, table)| table.node.is_none() && !table.is_complete() && !skips)?;
-        Some(goal_of(m, table).qualified(m))
+        Some(goal_of(m, &table.call).qualified(m))
     });
     match incomplete {
         Some(goal) => Err(m.permission_error("abolish", "incomplete_table", goal)),

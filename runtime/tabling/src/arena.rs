@@ -80,9 +80,17 @@ impl<T> Arena<T> {
         Id::new(slot, self.last_stamp)
     }
 
-    pub(crate) fn remove(&mut self, id: Id<T>) -> Option<T> {
+    /// Removes a thing, and keeps its slot for the next.
+    #[inline]
+    pub(crate) fn recycle(&mut self, id: Id<T>) -> Option<T> {
         let (_, thing) = self.slots.get_mut(id.slot())?.take_if(|(stamp, _)| *stamp == id.stamp)?;
         self.free.push(id.slot);
+        Some(thing)
+    }
+
+    /// Removes a thing. With the last, the memory of the slots is freed.
+    pub(crate) fn remove(&mut self, id: Id<T>) -> Option<T> {
+        let thing = self.recycle(id)?;
         if self.free.len() == self.slots.len() {
             (self.slots, self.free) = Default::default();
         }

@@ -80,7 +80,7 @@ fn start_witness(m: &mut Machine, tables: &mut Tables, id: TableId) -> Fallible<
     if let Some(node) = tables[id].node {
         tables.graph.add_source(node, usize::MAX, Source::Anything);
     }
-    let goal = goal_of(m, &tables[id]);
+    let goal = goal_of(m, &tables[id].call);
     let call = Call::of(m, goal)?;
     let template = call.canonicalise(m, &mut tables.form)?;
     let witness = tables.make(tables[id].predicate);
@@ -94,7 +94,7 @@ fn compare(m: &mut Machine, tables: &mut Tables, id: TableId, witness: TableId) 
     let unsound =
         pair.filter(|(table, witness)| !witness.is_complete() || !table.answers.is_same_set(&witness.answers));
     if let Some((table, _)) = unsound {
-        let goal = goal_of(m, table).qualified(m);
+        let goal = goal_of(m, &table.call).qualified(m);
         let error = m.permission_error("prune", "incomplete_table", goal);
         let reason =
             "a cut or `\\+` after a recursive call makes its answers unsound; remove the cut, or negate with tnot/1";

@@ -5,7 +5,6 @@ use ferrolog_engine::database::{ModuleId, PredicateId, Role};
 use ferrolog_term::{Canonical, Fallible, Functor, Term, names};
 
 use crate::forms::load_form;
-use crate::store::Table;
 
 /// Stands in a call for each moded argument.
 pub(crate) const MODED: Term = Term::atom(names::TABLED);
@@ -91,9 +90,9 @@ impl Goal {
     }
 }
 
-/// A copy of the goal of a table, with variables for its moded arguments.
-pub(crate) fn goal_of(m: &mut Machine, table: &Table) -> Goal {
-    let roots = load_form(m, &table.call, 2);
+/// A copy of the goal whose form is `call`, with variables for its moded arguments.
+pub(crate) fn goal_of(m: &mut Machine, call: &[Term]) -> Goal {
+    let roots = load_form(m, call, 2);
     let (module, key) = (ModuleId::from_term(roots[0]), roots[1]);
     let Some(key) = key.as_compound().filter(|key| key.arguments().any(|part| part == MODED)) else {
         return Goal { module, term: key };
@@ -102,13 +101,13 @@ pub(crate) fn goal_of(m: &mut Machine, table: &Table) -> Goal {
     Goal { module, term }
 }
 
-/// A copy of the goal of a table, and its template.
-pub(crate) fn goal_and_template(m: &mut Machine, table: &Table) -> Option<(Goal, Term)> {
-    let goal = goal_of(m, table);
+/// A copy of the goal whose form is `call`, and its template.
+pub(crate) fn goal_and_template(m: &mut Machine, call: &[Term]) -> Option<(Goal, Term)> {
+    let goal = goal_of(m, call);
     let mut form = Canonical::default();
     let template = Call::of(m, goal).and_then(|call| call.canonicalise(m, &mut form)).ok()?;
     // The predicate of an abolished table may have been given other modes, so that the answers would not fit.
-    (form.cells[..] == table.call[..]).then_some((goal, template))
+    (form.cells == call).then_some((goal, template))
 }
 
 /// What a caller wants of a table.

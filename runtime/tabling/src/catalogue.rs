@@ -58,8 +58,9 @@ pub(crate) fn search(
     search: Search,
 ) -> SmallVec<[TableId; 8]> {
     let mut catalogue = tables.catalogues.remove(&predicate).unwrap_or_else(|| {
-        let own = tables.listed().into_iter().filter(|&id| tables[id].predicate == predicate);
-        Catalogue { tables: own.collect(), ..Catalogue::default() }
+        let mut own = tables.listed();
+        own.retain(|&id| tables[id].predicate == predicate);
+        Catalogue { tables: own, ..Catalogue::default() }
     });
     catalogue.compact(tables);
     for &id in &catalogue.tables[catalogue.index.len()..] {

@@ -12,7 +12,7 @@ use crate::call::{Aggregation, Call, Goal, Request, goal_of};
 use crate::components::{Action, Consumer};
 use crate::extension::{TableStore, tabling_step, with_tables};
 use crate::forms::unify_form;
-use crate::graph::Validity;
+use crate::graph::{Source, Validity};
 use crate::incremental::{catch_up, check_inputs};
 use crate::negation::{delay_answer, delay_negation, negate};
 use crate::recording::{answered, push_recorder};
@@ -37,26 +37,36 @@ pub(crate) fn enter_plain(m: &mut Machine) -> Next {
     }
 }
 
-/// The usual call of a memoised function: its form is flat and has `N` cells, and its table is complete and valid, with
-/// at most one answer, which is true. Any other is left alone.
+/// Answers a call from the memo, if its form is flat and has `N` cells. That is the usual call of a memoised function.
 #[inline(always)]
 fn recall<const N: usize>(m: &mut Machine, goal: Compound) -> Option<bool> {
     let call = flat_form::<N>(m.context.to_term(), goal)?;
     let tables = m.extensions.find_mut::<TableStore>()?.tables.as_mut()?;
-    let id = tables.by_call.find(&mut tables.all, &call)?;
-    let table = &tables[id];
-    let is_current = table.node.is_none()
-        || tables.graph.seen == Some(m.database.last_watched_change()) && tables.validity(id) == Validity::Valid;
-    if !is_current || !table.is_complete() || table.answers.forms.len() > 1 || table.extras.is_some() {
-        return None;
-    }
-    tables.note_use(id);
-    let answers = &tables[id].answers.forms;
-    if answers.len() == 0 || answers.size() == 0 {
-        return Some(answers.len() == 1);
-    }
-    let variables: SmallVec<[Term; 4]> = goal.arguments().filter(|argument| argument.is_var()).collect();
-    Some(unify_form(&mut m.heap, answers.get(0), variables.into_iter()))
+    let succeeds = match tables.memo.find(&call)?.answer {
+        None => false,
+        Some([]) => true,
+        Some(answer) => {
+            let variables: SmallVec<[Term; 4]> = goal.arguments().filter(|argument| argument.is_var()).collect();
+            unify_form(&mut m.heap, answer, variables.into_iter())
+        }
+    };
+    tables.note_source(Source::PlainTable);
+    Some(succeeds)
+}
+
+/// Serves a request from the memo, if that has the call in [`Tables::form`].
+#[inline]
+fn serve_from_memo(m: &mut Machine, tables: &mut Tables, request: Request) -> Option<Next> {
+    let answer = tables.memo.find(&tables.form.cells)?.answer;
+    let succeeds = match request {
+        Request::Answers(template) | Request::Matches(template) => {
+            answer.is_some_and(|answer| unify_form(m, answer, template.arguments()))
+        }
+        Request::Negation => answer.is_none(),
+        Request::Nothing => false,
+    };
+    tables.note_source(Source::PlainTable);
+    Some(m.proceed_if(succeeds))
 }
 
 /// The body of a tabled predicate with modes.
@@ -76,6 +86,9 @@ pub(crate) fn enter(m: &mut Machine, call: Call, request_for: impl FnOnce(Term) 
         let found = tables.find();
         if let Some(id) = found.filter(|&id| tables.validity(id) != Validity::Stale) {
             return serve(m, tables, id, request);
+        }
+        if let Some(next) = serve_from_memo(m, tables, request) {
+            return Ok(next);
         }
         let predicate = call.predicate(m)?;
         let options = m.database.predicate(predicate).table_options;
@@ -100,6 +113,9 @@ pub(crate) fn look_up_again(m: &mut Machine, tables: &mut Tables, goal: Term, re
     if let Some(id) = found.filter(|&id| tables.validity(id) != Validity::Stale) {
         return serve(m, tables, id, request);
     }
+    if let Some(next) = serve_from_memo(m, tables, request) {
+        return Ok(next);
+    }
     let predicate = call.predicate(m)?;
     let id = open_table(m, tables, predicate, found)?;
     Ok(generate(m, tables, id, (call, template), request))
@@ -112,7 +128,7 @@ pub(crate) fn serve(m: &mut Machine, tables: &mut Tables, id: TableId, request: 
         Validity::Valid => deliver(m, tables, id, request),
         Validity::Suspect => Ok(check_inputs(m, tables, id, request)),
         Validity::Stale => {
-            let goal = goal_of(m, &tables[id]).qualified(m);
+            let goal = goal_of(m, &tables[id].call).qualified(m);
             look_up_again(m, tables, goal, request)
         }
     }
@@ -193,7 +209,7 @@ pub(crate) fn suspend(m: &mut Machine, tables: &mut Tables, id: TableId, templat
     let suspended = suspend_until(m, answered, state).map(|(frames, owner)| (frames, TableId::from_term(owner)));
     // Solutions that came later would be too late for a `findall/3` or a nested query that had ended.
     let Some((suspension, owner)) = suspended.filter(|(_, owner)| tables.progress(*owner).bags == bags) else {
-        let goal = goal_of(m, &tables[id]).qualified(m);
+        let goal = goal_of(m, &tables[id].call).qualified(m);
         return Err(m.permission_error("collect", "incomplete_table", goal));
     };
     Ok(Consumer { suspension, owner, consumed: 0 })
@@ -230,7 +246,7 @@ fn schedule(m: &mut Machine) -> Next {
         Action::Return(doubtful) => {
             m.pop_choice();
             match doubtful.is_empty() {
-                true => deliver(m, tables, id, request),
+                true => deliver(m, tables, id, request).inspect(|_| tables.pack(id)),
                 false => Ok(begin_audit(m, tables, id, doubtful, request)),
             }
         }

@@ -35,6 +35,7 @@ impl Tables {
     }
 
     /// Notes that the running code depends on a source.
+    #[inline]
     pub(crate) fn note_source(&mut self, source: Source<'_>) {
         if let Some(running) = self.evaluation.running_node() {
             self.graph.add_source(running, self.evaluation.leader(), source);
@@ -142,7 +143,7 @@ pub(crate) fn note_change(m: &mut Machine, tables: &mut Tables, predicate: Predi
 pub(crate) fn check_inputs(m: &mut Machine, tables: &mut Tables, id: TableId, request: Request) -> Next {
     let node = tables[id].node.expect("only an incremental table is suspect");
     // Evaluating an input may abolish the table, and the request then needs its call.
-    let goal = if request == Request::Nothing { Term::NIL } else { goal_of(m, &tables[id]).qualified(m) };
+    let goal = if request == Request::Nothing { Term::NIL } else { goal_of(m, &tables[id].call).qualified(m) };
     let request = request.to_term(m);
     m.push_choice(next_input, [node.to_term(), Term::int(0), Term::int(-1), goal, request]);
     m.fail()

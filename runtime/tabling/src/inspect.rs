@@ -55,6 +55,7 @@ fn current_table(m: &mut Machine, arguments: &[Term]) -> Solved {
         if is_tabled {
             let copy = Goal { term: m.duplicate(goal.term, true), ..goal };
             Call::of(m, copy)?.canonicalise(m, &mut tables.form)?;
+            tables.unpack();
             ids.extend(tables.find());
         } else if goal.term.is_var() || is_in_any_module(goal.term) {
             ids = tables.listed();
@@ -62,7 +63,7 @@ fn current_table(m: &mut Machine, arguments: &[Term]) -> Solved {
         ids.retain(|&id| is_shown(tables, id));
         let mut solutions = Vec::new();
         for id in ids {
-            let (own, handle) = (goal_of(m, &tables[id]), handle(m, tables, id));
+            let (own, handle) = (goal_of(m, &tables[id].call), handle(m, tables, id));
             if is_in_any_module(goal.term) {
                 let own = own.qualified(m);
                 solutions.push(m.cons(own, handle));
@@ -105,7 +106,7 @@ fn status(m: &mut Machine, arguments: &[Term]) -> Solved {
     let found = with_tables(m, |m, tables| {
         catch_up(m, tables);
         let id = table_of(tables, arguments[0])?;
-        let (goal, template) = goal_and_template(m, &tables[id])?;
+        let (goal, template) = goal_and_template(m, &tables[id].call)?;
         let node = tables[id].node;
         let status = match node {
             _ if !tables[id].is_complete() => "incomplete",
@@ -125,7 +126,7 @@ pub(crate) fn answers_of(m: &mut Machine, handle: Term) -> Fallible<Option<Vec<S
     with_tables(m, |m, tables| {
         let Some(id) = table_of(tables, handle) else { return Ok(None) };
         let table = &tables[id];
-        let Some((_, template)) = goal_and_template(m, table) else { return Ok(None) };
+        let Some((_, template)) = goal_and_template(m, &table.call) else { return Ok(None) };
         m.ensure_room(4 * table.size)?;
         let mut found = Vec::new();
         for (form, position) in std::iter::successors(table.answers.next(0), |&(_, at)| table.answers.next(at + 1)) {
@@ -163,7 +164,7 @@ fn literal(m: &mut Machine, arguments: &[Term]) -> Solved {
     let found = with_tables(m, |m, tables| {
         let literal = literal_of(arguments[0])?;
         let table = tables.all.get(literal.table()).filter(|table| table.standing != Standing::Retired)?;
-        let (goal, template) = goal_and_template(m, table)?;
+        let (goal, template) = goal_and_template(m, &table.call)?;
         let goal = goal.qualified(m);
         let Literal::Answer(_, position) = literal else { return Some(m.term("tnot", &[goal])) };
         unify_form(m, table.answers.at(position)?, template.arguments());

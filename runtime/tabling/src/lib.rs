@@ -17,7 +17,7 @@
 //!
 //! | Part | Modules |
 //! | --- | --- |
-//! | Tables | `store`, `lookup`, `answers`, `forms`, `catalogue`, `patterns`, `space` |
+//! | Tables | `store`, `memo`, `answers`, `forms`, `catalogue`, `patterns`, `space` |
 //! | Evaluation | `call`, `evaluation`, `recording`, `components`, `audit`, `bottom_up` |
 //! | Call subsumption | `subsumption` |
 //! | The well-founded semantics | `negation`, `residual`, `well_founded` |
@@ -41,7 +41,7 @@ mod forms;
 mod graph;
 mod incremental;
 mod inspect;
-mod lookup;
+mod memo;
 mod negation;
 mod patterns;
 mod recording;

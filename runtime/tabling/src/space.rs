@@ -2,7 +2,7 @@
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{PredicateId, TableOptions};
-use ferrolog_term::{Fallible, Stop};
+use ferrolog_term::{Fallible, Stop, Term};
 use rustc_hash::FxHashMap;
 
 use crate::audit::next_check;
@@ -46,10 +46,18 @@ pub(crate) fn check_space(m: &mut Machine, tables: &mut Tables) -> Fallible<()> 
     if tables.bytes() <= limit(m) { Ok(()) } else { Err(exhausted(m, tables)) }
 }
 
+/// What the report on a full table space needs of a table.
+struct Summary<'tables> {
+    serial: u64,
+    call: &'tables [Term],
+    answers: usize,
+}
+
 /// The error for a full table space. It names the predicate that takes the most.
 #[cold]
 fn exhausted(m: &mut Machine, tables: &Tables) -> Stop {
     let mut sizes = FxHashMap::<PredicateId, usize>::default();
+    tables.memo.entries().for_each(|entry| *sizes.entry(entry.predicate).or_default() += entry.size());
     for (_, table) in tables.all.iter() {
         let consumers = table.progress.iter().flat_map(|progress| &progress.consumers);
         *sizes.entry(table.predicate).or_default() +=
@@ -59,27 +67,33 @@ fn exhausted(m: &mut Machine, tables: &Tables) -> Stop {
     let Some((predicate, _)) = sizes.into_iter().max_by_key(|&(predicate, size)| (size, predicate)) else {
         return error;
     };
-    let own: Vec<TableId> = tables.listed().into_iter().filter(|&id| tables[id].predicate == predicate).collect();
-    let answers: usize = own.iter().map(|&id| tables[id].answers.found()).sum();
-    let functor = m.database.predicate(predicate).functor;
+
+    let whole = tables.all.iter().map(|(_, table)| table).filter(|table| table.predicate == predicate);
+    let whole = whole.map(|table| Summary { serial: table.serial, call: &table.call, answers: table.answers.found() });
+    let packed = tables.memo.entries().filter(|entry| entry.predicate == predicate);
+    let packed =
+        packed.map(|entry| Summary { serial: entry.serial, call: entry.call, answers: entry.answer.iter().len() });
+    let mut own: Vec<Summary<'_>> = whole.chain(packed).collect();
+    own.sort_unstable_by_key(|summary| summary.serial);
+
+    let (functor, options) = (m.database.predicate(predicate).functor, m.database.predicate(predicate).table_options);
     let name = format!("{}/{}", m.atoms.name(functor.name()), functor.arity());
-    let plural = if own.len() == 1 { "" } else { "s" };
+    let (answers, plural) = (own.iter().map(|it| it.answers).sum::<usize>(), if own.len() == 1 { "" } else { "s" });
     let mut reason = format!("{name} takes the most, with {answers} answers in {} table{plural}", own.len());
-    let is_subsumptive = m.database.predicate(predicate).table_options.contains(TableOptions::SUBSUMPTIVE);
-    if !is_subsumptive && has_subsumed_calls(m, tables, &own) {
+    if !options.contains(TableOptions::SUBSUMPTIVE) && has_subsumed_calls(m, &own) {
         reason += &format!("; with `:- table {name} as subsumptive` they would share their answers");
     }
     m.with_reason(error, &reason)
 }
 
 /// Whether most of the newest of some tables are subsumed by one of the oldest.
-fn has_subsumed_calls(m: &mut Machine, tables: &Tables, own: &[TableId]) -> bool {
+fn has_subsumed_calls(m: &mut Machine, own: &[Summary<'_>]) -> bool {
     let (oldest, newest) = (&own[..own.len().min(SAMPLE)], &own[own.len().saturating_sub(SAMPLE)..]);
-    let is_subsumed = |&&id: &&TableId| {
+    let is_subsumed = |specific: &&Summary<'_>| {
         let checkpoint = m.checkpoint();
-        let is_subsumed = goal_and_template(m, &tables[id]).is_some_and(|(goal, template)| {
-            let mut older = oldest.iter().take_while(|&&general| general != id);
-            older.any(|&general| match_call(m, &tables[general].call, goal.term, template).is_some())
+        let is_subsumed = goal_and_template(m, specific.call).is_some_and(|(goal, template)| {
+            let mut older = oldest.iter().take_while(|general| general.serial < specific.serial);
+            older.any(|general| match_call(m, general.call, goal.term, template).is_some())
         });
         m.roll_back(checkpoint);
         is_subsumed

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use ferrolog_engine::database::PredicateId;
-use ferrolog_term::{AtomMarks, Canonical, Term};
+use ferrolog_term::{AtomMarks, Canonical, DigestIndex, Term, digest};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -11,8 +11,9 @@ use crate::answers::Answers;
 use crate::arena::{Arena, Id};
 use crate::catalogue::Catalogue;
 use crate::components::{Evaluation, Progress};
+use crate::forms::same_form;
 use crate::graph::{Graph, NodeId};
-use crate::lookup::{CallIndex, Guess};
+use crate::memo::{Entry, Memo};
 use crate::patterns::PatternIndex;
 use crate::residual::Conditions;
 
@@ -36,8 +37,6 @@ pub(crate) enum Standing {
 pub(crate) struct Table {
     /// The canonical form of the module and the goal.
     pub(crate) call: SmallVec<[Term; 6]>,
-    /// The table that was looked up after it the last time.
-    pub(crate) successor: Guess,
     pub(crate) predicate: PredicateId,
     pub(crate) answers: Answers,
     /// What it needs until it is complete.
@@ -65,6 +64,23 @@ pub(crate) struct Extras {
 }
 
 impl Table {
+    /// A hidden table without answers.
+    #[inline]
+    fn new(predicate: PredicateId, call: &[Term], serial: u64) -> Table {
+        let (answers, standing, size) = (Answers::default(), Standing::Hidden, call.len() + OVERHEAD);
+        Table {
+            call: SmallVec::from_slice(call),
+            predicate,
+            answers,
+            progress: None,
+            node: None,
+            extras: None,
+            standing,
+            size,
+            serial,
+        }
+    }
+
     pub(crate) fn is_complete(&self) -> bool {
         self.progress.is_none()
     }
@@ -94,8 +110,11 @@ impl Table {
 #[derive(Default)]
 pub(crate) struct Tables {
     pub(crate) all: Arena<Table>,
-    pub(crate) by_call: CallIndex,
-    /// How many listed ones each predicate has.
+    /// The slots of the listed ones.
+    by_call: DigestIndex,
+    /// Further listed ones, which are all plain.
+    pub(crate) memo: Memo,
+    /// How many of both kinds each predicate has.
     counts: FxHashMap<PredicateId, usize>,
     /// For the predicates whose tables have been searched by pattern.
     pub(crate) catalogues: FxHashMap<PredicateId, Catalogue>,
@@ -136,12 +155,13 @@ impl IndexMut<TableId> for Tables {
 impl Tables {
     /// About the bytes that they all take.
     pub(crate) fn bytes(&self) -> usize {
-        (self.size + self.graph.size) * size_of::<Term>()
+        (self.size + self.memo.size() + self.graph.size) * size_of::<Term>()
     }
 
     /// Every table that calls can find, oldest first.
-    pub(crate) fn listed(&self) -> Vec<TableId> {
-        let listed = self.by_call.slots().filter_map(|slot| self.all.at(slot));
+    pub(crate) fn listed(&mut self) -> Vec<TableId> {
+        self.unpack();
+        let listed = self.by_call.positions().filter_map(|slot| self.all.at(slot));
         let mut ids: Vec<(u64, TableId)> = listed.map(|(id, table)| (table.serial, id)).collect();
         ids.sort_unstable_by_key(|&(serial, _)| serial);
         ids.into_iter().map(|(_, id)| id).collect()
@@ -156,34 +176,62 @@ impl Tables {
         self.all.get(id).is_some_and(|table| table.standing == Standing::Listed)
     }
 
-    /// The table for the call that is in [`Tables::form`].
+    /// The table for the call that is in [`Tables::form`], unless it is in the memo.
     #[inline]
-    pub(crate) fn find(&mut self) -> Option<TableId> {
-        self.by_call.find(&mut self.all, &self.form.cells)
+    pub(crate) fn find(&self) -> Option<TableId> {
+        let call = &self.form.cells[..];
+        let is_there = |slot| self.all.at(slot).is_some_and(|(_, table)| same_form(&table.call, call));
+        self.all.at(self.by_call.find(digest(call), is_there)?).map(|(id, _)| id)
+    }
+
+    /// Moves a complete table to the memo, if it is of that kind. The caller must be the last to hold its id.
+    pub(crate) fn pack(&mut self, id: TableId) {
+        let table @ Table { predicate, serial, call, answers, .. } = &self.all[id];
+        let is_plain = table.standing == Standing::Listed && table.node.is_none() && table.extras.is_none();
+        let answer = answers.next(0).map(|(answer, _)| answer);
+        if is_plain
+            && answers.found() <= 1
+            && !self.catalogues.contains_key(predicate)
+            && self.memo.add(Entry { predicate: *predicate, serial: *serial, call, answer })
+        {
+            self.by_call.remove(digest(&**call), id.slot());
+            self.size -= table.size;
+            self.all.recycle(id);
+        }
+    }
+
+    /// Gives the tables of the memo ids again.
+    pub(crate) fn unpack(&mut self) {
+        if self.memo.is_empty() {
+            return;
+        }
+        for entry in std::mem::take(&mut self.memo).entries() {
+            let mut table = Table::new(entry.predicate, entry.call, entry.serial);
+            entry.answer.into_iter().for_each(|answer| _ = table.answers.forms.push(answer));
+            table.size += table.answers.forms.size();
+            (table.standing, self.size) = (Standing::Listed, self.size + table.size);
+            self.by_call.insert(digest(entry.call), self.all.insert(table).slot());
+        }
+    }
+
+    /// Abolishes the tables of the memo.
+    pub(crate) fn clear_memo(&mut self) {
+        for entry in std::mem::take(&mut self.memo).entries() {
+            *self.counts.entry(entry.predicate).or_default() -= 1;
+        }
     }
 
     /// Makes a hidden table without answers for the call that is in [`Tables::form`].
     pub(crate) fn make(&mut self, predicate: PredicateId) -> TableId {
-        let size = self.form.cells.len() + OVERHEAD;
-        (self.size, self.made) = (self.size + size, self.made + 1);
-        self.all.insert(Table {
-            call: SmallVec::from_slice(&self.form.cells),
-            successor: Guess::default(),
-            predicate,
-            answers: Answers::default(),
-            progress: None,
-            node: None,
-            extras: None,
-            standing: Standing::Hidden,
-            size,
-            serial: self.made - 1,
-        })
+        let table = Table::new(predicate, &self.form.cells, self.made);
+        (self.size, self.made) = (self.size + table.size, self.made + 1);
+        self.all.insert(table)
     }
 
     /// Lets calls find a hidden table. No other may have its call.
     pub(crate) fn list(&mut self, id: TableId) {
         self.all[id].standing = Standing::Listed;
-        self.by_call.insert(&mut self.all, id);
+        self.by_call.insert(digest(&*self.all[id].call), id.slot());
         *self.counts.entry(self.all[id].predicate).or_default() += 1;
         if let Some(catalogue) = self.catalogues.get_mut(&self.all[id].predicate) {
             catalogue.add(id);
@@ -195,7 +243,7 @@ impl Tables {
         let table = &mut self.all[id];
         if table.standing == Standing::Listed {
             table.standing = Standing::Hidden;
-            self.by_call.remove(&table.call, id);
+            self.by_call.remove(digest(&*table.call), id.slot());
             *self.counts.entry(table.predicate).or_default() -= 1;
             if let Some(catalogue) = self.catalogues.get_mut(&table.predicate) {
                 catalogue.note_removal();
@@ -247,6 +295,7 @@ impl Tables {
 
     /// Abolishes the tables that `is_doomed` picks.
     pub(crate) fn abolish_if(&mut self, is_doomed: impl Fn(&Table) -> bool) {
+        self.unpack();
         let doomed: Vec<TableId> = self.all.iter().filter(|(_, table)| is_doomed(table)).map(|(id, _)| id).collect();
         doomed.into_iter().for_each(|id| self.abolish(id));
     }
@@ -261,8 +310,8 @@ impl Tables {
             }
         }
         self.garbage = 0;
-        if self.by_call.free_if_empty() {
-            (self.catalogues, self.counts) = Default::default();
+        if self.by_call.count() == 0 && self.memo.is_empty() {
+            (self.by_call, self.catalogues, self.counts) = Default::default();
             self.graph.forget_sources();
         }
     }
@@ -273,6 +322,7 @@ impl Tables {
             table.answers.keep_atoms(marks);
             table.progress.iter().for_each(|progress| progress.keep_atoms(marks));
         }
+        self.memo.keep_atoms(marks);
         self.evaluation.keep_atoms(marks);
         self.graph.keep_atoms(marks);
     }

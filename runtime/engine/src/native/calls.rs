@@ -74,7 +74,11 @@ impl Native {
     #[inline(never)]
     fn look_up_passed(&mut self, link: usize, arity: usize) -> Term {
         let ResolvedLink { predicate, functor, context, .. } = self.m.native.links[link];
-        let arguments = SmallVec::<[Term; 8]>::from_slice(&self.m.arguments[..arity]);
+        // Copying a fixed number needs no call of `memcpy`.
+        let arguments: SmallVec<[Term; 8]> = match arity {
+            ..=8 => SmallVec::from_buf_and_len(self.m.arguments(), arity),
+            _ => SmallVec::from_slice(&self.m.arguments[..arity]),
+        };
         self.m.context = context;
         if let Dispatch::Host(function) = self.m.database.predicate(self.m.database.origin(predicate)).dispatch {
             return match call_host(&mut self.m, function, &arguments) {
