@@ -54,9 +54,17 @@ fn recall<const N: usize>(m: &mut Machine, goal: Compound) -> Option<bool> {
     Some(succeeds)
 }
 
-/// Serves a request from the memo, if that has the call in [`Tables::form`].
+/// Serves a request for the call in [`Tables::form`], from the table that has been `found` or else from the memo.
 #[inline]
-fn serve_from_memo(m: &mut Machine, tables: &mut Tables, request: Request) -> Option<Next> {
+fn serve_unless_stale(
+    m: &mut Machine,
+    tables: &mut Tables,
+    found: Option<TableId>,
+    request: Request,
+) -> Option<Fallible<Next>> {
+    if let Some(id) = found {
+        return (tables.validity(id) != Validity::Stale).then(|| serve(m, tables, id, request));
+    }
     let answer = tables.memo.find(&tables.form.cells)?.answer;
     let succeeds = match request {
         Request::Answers(template) | Request::Matches(template) => {
@@ -66,7 +74,7 @@ fn serve_from_memo(m: &mut Machine, tables: &mut Tables, request: Request) -> Op
         Request::Nothing => false,
     };
     tables.note_source(Source::PlainTable);
-    Some(m.proceed_if(succeeds))
+    Some(Ok(m.proceed_if(succeeds)))
 }
 
 /// The body of a tabled predicate with modes.
@@ -84,11 +92,8 @@ pub(crate) fn enter(m: &mut Machine, call: Call, request_for: impl FnOnce(Term) 
         let template = call.canonicalise(m, &mut tables.form)?;
         let request = request_for(template);
         let found = tables.find();
-        if let Some(id) = found.filter(|&id| tables.validity(id) != Validity::Stale) {
-            return serve(m, tables, id, request);
-        }
-        if let Some(next) = serve_from_memo(m, tables, request) {
-            return Ok(next);
+        if let Some(next) = serve_unless_stale(m, tables, found, request) {
+            return next;
         }
         let predicate = call.predicate(m)?;
         let options = m.database.predicate(predicate).table_options;
@@ -110,11 +115,8 @@ pub(crate) fn look_up_again(m: &mut Machine, tables: &mut Tables, goal: Term, re
     let call = Call::of(m, Goal { module, term })?;
     let template = call.canonicalise(m, &mut tables.form)?;
     let found = tables.find();
-    if let Some(id) = found.filter(|&id| tables.validity(id) != Validity::Stale) {
-        return serve(m, tables, id, request);
-    }
-    if let Some(next) = serve_from_memo(m, tables, request) {
-        return Ok(next);
+    if let Some(next) = serve_unless_stale(m, tables, found, request) {
+        return next;
     }
     let predicate = call.predicate(m)?;
     let id = open_table(m, tables, predicate, found)?;
