@@ -114,6 +114,16 @@ fn add_crate(files: &mut Files, name: &str) {
     FOLDERS.iter().for_each(|part| add_folder(files, &folder.join(part), &format!("{name}/{part}")));
 }
 
+/// The manifest of a second package for the sources of the runtime's own crate, which has none of its features on.
+fn core_manifest(files: &Files) -> String {
+    let mut manifest: Table = files[&format!("{RUNTIME}/Cargo.toml")].parse().expect("it was written from a table");
+    manifest["package"]["name"] = format!("{RUNTIME}-core").into();
+    manifest["features"]["default"] = Value::Array(Vec::new());
+    let library = [("name", RUNTIME.replace('-', "_")), ("path", format!("../{RUNTIME}/src/lib.rs"))];
+    manifest.insert("lib".to_owned(), BTreeMap::from(library).into());
+    manifest.to_string()
+}
+
 fn main() {
     let mut files = Files::new();
     add_crate(&mut files, RUNTIME);
@@ -123,7 +133,8 @@ fn main() {
 
     let mut hasher = DefaultHasher::new();
     files.hash(&mut hasher);
-    let table = format!("Sources {{ hash: {}, files: &{:?} }}", hasher.finish(), Vec::from_iter(files));
+    let (hash, core) = (hasher.finish(), core_manifest(&files));
+    let table = format!("Sources {{ hash: {hash}, core: {core:?}, files: &{:?} }}", Vec::from_iter(files));
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     std::fs::write(out.join("sources.rs"), table).expect("OUT_DIR can be written");
 }

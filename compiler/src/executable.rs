@@ -62,6 +62,12 @@ pub fn module(items: &TokenStream, image: Image<'_>, settings: &Settings) -> Tok
     }
 }
 
+/// The crate root of a divided program: a [`module`] with the text `items`, which links the crates named `parts`.
+pub fn root(items: &str, parts: &[String], image_file: &str, settings: &Settings) -> String {
+    let parts = parts.iter().map(|name| format_ident!("{name}"));
+    module(&quote!(#(extern crate #parts as _;)*), Image::File(image_file), settings).to_string() + items
+}
+
 /// A crate root for several programs, each a [`module`] in one of `files`, of which [`PROGRAM_VARIABLE`] picks one.
 pub fn batch(files: &[String]) -> TokenStream {
     let modules: Vec<_> = (0..files.len()).map(|position| format_ident!("program_{position}")).collect();

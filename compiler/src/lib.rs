@@ -39,6 +39,7 @@ use quote::quote;
 
 use crate::analysis::{Analysis, Graph, Root};
 pub use crate::emit::exports::{Entrance, KernelEntrance};
+pub use crate::emit::layout::{Layout, LayoutRecord};
 use crate::ir::Inst;
 use crate::kernel::Kernels;
 use crate::program::{PredicateIndex, Program, Target};
@@ -121,6 +122,21 @@ pub struct Compiled {
     pub image: Vec<u8>,
 }
 
+/// A program in Rust, as crates that are compiled each on its own.
+pub struct Divided {
+    /// The text of the items that define `PROGRAM`. They expect what those of a [`Compiled`] do, and that the parts
+    /// are linked.
+    pub root: String,
+    /// The text of each part, which depends on no crate but the runtime.
+    pub parts: Vec<String>,
+    /// The value for `IMAGE`.
+    pub image: Vec<u8>,
+    /// Whether the program needs a runtime that has its features on.
+    pub needs_whole_runtime: bool,
+    /// What to give the next build of the program.
+    pub layout: Layout,
+}
+
 impl Plan {
     /// Analyses the program that `m` has loaded in `rehearsal`.
     pub fn new(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots, level: Level) -> Plan {
@@ -150,10 +166,23 @@ impl Plan {
 
     /// The same, with the profiler's probes. The items also define `EXPLANATIONS`, for its report.
     pub fn emit_profiled(&self, m: &mut Machine, rehearsal: &Rehearsal) -> Compiled {
+        let explanations = self.explanations(m, rehearsal);
+        let (items, image) = emit::program(m, rehearsal, self, true);
+        Compiled { items: quote!(#items #explanations), image }
+    }
+
+    /// Either of those, in parts. The code that has not changed since the build that left the `earlier` layout gives
+    /// the same parts as it did then.
+    pub fn emit_divided(&self, m: &mut Machine, rehearsal: &Rehearsal, is_profiled: bool, earlier: Layout) -> Divided {
+        let explanations = is_profiled.then(|| self.explanations(m, rehearsal).to_string());
+        let mut divided = emit::divided(m, rehearsal, self, is_profiled, earlier);
+        divided.root.extend(explanations);
+        divided
+    }
+
+    fn explanations(&self, m: &mut Machine, rehearsal: &Rehearsal) -> TokenStream {
         let (names, texts): (Vec<_>, Vec<_>) = explain::digests(m, rehearsal, self).into_iter().unzip();
-        let (mut items, image) = emit::program(m, rehearsal, self, true);
-        items.extend(quote!(const EXPLANATIONS: &[(&str, &str)] = &[#((#names, #texts)),*];));
-        Compiled { items, image }
+        quote!(const EXPLANATIONS: &[(&str, &str)] = &[#((#names, #texts)),*];)
     }
 }
 

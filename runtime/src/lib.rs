@@ -11,6 +11,7 @@ pub mod session;
 
 pub use assembly::{INTERPRETER, every_package, new_machine};
 pub use ferrolog_builtins as builtins;
+#[cfg(feature = "tabling")]
 pub use ferrolog_datalog as datalog;
 pub use ferrolog_engine::{
     Builtin, Dialect, Machine, Next, Options, absent, arithmetic, builtin, database, effects, flags, form, host,

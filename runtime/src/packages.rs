@@ -21,7 +21,11 @@ macro_rules! package {
         package!($name, libraries: libraries![$name])
     };
     ($name:literal, $($(#[$condition:meta])* $field:ident: $value:expr),* $(,)?) => {{
-        static PACKAGE: Package = Package { $($(#[$condition])* $field: $value,)* ..Package::named($name) };
+        static PACKAGE: Package = Package {
+            $($(#[$condition])* $field: $value,)*
+            needs_feature: !stringify!($($($condition)*)*).is_empty(),
+            ..Package::named($name)
+        };
         &PACKAGE
     }};
 }
@@ -91,7 +95,7 @@ pub const ALL: &[&Package] = &[
     package!("gnu/extras"),
     package!("gnu/globals"),
     package!("gnu/text"),
-    package!("hashes", libraries: libraries!["crypto", "sha", "uuid"], builtins: &[ferrolog_system::HASHES]),
+    package!("hashes", libraries: libraries!["crypto", "sha", "uuid"], #[cfg(feature = "system")] builtins: &[ferrolog_system::HASHES]),
     package!("hashtable"),
     package!("heaps"),
     package!("intercept"),
@@ -105,7 +109,7 @@ pub const ALL: &[&Package] = &[
     package!("lazy_lists", libraries: libraries!["lazy_lists"], expanders: &["lazy_lists"]),
     package!("main"),
     package!("md5"),
-    package!("memfile", libraries: libraries!["memfile"], builtins: &[ferrolog_system::MEMORY_FILES]),
+    package!("memfile", libraries: libraries!["memfile"], #[cfg(feature = "system")] builtins: &[ferrolog_system::MEMORY_FILES]),
     package!("modules"),
     package!("nb_rbtrees"),
     package!("operators"),
@@ -117,7 +121,7 @@ pub const ALL: &[&Package] = &[
     package!("porter_stem"),
     package!("portray_text", libraries: libraries!["portray_text"], expanders: &["portray_text"]),
     package!("pprint"),
-    package!("process", libraries: libraries!["process"], builtins: &[ferrolog_system::PROCESSES]),
+    package!("process", libraries: libraries!["process"], #[cfg(feature = "system")] builtins: &[ferrolog_system::PROCESSES]),
     package!("profiler", libraries: libraries!["prolog_profile"], builtins: &[ferrolog_profiler::TOPICS]),
     package!("prolog_code"),
     package!("prolog_stack"),
@@ -142,7 +146,14 @@ pub const ALL: &[&Package] = &[
     package!("system/sources"),
     package!("system/sundries"),
     package!("system/timing"),
-    package!("tabling", libraries: libraries!["increval", "system/negation", "tables", "wfs"], builtins: &[ferrolog_tabling::TOPICS], tabling: Some(ferrolog_tabling::HOOKS)),
+    package!(
+        "tabling",
+        libraries: libraries!["increval", "system/negation", "tables", "wfs"],
+        #[cfg(feature = "tabling")]
+        builtins: &[ferrolog_tabling::TOPICS],
+        #[cfg(feature = "tabling")]
+        tabling: Some(ferrolog_tabling::HOOKS),
+    ),
     package!("terms"),
     package!("threads", libraries: libraries!["system/threads", "thread"], builtins: &[ferrolog_builtins::THREADS]),
     package!("time"),

@@ -1,23 +1,19 @@
-//! From generated Rust to an executable: one call of rustc, in a temporary folder.
+//! From a program to an executable, in a temporary folder: rustc compiles its [`parts`], and then links its root.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use ferrolog_compiler::{Level, executable};
-use ferrolog_runtime::reader::Diagnostic;
+use ferrolog_compiler::{Divided, Layout, LayoutRecord, Level, executable};
 use tempfile::TempDir;
 
+use crate::cache::{self, LAYOUTS};
 use crate::files::{self, cannot};
 use crate::progress::Progress;
-use crate::runtime::Runtime;
-use crate::{Cache, Job, Result, Toolchain};
+use crate::runtime::{Extent, Runtime};
+use crate::rustc::Rustc;
+use crate::{Cache, Job, Rehearsed, Result, Toolchain, parts};
 
-/// A linker script that leaves out the tables for unwinding the Rust stack. A panic aborts, so only profilers and
-/// debuggers read them.
-const NO_UNWIND_TABLES: &str = "SECTIONS { /DISCARD/ : { *(.eh_frame .gcc_except_table*) } } INSERT AFTER .text;";
-/// The target whose usual linkers, LLD and GNU ld, are known to take that script.
-const SCRIPTED_TARGET: &str = "x86_64-unknown-linux-gnu";
+const COMPILING: &str = "Compiling to native code";
 
 /// A compiled program, as the files that rustc reads: `NAME.rs` and `NAME.image`.
 pub struct Rust {
@@ -45,12 +41,14 @@ impl Rust {
 
 /// Builds executables.
 pub struct Builder {
+    cache: Cache,
     toolchain: Toolchain,
-    runtime: Runtime,
     /// Whether executables keep the names of their functions and their unwind tables, for profilers and debuggers.
     pub keep_symbols: bool,
     /// Whether rustc optimises, which takes most of its time.
     pub optimise: bool,
+    /// Whether a build uses the parts and the layout of earlier ones, and leaves its own for later ones.
+    pub is_incremental: bool,
 }
 
 /// Many programs in one executable, which costs much less than building each. It lasts as long as this value.
@@ -72,20 +70,47 @@ pub(crate) fn temporary_folder() -> Result<TempDir> {
     tempfile::Builder::new().prefix("ferrolog-").tempdir().map_err(cannot("write to", &std::env::temp_dir()))
 }
 
-fn option(name: &str, path: &Path, suffix: &str) -> OsString {
-    [name.as_ref(), path.as_os_str(), suffix.as_ref()].join("".as_ref())
+fn read_layout(entry: &Path) -> Option<Layout> {
+    serde_json::from_slice::<LayoutRecord>(&cache::fetch(entry)?).ok().map(Layout::from)
+}
+
+fn write_layout(entry: &Path, layout: Layout) -> Result<()> {
+    let bytes =
+        serde_json::to_vec(&LayoutRecord::from(layout)).map_err(|error| cannot("write", entry)(error.into()))?;
+    cache::store(entry, &bytes)
 }
 
 impl Builder {
-    /// Gets ready to build. The first time, that means compiling the runtime.
-    pub fn new(cache: &Cache, toolchain: Toolchain) -> Result<Builder> {
-        Ok(Builder { runtime: Runtime::get(cache, &toolchain)?, toolchain, keep_symbols: false, optimise: true })
+    /// A builder that keeps its work in `cache`.
+    pub fn new(cache: &Cache, toolchain: Toolchain) -> Builder {
+        Builder { cache: cache.clone(), toolchain, keep_symbols: false, optimise: true, is_incremental: true }
+    }
+
+    /// Compiles the whole runtime unless the cache has it, so that no later build needs to.
+    pub fn prepare(&self) -> Result<()> {
+        Runtime::get(&self.cache, &self.toolchain, Extent::Whole).map(drop)
     }
 
     /// Builds an executable, and returns its bytes.
-    pub fn build(&self, program: &Rust) -> Result<Vec<u8>> {
+    pub fn build(&self, program: &mut Rehearsed<'_>, level: Level) -> Result<Vec<u8>> {
+        let cache = self.is_incremental.then_some(&self.cache);
+        let entry = cache.map(|cache| cache.entry(LAYOUTS, (program.lasting_identity(), level))).transpose()?;
+        let earlier = entry.as_deref().and_then(read_layout).unwrap_or_default();
+        let Divided { root, parts, image, needs_whole_runtime, layout } = program.divide(level, earlier);
+        // The layout is kept first, so that the parts of a build that is interrupted serve the next.
+        if let Some(entry) = entry {
+            write_layout(&entry, layout)?;
+        }
+        let crates: Vec<String> = parts.iter().map(|text| parts::name(text)).collect();
+        let source = executable::root(&root, &crates, &Rust::image_file("main"), program.settings);
+        let root = Rust { name: "main".to_owned(), source, image };
+
         let folder = temporary_folder()?;
-        let executable = self.rustc(folder.path(), &program.write(folder.path())?)?;
+        let rustc = self.rustc(folder.path(), if needs_whole_runtime { Extent::Whole } else { Extent::Core })?;
+        let progress = Progress::begin(COMPILING);
+        parts::provide(&rustc, &parts, cache, &progress)?;
+        progress.detail("linking");
+        let executable = rustc.link(&root.write(folder.path())?, self.keep_symbols)?;
         std::fs::read(&executable).map_err(cannot("read", &executable))
     }
 
@@ -101,37 +126,13 @@ impl Builder {
         }
         let root = folder.path().join("main.rs");
         files::write(&root, executable::batch(&sources).to_string())?;
-        Ok(Batch { executable: self.rustc(folder.path(), &root)?, _folder: folder })
+        let (rustc, _progress) = (self.rustc(folder.path(), Extent::Whole)?, Progress::begin(COMPILING));
+        Ok(Batch { executable: rustc.link(&root, self.keep_symbols)?, _folder: folder })
     }
 
-    /// Compiles the crate at `root`, and returns the executable, which is in `folder`.
-    fn rustc(&self, folder: &Path, root: &Path) -> Result<PathBuf> {
-        let _progress = Progress::begin("Compiling to native code");
-        let executable = folder.join("program").with_extension(std::env::consts::EXE_EXTENSION);
-        let mut rustc = self.toolchain.rustc();
-        rustc.arg(root).arg("-o").arg(&executable);
-        rustc.args(["--crate-name=program", "--edition=2024", "--cap-lints=allow", "--error-format=short"]);
-        rustc.args(["-Cpanic=abort", "-Clto=off", "-Cembed-bitcode=no", "-Cdebug-assertions=no"]);
-        rustc.arg(if self.optimise { "-Copt-level=3" } else { "-Copt-level=0" });
-        rustc.args(["-Ccodegen-units=256"]).args(self.toolchain.tuning);
-        rustc.arg(if self.keep_symbols { "-Cstrip=debuginfo" } else { "-Cstrip=symbols" });
-        if !self.keep_symbols && self.toolchain.host() == SCRIPTED_TARGET {
-            let script = folder.join("sections.ld");
-            files::write(&script, NO_UNWIND_TABLES)?;
-            rustc.arg(option("-Clink-arg=-T", &script, ""));
-        }
-        rustc.arg(option("--remap-path-prefix=", folder, "="));
-        rustc.arg("--extern").arg(option("ferrolog_runtime=", &self.runtime.library(), ""));
-        rustc.arg("-L").arg(option("dependency=", &self.runtime.folder, ""));
-        let output = rustc.output().map_err(cannot("run", Path::new("rustc")))?;
-        if output.status.success() {
-            return Ok(executable);
-        }
-        let said = String::from_utf8_lossy(&output.stderr);
-        let said: Vec<&str> = said.lines().take(20).collect();
-        Err(Diagnostic::error(format!("rustc could not build the program ({}):\n{}", output.status, said.join("\n")))
-            .with_hint(
-                "`-O 0` needs no rustc, `--emit cargo` gives the code, and `ferrolog cache clear` starts afresh",
-            ))
+    /// rustc for the crates in `folder`. The first time, that means compiling the runtime.
+    fn rustc<'a>(&'a self, folder: &'a Path, extent: Extent) -> Result<Rustc<'a>> {
+        let runtime = Runtime::get(&self.cache, &self.toolchain, extent)?;
+        Ok(Rustc { toolchain: &self.toolchain, runtime, optimise: self.optimise, folder })
     }
 }

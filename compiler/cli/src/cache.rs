@@ -1,8 +1,9 @@
 //! The folder in which compiled runtimes and programs are kept between runs.
 //!
 //! An entry is named by a hash of all that it was made from, appears by one rename, and never changes. So readers
-//! take no lock, and a build that is interrupted leaves nothing that a later one could mistake for a result. A program
-//! ends in a checksum, since one that a crash has emptied would run as a shell script and succeed.
+//! take no lock, and a build that is interrupted leaves nothing that a later one could mistake for a result. Only a
+//! layout is ever replaced, and any layout gives a right program. Each file ends in a checksum, since a program that a
+//! crash has emptied would run as a shell script and succeed.
 
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -20,18 +21,27 @@ use crate::packed::Packed;
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 /// How long an entry may go unused before it is removed.
 const LIFETIME: Duration = DAY.saturating_mul(30);
+/// The most bytes on the shelf of programs, and on that of parts. Every edit adds to both.
+const CAPACITY: u64 = 1 << 30;
+/// How long an entry is safe from removal after it was used, as the process that used it may be about to run it.
+const GRACE: Duration = Duration::from_secs(60);
 
 /// The compiled runtimes.
 pub(crate) const RUNTIMES: &str = "runtimes";
 /// The compiled programs.
 const PROGRAMS: &str = "programs";
+/// The compiled parts of programs.
+pub(crate) const PARTS: &str = "parts";
+/// The layout of the last build of each program.
+pub(crate) const LAYOUTS: &str = "layouts";
 /// Cargo's working folders, one for each toolchain.
 pub(crate) const WORKSPACES: &str = "cargo";
-const SHELVES: [&str; 3] = [RUNTIMES, PROGRAMS, WORKSPACES];
+const SHELVES: [&str; 5] = [RUNTIMES, PROGRAMS, PARTS, LAYOUTS, WORKSPACES];
 
 const HINT: &str = "set XDG_CACHE_HOME to a folder that can be written";
 
 /// The cache.
+#[derive(Clone)]
 pub struct Cache {
     root: PathBuf,
 }
@@ -48,19 +58,26 @@ fn remove(path: &Path) -> std::io::Result<()> {
     if path.is_dir() { std::fs::remove_dir_all(path) } else { std::fs::remove_file(path) }
 }
 
-/// The executable in an entry, if that is there and whole.
+/// The name for what is made from `inputs`.
+pub(crate) fn name(inputs: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    inputs.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
+
+/// The contents of an entry, if that is there and whole.
 pub fn fetch(entry: &Path) -> Option<Vec<u8>> {
     let mut bytes = std::fs::read(entry).ok()?;
-    let (executable, checksum) = bytes.split_last_chunk()?;
-    let length = (xxh3_64(executable).to_le_bytes() == *checksum).then_some(executable.len())?;
+    let (contents, checksum) = bytes.split_last_chunk()?;
+    let length = (xxh3_64(contents).to_le_bytes() == *checksum).then_some(contents.len())?;
     bytes.truncate(length);
     Some(bytes)
 }
 
-/// Puts an executable in an entry, from where it can be run too.
-pub fn store(entry: &Path, executable: &[u8]) -> Result<()> {
+/// Puts `contents` in an entry, from where an executable can be run too.
+pub fn store(entry: &Path, contents: &[u8]) -> Result<()> {
     files::replace(entry, |draft| {
-        std::fs::write(draft, [executable, &xxh3_64(executable).to_le_bytes()].concat())?;
+        std::fs::write(draft, [contents, &xxh3_64(contents).to_le_bytes()].concat())?;
         std::fs::set_permissions(draft, std::fs::Permissions::from_mode(0o700))
     })
 }
@@ -102,9 +119,7 @@ impl Cache {
     pub(crate) fn entry(&self, shelf: &str, inputs: impl Hash) -> Result<PathBuf> {
         let shelf = self.root.join(shelf);
         std::fs::create_dir_all(&shelf).map_err(|error| cannot("create", &shelf)(error).with_hint(HINT))?;
-        let mut hasher = DefaultHasher::new();
-        inputs.hash(&mut hasher);
-        let entry = shelf.join(format!("{:016x}", hasher.finish()));
+        let entry = shelf.join(name(inputs));
         // At worst, an entry that cannot be marked is made again in a month.
         let _ = File::open(&entry).and_then(|entry| entry.set_modified(SystemTime::now()));
         Ok(entry)
@@ -115,13 +130,31 @@ impl Cache {
         files::lock(&self.root.join("lock"), on_wait)
     }
 
-    /// Removes what has long been unused, and what interrupted builds have left.
+    /// Removes what has long been unused, what interrupted builds have left, and what a shelf has no room for.
     pub fn tidy(&self) {
         for entry in SHELVES.iter().flat_map(|shelf| files::entries(&self.root.join(shelf))) {
             let is_draft = entry.file_name().is_some_and(|name| name.to_string_lossy().starts_with(files::TEMPORARY));
             if is_older(&entry, if is_draft { DAY } else { LIFETIME }) {
                 // What cannot be removed does no harm.
                 let _ = self.discard(&entry);
+            }
+        }
+        [PROGRAMS, PARTS].into_iter().for_each(|shelf| self.make_room(shelf));
+    }
+
+    /// Keeps as many of the files on a shelf as fit, the most recently used first.
+    fn make_room(&self, shelf: &str) {
+        let describe = |entry: PathBuf| {
+            let metadata = entry.metadata().ok().filter(|metadata| metadata.is_file())?;
+            Some((metadata.modified().ok()?, metadata.len(), entry))
+        };
+        let mut entries: Vec<_> = files::entries(&self.root.join(shelf)).filter_map(describe).collect();
+        entries.sort();
+        let mut total = 0;
+        for (_, size, entry) in entries.into_iter().rev() {
+            total += size;
+            if total > CAPACITY && is_older(&entry, GRACE) {
+                let _ = std::fs::remove_file(entry);
             }
         }
     }

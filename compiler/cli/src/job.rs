@@ -1,10 +1,11 @@
 //! A program as the command line names it, and what becomes of it once it is loaded.
 
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 use ferrolog_compiler::check::Checker;
 use ferrolog_compiler::executable::Image;
-use ferrolog_compiler::{Compiled, Level, Plan, Roots, check, declarations, executable};
+use ferrolog_compiler::{Compiled, Divided, Layout, Level, Plan, Roots, check, declarations, executable};
 use ferrolog_runtime::INTERPRETER;
 use ferrolog_runtime::database::FileId;
 use ferrolog_runtime::load::rehearsal::{
@@ -40,7 +41,7 @@ pub struct Rehearsed<'a> {
     pub rehearsal: Rehearsal,
     /// Where it starts.
     pub roots: Roots,
-    settings: &'a Settings,
+    pub(crate) settings: &'a Settings,
 }
 
 fn locate(m: &mut Machine, path: &Path) -> Result<FileId> {
@@ -241,7 +242,19 @@ impl Rehearsed<'_> {
         }
     }
 
-    /// The program as Rust for rustc to read, in files named after `name`.
+    /// What tells the program from others, and stays the same while it is edited.
+    pub(crate) fn lasting_identity(&self) -> impl Hash + use<> {
+        (self.sources().next().map(Path::to_owned), self.settings.goal.clone(), self.settings.profile)
+    }
+
+    /// The program as Rust in parts, after a build that left the `earlier` layout.
+    pub(crate) fn divide(&mut self, level: Level, earlier: Layout) -> Divided {
+        let _progress = Progress::begin("Translating to Rust");
+        let plan = Plan::new(&mut self.machine, &self.rehearsal, &self.roots, level);
+        plan.emit_divided(&mut self.machine, &self.rehearsal, self.settings.profile, earlier)
+    }
+
+    /// The program as one module for rustc to read, in files named after `name`.
     pub fn compile(&mut self, level: Level, name: &str) -> Rust {
         let Compiled { items, image } = self.emit(level);
         let source = executable::module(&items, Image::File(&Rust::image_file(name)), self.settings).to_string();

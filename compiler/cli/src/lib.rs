@@ -1,8 +1,8 @@
 //! Everything between a Prolog program's files and an executable.
 //!
 //! A [`Job`] names the files. Loading them without running them gives a rehearsal, which is either [`packed`] with a
-//! copy of ferrolog or compiled to Rust. A [`Builder`] turns that Rust into an executable with one call of rustc,
-//! against a runtime that it compiles once and keeps in the [`Cache`].
+//! copy of ferrolog or compiled to Rust. A [`Builder`] turns that Rust into an executable. It keeps the runtime and
+//! the parts of the program in the [`Cache`], and compiles only those that are not there.
 
 pub mod bench;
 mod builder;
@@ -10,8 +10,10 @@ pub mod cache;
 pub mod files;
 mod job;
 pub mod packed;
+mod parts;
 pub mod progress;
 mod runtime;
+mod rustc;
 pub mod sources;
 mod toolchain;
 

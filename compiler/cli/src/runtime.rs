@@ -2,7 +2,10 @@
 //!
 //! Cargo works in a folder that lasts, so that a new version of ferrolog reuses the crates that have not changed.
 //! The libraries are then copied to an entry of their own, which is all that later builds look at.
+//!
+//! The crates behind the runtime's features take two fifths of the time, so they wait until a program can reach one.
 
+use std::hash::Hash;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -11,12 +14,20 @@ use ferrolog_runtime::reader::Diagnostic;
 use serde_json::Value;
 
 use crate::cache::{RUNTIMES, WORKSPACES};
-use crate::files::{self, Draft, cannot};
+use crate::files::{Draft, cannot};
 use crate::progress::Progress;
 use crate::{Cache, Result, Toolchain, sources};
 
 /// What the names of the runtime crate's own files start with.
 const LIBRARY: &str = "libferrolog_runtime";
+
+/// How much of the runtime a program needs.
+#[derive(Clone, Copy, Hash)]
+pub(crate) enum Extent {
+    /// What it has with none of its features.
+    Core,
+    Whole,
+}
 
 /// The compiled runtime.
 pub(crate) struct Runtime {
@@ -25,20 +36,28 @@ pub(crate) struct Runtime {
 }
 
 impl Runtime {
-    /// The runtime for `toolchain`, which is compiled now unless the cache has it.
-    pub(crate) fn get(cache: &Cache, toolchain: &Toolchain) -> Result<Runtime> {
-        let folder = cache.entry(RUNTIMES, (toolchain.identity(), sources::identity()))?;
+    /// A runtime for `toolchain` that has at least `extent`, which is compiled now unless the cache has one.
+    pub(crate) fn get(cache: &Cache, toolchain: &Toolchain, extent: Extent) -> Result<Runtime> {
+        let entry = |extent| cache.entry(RUNTIMES, (toolchain.identity(), sources::identity(), extent));
+        let whole = entry(Extent::Whole)?;
+        let folder = if whole.exists() { whole } else { entry(extent)? };
         if !folder.exists() {
             let progress = Progress::begin("Compiling the runtime, for this build and all later ones");
             let _lock = cache.lock(|| progress.detail("waiting for another build"))?;
             if !folder.exists() {
-                let libraries = compile(&cache.entry(WORKSPACES, toolchain.identity())?, toolchain, &progress)?;
+                let workspace = cache.entry(WORKSPACES, toolchain.identity())?;
+                let libraries = compile(&workspace, toolchain, extent, &progress)?;
                 // The cache may have been cleared before the lock was taken, so the shelf is made again.
-                publish(&libraries, &cache.entry(RUNTIMES, (toolchain.identity(), sources::identity()))?)?;
+                publish(&libraries, &entry(extent)?)?;
                 cache.tidy();
             }
         }
         Ok(Runtime { folder })
+    }
+
+    /// What tells it from any other, even from one that was compiled from the same sources at another time.
+    pub(crate) fn identity(&self) -> impl Hash + use<> {
+        (self.folder.clone(), self.library().metadata().and_then(|metadata| metadata.modified()).ok())
     }
 
     /// The runtime crate itself.
@@ -52,9 +71,12 @@ fn library_in(folder: &Path) -> PathBuf {
 }
 
 /// Has Cargo compile the runtime in `workspace`, and returns the files of all the libraries.
-fn compile(workspace: &Path, toolchain: &Toolchain, progress: &Progress) -> Result<Vec<PathBuf>> {
-    sources::write_package(workspace, "workspace")?;
-    files::write(&workspace.join("src/lib.rs"), "")?;
+fn compile(workspace: &Path, toolchain: &Toolchain, extent: Extent, progress: &Progress) -> Result<Vec<PathBuf>> {
+    sources::write_workspace(workspace)?;
+    let package = match extent {
+        Extent::Core => "ferrolog-runtime-core",
+        Extent::Whole => "ferrolog-runtime",
+    };
     let cargo = |command: &str| {
         let mut cargo = toolchain.cargo();
         cargo.args([command, "--target", toolchain.host(), "--manifest-path"]).arg(workspace.join("Cargo.toml"));
@@ -65,7 +87,7 @@ fn compile(workspace: &Path, toolchain: &Toolchain, progress: &Progress) -> Resu
     let is_downloaded = cargo("fetch").arg("--offline").output().map_err(cannot_run())?.status.success();
     let log = workspace.join("log");
     let mut child = cargo("build")
-        .args(["--release", "--package", "ferrolog-runtime", "--message-format", "json-render-diagnostics"])
+        .args(["--release", "--package", package, "--message-format", "json-render-diagnostics"])
         .args(is_downloaded.then_some("--offline"))
         .arg("--target-dir")
         .arg(workspace.join("target"))

@@ -7,6 +7,8 @@ use crate::{Result, files};
 /// What the build script gathered.
 struct Sources {
     hash: u64,
+    /// The manifest of `ferrolog-runtime-core`, which is the runtime's own crate with no features.
+    core: &'static str,
     /// The text of each file, by its relative path. Each crate has a folder of its name.
     files: &'static [(&'static str, &'static str)],
 }
@@ -58,6 +60,34 @@ ferrolog-runtime = {{ path = "runtime/ferrolog-runtime" }}
 {PROFILE}"#,
         package_name(name)
     );
+    write(folder, &manifest)
+}
+
+/// Writes to `folder` the workspace in which the runtime is compiled for the cache.
+///
+/// Its one member depends on both the core and the whole runtime, and is never built itself. So Cargo gives the crates
+/// that those share the same features for both, and compiles them only once.
+pub(crate) fn write_workspace(folder: &Path) -> Result<()> {
+    let manifest = format!(
+        r#"[package]
+name = "workspace"
+edition = "2024"
+
+[dependencies]
+ferrolog-runtime = {{ path = "runtime/ferrolog-runtime" }}
+ferrolog-runtime-core = {{ path = "runtime/ferrolog-runtime-core" }}
+
+[workspace]
+exclude = ["runtime"]
+
+{PROFILE}"#
+    );
+    files::write(&folder.join("src/lib.rs"), "")?;
+    files::write(&folder.join("runtime/ferrolog-runtime-core/Cargo.toml"), SOURCES.core)?;
+    write(folder, &manifest)
+}
+
+fn write(folder: &Path, manifest: &str) -> Result<()> {
     files::write(&folder.join("Cargo.toml"), manifest)?;
     SOURCES.files.iter().try_for_each(|&(path, text)| {
         files::write(&if path == LOCK_FILE { folder.join(path) } else { folder.join("runtime").join(path) }, text)

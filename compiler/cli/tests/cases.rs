@@ -110,7 +110,7 @@ struct Compiled {
 
 impl Compiled {
     fn build(&self) -> ferrolog_cli::Result<Batch> {
-        let mut builder = Builder::new(&Cache::within(Path::new(env!("CARGO_TARGET_TMPDIR"))), Toolchain::find()?)?;
+        let mut builder = Builder::new(&Cache::within(Path::new(env!("CARGO_TARGET_TMPDIR"))), Toolchain::find()?);
         builder.optimise = self.optimise;
         let jobs: Vec<Job> = self.programs.iter().map(|program| job(program)).collect();
         builder.batch(jobs.iter().map(|job| (job, self.level)))

@@ -16,13 +16,12 @@ pub(crate) struct Graph {
     component_of: FxHashMap<ProcedureId, usize>,
     /// How many calls each procedure can make without polling.
     weights: FxHashMap<ProcedureId, u64>,
-    /// The number of groups: the sets of predicates that call each other, in any modes.
-    pub(crate) groups: usize,
+    /// Groups are the sets of predicates that call each other, in any modes. Callees come first.
     group_of: FxHashMap<ProcedureId, usize>,
 }
 
-/// The number of groups, and the group of each procedure.
-fn groups(analysis: &Analysis) -> (usize, FxHashMap<ProcedureId, usize>) {
+/// The group of each procedure.
+fn groups(analysis: &Analysis) -> FxHashMap<ProcedureId, usize> {
     let (mut graph, mut nodes) = (DiGraph::<(), ()>::new(), FxHashMap::default());
     let mut node =
         |id: ProcedureId| *nodes.entry(analysis[id].signature.predicate).or_insert_with(|| graph.add_node(()));
@@ -35,7 +34,7 @@ fn groups(analysis: &Analysis) -> (usize, FxHashMap<ProcedureId, usize>) {
     let groups = kosaraju_scc(&graph);
     let group_of: FxHashMap<NodeIndex, usize> =
         groups.iter().enumerate().flat_map(|(group, nodes)| nodes.iter().map(move |&node| (node, group))).collect();
-    (groups.len(), node_of.into_iter().map(|(id, node)| (id, group_of[&node])).collect())
+    node_of.into_iter().map(|(id, node)| (id, group_of[&node])).collect()
 }
 
 impl Graph {
@@ -53,8 +52,8 @@ impl Graph {
         components.iter_mut().for_each(|component| component.sort_by_key(|&id| std::cmp::Reverse(id)));
         let component_of =
             components.iter().enumerate().flat_map(|(index, ids)| ids.iter().map(move |&id| (id, index)));
-        let (component_of, (groups, group_of)) = (component_of.collect(), groups(analysis));
-        let mut graph = Graph { component_of, components, weights: FxHashMap::default(), groups, group_of };
+        let (component_of, group_of) = (component_of.collect(), groups(analysis));
+        let mut graph = Graph { component_of, components, weights: FxHashMap::default(), group_of };
         for id in graph.components.concat() {
             let unpolled = analysis[id].callees().into_iter().filter(|&callee| !graph.polls(id, callee));
             let weight = 1 + unpolled.map(|callee| graph.weights[&callee]).sum::<u64>();

@@ -13,15 +13,15 @@ use crate::program::{Claim, PredicateIndex, Provenance};
 /// The program's groups, and what they rely on.
 pub(super) fn tables(unit: &mut Unit<'_>) -> (Vec<TokenStream>, Vec<TokenStream>) {
     let (program, analysis) = (unit.program, unit.analysis);
-    let count = unit.graph.groups;
+    let count = unit.group_table.rows().len();
     let (mut claims, mut callees) = (vec![BTreeSet::<Claim>::new(); count], vec![BTreeSet::<usize>::new(); count]);
     let mut members = vec![BTreeMap::<PredicateIndex, Vec<ProcedureId>>::new(); count];
     for &id in &analysis.order {
-        let (signature, group) = (&analysis[id].signature, unit.graph.group(id));
+        let (signature, group) = (&analysis[id].signature, unit.group(id) as usize);
         let predicate = &program[signature.predicate];
         claims[group].extend(&predicate.claims);
         callees[group]
-            .extend(analysis[id].callees().into_iter().map(|id| unit.graph.group(id)).filter(|&it| it != group));
+            .extend(analysis[id].callees().into_iter().map(|id| unit.group(id) as usize).filter(|&it| it != group));
         if !signature.first && !matches!(predicate.provenance, Provenance::Specialised(_) | Provenance::Fragment { .. })
         {
             members[group].entry(signature.predicate).or_default().push(id);

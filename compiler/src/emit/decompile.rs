@@ -108,7 +108,7 @@ impl<'s, 'a> Decompiler<'s, 'a> {
                     .iter()
                     .filter_map(|&is_output| if is_output { outputs.next() } else { inputs.next() });
                 let arguments: Vec<Term> = arguments.map(|argument| self.expr(&argument)).collect();
-                let functor = Functor::new(self.unit.m.builtin_name(intrinsic.predicate), arguments.len());
+                let functor = Functor::new(self.unit.m.atoms.intern(intrinsic.predicate), arguments.len());
                 return self.call_by_name((*module, functor), &arguments);
             }
             Goal::Call(call) => return self.call(call),
@@ -194,7 +194,8 @@ impl<'s, 'a> Decompiler<'s, 'a> {
             .zip(arguments)
             .for_each(|(position, &argument)| as_written[position] = argument);
         let by_name = self.call_by_name(alias, &as_written);
-        let is_attached = self.unit.m.structure(names::ATTACHED, [Term::count(self.unit.graph.group(self.id))]);
+        let group = Term::count(self.unit.group(self.id) as usize);
+        let is_attached = self.unit.m.structure(names::ATTACHED, [group]);
         let natively = self.unit.m.structure(names::ARROW, [is_attached, call]);
         self.unit.m.structure(names::SEMICOLON, [natively, by_name])
     }

@@ -3,7 +3,8 @@
 use ferrolog_runtime::Machine;
 use proc_macro2::Ident;
 
-use super::unit::Unit;
+use super::layout::Layout;
+use super::unit::{Form, Unit};
 use crate::analysis::Numeric;
 use crate::ir::ProcedureId;
 use crate::program::Target;
@@ -44,7 +45,7 @@ impl Plan {
 
     /// The entrance of each export; none for one that must be called by name. The plan's roots begin with `exports`.
     pub fn entrances(&self, m: &mut Machine, exports: &[Export]) -> Vec<Option<Entrance>> {
-        let unit = Unit::new(m, &self.program, &self.analysis, &self.graph, &self.kernels);
+        let unit = Unit::new(m, self, Form::Whole, &Layout::default());
         let entrance = |export: &Export, id: ProcedureId| {
             let procedure = &self.analysis[id];
             // Only a call by name qualifies meta arguments.

@@ -20,7 +20,7 @@ use syn::Lifetime;
 
 use super::names::{Scope, snake_case};
 use super::path::{Exit, Path};
-use super::unit::{Unit, number};
+use super::unit::{Form, Unit, number};
 use crate::analysis::Procedure;
 use crate::ir::ProcedureId;
 use crate::program::{Predicate, parameter};
@@ -279,10 +279,20 @@ impl<'a> Emitter<'_, 'a> {
             true => self.deliver(&quote!(#function(m, #(#inputs),*)), &derefs),
             false => quote!(return #function(m, #(#inputs,)* #(#derefs),*);),
         };
-        let (group, fallback) = (number(self.unit.graph.group(self.id)), self.fallback().map(number));
+        let (group, fallback) = (number(self.unit.group(self.id)), self.fallback().map(number));
         let fallback = fallback.map_or(quote!(None), |position| quote!(Some(#position)));
         let probe = self.probe_arrival();
-        quote!(Procedure { run: |m| { #probe let [#(#inputs,)* #(#slots),*] = m.arguments(); #call }, group: #group, fallback: #fallback })
+        let body = quote!({ #probe let [#(#inputs,)* #(#slots),*] = m.arguments(); #call });
+        let run = match self.unit.form {
+            Form::Whole => quote!(|m| #body),
+            // The table is in the root, which is to have no code.
+            Form::Divided => {
+                let name = self.helper_name("entry");
+                self.helpers.push(quote!(fn #name(m: &mut Native) -> Next #body));
+                quote!(#name)
+            }
+        };
+        quote!(Procedure { run: #run, group: #group, fallback: #fallback })
     }
 
     /// Ends a block with a call of a direct function whose outputs go to `slots`.

@@ -9,7 +9,7 @@ use syn::Lifetime;
 use super::arithmetic::{Check, variant};
 use super::function::Emitter;
 use super::goals::operator;
-use super::unit::float;
+use super::unit::{Form, float};
 use crate::analysis::{Numeric, Operation};
 use crate::ir::{Call, Callee, Choice, Formula, Goal, ProcedureId};
 use crate::kernel::{Kernel, SelfCall, passes, self_call, tests_of_promoted};
@@ -68,10 +68,16 @@ impl<'a> Emitter<'_, 'a> {
             let (mutable, values) = (tuple(&mutable), tuple(&inputs));
             body = quote!(let #mutable = #values; #accumulator 'again: loop { #body });
         }
+        // A function that other parts call by its symbol cannot be generic.
+        let safepoint = match (self.unit.form, self.unit.has_probes) {
+            (Form::Whole, _) => quote!(impl Safepoint),
+            (Form::Divided, false) => quote!(MachineSafepoint),
+            (Form::Divided, true) => quote!(CountingSafepoint),
+        };
         let quickly = kernel.has_recursion.then(|| self.quickly(&name, &inputs));
         Some(quote! {
             #[doc = #doc]
-            pub fn #name(safepoint: impl Safepoint, #(#inputs: #types),*) -> Result<#result, Declined> { #body }
+            pub fn #name(safepoint: #safepoint, #(#inputs: #types),*) -> Result<#result, Declined> { #body }
             #quickly
         })
     }

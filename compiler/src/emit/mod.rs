@@ -1,7 +1,7 @@
 //! From moded procedures to Rust.
 //!
-//! The result is the contents of one module: a function or a family of blocks for each procedure ([`function`]), and
-//! the static `PROGRAM` that describes them to the runtime. It holds no `unsafe`.
+//! The result is a function or a family of blocks for each procedure ([`function`]), and the static `PROGRAM` that
+//! describes them to the runtime. They are either the contents of one module, or are divided into [`parts`].
 
 mod arithmetic;
 mod attach;
@@ -11,7 +11,10 @@ mod decompile;
 pub(crate) mod exports;
 mod function;
 mod goals;
+mod items;
 mod kernel;
+pub(crate) mod layout;
+mod modules;
 mod names;
 mod packages;
 mod parts;
@@ -28,9 +31,15 @@ use ferrolog_runtime::Machine;
 use ferrolog_runtime::load::rehearsal::Rehearsal;
 use proc_macro2::TokenStream;
 use quote::quote;
+use rustc_hash::FxHashMap;
 
-use self::unit::Unit;
-use crate::Plan;
+use self::items::Item;
+use self::layout::Layout;
+use self::parts::{Crates, Division, Source};
+use self::unit::{Form, Unit};
+use crate::ir::ProcedureId;
+use crate::program::Provenance;
+use crate::{Divided, Plan};
 
 /// The items of the program's module, which expect the runtime's prelude and a constant `IMAGE`, and that image.
 /// The code has the profiler's probes if it `is_profiled`, or if it is known to call the profiler.
@@ -40,24 +49,74 @@ pub(crate) fn program(
     plan: &Plan,
     is_profiled: bool,
 ) -> (TokenStream, Vec<u8>) {
-    let mut unit = Unit::new(m, &plan.program, &plan.analysis, &plan.graph, &plan.kernels);
+    let mut unit = Unit::new(m, plan, Form::Whole, &Layout::default());
     unit.has_probes = is_profiled || packages::calls_profiler(&plan.program.effects);
-    let (functions, entries): (Vec<TokenStream>, Vec<TokenStream>) =
-        plan.analysis.order.iter().map(|&id| function::procedure(&mut unit, id)).unzip();
-    let (groups, reliances) = attach::tables(&mut unit);
+    let (functions, rows) = procedures(&mut unit, |functions| functions);
+    let (tables, image) = tables(&mut unit, rehearsal, rows);
+    let (functions, constants) = (modules::divide(plan, &functions), unit.constant_modules());
+    (quote!(#functions #constants #tables), image)
+}
+
+/// The same program in parts, of which as many as may be are the same as in the build that left the `earlier` layout.
+pub(crate) fn divided(
+    m: &mut Machine,
+    rehearsal: &Rehearsal,
+    plan: &Plan,
+    is_profiled: bool,
+    earlier: Layout,
+) -> Divided {
+    let earlier = if earlier.is_wasteful() { Layout::default() } else { earlier };
+    let mut unit = Unit::new(m, plan, Form::Divided, &earlier);
+    unit.has_probes = is_profiled || packages::calls_profiler(&plan.program.effects);
+    let (functions, rows) = procedures(&mut unit, Item::functions);
+    let layout = unit.layout();
+    let (tables, image) = tables(&mut unit, rehearsal, rows);
+
+    let mut procedures: Vec<_> = plan.analysis.order.iter().map(|&id| source(&unit, id)).zip(functions).collect();
+    procedures.sort_by_key(|(source, _)| source.group);
+    let functions = procedures.into_iter().flat_map(|(source, items)| items.into_iter().map(move |it| (source, it)));
+    let (sources, mut items): (Vec<Source>, Vec<Item>) = functions.unzip();
+    items.extend(unit.constant_items());
+    let Crates { root, parts, homes } = Division::new(&items, &sources, &tables.to_string()).divide(&earlier.homes);
+    let needs_whole_runtime = packages::need_whole_runtime(unit.m, &plan.program.effects);
+    Divided { root, parts, image, needs_whole_runtime, layout: Layout { homes, ..layout } }
+}
+
+fn source(unit: &Unit<'_>, id: ProcedureId) -> Source {
+    let procedure = &unit.analysis[id];
+    Source {
+        group: unit.graph.group(id),
+        predicate: procedure.signature.predicate.0,
+        procedure: unit.position(id),
+        is_library: unit.program[procedure.signature.predicate].provenance == Provenance::Library,
+        is_direct: procedure.is_direct(),
+    }
+}
+
+/// What `keep` makes of the functions of each procedure, in the order of the analysis, and the table of procedures.
+fn procedures<T>(unit: &mut Unit<'_>, keep: impl Fn(TokenStream) -> T) -> (Vec<T>, Vec<TokenStream>) {
+    let (mut functions, mut rows) = (Vec::new(), FxHashMap::default());
+    for &id in &unit.analysis.order {
+        let (code, row) = function::procedure(unit, id);
+        functions.push(keep(code));
+        rows.insert(id, row);
+    }
+    let vacant = || quote!(Procedure { run: Native::backtrack, group: 0, fallback: None });
+    (
+        functions,
+        unit.procedure_table.rows().map(|id| id.and_then(|id| rows.remove(id)).unwrap_or_else(vacant)).collect(),
+    )
+}
+
+/// The items that describe the program to the runtime, and its image.
+fn tables(unit: &mut Unit<'_>, rehearsal: &Rehearsal, procedures: Vec<TokenStream>) -> (TokenStream, Vec<u8>) {
+    let ((groups, reliances), links) = (attach::tables(unit), unit.link_rows());
+    unit.finish_terms();
     let (places, returns) = unit.finish_places();
     // Naming an atom for the code may add it to the image's list, so the image is finished last.
-    let mut writer = std::mem::take(&mut unit.image);
-    let image = writer.finish(unit.m, rehearsal, &plan.program.generated);
-    let atoms: Vec<String> = writer.atoms().iter().map(|&atom| unit.m.atoms.name(atom).to_owned()).collect();
-    let packages = packages::reached(unit.m, &plan.program.effects);
-    let retries = std::mem::take(&mut unit.retries);
-    let (links, constants) = unit.into_constants();
-    let functions = parts::divide(plan, &functions);
+    let image = unit.image.finish(unit.m, rehearsal, &unit.program.generated);
+    let (atoms, retries, packages) = (unit.atom_names(), &unit.retries, packages::list(unit.m, &unit.program.effects));
     let items = quote! {
-        #functions
-        #constants
-
         /// The program, as the runtime sees it.
         ///
         /// Safety: the compiler has written all its code and its image.
@@ -66,7 +125,7 @@ pub(crate) fn program(
         const DESCRIPTION: Description = Description {
             atoms: &[#(#atoms),*],
             links: &[#(#links),*],
-            procedures: &[#(#entries),*],
+            procedures: &[#(#procedures),*],
             groups: &[#(#groups),*],
             reliances: &[#(#reliances),*],
             retries: &[#(#retries),*],

@@ -7,6 +7,10 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::items::Item;
+use super::layout;
+use super::unit::Form;
+
 /// Names that generated code uses for itself, beside Rust's keywords.
 #[rustfmt::skip]
 const RESERVED: &[&str] = &[
@@ -79,38 +83,57 @@ impl Scope {
 /// A module of constants, each made when it is first needed.
 pub(super) struct Constants<K> {
     module: Ident,
+    form: Form,
     scope: Scope,
-    idents: FxHashMap<K, Ident>,
-    items: Vec<TokenStream>,
+    paths: FxHashMap<K, TokenStream>,
+    definitions: Vec<(Ident, TokenStream)>,
 }
 
 impl<K: Eq + Hash> Constants<K> {
-    pub(super) fn new(module: &str) -> Constants<K> {
+    pub(super) fn new(module: &str, form: Form) -> Constants<K> {
         let module = Ident::new(module, Span::call_site());
-        Constants { module, scope: Scope::default(), idents: FxHashMap::default(), items: Vec::new() }
+        Constants { module, form, scope: Scope::default(), paths: FxHashMap::default(), definitions: Vec::new() }
     }
 
     /// The path of the constant for `key`, if it has been made.
     pub(super) fn get(&self, key: &K) -> Option<TokenStream> {
-        let module = &self.module;
-        self.idents.get(key).map(|ident| quote!(#module::#ident))
+        self.paths.get(key).cloned()
     }
 
     /// Makes the constant for `key`, and returns its path. `definition` is what follows the name: `: Type = value`.
     pub(super) fn add(&mut self, key: K, name: &str, definition: TokenStream) -> TokenStream {
-        let (module, ident) = (&self.module, self.scope.claim(&name.to_ascii_uppercase(), |_| false));
-        self.items.push(quote!(pub const #ident #definition;));
-        self.idents.insert(key, ident.clone());
-        quote!(#module::#ident)
+        let module = &self.module;
+        let name = match self.form {
+            Form::Whole => name.to_owned(),
+            // The numbers that tell namesakes apart depend on the rest of the program.
+            Form::Divided => format!("{module}_{:x}", layout::key(definition.to_string())),
+        };
+        let ident = self.scope.claim(&name.to_ascii_uppercase(), |_| false);
+        let path = if self.form == Form::Whole { quote!(#module::#ident) } else { quote!(#ident) };
+        self.definitions.push((ident, definition));
+        self.paths.insert(key, path.clone());
+        path
     }
 
     pub(super) fn len(&self) -> usize {
-        self.items.len()
+        self.definitions.len()
     }
 
-    pub(super) fn into_module(self, doc: &str) -> Option<TokenStream> {
-        let Constants { module, items, .. } = self;
-        (!items.is_empty()).then(|| quote!(#[doc = #doc] mod #module { use super::*; #(#items)* }))
+    /// The constants of a whole program.
+    pub(super) fn module(&self, doc: &str) -> Option<TokenStream> {
+        let (module, items) =
+            (&self.module, self.definitions.iter().map(|(name, rest)| quote!(pub const #name #rest;)));
+        (!self.definitions.is_empty()).then(|| quote!(#[doc = #doc] mod #module { use super::*; #(#items)* }))
+    }
+
+    /// The constants of a divided program.
+    pub(super) fn items(&self) -> impl Iterator<Item = Item> {
+        let item = |(name, rest): &(Ident, TokenStream)| Item {
+            name: name.to_string(),
+            text: format!("const {name} {rest};"),
+            signature: None,
+        };
+        self.definitions.iter().map(item)
     }
 }
 

@@ -17,13 +17,25 @@ use quote::quote;
 use crate::program::ProgramEffects;
 
 /// The expression for the list of the packages that a program can reach.
-pub(super) fn reached(m: &Machine, effects: &ProgramEffects) -> TokenStream {
+pub(super) fn list(m: &Machine, effects: &ProgramEffects) -> TokenStream {
+    let Some(reached) = reached(m, effects) else { return quote!(packages::ALL) };
+    let names = reached.iter().map(|package| package.name);
+    quote!(&[#(packages::named(#names)),*])
+}
+
+/// Whether a program can reach a package that is whole only with a feature of the runtime.
+pub(super) fn need_whole_runtime(m: &Machine, effects: &ProgramEffects) -> bool {
+    reached(m, effects).is_none_or(|reached| reached.iter().any(|package| package.needs_feature))
+}
+
+/// The packages that a program can reach, unless that may be any.
+fn reached(m: &Machine, effects: &ProgramEffects) -> Option<Vec<&'static Package>> {
     let inferences = [&effects.inference, &effects.conditions];
     let is_open = effects.is_open() || effects.conditions.effects.may(Effects::LOADS);
     let is_called = |builtin: &Builtin| inferences.iter().any(|it| it.builtins.contains(builtin.signature));
     let mut builtins = m.packages().flat_map(Package::builtins);
     if is_open || builtins.any(|it| it.effects.contains(Effects::READS_CLAUSES) && is_called(it)) {
-        return quote!(packages::ALL);
+        return None;
     }
     let is_named = |builtin: &Builtin| inferences.iter().any(|inference| mentions(m, inference, builtin));
     // The directives of a library are not among the program's, and may table a predicate that no goal reaches.
@@ -33,8 +45,7 @@ pub(super) fn reached(m: &Machine, effects: &ProgramEffects) -> TokenStream {
             || package.builtins().any(is_named)
             || package.tabling.is_some() && has_tables
     };
-    let names = packages::ALL.iter().filter(|package| is_reached(package)).map(|package| package.name);
-    quote!(&[#(packages::named(#names)),*])
+    Some(packages::ALL.iter().copied().filter(|package| is_reached(package)).collect())
 }
 
 /// Whether a program is known to call the profiler.

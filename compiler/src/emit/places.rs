@@ -9,6 +9,7 @@ use proc_macro2::{Ident, Literal};
 use rustc_hash::FxHashMap;
 
 use super::function::Emitter;
+use super::layout::{Key, key};
 use super::path::Path;
 use super::unit::{Unit, number};
 use crate::ir::{Call, Callee, ProcedureId};
@@ -68,12 +69,20 @@ impl Unit<'_> {
         Site { predicate, line, is_part: author.is_part, callee: None }
     }
 
+    /// What the next build will know a site by, although its line may be another.
+    pub(super) fn key_of_site(&self, site: SiteId) -> Key {
+        let Site { predicate, is_part, callee, .. } = self.places.sites[site as usize];
+        key((self.key_of(predicate), is_part, callee.map(|callee| self.key_of(callee))))
+    }
+
     /// A position for the resume clauses at `position` that no clauses with other `sites` have. They share their bytes.
     pub(super) fn place_rules(&mut self, position: u32, sites: Option<Vec<SiteId>>) -> u32 {
         let Some(sites) = sites else { return position };
-        *self.places.aliases.entry((position, sites)).or_insert_with_key(|(_, sites)| {
-            let alias = self.image.alias(position);
-            self.places.resumes.extend((0..).zip(sites).map(|(rule, &site)| [alias, rule, site]));
+        let rules = (position, sites);
+        self.places.aliases.get(&rules).copied().unwrap_or_else(|| {
+            let alias = self.alias(position, rules.1.first().map(|&site| self.key_of_site(site)));
+            self.places.resumes.extend((0..).zip(&rules.1).map(|(rule, &site)| [alias, rule, site]));
+            self.places.aliases.insert(rules, alias);
             alias
         })
     }
@@ -87,7 +96,8 @@ impl Unit<'_> {
     /// Puts the table into the image, and returns its position there and the blocks that frames go on at.
     pub(super) fn finish_places(&mut self) -> (Literal, Vec<Ident>) {
         let mut places = std::mem::take(&mut self.places);
-        let procedures: Vec<SiteId> = self.analysis.order.iter().map(|&id| places.add(self.site_of(id))).collect();
+        let rows = self.procedure_table.rows();
+        let procedures: Vec<SiteId> = rows.map(|row| row.map_or(0, |&id| places.add(self.site_of(id)))).collect();
         let mut out = vec![places.sites.len() as u32];
         for site in places.sites {
             self.put_name(&mut out, site.predicate);

@@ -50,7 +50,7 @@ impl<'a> Emitter<'_, 'a> {
         let rules = self.unit.m.list(rules);
         let stored = self.unit.m.store_plain(rules);
         self.unit.m.roll_back(checkpoint);
-        self.unit.image.term(&stored)
+        self.unit.embed_term(&stored)
     }
 
     /// The position in the image of all the procedure's clauses. Their heads are whole again, so they are indexed and
@@ -116,7 +116,7 @@ impl<'a> Emitter<'_, 'a> {
         vars: &[Var],
     ) -> Option<TokenStream> {
         self.unit.program.effects.changes_code().then(|| {
-            let (group, position) = (self.unit.graph.group(self.id), self.resume_clause(None, at, path, vars));
+            let (group, position) = (self.unit.group(self.id), self.resume_clause(None, at, path, vars));
             let (group, position, method) = (number(group), number(position), format_ident!("{method}"));
             quote!(if m.is_detached(#group) { return m.#method(#position); })
         })

@@ -1,21 +1,37 @@
 //! What all the functions of a compiled program share: its constants, its links and its image.
 
+use std::collections::BTreeMap;
+use std::hash::Hash;
+
 use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::load::image::Writer;
 use ferrolog_runtime::term::{Stored, names};
-use ferrolog_runtime::{Atom, Machine, Term};
+use ferrolog_runtime::{Atom, Functor, Machine, Term};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 use rustc_hash::FxHashMap;
 
+use super::items::Item;
+use super::layout::{Key, Layout, Table, key};
 use super::names::{Constants, Scope, snake_case};
 use super::places::{Places, SiteId};
+use crate::Plan;
 use crate::analysis::{Analysis, Graph, Mode};
 use crate::ir::ProcedureId;
 use crate::kernel::Kernels;
 use crate::program::{Name, Program, Target};
 
+/// How a program is laid out for rustc.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    /// As the items of one module, which a person can read.
+    Whole,
+    /// As [parts](super::parts).
+    Divided,
+}
+
 pub(super) struct Unit<'a> {
+    pub(super) form: Form,
     pub(super) m: &'a mut Machine,
     pub(super) program: &'a Program,
     pub(super) analysis: &'a Analysis,
@@ -26,17 +42,31 @@ pub(super) struct Unit<'a> {
     pub(super) functions: Scope,
     /// Each procedure's function, and its position in the program's table.
     procedures: FxHashMap<ProcedureId, (Ident, u32)>,
+    pub(super) procedure_table: Table<ProcedureId>,
+    /// The position in the program's table of each of the graph's groups.
+    groups: FxHashMap<usize, u32>,
+    pub(super) group_table: Table<()>,
+    /// The terms that the code refers to, which go into the image last.
+    terms: FxHashMap<Stored, u32>,
+    term_table: Table<Embedded>,
     companions: FxHashMap<(ProcedureId, &'static str), Ident>,
     atoms: Constants<Atom>,
     numbers: Constants<Term>,
     links: Constants<(Name, Option<SiteId>)>,
-    link_table: Vec<TokenStream>,
+    link_table: Table<TokenStream>,
     /// The rows of the program's table of retries.
     pub(super) retries: Vec<TokenStream>,
     pub(super) places: Places,
     /// Whether the code has the profiler's probes.
     pub(super) has_probes: bool,
     formulas: Constants<String>,
+}
+
+/// A row of the image's table of terms.
+enum Embedded {
+    Term(Stored),
+    /// A second position for the term at this one.
+    Alias(u32),
 }
 
 /// An unsuffixed integer literal.
@@ -55,15 +85,12 @@ pub(crate) fn float(value: f64) -> TokenStream {
 }
 
 impl<'a> Unit<'a> {
-    pub(super) fn new(
-        m: &'a mut Machine,
-        program: &'a Program,
-        analysis: &'a Analysis,
-        graph: &'a Graph,
-        kernels: &'a Kernels,
-    ) -> Unit<'a> {
+    /// A unit that keeps to the numbers of an `earlier` build.
+    pub(super) fn new(m: &'a mut Machine, plan: &'a Plan, form: Form, earlier: &Layout) -> Unit<'a> {
+        let Plan { program, analysis, graph, kernels, .. } = plan;
+        let (mut procedure_table, mut group_table) = (Table::after(&earlier.procedures), Table::after(&earlier.groups));
         let (mut functions, mut companions) = (Scope::default(), FxHashMap::default());
-        let name_procedure = |(index, &id): (u32, &ProcedureId)| {
+        let name_procedure = |&id: &ProcedureId| {
             let signature = &analysis[id].signature;
             let letter = |mode: &Mode| match mode {
                 Mode::Ground => 'g',
@@ -84,27 +111,41 @@ impl<'a> Unit<'a> {
                     companions.insert((id, role), functions.claim(&format!("{name}_{role}"), |_| false));
                 }
             }
-            (id, (name, index))
+            let position = procedure_table.add(name.to_string(), id);
+            (id, (name, position))
         };
-        let procedures = (0..).zip(&analysis.order).map(name_procedure).collect();
+        let procedures = analysis.order.iter().map(name_procedure).collect();
+        // A group is known by the first in the alphabet of its predicates.
+        let mut titles = BTreeMap::<usize, &str>::new();
+        for &id in &analysis.order {
+            let name = &*program[analysis[id].signature.predicate].name;
+            titles.entry(graph.group(id)).and_modify(|title| *title = name.min(title)).or_insert(name);
+        }
+        let groups = titles.into_iter().map(|(group, title)| (group, group_table.add(title, ()))).collect();
         Unit {
+            form,
+            image: earlier.image(m),
             m,
             program,
             analysis,
             graph,
             kernels,
-            image: Writer::default(),
             functions,
             procedures,
+            procedure_table,
+            groups,
+            group_table,
+            terms: FxHashMap::default(),
+            term_table: Table::after(&earlier.terms),
             companions,
-            atoms: Constants::new("atom"),
-            numbers: Constants::new("number"),
-            links: Constants::new("link"),
-            link_table: Vec::new(),
+            atoms: Constants::new("atom", form),
+            numbers: Constants::new("number", form),
+            links: Constants::new("link", form),
+            link_table: Table::after(&earlier.links),
             retries: Vec::new(),
             places: Places::default(),
             has_probes: false,
-            formulas: Constants::new("formula"),
+            formulas: Constants::new("formula", form),
         }
     }
 
@@ -120,6 +161,19 @@ impl<'a> Unit<'a> {
     /// A procedure's position in the program's table.
     pub(super) fn position(&self, id: ProcedureId) -> u32 {
         self.procedures[&id].1
+    }
+
+    /// The position of a procedure's group in the program's table.
+    pub(super) fn group(&self, id: ProcedureId) -> u32 {
+        self.groups[&self.graph.group(id)]
+    }
+
+    /// What the next build will know a name by.
+    pub(super) fn key_of(&self, (module, functor): Name) -> Key {
+        key((
+            [self.m.database.module(module).name, functor.name()].map(|atom| self.m.atoms.name(atom)),
+            functor.arity(),
+        ))
     }
 
     fn identifier(&self, atom: Atom) -> String {
@@ -182,14 +236,12 @@ impl<'a> Unit<'a> {
     /// The same, for a last call at `site`. It has no frame, so it gets a link of its own, by which an error is placed.
     pub(super) fn link_at(&mut self, name: Name, site: Option<SiteId>) -> TokenStream {
         self.links.get(&(name, site)).unwrap_or_else(|| {
-            self.places.links.extend(site.map(|site| [self.links.len() as u32, site]));
-            let (value, position) = (self.name(name), number(self.links.len()));
+            let (value, description) = (self.name(name), (self.key_of(name), site.map(|it| self.key_of_site(it))));
             let is_builtin = matches!(self.program.targets[&name], Target::Builtin(..));
-            self.link_table.push(if is_builtin {
-                quote!(Link::Builtin(#value))
-            } else {
-                quote!(Link::Predicate(#value))
-            });
+            let row = if is_builtin { quote!(Link::Builtin(#value)) } else { quote!(Link::Predicate(#value)) };
+            let position = self.link_table.add(description, row);
+            self.places.links.extend(site.map(|site| [position, site]));
+            let position = number(position);
             self.links.add(
                 (name, site),
                 &format!("{}_{}", self.identifier(name.1.name()), name.1.arity()),
@@ -207,17 +259,76 @@ impl<'a> Unit<'a> {
 
     /// The position of a term in the image.
     pub(super) fn embed(&mut self, term: &Stored) -> Literal {
-        number(self.image.term(term))
+        number(self.embed_term(term))
     }
 
-    /// The table of links, and the modules of constants.
-    pub(super) fn into_constants(self) -> (Vec<TokenStream>, TokenStream) {
+    /// The same, as a number.
+    pub(super) fn embed_term(&mut self, term: &Stored) -> u32 {
+        *self.terms.entry(term.clone()).or_insert_with(|| {
+            let description = term.to_words(|atom| Atom::from_index(key(self.m.atoms.name(atom)) as u32));
+            self.term_table.add(description, Embedded::Term(term.clone()))
+        })
+    }
+
+    /// A new position in the image for the term at `position`.
+    pub(super) fn alias(&mut self, position: u32, description: impl Hash) -> u32 {
+        self.term_table.add((position, description), Embedded::Alias(position))
+    }
+
+    /// The numbers that have been given so far, for the next build.
+    pub(super) fn layout(&self) -> Layout {
+        Layout {
+            atoms: self.atom_names(),
+            procedures: self.procedure_table.keys(),
+            groups: self.group_table.keys(),
+            links: self.link_table.keys(),
+            terms: self.term_table.keys(),
+            homes: BTreeMap::new(),
+        }
+    }
+
+    /// The names of the program's own atoms so far.
+    pub(super) fn atom_names(&self) -> Vec<String> {
+        self.image.atoms().iter().map(|&atom| self.m.atoms.name(atom).to_owned()).collect()
+    }
+
+    /// Puts the terms into the image, whose table must still be empty.
+    pub(super) fn finish_terms(&mut self) {
+        let (rows, nothing): (Vec<_>, _) = (self.term_table.rows().collect(), self.m.store_plain(Term::NIL));
+        for (position, mut row) in (0..).zip(rows.iter().copied()) {
+            while let Some(&Embedded::Alias(original)) = row {
+                row = rows[original as usize];
+            }
+            let first = self.image.term(if let Some(Embedded::Term(term)) = row { term } else { &nothing });
+            if first != position {
+                self.image.alias(first);
+            }
+        }
+    }
+
+    /// The rows of the table of links.
+    pub(super) fn link_rows(&mut self) -> Vec<TokenStream> {
+        let rows: Vec<Option<TokenStream>> = self.link_table.rows().map(|row| row.cloned()).collect();
+        let mut vacant = || {
+            let name = self.name((ModuleId::SYSTEM, Functor::new(names::TRUE, 0)));
+            quote!(Link::Builtin(#name))
+        };
+        rows.into_iter().map(|row| row.unwrap_or_else(&mut vacant)).collect()
+    }
+
+    /// The constants of a whole program.
+    pub(super) fn constant_modules(&self) -> TokenStream {
         let modules = [
-            self.atoms.into_module(" The atoms that the code mentions."),
-            self.numbers.into_module(" The numbers that the code switches on."),
-            self.links.into_module(" The predicates that the code calls by name."),
-            self.formulas.into_module(" Arithmetic, for operands that the fast paths do not take."),
+            self.atoms.module(" The atoms that the code mentions."),
+            self.numbers.module(" The numbers that the code switches on."),
+            self.links.module(" The predicates that the code calls by name."),
+            self.formulas.module(" Arithmetic, for operands that the fast paths do not take."),
         ];
-        (self.link_table, quote!(#(#modules)*))
+        quote!(#(#modules)*)
+    }
+
+    /// The constants of a divided program.
+    pub(super) fn constant_items(&self) -> impl Iterator<Item = Item> {
+        self.atoms.items().chain(self.numbers.items()).chain(self.links.items()).chain(self.formulas.items())
     }
 }

@@ -1,6 +1,8 @@
 //! Clause references. One is a blob, and names its clause until that is erased.
 
-use ferrolog_engine::database::{Clause, ClauseRef, Cursor, End, Origin, Role};
+use std::rc::Rc;
+
+use ferrolog_engine::database::{Clause, Cursor, End, Origin, Role};
 use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_loader::file_atom;
@@ -27,15 +29,15 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("instance(+,?)", instance).does(Effects::READS_CLAUSES),
 ];
 
-pub(crate) fn reference(m: &mut Machine, clause: &ClauseRef) -> Term {
+pub(crate) fn reference(m: &mut Machine, clause: &Rc<Clause>) -> Term {
     m.database.remember(clause);
-    m.note_blob_growth(size_of::<(u64, ClauseRef)>());
+    m.note_blob_growth(size_of::<(u64, Rc<Clause>)>());
     let is_record = m.database.predicate(clause.predicate).functor.name() == names::RECORDED;
     if is_record { BlobKind::Record } else { BlobKind::Clause }.term(clause.id())
 }
 
 /// The clause that `term` must refer to, unless it has been erased.
-fn referent(m: &mut Machine, term: Term) -> Fallible<Option<ClauseRef>> {
+fn referent(m: &mut Machine, term: Term) -> Fallible<Option<Rc<Clause>>> {
     let id = term.blob_number(BlobKind::Clause).or(term.blob_number(BlobKind::Record));
     let id = id.ok_or_else(|| m.type_error("db_reference", term))?;
     Ok(m.database.recall(id))

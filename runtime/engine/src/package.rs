@@ -36,6 +36,8 @@ pub struct Package {
     pub tracer: Option<TracerHooks>,
     /// Its interactive prompt.
     pub toplevel: Option<fn(&mut Machine) -> Fallible<()>>,
+    /// Whether some of it is there only if the runtime is compiled with a Cargo feature.
+    pub needs_feature: bool,
 }
 
 impl Package {
@@ -50,6 +52,7 @@ impl Package {
             tabling: None,
             tracer: None,
             toplevel: None,
+            needs_feature: false,
         }
     }
 

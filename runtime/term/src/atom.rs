@@ -9,7 +9,7 @@ use crate::blob::Blob;
 use crate::digest::{DigestIndex, digest};
 use crate::names;
 use crate::ruler::{is_long, milestones};
-use crate::stored::StoredTerm;
+use crate::stored::Stored;
 use crate::term::{Term, tag};
 
 /// An index into an engine's [`AtomTable`].
@@ -347,7 +347,7 @@ impl AtomMarks {
     }
 
     /// Keeps the atoms of a stored term.
-    pub fn stored(&mut self, term: &StoredTerm) {
+    pub fn stored(&mut self, term: &Stored) {
         self.words(term.cells());
     }
 

@@ -94,7 +94,7 @@ impl Contestant {
     /// The executable that `ferrolog` builds.
     pub fn compiled(ferrolog: &Path, job: &Job) -> Result<Contestant> {
         // Compiling the runtime, which happens once for all programs, is no part of this one's build time.
-        Builder::new(&Cache::of_user()?, Toolchain::find()?)?;
+        Builder::new(&Cache::of_user()?, Toolchain::find()?).prepare()?;
         let build = Launch::new(ferrolog).with(["build", "--fresh"]).with(reading(job)).with(goal_option(job));
         Contestant::built("compiled", temporary_folder()?, &build)
     }

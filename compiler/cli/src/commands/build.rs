@@ -48,7 +48,7 @@ struct Native {
     /// Keeps the names of functions in the executable, for profilers and debuggers.
     #[arg(long)]
     debug_symbols: bool,
-    /// Compiles the program even if it has not changed, and keeps no copy in the cache.
+    /// Compiles all of the program even if it has not changed, and keeps none of it in the cache.
     #[arg(long)]
     fresh: bool,
 }
@@ -148,9 +148,9 @@ impl Native {
         if let Some(executable) = cache::fetch(&cached).filter(|_| !self.fresh) {
             return files::write_executable(output, &executable);
         }
-        let mut builder = Builder::new(&cache, toolchain)?;
-        builder.keep_symbols = self.debug_symbols;
-        let executable = builder.build(&rehearsed.compile(level, "main"))?;
+        let mut builder = Builder::new(&cache, toolchain);
+        (builder.keep_symbols, builder.is_incremental) = (self.debug_symbols, !self.fresh);
+        let executable = builder.build(rehearsed, level)?;
         if !self.fresh {
             cache::store(&cached, &executable)?;
             cache.tidy();

@@ -140,7 +140,7 @@ fn cached_executable(job: &Job, level: Level) -> Result<Option<PathBuf>> {
             // The interpreter will read the program again, and give its messages then.
             let Some(toolchain) = toolchain_or_note() else { return Ok(None) };
             rehearsed.show_messages();
-            cache::store(&executable, &Builder::new(&cache, toolchain)?.build(&rehearsed.compile(level, "main"))?)?;
+            cache::store(&executable, &Builder::new(&cache, toolchain).build(rehearsed, level)?)?;
             cache.tidy();
         }
         Ok(Some(executable))

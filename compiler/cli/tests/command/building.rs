@@ -33,6 +33,37 @@ fn hello_world_is_small() {
     assert!(size <= 4_000_000, "hello world takes {size} bytes");
 }
 
+/// Has parts that call each other's blocks and kernels, and that fall back on the interpreter.
+fn chain() -> String {
+    let step = |n: usize| {
+        let next = n + 1;
+        format!(
+            "p{n}(N, [a{n}|Xs]) :- sum{n}(N, S), S > 0, p{next}(N, Xs).\np{n}(_, [b{n}]).\n\
+             sum{n}(0, 1) :- !.\nsum{n}(N, S) :- M is N - 1, sum{n}(M, T), sum{next}(0, U), S is T + U.\n"
+        )
+    };
+    let main = "main :- forall(p0(2, Xs), (print(Xs), nl)), catch(p0(a, _), error(E, _), print(E)).\n";
+    (0..16).map(step).collect::<String>() + "p16(_, []).\nsum16(N, N).\n" + main
+}
+
+#[test]
+fn a_program_that_is_built_after_each_edit_is_the_one_that_is_interpreted() {
+    let (project, mut text) = (Project::of(&[]), chain());
+    let edits = [
+        ("", ""),
+        ("p3(_, [b3]).", "p3(N, [Name]) :- extra(N, Name).\nextra(N, Name) :- atom_concat(c, N, Name)."),
+        ("p3(N, [Name]) :- extra(N, Name).", "p3(_, [d3, e3])."),
+        ("S > 0, p12(N, Xs)", "Xs = [S]"),
+    ];
+    for (old, new) in edits {
+        text = text.replace(old, new);
+        project.write("a.pl", &text);
+        let expected = project.ferrolog(&["run", "a.pl"]);
+        assert!(expected.stdout.ends_with("type_error(evaluable,a/0)"), "{expected:?}");
+        assert_eq!(project.ferrolog(&["run", "--compiled", "a.pl"]), expected);
+    }
+}
+
 #[test]
 fn the_goal_and_the_dialect_are_built_in() {
     let project = Project::of(&[("a.pl", "main :- write(no).\ntext(\"a\").\n")]);

@@ -22,6 +22,7 @@ here=$(dirname "$0")
 [ "$1" = build ] || exit 0
 [ -e "$here/interrupt" ] && exec kill -9 $PPID
 echo cargo >> "$here/log"
+echo "$@" > "$here/arguments"
 env | grep '^CARGO_' > "$here/settings"
 : > "$here/libferrolog_runtime.rlib"
 echo "{\"reason\": \"compiler-artifact\", \"filenames\": [\"$here/libferrolog_runtime.rlib\"]}"
@@ -59,11 +60,56 @@ fn the_runtime_is_compiled_once_for_each_toolchain() {
     let project = project();
     let build = || tools(&project, &["build", "a.pl"]);
     assert_eq!([build(), build()], ["cargo rustc ", ""]);
-    assert_eq!(tools(&project, &["build", "b.pl"]), "rustc ");
+    assert_eq!(tools(&project, &["build", "b.pl", "-g", "p(_)"]), "rustc ");
     project.write("release", "1.1000.0");
     assert_eq!([build(), build()], ["cargo rustc ", ""]);
     project.write("release", "1.70.0");
     assert!(Ended::of(&mut command(&project, &["build", "a.pl"])).stderr.contains("note: Rust 1.70.0 is too old"));
+}
+
+#[test]
+fn the_whole_runtime_waits_for_a_program_that_needs_it() {
+    let project = project();
+    let build = |text| {
+        project.write("a.pl", text);
+        (tools(&project, &["build", "a.pl"]), project.read("arguments").contains("ferrolog-runtime-core"))
+    };
+    assert_eq!(build("main."), ("cargo rustc ".to_owned(), true));
+    assert_eq!(build("main :- read(Goal), Goal."), ("cargo rustc ".to_owned(), false));
+    assert_eq!(build("main :- nl.").0, "rustc ");
+}
+
+#[test]
+fn only_changed_or_damaged_parts_are_compiled_again() {
+    let project = project();
+    let rule = |n| format!("p{n}([X|Xs]) :- ( X = a{n} ; write(X) ), p{}(Xs), p{n}(Xs), nl.\n", n + 1);
+    let text: String = (0..100).map(rule).chain(["p100(_).\nmain :- read(X), p0(X).\n".to_owned()]).collect();
+    let build = |text: &str, more: &[&str]| {
+        project.write("a.pl", text);
+        tools(&project, &[&["build", "a.pl"], more].concat()).matches("rustc").count()
+    };
+    let all = build(&text, &[]);
+    assert!(all > 3);
+    assert_eq!([build(&format!("\n{text}"), &[]), build(&text.replace("a7 ", "b7 "), &[])], [1, 2]);
+    assert_eq!(build(&text, &["--fresh"]), all);
+    for shelf in ["parts", "layouts"].map(|shelf| format!("ferrolog/{shelf}")) {
+        project.listing(&shelf).iter().for_each(|entry| project.write(&format!("{shelf}/{entry}"), ""));
+    }
+    assert_eq!(build(&format!("\n\n{text}"), &[]), all);
+}
+
+#[test]
+fn a_full_shelf_loses_what_was_used_longest_ago() {
+    let project = project();
+    for (name, hours) in [("older", 3), ("old", 2), ("recent", 1)] {
+        let name = format!("ferrolog/parts/{name}");
+        project.write(&name, "");
+        let entry = std::fs::File::create(project.path(name)).unwrap();
+        entry.set_len(400 << 20).unwrap();
+        entry.set_modified(SystemTime::now() - Duration::from_secs(hours * 60 * 60)).unwrap();
+    }
+    tools(&project, &["build", "a.pl"]);
+    assert_eq!(project.listing("ferrolog/parts"), ["old", "recent"]);
 }
 
 #[test]
@@ -143,9 +189,9 @@ fn the_cache_is_shown_and_cleared() {
         shown.lines().skip(1).filter_map(|line| line.split_whitespace().nth(1)).collect::<String>()
     };
     let (clear, run) = (["cache", "clear"], ["run", "--compiled", "a.pl"]);
-    assert_eq!([tools(&project, &clear), counts()], ["", "000"]);
-    assert_eq!([tools(&project, &run), counts()], ["cargo rustc ", "111"]);
-    assert_eq!([tools(&project, &clear), counts(), tools(&project, &run)], ["", "000", "cargo rustc "]);
+    assert_eq!([tools(&project, &clear), counts()], ["", "00000"]);
+    assert_eq!([tools(&project, &run), counts()], ["cargo rustc ", "11011"]);
+    assert_eq!([tools(&project, &clear), counts(), tools(&project, &run)], ["", "00000", "cargo rustc "]);
 }
 
 #[test]

@@ -103,7 +103,8 @@ pub struct Judge {
 impl Judge {
     pub fn new(ways: &[Way]) -> Judge {
         let cache = Cache::within(Path::new(env!("CARGO_TARGET_TMPDIR")));
-        let mut builder = Builder::new(&cache, Toolchain::find().unwrap()).unwrap();
+        let mut builder = Builder::new(&cache, Toolchain::find().unwrap());
+        builder.prepare().unwrap();
         builder.optimise = false;
         let mut levels: Vec<Level> = ways.iter().filter_map(|way| way.level()).collect();
         levels.dedup();

@@ -7,16 +7,18 @@
 //! The dynamic predicates of ferrolog's libraries take no part. They hold what other systems keep outside the database,
 //! such as records and alarms.
 
-use super::{Clause, ClauseRef, Database, Definition, PredicateId};
+use std::rc::Rc;
+
+use super::{Clause, Database, Definition, PredicateId};
 use crate::Machine;
 
 /// A change that a transaction has made.
 #[derive(Clone)]
 pub enum Update {
     /// It has added this clause.
-    Added(ClauseRef),
+    Added(Rc<Clause>),
     /// It has erased this clause, which is older.
-    Erased(ClauseRef),
+    Erased(Rc<Clause>),
 }
 
 /// One open transaction.
@@ -58,7 +60,7 @@ impl Database {
     }
 
     /// The clauses that a rollback may bring back.
-    pub(super) fn hidden_clauses(&self) -> impl Iterator<Item = &ClauseRef> {
+    pub(super) fn hidden_clauses(&self) -> impl Iterator<Item = &Rc<Clause>> {
         let updates = self.transactions.iter().flat_map(|transaction| &transaction.updates);
         updates.filter_map(|update| if let Update::Erased(clause) = update { Some(clause) } else { None })
     }
@@ -71,7 +73,7 @@ impl Database {
     }
 
     #[cold]
-    pub(super) fn note_addition_in_transaction(&mut self, clause: &ClauseRef) {
+    pub(super) fn note_addition_in_transaction(&mut self, clause: &Rc<Clause>) {
         let is_covered = self.is_transactional(clause.predicate);
         if let Some(transaction) = self.transactions.last_mut().filter(|_| is_covered) {
             transaction.updates.push(Update::Added(clause.clone()));
@@ -80,7 +82,7 @@ impl Database {
 
     /// Hides a clause that has just been erased, if the innermost transaction may have to bring it back.
     #[cold]
-    pub(super) fn hide(&mut self, clause: &ClauseRef) -> bool {
+    pub(super) fn hide(&mut self, clause: &Rc<Clause>) -> bool {
         let is_covered = self.is_transactional(clause.predicate);
         let Some(transaction) = self.transactions.last_mut().filter(|_| is_covered) else { return false };
         if clause.born > transaction.generation {
@@ -127,7 +129,7 @@ pub fn roll_back_transaction(m: &mut Machine) {
     m.database.transactions = outer;
 }
 
-fn bring_back(m: &mut Machine, clause: ClauseRef) {
+fn bring_back(m: &mut Machine, clause: Rc<Clause>) {
     m.database.stop_hiding(&clause);
     if matches!(m.database.predicate(clause.predicate).definition, Definition::Clauses) {
         clause.died.set(u64::MAX);

@@ -48,8 +48,9 @@ pub fn call_from(m: &mut Machine, goal: Term, module: ModuleId, context: ModuleI
     }
     match m.expect_head(goal) {
         Ok(functor) => {
+            m.arguments.iter_mut().zip(goal.arguments()).for_each(|(register, argument)| *register = argument);
             let predicate = m.database.entry(module, functor);
-            m.enter_with(goal.deref(), predicate, context)
+            m.enter(predicate, context)
         }
         Err(stop) => m.divert(stop),
     }

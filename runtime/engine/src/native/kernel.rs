@@ -59,7 +59,10 @@ pub trait Safepoint: Copy {
     }
 }
 
-impl Safepoint for (&Signals, usize) {
+/// The safepoint of a machine: its signals, and the limit of its stack.
+pub type MachineSafepoint<'a> = (&'a Signals, usize);
+
+impl Safepoint for MachineSafepoint<'_> {
     #[inline(always)]
     fn is_interrupted(self) -> bool {
         self.0.is_interrupted()
@@ -74,7 +77,7 @@ impl Safepoint for (&Signals, usize) {
 impl Native {
     /// The safepoint for a kernel that this machine's code calls.
     #[inline(always)]
-    pub fn safepoint(&self) -> impl Safepoint {
+    pub fn safepoint(&self) -> MachineSafepoint<'_> {
         (&*self.m.signals, self.m.deep_stack_limit)
     }
 }

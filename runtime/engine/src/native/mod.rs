@@ -43,8 +43,9 @@ pub mod prelude {
 
     pub use ferrolog_term::{Atom, Small, Term, Unified, exact_float, exact_quotient, int, small};
 
-    pub use super::kernel::{Declined, Safepoint, Sure, Turns};
+    pub use super::kernel::{Declined, MachineSafepoint, Safepoint, Sure, Turns};
     pub use super::numbers::{Operation, round_to_int};
+    pub use super::probed::CountingSafepoint;
     pub use super::{
         Claim, Description, Entry, Group, Link, Member, Name, Native, Procedure, Program, Reliance, Resumption, Retry,
     };

@@ -6,7 +6,7 @@
 use ferrolog_term::Term;
 
 use super::interface::block_of;
-use super::kernel::Safepoint;
+use super::kernel::{MachineSafepoint, Safepoint};
 use super::{Native, NativeBlock};
 use crate::Next;
 use crate::probes::{Code, Counter, Task, count, note_dispatch, probe, probe_at};
@@ -136,17 +136,17 @@ impl<'a> Probed<'a> {
 
     /// [`Native::safepoint`].
     #[inline(always)]
-    pub fn safepoint(self) -> impl Safepoint + use<'a> {
+    pub fn safepoint(self) -> CountingSafepoint<'a> {
         let native: &'a Native = self.0;
-        Counting(native.safepoint(), native.m.probes.as_ref().map_or(&[], |probes| &probes.by_site))
+        CountingSafepoint(native.safepoint(), native.m.probes.as_ref().map_or(&[], |probes| &probes.by_site))
     }
 }
 
 /// A safepoint with the counters of the sites.
 #[derive(Clone, Copy)]
-struct Counting<'a, S>(S, &'a [Counter]);
+pub struct CountingSafepoint<'a>(MachineSafepoint<'a>, &'a [Counter]);
 
-impl<S: Safepoint> Safepoint for Counting<'_, S> {
+impl Safepoint for CountingSafepoint<'_> {
     #[inline(always)]
     fn is_interrupted(self) -> bool {
         self.0.is_interrupted()
