@@ -85,3 +85,15 @@ impl Drop for Region {
         unsafe { libc::munmap(self.start.sub(GRAIN).cast(), self.bytes + 2 * GRAIN) };
     }
 }
+
+/// Asks the processor to bring an address into its cache. Any address will do.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    // SAFETY: a prefetch changes nothing and never faults, and every x86-64 processor has it.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}

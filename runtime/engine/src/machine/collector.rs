@@ -273,7 +273,9 @@ impl Machine {
         let bytes = |from: *mut Term, to: *mut Term| to as usize - from as usize;
         let scope = match must_be_major {
             true => Scope::Major,
-            false => self.collector.pace.scope(bytes(bottom, young), self.collector.stress),
+            false => {
+                self.collector.pace.scope(bytes(bottom, young), bytes(young, self.heap_top()), self.collector.stress)
+            }
         };
         let (marks, remembered) = self.collect_from(if scope == Scope::Minor { young } else { bottom });
         let ([heap, trail, choices], old_end) = (self.memory_in_use(), marks.destination(young));

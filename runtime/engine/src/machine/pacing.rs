@@ -2,7 +2,7 @@
 //!
 //! The nursery is a multiple of the work that the last collection did for the young cells. So where little survives it
 //! stays in the processor's cache, however much is old, and where much does, cells get more time to die. A major
-//! collection is due once the old generation has trebled.
+//! collection is due once the old generation has trebled, or when it is so small beside the nursery that it adds little.
 
 /// The least growth between collections, in bytes. It fits in the processor's cache.
 pub(super) const NURSERY: usize = 4 << 20;
@@ -10,13 +10,15 @@ pub(super) const NURSERY: usize = 4 << 20;
 const GROWTH_FOR_WORK: usize = 32;
 /// They may grow by no more than this multiple of what is live.
 const EAGER_GROWTH: usize = 16;
-/// Past this many bytes memory counts for more than time, and they may grow only by [`GROWTH`] times what is live.
-const EAGER_LIMIT: usize = 96 << 20;
+/// Past this many bytes memory counts for more than time. They may then double, or grow by [`GROWTH`] times the work.
+const EAGER_LIMIT: usize = 32 << 20;
 const GROWTH: usize = 2;
 /// A major collection is due when the old generation is this multiple of what the last one left.
 const OLD_GROWTH: usize = 3;
 /// An old generation of fewer bytes costs too little to be worth leaving out.
 const LEAST_OLD: usize = NURSERY / EAGER_GROWTH;
+/// So does one that would fit this many times in what the nursery has beyond its least size.
+const YOUNG_PER_OLD: usize = 4;
 /// The major collections in a row after minor ones have proved dearer.
 const PAUSE: usize = 8;
 /// Under stress, the minor collections between two major ones.
@@ -58,11 +60,12 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    /// The kind of collection that pays, with `old` bytes in the old generation.
-    pub(super) fn scope(&self, old: usize, stress: bool) -> Scope {
+    /// The kind of collection that pays for generations of so many bytes.
+    pub(super) fn scope(&self, old: usize, young: usize, stress: bool) -> Scope {
+        let least = LEAST_OLD.max(young.saturating_sub(NURSERY) / YOUNG_PER_OLD);
         let is_minor = match stress {
             true => old > 0 && self.minors < STRESSED_MINORS,
-            false => self.pause == 0 && (LEAST_OLD..OLD_GROWTH * self.live).contains(&old),
+            false => self.pause == 0 && (least..OLD_GROWTH * self.live).contains(&old),
         };
         if is_minor { Scope::Minor } else { Scope::Major }
     }
@@ -88,9 +91,7 @@ impl Pace {
             return in_use.saturating_sub(NURSERY / 256) / 8;
         }
         let live = in_use.saturating_sub(self.promoted);
-        // What has been promoted takes up to half of the room.
-        let thrifty = (GROWTH * live).saturating_sub(self.promoted).max(live);
-        let most = (EAGER_GROWTH * live).min(EAGER_LIMIT).max(thrifty);
+        let most = (EAGER_GROWTH * live).min(EAGER_LIMIT).max(live).max(GROWTH * self.work.min(live));
         // Some roots are not counted as work, such as the solver's, but there are fewer of them than live cells.
         (GROWTH_FOR_WORK * self.work).max(live / 8).min(most).max(NURSERY)
     }
