@@ -10,10 +10,14 @@ use ferrolog_platform::files::wait_for_input;
 use ferrolog_platform::interrupt::{POLL_INTERVAL, Signals};
 use ferrolog_reader::{ClauseEnd, Syntax};
 
+use super::state::{is_printable, leading};
 use super::{Encoding, Mode, Output, Position, State, StreamError};
 
 /// The bytes asked of a source at a time.
 const BUFFER: usize = 32 << 10;
+
+/// A seek back or forth by up to so many bytes may use what has been read already, as in SWI-Prolog.
+const NEARBY: usize = 4 << 10;
 
 /// Where input comes from.
 pub enum Source {
@@ -145,6 +149,14 @@ impl Input {
     pub(super) fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let offset = match &mut self.source {
             Source::File(file) => {
+                if let (SeekFrom::Start(offset), EofState::Unseen) = (to, self.end)
+                    && let Some(behind) = file.stream_position()?.checked_sub(offset)
+                    && let Some(cursor) = self.buffer.len().checked_sub(behind as usize)
+                    && cursor.abs_diff(self.cursor) <= NEARBY
+                {
+                    self.cursor = cursor;
+                    return Ok(offset);
+                }
                 let offset = file.seek(to)?;
                 self.buffer.clear();
                 self.cursor = 0;
@@ -342,9 +354,10 @@ impl Reading<'_> {
     }
 
     /// Up to `count` characters. The end is passed only if there are none.
-    pub fn get_text(&mut self, count: usize) -> Result<String, StreamError> {
+    pub fn get_text(&mut self, mut count: usize) -> Result<String, StreamError> {
         let mut text = String::new();
-        for _ in 0..count {
+        while let Some(left) = (count - self.gather_run(&mut text, count, |_| true)?).checked_sub(1) {
+            count = left;
             let next = self.look(0)?;
             if next.is_none() && !text.is_empty() {
                 break;
@@ -359,7 +372,10 @@ impl Reading<'_> {
     pub fn get_pending(&mut self) -> Result<String, StreamError> {
         let mut text = String::from_iter(self.get_char()?);
         while !self.input.unread().is_empty() && text.len() < BUFFER {
-            text.extend(self.get_char()?);
+            let room = BUFFER - text.len();
+            if self.gather_run(&mut text, room, |_| true)? == 0 {
+                text.extend(self.get_char()?);
+            }
         }
         Ok(text)
     }
@@ -368,6 +384,7 @@ impl Reading<'_> {
     pub fn get_until(&mut self, is_separator: impl Fn(char) -> bool) -> Result<(String, Option<char>), StreamError> {
         let mut text = String::new();
         loop {
+            self.gather_printable(&mut text, |byte| !is_separator(byte.into()))?;
             match self.look(0)? {
                 None if !text.is_empty() => return Ok((text, None)),
                 next => match self.take(next) {
@@ -381,17 +398,27 @@ impl Reading<'_> {
     /// Adds to `text` a run of the printable ASCII that is `wanted`, in bulk. It never waits, so it may stop early.
     #[inline]
     pub fn gather_printable(&mut self, text: &mut String, wanted: impl Fn(u8) -> bool) -> Result<(), StreamError> {
-        if self.input.state.encoding.extends_ascii() {
-            let unread = self.input.unread();
-            let count = unread.iter().take_while(|&&byte| matches!(byte, b' '..=b'~') && wanted(byte)).count();
-            text.push_str(str::from_utf8(&unread[..count]).unwrap_or_default());
-            self.input.cursor += count;
-            let Position { bytes, chars, column, .. } = &mut self.input.state.position;
-            for counter in [bytes, chars, column] {
-                *counter += count as u64;
-            }
-        }
+        self.gather_run(text, usize::MAX, wanted)?;
         if text.len() > self.limit { Err(StreamError::TooLong) } else { Ok(()) }
+    }
+
+    /// The same for a run of at `most` so many characters. Returns how many it has added.
+    #[inline]
+    fn gather_run(
+        &mut self,
+        text: &mut String,
+        most: usize,
+        wanted: impl Fn(u8) -> bool,
+    ) -> Result<usize, StreamError> {
+        let unread = self.input.unread();
+        if !self.input.state.encoding.extends_ascii() || !unread.first().is_some_and(|&byte| is_printable(byte)) {
+            return Ok(0);
+        }
+        let count = leading(&unread[..most.min(unread.len())], |byte| is_printable(byte) & wanted(byte));
+        text.push_str(str::from_utf8(&unread[..count]).unwrap_or_default());
+        self.input.cursor += count;
+        self.input.state.position.pass_printable(count);
+        if text.len() > self.limit { Err(StreamError::TooLong) } else { Ok(count) }
     }
 
     /// Reads up to and including the first character that is `wanted`, and returns it.
@@ -437,7 +464,8 @@ impl Reading<'_> {
     /// parsing it shows whether it is.
     pub fn likely_clause(&self) -> Option<&str> {
         let unread = self.input.unread();
-        let dot = unread.windows(2).position(|pair| pair[0] == b'.' && pair[1].is_ascii_whitespace())?;
+        let dot =
+            memchr::memchr_iter(b'.', unread).find(|&dot| unread.get(dot + 1).is_some_and(u8::is_ascii_whitespace))?;
         str::from_utf8(&unread[..=dot])
             .ok()
             .filter(|_| self.input.state.encoding == Encoding::Utf8 && !self.input.state.crlf)

@@ -62,10 +62,43 @@ impl Position {
     }
 
     /// Moves past text in UTF-8.
-    #[inline]
-    pub fn pass_text(&mut self, text: &str) {
-        text.chars().for_each(|c| self.pass(c, c.len_utf8()));
+    pub fn pass_text(&mut self, mut text: &str) {
+        loop {
+            let printable = leading(text.as_bytes(), is_printable);
+            self.pass_printable(printable);
+            let mut rest = text[printable..].chars();
+            loop {
+                let Some(c) = rest.next() else { return };
+                self.pass(c, c.len_utf8());
+                if c.is_ascii() {
+                    break;
+                }
+            }
+            text = rest.as_str();
+        }
     }
+
+    /// Moves past so many printable ASCII characters.
+    #[inline]
+    pub(super) fn pass_printable(&mut self, count: usize) {
+        self.bytes += count as u64;
+        self.chars += count as u64;
+        self.column += count as u64;
+    }
+}
+
+#[inline(always)]
+pub(super) fn is_printable(byte: u8) -> bool {
+    matches!(byte, b' '..=b'~')
+}
+
+/// How many of the first `bytes` are `wanted`. Whole blocks are tested without a branch, which vector instructions can do.
+#[inline(always)]
+pub(super) fn leading(bytes: &[u8], wanted: impl Fn(u8) -> bool) -> usize {
+    const BLOCK: usize = 16;
+    let is_wanted = |block: &&[u8; BLOCK]| block.iter().fold(true, |all, &byte| all & wanted(byte));
+    let whole = BLOCK * bytes.as_chunks().0.iter().take_while(is_wanted).count();
+    whole + bytes[whole..].iter().take_while(|&&byte| wanted(byte)).count()
 }
 
 /// The settings and position of a stream.
