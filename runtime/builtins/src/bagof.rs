@@ -4,10 +4,11 @@
 use ferrolog_engine::builtin::Goals;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::{Builtin, Machine};
-use ferrolog_term::{Fallible, Solved, Stop, Term, names};
+use ferrolog_term::{Fallible, Solved, Stop, Term, Variables, names};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
-use crate::lists::{Keyed, Order, arrange, sorted};
+use crate::sorting::{Entries, Keyed, Order, arrange, sorted};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::nondet("bagof(?,^,?)", |m, a| collect(m, a, false)).pure().with(Goals::Run { kept: 0 }),
@@ -15,22 +16,27 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::nondet("$$bag_groups(+,+,?,?)", groups).pure(),
 ];
 
+/// Only a goal with more prefixes `Variables^` is suspected of being cyclic.
+const USUAL_QUANTIFIERS: usize = 16;
+
 fn collect(m: &mut Machine, arguments: &[Term], is_set: bool) -> Solved {
     let (template, (mut module, mut goal)) = (arguments[0], m.strip_module(arguments[1], m.context));
-    let mut bound: FxHashSet<Term> = m.variables(template).into_iter().collect();
-    let mut passed = FxHashSet::default();
+    let mut variables = Variables::default();
+    variables.add_all(m, template);
+    let (mut depth, mut passed) = (0, FxHashSet::default());
     while let Some([quantified, inner]) = goal.as_struct(names::CARET) {
-        if !passed.insert(goal) {
+        depth += 1;
+        if depth > USUAL_QUANTIFIERS && !passed.insert(goal) {
             return Err(m.representation_error("acyclic_term"));
         }
-        bound.extend(m.variables(quantified));
+        variables.add_all(m, quantified);
         (module, goal) = m.strip_module(inner, module);
     }
     m.expect_callable(goal)?;
     m.expect_partial_list(arguments[2])?;
-    let mut free = m.variables(goal);
-    free.retain(|var| !bound.contains(var));
-    let witness = m.list(free);
+    let bound = variables.len();
+    variables.add_all(m, goal);
+    let witness = m.list(variables[bound..].iter().copied());
     let instance = if witness == Term::NIL { template } else { m.cons(witness, template) };
     let (goal, found) = (m.qualified(module, goal), m.new_var());
     let steps = [
@@ -47,10 +53,10 @@ fn groups(m: &mut Machine, arguments: &[Term]) -> Solved {
         let bag = if is_set { set_of(m, found.list_prefix().0)? } else { found };
         return Ok(bag != Term::NIL && m.unify(bag, result));
     }
-    let pairs: Vec<[Term; 2]> = found.list_prefix().0.filter_map(Term::as_cons).collect();
+    let pairs = found.list_prefix().0.filter_map(Term::as_cons);
     // Once all witnesses draw their variables from one pool, in order, those that were variants are identical.
     let mut pool = Vec::new();
-    for &[witness, _] in &pairs {
+    for [witness, _] in pairs.clone() {
         for (index, var) in m.variables(witness).into_iter().enumerate() {
             match pool.get(index) {
                 Some(&shared) => _ = m.unify(var, shared),
@@ -58,19 +64,20 @@ fn groups(m: &mut Machine, arguments: &[Term]) -> Solved {
             }
         }
     }
-    let mut entries = pairs.into_iter().map(|[witness, item]| Keyed { key: witness.deref(), item }).collect();
+    let mut entries: Entries = pairs.map(|[witness, item]| Keyed { key: witness.deref(), item }).collect();
     arrange(m, &mut entries, Order::ASCENDING)?;
-    let runs: Vec<_> = entries.chunk_by(|a, b| m.identical(a.key, b.key)).collect();
-    let group = |run: &[Keyed]| {
+    let (mut rest, mut solutions) = (&entries[..], SmallVec::<[Term; 8]>::new());
+    while let Some(&Keyed { key, .. }) = rest.first() {
+        let run;
+        (run, rest) = rest.split_at(1 + rest[1..].iter().take_while(|entry| m.identical(entry.key, key)).count());
         let instances = run.iter().map(|entry| entry.item.deref());
         let bag = if is_set { set_of(m, instances)? } else { m.list(instances) };
-        Ok(m.cons(run[0].key, bag))
-    };
-    let solutions = runs.into_iter().map(group).collect::<Fallible<Vec<Term>>>()?;
+        solutions.push(m.cons(key, bag));
+    }
     let pattern = m.cons(witness, result);
     m.solutions(pattern, &solutions)
 }
 
 fn set_of(m: &mut Machine, instances: impl Iterator<Item = Term>) -> Fallible<Term> {
-    sorted(m, instances.map(|item| Keyed { key: item, item }).collect(), Order::UNIQUE)
+    sorted(m, &mut instances.map(|item| Keyed { key: item, item }).collect(), Order::UNIQUE)
 }

@@ -31,6 +31,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 ];
 
 /// `atom_codes/2` and `atom_chars/2`.
+#[inline(always)]
 fn spell(heap: &mut Heap, arguments: &[Term], whole: Form, list: Form) -> Solved {
     if arguments[0].is_var() {
         let text = spelling(heap, arguments[1], list)?;
@@ -44,6 +45,7 @@ fn spell(heap: &mut Heap, arguments: &[Term], whole: Form, list: Form) -> Solved
 }
 
 /// The text of a list of codes or characters. A string will do too, unless the standard is being followed.
+#[inline(always)]
 fn spelling(heap: &mut Heap, list: Term, form: Form) -> Fallible<Text> {
     if heap.syntax.iso {
         heap.check_spelling(list, form)?;
@@ -54,6 +56,7 @@ fn spelling(heap: &mut Heap, list: Term, form: Form) -> Fallible<Text> {
 }
 
 /// Makes either argument from the other.
+#[inline(always)]
 fn convert(heap: &mut Heap, arguments: &[Term], first: Form, second: Form) -> Solved {
     let (known, other, form) = match arguments[0].is_var() {
         true => (arguments[1], arguments[0], first),
@@ -151,15 +154,14 @@ fn spell_number(heap: &mut Heap, arguments: &[Term], form: Form) -> Solved {
         return Ok(heap.unify(number, parsed));
     }
     heap.check_spelling(list, form)?;
-    let text = heap.expect_any_text(number)?;
-    heap.unify_text(list, &text, form)
+    write_number(heap, number, list, form)
 }
 
 fn atom_number(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (atom, number) = (arguments[0], arguments[1]);
     if atom.is_atom() || atom.is_string() {
         let text = m.expect_atomic_text(atom, "atom")?;
-        Ok(exact_number(m, &text)?.is_some_and(|parsed| m.unify(number, parsed)))
+        Ok(exact_number(m, &text)?.is_some_and(|parsed| m.unify_in_line(number, parsed)))
     } else if !atom.is_var() {
         Err(m.type_error("atom", atom))
     } else {
@@ -168,6 +170,9 @@ fn atom_number(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 fn write_number(heap: &mut Heap, number: Term, result: Term, form: Form) -> Solved {
+    if let Some(value) = number.as_small_int() {
+        return heap.unify_text(result, itoa::Buffer::new().format(value), form);
+    }
     let number = number.as_number().ok_or_else(|| heap.type_error("number", number))?;
     heap.unify_text(result, &number.to_string(), form)
 }
@@ -178,7 +183,7 @@ fn number_string(m: &mut Machine, arguments: &[Term]) -> Solved {
         return write_number(m, number, string, Form::String);
     }
     let text = m.expect_any_text(string)?;
-    Ok(exact_number(m, &text)?.is_some_and(|parsed| m.unify(number, parsed)))
+    Ok(exact_number(m, &text)?.is_some_and(|parsed| m.unify_in_line(number, parsed)))
 }
 
 fn name(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -203,14 +208,16 @@ fn string_length(m: &mut Machine, arguments: &[Term]) -> Solved {
     unify_length(m, arguments, &text)
 }
 
+#[inline(always)]
 fn unify_length(heap: &mut Heap, arguments: &[Term], text: &str) -> Solved {
     let length = arguments[1];
     if !length.is_var() && heap.expect_integer(length)? < 0 && heap.syntax.iso {
         return Err(heap.domain_error("not_less_than_zero", length));
     }
-    Ok(heap.unify(length, Term::count(heap.ruler(&arguments[0], text).count())))
+    Ok(heap.unify_in_line(length, Term::count(heap.ruler(&arguments[0], text).count())))
 }
 
+#[inline(always)]
 fn change_case(m: &mut Machine, arguments: &[Term], form: Form, change: impl Fn(char) -> char) -> Solved {
     let text = match form {
         Form::Atom => m.expect_atomic_text(arguments[0], "atom")?,

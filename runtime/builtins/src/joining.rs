@@ -6,6 +6,9 @@ use ferrolog_term::text::{Form, Text};
 use ferrolog_term::{Fallible, Heap, Solved, Stop, Term, names};
 use smallvec::SmallVec;
 
+use crate::character_set::CharacterSet;
+use crate::subtext::find;
+
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("atom_concat(-,-,-)", |m, a| concat(m, a, Form::Atom, atom_piece)).pure(),
     Builtin::det("atomic_concat(+,+,-)", |m, a| join(m, a[..2].iter().copied(), "", a[2], Form::Atom)).pure(),
@@ -20,35 +23,45 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("normalize_space(?,+)", normalize_space).does(Effects::WRITES),
 ];
 
-type Piece = fn(&mut Machine, Term) -> Fallible<Text>;
-
+#[inline(always)]
 fn atomic_piece(m: &mut Machine, term: Term) -> Fallible<Text> {
     m.atomic_text(term).ok_or_else(|| m.type_error(if term.deref().is_symbol() { "atom" } else { "atomic" }, term))
 }
 
+#[inline(always)]
 fn atom_piece(m: &mut Machine, term: Term) -> Fallible<Text> {
     if m.syntax.iso { m.expect_name(term) } else { atomic_piece(m, term) }
 }
 
-fn concat(m: &mut Machine, arguments: &[Term], form: Form, piece: Piece) -> Solved {
-    let [front, back, whole] = [0, 1, 2].map(|index| arguments[index]);
-    if whole.is_var() && (front.is_var() || back.is_var()) {
+#[inline(always)]
+fn concat(
+    m: &mut Machine,
+    arguments: &[Term],
+    form: Form,
+    piece: impl Fn(&mut Machine, Term) -> Fallible<Text>,
+) -> Solved {
+    let (front, back, whole) = (arguments[0], arguments[1], arguments[2]);
+    if !front.is_var() && !back.is_var() {
+        let (front, back) = (piece(m, front)?, piece(m, back)?);
+        if !whole.is_var() {
+            piece(m, whole)?;
+        }
+        return m.with_buffer(|m, text| {
+            text.push_str(&front);
+            text.push_str(&back);
+            m.unify_text(whole, text, form)
+        });
+    } else if whole.is_var() {
         return Err(m.instantiation_error());
     }
-    let mut known = |term: Term| (!term.is_var()).then(|| piece(m, term)).transpose();
-    let texts = (known(front)?, known(back)?, known(whole)?);
-    let (unknown, text) = match &texts {
-        (Some(front), Some(back), _) => {
-            return m.with_buffer(|m, text| {
-                text.extend([&**front, &**back]);
-                m.unify_text(whole, text, form)
-            });
-        }
-        (Some(front), None, Some(whole)) => (back, whole.strip_prefix(&**front)),
-        (None, Some(back), Some(whole)) => (front, whole.strip_suffix(&**back)),
-        (_, _, whole) => return splits(m, whole.as_deref().unwrap_or_default(), front, back, form),
-    };
-    text.map_or(Ok(false), |text| m.unify_text(unknown, text, form))
+    let (known, unknown) = if front.is_var() { (back, front) } else { (front, back) };
+    if known.is_var() {
+        let whole = piece(m, whole)?;
+        return splits(m, &whole, front, back, form);
+    }
+    let (known, whole) = (piece(m, known)?, piece(m, whole)?);
+    let rest = if front.is_var() { whole.strip_suffix(&*known) } else { whole.strip_prefix(&*known) };
+    rest.map_or(Ok(false), |rest| m.unify_text(unknown, rest, form))
 }
 
 /// Every way to cut `text` in two, each made only when it is asked for.
@@ -81,8 +94,11 @@ fn text_concat(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn join(m: &mut Machine, items: impl Iterator<Item = Term>, separator: &str, result: Term, form: Form) -> Solved {
     let joined = m.with_buffer(|m, text| {
         for (index, item) in items.enumerate() {
-            if index > 0 && !separator.is_empty() {
-                text.push_str(separator);
+            match separator.as_bytes() {
+                _ if index == 0 => {}
+                [] => {}
+                &[byte] => text.push(byte.into()),
+                _ => text.push_str(separator),
             }
             if !m.append_atomic(text, item) {
                 return Err(m.type_error("text", item));
@@ -91,7 +107,7 @@ fn join(m: &mut Machine, items: impl Iterator<Item = Term>, separator: &str, res
         }
         m.text_as(text, form)
     })?;
-    Ok(m.unify(result, joined))
+    Ok(m.unify_in_line(result, joined))
 }
 
 fn join_list(m: &mut Machine, list: Term, separator: &str, result: Term, form: Form) -> Solved {
@@ -105,14 +121,15 @@ fn atomics_to_string(m: &mut Machine, arguments: &[Term]) -> Solved {
 }
 
 /// Unifies `list` with `parts` in the given form.
+#[inline(always)]
 fn unify_parts<'a>(heap: &mut Heap, list: Term, parts: impl Iterator<Item = &'a str>, form: Form) -> Solved {
-    let mut terms = SmallVec::<[Term; 8]>::new();
+    let mut terms = SmallVec::<[Term; 16]>::new();
     for part in parts {
         terms.push(heap.text_as(part, form)?);
     }
     heap.ensure_room(2 * terms.len())?;
-    let parts = heap.list(terms.iter().copied());
-    Ok(heap.unify(list, parts))
+    let parts = heap.list_of(&terms, Term::NIL, |_, part| part);
+    Ok(heap.unify_in_line(list, parts))
 }
 
 /// Joins a complete list, and otherwise splits the atom.
@@ -126,55 +143,30 @@ fn atomic_list_concat(m: &mut Machine, arguments: &[Term]) -> Solved {
     if separator.is_empty() {
         return Err(m.domain_error("non_empty_atom", arguments[1]));
     }
-    match separator.parse::<char>() {
-        // A search for a character takes no preparation.
-        Ok(separator) => unify_parts(m, list, text.split([separator]), Form::Atom),
-        Err(_) => unify_parts(m, list, text.split(&*separator), Form::Atom),
-    }
-}
-
-/// The characters of a text, as a set.
-pub(crate) struct CharacterSet {
-    /// A bit for each of those in ASCII.
-    ascii: [u64; 2],
-    /// The others, in order.
-    others: Vec<char>,
-}
-
-impl CharacterSet {
-    pub(crate) fn of(text: &str) -> CharacterSet {
-        let mut ascii = [0; 2];
-        text.bytes().filter(u8::is_ascii).for_each(|byte| ascii[usize::from(byte / 64)] |= 1 << (byte % 64));
-        let mut others: Vec<char> = text.chars().filter(|character| !character.is_ascii()).collect();
-        others.sort_unstable();
-        CharacterSet { ascii, others }
-    }
-
-    #[inline(always)]
-    pub(crate) fn contains(&self, character: char) -> bool {
-        match self.ascii.get(character as usize / 64) {
-            Some(bits) => bits >> (character as u32 % 64) & 1 == 1,
-            None => self.others.binary_search(&character).is_ok(),
-        }
-    }
+    let mut rest = Some(&*text);
+    let parts = std::iter::from_fn(|| {
+        let from = rest?;
+        let end = find(from, &separator);
+        rest = end.map(|end| &from[end + separator.len()..]);
+        Some(&from[..end.unwrap_or(from.len())])
+    });
+    unify_parts(m, list, parts, Form::Atom)
 }
 
 /// A separator that is also padding takes the padding after it along, so a run of them makes no empty fields.
 fn split_string(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let [text, separators, padding] =
-        [m.expect_any_text(arguments[0])?, m.expect_any_text(arguments[1])?, m.expect_any_text(arguments[2])?];
-    let has_padding = !padding.is_empty();
+    let (text, separators, padding) =
+        (m.expect_any_text(arguments[0])?, m.expect_any_text(arguments[1])?, m.expect_any_text(arguments[2])?);
     let (separators, padding) = (CharacterSet::of(&separators), CharacterSet::of(&padding));
-    let is_padding = |character| padding.contains(character);
-    let mut rest = Some(text.trim_matches(is_padding));
+    let mut rest = Some(padding.trim_end(padding.trim_start(&text)));
     let fields = std::iter::from_fn(|| {
         let from = rest?;
-        let (field, after) = from.split_at(from.find(|it| separators.contains(it)).unwrap_or(from.len()));
-        rest = after.chars().next().map(|separator| match is_padding(separator) {
-            true => after.trim_start_matches(is_padding),
+        let (field, after) = from.split_at(separators.find(from).unwrap_or(from.len()));
+        rest = after.chars().next().map(|separator| match padding.contains(separator) {
+            true => padding.trim_start(after),
             false => &after[separator.len_utf8()..],
         });
-        Some(if has_padding { field.trim_matches(is_padding) } else { field })
+        Some(padding.trim_end(padding.trim_start(field)))
     });
     unify_parts(m, arguments[3], fields, Form::String)
 }

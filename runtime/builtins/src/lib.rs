@@ -10,6 +10,7 @@ mod attributes;
 mod backtraces;
 mod bagof;
 mod bags;
+mod character_set;
 mod characters;
 mod clauses;
 mod compare;
@@ -39,6 +40,7 @@ mod records;
 mod references;
 mod safety;
 mod signals;
+mod sorting;
 mod source_files;
 mod statistics;
 mod subtext;
@@ -94,6 +96,7 @@ pub const TOPICS: &[&[Builtin]] = &[
     joining::BUILTINS,
     listeners::BUILTINS,
     lists::BUILTINS,
+    sorting::BUILTINS,
     io::char_conversion::BUILTINS,
     io::characters::BUILTINS,
     io::environment::BUILTINS,

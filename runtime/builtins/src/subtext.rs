@@ -25,6 +25,18 @@ struct Slice {
     end: usize,
 }
 
+/// The offset of the first occurrence of `part`.
+#[inline]
+pub(crate) fn find(text: &str, part: &str) -> Option<usize> {
+    /// In fewer bytes than this, preparing a clever search takes longer than a plain one.
+    const SHORT: usize = 64;
+    match part.as_bytes() {
+        &[byte] if text.len() < SHORT => text.bytes().position(|it| it == byte),
+        &[byte] => memchr::memchr(byte, text.as_bytes()),
+        part => memchr::memmem::find(text.as_bytes(), part),
+    }
+}
+
 /// A call of `sub_atom/5`, with what is known of its arguments.
 struct SubtextCall {
     text: Text,
@@ -38,13 +50,15 @@ struct SubtextCall {
 
 impl SubtextCall {
     /// The search for arguments that have been checked.
+    #[inline(always)]
     fn new(heap: &Heap, text: Text, total: usize, arguments: &[Term]) -> SubtextCall {
         let known =
             |term: Term| (!term.is_var()).then(|| term.as_small_int().map_or(usize::MAX, |count| count as usize));
-        let [before, length, after] = [1, 2, 3].map(|index| known(arguments[index]));
+        let (before, length, after) = (known(arguments[1]), known(arguments[2]), known(arguments[3]));
         SubtextCall { text, total, before, length, after, part: heap.atomic_text(arguments[4]) }
     }
 
+    #[inline(always)]
     fn first(&self, ruler: Ruler<'_>) -> Option<Slice> {
         let slice = |before: usize, length: usize| {
             (before.checked_add(length)? <= self.total).then(|| {
@@ -67,11 +81,12 @@ impl SubtextCall {
     /// The first occurrence of the known part from the offset `from` on, which `before` characters precede.
     fn occurrence(&self, from: usize, before: usize, length: usize) -> Option<Slice> {
         let (part, rest) = (&**self.part.as_ref()?, &self.text[from..]);
-        let skipped = if length == 1 { rest.find(part.chars().next()?) } else { rest.find(part) }?;
+        let skipped = find(rest, part)?;
         let before = before + if self.total == self.text.len() { skipped } else { rest[..skipped].chars().count() };
         Some(Slice { before, length, start: from + skipped, end: from + skipped + part.len() })
     }
 
+    #[inline(always)]
     fn next(&self, Slice { before, length, start, end }: Slice) -> Option<Slice> {
         let step = |offset: usize| Some(offset + self.text[offset..].chars().next()?.len_utf8());
         let longer = || Some(Slice { before, length: length + 1, start, end: step(end)? });
@@ -89,10 +104,13 @@ impl SubtextCall {
         }
     }
 
+    #[inline(always)]
     fn answer(&self, heap: &mut Heap, slice: Slice, arguments: &[Term], form: Form) -> Solved {
-        let counts = [slice.before, slice.length, self.total - slice.before - slice.length];
+        let mut has_count = |position: usize, count: usize| heap.unify_in_line(arguments[position], Term::count(count));
         let found = &self.text[slice.start..slice.end];
-        Ok(counts.into_iter().zip(&arguments[1..]).all(|(count, &given)| heap.unify_in_line(given, Term::count(count)))
+        Ok(has_count(1, slice.before)
+            && has_count(2, slice.length)
+            && has_count(3, self.total - slice.before - slice.length)
             && match &self.part {
                 Some(part) => **part == *found,
                 None => heap.unify_text(arguments[4], found, form)?,
@@ -100,6 +118,7 @@ impl SubtextCall {
     }
 }
 
+#[inline(always)]
 fn expect_piece(heap: &mut Heap, term: Term, form: Form) -> Fallible<Text> {
     if form == Form::Atom { heap.expect_name(term) } else { heap.expect_atomic_text(term, "string") }
 }
@@ -129,9 +148,9 @@ fn places(m: &mut Machine, saved: [Term; 11]) -> Next {
         places(m, saved)
     }
     let [arguments @ .., is_atom, total, before, length, start, end] = saved;
-    let [total, before, length, start, end] = [total, before, length, start, end].map(|n| n.int_value() as usize);
-    let (slice, form) =
-        (Slice { before, length, start, end }, [Form::String, Form::Atom][is_atom.int_value() as usize]);
+    let count = |term: Term| term.int_value() as usize;
+    let slice = Slice { before: count(before), length: count(length), start: count(start), end: count(end) };
+    let (total, form) = (count(total), [Form::String, Form::Atom][count(is_atom)]);
     let Some(text) = m.atomic_text(arguments[0]) else { return m.fail() };
     let search = SubtextCall::new(m, text, total, &arguments);
     if let Some(next) = search.next(slice) {
@@ -162,7 +181,7 @@ fn code_at(heap: &mut Heap, position: Term, term: Term) -> Fallible<Result<Term,
 }
 
 fn string_code(m: &mut Machine, arguments: &[Term]) -> Solved {
-    Ok(code_at(m, arguments[0], arguments[1])?.is_ok_and(|found| m.unify(arguments[2], found)))
+    Ok(code_at(m, arguments[0], arguments[1])?.is_ok_and(|found| m.unify_in_line(arguments[2], found)))
 }
 
 fn get_string_code(m: &mut Machine, arguments: &[Term]) -> Solved {

@@ -1,8 +1,9 @@
 //! The variables of terms: listing and numbering them, and comparing terms up to their instantiation.
 
 use ferrolog_engine::{Builtin, Machine};
-use ferrolog_term::{Atom, CycleGuard, Fallible, Heap, Solved, Stop, Term, names};
-use rustc_hash::{FxHashMap, FxHashSet};
+use ferrolog_term::{Atom, CycleGuard, Fallible, Heap, Solved, Stop, Term, Variables, names};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use crate::options::settings;
 
@@ -29,8 +30,10 @@ fn term_variables(heap: &mut Heap, term: Term, list: Term, tail: Term) -> Solved
     if heap.syntax.iso && tail == Term::NIL {
         heap.expect_partial_list(list)?;
     }
-    let variables = heap.list_with_tail(heap.variables(term), tail);
-    Ok(heap.unify(list, variables))
+    let mut variables = Variables::default();
+    variables.add_all(heap, term);
+    let variables = heap.list_of(&variables, tail, |_, var| var);
+    Ok(heap.unify_in_line(list, variables))
 }
 
 fn term_singletons(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -121,33 +124,42 @@ fn var_number(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 /// `=@=/2`: whether the terms are the same but for a renaming of their variables. Attributes count.
 pub(crate) fn is_variant(heap: &Heap, left: Term, right: Term) -> bool {
-    let (mut renaming, mut taken) = (FxHashMap::default(), FxHashSet::default());
-    let (mut guard, mut waiting) = (CycleGuard::new(heap), vec![(left.deref(), right.deref())]);
+    let (mut on_left, mut on_right, mut guard) = (Variables::default(), Variables::default(), CycleGuard::new(heap));
+    let mut waiting = SmallVec::<[(Term, Term); 16]>::new();
+    waiting.push((left, right));
     while let Some((left, right)) = waiting.pop() {
-        if left.is_var() && left.is_attributed() == right.is_attributed() && right.is_var() {
-            match renaming.insert(left, right) {
-                Some(earlier) if earlier == right => {}
-                None if taken.insert(right) => waiting.extend(left.attributes().zip(right.attributes())),
-                _ => return false,
+        let (left, right) = (left.deref(), right.deref());
+        if let (Some(a), Some(b)) = (left.as_compound(), right.as_compound()) {
+            if a.functor() != b.functor() {
+                return false;
+            } else if guard.enter((left, right)) {
+                let pairs = a.cells().iter().zip(b.cells()).rev();
+                pairs.filter(|(a, b)| a != b || a.is_pointer()).for_each(|(&a, &b)| waiting.push((a, b)));
             }
-        } else if left.key() != right.key() || left.box_words() != right.box_words() {
+        } else if left.is_var() && left.tag() == right.tag() {
+            let (known, position) = (on_left.len(), on_left.add(left));
+            if on_right.add(right) != position {
+                return false;
+            } else if position == known && left.is_attributed() {
+                waiting.extend(left.attributes().zip(right.attributes()));
+            }
+        } else if !heap.identical(left, right) {
             return false;
-        } else if left.is_compound() && guard.enter((left, right)) {
-            waiting.extend(left.arguments().zip(right.arguments()).rev());
         }
     }
     true
 }
 
 /// Whether these are all different variables.
-fn distinct_variables(terms: impl IntoIterator<Item = Term>) -> bool {
-    let mut seen = FxHashSet::default();
-    terms.into_iter().map(Term::deref).all(|term| term.is_var() && seen.insert(term))
+fn distinct_variables(terms: &[Term]) -> bool {
+    let mut seen = Variables::default();
+    terms.iter().map(|term| term.deref()).enumerate().all(|(index, term)| term.is_var() && seen.add(term) == index)
 }
 
 fn subsumes_term(m: &mut Machine, arguments: &[Term]) -> Solved {
-    let (fixed, checkpoint) = (m.variables(arguments[1]), m.checkpoint());
-    let subsumes = m.unify(arguments[0], arguments[1]) && distinct_variables(fixed);
+    let (mut fixed, checkpoint) = (Variables::default(), m.checkpoint());
+    fixed.add_all(m, arguments[1]);
+    let subsumes = m.unify(arguments[0], arguments[1]) && distinct_variables(&fixed);
     let woke = m.has_pending();
     m.roll_back(checkpoint);
     if subsumes && woke {
@@ -158,7 +170,6 @@ fn subsumes_term(m: &mut Machine, arguments: &[Term]) -> Solved {
     Ok(subsumes)
 }
 
-/// The newest binding comes first.
 /// `?=/2`.
 fn is_decided(m: &mut Machine, arguments: &[Term]) -> Solved {
     let checkpoint = m.checkpoint();
@@ -167,6 +178,7 @@ fn is_decided(m: &mut Machine, arguments: &[Term]) -> Solved {
     Ok(!unified || m.identical(arguments[0], arguments[1]))
 }
 
+/// The newest binding comes first.
 fn unifiable(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (mark, checkpoint) = (m.trail_mark(), m.checkpoint());
     let unified = m.unify_checked(arguments[0], arguments[1]).inspect_err(|_| m.commit(checkpoint))?;
@@ -182,7 +194,7 @@ fn is_most_general(term: Term) -> bool {
         None if term.is_callable() && !term.is_cons() => term.arguments().collect(),
         None => return false,
     };
-    parts.iter().all(|part| part.is_plain_var()) && distinct_variables(parts)
+    parts.iter().all(|part| part.is_plain_var()) && distinct_variables(&parts)
 }
 
 /// `copy_term/4`: renames the variables of the first argument, and shares all others.

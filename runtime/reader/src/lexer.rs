@@ -67,9 +67,9 @@ pub(crate) fn scan(text: &str, from: usize, syntax: Syntax, visit: impl FnMut(To
     let from = if from == 0 { preamble_len(text) } else { from };
     let tokens = custom(|input: &mut Input| {
         loop {
-            input.check(satisfying(chars::is_layout).repeated())?;
+            skip_while(input, chars::is_layout);
             let start = from + input.cursor().inner();
-            let kind = token(input, syntax)?;
+            let kind = token(input, syntax);
             let span = Span { start, end: from + input.cursor().inner() };
             if visit.borrow_mut()(Token { kind, span }).is_break() || kind == Kind::EndOfText {
                 return Ok(());
@@ -99,19 +99,18 @@ fn preamble_len(text: &str) -> usize {
 
 /// The first character chooses the rule, so that none is tried in vain.
 #[inline]
-fn token(input: &mut Input, syntax: Syntax) -> Result<Kind, EmptyErr> {
+fn token(input: &mut Input, syntax: Syntax) -> Kind {
     let start = input.cursor();
-    let Some(first) = input.next() else { return Ok(Kind::EndOfText) };
-    let word = satisfying(chars::is_alphanumeric).repeated();
+    let Some(first) = input.next() else { return Kind::EndOfText };
     let is_symbol = |c| chars::is_symbol(c) || c == '`' && syntax.back_quotes.is_none();
-    Ok(match first {
+    match first {
         '(' | '[' | '{' => Kind::Open(first as u8),
         ')' | ']' | '}' => Kind::Close(first as u8),
         ',' => Kind::Comma,
         '|' if !syntax.iso && input.peek() == Some('|') => quotation(input),
         '|' => Kind::Bar,
         '0'..='9' => {
-            input.check(digit(10).repeated())?;
+            skip_while(input, |c| c.is_ascii_digit());
             let leading = input.slice_since(&start..);
             Kind::Number(number(input, leading, syntax))
         }
@@ -121,21 +120,35 @@ fn token(input: &mut Input, syntax: Syntax) -> Result<Kind, EmptyErr> {
             '"' => Kind::DoubleQuoted,
             _ => Kind::BackQuoted,
         },
-        '%' => input.parse(satisfying(|c| c != '\n').repeated().to(Kind::Comment))?,
+        '%' => run(input, |c| c != '\n', Kind::Comment),
         '/' if input.peek() == Some('*') => block_comment(input, syntax),
         '.' if input.peek().is_none_or(may_follow_end_dot) => Kind::EndDot,
-        _ if chars::is_atom_start(first) => input.parse(word.to(Kind::Name))?,
+        _ if chars::is_atom_start(first) => run(input, chars::is_alphanumeric, Kind::Name),
         _ if syntax.var_prefix && first != '_' && chars::is_variable_start(first) => {
-            input.parse(word.to(Kind::Name))?
+            run(input, chars::is_alphanumeric, Kind::Name)
         }
         _ if chars::is_variable_start(first) => {
-            let kind = input.parse(word.to(Kind::Variable))?;
+            let kind = run(input, chars::is_alphanumeric, Kind::Variable);
             if syntax.variable_functors && input.peek() == Some('(') { Kind::Name } else { kind }
         }
-        _ if is_symbol(first) => input.parse(satisfying(is_symbol).repeated().to(Kind::Name))?,
+        _ if is_symbol(first) => run(input, is_symbol, Kind::Name),
         _ if chars::is_solo(first) => Kind::Name,
         _ => Kind::IllegalCharacter,
-    })
+    }
+}
+
+#[inline(always)]
+fn skip_while(input: &mut Input, class: impl Fn(char) -> bool) {
+    while input.peek().is_some_and(&class) {
+        input.skip();
+    }
+}
+
+/// Takes the rest of a token that is a run of one class of characters.
+#[inline(always)]
+fn run(input: &mut Input, class: impl Fn(char) -> bool, kind: Kind) -> Kind {
+    skip_while(input, class);
+    kind
 }
 
 /// Whether a dot before `c` ends the clause. A non-breaking space counts, and is then reported on its own.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::blob::Blob;
+use crate::bytes::prefix;
 use crate::digest::{DigestIndex, digest};
 use crate::names;
 use crate::ruler::{is_long, milestones};
@@ -121,8 +122,6 @@ struct AtomData {
     name: Option<Arc<str>>,
     /// The [`prefix`] of the name, which settles most comparisons. It is zero for a reserved symbol.
     prefix: u64,
-    /// The hash of the name, so that the index can grow without reading names.
-    digest: u32,
     is_ascii: bool,
     is_pinned: bool,
 }
@@ -146,18 +145,20 @@ pub struct AtomTable {
 /// What an atom costs beyond its text.
 const OVERHEAD: usize = 64;
 
-/// The first eight bytes of a name, padded with zeros. Names whose prefixes differ are in the same order as those.
-#[inline]
-fn prefix(name: &str) -> u64 {
-    match name.as_bytes().first_chunk() {
-        Some(&bytes) => u64::from_be_bytes(bytes),
-        None => name.bytes().zip((0..8).rev()).fold(0, |word, (byte, place)| word | u64::from(byte) << (8 * place)),
+/// The hash of a name. That of a short one is made from its prefix, which a search needs anyway.
+#[inline(always)]
+fn name_digest(name: &str) -> u32 {
+    if name.len() > size_of::<u64>() {
+        return digest(name);
     }
+    let product = u128::from(prefix(name) ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+    let folded = product as u64 ^ (product >> 64) as u64;
+    (folded ^ folded >> 32) as u32
 }
 
 impl AtomData {
-    fn new(name: &str, digest: u32, is_pinned: bool) -> AtomData {
-        AtomData { name: Some(name.into()), prefix: prefix(name), digest, is_ascii: name.is_ascii(), is_pinned }
+    fn new(name: &str, is_pinned: bool) -> AtomData {
+        AtomData { name: Some(name.into()), prefix: prefix(name), is_ascii: name.is_ascii(), is_pinned }
     }
 }
 
@@ -168,11 +169,10 @@ impl AtomTable {
         let (mut entries, mut by_name) = (Vec::with_capacity(room), DigestIndex::with_capacity(room));
         let fixed = (0..names::FIXED.len() as u32).map(|index| lists.spelling(Atom(index)));
         for (index, (name, is_spelt)) in fixed.chain(program.iter().map(|&name| (name, true))).enumerate() {
-            let entry = AtomData::new(name, digest(name), true);
             if is_spelt {
-                by_name.insert(entry.digest, index);
+                by_name.insert(name_digest(name), index);
             }
-            entries.push(entry);
+            entries.push(AtomData::new(name, true));
         }
         let (free, milestones) = Default::default();
         let mut table = AtomTable { entries, by_name, free, milestones, growth: 0, swept: 0, blob_growth: 0, lists };
@@ -199,15 +199,17 @@ impl AtomTable {
 
     /// The atom with this name. It lives while a term, a clause or an extension holds it, or once it is pinned.
     pub fn intern(&mut self, name: &str) -> Atom {
-        let digest = digest(name);
-        if let Some(atom) = self.find(name, digest) {
-            return atom;
-        }
+        let digest = name_digest(name);
+        self.find(name, digest).unwrap_or_else(|| self.add(name, digest))
+    }
+
+    #[inline(never)]
+    fn add(&mut self, name: &str, digest: u32) -> Atom {
         let atom = self.free.pop().unwrap_or_else(|| {
             self.entries.push(AtomData::default());
             Atom(self.entries.len() as u32 - 1)
         });
-        self.entries[atom.0 as usize] = AtomData::new(name, digest, false);
+        self.entries[atom.0 as usize] = AtomData::new(name, false);
         self.by_name.insert(digest, atom.0 as usize);
         self.growth += name.len() + OVERHEAD;
         self.measure(atom, name);
@@ -228,14 +230,15 @@ impl AtomTable {
 
     /// The atom with this name, if there is one already.
     pub fn lookup(&self, name: &str) -> Option<Atom> {
-        self.find(name, digest(name))
+        self.find(name, name_digest(name))
     }
 
     #[inline(always)]
     fn find(&self, name: &str, digest: u32) -> Option<Atom> {
         // A short name is all in its prefix, so its text need not be fetched.
         let is_same = |own: &str| own.len() == name.len() && (name.len() <= size_of::<u64>() || own == name);
-        let is_named = |entry: &AtomData| entry.prefix == prefix(name) && entry.name.as_deref().is_some_and(is_same);
+        let prefix = prefix(name);
+        let is_named = |entry: &AtomData| entry.prefix == prefix && entry.name.as_deref().is_some_and(is_same);
         let found = self.by_name.find(digest, |index| is_named(&self.entries[index]));
         found.map(|index| Atom(index as u32))
     }
@@ -243,8 +246,13 @@ impl AtomTable {
     /// The alphabetical order of two atoms. Reserved symbols come before all others.
     #[inline(always)]
     pub fn compare(&self, a: Atom, b: Atom) -> Ordering {
-        let by_prefix = self.entries[a.0 as usize].prefix.cmp(&self.entries[b.0 as usize].prefix);
-        by_prefix.then_with(|| self.compare_whole(a, b))
+        self.prefix(a).cmp(&self.prefix(b)).then_with(|| self.compare_whole(a, b))
+    }
+
+    /// Atoms whose prefixes differ are in the same order as those.
+    #[inline(always)]
+    pub(crate) fn prefix(&self, atom: Atom) -> u64 {
+        self.entries[atom.0 as usize].prefix
     }
 
     #[inline(never)]
@@ -315,10 +323,10 @@ impl AtomTable {
         for (index, _) in marks.marked.iter().enumerate().filter(|(_, marked)| !**marked) {
             if let Some(name) = self.entries[index].name.take() {
                 self.swept -= name.len() + OVERHEAD;
-                self.by_name.remove(self.entries[index].digest, index);
                 self.free.push(Atom(index as u32));
             }
         }
+        self.by_name.retain(|index| marks.marked.get(index).is_none_or(|&marked| marked));
         self.milestones.retain(|atom, _| self.entries[atom.0 as usize].name.is_some());
         (self.growth, self.blob_growth) = (0, 0);
         self.free.len() - free_before

@@ -59,9 +59,15 @@ impl BoxHeader {
     /// The bits, from the eighth on, that hold the kind.
     const KIND: usize = BoxKind::ALL.len().next_power_of_two() - 1;
 
+    /// The header of a number.
     pub(crate) fn new(kind: BoxKind, bytes: &[u8]) -> BoxHeader {
-        let ascii = if kind == BoxKind::String && bytes.is_ascii() { BoxHeader::ASCII } else { 0 };
-        BoxHeader::with_flags(kind, bytes.len(), ascii)
+        BoxHeader::with_flags(kind, bytes.len(), 0)
+    }
+
+    /// The header of a string of so many bytes that carries no milestones.
+    #[inline(always)]
+    pub(crate) fn of_string(bytes: usize, is_ascii: bool) -> BoxHeader {
+        BoxHeader::with_flags(BoxKind::String, bytes, if is_ascii { BoxHeader::ASCII } else { 0 })
     }
 
     fn with_flags(kind: BoxKind, bytes: usize, flags: u64) -> BoxHeader {
@@ -97,6 +103,7 @@ impl BoxHeader {
         *BoxKind::ALL.get((self.0.0 >> 8) as usize & BoxHeader::KIND).unwrap_or(&BoxKind::String)
     }
 
+    #[inline(always)]
     fn bytes(self) -> usize {
         (self.0.0 >> 16) as usize
     }
@@ -169,6 +176,7 @@ impl Term {
     }
 
     /// The words after the header of a box.
+    #[inline]
     fn raw_words(&self) -> &[u64] {
         let words = &self.box_words()[1..];
         // SAFETY: `Term` is a transparent `u64`.
@@ -186,12 +194,13 @@ impl Term {
     }
 
     /// Like [`Term::as_str`], for as long as the term is valid.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn string_text(self) -> Option<Text> {
         self.as_str().map(Text::in_place)
     }
 
     /// Whether this is a string whose characters are all one byte.
+    #[inline]
     pub(crate) fn is_ascii_string(self) -> bool {
         self.box_header().is_some_and(BoxHeader::is_ascii)
     }
@@ -205,7 +214,7 @@ impl Term {
     }
 
     /// The text, if this is a string.
-    #[inline]
+    #[inline(always)]
     pub fn as_str(&self) -> Option<&str> {
         let header = self.box_header().filter(|header| header.kind() == BoxKind::String)?;
         let length = if header.is_measured() { *self.raw_words().last()? as usize } else { header.bytes() };

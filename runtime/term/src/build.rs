@@ -5,10 +5,14 @@ use ferrolog_number::{Number, Rational};
 
 use crate::atom::{Atom, Functor};
 use crate::boxed::{BoxHeader, BoxKind, rational_bytes};
+use crate::bytes::{first_word, is_ascii_word};
 use crate::error::Fallible;
 use crate::heap::Heap;
 use crate::ruler::is_long;
 use crate::term::{PlainVar, Term, tag};
+
+/// A string of up to so many bytes is copied a word at a time.
+const SHORT_STRING: usize = 64;
 
 impl Heap {
     /// Takes a few cells, which the caller must fill.
@@ -149,6 +153,26 @@ impl Heap {
         self.map_list(items, tail, |_, item| item)
     }
 
+    /// The list of what `make` gives for each of `items`, ending in `tail`. Unlike [`Heap::map_list`], it takes all of
+    /// its cells at once.
+    #[inline]
+    pub fn list_of<T: Copy>(&mut self, items: &[T], tail: Term, mut make: impl FnMut(&mut Heap, T) -> Term) -> Term {
+        if items.is_empty() {
+            return tail;
+        }
+        let start = self.allocate_checked(2 * items.len());
+        // SAFETY: the cells were just allocated.
+        unsafe {
+            let mut cell = start;
+            for &item in items {
+                cell.cast::<[Term; 2]>().write([make(self, item), Term::pointer(cell.add(2), tag::LIST)]);
+                cell = cell.add(2);
+            }
+            *cell.sub(1) = tail;
+        }
+        Term::pointer(start, tag::LIST)
+    }
+
     /// The list of what `make` gives for each item, ending in `tail`.
     #[inline]
     pub fn map_list<T>(
@@ -219,7 +243,25 @@ impl Heap {
 
     /// A string.
     pub fn string(&mut self, text: &str) -> Term {
-        let header = BoxHeader::new(BoxKind::String, text.as_bytes());
+        if text.len() > SHORT_STRING {
+            return self.long_string(text);
+        }
+        let (start, mut all) = (self.allocate(1 + text.len().div_ceil(8)), 0);
+        // SAFETY: the cells were just allocated.
+        unsafe {
+            for (index, bytes) in text.as_bytes().chunks(8).enumerate() {
+                let word = first_word(bytes);
+                *start.add(1 + index) = Term(word.to_le());
+                all |= word;
+            }
+            *start = BoxHeader::of_string(text.len(), is_ascii_word(all)).0;
+        }
+        Term::pointer(start, tag::BOX)
+    }
+
+    #[inline(never)]
+    fn long_string(&mut self, text: &str) -> Term {
+        let header = BoxHeader::of_string(text.len(), text.is_ascii());
         if header.is_ascii() || !is_long(text.len()) {
             return self.fill_box(header, text.as_bytes(), []);
         }

@@ -54,24 +54,33 @@ impl Copier<'_> {
     /// Appends `count` live cells. Their subterms are left waiting.
     #[inline(always)]
     fn append(&mut self, cells: *const Term, count: usize) {
-        let first = self.waiting.len();
-        for index in 0..count {
-            // SAFETY: the cell is live. It is read only now, as marking a variable may have changed it.
-            let term = unsafe { *cells.add(index) }.deref();
-            let copy = match term.tag() {
-                _ if term.0 as u8 == tag::COPIED => Term(term.0 >> 8),
-                // A copied continuation must not cut the choice points of whoever resumes it.
-                _ if term.0 as u8 == tag::BARRIER => Term(u64::from(tag::BARRIER)),
-                _ if !term.is_pointer() => term,
-                tag::REFERENCE => self.mark(term, offset(self.cells.len(), tag::REFERENCE)),
-                _ => {
-                    self.waiting.push(self.cells.len());
-                    term
-                }
-            };
-            self.cells.push(copy);
+        let (start, first) = (self.cells.len(), self.waiting.len());
+        self.cells.reserve(count);
+        self.waiting.reserve(count);
+        let (copies, waiting, mut found) = (self.cells.as_mut_ptr(), self.waiting.as_mut_ptr(), first);
+        // SAFETY: both vectors have room for `count` more, and take only what has been written. The cells are live, and
+        // each is read only in its turn, as marking a variable may have changed it.
+        unsafe {
+            for index in 0..count {
+                let term = (*cells.add(index)).deref();
+                *copies.add(start + index) = match term.tag() {
+                    _ if term.0 as u8 == tag::COPIED => Term(term.0 >> 8),
+                    // A copied continuation must not cut the choice points of whoever resumes it.
+                    _ if term.0 as u8 == tag::BARRIER => Term(u64::from(tag::BARRIER)),
+                    tag::REFERENCE => self.mark(term, offset(start + index, tag::REFERENCE)),
+                    _ => {
+                        *waiting.add(found) = start + index;
+                        found += usize::from(term.is_pointer());
+                        term
+                    }
+                };
+            }
+            self.cells.set_len(start + count);
+            self.waiting.set_len(found);
+            for index in 0..(found - first) / 2 {
+                waiting.add(first + index).swap(waiting.add(found - 1 - index));
+            }
         }
-        self.waiting[first..].reverse();
     }
 
     #[inline(always)]
@@ -98,9 +107,12 @@ impl Copier<'_> {
             },
             _ if first.0 as u8 == tag::COPIED => return Term(first.0 >> 8),
             tag::BOX => {
-                self.cells.extend_from_slice(term.box_words());
-                if term.box_words().len() > SMALL_BOX || self.lists.is_some() {
+                let words = term.box_words();
+                if words.len() > SMALL_BOX || self.lists.is_some() {
+                    self.cells.extend_from_slice(words);
                     self.mark(term, copy);
+                } else {
+                    words.iter().for_each(|&word| self.cells.push(word));
                 }
             }
             tag::COMPOUND => {
@@ -141,7 +153,7 @@ impl Copier<'_> {
 impl Drop for Copier<'_> {
     fn drop(&mut self) {
         self.waiting.clear();
-        while let Some((cell, original)) = self.marks.pop() {
+        for (cell, original) in self.marks.drain(..).rev() {
             // SAFETY: the cell was live when it was marked, and the machine has not run since.
             unsafe { *cell = original };
         }

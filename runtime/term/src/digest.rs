@@ -58,6 +58,11 @@ impl DigestIndex {
         self.0.find_entry(spread(digest), |slot| slot.position as usize == position).map(|entry| entry.remove()).is_ok()
     }
 
+    /// Keeps the positions that `keep` accepts.
+    pub(crate) fn retain(&mut self, keep: impl Fn(usize) -> bool) {
+        self.0.retain(|slot| keep(slot.position as usize));
+    }
+
     /// Every position, in no particular order.
     pub fn positions(&self) -> impl Iterator<Item = usize> {
         self.0.iter().map(|slot| slot.position as usize)

@@ -138,8 +138,12 @@ impl Heap {
     }
 
     /// The integer that `term` must be. One beyond 64 bits counts as the nearest that is not.
-    #[inline]
+    #[inline(always)]
     pub fn expect_integer(&mut self, term: Term) -> Fallible<i64> {
+        term.as_small_int().map_or_else(|| self.expect_any_integer(term), Ok)
+    }
+
+    fn expect_any_integer(&mut self, term: Term) -> Fallible<i64> {
         use ferrolog_number::Number;
         match term.deref().as_number() {
             Some(Number::Int(value)) => Ok(value),

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use ferrolog_number::Number;
 
 use crate::atom::Functor;
+use crate::bytes::prefix;
 use crate::heap::Heap;
 use crate::names;
 use crate::term::{Term, View};
@@ -16,6 +17,12 @@ use crate::walk::CycleGuard;
 fn have_same_words(a: Term, b: Term) -> bool {
     let (Some(a), Some(b)) = (a.as_compound(), b.as_compound()) else { return false };
     a.functor() == b.functor() && a.cells().iter().zip(b.cells()).all(|(x, y)| x == y)
+}
+
+/// A word that is in the order of the floats, with both zeros as one.
+fn ordered_bits(value: f64) -> u64 {
+    let bits = (value + 0.0).to_bits();
+    if bits >> 63 == 1 { !bits } else { bits | 1 << 63 }
 }
 
 impl Heap {
@@ -49,6 +56,9 @@ impl Heap {
                 return Some(self.compare_functors(left.functor(), right.functor()));
             }
             for (index, (x, y)) in left.cells().iter().zip(right.cells()).enumerate() {
+                if x == y {
+                    continue;
+                }
                 let (x, y) = (x.deref(), y.deref());
                 let order = if x == y {
                     continue;
@@ -112,9 +122,22 @@ impl Heap {
             return b.is_var().cmp(&a.is_var()).then(a.0.cmp(&b.0));
         }
         if let (Some(a), Some(b)) = (a.as_compound(), b.as_compound()) {
-            return self.compare_functors(a.functor(), b.functor());
+            self.compare_functors(a.functor(), b.functor())
+        } else if a.is_compound() || b.is_compound() {
+            a.is_compound().cmp(&b.is_compound())
+        } else if a.is_atom() != b.is_atom() {
+            a.is_atom().cmp(&b.is_atom())
+        } else if let (Some(a), Some(b)) = (a.as_str(), b.as_str()) {
+            a.cmp(b)
+        } else {
+            self.compare_views(a, b)
         }
-        let rank = |view: &View| match view {
+    }
+
+    /// The place in the standard order of a term's kind.
+    #[inline(always)]
+    fn rank(&self, view: &View) -> u64 {
+        match view {
             View::Var(_) => 0,
             View::Number(Number::Float(_)) if self.syntax.iso => 1,
             View::Number(Number::Int(_) | Number::Big(_) | Number::Rational(_) | Number::Float(_)) => 2,
@@ -122,14 +145,38 @@ impl Heap {
             View::Blob(_) => 4,
             View::Atom(_) => 5,
             View::Compound(_) => 6,
+        }
+    }
+
+    /// A word for a term but for its arguments, such that terms whose words differ are in the same order as those.
+    /// Numbers that are neither floats nor machine integers have none.
+    #[inline]
+    pub fn abbreviation(&self, term: Term) -> Option<u64> {
+        let view = term.view();
+        let detail = match view {
+            View::Var(var) => var.0,
+            View::Number(Number::Int(value)) => ordered_bits(value as f64),
+            View::Number(Number::Float(value)) if value.is_nan() => 0,
+            View::Number(Number::Float(value)) => ordered_bits(value),
+            View::Number(Number::Big(_) | Number::Rational(_)) => return None,
+            View::String(ref text) => prefix(text),
+            View::Blob(_) => 0,
+            View::Atom(atom) => self.atoms.prefix(atom),
+            View::Compound(compound) => (compound.arity() as u64) << 40 | self.atoms.prefix(compound.name()) >> 24,
         };
+        Some(self.rank(&view) << 61 | detail >> 3)
+    }
+
+    /// Compares two atomic terms.
+    #[inline(never)]
+    fn compare_views(&self, a: Term, b: Term) -> Ordering {
         let a = a.view();
-        rank(&a).cmp(&rank(&b.view())).then_with(|| match a {
+        self.rank(&a).cmp(&self.rank(&b.view())).then_with(|| match a {
             View::Number(a) => b.as_number().map_or(Ordering::Equal, |b| a.standard_order(&b)),
             View::String(a) => Some(&*a).cmp(&b.as_str()),
             View::Blob(a) => Some(a).cmp(&b.as_blob()),
             View::Atom(a) => b.as_atom().map_or(Ordering::Equal, |b| self.atoms.compare(a, b)),
-            View::Var(_) | View::Compound(_) => unreachable!("these are compared above"),
+            View::Var(_) | View::Compound(_) => unreachable!("these are not atomic"),
         })
     }
 

@@ -28,7 +28,7 @@ impl Heap {
     ) -> Fallible<(Term, Vec<Term>)> {
         self.ensure_room(3 * parsed.nodes.len())?;
         let variables: Vec<Term> = parsed.variables.iter().map(|_| self.new_var()).collect();
-        let mut stack: Vec<Term> = Vec::new();
+        let mut stack: Vec<Term> = Vec::with_capacity(parsed.nodes.len().min(64));
         let mut quoted = parsed.quotations.iter().peekable();
         for (position, node) in parsed.nodes.iter().enumerate() {
             let term = match node {

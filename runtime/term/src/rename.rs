@@ -17,12 +17,33 @@ fn marked(word: Term) -> Option<Term> {
     (word.0 as u8 == tag::COPIED).then_some(Term(word.0 >> 8))
 }
 
+#[cold]
+fn recall_list(lists: &FxHashMap<Term, Term>, cell: Term) -> Option<Term> {
+    lists.get(&cell).copied()
+}
+
+#[cold]
+fn remember_list(lists: &mut FxHashMap<Term, Term>, cell: Term, copy: Term) {
+    lists.insert(cell, copy);
+}
+
+/// A compound that is being copied.
+#[derive(Clone, Copy)]
+struct Open {
+    term: Term,
+    compound: Compound,
+    /// How many of its arguments have been taken.
+    taken: usize,
+    /// Whether the copy of one of those differs from it.
+    is_changed: bool,
+}
+
 /// Buffers that copies reuse. They are empty in between.
 #[derive(Default)]
 pub(crate) struct Work {
-    /// The compounds being copied, outermost first, and how many of the arguments of each have been taken.
-    open: Vec<(Term, Compound, usize)>,
-    /// The copies of those arguments.
+    /// The compounds around the one in hand, outermost first.
+    open: Vec<Open>,
+    /// The copies of the arguments that have been taken.
     copies: Vec<Term>,
     /// New attributed variables that still have the attributes of their originals.
     attributed: Vec<Term>,
@@ -44,14 +65,16 @@ struct Renaming<'a> {
 }
 
 impl Renaming<'_> {
+    #[inline(always)]
     fn recall(&self, compound: Term) -> Option<Term> {
         match compound.is_cons() {
-            true => self.lists.as_ref()?.get(&compound).copied(),
+            true => recall_list(self.lists.as_ref()?, compound),
             // SAFETY: a compound points at its functor, or at the mark in its place.
             false => marked(unsafe { *compound.cell() }),
         }
     }
 
+    #[inline(always)]
     fn remember(&mut self, original: Term, copy: Term) {
         if !original.is_cons() {
             // SAFETY: a variable or compound points at a live cell, and dropping `self` restores it.
@@ -60,34 +83,30 @@ impl Renaming<'_> {
                 self.work.marks.push((original.cell(), old));
             }
         } else if let Some(lists) = &mut self.lists {
-            lists.insert(original, copy);
+            remember_list(lists, original, copy);
         }
     }
 
-    /// Pushes the copy of a dereferenced term, or opens it.
+    /// The copy of a dereferenced term, or else the compound whose arguments must be copied first.
     #[inline(always)]
-    fn visit(&mut self, term: Term) {
-        let copy = if term.is_var() {
-            self.variable(term)
-        } else if let Some(compound) = term.as_compound() {
-            match self.recall(term) {
-                None => {
-                    self.remember(term, UNFINISHED);
-                    self.budget = self.budget.saturating_sub(1);
-                    return self.work.open.push((term, compound, 0));
-                }
-                // A cycle: a variable stands in until the copy is made.
-                Some(UNFINISHED) => {
-                    let stand_in = self.heap.new_var();
-                    self.remember(term, stand_in);
-                    stand_in
-                }
-                Some(copy) => copy,
+    fn visit(&mut self, term: Term) -> Result<Term, Compound> {
+        if term.is_var() {
+            return Ok(self.variable(term));
+        }
+        let Some(compound) = term.as_compound() else { return Ok(marked(term).unwrap_or(term)) };
+        match self.recall(term) {
+            None => {
+                self.remember(term, UNFINISHED);
+                Err(compound)
             }
-        } else {
-            marked(term).unwrap_or(term)
-        };
-        self.work.copies.push(copy);
+            // A cycle: a variable stands in until the copy is made.
+            Some(UNFINISHED) => {
+                let stand_in = self.heap.new_var();
+                self.remember(term, stand_in);
+                Ok(stand_in)
+            }
+            Some(copy) => Ok(copy),
+        }
     }
 
     fn variable(&mut self, var: Term) -> Term {
@@ -105,33 +124,48 @@ impl Renaming<'_> {
         copy
     }
 
-    /// Replaces the copies of the arguments of `term` by its own.
-    fn close(&mut self, term: Term, compound: Compound) {
+    /// The copy of a compound whose arguments have all been taken.
+    #[inline(always)]
+    fn close(&mut self, Open { term, compound, is_changed, .. }: Open) -> Term {
         let first = self.work.copies.len() - compound.arity();
         let copies = &self.work.copies[first..];
-        let unchanged = compound.arguments().eq(copies.iter().copied());
-        let copy = if unchanged { term } else { self.heap.build(compound.functor(), |index, _| copies[index]) };
+        let copy = if is_changed { self.heap.build(compound.functor(), |index, _| copies[index]) } else { term };
         if let Some(stand_in) = self.recall(term).and_then(Term::as_plain_var) {
             self.heap.bind(stand_in, copy);
         }
         self.remember(term, copy);
         self.work.copies.truncate(first);
-        self.work.copies.push(copy);
+        copy
     }
 
     fn copy(&mut self, term: Term) -> Option<Term> {
-        self.visit(term.deref());
-        while let Some((term, compound, taken)) = self.work.open.pop() {
-            if self.budget == 0 {
-                return None;
-            } else if taken == compound.arity() {
-                self.close(term, compound);
+        let term = term.deref();
+        let mut open = match self.visit(term) {
+            Ok(copy) => return Some(copy),
+            Err(compound) => Open { term, compound, taken: 0, is_changed: false },
+        };
+        loop {
+            let (original, copy) = if let Some(argument) = open.compound.cells().get(open.taken) {
+                let term = argument.deref();
+                open.taken += 1;
+                match self.visit(term) {
+                    Ok(copy) => (term, copy),
+                    Err(compound) => {
+                        self.budget = self.budget.checked_sub(1)?;
+                        self.work.open.push(open);
+                        open = Open { term, compound, taken: 0, is_changed: false };
+                        continue;
+                    }
+                }
             } else {
-                self.work.open.push((term, compound, taken + 1));
-                self.visit(compound.arg(taken));
-            }
+                let (term, copy) = (open.term, self.close(open));
+                let Some(outer) = self.work.open.pop() else { return Some(copy) };
+                open = outer;
+                (term, copy)
+            };
+            open.is_changed |= copy != original;
+            self.work.copies.push(copy);
         }
-        self.work.copies.pop()
     }
 
     /// The copy of `term`, unless the budget runs out.

@@ -79,7 +79,7 @@ impl Ruler<'_> {
 
 impl Heap {
     /// The ruler of `text`, which is that of the dereferenced `term`.
-    #[inline]
+    #[inline(always)]
     pub fn ruler<'a>(&'a self, term: &'a Term, text: &'a str) -> Ruler<'a> {
         let is_ascii = term.as_atom().map_or_else(|| term.is_ascii_string(), |atom| self.atoms.is_ascii(atom));
         let milestones = match term.as_atom() {

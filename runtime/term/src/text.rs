@@ -2,6 +2,8 @@
 
 use std::ptr::NonNull;
 
+use ferrolog_number::Number;
+
 use crate::atom::Atom;
 use crate::error::{Fallible, Stop};
 use crate::heap::Heap;
@@ -83,14 +85,19 @@ pub fn code(character: char) -> Term {
     Term::int(u32::from(character).into())
 }
 
-/// The text of a term that is neither an atom nor a string.
+/// The text of a number.
 #[inline(never)]
-fn other_text(term: Term) -> Option<Text> {
+fn number_text(term: Term) -> Option<Text> {
     match term.view() {
+        View::Number(Number::Int(value)) => Some(itoa::Buffer::new().format(value).to_owned().into()),
         View::Number(number) => Some(number.to_string().into()),
-        View::Var(_) | View::Blob(_) | View::Compound(_) => None,
-        View::Atom(_) | View::String(_) => unreachable!("the caller has tried these"),
+        View::Var(_) | View::Atom(_) | View::Blob(_) | View::String(_) | View::Compound(_) => None,
     }
+}
+
+/// Adds an integer in decimal to `text`.
+pub fn append_integer(text: &mut String, value: i64) {
+    text.push_str(itoa::Buffer::new().format(value));
 }
 
 /// What `converted` holds, if that is one character, or else `original`.
@@ -99,11 +106,13 @@ fn single(mut converted: impl ExactSizeIterator<Item = char>, original: char) ->
 }
 
 /// The capital of a letter. One whose capital is two letters, such as `ß`, stays as it is.
+#[inline]
 pub fn upper(character: char) -> char {
     if character.is_ascii() { character.to_ascii_uppercase() } else { single(character.to_uppercase(), character) }
 }
 
 /// The small form of a letter.
+#[inline]
 pub fn lower(character: char) -> char {
     if character.is_ascii() { character.to_ascii_lowercase() } else { single(character.to_lowercase(), character) }
 }
@@ -115,7 +124,7 @@ pub fn fold_case(text: &str) -> String {
 
 impl Heap {
     /// An empty buffer, which may have memory from an earlier use.
-    #[inline]
+    #[inline(always)]
     pub fn take_buffer(&mut self) -> String {
         std::mem::take(&mut self.text_buffer)
     }
@@ -132,26 +141,39 @@ impl Heap {
     /// The character that this dereferenced atom consists of.
     #[inline]
     pub fn char_of(&self, term: Term) -> Option<char> {
-        let mut characters = self.atoms.name(term.as_atom()?).chars();
+        let name = self.atoms.name(term.as_atom()?);
+        if let &[byte] = name.as_bytes() {
+            return Some(byte.into());
+        }
+        let mut characters = name.chars();
         characters.next().filter(|_| characters.as_str().is_empty())
+    }
+
+    /// The text of an atom or a string.
+    #[inline(always)]
+    fn own_text(&self, term: Term) -> Option<Text> {
+        let term = term.deref();
+        match term.as_atom() {
+            Some(atom) if self.atoms.is_reserved(atom) => None,
+            Some(atom) => Some(Text::in_place(self.atoms.name(atom))),
+            None => term.string_text(),
+        }
     }
 
     /// The text of an atom, string or number. A reserved symbol has none.
     #[inline(always)]
     pub fn atomic_text(&self, term: Term) -> Option<Text> {
-        let term = term.deref();
-        match term.as_atom() {
-            Some(atom) if self.atoms.is_reserved(atom) => None,
-            Some(atom) => Some(Text::in_place(self.atoms.name(atom))),
-            None => term.string_text().or_else(|| other_text(term)),
+        match self.own_text(term) {
+            None if !term.deref().is_var() => number_text(term),
+            text => text,
         }
     }
 
     /// Adds the text of a dereferenced atom, string or number to `text`, and says whether it is one.
-    #[inline]
+    #[inline(always)]
     pub fn append_atomic(&self, text: &mut String, term: Term) -> bool {
         if let Some(value) = term.as_small_int() {
-            text.push_str(itoa::Buffer::new().format(value));
+            append_integer(text, value);
         } else if let Some(own) = self.atomic_text(term) {
             text.push_str(&own);
         } else {
@@ -163,16 +185,20 @@ impl Heap {
     /// The text of a list of codes or of characters.
     pub fn list_text(&self, term: Term) -> Option<String> {
         let items = term.as_list()?;
-        let mut text = String::with_capacity(items.len());
+        let mut text = Vec::with_capacity(items.len());
         let of_codes = items.clone().next().is_some_and(Term::is_small_int);
         for item in items {
-            text.push(if of_codes { code_of(item) } else { self.char_of(item) }?);
+            match if of_codes { code_of(item) } else { self.char_of(item) }? {
+                ascii @ ..='\x7f' => text.push(ascii as u8),
+                other => text.extend_from_slice(other.encode_utf8(&mut [0; 4]).as_bytes()),
+            }
         }
-        Some(text)
+        // SAFETY: the bytes are those of whole characters.
+        Some(unsafe { String::from_utf8_unchecked(text) })
     }
 
     /// The text of any atom, string, number, code list or character list. `[]` is the empty list.
-    #[inline]
+    #[inline(always)]
     pub fn any_text(&self, term: Term) -> Option<Text> {
         let term = term.deref();
         if term.is_cons() || term == Term::NIL { self.list_text(term).map(Text::from) } else { self.atomic_text(term) }
@@ -189,18 +215,19 @@ impl Heap {
     }
 
     /// Like [`Heap::expect_text`], without copying an atom or a string.
-    #[inline]
+    #[inline(always)]
     pub fn expect_any_text(&mut self, term: Term) -> Fallible<Text> {
         self.any_text(term).ok_or_else(|| self.not_text(term, "text"))
     }
 
     /// The text of the atom, string or number that `term` must be. An error names the `expected` type.
-    #[inline]
+    #[inline(always)]
     pub fn expect_atomic_text(&mut self, term: Term, expected: &str) -> Fallible<Text> {
         self.atomic_text(term).ok_or_else(|| self.type_error(expected, term))
     }
 
     /// The text of an argument that the standard wants to be an atom. Outside it, anything atomic will do.
+    #[inline(always)]
     pub fn expect_name(&mut self, term: Term) -> Fallible<Text> {
         if self.syntax.iso && !term.deref().is_string() {
             self.expect_atom(term)?;
@@ -228,6 +255,7 @@ impl Heap {
     }
 
     /// `text` in the given form.
+    #[inline(always)]
     pub fn text_as(&mut self, text: &str, form: Form) -> Fallible<Term> {
         self.ensure_room(if matches!(form, Form::Atom | Form::String) { text.len() / 8 } else { 2 * text.len() })?;
         Ok(match form {
@@ -240,8 +268,16 @@ impl Heap {
     }
 
     /// Unifies `term` with `text` in the given form. Outside the standard, the same text in another form matches too.
+    #[inline(always)]
     pub fn unify_text(&mut self, term: Term, text: &str, form: Form) -> Fallible<bool> {
-        let term = term.deref();
+        let Some(var) = term.deref().as_plain_var() else { return self.match_text(term.deref(), text, form) };
+        let made = self.text_as(text, form)?;
+        self.bind(var, made);
+        Ok(true)
+    }
+
+    /// [`Heap::unify_text`] for a dereferenced term that is no plain variable.
+    fn match_text(&mut self, term: Term, text: &str, form: Form) -> Fallible<bool> {
         if !term.is_var() && !self.syntax.iso {
             let given = if form == Form::Atom { self.atomic_text(term) } else { self.any_text(term) };
             if let Some(given) = given {
@@ -249,7 +285,7 @@ impl Heap {
             }
         }
         let made = self.text_as(text, form)?;
-        Ok(self.unify_in_line(term, made))
+        Ok(self.unify(term, made))
     }
 
     /// Says what keeps `term` from being text: a variable, an element of a list, or that it is not `expected`.
@@ -267,11 +303,17 @@ impl Heap {
 
     /// The list of the codes of `text`.
     pub fn codes(&mut self, text: &str) -> Term {
+        if text.is_ascii() {
+            return self.list_of(text.as_bytes(), Term::NIL, |_, byte| code(byte.into()));
+        }
         self.list(text.chars().map(code))
     }
 
     /// The list of the characters of `text`.
     pub fn chars(&mut self, text: &str) -> Term {
+        if text.is_ascii() {
+            return self.list_of(text.as_bytes(), Term::NIL, |heap, byte| heap.char_atom(byte.into()));
+        }
         self.map_list(text.chars(), Term::NIL, Heap::char_atom)
     }
 
@@ -284,6 +326,7 @@ impl Heap {
         }
     }
 
+    #[inline(never)]
     fn new_char_atom(&mut self, character: char) -> Term {
         let term = self.atom(character.encode_utf8(&mut [0; 4]));
         if let Some(slot) = self.ascii_atoms.0.get_mut(character as usize) {

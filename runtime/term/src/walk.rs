@@ -169,20 +169,6 @@ impl Heap {
         self.find_variable(term, |_| true).is_none()
     }
 
-    /// The distinct variables of a term, in order of first occurrence.
-    pub fn variables(&self, term: Term) -> Vec<Term> {
-        /// Up to this many variables are searched linearly. The rest go in a hash set.
-        const FEW: usize = 16;
-        let (mut found, mut later) = (Vec::new(), FxHashSet::default());
-        self.find_variable(term, |var| {
-            if !found[..found.len().min(FEW)].contains(&var) && (found.len() < FEW || later.insert(var)) {
-                found.push(var);
-            }
-            false
-        });
-        found
-    }
-
     /// Whether a term is finite and would fit in memory with none of its parts shared. Ask before work that goes
     /// through each part as often as it occurs.
     pub fn fits_as_tree(&self, term: Term) -> bool {

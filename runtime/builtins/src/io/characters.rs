@@ -10,7 +10,7 @@ use ferrolog_term::text::{Form, code, code_of};
 use ferrolog_term::{Fallible, Heap, Solved, Stop, Term, names};
 
 use super::{optional_stream, text_input, text_output};
-use crate::joining::CharacterSet;
+use crate::character_set::CharacterSet;
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("get_char(-)", get_char).does(Effects::READS),
@@ -73,7 +73,7 @@ fn next_char(m: &mut Machine, arguments: &[Term], next: impl ReadNext<char>) -> 
         return Err(m.type_error("in_character", target));
     }
     let value = with_input(m, stream, next)?.map_or(names::END_OF_FILE.into(), |c| m.char_atom(c));
-    Ok(m.unify(target, value))
+    Ok(m.unify_in_line(target, value))
 }
 
 fn next_code(m: &mut Machine, arguments: &[Term], next: impl ReadNext<char>) -> Solved {
@@ -83,7 +83,7 @@ fn next_code(m: &mut Machine, arguments: &[Term], next: impl ReadNext<char>) -> 
         return Err(m.representation_error("in_character_code"));
     }
     let value = with_input(m, stream, next)?.map_or(END, code);
-    Ok(m.unify(target, value))
+    Ok(m.unify_in_line(target, value))
 }
 
 fn next_byte(m: &mut Machine, arguments: &[Term], next: impl ReadNext<u8>) -> Solved {
@@ -93,7 +93,7 @@ fn next_byte(m: &mut Machine, arguments: &[Term], next: impl ReadNext<u8>) -> So
     }
     let stream = stream_for(m, stream, Direction::Input, Content::Bytes)?;
     let value = with_input(m, stream, next)?.map_or(END, |byte| Term::int(byte.into()));
-    Ok(m.unify(target, value))
+    Ok(m.unify_in_line(target, value))
 }
 
 fn get_char(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -228,7 +228,7 @@ fn read_line_to_codes(m: &mut Machine, arguments: &[Term]) -> Solved {
         Some(line) => m.text_as(&line, Form::Codes)?,
         None => names::END_OF_FILE.into(),
     };
-    Ok(m.unify(target, value))
+    Ok(m.unify_in_line(target, value))
 }
 
 fn read_string(m: &mut Machine, arguments: &[Term]) -> Solved {
@@ -241,7 +241,7 @@ fn read_string(m: &mut Machine, arguments: &[Term]) -> Solved {
 /// `read_string/5`: skips padding, reads up to a separator, and drops the padding before that.
 fn read_field(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (stream, [separators, padding, ending, target]) = text_input(m, arguments)?;
-    let (separators, padding) = (m.expect_text(separators)?, m.expect_text(padding)?);
+    let (separators, padding) = (m.expect_any_text(separators)?, m.expect_any_text(padding)?);
     let (separators, padding) = (CharacterSet::of(&separators), CharacterSet::of(&padding));
     let (text, separator) = with_input(m, stream, |reading| {
         while reading.peek_char()?.is_some_and(|c| padding.contains(c)) {
@@ -249,8 +249,7 @@ fn read_field(m: &mut Machine, arguments: &[Term]) -> Solved {
         }
         reading.get_until(|c| separators.contains(c))
     })?;
-    Ok(m.unify(ending, separator.map_or(END, code))
-        && unify_string(m, target, text.trim_end_matches(|c| padding.contains(c)))?)
+    Ok(m.unify(ending, separator.map_or(END, code)) && unify_string(m, target, padding.trim_end(&text))?)
 }
 
 fn peek_string(m: &mut Machine, arguments: &[Term]) -> Solved {

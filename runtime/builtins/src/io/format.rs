@@ -19,6 +19,7 @@ use ferrolog_term::{AtomMarks, Fallible, Functor, Heap, ListItems, Solved, Stop,
 use super::locales::localise;
 use super::optional_stream;
 use super::writing::{Request, print_options};
+use crate::subtext::find;
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("format(+)", |m, arguments| format(m, &[arguments[0], Term::NIL]))
@@ -135,7 +136,7 @@ impl TermSink {
                 (list, heap.map_list(text.chars(), tail, |heap, character| heap.char_atom(character)))
             }
         };
-        Ok(heap.unify(target, value))
+        Ok(heap.unify_in_line(target, value))
     }
 }
 
@@ -149,6 +150,7 @@ fn format_into(m: &mut Machine, out: &mut String, column: u64, template: Term, v
 }
 
 /// Any text but a number.
+#[inline(always)]
 fn textual(heap: &Heap, term: Term) -> Option<Text> {
     heap.any_text(term).filter(|_| !term.deref().is_number())
 }
@@ -183,7 +185,7 @@ impl Columns {
         }
         let (share, left_over) = (padding / self.fills.len(), padding % self.fills.len());
         for (index, (offset, fill)) in self.fills.drain(..).rev().enumerate() {
-            text.insert_str(offset, &String::from_iter(repeat_n(fill, share + usize::from(index < left_over))));
+            text.insert_str(offset, &fill.encode_utf8(&mut [0; 4]).repeat(share + usize::from(index < left_over)));
         }
         self.position.column += padding as u64;
         (self.counted, self.stop) = (text.len(), self.position.column as usize);
@@ -199,9 +201,11 @@ struct Formatter<'a> {
 
 impl Formatter<'_> {
     fn run(mut self, mut template: &str) -> Solved {
-        while let Some((plain, rest)) = template.split_once(['~']) {
-            self.out.push_str(plain);
-            let mut rest = rest.chars();
+        while let Some(tilde) = find(template, "~") {
+            if tilde > 0 {
+                self.out.push_str(&template[..tilde]);
+            }
+            let mut rest = template[tilde + 1..].chars();
             let count = self.count(&mut rest)?;
             // A colon asks for the locale's way of writing a number.
             let (has_colon, start) = (rest.as_str().starts_with(':'), self.out.len());
@@ -278,7 +282,8 @@ impl Formatter<'_> {
                 self.repeat(character, count)?;
             }
             'd' if count.is_none() && self.values.clone().next().is_some_and(Term::is_integer) => {
-                self.directive('a', None)?;
+                let value = self.value()?;
+                self.m.append_atomic(self.out, value);
             }
             'd' => self.integer(directive, |number| numeric::decimal(number, count.unwrap_or(0), None))?,
             'D' => self
@@ -323,6 +328,7 @@ impl Formatter<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn value(&mut self) -> Fallible<Term> {
         self.values.next().ok_or_else(|| self.format_error("not enough arguments"))
     }
@@ -333,8 +339,10 @@ impl Formatter<'_> {
     }
 
     /// The goal that `~@`, or a directive of the program's own, runs.
+    #[inline(always)]
     fn goal_of(&mut self, directive: char, count: Option<usize>) -> Fallible<Option<(Term, ModuleId)>> {
-        let Some(&(module, functor)) = self.m.extension::<Directives>().0.get(&directive) else {
+        let Some(&(module, functor)) = self.m.extensions.find::<Directives>().and_then(|own| own.0.get(&directive))
+        else {
             return (directive == '@').then(|| Ok((self.value()?, self.m.context))).transpose();
         };
         let count = count.and_then(|count| Term::small_int(count.try_into().ok()?));

@@ -2,6 +2,7 @@
 
 use ferrolog_term::{Heap, Term};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// The compounds that are met again below themselves. Every cycle passes through one of them.
 pub fn entries(heap: &Heap, root: Term) -> Vec<Term> {
@@ -44,7 +45,8 @@ fn is_tree_sized(heap: &Heap, root: Term) -> bool {
         return true;
     }
     let mut ancestors = [Term::NIL; usize::BITS as usize];
-    let mut waiting = vec![(root, 1_usize)];
+    let mut waiting = SmallVec::<[(Term, usize); 16]>::new();
+    waiting.push((root, 1));
     for _ in 0..=heap.heap_cells() {
         let Some((term, depth)) = waiting.pop() else { return true };
         let ancestor = &mut ancestors[depth.ilog2() as usize];
@@ -53,7 +55,7 @@ fn is_tree_sized(heap: &Heap, root: Term) -> bool {
         } else if *ancestor == term {
             return false;
         }
-        waiting.extend(term.arguments().rev().filter(|part| part.is_compound()).map(|part| (part, depth + 1)));
+        term.arguments().rev().filter(|part| part.is_compound()).for_each(|part| waiting.push((part, depth + 1)));
     }
     false
 }

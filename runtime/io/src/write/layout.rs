@@ -9,6 +9,7 @@ use ferrolog_engine::{Dialect, Machine};
 use ferrolog_number::Number;
 use ferrolog_reader::chars::{atom_needs_quotes, is_atom_start, is_symbol, is_variable_name};
 use ferrolog_reader::{Fixity, Operator, Specifier, Syntax};
+use ferrolog_term::text::append_integer;
 use ferrolog_term::{Atom, Compound, Dict, Heap, Term, View, names};
 use rustc_hash::FxHashMap;
 
@@ -79,6 +80,8 @@ pub(super) struct Writer<'o> {
     first: Option<Task>,
     tasks: Vec<Task>,
     edge: Edge,
+    /// The length of the text at which it pauses next.
+    full: usize,
 }
 
 impl<'o> Writer<'o> {
@@ -90,7 +93,7 @@ impl<'o> Writer<'o> {
         let first = Some(Task::Term(term, context));
         let tasks = if options.fullstop { vec![Task::EndDot] } else { Vec::new() };
         let edge = options.after.map_or(Edge::Free, Edge::Token);
-        let mut writer = Writer { options, syntax, portrays, cuts: FxHashMap::default(), first, tasks, edge };
+        let mut writer = Writer { options, syntax, portrays, cuts: FxHashMap::default(), first, tasks, edge, full: 0 };
         if !options.cycle_names.is_empty() {
             (writer.cuts, writer.first) = (options.cycle_names.clone(), Some(Task::Spell(term, context)));
         } else if options.max_depth == 0 {
@@ -121,8 +124,8 @@ impl<'o> Writer<'o> {
 
     /// Adds to `out` until there is a reason to stop.
     pub(super) fn resume(&mut self, m: &Machine, out: &mut String) -> Pause {
-        let full = out.len() + PIECE;
-        while out.len() < full {
+        self.full = out.len() + PIECE;
+        while out.len() < self.full {
             let Some(task) = self.first.take().or_else(|| self.tasks.pop()) else { return Pause::Done };
             match task {
                 Task::Term(_, context) if self.is_too_deep(context.depth) => self.token("...", out),
@@ -132,9 +135,9 @@ impl<'o> Writer<'o> {
                     return Pause::Portray(term);
                 }
                 Task::Term(term, context) | Task::Spell(term, context) => self.spell(m, term, context, out),
-                Task::Arguments(term, index, context) => self.arguments(term, index, context, out),
+                Task::Arguments(term, index, context) => self.arguments(m, term, index, context, out),
                 Task::Entries(dict, entry, context) => self.entries(dict, entry, context, out),
-                Task::Tail(tail, context) => self.tail(tail, context, out),
+                Task::Tail(tail, context) => self.tail(m, tail, context, out),
                 Task::Infix(name) => self.infix(m, name, out),
                 Task::Postfix(name) => self.atom(m.atoms.name(name), out),
                 Task::Punctuation(text) => self.punctuation(text, out),
@@ -182,6 +185,7 @@ impl<'o> Writer<'o> {
             View::Number(Number::Rational(value)) if self.syntax.natural_rationals && !self.options.ignore_ops => {
                 self.token(&format!("{}/{}", value.numerator(), value.denominator()), out);
             }
+            View::Number(Number::Int(value)) => self.integer(value, out),
             View::Number(number) => {
                 let usual = m.flags.float_format.filter(|_| !self.options.ignore_ops);
                 let style = self.options.float_format.or(usual).filter(|_| term.is_float());
@@ -200,7 +204,7 @@ impl<'o> Writer<'o> {
         let argument = context.inside(ARGUMENT_PRIORITY);
         if term.is_cons() && !self.options.dotlists && !self.options.no_lists {
             self.token("[", out);
-            self.element(compound, argument);
+            self.elements(m, compound, argument, out);
         } else if let Some(dict) = term.as_dict() {
             self.tasks.extend([Task::Entries(dict, 0, argument), Task::Punctuation("{")]);
             self.first = Some(Task::Term(dict.tag(), Context { depth: context.depth, ..argument }));
@@ -230,7 +234,7 @@ impl<'o> Writer<'o> {
                 false => self.name(m, compound.name(), out),
             }
             self.punctuation("(", out);
-            self.arguments(term, 0, argument, out);
+            self.arguments(m, term, 0, argument, out);
         }
     }
 
@@ -347,16 +351,35 @@ impl<'o> Writer<'o> {
         }
     }
 
-    fn arguments(&mut self, term: Term, index: usize, context: Context, out: &mut String) {
-        let compound = term.as_compound().expect("only a compound has arguments");
-        if compound.arity() == 0 {
-            return self.punctuation(")", out);
-        } else if index > 0 {
-            self.comma(out);
+    /// Writes a dereferenced argument or element without a task, if it is an atom or a small integer and nothing may
+    /// come between. Says whether it has.
+    #[inline(always)]
+    fn constant(&mut self, heap: &Heap, term: Term, context: Context, out: &mut String) -> bool {
+        if self.portrays || self.is_too_deep(context.depth) || out.len() >= self.full {
+            return false;
+        } else if let Some(value) = term.as_small_int() {
+            self.integer(value, out);
+        } else if let Some(atom) = term.as_atom() {
+            self.name(heap, atom, out);
+        } else {
+            return false;
         }
-        let is_last = index + 1 == compound.arity();
-        self.tasks.push(if is_last { Task::Punctuation(")") } else { Task::Arguments(term, index + 1, context) });
-        self.first = Some(Task::Term(compound.arg(index), context));
+        true
+    }
+
+    fn arguments(&mut self, heap: &Heap, term: Term, first: usize, context: Context, out: &mut String) {
+        let compound = term.as_compound().expect("only a compound has arguments");
+        for index in first..compound.arity() {
+            if index > 0 {
+                self.comma(out);
+            }
+            if !self.constant(heap, compound.arg(index), context, out) {
+                self.tasks.push(Task::Arguments(term, index + 1, context));
+                self.first = Some(Task::Term(compound.arg(index), context));
+                return;
+            }
+        }
+        self.punctuation(")", out);
     }
 
     fn entries(&mut self, dict: Dict, entry: usize, context: Context, out: &mut String) {
@@ -373,26 +396,39 @@ impl<'o> Writer<'o> {
         self.first = Some(Task::Spell(dict.key(entry), context));
     }
 
-    fn element(&mut self, cell: Compound, context: Context) {
+    /// Writes a list from the element of `cell` on.
+    fn elements(&mut self, heap: &Heap, mut cell: Compound, mut context: Context, out: &mut String) {
+        while self.constant(heap, cell.arg(0), context, out) {
+            let Some(next) = self.after_element(cell.arg(1), context, out) else { return };
+            (cell, context) = (next, context.inside(ARGUMENT_PRIORITY));
+        }
         self.tasks.push(Task::Tail(cell.arg(1), context));
         self.first = Some(Task::Term(cell.arg(0), context));
     }
 
-    fn tail(&mut self, tail: Term, context: Context, out: &mut String) {
-        let next = context.inside(ARGUMENT_PRIORITY);
-        match tail.as_compound() {
-            _ if tail == Term::NIL => self.punctuation("]", out),
-            _ if self.is_too_deep(next.depth) => self.punctuation("|...]", out),
-            Some(cell) if tail.is_cons() && !self.is_cut(tail) => {
-                self.comma(out);
-                self.element(cell, next);
-            }
-            _ => {
-                self.punctuation("|", out);
-                self.tasks.push(Task::Punctuation("]"));
-                self.first = Some(Task::Term(tail, next));
-            }
+    fn tail(&mut self, heap: &Heap, tail: Term, context: Context, out: &mut String) {
+        if let Some(cell) = self.after_element(tail, context, out) {
+            self.elements(heap, cell, context.inside(ARGUMENT_PRIORITY), out);
         }
+    }
+
+    /// Writes what follows an element, and returns the next cell if the list goes on with its element.
+    #[inline(always)]
+    fn after_element(&mut self, tail: Term, context: Context, out: &mut String) -> Option<Compound> {
+        let next = context.inside(ARGUMENT_PRIORITY);
+        if tail == Term::NIL {
+            self.punctuation("]", out);
+        } else if self.is_too_deep(next.depth) {
+            self.punctuation("|...]", out);
+        } else if tail.is_cons() && !self.is_cut(tail) {
+            self.comma(out);
+            return tail.as_compound();
+        } else {
+            self.punctuation("|", out);
+            self.tasks.push(Task::Punctuation("]"));
+            self.first = Some(Task::Term(tail, next));
+        }
+        None
     }
 
     /// Opens a parenthesis that closes when the tasks pushed from now on are done.
@@ -425,6 +461,12 @@ impl<'o> Writer<'o> {
         self.edge = Edge::Token(quote);
     }
 
+    fn integer(&mut self, value: i64, out: &mut String) {
+        self.separate(if value < 0 { '-' } else { '0' }, out);
+        append_integer(out, value);
+        self.edge = Edge::Token('0');
+    }
+
     /// Writes a token that starts like `first` and ends like a number.
     fn numeric(&mut self, first: char, text: std::fmt::Arguments<'_>, out: &mut String) {
         self.separate(first, out);
@@ -443,16 +485,16 @@ impl<'o> Writer<'o> {
 
     #[inline]
     fn separate(&self, next: char, out: &mut String) {
-        if self.edge.sticks_to(next, self.syntax) {
+        if self.edge != Edge::Free && self.edge.sticks_to(next, self.syntax) {
             out.push(' ');
         }
     }
 
     fn comma(&mut self, out: &mut String) {
-        self.punctuation(if self.options.spaced { ", " } else { "," }, out);
+        if self.options.spaced { self.punctuation(", ", out) } else { self.punctuation(",", out) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn punctuation(&mut self, text: &str, out: &mut String) {
         out.push_str(text);
         self.edge = Edge::Free;

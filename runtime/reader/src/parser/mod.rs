@@ -28,6 +28,7 @@ use output::Output;
 
 const TERM_PRIORITY: u16 = 1200;
 const ISO_ARGUMENT_PRIORITY: u16 = 999;
+const TYPICAL_DEPTH: usize = 12;
 const COMMA: Operator = Operator { priority: 1000, specifier: Specifier::Xfy };
 
 /// What each open bracket takes.
@@ -44,7 +45,7 @@ pub(crate) fn parse<'s>(text: &'s str, tokens: &[Token], operators: &Operators, 
         operators,
         syntax,
         place: Place::WHOLE_TERM,
-        frames: Vec::new(),
+        frames: Vec::with_capacity(TYPICAL_DEPTH),
         output: Output::with_capacity(tokens.len()),
     };
     loop {
@@ -369,6 +370,7 @@ impl<'s> Parser<'s, '_> {
         Ok(self.finish(frame).0)
     }
 
+    #[inline(always)]
     fn finish(&mut self, Frame { pending, start, place }: Frame<'s>) -> (usize, u16) {
         self.place = place;
         match pending {
@@ -396,6 +398,7 @@ impl<'s> Parser<'s, '_> {
     }
 
     /// Writes a node whose text runs from `start` to the end of the previous token.
+    #[inline(always)]
     fn emit(&mut self, node: Node<'s>, start: usize) {
         self.output.node(node, self.span_from(start));
     }
