@@ -96,7 +96,7 @@ pub(crate) struct Intrinsic {
     pub(crate) outputs: &'static [bool],
     pub(crate) method: &'static str,
     pub(crate) can_fail: bool,
-    /// Whether binding a variable in its inputs cannot change its result.
+    /// Whether it may be run again: it has no effect, and binding a variable in its inputs cannot change its result.
     pub(crate) is_stable: bool,
     /// The instantiation of its inputs once it has succeeded.
     pub(crate) shows: Inst,

@@ -35,6 +35,7 @@ static VALUE_IF_ANY: Intrinsic =
 static VALUE_OF_KEY: Intrinsic = intrinsic(".", &[false, false, true], "value_of_key");
 static ORDER: Intrinsic =
     Intrinsic { is_stable: false, shows: Inst::Any, ..intrinsic("compare", &[true, false, false], "order_of") };
+static COUNT: Intrinsic = Intrinsic { is_stable: false, ..intrinsic("$$count", &[], "count_inference") };
 static SUCCESSOR: Intrinsic = intrinsic("succ", &[false, true], "successor");
 static PREDECESSOR: Intrinsic = Intrinsic { can_fail: true, ..intrinsic("succ", &[true, false], "predecessor") };
 
@@ -74,6 +75,7 @@ fn choose_intrinsic(name: &str, arguments: &[Expr], state: &State) -> Option<(&'
         ("get_dict", [key, dict, _]) if !is_fresh(key) && !is_fresh(dict) => (&VALUE_IF_ANY, part_of(dict)),
         (".", [dict, Expr::Atomic(key), _]) if key.is_dict_key() && !is_fresh(dict) => (&VALUE_OF_KEY, part_of(dict)),
         ("compare", [order, _, _]) if is_fresh(order) || is_order(order) => (&ORDER, &[Inst::Ground]),
+        ("$$count", []) => (&COUNT, &[]),
         ("succ", [before, after]) if is_fresh(after) && !is_fresh(before) => (&SUCCESSOR, &[Inst::Int]),
         ("succ", [before, after]) if is_fresh(before) && !is_fresh(after) => (&PREDECESSOR, &[Inst::Int]),
         _ => return None,

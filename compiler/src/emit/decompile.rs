@@ -108,7 +108,7 @@ impl<'s, 'a> Decompiler<'s, 'a> {
                     .iter()
                     .filter_map(|&is_output| if is_output { outputs.next() } else { inputs.next() });
                 let arguments: Vec<Term> = arguments.map(|argument| self.expr(&argument)).collect();
-                let functor = Functor::new(self.unit.m.atoms.intern(intrinsic.predicate), arguments.len());
+                let functor = Functor::new(self.unit.m.builtin_name(intrinsic.predicate), arguments.len());
                 return self.call_by_name((*module, functor), &arguments);
             }
             Goal::Call(call) => return self.call(call),

@@ -9,7 +9,7 @@ use ferrolog_runtime::effects::Effects;
 use ferrolog_runtime::form::Expr;
 use ferrolog_runtime::load::goals_of;
 use ferrolog_runtime::load::rehearsal::Rehearsal;
-use ferrolog_runtime::term::{Stored, names};
+use ferrolog_runtime::term::{StoredTerm, names};
 use ferrolog_runtime::{Atom, Functor, Machine, Term};
 use rustc_hash::FxHashMap;
 
@@ -64,7 +64,7 @@ pub(super) struct Mentions {
     calls: Vec<(Functor, Vec<Given>)>,
 }
 
-fn with_copy(m: &mut Machine, stored: &Stored, look: impl FnOnce(&Machine, Term)) {
+fn with_copy(m: &mut Machine, stored: &StoredTerm, look: impl FnOnce(&Machine, Term)) {
     let checkpoint = m.checkpoint();
     let term = m.load(stored);
     look(m, term);

@@ -3,6 +3,7 @@
 use ferrolog_engine::builtin::Goals;
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::form::{prepare_body, translate_body};
+use ferrolog_engine::interpreter::solve_condition;
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_io::messages::status_by_flags;
 use ferrolog_loader::{halt_runs_hooks, run_halt_hooks};
@@ -23,8 +24,8 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::control("^(@,0)", |m| m.call(m.arguments::<2>()[1], m.context)).pure(),
     Builtin::control("\\+(0)", negation).pure(),
     Builtin::control("not(0)", negation).pure(),
-    Builtin::control("once(0)", |m| conditional(m, m.arguments::<1>()[0], names::TRUE, None)).pure(),
-    Builtin::control("ignore(0)", |m| conditional(m, m.arguments::<1>()[0], names::TRUE, Some(names::TRUE))).pure(),
+    Builtin::control("once(0)", |m| conditional(m, m.arguments[0], [true, false])).pure(),
+    Builtin::control("ignore(0)", |m| conditional(m, m.arguments[0], [true, true])).pure(),
     Builtin::control("forall(0,0)", forall).pure(),
     Builtin::control("call(0)", call::<1>).pure(),
     Builtin::control("call(1,?)", call::<2>).pure(),
@@ -103,28 +104,25 @@ fn solve(m: &mut Machine) -> Next {
     ferrolog_engine::interpreter::solve(m, body, barrier.deref(), m.context)
 }
 
-fn conditional(m: &mut Machine, condition: Term, then: Atom, otherwise: Option<Atom>) -> Next {
-    let condition = m.structure(names::CALL, [condition]);
-    let mut goal = m.structure(names::ARROW, [condition, then.into()]);
-    if let Some(otherwise) = otherwise {
-        goal = m.structure(names::SEMICOLON, [goal, otherwise.into()]);
-    }
-    ferrolog_engine::interpreter::solve(m, goal, m.barrier(), m.context)
+/// Goes on with `true` or `fail`, as `branches` has them for the success of `condition` and for its failure.
+fn conditional(m: &mut Machine, condition: Term, branches: [bool; 2]) -> Next {
+    solve_condition(m, condition, branches, m.context)
 }
 
 fn negation(m: &mut Machine) -> Next {
-    conditional(m, m.arguments::<1>()[0], names::FAIL, Some(names::TRUE))
+    conditional(m, m.arguments[0], [false, true])
 }
 
 fn forall(m: &mut Machine) -> Next {
     let [condition, action] = m.arguments();
     let parts = [m.structure(names::CALL, [condition]), m.structure(names::NOT_PROVABLE, [action])];
     let counterexample = m.structure(names::COMMA, parts);
-    conditional(m, counterexample, names::FAIL, Some(names::TRUE))
+    conditional(m, counterexample, [false, true])
 }
 
 fn call<const N: usize>(m: &mut Machine) -> Next {
-    m.call_closure(m.arguments::<1>()[0], 1..N, m.context)
+    let next = m.call_closure(m.arguments[0], 1..N, m.context);
+    m.go_on(next)
 }
 
 fn apply(m: &mut Machine) -> Next {

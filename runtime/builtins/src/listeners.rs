@@ -1,8 +1,6 @@
 //! Telling the closures of `prolog_listen/2` about changes to a predicate. The library `system/events` keeps them.
 
-use std::rc::Rc;
-
-use ferrolog_engine::database::{Clause, ModuleId, PredicateId, check_unsealed};
+use ferrolog_engine::database::{Clause, ClauseRef, ModuleId, PredicateId, check_unsealed};
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_loader::library;
@@ -25,7 +23,7 @@ pub(crate) enum Change {
 
 impl Change {
     pub(crate) fn adding(clause: &Clause) -> Change {
-        if clause.is_in_front { Change::AssertFirst } else { Change::AssertLast }
+        if clause.is_in_front() { Change::AssertFirst } else { Change::AssertLast }
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -58,7 +56,7 @@ pub(crate) fn notify(m: &mut Machine, id: PredicateId, action: Term, context: Te
 
 /// Tells any listeners of a change, or that it is being rolled back, and says whether they agree.
 #[inline]
-pub(crate) fn announce(m: &mut Machine, clause: &Rc<Clause>, change: Change, is_rolled_back: bool) -> Solved {
+pub(crate) fn announce(m: &mut Machine, clause: &ClauseRef, change: Change, is_rolled_back: bool) -> Solved {
     if !m.database.predicate(clause.predicate).has_listeners {
         return Ok(true);
     }
@@ -69,7 +67,7 @@ pub(crate) fn announce(m: &mut Machine, clause: &Rc<Clause>, change: Change, is_
 
 /// Keeps a clause that has just been asserted, unless a listener objects.
 #[inline]
-pub(crate) fn confirm_assertion(m: &mut Machine, clause: &Rc<Clause>) -> Solved {
+pub(crate) fn confirm_assertion(m: &mut Machine, clause: &ClauseRef) -> Solved {
     let agreed = announce(m, clause, Change::adding(clause), false);
     if !matches!(agreed, Ok(true)) {
         m.erase(clause);
@@ -79,7 +77,7 @@ pub(crate) fn confirm_assertion(m: &mut Machine, clause: &Rc<Clause>) -> Solved 
 
 /// Erases a clause, unless a listener objects.
 #[inline]
-pub(crate) fn retract_clause(m: &mut Machine, clause: &Rc<Clause>) -> Solved {
+pub(crate) fn retract_clause(m: &mut Machine, clause: &ClauseRef) -> Solved {
     let agreed = clause.is_erased() || announce(m, clause, Change::Retract, false)?;
     if agreed {
         m.erase(clause);

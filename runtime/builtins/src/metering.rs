@@ -10,9 +10,7 @@
 use ferrolog_engine::database::{Cursor, Definition, MetaArgument, ModuleId, PredicateId, Role};
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::form::prepare_body;
-use ferrolog_engine::interpreter::{
-    Caller, call_from, push_transparent_body, solve_in_context, solve_next, solve_with,
-};
+use ferrolog_engine::interpreter::{Caller, push_transparent_body, solve_in_context, solve_next, solve_with};
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_loader::{library, meta_arguments};
 use ferrolog_term::{Fallible, Functor, Stop, Term, names};
@@ -23,7 +21,14 @@ use crate::statistics::Clocks;
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::control("$metered(+,0)", |m| m.attempt(metered)).does(Effects::READS_CLAUSES),
     Builtin::det("$metered_calls(-)", |m, a| Ok(unify_count(m, a[0]))).does(Effects::READS_STATE),
+    Builtin::control("$choice_cells(-)", unify_choice_cells).at_most_once().does(Effects::READS_STATE),
 ];
+
+/// It is a block, so that the choice points of its own clause have been pushed.
+fn unify_choice_cells(m: &mut Machine) -> Next {
+    let unified = m.heap.unify(m.arguments[0], Term::count(m.choice_cells()));
+    m.proceed_if(unified)
+}
 
 fn unify_count(m: &mut Machine, wanted: Term) -> bool {
     let count = Term::int(Clocks::of(m).metered_calls);
@@ -65,40 +70,55 @@ fn call(m: &mut Machine, goal: Term, module: ModuleId, context: ModuleId, meters
             let goal = m.compound(functor.name(), goal.as_slice());
             return Ok(m.call(goal, module));
         }
+        (names::IN_CONTEXT, 2) if m.claim_builtin(module, functor).is_some() => {
+            let parts = goal.as_struct(names::IN_CONTEXT).expect("it has that functor");
+            return solve_in_context::<Metered>(m, parts, module, meters);
+        }
+        (names::METERED, 2) => {
+            let [outer, goal] = goal.as_struct(names::METERED).expect("it has that functor");
+            let meters = m.map_list(outer.list_prefix().0.collect::<Vec<_>>(), meters, |_, meter| meter);
+            let goal = m.structure(names::METERED, [meters, goal]);
+            return Ok(m.call(goal, module));
+        }
         _ => {}
     }
-    if let Some(parts) = goal.as_struct(names::IN_CONTEXT).filter(|_| m.claim_builtin(module, functor).is_some()) {
-        return solve_in_context::<Metered>(m, parts, module, meters);
+    m.inferences += u64::from(m.database.is_counting());
+    if !charge(m, meters)? {
+        return Ok(m.fail());
     }
-    if let Some([outer, goal]) = goal.as_struct(names::METERED) {
-        let meters = m.map_list(outer.list_prefix().0.collect::<Vec<_>>(), meters, |_, meter| meter);
-        let goal = m.structure(names::METERED, [meters, goal]);
-        return Ok(m.call(goal, module));
-    }
-    Clocks::of_mut(m).inferences += u64::from(m.database.is_counting());
-    let Some(meters) = charge(m, meters)? else { return Ok(m.fail()) };
     if let Some((module, goal)) = (functor.name() == names::CALL).then(|| called_by(m, goal, context)).flatten() {
-        let body = prepare_body(m, goal)?;
+        let (body, meters) = (prepare_body(m, goal)?, deeper(m, meters));
         m.push_frame(solve_next::<Metered>, [body, m.barrier(), module.to_term(), meters]);
         return Ok(m.proceed());
     }
     let Some(id) = predicate_of(m, module, functor)? else { return Ok(m.call(goal, module)) };
-    let is_tabled = matches!(m.database.predicate(id).role, Role::Tabled(_));
-    // A limit on depth would leave a table without some of its answers.
-    let meters = if is_tabled { without_depths(m, meters) } else { meters };
     let predicate = m.database.predicate(id);
     let calls_goals = match predicate.definition {
-        Definition::Builtin(builtin) => builtin.modes().any(|mode| mode.is_ascii_digit() || mode == '^'),
-        _ if meters == Term::NIL => false,
-        _ if !(predicate.provided && m.is_built_in(id)) => {
-            let head = with_meta_arguments_qualified(m, id, goal, context);
-            let (cursor, body) = (m.candidates_for(id, head), m.new_var());
-            return Ok(search(m, cursor, [head, body, meters, context.to_term()]));
-        }
-        _ => predicate.meta.is_some(),
+        Definition::Builtin(builtin) => builtin.takes_goals,
+        _ if predicate.provided && m.is_built_in(id) => predicate.meta.is_some(),
+        _ => predicate.may_have_rules(),
     };
-    if !calls_goals {
-        return Ok(call_from(m, goal, module, context));
+    if calls_goals { descend(m, id, goal, [module, context], meters) } else { Ok(m.enter_with(goal, id, context)) }
+}
+
+/// Calls a goal of the predicate `id`, so that the goals which that calls are metered too.
+fn descend(
+    m: &mut Machine,
+    id: PredicateId,
+    goal: Term,
+    [module, context]: [ModuleId; 2],
+    meters: Term,
+) -> Fallible<Next> {
+    let is_tabled = matches!(m.database.predicate(id).role, Role::Tabled(_));
+    // A limit on depth would leave a table without some of its answers.
+    let meters = if is_tabled { without_depths(m, meters) } else { deeper(m, meters) };
+    if meters == Term::NIL {
+        return Ok(m.enter_with(goal, id, context));
+    }
+    if !(m.database.predicate(id).provided && m.is_built_in(id)) {
+        let head = with_meta_arguments_qualified(m, id, goal, context);
+        let (cursor, body) = (m.candidates_for(id, head), m.new_var());
+        return Ok(search(m, cursor, [head, body, meters, context.to_term()]));
     }
     let goal = if context == module { goal } else { with_meta_arguments_qualified(m, id, goal, context) };
     let (goal, limits) = (m.qualified(module, goal), library(m, "system/limits")?.unwrap_or(ModuleId::SYSTEM));
@@ -124,32 +144,49 @@ fn without_depths(m: &mut Machine, meters: Term) -> Term {
     m.list(counts)
 }
 
-/// Counts a call. Returns the meters for the calls that it makes, or none if it is too deep.
-fn charge(m: &mut Machine, meters: Term) -> Fallible<Option<Term>> {
-    let mut inner = SmallVec::<[Term; 2]>::new();
-    Clocks::of_mut(m).metered_calls += 1;
-    for meter in meters.list_prefix().0 {
-        let parts = meter.as_compound().zip(meter.arguments().next().and_then(Term::as_compound));
-        let (meter, state) =
-            parts.filter(|(_, state)| state.arity() == 2).ok_or_else(|| m.type_error("meter", meter))?;
-        let [limit, reading] = [0, 1].map(|position| state.arg(position).as_small_int().unwrap_or(i64::MAX));
-        if meter.arity() == 1 {
-            if Clocks::of(m).metered_calls.saturating_sub(reading) - 1 == limit {
-                return Err(Stop::Throw(m.atom("inference_limit_exceeded")));
+/// Counts a call, and says whether it is within the limits on depth.
+#[inline]
+fn charge(m: &mut Machine, mut meters: Term) -> Fallible<bool> {
+    let mut calls = None;
+    let mut is_within = true;
+    while let Some([meter, rest]) = meters.deref().as_cons() {
+        let meter = meter.deref();
+        let parts = meter
+            .argument_cells()
+            .split_first()
+            .and_then(|(state, depth)| Some((state.deref().as_compound().filter(|state| state.arity() == 2)?, depth)));
+        let (state, depth) = parts.ok_or_else(|| m.type_error("meter", meter))?;
+        let number = |term: Term| term.deref().as_small_int().unwrap_or(i64::MAX);
+        let (limit, reading) = (number(state.arg(0)), number(state.arg(1)));
+        if let Some(&depth) = depth.first() {
+            if is_within && number(depth) > reading {
+                m.link_argument(state, 1, depth);
             }
-            inner.push(m.structure(meter.name(), [meter.arg(0)]));
-            continue;
+            is_within &= number(depth) <= limit;
+        } else if calls.get_or_insert_with(|| count_call(m)).saturating_sub(reading) - 1 == limit {
+            return Err(Stop::Throw(m.atom("inference_limit_exceeded")));
         }
-        let depth = m.expect_integer(meter.arg(1))?;
-        if depth > reading {
-            m.link_argument(state, 1, Term::int(depth));
-        }
-        if depth > limit {
-            return Ok(None);
-        }
-        inner.push(m.structure(meter.name(), [meter.arg(0), Term::int(depth + 1)]));
+        meters = rest;
     }
-    Ok(Some(m.list(inner)))
+    Ok(is_within)
+}
+
+/// Returns how many calls have now been made under a limit on inferences.
+fn count_call(m: &mut Machine) -> i64 {
+    let clocks = Clocks::of_mut(m);
+    clocks.metered_calls += 1;
+    clocks.metered_calls
+}
+
+/// The meters for the calls that a call makes.
+fn deeper(m: &mut Machine, meters: Term) -> Term {
+    m.map_list(meters.list_prefix().0, Term::NIL, |m, meter| match (meter.functor(), meter.argument_cells()) {
+        (Some(functor), &[state, depth]) if let Some(depth) = depth.deref().as_small_int() => {
+            let depth = m.integer(depth + 1);
+            m.structure(functor.name(), [state, depth])
+        }
+        _ => meter,
+    })
 }
 
 /// A goal as the clauses of its predicate see it.

@@ -3,9 +3,7 @@
 //! As in SWI-Prolog, a record that has been erased is passed over, and one that is added at the end is found, unless the
 //! last had been given by then. So records can serve as a queue.
 
-use std::rc::Rc;
-
-use ferrolog_engine::database::{Clause, Cursor, ModuleId};
+use ferrolog_engine::database::{ClauseRef, Cursor, ModuleId};
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_term::Term;
@@ -28,7 +26,7 @@ fn added_since(m: &mut Machine, [head, .., module]: [Term; 4], generation: u64) 
         return Cursor::SPENT;
     };
     let mut cursor = m.candidates_for(id, head.deref());
-    while generation > 0 && { cursor }.next().is_some_and(|record| record.id() <= generation || record.is_in_front) {
+    while generation > 0 && { cursor }.next().is_some_and(|record| record.id() <= generation || record.is_in_front()) {
         cursor.next();
     }
     cursor
@@ -59,7 +57,7 @@ fn search(m: &mut Machine, mut cursor: Cursor, saved @ [head, body, wanted, modu
     m.fail()
 }
 
-fn give(m: &mut Machine, record: &Rc<Clause>, wanted: Term) -> Next {
+fn give(m: &mut Machine, record: &ClauseRef, wanted: Term) -> Next {
     let is_given = wanted.deref().is_atom() || {
         let reference = reference(m, record);
         m.unify(wanted, reference)

@@ -1,8 +1,6 @@
 //! Clause references. One is a blob, and names its clause until that is erased.
 
-use std::rc::Rc;
-
-use ferrolog_engine::database::{Clause, Cursor, End, Origin, Role};
+use ferrolog_engine::database::{Clause, ClauseRef, Cursor, End, Origin, Role};
 use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_loader::file_atom;
@@ -29,15 +27,15 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::semidet("instance(+,?)", instance).does(Effects::READS_CLAUSES),
 ];
 
-pub(crate) fn reference(m: &mut Machine, clause: &Rc<Clause>) -> Term {
+pub(crate) fn reference(m: &mut Machine, clause: &ClauseRef) -> Term {
     m.database.remember(clause);
-    m.note_blob_growth(size_of::<(u64, Rc<Clause>)>());
+    m.note_blob_growth(size_of::<(u64, ClauseRef)>());
     let is_record = m.database.predicate(clause.predicate).functor.name() == names::RECORDED;
     if is_record { BlobKind::Record } else { BlobKind::Clause }.term(clause.id())
 }
 
 /// The clause that `term` must refer to, unless it has been erased.
-fn referent(m: &mut Machine, term: Term) -> Fallible<Option<Rc<Clause>>> {
+fn referent(m: &mut Machine, term: Term) -> Fallible<Option<ClauseRef>> {
     let id = term.blob_number(BlobKind::Clause).or(term.blob_number(BlobKind::Record));
     let id = id.ok_or_else(|| m.type_error("db_reference", term))?;
     Ok(m.database.recall(id))

@@ -18,7 +18,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("statistics(+,-)", statistics).does(Effects::VARIES),
     Builtin::det("get_time(-)", get_time).does(Effects::VARIES),
     Builtin::det("$$count", |m, _| {
-        Clocks::of_mut(m).inferences += 1;
+        m.inferences += 1;
         Ok(true)
     })
     .does(Effects::STATE),
@@ -43,8 +43,7 @@ pub struct Clocks {
     system_time: usize,
     walltime: usize,
     real_time: usize,
-    pub(crate) inferences: u64,
-    /// The calls that have been made under a limit.
+    /// The calls that have been made under a limit on inferences.
     pub(crate) metered_calls: i64,
 }
 
@@ -73,15 +72,7 @@ impl Extension for Clocks {
 impl Default for Clocks {
     fn default() -> Clocks {
         let start = since_epoch();
-        Clocks {
-            start,
-            runtime: 0,
-            system_time: 0,
-            walltime: 0,
-            real_time: start.as_secs() as usize,
-            inferences: 0,
-            metered_calls: 0,
-        }
+        Clocks { start, runtime: 0, system_time: 0, walltime: 0, real_time: start.as_secs() as usize, metered_calls: 0 }
     }
 }
 
@@ -144,7 +135,7 @@ fn count_of(m: &mut Machine, key: &str) -> Option<usize> {
         "warnings" => Messages::of(m).warnings,
         "inferences" => {
             m.database.start_counting();
-            Clocks::of(m).inferences as usize
+            m.inferences as usize
         }
         _ => return None,
     })

@@ -4,11 +4,10 @@
 //! one rule, which reads them. Nothing here depends on the facts of a dynamic predicate, and no library is loaded.
 
 use std::cmp::Ordering;
-use std::rc::Rc;
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::arithmetic::{Comparison, Function};
-use ferrolog_engine::database::{Clause, Definition, ModuleId, PredicateId, Role};
+use ferrolog_engine::database::{Clause, ClauseRef, Definition, ModuleId, PredicateId, Role};
 use ferrolog_engine::form::Control;
 use ferrolog_term::{Functor, Term, names};
 
@@ -106,8 +105,8 @@ impl Reader<'_> {
         let (holder, has_rules) = (self.m.database.predicate(home), self.has_rules(home));
         let (arity, has_open_facts) = (holder.functor.arity(), has_rules && !holder.dynamic);
         let is_open = |clause: &Clause| arity > 0 && !clause.term().is_ground_structure();
-        let is_code = |clause: &&Rc<Clause>| clause.is_rule() || has_open_facts && is_open(clause);
-        let code: Vec<Rc<Clause>> = if has_rules {
+        let is_code = |clause: &&ClauseRef| clause.is_rule() || has_open_facts && is_open(clause);
+        let code: Vec<ClauseRef> = if has_rules {
             holder.clauses().filter(is_code).take(MAX_GOALS + 1).cloned().collect()
         } else {
             Vec::new()

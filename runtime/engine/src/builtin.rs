@@ -66,6 +66,8 @@ pub struct Builtin {
     pub signature: &'static str,
     /// Where the name ends in the signature. Finding that for every row would slow each start.
     name_length: usize,
+    /// Whether any of its arguments is a goal or a closure.
+    pub takes_goals: bool,
     /// How many solutions it has.
     pub solutions: Solutions,
     /// What it does beside binding its arguments and calling its goals. A row that does not say has every effect.
@@ -89,11 +91,20 @@ const fn name_length(signature: &[u8]) -> usize {
     length
 }
 
+const fn has_goal_mode(signature: &[u8]) -> bool {
+    let mut position = name_length(signature);
+    while position < signature.len() && !matches!(signature[position], b'0'..=b'9' | b'^') {
+        position += 1;
+    }
+    position < signature.len()
+}
+
 impl Builtin {
     const fn new(signature: &'static str, solutions: Solutions, implementation: Implementation) -> Builtin {
         Builtin {
             signature,
             name_length: name_length(signature.as_bytes()),
+            takes_goals: has_goal_mode(signature.as_bytes()),
             solutions,
             effects: Effects::all(),
             operands: &[],
@@ -191,16 +202,20 @@ impl Builtin {
     }
 }
 
+impl Machine {
+    /// The atom for the name in a built-in's row.
+    pub fn builtin_name(&mut self, name: &str) -> Atom {
+        // Text does not spell a hidden atom, and the parts of a list are spelt as the dialect has them.
+        let is_unspelt = name.starts_with(names::HIDDEN_PREFIX) || name.starts_with('[');
+        let fixed = is_unspelt.then(|| names::FIXED.iter().position(|&fixed| fixed == name));
+        fixed.flatten().map_or_else(|| self.atoms.intern(name), |index| Atom::fixed(index as u32))
+    }
+}
+
 /// Defines every built-in of the machine's packages.
 pub(crate) fn install_builtins(m: &mut Machine) {
-    // Text does not spell a hidden atom, and the parts of a list are spelt as the dialect has them.
-    let is_unspelt = |name: &str| name.starts_with(names::HIDDEN_PREFIX) || name.starts_with('[');
-    let unspelt: Vec<(&str, u32)> =
-        names::FIXED.iter().copied().zip(0..).filter(|(name, _)| is_unspelt(name)).collect();
     for builtin in m.packages().flat_map(Package::builtins) {
-        let name = builtin.name();
-        let fixed = is_unspelt(name).then(|| unspelt.iter().find(|(fixed, _)| *fixed == name));
-        let name = fixed.flatten().map_or_else(|| m.atoms.intern(name), |&(_, index)| Atom::fixed(index));
+        let name = m.builtin_name(builtin.name());
         let id = m.database.entry(ModuleId::SYSTEM, Functor::new(name, builtin.arity()));
         debug_assert!(m.database.follow(id).is_none(), "{} is listed twice", builtin.signature);
         m.database

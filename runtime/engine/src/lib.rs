@@ -10,6 +10,7 @@ pub mod backtrace;
 pub mod builtin;
 pub mod database;
 pub mod effects;
+mod few;
 pub mod flags;
 pub mod form;
 pub mod hooks;

@@ -10,10 +10,16 @@
 %   Calls Goal, where a call nested deeper than Limit fails. Result is the depth
 %   reached, or depth_limit_exceeded if Goal fails after meeting the limit.
 call_with_depth_limit(Goal, Limit, Result) :-
-    must_be(nonneg, Limit),
+    (   integer(Limit),
+        Limit >= 0
+    ->  true
+    ;   must_be(nonneg, Limit)
+    ),
     State =.. [reached, Limit, 1],
-    (   call_cleanup('$metered'([depth(State, 1)], Goal), Exhausted = true),
-        (   Exhausted == true
+    (   '$choice_cells'(Before),
+        '$metered'([depth(State, 1)], Goal),
+        '$choice_cells'(After),
+        (   After == Before
         ->  !
         ;   true
         ),

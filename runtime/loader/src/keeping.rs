@@ -12,7 +12,7 @@ use ferrolog_engine::database::{Database, FileId, ModuleId};
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::form::Control;
 use ferrolog_reader::read_clause;
-use ferrolog_term::Term;
+use ferrolog_term::{Stored, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Loader;
@@ -129,9 +129,9 @@ fn files_with_rules(database: &Database) -> FxHashSet<FileId> {
 /// The atoms and strings that the program spells anywhere but in goals that load files.
 fn mentions(m: &mut Machine, rehearsal: &Rehearsal) -> FxHashSet<String> {
     let clauses = m.database.predicates().flat_map(|id| m.database.own_clauses(id));
-    let terms = clauses.map(|clause| clause.term()).chain(rehearsal.directives.iter().map(|it| &it.goal));
+    let terms = clauses.map(|clause| clause.term()).chain(rehearsal.directives.iter().map(|it| &*it.goal));
     let mut counts = FxHashMap::<String, isize>::default();
-    for stored in terms.cloned().collect::<Vec<_>>() {
+    for stored in terms.map(Stored::from).collect::<Vec<_>>() {
         let checkpoint = m.checkpoint();
         let term = m.load(&stored);
         let specs = specs_in(m, term, ModuleId::USER).into_iter().map(|spec| (spec, -1));

@@ -5,10 +5,9 @@
 //! have been asserted, so a program that saves its facts to a file and loads that again has each once.
 
 use std::collections::VecDeque;
-use std::rc::Rc;
 
 use ferrolog_engine::Machine;
-use ferrolog_engine::database::{Clause, FileId, PredicateId};
+use ferrolog_engine::database::{Clause, ClauseRef, FileId, PredicateId};
 use ferrolog_term::{Canonical, Heap};
 use rustc_hash::FxHashMap;
 
@@ -37,7 +36,7 @@ fn canonical_clause(heap: &mut Heap, clause: &Clause) -> Vec<u64> {
 
 /// Erases a file's clauses of a predicate, and returns their old order if there are others.
 pub(crate) fn erase_clauses_of(m: &mut Machine, file: FileId, id: PredicateId) -> Option<ClauseOrder> {
-    let (predicate, is_own) = (m.database.predicate(id), |clause: &Rc<Clause>| clause.owner == Some(file));
+    let (predicate, is_own) = (m.database.predicate(id), |clause: &ClauseRef| clause.owner == Some(file));
     let clauses: Vec<_> = predicate.clauses().cloned().collect();
     // What is left may be just the clause that follows `=>` rules.
     if clauses.iter().filter(|it| is_own(it)).count() + usize::from(predicate.single_sided) >= clauses.len() {
@@ -64,7 +63,7 @@ pub(crate) fn erase_clauses_of(m: &mut Machine, file: FileId, id: PredicateId) -
 pub(crate) fn restore_positions(m: &mut Machine, file: FileId, positions: Positions) {
     for (id, ClauseOrder { stayed, mut replaceable, start }) in positions {
         let clauses: Vec<_> = m.database.predicate(id).clauses().cloned().collect();
-        let mut by_position: FxHashMap<usize, &Rc<Clause>> =
+        let mut by_position: FxHashMap<usize, &ClauseRef> =
             clauses.iter().filter_map(|clause| Some((*stayed.get(&clause.id())?, clause))).collect();
         let (mut places, mut next) = (FxHashMap::default(), start);
         for clause in clauses.iter().filter(|clause| clause.owner == Some(file)) {

@@ -10,7 +10,7 @@ use crate::bytes::prefix;
 use crate::digest::{DigestIndex, digest};
 use crate::names;
 use crate::ruler::{is_long, milestones};
-use crate::stored::Stored;
+use crate::stored::StoredTerm;
 use crate::term::{Term, tag};
 
 /// An index into an engine's [`AtomTable`].
@@ -355,7 +355,7 @@ impl AtomMarks {
     }
 
     /// Keeps the atoms of a stored term.
-    pub fn stored(&mut self, term: &Stored) {
+    pub fn stored(&mut self, term: &StoredTerm) {
         self.words(term.cells());
     }
 

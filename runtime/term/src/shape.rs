@@ -12,7 +12,7 @@ use std::hash::Hasher;
 use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
-use crate::stored::Stored;
+use crate::stored::StoredTerm;
 use crate::term::Term;
 
 /// The subterms that are looked at in a term that is hashed whole.
@@ -45,13 +45,13 @@ pub struct Profile {
 /// The head of a stored clause. It can be read in place, if each offset is made an address and no variable is followed.
 #[derive(Clone, Copy)]
 pub struct Head<'clause> {
-    clause: &'clause Stored,
+    clause: &'clause StoredTerm,
     is_rule: bool,
 }
 
 impl<'clause> Head<'clause> {
     /// The head of a fact, or of `Head :- Body`.
-    pub fn of(clause: &'clause Stored, is_rule: bool) -> Head<'clause> {
+    pub fn of(clause: &'clause StoredTerm, is_rule: bool) -> Head<'clause> {
         Head { clause, is_rule }
     }
 

@@ -19,13 +19,48 @@ const KEPT_CELLS: usize = 1 << 16;
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Stored(SmallVec<[Term; 8]>);
 
+/// The cells of a stored term, wherever they are kept. It is to [`Stored`] as `str` is to `String`.
+#[repr(transparent)]
+pub struct StoredTerm([Term]);
+
 /// The position of the cell that a stored pointer leads to.
 #[inline(always)]
-fn position_of(pointer: Term) -> usize {
+pub(crate) fn position_of(pointer: Term) -> usize {
     (pointer.0 / 8) as usize
 }
 
 impl Stored {
+    /// The inverse of [`StoredTerm::to_words`].
+    ///
+    /// # Safety
+    /// The words are what [`StoredTerm::to_words`] has given.
+    pub unsafe fn from_words(words: impl Iterator<Item = u64>) -> Stored {
+        Stored(words.map(Term).collect())
+    }
+}
+
+impl From<&StoredTerm> for Stored {
+    fn from(term: &StoredTerm) -> Stored {
+        Stored(SmallVec::from_slice(term.cells()))
+    }
+}
+
+impl std::ops::Deref for Stored {
+    type Target = StoredTerm;
+
+    #[inline(always)]
+    fn deref(&self) -> &StoredTerm {
+        StoredTerm::of(&self.0)
+    }
+}
+
+impl StoredTerm {
+    #[inline(always)]
+    fn of(cells: &[Term]) -> &StoredTerm {
+        // SAFETY: the type is a transparent wrapper.
+        unsafe { &*(std::ptr::from_ref(cells) as *const StoredTerm) }
+    }
+
     /// Its atoms and the names of its compounds. The bytes of a string or a number may add others.
     pub fn names(&self) -> impl Iterator<Item = Atom> {
         let name = |cell: &Term| (cell.0 as u8 == tag::FUNCTOR).then(|| Functor(cell.0).name());
@@ -91,14 +126,6 @@ impl Stored {
             word.0
         };
         self.0.iter().map(convert).collect()
-    }
-
-    /// The inverse of [`Stored::to_words`].
-    ///
-    /// # Safety
-    /// The words are what [`Stored::to_words`] has given.
-    pub unsafe fn from_words(words: impl Iterator<Item = u64>) -> Stored {
-        Stored(words.map(Term).collect())
     }
 
     /// The bytes that its cells take.
@@ -226,25 +253,17 @@ impl Heap {
         self.with_copy(term, false, |_, cells| Stored(SmallVec::from_slice(cells))).0
     }
 
-    /// A new copy of a stored term on the heap.
+    /// Lends `keep` the cells that [`Heap::store_plain`] would give.
     #[inline]
-    pub fn load(&mut self, stored: &Stored) -> Term {
-        // SAFETY: the first cell holds the root.
-        unsafe { *self.copy_in(&stored.0) }
+    pub fn with_plain_copy<R>(&mut self, term: Term, keep: impl FnOnce(&StoredTerm) -> R) -> R {
+        self.with_copy(term, false, |_, cells| keep(StoredTerm::of(cells))).0
     }
 
-    /// Unifies `arguments` with those of a stored structure, which is loaded only if one of them is not a constant.
-    #[inline(always)]
-    pub fn unify_arguments(&mut self, stored: &Stored, arguments: impl Iterator<Item = Term>) -> bool {
-        let (cells, mut base) = (stored.cells(), None);
-        // They follow the root and the functor.
-        for (&own, given) in cells[2..].iter().zip(arguments) {
-            let shift = if own.is_pointer() { *base.get_or_insert_with(|| self.copy_in(cells)) as u64 } else { 0 };
-            if !self.unify_in_line(given, Term(own.0 + shift)) {
-                return false;
-            }
-        }
-        true
+    /// A new copy of a stored term on the heap.
+    #[inline]
+    pub fn load(&mut self, stored: &StoredTerm) -> Term {
+        // SAFETY: the first cell holds the root.
+        unsafe { *self.copy_in(&stored.0) }
     }
 
     /// Loads a stored `tuple(V1, ..., Vn, Term)` of distinct variables, and returns `Term` with `values` for them.

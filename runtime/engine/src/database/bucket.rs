@@ -13,50 +13,61 @@
 use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::rc::Rc;
 
 use ferrolog_term::Term;
 
-use super::Clause;
+use super::ClauseRef;
 use super::gap::Gaps;
 
 /// The arguments that have a lane in a digest.
 const LANES: usize = 4;
-pub(super) const LANE_BITS: usize = 15;
+const LANE_BITS: usize = 15;
 /// A bucket of up to this many clauses is searched linearly, without an index.
 pub(super) const SMALL: usize = 8;
 
 /// The holder of a pinned bucket.
 pub(super) const PINNED: *const Term = std::ptr::without_provenance(usize::MAX);
 
-/// A hash of the keys of the first few arguments, and a mask of the lanes that have one.
+/// A hash of the keys of the first few arguments. The highest bit of each lane says whether its argument has a key.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Digest {
-    pub(super) keys: u64,
-    pub(super) mask: u64,
-}
+pub(super) struct Digest(pub(super) u64);
 
 impl Digest {
-    #[inline(always)]
-    pub(super) fn add(&mut self, lane: usize, key: u64) {
-        self.keys |= key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - LANE_BITS) << (lane * LANE_BITS);
-        self.mask |= ((1 << LANE_BITS) - 1) << (lane * LANE_BITS);
-    }
+    const HAS_KEY: u64 = 1 << (LANE_BITS - 1);
+    /// That bit of each lane.
+    const HAVE_KEYS: u64 = Digest::HAS_KEY * ((1 << (LANES * LANE_BITS)) / ((1 << LANE_BITS) - 1));
 
     #[inline(always)]
+    pub(super) fn add(&mut self, lane: usize, key: u64) {
+        let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - (LANE_BITS - 1));
+        self.0 |= (hash | Digest::HAS_KEY) << (lane * LANE_BITS);
+    }
+
+    /// Whether the hashes agree in each lane where both have one.
+    #[inline(always)]
     pub(super) fn may_match(self, other: Digest) -> bool {
-        (self.keys ^ other.keys) & self.mask & other.mask == 0
+        let both = self.0 & other.0 & Digest::HAVE_KEYS;
+        (self.0 ^ other.0) & (both - (both >> (LANE_BITS - 1))) == 0
+    }
+
+    /// The number of lanes up to the last that has a key.
+    pub(super) fn lanes(self) -> u8 {
+        (u64::BITS - self.0.leading_zeros()) as u8 / LANE_BITS as u8
+    }
+
+    pub(super) fn first_lane(self) -> Digest {
+        Digest(self.0 & ((1 << LANE_BITS) - 1))
     }
 }
 
 #[derive(Clone)]
 pub(super) struct Candidate {
     pub(super) digest: Digest,
-    pub(super) clause: Rc<Clause>,
+    pub(super) clause: ClauseRef,
 }
 
 impl Candidate {
-    pub(super) fn new(clause: Rc<Clause>, arity: usize) -> Candidate {
+    pub(super) fn new(clause: ClauseRef, arity: usize) -> Candidate {
         let mut digest = Digest::default();
         for lane in 0..arity.min(LANES) {
             if let Some(key) = clause.key(lane) {
@@ -99,13 +110,7 @@ impl Bucket {
     /// Starts to fetch the first few clauses into the processor's cache, so that the waits for them overlap.
     #[inline(always)]
     pub(super) fn prefetch(&self) {
-        #[cfg(target_arch = "x86_64")]
-        for entry in self.entries().iter().skip(self.skipped).take(SMALL) {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            let start = Rc::as_ptr(&entry.clause).cast::<i8>();
-            // SAFETY: a prefetch changes nothing, and every x86-64 processor has it.
-            [start, start.wrapping_add(64)].into_iter().for_each(|line| unsafe { _mm_prefetch::<_MM_HINT_T0>(line) });
-        }
+        self.entries()[self.skipped..].iter().take(SMALL).for_each(|entry| entry.clause.prefetch());
     }
 
     #[inline(always)]
@@ -173,10 +178,12 @@ impl Retired {
         }
     }
 
-    /// Accounts for the erasure of one clause in `bucket`, in amortised constant time.
-    pub(super) fn note_erasure(&mut self, bucket: &mut Box<Bucket>, top: *const Term) {
+    /// Accounts for the erasure of a clause in `bucket`, in amortised constant time.
+    pub(super) fn note_erasure(&mut self, bucket: &mut Box<Bucket>, clause: &ClauseRef, top: *const Term) {
         bucket.live -= 1;
-        let erased = |entry: &Candidate| entry.clause.is_discarded();
+        // If no other clause is erased then none need be looked at, which would take a line of the processor's cache.
+        let is_only = bucket.entries.len() == bucket.skipped + bucket.live + 1;
+        let erased = |entry: &Candidate| entry.clause == *clause || !is_only && entry.clause.is_discarded();
         while bucket.entries.get(bucket.skipped).is_some_and(erased) {
             bucket.skipped += 1;
         }

@@ -3,11 +3,9 @@
 //! The database only logs them. Tabling takes the log at its next call, so a change costs little, and one that has been
 //! taken back by then costs nothing more.
 
-use std::rc::Rc;
-
 use ferrolog_term::AtomMarks;
 
-use super::{Clause, Database, PredicateId};
+use super::{ClauseRef, Database, PredicateId};
 
 /// A log that nobody takes is dropped at this length.
 const MAX_CHANGES: usize = 1 << 16;
@@ -15,7 +13,7 @@ const MAX_CHANGES: usize = 1 << 16;
 /// A change to a watched predicate.
 pub enum Change {
     /// This clause has been added, erased or brought back.
-    Clause(Rc<Clause>),
+    Clause(ClauseRef),
     /// Any of the clauses of this predicate may have changed.
     Predicate(PredicateId),
 }

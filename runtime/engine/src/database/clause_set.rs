@@ -1,21 +1,24 @@
 //! The clauses of a predicate, and those that a call may match.
 
-use std::rc::Rc;
-
 use ferrolog_term::Term;
 use rustc_hash::FxHashSet;
 
-use super::bucket::{Bucket, Candidate, Digest, LANE_BITS, PINNED, Retired, SMALL};
+use super::bucket::{Bucket, Candidate, Digest, PINNED, Retired, SMALL};
 use super::cursor::Extent;
 use super::indexes::Indexes;
 use super::shortcut::Shortcut;
-use super::{Clause, Cursor, PredicateId};
+use super::{Clause, ClauseRef, Cursor, PredicateId};
 use crate::Machine;
+
+/// A predicate gets a shortcut when the interpreter has called it this often without a change.
+const CALLS_BEFORE_SHORTCUT: u8 = 16;
 
 /// The clauses of one predicate.
 #[derive(Default)]
 pub(crate) struct ClauseSet {
     shortcut: Shortcut,
+    /// It stops at [`CALLS_BEFORE_SHORTCUT`].
+    calls_since_change: u8,
     all: Option<Box<Bucket>>,
     /// The number of lanes up to the last in which any clause has had a key.
     lanes: u8,
@@ -35,7 +38,7 @@ impl ClauseSet {
         self.all.as_ref().map_or(0, |all| all.live) - self.hidden
     }
 
-    pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = &Rc<Clause>> {
+    pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = &ClauseRef> {
         self.all.iter().flat_map(|all| all.entries()).map(|entry| &entry.clause).filter(|clause| !clause.is_erased())
     }
 
@@ -46,12 +49,12 @@ impl ClauseSet {
         self.indexes.iter().for_each(|indexes| indexes.for_each_bucket(&mut visit));
     }
 
-    pub(super) fn add(&mut self, clause: Rc<Clause>, arity: usize, in_front: bool, top: *const Term) {
+    pub(super) fn add(&mut self, clause: ClauseRef, arity: usize, in_front: bool, top: *const Term) {
         self.has_had_rules |= clause.is_rule();
         let entry @ Candidate { digest, .. } = Candidate::new(clause, arity);
-        self.lanes = self.lanes.max((u64::BITS - digest.mask.leading_zeros()) as u8 / LANE_BITS as u8);
+        self.lanes = self.lanes.max(digest.lanes());
         let all = self.all.get_or_insert_default();
-        let first = Digest { mask: digest.mask & ((1 << LANE_BITS) - 1), ..digest };
+        let first = digest.first_lane();
         self.first_is_ambiguous = all.live >= SMALL
             || (all.live > 0
                 && (self.first_is_ambiguous || all.entries().iter().any(|entry| entry.digest.may_match(first))));
@@ -59,28 +62,32 @@ impl ClauseSet {
             indexes.add(&entry, in_front, all.live, &mut self.retired, top);
         }
         all.add(entry, in_front, top);
-        self.shortcut = Shortcut::None;
+        self.drop_shortcut();
     }
 
     /// Makes a shortcut that lasts until the next change, if there are few clauses.
-    pub(super) fn make_shortcut(&mut self, arity: usize) {
+    #[cold]
+    fn make_shortcut(&mut self, arity: usize) {
         if self.len() <= SMALL {
             self.shortcut = Shortcut::of(&self.iter().collect::<Vec<_>>(), arity);
         }
     }
 
+    #[inline]
     pub(super) fn drop_shortcut(&mut self) {
-        self.shortcut = Shortcut::None;
+        if std::mem::take(&mut self.calls_since_change) == CALLS_BEFORE_SHORTCUT {
+            self.shortcut = Shortcut::default();
+        }
     }
 
     /// Accounts for a clause that has just been marked as erased.
-    pub(super) fn note_erasure(&mut self, clause: &Clause, top: *const Term) {
-        self.shortcut = Shortcut::None;
+    pub(super) fn note_erasure(&mut self, clause: &ClauseRef, top: *const Term) {
+        self.drop_shortcut();
         if let Some(indexes) = &mut self.indexes {
             indexes.note_erasure(clause, &mut self.retired, top);
         }
         if let Some(all) = &mut self.all {
-            self.retired.note_erasure(all, top);
+            self.retired.note_erasure(all, clause, top);
         }
     }
 
@@ -88,7 +95,7 @@ impl ClauseSet {
     pub(super) fn set_hidden(&mut self, clause: &Clause, is_hidden: bool) {
         clause.is_hidden.set(is_hidden);
         self.hidden = if is_hidden { self.hidden + 1 } else { self.hidden - 1 };
-        self.shortcut = Shortcut::None;
+        self.drop_shortcut();
     }
 
     pub(super) fn drop_indexes(&mut self, top: *const Term) {
@@ -149,7 +156,20 @@ impl Machine {
     /// until the database changes.
     #[inline(always)]
     pub(crate) fn sole_candidate(&self, predicate: PredicateId, arguments: &[Term]) -> Option<*const Clause> {
-        self.database.predicate(predicate).clauses.shortcut.find(arguments).map(Rc::as_ptr)
+        self.database.predicate(predicate).clauses.shortcut.find(arguments).map(|clause| std::ptr::from_ref(&**clause))
+    }
+
+    /// Notes that [`Machine::sole_candidate`] has found nothing for a call.
+    #[inline(always)]
+    pub(crate) fn note_search(&mut self, predicate: PredicateId) {
+        let predicate = &mut self.database.predicates[predicate.0 as usize];
+        // Each call of a watched predicate must be seen.
+        if predicate.clauses.calls_since_change < CALLS_BEFORE_SHORTCUT && !predicate.is_watched {
+            predicate.clauses.calls_since_change += 1;
+            if predicate.clauses.calls_since_change == CALLS_BEFORE_SHORTCUT {
+                predicate.clauses.make_shortcut(predicate.functor.arity());
+            }
+        }
     }
 
     /// A cursor over the clauses of `predicate` that a call with these arguments may match.

@@ -5,13 +5,13 @@
 #![allow(unsafe_code)]
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use ferrolog_term::{Checkpoint, Term, tag};
 
-use super::Clause;
+use super::ClauseRef;
 use super::bucket::{Bucket, Candidate, Digest, PINNED};
 use crate::Machine;
+use crate::few::for_few;
 use crate::machine::Block;
 
 /// The entries that a call is to look through, until the database changes.
@@ -63,7 +63,7 @@ pub struct Cursor {
 
 impl Cursor {
     /// The words that a cursor takes in a choice point.
-    const WORDS: usize = 5;
+    const WORDS: usize = 4;
 
     /// A cursor at no clause.
     pub const SPENT: Cursor = Cursor {
@@ -71,7 +71,7 @@ impl Cursor {
         end: std::ptr::null(),
         bucket: std::ptr::null(),
         generation: 0,
-        digest: Digest { keys: 0, mask: 0 },
+        digest: Digest(0),
     };
 
     #[inline(always)]
@@ -120,15 +120,15 @@ impl Cursor {
         }
     }
 
-    /// Whether the next clause is a small ground fact.
+    /// Whether the next clause is a fact.
     #[inline(always)]
-    pub(crate) fn is_at_small_fact(&self) -> bool {
-        self.peek().is_some_and(|entry| entry.clause.is_small_ground_fact)
+    pub(crate) fn is_at_fact(&self) -> bool {
+        self.peek().is_some_and(|entry| !entry.clause.is_rule())
     }
 
     /// The next clause. It stays valid until the database changes.
     #[inline(always)]
-    pub fn next<'clause>(&mut self) -> Option<&'clause Rc<Clause>> {
+    pub fn next<'clause>(&mut self) -> Option<&'clause ClauseRef> {
         let entry = self.peek()?;
         self.upcoming = self.upcoming.wrapping_add(1);
         self.seek();
@@ -146,13 +146,12 @@ impl Cursor {
             }
             let held = bucket.is_held(m.choice_top());
             let saved = m.open_choice(alternative, arguments.len() + Cursor::WORDS, at);
-            arguments.iter().enumerate().for_each(|(index, argument)| saved.add(index).write_volatile(*argument));
+            for_few(arguments.len(), |index| *saved.add(index) = arguments[index]);
             let own = saved.add(arguments.len());
             let number = |value: u64| Term::from_bits(value << 3 | tag::INT);
             let position = bucket.origin + self.upcoming.offset_from(bucket.entries().as_ptr());
-            let words = [position as u64, self.generation, self.digest.keys, self.digest.mask].map(number);
-            *own = bucket.address();
-            own.add(1).cast::<[Term; 4]>().write(words);
+            let words = [bucket.address(), number(position as u64), number(self.generation), number(self.digest.0)];
+            own.cast::<[Term; Cursor::WORDS]>().write(words);
             if !held {
                 bucket.holder.set(own);
             }
@@ -178,7 +177,7 @@ impl Cursor {
     #[inline(always)]
     pub(crate) fn saved_in(words: &[Term]) -> (Cursor, &[Term]) {
         let (arguments, own) = words.split_last_chunk::<{ Cursor::WORDS }>().expect("a cursor was saved");
-        let digest = Digest { keys: own[3].bits() >> 3, mask: own[4].bits() >> 3 };
+        let digest = Digest(own[3].bits() >> 3);
         // SAFETY: the choice point has kept the bucket alive (module invariant).
         let bucket = unsafe { &*own[0].cell().cast::<Bucket>() };
         let (index, generation) = ((own[1].int_value() as isize - bucket.origin) as usize, own[2].bits() >> 3);

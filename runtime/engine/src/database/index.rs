@@ -5,10 +5,10 @@ use std::collections::hash_map::Entry as Slot;
 use ferrolog_term::{Shape, Term};
 use rustc_hash::FxHashMap;
 
-use super::Clause;
 use super::bucket::{Bucket, Candidate, Retired, SMALL};
 use super::cursor::Extent;
 use super::shapes::ShapeIndexes;
+use super::{Clause, ClauseRef};
 
 /// The clauses that an index leaves for a call.
 #[derive(Clone, Copy)]
@@ -43,11 +43,11 @@ impl Group {
         self.bucket.add(entry.clone(), in_front, top);
     }
 
-    fn note_erasure(&mut self, clause: &Clause, retired: &mut Retired, top: *const Term) {
+    fn note_erasure(&mut self, clause: &ClauseRef, retired: &mut Retired, top: *const Term) {
         if let Some(inner) = &mut self.inner {
             inner.note_erasure(clause, retired, top);
         }
-        retired.note_erasure(&mut self.bucket, top);
+        retired.note_erasure(&mut self.bucket, clause, top);
     }
 
     fn for_each_bucket(&self, visit: &mut dyn FnMut(&Bucket)) {
@@ -131,7 +131,7 @@ impl Table {
         matches.group().add(entry, in_front, retired, top);
     }
 
-    fn note_erasure(&mut self, key: Option<u64>, clause: &Clause, retired: &mut Retired, top: *const Term) {
+    fn note_erasure(&mut self, key: Option<u64>, clause: &ClauseRef, retired: &mut Retired, top: *const Term) {
         let Some(key) = key else {
             return self.groups().for_each(|group| group.note_erasure(clause, retired, top));
         };
@@ -244,7 +244,7 @@ impl Index {
         }
     }
 
-    pub(super) fn note_erasure(&mut self, clause: &Clause, retired: &mut Retired, top: *const Term) {
+    pub(super) fn note_erasure(&mut self, clause: &ClauseRef, retired: &mut Retired, top: *const Term) {
         if let State::Built(table) = &mut self.state {
             table.note_erasure(self.selector.key(clause), clause, retired, top);
         }

@@ -6,7 +6,7 @@
 
 use ferrolog_term::Term;
 
-use super::Clause;
+use super::ClauseRef;
 use super::bucket::{Bucket, Candidate, Retired, SMALL};
 use super::cursor::Extent;
 use super::index::{Index, Offer, Selector};
@@ -91,7 +91,7 @@ impl Indexes {
     }
 
     #[inline]
-    pub(super) fn note_erasure(&mut self, clause: &Clause, retired: &mut Retired, top: *const Term) {
+    pub(super) fn note_erasure(&mut self, clause: &ClauseRef, retired: &mut Retired, top: *const Term) {
         self.lookups.arguments.iter_mut().for_each(|index| index.note_erasure(clause, retired, top));
         self.lookups.shapes.note_erasure(clause, retired, top);
     }

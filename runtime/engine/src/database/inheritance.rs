@@ -3,43 +3,56 @@
 //! The usual base is `user`, or `system` for `user` and for ferrolog's libraries. A name is looked for depth first, and
 //! every such search reaches `system`.
 
-use smallvec::{SmallVec, smallvec};
-
 use super::{Database, Definition, ModuleId};
 
 /// A search through a module and its ancestors, which borrows nothing between its steps.
 pub(super) struct Lineage {
+    /// The module to begin with, until it has been given.
+    first: Option<ModuleId>,
     /// The module that was given last, whose bases are still to be queued.
     latest: Option<ModuleId>,
-    waiting: SmallVec<[ModuleId; 4]>,
+    waiting: Vec<ModuleId>,
     /// The modules that have been given while others were waiting, and so may be reached again.
-    seen: SmallVec<[ModuleId; 4]>,
+    seen: Vec<ModuleId>,
 }
 
 impl Lineage {
     #[inline]
     pub(super) fn of(module: ModuleId) -> Lineage {
-        Lineage { latest: None, waiting: smallvec![module], seen: SmallVec::new() }
+        Lineage { first: Some(module), latest: None, waiting: Vec::new(), seen: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn next(&mut self, database: &Database) -> Option<ModuleId> {
+        let is_chain = self.waiting.is_empty() && self.seen.is_empty();
+        self.latest = match self.latest.map(|latest| (latest, database.bases(latest))) {
+            None => self.first.take(),
+            Some((ModuleId::SYSTEM, _)) if is_chain => None,
+            Some((_, &[base])) if is_chain => Some(base),
+            Some(_) => self.next_of_several(database),
+        };
+        self.latest
+    }
+
+    #[cold]
+    fn next_of_several(&mut self, database: &Database) -> Option<ModuleId> {
         if let Some(latest) = self.latest.take().filter(|&latest| latest != ModuleId::SYSTEM) {
             match database.bases(latest) {
                 [] => self.waiting.push(ModuleId::SYSTEM),
                 bases => self.waiting.extend(bases.iter().rev().copied()),
             }
         }
-        self.latest = std::iter::from_fn(|| self.waiting.pop()).find(|module| !self.seen.contains(module));
+        let next = std::iter::from_fn(|| self.waiting.pop()).find(|module| !self.seen.contains(module));
         if !self.waiting.is_empty() {
-            self.seen.extend(self.latest);
+            self.seen.extend(next);
         }
-        self.latest
+        next
     }
 }
 
 impl Database {
     /// The modules that a module inherits from directly, nearest first.
+    #[inline]
     pub fn bases(&self, id: ModuleId) -> &[ModuleId] {
         let module = self.module(id);
         match &module.bases {
@@ -74,14 +87,13 @@ impl Database {
         self.code_version += 1;
         self.predicates().for_each(|id| self.forget_inherited(id));
         self.review_claims();
-        let hides_inlined = |id| {
-            let entry = self.predicate(id);
-            matches!(entry.definition, Definition::Clauses | Definition::Imported(_))
-                && self.find(ModuleId::SYSTEM, entry.functor).is_some_and(|builtin| self.predicate(builtin).inlined)
-        };
-        if self.lineage(module).skip(1).any(|ancestor| self.entries_of(ancestor).any(hides_inlined)) {
-            self.outdate_code();
-        }
+        let inherited = self.lineage(module).skip(1).flat_map(|ancestor| self.entries_of(ancestor));
+        let hidden: Vec<_> = inherited
+            .map(|id| self.predicate(id))
+            .filter(|entry| matches!(entry.definition, Definition::Clauses | Definition::Imported(_)))
+            .filter_map(|entry| self.find(ModuleId::SYSTEM, entry.functor))
+            .collect();
+        self.note_overridden(hidden);
     }
 
     /// Ends a module whose predicates are gone. Its name may be used again.

@@ -2,13 +2,11 @@
 //!
 //! Reading one of ferrolog's libraries is no change. Programs cannot tell when that happens, so it is never undone.
 
-use std::rc::Rc;
-
 use ferrolog_term::AtomMarks;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attachment::ExecutionModes;
-use super::{Clause, Database, Definition, Module, ModuleId, PredicateId, Properties};
+use super::{Clause, ClauseRef, Database, Definition, Module, ModuleId, PredicateId, Properties};
 use crate::Machine;
 
 pub(super) struct Journal {
@@ -18,7 +16,7 @@ pub(super) struct Journal {
     /// The predicates that have been given clauses, which stand at their ends.
     extended: FxHashSet<PredicateId>,
     /// The old clauses of the predicates that have lost one or been sorted.
-    orders: FxHashMap<PredicateId, Vec<Rc<Clause>>>,
+    orders: FxHashMap<PredicateId, Vec<ClauseRef>>,
     properties: FxHashMap<PredicateId, Properties>,
     modules: FxHashMap<ModuleId, Module>,
 }
@@ -28,7 +26,7 @@ impl Journal {
         clause.born <= self.generation || clause.provided
     }
 
-    pub(super) fn clauses(&self) -> impl Iterator<Item = &Rc<Clause>> {
+    pub(super) fn clauses(&self) -> impl Iterator<Item = &ClauseRef> {
         self.orders.values().flatten()
     }
 
@@ -165,7 +163,7 @@ fn undo_changes(m: &mut Machine) {
     let mut journals = std::mem::take(&mut m.database.journals);
     let journal = journals.last_mut().expect("a journal is open");
     for &id in journal.extended.iter().filter(|id| !journal.orders.contains_key(id)) {
-        let (predicate, is_new) = (m.database.predicate(id), |it: &&Rc<Clause>| it.born > journal.generation);
+        let (predicate, is_new) = (m.database.predicate(id), |it: &&ClauseRef| it.born > journal.generation);
         let ends = predicate.clauses().take_while(is_new).chain(predicate.clauses().rev().take_while(is_new));
         let added: Vec<_> = ends.filter(|clause| !clause.provided).cloned().collect();
         added.iter().for_each(|clause| m.erase(clause));
@@ -178,7 +176,7 @@ fn undo_changes(m: &mut Machine) {
 }
 
 /// Gives a predicate these clauses again, and after them any that a library has added since.
-fn restore_clauses(m: &mut Machine, id: PredicateId, mut clauses: Vec<Rc<Clause>>) {
+fn restore_clauses(m: &mut Machine, id: PredicateId, mut clauses: Vec<ClauseRef>) {
     let old: FxHashSet<u64> = clauses.iter().map(|clause| clause.id()).collect();
     let added = m.database.predicate(id).clauses().filter(|clause| !old.contains(&clause.id()));
     let (provided, others): (Vec<_>, Vec<_>) = added.cloned().partition(|clause| clause.provided);

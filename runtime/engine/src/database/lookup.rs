@@ -1,10 +1,8 @@
 //! Finding the clauses that unify with a head and a body, for `clause/2`, `retract/1` and compiled code.
 
-use std::rc::Rc;
-
 use ferrolog_term::{Fallible, Term, names};
 
-use super::{Clause, Cursor, Dispatch, PredicateId};
+use super::{Clause, ClauseRef, Cursor, PredicateId};
 use crate::Machine;
 use crate::machine::Block;
 
@@ -17,7 +15,7 @@ impl Machine {
     /// Finds the next clause that unifies with `head` and `body`, the first two of `saved`. If others may follow, it
     /// leaves a choice point for `retry` that holds `saved` and the cursor.
     #[inline]
-    pub fn next_match(&mut self, cursor: Cursor, saved: &[Term], retry: Block) -> Option<Rc<Clause>> {
+    pub fn next_match(&mut self, cursor: Cursor, saved: &[Term], retry: Block) -> Option<ClauseRef> {
         match self.database.checks_occurrence() {
             true => self.next_finite_match(cursor, saved, retry),
             false => self.next_rational_match(cursor, saved, retry),
@@ -30,7 +28,7 @@ impl Machine {
         mut cursor: Cursor,
         saved: &[Term],
         retry: Block,
-    ) -> Option<Rc<Clause>> {
+    ) -> Option<ClauseRef> {
         while let Some(clause) = cursor.next() {
             let checkpoint = self.checkpoint();
             if self.unify_clause(clause, saved[0], saved[1]) {
@@ -48,19 +46,27 @@ impl Machine {
     /// Unifies a clause with `body`, and with `head`, which has the functor of its predicate.
     #[inline]
     pub fn unify_clause(&mut self, clause: &Clause, head: Term, body: Term) -> bool {
-        if clause.is_small_ground_fact {
-            let arguments = head.deref().arguments();
-            return self.unify_arguments(clause.term(), arguments) && self.unify_in_line(body, names::TRUE.into());
+        let head = head.deref();
+        if !clause.is_rule() {
+            let unified = self.unify_with_fact(clause.term(), head.argument_cells());
+            return unified && self.unify_in_line(body, names::TRUE.into());
         }
-        let [own_head, own_body] = self.clause_parts(clause);
-        self.unify(own_head, head) && self.unify(own_body, body)
+        self.unify_with_rule(clause.term(), head.argument_cells()).is_some_and(|own| {
+            let own = self.visible_body(clause, own);
+            self.unify_in_line(own, body)
+        })
     }
 
     /// A copy of a clause's head and body. The body is qualified if it runs in another module than the head's.
     pub fn clause_parts(&mut self, clause: &Clause) -> [Term; 2] {
         let [head, body] = clause.load(self);
+        [head, self.visible_body(clause, body)]
+    }
+
+    #[inline]
+    fn visible_body(&mut self, clause: &Clause, body: Term) -> Term {
         let elsewhere = clause.is_rule() && clause.module != self.database.predicate(clause.predicate).module;
-        [head, if elsewhere { self.qualified(clause.module, body) } else { body }]
+        if elsewhere { self.qualified(clause.module, body) } else { body }
     }
 
     /// `once(retract(Pattern))`. Returns none, having done nothing, for an error or a match that would wake a goal,
@@ -79,15 +85,13 @@ impl Machine {
         Some(found.is_some())
     }
 
-    /// The first solution of a predicate. Returns none, having done nothing, if that is not to be had from facts alone.
-    pub(crate) fn first_fact(&mut self, mut id: PredicateId, arguments: &[Term]) -> Option<bool> {
-        while let Dispatch::Forward(target) = self.database.predicate(id).dispatch {
-            id = target;
-        }
-        let Dispatch::Interpret = self.database.predicate(id).dispatch else { return None };
+    /// The first solution of an interpreted predicate. Returns none, having done nothing, if that is not to be had from
+    /// facts alone.
+    #[inline(always)]
+    pub(crate) fn first_fact(&mut self, id: PredicateId, arguments: &[Term]) -> Option<bool> {
         let cursor = self.candidates(id, arguments);
-        let found =
-            self.first_match(cursor, |m, clause| (!clause.is_rule()).then(|| m.unify_fact(clause, arguments)))?;
+        let unify = |m: &mut Machine, it: &Clause| (!it.is_rule()).then(|| m.unify_with_fact(it.term(), arguments));
+        let found = self.first_match(cursor, unify)?;
         Some(found.is_some())
     }
 
@@ -97,7 +101,7 @@ impl Machine {
         &mut self,
         mut cursor: Cursor,
         unify: impl Fn(&mut Machine, &Clause) -> Option<bool>,
-    ) -> Option<Option<&'clause Rc<Clause>>> {
+    ) -> Option<Option<&'clause ClauseRef>> {
         while let Some(clause) = cursor.next() {
             let checkpoint = self.checkpoint();
             let unified = unify(self, clause);

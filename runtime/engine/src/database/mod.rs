@@ -4,16 +4,20 @@ mod attachment;
 mod bucket;
 mod changes;
 mod clause;
+mod clause_ref;
 mod clause_set;
 mod cursor;
+mod dispatch;
 mod gap;
 mod index;
 mod indexes;
 mod inheritance;
 mod journal;
 mod lookup;
+mod module;
 mod occurs_check;
 mod plan;
+mod predicate;
 mod resolve;
 mod seal;
 mod shapes;
@@ -22,16 +26,18 @@ mod sweep;
 mod transaction;
 mod update;
 
-use std::rc::Rc;
-
 pub use attachment::Meaning;
 pub use changes::Change;
 pub use clause::{Clause, FileId, Place};
+pub use clause_ref::ClauseRef;
 pub(crate) use clause_set::ClauseSet;
 pub use cursor::Cursor;
-use ferrolog_term::{Atom, AtomMarks, Blob, BlobKind, Functor, Stored, Term, names};
+pub(crate) use dispatch::Dispatch;
+use ferrolog_term::{Atom, AtomMarks, Blob, BlobKind, Functor, Term, names};
 pub(crate) use journal::undo_journal;
 pub use lookup::retractable;
+pub use module::{Module, ModuleId};
+pub use predicate::{Definition, MetaArgument, Predicate, PredicateId, Properties, Role, TableOptions};
 pub use resolve::is_iso_core;
 use rustc_hash::FxHashMap;
 pub(crate) use seal::despite_seal;
@@ -43,310 +49,9 @@ pub use transaction::{Update, commit_transaction, roll_back_transaction};
 pub use update::{Adoption, End, Origin};
 
 use crate::Builtin;
-use crate::builtin::Implementation;
-use crate::flags::Unknown;
 use crate::interpreter::Code;
 use crate::machine::Block;
 use crate::native::Entries;
-
-/// A module of one engine.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
-pub struct ModuleId(pub(crate) u32);
-
-/// A predicate of one engine, defined or not.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug, Default)]
-pub struct PredicateId(pub(crate) u32);
-
-impl ModuleId {
-    /// The module of the built-ins.
-    pub const SYSTEM: ModuleId = ModuleId(0);
-    /// The module of programs that declare none.
-    pub const USER: ModuleId = ModuleId(1);
-
-    /// The module as an integer, to keep in a frame or a choice point.
-    pub fn to_term(self) -> Term {
-        Term::int(self.0.into())
-    }
-
-    /// The inverse of [`ModuleId::to_term`].
-    pub fn from_term(term: Term) -> ModuleId {
-        ModuleId(term.int_value() as u32)
-    }
-}
-
-impl PredicateId {
-    /// The predicate as an integer, to keep in a frame or a choice point.
-    pub fn to_term(self) -> Term {
-        Term::int(self.0.into())
-    }
-
-    /// The inverse of [`PredicateId::to_term`].
-    pub fn from_term(term: Term) -> PredicateId {
-        PredicateId(term.int_value() as u32)
-    }
-}
-
-/// A name space of predicates.
-#[derive(Clone)]
-pub struct Module {
-    /// Its name.
-    pub name: Atom,
-    /// The predicates that it exports.
-    pub exports: Vec<Functor>,
-    /// The operators that it exports, as `op/3` goals.
-    pub operators: Vec<Stored>,
-    /// The operators that were in force at the end of its file.
-    pub own_operators: Option<ferrolog_reader::Operators>,
-    /// The class that `set_module/1` has given it.
-    pub class: Option<Atom>,
-    /// Its reading flags, if it has set any.
-    pub syntax: Option<ferrolog_reader::Syntax>,
-    /// Its flag `unknown`, unless it inherits that.
-    pub unknown: Option<Unknown>,
-    /// Whether it is ferrolog's own. Such a module does not see the predicates of `user`.
-    pub is_library: bool,
-    /// The modules whose predicates it inherits, nearest first, if that is not the usual one.
-    bases: Option<Vec<ModuleId>>,
-    /// False once a savepoint has undone its creation. It keeps its id until a sweep, as code may refer to it.
-    pub exists: bool,
-}
-
-impl Module {
-    fn blank(name: Atom) -> Module {
-        Module {
-            name,
-            exports: Vec::new(),
-            operators: Vec::new(),
-            own_operators: None,
-            class: None,
-            syntax: None,
-            unknown: None,
-            is_library: false,
-            bases: None,
-            exists: false,
-        }
-    }
-
-    fn keep_atoms(&self, marks: &mut AtomMarks) {
-        marks.atom(self.name);
-        self.exports.iter().for_each(|functor| marks.atom(functor.name()));
-        self.operators.iter().for_each(|operator| marks.stored(operator));
-    }
-}
-
-/// What a predicate is.
-#[derive(Clone, Copy)]
-pub enum Definition {
-    /// Only a name, so far.
-    Undefined,
-    /// Its clauses, of which there may be none.
-    Clauses,
-    /// Rust code.
-    Builtin(&'static Builtin),
-    /// A predicate of another module, imported by name.
-    Imported(PredicateId),
-    /// The predicate that an undefined name was found to mean, until a nearer one is defined.
-    Inherited(PredicateId),
-}
-
-/// What a predicate does with an argument, as `meta_predicate/1` declares it.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum MetaArgument {
-    /// Nothing that depends on a module.
-    Plain,
-    /// Calls it with this many more arguments.
-    Closure(u8),
-    /// Calls it as `bagof/3` does.
-    Existential,
-    /// Calls it as a grammar body.
-    Grammar,
-    /// Something else that depends on the caller's module.
-    Qualified,
-}
-
-/// The part that a predicate plays in tabling.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Role {
-    /// None.
-    Plain,
-    /// It is tabled: its one clause looks in the tables, and this worker has the clauses that the program wrote.
-    Tabled(PredicateId),
-    /// It is the worker of this tabled predicate.
-    Worker(PredicateId),
-    /// It combines the answers of a moded table.
-    Auxiliary,
-}
-
-bitflags::bitflags! {
-    /// The options of `table/1` and `dynamic/1` that concern tables.
-    #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
-    pub struct TableOptions: u8 {
-        /// Its tables follow changes, or changes to its clauses reach such tables.
-        const INCREMENTAL = 1;
-        /// A call may take its answers from the table of a more general one.
-        const SUBSUMPTIVE = 1 << 1;
-        /// A table that calls it depends on all its clauses.
-        const ABSTRACT = 1 << 2;
-        /// It is declared `monotonic`, which is one way of being incremental.
-        const MONOTONIC = 1 << 3;
-        /// It is declared `lazy`.
-        const LAZY = 1 << 4;
-    }
-}
-
-/// What a call does, worked out from the other properties of a predicate.
-#[derive(Clone, Copy)]
-pub(crate) enum Dispatch {
-    Interpret,
-    Forward(PredicateId),
-    Simple(&'static Builtin),
-    Control(Block),
-    /// Calls this function of the host.
-    Host(u32),
-    /// Has meta arguments or native code, or is declared `det` or transparent.
-    Prepare,
-    Resolve,
-}
-
-/// A predicate. Change its properties through [`Database::update`].
-pub struct Predicate {
-    pub(crate) dispatch: Dispatch,
-    pub(crate) clauses: ClauseSet,
-    /// The compiled procedures that can stand in for its clauses.
-    pub(crate) native: Entries,
-    /// Whether interpreted code has this built-in compiled in, and so would miss a program's own version.
-    pub(crate) inlined: bool,
-    is_watched: bool,
-    /// The generation at which its clauses last changed.
-    pub last_change: u64,
-    /// How often its clauses have changed.
-    pub changes: u64,
-    properties: Properties,
-}
-
-impl std::ops::Deref for Predicate {
-    type Target = Properties;
-
-    #[inline(always)]
-    fn deref(&self) -> &Properties {
-        &self.properties
-    }
-}
-
-/// What has been said of a predicate, apart from its clauses.
-#[derive(Clone)]
-pub struct Properties {
-    /// The module that it belongs to.
-    pub module: ModuleId,
-    /// Its name and arity.
-    pub functor: Functor,
-    /// What it is.
-    pub definition: Definition,
-    /// Whether a program may change its clauses.
-    pub dynamic: bool,
-    /// Whether its clauses may be apart.
-    pub discontiguous: bool,
-    /// Whether its clauses may be in several files.
-    pub multifile: bool,
-    /// Whether it is made of `=>` rules, followed by a clause that raises an error.
-    pub single_sided: bool,
-    /// Whether it is declared to succeed exactly once.
-    pub is_det: bool,
-    /// Whether a rule looks for its goals among its own callers, so that each call has to keep its goal.
-    pub keeps_goal: bool,
-    /// Whether it is declared by `module_transparent/1`.
-    pub is_transparent: bool,
-    /// Whether the reader may call it to parse a quasi quotation.
-    pub parses_quotations: bool,
-    /// Whether it is an import that was asked for by name.
-    pub is_imported_by_name: bool,
-    /// Its part in tabling.
-    pub role: Role,
-    /// What has been declared of its tables, or of those that depend on it.
-    pub table_options: TableOptions,
-    /// Whether `prolog_listen/2` has given it closures to be told of changes to its clauses.
-    pub has_listeners: bool,
-    /// Whether it is declared `thread_local`.
-    pub is_thread_local: bool,
-    /// Its `meta_predicate/1` declaration.
-    pub meta: Option<Box<[MetaArgument]>>,
-    /// The file that gave it its clauses.
-    pub file: Option<FileId>,
-    /// The rule set that has made it, if one has. No other set may change its declarations.
-    pub maker: Option<FileId>,
-    /// The host's function that its one clause calls.
-    pub(crate) host: Option<u32>,
-    /// Whether it is the host's, so that Prolog text may change no more of it than it is declared open to.
-    pub(crate) is_sealed: bool,
-    /// Whether it is ferrolog's own: a built-in, or a predicate of one of its libraries.
-    pub provided: bool,
-}
-
-impl Properties {
-    /// Whether its clauses have the context module of their caller. Meta arguments get that module instead.
-    #[inline]
-    pub fn runs_in_callers_context(&self) -> bool {
-        self.is_transparent
-            && self.role == Role::Plain
-            && self.meta.iter().flatten().all(|&usage| usage == MetaArgument::Plain)
-    }
-
-    /// The properties of a name that is not defined yet.
-    fn undefined(module: ModuleId, functor: Functor) -> Properties {
-        Properties {
-            module,
-            functor,
-            definition: Definition::Undefined,
-            dynamic: false,
-            discontiguous: false,
-            multifile: false,
-            single_sided: false,
-            is_det: false,
-            keeps_goal: false,
-            is_transparent: false,
-            parses_quotations: false,
-            is_imported_by_name: false,
-            role: Role::Plain,
-            table_options: TableOptions::empty(),
-            has_listeners: false,
-            is_thread_local: false,
-            meta: None,
-            file: None,
-            maker: None,
-            host: None,
-            is_sealed: false,
-            provided: false,
-        }
-    }
-}
-
-impl Predicate {
-    /// Whether it is incremental and can change, so that tabling is told of its calls and of changes to its clauses.
-    #[inline]
-    pub fn is_watched(&self) -> bool {
-        self.is_watched
-    }
-
-    /// The number of its clauses.
-    pub fn clause_count(&self) -> usize {
-        self.clauses.len()
-    }
-
-    /// False if all its clauses are facts, unless it once had a rule.
-    pub fn may_have_rules(&self) -> bool {
-        self.clauses.has_had_rules
-    }
-
-    /// Roughly the bytes that it takes, with its clauses.
-    pub fn bytes(&self) -> usize {
-        size_of::<Predicate>() + self.clauses().map(|clause| clause.bytes()).sum::<usize>()
-    }
-
-    /// Its clauses, in order.
-    pub fn clauses(&self) -> impl DoubleEndedIterator<Item = &Rc<Clause>> {
-        self.clauses.iter()
-    }
-}
 
 /// Picks some of the built-ins.
 type BuiltinFilter = fn(&Builtin) -> bool;
@@ -369,11 +74,13 @@ pub struct Database {
     /// Roughly the bytes that the clauses take.
     clause_bytes: usize,
     /// Erased rules, whose code may still be running.
-    erased: Vec<Rc<Clause>>,
-    /// Code that was compiled with a built-in since overridden, and may still be running.
+    erased: Vec<ClauseRef>,
+    /// Code that has been replaced, and may still be running.
     outdated: Vec<Code>,
+    /// The built-ins that such code calls, and that a program may since have overridden.
+    overridden: Vec<PredicateId>,
     /// The clauses that a reference has been made to, by id.
-    referenced: FxHashMap<u64, Rc<Clause>>,
+    referenced: FxHashMap<u64, ClauseRef>,
     change_log: changes::ChangeLog,
     /// The block that stands in for every predicate of the program's own modules, while they are being traced.
     interceptor: Option<Block>,
@@ -405,6 +112,7 @@ impl Default for Database {
             clause_bytes: 0,
             erased: Vec::new(),
             outdated: Vec::new(),
+            overridden: Vec::new(),
             referenced: FxHashMap::default(),
             change_log: changes::ChangeLog::default(),
             interceptor: None,
@@ -425,74 +133,6 @@ impl Default for Database {
 }
 
 impl Database {
-    /// A module.
-    pub fn module(&self, id: ModuleId) -> &Module {
-        &self.modules[id.0 as usize]
-    }
-
-    /// A module, to change.
-    pub fn module_mut(&mut self, id: ModuleId) -> &mut Module {
-        self.journal_module(id);
-        &mut self.modules[id.0 as usize]
-    }
-
-    /// Every module, and the places of those that no longer exist.
-    pub fn modules(&self) -> impl Iterator<Item = ModuleId> + use<> {
-        (0..self.modules.len() as u32).map(ModuleId)
-    }
-
-    /// The module with this name, if there is one.
-    pub fn find_module(&self, name: Atom) -> Option<ModuleId> {
-        self.module_names.get(&name).copied()
-    }
-
-    /// The module with this name, made if need be.
-    pub fn ensure_module(&mut self, name: Atom) -> ModuleId {
-        let id = *self.module_names.entry(name).or_insert_with(|| {
-            let id = self.vacant_modules.pop().unwrap_or_else(|| {
-                self.entries.push(FxHashMap::default());
-                self.modules.push(Module::blank(name));
-                ModuleId(self.modules.len() as u32 - 1)
-            });
-            self.modules[id.0 as usize].name = name;
-            id
-        });
-        self.make_exist(id);
-        id
-    }
-
-    /// Takes back all that has been said of a module, apart from its predicates and its exports.
-    pub fn reset_module(&mut self, id: ModuleId) {
-        let module = self.module_mut(id);
-        (module.syntax, module.unknown, module.class, module.own_operators) = (None, None, None, None);
-        if module.bases.is_some() && self.set_bases(id, vec![ModuleId::USER]) {
-            self.module_mut(id).bases = None;
-        }
-    }
-
-    /// Lets a sweep free the modules that have no predicates and no settings, and are not among `declared`.
-    pub fn retire_modules(&mut self, declared: &[ModuleId]) {
-        for id in self.modules().filter(|id| *id != ModuleId::USER && !declared.contains(id)) {
-            let module = self.module(id);
-            let has_flags = module.syntax.is_some() || module.unknown.is_some() || module.own_operators.is_some();
-            let has_settings = has_flags || module.bases.is_some() || module.class.is_some();
-            let is_defined = |&entry: &PredicateId| {
-                !matches!(self.predicate(entry).definition, Definition::Undefined | Definition::Inherited(_))
-            };
-            let is_bare = !module.is_library && !has_settings && module.exports.is_empty();
-            if module.exists && is_bare && !self.entries[id.0 as usize].values().any(is_defined) {
-                self.module_mut(id).exists = false;
-            }
-        }
-    }
-
-    #[inline]
-    fn make_exist(&mut self, id: ModuleId) {
-        if !self.module(id).exists {
-            self.module_mut(id).exists = true;
-        }
-    }
-
     /// A predicate.
     #[inline(always)]
     pub fn predicate(&self, id: PredicateId) -> &Predicate {
@@ -572,59 +212,6 @@ impl Database {
         self.review_claims_on(id);
     }
 
-    fn choose_dispatch(&mut self, id: PredicateId) {
-        let interceptor = self.interceptor_in(self.predicate(id).module);
-        let predicate = &mut self.predicates[id.0 as usize];
-        let can_change = predicate.dynamic || predicate.host.is_some();
-        predicate.is_watched = can_change && predicate.table_options.contains(TableOptions::INCREMENTAL);
-        if predicate.is_watched {
-            predicate.clauses.drop_shortcut();
-        }
-        if let Some(block) = interceptor.filter(|_| !matches!(predicate.definition, Definition::Builtin(_))) {
-            predicate.dispatch = Dispatch::Control(block);
-            return;
-        }
-        predicate.dispatch = match predicate.definition {
-            Definition::Undefined => Dispatch::Resolve,
-            Definition::Clauses if let Some(function) = predicate.host.filter(|_| !predicate.is_watched) => {
-                Dispatch::Host(function)
-            }
-            Definition::Clauses if predicate.is_transparent || predicate.keeps_goal => Dispatch::Prepare,
-            Definition::Clauses if predicate.meta.is_none() && predicate.native.is_empty() && !predicate.is_det => {
-                Dispatch::Interpret
-            }
-            Definition::Clauses => Dispatch::Prepare,
-            Definition::Imported(target) | Definition::Inherited(target) => Dispatch::Forward(target),
-            Definition::Builtin(builtin) => match (builtin.implementation, self.guard) {
-                (_, Some((is_watched, guard))) if is_watched(builtin) => Dispatch::Control(guard),
-                (Implementation::Simple(_), _) => Dispatch::Simple(builtin),
-                (Implementation::Control(block), _) => Dispatch::Control(block),
-            },
-        };
-    }
-
-    /// Sends every call by name in the program's own modules to `block`, or with none to its predicate again.
-    pub fn intercept(&mut self, block: Option<Block>) {
-        self.interceptor = block;
-        self.predicates().for_each(|id| self.choose_dispatch(id));
-        self.review_claims();
-    }
-
-    /// Sends every call of the built-ins that `is_watched` picks to `block`.
-    pub fn guard(&mut self, is_watched: BuiltinFilter, block: Block) {
-        self.guard = Some((is_watched, block));
-        self.predicates().for_each(|id| self.choose_dispatch(id));
-    }
-
-    /// Whether calls are being sent to the tracer.
-    pub fn is_intercepted(&self) -> bool {
-        self.interceptor.is_some()
-    }
-
-    fn interceptor_in(&self, module: ModuleId) -> Option<Block> {
-        self.interceptor.filter(|_| !self.module(module).is_library)
-    }
-
     /// The number of changes made to clauses so far.
     pub fn generation(&self) -> u64 {
         self.generation
@@ -664,8 +251,24 @@ impl Database {
         self.outdated.append(&mut outdated);
     }
 
+    /// Outdates the code that has these built-ins compiled in, as their names may now mean something else.
+    fn note_overridden(&mut self, builtins: impl IntoIterator<Item = PredicateId>) {
+        let mut is_inlined = false;
+        for id in builtins {
+            if std::mem::take(&mut self.predicates[id.0 as usize].inlined) {
+                is_inlined = true;
+                if !self.overridden.contains(&id) {
+                    self.overridden.push(id);
+                }
+            }
+        }
+        if is_inlined {
+            self.outdate_code();
+        }
+    }
+
     /// Lets [`Database::recall`] find a clause, unless it has been erased for good.
-    pub fn remember(&mut self, clause: &Rc<Clause>) {
+    pub fn remember(&mut self, clause: &ClauseRef) {
         if !clause.is_discarded() {
             self.referenced.entry(clause.id()).or_insert_with(|| clause.clone());
         }
@@ -679,19 +282,19 @@ impl Database {
     }
 
     /// The remembered clause with this id, unless it has been erased.
-    pub fn recall(&self, id: u64) -> Option<Rc<Clause>> {
+    pub fn recall(&self, id: u64) -> Option<ClauseRef> {
         self.referenced.get(&id).filter(|clause| !clause.is_erased()).cloned()
     }
 
     /// The same, even if it has been erased by a transaction that is still open.
-    pub fn recall_hidden(&self, id: u64) -> Option<Rc<Clause>> {
+    pub fn recall_hidden(&self, id: u64) -> Option<ClauseRef> {
         self.referenced.get(&id).filter(|clause| !clause.is_discarded()).cloned()
     }
 
-    /// Whether any code may still be running that inlines a built-in which the program has since overridden.
+    /// Whether code may still be running that inlines this built-in, although the program has since overridden it.
     #[inline(always)]
-    pub(crate) fn has_outdated_code(&self) -> bool {
-        !self.outdated.is_empty()
+    pub(crate) fn may_be_overridden(&self, builtin: PredicateId) -> bool {
+        !self.overridden.is_empty() && self.overridden.contains(&builtin)
     }
 
     pub(crate) fn erased_count(&self) -> usize {
@@ -700,7 +303,7 @@ impl Database {
 
     /// Frees the erased rules that no call can still select and no word of `stacks` points into.
     pub(crate) fn free_erased(&mut self, stacks: &[&[Term]]) {
-        let extent = |clause: &Rc<Clause>| clause.code_extent();
+        let extent = |clause: &ClauseRef| clause.code_extent();
         self.erased.sort_unstable_by_key(|clause| extent(clause).start);
         let extents: Vec<_> = self.erased.iter().map(extent).collect();
         let mut running = vec![false; extents.len()];
@@ -711,7 +314,7 @@ impl Database {
             }
         }
         let mut running = running.into_iter();
-        self.erased.retain(|clause| running.next() == Some(true) || Rc::strong_count(clause) > 1);
+        self.erased.retain(|clause| running.next() == Some(true) || clause.is_shared());
     }
 
     pub(crate) fn keep_atoms(&self, marks: &mut AtomMarks) {

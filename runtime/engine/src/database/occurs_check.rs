@@ -4,11 +4,9 @@
 //! unifications look for the variable that they bind. So the flag takes effect in the clauses that are running, and
 //! costs nothing while it is false.
 
-use std::rc::Rc;
-
 use ferrolog_term::{Solved, Term};
 
-use super::{Clause, Cursor};
+use super::{Clause, ClauseRef, Cursor};
 use crate::flags::OccursCheck;
 use crate::machine::Block;
 use crate::{Machine, Next};
@@ -49,7 +47,7 @@ impl Machine {
 
     /// [`Machine::next_match`] while the flag is set. An error waits in a choice point, which the caller fails into.
     #[cold]
-    pub(super) fn next_finite_match(&mut self, mut cursor: Cursor, saved: &[Term], retry: Block) -> Option<Rc<Clause>> {
+    pub(super) fn next_finite_match(&mut self, mut cursor: Cursor, saved: &[Term], retry: Block) -> Option<ClauseRef> {
         fn raise(m: &mut Machine) -> Next {
             let [ball] = m.restore();
             m.divert(ferrolog_term::Stop::Throw(ball))

@@ -106,15 +106,10 @@ impl Database {
     /// Gives an entry a new meaning, and forgets whatever was concluded from the old one.
     pub(super) fn redirect(&mut self, id: PredicateId, definition: Definition) {
         let functor = self.predicate(id).functor;
-        let mut inlined = false;
-        for namesake in self.modules().filter_map(|module| self.find(module, functor)).collect::<Vec<_>>() {
-            inlined |= std::mem::take(&mut self.predicates[namesake.0 as usize].inlined);
-            self.forget_inherited(namesake);
-        }
+        let namesakes: Vec<_> = self.modules().filter_map(|module| self.find(module, functor)).collect();
+        namesakes.iter().for_each(|&namesake| self.forget_inherited(namesake));
         self.update(id, |predicate| predicate.definition = definition);
-        if inlined {
-            self.outdate_code();
-        }
+        self.note_overridden(namesakes);
     }
 }
 
@@ -186,7 +181,7 @@ impl Machine {
         let mut qualified = term.deref();
         for _ in 0..u16::MAX {
             let Some([name, inner]) = qualified.as_struct(names::COLON) else {
-                return Ok(self.qualified(module, term));
+                return Ok(self.heap.structure(names::COLON, [self.database.module(module).name.into(), term]));
             };
             if !name.deref().is_atom() || inner.deref().as_struct::<2>(names::COLON).is_none() {
                 return Ok(qualified);

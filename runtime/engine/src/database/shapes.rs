@@ -8,7 +8,7 @@
 
 use ferrolog_term::{Profile, Shape, Term};
 
-use super::Clause;
+use super::ClauseRef;
 use super::bucket::{Bucket, Candidate, Retired, SMALL};
 use super::index::{Index, Offer, Selector, affordable_unkeyed};
 
@@ -115,7 +115,7 @@ impl ShapeIndexes {
     }
 
     #[inline]
-    pub(super) fn note_erasure(&mut self, clause: &Clause, retired: &mut Retired, top: *const Term) {
+    pub(super) fn note_erasure(&mut self, clause: &ClauseRef, retired: &mut Retired, top: *const Term) {
         self.indexes.iter_mut().for_each(|index| index.note_erasure(clause, retired, top));
     }
 

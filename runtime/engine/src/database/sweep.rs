@@ -40,6 +40,7 @@ impl Database {
     pub(crate) fn drop_dead_code(&mut self) {
         self.erased.clear();
         self.outdated.clear();
+        self.overridden.clear();
     }
 
     /// Frees the retired buckets that engines have pinned, given the `words` of every choice stack. A query may be open.

@@ -7,18 +7,16 @@
 //! The dynamic predicates of ferrolog's libraries take no part. They hold what other systems keep outside the database,
 //! such as records and alarms.
 
-use std::rc::Rc;
-
-use super::{Clause, Database, Definition, PredicateId};
+use super::{Clause, ClauseRef, Database, Definition, PredicateId};
 use crate::Machine;
 
 /// A change that a transaction has made.
 #[derive(Clone)]
 pub enum Update {
     /// It has added this clause.
-    Added(Rc<Clause>),
+    Added(ClauseRef),
     /// It has erased this clause, which is older.
-    Erased(Rc<Clause>),
+    Erased(ClauseRef),
 }
 
 /// One open transaction.
@@ -60,7 +58,7 @@ impl Database {
     }
 
     /// The clauses that a rollback may bring back.
-    pub(super) fn hidden_clauses(&self) -> impl Iterator<Item = &Rc<Clause>> {
+    pub(super) fn hidden_clauses(&self) -> impl Iterator<Item = &ClauseRef> {
         let updates = self.transactions.iter().flat_map(|transaction| &transaction.updates);
         updates.filter_map(|update| if let Update::Erased(clause) = update { Some(clause) } else { None })
     }
@@ -73,7 +71,7 @@ impl Database {
     }
 
     #[cold]
-    pub(super) fn note_addition_in_transaction(&mut self, clause: &Rc<Clause>) {
+    pub(super) fn note_addition_in_transaction(&mut self, clause: &ClauseRef) {
         let is_covered = self.is_transactional(clause.predicate);
         if let Some(transaction) = self.transactions.last_mut().filter(|_| is_covered) {
             transaction.updates.push(Update::Added(clause.clone()));
@@ -82,7 +80,7 @@ impl Database {
 
     /// Hides a clause that has just been erased, if the innermost transaction may have to bring it back.
     #[cold]
-    pub(super) fn hide(&mut self, clause: &Rc<Clause>) -> bool {
+    pub(super) fn hide(&mut self, clause: &ClauseRef) -> bool {
         let is_covered = self.is_transactional(clause.predicate);
         let Some(transaction) = self.transactions.last_mut().filter(|_| is_covered) else { return false };
         if clause.born > transaction.generation {
@@ -129,7 +127,7 @@ pub fn roll_back_transaction(m: &mut Machine) {
     m.database.transactions = outer;
 }
 
-fn bring_back(m: &mut Machine, clause: Rc<Clause>) {
+fn bring_back(m: &mut Machine, clause: ClauseRef) {
     m.database.stop_hiding(&clause);
     if matches!(m.database.predicate(clause.predicate).definition, Definition::Clauses) {
         clause.died.set(u64::MAX);

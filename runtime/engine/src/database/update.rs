@@ -1,13 +1,11 @@
 //! Adding and erasing clauses.
 
-use std::rc::Rc;
-
 use ferrolog_term::{Fallible, Functor, Stop, Term, names};
 use rustc_hash::FxHashSet;
 
-use super::clause::FileId;
+use super::clause::{FileId, Header};
 use super::seal::{check_open, check_unsealed, check_unshadowed};
-use super::{Change, Clause, Definition, ModuleId, Place, Predicate, PredicateId, Role, is_iso_core};
+use super::{Change, Clause, ClauseRef, Definition, ModuleId, Place, Predicate, PredicateId, Role, is_iso_core};
 use crate::Machine;
 use crate::form::{asks_for_inferences, no_matching_rule, prepare_body, translate_single_sided};
 use crate::machine::MAX_ARGUMENTS;
@@ -63,7 +61,7 @@ impl Machine {
     }
 
     /// Adds `Head :- Body`, `Head => Body`, or a fact.
-    pub fn add_clause(&mut self, term: Term, module: ModuleId, origin: Origin) -> Fallible<Rc<Clause>> {
+    pub fn add_clause(&mut self, term: Term, module: ModuleId, origin: Origin) -> Fallible<ClauseRef> {
         self.add_clause_to(term, module, origin, |m, module, functor| match origin {
             Origin::Asserted(_) => m.dynamic_predicate(module, functor),
             Origin::Loaded { .. } | Origin::Generated => m.own_predicate(module, functor),
@@ -77,7 +75,7 @@ impl Machine {
         module: ModuleId,
         origin: Origin,
         predicate_for: impl FnOnce(&mut Machine, ModuleId, Functor) -> Fallible<PredicateId>,
-    ) -> Fallible<Rc<Clause>> {
+    ) -> Fallible<ClauseRef> {
         let (module, term) = self.strip_module(term, module);
         let rule = term.as_struct(names::SINGLE_SIDED).filter(|_| !self.syntax.iso);
         let term = rule.map_or(Ok(term), |[left, body]| translate_single_sided(self, left, body))?;
@@ -104,10 +102,10 @@ impl Machine {
         module: ModuleId,
         origin: Origin,
         single_sided: bool,
-    ) -> Fallible<Rc<Clause>> {
+    ) -> Fallible<ClauseRef> {
         let predicate = self.database.predicate(id);
         // A program may have retracted it. No rule looks like it, as each has a cut.
-        let throws = |clause: &&Rc<Clause>| {
+        let throws = |clause: &&ClauseRef| {
             clause.is_rule() && clause.term().key_at([1]) == Some(Functor::new(names::THROW, 1).key())
         };
         let last = predicate.clauses().next_back().filter(|_| predicate.single_sided).filter(throws).cloned();
@@ -154,33 +152,30 @@ impl Machine {
         [head, body]: [Term; 2],
         module: ModuleId,
         origin: Origin,
-    ) -> Rc<Clause> {
+    ) -> ClauseRef {
         let is_rule = body.deref() != names::TRUE.into();
         let term = if is_rule { self.structure(names::NECK, [head, body]) } else { head };
-        let stored = self.store_plain(term);
-        if is_rule && !self.database.is_counting() && asks_for_inferences(&stored) {
+        let is_in_front = origin == Origin::Asserted(End::Front);
+        self.database.generation += 1;
+        let mut header = Header::new(id, module, self.database.generation, is_rule, is_in_front);
+        header.provided = self.loading_library();
+        if let Origin::Loaded { place, owner } = origin {
+            (header.place, header.owner) = (Some(place), Some(owner));
+        } else if matches!(origin, Origin::Asserted(_)) && self.database.adoption.is_some() {
+            header.owner = self.adopt_asserted(id);
+        }
+        let clause = self.with_plain_copy(term, |cells| ClauseRef::new(header, cells));
+        if is_rule && !self.database.is_counting() && asks_for_inferences(clause.term()) {
             self.database.start_counting();
         }
         if is_rule {
-            note_questions(self, &stored, body, module);
-        }
-        self.database.generation += 1;
-        let mut clause = Clause::new(stored, is_rule, id, module, self.database.generation);
-        if let Origin::Loaded { place, owner } = origin {
-            (clause.place, clause.owner) = (Some(place), Some(owner));
-        } else if matches!(origin, Origin::Asserted(_)) && self.database.adoption.is_some() {
-            clause.owner = self.adopt_asserted(id);
+            note_questions(self, clause.term(), body, module);
         }
         self.database.journal_addition(id);
-        (clause.provided, clause.is_in_front) = (self.loading_library(), origin == Origin::Asserted(End::Front));
         self.database.clause_bytes += clause.bytes();
-        let clause = Rc::new(clause);
         let top = self.choice_top();
         let predicate = &mut self.database.predicates[id.0 as usize];
-        predicate.clauses.add(clause.clone(), predicate.functor.arity(), clause.is_in_front, top);
-        if !predicate.dynamic && !predicate.is_watched {
-            predicate.clauses.make_shortcut(predicate.functor.arity());
-        }
+        predicate.clauses.add(clause.clone(), predicate.functor.arity(), is_in_front, top);
         if !self.database.transactions.is_empty() {
             self.database.note_addition_in_transaction(&clause);
         }
@@ -190,7 +185,7 @@ impl Machine {
 
     /// Notes that one clause of a predicate has come or gone, or else that any may have.
     #[inline]
-    pub(super) fn note_clause_change(&mut self, id: PredicateId, clause: Option<&Rc<Clause>>) {
+    pub(super) fn note_clause_change(&mut self, id: PredicateId, clause: Option<&ClauseRef>) {
         let predicate = &mut self.database.predicates[id.0 as usize];
         (predicate.last_change, predicate.changes) = (self.database.generation, predicate.changes + 1);
         let is_of_rules = clause.map_or_else(|| predicate.may_have_rules(), |clause| clause.is_rule());
@@ -206,7 +201,7 @@ impl Machine {
     }
 
     /// Erases a clause. Calls that have begun still see it.
-    pub fn erase(&mut self, clause: &Rc<Clause>) {
+    pub fn erase(&mut self, clause: &ClauseRef) {
         if clause.is_erased() {
             return;
         }
@@ -223,7 +218,7 @@ impl Machine {
 
     /// Takes an erased clause out of its predicate.
     #[inline(always)]
-    pub(super) fn discard(&mut self, clause: &Rc<Clause>) {
+    pub(super) fn discard(&mut self, clause: &ClauseRef) {
         self.database.clause_bytes -= clause.bytes();
         self.note_erased_bytes(clause.bytes());
         let top = self.choice_top();

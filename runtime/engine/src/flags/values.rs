@@ -37,8 +37,8 @@ pub fn is_standard(name: &str) -> bool {
 
 /// The value of a Prolog flag that the program has set.
 pub fn changed_flag(m: &mut Machine, name: &str) -> Option<Term> {
-    let (_, value) = m.extension::<Changed>().0.get(name).cloned()?;
-    Some(m.load(&value))
+    let (_, value) = m.extensions.find::<Changed>()?.0.get(name)?;
+    Some(m.heap.load(value))
 }
 
 /// A copy of the values that the program has given.

@@ -11,7 +11,7 @@
 
 use std::ops::ControlFlow;
 
-use ferrolog_term::{Functor, Lists, Stored, Term, names};
+use ferrolog_term::{Functor, Lists, StoredTerm, Term, names};
 
 use super::{Control, TypeTest};
 use crate::Machine;
@@ -22,7 +22,7 @@ use crate::database::{Clause, Database, Definition, ModuleId};
 const STATISTICS: Functor = Functor::new(names::STATISTICS, 2);
 
 /// Whether a stored term holds `statistics(inferences, _)`, or `call_time/2,3`, which asks the same.
-pub(crate) fn asks_for_inferences(term: &Stored) -> bool {
+pub(crate) fn asks_for_inferences(term: &StoredTerm) -> bool {
     term.has_part(STATISTICS, names::INFERENCES)
         || [2, 3].iter().any(|&arity| term.has_functor(Functor::new(names::CALL_TIME, arity)))
 }

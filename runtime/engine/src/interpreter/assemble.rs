@@ -9,8 +9,9 @@ use std::rc::Rc;
 use ferrolog_number::Binary;
 use ferrolog_term::{Fallible, Functor, Stored};
 
-use super::code::{Callee, Detail, Instruction, Op, Operand, Register};
+use super::code::{Callee, Detail, Instruction, Op, Opcode, Operand, Register};
 use super::origin::Origin;
+use super::threaded::choose_form;
 use super::{Code, REGISTERS, Word};
 use crate::builtin::Implementation;
 use crate::database::{ModuleId, PredicateId};
@@ -26,6 +27,8 @@ struct Slot {
 struct Assembler<'m> {
     m: &'m mut Machine,
     words: Vec<Word>,
+    /// Where each instruction starts.
+    starts: Vec<usize>,
     templates: Vec<Rc<Stored>>,
     origin: Option<Box<Origin>>,
     slots: Vec<Slot>,
@@ -53,7 +56,8 @@ pub(super) fn assemble(m: &mut Machine, clause: &form::Clause, origin: Option<Bo
     let first_temporary = arity + 1 + barrier.0;
     let mut assembler = Assembler {
         m,
-        words: Vec::new(),
+        words: Vec::with_capacity(64),
+        starts: Vec::with_capacity(16),
         templates: Vec::new(),
         origin,
         has_value: vec![false; slots.len()],
@@ -72,6 +76,7 @@ pub(super) fn assemble(m: &mut Machine, clause: &form::Clause, origin: Option<Bo
     if assembler.registers_used as usize > REGISTERS {
         return Err(m.resource_error("clause_variables"));
     }
+    assembler.starts.iter().for_each(|&start| choose_form(&mut assembler.words[start..]));
     Ok(Code::new(assembler.words, assembler.templates, assembler.origin))
 }
 
@@ -115,7 +120,9 @@ impl Assembler<'_> {
     }
 
     fn emit_with(&mut self, op: Op, detail: Detail, count: usize, register: Register, words: &[Word]) {
-        self.words.push(Word { instruction: Instruction { op, detail, count: count as u16, register } });
+        self.starts.push(self.words.len());
+        let opcode = Opcode::new(op, 0);
+        self.words.push(Word { instruction: Instruction { opcode, detail, count: count as u16, register } });
         self.words.extend(words);
     }
 

@@ -5,6 +5,7 @@ use ferrolog_term::{Term, tag};
 use super::Word;
 use super::run::resume;
 use crate::Machine;
+use crate::few::for_few;
 
 /// One bank of registers.
 #[derive(Clone, Copy)]
@@ -19,10 +20,9 @@ impl Bank {
         *self.0.add(register)
     }
 
-    /// The write is volatile only so that short loops of them are not turned into calls of `memcpy`.
     #[inline(always)]
     pub(super) unsafe fn set(self, register: usize, value: Term) {
-        self.0.add(register).write_volatile(value);
+        *self.0.add(register) = value;
     }
 
     #[inline(always)]
@@ -32,23 +32,36 @@ impl Bank {
 
     #[inline(always)]
     pub(super) unsafe fn fill(self, values: &[Term]) {
-        values.iter().enumerate().for_each(|(register, &value)| self.set(register, value));
+        for_few(values.len(), |register| self.set(register, values[register]));
     }
 
     /// The value of an operand that is a register or a constant.
     #[inline(always)]
     pub(super) unsafe fn read(self, word: *const Word) -> Term {
         let operand = (*word).operand.word();
-        if operand.is_plain_var() { *self.0.byte_add(operand.bits() as usize) } else { operand }
+        // Choosing the address, and not the value, takes no branch.
+        let register = self.0.wrapping_byte_add(operand.bits() as usize).cast_const();
+        *std::hint::select_unpredictable(operand.is_plain_var(), register, word.cast())
+    }
+
+    /// Gives a value to the register of a fresh operand.
+    #[inline(always)]
+    pub(super) unsafe fn define(self, word: *const Word, value: Term) {
+        *self.0.byte_add(((*word).operand.word().bits() - tag::ATTRIBUTED) as usize) = value;
     }
 
     /// Fills a new heap cell from an operand.
     #[inline(always)]
     pub(super) unsafe fn write_cell(self, cell: *mut Term, word: *const Word) {
-        let operand = (*word).operand.word();
-        *cell = if operand.is_attributed() {
+        self.write_cell_as((*word).operand.is_fresh(), cell, word);
+    }
+
+    /// The same, where it is known whether the operand is fresh.
+    #[inline(always)]
+    pub(super) unsafe fn write_cell_as(self, is_fresh: bool, cell: *mut Term, word: *const Word) {
+        *cell = if is_fresh {
             let var = Term::from_cell(cell, tag::REFERENCE);
-            *self.0.byte_add((operand.bits() - tag::ATTRIBUTED) as usize) = var;
+            self.define(word, var);
             var
         } else {
             self.read(word)
@@ -58,9 +71,8 @@ impl Bank {
     /// Unifies an existing heap cell with an operand.
     #[inline(always)]
     pub(super) unsafe fn match_cell(self, m: &mut Machine, cell: *const Term, word: *const Word) -> bool {
-        let operand = (*word).operand.word();
-        if operand.is_attributed() {
-            *self.0.byte_add((operand.bits() - tag::ATTRIBUTED) as usize) = *cell;
+        if (*word).operand.is_fresh() {
+            self.define(word, *cell);
             return true;
         }
         m.unify_in_line(*cell, self.read(word))
@@ -79,7 +91,7 @@ impl Bank {
     pub(super) unsafe fn make_compound(self, m: &mut Machine, words: *const Word, arity: usize) -> Term {
         let cells = m.allocate(1 + arity);
         *cells = (*words).constant;
-        (1..1 + arity).for_each(|index| self.write_cell(cells.add(index), words.add(index)));
+        for_few(arity, |index| self.write_cell(cells.add(1 + index), words.add(1 + index)));
         Term::from_cell(cells, tag::COMPOUND)
     }
 
@@ -87,7 +99,7 @@ impl Bank {
     #[inline(always)]
     pub(super) unsafe fn save(self, live: *const Word, to: *mut Term) {
         *to = Term::address(live.cast_mut());
-        (1..1 + (*live).number).for_each(|index| *to.add(index) = self.get((*live.add(index)).number));
+        for_few((*live).number, |index| *to.add(1 + index) = self.get((*live.add(1 + index)).number));
     }
 
     #[inline(always)]
@@ -99,7 +111,7 @@ impl Bank {
     #[inline(always)]
     pub(super) unsafe fn restore(self, saved: &[Term]) -> *const Word {
         let live = saved.get_unchecked(0).untag(tag::INT).cast::<Word>();
-        (1..saved.len()).for_each(|index| self.set((*live.add(index)).number, *saved.get_unchecked(index)));
+        for_few(saved.len() - 1, |index| self.set((*live.add(1 + index)).number, *saved.get_unchecked(1 + index)));
         live.add(saved.len())
     }
 }

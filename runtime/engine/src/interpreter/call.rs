@@ -1,7 +1,6 @@
 //! Calling goals that are terms, and entering predicates.
 
 use ferrolog_term::{Fallible, Functor, Solved, Stop, Term, names};
-use smallvec::SmallVec;
 
 use super::run;
 use super::unfold::unfold;
@@ -15,9 +14,6 @@ use crate::machine::{Block, MAX_ARGUMENTS, Outcome, expect_one_solution, keep_go
 use crate::native::{enter_native, enter_resumption};
 use crate::user_hooks::{Remedy, ask_exception_hook, is_user_hook};
 use crate::{Builtin, Machine, Next, probes};
-
-/// No built-in that returns has more arguments.
-const MAX_SIMPLE_ARITY: usize = 12;
 
 #[inline(never)]
 fn throw(m: &mut Machine) -> Next {
@@ -54,36 +50,63 @@ impl Machine {
     /// `call/N`, with the further arguments in the argument registers `extra`.
     pub fn call_closure(&mut self, closure: Term, extra: std::ops::Range<usize>, module: ModuleId) -> Next {
         let (module, closure) = self.strip_module(closure, module);
-        let Some(functor) = closure.functor() else {
-            let error = self.type_error("callable", closure);
-            return self.divert(error);
+        // `strip_module` leaves a qualifier that is an atom only if the chain of them is cyclic.
+        let is_cyclic = closure.as_struct::<2>(names::COLON).is_some_and(|[module, _]| module.deref().is_atom());
+        let Some(functor) = closure.functor().filter(|it| !is_cyclic && it.arity() + extra.len() <= MAX_ARGUMENTS)
+        else {
+            return self.refuse_closure(closure, is_cyclic);
         };
-        if closure.as_struct::<2>(names::COLON).is_some_and(|[module, _]| module.deref().is_atom()) {
-            // `strip_module` leaves a qualifier only if the chain of them is cyclic.
-            let error = self.representation_error("acyclic_term");
-            return self.divert(error);
-        }
-        let (own, arity) = (functor.arity(), functor.arity() + extra.len());
-        if arity > MAX_ARGUMENTS {
-            let error = self.too_many_arguments();
-            return self.divert(error);
-        }
-        if !extra.is_empty() && own != extra.start {
-            self.arguments.copy_within(extra, own);
-        }
+        let arity = functor.arity() + extra.len();
+        self.move_registers(extra, functor.arity());
+        // The arguments are not dereferenced: a resumption may come from a condition whose bindings have yet to be
+        // undone.
+        self.set_registers(closure.argument_cells());
         if functor.name() == names::RESUMPTION {
-            // The arguments are not dereferenced: a resumption may come from a condition whose bindings have yet to be
-            // undone.
-            self.arguments[..own].copy_from_slice(closure.argument_cells());
             return enter_resumption(self, arity);
         }
-        self.arguments.iter_mut().zip(closure.arguments()).for_each(|(register, argument)| *register = argument);
         let predicate = self.database.entry(module, Functor::new(functor.name(), arity));
         self.enter(predicate, module)
     }
 
-    /// Calls a predicate from `context`, with its arguments in the argument registers.
-    pub fn enter(&mut self, mut id: PredicateId, context: ModuleId) -> Next {
+    #[cold]
+    fn refuse_closure(&mut self, closure: Term, is_cyclic: bool) -> Next {
+        let error = match closure.functor() {
+            None => self.type_error("callable", closure),
+            Some(_) if is_cyclic => self.representation_error("acyclic_term"),
+            Some(_) => self.too_many_arguments(),
+        };
+        self.divert(error)
+    }
+
+    /// Calls a predicate from `context` with the arguments of a dereferenced goal, which has as many as it does.
+    #[inline]
+    pub fn enter_with(&mut self, goal: Term, id: PredicateId, context: ModuleId) -> Next {
+        self.set_registers(goal.argument_cells());
+        self.enter(id, context)
+    }
+
+    /// Calls a predicate from `context`, with its arguments in the argument registers. The commonest kinds of call
+    /// are in line.
+    #[inline(always)]
+    pub fn enter(&mut self, id: PredicateId, context: ModuleId) -> Next {
+        if self.should_yield() {
+            // Goals may have been woken, and they may give the name another meaning.
+            return self.enter_any(id, context);
+        }
+        let id = self.database.target_of(id);
+        let predicate = self.database.predicate(id);
+        let dispatch = predicate.dispatch;
+        (self.callee, self.context, self.argument_count) = (id, context, predicate.functor.arity());
+        match dispatch {
+            Dispatch::Interpret => Next(run::enter),
+            Dispatch::Native => enter_native(self, id).unwrap_or(Next(run::enter)),
+            Dispatch::Control(block) if self.probes.is_none() => Next(block),
+            _ => self.enter_any(id, context),
+        }
+    }
+
+    #[inline(never)]
+    fn enter_any(&mut self, mut id: PredicateId, context: ModuleId) -> Next {
         self.argument_count = self.database.predicate(id).functor.arity();
         self.context = context;
         loop {
@@ -94,6 +117,7 @@ impl Machine {
             }
             match self.database.predicate(id).dispatch {
                 Dispatch::Interpret => return Next(run::enter),
+                Dispatch::Native => return enter_native(self, id).unwrap_or(Next(run::enter)),
                 Dispatch::Control(block) => {
                     self.note_builtin(id);
                     return Next(block);
@@ -117,8 +141,7 @@ impl Machine {
                     return self.enter_simple(run, arity, id);
                 }
                 Dispatch::Host(function) => {
-                    let arguments = SmallVec::<[Term; 8]>::from_slice(&self.arguments[..self.argument_count]);
-                    let result = call_host(self, function, &arguments);
+                    let result = self.with_arguments(self.argument_count, |m, it| call_host(m, function, it));
                     return self.conclude(result, id);
                 }
                 Dispatch::Resolve => match self.resolve_entry(id) {
@@ -141,9 +164,7 @@ impl Machine {
     /// Runs the built-in `id`, which returns, with its arguments in the argument registers.
     #[inline(always)]
     pub(crate) fn enter_simple(&mut self, run: Simple, arity: usize, id: PredicateId) -> Next {
-        let mut arguments = [Term::NIL; MAX_SIMPLE_ARITY];
-        arguments.iter_mut().zip(&self.arguments[..arity]).for_each(|(copy, argument)| *copy = argument.deref());
-        let result = run(self, &arguments[..arity]);
+        let result = self.with_arguments(arity, run);
         self.conclude(result, id)
     }
 

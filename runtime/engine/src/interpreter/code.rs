@@ -62,7 +62,9 @@ pub(crate) union Word {
 impl Word {
     /// An instruction that has no register and no operands.
     pub(super) const fn only(op: Op) -> Word {
-        Word { instruction: Instruction { op, detail: Detail { none: 0 }, count: 0, register: 0 } }
+        Word {
+            instruction: Instruction { opcode: Opcode::new(op, 0), detail: Detail { none: 0 }, count: 0, register: 0 },
+        }
     }
 }
 
@@ -93,6 +95,11 @@ impl Operand {
         Operand(term.bits())
     }
 
+    #[inline(always)]
+    pub(super) fn is_fresh(self) -> bool {
+        self.0 & tag::MASK == tag::ATTRIBUTED
+    }
+
     /// The operand in the form of a term, whose tag tells its kind.
     ///
     /// # Safety
@@ -108,11 +115,40 @@ impl Operand {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct Instruction {
-    pub(super) op: Op,
+    pub(super) opcode: Opcode,
     pub(super) detail: Detail,
     /// The number of operands that follow, where it varies.
     pub(super) count: u16,
     pub(super) register: Register,
+}
+
+/// An [`Op`] and its *form*, which says enough of its operands to pick a [handler](super::threaded) that need not look.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(super) struct Opcode(pub(super) u8);
+
+impl Opcode {
+    /// How many forms an instruction may have.
+    pub(super) const FORMS: u8 = 8;
+    /// How many opcodes there are.
+    pub(super) const COUNT: usize = (Op::Leave as usize + 1) * Opcode::FORMS as usize;
+
+    pub(super) const fn new(op: Op, form: u8) -> Opcode {
+        assert!(form < Opcode::FORMS);
+        Opcode(op as u8 * Opcode::FORMS + form)
+    }
+
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(super) const fn op(self) -> Op {
+        assert!((self.0 as usize) < Opcode::COUNT);
+        // SAFETY: the variants are numbered from zero, and `Leave` is the last.
+        unsafe { std::mem::transmute::<u8, Op>(self.0 / Opcode::FORMS) }
+    }
+
+    pub(super) const fn form(self) -> u8 {
+        self.0 % Opcode::FORMS
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -48,9 +48,8 @@ pub fn call_from(m: &mut Machine, goal: Term, module: ModuleId, context: ModuleI
     }
     match m.expect_head(goal) {
         Ok(functor) => {
-            m.arguments.iter_mut().zip(goal.arguments()).for_each(|(register, argument)| *register = argument);
             let predicate = m.database.entry(module, functor);
-            m.enter(predicate, context)
+            m.enter_with(goal.deref(), predicate, context)
         }
         Err(stop) => m.divert(stop),
     }

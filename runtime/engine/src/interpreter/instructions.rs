@@ -14,6 +14,7 @@ use crate::arithmetic::Function;
 use crate::backtrace::{Mark, mark};
 use crate::builtin::Implementation;
 use crate::database::Dispatch;
+use crate::few::for_few;
 use crate::machine::Commitment;
 use crate::probes::Event;
 use crate::{Machine, Next};
@@ -29,8 +30,8 @@ pub(super) enum Flow {
 /// An instruction that is being run, with the registers of its clause.
 #[derive(Clone, Copy)]
 pub(super) struct Site {
-    x: Bank,
-    pc: *const Word,
+    pub(super) x: Bank,
+    pub(super) pc: *const Word,
 }
 
 impl Site {
@@ -39,7 +40,7 @@ impl Site {
     #[inline(always)]
     pub(super) unsafe fn decode(x: Bank, pc: *const Word) -> (Op, Site) {
         let site = Site { x, pc };
-        (site.instruction().op, site)
+        (site.op(), site)
     }
 
     #[inline(always)]
@@ -49,12 +50,17 @@ impl Site {
     }
 
     #[inline(always)]
-    fn count(self) -> usize {
+    pub(super) fn op(self) -> Op {
+        self.instruction().opcode.op()
+    }
+
+    #[inline(always)]
+    pub(super) fn count(self) -> usize {
         self.instruction().count.into()
     }
 
     #[inline(always)]
-    fn word(self, index: usize) -> *const Word {
+    pub(super) fn word(self, index: usize) -> *const Word {
         self.pc.wrapping_add(index)
     }
 
@@ -65,14 +71,14 @@ impl Site {
     }
 
     #[inline(always)]
-    fn skip(self, words: usize) -> Flow {
+    pub(super) fn skip(self, words: usize) -> Flow {
         Flow::At(self.word(words))
     }
 
     /// # Safety
     /// The instruction reads its register.
     #[inline(always)]
-    unsafe fn register(self) -> Term {
+    pub(super) unsafe fn register(self) -> Term {
         // SAFETY: the assembler has seen to it that the register was written before.
         unsafe { self.x.get(self.instruction().register as usize) }
     }
@@ -80,14 +86,14 @@ impl Site {
     /// # Safety
     /// The word at `index` is an operand that is a register or a constant.
     #[inline(always)]
-    unsafe fn operand(self, index: usize) -> Term {
+    pub(super) unsafe fn operand(self, index: usize) -> Term {
         // SAFETY: the contract above.
         unsafe { self.x.read(self.word(index)) }
     }
 
     /// Sets the register, and goes on after so many words.
     #[inline(always)]
-    fn finish(self, value: Term, words: usize) -> Flow {
+    pub(super) fn finish(self, value: Term, words: usize) -> Flow {
         // SAFETY: the assembler numbers no register beyond the bank.
         unsafe { self.x.set(self.instruction().register as usize, value) };
         self.skip(words)
@@ -106,7 +112,7 @@ impl Site {
     /// # Safety
     /// The word at `index` is a distance, and the last of the instruction.
     #[inline(always)]
-    unsafe fn branch(self, holds: bool, index: usize) -> Flow {
+    pub(super) unsafe fn branch(self, holds: bool, index: usize) -> Flow {
         // SAFETY: the contract above.
         match (holds, unsafe { (*self.word(index)).distance }) {
             (true, _) => self.skip(index + 1),
@@ -173,7 +179,7 @@ impl Site {
         // SAFETY: as for those.
         unsafe {
             let (x, term, count) = (self.x, self.register().deref(), self.count());
-            let (unified, length) = match self.instruction().op {
+            let (unified, length) = match self.op() {
                 Op::GetList if term.is_cons() => (self.match_checked(m, term, 1), 3),
                 Op::GetCompound if term.has_functor((*self.word(1)).functor) => {
                     (self.match_checked(m, term, 2), 2 + count)
@@ -200,7 +206,7 @@ impl Site {
         for (index, cell) in (first..).zip(compound.argument_cells()) {
             // SAFETY: the instruction has an operand for each argument.
             let unified = unsafe {
-                match (*self.word(index)).operand.word().is_attributed() {
+                match (*self.word(index)).operand.is_fresh() {
                     true => self.x.match_cell(m, cell, self.word(index)),
                     false => m.unify_checked(*cell, self.operand(index))?,
                 }
@@ -245,7 +251,7 @@ impl Site {
         // SAFETY: a template that the code keeps alive follows, then a number, and so many operands.
         unsafe {
             let count = (*self.word(2)).number;
-            (0..count).for_each(|index| spare.set(index, self.operand(3 + index)));
+            for_few(count, |index| spare.set(index, self.operand(3 + index)));
             self.finish(m.load_template(&*(*self.word(1)).template, spare.first(count)), 3 + count)
         }
     }
@@ -404,10 +410,14 @@ impl Site {
             search.push_delayed_choice(m);
             let (builtin, callee, count) = ((*self.word(1)).builtin, (*self.word(2)).callee, self.count());
             let (live, spare) = (self.word(3 + count), search.spare);
-            (0..count).for_each(|index| spare.set(index, self.operand(3 + index).deref()));
+            for_few(count, |index| spare.set(index, self.operand(3 + index).deref()));
             m.context = callee.context;
             let Implementation::Simple(run) = builtin.implementation else { std::hint::unreachable_unchecked() };
-            let run = if m.database.has_outdated_code() { m.unless_overridden(run, callee.predicate) } else { run };
+            let run = if m.database.may_be_overridden(callee.predicate) {
+                m.unless_overridden(run, callee.predicate)
+            } else {
+                run
+            };
             search.note(m, Event::Builtin(callee.predicate));
             let result = run(m, spare.first(count));
             search.note(m, Event::Return);
@@ -415,7 +425,7 @@ impl Site {
                 Ok(false) => Flow::Fail,
                 Ok(true) if !m.should_yield() => Flow::At(live.add(1 + (*live).number)),
                 result => {
-                    if (*live.add(1 + (*live).number)).instruction.op != Op::Proceed {
+                    if (*live.add(1 + (*live).number)).instruction.opcode.op() != Op::Proceed {
                         self.x.push_frame(m, live);
                     } else if matches!(result, Err(Stop::Throw(_))) {
                         mark(m, Mark::Instruction, self.address());
@@ -426,33 +436,56 @@ impl Site {
         }
     }
 
-    /// Calls a predicate, whose registers become `x`.
+    /// Calls a predicate.
     #[inline(always)]
-    pub(super) unsafe fn call(self, m: &mut Machine, search: &mut Search<impl Variant>, x: &mut Bank) -> Flow {
-        // SAFETY: its entry follows, then its operands, and then a live list unless this is a last call.
+    pub(super) unsafe fn call(self, m: &mut Machine, search: &mut Search<impl Variant>) -> Flow {
+        search.push_delayed_choice(m);
+        // SAFETY: it is such an instruction.
         unsafe {
-            search.push_delayed_choice(m);
-            let (Callee { mut predicate, context }, count, spare) =
-                ((*self.word(1)).callee, self.count(), search.spare);
-            (0..count).for_each(|index| spare.set(index, self.operand(2 + index)));
-            if self.instruction().op == Op::Call {
+            self.pass_arguments(m, search, self.count(), self.op() == Op::Call);
+            self.enter(m, search)
+        }
+    }
+
+    /// The first half of a call: gives the callee its `count` arguments, and a frame to return to if it has one.
+    #[inline(always)]
+    pub(super) unsafe fn pass_arguments(
+        self,
+        m: &mut Machine,
+        search: &mut Search<impl Variant>,
+        count: usize,
+        returns: bool,
+    ) {
+        // SAFETY: the callee's entry follows, then its operands, and then a live list unless this is a last call.
+        unsafe {
+            let spare = search.spare;
+            for index in 0..count {
+                spare.set(index, self.operand(2 + index));
+            }
+            if returns {
                 self.x.push_frame(m, self.word(2 + count));
             }
-            *x = search.swap_banks();
-            if let Dispatch::Forward(target) = m.database.predicate(predicate).dispatch {
-                predicate = target;
-            }
-            if m.should_yield() || !matches!(m.database.predicate(predicate).dispatch, Dispatch::Interpret) {
-                Bank(m.arguments.as_mut_ptr()).fill(x.first(count));
-                search.note(m, Event::Dispatch);
-                let next = m.enter(predicate, context);
-                if throws(next) && self.instruction().op == Op::Execute {
-                    mark(m, Mark::Instruction, self.address());
-                }
-                return Flow::Leave(next);
-            }
-            Flow::At(search.call(m, predicate, count))
+            search.swap_banks();
         }
+    }
+
+    /// The second half of a call, whose arguments are in the bank of `search`.
+    #[inline(always)]
+    pub(super) unsafe fn enter(self, m: &mut Machine, search: &mut Search<impl Variant>) -> Flow {
+        // SAFETY: the callee's entry follows.
+        let Callee { predicate, context } = unsafe { (*self.word(1)).callee };
+        let predicate = m.database.target_of(predicate);
+        if !m.should_yield() && matches!(m.database.predicate(predicate).dispatch, Dispatch::Interpret) {
+            return Flow::At(search.call(m, predicate, self.count()));
+        }
+        // SAFETY: the arguments have been written.
+        m.set_registers(unsafe { search.bank.first(self.count()) });
+        search.note(m, Event::Dispatch);
+        let next = m.enter(predicate, context);
+        if throws(next) && self.op() == Op::Execute {
+            mark(m, Mark::Instruction, self.address());
+        }
+        Flow::Leave(next)
     }
 
     /// Succeeds, and goes on at once if the continuation is interpreted too.

@@ -1,6 +1,6 @@
 //! The interpreter: it runs asserted clauses, goals built at run time, and whatever was not compiled.
 //!
-//! A clause is compiled to [`code`] the first time that it is tried, and [`run`] executes that. A goal given to
+//! A rule is compiled to [`code`] when it is needed, and [`run`] executes that. Most [`facts`] need none. A goal given to
 //! `call/1` is not compiled: [`call`] takes its control constructs apart as it goes.
 //!
 //! # Invariant
@@ -15,6 +15,8 @@ mod call;
 mod code;
 mod context;
 #[allow(unsafe_code)]
+mod facts;
+#[allow(unsafe_code)]
 mod instructions;
 #[allow(unsafe_code)]
 mod origin;
@@ -23,6 +25,8 @@ mod run;
 #[allow(unsafe_code)]
 mod search;
 pub(crate) mod solve;
+#[allow(unsafe_code)]
+mod threaded;
 mod unfold;
 
 pub(crate) use call::throws;
@@ -31,6 +35,6 @@ pub(crate) use context::NEXT_IN_CONTEXT;
 pub use context::{call_from, call_in_context, push_transparent_body, solve_in_context};
 pub(crate) use origin::{find_origin, rule_at};
 pub(crate) use run::{Start, enter_from, enters_callee, resume, resumes_at, retry_branch, retry_clause, run_probed};
-pub use solve::{Caller, PlainCaller, solve, solve_next, solve_with};
+pub use solve::{Caller, PlainCaller, solve, solve_condition, solve_next, solve_with};
 pub use unfold::enter_traced;
 pub(crate) use unfold::retry_unfolding;

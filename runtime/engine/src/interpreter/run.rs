@@ -1,13 +1,11 @@
-//! The interpreter's loop. It runs the instructions of one clause after another, as [`Search`] finds them.
+//! The interpreter's blocks. Each runs the instructions of one clause after another, as [`Search`] finds them.
 
 use ferrolog_number::Binary;
-use ferrolog_term::Term;
 
-use super::Word;
 use super::code::Op;
 use super::instructions::{Flow, Site};
 use super::search::{Plain, Probed, Search, Variant};
-use crate::database::Cursor;
+use super::{Word, facts, threaded};
 use crate::machine::Block;
 use crate::probes::{Event, note};
 use crate::{Machine, Next};
@@ -15,10 +13,15 @@ use crate::{Machine, Next};
 /// Calls [`Machine::callee`].
 #[inline(never)]
 pub(super) fn enter(m: &mut Machine) -> Next {
-    enter_from(m, 0)
+    if m.database.predicate(m.callee).may_have_rules() || !facts::are_plain(m) {
+        return enter_from(m, 0);
+    }
+    let next = facts::call(m);
+    m.go_on(next)
 }
 
 /// Calls [`Machine::callee`] without its first `skipped` clauses.
+#[inline(never)]
 pub(crate) fn enter_from(m: &mut Machine, skipped: usize) -> Next {
     run(m, Start::Call { skipped })
 }
@@ -32,36 +35,15 @@ pub(crate) fn resume(m: &mut Machine) -> Next {
 /// The block of a choice point for the other clauses of a call.
 #[inline(never)]
 pub(crate) fn retry_clause(m: &mut Machine) -> Next {
-    if m.probes.is_none()
-        && let Some(next) = retry_facts(m)
-    {
-        return next;
+    match facts::are_plain(m).then(|| facts::retry(m)).flatten() {
+        Some(next) => m.go_on(next),
+        None => retry_in_loop(m),
     }
-    run(m, Start::Clause)
 }
 
-/// Tries the next clauses of the newest choice point while they are small ground facts. These have no code, so the
-/// choice point can stay where it is.
-#[inline(always)]
-fn retry_facts(m: &mut Machine) -> Option<Next> {
-    let words = std::ptr::from_mut(m.saved_words());
-    // SAFETY: the words stay in place until another choice point is pushed, and unifying neither does that nor reads them.
-    let (mut cursor, arguments) = Cursor::saved_in(unsafe { &*words });
-    while cursor.is_at_small_fact() {
-        let fact = cursor.next()?;
-        m.rewind();
-        if !cursor.has_next() {
-            m.pop_choice();
-            let unified = m.unify_fact(fact, arguments);
-            return Some(m.proceed_if(unified));
-        }
-        // SAFETY: the cursor's words are apart from the arguments.
-        cursor.update(unsafe { &mut *words.cast::<Term>().add(arguments.len()).cast() });
-        if m.unify_fact(fact, arguments) {
-            return Some(m.proceed());
-        }
-    }
-    None
+#[inline(never)]
+fn retry_in_loop(m: &mut Machine) -> Next {
+    run(m, Start::Clause)
 }
 
 /// The block of a choice point for another branch of a clause.
@@ -96,7 +78,9 @@ fn run(m: &mut Machine, start: Start) -> Next {
         std::hint::cold_path();
         return (probes.interpret)(m, start);
     }
-    run_as::<Plain>(m, start)
+    let search = &mut Search::<Plain>::new(m);
+    let pc = begin(m, search, start);
+    if m.database.checks_occurrence() { execute(m, search, pc) } else { threaded::execute(m, search, pc) }
 }
 
 /// Runs the copy of the interpreter that has the profiler's probes.
@@ -108,35 +92,35 @@ pub(crate) fn run_probed(m: &mut Machine, start: Start) -> Next {
         Start::Branch => retry_branch,
     };
     note(m, Event::Arrive(block));
-    let next = run_as::<Probed>(m, start);
+    let search = &mut Search::<Probed>::new(m);
+    let pc = begin(m, search, start);
+    let next = execute(m, search, pc);
     note(m, Event::Leave(next));
     next
 }
 
+/// The first instruction to run.
 #[inline(always)]
-fn run_as<V: Variant>(m: &mut Machine, start: Start) -> Next {
-    let search = &mut Search::<V>::new(m);
-    let pc = match start {
+fn begin(m: &mut Machine, search: &mut Search<impl Variant>, start: Start) -> *const Word {
+    match start {
         Start::Call { skipped } => search.enter(m, skipped),
         // SAFETY: only the block of the interpreter's frames starts so.
         Start::Frame => unsafe { search.resume(m, search.bank) },
         Start::Clause => search.retry_clause(m),
         Start::Branch => search.retry_branch(m),
-    };
-    if m.database.checks_occurrence() { execute::<true>(m, search, pc) } else { execute::<false>(m, search, pc) }
+    }
 }
 
-/// The loop, with or without the occurs check.
+/// The loop that does without threaded code, for the profiler and the occurs check.
 #[inline(never)]
-fn execute<const CHECKS: bool>(m: &mut Machine, search: &mut Search<impl Variant>, mut pc: *const Word) -> Next {
-    let mut x = search.bank;
+fn execute(m: &mut Machine, search: &mut Search<impl Variant>, mut pc: *const Word) -> Next {
     loop {
         // SAFETY: a search, and each instruction, goes on at the start of an instruction.
-        let (op, at) = unsafe { Site::decode(x, pc) };
+        let (op, at) = unsafe { Site::decode(search.bank, pc) };
         // SAFETY: each function is given an instruction of its own kind.
         let flow = unsafe {
             match op {
-                Op::Get | Op::GetList | Op::GetCompound if CHECKS => at.get_checked(m),
+                Op::Get | Op::GetList | Op::GetCompound if m.database.checks_occurrence() => at.get_checked(m),
                 Op::Get => at.get(m),
                 Op::GetList => at.get_list(m),
                 Op::GetCompound => at.get_compound(m),
@@ -161,7 +145,7 @@ fn execute<const CHECKS: bool>(m: &mut Machine, search: &mut Search<impl Variant
                 Op::SoftCut => at.soft_cut(m),
                 Op::Wake => at.wake(m, search),
                 Op::Builtin => at.builtin(m, search),
-                Op::Call | Op::Execute => at.call(m, search, &mut x),
+                Op::Call | Op::Execute => at.call(m, search),
                 Op::Proceed => at.proceed(m, search),
                 Op::Fail => Flow::Fail,
                 Op::Leave => Flow::Leave(search.exit),

@@ -13,16 +13,18 @@ use super::assemble::assemble;
 use super::bank::Bank;
 use super::code::Op;
 use super::origin::Origin;
+use super::solve::NEXT_GOAL;
 use super::{REGISTERS, Word, run};
 use crate::database::{Clause, Cursor, PredicateId};
-use crate::form::{lower, running_form};
+use crate::form::{lower, running_body, running_form};
 use crate::machine::{Block, Frame};
 use crate::probes::{Event, note};
 use crate::{Machine, Next};
 
-/// A fact is unified with a copy of its term this many times before it is compiled. A small ground fact is never
-/// compiled.
-const TRIES_BEFORE_COMPILING: u8 = 2;
+/// Compiling a clause costs about as much as running it this many times as a term.
+const TRIES_BEFORE_COMPILING: u8 = 12;
+/// Stands for the tries of a ground fact, which code would not match any faster.
+const NEVER_COMPILED: u8 = u8::MAX;
 
 const PROCEED: &Word = &Word::only(Op::Proceed);
 const FAIL: &Word = &Word::only(Op::Fail);
@@ -59,6 +61,9 @@ pub(super) struct Search<V> {
     arity: usize,
     /// Where [`Op::Leave`] goes.
     pub(super) exit: Next,
+    /// [Threaded code](super::threaded) stops when the Rust stack grows below this, and is taken up again at `paused`.
+    pub(super) stack_limit: usize,
+    pub(super) paused: *const Word,
     variant: PhantomData<V>,
 }
 
@@ -74,6 +79,8 @@ impl<V: Variant> Search<V> {
             checkpoint: m.here(),
             arity: 0,
             exit: m.fail(),
+            stack_limit: 0,
+            paused: FAIL,
             variant: PhantomData,
         }
     }
@@ -99,11 +106,16 @@ impl<V: Variant> Search<V> {
         unsafe { bank.restore(m.pop_frame_slice()) }
     }
 
-    /// Makes the spare bank that of the running clause, and returns it.
+    /// Makes the spare bank that of the running clause.
     #[inline(always)]
-    pub(super) fn swap_banks(&mut self) -> Bank {
-        std::mem::swap(&mut self.bank, &mut self.spare);
-        self.bank
+    pub(super) fn swap_banks(&mut self) {
+        (self.bank, self.spare) = (self.spare, self.bank);
+    }
+
+    /// Whether the running call has other clauses that are not in a choice point.
+    #[inline(always)]
+    pub(super) fn has_delayed_choice(&self) -> bool {
+        self.rest.has_next()
     }
 
     #[inline(always)]
@@ -145,12 +157,34 @@ impl<V: Variant> Search<V> {
         match m.sole_candidate(predicate, self.arguments()) {
             // SAFETY: the database has not changed since.
             Some(clause) => self.start(m, unsafe { &*clause }),
-            None => self.select(m, predicate),
+            None => self.select_out_of_line(m, predicate),
         }
     }
 
     #[inline(never)]
-    fn select(&mut self, m: &mut Machine, predicate: PredicateId) -> *const Word {
+    fn select_out_of_line(&mut self, m: &mut Machine, predicate: PredicateId) -> *const Word {
+        self.select(m, predicate)
+    }
+
+    /// The same, if its one candidate is known without a search, and has code.
+    #[inline(always)]
+    pub(super) fn call_quickly(
+        &mut self,
+        m: &mut Machine,
+        predicate: PredicateId,
+        arity: usize,
+    ) -> Option<*const Word> {
+        self.arity = arity;
+        // SAFETY: the database has not changed since.
+        let code = unsafe { (*m.sole_candidate(predicate, self.arguments())?).entry.get() };
+        // SAFETY: the register after the arguments is for the cut barrier.
+        unsafe { self.bank.set(arity, m.barrier()) };
+        (!code.is_null()).then_some(code)
+    }
+
+    #[inline(always)]
+    pub(super) fn select(&mut self, m: &mut Machine, predicate: PredicateId) -> *const Word {
+        m.note_search(predicate);
         let cursor = m.candidates(predicate, self.arguments());
         self.try_clause(m, cursor)
     }
@@ -175,17 +209,21 @@ impl<V: Variant> Search<V> {
         if code.is_null() { self.try_without_code(m, clause) } else { code }
     }
 
-    /// Unifies the arguments with a fact that is small and ground, or has seldom been tried. Any other clause is
-    /// compiled.
+    /// Runs a clause as a term, unless the time has come to compile it.
     #[inline(never)]
     fn try_without_code(&mut self, m: &mut Machine, clause: &Clause) -> *const Word {
-        if !clause.is_small_ground_fact {
-            if clause.is_rule() || clause.tries.get() >= TRIES_BEFORE_COMPILING || m.database.checks_occurrence() {
-                return compile(m, clause).unwrap_or_else(|stop| self.leave(m.divert(stop)));
-            }
-            clause.tries.set(clause.tries.get() + 1);
+        if m.database.checks_occurrence() || clause.tries.get() != NEVER_COMPILED && is_due::<V>(m, clause) {
+            return compile(m, clause).unwrap_or_else(|stop| self.leave(m.divert(stop)));
         }
-        if m.unify_fact(clause, self.arguments()) { PROCEED } else { FAIL }
+        if !clause.is_rule() {
+            return if m.unify_with_fact(clause.term(), self.arguments()) { PROCEED } else { FAIL };
+        }
+        let barrier = m.barrier();
+        let Some(body) = m.unify_with_rule(clause.term(), self.arguments()) else { return FAIL };
+        self.push_delayed_choice(m);
+        let body = running_body(m, clause, body);
+        m.push_frame(NEXT_GOAL, [body, barrier, clause.module.to_term(), Term::NIL]);
+        PROCEED
     }
 
     fn leave(&mut self, exit: Next) -> *const Word {
@@ -216,7 +254,7 @@ impl<V: Variant> Search<V> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn backtrack(&mut self, m: &mut Machine) -> *const Word {
         self.note(m, Event::Backtrack);
         let Next(alternative) = m.fail();
@@ -249,6 +287,24 @@ impl<V: Variant> Search<V> {
         m.pop_choice();
         pc
     }
+}
+
+/// Counts a try of a clause that has no code, and says whether to make some now.
+#[inline(always)]
+fn is_due<V: Variant>(m: &Machine, clause: &Clause) -> bool {
+    let tries = clause.tries.get();
+    if tries < TRIES_BEFORE_COMPILING {
+        clause.tries.set(tries + 1);
+        // Only code has a place in backtraces and profiles, counts the calls that are written in a rule, and can be
+        // returned to twice through a delimited continuation.
+        let is_asserted = clause.place.is_none() && m.database.predicate(clause.predicate).dynamic;
+        return clause.is_rule() && (!is_asserted || V::HAS_PROBES || m.database.is_counting() || m.is_delimited());
+    }
+    let is_ground_fact = !clause.is_rule() && clause.term().is_ground_structure();
+    if is_ground_fact {
+        clause.tries.set(NEVER_COMPILED);
+    }
+    !is_ground_fact
 }
 
 #[cold]

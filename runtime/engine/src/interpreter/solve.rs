@@ -1,6 +1,6 @@
 //! Solving a body that is a term: its control constructs.
 
-use ferrolog_term::{Functor, Term, names};
+use ferrolog_term::{Atom, Term, names};
 
 use super::call_from;
 use crate::database::ModuleId;
@@ -32,7 +32,8 @@ pub(crate) static CUTS: [Block; 2] = [cut_and_proceed, soft_cut_and_proceed];
 #[inline(never)]
 pub fn solve_next<C: Caller>(m: &mut Machine) -> Next {
     let [goal, barrier, module, state] = m.pop_frame();
-    solve_with::<C>(m, goal, barrier, ModuleId::from_term(module), state)
+    let next = solve_with::<C>(m, goal, barrier, ModuleId::from_term(module), state);
+    m.go_on(next)
 }
 
 fn solve_alternative<C: Caller>(m: &mut Machine) -> Next {
@@ -81,43 +82,64 @@ pub fn solve_with<C: Caller>(
 ) -> Next {
     loop {
         (module, goal) = m.strip_module(goal, module);
-        if goal == names::CUT.into() || goal == names::DOLLAR.into() {
-            m.cut(barrier);
-            return m.proceed();
-        }
-        if let Some([first, second]) = goal.as_struct(names::COMMA) {
-            if first.deref() == names::DOLLAR.into() {
-                barrier = guard(m, barrier);
+        let Some(functor) = goal.functor() else { return C::call(m, goal, module, module, state) };
+        let rest = |goal: Term, barrier: Barrier| [goal, barrier, module.to_term(), state];
+        match (functor.name(), goal.argument_cells()) {
+            (names::CUT | names::DOLLAR, []) if goal.is_atom() => {
+                m.cut(barrier);
+                return m.proceed();
             }
-            m.push_frame(solve_next::<C>, [second, barrier, module.to_term(), state]);
-            goal = first;
-            continue;
-        }
-        let before = m.mark_condition(Commitment::Hard);
-        let disjunction = goal.as_struct(names::SEMICOLON);
-        if let Some([first, second]) = disjunction {
-            m.push_choice(solve_alternative::<C>, [second, barrier, module.to_term(), state]);
-            goal = first.deref();
-        }
-        let soft = goal.as_struct(names::SOFT_ARROW);
-        if let Some([condition, then]) = soft.or_else(|| goal.as_struct(names::ARROW)) {
-            m.push_frame(solve_next::<C>, [then, barrier, module.to_term(), state]);
-            match soft {
-                None => m.push_frame(cut_and_proceed, [before]),
-                Some(_) if disjunction.is_some() => {
-                    m.push_frame(soft_cut_and_proceed, [m.mark_condition(Commitment::Soft)])
+            (names::COMMA, &[first, second]) => {
+                if first.deref() == names::DOLLAR.into() {
+                    barrier = guard(m, barrier);
                 }
-                Some(_) => {}
+                m.push_frame(solve_next::<C>, rest(second, barrier));
+                goal = first;
             }
-            (goal, barrier) = (condition, m.barrier());
-        } else if disjunction.is_none() {
-            if let Some([answer]) = goal.as_struct(names::DETERMINISTIC)
-                && m.claim_builtin(module, Functor::new(names::DETERMINISTIC, 1)).is_some()
-            {
-                goal = m.structure(names::DETERMINISTIC_SINCE, [barrier, answer]);
+            (names::SEMICOLON, &[first, second]) => {
+                let before = m.mark_condition(Commitment::Hard);
+                m.push_choice(solve_alternative::<C>, rest(second, barrier));
+                goal = first.deref();
+                if let Some([condition, then]) = goal.as_struct(names::ARROW) {
+                    m.push_frame(solve_next::<C>, rest(then, barrier));
+                    m.push_frame(cut_and_proceed, [before]);
+                    (goal, barrier) = (condition, m.barrier());
+                } else if let Some([condition, then]) = goal.as_struct(names::SOFT_ARROW) {
+                    m.push_frame(solve_next::<C>, rest(then, barrier));
+                    m.push_frame(soft_cut_and_proceed, [m.mark_condition(Commitment::Soft)]);
+                    (goal, barrier) = (condition, m.barrier());
+                }
             }
-            let Some(exposed) = expose_cuts(m, goal, module) else { return C::call(m, goal, module, module, state) };
-            goal = exposed;
+            (name @ (names::ARROW | names::SOFT_ARROW), &[condition, then]) => {
+                m.push_frame(solve_next::<C>, rest(then, barrier));
+                if name == names::ARROW {
+                    m.push_frame(cut_and_proceed, [m.mark_condition(Commitment::Hard)]);
+                }
+                (goal, barrier) = (condition, m.barrier());
+            }
+            (names::DETERMINISTIC, &[answer]) if m.claim_builtin(module, functor).is_some() => {
+                let goal = m.structure(names::DETERMINISTIC_SINCE, [barrier, answer]);
+                return C::call(m, goal, module, module, state);
+            }
+            _ => match expose_cuts(m, goal, module) {
+                Some(exposed) => goal = exposed,
+                None => return C::call(m, goal, module, module, state),
+            },
         }
     }
+}
+
+/// `( call(Condition) -> Then ; Otherwise )`, where the branches are `true` or `fail`.
+pub fn solve_condition(m: &mut Machine, condition: Term, [then, otherwise]: [bool; 2], module: ModuleId) -> Next {
+    let (before, barrier) = (m.mark_condition(Commitment::Hard), m.barrier());
+    let rest = |goal: Atom| [goal.into(), barrier, module.to_term(), Term::NIL];
+    if otherwise {
+        m.push_choice(solve_alternative::<PlainCaller>, rest(names::TRUE));
+    }
+    if !then {
+        m.push_frame(NEXT_GOAL, rest(names::FAIL));
+    }
+    m.push_frame(CUTS[0], [before]);
+    // By way of the driver, as the condition may be another of these.
+    m.call_later(condition, module)
 }

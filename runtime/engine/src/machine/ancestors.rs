@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use ferrolog_term::{Functor, Stored, Term, names};
+use ferrolog_term::{Functor, StoredTerm, Term, names};
 
 use super::{Machine, Next, waiting_at};
 use crate::database::{ModuleId, PredicateId};
@@ -22,7 +22,7 @@ pub(super) fn exited(m: &mut Machine) -> Next {
 }
 
 /// Marks the predicates of `module` whose goals the `body` of a new rule asks for.
-pub(crate) fn note_questions(m: &mut Machine, rule: &Stored, body: Term, module: ModuleId) {
+pub(crate) fn note_questions(m: &mut Machine, rule: &StoredTerm, body: Term, module: ModuleId) {
     if !rule.has_functor(QUESTION) {
         return;
     }

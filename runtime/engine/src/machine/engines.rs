@@ -177,7 +177,7 @@ impl Machine {
     /// Counts the terms that an engine keeps as program space. The collector raises the error if they do not fit.
     fn charge_engine(&mut self, id: EngineId) {
         let engine = self.engines.get(id);
-        let size = 2 * size_of::<Engine>() + engine.terms().map(Stored::bytes).sum::<usize>();
+        let size = 2 * size_of::<Engine>() + engine.terms().map(|term| term.bytes()).sum::<usize>();
         let before = std::mem::replace(&mut engine.bytes, size);
         self.engines.bytes = self.engines.bytes - before + size;
         self.note_blob_growth(size.saturating_sub(before));

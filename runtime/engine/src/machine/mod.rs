@@ -38,12 +38,14 @@ mod sites;
 mod suspension;
 mod unwind;
 
-use std::ops::{Deref, DerefMut};
+use std::mem::MaybeUninit;
+use std::ops::{Deref, DerefMut, Range};
 use std::ptr::NonNull;
 use std::sync::Arc;
 
 use ferrolog_platform::interrupt::Signals;
 use ferrolog_platform::memory::MemoryError;
+use ferrolog_platform::stack::stack_pointer;
 use ferrolog_reader::Operators;
 use ferrolog_term::{Atom, Functor, Heap, Term};
 use rustc_hash::FxHashMap;
@@ -53,6 +55,7 @@ use crate::Options;
 use crate::arithmetic::Function;
 use crate::builtin::install_builtins;
 use crate::database::{Database, ModuleId, PredicateId};
+use crate::few::for_few;
 use crate::flags::Flags;
 use crate::hooks::{Hooks, SolverHooks};
 use crate::host::Host;
@@ -118,6 +121,8 @@ pub struct Machine {
     /// The terms.
     pub heap: Heap,
     pub(crate) native: NativeState,
+    /// The calls that have been made while [they are counted](Database::is_counting).
+    pub inferences: u64,
     /// The argument registers.
     pub arguments: [Term; MAX_ARGUMENTS],
 
@@ -192,6 +197,7 @@ impl Machine {
             callee: PredicateId::default(),
             heap,
             native: NativeState::new(program),
+            inferences: 0,
             arguments: [Term::NIL; MAX_ARGUMENTS],
             database: Database::default(),
             operators: options.dialect.operators(),
@@ -244,13 +250,57 @@ impl Machine {
     /// The first `N` argument registers, not dereferenced.
     #[inline(always)]
     pub fn arguments<const N: usize>(&self) -> [Term; N] {
-        std::array::from_fn(|index| self.arguments[index])
+        const { assert!(N <= MAX_ARGUMENTS) };
+        // SAFETY: there are so many.
+        unsafe { (&raw const self.arguments).cast::<[Term; N]>().read() }
+    }
+
+    /// Lends `work` the first `count` argument registers, dereferenced. It may change the registers themselves.
+    #[inline(always)]
+    pub(crate) fn with_arguments<T>(&mut self, count: usize, work: impl FnOnce(&mut Machine, &[Term]) -> T) -> T {
+        let (mut few, mut many) = ([MaybeUninit::uninit(); 16], Vec::new());
+        let copies = if count <= few.len() {
+            &mut few[..count]
+        } else {
+            many.reserve(count);
+            &mut many.spare_capacity_mut()[..count]
+        };
+        copies.iter_mut().zip(&self.arguments[..count]).for_each(|(copy, &term)| _ = copy.write(Term::deref(term)));
+        // SAFETY: each has just been written.
+        work(self, unsafe { copies.assume_init_ref() })
+    }
+
+    /// Sets the first argument registers.
+    #[inline(always)]
+    pub(crate) fn set_registers(&mut self, values: &[Term]) {
+        let registers = &mut self.arguments[..values.len()];
+        for_few(values.len(), |position| registers[position] = values[position]);
+    }
+
+    /// Moves some argument registers so that they start at `to`.
+    #[inline(always)]
+    pub(crate) fn move_registers(&mut self, from: Range<usize>, to: usize) {
+        for_few(from.len(), |turn| {
+            let offset = if to > from.start { from.len() - 1 - turn } else { turn };
+            self.arguments[to + offset] = self.arguments[from.start + offset];
+        });
+    }
+
+    /// Runs the next block at once, unless the driver has work to do or the Rust stack is getting deep. A jump from
+    /// the caller is easier for the processor to predict than the driver's one call. Only a block may end so.
+    #[inline(always)]
+    pub fn go_on(&mut self, next: Next) -> Next {
+        if self.should_yield() || stack_pointer() < self.shallow_stack_limit {
+            return next;
+        }
+        self.argument_count = 0;
+        next.0(self)
     }
 
     /// Goes on at `block` by way of the driver, with `arguments` in the argument registers.
     #[inline]
     pub fn jump(&mut self, block: Block, arguments: &[Term]) -> Next {
-        self.arguments[..arguments.len()].copy_from_slice(arguments);
+        self.set_registers(arguments);
         self.argument_count = arguments.len();
         Next(block)
     }

@@ -185,7 +185,7 @@ pub fn is_deterministic(m: &Machine, barrier: Barrier) -> bool {
         // SAFETY: it exists.
         let continuation = unsafe { (*choice).continuation };
         goes_on_at(choice, [retry_clause]) && continuation == m.continuation
-            || goes_on_at(choice, [retry_unfolding])
+            || goes_on_at(choice, [retry_clause, retry_unfolding])
                 && continuation == continuation_at(choice).unwrap_or(m.continuation)
     };
     own_choices(m)

@@ -209,7 +209,7 @@ impl Machine {
     fn restore_globals(&mut self) {
         self.globals.clear();
         let globals = self.savepoints.stack.last().and_then(|savepoint| savepoint.globals.clone());
-        self.collect_down_to(globals.as_ref().map_or(0, Stored::size));
+        self.collect_down_to(globals.as_ref().map_or(0, |term| term.size()));
         if let Some(stored) = globals {
             let pairs = self.load(&stored).list_prefix().0.filter_map(|pair| pair.as_struct(names::MINUS));
             self.globals.extend(pairs.filter_map(|[name, holder]| Some((name.deref().as_atom()?, holder.deref()))));

@@ -2,7 +2,6 @@
 
 use ferrolog_platform::stack::stack_pointer;
 use ferrolog_term::{Functor, Solved, Stop, Term, names};
-use smallvec::SmallVec;
 
 use super::{Native, ResolvedLink};
 use crate::Next;
@@ -10,13 +9,24 @@ use crate::backtrace::{Mark, mark};
 use crate::database::Dispatch;
 use crate::host::call_host;
 use crate::interpreter::throws;
+use crate::machine::MAX_ARGUMENTS;
 
 impl Native {
     /// Hands values to an out-of-line function in the argument registers, which compiled code has no other use for
     /// once it has been entered. The address of a local would stop the optimiser from turning later calls into jumps.
     #[inline(always)]
     pub(super) fn pass<const N: usize>(&mut self, values: [Term; N]) {
-        self.m.arguments[..N].copy_from_slice(&values);
+        const { assert!(N <= MAX_ARGUMENTS) };
+        // SAFETY: there are so many registers.
+        unsafe { (&raw mut self.m.arguments).cast::<[Term; N]>().write(values) };
+    }
+
+    /// The same, for a few values.
+    #[inline(always)]
+    pub(super) fn pass_slice(&mut self, values: &[Term]) {
+        assert!(values.len() <= MAX_ARGUMENTS);
+        // SAFETY: there are so many registers.
+        unsafe { (&raw mut self.m.arguments).cast::<Term>().copy_from_nonoverlapping(values.as_ptr(), values.len()) };
     }
 
     /// Calls the built-in at `link`. Returns [`Term::DONE`], [`Term::FAILED`], or [`Term::DEOPTIMISED`] if the rest of
@@ -24,17 +34,16 @@ impl Native {
     #[inline(always)]
     pub fn builtin<const N: usize>(&mut self, link: usize, arguments: [Term; N]) -> Term {
         self.pass(arguments);
-        self.call_builtin::<N>(link)
+        self.call_builtin(link)
     }
 
     #[inline(never)]
-    fn call_builtin<const N: usize>(&mut self, link: usize) -> Term {
-        let ResolvedLink { builtin, context, .. } = self.m.native.links[link];
-        let Some(run) = builtin else { return self.deoptimise_to_name(link, N) };
+    fn call_builtin(&mut self, link: usize) -> Term {
+        let ResolvedLink { builtin, context, functor, .. } = self.m.native.links[link];
+        let Some(run) = builtin else { return self.deoptimise_to_name(link) };
         self.m.context = context;
-        let arguments = self.m.arguments::<N>().map(Term::deref);
         let detachments = self.m.database.attachment.detachments;
-        match run(&mut self.m, &arguments) {
+        match self.m.with_arguments(functor.arity(), run) {
             // The code that has called the built-in may be among what it has detached.
             result if self.m.database.attachment.detachments != detachments => {
                 self.deoptimise_from_builtin(link, result)
@@ -47,9 +56,9 @@ impl Native {
 
     /// Has the driver make a call by name, with the arguments that have been passed.
     #[cold]
-    fn deoptimise_to_name(&mut self, link: usize, arity: usize) -> Term {
+    fn deoptimise_to_name(&mut self, link: usize) -> Term {
         let functor = self.m.native.links[link].functor;
-        let arguments = self.m.arguments[..arity].to_vec();
+        let arguments = self.m.arguments[..functor.arity()].to_vec();
         let goal = self.m.compound(functor.name(), &arguments);
         self.deoptimise_for(Stop::Call(goal), link)
     }
@@ -68,34 +77,25 @@ impl Native {
     #[inline(always)]
     pub fn look_up<const N: usize>(&mut self, link: usize, arguments: [Term; N]) -> Term {
         self.pass(arguments);
-        self.look_up_passed(link, N)
+        self.look_up_passed(link)
     }
 
     #[inline(never)]
-    fn look_up_passed(&mut self, link: usize, arity: usize) -> Term {
+    fn look_up_passed(&mut self, link: usize) -> Term {
         let ResolvedLink { predicate, functor, context, .. } = self.m.native.links[link];
-        // Copying a fixed number needs no call of `memcpy`.
-        let arguments: SmallVec<[Term; 8]> = match arity {
-            ..=8 => SmallVec::from_buf_and_len(self.m.arguments(), arity),
-            _ => SmallVec::from_slice(&self.m.arguments[..arity]),
-        };
         self.m.context = context;
-        if let Dispatch::Host(function) = self.m.database.predicate(self.m.database.origin(predicate)).dispatch {
-            return match call_host(&mut self.m, function, &arguments) {
-                Ok(true) if !self.m.should_yield() => Term::DONE,
-                Ok(false) => Term::FAILED,
-                result => self.deoptimise_from_builtin(link, result),
-            };
-        }
-        let found = match functor == Functor::new(names::RETRACT, 1) {
-            true => self.m.retract_first(arguments[0]),
-            false => self.m.first_fact(predicate, &arguments),
-        };
+        let id = self.m.database.target_of(predicate);
+        let found = self.m.with_arguments(functor.arity(), |m, arguments| match m.database.predicate(id).dispatch {
+            _ if functor == Functor::new(names::RETRACT, 1) => m.retract_first(arguments[0]).map(Ok),
+            Dispatch::Interpret => m.first_fact(id, arguments).map(Ok),
+            Dispatch::Host(function) => Some(call_host(m, function, arguments)),
+            _ => None,
+        });
         match found {
-            Some(true) if !self.m.should_yield() => Term::DONE,
-            Some(false) => Term::FAILED,
-            Some(true) => self.deoptimise_from_builtin(link, Ok(true)),
-            None => self.deoptimise_to_name(link, arity),
+            Some(Ok(true)) if !self.m.should_yield() => Term::DONE,
+            Some(Ok(false)) => Term::FAILED,
+            Some(result) => self.deoptimise_from_builtin(link, result),
+            None => self.deoptimise_to_name(link),
         }
     }
 
@@ -120,13 +120,14 @@ impl Native {
         if throws(next) {
             mark(&mut self.m, Mark::Link, Term::count(link));
         }
-        next
+        self.m.go_on(next)
     }
 
     #[inline(never)]
     fn enter_link(&mut self, link: usize) -> Next {
         let link = self.m.native.links[link];
-        self.m.enter(link.predicate, link.context)
+        let next = self.m.enter(link.predicate, link.context);
+        self.m.go_on(next)
     }
 
     /// A new copy of the image's template at `index`, with `values` for its variables.
@@ -144,9 +145,8 @@ impl Native {
 
     #[inline(never)]
     fn load_literal(&mut self, index: usize, values: usize) -> Term {
-        let (template, values) =
-            (self.m.native.image_term(index), SmallVec::<[Term; 8]>::from_slice(&self.m.arguments[..values]));
-        self.m.load_template(&template, &values)
+        let template = self.m.native.image_term(index);
+        self.m.heap.load_template(&template, &self.m.arguments[..values])
     }
 
     /// Succeeds. While the driver has nothing to do and the stack is shallow, it goes on at once: a jump from here is
@@ -170,7 +170,11 @@ impl Native {
         if status.is_signal() {
             return if status == Term::FAILED { self.backtrack() } else { self.call_resumption(&slots) };
         }
-        slots.into_iter().zip(outputs).for_each(|(slot, output)| self.bind(slot, output));
+        let mut position = 0;
+        while position < N {
+            self.bind(slots[position], outputs[position]);
+            position += 1;
+        }
         self.succeed()
     }
 }

@@ -59,7 +59,7 @@ impl Resumption {
 #[inline(never)]
 pub(super) fn land(m: &mut Machine) -> Next {
     let [count, procedure] = m.arguments().map(|number| number.int_value() as usize);
-    m.arguments.copy_within(2..count + 2, 0);
+    m.move_registers(2..count + 2, 0);
     let next = enter_procedure(m, procedure, count);
     // As the driver does, so that the registers are no roots once the block has taken them.
     m.argument_count = 0;
@@ -86,7 +86,7 @@ impl Native {
     /// Goes on at a procedure by way of the driver.
     #[inline(always)]
     pub fn trampoline(&mut self, procedure: usize, arguments: &[Term]) -> Next {
-        self.m.arguments[..arguments.len()].copy_from_slice(arguments);
+        self.pass_slice(arguments);
         self.trampoline_passed(procedure, arguments.len())
     }
 
@@ -94,7 +94,7 @@ impl Native {
     #[inline(never)]
     fn trampoline_passed(&mut self, procedure: usize, arguments: usize) -> Next {
         // The driver may run woken goals first, and they may change code.
-        self.m.arguments.copy_within(..arguments, 2);
+        self.m.move_registers(0..arguments, 2);
         self.pass([arguments, procedure].map(Term::count));
         self.m.argument_count = arguments + 2;
         Next(land)
@@ -150,7 +150,7 @@ impl Native {
     /// Calls the resumption of the code that has just deoptimised, with these outputs.
     #[inline(always)]
     pub fn call_resumption(&mut self, outputs: &[Term]) -> Next {
-        self.m.arguments[..outputs.len()].copy_from_slice(outputs);
+        self.pass_slice(outputs);
         self.call_resumption_passed(outputs.len())
     }
 

@@ -3,7 +3,7 @@
 //! A procedure's expectations of its inputs only affect speed, so a brief look at them is enough. Its outputs must
 //! really be unshared variables, which is known only if every input has been seen whole and found ground.
 
-use ferrolog_term::Term;
+use ferrolog_term::{Compound, Term};
 
 use super::Entry;
 use super::interface::block_of;
@@ -17,14 +17,14 @@ const MOST_INSPECTED: u32 = 8;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Entries {
     entries: &'static [Entry],
-    /// The arguments that must be looked into to choose one.
-    deep: u64,
+    /// The arguments that any of them has expectations of.
+    examined: u64,
 }
 
 impl Entries {
     pub(crate) fn new(entries: &'static [Entry]) -> Entries {
-        let deep = |entry: &Entry| if entry.outputs == 0 { entry.ground } else { u64::MAX };
-        Entries { entries, deep: entries.iter().map(deep).fold(0, |all, own| all | own) }
+        let examined = entries.iter().fold(0, |all, entry| all | entry.ground | entry.bound | entry.outputs);
+        Entries { entries, examined }
     }
 
     pub(crate) fn is_empty(self) -> bool {
@@ -40,59 +40,70 @@ enum Groundness {
     Open,
 }
 
+#[inline(always)]
 fn groundness(term: Term, budget: &mut u32) -> Groundness {
-    let Some(compound) = term.as_compound() else {
-        return if term.is_var() { Groundness::Open } else { Groundness::Ground };
-    };
+    match term.deref() {
+        term if term.is_atomic() => Groundness::Ground,
+        term => term.as_compound().map_or(Groundness::Open, |compound| groundness_inside(compound, budget)),
+    }
+}
+
+fn groundness_inside(compound: Compound, budget: &mut u32) -> Groundness {
     if *budget == 0 || compound.arity() > 16 {
         return Groundness::TooLarge;
     }
     *budget -= 1;
-    for part in compound.cells().iter().map(|part| part.deref()).filter(|part| !part.is_atomic()) {
-        match groundness(part, budget) {
-            Groundness::Ground => {}
-            found => return found,
-        }
+    let mut parts = compound.cells().iter().map(|&part| groundness(part, budget));
+    parts.find(|&found| found != Groundness::Ground).unwrap_or(Groundness::Ground)
+}
+
+/// The positions of the bits of a mask, from the lowest.
+#[inline(always)]
+fn positions(mask: u64) -> impl Iterator<Item = usize> {
+    let rests = std::iter::successors(Some(mask), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+}
+
+/// Whether each variable in a call is an argument by itself, and occurs once.
+fn are_variables_apart(arguments: &[Term]) -> bool {
+    arguments.iter().map(|argument| argument.deref()).enumerate().all(|(position, argument)| match argument.is_var() {
+        true => argument.is_plain_var() && arguments[..position].iter().all(|earlier| earlier.deref() != argument),
+        false => groundness(argument, &mut { MOST_INSPECTED }) == Groundness::Ground,
+    })
+}
+
+/// Whether a procedure suits a call, in which the arguments at `unbound` are variables.
+#[inline(always)]
+fn suits(entry: &Entry, arguments: &[Term], unbound: u64) -> bool {
+    if (entry.ground | entry.bound) & unbound != 0 || entry.outputs & !unbound != 0 {
+        return false;
+    } else if entry.outputs != 0 {
+        return are_variables_apart(arguments);
     }
-    Groundness::Ground
+    positions(entry.ground).all(|position| groundness(arguments[position], &mut { MOST_INSPECTED }) != Groundness::Open)
 }
 
 /// The block that runs a call of `id` natively, if one of its procedures suits the argument registers.
+#[inline(never)]
 pub(crate) fn enter_native(m: &mut Machine, id: PredicateId) -> Option<Next> {
     let predicate = m.database.predicate(id);
-    let (Entries { entries, deep }, arity) = (predicate.native, predicate.functor.arity().min(64));
+    let (Entries { entries, examined }, arity) = (predicate.native, predicate.functor.arity());
     // A delimited continuation can hold only the frames of the interpreter.
-    if entries.is_empty() || m.is_delimited() {
+    if m.is_delimited() {
         return None;
     }
-    let (mut ground, mut bound, mut fresh, mut opaque) = (0_u64, 0_u64, 0_u64, false);
-    for position in 0..arity {
-        let argument = m.arguments[position].deref();
-        m.arguments[position] = argument;
-        if argument.is_var() {
-            fresh |= 1 << position;
-            opaque |= argument.is_attributed() || m.arguments[..position].contains(&argument);
-            continue;
-        }
-        let found = match argument.is_compound() {
-            true if deep >> position & 1 == 1 => groundness(argument, &mut { MOST_INSPECTED }),
-            true => Groundness::TooLarge,
-            false => Groundness::Ground,
-        };
-        bound |= 1 << position;
-        ground |= u64::from(found != Groundness::Open) << position;
-        opaque |= found != Groundness::Ground;
+    let mut unbound = 0;
+    for position in positions(examined) {
+        m.arguments[position] = m.arguments[position].deref();
+        unbound |= u64::from(m.arguments[position].is_var()) << position;
     }
-    let fresh = if opaque { 0 } else { fresh };
-    let suits =
-        |entry: &&Entry| entry.ground & !ground == 0 && entry.bound & !bound == 0 && entry.outputs & !fresh == 0;
-    let entry = entries.iter().find(suits)?;
+    let entry = entries.iter().find(|entry| suits(entry, &m.arguments[..arity], unbound))?;
     // Outputs go last, which is where most are.
-    if entry.outputs.count_ones() + entry.outputs.trailing_zeros().min(arity as u32) != arity as u32 {
-        for position in (0..arity).rev().filter(|position| entry.outputs >> position & 1 == 1) {
-            let later_outputs = (entry.outputs >> position >> 1).count_ones() as usize;
-            m.arguments[position..arity - later_outputs].rotate_left(1);
-        }
+    let are_last = entry.outputs.count_ones() + entry.outputs.trailing_zeros().min(arity as u32) == arity as u32;
+    for (moved, position) in positions(if are_last { 0 } else { entry.outputs }).enumerate() {
+        let output = m.arguments[position - moved];
+        m.move_registers(position - moved + 1..arity, position - moved);
+        m.arguments[arity - 1] = output;
     }
     Some(Next(block_of(m.native.program.procedures[entry.procedure as usize].run)))
 }

@@ -7,6 +7,9 @@
 //! variable, that a block takes as many values as were pushed with it, that a barrier is one, and that an upcoming
 //! variable is placed at once. Only the blocks of a [`Program`](super::Program) are ever given a [`Native`], and making
 //! a program is `unsafe`. So the generated code has one `unsafe` block, which vouches for all of it.
+//!
+//! A method that is inlined into generated code calls only functions that are marked `#[inline]`. rustc divides a
+//! program among many units, and leaves a call of any other, such as `array::map` or `copy_from_slice`, as a call.
 
 use std::cmp::Ordering;
 

@@ -21,7 +21,7 @@ impl Native {
     #[inline]
     pub fn has_functor(&mut self, term: Term, name: Term, arity: Term) -> Option<bool> {
         let found = term.name_and_arity()?;
-        (name.is_atom() && arity.is_small_int()).then_some(found == [name, arity])
+        (name.is_atom() && arity.is_small_int()).then_some(found[0] == name && found[1] == arity)
     }
 
     /// `functor(-Term, +Name, +Arity)`.
@@ -104,6 +104,13 @@ impl Native {
     pub fn predecessor(&mut self, after: Term) -> Option<[Term; 1]> {
         let after = after.as_small_int().filter(|&after| after >= 0)?;
         Some([if after == 0 { Term::FAILED } else { Term::int(after - 1) }])
+    }
+
+    /// `'$$count'`.
+    #[inline(always)]
+    pub fn count_inference(&mut self) -> Option<bool> {
+        self.m.inferences += 1;
+        Some(true)
     }
 
     /// `char_type(+Character, +Set)` and `code_type/2`. Given a constant, it compiles to the test for that set alone.
