@@ -224,6 +224,7 @@ impl Walker<'_, '_> {
         let list_of = |element: Inst| if element.is_ground() { Inst::Ground } else { Inst::Spine };
         match (builtin.name(), inputs) {
             ("$$bag_add", [template]) => self.template_inst = state.inst(template),
+            ("$claimed_rest", [list, rest]) => state.learn(rest, state.inst(list)),
             ("$$bag_close", [tail, list]) => state.learn(list, list_of(self.template_inst).max(state.inst(tail))),
             ("bagof" | "setof", [_, _, list]) => state.learn(list, list_of(self.template_inst)),
             ("$range", bounds) => bounds.iter().for_each(|bound| state.learn(bound, Inst::Int)),

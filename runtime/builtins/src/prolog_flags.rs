@@ -15,6 +15,7 @@ use ferrolog_io::messages::{report, shown};
 use ferrolog_io::stream::{Encoding, Streams};
 use ferrolog_io::write::quoted;
 use ferrolog_loader::{Holding, Loader, check_syntax_is_open, hold, set_syntax_of, syntax_of};
+use ferrolog_platform::process::processors;
 use ferrolog_reader::{Diagnostic, Syntax, read_term};
 use ferrolog_term::{Fallible, Functor, Heap, Lists, Solved, Stop, Stored, Term, names};
 
@@ -123,6 +124,7 @@ fn set_live(m: &mut Machine, module: ModuleId, name: &str, value: Term) -> Falli
         _ => {}
     }
     set_syntax_of(m, module, syntax);
+    m.lasting_changes.by_program += 1;
     Ok(())
 }
 
@@ -143,6 +145,7 @@ fn computed(m: &mut Machine, name: &str) -> Option<Term> {
         "os_argv" => atoms(m, std::env::args_os().map(lossy).collect()),
         "executable" => m.atom(&lossy(std::env::current_exe().ok()?.into())),
         "pid" => Term::int(std::process::id().into()),
+        "cpu_count" => Term::count(processors()),
         "tmp_dir" => temporary_directory(m).ok().map(|directory| m.atom(&directory))?,
         "arch" => m.atom(&[std::env::consts::ARCH, std::env::consts::OS].join("-")),
         "dialect" => m.heap.atom(name_of(DIALECTS, m.flags.dialect)?),

@@ -227,10 +227,12 @@ fn set_random(m: &mut Machine, arguments: &[Term]) -> Solved {
         (None, None) => return Err(m.type_error("seed", value)),
     };
     m.seed_random(seed);
+    m.arithmetic.is_repeatable = m.atomic_text(value).is_none_or(|text| &*text != "random");
     Ok(true)
 }
 
 fn random_property(m: &mut Machine, arguments: &[Term]) -> Solved {
+    m.arithmetic.is_repeatable = true;
     let state = m.heap.integer(m.heap.arithmetic.random.state() as i64);
     let property = m.term("state", &[state]);
     Ok(m.unify(arguments[0], property))

@@ -32,7 +32,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     .does(Effects::CHANGES_OWN_TERMS),
     Builtin::semidet("$nb_linkarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_term))
         .does(Effects::CHANGES_OWN_TERMS),
-    Builtin::semidet("$nb_setarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_copy))
+    Builtin::semidet("$nb_setarg(+,+,@)", |m, a| change_argument(m, a, Machine::link_own_copy))
         .does(Effects::CHANGES_OWN_TERMS),
     Builtin::semidet("$same_term(@,@)", same_term).pure(),
     Builtin::semidet("blob(@,-)", blob).pure(),

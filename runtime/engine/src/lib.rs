@@ -12,6 +12,7 @@ pub mod database;
 pub mod effects;
 mod few;
 pub mod flags;
+pub mod forking;
 pub mod form;
 pub mod hooks;
 #[allow(unsafe_code)]

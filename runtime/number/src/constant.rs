@@ -43,6 +43,7 @@ impl Constant {
     #[inline]
     pub fn apply(self, context: &mut Context) -> Result<Number, Error> {
         context.has_varied |= !self.is_pure();
+        context.has_read_clock |= matches!(self, Self::Cputime | Self::Realtime);
         let just_above = |nearest: f64| context.flags.rounding().correct(nearest, || Some(Ordering::Greater));
         Ok(match self {
             Self::Pi => Number::Float(just_above(consts::PI)),

@@ -18,6 +18,10 @@ pub struct Context {
     pub random: Random,
     /// Set by each function whose value differs from one time to the next.
     pub has_varied: bool,
+    /// Set by those among them that read a clock.
+    pub has_read_clock: bool,
+    /// Whether the program has chosen or seen the state of `random`, and so may rely on which numbers come.
+    pub is_repeatable: bool,
 }
 
 impl Default for Context {
@@ -29,6 +33,8 @@ impl Default for Context {
             max_work: usize::MAX,
             random: Random::default(),
             has_varied: false,
+            has_read_clock: false,
+            is_repeatable: false,
         }
     }
 }

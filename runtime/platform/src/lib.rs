@@ -6,6 +6,7 @@
 
 pub mod children;
 pub mod files;
+pub mod fork;
 pub mod interrupt;
 pub mod memory;
 pub mod process;

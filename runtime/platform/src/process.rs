@@ -25,6 +25,12 @@ pub fn available_memory() -> usize {
     })
 }
 
+/// The processors that this process can use at once: the machine's, or fewer in a container.
+pub fn processors() -> usize {
+    static PROCESSORS: OnceLock<usize> = OnceLock::new();
+    *PROCESSORS.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
+}
+
 /// The least memory limit of the control groups that `groups` lists and of those above them, in version 1 or 2.
 fn group_limit(groups: &str, root: &Path) -> Option<usize> {
     let files = groups.lines().filter_map(|line| match line.split_once(':')?.1.split_once(":/")? {

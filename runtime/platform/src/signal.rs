@@ -174,6 +174,12 @@ impl Subscription {
     }
 }
 
+/// Whether this is the thread of a machine that has the process to itself.
+pub fn owns_process() -> bool {
+    // SAFETY: asks for the identity of this thread.
+    OWNER.get() == Some(&(unsafe { libc::pthread_self() } as usize))
+}
+
 /// Whether a signal has arrived that is to end the process.
 pub fn is_asked_to_end() -> bool {
     ARRIVED.load(SeqCst) & WINDING_UP.load(SeqCst) != 0

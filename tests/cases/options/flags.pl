@@ -110,7 +110,7 @@ refused(flag, Flag, set_prolog_flag(Flag, 0)) :-
 harmless(flag, Flag, Reason, with_flag(Flag, Value, true)) :-
     member(Flag-Value-Reason,
            [ autoload-false-'in SWI-Prolog it loads the libraries at once',
-             cpu_count-1-'there is one thread',
+             cpu_count-1-'it only says where goals run',
              gc-false-'collection cannot be seen',
              generate_debug_info-false-'the tracer needs no preparation',
              last_call_optimisation-false-'it would only use more memory',

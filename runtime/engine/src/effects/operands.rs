@@ -21,7 +21,7 @@ const READING_FLAGS: &[&str] = &[
     "optimise_debug",
 ];
 /// The flags that differ from one run to the next.
-const VARYING_FLAGS: &[&str] = &["argv", "tty_control", "color_term"];
+const VARYING_FLAGS: &[&str] = &["argv", "tty_control", "color_term", "cpu_count"];
 /// The flags that tell of the process's environment.
 const PROCESS_FLAGS: &[&str] = &["os_argv", "pid", "executable", "tmp_dir"];
 

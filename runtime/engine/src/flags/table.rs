@@ -69,7 +69,7 @@ pub const FLAGS: &[(&str, Kind, &str)] = &[
     ("os_argv", Kind::Any, ""),
     ("executable", Kind::ReadOnly, ""),
     ("pid", Kind::ReadOnly, ""),
-    ("cpu_count", Kind::Integer, "1"),
+    ("cpu_count", Kind::Integer, ""),
     ("tmp_dir", Kind::Atom, ""),
     ("arch", Kind::ReadOnly, ""),
     ("dialect", Kind::ReadOnly, ""),

@@ -4,9 +4,19 @@ use ferrolog_term::{Atom, Compound, Term, names};
 
 use super::Machine;
 
+/// Counts of changes that backtracking does not undo, by which one can tell that there have been none.
+#[derive(Clone, Copy, Default, Debug)]
+pub struct LastingChanges {
+    /// Those to terms, global variables and flags, but for the terms that libraries keep to themselves.
+    pub by_program: u64,
+    /// Those to global variables, and to terms that are older than the running query.
+    pub outside_query: u64,
+}
+
 impl Machine {
     /// `nb_linkarg/3`. A term that has just been built keeps the values that it was built from.
     pub fn link_term(&mut self, compound: Compound, index: usize, value: Term) {
+        self.lasting_changes.by_program += 1;
         self.settle_new_parts(value);
         self.link_argument(compound, index, value);
     }
@@ -16,6 +26,7 @@ impl Machine {
     pub fn link_argument(&mut self, compound: Compound, index: usize, value: Term) {
         let cell = self.replace_argument(compound, index, value);
         if cell < self.driver.base() {
+            self.lasting_changes.outside_query += 1;
             self.savepoints.has_changed_globals = true;
             if value.deref().is_pointer() {
                 self.collector.note_link(cell);
@@ -35,6 +46,7 @@ impl Machine {
             let holder = self.structure(names::TUPLE, [Term::NIL]);
             self.freeze_heap();
             self.globals.insert(key, holder);
+            self.lasting_changes.outside_query += 1;
             self.savepoints.has_changed_globals = true;
             holder.as_compound().expect("a structure is a compound")
         })
@@ -43,6 +55,7 @@ impl Machine {
     /// Forgets a global variable.
     pub fn remove_global(&mut self, key: Atom) {
         self.globals.remove(&key);
+        self.lasting_changes.by_program += 1;
         self.savepoints.has_changed_globals = true;
     }
 
@@ -53,6 +66,12 @@ impl Machine {
 
     /// `nb_setarg/3`, with `index` counted from zero.
     pub fn link_copy(&mut self, compound: Compound, index: usize, value: Term) {
+        self.lasting_changes.by_program += 1;
+        self.link_own_copy(compound, index, value);
+    }
+
+    /// The same, for a term that a library keeps to itself.
+    pub fn link_own_copy(&mut self, compound: Compound, index: usize, value: Term) {
         let copy = self.duplicate(value, true);
         self.link_argument(compound, index, copy);
     }

@@ -144,6 +144,8 @@ pub struct Machine {
     pub(crate) functions: FxHashMap<Functor, Function>,
     /// Global variables, each the sole argument of a compound that backtracking never frees.
     globals: FxHashMap<Atom, Term>,
+    /// How often terms and global variables have been changed for good.
+    pub lasting_changes: globals::LastingChanges,
     pub(crate) driver: driver::Driver,
     collector: collector::Collector,
     cleanups: Vec<*mut choice::ChoicePoint>,
@@ -208,6 +210,7 @@ impl Machine {
             hooks: hooks.with(program.packages),
             functions: FxHashMap::default(),
             globals: FxHashMap::default(),
+            lasting_changes: globals::LastingChanges::default(),
             driver: driver::Driver::new(options),
             collector: collector::Collector::new(options.stress),
             cleanups: Vec::new(),
