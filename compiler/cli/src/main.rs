@@ -9,6 +9,10 @@ use commands::{bench, build, cache, check, completions, explain, repl, run};
 use ferrolog_cli::Job;
 use ferrolog_cli::packed::Packed;
 
+/// The allocator that executables have, so that `ferrolog run` has it too.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Compiles Prolog programs to native executables. With no command, answers queries at a prompt.
 #[derive(Parser)]
 #[command(name = "ferrolog", version, after_help = EXAMPLES)]

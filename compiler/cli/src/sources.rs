@@ -53,7 +53,7 @@ name = "{}"
 edition = "2024"
 
 [dependencies]
-ferrolog-runtime = {{ path = "runtime/ferrolog-runtime" }}
+ferrolog-runtime = {{ path = "runtime/ferrolog-runtime", features = ["allocator"] }}
 
 [workspace]
 
