@@ -74,8 +74,8 @@ name = "workspace"
 edition = "2024"
 
 [dependencies]
-ferrolog-runtime = {{ path = "runtime/ferrolog-runtime" }}
-ferrolog-runtime-core = {{ path = "runtime/ferrolog-runtime-core" }}
+ferrolog-runtime = {{ path = "runtime/ferrolog-runtime", features = ["allocator"] }}
+ferrolog-runtime-core = {{ path = "runtime/ferrolog-runtime-core", features = ["allocator"] }}
 
 [workspace]
 exclude = ["runtime"]

@@ -449,6 +449,13 @@ impl Term {
         }
     }
 
+    /// Dereferences the term, and gives its key unless it is a variable.
+    #[inline(always)]
+    pub fn key_if_bound(self) -> Option<u64> {
+        // Atoms and small integers, which are the commonest keys, have both low bits set.
+        if self.0 & 3 == 3 { Some(self.0) } else { self.bound().map(Term::key) }
+    }
+
     /// The word itself, for a `match` on atoms and small numbers.
     #[inline(always)]
     pub const fn bits(self) -> u64 {

@@ -39,6 +39,18 @@ enum Binding {
     AnyAcyclic,
 }
 
+/// What looking at the roots of two terms has found.
+enum Roots {
+    Settled(Unified),
+    /// They are these two compounds or boxes, dereferenced, with the same tag.
+    Alike(Term, Term),
+}
+
+#[inline(never)]
+fn same_boxes(a: Term, b: Term) -> bool {
+    a.box_words() == b.box_words()
+}
+
 /// How deep, and how far along last arguments, a quick walk over two terms goes before a general loop takes over.
 pub(crate) const QUICK_DEPTH: u32 = 24;
 pub(crate) const QUICK_LENGTH: u32 = 1 << 14;
@@ -47,7 +59,16 @@ impl Heap {
     /// Unifies two terms. The hooks of attributed variables become pending goals.
     #[inline]
     pub fn unify(&mut self, a: Term, b: Term) -> bool {
-        match self.unify_quickly::<true>(a, b, 0) {
+        match self.unify_roots::<true>(a, b) {
+            Roots::Settled(Unified::Blocked) => self.unify_variable(a.deref(), b.deref(), Binding::Any) == Unified::Yes,
+            Roots::Settled(unified) => unified == Unified::Yes,
+            Roots::Alike(a, b) => self.unify_alike(a, b),
+        }
+    }
+
+    #[inline(never)]
+    fn unify_alike(&mut self, a: Term, b: Term) -> bool {
+        match self.unify_inside::<true>(a, b, 0) {
             Unified::Blocked => self.unify_generally(a, b, Binding::Any) == Unified::Yes,
             unified => unified == Unified::Yes,
         }
@@ -107,7 +128,10 @@ impl Heap {
     /// cases need no stack frame.
     #[inline(always)]
     fn unify_limited<const BIND: bool>(&mut self, a: Term, b: Term) -> Unified {
-        self.unify_roots::<BIND>(a, b, Heap::unify_wholes::<BIND>)
+        match self.unify_roots::<BIND>(a, b) {
+            Roots::Settled(unified) => unified,
+            Roots::Alike(a, b) => self.unify_wholes::<BIND>(a, b),
+        }
     }
 
     #[inline(never)]
@@ -126,30 +150,19 @@ impl Heap {
         unified
     }
 
+    /// Unifies two terms, unless they are different compounds or boxes with the same tag.
     #[inline(always)]
-    fn unify_quickly<const BIND: bool>(&mut self, a: Term, b: Term, depth: u32) -> Unified {
-        self.unify_roots::<BIND>(a, b, |heap, a, b| heap.unify_inside::<BIND>(a, b, depth))
-    }
-
-    /// Unifies two terms, leaving different compounds or boxes with the same tag to `inside`.
-    #[inline(always)]
-    fn unify_roots<const BIND: bool>(
-        &mut self,
-        a: Term,
-        b: Term,
-        inside: impl FnOnce(&mut Heap, Term, Term) -> Unified,
-    ) -> Unified {
+    fn unify_roots<const BIND: bool>(&mut self, a: Term, b: Term) -> Roots {
         let (a, b) = (a.deref(), b.deref());
-        if a == b {
-            return Unified::Yes;
-        }
-        if a.is_var() || b.is_var() {
-            return if BIND && self.bind_plain(a, b) { Unified::Yes } else { Unified::Blocked };
-        }
-        if a.tag() != b.tag() || !a.is_pointer() {
-            return Unified::No;
-        }
-        inside(self, a, b)
+        Roots::Settled(if a == b {
+            Unified::Yes
+        } else if a.is_var() || b.is_var() {
+            if BIND && self.bind_plain(a, b) { Unified::Yes } else { Unified::Blocked }
+        } else if a.tag() != b.tag() || !a.is_pointer() {
+            Unified::No
+        } else {
+            return Roots::Alike(a, b);
+        })
     }
 
     /// Binds whichever is a plain variable; of two, the newer, since it is the likelier to need no trail entry.
@@ -167,36 +180,41 @@ impl Heap {
 
     /// Unifies two different compounds or boxes with the same tag, looping on their last arguments.
     fn unify_inside<const BIND: bool>(&mut self, mut a: Term, mut b: Term, depth: u32) -> Unified {
-        if depth == QUICK_DEPTH {
-            return Unified::Blocked;
-        }
-        for _ in 0..QUICK_LENGTH {
+        'compounds: for _ in 0..QUICK_LENGTH {
             // SAFETY: both terms have the layout that their tag says, and equal functors mean equal lengths.
             unsafe {
-                let (mut p, mut q) = (a.cell(), b.cell());
-                let last = match a.tag() {
-                    tag::LIST => p.add(1),
-                    tag::COMPOUND if *p == *q => {
-                        let last = p.add(Functor((*p).0).arity());
-                        if last == p {
-                            return Unified::Yes;
+                let (mut p, mut q, mut left) = match a.tag() {
+                    tag::LIST => (a.untag(tag::LIST), b.untag(tag::LIST), 2),
+                    tag::COMPOUND => {
+                        let (p, q) = (a.untag(tag::COMPOUND), b.untag(tag::COMPOUND));
+                        if *p != *q {
+                            return Unified::No;
                         }
-                        (p, q) = (p.add(1), q.add(1));
-                        last
+                        (p.add(1), q.add(1), Functor((*p).0).arity())
                     }
-                    tag::COMPOUND => return Unified::No,
-                    _ => return (a.box_words() == b.box_words()).into(),
+                    _ => return same_boxes(a, b).into(),
                 };
-                while p < last {
-                    match self.unify_quickly::<BIND>(*p, *q, depth + 1) {
-                        Unified::Yes => (p, q) = (p.add(1), q.add(1)),
-                        other => return other,
+                while left > 0 {
+                    let (x, y) = (*p, *q);
+                    (p, q, left) = (p.add(1), q.add(1), left - 1);
+                    if x == y {
+                        continue;
+                    }
+                    match self.unify_roots::<BIND>(x, y) {
+                        Roots::Settled(Unified::Yes) => {}
+                        Roots::Settled(other) => return other,
+                        Roots::Alike(x, y) if left == 0 => {
+                            (a, b) = (x, y);
+                            continue 'compounds;
+                        }
+                        Roots::Alike(..) if depth == QUICK_DEPTH => return Unified::Blocked,
+                        Roots::Alike(x, y) => match self.unify_inside::<BIND>(x, y, depth + 1) {
+                            Unified::Yes => {}
+                            other => return other,
+                        },
                     }
                 }
-                (a, b) = ((*p).deref(), (*q).deref());
-            }
-            if a == b || a.tag() != b.tag() || !a.is_compound() {
-                return self.unify_quickly::<BIND>(a, b, depth + 1);
+                return Unified::Yes;
             }
         }
         Unified::Blocked
@@ -231,6 +249,7 @@ impl Heap {
         Ok(())
     }
 
+    #[inline(never)]
     fn unify_variable(&mut self, a: Term, b: Term, binding: Binding) -> Unified {
         // Of two attributed variables the newer is bound, as of two plain ones.
         let (var, value) = if a.is_var() && !(b.is_var() && b.0 > a.0) { (a, b) } else { (b, a) };

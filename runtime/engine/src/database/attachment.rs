@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::{Clause, Database, Definition, MetaArgument, ModuleId, Predicate, PredicateId};
 use crate::flags::OccursCheck;
 use crate::machine::Block;
-use crate::native::{Claim, Entries, Group, Name, Program, Reliance};
+use crate::native::{Claim, Entries, Group, Name, Procedure, Program, Reliance};
 
 /// What a name means, as far as can be told without reading a library.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -31,6 +31,7 @@ pub enum Meaning {
 pub(crate) struct State {
     reliances: &'static [Reliance],
     groups: &'static [Group],
+    procedures: &'static [Procedure],
     /// The positions of the claims about each name.
     about: FxHashMap<Functor, SmallVec<[u32; 2]>>,
     holds: Vec<bool>,
@@ -86,6 +87,7 @@ impl Database {
         let state = &mut self.attachment;
         (state.reliances, state.groups, state.arithmetic) =
             (program.reliances, program.groups, ArithmeticMode::of(context));
+        state.procedures = program.procedures;
         state.holds = vec![false; program.reliances.len()];
         state.unmet = program.groups.iter().map(|group| group.needs).collect();
         for (position, reliance) in (0..).zip(program.reliances) {
@@ -210,6 +212,9 @@ impl Database {
         if std::mem::replace(&mut self.attachment.holds[position], holds) == holds {
             return;
         }
+        if std::env::var_os("CLAIMS").is_some() {
+            eprintln!("CLAIM {position} {holds}");
+        } // TEMP
         let mut waiting = groups.to_vec();
         while let Some(index) = waiting.pop() {
             let (group, unmet) = (&self.attachment.groups[index as usize], &mut self.attachment.unmet[index as usize]);
@@ -226,7 +231,8 @@ impl Database {
         for member in group.members {
             let module = self.ensure_module(member.name.module);
             let id = self.entry(module, member.name.functor);
-            self.predicates[id.0 as usize].native = Entries::new(if is_attached { member.entries } else { &[] });
+            self.predicates[id.0 as usize].native =
+                Entries::new(if is_attached { member.entries } else { &[] }, self.attachment.procedures);
             self.choose_dispatch(id);
         }
     }

@@ -11,16 +11,16 @@
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
-use std::collections::VecDeque;
-use std::ops::Range;
 
-use ferrolog_term::Term;
+use ferrolog_term::{Term, tag};
 
 use super::ClauseRef;
 use super::gap::Gaps;
+use super::row::Row;
+use crate::few::for_few;
 
 /// The arguments that have a lane in a digest.
-const LANES: usize = 4;
+pub(super) const LANES: usize = 4;
 const LANE_BITS: usize = 15;
 /// A bucket of up to this many clauses is searched linearly, without an index.
 pub(super) const SMALL: usize = 8;
@@ -28,35 +28,37 @@ pub(super) const SMALL: usize = 8;
 /// The holder of a pinned bucket.
 pub(super) const PINNED: *const Term = std::ptr::without_provenance(usize::MAX);
 
-/// A hash of the keys of the first few arguments. The highest bit of each lane says whether its argument has a key.
-#[derive(Clone, Copy, Default)]
+/// A hash of the keys of the first few arguments, each in a *lane* whose highest bit says that it has one. The lanes
+/// follow the tag of an integer, so that a choice point can hold the word as it is.
+#[derive(Clone, Copy)]
 pub(super) struct Digest(pub(super) u64);
 
 impl Digest {
-    const HAS_KEY: u64 = 1 << (LANE_BITS - 1);
-    /// That bit of each lane.
-    const HAVE_KEYS: u64 = Digest::HAS_KEY * ((1 << (LANES * LANE_BITS)) / ((1 << LANE_BITS) - 1));
+    pub(super) const NO_KEYS: Digest = Digest(tag::INT);
+    const TAG_BITS: usize = 3;
+    /// The highest bit of each lane.
+    const HAVE_KEYS: u64 = ((1 << (LANES * LANE_BITS)) / ((1 << LANE_BITS) - 1)) << (Digest::TAG_BITS + LANE_BITS - 1);
 
     #[inline(always)]
     pub(super) fn add(&mut self, lane: usize, key: u64) {
-        let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - (LANE_BITS - 1));
-        self.0 |= (hash | Digest::HAS_KEY) << (lane * LANE_BITS);
+        let hash = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - (LANE_BITS - 1))) + (1 << (LANE_BITS - 1));
+        self.0 |= hash << (Digest::TAG_BITS + lane * LANE_BITS);
     }
 
     /// Whether the hashes agree in each lane where both have one.
     #[inline(always)]
     pub(super) fn may_match(self, other: Digest) -> bool {
-        let both = self.0 & other.0 & Digest::HAVE_KEYS;
+        let both = self.0 & (other.0 & Digest::HAVE_KEYS);
         (self.0 ^ other.0) & (both - (both >> (LANE_BITS - 1))) == 0
     }
 
     /// The number of lanes up to the last that has a key.
     pub(super) fn lanes(self) -> u8 {
-        (u64::BITS - self.0.leading_zeros()) as u8 / LANE_BITS as u8
+        (self.0.ilog2() as usize / LANE_BITS) as u8
     }
 
     pub(super) fn first_lane(self) -> Digest {
-        Digest(self.0 & ((1 << LANE_BITS) - 1))
+        Digest(self.0 & ((1 << (Digest::TAG_BITS + LANE_BITS)) - 1))
     }
 }
 
@@ -68,7 +70,7 @@ pub(super) struct Candidate {
 
 impl Candidate {
     pub(super) fn new(clause: ClauseRef, arity: usize) -> Candidate {
-        let mut digest = Digest::default();
+        let mut digest = Digest::NO_KEYS;
         for lane in 0..arity.min(LANES) {
             if let Some(key) = clause.key(lane) {
                 digest.add(lane, key);
@@ -80,10 +82,7 @@ impl Candidate {
 
 #[derive(Default)]
 pub(super) struct Bucket {
-    /// The entries, which are kept contiguous in their ring buffer so that a cursor can treat them as a slice.
-    entries: VecDeque<Candidate>,
-    /// The position of the first entry. Positions stay put when an entry is added or dropped in front.
-    pub(super) origin: isize,
+    pub(super) row: Row<Candidate>,
     /// The number of leading entries known to be erased.
     pub(super) skipped: usize,
     pub(super) live: usize,
@@ -93,24 +92,23 @@ pub(super) struct Bucket {
 }
 
 impl Bucket {
-    pub(super) fn of<'a>(entries: impl Iterator<Item = &'a Candidate>) -> Box<Bucket> {
-        let entries: Vec<Candidate> = entries.filter(|entry| !entry.clause.is_discarded()).cloned().collect();
-        Box::new(Bucket { live: entries.len(), entries: entries.into(), ..Bucket::default() })
+    /// A bucket of those `entries` that have not been discarded, with room for `expected`.
+    pub(super) fn of<'a>(entries: impl Iterator<Item = &'a Candidate>, expected: usize) -> Box<Bucket> {
+        let mut row = Row::with_capacity(expected);
+        entries.filter(|entry| !entry.clause.is_discarded()).for_each(|entry| row.push_back(entry.clone()));
+        Box::new(Bucket { live: row.len(), row, ..Bucket::default() })
     }
 
     #[inline(always)]
     pub(super) fn entries(&self) -> &[Candidate] {
-        self.entries.as_slices().0
-    }
-
-    pub(super) fn positions(&self) -> Range<isize> {
-        self.origin..self.origin + self.entries.len() as isize
+        &self.row
     }
 
     /// Starts to fetch the first few clauses into the processor's cache, so that the waits for them overlap.
     #[inline(always)]
     pub(super) fn prefetch(&self) {
-        self.entries()[self.skipped..].iter().take(SMALL).for_each(|entry| entry.clause.prefetch());
+        let entries = &self.row[self.skipped..];
+        for_few(entries.len().min(SMALL), |index| entries[index].clause.prefetch());
     }
 
     #[inline(always)]
@@ -126,40 +124,26 @@ impl Bucket {
         holder >= top && (holder == PINNED || unsafe { *holder } == self.address())
     }
 
+    #[inline]
     pub(super) fn add(&mut self, entry: Candidate, in_front: bool, top: *const Term) {
         self.live += 1;
         if in_front && !self.is_held(top) {
             self.drop_skipped();
         }
-        let positions = self.positions();
         if let Some(gaps) = self.gaps.get_mut() {
-            gaps.confine(positions);
+            gaps.confine(self.row.positions());
         }
         if in_front {
-            self.entries.push_front(entry);
-            (self.origin, self.skipped) = (self.origin - 1, 0);
+            self.row.push_front(entry);
+            self.skipped = 0;
         } else {
-            self.entries.push_back(entry);
-        }
-        if !self.entries.as_slices().1.is_empty() {
-            self.centre();
+            self.row.push_back(entry);
         }
     }
 
     #[inline]
     fn drop_skipped(&mut self) {
-        self.origin += self.skipped as isize;
-        (0..std::mem::take(&mut self.skipped)).for_each(|_| _ = self.entries.pop_front());
-    }
-
-    /// Moves the entries to the middle of a new buffer, with room at each end for half as many again.
-    fn centre(&mut self) {
-        let room = self.entries.len() / 2 + 2;
-        let mut centred = VecDeque::with_capacity(self.entries.len() + 2 * room);
-        centred.resize(room, self.entries[0].clone());
-        centred.append(&mut self.entries);
-        centred.drain(..room);
-        self.entries = centred;
+        (0..std::mem::take(&mut self.skipped)).for_each(|_| self.row.drop_first());
     }
 }
 
@@ -182,23 +166,20 @@ impl Retired {
     pub(super) fn note_erasure(&mut self, bucket: &mut Box<Bucket>, clause: &ClauseRef, top: *const Term) {
         bucket.live -= 1;
         // If no other clause is erased then none need be looked at, which would take a line of the processor's cache.
-        let is_only = bucket.entries.len() == bucket.skipped + bucket.live + 1;
+        let is_only = bucket.row.len() == bucket.skipped + bucket.live + 1;
         let erased = |entry: &Candidate| entry.clause == *clause || !is_only && entry.clause.is_discarded();
-        while bucket.entries.get(bucket.skipped).is_some_and(erased) {
+        while bucket.row.get(bucket.skipped).is_some_and(erased) {
             bucket.skipped += 1;
         }
         if !bucket.is_held(top) {
             bucket.drop_skipped();
-            while bucket.entries.pop_back_if(|entry| erased(entry)).is_some() {}
-        }
-        if bucket.entries.len() > 2 * bucket.live + SMALL {
-            if bucket.is_held(top) {
-                let compact = Bucket::of(bucket.entries.iter());
-                self.add(std::mem::replace(bucket, compact), top);
-            } else {
-                bucket.entries.retain(|entry| !erased(entry));
-                bucket.gaps.set(None);
+            while bucket.row.last().is_some_and(erased) {
+                bucket.row.drop_last();
             }
+        }
+        if bucket.row.len() > 2 * bucket.live + SMALL {
+            let compact = Bucket::of(bucket.row.iter(), bucket.live);
+            self.add(std::mem::replace(bucket, compact), top);
         }
     }
 }

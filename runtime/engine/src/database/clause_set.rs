@@ -3,11 +3,11 @@
 use ferrolog_term::Term;
 use rustc_hash::FxHashSet;
 
-use super::bucket::{Bucket, Candidate, Digest, PINNED, Retired, SMALL};
+use super::bucket::{Bucket, Candidate, Digest, LANES, PINNED, Retired, SMALL};
 use super::cursor::Extent;
 use super::indexes::Indexes;
 use super::shortcut::Shortcut;
-use super::{Clause, ClauseRef, Cursor, PredicateId};
+use super::{Clause, ClauseRef, Cursor, Database, PredicateId};
 use crate::Machine;
 
 /// A predicate gets a shortcut when the interpreter has called it this often without a change.
@@ -65,14 +65,6 @@ impl ClauseSet {
         self.drop_shortcut();
     }
 
-    /// Makes a shortcut that lasts until the next change, if there are few clauses.
-    #[cold]
-    fn make_shortcut(&mut self, arity: usize) {
-        if self.len() <= SMALL {
-            self.shortcut = Shortcut::of(&self.iter().collect::<Vec<_>>(), arity);
-        }
-    }
-
     #[inline]
     pub(super) fn drop_shortcut(&mut self) {
         if std::mem::take(&mut self.calls_since_change) == CALLS_BEFORE_SHORTCUT {
@@ -122,33 +114,51 @@ impl ClauseSet {
         let Some(old) = self.all.take() else { return };
         let mut entries: Vec<&Candidate> = old.entries().iter().collect();
         entries.sort_by_key(|entry| key(&entry.clause));
-        self.all = Some(Bucket::of(entries.into_iter()));
+        self.all = Some(Bucket::of(entries.into_iter(), old.live));
         self.retired.add(old, top);
+    }
+
+    /// The digest of the arguments of a call, as far as they can rule out clauses.
+    #[inline(always)]
+    fn digest_of(&self, arguments: &[Term]) -> Digest {
+        let (mut digest, lanes) = (Digest::NO_KEYS, usize::from(self.lanes).min(arguments.len()));
+        for lane in 0..LANES {
+            let Some(argument) = arguments[..lanes].get(lane) else { break };
+            if let Some(key) = argument.key_if_bound() {
+                digest.add(lane, key);
+                if lane == 0 && !self.first_is_ambiguous {
+                    break;
+                }
+            }
+        }
+        digest
     }
 
     /// A cursor over the clauses that are alive at `generation` and that a call with these arguments may match.
     #[inline(always)]
     fn candidates(&mut self, arguments: &[Term], generation: u64) -> Cursor {
         let Some(all) = self.all.as_deref() else { return Cursor::SPENT };
-        let mut digest = Digest::default();
-        for (lane, argument) in arguments.iter().take(self.lanes.into()).enumerate() {
-            let argument = argument.deref();
-            if !argument.is_var() {
-                digest.add(lane, argument.key());
-                if lane == 0 && !self.first_is_ambiguous {
-                    break;
-                }
-            }
-        }
         let extent = if all.live > SMALL { narrowest(&mut self.indexes, arguments, all) } else { all.extent() };
-        Cursor::new(extent, digest, generation)
+        Cursor::new(extent, self.digest_of(arguments), generation)
     }
 }
 
 /// Kept out of line, as [`ClauseSet::candidates`] is copied into each caller.
 #[inline(never)]
 fn narrowest(indexes: &mut Option<Box<Indexes>>, arguments: &[Term], all: &Bucket) -> Extent {
-    indexes.get_or_insert_default().narrowest(arguments, all)
+    #[cold]
+    fn new() -> Box<Indexes> {
+        Box::default()
+    }
+    indexes.get_or_insert_with(new).narrowest(arguments, all)
+}
+
+impl Database {
+    /// [`Machine::candidates`], for a predicate that is not watched.
+    #[inline(always)]
+    pub(crate) fn unwatched_candidates(&mut self, predicate: PredicateId, arguments: &[Term]) -> Cursor {
+        self.predicates[predicate.0 as usize].clauses.candidates(arguments, self.generation)
+    }
 }
 
 impl Machine {
@@ -159,16 +169,26 @@ impl Machine {
         self.database.predicate(predicate).clauses.shortcut.find(arguments).map(|clause| std::ptr::from_ref(&**clause))
     }
 
-    /// Notes that [`Machine::sole_candidate`] has found nothing for a call.
+    /// [`Machine::candidates`], where [`Machine::sole_candidate`] has found nothing.
     #[inline(always)]
-    pub(crate) fn note_search(&mut self, predicate: PredicateId) {
-        let predicate = &mut self.database.predicates[predicate.0 as usize];
-        // Each call of a watched predicate must be seen.
-        if predicate.clauses.calls_since_change < CALLS_BEFORE_SHORTCUT && !predicate.is_watched {
-            predicate.clauses.calls_since_change += 1;
-            if predicate.clauses.calls_since_change == CALLS_BEFORE_SHORTCUT {
-                predicate.clauses.make_shortcut(predicate.functor.arity());
-            }
+    pub(crate) fn several_candidates(&mut self, predicate: PredicateId, arguments: &[Term]) -> Cursor {
+        if self.database.predicate(predicate).clauses.calls_since_change < CALLS_BEFORE_SHORTCUT {
+            self.note_early_call(predicate, arguments);
+        }
+        self.database.unwatched_candidates(predicate, arguments)
+    }
+
+    /// Notes a call of a predicate that has no shortcut yet. One that is watched never gets any.
+    #[cold]
+    fn note_early_call(&mut self, id: PredicateId, arguments: &[Term]) {
+        let predicate = &mut self.database.predicates[id.0 as usize];
+        if predicate.is_watched {
+            return (self.hooks.tabling.note_call)(self, id, arguments);
+        }
+        let clauses = &mut predicate.clauses;
+        clauses.calls_since_change += 1;
+        if clauses.calls_since_change == CALLS_BEFORE_SHORTCUT && clauses.len() <= SMALL {
+            clauses.shortcut = Shortcut::of(&clauses.iter().collect::<Vec<_>>(), arguments.len());
         }
     }
 
@@ -178,6 +198,6 @@ impl Machine {
         if self.database.predicate(predicate).is_watched {
             (self.hooks.tabling.note_call)(self, predicate, arguments);
         }
-        self.database.predicates[predicate.0 as usize].clauses.candidates(arguments, self.database.generation)
+        self.database.unwatched_candidates(predicate, arguments)
     }
 }

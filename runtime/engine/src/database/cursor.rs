@@ -33,7 +33,7 @@ impl Extent {
 impl Bucket {
     #[inline(always)]
     pub(super) fn extent(&self) -> Extent {
-        let Range { start, end } = self.entries().as_ptr_range();
+        let Range { start, end } = self.row.addresses();
         Extent { start: start.wrapping_add(self.skipped), end, bucket: self }
     }
 }
@@ -71,7 +71,7 @@ impl Cursor {
         end: std::ptr::null(),
         bucket: std::ptr::null(),
         generation: 0,
-        digest: Digest(0),
+        digest: Digest::NO_KEYS,
     };
 
     #[inline(always)]
@@ -120,12 +120,6 @@ impl Cursor {
         }
     }
 
-    /// Whether the next clause is a fact.
-    #[inline(always)]
-    pub(crate) fn is_at_fact(&self) -> bool {
-        self.peek().is_some_and(|entry| !entry.clause.is_rule())
-    }
-
     /// The next clause. It stays valid until the database changes.
     #[inline(always)]
     pub fn next<'clause>(&mut self) -> Option<&'clause ClauseRef> {
@@ -138,32 +132,42 @@ impl Cursor {
     /// Pushes a choice point that holds `arguments` and then this cursor, which has given a clause and has another.
     #[inline(always)]
     pub fn save(&self, m: &mut Machine, at: Checkpoint, alternative: Block, arguments: &[Term]) {
+        self.save_with(m, at, alternative, arguments.len(), |_, index| arguments[index]);
+    }
+
+    /// The same, with `count` arguments that `argument` gives.
+    #[inline(always)]
+    pub(crate) fn save_with(
+        &self,
+        m: &mut Machine,
+        at: Checkpoint,
+        alternative: Block,
+        count: usize,
+        argument: impl Fn(&Machine, usize) -> Term,
+    ) {
         // SAFETY: the bucket is alive, and the choice point has that many words to fill.
         unsafe {
             let bucket = &*self.bucket;
+            let own = m.choice_stack_top().sub(Cursor::WORDS);
             if m.is_in_engine() {
+                std::hint::cold_path();
                 bucket.holder.set(PINNED);
-            }
-            let held = bucket.is_held(m.choice_top());
-            let saved = m.open_choice(alternative, arguments.len() + Cursor::WORDS, at);
-            for_few(arguments.len(), |index| *saved.add(index) = arguments[index]);
-            let own = saved.add(arguments.len());
-            let number = |value: u64| Term::from_bits(value << 3 | tag::INT);
-            let position = bucket.origin + self.upcoming.offset_from(bucket.entries().as_ptr());
-            let words = [bucket.address(), number(position as u64), number(self.generation), number(self.digest.0)];
-            own.cast::<[Term; Cursor::WORDS]>().write(words);
-            if !held {
+            } else if !bucket.is_held(m.choice_stack_top()) {
                 bucket.holder.set(own);
             }
+            let saved = m.open_choice(alternative, count + Cursor::WORDS, at);
+            let words =
+                [bucket.address(), self.position(), Term::int(self.generation as i64), Term::from_bits(self.digest.0)];
+            saved.add(count).cast::<[Term; Cursor::WORDS]>().write(words);
+            for_few(count, |index| *saved.add(index) = argument(m, index));
         }
     }
 
-    /// Moves the cursor that a choice point has saved in these words on to this one, which has come from it and has another clause.
+    /// Where its next clause is in its bucket.
     #[inline(always)]
-    pub(crate) fn update(&self, words: &mut [Term; Cursor::WORDS]) {
-        // SAFETY: the choice point has kept the bucket alive, and the cursor points into it.
-        let position = unsafe { (*self.bucket).origin + self.upcoming.offset_from((*self.bucket).entries().as_ptr()) };
-        words[1] = Term::int(position as i64);
+    fn position(&self) -> Term {
+        // SAFETY: a cursor that is saved has a bucket, which is alive.
+        Term::int(unsafe { (*self.bucket).row.position_of(self.upcoming) } as i64)
     }
 
     /// Backtracks to the newest choice point, which [`Cursor::save`] has made, and removes it. Returns the arguments
@@ -173,15 +177,33 @@ impl Cursor {
         Cursor::saved_in(m.restore_slice())
     }
 
+    /// Backtracks to such a choice point, and takes the next clause from it. It stays for as long as it has another.
+    /// Returns the arguments too, which are valid until a choice point is pushed.
+    #[inline(always)]
+    pub(crate) fn retry<'clause, 'choice>(m: &mut Machine) -> (Option<&'clause ClauseRef>, &'choice [Term]) {
+        let words = std::ptr::from_mut(m.saved_words());
+        // SAFETY: the words stay in place until another choice point is pushed.
+        let (mut cursor, arguments) = Cursor::saved_in(unsafe { &*words });
+        let clause = cursor.next();
+        m.rewind();
+        if cursor.has_next() {
+            // SAFETY: the position is the second word after the arguments.
+            unsafe { *words.cast::<Term>().add(arguments.len() + 1) = cursor.position() };
+        } else {
+            m.pop_choice();
+        }
+        (clause, arguments)
+    }
+
     /// The cursor and the arguments in the words of a choice point made by [`Cursor::save`].
     #[inline(always)]
     pub(crate) fn saved_in(words: &[Term]) -> (Cursor, &[Term]) {
-        let (arguments, own) = words.split_last_chunk::<{ Cursor::WORDS }>().expect("a cursor was saved");
-        let digest = Digest(own[3].bits() >> 3);
+        let (arguments, &[bucket, position, generation, digest]) =
+            words.split_last_chunk().expect("a cursor was saved");
         // SAFETY: the choice point has kept the bucket alive (module invariant).
-        let bucket = unsafe { &*own[0].cell().cast::<Bucket>() };
-        let (index, generation) = ((own[1].int_value() as isize - bucket.origin) as usize, own[2].bits() >> 3);
-        let Range { start: upcoming, end } = bucket.entries()[index..].as_ptr_range();
+        let bucket = unsafe { &*bucket.untag(tag::INT).cast::<Bucket>() };
+        let (upcoming, end) = (bucket.row.address_of(position.int_value() as isize), bucket.row.addresses().end);
+        let (generation, digest) = (generation.int_value() as u64, Digest(digest.bits()));
         (Cursor { upcoming, end, bucket, generation, digest }, arguments)
     }
 

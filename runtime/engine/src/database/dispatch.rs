@@ -11,6 +11,8 @@ pub(crate) enum Dispatch {
     Interpret,
     /// Runs a compiled procedure, if one suits the call.
     Native,
+    /// Runs this compiled procedure, which suits any call.
+    Procedure(Block),
     Forward(PredicateId),
     Simple(&'static Builtin),
     Control(Block),
@@ -51,7 +53,7 @@ impl Database {
             Definition::Clauses if predicate.is_transparent || predicate.keeps_goal => Dispatch::Prepare,
             Definition::Clauses if predicate.meta.is_some() || predicate.is_det => Dispatch::Prepare,
             Definition::Clauses if predicate.native.is_empty() => Dispatch::Interpret,
-            Definition::Clauses => Dispatch::Native,
+            Definition::Clauses => predicate.native.for_any_call().map_or(Dispatch::Native, Dispatch::Procedure),
             Definition::Imported(target) | Definition::Inherited(target) => Dispatch::Forward(target),
             Definition::Builtin(builtin) => match (builtin.implementation, self.guard) {
                 (_, Some((is_watched, guard))) if is_watched(builtin) => Dispatch::Control(guard),

@@ -12,7 +12,7 @@ use super::bucket::{Bucket, Candidate};
 
 /// A run of erased entries in a bucket.
 struct Gap {
-    /// Their positions, which count like the bucket's origin.
+    /// Their positions, in the bucket's row.
     positions: Range<isize>,
     /// No call that begins at this generation or later sees any of them.
     generation: u64,
@@ -47,7 +47,7 @@ impl Gaps {
 
 impl Bucket {
     fn entry_at(&self, position: isize) -> Option<&Candidate> {
-        self.entries().get(usize::try_from(position - self.origin).ok()?)
+        self.entries().get(usize::try_from(position - self.row.positions().start).ok()?)
     }
 
     fn is_intact(&self, gap: &Gap) -> bool {
@@ -59,7 +59,7 @@ impl Bucket {
     pub(super) fn past_hidden(&self, index: usize, generation: u64) -> usize {
         let mut gaps = self.gaps.take().unwrap_or_default();
         while gaps.pop_if(|gap| !self.is_intact(gap)) {}
-        let start = self.origin + index as isize;
+        let start = self.row.positions().start + index as isize;
         let mut run = Gap { positions: start..start, generation, witness: (0, start) };
         while let Some(Candidate { clause, .. }) = self.entry_at(run.positions.end)
             && clause.died.get() <= generation
@@ -69,7 +69,7 @@ impl Bucket {
                 && gap.generation <= generation
                 && gap.positions.contains(&position)
             {
-                run.positions = start.min(gap.positions.start)..gap.positions.end.min(self.positions().end);
+                run.positions = start.min(gap.positions.start)..gap.positions.end.min(self.row.positions().end);
                 run.witness = run.witness.max(gap.witness);
             } else {
                 run.positions.end += 1;
@@ -78,7 +78,7 @@ impl Bucket {
                 }
             }
         }
-        let end = (run.positions.end - self.origin) as usize;
+        let end = (run.positions.end - self.row.positions().start) as usize;
         gaps.record(run);
         self.gaps.set(Some(gaps));
         end.max(index + 1)

@@ -10,6 +10,9 @@ use super::cursor::Extent;
 use super::shapes::ShapeIndexes;
 use super::{Clause, ClauseRef};
 
+/// So many clauses are likely to be in the processor's cache.
+const CACHED: usize = 2048;
+
 /// The clauses that an index leaves for a call.
 #[derive(Clone, Copy)]
 pub(super) struct Offer {
@@ -33,7 +36,7 @@ struct Group {
 
 impl Group {
     fn of<'a>(entries: impl Iterator<Item = &'a Candidate>) -> Group {
-        Group { bucket: Bucket::of(entries), inner: None }
+        Group { bucket: Bucket::of(entries, 4), inner: None }
     }
 
     fn add(&mut self, entry: &Candidate, in_front: bool, retired: &mut Retired, top: *const Term) {
@@ -203,7 +206,9 @@ impl Index {
             Some(Matches::Many(group)) => group,
             None => &table.unkeyed,
         };
-        bucket.prefetch();
+        if all.live > CACHED {
+            bucket.prefetch();
+        }
         Some(Offer::of(bucket))
     }
 

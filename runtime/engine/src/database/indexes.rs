@@ -51,16 +51,22 @@ impl Indexes {
     /// Few of `all` the clauses, among which are those that a call may match. Indexes are built as they are needed.
     #[inline(always)]
     pub(super) fn narrowest(&mut self, arguments: &[Term], all: &Bucket) -> Extent {
-        let mut bound = bound(arguments);
-        let Some((first, argument)) = bound.next() else { return all.extent() };
-        let mut is_only_key = || !argument.is_compound() && bound.next().is_none();
-        if !self.plans.is_contested(first) {
-            let offer = self.lookups.by_argument(first, argument, all).unwrap_or_else(|| Offer::of(all));
-            if offer.count <= SMALL || is_only_key() {
-                return offer.extent;
+        for (first, argument) in arguments.iter().enumerate() {
+            let argument = argument.deref();
+            if argument.is_var() {
+                continue;
             }
+            if !self.plans.is_contested(first) {
+                let offer = self.lookups.by_argument(first, argument, all).unwrap_or_else(|| Offer::of(all));
+                let is_only_key =
+                    || !argument.is_compound() && arguments[first + 1..].iter().all(|it| it.deref().is_var());
+                if offer.count <= SMALL || is_only_key() {
+                    return offer.extent;
+                }
+            }
+            return self.as_planned(first, arguments, all);
         }
-        self.as_planned(first, arguments, all)
+        all.extent()
     }
 
     #[inline(never)]

@@ -19,6 +19,7 @@ mod occurs_check;
 mod plan;
 mod predicate;
 mod resolve;
+mod row;
 mod seal;
 mod shapes;
 mod shortcut;

@@ -100,6 +100,7 @@ impl Machine {
         match dispatch {
             Dispatch::Interpret => Next(run::enter),
             Dispatch::Native => enter_native(self, id).unwrap_or(Next(run::enter)),
+            Dispatch::Procedure(block) if !self.is_delimited() => Next(block),
             Dispatch::Control(block) if self.probes.is_none() => Next(block),
             _ => self.enter_any(id, context),
         }
@@ -117,7 +118,7 @@ impl Machine {
             }
             match self.database.predicate(id).dispatch {
                 Dispatch::Interpret => return Next(run::enter),
-                Dispatch::Native => return enter_native(self, id).unwrap_or(Next(run::enter)),
+                Dispatch::Native | Dispatch::Procedure(_) => return enter_native(self, id).unwrap_or(Next(run::enter)),
                 Dispatch::Control(block) => {
                     self.note_builtin(id);
                     return Next(block);

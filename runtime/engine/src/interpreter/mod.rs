@@ -14,7 +14,6 @@ mod bank;
 mod call;
 mod code;
 mod context;
-#[allow(unsafe_code)]
 mod facts;
 #[allow(unsafe_code)]
 mod instructions;
@@ -33,6 +32,7 @@ pub(crate) use call::throws;
 pub(crate) use code::{Code, REGISTERS, Word};
 pub(crate) use context::NEXT_IN_CONTEXT;
 pub use context::{call_from, call_in_context, push_transparent_body, solve_in_context};
+pub(crate) use facts::retry as retry_facts;
 pub(crate) use origin::{find_origin, rule_at};
 pub(crate) use run::{Start, enter_from, enters_callee, resume, resumes_at, retry_branch, retry_clause, run_probed};
 pub use solve::{Caller, PlainCaller, solve, solve_condition, solve_next, solve_with};

@@ -16,8 +16,7 @@ pub(super) fn enter(m: &mut Machine) -> Next {
     if m.database.predicate(m.callee).may_have_rules() || !facts::are_plain(m) {
         return enter_from(m, 0);
     }
-    let next = facts::call(m);
-    m.go_on(next)
+    facts::call(m)
 }
 
 /// Calls [`Machine::callee`] without its first `skipped` clauses.
@@ -35,14 +34,6 @@ pub(crate) fn resume(m: &mut Machine) -> Next {
 /// The block of a choice point for the other clauses of a call.
 #[inline(never)]
 pub(crate) fn retry_clause(m: &mut Machine) -> Next {
-    match facts::are_plain(m).then(|| facts::retry(m)).flatten() {
-        Some(next) => m.go_on(next),
-        None => retry_in_loop(m),
-    }
-}
-
-#[inline(never)]
-fn retry_in_loop(m: &mut Machine) -> Next {
     run(m, Start::Clause)
 }
 

@@ -17,7 +17,7 @@ use super::solve::NEXT_GOAL;
 use super::{REGISTERS, Word, run};
 use crate::database::{Clause, Cursor, PredicateId};
 use crate::form::{lower, running_body, running_form};
-use crate::machine::{Block, Frame};
+use crate::machine::{Barrier, Block, Frame};
 use crate::probes::{Event, note};
 use crate::{Machine, Next};
 
@@ -156,7 +156,7 @@ impl<V: Variant> Search<V> {
         self.arity = arity;
         match m.sole_candidate(predicate, self.arguments()) {
             // SAFETY: the database has not changed since.
-            Some(clause) => self.start(m, unsafe { &*clause }),
+            Some(clause) => self.start(m, unsafe { &*clause }, m.barrier()),
             None => self.select_out_of_line(m, predicate),
         }
     }
@@ -184,8 +184,7 @@ impl<V: Variant> Search<V> {
 
     #[inline(always)]
     pub(super) fn select(&mut self, m: &mut Machine, predicate: PredicateId) -> *const Word {
-        m.note_search(predicate);
-        let cursor = m.candidates(predicate, self.arguments());
+        let cursor = m.several_candidates(predicate, self.arguments());
         self.try_clause(m, cursor)
     }
 
@@ -197,28 +196,27 @@ impl<V: Variant> Search<V> {
         } else {
             self.rest.clear();
         }
-        self.start(m, clause)
+        self.start(m, clause, m.barrier())
     }
 
     #[inline(always)]
-    fn start(&mut self, m: &mut Machine, clause: &Clause) -> *const Word {
+    fn start(&mut self, m: &mut Machine, clause: &Clause, barrier: Barrier) -> *const Word {
         self.note(m, Event::Try(clause));
         // SAFETY: the register after the arguments is for the cut barrier.
-        unsafe { self.bank.set(self.arity, m.barrier()) };
+        unsafe { self.bank.set(self.arity, barrier) };
         let code = clause.entry.get();
-        if code.is_null() { self.try_without_code(m, clause) } else { code }
+        if code.is_null() { self.try_without_code(m, clause, barrier) } else { code }
     }
 
     /// Runs a clause as a term, unless the time has come to compile it.
     #[inline(never)]
-    fn try_without_code(&mut self, m: &mut Machine, clause: &Clause) -> *const Word {
+    fn try_without_code(&mut self, m: &mut Machine, clause: &Clause, barrier: Barrier) -> *const Word {
         if m.database.checks_occurrence() || clause.tries.get() != NEVER_COMPILED && is_due::<V>(m, clause) {
             return compile(m, clause).unwrap_or_else(|stop| self.leave(m.divert(stop)));
         }
         if !clause.is_rule() {
             return if m.unify_with_fact(clause.term(), self.arguments()) { PROCEED } else { FAIL };
         }
-        let barrier = m.barrier();
         let Some(body) = m.unify_with_rule(clause.term(), self.arguments()) else { return FAIL };
         self.push_delayed_choice(m);
         let body = running_body(m, clause, body);
@@ -272,9 +270,10 @@ impl<V: Variant> Search<V> {
 
     #[inline(always)]
     pub(super) fn retry_clause(&mut self, m: &mut Machine) -> *const Word {
-        let (cursor, arguments) = Cursor::restore(m);
+        let barrier = m.barrier_before_newest();
+        let (clause, arguments) = Cursor::retry(m);
         self.take_arguments(arguments);
-        self.try_clause(m, cursor)
+        clause.map_or(FAIL, |clause| self.start(m, clause, barrier))
     }
 
     #[inline(always)]

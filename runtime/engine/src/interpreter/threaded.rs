@@ -12,9 +12,8 @@
 //! Each function here is given an instruction of its own kind and form, and relies on the interpreter's invariant.
 #![allow(unsafe_op_in_unsafe_fn)]
 
-use ferrolog_number::Binary;
 use ferrolog_platform::stack::stack_pointer;
-use ferrolog_term::{Term, tag};
+use ferrolog_term::{Small, Term, tag};
 
 use super::bank::Bank;
 use super::code::{Op, Opcode, Word};
@@ -323,14 +322,14 @@ unsafe fn put_compound<const N: usize>(m: &mut Machine, at: Site, search: &mut S
 
 /// The two operands, if both are small integers.
 #[inline(always)]
-unsafe fn integers(at: Site) -> Option<(i64, i64)> {
-    Some((at.operand(1).deref().as_small_int()?, at.operand(2).deref().as_small_int()?))
+unsafe fn integers(at: Site) -> Option<(Small, Small)> {
+    let small = |term: Term| term.small().or_else(|| term.deref().small());
+    Some((small(at.operand(1))?, small(at.operand(2))?))
 }
 
 unsafe fn add<const NEGATES: bool>(m: &mut Machine, at: Site, search: &mut Search) -> Option<Next> {
-    let function = if NEGATES { Binary::Sub } else { Binary::Add };
-    let value = integers(at).and_then(|(a, b)| Term::small_int(function.on_ints(a, b)?));
-    follow_or(m, at, search, value.map(|value| at.finish(value, 3)), BINARY)
+    let value = integers(at).and_then(|(a, b)| if NEGATES { a.minus(b) } else { a.plus(b) });
+    follow_or(m, at, search, value.map(|value| at.finish(value.term(), 3)), BINARY)
 }
 
 unsafe fn compare<const FORM: usize>(m: &mut Machine, at: Site, search: &mut Search) -> Option<Next> {

@@ -134,6 +134,18 @@ impl Machine {
         if self.is_in_engine() { self.main_choice.cast() } else { self.choice.cast() }
     }
 
+    /// The lowest address in use on the running choice stack.
+    #[inline(always)]
+    pub(crate) fn choice_stack_top(&self) -> *const Term {
+        self.choice.cast()
+    }
+
+    /// The barrier that cuts the newest choice point too.
+    #[inline(always)]
+    pub(crate) fn barrier_before_newest(&self) -> Barrier {
+        barrier_of(self.newest().previous)
+    }
+
     /// The cells on the running choice stack.
     pub fn choice_cells(&self) -> usize {
         (self.stacks().choices.end::<Term>() as usize - self.choice as usize) / size_of::<Term>()

@@ -15,7 +15,7 @@ use super::references::{goes_on_at, is_empty};
 use super::suspension::uncut;
 use super::{Barrier, Block, Machine};
 use crate::database::{Clause, Cursor};
-use crate::interpreter::{retry_clause, retry_unfolding};
+use crate::interpreter::{retry_clause, retry_facts, retry_unfolding};
 use crate::native::heads_left_at;
 
 /// The most subterms of one head that are looked at.
@@ -116,9 +116,9 @@ fn required_by(m: &mut Machine, clause: &Clause) -> Term {
 fn could_only_fail(m: &mut Machine, earlier: &EarlierHeap) -> bool {
     let (alternative, saved) = (m.fail().0, &SmallVec::<[Term; 16]>::from_slice(m.saved_words()));
     let is = |block: Block| std::ptr::fn_addr_eq(alternative, block);
-    if is(retry_clause) || is(retry_unfolding) {
+    if is(retry_clause) || is(retry_facts) || is(retry_unfolding) {
         let (mut cursor, saved) = Cursor::saved_in(saved);
-        let arguments = if is(retry_clause) { saved } else { saved[0].argument_cells() };
+        let arguments = if is(retry_unfolding) { saved[0].argument_cells() } else { saved };
         return std::iter::from_fn(|| cursor.next()).all(|clause| {
             let checkpoint = m.checkpoint();
             let clashes = earlier.clashes(required_by(m, clause), arguments);

@@ -5,9 +5,10 @@
 
 use ferrolog_term::{Compound, Term};
 
-use super::Entry;
 use super::interface::block_of;
+use super::{Entry, Procedure};
 use crate::database::PredicateId;
+use crate::machine::Block;
 use crate::{Machine, Next};
 
 /// The most compounds looked at in one argument.
@@ -19,12 +20,22 @@ pub(crate) struct Entries {
     entries: &'static [Entry],
     /// The arguments that any of them has expectations of.
     examined: u64,
+    procedures: &'static [Procedure],
 }
 
 impl Entries {
-    pub(crate) fn new(entries: &'static [Entry]) -> Entries {
+    pub(crate) fn new(entries: &'static [Entry], procedures: &'static [Procedure]) -> Entries {
         let examined = entries.iter().fold(0, |all, entry| all | entry.ground | entry.bound | entry.outputs);
-        Entries { entries, examined }
+        Entries { entries, examined, procedures }
+    }
+
+    /// The code for every call, if there is nothing to choose.
+    pub(crate) fn for_any_call(self) -> Option<Block> {
+        self.entries.first().filter(|_| self.examined == 0).map(|entry| self.block_of(entry))
+    }
+
+    fn block_of(self, entry: &Entry) -> Block {
+        block_of(self.procedures[entry.procedure as usize].run)
     }
 
     pub(crate) fn is_empty(self) -> bool {
@@ -87,7 +98,7 @@ fn suits(entry: &Entry, arguments: &[Term], unbound: u64) -> bool {
 #[inline(never)]
 pub(crate) fn enter_native(m: &mut Machine, id: PredicateId) -> Option<Next> {
     let predicate = m.database.predicate(id);
-    let (Entries { entries, examined }, arity) = (predicate.native, predicate.functor.arity());
+    let (native @ Entries { entries, examined, .. }, arity) = (predicate.native, predicate.functor.arity());
     // A delimited continuation can hold only the frames of the interpreter.
     if m.is_delimited() {
         return None;
@@ -105,5 +116,5 @@ pub(crate) fn enter_native(m: &mut Machine, id: PredicateId) -> Option<Next> {
         m.move_registers(position - moved + 1..arity, position - moved);
         m.arguments[arity - 1] = output;
     }
-    Some(Next(block_of(m.native.program.procedures[entry.procedure as usize].run)))
+    Some(Next(native.block_of(entry)))
 }
