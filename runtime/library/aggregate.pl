@@ -36,7 +36,8 @@ aggregate(Template, Key, Goal, Result) :-
 aggregate_all(Template, Goal, Result) :-
     check_template(Template),
     (   initial(Template, Initial)
-    ->  State = total(Initial),
+    ->  % Tabling looks for this name, and refuses to wait inside such a call.
+        State = '$total'(Initial),
         (   call(Goal),
             arg(1, State, Total0),
             step(Template, Total0, Total),

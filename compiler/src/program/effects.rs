@@ -18,6 +18,8 @@ pub(crate) struct ProgramEffects {
     pub(crate) is_fixed: bool,
     /// Whether it is seen to load files that the build has not.
     pub(crate) loads: bool,
+    /// Whether its files may give multifile predicates other clauses than the build saw, or those in another order.
+    pub(crate) may_load_otherwise: bool,
     /// The first goal that it reaches which is not known, or which loads files.
     pub(crate) unknown_goal: Option<Cause>,
     pub(crate) inference: Inference,
@@ -60,7 +62,8 @@ impl ProgramEffects {
         }
         let mut conditions = Inference::default();
         rehearsal.conditions.iter().for_each(|condition| conditions.add_directive(m, condition));
-        ProgramEffects { effects, is_fixed, loads, unknown_goal, inference, conditions }
+        let may_load_otherwise = loads || rehearsal.may_differ();
+        ProgramEffects { effects, is_fixed, loads, may_load_otherwise, unknown_goal, inference, conditions }
     }
 
     /// Whether it may call any goal at all.

@@ -68,8 +68,8 @@ impl<'a> Resolver<'a> {
     /// it keeps its callers attached when they do.
     pub(super) fn is_called_by_name(&self, id: PredicateId) -> bool {
         let predicate = self.m.database.predicate(id);
-        let is_open = predicate.multifile || predicate.clause_count() == 0 && !self.generated.contains(id);
-        predicate.is_det || predicate.keeps_goal || self.effects.loads && is_open
+        let is_awaited = self.effects.loads && predicate.clause_count() == 0 && !self.generated.contains(id);
+        predicate.is_det || predicate.keeps_goal || is_awaited || self.effects.may_load_otherwise && predicate.multifile
     }
 
     pub(crate) fn builtin(&self, id: PredicateId) -> Option<&'static Builtin> {

@@ -116,7 +116,8 @@ fn descend(
         return Ok(m.enter_with(goal, id, context));
     }
     if !(m.database.predicate(id).provided && m.is_built_in(id)) {
-        let head = with_meta_arguments_qualified(m, id, goal, context);
+        let has_meta = m.database.predicate(id).meta.is_some();
+        let head = if has_meta { with_meta_arguments_qualified(m, id, goal, context) } else { goal };
         let (cursor, body) = (m.candidates_for(id, head), m.new_var());
         return Ok(search(m, cursor, [head, body, meters, context.to_term()]));
     }
@@ -144,49 +145,66 @@ fn without_depths(m: &mut Machine, meters: Term) -> Term {
     m.list(counts)
 }
 
-/// Counts a call, and says whether it is within the limits on depth.
-#[inline]
-fn charge(m: &mut Machine, mut meters: Term) -> Fallible<bool> {
-    let mut calls = None;
-    let mut is_within = true;
-    while let Some([meter, rest]) = meters.deref().as_cons() {
-        let meter = meter.deref();
-        let parts = meter
-            .argument_cells()
-            .split_first()
-            .and_then(|(state, depth)| Some((state.deref().as_compound().filter(|state| state.arity() == 2)?, depth)));
-        let (state, depth) = parts.ok_or_else(|| m.type_error("meter", meter))?;
-        let number = |term: Term| term.deref().as_small_int().unwrap_or(i64::MAX);
-        let (limit, reading) = (number(state.arg(0)), number(state.arg(1)));
-        if let Some(&depth) = depth.first() {
-            if is_within && number(depth) > reading {
-                m.link_argument(state, 1, depth);
-            }
-            is_within &= number(depth) <= limit;
-        } else if calls.get_or_insert_with(|| count_call(m)).saturating_sub(reading) - 1 == limit {
-            return Err(Stop::Throw(m.atom("inference_limit_exceeded")));
-        }
-        meters = rest;
-    }
-    Ok(is_within)
+/// The state of a meter of depth, with its limit, the greatest depth so far and the present one.
+#[inline(always)]
+fn depth_meter(meter: Term) -> Option<(Term, [i64; 3])> {
+    let [state, depth] = meter.deref().as_struct(names::DEPTH)?;
+    let [limit, deepest] = state.deref().as_struct(names::REACHED)?;
+    let limit = limit.deref().as_small_int().unwrap_or(i64::MAX);
+    Some((state.deref(), [limit, deepest.deref().as_small_int()?, depth.deref().as_small_int()?]))
 }
 
-/// Returns how many calls have now been made under a limit on inferences.
-fn count_call(m: &mut Machine) -> i64 {
+/// Counts a call, and says whether it is within the limits on depth.
+#[inline(always)]
+fn charge(m: &mut Machine, meters: Term) -> Fallible<bool> {
+    // Most calls have one meter, and go no deeper than others have.
+    if let Some([meter, Term::NIL]) = meters.as_cons()
+        && let Some((_, [limit, deepest, depth])) = depth_meter(meter)
+        && depth <= deepest
+    {
+        return Ok(depth <= limit);
+    }
+    charge_each(m, meters)
+}
+
+#[inline(never)]
+fn charge_each(m: &mut Machine, meters: Term) -> Fallible<bool> {
     let clocks = Clocks::of_mut(m);
     clocks.metered_calls += 1;
-    clocks.metered_calls
+    let calls = clocks.metered_calls;
+    for meter in meters.list_prefix().0 {
+        if let Some((state, [limit, deepest, depth])) = depth_meter(meter) {
+            if let Some(state) = state.as_compound().filter(|_| depth > deepest) {
+                m.link_argument(state, 1, Term::int(depth));
+            }
+            if depth > limit {
+                return Ok(false);
+            }
+            continue;
+        }
+        let count = meter.as_struct(names::INFERENCES).and_then(|[state]| state.deref().as_struct(names::TALLY));
+        let count = count.ok_or_else(|| m.type_error("meter", meter))?;
+        let [limit, start] = count.map(|number| number.deref().as_small_int().unwrap_or(i64::MAX));
+        if calls.saturating_sub(start) - 1 == limit {
+            return Err(Stop::Throw(m.atom("inference_limit_exceeded")));
+        }
+    }
+    Ok(true)
 }
 
 /// The meters for the calls that a call makes.
+#[inline]
 fn deeper(m: &mut Machine, meters: Term) -> Term {
-    m.map_list(meters.list_prefix().0, Term::NIL, |m, meter| match (meter.functor(), meter.argument_cells()) {
-        (Some(functor), &[state, depth]) if let Some(depth) = depth.deref().as_small_int() => {
+    let one = |m: &mut Machine, meter: Term| match depth_meter(meter) {
+        Some((state, [.., depth])) => {
             let depth = m.integer(depth + 1);
-            m.structure(functor.name(), [state, depth])
+            m.structure(names::DEPTH, [state, depth])
         }
-        _ => meter,
-    })
+        None => meter,
+    };
+    let Some([meter, Term::NIL]) = meters.as_cons() else { return m.map_list(meters.list_prefix().0, Term::NIL, one) };
+    let meter = one(m, meter);
+    m.cons(meter, Term::NIL)
 }
 
 /// A goal as the clauses of its predicate see it.

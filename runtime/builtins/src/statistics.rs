@@ -43,7 +43,7 @@ pub struct Clocks {
     system_time: usize,
     walltime: usize,
     real_time: usize,
-    /// The calls that have been made under a limit on inferences.
+    /// Counts calls under a limit: all of those under a limit on inferences.
     pub(crate) metered_calls: i64,
 }
 

@@ -94,6 +94,11 @@ pub struct Rehearsal {
 }
 
 impl Rehearsal {
+    /// Whether the true load may read other files, or the same in another order.
+    pub fn may_differ(&self) -> bool {
+        self.doubt.is_some() || !self.autoloaded.is_empty()
+    }
+
     pub(crate) fn keep_atoms(&self, marks: &mut AtomMarks) {
         self.directives.iter().chain(&self.conditions).for_each(|directive| marks.stored(&directive.goal));
         self.terms.values().flatten().flatten().for_each(|(_, term)| marks.stored(term));

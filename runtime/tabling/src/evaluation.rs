@@ -1,9 +1,9 @@
 //! Looking up a tabled call, evaluating its table, and giving the caller its answers.
 
 use ferrolog_engine::database::{PredicateId, TableOptions};
-use ferrolog_engine::machine::{delays, load_suspension, resume_suspension, set_delays, suspend_until};
+use ferrolog_engine::machine::{Suspension, delays, load_suspension, resume_suspension, set_delays, suspend_until};
 use ferrolog_engine::{Machine, Next};
-use ferrolog_term::{Compound, Fallible, Term, flat_form};
+use ferrolog_term::{Compound, Fallible, Functor, Term, flat_form, names};
 use smallvec::SmallVec;
 
 use crate::audit::{begin_audit, note_cut};
@@ -209,8 +209,11 @@ pub(crate) fn suspend(m: &mut Machine, tables: &mut Tables, id: TableId, templat
     let (bags, delays) = (m.bags.depth(), if tables.has_delays { delays(m) } else { Term::NIL });
     let state = m.cons(template, delays);
     let suspended = suspend_until(m, answered, state).map(|(frames, owner)| (frames, TableId::from_term(owner)));
-    // Solutions that came later would be too late for a `findall/3` or a nested query that had ended.
-    let Some((suspension, owner)) = suspended.filter(|(_, owner)| tables.progress(*owner).bags == bags) else {
+    // Solutions that came later would be too late for a `findall/3`, an `aggregate_all/3` or a nested query that had ended.
+    let can_wait = |(frames, owner): &(Suspension, TableId)| {
+        tables.progress(*owner).bags == bags && !frames.mentions(Functor::new(names::TOTAL, 1))
+    };
+    let Some((suspension, owner)) = suspended.filter(can_wait) else {
         let goal = goal_of(m, &tables[id].call).qualified(m);
         return Err(m.permission_error("collect", "incomplete_table", goal));
     };

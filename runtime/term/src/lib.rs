@@ -75,7 +75,7 @@ pub use heap::{Heap, Stacks};
 pub use marks::Marks;
 pub use parcel::Parcel;
 pub use ruler::Ruler;
-pub use shape::{Head, Profile, Shape};
+pub use shape::{Head, Profile, Shape, for_each_leading_key};
 pub use small::{Small, exact_float, exact_quotient, int, small};
 pub use stored::{Stored, StoredList, StoredTerm};
 pub use switching::Tops;

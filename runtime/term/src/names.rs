@@ -40,7 +40,8 @@ fixed_atoms! {
     ATTR_UNIFY_HOOK = "attr_unify_hook", RESIDUE = "$residue",
 
     ALNUM = "alnum", ALPHA = "alpha", CSYM = "csym", CSYMF = "csymf", PROLOG_VAR_START = "prolog_var_start",
-    METERED = "$metered", STATISTICS = "statistics", INFERENCES = "inferences", CALL_TIME = "call_time",
+    METERED = "$metered", DEPTH = "depth", REACHED = "reached", TALLY = "count", TOTAL = "$total",
+    STATISTICS = "statistics", INFERENCES = "inferences", CALL_TIME = "call_time",
     FRAME_ATTRIBUTE = "prolog_frame_attribute", PARENT_GOAL = "parent_goal", CANCEL_HALT = "cancel_halt",
     PROLOG_ATOM_START = "prolog_atom_start", PROLOG_IDENTIFIER_CONTINUE = "prolog_identifier_continue",
     PROLOG_SYMBOL = "prolog_symbol", DECIMAL = "decimal", ASCII = "ascii", WHITE = "white", CNTRL = "cntrl",

@@ -51,6 +51,7 @@ pub struct Head<'clause> {
 
 impl<'clause> Head<'clause> {
     /// The head of a fact, or of `Head :- Body`.
+    #[inline]
     pub fn of(clause: &'clause StoredTerm, is_rule: bool) -> Head<'clause> {
         Head { clause, is_rule }
     }
@@ -61,6 +62,13 @@ impl<'clause> Head<'clause> {
         move |word: Term| Term(word.0 + if word.is_pointer() { base } else { 0 })
     }
 
+    /// Visits its first `N` [leading keys](for_each_leading_key).
+    #[inline(always)]
+    pub fn for_each_leading_key<const N: usize>(self, visit: impl FnMut(usize, u64)) {
+        leading_keys::<N>(parts(self.term()), self.resolver(), visit);
+    }
+
+    #[inline(always)]
     fn term(self) -> Term {
         let resolve = self.resolver();
         let root = resolve(self.clause.cells()[0]);
@@ -68,6 +76,26 @@ impl<'clause> Head<'clause> {
     }
 }
 
+/// Visits the keys of the first `N` *leading terms* of some arguments, with their numbers. Those terms are the arguments,
+/// and then the first argument of each leading term in turn. Two lists that unify agree wherever both have a key.
+#[inline(always)]
+pub fn for_each_leading_key<const N: usize>(arguments: &[Term], visit: impl FnMut(usize, u64)) {
+    leading_keys::<N>(arguments, Term::deref, visit);
+}
+
+#[inline(always)]
+fn leading_keys<const N: usize>(cells: &[Term], resolve: impl Fn(Term) -> Term, mut visit: impl FnMut(usize, u64)) {
+    let mut terms = [Term::NIL; N];
+    for number in 0..N {
+        let cell = cells.get(number).or_else(|| parts(terms[number - cells.len()]).first());
+        if let Some(term) = cell.map(|&cell| resolve(cell)).filter(|term| !term.is_var()) {
+            terms[number] = term;
+            visit(number, term.key());
+        }
+    }
+}
+
+#[inline(always)]
 fn parts<'term>(term: Term) -> &'term [Term] {
     // SAFETY: the walks of this module bind nothing, and keep no slice when they end.
     term.as_compound().map_or(&[], |compound| unsafe { compound.cells_for() })

@@ -212,9 +212,6 @@ impl Database {
         if std::mem::replace(&mut self.attachment.holds[position], holds) == holds {
             return;
         }
-        if std::env::var_os("CLAIMS").is_some() {
-            eprintln!("CLAIM {position} {holds}");
-        } // TEMP
         let mut waiting = groups.to_vec();
         while let Some(index) = waiting.pop() {
             let (group, unmet) = (&self.attachment.groups[index as usize], &mut self.attachment.unmet[index as usize]);

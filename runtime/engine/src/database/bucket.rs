@@ -19,7 +19,7 @@ use super::gap::Gaps;
 use super::row::Row;
 use crate::few::for_few;
 
-/// The arguments that have a lane in a digest.
+/// The lanes in a digest.
 pub(super) const LANES: usize = 4;
 const LANE_BITS: usize = 15;
 /// A bucket of up to this many clauses is searched linearly, without an index.
@@ -28,8 +28,8 @@ pub(super) const SMALL: usize = 8;
 /// The holder of a pinned bucket.
 pub(super) const PINNED: *const Term = std::ptr::without_provenance(usize::MAX);
 
-/// A hash of the keys of the first few arguments, each in a *lane* whose highest bit says that it has one. The lanes
-/// follow the tag of an integer, so that a choice point can hold the word as it is.
+/// A hash of the first few [leading keys](ferrolog_term::for_each_leading_key), each in a *lane* whose highest bit says
+/// that there is one. The lanes follow the tag of an integer, so that a choice point can hold the word as it is.
 #[derive(Clone, Copy)]
 pub(super) struct Digest(pub(super) u64);
 
@@ -57,8 +57,8 @@ impl Digest {
         (self.0.ilog2() as usize / LANE_BITS) as u8
     }
 
-    pub(super) fn first_lane(self) -> Digest {
-        Digest(self.0 & ((1 << (Digest::TAG_BITS + LANE_BITS)) - 1))
+    pub(super) fn first_lanes(self, count: usize) -> Digest {
+        Digest(self.0 & ((1 << (Digest::TAG_BITS + count.min(LANES) * LANE_BITS)) - 1))
     }
 }
 
@@ -69,13 +69,10 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    pub(super) fn new(clause: ClauseRef, arity: usize) -> Candidate {
+    #[inline]
+    pub(super) fn new(clause: ClauseRef) -> Candidate {
         let mut digest = Digest::NO_KEYS;
-        for lane in 0..arity.min(LANES) {
-            if let Some(key) = clause.key(lane) {
-                digest.add(lane, key);
-            }
-        }
+        clause.head().for_each_leading_key::<LANES>(|lane, key| digest.add(lane, key));
         Candidate { digest, clause }
     }
 }

@@ -130,6 +130,7 @@ impl Clause {
         &self.term
     }
 
+    #[inline(always)]
     pub(super) fn head(&self) -> Head<'_> {
         Head::of(&self.term, self.is_rule())
     }

@@ -1,6 +1,6 @@
 //! The clauses of a predicate, and those that a call may match.
 
-use ferrolog_term::Term;
+use ferrolog_term::{Term, for_each_leading_key};
 use rustc_hash::FxHashSet;
 
 use super::bucket::{Bucket, Candidate, Digest, LANES, PINNED, Retired, SMALL};
@@ -20,7 +20,7 @@ pub(crate) struct ClauseSet {
     /// It stops at [`CALLS_BEFORE_SHORTCUT`].
     calls_since_change: u8,
     all: Option<Box<Bucket>>,
-    /// The number of lanes up to the last in which any clause has had a key.
+    /// The number of arguments up to the last in whose lane any clause has had a key.
     lanes: u8,
     /// Whether a bound first argument can match two clauses.
     first_is_ambiguous: bool,
@@ -51,10 +51,10 @@ impl ClauseSet {
 
     pub(super) fn add(&mut self, clause: ClauseRef, arity: usize, in_front: bool, top: *const Term) {
         self.has_had_rules |= clause.is_rule();
-        let entry @ Candidate { digest, .. } = Candidate::new(clause, arity);
-        self.lanes = self.lanes.max(digest.lanes());
+        let entry @ Candidate { digest, .. } = Candidate::new(clause);
+        self.lanes = self.lanes.max(digest.first_lanes(arity).lanes());
         let all = self.all.get_or_insert_default();
-        let first = digest.first_lane();
+        let first = digest.first_lanes(1);
         self.first_is_ambiguous = all.live >= SMALL
             || (all.live > 0
                 && (self.first_is_ambiguous || all.entries().iter().any(|entry| entry.digest.may_match(first))));
@@ -138,19 +138,27 @@ impl ClauseSet {
     #[inline(always)]
     fn candidates(&mut self, arguments: &[Term], generation: u64) -> Cursor {
         let Some(all) = self.all.as_deref() else { return Cursor::SPENT };
-        let extent = if all.live > SMALL { narrowest(&mut self.indexes, arguments, all) } else { all.extent() };
-        Cursor::new(extent, self.digest_of(arguments), generation)
+        let (extent, digest) = match all.live {
+            ..=SMALL => (all.extent(), self.digest_of(arguments)),
+            _ => narrowest(&mut self.indexes, arguments, all),
+        };
+        Cursor::new(extent, digest, generation)
     }
 }
 
-/// Kept out of line, as [`ClauseSet::candidates`] is copied into each caller.
+/// The entries to look through among many, and the digest to look for. As an index may, that looks inside arguments.
+/// It is kept out of line, as [`ClauseSet::candidates`] is copied into each caller.
 #[inline(never)]
-fn narrowest(indexes: &mut Option<Box<Indexes>>, arguments: &[Term], all: &Bucket) -> Extent {
+fn narrowest(indexes: &mut Option<Box<Indexes>>, arguments: &[Term], all: &Bucket) -> (Extent, Digest) {
     #[cold]
     fn new() -> Box<Indexes> {
         Box::default()
     }
-    indexes.get_or_insert_with(new).narrowest(arguments, all)
+    let (extent, mut digest) = (indexes.get_or_insert_with(new).narrowest(arguments, all), Digest::NO_KEYS);
+    if extent.has_several() {
+        for_each_leading_key::<LANES>(arguments, |lane, key| digest.add(lane, key));
+    }
+    (extent, digest)
 }
 
 impl Database {

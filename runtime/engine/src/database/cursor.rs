@@ -24,6 +24,11 @@ pub(super) struct Extent {
 }
 
 impl Extent {
+    #[inline(always)]
+    pub(super) fn has_several(self) -> bool {
+        self.start.wrapping_add(1) < self.end
+    }
+
     pub(super) fn alone(entry: &Candidate) -> Extent {
         let Range { start, end } = std::slice::from_ref(entry).as_ptr_range();
         Extent { start, end, bucket: std::ptr::null() }

@@ -43,6 +43,7 @@ pub fn is_iso_core(name: &str, arity: usize) -> bool {
 
 impl Database {
     /// The entry that an entry leads to.
+    #[inline]
     pub fn origin(&self, mut id: PredicateId) -> PredicateId {
         while let Definition::Imported(target) | Definition::Inherited(target) = self.predicate(id).definition {
             id = target;
@@ -51,6 +52,7 @@ impl Database {
     }
 
     /// The defined predicate that an entry leads to.
+    #[inline]
     pub fn follow(&self, id: PredicateId) -> Option<PredicateId> {
         Some(self.origin(id)).filter(|&origin| !matches!(self.predicate(origin).definition, Definition::Undefined))
     }
@@ -153,9 +155,18 @@ impl Machine {
     }
 
     /// Takes the `Module:` prefixes off a term. Returns the innermost module, or `module`, and the dereferenced rest.
-    #[inline]
-    pub fn strip_module(&mut self, term: Term, mut module: ModuleId) -> (ModuleId, Term) {
-        let mut term = term.deref();
+    #[inline(always)]
+    pub fn strip_module(&mut self, term: Term, module: ModuleId) -> (ModuleId, Term) {
+        let term = term.deref();
+        if term.has_functor(Functor::new(names::COLON, 2)) {
+            self.strip_qualifiers(term, module)
+        } else {
+            (module, term)
+        }
+    }
+
+    #[inline(never)]
+    fn strip_qualifiers(&mut self, mut term: Term, mut module: ModuleId) -> (ModuleId, Term) {
         // The bound ends the loop on a cyclic term.
         for _ in 0..u16::MAX {
             let Some([name, rest]) = term.as_struct(names::COLON) else { break };

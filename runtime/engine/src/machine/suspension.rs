@@ -5,7 +5,7 @@
 //! `catch/3` still catches. Such a cut comes too late for the alternatives that it was meant to prune, so whoever
 //! resumes the suspension is told of it.
 
-use ferrolog_term::{AtomMarks, Stored, Term, names};
+use ferrolog_term::{AtomMarks, Functor, Stored, Term, names};
 
 use super::choice::is_barrier;
 use super::conditions::barrier_in;
@@ -32,6 +32,11 @@ impl Suspension {
     /// Whether its frames may cut back to a choice point that is older than it.
     pub fn may_cut(&self) -> bool {
         self.choice_points > 0
+    }
+
+    /// Whether its frames hold a compound with this functor.
+    pub fn mentions(&self, functor: Functor) -> bool {
+        self.copy.has_functor(functor)
     }
 
     /// Marks its atoms.
