@@ -112,6 +112,8 @@ pub(crate) enum Callee {
     Lookup(Name),
     /// Anything else, by name and with a continuation.
     Named(Name),
+    /// Anything that is not expected to be called at all. The code deoptimises before it.
+    Cold(Name),
 }
 
 #[derive(Clone, PartialEq, Debug)]

@@ -32,6 +32,7 @@ mod written;
 
 use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::load::rehearsal::Rehearsal;
+use ferrolog_runtime::profiler::usage::Usage;
 use ferrolog_runtime::term::Stored;
 use ferrolog_runtime::{Functor, Machine};
 use proc_macro2::TokenStream;
@@ -42,7 +43,8 @@ pub use crate::emit::exports::{Entrance, KernelEntrance};
 pub use crate::emit::layout::{Layout, LayoutRecord};
 use crate::ir::Inst;
 use crate::kernel::Kernels;
-use crate::program::{PredicateIndex, Program, Target};
+pub use crate::program::Fit;
+use crate::program::{PredicateIndex, Profile, Program, Target};
 
 /// How much the compiler makes of what it can infer.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -140,14 +142,18 @@ pub struct Divided {
 impl Plan {
     /// Analyses the program that `m` has loaded in `rehearsal`.
     pub fn new(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots, level: Level) -> Plan {
-        let program = passes::run(m, rehearsal, roots);
+        Plan::guided(m, rehearsal, roots, None, level)
+    }
+
+    /// The same, but given the `usage` of a profiled run, it plans code only for what was hot there.
+    pub fn guided(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots, usage: Option<&Usage>, level: Level) -> Plan {
+        let program = passes::run(m, rehearsal, roots, usage);
         let exported =
             roots.exports().iter().filter_map(|export| match program.targets[&(export.module, export.functor)] {
                 Target::Compiled(predicate) => Some(Root::given(predicate, &export.arguments)),
                 Target::Builtin(..) | Target::Interpreted { .. } => None,
             });
-        let by_name = program.roots.iter().map(|(predicate, arguments)| Root::given(*predicate, arguments));
-        let roots: Vec<Root> = exported.chain(by_name).collect();
+        let roots: Vec<Root> = exported.chain(program.roots.iter().cloned()).collect();
         Plan::of(program, &roots, level)
     }
 
@@ -186,9 +192,16 @@ impl Plan {
     }
 }
 
+impl Fit {
+    /// How far the `usage` of a profiled run is about the program that `m` has loaded.
+    pub fn of(m: &Machine, usage: &Usage) -> Fit {
+        Profile::new(m, usage).fit
+    }
+}
+
 impl Root {
     fn given(predicate: PredicateIndex, arguments: &[Given]) -> Root {
-        Root { predicate, arguments: arguments.iter().map(|given| given.inst()).collect() }
+        Root { predicate, arguments: arguments.iter().map(|given| given.inst()).collect(), is_rare: false }
     }
 }
 

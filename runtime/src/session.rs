@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use ferrolog_builtins::{take_over_process, wind_up};
@@ -17,7 +17,7 @@ use ferrolog_loader::image::load_image;
 use ferrolog_loader::sandbox::{Grants, enter_sandbox};
 use ferrolog_loader::{Loader, parse_goal, run_halt_hooks};
 use ferrolog_platform::process::share_one_heap;
-use ferrolog_profiler::{Explanations, profile_run};
+use ferrolog_profiler::{Explanations, profile_run, record_run};
 use ferrolog_reader::Diagnostic;
 use ferrolog_term::{Fallible, Functor, Stop, Term, names};
 
@@ -113,11 +113,25 @@ pub fn run_profiled(
     load: impl FnOnce(&mut Machine) -> Fallible<()> + Send,
 ) -> ExitCode {
     with_machine(program, settings, |m| {
-        profile_run(m, explanations, |m| load_and_run(m, settings, load)).unwrap_or_else(|complaint| {
-            report(m, &Diagnostic::error(complaint));
-            FAILURE
-        })
+        profile_run(m, explanations, |m| load_and_run(m, settings, load)).unwrap_or_else(|error| complain(m, error))
     })
+}
+
+/// As [`run`], under the profiler, which only writes its profile to `output`.
+pub fn run_recorded(
+    program: &'static Program,
+    settings: &Settings,
+    output: &Path,
+    load: impl FnOnce(&mut Machine) -> Fallible<()> + Send,
+) -> ExitCode {
+    with_machine(program, settings, |m| {
+        record_run(m, Some(output), |m| load_and_run(m, settings, load)).unwrap_or_else(|error| complain(m, error))
+    })
+}
+
+fn complain(m: &mut Machine, complaint: String) -> i32 {
+    report(m, &Diagnostic::error(complaint));
+    FAILURE
 }
 
 fn load_and_run(m: &mut Machine, settings: &Settings, load: impl FnOnce(&mut Machine) -> Fallible<()>) -> i32 {

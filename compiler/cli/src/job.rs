@@ -13,6 +13,7 @@ use ferrolog_runtime::load::rehearsal::{
 };
 use ferrolog_runtime::load::{Keeping, Loader, image, read_goal};
 use ferrolog_runtime::messages::{FAILURE, Messages, describe_exception, report};
+use ferrolog_runtime::profiler::usage::Usage;
 use ferrolog_runtime::reader::Diagnostic;
 use ferrolog_runtime::session::{Settings, default_goal};
 use ferrolog_runtime::term::names;
@@ -29,6 +30,8 @@ pub struct Job {
     pub files: Vec<PathBuf>,
     /// The files that it loads while it runs, and that a build is to compile too.
     pub included: Vec<PathBuf>,
+    /// What a profiled run of it has used, by which a build chooses what to compile.
+    pub usage: Option<Usage>,
     /// How it is to run.
     pub settings: Settings,
 }
@@ -41,6 +44,8 @@ pub struct Rehearsed<'a> {
     pub rehearsal: Rehearsal,
     /// Where it starts.
     pub roots: Roots,
+    /// What a profiled run of it has used.
+    pub usage: Option<&'a Usage>,
     pub(crate) settings: &'a Settings,
 }
 
@@ -92,7 +97,7 @@ impl Job {
                 show_messages(&mut machine);
             }
             let (rehearsal, roots) = rehearsed?;
-            work(&mut Rehearsed { machine, rehearsal, roots, settings: &self.settings })
+            work(&mut Rehearsed { machine, rehearsal, roots, usage: self.usage.as_ref(), settings: &self.settings })
         })
     }
 
@@ -143,7 +148,7 @@ impl Job {
             return Err(Diagnostic::error("the program has syntax errors")
                 .with_hint("`--keep-going` skips the clauses that they are in"));
         }
-        let rehearsal = rehearse_later_loads(m, rehearsal);
+        let rehearsal = rehearse_later_loads(m, rehearsal, self.usage.as_ref().map_or(&[], |usage| &usage.files));
         let roots = self.roots(m, &rehearsal)?;
         Ok((rehearsal, roots))
     }
@@ -235,7 +240,7 @@ impl Rehearsed<'_> {
 
     fn emit(&mut self, level: Level) -> Compiled {
         let _progress = Progress::begin("Translating to Rust");
-        let plan = Plan::new(&mut self.machine, &self.rehearsal, &self.roots, level);
+        let plan = Plan::guided(&mut self.machine, &self.rehearsal, &self.roots, self.usage, level);
         match self.settings.profile {
             true => plan.emit_profiled(&mut self.machine, &self.rehearsal),
             false => plan.emit(&mut self.machine, &self.rehearsal),
@@ -250,7 +255,7 @@ impl Rehearsed<'_> {
     /// The program as Rust in parts, after a build that left the `earlier` layout.
     pub(crate) fn divide(&mut self, level: Level, earlier: Layout) -> Divided {
         let _progress = Progress::begin("Translating to Rust");
-        let plan = Plan::new(&mut self.machine, &self.rehearsal, &self.roots, level);
+        let plan = Plan::guided(&mut self.machine, &self.rehearsal, &self.roots, self.usage, level);
         plan.emit_divided(&mut self.machine, &self.rehearsal, self.settings.profile, earlier)
     }
 

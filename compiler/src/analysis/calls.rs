@@ -9,7 +9,7 @@ use super::state::State;
 use super::walk::Walker;
 use super::{ArgumentInst, Mode};
 use crate::ir::{Call, Callee, Effects, Goal, Handler, Inst, ProcedureId, Reason};
-use crate::program::{Holds, Name, PredicateIndex, Provenance, Target};
+use crate::program::{Heat, Holds, Name, PredicateIndex, Provenance, Target};
 
 /// What follows a call in its clause.
 #[derive(Clone, Copy)]
@@ -31,6 +31,10 @@ impl Walker<'_, '_> {
         out: &mut Vec<Goal>,
     ) -> Option<()> {
         let program = self.solver.program;
+        if let Some(&name) = program.cold_calls.get(&name) {
+            self.call_cold(name, arguments, site, state, out);
+            return Some(());
+        }
         let returned = match &program.targets[&name] {
             &Target::Compiled(predicate) if program[predicate].is_called_by_name => {
                 let inputs = self.call_named(name, arguments, site, state, out);
@@ -58,6 +62,25 @@ impl Walker<'_, '_> {
             out.push(Goal::Unreachable);
         }
         returned
+    }
+
+    /// Adds a call that the code leaves to a resume clause. Nothing compiled sees what it binds, so that is taken to be
+    /// ground, which keeps it from spoiling what the other branches show.
+    fn call_cold(
+        &mut self,
+        name: Name,
+        arguments: &[Expr],
+        site: CallPosition,
+        state: &mut State,
+        out: &mut Vec<Goal>,
+    ) {
+        let (inputs, effects) =
+            (state.values(arguments, out), Effects { can_fail: true, binds: true, ..Effects::default() });
+        inputs.iter().for_each(|input| state.learn(input, Inst::Ground));
+        out.push(Goal::Call(Call {
+            pending: self.pending(site, state),
+            ..Call::new(Callee::Cold(name), inputs, effects)
+        }));
     }
 
     /// Adds a call by name, and returns its arguments.
@@ -148,11 +171,24 @@ impl Walker<'_, '_> {
     ) -> Option<()> {
         let arguments: Vec<Expr> = arguments.iter().map(|argument| state.substitute(argument, out)).collect();
         let mut id = self.choose(predicate, &arguments, site.first, state);
-        if self.must_build_before(site) && self.effects_of(id).many.is_some() {
+        let callee = &self.solver.program[predicate];
+        let is_lookup = site.first && callee.is_table();
+        if callee.heat == Heat::Cold && (is_lookup || self.effects_of(id).blocks.is_some()) {
+            let inputs = match is_lookup {
+                true => look_up(name, &arguments, state, out),
+                false => self.call_named(name, &arguments, site, state, out),
+            };
+            self.learn_from_exit(id, &inputs, state);
+            return Some(());
+        }
+        // The procedure for just these arguments tells the most of their exit, even if another stands in for it.
+        let mut called = self.solver.merged(id, &describe(&arguments, state), self.id);
+        if self.must_build_before(site) && self.effects_of(called).many.is_some() {
             state.define_compounds(out);
             id = self.choose(predicate, &arguments, site.first, state);
+            called = self.solver.merged(id, &describe(&arguments, state), self.id);
         }
-        let call = self.procedure_call(id, &arguments, state, out);
+        let call = self.procedure_call(called, &arguments, state, out);
         let alias = Some(name).filter(|name| name.0 != self.solver.program[predicate].module);
         out.push(Goal::Call(Call { alias, pending: self.pending(site, state), ..call }));
         let succeeds = self.learn_from_exit(id, &arguments, state);
@@ -201,7 +237,11 @@ impl Walker<'_, '_> {
     fn request_by_name(&mut self, predicate: PredicateIndex, given: &[Expr], state: &State) -> ProcedureId {
         let mut arguments: Vec<ArgumentInst> = given.iter().map(|argument| Some(state.inst(argument))).collect();
         arguments.resize(self.solver.program[predicate].functor.arity(), Some(Inst::Any));
-        *self.by_name.push_mut(self.solver.request(predicate, &arguments, false, Some(self.id)))
+        let id = self.solver.request(predicate, &arguments, false, Some(self.id));
+        if self.solver.program[predicate].heat > Heat::Cold {
+            self.by_name.push(self.solver.merged(id, &arguments, self.id));
+        }
+        id
     }
 
     /// Asks for a procedure that suits a goal which a built-in will call by name, and learns what its success would

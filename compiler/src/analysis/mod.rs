@@ -8,6 +8,7 @@
 //! Two kinds of conclusion must be told apart. That an argument is an *output*, and that code cannot fail, bind or
 //! succeed, is proved. Everything else is a speculated instantiation ([`Inst`]), which the generated code checks.
 
+mod allowance;
 mod builtins;
 mod calls;
 mod constraints;
@@ -23,8 +24,9 @@ use std::ops::Index;
 
 pub(crate) use graph::Graph;
 pub(crate) use numbers::{Numeric, Operation};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use self::allowance::{Widened, allowances, widen};
 use crate::Level;
 use crate::ir::{Callee, Choice, Effects, Inst, ProcedureId, Reason};
 use crate::program::{PredicateIndex, Program};
@@ -142,6 +144,8 @@ impl Index<ProcedureId> for Analysis {
 pub(crate) struct Root {
     pub(crate) predicate: PredicateIndex,
     pub(crate) arguments: Vec<ArgumentInst>,
+    /// Whether it can make do with a more general procedure that is there anyway.
+    pub(crate) is_rare: bool,
 }
 
 /// A procedure while the fixpoint is being sought.
@@ -156,8 +160,8 @@ struct Provisional {
 struct Solver<'a> {
     program: &'a Program,
     level: Level,
-    /// For each predicate, a mask of the positions at which it takes anything, so that it needs fewer procedures.
-    widened: &'a [u64],
+    /// By predicate.
+    widened: &'a [Widened],
     procedures: Vec<Provisional>,
     ids: FxHashMap<Signature, ProcedureId>,
     tried: Vec<usize>,
@@ -168,50 +172,42 @@ struct Solver<'a> {
 }
 
 pub(crate) fn analyse(program: &Program, roots: &[Root], level: Level) -> Analysis {
-    let mut widened = vec![if level == Level::Blocks { u64::MAX } else { 0 }; program.predicates.len()];
-    // Each procedure costs rustc's time, so the larger the program, the fewer a predicate may have.
-    let most = match program.predicates.iter().map(|predicate| predicate.clauses.len()).sum() {
-        0..=400_usize => 6,
-        401..=1500 => 3,
-        _ => 2,
-    };
+    let all = if level == Level::Blocks { u64::MAX } else { 0 };
+    let (mut widened, mut roots) = (vec![Widened { all, blocks: 0 }; program.predicates.len()], roots.to_vec());
+    let allowances = allowances(program);
     loop {
-        let analysis = Solver::new(program, level, &widened).solve(roots);
+        let analysis = Solver::new(program, level, &widened).solve(&roots);
         let mut settled = true;
         for group in
             analysis.order.chunk_by(|&a, &b| analysis[a].signature.predicate == analysis[b].signature.predicate)
         {
-            let mask = &mut widened[analysis[group[0]].signature.predicate.0];
-            let modes: Vec<&[Mode]> = group.iter().map(|&id| &analysis[id].signature.modes[..]).collect();
-            let is_large = program[analysis[group[0]].signature.predicate].is_large();
-            settled &= !widen(&modes, if is_large { 1 } else { most }, mask);
+            let predicate = analysis[group[0]].signature.predicate.0;
+            let (masks, allowance) = (&mut widened[predicate], allowances[predicate]);
+            let modes = |only_blocks: bool| -> Vec<&[Mode]> {
+                let procedures = group.iter().map(|&id| &analysis[id]).filter(|it| !(only_blocks && it.is_direct()));
+                procedures.map(|procedure| &procedure.signature.modes[..]).collect()
+            };
+            // Fewer procedures with blocks may leave room for the direct ones.
+            settled &= !(allowance.blocks < allowance.all && widen(&modes(true), allowance.blocks, &mut masks.blocks)
+                || widen(&modes(false), allowance.all, &mut masks.all));
         }
         if settled {
             return analysis;
         }
+        for (root, _) in roots.iter_mut().zip(&analysis.roots).filter(|(_, id)| !analysis[**id].is_direct()) {
+            root.arguments = widened_at(&root.arguments, widened[root.predicate.0].blocks);
+        }
     }
 }
 
-/// Widens a predicate: adds positions to `mask` until no more than `most` of `modes` differ outside it. Says whether it
-/// added any.
-fn widen(modes: &[&[Mode]], most: usize, mask: &mut u64) -> bool {
-    let distinct = |mask: u64| {
-        let seen = |modes: &[Mode]| (0..modes.len()).filter(|&at| mask >> at & 1 == 0).map(|at| modes[at]).collect();
-        modes.iter().map(|&modes| seen(modes)).collect::<FxHashSet<Vec<Mode>>>().len()
-    };
-    let before = *mask;
-    while distinct(*mask) > most {
-        let varying =
-            (0..modes[0].len()).filter(|&at| *mask >> at & 1 == 0 && modes.iter().any(|row| row[at] != modes[0][at]));
-        // Of equally good positions the last goes, as the first ones are those that clauses tend to switch on.
-        *mask |=
-            1 << varying.rev().min_by_key(|at| distinct(*mask | 1 << at)).expect("modes that differ do so somewhere");
-    }
-    *mask != before
+/// The arguments of a call, with anything at the positions of `mask`.
+fn widened_at(arguments: &[ArgumentInst], mask: u64) -> Vec<ArgumentInst> {
+    let widen = |(at, &argument): (u32, &ArgumentInst)| if mask >> at & 1 == 1 { Some(Inst::Any) } else { argument };
+    (0..).zip(arguments).map(widen).collect()
 }
 
 impl<'a> Solver<'a> {
-    fn new(program: &'a Program, level: Level, widened: &'a [u64]) -> Solver<'a> {
+    fn new(program: &'a Program, level: Level, widened: &'a [Widened]) -> Solver<'a> {
         let (procedures, ids, stale) = Default::default();
         Solver {
             program,
@@ -226,12 +222,26 @@ impl<'a> Solver<'a> {
     }
 
     fn solve(mut self, roots: &[Root]) -> Analysis {
-        let roots: Vec<_> =
-            roots.iter().map(|root| self.request(root.predicate, &root.arguments, false, None)).collect();
-        while let Some(id) =
-            self.stale.pop_last().or_else(|| self.assume_endless_succeed()).or_else(|| self.keep_unreachable_goals())
-        {
-            let (body, found) = walk::procedure(&mut self, id);
+        let usual = |root: &Root| (!root.is_rare).then(|| self.request(root.predicate, &root.arguments, false, None));
+        let usual: Vec<Option<ProcedureId>> = roots.iter().map(usual).collect();
+        let procedure = |(root, id): (&Root, Option<ProcedureId>)| {
+            self.settle();
+            id.or_else(|| self.suiting(root))
+                .unwrap_or_else(|| self.request(root.predicate, &root.arguments, false, None))
+        };
+        let roots = roots.iter().zip(usual).map(procedure).collect();
+        self.settle();
+        while let Some(id) = self.assume_endless_succeed().or_else(|| self.keep_unreachable_goals()) {
+            self.stale.insert(id);
+            self.settle();
+        }
+        self.into_analysis(roots)
+    }
+
+    /// Walks procedures until none is stale.
+    fn settle(&mut self) {
+        while let Some(id) = self.stale.pop_last() {
+            let (body, found) = walk::procedure(self, id);
             let provisional = &mut self.procedures[id.0];
             let exit = match (&provisional.summary.exit, found.exit) {
                 (Some(old), Some(new)) => Some(old.iter().zip(new).map(|(old, new)| old.join(new)).collect()),
@@ -243,7 +253,21 @@ impl<'a> Solver<'a> {
             }
             (provisional.summary, provisional.body) = (summary, Some(body));
         }
-        self.into_analysis(roots)
+    }
+
+    /// The newest procedure that a call by name with a root's arguments could enter. The older ones are the likelier to
+    /// have been asked for only by an optimistic walk.
+    fn suiting(&self, root: &Root) -> Option<ProcedureId> {
+        let takes = |(&mode, &argument): (&Mode, &ArgumentInst)| match (mode, Mode::of(argument)) {
+            (Mode::Any, _) | (Mode::Bound, Mode::Ground) => true,
+            (wanted, given) => wanted == given,
+        };
+        let suits = |Provisional { signature, .. }: &Provisional| {
+            signature.predicate == root.predicate
+                && !signature.first
+                && signature.modes.iter().zip(&root.arguments).all(takes)
+        };
+        self.procedures.iter().rposition(suits).map(ProcedureId)
     }
 
     /// Lets procedures that recurse without end count as succeeding. Otherwise the goals after their calls would be
@@ -280,17 +304,20 @@ impl<'a> Solver<'a> {
         caller: Option<ProcedureId>,
     ) -> ProcedureId {
         let widen = |mask: u64| -> Vec<ArgumentInst> {
-            (0..)
-                .zip(arguments)
-                .map(|(at, &argument)| if mask >> at & 1 == 1 { Some(Inst::Any) } else { argument })
-                .collect()
+            let mut arguments = widened_at(arguments, mask);
+            if self.level == Level::Direct {
+                for (argument, &seen) in arguments.iter_mut().zip(&self.program[predicate].seen) {
+                    *argument = argument.map(|inferred| inferred.min(seen));
+                }
+            }
+            arguments
         };
         let signature = |arguments: &[ArgumentInst]| Signature {
             predicate,
             modes: arguments.iter().copied().map(Mode::of).collect(),
             first,
         };
-        let mut arguments = widen(self.widened[predicate.0]);
+        let mut arguments = widen(self.widened[predicate.0].all);
         if self.tried[predicate.0] >= MAX_TRIED && !self.ids.contains_key(&signature(&arguments)) {
             arguments = widen(u64::MAX);
         }
@@ -319,6 +346,15 @@ impl<'a> Solver<'a> {
             self.stale.insert(id);
         }
         id
+    }
+
+    /// The procedure that stands in for `id`, which is itself unless it needs blocks and its predicate has too many such.
+    fn merged(&mut self, id: ProcedureId, arguments: &[ArgumentInst], caller: ProcedureId) -> ProcedureId {
+        let Provisional { signature, summary, .. } = &self.procedures[id.0];
+        match self.widened[signature.predicate.0].blocks {
+            mask if mask == 0 || summary.effects.blocks.is_none() => id,
+            mask => self.request(signature.predicate, &widened_at(arguments, mask), false, Some(caller)),
+        }
     }
 
     /// Drops the procedures that only an earlier, more optimistic walk asked for.

@@ -6,6 +6,7 @@ mod terms;
 
 use ferrolog_runtime::Machine;
 use ferrolog_runtime::load::rehearsal::Rehearsal;
+use ferrolog_runtime::profiler::usage::Usage;
 
 use crate::passes::{self, Pass};
 use crate::{Level, Plan, Roots, executable};
@@ -66,12 +67,12 @@ impl Stage {
     ///
     /// A dump of clauses has every predicate that ends up in the program, each as it left this stage. So it includes
     /// those that a later stage generated, which then went through the earlier ones.
-    pub fn dump(self, m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots) -> String {
-        let plan = |m: &mut Machine| Plan::new(m, rehearsal, roots, Level::Direct);
+    pub fn dump(self, m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots, usage: Option<&Usage>) -> String {
+        let plan = |m: &mut Machine| Plan::guided(m, rehearsal, roots, usage, Level::Direct);
         let sections: Vec<String> = match self.contents {
             Contents::Clauses(wanted) => {
                 let mut predicates = Vec::new();
-                passes::run_observed(m, rehearsal, roots, |pass, predicate| {
+                passes::run_observed(m, rehearsal, roots, usage, |pass, predicate| {
                     if pass == wanted {
                         predicates.push(predicate.clone());
                     }

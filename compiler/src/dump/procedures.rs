@@ -148,6 +148,7 @@ impl Printer<'_> {
                 format!("{verb} {name}{modes}{}", self.arguments(&call.inputs, &call.outputs))
             }
             Callee::Builtin(name) => format!("built-in {}", self.writer.call(name, &call.inputs)),
+            Callee::Cold(name) => format!("deoptimise for {}", self.writer.call(name, &call.inputs)),
             Callee::Lookup(name) => format!("look up {}", self.writer.call(name, &call.inputs)),
             Callee::Named(name) => format!("call by name {}", self.writer.call(name, &call.inputs)),
         };

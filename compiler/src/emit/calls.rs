@@ -25,6 +25,10 @@ impl<'a> Emitter<'_, 'a> {
                 && pairs.all(|(&output, &result)| passes_through(output, result, rest, &self.outputs))
         };
         match call.callee {
+            Callee::Cold(_) => {
+                let deoptimise = self.restart(at, &path);
+                quote!(#deoptimise;)
+            }
             _ if call.handler.is_some() => self.direct_call(call, at, path),
             _ if call.effects.blocks.is_some() && is_last && is_built_once() => self.last_block_call(call, rest, path),
             _ if call.effects.blocks.is_some() => self.block_call(call, at, path),
@@ -61,7 +65,7 @@ impl<'a> Emitter<'_, 'a> {
         let inputs: Vec<TokenStream> = call.inputs.iter().map(|input| self.build(input, path, code)).collect();
         let id = match call.callee {
             Callee::Procedure(id) => id,
-            Callee::Builtin(name) | Callee::Named(name) => {
+            Callee::Builtin(name) | Callee::Named(name) | Callee::Cold(name) => {
                 let site = is_last.then(|| self.site(path, Some(call))).flatten();
                 let link = self.unit.link_at(name, site);
                 return self.unit.through_link(&quote!(builtin), &link, &inputs);
@@ -178,7 +182,7 @@ impl<'a> Emitter<'_, 'a> {
     /// An expression that goes on at a procedure's blocks or at a predicate's name.
     fn jump(&mut self, callee: Callee, arguments: &[TokenStream]) -> TokenStream {
         match callee {
-            Callee::Builtin(name) | Callee::Lookup(name) | Callee::Named(name) => {
+            Callee::Builtin(name) | Callee::Lookup(name) | Callee::Named(name) | Callee::Cold(name) => {
                 let link = self.unit.link(name);
                 let call = self.unit.through_link(&quote!(call_link), &link, arguments);
                 quote!(return #call;)

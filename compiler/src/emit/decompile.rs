@@ -165,7 +165,9 @@ impl<'s, 'a> Decompiler<'s, 'a> {
         arguments.extend(self.vars(&call.outputs));
         let mut goal = match call.callee {
             Callee::Procedure(id) => self.call_procedure(id, call.alias, &arguments),
-            Callee::Builtin(name) | Callee::Lookup(name) | Callee::Named(name) => self.call_by_name(name, &arguments),
+            Callee::Builtin(name) | Callee::Lookup(name) | Callee::Named(name) | Callee::Cold(name) => {
+                self.call_by_name(name, &arguments)
+            }
         };
         if let Some(handler) = &call.handler {
             let [catcher, recovery] = self.handler(handler);

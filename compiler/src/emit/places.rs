@@ -124,7 +124,7 @@ impl Emitter<'_, '_> {
     /// The site of a clause, or of a `call` in it, unless the clause is a library's.
     pub(super) fn site_in(&mut self, clause: usize, call: Option<&Call>) -> Option<SiteId> {
         let callee = call.and_then(|call| match call.callee {
-            Callee::Builtin(name) | Callee::Lookup(name) | Callee::Named(name) => Some(name),
+            Callee::Builtin(name) | Callee::Lookup(name) | Callee::Named(name) | Callee::Cold(name) => Some(name),
             Callee::Procedure(id) => {
                 Some(self.unit.site_of(id)).filter(|site| !site.is_part).map(|site| site.predicate)
             }

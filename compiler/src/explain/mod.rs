@@ -26,7 +26,7 @@ pub use summary::Summary;
 use crate::analysis::Root;
 use crate::ir::{Callee, ProcedureId};
 use crate::naming::{self, own_predicates};
-use crate::program::{Interpreted, PredicateIndex, Target};
+use crate::program::{Heat, Interpreted, PredicateIndex, Target};
 pub use crate::vocabulary::{Determinism, Scheme};
 use crate::vocabulary::{determinism, scheme};
 use crate::{Export, Given, Level, Plan, Roots, passes};
@@ -118,12 +118,12 @@ fn expected_plan(m: &mut Machine, rehearsal: &Rehearsal, subjects: &[&Subject], 
         Export { module: predicate.module, functor: predicate.functor, arguments: Vec::new() }
     };
     let exports: Vec<Export> = subjects.iter().map(export).collect();
-    let program = passes::run(m, rehearsal, &Roots::Declared(exports.clone()));
+    let program = passes::run(m, rehearsal, &Roots::Declared(exports.clone()), None);
     let expected = expected::Modes::of(m, &program);
     let root = |(subject, export): (&&Subject, &Export)| {
         let Target::Compiled(predicate) = program.targets[&(export.module, export.functor)] else { return None };
         let modes = expected.of_predicate(predicate, subject.modes.as_deref());
-        Some(Root { predicate, arguments: modes.into_iter().map(Given::inst).collect() })
+        Some(Root { predicate, arguments: modes.into_iter().map(Given::inst).collect(), is_rare: false })
     };
     let all: Vec<Root> = subjects.iter().zip(&exports).filter_map(root).collect();
     let mut roots = all.clone();
@@ -166,8 +166,13 @@ impl Plan {
     }
 
     fn interpreted(&self) -> impl Iterator<Item = (PredicateId, Interpreted)> {
-        self.program.targets.values().filter_map(|target| match *target {
+        let compiled: FxHashSet<_> =
+            self.analysis.order.iter().map(|&id| self.analysis[id].signature.predicate).collect();
+        self.program.targets.values().filter_map(move |target| match *target {
             Target::Interpreted { id, why, .. } => Some((id?, why)),
+            Target::Compiled(index) if self.program[index].heat == Heat::Cold && !compiled.contains(&index) => {
+                Some((self.program[index].id, Interpreted::Cold))
+            }
             Target::Compiled(_) | Target::Builtin(..) => None,
         })
     }

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use crate::ir::{Alternative, Call, Callee, Choice, Effects, Goal, ProcedureId, Reason};
 use crate::naming::as_written;
-use crate::program::{Interpreted, Name, Provenance, Target};
+use crate::program::{Heat, Interpreted, Name, Provenance, Target};
 use crate::written::{Piece, Written};
 use crate::{Plan, naming};
 
@@ -246,7 +246,7 @@ impl<'a> Inquiry<'a> {
                 "`ferrolog explain --pred NAME/ARITY` says why that predicate needs them"
             }
             Cause::Calls(Callee::Procedure(_)) => "if one solution of that call is enough, cut after it or use once/1",
-            Cause::Calls(Callee::Builtin(name) | Callee::Lookup(name) | Callee::Named(name)) => {
+            Cause::Calls(Callee::Builtin(name) | Callee::Lookup(name) | Callee::Named(name) | Callee::Cold(name)) => {
                 let text = self.m.atoms.name(name.1.name());
                 match self.plan.program.targets.get(&name) {
                     _ if text == "call" || text.starts_with('$') => {
@@ -264,7 +264,7 @@ impl<'a> Inquiry<'a> {
         let (m, plan) = (self.m, self.plan);
         let id = match callee {
             Callee::Procedure(id) => id,
-            Callee::Builtin(name) | Callee::Lookup(name) | Callee::Named(name) => {
+            Callee::Builtin(name) | Callee::Lookup(name) | Callee::Named(name) | Callee::Cold(name) => {
                 let title = match m.atoms.name(name.1.name()).starts_with('$') {
                     true => "a goal that is known only when it runs".to_owned(),
                     false => format!("`{}`", naming::plain_indicator(m, name.1)),
@@ -301,6 +301,7 @@ impl<'a> Inquiry<'a> {
                 ..
             }) => "this is interpreted",
             Some(Target::Interpreted { why: Interpreted::Transparent, .. }) => "this is transparent",
+            Some(&Target::Compiled(index)) if self.plan.program[index].heat == Heat::Cold => "this is interpreted",
             Some(Target::Compiled(_)) => "files that the program loads may add to this",
             Some(Target::Builtin(builtin, _)) if builtin.modes().any(|mode| mode.is_ascii_digit() || mode == '^') => {
                 "this runs a goal, which may leave a choice point"
@@ -342,6 +343,10 @@ pub(super) fn of_interpreted(
             "it calls deterministic/1, trace/0 or spy/1, or nests control constructs very deeply",
             [head(predicate.clauses().next()?.place?, "")],
         ),
+        Interpreted::Cold => note(
+            "the program is large, and code would gain little for a hook or for a search of many facts",
+            [head(predicate.clauses().next()?.place?, "")],
+        ),
         Interpreted::TooLarge => {
             let largest = predicate.clauses().max_by_key(|clause| clause.term().size())?;
             let text = match predicate.clause_count() {
@@ -360,7 +365,11 @@ pub(super) fn remedy_for_interpreted(why: Interpreted) -> Option<&'static str> {
         Interpreted::Dynamic => Some("keep the clauses that never change in a static predicate"),
         Interpreted::Data => Some("load the file with a directive, so that it is built in"),
         Interpreted::NeedsInterpreter => Some("move that call, or the innermost constructs, to another predicate"),
-        Interpreted::Undefined | Interpreted::Table | Interpreted::Transparent | Interpreted::TooLarge => None,
+        Interpreted::Undefined
+        | Interpreted::Table
+        | Interpreted::Transparent
+        | Interpreted::TooLarge
+        | Interpreted::Cold => None,
     }
 }
 

@@ -3,6 +3,7 @@
 use ferrolog_runtime::Machine;
 use ferrolog_runtime::database::{PredicateId, Role};
 use ferrolog_runtime::load::rehearsal::Rehearsal;
+use ferrolog_runtime::profiler::usage::Usage;
 use ferrolog_runtime::reader::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,6 +21,8 @@ pub struct Summary {
     pub interpreted: usize,
     /// The rules of dynamic predicates that it reaches.
     pub dynamic: usize,
+    /// The static rules that a profile leaves to the interpreter.
+    pub cold: usize,
     /// The rules that nothing is seen to call.
     pub unreached: usize,
     /// Each predicate that is reached and has interpreted rules: its name, their number, and why.
@@ -33,10 +36,10 @@ fn rules(count: usize) -> String {
 }
 
 impl Summary {
-    /// The summary of the program that `m` has loaded in `rehearsal`.
-    pub fn new(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots) -> Summary {
+    /// The summary of the program that `m` has loaded in `rehearsal`, as it is built with the `usage` of a profile.
+    pub fn new(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots, usage: Option<&Usage>) -> Summary {
         let own = own_predicates(m);
-        let plan = Plan::new(m, rehearsal, roots, Level::Direct);
+        let plan = Plan::guided(m, rehearsal, roots, usage, Level::Direct);
         let (compiled, interpreted) = (plan.compiled(m), plan.interpreted().collect::<FxHashMap<_, _>>());
         let mut summary = Summary { notes: plan.limits(m, rehearsal), ..Summary::default() };
         for id in own {
@@ -46,6 +49,9 @@ impl Summary {
             match interpreted.get(&home) {
                 _ if count == 0 || matches!(m.database.predicate(id).role, Role::Worker(_)) => {}
                 None if compiled.contains(&home) => summary.native += count,
+                None | Some(Interpreted::Cold) if usage.is_some() && !m.database.predicate(home).dynamic => {
+                    summary.cold += count;
+                }
                 None => summary.unreached += count,
                 Some(&why) => {
                     let is_dynamic = why == Interpreted::Dynamic && m.database.predicate(home).dynamic;
@@ -61,12 +67,15 @@ impl Summary {
 
     /// The text for a terminal or a file.
     pub fn rendered(&self, terminal: bool) -> String {
-        let reached = self.native + self.interpreted;
+        let reached = self.native + self.interpreted + self.cold;
         let share = (100 * self.native).checked_div(reached).unwrap_or(100);
         let mut text = format!("native: {} of {reached} reachable static rules ({share}%)\n", self.native);
-        for (label, count) in
-            [("interpreted", self.interpreted), ("dynamic", self.dynamic), ("not reached", self.unreached)]
-        {
+        for (label, count) in [
+            ("interpreted", self.interpreted),
+            ("cold", self.cold),
+            ("dynamic", self.dynamic),
+            ("not reached", self.unreached),
+        ] {
             if count > 0 {
                 text += &format!("{label}: {}\n", rules(count));
             }

@@ -26,6 +26,7 @@ mod specialise;
 
 use ferrolog_runtime::Machine;
 use ferrolog_runtime::load::rehearsal::Rehearsal;
+use ferrolog_runtime::profiler::usage::Usage;
 
 use self::closures::Closures;
 use self::fuse::Fusion;
@@ -60,9 +61,9 @@ impl Pass {
     ];
 }
 
-/// The part of a loaded program that `roots` can reach, rewritten.
-pub(crate) fn run(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots) -> Program {
-    run_observed(m, rehearsal, roots, |_, _| {})
+/// The part of a loaded program that `roots` can reach, or that a profile's `usage` finds hot, rewritten.
+pub(crate) fn run(m: &mut Machine, rehearsal: &Rehearsal, roots: &Roots, usage: Option<&Usage>) -> Program {
+    run_observed(m, rehearsal, roots, usage, |_, _| {})
 }
 
 /// Like [`run`], and shows `observe` each predicate as it is collected and then after each pass.
@@ -70,9 +71,10 @@ pub(crate) fn run_observed(
     m: &mut Machine,
     rehearsal: &Rehearsal,
     roots: &Roots,
+    usage: Option<&Usage>,
     mut observe: impl FnMut(Option<Pass>, &Predicate),
 ) -> Program {
-    let mut worklist = Worklist::new(m, rehearsal, roots);
+    let mut worklist = Worklist::new(m, rehearsal, roots, usage);
     let (mut fusion, mut specialiser) = (Fusion::default(), Specialiser::default());
     let (mut closures, mut floats) = (Closures::default(), Floats::default());
     while let Some(mut predicate) = worklist.take() {

@@ -37,6 +37,9 @@ use crate::program::{Clause, Fallback, Lineage, Name, Predicate, Provenance, Res
 const MAX_DEPTH: usize = 8;
 /// The most copies of one of the program's own predicates for closures, as it may be large.
 const MAX_COPIES: usize = 12;
+/// In a large program that limit also holds for the copies of a library's predicate for closures with more compound
+/// terms than this, such as the conjunctions that are given to `when/2`.
+const MAX_SMALL_COMPOUNDS: usize = 4;
 /// The most compound terms in an argument that is put in. Without a limit each copy of a copy could multiply the size.
 const MAX_COMPOUNDS: usize = 50;
 /// The most clauses, and goals in each, of a predicate that is copied for a pattern.
@@ -123,8 +126,11 @@ impl Specialiser {
         }
 
         let count = self.counts.entry(original).or_default();
-        *count += usize::from(has_closure && resolver.provenance(original) != Provenance::Library);
-        if *count > MAX_COPIES || resolver.depth(site.owner) >= MAX_DEPTH {
+        let is_bulky =
+            resolver.is_thrifty() && key.known.iter().flatten().any(|it| compounds(it) > MAX_SMALL_COMPOUNDS);
+        let is_own = resolver.provenance(original) != Provenance::Library;
+        *count += usize::from(has_closure && (is_own || is_bulky));
+        if *count > MAX_COPIES && (is_own || is_bulky) || resolver.depth(site.owner) >= MAX_DEPTH {
             return None;
         }
         let names = variables.iter().map(|var| site.names[var.0 as usize].clone()).collect();

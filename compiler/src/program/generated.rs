@@ -66,6 +66,11 @@ impl Generated {
         self.predicates.contains_key(&id)
     }
 
+    /// Whether a name is one that the compiler has made.
+    pub(super) fn is_home_of(&self, name: Name) -> bool {
+        name.0 == self.module
+    }
+
     /// `name`, with a number if it has been given before. A name with a number may be asked for too, since names are
     /// made from each other.
     fn unused_name(&mut self, mut name: String) -> String {

@@ -5,8 +5,11 @@
 
 mod claims;
 pub(crate) mod clause;
+mod cold;
 mod effects;
 mod generated;
+mod heat;
+mod profile;
 mod read;
 mod resolver;
 mod roots;
@@ -27,13 +30,17 @@ use ferrolog_runtime::form::Expr;
 use ferrolog_runtime::term::{Stored, names};
 use ferrolog_runtime::{Atom, Functor};
 pub(crate) use generated::{Author, Fallback, GENERATED_MODULE, Lineage};
+pub(crate) use heat::Heat;
+pub use profile::Fit;
+pub(crate) use profile::Profile;
 pub(crate) use read::{MAX_GOALS, Operand};
 pub(crate) use resolver::Resolver;
 use rustc_hash::FxHashMap;
 pub(crate) use store::{TermBuilder, join};
 pub(crate) use worklist::Worklist;
 
-use crate::Given;
+use crate::analysis::Root;
+use crate::ir::Inst;
 
 /// A compiled predicate's position in [`Program::predicates`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
@@ -76,12 +83,20 @@ pub(crate) struct Predicate {
     pub(crate) is_called_by_name: bool,
     /// Whether a change that survives backtracking may be made to a term that it builds.
     pub(crate) mutates: bool,
+    pub(crate) heat: Heat,
+    /// What a profile has seen of each argument in all its calls; nothing without one.
+    pub(crate) seen: Vec<Inst>,
 }
 
 impl Predicate {
     /// Whether it has too many clauses for one function, on which rustc would take far longer than on one for each.
     pub(crate) fn is_large(&self) -> bool {
         self.clauses.len() > 256
+    }
+
+    /// Whether it is so many facts that, if it is cold, a search of the database should stand in for even direct code.
+    pub(crate) fn is_table(&self) -> bool {
+        self.clauses.len() >= heat::MANY_FACTS && self.clauses.iter().all(|clause| clause.body.is_empty())
     }
 }
 
@@ -102,6 +117,8 @@ pub enum Interpreted {
     NeedsInterpreter,
     /// Its goals have the context module of its caller, and compiled calls have theirs built in.
     Transparent,
+    /// Code for it would gain too little, going by a profile or by the text of a large program.
+    Cold,
 }
 
 /// What an interpreted predicate is expected to hold, going by its clauses and by those that the program asserts.
@@ -135,7 +152,11 @@ pub(crate) struct Program {
     pub(crate) predicates: Vec<Predicate>,
     pub(crate) targets: FxHashMap<Name, Target>,
     /// The predicates that may be called by name, with what they may be given.
-    pub(crate) roots: Vec<(PredicateIndex, Vec<Given>)>,
+    pub(crate) roots: Vec<Root>,
+    /// The true name of each [cold call](cold).
+    pub(crate) cold_calls: FxHashMap<Name, Name>,
+    /// Whether only a part of it is compiled, as it is large or has a profile.
+    pub(crate) is_selective: bool,
     /// What it may do while it runs.
     pub(crate) effects: ProgramEffects,
     /// The clauses that the compiler made and that the interpreter may need.

@@ -19,7 +19,7 @@ use super::{Clause, Interpreted, Resolver};
 const MAX_ARITY: usize = 64;
 const MAX_CLAUSES: usize = 2500;
 /// More facts than this are a table.
-const MAX_FACTS: usize = 100;
+pub(super) const MAX_FACTS: usize = 100;
 pub(crate) const MAX_GOALS: usize = 160;
 const MAX_VARIABLES: usize = 256;
 /// Deeper control constructs would take rustc past its own limits.

@@ -17,6 +17,7 @@ use ferrolog_runtime::{Atom, Functor, Machine};
 use rustc_hash::FxHashMap;
 
 use super::generated::Generated;
+use super::heat::Guide;
 use super::terms::{atom, compound, qualified};
 use super::{Clause, Interpreted, Name, ProgramEffects};
 
@@ -28,11 +29,20 @@ pub(crate) struct Resolver<'a> {
     /// The clauses of each predicate that has been asked for or generated, before any pass has rewritten them.
     pub(super) clauses: FxHashMap<PredicateId, Result<Rc<[Clause]>, Interpreted>>,
     pub(super) generated: Generated,
+    pub(super) guide: Guide<'a>,
+    /// The true name of each [cold call](super::cold).
+    pub(super) cold_calls: FxHashMap<Name, Name>,
 }
 
 impl<'a> Resolver<'a> {
-    pub(super) fn new(m: &'a mut Machine, rehearsal: &'a Rehearsal, effects: ProgramEffects) -> Resolver<'a> {
-        Resolver { generated: Generated::new(m), m, rehearsal, effects, clauses: FxHashMap::default() }
+    pub(super) fn new(
+        m: &'a mut Machine,
+        rehearsal: &'a Rehearsal,
+        effects: ProgramEffects,
+        guide: Guide<'a>,
+    ) -> Resolver<'a> {
+        let (clauses, cold_calls) = Default::default();
+        Resolver { generated: Generated::new(m), m, rehearsal, effects, clauses, guide, cold_calls }
     }
 
     /// What lists are made of.
@@ -42,6 +52,9 @@ impl<'a> Resolver<'a> {
 
     /// The predicate that a name means. One whose library cannot be read is left for the run to complain of.
     pub(crate) fn resolve(&mut self, (module, functor): Name) -> Option<PredicateId> {
+        if self.cold_calls.contains_key(&(module, functor)) {
+            return None;
+        }
         let id = self.m.resolve(module, functor).ok()??;
         let predicate = self.m.database.predicate(id);
         // What a library exports yields to the clauses that a program asserts.

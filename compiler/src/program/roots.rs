@@ -78,6 +78,7 @@ impl Mentions {
         rehearsal: &Rehearsal,
         roots: &Roots,
         effects: &ProgramEffects,
+        is_thrifty: bool,
     ) -> Mentions {
         // The bodies of rules that are asserted are data until then.
         let inference = &effects.inference;
@@ -85,7 +86,15 @@ impl Mentions {
         let mut mentions = Mentions { calls_data, ..Mentions::default() };
         mentions.goals.add(Functor::new(names::ATTR_UNIFY_HOOK, 2));
         for directive in &rehearsal.directives {
-            goals_of(m, directive).into_iter().for_each(|(_, goal)| mentions.note_start(m, goal));
+            // A goal that is known to take few steps needs no code, but may leave closures behind.
+            let is_brief = is_thrifty && rehearsal.finished.contains(&directive.place);
+            for (_, goal) in goals_of(m, directive) {
+                if is_brief {
+                    goal.arguments().for_each(|argument| mentions.data.add_term(m, argument));
+                } else {
+                    mentions.note_start(m, goal);
+                }
+            }
         }
         if let Roots::Goal(goal) = roots {
             with_copy(m, goal, |m, goal| mentions.note_start(m, goal));

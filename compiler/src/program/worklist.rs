@@ -12,15 +12,20 @@ use ferrolog_runtime::database::{Definition, MetaArgument, ModuleId, PredicateId
 use ferrolog_runtime::effects::Effects;
 use ferrolog_runtime::form::{Expr, Goal};
 use ferrolog_runtime::load::rehearsal::Rehearsal;
+use ferrolog_runtime::profiler::usage::{Shape, Usage};
 use ferrolog_runtime::term::names;
 use ferrolog_runtime::{Dialect, Functor, Machine};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::heat::{Guide, is_hook};
+use super::profile::Entrance;
 use super::roots::Mentions;
 use super::{
-    Claim, Floats, Holds, Interpreted, Name, Predicate, PredicateIndex, Program, ProgramEffects, Provenance, Resolver,
-    Target, store,
+    Claim, Floats, Heat, Holds, Interpreted, Name, Predicate, PredicateIndex, Program, ProgramEffects, Provenance,
+    Resolver, Target, store,
 };
+use crate::analysis::Root;
+use crate::ir::Inst;
 use crate::{Given, Roots};
 
 #[rustfmt::skip]
@@ -54,19 +59,36 @@ fn integer_functions(m: &mut Machine) -> FxHashMap<Functor, Function> {
 }
 
 impl<'a> Worklist<'a> {
-    pub(crate) fn new(m: &'a mut Machine, rehearsal: &'a Rehearsal, roots: &Roots) -> Worklist<'a> {
+    pub(crate) fn new(
+        m: &'a mut Machine,
+        rehearsal: &'a Rehearsal,
+        roots: &Roots,
+        usage: Option<&'a Usage>,
+    ) -> Worklist<'a> {
         let effects = ProgramEffects::of(m, rehearsal, roots);
-        let program = Program { iso: m.syntax.iso, integer_functions: integer_functions(m), ..Program::default() };
-        let mentions = Mentions::at_start(m, rehearsal, roots, &effects);
+        let guide = Guide::new(m, roots, usage);
+        let (iso, is_selective) = (m.syntax.iso, !matches!(guide, Guide::Whole));
+        let program = Program { iso, is_selective, integer_functions: integer_functions(m), ..Program::default() };
+        let mentions = Mentions::at_start(m, rehearsal, roots, &effects, is_selective);
         // What a build has not read may call anything.
         let is_unread = effects.loads || rehearsal.gap.is_some();
-        let (resolver, (queue, targets, rooted, mutating)) = (Resolver::new(m, rehearsal, effects), Default::default());
+        let resolver = Resolver::new(m, rehearsal, effects, guide);
+        let (queue, targets, rooted, mutating) = Default::default();
         let mut worklist = Worklist { resolver, program, queue, targets, mentions, rooted, mutating };
         for export in roots.exports() {
             worklist.target((export.module, export.functor));
         }
-        if matches!(roots, Roots::Everything | Roots::Engine(_)) || is_unread && !matches!(roots, Roots::Declared(_)) {
-            for name in worklist.own_predicates() {
+        if usage.is_some() {
+            worklist.add_entrances();
+            return worklist;
+        }
+        for name in worklist.own_predicates() {
+            let is_root = match roots {
+                Roots::Everything | Roots::Engine(_) => true,
+                Roots::Declared(_) => false,
+                Roots::Goal(_) | Roots::Predicates(_) => is_unread && (!is_selective || worklist.is_loaded_later(name)),
+            };
+            if is_root {
                 worklist.add_root(name);
             }
         }
@@ -81,8 +103,12 @@ impl<'a> Worklist<'a> {
             }
         }
         let (id, resolver) = (self.queue[self.program.predicates.len()], &mut self.resolver);
-        let clauses = resolver.clauses(id).expect("only what can be compiled is queued").to_vec();
-        let fallback = resolver.generated.fallbacks.remove(&id);
+        let mut clauses = resolver.clauses(id).expect("only what can be compiled is queued").to_vec();
+        resolver.rename_cold_calls(id, &mut clauses);
+        let mut fallback = resolver.generated.fallbacks.remove(&id);
+        if let Some(fallback) = &mut fallback {
+            resolver.restore_cold_calls(&mut fallback.body);
+        }
 
         let mut relied_on = fallback.as_ref().map_or_else(Vec::new, |fallback| fallback.inlined.clone());
         for clause in &clauses {
@@ -103,6 +129,11 @@ impl<'a> Worklist<'a> {
             name: resolver.name_of(id).into(),
             provenance: resolver.provenance(id),
             author: resolver.author(id),
+            heat: resolver.heat(id, &clauses),
+            seen: match &resolver.guide {
+                Guide::Profile(profile) => profile.instantiations(resolver.m, id),
+                Guide::Whole | Guide::Estimate => Vec::new(),
+            },
             clauses,
             claims,
             fallback: fallback.map(|fallback| store::fallback(resolver.m, &fallback)),
@@ -113,6 +144,10 @@ impl<'a> Worklist<'a> {
 
     /// Adds a rewritten predicate to the program, and queues those that it calls.
     pub(crate) fn add(&mut self, predicate: Predicate) {
+        // Most calls of a cold predicate are interpreted, and then so are the calls in its rules.
+        if predicate.heat == Heat::Cold && self.resolver.is_thrifty() && !is_hook(self.resolver.m, predicate.id) {
+            self.mentions.note_interpreted(self.resolver.m, predicate.id, &self.resolver.effects);
+        }
         for clause in &predicate.clauses {
             clause.for_each_goal(&mut |goal| {
                 if let Goal::Call(module, functor, _) = goal {
@@ -140,7 +175,8 @@ impl<'a> Worklist<'a> {
             predicate.mutates |=
                 mutating.contains(&resolver.m.database.predicate(resolver.origin(predicate.id)).module);
         }
-        Program { effects: resolver.effects, generated: resolver.generated.embedded, floats, ..program }
+        let Resolver { effects, generated, cold_calls, .. } = resolver;
+        Program { effects, generated: generated.embedded, cold_calls, floats, ..program }
     }
 
     /// Notes the modules that have been made since the last call, as loading a library does.
@@ -223,17 +259,53 @@ impl<'a> Worklist<'a> {
     /// Lets a predicate be called by name, and says whether that is new.
     fn add_root(&mut self, name: Name) -> bool {
         let is_new = self.rooted.insert(name);
-        if is_new && let Target::Compiled(index) = self.target(name) {
-            self.program.roots.push((index, vec![Given::Any; name.1.arity()]));
-            self.program
-                .roots
-                .extend(self.mentions.starting_calls(name.1).map(|arguments| (index, arguments.to_vec())));
+        if is_new
+            && !self.resolver.resolve(name).is_some_and(|id| self.resolver.is_thrifty() && is_hook(self.resolver.m, id))
+            && let Target::Compiled(index) = self.target(name)
+            && !self.resolver.is_cold(self.queue[index.0])
+        {
+            self.program.roots.push(Root::given(index, &vec![Given::Any; name.1.arity()]));
+            let starts = self.mentions.starting_calls(name.1);
+            self.program.roots.extend(starts.map(|arguments| Root::given(index, arguments)));
         }
         is_new
     }
 
+    /// Whether a predicate is from a file that the program loads while it runs, and that the build was to compile.
+    fn is_loaded_later(&self, (module, functor): Name) -> bool {
+        let (database, Rehearsal { included, guessed, .. }) = (&self.resolver.m.database, self.resolver.rehearsal);
+        let file = database.find(module, functor).and_then(|id| database.predicate(id).file);
+        file.is_some_and(|file| included.contains(&file) || guessed.contains(&file))
+    }
+
+    /// Makes roots of the calls that a profile has seen come from code which is not compiled.
+    fn add_entrances(&mut self) {
+        let Guide::Profile(profile) = &self.resolver.guide else { return };
+        let mut compiled: FxHashSet<PredicateId> = profile.chosen().collect();
+        compiled.retain(|&id| self.resolver.clauses(id).is_ok());
+        let Guide::Profile(profile) = &self.resolver.guide else { return };
+        let argument = |shape: Shape| match shape {
+            Shape::Int => Some(Inst::Int),
+            Shape::Float => Some(Inst::Float),
+            Shape::Ground | Shape::Large => Some(Inst::Ground),
+            Shape::Bound => Some(Inst::Bound),
+            Shape::Fresh => None,
+            Shape::Any => Some(Inst::Any),
+        };
+        for Entrance { predicate, shapes, is_rare } in profile.entrances(self.resolver.m, |id| compiled.contains(&id)) {
+            let name = (self.resolver.m.database.predicate(predicate).module, self.resolver.functor_of(predicate));
+            if let Target::Compiled(predicate) = self.target(name) {
+                let arguments = shapes.into_iter().map(argument).collect();
+                self.program.roots.push(Root { predicate, arguments, is_rare });
+            }
+        }
+    }
+
     /// Makes roots of the predicates mentioned so far, and says whether any is new.
     fn add_mentioned_roots(&mut self) -> bool {
+        if matches!(self.resolver.guide, Guide::Profile(_)) {
+            return false;
+        }
         let mut added = false;
         for name in self.own_predicates() {
             if self.mentions.may_call(name.1) {

@@ -17,7 +17,7 @@ pub fn dump(stage: &str, text: &str) -> String {
     assert_eq!((Loader::of(&m).syntax_errors, Loader::of(&m).errors), (0, 0));
     let main = m.atom("main");
     let roots = Roots::Goal(m.store(main));
-    Stage::named(stage).unwrap().dump(&mut m, &rehearsal, &roots)
+    Stage::named(stage).unwrap().dump(&mut m, &rehearsal, &roots, None)
 }
 
 /// The functions that a program started by `main/0` is compiled to, formatted, each with its path.

@@ -8,6 +8,7 @@ pub mod absent;
 pub mod arithmetic;
 pub mod backtrace;
 pub mod builtin;
+pub mod census;
 pub mod database;
 pub mod effects;
 mod few;

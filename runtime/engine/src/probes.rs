@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use ferrolog_term::{Term, names};
 use rustc_hash::FxHashMap;
 
+use crate::census::Census;
 use crate::database::{Clause, Definition, ModuleId, PredicateId};
 use crate::interpreter::{self, Start};
 use crate::machine::Block;
@@ -86,6 +87,7 @@ pub struct Probes {
     pub(crate) by_predicate: Vec<Counter>,
     /// The tries of each interpreted rule, by its line.
     pub(crate) by_rule: FxHashMap<(PredicateId, u32), u64>,
+    pub(crate) census: Option<Census>,
 }
 
 impl Probes {
@@ -148,6 +150,7 @@ pub fn start(m: &mut Machine, due: Arc<AtomicBool>, sample: fn(&mut Machine)) {
         by_site: vec![Counter::default(); sites].into(),
         by_predicate: Vec::new(),
         by_rule: FxHashMap::default(),
+        census: None,
     }));
     m.database.note_missing_probes(sites == 0);
     // The interpreter goes over to its other loop by way of the driver.
@@ -216,6 +219,7 @@ pub(crate) fn note_dispatch(m: &mut Machine) {
 #[cold]
 #[inline(never)]
 pub(crate) fn note_builtin(m: &mut Machine, id: PredicateId) {
+    tell_census(m, Event::Call(id, &[]));
     // A resume clause calls its resumption so, which is no call of the program's.
     if m.context == ModuleId::SYSTEM && m.database.predicate(id).functor.name() == names::CALL {
         probe(m, |probes| probes.hand_over(Task::None));
@@ -232,8 +236,8 @@ pub(crate) fn note_builtin(m: &mut Machine, id: PredicateId) {
 pub(crate) enum Event<'a> {
     /// Start its loop at this block.
     Arrive(Block),
-    /// Search the clauses of a predicate.
-    Call(PredicateId),
+    /// Search the clauses of a predicate, for these arguments if they are at hand.
+    Call(PredicateId, &'a [Term]),
     Try(&'a Clause),
     /// Run a built-in that returns.
     Builtin(PredicateId),
@@ -248,10 +252,18 @@ pub(crate) enum Event<'a> {
 }
 
 #[inline(always)]
+fn tell_census(m: &mut Machine, event: Event<'_>) {
+    if let Some(census) = m.probes.as_mut().and_then(|probes| probes.census.as_mut()) {
+        (census.note)(census, event);
+    }
+}
+
+#[inline(always)]
 pub(crate) fn note(m: &mut Machine, event: Event<'_>) {
+    tell_census(m, event);
     match event {
         Event::Arrive(block) => probe_at(m, Some(block), |probes| probes.move_to(Code::None, Task::None)),
-        Event::Call(id) => probe(m, |probes| {
+        Event::Call(id, _) => probe(m, |probes| {
             probes.count_call(id);
             probes.move_to(Code::Clause(id, 0), Task::None);
         }),

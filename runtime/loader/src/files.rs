@@ -64,7 +64,7 @@ pub struct SourceFile {
     /// Whether loading it has begun.
     pub loaded: bool,
     /// The module from which it was last loaded, and whether that imported all its exports.
-    pub(crate) loaded_into: Option<(ModuleId, bool)>,
+    pub loaded_into: Option<(ModuleId, bool)>,
     /// Where its contents come from.
     pub keeping: Keeping,
     /// The terms that an executable carries in place of its text.

@@ -2,7 +2,7 @@
 //!
 //! If a rule loads a file whose name is written out, the build rehearses that load too, so that the file's rules are
 //! compiled. The file stays on disk and the executable knows nothing of it. Its code attaches if the same clauses ever
-//! arrive, so a wrong guess costs only time. Its facts may be data, and are not compiled.
+//! arrive, so a wrong guess costs only time. Its facts may be data, and are not compiled. A profile may name further files.
 
 use std::path::PathBuf;
 
@@ -30,8 +30,9 @@ pub(crate) struct LaterLoad {
     pub(crate) from: Option<FileId>,
 }
 
-/// Rehearses the loads that the rules of a program make. What they report is for the executable to say.
-pub fn rehearse_later_loads(m: &mut Machine, mut rehearsal: Rehearsal) -> Rehearsal {
+/// Rehearses the loads that the rules of a program make, and those that a run was `seen` to make, each into a named
+/// module. What they report is for the executable to say.
+pub fn rehearse_later_loads(m: &mut Machine, mut rehearsal: Rehearsal, seen: &[(String, PathBuf)]) -> Rehearsal {
     let (loads, promises) = (std::mem::take(&mut rehearsal.later_loads), rehearsal.promises.len());
     let messages = Messages::of_mut(m).withheld.replace(Vec::new());
     let (operators, syntax) = (m.operators.clone(), m.syntax);
@@ -39,14 +40,17 @@ pub fn rehearse_later_loads(m: &mut Machine, mut rehearsal: Rehearsal) -> Rehear
     let (errors, folders) = (loader.errors, loader.folders.list.len());
     let earlier: Vec<FileId> = loader.files().filter(|(_, file)| file.loaded).map(|(id, _)| id).collect();
     loader.rehearsal = Some(rehearsal);
+    for (module, path) in seen {
+        if let Some(file) = Loader::of_mut(m).locate_file(path) {
+            let module = m.atoms.intern(module);
+            let module = m.database.ensure_module(module);
+            rehearse_load(m, file, module);
+        }
+    }
     for load in loads {
-        let Some(file) = likely_file(m, &load)
-            .filter(|&file| !Loader::of(m).file(file).loaded && is_worth_loading(m, file, load.module))
-        else {
-            continue;
-        };
-        Loader::of_mut(m).doubt_at(Place { file, line: 1 });
-        let _ = load_file(m, file, load.module, LoadOptions::new(Reload::Never));
+        if let Some(file) = likely_file(m, &load) {
+            rehearse_load(m, file, load.module);
+        }
     }
     (m.operators, m.heap.syntax, Messages::of_mut(m).withheld) = (operators, syntax, messages);
     let loader = Loader::of_mut(m);
@@ -57,6 +61,13 @@ pub fn rehearse_later_loads(m: &mut Machine, mut rehearsal: Rehearsal) -> Rehear
     let guessed = loader.files().filter(|(id, file)| file.loaded && !file.is_library && !earlier.contains(id));
     rehearsal.guessed = guessed.map(|(id, _)| id).collect();
     rehearsal
+}
+
+fn rehearse_load(m: &mut Machine, file: FileId, module: ModuleId) {
+    if !Loader::of(m).file(file).loaded && is_worth_loading(m, file, module) {
+        Loader::of_mut(m).doubt_at(Place { file, line: 1 });
+        let _ = load_file(m, file, module, LoadOptions::new(Reload::Never));
+    }
 }
 
 /// The file that a load would find now. An alias may get its folders only while the program runs, and is then taken to

@@ -67,6 +67,8 @@ pub struct Rehearsal {
     pub(crate) autoloaded: Vec<(Key, FileId)>,
     /// The directives, in order.
     pub directives: Vec<Directive>,
+    /// The places of those whose goals have succeeded without looking outside, which shows that they take few steps.
+    pub finished: Vec<Place>,
     /// The conditions of `:- if` and `:- elif` that were tested, which the executable tests again.
     pub conditions: Vec<Directive>,
     /// The signatures of the built-ins that import lists name, which the executable looks for again.
@@ -311,6 +313,9 @@ pub(crate) fn rehearse_goal(m: &mut Machine, goal: Term, module: ModuleId, place
     };
     Loader::of_mut(m).goals_running -= 1;
     let rehearsal = rehearsal(m);
+    if matches!(ending, Ending::Repeatable(Ok(true))) {
+        rehearsal.finished.push(place);
+    }
     rehearsal.is_stale |= !matches!(ending, Ending::Repeatable(_));
     if rehearsal.is_stale && effects.may(DECISIVE) {
         let is_gap = matches!(ending, Ending::Abandoned);

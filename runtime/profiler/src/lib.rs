@@ -9,6 +9,7 @@
 //! | `profile` | the result, by the names of predicates |
 //! | `table`, `advice` | the report for a terminal |
 //! | [`folded`], `flame` | the files for flame graphs |
+//! | [`usage`] | what a build takes from a profile |
 //! | `controls` | the built-ins under `library(prolog_profile)` |
 //!
 //! It must not know of the compiler. A program that is built for profiling brings the compiler's remarks as text.
@@ -20,6 +21,7 @@ pub mod folded;
 mod profile;
 mod recording;
 mod table;
+pub mod usage;
 
 use std::fs::File;
 use std::io::Write;
@@ -28,7 +30,7 @@ use std::sync::Arc;
 
 use ferrolog_engine::database::Database;
 use ferrolog_engine::machine::{Extension, HeldNames};
-use ferrolog_engine::{Builtin, Machine};
+use ferrolog_engine::{Builtin, Machine, census};
 use ferrolog_io::stream::{Streams, system_message};
 use ferrolog_term::AtomMarks;
 
@@ -36,6 +38,7 @@ use crate::profile::Profile;
 pub use crate::profile::indicator;
 use crate::recording::{Clock, Recording};
 use crate::table::Layout;
+use crate::usage::Usage;
 
 /// The environment variable that names the file for the stacks of a profiled run.
 pub const OUTPUT_VARIABLE: &str = "FERROLOG_PROFILE_OUTPUT";
@@ -73,32 +76,51 @@ fn profiler(m: &mut Machine) -> &mut Profiler {
     m.extension()
 }
 
-/// Does `work` under the profiler. Then writes the table to standard error, and the stacks to the file that
+/// Does `work` under the profiler. Then writes the table to standard error, and the profile to the file that
 /// [`OUTPUT_VARIABLE`] names.
 pub fn profile_run<T>(
     m: &mut Machine,
     explanations: Explanations,
     work: impl FnOnce(&mut Machine) -> T,
 ) -> Result<T, String> {
-    let cannot_write = |path: &Path, error| format!("cannot write `{}`: {}", path.display(), system_message(&error));
-    // The file is made now, so that a long run is not wasted, and as the program may change the working directory.
-    let output = match std::env::var_os(OUTPUT_VARIABLE).filter(|path| !path.is_empty()).map(PathBuf::from) {
-        Some(path) => Some((create(&path).map_err(|error| cannot_write(&path, error))?, path)),
-        None => None,
-    };
-    profiler(m).is_whole_run = true;
-    recording::start(m, Clock::Cpu)
-        .map_err(|error| format!("cannot start the profiler: {}", system_message(&error)))?;
-    let result = work(m);
-    recording::stop(m);
+    let output = std::env::var_os(OUTPUT_VARIABLE).filter(|path| !path.is_empty()).map(PathBuf::from);
+    let result = record_run(m, output.as_deref(), work)?;
     let profile = profiler(m).profile.clone();
     // An error in the program's own output is reported when it winds up.
     let _ = Streams::of_mut(m).flush_all();
     let _ = write!(std::io::stderr(), "\n{}", table::report(&profile, Layout::default(), explanations));
-    if let Some((mut file, path)) = output {
-        let is_image = path.extension().is_some_and(|extension| extension == "svg");
-        let text = if is_image { flame::svg(&profile.stacks) } else { folded::write(&profile.stacks) };
-        file.write_all(text.as_bytes()).map_err(|error| cannot_write(&path, error))?;
+    Ok(result)
+}
+
+/// Does `work` under the profiler, and writes a flame graph or folded stacks to `output`, as its name asks.
+pub fn record_run<T>(
+    m: &mut Machine,
+    output: Option<&Path>,
+    work: impl FnOnce(&mut Machine) -> T,
+) -> Result<T, String> {
+    let cannot_write = |path: &Path, error| format!("cannot write `{}`: {}", path.display(), system_message(&error));
+    // The file is made now, so that a long run is not wasted, and as the program may change the working directory.
+    let file = output.map(|path| create(path).map_err(|error| cannot_write(path, error))).transpose()?;
+    let directory = std::env::current_dir().unwrap_or_default();
+    let is_image = output.and_then(Path::extension).is_some_and(|extension| extension == "svg");
+    profiler(m).is_whole_run = true;
+    recording::start(m, Clock::Cpu)
+        .map_err(|error| format!("cannot start the profiler: {}", system_message(&error)))?;
+    if output.is_some() && !is_image {
+        census::start(m);
+    }
+    let result = work(m);
+    let probes = recording::stop(m);
+    if let Some((mut file, path)) = file.zip(output) {
+        let profile = profiler(m).profile.clone();
+        let text = match is_image {
+            true => flame::svg(&profile.stacks),
+            false => {
+                let usage = probes.map(|probes| Usage::of(m, &probes, &directory));
+                folded::write(&profile.stacks, &usage.unwrap_or_default())
+            }
+        };
+        file.write_all(text.as_bytes()).map_err(|error| cannot_write(path, error))?;
     }
     Ok(result)
 }

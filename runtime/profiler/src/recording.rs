@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
+use ferrolog_engine::Machine;
 use ferrolog_engine::backtrace::{Sample, Sampler, counts};
 use ferrolog_engine::database::PredicateId;
-use ferrolog_engine::{Machine, probes};
+use ferrolog_engine::probes::{self, Probes};
 use ferrolog_platform::process::{cpu_time, thread_time};
 use rustc_hash::FxHashMap;
 
@@ -102,9 +103,9 @@ pub(crate) fn start(m: &mut Machine, clock: Clock) -> std::io::Result<()> {
     Ok(())
 }
 
-/// Ends the recording, if there is one, and adds it to the profile.
-pub(crate) fn stop(m: &mut Machine) {
-    let (Some(recording), Some(probes)) = (profiler(m).recording.take(), probes::stop(m)) else { return };
+/// Ends the recording, if there is one, and adds it to the profile. Returns its probes.
+pub(crate) fn stop(m: &mut Machine) -> Option<Box<Probes>> {
+    let (recording, probes) = profiler(m).recording.take().zip(probes::stop(m))?;
     let Samples { mut sampler, times, taken, total, last } = std::mem::take(&mut *recording.samples());
     let mut profile = Arc::unwrap_or_clone(std::mem::take(&mut profiler(m).profile));
     profile.time += total + recording.now().saturating_sub(last);
@@ -118,4 +119,5 @@ pub(crate) fn stop(m: &mut Machine) {
         profile.add_count(m, predicate, count);
     }
     profiler(m).profile = Arc::new(profile);
+    Some(probes)
 }

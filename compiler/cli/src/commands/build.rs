@@ -9,6 +9,7 @@ use ferrolog_cli::{Builder, Cache, Rehearsed, Result, cache, sources};
 use ferrolog_compiler::{Level, executable};
 use ferrolog_runtime::reader::Diagnostic;
 
+use super::training::{Training, report_fit};
 use super::{Optimisation, ProgramOptions, report, toolchain_or_note};
 use ferrolog_runtime::load::Loader;
 
@@ -21,6 +22,7 @@ const PACKAGE_MARK: &str = "runtime/ferrolog-runtime/Cargo.toml";
   ferrolog build queens.pl && ./queens
   ferrolog build main.pl rules.pl -g 'solve(12)' -o solver
   ferrolog build main.pl --include plugin.pl
+  ferrolog build count.pl --train -- words.txt
   ferrolog build queens.pl -O 0
   ferrolog build queens.pl --emit rust -o - | less")]
 pub struct Build {
@@ -38,6 +40,8 @@ pub struct Build {
     /// Makes a program that profiles itself, as `ferrolog run --profile` does.
     #[arg(long)]
     profile: bool,
+    #[command(flatten)]
+    training: Training,
     #[command(flatten)]
     native: Native,
 }
@@ -65,8 +69,11 @@ enum Emit {
 
 impl Build {
     pub fn execute(self) -> Result<ExitCode> {
-        let Build { program, output, optimisation, emit, profile, native } = self;
+        let Build { program, output, optimisation, emit, profile, training, native } = self;
         let mut job = program.job();
+        if let Some(ended) = training.run_if_child(&mut job) {
+            return ended;
+        }
         job.settings.profile = profile;
         let name = Path::new(job.files[0].file_stem().unwrap_or("program".as_ref()));
         let output = output.unwrap_or_else(|| match emit {
@@ -78,8 +85,17 @@ impl Build {
         if level.is_none() && emit != Emit::Exe {
             return Err(Diagnostic::error("`-O 0` makes no Rust").with_hint("use `-O 1` or `-O 2` with `--emit`"));
         }
-        job.rehearse(|rehearsed| {
+        if level.is_none() && training.is_wanted() {
+            return Err(Diagnostic::error("`-O 0` compiles nothing, so it has no use for a profile"));
+        }
+        if training.will_run() {
+            // What would stop the build should not wait for the end of a long run.
+            job.rehearse_quietly(|rehearsed| check_output(&output, emit, rehearsed))?;
+        }
+        job.usage = training.usage(output == Path::new("-"))?;
+        let build = |rehearsed: &mut Rehearsed<'_>| {
             check_output(&output, emit, rehearsed)?;
+            report_fit(rehearsed);
             let broken = job.broken_declarations(rehearsed);
             if !broken.is_empty() {
                 broken.iter().for_each(report);
@@ -101,7 +117,9 @@ impl Build {
                 _ => native.write_executable(&output, rehearsed, level)?,
             }
             Ok(ExitCode::SUCCESS)
-        })
+        };
+        // The training run has given the program's warnings.
+        if training.will_run() { job.rehearse_quietly(build) } else { job.rehearse(build) }
     }
 }
 
@@ -143,8 +161,10 @@ impl Native {
             return rehearsed.pack().write(output);
         };
         let cache = Cache::of_user()?;
-        let cached = cache
-            .program(&rehearsed.pack(), (level, self.debug_symbols, toolchain.identity(), rehearsed.guessed_texts()))?;
+        let cached = cache.program(
+            &rehearsed.pack(),
+            (level, self.debug_symbols, toolchain.identity(), rehearsed.guessed_texts(), rehearsed.usage),
+        )?;
         if let Some(executable) = cache::fetch(&cached).filter(|_| !self.fresh) {
             return files::write_executable(output, &executable);
         }

@@ -6,13 +6,13 @@ use std::process::ExitCode;
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use ferrolog_cli::files::cannot;
 use ferrolog_cli::{Job, Rehearsed, Result};
 use ferrolog_compiler::dump::Stage;
 use ferrolog_compiler::explain::{Explanation, Subject, Summary, hottest};
-use ferrolog_runtime::profiler::folded;
+use ferrolog_runtime::profiler::folded::Stacks;
 use ferrolog_runtime::reader::Diagnostic;
 
+use super::training::read_profile;
 use super::{ProgramOptions, print};
 
 /// Shows each procedure's modes and determinism, how it is compiled, and why.
@@ -40,8 +40,9 @@ pub struct Explain {
     /// Prints the program as it is after a stage of the compiler.
     #[arg(long, value_name = "STAGE", value_parser = stages(), conflicts_with_all = ["predicates", "dot", "summary"])]
     dump: Option<Stage>,
-    /// Explains only the predicates that have most of the time in the folded stacks of a profiled run.
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["predicates", "dot", "summary", "dump"])]
+    /// Explains only the predicates that have most of the time in the folded stacks of a profiled run. With
+    /// `--summary` or `--dump`, shows the program as `build --use-profile` compiles it.
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["predicates", "dot"])]
     profile: Option<PathBuf>,
 }
 
@@ -52,16 +53,17 @@ fn stages() -> impl TypedValueParser<Value = Stage> {
 
 impl Explain {
     pub fn execute(self) -> Result<ExitCode> {
-        let job = self.program.job();
+        let (stacks, usage) = self.profile.as_deref().map(read_profile).transpose()?.unzip();
+        let job = Job { usage, ..self.program.job() };
         if let Some(stage) = self.dump {
-            return print(job.rehearse(|it| Ok(stage.dump(&mut it.machine, &it.rehearsal, &it.roots)))?);
-        }
-        if let Some(path) = self.profile {
-            return print(explain_profile(&job, &path)?);
+            return print(job.rehearse(|it| Ok(stage.dump(&mut it.machine, &it.rehearsal, &it.roots, it.usage)))?);
         }
         if self.summary {
-            let summary = job.rehearse(|it| Ok(Summary::new(&mut it.machine, &it.rehearsal, &it.roots)))?;
+            let summary = job.rehearse(|it| Ok(Summary::new(&mut it.machine, &it.rehearsal, &it.roots, it.usage)))?;
             return print(summary.rendered(std::io::stdout().is_terminal()));
+        }
+        if let Some((path, stacks)) = self.profile.zip(stacks) {
+            return print(explain_profile(&job, &path, &stacks)?);
         }
         let explanation = job.rehearse(|rehearsed| {
             let Rehearsed { machine, rehearsal, roots, .. } = rehearsed;
@@ -73,10 +75,9 @@ impl Explain {
     }
 }
 
-fn explain_profile(job: &Job, path: &Path) -> Result<String> {
-    let stacks = std::fs::read_to_string(path).and_then(|text| folded::read(&text).map_err(std::io::Error::other));
-    let (stacks, terminal) = (stacks.map_err(cannot("read", path))?, std::io::stdout().is_terminal());
-    let text = job.rehearse(|it| Ok(hottest(&mut it.machine, &it.rehearsal, &it.roots, &stacks, terminal)))?;
+fn explain_profile(job: &Job, path: &Path, stacks: &Stacks) -> Result<String> {
+    let terminal = std::io::stdout().is_terminal();
+    let text = job.rehearse(|it| Ok(hottest(&mut it.machine, &it.rehearsal, &it.roots, stacks, terminal)))?;
     match text.is_empty() {
         true => Err(Diagnostic::error(format!("`{}` gives no time to this program's predicates", path.display()))),
         false => Ok(text),

@@ -8,6 +8,7 @@ pub mod completions;
 pub mod explain;
 pub mod repl;
 pub mod run;
+mod training;
 
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -61,6 +62,7 @@ impl Reading {
         Job {
             files,
             included: Vec::new(),
+            usage: None,
             settings: Settings { dialect, goal, keep_going, search_path, libraries, ..Settings::default() },
         }
     }

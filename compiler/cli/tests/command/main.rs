@@ -17,6 +17,7 @@ mod refusals;
 mod reloading;
 mod sandbox;
 mod saving;
+mod training;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};

@@ -101,7 +101,7 @@ fn explain_refuses_what_is_no_profile_of_the_program() {
     let project = Project::of(&[("counted.pl", COUNTED)]);
     for (stacks, complaint) in [
         ("main/0 1\n", "it does not hold the folded stacks of a profiled run"),
-        ("# ferrolog profile, format v9\n", "its format is v9, and this ferrolog reads v1"),
+        ("# ferrolog profile, format v9\n", "its format is v9, and this ferrolog reads v1 and v2"),
         ("# ferrolog profile, format v1\nmain/0 -1\n", "line 2 is not a stack and a time"),
         ("# ferrolog profile, format v1\nother/0 1\n", "gives no time to this program's predicates"),
     ] {

@@ -52,7 +52,7 @@ pub fn queries_are_native(seeds: Range<u64>) -> Result<(), Failed> {
 /// The clauses of the predicates that are compiled, before any pass has changed them.
 fn compiled_clauses(program: &mut Rehearsed<'_>) -> String {
     let first = Stage::all().next().expect("the compiler has stages");
-    first.dump(&mut program.machine, &program.rehearsal, &program.roots)
+    first.dump(&mut program.machine, &program.rehearsal, &program.roots, None)
 }
 
 /// Each of SWI-Prolog's additions to the standard's terms and control occurs in a predicate that the compiler takes.
@@ -76,7 +76,7 @@ pub fn plain_files_are_closed(seeds: Range<u64>) -> Result<(), Failed> {
             continue;
         }
         let summary = description(first..first + PER_FILE, |it| {
-            Summary::new(&mut it.machine, &it.rehearsal, &it.roots).rendered(false)
+            Summary::new(&mut it.machine, &it.rehearsal, &it.roots, None).rendered(false)
         });
         let is_open = summary.contains("a goal that is not known") || summary.contains("the clauses are a guess");
         if is_open != (family == Family::Open) {

@@ -152,8 +152,8 @@ impl<V: Variant> Search<V> {
     #[inline(always)]
     pub(super) fn call(&mut self, m: &mut Machine, predicate: PredicateId, arity: usize) -> *const Word {
         debug_assert!(!self.rest.has_next());
-        self.note(m, Event::Call(predicate));
         self.arity = arity;
+        self.note(m, Event::Call(predicate, self.arguments()));
         match m.sole_candidate(predicate, self.arguments()) {
             // SAFETY: the database has not changed since.
             Some(clause) => self.start(m, unsafe { &*clause }, m.barrier()),

@@ -26,7 +26,7 @@ pub(super) fn unfold(m: &mut Machine) -> Next {
     let (id, predicate) = (m.callee, m.database.predicate(m.callee));
     let context = if predicate.runs_in_callers_context() { m.context.to_term() } else { Term::NIL };
     let functor = predicate.functor;
-    note(m, Event::Call(id));
+    note(m, Event::Call(id, &[]));
     let head = m.heap.compound(functor.name(), &m.arguments[..functor.arity()]);
     let (cursor, body) = (m.candidates_for(id, head), m.new_var());
     try_clauses(m, cursor, [head, body, context])

@@ -1,0 +1,77 @@
+//! What a large program saves on cold code, and a small one or a near miss does not. That the code gives the right answers
+//! is for `tests/cases/optimiser/large_program.pl`.
+
+#[allow(dead_code)]
+mod support;
+
+/// The procedures of a program, which if it `is_large` also has a rule that nothing calls.
+fn procedures(text: &str, is_large: bool) -> String {
+    let elements = "a, ".repeat(if is_large { 12_000 } else { 0 });
+    format!("\n{}", support::dump("analyse", &format!("{text}\nunused :- print([{elements}a]).")))
+}
+
+#[track_caller]
+fn assert_only_if_large(mark: &str, text: &str) {
+    assert!(procedures(text, true).contains(mark), "no `{mark}` in{}", procedures(text, true));
+    assert!(!procedures(text, false).contains(mark), "`{mark}` in{}", procedures(text, false));
+}
+
+#[test]
+fn the_goals_that_prepare_an_error_are_left_to_the_interpreter() {
+    let with = |body: &str| format!("why(a). why(b). p(X) :- {body}. p(_). main :- p(1), p(2).");
+    for body in ["X > 1, !, why(W), throw(error(W, _))", "( X > 1 -> why(W), type_error(W, X) ; true )"] {
+        assert_only_if_large("deoptimise for why", &with(body));
+    }
+    for body in ["X > 1, why(W), throw(error(W, _))", "X > 1, !, why(W), throw(found(W))", "!, why(X), halt"] {
+        assert!(!procedures(&with(body), true).contains("deoptimise for"), "{body}");
+    }
+}
+
+#[test]
+fn many_facts_are_searched_unless_a_procedure_is_direct() {
+    let with = |goal: &str| format!("{} main :- {goal}.", (0..20).map(|n| format!("p({n}, a). ")).collect::<String>());
+    assert_only_if_large("call by name p(", &with("p(X, a), print(X), fail"));
+    assert_only_if_large("look up p(", &with("( p(X, a) -> print(X) ; true )"));
+    assert!(procedures(&with("p(3, X), print(X), fail"), true).contains("\np(ground, out)"));
+}
+
+#[test]
+fn what_nothing_names_is_not_compiled_for_the_files_that_may_be_loaded() {
+    let text = "p(a). q(b). main :- read(File), consult(File), print(q).";
+    assert!(procedures(text, false).contains("\np(any)"));
+    assert!(!procedures(text, true).contains("\np(") && procedures(text, true).contains("\nq(any)"));
+}
+
+#[test]
+fn a_directive_that_is_known_to_be_brief_needs_no_code() {
+    let with = |goal: &str| format!(":- dynamic seen/1. p(X) :- assertz(seen(X)). :- {goal}. main.");
+    assert!(procedures(&with("p(1)"), false).contains("\np("));
+    assert!(!procedures(&with("p(1)"), true).contains("\np("));
+    assert!(procedures(&with("get_time(T), p(T)"), true).contains("\np("));
+}
+
+#[test]
+fn a_loop_has_more_modes_than_other_code() {
+    let calls = "p([a], _, _), p(_, [a], _), p(_, _, [a]), q([a], _, _), q(_, [a], _), q(_, _, [a])";
+    let (looping, plain) = ("p(X, X, X). p([_|X], [_|Y], [_|Z]) :- p(X, Y, Z).", "q(X, X, X). q([_|X], [_|X], [_|X]).");
+    let filler: String = (0..400).map(|n| format!("f({n}) :- nl. g({n}) :- nl. ")).collect();
+    let count = |text: &str, title: &str| text.matches(title).count();
+    let many = procedures(&format!("{looping} {plain} {filler} main :- {calls}, f(1), g(1)."), true);
+    assert_eq!((count(&many, "\np("), count(&many, "\nq(")), (3, 1), "{many}");
+    let few = procedures(&format!("{looping} {plain} main :- {calls}."), true);
+    assert_eq!((count(&few, "\np("), count(&few, "\nq(")), (3, 3), "{few}");
+}
+
+#[test]
+fn a_library_is_copied_for_only_so_many_large_closures() {
+    let with = |closure: &str| {
+        let rules: String = (0..20)
+            .map(|n| format!("p({n}, X) :- when(nonvar(X), ({})). ", closure.replace('N', &n.to_string())))
+            .collect();
+        format!("q(_). {rules} main :- p(_, _).")
+    };
+    let copies = |closure: &str, is_large| procedures(&with(closure), is_large).matches("\nwhen(").count();
+    let (bulky, small) = ("q(X), q(f(X)), q(g(X, N))", "q(X-N)");
+    assert!(copies(bulky, true) < copies(bulky, false));
+    assert_eq!(copies(small, true), copies(small, false));
+}
