@@ -131,12 +131,22 @@ pub struct Divided {
     pub root: String,
     /// The text of each part, which depends on no crate but the runtime.
     pub parts: Vec<String>,
+    /// What the root holds, and then what each part does.
+    pub shares: Vec<Vec<Share>>,
     /// The value for `IMAGE`.
     pub image: Vec<u8>,
     /// Whether the program needs a runtime that has its features on.
     pub needs_whole_runtime: bool,
     /// What to give the next build of the program.
     pub layout: Layout,
+}
+
+/// Some code in a crate of a [`Divided`] program.
+pub struct Share {
+    /// The predicate that it was made from.
+    pub predicate: String,
+    /// Its size.
+    pub words: usize,
 }
 
 impl Plan {

@@ -11,7 +11,7 @@ use crate::files::{self, cannot};
 use crate::progress::Progress;
 use crate::runtime::{Extent, Runtime};
 use crate::rustc::Rustc;
-use crate::{Cache, Job, Rehearsed, Result, Toolchain, parts};
+use crate::{Cache, Job, Rehearsed, Result, Timings, Toolchain, parts};
 
 const COMPILING: &str = "Compiling to native code";
 
@@ -93,10 +93,15 @@ impl Builder {
 
     /// Builds an executable, and returns its bytes.
     pub fn build(&self, program: &mut Rehearsed<'_>, level: Level) -> Result<Vec<u8>> {
+        self.build_timed(program, level, &mut Timings::start())
+    }
+
+    /// The same, with its steps added to `timings`.
+    pub fn build_timed(&self, program: &mut Rehearsed<'_>, level: Level, timings: &mut Timings) -> Result<Vec<u8>> {
         let cache = self.is_incremental.then_some(&self.cache);
         let entry = cache.map(|cache| cache.entry(LAYOUTS, (program.lasting_identity(), level))).transpose()?;
         let earlier = entry.as_deref().and_then(read_layout).unwrap_or_default();
-        let Divided { root, parts, image, needs_whole_runtime, layout } = program.divide(level, earlier);
+        let Divided { root, parts, shares, image, needs_whole_runtime, layout } = program.divide(level, earlier);
         // The layout is kept first, so that the parts of a build that is interrupted serve the next.
         if let Some(entry) = entry {
             write_layout(&entry, layout)?;
@@ -104,13 +109,19 @@ impl Builder {
         let crates: Vec<String> = parts.iter().map(|text| parts::name(text)).collect();
         let source = executable::root(&root, &crates, &Rust::image_file("main"), program.settings);
         let root = Rust { name: "main".to_owned(), source, image };
+        timings.end_step("translating to Rust");
 
         let folder = temporary_folder()?;
         let rustc = self.rustc(folder.path(), if needs_whole_runtime { Extent::Whole } else { Extent::Core })?;
+        timings.end_step("finding or compiling the runtime");
         let progress = Progress::begin(COMPILING);
-        parts::provide(&rustc, &parts, cache, &progress)?;
+        let times = parts::provide(&rustc, (&parts, &shares[1..]), cache, &progress)?;
+        timings.end_step(format!("compiling {} of {} parts", times.len(), parts.len()));
+        times.into_iter().for_each(|(part, time)| timings.add_crate(&shares[part + 1], time));
         progress.detail("linking");
         let executable = rustc.link(&root.write(folder.path())?, self.keep_symbols)?;
+        let time = timings.end_step("compiling the rest, and linking");
+        timings.add_crate(&shares[0], time);
         std::fs::read(&executable).map_err(cannot("read", &executable))
     }
 

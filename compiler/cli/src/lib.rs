@@ -15,6 +15,7 @@ pub mod progress;
 mod runtime;
 mod rustc;
 pub mod sources;
+mod timings;
 mod toolchain;
 
 use std::io::{IsTerminal, Write};
@@ -22,6 +23,7 @@ use std::io::{IsTerminal, Write};
 pub use builder::{Batch, Builder, Rust};
 pub use cache::Cache;
 pub use job::{Job, Rehearsed};
+pub use timings::Timings;
 pub use toolchain::Toolchain;
 
 /// A value, or the message that says why there is none.

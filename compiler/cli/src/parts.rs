@@ -2,6 +2,9 @@
 
 use std::path::Path;
 use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use ferrolog_compiler::Share;
 
 use crate::cache::{self, PARTS};
 use crate::files::{self, cannot};
@@ -20,35 +23,50 @@ pub(crate) fn name(text: &str) -> String {
 }
 
 /// Puts the library for each of `parts` into the folder of `rustc`. A `cache` gives those that it has, and gets the rest.
-pub(crate) fn provide(rustc: &Rustc<'_>, parts: &[String], cache: Option<&Cache>, progress: &Progress) -> Result<()> {
+/// Returns the position of each part that had to be compiled, and how long that took.
+pub(crate) fn provide(
+    rustc: &Rustc<'_>,
+    (parts, shares): (&[String], &[Vec<Share>]),
+    cache: Option<&Cache>,
+    progress: &Progress,
+) -> Result<Vec<(usize, Duration)>> {
     let (mut missing, identity) = (Vec::new(), rustc.identity());
-    for text in parts {
+    for (position, text) in parts.iter().enumerate() {
         let entry = cache.map(|cache| cache.entry(PARTS, (&identity, OPTIONS, text))).transpose()?;
         let library = rustc.folder.join(format!("lib{}.rlib", name(text)));
         // The build has a copy of its own, so another process may remove the entry at any time.
         match entry.as_deref().and_then(cache::fetch) {
             Some(bytes) => files::write(&library, bytes)?,
-            None => missing.push((text, library, entry)),
+            None => missing.push((text, position, library, entry)),
         }
     }
     // The largest go first, so that the cores finish together.
     missing.sort_by_key(|(text, ..)| text.len());
+    progress.expect(missing.iter().map(|(text, ..)| text.len()).sum());
     let (count, missing) = (missing.len(), Mutex::new(missing));
     let waiting = || missing.lock().expect("no thread panics");
     let next = || {
         let mut waiting = waiting();
-        waiting.pop().inspect(|_| progress.detail(&format!("part {} of {count}", count - waiting.len())))
+        waiting.pop().inspect(|&(_, position, ..)| {
+            let largest = shares[position].iter().max_by_key(|share| share.words).map_or("", |share| &share.predicate);
+            progress.detail(&format!("part {} of {count}: {largest}", count - waiting.len()));
+        })
     };
     let work = || {
-        while let Some((text, library, entry)) = next() {
+        let mut times = Vec::new();
+        while let Some((text, position, library, entry)) = next() {
+            let began = Instant::now();
             compile(rustc, text, &library, entry.as_deref()).inspect_err(|_| waiting().clear())?;
+            times.push((position, began.elapsed()));
+            progress.advance(text.len());
         }
-        Ok(())
+        Ok(times)
     };
     std::thread::scope(|scope| {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let workers: Vec<_> = (0..cores.min(count)).map(|_| scope.spawn(work)).collect();
-        workers.into_iter().try_for_each(|worker| worker.join().expect("no thread panics"))
+        let times = workers.into_iter().map(|worker| worker.join().expect("no thread panics"));
+        Ok(times.collect::<Result<Vec<_>>>()?.concat())
     })
 }
 

@@ -29,6 +29,7 @@ mod unit;
 
 use ferrolog_runtime::Machine;
 use ferrolog_runtime::load::rehearsal::Rehearsal;
+use ferrolog_runtime::profiler::indicator;
 use proc_macro2::TokenStream;
 use quote::quote;
 use rustc_hash::FxHashMap;
@@ -39,7 +40,7 @@ use self::parts::{Crates, Division, Source};
 use self::unit::{Form, Unit};
 use crate::ir::ProcedureId;
 use crate::program::Provenance;
-use crate::{Divided, Plan};
+use crate::{Divided, Plan, Share, naming};
 
 /// The items of the program's module, which expect the runtime's prelude and a constant `IMAGE`, and that image.
 /// The code has the profiler's probes if it `is_profiled`, or if it is known to call the profiler.
@@ -77,9 +78,15 @@ pub(crate) fn divided(
     let functions = procedures.into_iter().flat_map(|(source, items)| items.into_iter().map(move |it| (source, it)));
     let (sources, mut items): (Vec<Source>, Vec<Item>) = functions.unzip();
     items.extend(unit.constant_items());
-    let Crates { root, parts, homes } = Division::new(&items, &sources, &tables.to_string()).divide(&earlier.homes);
+    let Crates { root, parts, shares, homes } =
+        Division::new(&items, &sources, &tables.to_string()).divide(&earlier.homes);
     let needs_whole_runtime = packages::need_whole_runtime(unit.m, &plan.program.effects);
-    Divided { root, parts, image, needs_whole_runtime, layout: Layout { homes, ..layout } }
+    let share = |(predicate, words): (usize, usize)| {
+        let written = naming::as_written(unit.m, plan.program.predicates[predicate].author.predicate);
+        Share { predicate: indicator(unit.m, written), words }
+    };
+    let shares = shares.into_iter().map(|shares| shares.into_iter().map(share).collect()).collect();
+    Divided { root, parts, shares, image, needs_whole_runtime, layout: Layout { homes, ..layout } }
 }
 
 fn source(unit: &Unit<'_>, id: ProcedureId) -> Source {

@@ -78,6 +78,8 @@ struct Contents {
 pub(super) struct Crates {
     pub(super) root: String,
     pub(super) parts: Vec<String>,
+    /// For the root and then each part, the size of the functions that it has of each predicate.
+    pub(super) shares: Vec<BTreeMap<usize, usize>>,
     /// The part that each function is in.
     pub(super) homes: BTreeMap<Key, u32>,
 }
@@ -104,8 +106,17 @@ impl<'a> Division<'a> {
         Crates {
             root: texts.next().unwrap_or_default() + self.tables.0,
             parts: texts.map(|text| format!("use ferrolog_runtime::native::prelude::*;\n{text}")).collect(),
+            shares: crates.values().map(|contents| self.shares(contents)).collect(),
             homes: functions.iter().filter_map(|&it| Some((key(&self.items[it].name), homes[it]?))).collect(),
         }
+    }
+
+    fn shares(&self, contents: &Contents) -> BTreeMap<usize, usize> {
+        let mut shares = BTreeMap::new();
+        for &function in contents.defined.range(..self.sources.len()) {
+            *shares.entry(self.sources[function].predicate).or_default() += self.sizes[function];
+        }
+        shares
     }
 
     /// All that a crate needs for the `wanted` items. It defines those of which `is_local` holds, and declares the rest.

@@ -1,11 +1,12 @@
 //! `ferrolog build`.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 use ferrolog_cli::files::{self, Draft};
-use ferrolog_cli::{Builder, Cache, Rehearsed, Result, cache, sources};
+use ferrolog_cli::{Builder, Cache, Rehearsed, Result, Timings, cache, sources};
 use ferrolog_compiler::{Level, executable};
 use ferrolog_runtime::reader::Diagnostic;
 
@@ -55,6 +56,9 @@ struct Native {
     /// Compiles all of the program even if it has not changed, and keeps none of it in the cache.
     #[arg(long)]
     fresh: bool,
+    /// Says on standard error how long each step took, and which predicates cost rustc the most.
+    #[arg(long, conflicts_with = "emit")]
+    timings: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -88,11 +92,15 @@ impl Build {
         if level.is_none() && training.is_wanted() {
             return Err(Diagnostic::error("`-O 0` compiles nothing, so it has no use for a profile"));
         }
+        let mut timings = Timings::start();
         if training.will_run() {
             // What would stop the build should not wait for the end of a long run.
             job.rehearse_quietly(|rehearsed| check_output(&output, emit, rehearsed))?;
         }
         job.usage = training.usage(output == Path::new("-"))?;
+        if training.will_run() {
+            timings.end_step("the training run");
+        }
         let build = |rehearsed: &mut Rehearsed<'_>| {
             check_output(&output, emit, rehearsed)?;
             report_fit(rehearsed);
@@ -105,6 +113,7 @@ impl Build {
             if Loader::of(&rehearsed.machine).errors > 0 {
                 report(&Diagnostic::note("the executable will report these errors again when it starts"));
             }
+            timings.end_step("the trial load");
             match (emit, level) {
                 (Emit::Rust, Some(level)) if output == Path::new("-") => {
                     return super::print(rehearsed.readable(level));
@@ -114,7 +123,10 @@ impl Build {
                     files::replace(&output, |draft| std::fs::write(draft, source))?;
                 }
                 (Emit::Cargo, Some(level)) => write_package(&output, name, &rehearsed.readable(level))?,
-                _ => native.write_executable(&output, rehearsed, level)?,
+                _ => native.write_executable(&output, rehearsed, level, &mut timings)?,
+            }
+            if native.timings {
+                let _ = write!(std::io::stderr(), "{timings}");
             }
             Ok(ExitCode::SUCCESS)
         };
@@ -156,7 +168,13 @@ fn is_someone_elses(path: &Path) -> bool {
 }
 
 impl Native {
-    fn write_executable(&self, output: &Path, rehearsed: &mut Rehearsed<'_>, level: Option<Level>) -> Result<()> {
+    fn write_executable(
+        &self,
+        output: &Path,
+        rehearsed: &mut Rehearsed<'_>,
+        level: Option<Level>,
+        timings: &mut Timings,
+    ) -> Result<()> {
         let Some((level, toolchain)) = level.and_then(|level| Some((level, toolchain_or_note()?))) else {
             return rehearsed.pack().write(output);
         };
@@ -166,11 +184,12 @@ impl Native {
             (level, self.debug_symbols, toolchain.identity(), rehearsed.guessed_texts(), rehearsed.usage),
         )?;
         if let Some(executable) = cache::fetch(&cached).filter(|_| !self.fresh) {
+            timings.end_step("finding the executable in the cache");
             return files::write_executable(output, &executable);
         }
         let mut builder = Builder::new(&cache, toolchain);
         (builder.keep_symbols, builder.is_incremental) = (self.debug_symbols, !self.fresh);
-        let executable = builder.build(rehearsed, level)?;
+        let executable = builder.build_timed(rehearsed, level, timings)?;
         if !self.fresh {
             cache::store(&cached, &executable)?;
             cache.tidy();

@@ -148,3 +148,15 @@ fn every_command_has_help_with_examples_and_completions() {
     }
     assert_eq!(project.ferrolog(&["--version"]), Ended::well(concat!("ferrolog ", env!("CARGO_PKG_VERSION"), "\n")));
 }
+
+#[test]
+fn timings_name_the_steps_and_the_costly_predicates() {
+    let colours: String = (0..40).map(|n| format!("colour({n}, [c{n}|_]) :- nl.\n")).collect();
+    let text = format!("{colours}main :- forall(colour(_, _), true).\n");
+    let project = Project::of(&[("main.pl", &text)]);
+    let Ended { status, stderr, .. } = project.ferrolog(&["build", "main.pl", "--fresh", "--timings"]);
+    assert_eq!(status, Some(0), "{stderr}");
+    let (steps, predicates) = stderr.split_once("predicate\n").unwrap();
+    assert!(steps.contains(" s  translating to Rust\n") && steps.contains("linking\n"), "{stderr}");
+    assert!(predicates.contains("  colour/2\n") && predicates.contains("  main/0\n"), "{stderr}");
+}
