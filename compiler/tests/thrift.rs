@@ -53,7 +53,8 @@ fn a_directive_that_is_known_to_be_brief_needs_no_code() {
 #[test]
 fn a_loop_has_more_modes_than_other_code() {
     let calls = "p([a], _, _), p(_, [a], _), p(_, _, [a]), q([a], _, _), q(_, [a], _), q(_, _, [a])";
-    let (looping, plain) = ("p(X, X, X). p([_|X], [_|Y], [_|Z]) :- p(X, Y, Z).", "q(X, X, X). q([_|X], [_|X], [_|X]).");
+    let (looping, plain) =
+        ("p(X, X, X). p([_|X], [_|Y], [_|Z]) :- nl, p(X, Y, Z).", "q(X, X, X). q([_|X], [_|X], [_|X]).");
     let filler: String = (0..400).map(|n| format!("f({n}) :- nl. g({n}) :- nl. ")).collect();
     let count = |text: &str, title: &str| text.matches(title).count();
     let many = procedures(&format!("{looping} {plain} {filler} main :- {calls}, f(1), g(1)."), true);

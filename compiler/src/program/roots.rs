@@ -83,6 +83,8 @@ impl Mentions {
         // The bodies of rules that are asserted are data until then.
         let inference = &effects.inference;
         let calls_data = !inference.given_rules.is_empty() || inference.effects.contains(Effects::UNKNOWN);
+        // A small program has all its predicates ready for what the build has not read, and a large one those that it names.
+        let calls_data = calls_data || is_thrifty && (effects.loads || rehearsal.gap.is_some());
         let mut mentions = Mentions { calls_data, ..Mentions::default() };
         mentions.goals.add(Functor::new(names::ATTR_UNIFY_HOOK, 2));
         for directive in &rehearsal.directives {
