@@ -1,17 +1,18 @@
-//! The tables by which an executable decides which native code may run: the groups of predicates, and their claims.
+//! The table by which an executable decides which native code may run: the groups of predicates, and their claims. Its
+//! format is given in the engine's `native/groups.rs`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use ferrolog_runtime::database::ModuleId;
+use proc_macro2::Literal;
 
 use super::unit::{Unit, number};
 use crate::analysis::Mode;
 use crate::ir::ProcedureId;
 use crate::program::{Claim, PredicateIndex, Provenance};
 
-/// The program's groups, and what they rely on.
-pub(super) fn tables(unit: &mut Unit<'_>) -> (Vec<TokenStream>, Vec<TokenStream>) {
+/// Puts the program's groups and what they rely on into the image, and returns their position there.
+pub(super) fn table(unit: &mut Unit<'_>) -> Literal {
     let (program, analysis) = (unit.program, unit.analysis);
     let count = unit.group_table.rows().len();
     let (mut claims, mut callees) = (vec![BTreeSet::<Claim>::new(); count], vec![BTreeSet::<usize>::new(); count]);
@@ -27,63 +28,80 @@ pub(super) fn tables(unit: &mut Unit<'_>) -> (Vec<TokenStream>, Vec<TokenStream>
             members[group].entry(signature.predicate).or_default().push(id);
         }
     }
-    let (mut reliances, mut callers) = (BTreeMap::<Claim, Vec<Literal>>::new(), vec![Vec::new(); count]);
+    let (mut reliances, mut callers) = (BTreeMap::<Claim, Vec<u32>>::new(), vec![Vec::new(); count]);
     let mut needs: Vec<usize> = callees.iter().map(BTreeSet::len).collect();
     for group in 0..count {
         // A group that calls another is detached with it, so it need not repeat that one's claims.
         let is_inherited = |claim: &&Claim| callees[group].iter().any(|&callee| claims[callee].contains(*claim));
         for &claim in claims[group].iter().filter(|claim| !is_inherited(claim)) {
-            reliances.entry(claim).or_default().push(number(group));
+            reliances.entry(claim).or_default().push(group as u32);
             needs[group] += 1;
         }
-        callees[group].iter().for_each(|&callee| callers[callee].push(number(group)));
+        callees[group].iter().for_each(|&callee| callers[callee].push(group as u32));
     }
-    let groups = members.into_iter().zip(callers).enumerate().map(|(group, (members, callers))| {
-        let members: Vec<TokenStream> = members.into_iter().map(|(index, ids)| member(unit, index, ids)).collect();
-        let needs = number(needs[group]);
-        quote!(Group { members: &[#(#members),*], needs: #needs, callers: &[#(#callers),*] })
-    });
-    let groups = groups.collect();
-    let reliances = reliances.into_iter().map(|(relied_on, groups)| {
-        let claim = claim(unit, relied_on);
-        quote!(Reliance { claim: #claim, groups: &[#(#groups),*] })
-    });
-    (groups, reliances.collect())
+    let mut out = vec![count as u32];
+    for ((members, needs), callers) in members.into_iter().zip(needs).zip(callers) {
+        out.push(members.len() as u32);
+        members.into_iter().for_each(|(index, ids)| put_member(unit, &mut out, index, ids));
+        out.push(needs as u32);
+        put_list(&mut out, &callers);
+    }
+    out.push(reliances.len() as u32);
+    for (claim, groups) in reliances {
+        put_claim(unit, &mut out, claim);
+        put_list(&mut out, &groups);
+    }
+    number(unit.image.numbers(&out))
 }
 
-fn claim(unit: &mut Unit<'_>, claim: Claim) -> TokenStream {
+fn put_list(out: &mut Vec<u32>, numbers: &[u32]) {
+    out.push(numbers.len() as u32);
+    out.extend(numbers);
+}
+
+fn halves(number: u64) -> [u32; 2] {
+    [number as u32, (number >> 32) as u32]
+}
+
+fn module_name(unit: &mut Unit<'_>, module: ModuleId) -> u32 {
+    unit.image.renamed(unit.m.database.module(module).name).index()
+}
+
+fn put_claim(unit: &mut Unit<'_>, out: &mut Vec<u32>, claim: Claim) {
     match claim {
-        Claim::Undisturbed => {
-            let counts = unit.m.database.is_counting();
-            quote!(Claim::Undisturbed { counts: #counts })
-        }
-        Claim::Arithmetic => {
-            let iso = unit.program.iso;
-            quote!(Claim::Arithmetic { iso: #iso })
-        }
+        Claim::Undisturbed => out.extend([0, unit.m.database.is_counting().into()]),
+        Claim::Arithmetic => out.extend([1, unit.program.iso.into()]),
         Claim::Defined(id) => {
-            let database = &unit.m.database;
-            let fingerprint = Literal::u64_unsuffixed(database.fingerprint(id, |atom| unit.image.renamed(atom)));
-            let (clauses, predicate) = (number(database.own_clauses(id).count()), database.predicate(id));
-            let name = unit.name((predicate.module, predicate.functor));
-            quote!(Claim::Defined { name: #name, clauses: #clauses, fingerprint: #fingerprint })
+            out.push(2);
+            unit.put_name(out, unit.name_of(id));
+            out.push(unit.m.database.own_clauses(id).count() as u32);
+            out.extend(halves(unit.m.database.fingerprint(id, |atom| unit.image.renamed(atom))));
         }
         Claim::Means(name, home) => {
-            let (name, home) = (unit.name(name), unit.module(home));
-            quote!(Claim::Means { name: #name, home: #home })
+            out.push(3);
+            unit.put_name(out, name);
+            out.push(module_name(unit, home));
         }
         Claim::Provided { name, by, autoloaded } => {
-            let (name, by) = (unit.name(name), BTreeSet::from(by).into_iter().map(|module| unit.module(module)));
-            quote!(Claim::Provided { name: #name, by: &[#(#by),*], autoloaded: #autoloaded })
+            out.push(4);
+            unit.put_name(out, name);
+            put_list(out, &Vec::from_iter(BTreeSet::from(by).into_iter().map(|module| module_name(unit, module))));
+            out.push(autoloaded.into());
         }
     }
 }
 
-fn member(unit: &mut Unit<'_>, index: PredicateIndex, mut procedures: Vec<ProcedureId>) -> TokenStream {
+fn put_member(unit: &mut Unit<'_>, out: &mut Vec<u32>, index: PredicateIndex, mut procedures: Vec<ProcedureId>) {
     procedures.sort_by_key(|&id| unit.analysis[id].signature.modes.iter().map(|&mode| generality(mode)).sum::<u32>());
-    let entries: Vec<TokenStream> = procedures.into_iter().map(|id| entry(unit, id)).collect();
-    let name = unit.name((unit.program[index].module, unit.program[index].functor));
-    quote!(Member { name: #name, entries: &[#(#entries),*] })
+    unit.put_name(out, (unit.program[index].module, unit.program[index].functor));
+    out.push(procedures.len() as u32);
+    for id in procedures {
+        out.push(unit.position(id));
+        for wanted in [Mode::Ground, Mode::Bound, Mode::Out] {
+            let modes = (0..).zip(&unit.analysis[id].signature.modes);
+            out.extend(halves(modes.map(|(position, &mode)| u64::from(mode == wanted) << position).sum()));
+        }
+    }
 }
 
 fn generality(mode: Mode) -> u32 {
@@ -92,13 +110,4 @@ fn generality(mode: Mode) -> u32 {
         Mode::Bound | Mode::Out => 1,
         Mode::Any => 2,
     }
-}
-
-fn entry(unit: &Unit<'_>, id: ProcedureId) -> TokenStream {
-    let modes = &unit.analysis[id].signature.modes;
-    let [ground, bound, outputs] = [Mode::Ground, Mode::Bound, Mode::Out].map(|wanted| {
-        Literal::u64_unsuffixed((0..).zip(modes).map(|(position, &mode)| u64::from(mode == wanted) << position).sum())
-    });
-    let procedure = number(unit.position(id));
-    quote!(Entry { procedure: #procedure, ground: #ground, bound: #bound, outputs: #outputs })
 }

@@ -117,9 +117,8 @@ fn procedures<T>(unit: &mut Unit<'_>, keep: impl Fn(TokenStream) -> T) -> (Vec<T
 
 /// The items that describe the program to the runtime, and its image.
 fn tables(unit: &mut Unit<'_>, rehearsal: &Rehearsal, procedures: Vec<TokenStream>) -> (TokenStream, Vec<u8>) {
-    let ((groups, reliances), links) = (attach::tables(unit), unit.link_rows());
     unit.finish_terms();
-    let (places, returns) = unit.finish_places();
+    let (links, groups, (places, returns)) = (unit.link_rows(), attach::table(unit), unit.finish_places());
     // Naming an atom for the code may add it to the image's list, so the image is finished last.
     let image = unit.image.finish(unit.m, rehearsal, &unit.program.generated);
     let (atoms, retries, packages) = (unit.atom_names(), &unit.retries, packages::list(unit.m, &unit.program.effects));
@@ -133,8 +132,7 @@ fn tables(unit: &mut Unit<'_>, rehearsal: &Rehearsal, procedures: Vec<TokenStrea
             atoms: &[#(#atoms),*],
             links: &[#(#links),*],
             procedures: &[#(#procedures),*],
-            groups: &[#(#groups),*],
-            reliances: &[#(#reliances),*],
+            groups: #groups,
             retries: &[#(#retries),*],
             returns: &[#(#returns),*],
             places: #places,

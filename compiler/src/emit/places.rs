@@ -52,7 +52,7 @@ impl Places {
 }
 
 impl Unit<'_> {
-    fn name_of(&self, id: PredicateId) -> Name {
+    pub(super) fn name_of(&self, id: PredicateId) -> Name {
         let predicate = self.m.database.predicate(id);
         (predicate.module, predicate.functor)
     }
@@ -87,7 +87,7 @@ impl Unit<'_> {
         })
     }
 
-    fn put_name(&mut self, out: &mut Vec<u32>, (module, functor): Name) {
+    pub(super) fn put_name(&mut self, out: &mut Vec<u32>, (module, functor): Name) {
         let atoms = [self.m.database.module(module).name, functor.name()];
         out.extend(atoms.map(|atom| self.image.renamed(atom).index()));
         out.push(functor.arity() as u32);

@@ -218,11 +218,11 @@ impl<'a> Unit<'a> {
     }
 
     /// The constant that is the name of a module.
-    pub(super) fn module(&mut self, module: ModuleId) -> TokenStream {
+    fn module(&mut self, module: ModuleId) -> TokenStream {
         self.atom(self.m.database.module(module).name)
     }
 
-    pub(super) fn name(&mut self, (module, functor): Name) -> TokenStream {
+    fn name(&mut self, (module, functor): Name) -> TokenStream {
         let module = self.module(module);
         let (name, arity) = (self.atom(functor.name()), number(functor.arity()));
         quote!(Name::new(#module, #name, #arity))

@@ -84,13 +84,12 @@ impl State {
 impl Database {
     /// Starts to keep track of the claims of a program.
     pub fn attach(&mut self, program: &'static Program, context: &Context) {
-        let state = &mut self.attachment;
-        (state.reliances, state.groups, state.arithmetic) =
-            (program.reliances, program.groups, ArithmeticMode::of(context));
+        let (state, groups) = (&mut self.attachment, program.groups());
+        (state.reliances, state.groups, state.arithmetic) = (groups.reliances, groups.all, ArithmeticMode::of(context));
         state.procedures = program.procedures;
-        state.holds = vec![false; program.reliances.len()];
-        state.unmet = program.groups.iter().map(|group| group.needs).collect();
-        for (position, reliance) in (0..).zip(program.reliances) {
+        state.holds = vec![false; groups.reliances.len()];
+        state.unmet = groups.all.iter().map(|group| group.needs).collect();
+        for (position, reliance) in (0..).zip(groups.reliances) {
             if let Some(name) = reliance.claim.name() {
                 state.about.entry(name.functor).or_default().push(position);
             }

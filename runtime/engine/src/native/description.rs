@@ -1,12 +1,18 @@
 //! The static description of a compiled program.
 
+use std::sync::OnceLock;
+
 use ferrolog_term::{Atom, Functor, Term};
 
 use super::NativeBlock;
+use super::groups::Groups;
 use crate::package::Package;
 
 /// A compiled program.
-pub struct Program(Description);
+pub struct Program {
+    description: Description,
+    groups: OnceLock<Groups>,
+}
 
 /// The parts of a compiled program.
 pub struct Description {
@@ -16,10 +22,8 @@ pub struct Description {
     pub links: &'static [Link],
     /// Its procedures.
     pub procedures: &'static [Procedure],
-    /// Its predicates, in the groups that attach together.
-    pub groups: &'static [Group],
-    /// What those groups rely on.
-    pub reliances: &'static [Reliance],
+    /// The position in the image of the table of the groups that attach together, and of what they rely on.
+    pub groups: u32,
     /// The blocks by which backtracking comes to later clauses, if the program can tell that choice points are left.
     pub retries: &'static [Retry],
     /// The blocks that its frames go on at.
@@ -38,8 +42,7 @@ impl Description {
         atoms: &[],
         links: &[],
         procedures: &[],
-        groups: &[],
-        reliances: &[],
+        groups: 0,
         retries: &[],
         returns: &[],
         places: 0,
@@ -51,7 +54,7 @@ impl Description {
 impl Program {
     /// No program, for a machine that has these packages.
     pub const fn empty(packages: &'static [&'static Package]) -> Program {
-        Program(Description { packages, ..Description::EMPTY })
+        Program { description: Description { packages, ..Description::EMPTY }, groups: OnceLock::new() }
     }
 
     /// A program that machines may run. Its blocks are the only code that is ever given a [`Native`](super::Native).
@@ -59,7 +62,12 @@ impl Program {
     /// # Safety
     /// This version of the compiler has written the code and the image, so they keep the rules that `Native` states.
     pub const unsafe fn new(description: Description) -> Program {
-        Program(description)
+        Program { description, groups: OnceLock::new() }
+    }
+
+    /// Its groups, which all machines share.
+    pub(crate) fn groups(&'static self) -> &'static Groups {
+        self.groups.get_or_init(|| Groups::decode(self))
     }
 }
 
@@ -68,7 +76,7 @@ impl std::ops::Deref for Program {
 
     #[inline(always)]
     fn deref(&self) -> &Description {
-        &self.0
+        &self.description
     }
 }
 
@@ -116,91 +124,4 @@ pub struct Retry {
     pub heads: u32,
     /// The position in that list of the first clause that is left.
     pub first: u32,
-}
-
-/// Predicates that call each other, so that their code is attached and detached together.
-pub struct Group {
-    /// Those among them that can be called by name.
-    pub members: &'static [Member],
-    /// The number of the claims that it relies on and of the other groups that it calls.
-    pub needs: u32,
-    /// The positions of the groups that call it.
-    pub callers: &'static [u32],
-}
-
-/// A claim, and the positions of the groups that rely on it.
-pub struct Reliance {
-    /// The claim.
-    pub claim: Claim,
-    /// The groups.
-    pub groups: &'static [u32],
-}
-
-/// Something that was so when code was compiled. Modules are given by their names.
-pub enum Claim {
-    /// Nothing is being traced, no steps are being counted, and ferrolog's libraries are as they came.
-    Undisturbed {
-        /// Whether inferences are being counted.
-        counts: bool,
-    },
-    /// Arithmetic follows the standard, or does not, and floats are [plain](ferrolog_number::Flags::has_plain_floats).
-    Arithmetic {
-        /// The flag `iso`.
-        iso: bool,
-    },
-    /// A predicate is static and has certain clauses, beside any that a library gives it.
-    Defined {
-        /// The predicate, in its own module.
-        name: Name,
-        /// The number of the clauses.
-        clauses: u32,
-        /// Their [`crate::database::Database::fingerprint`].
-        fingerprint: u64,
-    },
-    /// A name means a predicate of another of the program's modules.
-    Means {
-        /// The name.
-        name: Name,
-        /// That module.
-        home: Term,
-    },
-    /// A name means a built-in or a predicate of one of ferrolog's libraries.
-    Provided {
-        /// The name.
-        name: Name,
-        /// The modules from which it may come.
-        by: &'static [Term],
-        /// Whether it means the same if nothing imports it.
-        autoloaded: bool,
-    },
-}
-
-impl Claim {
-    /// The name that it is about.
-    pub(crate) fn name(&self) -> Option<Name> {
-        match *self {
-            Claim::Undisturbed { .. } | Claim::Arithmetic { .. } => None,
-            Claim::Defined { name, .. } | Claim::Means { name, .. } | Claim::Provided { name, .. } => Some(name),
-        }
-    }
-}
-
-/// A compiled predicate, and the procedures that calls by name may use.
-pub struct Member {
-    /// The predicate.
-    pub name: Name,
-    /// Its procedures, the most specialised first.
-    pub entries: &'static [Entry],
-}
-
-/// A procedure, with the calls that it suits. Each mask has a bit per argument.
-pub struct Entry {
-    /// The index in [`Description::procedures`].
-    pub procedure: u32,
-    /// The arguments that it expects to be ground.
-    pub ground: u64,
-    /// The arguments that it expects to be bound.
-    pub bound: u64,
-    /// The arguments that must be distinct variables which occur in no other argument.
-    pub outputs: u64,
 }

@@ -7,6 +7,7 @@ mod calls;
 mod deoptimise;
 mod description;
 mod entry;
+mod groups;
 mod image;
 mod interface;
 mod intrinsics;
@@ -25,8 +26,9 @@ use crate::machine::Block;
 use crate::{Builtin, Machine};
 
 pub use deoptimise::Resumption;
-pub use description::{Claim, Description, Entry, Group, Link, Member, Name, Procedure, Program, Reliance, Retry};
+pub use description::{Description, Link, Name, Procedure, Program, Retry};
 pub(crate) use entry::{Entries, enter_native};
+pub(crate) use groups::{Claim, Entry, Group, Reliance};
 pub use image::Reader;
 pub use interface::{Native, NativeBlock};
 pub(crate) use places::{
@@ -46,9 +48,7 @@ pub mod prelude {
     pub use super::kernel::{Declined, MachineSafepoint, Safepoint, Sure, Turns};
     pub use super::numbers::{Operation, round_to_int};
     pub use super::probed::CountingSafepoint;
-    pub use super::{
-        Claim, Description, Entry, Group, Link, Member, Name, Native, Procedure, Program, Reliance, Resumption, Retry,
-    };
+    pub use super::{Description, Link, Name, Native, Procedure, Program, Resumption, Retry};
     pub use crate::arithmetic::Comparison;
     pub use crate::{Dialect, Next};
 }

@@ -49,7 +49,7 @@ pub(super) struct Places {
     has_probes: bool,
 }
 
-fn next(reader: &mut Reader) -> usize {
+pub(super) fn next(reader: &mut Reader) -> usize {
     reader.number() as usize
 }
 
@@ -57,11 +57,11 @@ fn optional<T>(reader: &mut Reader, read: fn(&mut Reader) -> T) -> Option<T> {
     (next(reader) == 1).then(|| read(reader))
 }
 
-fn rows<T, C: FromIterator<T>>(reader: &mut Reader, read: fn(&mut Reader) -> T) -> C {
+pub(super) fn rows<T, C: FromIterator<T>>(reader: &mut Reader, read: fn(&mut Reader) -> T) -> C {
     (0..next(reader)).map(|_| read(reader)).collect()
 }
 
-fn name(reader: &mut Reader) -> Name {
+pub(super) fn name(reader: &mut Reader) -> Name {
     let [module, name] = [(); 2].map(|()| Atom::from_index(next(reader) as u32));
     Name { module, functor: Functor::new(name, next(reader)) }
 }
