@@ -87,6 +87,13 @@ fn an_atom_that_has_gone_is_not_in_the_executable() {
 }
 
 #[test]
+fn a_program_that_has_lost_most_of_its_code_starts_afresh() {
+    let (small, earlier) =
+        ("main :- p0([], X), print(X).\np0([], done0).", divide(&program(), Layout::default()).layout);
+    assert_eq!(divide(small, earlier).root, divide(small, Layout::default()).root);
+}
+
+#[test]
 fn a_tiny_program_has_no_parts_and_needs_only_the_core() {
     let hello = divide("main :- writeln(hello).", Layout::default());
     assert!(hello.parts.is_empty() && !hello.needs_whole_runtime);

@@ -58,7 +58,7 @@ impl From<Layout> for LayoutRecord {
 }
 
 impl Layout {
-    /// Whether so much of a table is vacant that the next build should rather count from zero.
+    /// Whether so much of a table is vacant that the build should rather count from zero.
     pub(super) fn is_wasteful(&self) -> bool {
         let is_sparse = |vacant: usize, all: usize| vacant > 256 + all / 3;
         let tables = [&self.procedures, &self.groups, &self.links, &self.terms];

@@ -66,11 +66,13 @@ pub(crate) fn divided(
     is_profiled: bool,
     earlier: Layout,
 ) -> Divided {
-    let earlier = if earlier.is_wasteful() { Layout::default() } else { earlier };
     let mut unit = Unit::new(m, plan, Form::Divided, &earlier);
     unit.has_probes = is_profiled || packages::calls_profiler(&plan.program.effects);
     let (functions, rows) = procedures(&mut unit, Item::functions);
     let layout = unit.layout();
+    if layout.is_wasteful() && !earlier.procedures.is_empty() {
+        return divided(m, rehearsal, plan, is_profiled, Layout::default());
+    }
     let (tables, image) = tables(&mut unit, rehearsal, rows);
 
     let mut procedures: Vec<_> = plan.analysis.order.iter().map(|&id| source(&unit, id)).zip(functions).collect();

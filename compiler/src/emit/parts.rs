@@ -14,7 +14,7 @@
 //! copy of each small direct function that it calls. Blocks are never copied, as the runtime knows them by address.
 //! The libraries have parts of their own, which editing the program seldom changes.
 //!
-//! Sizes are in the [words] of the text, of which rustc compiles about 15,000 a second.
+//! Sizes are in the [words] of the text, of which rustc compiles about 12,000 a second.
 
 use std::collections::{BTreeMap, BTreeSet};
 
