@@ -224,7 +224,7 @@ fn change_case(m: &mut Machine, arguments: &[Term], form: Form, change: impl Fn(
         _ => m.expect_any_text(arguments[0])?,
     };
     m.with_buffer(|m, changed| {
-        changed.extend(text.chars().map(change));
+        text.chars().for_each(|character| changed.push(change(character)));
         m.unify_text(arguments[1], changed, form)
     })
 }

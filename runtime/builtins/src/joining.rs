@@ -2,7 +2,7 @@
 
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
-use ferrolog_term::text::{Form, Text};
+use ferrolog_term::text::{Form, Text, append};
 use ferrolog_term::{Fallible, Heap, Solved, Stop, Term, names};
 use smallvec::SmallVec;
 
@@ -47,8 +47,8 @@ fn concat(
             piece(m, whole)?;
         }
         return m.with_buffer(|m, text| {
-            text.push_str(&front);
-            text.push_str(&back);
+            append(text, &front);
+            append(text, &back);
             m.unify_text(whole, text, form)
         });
     } else if whole.is_var() {
@@ -94,11 +94,8 @@ fn text_concat(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn join(m: &mut Machine, items: impl Iterator<Item = Term>, separator: &str, result: Term, form: Form) -> Solved {
     let joined = m.with_buffer(|m, text| {
         for (index, item) in items.enumerate() {
-            match separator.as_bytes() {
-                _ if index == 0 => {}
-                [] => {}
-                &[byte] => text.push(byte.into()),
-                _ => text.push_str(separator),
+            if index > 0 && !separator.is_empty() {
+                append(text, separator);
             }
             if !m.append_atomic(text, item) {
                 return Err(m.type_error("text", item));
@@ -143,20 +140,28 @@ fn atomic_list_concat(m: &mut Machine, arguments: &[Term]) -> Solved {
     if separator.is_empty() {
         return Err(m.domain_error("non_empty_atom", arguments[1]));
     }
-    let mut rest = Some(&*text);
-    let parts = std::iter::from_fn(|| {
+    unify_parts(m, list, split(&text, &separator), Form::Atom)
+}
+
+/// The parts of a text between the occurrences of a separator, which is not empty.
+#[inline(always)]
+fn split<'a>(text: &'a str, separator: &str) -> impl Iterator<Item = &'a str> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
         let from = rest?;
-        let end = find(from, &separator);
+        let end = find(from, separator);
         rest = end.map(|end| &from[end + separator.len()..]);
         Some(&from[..end.unwrap_or(from.len())])
-    });
-    unify_parts(m, list, parts, Form::Atom)
+    })
 }
 
 /// A separator that is also padding takes the padding after it along, so a run of them makes no empty fields.
 fn split_string(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (text, separators, padding) =
         (m.expect_any_text(arguments[0])?, m.expect_any_text(arguments[1])?, m.expect_any_text(arguments[2])?);
+    if separators.len() == 1 && padding.is_empty() {
+        return unify_parts(m, arguments[3], split(&text, &separators), Form::String);
+    }
     let (separators, padding) = (CharacterSet::of(&separators), CharacterSet::of(&padding));
     let mut rest = Some(padding.trim_end(padding.trim_start(&text)));
     let fields = std::iter::from_fn(|| {

@@ -3,9 +3,11 @@
 //! Programs count characters while text is kept as UTF-8. A [`Ruler`] finds the first solution, and an enumeration
 //! keeps both counts from then on.
 
+use std::ops::Range;
+
 use ferrolog_engine::{Builtin, Machine, Next};
 use ferrolog_term::text::{Form, Text, code, fold_case};
-use ferrolog_term::{Fallible, Heap, Ruler, Solved, Stop, Term, names};
+use ferrolog_term::{Fallible, Heap, PlainVar, Ruler, Solved, Stop, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::nondet("sub_atom(+,-,-,-,-)", |m, a| sub_text(m, a, Form::Atom)).pure(),
@@ -26,10 +28,10 @@ struct Slice {
 }
 
 /// The offset of the first occurrence of `part`.
-#[inline]
+#[inline(always)]
 pub(crate) fn find(text: &str, part: &str) -> Option<usize> {
-    /// In fewer bytes than this, preparing a clever search takes longer than a plain one.
-    const SHORT: usize = 64;
+    /// Fewer bytes than this are not worth a call.
+    const SHORT: usize = 16;
     match part.as_bytes() {
         &[byte] if text.len() < SHORT => text.bytes().position(|it| it == byte),
         &[byte] => memchr::memchr(byte, text.as_bytes()),
@@ -38,24 +40,24 @@ pub(crate) fn find(text: &str, part: &str) -> Option<usize> {
 }
 
 /// A call of `sub_atom/5`, with what is known of its arguments.
-struct SubtextCall {
-    text: Text,
+struct SubtextCall<'a> {
+    text: &'a str,
     /// The characters in `text`.
     total: usize,
     before: Option<usize>,
     length: Option<usize>,
     after: Option<usize>,
-    part: Option<Text>,
+    part: Option<&'a str>,
 }
 
-impl SubtextCall {
+impl<'a> SubtextCall<'a> {
     /// The search for arguments that have been checked.
     #[inline(always)]
-    fn new(heap: &Heap, text: Text, total: usize, arguments: &[Term]) -> SubtextCall {
+    fn new(text: &'a str, total: usize, part: Option<&'a str>, arguments: &[Term]) -> Self {
         let known =
             |term: Term| (!term.is_var()).then(|| term.as_small_int().map_or(usize::MAX, |count| count as usize));
         let (before, length, after) = (known(arguments[1]), known(arguments[2]), known(arguments[3]));
-        SubtextCall { text, total, before, length, after, part: heap.atomic_text(arguments[4]) }
+        SubtextCall { text, total, before, length, after, part }
     }
 
     #[inline(always)]
@@ -67,7 +69,7 @@ impl SubtextCall {
             })
         };
         let rest = |one: usize, other: usize| self.total.checked_sub(one)?.checked_sub(other);
-        let length = self.part.as_ref().map(|part| part.chars().count()).or(self.length);
+        let length = self.part.map(|part| part.chars().count()).or(self.length);
         match (self.before, length, self.after) {
             (Some(before), Some(length), _) => slice(before, length),
             (Some(before), None, Some(after)) => slice(before, rest(before, after)?),
@@ -80,7 +82,7 @@ impl SubtextCall {
 
     /// The first occurrence of the known part from the offset `from` on, which `before` characters precede.
     fn occurrence(&self, from: usize, before: usize, length: usize) -> Option<Slice> {
-        let (part, rest) = (&**self.part.as_ref()?, &self.text[from..]);
+        let (part, rest) = (self.part?, &self.text[from..]);
         let skipped = find(rest, part)?;
         let before = before + if self.total == self.text.len() { skipped } else { rest[..skipped].chars().count() };
         Some(Slice { before, length, start: from + skipped, end: from + skipped + part.len() })
@@ -111,10 +113,28 @@ impl SubtextCall {
         Ok(has_count(1, slice.before)
             && has_count(2, slice.length)
             && has_count(3, self.total - slice.before - slice.length)
-            && match &self.part {
-                Some(part) => **part == *found,
+            && match self.part {
+                Some(part) => part == found,
                 None => heap.unify_text(arguments[4], found, form)?,
             })
+    }
+}
+
+/// The bytes of the one solution for an ASCII text, if just two of the counts are known and they fit. The third is
+/// returned with the variable that it is for.
+#[inline(always)]
+fn by_position(total: usize, [before, length, after]: [Term; 3]) -> Option<(Range<usize>, PlainVar, usize)> {
+    let count = |term: Term| usize::try_from(term.as_small_int()?).ok();
+    let rest = |one: Term, other: Term| total.checked_sub(count(one)? + count(other)?);
+    if let Some(var) = after.as_plain_var() {
+        let after = rest(before, length)?;
+        Some((count(before)?..total - after, var, after))
+    } else if let Some(var) = length.as_plain_var() {
+        let (start, length) = (count(before)?, rest(before, after)?);
+        Some((start..start + length, var, length))
+    } else {
+        let start = rest(length, after)?;
+        Some((start..start + count(length)?, before.as_plain_var()?, start))
     }
 }
 
@@ -123,17 +143,28 @@ fn expect_piece(heap: &mut Heap, term: Term, form: Form) -> Fallible<Text> {
     if form == Form::Atom { heap.expect_name(term) } else { heap.expect_atomic_text(term, "string") }
 }
 
+#[inline(always)]
 fn sub_text(heap: &mut Heap, arguments: &[Term], form: Form) -> Solved {
     let text = expect_piece(heap, arguments[0], form)?;
-    if !arguments[4].is_var() {
-        expect_piece(heap, arguments[4], form)?;
+    let total = heap.ruler(&arguments[0], &text).count();
+    if total == text.len()
+        && arguments[4].is_var()
+        && let Some((bytes, var, count)) = by_position(total, [arguments[1], arguments[2], arguments[3]])
+    {
+        heap.bind(var, Term::count(count));
+        return heap.unify_text(arguments[4], &text[bytes], form);
     }
+    search(heap, &text, total, arguments, form)
+}
+
+#[inline(never)]
+fn search(heap: &mut Heap, text: &str, total: usize, arguments: &[Term], form: Form) -> Solved {
+    let part = if arguments[4].is_var() { None } else { Some(expect_piece(heap, arguments[4], form)?) };
     for &count in arguments[1..4].iter().filter(|count| !count.is_var()) {
         heap.expect_count(count)?;
     }
-    let total = heap.ruler(&arguments[0], &text).count();
-    let search = SubtextCall::new(heap, text, total, arguments);
-    let Some(slice) = search.first(heap.ruler(&arguments[0], &search.text)) else { return Ok(false) };
+    let search = SubtextCall::new(text, total, part.as_deref(), arguments);
+    let Some(slice) = search.first(heap.ruler(&arguments[0], text)) else { return Ok(false) };
     if search.next(slice).is_none() {
         return search.answer(heap, slice, arguments, form);
     }
@@ -152,7 +183,8 @@ fn places(m: &mut Machine, saved: [Term; 11]) -> Next {
     let slice = Slice { before: count(before), length: count(length), start: count(start), end: count(end) };
     let (total, form) = (count(total), [Form::String, Form::Atom][count(is_atom)]);
     let Some(text) = m.atomic_text(arguments[0]) else { return m.fail() };
-    let search = SubtextCall::new(m, text, total, &arguments);
+    let part = m.atomic_text(arguments[4]);
+    let search = SubtextCall::new(&text, total, part.as_deref(), &arguments);
     if let Some(next) = search.next(slice) {
         let mut saved = saved;
         saved[7..].copy_from_slice(&[next.before, next.length, next.start, next.end].map(Term::count));

@@ -21,6 +21,20 @@ pub(crate) fn prefix(text: &str) -> u64 {
     first_word(text.as_bytes()).swap_bytes()
 }
 
+/// Adds `piece` to `text`.
+#[inline(always)]
+pub fn append(text: &mut String, piece: &str) {
+    if piece.len() > size_of::<u64>() || text.capacity() - text.len() < size_of::<u64>() {
+        return text.push_str(piece);
+    }
+    // SAFETY: there is room for a word, and the text gains only the bytes of the piece.
+    unsafe {
+        let bytes = text.as_mut_vec();
+        bytes.as_mut_ptr().add(bytes.len()).cast::<u64>().write_unaligned(first_word(piece.as_bytes()).to_le());
+        bytes.set_len(bytes.len() + piece.len());
+    }
+}
+
 /// Whether each byte of a word is ASCII.
 #[inline(always)]
 pub(crate) fn is_ascii_word(word: u64) -> bool {

@@ -15,12 +15,19 @@ pub(crate) fn offset(index: usize, tag: u64) -> Term {
     Term(index as u64 * 8 + tag)
 }
 
+/// Stored cells that still point into the heap: a bit for each of the 64 from `start` on.
+#[derive(Clone, Copy, Default)]
+struct Unopened {
+    start: usize,
+    bits: u64,
+}
+
 /// Buffers that copies reuse.
 #[derive(Default)]
 pub(crate) struct CopyBuffers {
     pub(crate) cells: Vec<Term>,
     marks: Vec<(*mut Term, Term)>,
-    waiting: Vec<usize>,
+    waiting: Vec<Unopened>,
     pub(crate) renaming: Work,
 }
 
@@ -28,8 +35,8 @@ pub(crate) struct CopyBuffers {
 struct Copier<'a> {
     cells: &'a mut Vec<Term>,
     marks: &'a mut Vec<(*mut Term, Term)>,
-    /// The positions of the cells that still point into the heap, the leftmost last.
-    waiting: &'a mut Vec<usize>,
+    /// What is to be opened after the cells in hand, the leftmost last.
+    waiting: &'a mut Vec<Unopened>,
     /// List cells have no functor to mark, so they are remembered here, when they are remembered at all.
     lists: Option<FxHashMap<Term, Term>>,
     /// The copy is given up past this many cells.
@@ -41,46 +48,66 @@ struct Copier<'a> {
 impl Copier<'_> {
     /// Appends `roots` and all that they reach, and says whether that was within the limit.
     fn copy(&mut self, roots: &[Term]) -> bool {
-        self.append(roots.as_ptr(), roots.len());
-        while let Some(at) = self.waiting.pop() {
+        let mut next = self.append(roots.as_ptr(), roots.len());
+        loop {
+            if next.bits == 0 {
+                let Some(outer) = self.waiting.pop() else { return true };
+                next = outer;
+            }
             if self.cells.len() > self.limit {
                 return false;
             }
-            self.cells[at] = self.open(self.cells[at]);
+            let (at, bits) = (next.start + next.bits.trailing_zeros() as usize, next.bits & (next.bits - 1));
+            if bits != 0 {
+                self.waiting.push(Unopened { bits, ..next });
+            }
+            (self.cells[at], next) = self.open(self.cells[at]);
         }
-        true
     }
 
-    /// Appends `count` live cells. Their subterms are left waiting.
+    /// Appends `count` live cells, and returns those whose subterms are to be copied next.
     #[inline(always)]
-    fn append(&mut self, cells: *const Term, count: usize) {
-        let (start, first) = (self.cells.len(), self.waiting.len());
+    fn append(&mut self, cells: *const Term, count: usize) -> Unopened {
+        if count <= 64 { self.append_few(cells, count) } else { self.append_many(cells, count) }
+    }
+
+    #[inline(never)]
+    fn append_many(&mut self, cells: *const Term, count: usize) -> Unopened {
+        let first = self.waiting.len();
+        for done in (0..count).step_by(64) {
+            let unopened = self.append_few(cells.wrapping_add(done), (count - done).min(64));
+            if unopened.bits != 0 {
+                self.waiting.push(unopened);
+            }
+        }
+        self.waiting[first..].reverse();
+        Unopened::default()
+    }
+
+    #[inline(always)]
+    fn append_few(&mut self, cells: *const Term, count: usize) -> Unopened {
         self.cells.reserve(count);
-        self.waiting.reserve(count);
-        let (copies, waiting, mut found) = (self.cells.as_mut_ptr(), self.waiting.as_mut_ptr(), first);
-        // SAFETY: both vectors have room for `count` more, and take only what has been written. The cells are live, and
-        // each is read only in its turn, as marking a variable may have changed it.
+        let (start, copies, mut bits) = (self.cells.len(), self.cells.as_mut_ptr(), 0);
+        // SAFETY: there is room for `count` more, and each is written. The cells are live, and each is read only in its
+        // turn, as marking a variable may have changed it.
         unsafe {
             for index in 0..count {
                 let term = (*cells.add(index)).deref();
                 *copies.add(start + index) = match term.tag() {
+                    tag::REFERENCE => self.mark(term, offset(start + index, tag::REFERENCE)),
+                    _ if term.is_pointer() => {
+                        bits |= 1 << index;
+                        term
+                    }
                     _ if term.0 as u8 == tag::COPIED => Term(term.0 >> 8),
                     // A copied continuation must not cut the choice points of whoever resumes it.
                     _ if term.0 as u8 == tag::BARRIER => Term(u64::from(tag::BARRIER)),
-                    tag::REFERENCE => self.mark(term, offset(start + index, tag::REFERENCE)),
-                    _ => {
-                        *waiting.add(found) = start + index;
-                        found += usize::from(term.is_pointer());
-                        term
-                    }
+                    _ => term,
                 };
             }
             self.cells.set_len(start + count);
-            self.waiting.set_len(found);
-            for index in 0..(found - first) / 2 {
-                waiting.add(first + index).swap(waiting.add(found - 1 - index));
-            }
         }
+        Unopened { start, bits }
     }
 
     #[inline(always)]
@@ -91,21 +118,27 @@ impl Copier<'_> {
         copy
     }
 
-    /// Appends the cells of a compound, a box or an attributed variable, unless that has been done, and returns its copy.
+    /// Appends the cells of a compound, a box or an attributed variable, unless that has been done. Returns its copy,
+    /// and what [`Copier::append`] does.
     #[inline(always)]
-    fn open(&mut self, term: Term) -> Term {
-        let (cell, copy) = (term.cell(), offset(self.cells.len(), term.tag()));
+    fn open(&mut self, term: Term) -> (Term, Unopened) {
+        let (cell, copy, none) = (term.cell(), offset(self.cells.len(), term.tag()), Unopened::default());
         // SAFETY: `term` is live, so it points at a cell.
         let first = unsafe { *cell };
-        match term.tag() {
+        let unopened = match term.tag() {
             tag::LIST => match &mut self.lists {
                 None => self.append_list(term),
                 Some(lists) => match *lists.entry(term).or_insert(copy) {
-                    known if known != copy => return known,
+                    known if known != copy => return (known, none),
                     _ => self.append(cell, 2),
                 },
             },
-            _ if first.0 as u8 == tag::COPIED => return Term(first.0 >> 8),
+            _ if first.0 as u8 == tag::COPIED => return (Term(first.0 >> 8), none),
+            tag::COMPOUND => {
+                self.cells.push(first);
+                self.mark(term, copy);
+                self.append(cell.wrapping_add(1), Functor(first.0).arity())
+            }
             tag::BOX => {
                 let words = term.box_words();
                 if words.len() > SMALL_BOX || self.lists.is_some() {
@@ -114,30 +147,26 @@ impl Copier<'_> {
                 } else {
                     words.iter().for_each(|&word| self.cells.push(word));
                 }
-            }
-            tag::COMPOUND => {
-                self.cells.push(first);
-                self.mark(term, copy);
-                self.append(cell.wrapping_add(1), Functor(first.0).arity());
+                none
             }
             _ if self.keep_attributes => {
                 self.has_attributes = true;
                 self.cells.push(copy);
                 self.mark(term, copy);
-                self.append(cell.wrapping_add(1), 1);
+                self.append(cell.wrapping_add(1), 1)
             }
             _ => {
                 let plain = offset(self.cells.len(), tag::REFERENCE);
                 self.cells.push(plain);
-                return self.mark(term, plain);
+                return (self.mark(term, plain), none);
             }
-        }
-        copy
+        };
+        (copy, unopened)
     }
 
     /// Appends a list cell, and those after it for as long as their elements are constants.
     #[inline(always)]
-    fn append_list(&mut self, mut list: Term) {
+    fn append_list(&mut self, mut list: Term) -> Unopened {
         while let Some([head, tail]) = list.as_cons()
             && (head.is_small_int() || head.is_atom())
             && tail.is_cons()
@@ -146,7 +175,7 @@ impl Copier<'_> {
             self.cells.extend_from_slice(&[head, offset(self.cells.len() + 2, tag::LIST)]);
             list = tail;
         }
-        self.append(list.cell(), 2);
+        self.append(list.cell(), 2)
     }
 }
 

@@ -217,7 +217,10 @@ impl Heap {
                 *base.add(index) = Term(word.0 + if word.is_pointer() { base as u64 } else { 0 });
                 index += 1;
                 if let Some(header) = BoxHeader::of(word) {
-                    base.add(index).copy_from_nonoverlapping(cells[index..].as_ptr(), header.raw_words());
+                    match header.raw_words() {
+                        1 => *base.add(index) = cells[index],
+                        words => base.add(index).copy_from_nonoverlapping(cells[index..].as_ptr(), words),
+                    }
                     index += header.raw_words();
                 }
             }
@@ -267,7 +270,7 @@ impl Heap {
     }
 
     /// Loads a stored `tuple(V1, ..., Vn, Term)` of distinct variables, and returns `Term` with `values` for them.
-    #[inline]
+    #[inline(always)]
     pub fn load_template(&mut self, template: &Stored, values: &[Term]) -> Term {
         assert_eq!(Functor(template.0[1].0).arity(), values.len() + 1);
         let base = self.copy_in(&template.0);

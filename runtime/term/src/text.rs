@@ -1,10 +1,12 @@
 //! Text in its five Prolog forms: atom, string, number, code list and character list.
 
+use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
 use ferrolog_number::Number;
 
 use crate::atom::Atom;
+pub use crate::bytes::append;
 use crate::error::{Fallible, Stop};
 use crate::heap::Heap;
 use crate::term::{Term, View};
@@ -13,20 +15,51 @@ use crate::term::{Term, View};
 const KEPT_BYTES: usize = 256 << 10;
 
 /// The text of a term. That of an atom or a string is not copied, and is valid for as long as the term is.
-#[derive(Clone, Debug)]
-pub struct Text(Storage);
-
-#[derive(Clone, Debug)]
-enum Storage {
-    /// In a string's box or in the table of atoms.
-    InTerm(NonNull<str>),
-    Owned(String),
+///
+/// It is two plain words, so that it and its `Option` are passed in registers.
+pub struct Text {
+    start: NonNull<u8>,
+    /// Twice the length, plus one if the bytes are a `Box<str>` that this owns.
+    extent: usize,
 }
 
 impl Text {
+    /// A text in a string's box or in the table of atoms.
     #[inline(always)]
     pub(crate) fn in_place(text: &str) -> Text {
-        Text(Storage::InTerm(text.into()))
+        Text { start: NonNull::from(text).cast(), extent: 2 * text.len() }
+    }
+
+    #[inline(always)]
+    fn is_owned(&self) -> bool {
+        self.extent % 2 == 1
+    }
+
+    #[inline(always)]
+    fn as_ptr(&self) -> *mut str {
+        std::ptr::slice_from_raw_parts_mut(self.start.as_ptr(), self.extent / 2) as *mut str
+    }
+}
+
+impl Drop for Text {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.is_owned() {
+            // SAFETY: this is the box that it was made from.
+            drop(unsafe { Box::from_raw(self.as_ptr()) });
+        }
+    }
+}
+
+impl Clone for Text {
+    fn clone(&self) -> Text {
+        if self.is_owned() { (**self).to_owned().into() } else { Text::in_place(self) }
+    }
+}
+
+impl std::fmt::Debug for Text {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (**self).fmt(f)
     }
 }
 
@@ -35,28 +68,27 @@ impl std::ops::Deref for Text {
 
     #[inline(always)]
     fn deref(&self) -> &str {
-        match &self.0 {
-            // SAFETY: a string and the name of an atom never change, and stay in place while their term is valid.
-            Storage::InTerm(text) => unsafe { text.as_ref() },
-            Storage::Owned(text) => text,
-        }
+        // SAFETY: a string and the name of an atom never change, and stay in place while their term is valid.
+        unsafe { &*self.as_ptr() }
     }
 }
 
 impl From<String> for Text {
     #[inline]
     fn from(text: String) -> Text {
-        Text(Storage::Owned(text))
+        let text = Box::leak(text.into_boxed_str());
+        Text { extent: 2 * text.len() + 1, start: NonNull::from(text).cast() }
     }
 }
 
 impl From<Text> for String {
     #[inline]
     fn from(text: Text) -> String {
-        match text.0 {
-            Storage::InTerm(_) => (*text).to_owned(),
-            Storage::Owned(text) => text,
+        if !text.is_owned() {
+            return (*text).to_owned();
         }
+        // SAFETY: this is the box that it was made from, and it no longer frees that itself.
+        unsafe { Box::from_raw(ManuallyDrop::new(text).as_ptr()) }.into()
     }
 }
 
@@ -97,7 +129,7 @@ fn number_text(term: Term) -> Option<Text> {
 
 /// Adds an integer in decimal to `text`.
 pub fn append_integer(text: &mut String, value: i64) {
-    text.push_str(itoa::Buffer::new().format(value));
+    append(text, itoa::Buffer::new().format(value));
 }
 
 /// What `converted` holds, if that is one character, or else `original`.
@@ -175,7 +207,7 @@ impl Heap {
         if let Some(value) = term.as_small_int() {
             append_integer(text, value);
         } else if let Some(own) = self.atomic_text(term) {
-            text.push_str(&own);
+            append(text, &own);
         } else {
             return false;
         }

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use crate::error::{Fallible, Stop};
 use crate::heap::Heap;
 use crate::term::Term;
+use crate::unify::QUICK_DEPTH;
 
 /// Roughly what it takes to compile, expand or declare one part of a term.
 const BYTES_PER_PART: usize = 64;
@@ -101,16 +102,84 @@ impl Term {
     }
 
     /// The elements, if this is a proper list.
+    #[inline]
     pub fn as_list(self) -> Option<ListItems> {
         let (items, tail) = self.list_prefix();
         (tail == Term::NIL).then_some(items)
     }
 
+    /// Whether a quick look shows that this term has no cycle, as it does for most.
+    #[inline]
+    pub fn is_small_tree(self) -> bool {
+        const MOST_COMPOUNDS: u32 = 256;
+        count_down(self.deref(), 0, MOST_COMPOUNDS).is_some()
+    }
+
     /// The elements before [`ListEnd::tail`], and that tail.
+    #[inline]
     pub fn list_prefix(self) -> (ListItems, Term) {
         let end = self.list_end();
         (ListItems { rest: self, left: end.length }, end.tail)
     }
+}
+
+/// [`Heap::find_variable`] by recursion, with a loop on last arguments, for as long as the term is shallow.
+fn search(
+    mut term: Term,
+    depth: u32,
+    guard: &mut CycleGuard<Term>,
+    is_wanted: &mut impl FnMut(Term) -> bool,
+) -> Option<Term> {
+    if depth == QUICK_DEPTH {
+        return search_deeply(term, guard, is_wanted);
+    }
+    loop {
+        term = term.deref();
+        let Some(compound) = term.as_compound() else { return Some(term).filter(|&it| it.is_var() && is_wanted(it)) };
+        let (&last, others) = compound.cells().split_last().filter(|_| guard.enter(term))?;
+        for argument in others.iter().filter(|argument| !argument.is_atomic()) {
+            if let Some(found) = search(*argument, depth + 1, guard, is_wanted) {
+                return Some(found);
+            }
+        }
+        term = last;
+    }
+}
+
+/// The same with a stack of its own.
+#[cold]
+fn search_deeply(term: Term, guard: &mut CycleGuard<Term>, is_wanted: &mut dyn FnMut(Term) -> bool) -> Option<Term> {
+    // The arguments that remain of the compound in hand, and of those around it.
+    let (mut rest, mut outer) = (std::slice::from_ref(&term), SmallVec::<[&[Term]; 16]>::new());
+    loop {
+        let Some(part) = rest.split_off_first().map(|part| part.deref()) else {
+            rest = outer.pop()?;
+            continue;
+        };
+        if let Some(compound) = part.as_compound() {
+            if guard.enter(part) {
+                if !rest.is_empty() {
+                    outer.push(rest);
+                }
+                // SAFETY: the search binds nothing.
+                rest = unsafe { compound.cells_for() };
+            }
+        } else if part.is_var() && is_wanted(part) {
+            return Some(part);
+        }
+    }
+}
+
+/// What is left of `budget` after one for each compound in a dereferenced term, unless the term is too large or deep.
+fn count_down(mut term: Term, depth: u32, mut budget: u32) -> Option<u32> {
+    while let Some((&last, others)) = term.argument_cells().split_last() {
+        budget = budget.checked_sub(1).filter(|_| depth < QUICK_DEPTH)?;
+        for argument in others.iter().map(|argument| argument.deref()).filter(|argument| argument.is_compound()) {
+            budget = count_down(argument, depth + 1, budget)?;
+        }
+        term = last.deref();
+    }
+    Some(budget)
 }
 
 impl Heap {
@@ -136,32 +205,7 @@ impl Heap {
     /// The first variable of `term`, depth first and left to right, that `is_wanted` accepts.
     #[inline]
     pub fn find_variable(&self, term: Term, mut is_wanted: impl FnMut(Term) -> bool) -> Option<Term> {
-        let mut guard = CycleGuard::new(self);
-        // The arguments that remain of the compound in hand, and of those around it.
-        let (mut rest, mut outer) = (std::slice::from_ref(&term), SmallVec::<[&[Term]; 16]>::new());
-        loop {
-            let Some(mut part) = rest.split_off_first().map(|part| part.deref()) else {
-                rest = outer.pop()?;
-                continue;
-            };
-            while let Some([head, tail]) = part.as_cons()
-                && head.deref().is_atomic()
-                && guard.enter(part)
-            {
-                part = tail.deref();
-            }
-            if let Some(compound) = part.as_compound() {
-                if guard.enter(part) {
-                    if !rest.is_empty() {
-                        outer.push(rest);
-                    }
-                    // SAFETY: the search binds nothing.
-                    rest = unsafe { compound.cells_for() };
-                }
-            } else if part.is_var() && is_wanted(part) {
-                return Some(part);
-            }
-        }
+        search(term, 0, &mut CycleGuard::new(self), &mut is_wanted)
     }
 
     /// `ground/1`.
@@ -214,6 +258,6 @@ impl Heap {
 
     /// `acyclic_term/1`.
     pub fn is_acyclic(&self, term: Term) -> bool {
-        self.unshared_size(term).is_some()
+        term.is_small_tree() || self.unshared_size(term).is_some()
     }
 }

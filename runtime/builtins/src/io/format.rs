@@ -202,9 +202,7 @@ struct Formatter<'a> {
 impl Formatter<'_> {
     fn run(mut self, mut template: &str) -> Solved {
         while let Some(tilde) = find(template, "~") {
-            if tilde > 0 {
-                self.out.push_str(&template[..tilde]);
-            }
+            text::append(self.out, &template[..tilde]);
             let mut rest = template[tilde + 1..].chars();
             let count = self.count(&mut rest)?;
             // A colon asks for the locale's way of writing a number.
@@ -222,11 +220,12 @@ impl Formatter<'_> {
                 None => self.directive(directive, count)?,
             }
         }
-        self.out.push_str(template);
+        text::append(self.out, template);
         if self.values.len() > 0 { Err(self.format_error("too many arguments")) } else { Ok(true) }
     }
 
     /// The number between the tilde and the directive: digits, `*` for the next value, or a backquoted character.
+    #[inline(always)]
     fn count(&mut self, rest: &mut Chars<'_>) -> Fallible<Option<usize>> {
         let text = rest.as_str();
         match text.as_bytes().first() {

@@ -2,7 +2,6 @@
 
 use ferrolog_term::{Heap, Term};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 /// The compounds that are met again below themselves. Every cycle passes through one of them.
 pub fn entries(heap: &Heap, root: Term) -> Vec<Term> {
@@ -41,12 +40,11 @@ pub fn entries(heap: &Heap, root: Term) -> Vec<Term> {
 /// On a cyclic term the walk goes down a path that repeats, which Brent's method notices early: each compound is
 /// compared with its ancestor at the last depth that was a power of two.
 fn is_tree_sized(heap: &Heap, root: Term) -> bool {
-    if !root.arguments().any(Term::is_compound) {
+    if root.is_small_tree() {
         return true;
     }
     let mut ancestors = [Term::NIL; usize::BITS as usize];
-    let mut waiting = SmallVec::<[(Term, usize); 16]>::new();
-    waiting.push((root, 1));
+    let mut waiting = vec![(root, 1_usize)];
     for _ in 0..=heap.heap_cells() {
         let Some((term, depth)) = waiting.pop() else { return true };
         let ancestor = &mut ancestors[depth.ilog2() as usize];
@@ -55,7 +53,7 @@ fn is_tree_sized(heap: &Heap, root: Term) -> bool {
         } else if *ancestor == term {
             return false;
         }
-        term.arguments().rev().filter(|part| part.is_compound()).for_each(|part| waiting.push((part, depth + 1)));
+        waiting.extend(term.arguments().rev().filter(|part| part.is_compound()).map(|part| (part, depth + 1)));
     }
     false
 }

@@ -9,7 +9,7 @@ use ferrolog_engine::{Dialect, Machine};
 use ferrolog_number::Number;
 use ferrolog_reader::chars::{atom_needs_quotes, is_atom_start, is_symbol, is_variable_name};
 use ferrolog_reader::{Fixity, Operator, Specifier, Syntax};
-use ferrolog_term::text::append_integer;
+use ferrolog_term::text::{append, append_integer};
 use ferrolog_term::{Atom, Compound, Dict, Heap, Term, View, names};
 use rustc_hash::FxHashMap;
 
@@ -478,7 +478,7 @@ impl<'o> Writer<'o> {
     fn token(&mut self, text: &str, out: &mut String) {
         if let (Some(first), Some(last)) = (text.chars().next(), text.chars().next_back()) {
             self.separate(first, out);
-            out.push_str(text);
+            append(out, text);
             self.edge = Edge::Token(last);
         }
     }

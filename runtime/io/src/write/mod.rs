@@ -12,6 +12,7 @@ mod variables;
 use ferrolog_engine::database::ModuleId;
 use ferrolog_engine::flags::FloatFormat;
 use ferrolog_engine::{Machine, has_hook};
+use ferrolog_term::text::Text;
 use ferrolog_term::{Fallible, Heap, Term, names};
 use rustc_hash::FxHashMap;
 
@@ -128,6 +129,14 @@ impl WriteOptions {
         WriteOptions { portray: Portray::Everything, unicode_escapes: true, ..Self::writeq() }
     }
 
+    /// The text of a dereferenced atom or string, if these options write it as it is.
+    #[inline]
+    fn plain_text(&self, heap: &Heap, term: Term) -> Option<Text> {
+        let stands_alone = self.priority == TERM_PRIORITY && self.after.is_none() && !self.fullstop;
+        let is_plain = stands_alone && !self.quoted && self.portray == Portray::Nothing && !term.is_number();
+        if is_plain { heap.atomic_text(term) } else { None }
+    }
+
     /// Whether `ignore_ops` applies to lists too, as the standard has it.
     pub fn ignores_lists(heap: &Heap) -> bool {
         heap.syntax.iso && heap.atoms.lists() == ferrolog_term::Lists::Traditional
@@ -180,6 +189,9 @@ pub fn append_term(m: &mut Machine, text: &mut String, term: Term, options: &Wri
 
 /// Writes a term to a stream.
 pub fn write_term(m: &mut Machine, stream: StreamId, term: Term, options: &WriteOptions) -> Fallible<()> {
+    if let Some(text) = options.plain_text(m, term.deref()) {
+        return put_text(m, stream, &text);
+    }
     let last_plain = Streams::of_mut(m).state(stream).map_or(char::MAX, |state| state.encoding.last_character());
     if last_plain < options.last_plain {
         return write_term(m, stream, term, &WriteOptions { last_plain, ..options.clone() });
