@@ -1,5 +1,6 @@
 //! Walks over lists and terms that end on cyclic ones too.
 
+use std::cell::Cell;
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 use std::ops::ControlFlow;
@@ -123,22 +124,23 @@ impl Term {
     }
 }
 
-/// [`Heap::find_variable`] by recursion, with a loop on last arguments, for as long as the term is shallow.
+/// [`Heap::find_variable`] by recursion, with a loop on last arguments, for as long as the term is shallow. It
+/// looks into the compounds that `enter` accepts.
 fn search(
     mut term: Term,
     depth: u32,
-    guard: &mut CycleGuard<Term>,
+    enter: &mut impl FnMut(Term) -> bool,
     is_wanted: &mut impl FnMut(Term) -> bool,
 ) -> Option<Term> {
     if depth == QUICK_DEPTH {
-        return search_deeply(term, guard, is_wanted);
+        return search_deeply(term, enter, is_wanted);
     }
     loop {
         term = term.deref();
         let Some(compound) = term.as_compound() else { return Some(term).filter(|&it| it.is_var() && is_wanted(it)) };
-        let (&last, others) = compound.cells().split_last().filter(|_| guard.enter(term))?;
+        let (&last, others) = compound.cells().split_last().filter(|_| enter(term))?;
         for argument in others.iter().filter(|argument| !argument.is_atomic()) {
-            if let Some(found) = search(*argument, depth + 1, guard, is_wanted) {
+            if let Some(found) = search(*argument, depth + 1, enter, is_wanted) {
                 return Some(found);
             }
         }
@@ -148,7 +150,11 @@ fn search(
 
 /// The same with a stack of its own.
 #[cold]
-fn search_deeply(term: Term, guard: &mut CycleGuard<Term>, is_wanted: &mut dyn FnMut(Term) -> bool) -> Option<Term> {
+fn search_deeply(
+    term: Term,
+    enter: &mut dyn FnMut(Term) -> bool,
+    is_wanted: &mut dyn FnMut(Term) -> bool,
+) -> Option<Term> {
     // The arguments that remain of the compound in hand, and of those around it.
     let (mut rest, mut outer) = (std::slice::from_ref(&term), SmallVec::<[&[Term]; 16]>::new());
     loop {
@@ -157,7 +163,7 @@ fn search_deeply(term: Term, guard: &mut CycleGuard<Term>, is_wanted: &mut dyn F
             continue;
         };
         if let Some(compound) = part.as_compound() {
-            if guard.enter(part) {
+            if enter(part) {
                 if !rest.is_empty() {
                     outer.push(rest);
                 }
@@ -205,7 +211,16 @@ impl Heap {
     /// The first variable of `term`, depth first and left to right, that `is_wanted` accepts.
     #[inline]
     pub fn find_variable(&self, term: Term, mut is_wanted: impl FnMut(Term) -> bool) -> Option<Term> {
-        search(term, 0, &mut CycleGuard::new(self), &mut is_wanted)
+        // A tree has fewer compounds than the heap has cells. Past that, a cycle may have led the search astray, so it
+        // starts again and remembers where it has been.
+        let budget = Cell::new(self.heap_cells());
+        let mut enter = |_| budget.replace(budget.get().saturating_sub(1)) > 0;
+        let found = search(term, 0, &mut enter, &mut |var| budget.get() > 0 && is_wanted(var));
+        if budget.get() > 0 {
+            return found;
+        }
+        let mut seen = FxHashSet::default();
+        search_deeply(term, &mut |compound| seen.insert(compound), &mut is_wanted)
     }
 
     /// `ground/1`.
