@@ -247,7 +247,11 @@ impl Marks {
         let mut total = 0;
         for row in &mut self.rows {
             row.before = total;
-            total += row.bits.count_ones() as usize;
+            // Most rows of a nursery are empty, and counting bits may take a dozen instructions.
+            if row.bits != 0 {
+                std::hint::cold_path();
+                total += row.bits.count_ones() as usize;
+            }
         }
     }
 
