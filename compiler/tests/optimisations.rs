@@ -433,6 +433,18 @@ fn a_long_chain_of_arithmetic_is_analysed() {
 }
 
 #[test]
+fn a_multifile_predicate_is_called_by_name_if_the_load_may_differ() {
+    let program = ":- multifile q/1. q(X) :- X > 0, nl. p(X) :- q(X), nl.";
+    assert_only_first("call_link", "p(1)", &format!(":- getenv('HOME', _) -> true ; true. {program}"), program);
+}
+
+#[test]
+fn counting_inferences_calls_no_built_in() {
+    let program = "q(X) :- X > 0. p(X) :- q(X), q(X).";
+    assert_only_first("count_inference", "p(1)", &format!("r(N) :- statistics(inferences, N). {program}"), program);
+}
+
+#[test]
 fn a_large_grammar_and_multifile_predicates_are_compiled() {
     let words: String = (0..500).map(|word| format!("p(w{word}) --> [w{word}], {{ nl }}. ")).collect();
     let functions = support::functions(&format!("{words} main :- phrase(p(w1), [w1])."));

@@ -7,7 +7,7 @@
 use crate::atom::Functor;
 use crate::heap::Heap;
 use crate::stored::{StoredTerm, position_of};
-use crate::term::{Term, tag};
+use crate::term::Term;
 
 /// The most compounds that are matched in place. It ends the walk over cyclic terms, and bounds the recursion.
 const BUDGET: u32 = 64;
@@ -18,6 +18,13 @@ struct Match<'clause> {
     /// The address of the copy on the heap, or zero while there is none.
     base: u64,
     budget: u32,
+}
+
+/// What looking at the roots of a word and a term has found.
+enum Roots {
+    Settled(bool),
+    /// They have the same functor. These are the first argument of each, and how many there are.
+    Alike(*const Term, *const Term, usize),
 }
 
 impl<'clause> Match<'clause> {
@@ -44,37 +51,63 @@ impl<'clause> Match<'clause> {
         Term(word.0 + self.base)
     }
 
+    /// Unifies `terms` with the first of `words`, which are at least as many.
     #[inline(always)]
     fn unify_each(&mut self, heap: &mut Heap, words: &[Term], terms: &[Term]) -> bool {
-        for (&word, given) in words.iter().zip(terms) {
-            let given = given.deref();
-            let unified = if word.is_pointer() {
-                self.unify_part(heap, word, given)
-            } else if let Some(var) = given.as_plain_var() {
+        words.iter().zip(terms).all(|(&word, &given)| match self.unify_roots(heap, word, given) {
+            Roots::Settled(unified) => unified,
+            Roots::Alike(own, given, arity) => self.unify_inside(heap, own, given, arity),
+        })
+    }
+
+    /// Unifies a word with a term, unless both are compounds with the same functor.
+    #[inline(always)]
+    fn unify_roots(&mut self, heap: &mut Heap, word: Term, given: Term) -> Roots {
+        let given = given.deref();
+        if given.tag() == word.tag() && word.is_compound() && self.budget > 0 {
+            self.budget -= 1;
+            let (own, given) = (self.cells.as_ptr().wrapping_add(position_of(word)), given.cell().cast_const());
+            // SAFETY: a stored compound is whole within its cells, and the other is on the heap.
+            return unsafe {
+                match word.is_cons() {
+                    true => Roots::Alike(own, given, 2),
+                    false if *own == *given => Roots::Alike(own.add(1), given.add(1), Functor((*own).0).arity()),
+                    false => Roots::Settled(false),
+                }
+            };
+        }
+        Roots::Settled(match given.as_plain_var() {
+            Some(var) if !word.is_pointer() => {
                 heap.bind(var, word);
                 true
-            } else {
-                given == word || given.is_attributed() && heap.unify_out_of_line(given, word)
-            };
-            if !unified {
-                return false;
+            }
+            None if !given.is_attributed() && !word.is_pointer() => given == word,
+            None if !given.is_attributed() && !word.is_var() && given.tag() != word.tag() => false,
+            _ => self.unify_loaded(heap, word, given),
+        })
+    }
+
+    #[inline(never)]
+    fn unify_loaded(&mut self, heap: &mut Heap, word: Term, given: Term) -> bool {
+        let own = self.loaded(heap, word);
+        heap.unify_in_line(given, own)
+    }
+
+    /// Unifies the arguments that [`Roots::Alike`] has given, looping on the last.
+    fn unify_inside(&mut self, heap: &mut Heap, mut own: *const Term, mut given: *const Term, mut left: usize) -> bool {
+        while left > 0 {
+            // SAFETY: both compounds have so many more arguments.
+            let (word, term) = unsafe { (*own, *given) };
+            (own, given, left) = (own.wrapping_add(1), given.wrapping_add(1), left - 1);
+            match self.unify_roots(heap, word, term) {
+                Roots::Settled(true) => {}
+                Roots::Settled(false) => return false,
+                Roots::Alike(words, terms, arity) if left == 0 => (own, given, left) = (words, terms, arity),
+                Roots::Alike(words, terms, arity) if self.unify_inside(heap, words, terms, arity) => {}
+                Roots::Alike(..) => return false,
             }
         }
         true
-    }
-
-    /// Unifies a word that is no constant with a dereferenced term.
-    #[inline(never)]
-    fn unify_part(&mut self, heap: &mut Heap, word: Term, given: Term) -> bool {
-        if !word.is_compound() || given.is_var() || self.budget == 0 {
-            let own = self.loaded(heap, word);
-            return heap.unify_in_line(given, own);
-        }
-        self.budget -= 1;
-        let functor = if word.tag() == tag::LIST { Functor::CONS } else { Functor(self.cells[position_of(word)].0) };
-        given.as_compound().is_some_and(|compound| {
-            compound.functor() == functor && self.unify_each(heap, self.arguments_of(word), compound.cells())
-        })
     }
 }
 

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 use crate::stored::StoredTerm;
 use crate::term::Term;
 
-/// The subterms that are looked at in a term that is hashed whole.
+/// The subterms that are looked at inside a term that is hashed whole, which bounds the recursion there.
 const BUDGET: usize = 1024;
 /// No compound is opened once a shape has this many steps, which bounds the recursion in this module.
 const MAX_STEPS: usize = 256;
@@ -101,29 +101,48 @@ fn parts<'term>(term: Term) -> &'term [Term] {
     term.as_compound().map_or(&[], |compound| unsafe { compound.cells_for() })
 }
 
-/// Visits the key of each subterm within the budget, unless it meets a variable. `resolve` makes a term of a cell.
+/// Adds the key of each subterm within the budget to a hash, unless it meets a variable. `resolve` makes a term of a
+/// cell.
 #[inline(always)]
-fn for_each_key(term: Term, resolve: impl Fn(Term) -> Term, mut visit: impl FnMut(u64)) -> Option<()> {
-    let (mut rest, mut outer) = (std::slice::from_ref(&term), SmallVec::<[&[Term]; 16]>::new());
-    for _ in 0..BUDGET {
-        if rest.is_empty() {
-            let Some(next) = outer.pop() else { break };
-            rest = next;
-        }
-        let part = Some(resolve(*rest.split_off_first()?)).filter(|part| !part.is_var())?;
-        visit(part.key());
-        if part.is_compound() {
-            if !rest.is_empty() {
-                outer.push(rest);
-            }
-            rest = parts(part);
-        }
-    }
-    Some(())
+fn feed_whole(cell: Term, resolve: impl Fn(Term) -> Term + Copy, hasher: &mut FxHasher) -> Option<()> {
+    let term = feed_root(cell, resolve, hasher)?;
+    if term.is_compound() { feed_inside(parts(term), resolve, hasher, BUDGET).map(drop) } else { Some(()) }
 }
 
-fn is_ground(cell: Term, resolve: impl Fn(Term) -> Term) -> bool {
-    for_each_key(cell, resolve, drop).is_some()
+/// Adds the key of one term, and returns the term.
+#[inline(always)]
+fn feed_root(cell: Term, resolve: impl Fn(Term) -> Term, hasher: &mut FxHasher) -> Option<Term> {
+    let term = resolve(cell);
+    if term.is_var() {
+        return None;
+    }
+    hasher.write_u64(term.key());
+    Some(term)
+}
+
+/// Adds the keys of up to `budget` subterms, and returns what is left of that.
+fn feed_inside(
+    mut cells: &[Term],
+    resolve: impl Fn(Term) -> Term + Copy,
+    hasher: &mut FxHasher,
+    mut budget: usize,
+) -> Option<usize> {
+    while budget > 0
+        && let Some(&cell) = cells.split_off_first()
+    {
+        budget -= 1;
+        let term = feed_root(cell, resolve, hasher)?;
+        if term.is_compound() && cells.is_empty() {
+            cells = parts(term);
+        } else if term.is_compound() {
+            budget = feed_inside(parts(term), resolve, hasher, budget)?;
+        }
+    }
+    Some(budget)
+}
+
+fn is_ground(cell: Term, resolve: impl Fn(Term) -> Term + Copy) -> bool {
+    feed_whole(cell, resolve, &mut FxHasher::default()).is_some()
 }
 
 #[inline(always)]
@@ -143,13 +162,9 @@ fn feed(
         match (pop(steps), cells.next()) {
             (Part::Close, _) => return Some(()),
             (Part::Skip, _) | (Part::Whole, None) => {}
-            (Part::Whole, Some(cell)) => for_each_key(cell, resolve, |key| hasher.write_u64(key))?,
+            (Part::Whole, Some(cell)) => feed_whole(cell, resolve, hasher)?,
             (Part::Open, None) => pass_over(steps),
-            (Part::Open, Some(cell)) => {
-                let term = Some(resolve(cell)).filter(|term| !term.is_var())?;
-                hasher.write_u64(term.key());
-                feed(steps, parts(term), resolve, hasher)?;
-            }
+            (Part::Open, Some(cell)) => feed(steps, parts(feed_root(cell, resolve, hasher)?), resolve, hasher)?,
         }
     }
 }

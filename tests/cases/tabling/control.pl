@@ -31,6 +31,10 @@ cleaned(1) :- call_cleanup(cleaned(_), writeln(cleanup)).
 
 circular(N) :- findall(M, circular(M), Ms), length(Ms, N).
 
+:- table tally/1.
+tally(0).
+tally(N) :- aggregate_all(count, tally(_), N).
+
 digit(D) :- writeln(computing), between(1, 3, D).
 
 during(1) :- abolish_all_tables.
@@ -58,7 +62,7 @@ main :-
     assertz(armed), all(risky(_)), all(risky(_)),
     all(outer(_)), all(inner(_)),
     all(guarded(_)), all(pruned(_)), all(soft(_)), all(cleaned(_)),
-    raises(circular(_)), raises(circular(_)),
+    raises(circular(_)), raises(circular(_)), raises(tally(_)),
     once(digit(_)), all(digit(_)),
     findall(D, ( digit(D), abolish_all_tables, garbage_collect ), Ds), msort(Ds, Sorted), print(Sorted), nl,
     all(digit(_)), abolish_table_subgoals(digit(_)), all(digit(_)),

@@ -149,18 +149,27 @@ impl Bucket {
 #[allow(clippy::vec_box, reason = "cursors hold their addresses")]
 pub(super) struct Retired(pub(super) Vec<Box<Bucket>>);
 
-impl Retired {
-    pub(super) fn add(&mut self, bucket: Box<Bucket>, top: *const Term) {
+/// What a change to buckets needs, so that it frees none that a cursor is in.
+pub(super) struct Upkeep<'set> {
+    pub(super) retired: &'set mut Retired,
+    /// The newest choice point.
+    pub(super) top: *const Term,
+}
+
+impl Upkeep<'_> {
+    /// Frees a bucket, or keeps it for the cursors that are in it.
+    pub(super) fn retire(&mut self, bucket: Box<Bucket>) {
+        let (Retired(retired), top) = (&mut *self.retired, self.top);
         if bucket.is_held(top) {
-            if self.0.len().is_power_of_two() {
-                self.0.retain(|old| old.is_held(top));
+            if retired.len().is_power_of_two() {
+                retired.retain(|old| old.is_held(top));
             }
-            self.0.push(bucket);
+            retired.push(bucket);
         }
     }
 
     /// Accounts for the erasure of a clause in `bucket`, in amortised constant time.
-    pub(super) fn note_erasure(&mut self, bucket: &mut Box<Bucket>, clause: &ClauseRef, top: *const Term) {
+    pub(super) fn note_erasure(&mut self, bucket: &mut Box<Bucket>, clause: &ClauseRef) {
         bucket.live -= 1;
         // If no other clause is erased then none need be looked at, which would take a line of the processor's cache.
         let is_only = bucket.row.len() == bucket.skipped + bucket.live + 1;
@@ -168,7 +177,7 @@ impl Retired {
         while bucket.row.get(bucket.skipped).is_some_and(erased) {
             bucket.skipped += 1;
         }
-        if !bucket.is_held(top) {
+        if !bucket.is_held(self.top) {
             bucket.drop_skipped();
             while bucket.row.last().is_some_and(erased) {
                 bucket.row.drop_last();
@@ -176,7 +185,7 @@ impl Retired {
         }
         if bucket.row.len() > 2 * bucket.live + SMALL {
             let compact = Bucket::of(bucket.row.iter(), bucket.live);
-            self.add(std::mem::replace(bucket, compact), top);
+            self.retire(std::mem::replace(bucket, compact));
         }
     }
 }

@@ -3,7 +3,7 @@
 use ferrolog_term::{Term, for_each_leading_key};
 use rustc_hash::FxHashSet;
 
-use super::bucket::{Bucket, Candidate, Digest, LANES, PINNED, Retired, SMALL};
+use super::bucket::{Bucket, Candidate, Digest, LANES, PINNED, Retired, SMALL, Upkeep};
 use super::cursor::Extent;
 use super::indexes::Indexes;
 use super::shortcut::Shortcut;
@@ -59,7 +59,7 @@ impl ClauseSet {
             || (all.live > 0
                 && (self.first_is_ambiguous || all.entries().iter().any(|entry| entry.digest.may_match(first))));
         if let Some(indexes) = &mut self.indexes {
-            indexes.add(&entry, in_front, all.live, &mut self.retired, top);
+            indexes.add(&entry, in_front, all.live, &mut Upkeep { retired: &mut self.retired, top });
         }
         all.add(entry, in_front, top);
         self.drop_shortcut();
@@ -75,12 +75,11 @@ impl ClauseSet {
     /// Accounts for a clause that has just been marked as erased.
     pub(super) fn note_erasure(&mut self, clause: &ClauseRef, top: *const Term) {
         self.drop_shortcut();
+        let (Some(all), upkeep) = (&mut self.all, &mut Upkeep { retired: &mut self.retired, top }) else { return };
         if let Some(indexes) = &mut self.indexes {
-            indexes.note_erasure(clause, &mut self.retired, top);
+            indexes.note_erasure(clause, all.live, upkeep);
         }
-        if let Some(all) = &mut self.all {
-            self.retired.note_erasure(all, clause, top);
-        }
+        upkeep.note_erasure(all, clause);
     }
 
     /// Hides an erased clause for a transaction, or ends that.
@@ -92,7 +91,7 @@ impl ClauseSet {
 
     pub(super) fn drop_indexes(&mut self, top: *const Term) {
         if let Some(indexes) = self.indexes.take() {
-            indexes.retire(&mut self.retired, top);
+            indexes.retire(&mut Upkeep { retired: &mut self.retired, top });
         }
     }
 
@@ -101,7 +100,7 @@ impl ClauseSet {
         self.drop_indexes(top);
         let ClauseSet { all, retired, .. } = std::mem::take(self);
         self.retired = retired;
-        all.into_iter().for_each(|all| self.retired.add(all, top));
+        all.into_iter().for_each(|all| Upkeep { retired: &mut self.retired, top }.retire(all));
     }
 
     /// Frees the retired buckets that an engine has pinned, unless their addresses are among `words`.
@@ -115,7 +114,7 @@ impl ClauseSet {
         let mut entries: Vec<&Candidate> = old.entries().iter().collect();
         entries.sort_by_key(|entry| key(&entry.clause));
         self.all = Some(Bucket::of(entries.into_iter(), old.live));
-        self.retired.add(old, top);
+        Upkeep { retired: &mut self.retired, top }.retire(old);
     }
 
     /// The digest of the arguments of a call, as far as they can rule out clauses.

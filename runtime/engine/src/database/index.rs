@@ -2,14 +2,16 @@
 
 use std::collections::hash_map::Entry as Slot;
 
-use ferrolog_term::{Shape, Term};
+use ferrolog_term::Shape;
 use rustc_hash::FxHashMap;
 
-use super::bucket::{Bucket, Candidate, Retired, SMALL};
+use super::bucket::{Bucket, Candidate, Retired, SMALL, Upkeep};
 use super::cursor::Extent;
 use super::shapes::ShapeIndexes;
 use super::{Clause, ClauseRef};
 
+/// An index follows at least this many changes before it is dropped as unused.
+const LEAST_PATIENCE: usize = 256;
 /// So many clauses are likely to be in the processor's cache.
 const CACHED: usize = 2048;
 
@@ -39,18 +41,18 @@ impl Group {
         Group { bucket: Bucket::of(entries, 4), inner: None }
     }
 
-    fn add(&mut self, entry: &Candidate, in_front: bool, retired: &mut Retired, top: *const Term) {
+    fn add(&mut self, entry: &Candidate, in_front: bool, upkeep: &mut Upkeep<'_>) {
         if let Some(inner) = &mut self.inner {
-            inner.add(entry, in_front, self.bucket.live, retired, top);
+            inner.add(entry, in_front, self.bucket.live, upkeep);
         }
-        self.bucket.add(entry.clone(), in_front, top);
+        self.bucket.add(entry.clone(), in_front, upkeep.top);
     }
 
-    fn note_erasure(&mut self, clause: &ClauseRef, retired: &mut Retired, top: *const Term) {
+    fn note_erasure(&mut self, clause: &ClauseRef, upkeep: &mut Upkeep<'_>) {
         if let Some(inner) = &mut self.inner {
-            inner.note_erasure(clause, retired, top);
+            inner.note_erasure(clause, self.bucket.live, upkeep);
         }
-        retired.note_erasure(&mut self.bucket, clause, top);
+        upkeep.note_erasure(&mut self.bucket, clause);
     }
 
     fn for_each_bucket(&self, visit: &mut dyn FnMut(&Bucket)) {
@@ -58,11 +60,11 @@ impl Group {
         visit(&self.bucket);
     }
 
-    fn retire(self, retired: &mut Retired, top: *const Term) {
+    fn retire(self, upkeep: &mut Upkeep<'_>) {
         if let Some(mut inner) = self.inner {
-            inner.clear(retired, top);
+            inner.clear(upkeep);
         }
-        retired.add(self.bucket, top);
+        upkeep.retire(self.bucket);
     }
 }
 
@@ -119,9 +121,9 @@ struct Table {
 }
 
 impl Table {
-    fn add(&mut self, key: Option<u64>, entry: &Candidate, in_front: bool, retired: &mut Retired, top: *const Term) {
+    fn add(&mut self, key: Option<u64>, entry: &Candidate, in_front: bool, upkeep: &mut Upkeep<'_>) {
         let Some(key) = key else {
-            return self.groups().for_each(|group| group.add(entry, in_front, retired, top));
+            return self.groups().for_each(|group| group.add(entry, in_front, upkeep));
         };
         let matches = match self.keyed.entry(key) {
             Slot::Occupied(slot) => slot.into_mut(),
@@ -131,22 +133,22 @@ impl Table {
             }
             Slot::Vacant(slot) => slot.insert(Matches::Many(Group::of(self.unkeyed.bucket.entries().iter()))),
         };
-        matches.group().add(entry, in_front, retired, top);
+        matches.group().add(entry, in_front, upkeep);
     }
 
-    fn note_erasure(&mut self, key: Option<u64>, clause: &ClauseRef, retired: &mut Retired, top: *const Term) {
+    fn note_erasure(&mut self, key: Option<u64>, clause: &ClauseRef, upkeep: &mut Upkeep<'_>) {
         let Some(key) = key else {
-            return self.groups().for_each(|group| group.note_erasure(clause, retired, top));
+            return self.groups().for_each(|group| group.note_erasure(clause, upkeep));
         };
         let Slot::Occupied(mut slot) = self.keyed.entry(key) else { return };
         if let Matches::Many(group) = slot.get_mut() {
-            group.note_erasure(clause, retired, top);
+            group.note_erasure(clause, upkeep);
             if group.bucket.live > self.unkeyed.bucket.live {
                 return;
             }
         }
         if let Matches::Many(group) = slot.remove() {
-            group.retire(retired, top);
+            group.retire(upkeep);
         }
     }
 
@@ -160,19 +162,22 @@ impl Table {
         self.unkeyed.bucket.live * self.keyed.len() > affordable_copies(clauses)
     }
 
-    fn retire(self, retired: &mut Retired, top: *const Term) {
+    fn retire(self, upkeep: &mut Upkeep<'_>) {
         for matches in self.keyed.into_values().chain([Matches::Many(self.unkeyed)]) {
             if let Matches::Many(group) = matches {
-                group.retire(retired, top);
+                group.retire(upkeep);
             }
         }
     }
 }
 
-/// An index, which is built when a call first needs it.
+/// An index, which is built when a call needs it. It is dropped once keeping it up unused has cost as much as building
+/// it again would.
 pub(super) struct Index {
     selector: Selector,
     state: State,
+    /// The changes that it has followed since a call last looked in it.
+    idle: usize,
 }
 
 enum State {
@@ -183,7 +188,7 @@ enum State {
 
 impl Index {
     pub(super) fn new(selector: Selector) -> Index {
-        Index { selector, state: State::NotBefore(0) }
+        Index { selector, state: State::NotBefore(0), idle: 0 }
     }
 
     pub(super) fn shape(&self) -> Option<&Shape> {
@@ -201,6 +206,7 @@ impl Index {
             self.build(all);
         }
         let State::Built(table) = &self.state else { return None };
+        self.idle = 0;
         let Group { bucket, .. } = match table.keyed.get(&key) {
             Some(Matches::One(entry)) => return Some(Offer { extent: Extent::alone(entry), count: 1 }),
             Some(Matches::Many(group)) => group,
@@ -221,9 +227,11 @@ impl Index {
 
     #[cold]
     pub(super) fn build(&mut self, all: &Bucket) {
-        let mut table = Table::default();
+        // No cursor can be in a bucket of the new table yet.
+        let (mut table, upkeep) =
+            (Table::default(), &mut Upkeep { retired: &mut Retired::default(), top: std::ptr::null() });
         for entry in all.entries().iter().filter(|entry| !entry.clause.is_discarded()) {
-            table.add(self.selector.key(&entry.clause), entry, false, &mut Retired::default(), std::ptr::null());
+            table.add(self.selector.key(&entry.clause), entry, false, upkeep);
             if table.is_bloated(all.live) {
                 break;
             }
@@ -233,25 +241,32 @@ impl Index {
     }
 
     /// Adds a clause to so many.
-    pub(super) fn add(
-        &mut self,
-        entry: &Candidate,
-        in_front: bool,
-        clauses: usize,
-        retired: &mut Retired,
-        top: *const Term,
-    ) {
+    pub(super) fn add(&mut self, entry: &Candidate, in_front: bool, clauses: usize, upkeep: &mut Upkeep<'_>) {
         let State::Built(table) = &mut self.state else { return };
-        table.add(self.selector.key(&entry.clause), entry, in_front, retired, top);
+        table.add(self.selector.key(&entry.clause), entry, in_front, upkeep);
         if table.is_bloated(clauses) {
-            std::mem::take(table).retire(retired, top);
+            std::mem::take(table).retire(upkeep);
             self.state = State::NotBefore(2 * clauses);
+        }
+        self.note_change(clauses, upkeep);
+    }
+
+    #[inline(always)]
+    fn note_change(&mut self, clauses: usize, upkeep: &mut Upkeep<'_>) {
+        self.idle += 1;
+        if self.idle > clauses + LEAST_PATIENCE
+            && let State::Built(table) = &mut self.state
+        {
+            std::mem::take(table).retire(upkeep);
+            (self.state, self.idle) = (State::NotBefore(0), 0);
         }
     }
 
-    pub(super) fn note_erasure(&mut self, clause: &ClauseRef, retired: &mut Retired, top: *const Term) {
+    #[inline]
+    pub(super) fn note_erasure(&mut self, clause: &ClauseRef, clauses: usize, upkeep: &mut Upkeep<'_>) {
         if let State::Built(table) = &mut self.state {
-            table.note_erasure(self.selector.key(clause), clause, retired, top);
+            table.note_erasure(self.selector.key(clause), clause, upkeep);
+            self.note_change(clauses, upkeep);
         }
     }
 
@@ -266,9 +281,9 @@ impl Index {
         table.unkeyed.for_each_bucket(visit);
     }
 
-    pub(super) fn retire(self, retired: &mut Retired, top: *const Term) {
+    pub(super) fn retire(self, upkeep: &mut Upkeep<'_>) {
         if let State::Built(table) = self.state {
-            table.retire(retired, top);
+            table.retire(upkeep);
         }
     }
 }

@@ -7,7 +7,7 @@
 use ferrolog_term::Term;
 
 use super::ClauseRef;
-use super::bucket::{Bucket, Candidate, Retired, SMALL};
+use super::bucket::{Bucket, Candidate, SMALL, Upkeep};
 use super::cursor::Extent;
 use super::index::{Index, Offer, Selector};
 use super::plan::{Plans, Route};
@@ -73,7 +73,7 @@ impl Indexes {
     fn as_planned(&mut self, first: usize, arguments: &[Term], all: &Bucket) -> Extent {
         let plan = self.plans.of(arguments);
         let planned = plan.route.and_then(|route| self.lookups.follow(route, arguments, all));
-        if let Some(offer) = planned.filter(|offer| plan.spend(offer.count)) {
+        if let Some(offer) = planned.filter(|offer| offer.count <= SMALL || plan.spend(offer.count)) {
             return offer.extent;
         }
         let (route, best) = self.lookups.search(arguments, all);
@@ -84,22 +84,16 @@ impl Indexes {
 
     /// Adds a clause to so many.
     #[inline]
-    pub(super) fn add(
-        &mut self,
-        entry: &Candidate,
-        in_front: bool,
-        clauses: usize,
-        retired: &mut Retired,
-        top: *const Term,
-    ) {
-        self.lookups.arguments.iter_mut().for_each(|index| index.add(entry, in_front, clauses, retired, top));
-        self.lookups.shapes.add(entry, in_front, clauses, retired, top);
+    pub(super) fn add(&mut self, entry: &Candidate, in_front: bool, clauses: usize, upkeep: &mut Upkeep<'_>) {
+        self.lookups.arguments.iter_mut().for_each(|index| index.add(entry, in_front, clauses, upkeep));
+        self.lookups.shapes.add(entry, in_front, clauses, upkeep);
     }
 
+    /// Erases one of so many clauses.
     #[inline]
-    pub(super) fn note_erasure(&mut self, clause: &ClauseRef, retired: &mut Retired, top: *const Term) {
-        self.lookups.arguments.iter_mut().for_each(|index| index.note_erasure(clause, retired, top));
-        self.lookups.shapes.note_erasure(clause, retired, top);
+    pub(super) fn note_erasure(&mut self, clause: &ClauseRef, clauses: usize, upkeep: &mut Upkeep<'_>) {
+        self.lookups.arguments.iter_mut().for_each(|index| index.note_erasure(clause, clauses, upkeep));
+        self.lookups.shapes.note_erasure(clause, clauses, upkeep);
     }
 
     pub(super) fn for_each_bucket(&self, visit: &mut dyn FnMut(&Bucket)) {
@@ -107,9 +101,9 @@ impl Indexes {
         self.lookups.shapes.for_each_bucket(visit);
     }
 
-    pub(super) fn retire(mut self, retired: &mut Retired, top: *const Term) {
-        self.lookups.arguments.into_iter().for_each(|index| index.retire(retired, top));
-        self.lookups.shapes.clear(retired, top);
+    pub(super) fn retire(mut self, upkeep: &mut Upkeep<'_>) {
+        self.lookups.arguments.into_iter().for_each(|index| index.retire(upkeep));
+        self.lookups.shapes.clear(upkeep);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Remembering which index has served the calls that bind the same arguments.
 //!
 //! Any index gives the same answers, but the best one depends on the values in a call. So a plan has *credit*, which
-//! calls spend on the clauses that they are offered. When it runs out, a call searches all the indexes again. The credit
+//! calls spend when they are offered many clauses. When it runs out, a call searches all the indexes again. The credit
 //! doubles each time that this finds none better, so a plan that has gone bad wastes no more than it has earned.
 
 use ferrolog_term::Term;

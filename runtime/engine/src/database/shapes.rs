@@ -9,7 +9,7 @@
 use ferrolog_term::{Profile, Shape, Term};
 
 use super::ClauseRef;
-use super::bucket::{Bucket, Candidate, Retired, SMALL};
+use super::bucket::{Bucket, Candidate, SMALL, Upkeep};
 use super::index::{Index, Offer, Selector, affordable_unkeyed};
 
 /// The most shapes that one bucket is indexed on.
@@ -93,21 +93,14 @@ impl ShapeIndexes {
 
     /// Adds a clause to so many.
     #[inline]
-    pub(super) fn add(
-        &mut self,
-        entry: &Candidate,
-        in_front: bool,
-        clauses: usize,
-        retired: &mut Retired,
-        top: *const Term,
-    ) {
+    pub(super) fn add(&mut self, entry: &Candidate, in_front: bool, clauses: usize, upkeep: &mut Upkeep<'_>) {
         if self.life == 1 && self.indexes.len() == MAX_SHAPES {
             // The next profile may call for other shapes.
-            self.clear(retired, top);
+            self.clear(upkeep);
         }
         self.life = self.life.saturating_sub(1);
         for index in self.indexes.iter_mut().filter(|index| index.is_built()) {
-            index.add(entry, in_front, clauses, retired, top);
+            index.add(entry, in_front, clauses, upkeep);
             if !index.is_built() {
                 self.life = 0;
             }
@@ -115,16 +108,16 @@ impl ShapeIndexes {
     }
 
     #[inline]
-    pub(super) fn note_erasure(&mut self, clause: &ClauseRef, retired: &mut Retired, top: *const Term) {
-        self.indexes.iter_mut().for_each(|index| index.note_erasure(clause, retired, top));
+    pub(super) fn note_erasure(&mut self, clause: &ClauseRef, clauses: usize, upkeep: &mut Upkeep<'_>) {
+        self.indexes.iter_mut().for_each(|index| index.note_erasure(clause, clauses, upkeep));
     }
 
     pub(super) fn for_each_bucket(&self, visit: &mut dyn FnMut(&Bucket)) {
         self.indexes.iter().for_each(|index| index.for_each_bucket(visit));
     }
 
-    pub(super) fn clear(&mut self, retired: &mut Retired, top: *const Term) {
-        self.indexes.drain(..).for_each(|index| index.retire(retired, top));
+    pub(super) fn clear(&mut self, upkeep: &mut Upkeep<'_>) {
+        self.indexes.drain(..).for_each(|index| index.retire(upkeep));
         self.life = 0;
     }
 }
