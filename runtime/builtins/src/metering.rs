@@ -195,13 +195,12 @@ fn charge_each(m: &mut Machine, meters: Term) -> Fallible<bool> {
 /// The meters for the calls that a call makes.
 #[inline]
 fn deeper(m: &mut Machine, meters: Term) -> Term {
-    let one = |m: &mut Machine, meter: Term| match depth_meter(meter) {
-        Some((state, [.., depth])) => {
-            let depth = m.integer(depth + 1);
-            m.structure(names::DEPTH, [state, depth])
-        }
-        None => meter,
-    };
+    #[inline(always)]
+    fn one(m: &mut Machine, meter: Term) -> Term {
+        let Some((state, [.., depth])) = depth_meter(meter) else { return meter };
+        let depth = m.integer(depth + 1);
+        m.structure(names::DEPTH, [state, depth])
+    }
     let Some([meter, Term::NIL]) = meters.as_cons() else { return m.map_list(meters.list_prefix().0, Term::NIL, one) };
     let meter = one(m, meter);
     m.cons(meter, Term::NIL)

@@ -3,11 +3,13 @@
 //! The few flags that the runtime reads live in [`Flags`](ferrolog_engine::flags::Flags). The others start as the text
 //! in [`FLAGS`], which is read when a flag is asked for, so they cost nothing at start-up.
 
+use std::collections::BTreeSet;
+
 use ferrolog_engine::database::{ModuleId, is_sealed_module};
 use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::flags::{
-    ARITHMETIC_FLAGS, Changed, DIALECTS, FLAGS, FloatFormat, GNU_SWITCHES, Kind, OCCURS_CHECKS, REACTIONS, TYPES,
-    UNKNOWN, bytes_of, changed_flag, is_standard, set_arithmetic_flag,
+    ARITHMETIC_FLAGS, Changed, DIALECTS, FLAGS, FloatFormat, GNU_SWITCHES, Kind, OCCURS_CHECKS, REACTIONS, Setting,
+    TYPES, UNKNOWN, bytes_of, changed_flag, is_standard, made_flag, set_arithmetic_flag,
 };
 use ferrolog_engine::machine::MAX_ARGUMENTS;
 use ferrolog_engine::{Builtin, Dialect, Machine};
@@ -165,7 +167,7 @@ fn computed(m: &mut Machine, name: &str) -> Option<Term> {
 fn kind_of(m: &mut Machine, name: &str) -> Option<Kind> {
     let known = FLAGS.iter().find(|(known, ..)| *known == name).map(|&(_, kind, _)| kind);
     let gnu = (m.flags.dialect == Dialect::Gnu && GNU_SWITCHES.contains(&name)).then_some(Kind::Switch);
-    known.or(gnu).or_else(|| m.extension::<Changed>().0.get(name).map(|&(kind, _)| kind))
+    known.or(gnu).or_else(|| m.extension::<Changed>().0.get(name).map(|setting| setting.kind))
 }
 
 /// The value of a Prolog flag, if there is one of that name.
@@ -185,6 +187,10 @@ fn flag_in(m: &mut Machine, module: ModuleId, name: &str) -> Option<Term> {
 }
 
 fn current_prolog_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
+    // Programs test flags of their own in their inner loops.
+    if let Some(value) = arguments[0].as_atom().and_then(|name| made_flag(m, name)) {
+        return Ok(m.unify_in_line(arguments[1], value));
+    }
     let (module, flag) = m.strip_module(arguments[0], Loader::of(m).module());
     if !flag.is_var() {
         let name = m.expect_atom(flag).map(|name| m.atoms.shared_name(name))?;
@@ -196,7 +202,7 @@ fn current_prolog_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
     }
     let mut all: Vec<Box<str>> = FLAGS.iter().map(|&(name, ..)| name.into()).collect();
     let made = m.extension::<Changed>().0.keys().filter(|name| !is_standard(name));
-    all.extend(made.cloned());
+    all.extend(made.cloned().collect::<BTreeSet<_>>());
     let pair = |name: Box<str>| {
         let pair = [m.atom(&name), flag_in(m, module, &name)?];
         Some(m.structure(names::MINUS, pair))
@@ -238,9 +244,10 @@ fn store(m: &mut Machine, name: &str, kind: Kind, value: Term) -> Solved {
         m.ensure_program_space(size(&value))?;
     }
     m.program_space.reserved += size(&value);
-    let old = m.extension::<Changed>().0.insert(name.into(), (kind, value));
-    hold(m, Holding::Flag(name.into()), old.is_none() && !is_standard(name));
-    m.program_space.reserved -= old.map_or(0, |(_, old)| size(&old));
+    let is_made = !is_standard(name);
+    let old = m.extension::<Changed>().0.insert(name.into(), Setting { kind, value, is_made });
+    hold(m, Holding::Flag(name.into()), old.is_none() && is_made);
+    m.program_space.reserved -= old.map_or(0, |old| size(&old.value));
     Ok(true)
 }
 

@@ -54,10 +54,14 @@ impl<'clause> Match<'clause> {
     /// Unifies `terms` with the first of `words`, which are at least as many.
     #[inline(always)]
     fn unify_each(&mut self, heap: &mut Heap, words: &[Term], terms: &[Term]) -> bool {
-        words.iter().zip(terms).all(|(&word, &given)| match self.unify_roots(heap, word, given) {
-            Roots::Settled(unified) => unified,
-            Roots::Alike(own, given, arity) => self.unify_inside(heap, own, given, arity),
-        })
+        for (&word, &given) in words.iter().zip(terms) {
+            match self.unify_roots(heap, word, given) {
+                Roots::Settled(true) => {}
+                Roots::Alike(own, given, arity) if self.unify_inside(heap, own, given, arity) => {}
+                Roots::Settled(false) | Roots::Alike(..) => return false,
+            }
+        }
+        true
     }
 
     /// Unifies a word with a term, unless both are compounds with the same functor.
@@ -101,10 +105,9 @@ impl<'clause> Match<'clause> {
             (own, given, left) = (own.wrapping_add(1), given.wrapping_add(1), left - 1);
             match self.unify_roots(heap, word, term) {
                 Roots::Settled(true) => {}
-                Roots::Settled(false) => return false,
                 Roots::Alike(words, terms, arity) if left == 0 => (own, given, left) = (words, terms, arity),
                 Roots::Alike(words, terms, arity) if self.unify_inside(heap, words, terms, arity) => {}
-                Roots::Alike(..) => return false,
+                Roots::Settled(false) | Roots::Alike(..) => return false,
             }
         }
         true

@@ -37,7 +37,20 @@ impl Heap {
     #[inline(always)]
     pub fn identical(&self, a: Term, b: Term) -> bool {
         let (a, b) = (a.deref(), b.deref());
-        a == b || (a.tag() == b.tag() && a.is_pointer() && !a.is_var() && self.compare_terms(a, b).is_eq())
+        a == b || (a.tag() == b.tag() && a.is_pointer() && !a.is_var() && self.identical_inside(a, b))
+    }
+
+    /// Whether two different compounds or boxes are identical. Most differ in their functors or first arguments.
+    #[inline(never)]
+    fn identical_inside(&self, a: Term, b: Term) -> bool {
+        if let (Some(left), Some(right)) = (a.as_compound(), b.as_compound()) {
+            let differ = |(x, y): (&Term, &Term)| x != y && x.is_constant() && y.is_constant();
+            if left.functor() != right.functor() || left.cells().first().zip(right.cells().first()).is_some_and(differ)
+            {
+                return false;
+            }
+        }
+        self.compare_terms(a, b).is_eq()
     }
 
     #[inline(never)]

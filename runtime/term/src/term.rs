@@ -449,11 +449,16 @@ impl Term {
         }
     }
 
+    /// Whether the word is an atom, a blob or a small integer, which one test of its two low bits finds.
+    #[inline(always)]
+    pub(crate) const fn is_constant(self) -> bool {
+        self.0 & 3 == 3
+    }
+
     /// Dereferences the term, and gives its key unless it is a variable.
     #[inline(always)]
     pub fn key_if_bound(self) -> Option<u64> {
-        // Atoms and small integers, which are the commonest keys, have both low bits set.
-        if self.0 & 3 == 3 { Some(self.0) } else { self.bound().map(Term::key) }
+        if self.is_constant() { Some(self.0) } else { self.bound().map(Term::key) }
     }
 
     /// The word itself, for a `match` on atoms and small numbers.

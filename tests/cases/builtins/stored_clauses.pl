@@ -24,7 +24,10 @@ facts :-
     steady(K-W, ( freeze(V, W = woken(V)), fact(f(g(V), [_|_]), K), nonvar(V) )),
     steady(K, ( Z = f(Z, Z), fact(Z, K) )).
 
+% Only the rules of a predicate that has changed often begin without code.
 rules :-
+    forall(between(1, 300, N), assertz(law(filler, N))),
+    retractall(law(filler, _)),
     assertz(( law(cut, X) :- member(X, [1, 2, 3]), X > 1, ! )),
     assertz(  law(cut, never) ),
     assertz(( law(opaque(G), X) :- member(X, [1, 2]), G )),

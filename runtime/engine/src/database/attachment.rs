@@ -142,7 +142,8 @@ impl Database {
         for clause in self.own_clauses(id) {
             let words = clause.term().to_words(&mut rename);
             let header = [rename(self.module(clause.module).name).index().into(), words.len() as u64];
-            header.iter().chain(&words).for_each(|word| hasher.update(&word.to_le_bytes()));
+            hasher
+                .update(header.iter().chain(&words).map(|word| word.to_le_bytes()).collect::<Vec<_>>().as_flattened());
         }
         hasher.digest()
     }
@@ -189,9 +190,14 @@ impl Database {
         }
     }
 
-    /// Checks every claim again, and attaches or detaches groups accordingly.
+    /// Checks the claims again, and attaches or detaches groups accordingly. A fingerprint that has matched is left, as
+    /// any change to its predicate is reviewed by itself.
     pub(super) fn review_claims(&mut self) {
-        (0..self.attachment.holds.len()).for_each(|position| self.review(position));
+        for (position, reliance) in self.attachment.reliances.iter().enumerate() {
+            if !(self.attachment.holds[position] && matches!(reliance.claim, Claim::Defined { clauses: 1.., .. })) {
+                self.review(position);
+            }
+        }
     }
 
     /// Looks again at the claims that a change to an entry can affect.

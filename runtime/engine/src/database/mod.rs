@@ -159,11 +159,14 @@ impl Database {
     /// The entry for `functor` in `module` itself, made undefined if need be.
     #[inline]
     pub fn entry(&mut self, module: ModuleId, functor: Functor) -> PredicateId {
-        self.find(module, functor).unwrap_or_else(|| {
-            let id = self.anonymous(module, functor);
-            self.entries[module.0 as usize].insert(functor, id);
-            id
-        })
+        self.find(module, functor).unwrap_or_else(|| self.make_entry(module, functor))
+    }
+
+    #[cold]
+    fn make_entry(&mut self, module: ModuleId, functor: Functor) -> PredicateId {
+        let id = self.anonymous(module, functor);
+        self.entries[module.0 as usize].insert(functor, id);
+        id
     }
 
     /// A new predicate that no name leads to.

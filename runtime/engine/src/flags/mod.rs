@@ -12,7 +12,9 @@ use crate::Machine;
 
 pub use arithmetic::{ARITHMETIC_FLAGS, set_arithmetic_flag};
 pub use table::{DIALECTS, FLAGS, GNU_SWITCHES, Kind, OCCURS_CHECKS, REACTIONS, TYPES, UNKNOWN};
-pub use values::{Changed, bytes_of, changed_flag, flag_values, is_standard, remove_flag, restore_standard_flags};
+pub use values::{
+    Changed, Setting, bytes_of, changed_flag, flag_values, is_standard, made_flag, remove_flag, restore_standard_flags,
+};
 
 /// Which Prolog a program is written for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]

@@ -28,9 +28,17 @@ pub(crate) fn throws(next: Next) -> bool {
 
 impl Machine {
     /// `call/1`.
-    #[inline]
     pub fn call(&mut self, goal: Term, module: ModuleId) -> Next {
-        self.call_closure(goal, 0..0, module)
+        let goal = goal.deref();
+        match goal.functor() {
+            Some(functor)
+                if !matches!(functor.name(), names::COLON | names::RESUMPTION) && functor.arity() <= MAX_ARGUMENTS =>
+            {
+                let predicate = self.database.entry(module, functor);
+                self.enter_with(goal, predicate, module)
+            }
+            _ => self.call_closure(goal, 0..0, module),
+        }
     }
 
     /// Like [`Machine::call`], by way of the driver, which first runs any pending goals.
@@ -79,7 +87,7 @@ impl Machine {
     }
 
     /// Calls a predicate from `context` with the arguments of a dereferenced goal, which has as many as it does.
-    #[inline]
+    #[inline(always)]
     pub fn enter_with(&mut self, goal: Term, id: PredicateId, context: ModuleId) -> Next {
         self.set_registers(goal.argument_cells());
         self.enter(id, context)

@@ -23,6 +23,8 @@ use crate::{Machine, Next};
 
 /// Compiling a clause costs about as much as running it this many times as a term.
 const TRIES_BEFORE_COMPILING: u8 = 12;
+/// A predicate that has changed this often is data, whose rules are not worth compiling on sight.
+const MANY_CHANGES: u64 = 256;
 /// Stands for the tries of a ground fact, which code would not match any faster.
 const NEVER_COMPILED: u8 = u8::MAX;
 
@@ -294,16 +296,23 @@ fn is_due<V: Variant>(m: &Machine, clause: &Clause) -> bool {
     let tries = clause.tries.get();
     if tries < TRIES_BEFORE_COMPILING {
         clause.tries.set(tries + 1);
-        // Only code has a place in backtraces and profiles, counts the calls that are written in a rule, and can be
-        // returned to twice through a delimited continuation.
-        let is_asserted = clause.place.is_none() && m.database.predicate(clause.predicate).dynamic;
-        return clause.is_rule() && (!is_asserted || V::HAS_PROBES || m.database.is_counting() || m.is_delimited());
+        return clause.is_rule() && !may_run_as_term::<V>(m, clause);
     }
     let is_ground_fact = !clause.is_rule() && clause.term().is_ground_structure();
     if is_ground_fact {
         clause.tries.set(NEVER_COMPILED);
     }
     !is_ground_fact
+}
+
+/// Whether a rule is one of many that a program has asserted, most of which will be run only a few times. Only code
+/// has a place in backtraces and profiles, counts the calls that are written in a rule, and can be returned to twice
+/// through a delimited continuation.
+#[inline]
+fn may_run_as_term<V: Variant>(m: &Machine, rule: &Clause) -> bool {
+    let predicate = m.database.predicate(rule.predicate);
+    let is_one_of_many = rule.place.is_none() && predicate.dynamic && predicate.changes > MANY_CHANGES;
+    is_one_of_many && !V::HAS_PROBES && !m.database.is_counting() && !m.is_delimited()
 }
 
 #[cold]

@@ -70,6 +70,17 @@ pub fn expect_stream(m: &mut Machine, term: Term) -> Fallible<StreamId> {
 /// text and binary streams apart.
 #[inline]
 pub fn stream_for(m: &mut Machine, term: Option<Term>, direction: Direction, content: Content) -> Fallible<StreamId> {
+    let streams = Streams::of(m);
+    let is_fit = |&id: &StreamId| match direction {
+        Direction::Input => index_of(&streams.inputs, id).is_some(),
+        Direction::Output => index_of(&streams.outputs, id).is_some(),
+    };
+    let plain = term.and_then(as_stream).filter(is_fit).filter(|_| !m.syntax.iso);
+    plain.map_or_else(|| any_stream_for(m, term, direction, content), Ok)
+}
+
+/// The same, also for an alias, and with the errors.
+fn any_stream_for(m: &mut Machine, term: Option<Term>, direction: Direction, content: Content) -> Fallible<StreamId> {
     let (current, user, action) = match direction {
         Direction::Input => (Streams::of(m).current_input, StreamId::INPUT, "input"),
         Direction::Output => (Streams::of(m).current_output, StreamId::OUTPUT, "output"),
