@@ -435,7 +435,7 @@ fn a_long_chain_of_arithmetic_is_analysed() {
 #[test]
 fn a_multifile_predicate_is_called_by_name_if_the_load_may_differ() {
     let program = ":- multifile q/1. q(X) :- X > 0, nl. p(X) :- q(X), nl.";
-    assert_only_first("call_link", "p(1)", &format!(":- getenv('HOME', _) -> true ; true. {program}"), program);
+    assert_only_first("call_link", "p(1)", &format!(":- if(exists_file(absent)). :- endif. {program}"), program);
 }
 
 #[test]

@@ -5,6 +5,8 @@
 //! a [`Term`] from being used after its heap has freed it: see the invariant of [`term`]. Rust programs should use the
 //! `ferrolog` crate.
 
+#[cfg(feature = "mimalloc")]
+pub mod allocator;
 mod assembly;
 pub mod packages;
 pub mod session;
@@ -28,9 +30,3 @@ pub use ferrolog_term::{Atom, Fallible, Functor, Solved, Stop, Term, text};
 
 #[cfg(feature = "toplevel")]
 pub use ferrolog_toplevel as toplevel;
-
-/// Clauses, indexes and tables are many small allocations. This allocator makes them faster than the C library's does,
-/// and packs them into huge pages, where a lookup seldom waits for an address to be translated.
-#[cfg(feature = "allocator")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -88,6 +88,8 @@ fn main_with(
     keep_going: bool,
     run: impl FnOnce(&Settings) -> ExitCode,
 ) -> ExitCode {
+    #[cfg(feature = "mimalloc")]
+    crate::allocator::configure();
     let argv = match arguments(std::env::args_os().skip(1)) {
         Ok(argv) => argv,
         Err(error) => return exit_with(Err(error)),
@@ -168,7 +170,9 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Diagnostic> + Se
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().name("prolog".to_owned()).stack_size(STACK).spawn_scoped(scope, work);
         thread
-            .map_err(|error| Diagnostic::error(format!("cannot start: {error}")))?
+            .map_err(|error| {
+                Diagnostic::error(format!("cannot reserve memory for a stack, or start a thread on it: {error}"))
+            })?
             .join()
             .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })

@@ -8,10 +8,11 @@ use clap::{CommandFactory, Parser, Subcommand};
 use commands::{bench, build, cache, check, completions, explain, repl, run};
 use ferrolog_cli::Job;
 use ferrolog_cli::packed::Packed;
+use ferrolog_runtime::allocator::{self, Allocator};
 
 /// The allocator that executables have, so that `ferrolog run` has it too.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: Allocator = Allocator;
 
 /// Compiles Prolog programs to native executables. With no command, answers queries at a prompt.
 #[derive(Parser)]
@@ -41,6 +42,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    allocator::configure();
     let outcome = Packed::appended().map_or_else(execute, |program| program.map(Packed::main));
     outcome.unwrap_or_else(|error| {
         ferrolog_cli::report(&error);

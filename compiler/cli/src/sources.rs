@@ -53,7 +53,7 @@ name = "{}"
 edition = "2024"
 
 [dependencies]
-ferrolog-runtime = {{ path = "runtime/ferrolog-runtime", features = ["allocator"] }}
+ferrolog-runtime = {{ path = "runtime/ferrolog-runtime", features = ["global-allocator"] }}
 
 [workspace]
 
@@ -74,8 +74,8 @@ name = "workspace"
 edition = "2024"
 
 [dependencies]
-ferrolog-runtime = {{ path = "runtime/ferrolog-runtime", features = ["allocator"] }}
-ferrolog-runtime-core = {{ path = "runtime/ferrolog-runtime-core", features = ["allocator"] }}
+ferrolog-runtime = {{ path = "runtime/ferrolog-runtime", features = ["global-allocator"] }}
+ferrolog-runtime-core = {{ path = "runtime/ferrolog-runtime-core", features = ["global-allocator"] }}
 
 [workspace]
 exclude = ["runtime"]

@@ -12,6 +12,7 @@ use std::alloc::{Layout, alloc, dealloc, handle_alloc_error};
 use std::ops::Deref;
 use std::ptr::NonNull;
 
+use ferrolog_platform::memory::prefetch;
 use ferrolog_term::{StoredTerm, Term};
 
 use super::Clause;
@@ -49,11 +50,8 @@ impl ClauseRef {
     /// Starts to fetch what a call looks at into the processor's cache.
     #[inline(always)]
     pub(super) fn prefetch(&self) {
-        #[cfg(target_arch = "x86_64")]
         for offset in [std::mem::offset_of!(Header, born), size_of::<Header>() + 3 * size_of::<Term>()] {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            // SAFETY: a prefetch changes nothing, and every x86-64 processor has it.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(self.0.as_ptr().cast::<i8>().wrapping_add(offset)) };
+            prefetch(self.0.as_ptr().wrapping_byte_add(offset));
         }
     }
 
