@@ -102,20 +102,25 @@ initial(max(_, _), none).
 initial(min(_, _), none).
 
 step(count, Count0, Count) :-
+    !,
     Count is Count0 + 1.
 step(sum(Expr), Sum0, Sum) :-
+    !,
     Sum is Sum0 + Expr.
 step(max(Expr), Max0, Max) :-
+    !,
     (   Max0 == none
     ->  Max is Expr
     ;   Max is max(Max0, Expr)
     ).
 step(min(Expr), Min0, Min) :-
+    !,
     (   Min0 == none
     ->  Min is Expr
     ;   Min is min(Min0, Expr)
     ).
 step(max(Expr, Witness), Best0, Best) :-
+    !,
     Value is Expr,
     (   Best0 = max(Max, _),
         Value =< Max

@@ -208,9 +208,10 @@ map_values(t(K, V0, B, Left0, Right0), Goal, t(K, V, B, Left, Right)) :-
 %   Assoc maps Key to Value, and is otherwise like Assoc0.
 put_assoc(Key, Assoc0, Value, Assoc) :-
     expect_assoc(Assoc0),
-    insert(Assoc0, Key, Value, Assoc, _).
+    insert(Assoc0, Key, Value, New, _),
+    Assoc = New.
 
-insert(t, Key, Value, t(Key, Value, -, t, t), taller).
+insert(t, Key, Value, t(Key, Value, -, t, t), taller) :- !.
 insert(t(K, V, B, Left, Right), Key, Value, Tree, Height) :-
     compare(Order, Key, K),
     (   Order == (<)
@@ -319,8 +320,8 @@ after_shrinking(t(_, _, NewBalance, _, _), Height) :-
     ).
 
 % The left side has gained one level on the right.
-tilt_left(>, K, V, L, R, t(K, V, -, L, R)).
-tilt_left(-, K, V, L, R, t(K, V, <, L, R)).
+tilt_left(>, K, V, L, R, t(K, V, -, L, R)) :- !.
+tilt_left(-, K, V, L, R, t(K, V, <, L, R)) :- !.
 tilt_left(<, K, V, t(LK, LV, LB, Outer, Inner), R, Tree) :-
     (   LB == (<)
     ->  Tree = t(LK, LV, -, Outer, t(K, V, -, Inner, R))
@@ -329,8 +330,8 @@ tilt_left(<, K, V, t(LK, LV, LB, Outer, Inner), R, Tree) :-
     ;   raise(Inner, LK, LV, Outer, K, V, R, Tree)
     ).
 
-tilt_right(<, K, V, L, R, t(K, V, -, L, R)).
-tilt_right(-, K, V, L, R, t(K, V, >, L, R)).
+tilt_right(<, K, V, L, R, t(K, V, -, L, R)) :- !.
+tilt_right(-, K, V, L, R, t(K, V, >, L, R)) :- !.
 tilt_right(>, K, V, L, t(RK, RV, RB, Inner, Outer), Tree) :-
     (   RB == (>)
     ->  Tree = t(RK, RV, -, t(K, V, -, L, Inner), Outer)
@@ -344,6 +345,6 @@ raise(t(K, V, B, InnerLeft, InnerRight), LK, LV, L, RK, RV, R, Tree) :-
     raised_balances(B, LB, RB),
     Tree = t(K, V, -, t(LK, LV, LB, L, InnerLeft), t(RK, RV, RB, InnerRight, R)).
 
-raised_balances(<, -, >).
-raised_balances(-, -, -).
+raised_balances(<, -, >) :- !.
+raised_balances(-, -, -) :- !.
 raised_balances(>, <, -).
