@@ -119,6 +119,8 @@ pub(crate) enum Callee {
 #[derive(Clone, PartialEq, Debug)]
 pub(crate) struct Call {
     pub(crate) callee: Callee,
+    /// The procedure for the call's own mode, if the callee is the twin that has its code.
+    pub(crate) inferred: Option<ProcedureId>,
     pub(crate) inputs: Vec<Expr>,
     pub(crate) outputs: Vec<Var>,
     pub(crate) effects: Effects,
@@ -140,7 +142,13 @@ pub(crate) struct Handler {
 
 impl Call {
     pub(crate) fn new(callee: Callee, inputs: Vec<Expr>, effects: Effects) -> Call {
-        Call { callee, inputs, outputs: Vec::new(), effects, alias: None, pending: Vec::new(), handler: None }
+        let (outputs, pending) = Default::default();
+        Call { callee, inferred: None, inputs, outputs, effects, alias: None, pending, handler: None }
+    }
+
+    /// The callee as the analysis chose it, which is the one to tell a person of.
+    pub(crate) fn inferred_callee(&self) -> Callee {
+        self.inferred.map_or(self.callee, Callee::Procedure)
     }
 }
 
@@ -284,6 +292,15 @@ impl Pattern {
         }
     }
 
+    /// Whether matching neither binds nor builds.
+    fn only_reads(&self) -> bool {
+        match self {
+            Pattern::Define(_) | Pattern::Constant(_, Access::Read) => true,
+            Pattern::Compound(_, parts, Access::Read) => parts.iter().all(Pattern::only_reads),
+            Pattern::Constant(..) | Pattern::Compound(..) | Pattern::Equal(..) => false,
+        }
+    }
+
     pub(crate) fn key(&self) -> Option<(Key, Access)> {
         match *self {
             Pattern::Constant(constant, access) => Some((Key::Constant(constant), access)),
@@ -417,6 +434,22 @@ impl Alternative {
     pub(crate) fn guard_binds(&self) -> bool {
         Effects::of(&self.goals[..self.guard]).binds
     }
+
+    /// Whether its guard can fail only before it has bound or built anything. Then there is nothing to undo after all.
+    pub(crate) fn guard_fails_cleanly(&self) -> bool {
+        let guard = &self.goals[..self.guard];
+        let last_test = guard.iter().rposition(|goal| !matches!(goal, Goal::Build(..))).unwrap_or(0);
+        let only_reads = |goal: &Goal| match goal {
+            Goal::Match(_, pattern) => pattern.only_reads(),
+            _ => matches!(goal, Goal::Test(..) | Goal::Require(_)),
+        };
+        // A match that binds a variable has built the whole term, and succeeds.
+        let binds_last = match &guard[last_test] {
+            Goal::Match(_, Pattern::Compound(_, parts, _)) => parts.iter().all(Pattern::only_reads),
+            goal => matches!(goal, Goal::Match(_, Pattern::Constant(..))),
+        };
+        binds_last && guard[..last_test].iter().all(only_reads)
+    }
 }
 
 impl Choice {
@@ -428,6 +461,16 @@ impl Choice {
     /// Whether any of its alternatives pushes a choice point.
     pub(crate) fn pushes(&self) -> bool {
         self.alternatives.iter().any(|alternative| !alternative.overlaps.is_empty())
+    }
+
+    /// Visits each goal inside it, and a choice before its own goals.
+    pub(crate) fn for_each_goal_mut(&mut self, visit: &mut impl FnMut(&mut Goal)) {
+        for goal in self.alternatives.iter_mut().flat_map(|alternative| &mut alternative.goals) {
+            visit(goal);
+            if let Goal::Choice(choice) = goal {
+                choice.for_each_goal_mut(visit);
+            }
+        }
     }
 
     /// Visits each call inside it.

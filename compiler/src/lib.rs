@@ -8,6 +8,7 @@
 //! | Rewrite | `passes` | core form again, with generators fused and known goals and closures put in |
 //! | Analyse | `analysis` | a procedure in moded form (`ir`) for each mode of each, with its determinism |
 //! | Find kernels | `kernel` | the procedures that can run on machine numbers alone |
+//! | Merge twins | `analysis` | one copy of the code of procedures that are alike |
 //! | Emit | `emit` | Rust, and the image that holds everything else |
 //!
 //! [`dump`] prints the program after any stage, [`explain`] puts the results into words, and [`check`] warns of
@@ -168,9 +169,11 @@ impl Plan {
     }
 
     fn of(program: Program, roots: &[Root], level: Level) -> Plan {
-        let analysis = analysis::analyse(&program, roots, level);
+        let mut analysis = analysis::analyse(&program, roots, level);
+        let kernels = Kernels::of(&program, &analysis, &Graph::of(&analysis));
+        analysis.merge_twins(|id| kernels.0.contains_key(&id));
+        // Merging may have made a cycle shorter, and each must still have a poll.
         let graph = Graph::of(&analysis);
-        let kernels = Kernels::of(&program, &analysis, &graph);
         Plan { program, analysis, graph, kernels }
     }
 

@@ -479,3 +479,31 @@ fn the_empty_list_excludes_an_atom_unless_lists_are_traditional() {
         assert_exclusive("p([])", &traditional("1"), &traditional("[]"));
     }
 }
+
+#[test]
+fn procedures_that_would_have_the_same_code_share_it() {
+    let count = |clauses: &str| rust(clauses, "arg(1, f(_), X), p(X, a), p(a, X)").matches("pub fn p_").count();
+    assert_eq!(count("p(X, Y) :- print(X-Y)."), 1);
+    assert_eq!(count("p(X, Y) :- q(X, Y), nl. q(X, Y) :- print(X-Y)."), 1);
+    assert_eq!(count("p(X, a) :- print(X)."), 2);
+    assert_eq!(count("p(X, Y) :- q(X, Y), nl. q(X, a) :- print(X)."), 2);
+}
+
+#[test]
+fn twins_that_call_each_other_still_poll() {
+    let code = rust("p(X, Y) :- ( get_char(a) -> p(Y, X), nl ; print(X-Y) ).", "arg(1, f(_), X), p(X, a)");
+    assert!(code.matches("pub fn p_").count() == 1 && code.contains("should_deoptimise"), "{code}");
+}
+
+#[test]
+fn a_guard_that_can_fail_only_before_it_binds_has_nothing_to_undo() {
+    let goal = "arg(1, f(_), X), p(X)";
+    assert_only_first("roll_back", goal, "p(f(a, b)) :- !. p(_).", "p(f(_, _)) :- !. p(_).");
+    assert_only_first("roll_back", goal, "p(X) :- X = a, X == b, !. p(_).", "p(X) :- nonvar(X), X = a, !. p(_).");
+}
+
+#[test]
+fn only_a_wide_term_has_its_arguments_unified_out_of_line() {
+    let goal = "arg(1, f(_), X), p(X, X, X, X)";
+    assert_only_first("m.unify(", goal, "p(A, B, C, f(A, B, C)).", "p(A, B, _, f(A, B, _)).");
+}

@@ -4,10 +4,14 @@
 #[allow(dead_code)]
 mod support;
 
-/// The procedures of a program, which if it `is_large` also has a rule that nothing calls.
-fn procedures(text: &str, is_large: bool) -> String {
+/// A program, which if it `is_large` also has a rule that nothing calls.
+fn padded(text: &str, is_large: bool) -> String {
     let elements = "a, ".repeat(if is_large { 12_000 } else { 0 });
-    format!("\n{}", support::dump("analyse", &format!("{text}\nunused :- print([{elements}a]).")))
+    format!("{text}\nunused :- print([{elements}a]).")
+}
+
+fn procedures(text: &str, is_large: bool) -> String {
+    format!("\n{}", support::dump("analyse", &padded(text, is_large)))
 }
 
 #[track_caller]
@@ -75,4 +79,24 @@ fn a_library_is_copied_for_only_so_many_large_closures() {
     let (bulky, small) = ("q(X), q(f(X)), q(g(X, N))", "q(X-N)");
     assert!(copies(bulky, true) < copies(bulky, false));
     assert_eq!(copies(small, true), copies(small, false));
+}
+
+#[test]
+fn only_a_loop_restores_its_choice_points_in_line() {
+    let is_out_of_line = |clauses: &str, is_large| {
+        support::dump("rust", &padded(&format!("{clauses} main :- p(X), print(X)."), is_large)).contains("restore_out")
+    };
+    assert!(is_out_of_line("p(a). p(b).", true));
+    assert!(!is_out_of_line("p(a). p(b).", false) && !is_out_of_line("p(a). p(s(X)) :- p(X).", true));
+}
+
+#[test]
+fn a_long_search_is_not_copied_for_an_argument_that_is_merely_bound() {
+    let count = |clauses: usize, argument: &str| {
+        let filler: String = (0..100).map(|n| format!("f({n}) :- nl. ")).collect();
+        let search: String = (0..clauses).map(|n| format!("p({n}, g(_)) :- nl. ")).collect();
+        let text = format!("{filler} {search} main :- f(1), arg(1, h(_), X), p(_, X), p(_, {argument}), fail.");
+        procedures(&text, false).matches("\np(").count()
+    };
+    assert_eq!([count(10, "g(_)"), count(10, "g(a)"), count(2, "g(_)")], [1, 2, 2]);
 }

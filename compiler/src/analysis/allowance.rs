@@ -19,6 +19,8 @@ pub(super) struct Allowance {
     pub(super) all: usize,
     /// Of those, the most that need blocks.
     pub(super) blocks: usize,
+    /// Whether two that need blocks may differ only in a [slight](slight_differences) way.
+    pub(super) is_generous: bool,
 }
 
 /// The argument positions at which a predicate takes anything, so that it needs fewer procedures.
@@ -51,7 +53,8 @@ pub(super) fn allowances(program: &Program) -> Vec<Allowance> {
     let compiled = program.predicates.iter().filter(|predicate| predicate.heat > Heat::Cold);
     let clauses: usize = compiled.map(|predicate| predicate.clauses.len()).sum();
     let allowance = |predicate: &Predicate| {
-        let (all, blocks) = match (predicate.heat, size(predicate)) {
+        let size = size(predicate);
+        let (all, blocks) = match (predicate.heat, size) {
             _ if predicate.is_large() => (1, 1),
             _ if clauses <= 400 => (6, 6),
             _ if clauses <= 1500 && !program.is_selective => (3, 3),
@@ -61,9 +64,19 @@ pub(super) fn allowances(program: &Program) -> Vec<Allowance> {
             (Heat::Hot, _) | (_, ..=MIDDLING) => (2, 1),
             (Heat::Warm | Heat::Cold, _) => (1, 1),
         };
-        Allowance { all, blocks }
+        Allowance { all, blocks, is_generous: size <= SMALL || clauses <= 100 }
     };
     program.predicates.iter().map(allowance).collect()
+}
+
+/// The positions after the first at which some of `modes` are `bound` and all the others `any`. A procedure with blocks
+/// saves only a test by knowing that, whereas the first argument decides its choice points.
+pub(super) fn slight_differences(modes: &[&[Mode]]) -> u64 {
+    let is_slight = |&at: &usize| {
+        let has = |mode| modes.iter().any(|row| row[at] == mode);
+        has(Mode::Bound) && has(Mode::Any) && !has(Mode::Ground) && !has(Mode::Out)
+    };
+    (1..modes.first().map_or(0, |row| row.len())).filter(is_slight).map(|at| 1 << at).sum()
 }
 
 /// Widens a predicate: adds positions to `mask` until no more than `most` of `modes` differ outside it. Says whether it

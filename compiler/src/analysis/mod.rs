@@ -17,6 +17,7 @@ mod graph;
 mod numbers;
 mod plan;
 mod state;
+mod twins;
 mod walk;
 
 use std::collections::BTreeSet;
@@ -26,9 +27,9 @@ pub(crate) use graph::Graph;
 pub(crate) use numbers::{Numeric, Operation};
 use rustc_hash::FxHashMap;
 
-use self::allowance::{Widened, allowances, widen};
+use self::allowance::{Widened, allowances, slight_differences, widen};
 use crate::Level;
-use crate::ir::{Callee, Choice, Effects, Inst, ProcedureId, Reason};
+use crate::ir::{Call, Callee, Choice, Effects, Inst, ProcedureId, Reason};
 use crate::program::{PredicateIndex, Program};
 
 /// The most procedures that are ever tried for one predicate.
@@ -92,6 +93,8 @@ pub(crate) struct Procedure {
     pub(crate) entry: Vec<Inst>,
     pub(crate) summary: Summary,
     pub(crate) body: Body,
+    /// The [twin](twins) whose code it shares, if it has none of its own.
+    pub(crate) twin: Option<ProcedureId>,
 }
 
 impl Procedure {
@@ -108,13 +111,22 @@ impl Procedure {
     pub(crate) fn callees(&self) -> Vec<ProcedureId> {
         self.body.callees()
     }
+
+    /// The procedures that the analysis chose for its calls, whether or not they have code of their own.
+    pub(crate) fn inferred_callees(&self) -> Vec<ProcedureId> {
+        self.body.procedures_among(Call::inferred_callee)
+    }
 }
 
 impl Body {
     fn callees(&self) -> Vec<ProcedureId> {
+        self.procedures_among(|call| call.callee)
+    }
+
+    fn procedures_among(&self, callee: fn(&Call) -> Callee) -> Vec<ProcedureId> {
         let mut callees = Vec::new();
         self.clauses.for_each_call(&mut |call| {
-            if let Callee::Procedure(id) = call.callee {
+            if let Callee::Procedure(id) = callee(call) {
                 callees.push(id);
             }
         });
@@ -129,6 +141,13 @@ pub(crate) struct Analysis {
     pub(crate) order: Vec<ProcedureId>,
     /// The procedure for each root, in the order given.
     pub(crate) roots: Vec<ProcedureId>,
+}
+
+impl Analysis {
+    /// The procedures of each predicate.
+    fn by_predicate(&self) -> impl Iterator<Item = &[ProcedureId]> {
+        self.order.chunk_by(|&a, &b| self[a].signature.predicate == self[b].signature.predicate)
+    }
 }
 
 impl Index<ProcedureId> for Analysis {
@@ -178,15 +197,18 @@ pub(crate) fn analyse(program: &Program, roots: &[Root], level: Level) -> Analys
     loop {
         let analysis = Solver::new(program, level, &widened).solve(&roots);
         let mut settled = true;
-        for group in
-            analysis.order.chunk_by(|&a, &b| analysis[a].signature.predicate == analysis[b].signature.predicate)
-        {
+        for group in analysis.by_predicate() {
             let predicate = analysis[group[0]].signature.predicate.0;
             let (masks, allowance) = (&mut widened[predicate], allowances[predicate]);
             let modes = |only_blocks: bool| -> Vec<&[Mode]> {
                 let procedures = group.iter().map(|&id| &analysis[id]).filter(|it| !(only_blocks && it.is_direct()));
                 procedures.map(|procedure| &procedure.signature.modes[..]).collect()
             };
+            let slight = if allowance.is_generous { 0 } else { slight_differences(&modes(true)) };
+            if slight & !masks.blocks != 0 {
+                (masks.blocks, settled) = (masks.blocks | slight, false);
+                continue;
+            }
             // Fewer procedures with blocks may leave room for the direct ones.
             settled &= !(allowance.blocks < allowance.all && widen(&modes(true), allowance.blocks, &mut masks.blocks)
                 || widen(&modes(false), allowance.all, &mut masks.all));
@@ -365,7 +387,7 @@ impl<'a> Solver<'a> {
             let Some(body) = provisional.body.take() else { continue };
             let (signature, entry, summary) =
                 (provisional.signature.clone(), provisional.entry.clone(), provisional.summary.clone());
-            let procedure = Procedure { signature, entry, summary, body };
+            let procedure = Procedure { signature, entry, summary, body, twin: None };
             waiting.extend(procedure.callees().iter().chain(&procedure.body.by_name));
             procedures.insert(id, procedure);
         }

@@ -140,7 +140,7 @@ impl Printer<'_> {
     }
 
     fn call(&mut self, call: &Call) -> String {
-        let callee = match call.callee {
+        let callee = match call.inferred_callee() {
             Callee::Procedure(id) => {
                 let signature = &self.plan.analysis[id].signature;
                 let name = self.plan.program[signature.predicate].name.escape_debug();

@@ -13,8 +13,9 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::function::Emitter;
-use super::goals::{operator, slow};
+use super::goals::operator;
 use super::path::Path;
+use super::placeholders::SLOW;
 use super::unit::{float, number};
 use crate::analysis::{Numeric, Operation};
 use crate::ir::{Formula, Goal};
@@ -158,13 +159,13 @@ impl<'a> Emitter<'_, 'a> {
         }
         let mut steps = Vec::new();
         formulas.iter().for_each(|formula| postfix(formula, &operands, &mut steps));
-        let (steps, operands, slow) = (self.unit.formula(&steps), path.current(&operands), slow());
+        let (steps, operands) = (self.unit.formula(&steps), path.current(&operands));
         let general = match comparison.map(variant) {
             Some(comparison) => quote!(m.decide(Comparison::#comparison, #steps, [#(#operands),*])),
             None => quote!(m.compute(#steps, [#(#operands),*])),
         };
         let checked = operands.iter().filter(|_| integral);
-        quote!(#chain if #(#checked.is_integer() &&)* let Some(value) = #general { value } else { #slow })
+        quote!(#chain if #(#checked.is_integer() &&)* let Some(value) = #general { value } else { #SLOW })
     }
 }
 

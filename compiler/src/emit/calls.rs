@@ -38,10 +38,14 @@ impl<'a> Emitter<'_, 'a> {
             _ if is_last && is_straight() && (!self.is_direct() || self.slot_idents().is_empty()) => {
                 let (mut code, mut path) = (TokenStream::new(), path);
                 let invocation = self.direct_invocation(call, true, &mut path, &mut code);
-                code.extend(if self.is_direct() {
-                    quote!(return #invocation;)
-                } else {
-                    self.deliver(&invocation, &self.slot_idents())
+                let slots = self.slot_idents();
+                code.extend(match call.callee {
+                    _ if self.is_direct() => quote!(return #invocation;),
+                    Callee::Procedure(_) => self.deliver(&invocation, &slots),
+                    // Beside a built-in or a search of the database, a jump costs little.
+                    _ => self
+                        .deliver_out_of_line(&invocation, &slots)
+                        .unwrap_or_else(|| self.deliver(&invocation, &slots)),
                 });
                 code
             }
@@ -246,6 +250,7 @@ impl<'a> Emitter<'_, 'a> {
         let check = self.check_attached("resume_frame", at + 1, &carried, &live);
         let probe = self.probe_block(&function, &path);
         let rest = self.goals_from(at + 1, carried);
+        let rest = self.block_body(rest);
         self.helpers.push(
             quote!(pub fn #function(m: &mut Native) -> Next { #probe #check let [#(#parameters),*] = m.pop_frame(); #rest }),
         );

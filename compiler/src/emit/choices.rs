@@ -14,8 +14,10 @@ use rustc_hash::FxHashMap;
 
 use super::function::Emitter;
 use super::path::{ChoiceLevel, Commitment, Exit, Path};
+use super::placeholders::BACKTRACK;
 use super::switch::MAX_TESTED;
 use crate::ir::{Access, Choice, Goal, Key, Switch};
+use crate::program::Heat;
 
 /// The functions of a choice that pushes choice points.
 pub(super) struct SplitChoice<'a> {
@@ -130,7 +132,10 @@ impl<'a> Emitter<'_, 'a> {
         path.level_mut().commitment = Commitment::Guarding { checkpoint: checkpoint.clone(), fail };
         let goals = self.goals_from(0, path);
         match checkpoint {
-            Some(checkpoint) => quote!(let #checkpoint = m.checkpoint(); #label: { #goals } m.roll_back(#checkpoint);),
+            Some(checkpoint) => {
+                let end = if alternative.guard_fails_cleanly() { quote!(commit) } else { quote!(roll_back) };
+                quote!(let #checkpoint = m.checkpoint(); #label: { #goals } m.#end(#checkpoint);)
+            }
             None => quote!(#label: { #goals }),
         }
     }
@@ -186,8 +191,11 @@ impl<'a> Emitter<'_, 'a> {
             let (EntryPoint::Try(index) | EntryPoint::Select(index)) = entry;
             let check = self.check_attached("resume_choice", 0, &begin(&split.level, index, &split.start), &split.vars);
             let probe = self.probe_block(&name, &split.start);
+            // Restoring is most of such a block, so a large program has it in line only where it is hot.
+            let is_terse = self.unit.program.is_selective && self.predicate.heat < Heat::Hot;
+            let restore = if is_terse { quote!(restore_out_of_line) } else { quote!(restore) };
             self.helpers.push(quote! {
-                pub fn #name(m: &mut Native) -> Next { #probe #check let [#(#parameters),*] = m.restore(); #function(m, #(#parameters),*) }
+                pub fn #name(m: &mut Native) -> Next { #probe #check let [#(#parameters),*] = m.#restore(); #function(m, #(#parameters),*) }
             });
         }
         name
@@ -195,10 +203,9 @@ impl<'a> Emitter<'_, 'a> {
 
     /// An expression that goes on at an entry, or fails if there is none.
     fn enter(&mut self, split: &SplitChoice<'a>, entry: Option<EntryPoint>) -> TokenStream {
-        let m = self.unit.machine();
-        let Some(entry) = entry else { return quote!(#m.backtrack()) };
+        let Some(entry) = entry else { return quote!(#BACKTRACK) };
         let (function, parameters) = (self.function_for(split, entry, false), &split.parameters);
-        quote!(#function(m, #(#parameters),*))
+        quote!(return #function(m, #(#parameters),*))
     }
 
     /// Makes the function for an entry, if any code has named it.
@@ -222,7 +229,7 @@ impl<'a> Emitter<'_, 'a> {
                 quote!(#code #next)
             }
         };
-        let parameters = &split.parameters;
+        let (parameters, body) = (&split.parameters, self.block_body(body));
         // Each function has few callers, so rustc would put a long row of them together again.
         let is_apart = self.predicate.is_large()
             && matches!(entry, EntryPoint::Try(index) if choice.alternatives[index].key.is_some() || index % 8 == 0);

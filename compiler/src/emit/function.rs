@@ -20,6 +20,7 @@ use syn::Lifetime;
 
 use super::names::{Scope, snake_case};
 use super::path::{Exit, Path};
+use super::placeholders::BACKTRACK;
 use super::unit::{Form, Unit, number};
 use crate::analysis::Procedure;
 use crate::ir::ProcedureId;
@@ -174,25 +175,38 @@ impl<'a> Emitter<'_, 'a> {
 
     /// An expression that makes the whole procedure fail.
     fn failure(&self) -> TokenStream {
-        let result = if self.is_direct() {
-            self.signal(quote!(Term::FAILED), self.outputs.len())
-        } else {
-            let m = self.unit.machine();
-            quote!(#m.backtrack())
-        };
-        quote!(return #result)
+        let result = self.signal(quote!(Term::FAILED), self.outputs.len());
+        if self.is_direct() { quote!(return #result) } else { quote!(#BACKTRACK) }
+    }
+
+    /// The body of a block, or of a function that one jumps to, in which the code for backtracking is written once.
+    pub(super) fn block_body(&self, code: TokenStream) -> TokenStream {
+        let m = self.unit.machine();
+        match BACKTRACK.count(code.clone()) {
+            0 => code,
+            1 => BACKTRACK.fill(code, &quote!(return #m.backtrack())),
+            _ => {
+                let code = BACKTRACK.fill(code, &quote!(break 'fail));
+                quote!('fail: { #code } #m.backtrack())
+            }
+        }
+    }
+
+    /// Whether it is a direct loop that has holes to close when it deoptimises.
+    pub(super) fn has_holes(&self) -> bool {
+        self.roots.iter().any(Option::is_some)
     }
 
     /// An expression that deoptimises, with a resumption that will be given the procedure's outputs when it is called.
     pub(super) fn leave(&self, resumption: &TokenStream, values: &[impl quote::ToTokens]) -> TokenStream {
-        let (deoptimise, slots) = (quote!(m.deoptimise(#resumption, &[#(#values),*])), self.slot_idents());
+        let (arguments, slots) = (quote!(#resumption, &[#(#values),*]), self.slot_idents());
         if !self.is_direct() {
-            quote!(return m.resume(#resumption, &[#(#values),*], &[#(#slots),*]))
-        } else if slots.is_empty() {
-            let result = self.signal(deoptimise, self.outputs.len());
-            quote!(return #result)
+            quote!(return m.resume(#arguments, &[#(#slots),*]))
+        } else if self.has_holes() {
+            quote!(break 'again m.deoptimise_in_line(#arguments))
         } else {
-            quote!(break 'again #deoptimise)
+            let result = self.signal(quote!(m.deoptimise(#arguments)), self.outputs.len());
+            quote!(return #result)
         }
     }
 
@@ -242,6 +256,7 @@ impl<'a> Emitter<'_, 'a> {
             format!(" {}", crate::vocabulary::headline(self.unit.program, self.unit.analysis, self.id)),
         );
         if !self.is_direct() {
+            let body = self.block_body(body);
             return quote!(#[doc = #doc] pub fn #name(m: &mut Native, #(#parameters: Term),*) -> Next { #body });
         }
         let slots = self.slot_idents();
@@ -275,8 +290,9 @@ impl<'a> Emitter<'_, 'a> {
         let inputs: Vec<Ident> = (0..self.inputs.len()).map(|index| format_ident!("A{index}")).collect();
         let slots: Vec<Ident> = (0..self.outputs.len()).map(|index| format_ident!("O{index}")).collect();
         let derefs: Vec<TokenStream> = slots.iter().map(|slot| quote!(#slot.deref())).collect();
+        let direct = quote!(#function(m, #(#inputs),*));
         let call = match self.is_direct() {
-            true => self.deliver(&quote!(#function(m, #(#inputs),*)), &derefs),
+            true => self.deliver_out_of_line(&direct, &slots).unwrap_or_else(|| self.deliver(&direct, &derefs)),
             false => quote!(return #function(m, #(#inputs,)* #(#derefs),*);),
         };
         let (group, fallback) = (number(self.unit.group(self.id)), self.fallback().map(number));
@@ -293,6 +309,16 @@ impl<'a> Emitter<'_, 'a> {
             }
         };
         quote!(Procedure { run: #run, group: #group, fallback: #fallback })
+    }
+
+    /// As [`Emitter::deliver`], in less code and with one more jump, if the runtime has a function for so many `slots`.
+    pub(super) fn deliver_out_of_line(&self, call: &TokenStream, slots: &[Ident]) -> Option<TokenStream> {
+        match slots {
+            _ if self.unit.has_probes => None,
+            [] => Some(quote!(let result = #call; return m.deliver_status(result);)),
+            [slot] => Some(quote!(let result = #call; return m.deliver_output(result, #slot);)),
+            _ => None,
+        }
     }
 
     /// Ends a block with a call of a direct function whose outputs go to `slots`.

@@ -7,40 +7,13 @@
 
 use ferrolog_runtime::arithmetic::Comparison;
 use ferrolog_runtime::form::{Expr, TypeTest, Var};
-use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::function::{Emitter, pack};
 use super::path::{Exit, Path};
+use super::placeholders::SLOW;
 use crate::ir::{Choice, Goal, Intrinsic};
-
-/// Stands for the code that deoptimises a run, until it is known how many places need it.
-const PLACEHOLDER: &str = "__slow";
-
-/// An expression that hands the current run to the interpreter.
-pub(super) fn slow() -> Ident {
-    Ident::new(PLACEHOLDER, Span::call_site())
-}
-
-fn count_placeholders(code: TokenStream) -> usize {
-    let count = |token: TokenTree| match token {
-        TokenTree::Group(group) => count_placeholders(group.stream()),
-        TokenTree::Ident(ident) => usize::from(ident == PLACEHOLDER),
-        TokenTree::Punct(_) | TokenTree::Literal(_) => 0,
-    };
-    code.into_iter().map(count).sum()
-}
-
-fn fill_placeholders(code: TokenStream, with: &TokenStream) -> TokenStream {
-    let fill = |token: TokenTree| match token {
-        TokenTree::Group(group) => {
-            TokenTree::from(Group::new(group.delimiter(), fill_placeholders(group.stream(), with))).into()
-        }
-        TokenTree::Ident(ident) if ident == PLACEHOLDER => with.clone(),
-        other => TokenStream::from(other),
-    };
-    code.into_iter().map(fill).collect()
-}
 
 /// Whether a goal that has passed might not if it were run again after later bindings.
 fn ends_run(goal: &Goal) -> bool {
@@ -102,29 +75,29 @@ impl<'a> Emitter<'_, 'a> {
                 break;
             }
         }
-        let (rest, places) = (self.goals_from(at, path), count_placeholders(code.clone()));
+        let (rest, places) = (self.goals_from(at, path), SLOW.count(code.clone()));
         if places == 0 {
             return quote!(#code #rest);
         }
         let deoptimise = self.restart(start, &before);
         if places == 1 {
-            let code = fill_placeholders(code, &deoptimise);
+            let code = SLOW.fill(code, &deoptimise);
             return quote!(#code #rest);
         }
         let label = self.label("slow");
-        let code = fill_placeholders(code, &quote!(break #label));
+        let code = SLOW.fill(code, &quote!(break #label));
         quote!(#label: { #code #rest } #deoptimise;)
     }
 
     /// Returns none for a goal that cannot be part of a run.
     fn primitive(&mut self, goal: &Goal, path: &mut Path<'a>, code: &mut TokenStream) -> Option<()> {
-        let (fail, slow) = (path.fail.clone(), slow());
+        let fail = path.fail.clone();
         match goal {
             Goal::Build(var, expr) => self.build_variable(*var, expr, path, code),
             Goal::Match(var, pattern) => self.match_variable(*var, pattern, path, code),
             Goal::Require(var) => {
                 let value = self.dereferenced(*var, true, path, code);
-                code.extend(quote!(if !#value.is_atomic() { #slow; }));
+                code.extend(quote!(if !#value.is_atomic() { #SLOW; }));
             }
             Goal::Is(var, formula, constraint) => self.is(*var, formula, constraint.is_some(), path, code),
             Goal::Compare(comparison, left, right, constraint) => {
@@ -147,7 +120,7 @@ impl<'a> Emitter<'_, 'a> {
             Goal::Cut(barrier) => {
                 if let Some(local) = path.locals.get(barrier) {
                     let barrier = &local.current;
-                    code.extend(quote!(if !m.cut_quietly(#barrier) { #slow; }));
+                    code.extend(quote!(if !m.cut_quietly(#barrier) { #SLOW; }));
                 }
             }
             Goal::Call(_) | Goal::Choice(_) | Goal::Fail | Goal::Unreachable => return None,
@@ -197,14 +170,14 @@ impl<'a> Emitter<'_, 'a> {
     ) {
         let inputs: Vec<TokenStream> = inputs.iter().map(|input| self.operand(input, path, code)).collect();
         outputs.iter().for_each(|&output| path.define(output, self.ident(output, path), false));
-        let (method, results, slow) = (format_ident!("{}", intrinsic.method), path.current(outputs), slow());
+        let (method, results) = (format_ident!("{}", intrinsic.method), path.current(outputs));
         if results.is_empty() {
             let fail = &path.fail;
             return code.extend(
-                quote!(match m.#method(#(#inputs),*) { Some(true) => {} Some(false) => #fail, None => #slow, }),
+                quote!(match m.#method(#(#inputs),*) { Some(true) => {} Some(false) => #fail, None => #SLOW, }),
             );
         }
-        code.extend(quote!(let Some([#(#results),*]) = m.#method(#(#inputs),*) else { #slow };));
+        code.extend(quote!(let Some([#(#results),*]) = m.#method(#(#inputs),*) else { #SLOW };));
         if intrinsic.can_fail {
             let (first, fail) = (&results[0], &path.fail);
             code.extend(quote!(if #first == Term::FAILED { #fail; }));
@@ -247,6 +220,7 @@ impl<'a> Emitter<'_, 'a> {
         let live = self.live(after, &path, |var| path.is_defined(var) || choice.defines.contains(&var));
         let (function, (carried, parameters)) = (self.helper_name("join"), self.carry(&live, &path));
         let rest = self.goals_from(at + 1, carried);
+        let rest = self.block_body(rest);
         self.helpers.push(quote!(fn #function(m: &mut Native, #(#parameters: Term),*) -> Next { #rest }));
         let inside = self.choice(choice, after, Exit::Goto(function, live), path);
         quote!(#barriers #inside)

@@ -19,6 +19,7 @@ mod names;
 mod packages;
 mod parts;
 mod path;
+mod placeholders;
 mod places;
 mod probes;
 mod resume;
@@ -75,7 +76,7 @@ pub(crate) fn divided(
     }
     let (tables, image) = tables(&mut unit, rehearsal, rows);
 
-    let mut procedures: Vec<_> = plan.analysis.order.iter().map(|&id| source(&unit, id)).zip(functions).collect();
+    let mut procedures: Vec<_> = plan.analysis.with_code().map(|id| source(&unit, id)).zip(functions).collect();
     procedures.sort_by_key(|(source, _)| source.group);
     let functions = procedures.into_iter().flat_map(|(source, items)| items.into_iter().map(move |it| (source, it)));
     let (sources, mut items): (Vec<Source>, Vec<Item>) = functions.unzip();
@@ -102,10 +103,10 @@ fn source(unit: &Unit<'_>, id: ProcedureId) -> Source {
     }
 }
 
-/// What `keep` makes of the functions of each procedure, in the order of the analysis, and the table of procedures.
+/// What `keep` makes of the functions of each procedure that has code, in order, and the table of procedures.
 fn procedures<T>(unit: &mut Unit<'_>, keep: impl Fn(TokenStream) -> T) -> (Vec<T>, Vec<TokenStream>) {
     let (mut functions, mut rows) = (Vec::new(), FxHashMap::default());
-    for &id in &unit.analysis.order {
+    for id in unit.analysis.with_code() {
         let (code, row) = function::procedure(unit, id);
         functions.push(keep(code));
         rows.insert(id, row);

@@ -18,10 +18,10 @@ fn size(code: &TokenStream) -> usize {
     code.clone().into_iter().map(size).sum()
 }
 
-/// The items that hold `functions`, which are those of each procedure in the order of the analysis.
+/// The items that hold `functions`, which are those of each procedure that has code, in order.
 pub(super) fn divide(plan: &Plan, functions: &[TokenStream]) -> TokenStream {
     let sizes: FxHashMap<ProcedureId, usize> =
-        plan.analysis.order.iter().zip(functions).map(|(&id, code)| (id, size(code))).collect();
+        plan.analysis.with_code().zip(functions).map(|(id, code)| (id, size(code))).collect();
     let total: usize = sizes.values().sum();
     if total <= PART {
         return quote!(#(#functions)*);
@@ -29,12 +29,12 @@ pub(super) fn divide(plan: &Plan, functions: &[TokenStream]) -> TokenStream {
     // An even number keeps two cores busy to the end.
     let count = total.div_ceil(PART).next_multiple_of(2);
     let (mut part_of, mut before) = (FxHashMap::default(), 0);
-    for &id in plan.graph.components.iter().flatten() {
+    for &id in plan.graph.components.iter().flatten().filter(|id| sizes.contains_key(id)) {
         part_of.insert(id, before * count / total);
         before += sizes[&id];
     }
     let mut parts = vec![TokenStream::new(); count];
-    plan.analysis.order.iter().zip(functions).for_each(|(id, code)| parts[part_of[id]].extend(code.clone()));
+    plan.analysis.with_code().zip(functions).for_each(|(id, code)| parts[part_of[&id]].extend(code.clone()));
     let names: Vec<_> = (1..=count).map(|number| format_ident!("part_{number}")).collect();
     quote!(#(pub use #names::*; mod #names { use super::*; #parts })*)
 }

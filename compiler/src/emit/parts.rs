@@ -27,7 +27,7 @@ const TINY: usize = 700;
 /// one costs a start of rustc.
 const PART: std::ops::RangeInclusive<usize> = 6_000..=30_000;
 /// A program has parts of the least size until it has this many.
-const PARTS: usize = 32;
+const PARTS: usize = 16;
 /// The usual size for a part of the libraries.
 const LIBRARY_PART: usize = 20_000;
 /// How many functions stay together in a procedure that is too large for one part.

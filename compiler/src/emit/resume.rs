@@ -89,9 +89,11 @@ impl<'a> Emitter<'_, 'a> {
         let (position, skipped, inputs) =
             (number(self.interpreted_clauses()), number(level.index), path.originals(&self.inputs));
         let deoptimise = self.leave(&quote!(Resumption::Clauses(#position)), &[quote!(int(#skipped) #(, #inputs)*)]);
-        level
-            .checkpoint()
-            .map_or_else(|| deoptimise.clone(), |checkpoint| quote!({ m.roll_back(#checkpoint); #deoptimise }))
+        match level.checkpoint() {
+            Some(checkpoint) if self.has_holes() => quote!({ m.roll_back(#checkpoint); #deoptimise }),
+            Some(checkpoint) => quote!({ m.abandon(#checkpoint); #deoptimise }),
+            None => deoptimise,
+        }
     }
 
     /// An expression that deoptimises because the callee of goal `at` has.

@@ -6,10 +6,19 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::function::{Emitter, pack};
-use super::goals::slow;
 use super::path::Path;
+use super::placeholders::SLOW;
 use super::unit::number;
 use crate::ir::{Access, Pattern};
+
+/// The most arguments of one compound whose general unifications have their commonest case in line.
+const MAX_UNIFIED_IN_LINE: usize = 2;
+
+/// The code that goes on only if a `unification` holds.
+fn settled(unification: &TokenStream, path: &Path<'_>) -> TokenStream {
+    let fail = &path.fail;
+    quote!(match #unification { Unified::Yes => {} Unified::No => #fail, Unified::Blocked => #SLOW, })
+}
 
 impl<'a> Emitter<'_, 'a> {
     /// The identifier that is to hold a variable's dereferenced value from here on.
@@ -138,7 +147,7 @@ impl<'a> Emitter<'_, 'a> {
 
     pub(super) fn match_variable(&mut self, var: Var, pattern: &Pattern, path: &mut Path<'a>, code: &mut TokenStream) {
         if pattern.key().is_some_and(|(_, access)| access == Access::Read) {
-            self.bound(var, |_| quote::ToTokens::into_token_stream(slow()), path, code);
+            self.bound(var, |_| quote!(#SLOW), path, code);
         }
         let local = path.locals[&var].clone();
         self.match_term(&local.current, local.is_bound, pattern, path, code);
@@ -152,10 +161,10 @@ impl<'a> Emitter<'_, 'a> {
         path: &mut Path<'a>,
         code: &mut TokenStream,
     ) {
-        let (fail, slow) = (path.fail.clone(), slow());
+        let fail = path.fail.clone();
         let is_read = pattern.key().is_some_and(|(_, access)| access == Access::Read);
         if is_read && !is_bound {
-            code.extend(quote!(let Some(#term) = #term.bound() else { #slow };));
+            code.extend(quote!(let Some(#term) = #term.bound() else { #SLOW };));
         }
         let unification = match pattern {
             Pattern::Define(var) => {
@@ -188,7 +197,7 @@ impl<'a> Emitter<'_, 'a> {
                 }
             }
         };
-        code.extend(quote!(match #unification { Unified::Yes => {} Unified::No => #fail, Unified::Blocked => #slow, }));
+        code.extend(settled(&unification, path));
     }
 
     /// The `let` that takes a dereferenced compound apart, and the code that matches its arguments.
@@ -204,7 +213,16 @@ impl<'a> Emitter<'_, 'a> {
         };
         let idents: Vec<Ident> = parts.iter().map(name).collect();
         let mut inside = TokenStream::new();
-        idents.iter().zip(parts).for_each(|(ident, part)| self.match_term(ident, false, part, path, &mut inside));
+        let general = parts.iter().filter(|part| matches!(part, Pattern::Equal(_, Access::Write))).count();
+        for (ident, part) in idents.iter().zip(parts) {
+            match part {
+                Pattern::Equal(other, Access::Write) if general > MAX_UNIFIED_IN_LINE => {
+                    let other = self.build(other, path, &mut inside);
+                    inside.extend(settled(&quote!(m.unify(#ident, #other)), path));
+                }
+                _ => self.match_term(ident, false, part, path, &mut inside),
+            }
+        }
         let accessor = if functor == Functor::CONS {
             quote!(as_cons())
         } else {
@@ -235,7 +253,7 @@ impl<'a> Emitter<'_, 'a> {
         defined.iter().for_each(|&var| path.define(var, self.ident(var, path), false));
         let [results, after_read, after_write] =
             [&*path, &reading, &writing].map(|path| (!defined.is_empty()).then(|| pack(&path.current(&defined))));
-        let (binding, fail, slow) = (results.map(|results| quote!(let #results =)), &path.fail, slow());
+        let (binding, fail) = (results.map(|results| quote!(let #results =)), &path.fail);
         code.extend(quote! {
             let #found = #term.deref();
             #binding if #opening {
@@ -248,7 +266,7 @@ impl<'a> Emitter<'_, 'a> {
                 m.bind(#found, #built);
                 #after_write
             } else {
-                #slow;
+                #SLOW;
             };
         });
     }

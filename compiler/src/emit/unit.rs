@@ -90,7 +90,7 @@ impl<'a> Unit<'a> {
         let Plan { program, analysis, graph, kernels, .. } = plan;
         let (mut procedure_table, mut group_table) = (Table::after(&earlier.procedures), Table::after(&earlier.groups));
         let (mut functions, mut companions) = (Scope::default(), FxHashMap::default());
-        let name_procedure = |&id: &ProcedureId| {
+        let name_procedure = |id: ProcedureId| {
             let signature = &analysis[id].signature;
             let letter = |mode: &Mode| match mode {
                 Mode::Ground => 'g',
@@ -114,7 +114,7 @@ impl<'a> Unit<'a> {
             let position = procedure_table.add(name.to_string(), id);
             (id, (name, position))
         };
-        let procedures = analysis.order.iter().map(name_procedure).collect();
+        let procedures = analysis.with_code().map(name_procedure).collect();
         // A group is known by the first in the alphabet of its predicates.
         let mut titles = BTreeMap::<usize, &str>::new();
         for &id in &analysis.order {
@@ -149,8 +149,12 @@ impl<'a> Unit<'a> {
         }
     }
 
+    fn code_of(&self, id: ProcedureId) -> &(Ident, u32) {
+        &self.procedures[&self.analysis[id].twin.unwrap_or(id)]
+    }
+
     pub(super) fn function(&self, id: ProcedureId) -> Ident {
-        self.procedures[&id].0.clone()
+        self.code_of(id).0.clone()
     }
 
     /// The name of a procedure's kernel, for the role `kernel`, or of the function that tries it first, for `quickly`.
@@ -160,7 +164,7 @@ impl<'a> Unit<'a> {
 
     /// A procedure's position in the program's table.
     pub(super) fn position(&self, id: ProcedureId) -> u32 {
-        self.procedures[&id].1
+        self.code_of(id).1
     }
 
     /// The position of a procedure's group in the program's table.

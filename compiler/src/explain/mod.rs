@@ -196,7 +196,7 @@ impl Plan {
         let (mut titles, mut seen, mut waiting) = (Vec::new(), FxHashSet::default(), vec![id]);
         while let Some(caller) = waiting.pop() {
             let caller = &self.analysis[caller];
-            for callee in caller.callees().into_iter().chain(caller.body.by_name.iter().copied()) {
+            for callee in caller.inferred_callees().into_iter().chain(caller.body.by_name.iter().copied()) {
                 match naming::origin(m, self, callee).filter(|origin| wanted.contains(origin)) {
                     Some(_) => titles.push(naming::title(m, self, callee)),
                     None if seen.insert(callee) => waiting.push(callee),

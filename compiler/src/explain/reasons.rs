@@ -158,7 +158,7 @@ impl<'a> Inquiry<'a> {
                 {
                     causes.push(Cause::SoftCut)
                 }
-                Goal::Call(call) => causes.push(Cause::Calls(call.callee)),
+                Goal::Call(call) => causes.push(Cause::Calls(call.inferred_callee())),
                 Goal::Choice(Choice { alternatives, .. }) => {
                     // A conditional needs a choice point only because of what its condition calls.
                     let before = causes.len();

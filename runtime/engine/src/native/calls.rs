@@ -24,9 +24,16 @@ impl Native {
     /// The same, for a few values.
     #[inline(always)]
     pub(super) fn pass_slice(&mut self, values: &[Term]) {
-        assert!(values.len() <= MAX_ARGUMENTS);
+        self.pass_slice_at(0, values);
+    }
+
+    /// The same, in the registers from `first` on.
+    #[inline(always)]
+    pub(super) fn pass_slice_at(&mut self, first: usize, values: &[Term]) {
+        assert!(first + values.len() <= MAX_ARGUMENTS);
+        let registers = (&raw mut self.m.arguments).cast::<Term>();
         // SAFETY: there are so many registers.
-        unsafe { (&raw mut self.m.arguments).cast::<Term>().copy_from_nonoverlapping(values.as_ptr(), values.len()) };
+        unsafe { registers.add(first).copy_from_nonoverlapping(values.as_ptr(), values.len()) };
     }
 
     /// Calls the built-in at `link`. Returns [`Term::DONE`], [`Term::FAILED`], or [`Term::DEOPTIMISED`] if the rest of
@@ -176,5 +183,17 @@ impl Native {
             position += 1;
         }
         self.succeed()
+    }
+
+    /// [`Native::deliver`] out of line, for the entry of a procedure that has no output.
+    #[inline(never)]
+    pub fn deliver_status(&mut self, status: Term) -> Next {
+        self.deliver(status, [], [])
+    }
+
+    /// The same, for one output. Its `slot` need not be dereferenced.
+    #[inline(never)]
+    pub fn deliver_output(&mut self, output: Term, slot: Term) -> Next {
+        self.deliver(output, [output], [slot.deref()])
     }
 }

@@ -6,7 +6,9 @@
 //! clause that the compiler wrote for that point in the code. So direct code needs no stack maps, and a wrong
 //! speculation about an argument costs time but never an answer.
 
-use ferrolog_term::{Stop, Term, names};
+use std::ops::Range;
+
+use ferrolog_term::{Checkpoint, Stop, Term, names};
 use smallvec::SmallVec;
 
 use super::Native;
@@ -68,9 +70,40 @@ pub(super) fn land(m: &mut Machine) -> Next {
 
 impl Native {
     /// Makes a resumption of `values`, leaves it for the caller to wrap or call, and returns [`Term::DEOPTIMISED`].
+    ///
+    /// A program has thousands of these, so each is only some stores and a jump.
     #[inline(always)]
     pub fn deoptimise(&mut self, resumption: Resumption, values: &[Term]) -> Term {
-        // With no call on the way out, the usual path of a function has no registers to save.
+        self.pass_slice(values);
+        self.deoptimise_passed(resumption, values.len())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn deoptimise_passed(&mut self, resumption: Resumption, values: usize) -> Term {
+        self.deoptimise_with(resumption, 0..values)
+    }
+
+    /// Deoptimises with the values in some of the argument registers.
+    fn deoptimise_with(&mut self, resumption: Resumption, registers: Range<usize>) -> Term {
+        let Machine { heap, native, arguments, .. } = &mut self.m;
+        if let Some(checkpoint) = native.abandoned.take() {
+            heap.roll_back(checkpoint);
+        }
+        native.resumption = heap.prefixed_structure(names::RESUMPTION, resumption.id(), &arguments[registers]);
+        Term::DEOPTIMISED
+    }
+
+    /// Has the [`Native::deoptimise`] or [`Native::resume`] that comes next roll back to `checkpoint` first.
+    #[inline(always)]
+    pub fn abandon(&mut self, checkpoint: Checkpoint) {
+        self.m.native.abandoned = Some(checkpoint);
+    }
+
+    /// As [`Native::deoptimise`], for code that has more to do before it returns. With no call on the way out, the usual
+    /// path of its function has no registers to save.
+    #[inline(always)]
+    pub fn deoptimise_in_line(&mut self, resumption: Resumption, values: &[Term]) -> Term {
         std::hint::cold_path();
         self.m.native.resumption = self.m.prefixed_structure(names::RESUMPTION, resumption.id(), values);
         Term::DEOPTIMISED
@@ -79,8 +112,16 @@ impl Native {
     /// Deoptimises from a block, whose outputs go to `slots`.
     #[inline(always)]
     pub fn resume(&mut self, resumption: Resumption, values: &[Term], slots: &[Term]) -> Next {
-        self.deoptimise(resumption, values);
-        self.call_resumption(slots)
+        self.pass_slice(slots);
+        self.pass_slice_at(slots.len(), values);
+        self.resume_passed(resumption, values.len(), slots.len())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn resume_passed(&mut self, resumption: Resumption, values: usize, slots: usize) -> Next {
+        self.deoptimise_with(resumption, slots..slots + values);
+        self.call_resumption_passed(slots)
     }
 
     /// Goes on at a procedure by way of the driver.
@@ -130,14 +171,14 @@ impl Native {
         // Woken goals must run inside the conditions that the resumption is about to be wrapped in.
         let pending = self.m.take_pending();
         let (resumption, value) = match stop {
-            Stop::Throw(ball) => return self.deoptimise(Resumption::Throw, &[ball, Term::count(link)]),
+            Stop::Throw(ball) => return self.deoptimise_in_line(Resumption::Throw, &[ball, Term::count(link)]),
             Stop::Call(goal) => {
                 let goal = self.m.qualified(self.m.native.links[link].context, goal);
                 (Resumption::Goal, pending.map_or(goal, |pending| self.m.structure(names::COMMA, [pending, goal])))
             }
             Stop::Halt(status) => (Resumption::Halt, Term::int(status.into())),
         };
-        self.deoptimise(resumption, &[value])
+        self.deoptimise_in_line(resumption, &[value])
     }
 
     /// Notes how many trail marks, from [`Checkpoint::mark`](ferrolog_term::Checkpoint::mark), the next resumption

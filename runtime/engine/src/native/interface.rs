@@ -186,6 +186,22 @@ impl Native {
         unsafe { self.m.restore_unchecked() }
     }
 
+    /// The same, in less code and with one more call.
+    #[inline(always)]
+    pub fn restore_out_of_line<const N: usize>(&mut self) -> [Term; N] {
+        // SAFETY: the rules of the module. Nothing has been pushed over the words since the choice point was removed.
+        unsafe { self.leave_choice().cast::<[Term; N]>().read() }
+    }
+
+    /// Goes back to the state of the newest choice point, removes it, and returns the address of what it saved.
+    #[inline(never)]
+    fn leave_choice(&mut self) -> *const Term {
+        self.m.rewind();
+        let saved = self.m.saved_words().as_ptr();
+        self.m.pop_choice();
+        saved
+    }
+
     /// [`Machine::barrier`].
     #[inline(always)]
     pub fn barrier(&self) -> Barrier {

@@ -18,7 +18,7 @@ mod probed;
 mod resume;
 mod terms;
 
-use ferrolog_term::{Functor, Stored, Term};
+use ferrolog_term::{Checkpoint, Functor, Stored, Term};
 
 use crate::builtin::{Implementation, Simple};
 use crate::database::{Definition, ModuleId, PredicateId};
@@ -67,7 +67,9 @@ struct ResolvedLink {
 pub(crate) struct NativeState {
     /// What is left to do of the direct code that is deoptimising.
     resumption: Term,
-    /// The trail marks in that resumption that have not been handed to a choice point yet.
+    /// What the code that is about to deoptimise has left to be rolled back.
+    abandoned: Option<Checkpoint>,
+    /// The trail marks in the resumption that have not been handed to a choice point yet.
     unplaced_marks: usize,
     /// Whether the resumptions around the innermost one are being called.
     is_unwrapping: bool,
@@ -88,6 +90,7 @@ impl NativeState {
         let terms = image::term_count(program.image);
         NativeState {
             resumption: Term::NIL,
+            abandoned: None,
             unplaced_marks: 0,
             is_unwrapping: false,
             program,

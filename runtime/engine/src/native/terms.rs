@@ -38,6 +38,12 @@ impl Native {
         self.m.unify_plain(term, value)
     }
 
+    /// [`Heap::unify_plain`](ferrolog_term::Heap::unify_plain), with nothing in line.
+    #[inline(always)]
+    pub fn unify(&mut self, a: Term, b: Term) -> Unified {
+        self.m.unify_plain(a, b)
+    }
+
     /// [`Heap::unify_ground`](ferrolog_term::Heap::unify_ground), with the commonest cases in line.
     #[inline]
     pub fn match_ground(&mut self, a: Term, b: Term) -> Unified {
