@@ -388,11 +388,16 @@ impl Inference {
     ) {
         let rule = clause.as_struct(names::NECK).or_else(|| clause.as_struct(names::SINGLE_SIDED));
         let [head, body] = rule.unwrap_or([clause, names::TRUE.into()]);
-        let head = m.strip_module(head, module).1;
+        let (home, head) = m.strip_module(head, module);
         let Some(functor) = head.functor().filter(|&functor| Control::named(functor).is_none()) else {
             return self.note(operand.at_worst(), user, site);
         };
         self.updated.insert(functor);
+        // A built-in yields to a dynamic predicate of its name, so the code that calls it is then out of date.
+        let meaning = m.database.visible(home, functor).map(|id| m.database.predicate(id).definition);
+        if matches!(meaning, Some(Definition::Builtin(_))) {
+            self.note(Effects::CHANGES_CODE, user, site);
+        }
         if decides_loading(m, functor) {
             self.note(Effects::CHANGES_SYNTAX, user, site);
         }
