@@ -10,7 +10,6 @@ show :-
     print(Values-Next), nl.
 
 main :-
-    show,
     asserta(between(_, _, 42)),
     assertz(succ(_, next)),
     show.
