@@ -88,8 +88,6 @@ fn main_with(
     keep_going: bool,
     run: impl FnOnce(&Settings) -> ExitCode,
 ) -> ExitCode {
-    #[cfg(feature = "mimalloc")]
-    crate::allocator::configure();
     let argv = match arguments(std::env::args_os().skip(1)) {
         Ok(argv) => argv,
         Err(error) => return exit_with(Err(error)),

@@ -8,7 +8,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use commands::{bench, build, cache, check, completions, explain, repl, run};
 use ferrolog_cli::Job;
 use ferrolog_cli::packed::Packed;
-use ferrolog_runtime::allocator::{self, Allocator};
+use ferrolog_runtime::allocator::Allocator;
 
 /// The allocator that executables have, so that `ferrolog run` has it too.
 #[global_allocator]
@@ -42,7 +42,6 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    allocator::configure();
     let outcome = Packed::appended().map_or_else(execute, |program| program.map(Packed::main));
     outcome.unwrap_or_else(|error| {
         ferrolog_cli::report(&error);
