@@ -62,18 +62,41 @@ pub fn module(items: &TokenStream, image: Image<'_>, settings: &Settings) -> Tok
     }
 }
 
-/// The crate root of a divided program: a [`module`] with the text `items`, which links the crates named `parts`.
-pub fn root(items: &str, parts: &[String], image_file: &str, settings: &Settings) -> String {
-    let parts = parts.iter().map(|name| format_ident!("{name}"));
-    module(&quote!(#(extern crate #parts as _;)*), Image::File(image_file), settings).to_string() + items
+/// The contents of a crate or a module that holds a precompiled library's `items`.
+pub(crate) fn library(items: &TokenStream, image: &[u8]) -> TokenStream {
+    let image = Literal::byte_string(image);
+    quote! {
+        #![allow(unused, nonstandard_style, unconditional_recursion, irrefutable_let_patterns, clippy::all)]
+
+        use ferrolog_runtime::native::prelude::*;
+
+        #items
+
+        const IMAGE: &[u8] = #image;
+    }
 }
 
-/// A crate root for several programs, each a [`module`] in one of `files`, of which [`PROGRAM_VARIABLE`] picks one.
-pub fn batch(files: &[String]) -> TokenStream {
+/// The items that link the crates with these names.
+fn links(crates: &[String]) -> TokenStream {
+    let crates = crates.iter().map(|name| format_ident!("{name}"));
+    quote!(#(extern crate #crates;)*)
+}
+
+/// The crate root of a divided program: a [`module`] with the text `items`. It links the `crates` that are its parts
+/// and its libraries.
+pub fn root(items: &str, crates: &[String], image_file: &str, settings: &Settings) -> String {
+    module(&links(crates), Image::File(image_file), settings).to_string() + items
+}
+
+/// A crate root for several programs, each a [`module`] in one of `files`, of which [`PROGRAM_VARIABLE`] picks one. It
+/// links the `crates` that are their libraries.
+pub fn batch(files: &[String], crates: &[String]) -> TokenStream {
+    let links = links(crates);
     let modules: Vec<_> = (0..files.len()).map(|position| format_ident!("program_{position}")).collect();
     let positions = (0..files.len()).map(|position| position.to_string());
     let complaint = format!("error: {PROGRAM_VARIABLE} must be a number below {}", files.len());
     quote! {
+        #links
         #(#[path = #files] mod #modules;)*
 
         fn main() -> std::process::ExitCode {

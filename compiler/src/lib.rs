@@ -9,6 +9,7 @@
 //! | Analyse | `analysis` | a procedure in moded form (`ir`) for each mode of each, with its determinism |
 //! | Find kernels | `kernel` | the procedures that can run on machine numbers alone |
 //! | Merge twins | `analysis` | one copy of the code of procedures that are alike |
+//! | Link | `precompiled` | calls of the precompiled libraries, in place of copies that would be no better |
 //! | Emit | `emit` | Rust, and the image that holds everything else |
 //!
 //! [`dump`] prints the program after any stage, [`explain`] puts the results into words, and [`check`] warns of
@@ -25,6 +26,7 @@ mod ir;
 mod kernel;
 mod naming;
 mod passes;
+pub mod precompiled;
 mod program;
 mod spelling;
 mod tail;
@@ -44,6 +46,7 @@ pub use crate::emit::exports::{Entrance, KernelEntrance};
 pub use crate::emit::layout::{Layout, LayoutRecord};
 use crate::ir::Inst;
 use crate::kernel::Kernels;
+use crate::precompiled::{Library, Linkage};
 pub use crate::program::Fit;
 use crate::program::{PredicateIndex, Profile, Program, Target};
 
@@ -68,15 +71,18 @@ pub enum Roots {
     /// By these calls, taking goals that are not known to have no effects. Declarations are judged so, and so are
     /// predicates that nothing calls. No code is made.
     Declared(Vec<Export>),
+    /// By these calls of a library's module, from any program. Nothing of another library is compiled with it.
+    Library(ModuleId, Vec<Export>),
     /// By a call of any of its predicates.
     Everything,
 }
 
 impl Roots {
-    /// The calls that are made from Rust.
+    /// The calls that are made from outside the program.
     fn exports(&self) -> &[Export] {
         match self {
             Roots::Predicates(exports) | Roots::Engine(exports) | Roots::Declared(exports) => exports,
+            Roots::Library(_, exports) => exports,
             Roots::Goal(_) | Roots::Everything => &[],
         }
     }
@@ -102,6 +108,8 @@ pub enum Given {
     Float,
     /// Any ground term.
     Ground,
+    /// Any term but a variable or a partial list.
+    Bound,
     /// Any term.
     Any,
     /// A new variable that nothing else refers to.
@@ -114,6 +122,7 @@ pub struct Plan {
     analysis: Analysis,
     graph: Graph,
     kernels: Kernels,
+    linkage: Linkage,
 }
 
 /// A program in Rust.
@@ -123,6 +132,8 @@ pub struct Compiled {
     pub items: TokenStream,
     /// The value for `IMAGE`.
     pub image: Vec<u8>,
+    /// The precompiled libraries whose crates the root of the executable must link.
+    pub libraries: Vec<&'static Library>,
 }
 
 /// A program in Rust, as crates that are compiled each on its own.
@@ -132,6 +143,8 @@ pub struct Divided {
     pub root: String,
     /// The text of each part, which depends on no crate but the runtime.
     pub parts: Vec<String>,
+    /// The precompiled libraries whose crates the root must link.
+    pub libraries: Vec<&'static Library>,
     /// What the root holds, and then what each part does.
     pub shares: Vec<Vec<Share>>,
     /// The value for `IMAGE`.
@@ -174,20 +187,20 @@ impl Plan {
         analysis.merge_twins(|id| kernels.0.contains_key(&id));
         // Merging may have made a cycle shorter, and each must still have a poll.
         let graph = Graph::of(&analysis);
-        Plan { program, analysis, graph, kernels }
+        Plan { program, analysis, graph, kernels, linkage: Linkage::default() }
     }
 
     /// Translates the program to Rust. `m` and `rehearsal` are those that the plan was made from.
     pub fn emit(&self, m: &mut Machine, rehearsal: &Rehearsal) -> Compiled {
         let (items, image) = emit::program(m, rehearsal, self, false);
-        Compiled { items, image }
+        Compiled { items, image, libraries: self.linkage.libraries.clone() }
     }
 
     /// The same, with the profiler's probes. The items also define `EXPLANATIONS`, for its report.
     pub fn emit_profiled(&self, m: &mut Machine, rehearsal: &Rehearsal) -> Compiled {
         let explanations = self.explanations(m, rehearsal);
         let (items, image) = emit::program(m, rehearsal, self, true);
-        Compiled { items: quote!(#items #explanations), image }
+        Compiled { items: quote!(#items #explanations), image, libraries: Vec::new() }
     }
 
     /// Either of those, in parts. The code that has not changed since the build that left the `earlier` layout gives
@@ -224,6 +237,7 @@ impl Given {
             Given::Int => Some(Inst::Int),
             Given::Float => Some(Inst::Float),
             Given::Ground => Some(Inst::Ground),
+            Given::Bound => Some(Inst::Spine),
             Given::Any => Some(Inst::Any),
             Given::Output => None,
         }

@@ -96,7 +96,7 @@ fn compile(
     let exports: Vec<Export> = declarations.iter().map(Declaration::export).collect();
     let roots = if input.header.is_some() { Roots::Engine } else { Roots::Predicates };
     let plan = Plan::new(m, rehearsal, &roots(exports.clone()), Level::Direct);
-    let Compiled { items, image } = plan.emit(m, rehearsal);
+    let Compiled { items, image, .. } = plan.emit(m, rehearsal);
     let (name, image) = (module_name(input, &image, functions), Literal::byte_string(&image));
     let definitions = functions.iter().zip(plan.entrances(m, &exports));
     let (definitions, methods): (Vec<_>, Vec<_>) =

@@ -74,9 +74,14 @@ check_template(Template) :-
     (   compound(Template),
         \+ operation(Template)
     ->  Template =.. [_|Operations],
-        maplist(check_operation, Operations)
+        check_operations(Operations)
     ;   check_operation(Template)
     ).
+
+check_operations([]).
+check_operations([Operation|Operations]) :-
+    check_operation(Operation),
+    check_operations(Operations).
 
 check_operation(Term) :-
     (   var(Term)
@@ -136,26 +141,39 @@ step(min(Expr, Witness), Best0, Best) :-
     ).
 
 % summarise(+Template, +Instances, -Result): Instances are copies of Template,
-% one for each solution.
+% one for each solution. Its loops are written out, so that all of it is
+% precompiled with this library.
 summarise(Template, Instances, Result) :-
     (   initial(Template, Initial)
-    ->  foldl(step, Instances, Initial, Final),
+    ->  steps(Instances, Initial, Final),
         Final \== none,
         Result = Final
     ;   Template = bag(_)
-    ->  maplist(arg(1), Instances, Result)
+    ->  arguments_at(Instances, 1, Result)
     ;   Template = set(_)
-    ->  maplist(arg(1), Instances, Bag),
+    ->  arguments_at(Instances, 1, Bag),
         sort(Bag, Result)
     ;   Template =.. [Name|Operations],
-        foldl(summarise_argument(Instances), Operations, Results, 1, _),
+        summarise_each(Operations, 1, Instances, Results),
         Result =.. [Name|Results]
     ).
 
-summarise_argument(Instances, Operation, Result, Position, Next) :-
-    maplist(arg(Position), Instances, Arguments),
+summarise_each([], _, _, []).
+summarise_each([Operation|Operations], Position, Instances, [Result|Results]) :-
+    arguments_at(Instances, Position, Arguments),
     summarise(Operation, Arguments, Result),
-    Next is Position + 1.
+    Next is Position + 1,
+    summarise_each(Operations, Next, Instances, Results).
+
+steps([], Total, Total).
+steps([Instance|Instances], Total0, Total) :-
+    step(Instance, Total0, Total1),
+    steps(Instances, Total1, Total).
+
+arguments_at([], _, []).
+arguments_at([Term|Terms], Position, [Argument|Arguments]) :-
+    arg(Position, Term, Argument),
+    arguments_at(Terms, Position, Arguments).
 
 %!  foreach(:Generator, :Goal)
 %   Proves the conjunction of one instance of Goal for each solution of

@@ -18,10 +18,13 @@
     min_member(2, -, +).
 
 % As must_be(list, Term), without the dispatch on the type when all is well.
+% Here and below, a `fail` that is never reached shows the compiler that the
+% goals before it only raise an error, and so need no code.
 expect_list(Term) :-
     (   is_list(Term)
     ->  true
-    ;   must_be(list, Term)
+    ;   must_be(list, Term),
+        fail
     ).
 
 %!  member(?X, ?List)
@@ -340,7 +343,7 @@ numlist(Low, High, List) :-
         count_up(Low, High, List)
     ;   must_be(integer, Low),
         must_be(integer, High),
-        fail                            % Not reached; it shows the compiler that List is always bound.
+        fail
     ).
 
 count_up(Low, High, [Low|Rest]) :-

@@ -33,8 +33,12 @@ open_tree(Caller, Tree, Nil, Root) :-
     ).
 
 % open_node(+Node, -Colour, -Left, -Key, -Value, -Right) fails on a leaf.
-open_node(red(L, K, V, R), red, L, K, V, R).
-open_node(black(L, K, V, R), black, L, K, V, R) :-
+open_node(Node, Colour, L, K, V, R) :-
+    nonvar(Node),
+    node_parts(Node, Colour, L, K, V, R).
+
+node_parts(red(L, K, V, R), red, L, K, V, R).
+node_parts(black(L, K, V, R), black, L, K, V, R) :-
     L \== ''.
 
 make_node(red, L, K, V, R, red(L, K, V, R)).

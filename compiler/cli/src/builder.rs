@@ -1,13 +1,17 @@
 //! From a program to an executable, in a temporary folder: rustc compiles its [`parts`], and then links its root.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use ferrolog_compiler::precompiled::Library;
 use ferrolog_compiler::{Divided, Layout, LayoutRecord, Level, executable};
+use ferrolog_libraries::INTERFACE;
 use tempfile::TempDir;
 
 use crate::cache::{self, LAYOUTS};
 use crate::files::{self, cannot};
+use crate::parts::Part;
 use crate::progress::Progress;
 use crate::runtime::{Extent, Runtime};
 use crate::rustc::Rustc;
@@ -70,6 +74,10 @@ pub(crate) fn temporary_folder() -> Result<TempDir> {
     tempfile::Builder::new().prefix("ferrolog-").tempdir().map_err(cannot("write to", &std::env::temp_dir()))
 }
 
+fn names(parts: &[Part<'_>]) -> Vec<String> {
+    parts.iter().map(|part| part.name.clone()).collect()
+}
+
 fn read_layout(entry: &Path) -> Option<Layout> {
     serde_json::from_slice::<LayoutRecord>(&cache::fetch(entry)?).ok().map(Layout::from)
 }
@@ -86,9 +94,11 @@ impl Builder {
         Builder { cache: cache.clone(), toolchain, keep_symbols: false, optimise: true, is_incremental: true }
     }
 
-    /// Compiles the whole runtime unless the cache has it, so that no later build needs to.
+    /// Compiles the whole runtime and the libraries unless the cache has them, so that no later build needs to.
     pub fn prepare(&self) -> Result<()> {
-        Runtime::get(&self.cache, &self.toolchain, Extent::Whole).map(drop)
+        let folder = temporary_folder()?;
+        let (rustc, progress) = (self.rustc(folder.path(), Extent::Whole)?, Progress::begin(COMPILING));
+        parts::provide(&rustc, &Vec::from_iter(self.library_parts(INTERFACE.libraries.iter())), &progress).map(drop)
     }
 
     /// Builds an executable, and returns its bytes.
@@ -101,13 +111,15 @@ impl Builder {
         let cache = self.is_incremental.then_some(&self.cache);
         let entry = cache.map(|cache| cache.entry(LAYOUTS, (program.lasting_identity(), level))).transpose()?;
         let earlier = entry.as_deref().and_then(read_layout).unwrap_or_default();
-        let Divided { root, parts, shares, image, needs_whole_runtime, layout } = program.divide(level, earlier);
+        let Divided { root, parts, libraries, shares, image, needs_whole_runtime, layout } =
+            program.divide(level, earlier);
         // The layout is kept first, so that the parts of a build that is interrupted serve the next.
         if let Some(entry) = entry {
             write_layout(&entry, layout)?;
         }
-        let crates: Vec<String> = parts.iter().map(|text| parts::name(text)).collect();
-        let source = executable::root(&root, &crates, &Rust::image_file("main"), program.settings);
+        let own = parts.iter().zip(&shares[1..]).map(|(text, shares)| Part::of_program(text, shares, cache));
+        let crates: Vec<Part<'_>> = own.chain(self.library_parts(libraries.iter().copied())).collect();
+        let source = executable::root(&root, &names(&crates), &Rust::image_file("main"), program.settings);
         let root = Rust { name: "main".to_owned(), source, image };
         timings.end_step("translating to Rust");
 
@@ -115,8 +127,13 @@ impl Builder {
         let rustc = self.rustc(folder.path(), if needs_whole_runtime { Extent::Whole } else { Extent::Core })?;
         timings.end_step("finding or compiling the runtime");
         let progress = Progress::begin(COMPILING);
-        let times = parts::provide(&rustc, (&parts, &shares[1..]), cache, &progress)?;
-        timings.end_step(format!("compiling {} of {} parts", times.len(), parts.len()));
+        let times = parts::provide(&rustc, &crates, &progress)?;
+        let (times, others): (Vec<_>, Vec<_>) = times.into_iter().partition(|&(part, _)| part < parts.len());
+        let mut step = format!("compiling {} of {} parts", times.len(), parts.len());
+        if !others.is_empty() {
+            step += &format!(", and {} of {} libraries", others.len(), libraries.len());
+        }
+        timings.end_step(step);
         times.into_iter().for_each(|(part, time)| timings.add_crate(&shares[part + 1], time));
         progress.detail("linking");
         let executable = rustc.link(&root.write(folder.path())?, self.keep_symbols)?;
@@ -128,17 +145,25 @@ impl Builder {
     /// Builds one executable that can run each of the jobs.
     pub fn batch<'a>(&self, jobs: impl IntoIterator<Item = (&'a Job, Level)>) -> Result<Batch> {
         let folder = temporary_folder()?;
-        let mut sources = Vec::new();
+        let (mut sources, mut libraries) = (Vec::new(), BTreeMap::new());
         for (position, (job, level)) in jobs.into_iter().enumerate() {
-            let program =
+            let (program, linked) =
                 job.rehearse_quietly(|rehearsed| Ok(rehearsed.compile(level, &format!("program_{position}"))))?;
             program.write(folder.path())?;
             sources.push(program.source_file());
+            libraries.extend(linked.into_iter().map(|library| (library.module, library)));
         }
+        let crates: Vec<Part<'_>> = self.library_parts(libraries.into_values()).collect();
         let root = folder.path().join("main.rs");
-        files::write(&root, executable::batch(&sources).to_string())?;
-        let (rustc, _progress) = (self.rustc(folder.path(), Extent::Whole)?, Progress::begin(COMPILING));
+        files::write(&root, executable::batch(&sources, &names(&crates)).to_string())?;
+        let (rustc, progress) = (self.rustc(folder.path(), Extent::Whole)?, Progress::begin(COMPILING));
+        parts::provide(&rustc, &crates, &progress)?;
         Ok(Batch { executable: rustc.link(&root, self.keep_symbols)?, _folder: folder })
+    }
+
+    /// The crates of some libraries. The cache keeps them even for a build that is not incremental, as it does the runtime.
+    fn library_parts(&self, libraries: impl Iterator<Item = &'static Library>) -> impl Iterator<Item = Part<'_>> {
+        libraries.map(|library| Part::of_library(library, &self.cache))
     }
 
     /// rustc for the crates in `folder`. The first time, that means compiling the runtime.

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use ferrolog_compiler::check::Checker;
 use ferrolog_compiler::executable::Image;
+use ferrolog_compiler::precompiled::Library;
 use ferrolog_compiler::{Compiled, Divided, Layout, Level, Plan, Roots, check, declarations, executable};
+use ferrolog_libraries::{INTERFACE, interpreter};
 use ferrolog_runtime::INTERPRETER;
 use ferrolog_runtime::database::FileId;
 use ferrolog_runtime::load::rehearsal::{
@@ -47,6 +49,15 @@ pub struct Rehearsed<'a> {
     /// What a profiled run of it has used.
     pub usage: Option<&'a Usage>,
     pub(crate) settings: &'a Settings,
+}
+
+/// Where the native code of the libraries comes from.
+#[derive(Clone, Copy, PartialEq)]
+enum Libraries {
+    /// The precompiled ones.
+    Linked,
+    /// The program has its own copy of what it calls, so that its Rust needs only the runtime.
+    Copied,
 }
 
 fn locate(m: &mut Machine, path: &Path) -> Result<FileId> {
@@ -231,16 +242,27 @@ impl Rehearsed<'_> {
     }
 
     /// The program without native code.
-    pub fn pack(&self) -> Packed {
+    pub fn pack(&mut self) -> Packed {
         let mut writer = image::Writer::default();
+        for name in interpreter(self.settings).atoms {
+            writer.atom_index(self.machine.atoms.intern(name));
+        }
         let image = writer.finish(&self.machine, &self.rehearsal, &[]);
         let atoms = writer.atoms().iter().map(|&atom| self.machine.atoms.name(atom).to_owned()).collect();
         Packed::new(self.settings, atoms, image)
     }
 
-    fn emit(&mut self, level: Level) -> Compiled {
+    fn plan(&mut self, level: Level, libraries: Libraries) -> Plan {
+        let mut plan = Plan::guided(&mut self.machine, &self.rehearsal, &self.roots, self.usage, level);
+        if libraries == Libraries::Linked && !self.settings.profile {
+            plan.link(&mut self.machine, &INTERFACE);
+        }
+        plan
+    }
+
+    fn emit(&mut self, level: Level, libraries: Libraries) -> Compiled {
         let _progress = Progress::begin("Translating to Rust");
-        let plan = Plan::guided(&mut self.machine, &self.rehearsal, &self.roots, self.usage, level);
+        let plan = self.plan(level, libraries);
         match self.settings.profile {
             true => plan.emit_profiled(&mut self.machine, &self.rehearsal),
             false => plan.emit(&mut self.machine, &self.rehearsal),
@@ -255,20 +277,20 @@ impl Rehearsed<'_> {
     /// The program as Rust in parts, after a build that left the `earlier` layout.
     pub(crate) fn divide(&mut self, level: Level, earlier: Layout) -> Divided {
         let _progress = Progress::begin("Translating to Rust");
-        let plan = Plan::guided(&mut self.machine, &self.rehearsal, &self.roots, self.usage, level);
+        let plan = self.plan(level, Libraries::Linked);
         plan.emit_divided(&mut self.machine, &self.rehearsal, self.settings.profile, earlier)
     }
 
-    /// The program as one module for rustc to read, in files named after `name`.
-    pub fn compile(&mut self, level: Level, name: &str) -> Rust {
-        let Compiled { items, image } = self.emit(level);
+    /// The program as one module for rustc to read, in files named after `name`, and the libraries to link it with.
+    pub(crate) fn compile(&mut self, level: Level, name: &str) -> (Rust, Vec<&'static Library>) {
+        let Compiled { items, image, libraries } = self.emit(level, Libraries::Linked);
         let source = executable::module(&items, Image::File(&Rust::image_file(name)), self.settings).to_string();
-        Rust { name: name.to_owned(), source, image }
+        (Rust { name: name.to_owned(), source, image }, libraries)
     }
 
     /// The program as one file of Rust for a person to read.
     pub fn readable(&mut self, level: Level) -> String {
-        let Compiled { items, image } = self.emit(level);
+        let Compiled { items, image, .. } = self.emit(level, Libraries::Copied);
         executable::formatted(executable::module(&items, Image::Inline(&image), self.settings))
     }
 }

@@ -8,14 +8,14 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::process::ExitCode;
 
+use ferrolog_libraries::interpreter;
 use ferrolog_runtime::Dialect;
-use ferrolog_runtime::native::Program;
+use ferrolog_runtime::native::{Description, Program};
 use ferrolog_runtime::reader::Diagnostic;
 use ferrolog_runtime::session::{self, Settings};
 
 use crate::Result;
 use crate::files::{self, cannot};
-use ferrolog_runtime::native::Description;
 
 const MARK: [u8; 8] = *b"\0ferrolg";
 /// Occurs once in ferrolog's file. Its last byte is 1 in a copy that has a program.
@@ -79,12 +79,12 @@ impl Packed {
     pub fn main(self) -> ExitCode {
         let (dialect, goal, keep_going, profile, atoms) = self.description;
         let atoms: Vec<&str> = atoms.into_iter().map(|atom| &*atom.leak()).collect();
-        let (image, packages) = (self.image.leak(), ferrolog_runtime::packages::ALL);
-        let description = Description { atoms: atoms.leak(), image, packages, ..Description::EMPTY };
-        // SAFETY: this very ferrolog has written the image, into a copy of itself.
+        let dialect = DIALECTS.get(dialect).copied().unwrap_or_default();
+        let base = interpreter(&Settings { dialect, profile, ..Settings::default() });
+        let description = Description { atoms: atoms.leak(), image: self.image.leak(), ..**base };
+        // SAFETY: this very ferrolog has written the image, into a copy of itself, and has put the atoms of `base` first.
         #[allow(unsafe_code)]
         let program = unsafe { Program::new(description) };
-        let dialect = DIALECTS.get(dialect).copied().unwrap_or_default();
         let (program, goal) = (Box::leak(Box::new(program)), goal.as_deref());
         match profile {
             true => session::profiled_main(program, dialect, goal, keep_going, &[]),

@@ -1,10 +1,11 @@
-//! Compiling the parts of a program, on every core, and keeping them in the cache under their text.
+//! Compiling the parts of a program and its libraries, on every core, and keeping them in the cache under their text.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use ferrolog_compiler::Share;
+use ferrolog_compiler::precompiled::Library;
 
 use crate::cache::{self, PARTS};
 use crate::files::{self, cannot};
@@ -17,48 +18,73 @@ use crate::{Cache, Result};
 const OPTIONS: [&str; 4] =
     ["--crate-type=rlib", "-Ccodegen-units=1", "-Crelocation-model=pie", "-Crelro-level=partial"];
 
-/// The name of a part's crate.
-pub(crate) fn name(text: &str) -> String {
-    format!("part_{}", cache::name(text))
+/// A crate that depends only on the runtime.
+pub(crate) struct Part<'a> {
+    pub(crate) name: String,
+    text: &'a str,
+    /// What a person knows it by.
+    title: String,
+    /// The cache that gives it, or else gets it.
+    cache: Option<&'a Cache>,
 }
 
-/// Puts the library for each of `parts` into the folder of `rustc`. A `cache` gives those that it has, and gets the rest.
-/// Returns the position of each part that had to be compiled, and how long that took.
-pub(crate) fn provide(
-    rustc: &Rustc<'_>,
-    (parts, shares): (&[String], &[Vec<Share>]),
-    cache: Option<&Cache>,
-    progress: &Progress,
-) -> Result<Vec<(usize, Duration)>> {
+impl<'a> Part<'a> {
+    /// Some of a program's own code, which has these `shares` in it.
+    pub(crate) fn of_program(text: &'a str, shares: &[Share], cache: Option<&'a Cache>) -> Part<'a> {
+        let title = shares.iter().max_by_key(|share| share.words).map(|share| share.predicate.clone());
+        Part { name: format!("part_{}", cache::name(text)), text, title: title.unwrap_or_default(), cache }
+    }
+
+    /// A precompiled library.
+    pub(crate) fn of_library(library: &Library, cache: &'a Cache) -> Part<'a> {
+        let title = format!("library({}), for this build and all later ones", library.module);
+        Part { name: library.crate_name().to_string(), text: library.source, title, cache: Some(cache) }
+    }
+
+    fn file(&self, rustc: &Rustc<'_>) -> PathBuf {
+        rustc.folder.join(format!("lib{}.rlib", self.name))
+    }
+
+    /// Compiles it into the folder of `rustc`, and keeps a copy at `entry`.
+    fn compile(&self, rustc: &Rustc<'_>, entry: Option<&Path>) -> Result<()> {
+        let (source, file) = (rustc.folder.join(&self.name).with_extension("rs"), self.file(rustc));
+        files::write(&source, self.text)?;
+        rustc.compile(&source, &file, OPTIONS.map(Into::into))?;
+        let Some(entry) = entry else { return Ok(()) };
+        cache::store(entry, &std::fs::read(&file).map_err(cannot("read", &file))?)
+    }
+}
+
+/// Puts the compiled file of each of `parts` into the folder of `rustc`. Returns the position of each part that had to be
+/// compiled, and how long that took.
+pub(crate) fn provide(rustc: &Rustc<'_>, parts: &[Part<'_>], progress: &Progress) -> Result<Vec<(usize, Duration)>> {
     let (mut missing, identity) = (Vec::new(), rustc.identity());
-    for (position, text) in parts.iter().enumerate() {
-        let entry = cache.map(|cache| cache.entry(PARTS, (&identity, OPTIONS, text))).transpose()?;
-        let library = rustc.folder.join(format!("lib{}.rlib", name(text)));
+    for (position, part) in parts.iter().enumerate() {
+        let entry = part.cache.map(|cache| cache.entry(PARTS, (&identity, OPTIONS, part.text))).transpose()?;
         // The build has a copy of its own, so another process may remove the entry at any time.
         match entry.as_deref().and_then(cache::fetch) {
-            Some(bytes) => files::write(&library, bytes)?,
-            None => missing.push((text, position, library, entry)),
+            Some(bytes) => files::write(&part.file(rustc), bytes)?,
+            None => missing.push((part, position, entry)),
         }
     }
     // The largest go first, so that the cores finish together.
-    missing.sort_by_key(|(text, ..)| text.len());
-    progress.expect(missing.iter().map(|(text, ..)| text.len()).sum());
+    missing.sort_by_key(|(part, ..)| part.text.len());
+    progress.expect(missing.iter().map(|(part, ..)| part.text.len()).sum());
     let (count, missing) = (missing.len(), Mutex::new(missing));
     let waiting = || missing.lock().expect("no thread panics");
     let next = || {
         let mut waiting = waiting();
-        waiting.pop().inspect(|&(_, position, ..)| {
-            let largest = shares[position].iter().max_by_key(|share| share.words).map_or("", |share| &share.predicate);
-            progress.detail(&format!("part {} of {count}: {largest}", count - waiting.len()));
+        waiting.pop().inspect(|(part, ..)| {
+            progress.detail(&format!("part {} of {count}: {}", count - waiting.len(), part.title));
         })
     };
     let work = || {
         let mut times = Vec::new();
-        while let Some((text, position, library, entry)) = next() {
+        while let Some((part, position, entry)) = next() {
             let began = Instant::now();
-            compile(rustc, text, &library, entry.as_deref()).inspect_err(|_| waiting().clear())?;
+            part.compile(rustc, entry.as_deref()).inspect_err(|_| waiting().clear())?;
             times.push((position, began.elapsed()));
-            progress.advance(text.len());
+            progress.advance(part.text.len());
         }
         Ok(times)
     };
@@ -68,12 +94,4 @@ pub(crate) fn provide(
         let times = workers.into_iter().map(|worker| worker.join().expect("no thread panics"));
         Ok(times.collect::<Result<Vec<_>>>()?.concat())
     })
-}
-
-fn compile(rustc: &Rustc<'_>, text: &str, library: &Path, entry: Option<&Path>) -> Result<()> {
-    let source = rustc.folder.join(name(text)).with_extension("rs");
-    files::write(&source, text)?;
-    rustc.compile(&source, library, OPTIONS.map(Into::into))?;
-    let Some(entry) = entry else { return Ok(()) };
-    cache::store(entry, &std::fs::read(library).map_err(cannot("read", library))?)
 }

@@ -56,6 +56,8 @@ pub(super) fn allowances(program: &Program) -> Vec<Allowance> {
         let size = size(predicate);
         let (all, blocks) = match (predicate.heat, size) {
             _ if predicate.is_large() => (1, 1),
+            // It is compiled once, and for the modes of many programs.
+            _ if program.is_library => (16, 16),
             _ if clauses <= 400 => (6, 6),
             _ if clauses <= 1500 && !program.is_selective => (3, 3),
             (Heat::Hot, ..=SMALL) => (4, 3),
@@ -64,7 +66,7 @@ pub(super) fn allowances(program: &Program) -> Vec<Allowance> {
             (Heat::Hot, _) | (_, ..=MIDDLING) => (2, 1),
             (Heat::Warm | Heat::Cold, _) => (1, 1),
         };
-        Allowance { all, blocks, is_generous: size <= SMALL || clauses <= 100 }
+        Allowance { all, blocks, is_generous: size <= SMALL || clauses <= 100 || program.is_library }
     };
     program.predicates.iter().map(allowance).collect()
 }

@@ -9,7 +9,7 @@ use super::state::State;
 use super::walk::Walker;
 use super::{ArgumentInst, Mode};
 use crate::ir::{Call, Callee, Effects, Goal, Handler, Inst, ProcedureId, Reason};
-use crate::program::{Heat, Holds, Name, PredicateIndex, Provenance, Target};
+use crate::program::{ColdCall, Heat, Holds, Name, PredicateIndex, Provenance, Target};
 
 /// What follows a call in its clause.
 #[derive(Clone, Copy)]
@@ -31,8 +31,8 @@ impl Walker<'_, '_> {
         out: &mut Vec<Goal>,
     ) -> Option<()> {
         let program = self.solver.program;
-        if let Some(&name) = program.cold_calls.get(&name) {
-            self.call_cold(name, arguments, site, state, out);
+        if let Some(&cold) = program.cold_calls.get(&name) {
+            self.call_cold(cold, arguments, site, state, out);
             return Some(());
         }
         let returned = match &program.targets[&name] {
@@ -68,14 +68,16 @@ impl Walker<'_, '_> {
     /// ground, which keeps it from spoiling what the other branches show.
     fn call_cold(
         &mut self,
-        name: Name,
+        ColdCall { name, only_raises }: ColdCall,
         arguments: &[Expr],
         site: CallPosition,
         state: &mut State,
         out: &mut Vec<Goal>,
     ) {
-        let (inputs, effects) =
-            (state.values(arguments, out), Effects { can_fail: true, binds: true, ..Effects::default() });
+        let (inputs, effects) = (
+            state.values(arguments, out),
+            Effects { can_fail: !only_raises, binds: !only_raises, ..Effects::default() },
+        );
         inputs.iter().for_each(|input| state.learn(input, Inst::Ground));
         out.push(Goal::Call(Call {
             pending: self.pending(site, state),

@@ -14,6 +14,7 @@ mod calls;
 mod constraints;
 mod exclusion;
 mod graph;
+mod imports;
 mod numbers;
 mod plan;
 mod state;
@@ -30,6 +31,7 @@ use rustc_hash::FxHashMap;
 use self::allowance::{Widened, allowances, slight_differences, widen};
 use crate::Level;
 use crate::ir::{Call, Callee, Choice, Effects, Inst, ProcedureId, Reason};
+use crate::precompiled::Offer;
 use crate::program::{PredicateIndex, Program};
 
 /// The most procedures that are ever tried for one predicate.
@@ -59,6 +61,15 @@ impl Mode {
             Some(Inst::Any) => Mode::Any,
         }
     }
+
+    fn letter(self) -> char {
+        match self {
+            Mode::Ground => 'g',
+            Mode::Bound => 'b',
+            Mode::Out => 'o',
+            Mode::Any => 'a',
+        }
+    }
 }
 
 /// What tells one procedure from another.
@@ -68,6 +79,23 @@ pub(crate) struct Signature {
     pub(crate) modes: Vec<Mode>,
     /// Whether its callers cut all solutions but the first.
     pub(crate) first: bool,
+}
+
+impl Signature {
+    /// A letter for the mode of each argument.
+    pub(crate) fn letters(&self) -> String {
+        self.modes.iter().map(|mode| mode.letter()).collect()
+    }
+
+    /// A measure of how many calls it suits.
+    pub(crate) fn generality(&self) -> u32 {
+        let generality = |mode: &Mode| match mode {
+            Mode::Ground => 0,
+            Mode::Bound | Mode::Out => 1,
+            Mode::Any => 2,
+        };
+        self.modes.iter().map(generality).sum()
+    }
 }
 
 /// What a caller needs to know of a procedure.
@@ -95,6 +123,8 @@ pub(crate) struct Procedure {
     pub(crate) body: Body,
     /// The [twin](twins) whose code it shares, if it has none of its own.
     pub(crate) twin: Option<ProcedureId>,
+    /// The precompiled procedure that it has [given way to](imports), if any.
+    pub(crate) import: Option<&'static Offer>,
 }
 
 impl Procedure {
@@ -109,7 +139,7 @@ impl Procedure {
 
     /// The procedures that its code calls.
     pub(crate) fn callees(&self) -> Vec<ProcedureId> {
-        self.body.callees()
+        if self.import.is_some() { Vec::new() } else { self.body.callees() }
     }
 
     /// The procedures that the analysis chose for its calls, whether or not they have code of their own.
@@ -387,7 +417,7 @@ impl<'a> Solver<'a> {
             let Some(body) = provisional.body.take() else { continue };
             let (signature, entry, summary) =
                 (provisional.signature.clone(), provisional.entry.clone(), provisional.summary.clone());
-            let procedure = Procedure { signature, entry, summary, body, twin: None };
+            let procedure = Procedure { signature, entry, summary, body, twin: None, import: None };
             waiting.extend(procedure.callees().iter().chain(&procedure.body.by_name));
             procedures.insert(id, procedure);
         }

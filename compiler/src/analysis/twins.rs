@@ -113,6 +113,6 @@ impl Analysis {
 
     /// The procedures that have code of their own, in order.
     pub(crate) fn with_code(&self) -> impl Iterator<Item = ProcedureId> {
-        self.order.iter().copied().filter(|&id| self[id].twin.is_none())
+        self.order.iter().copied().filter(|&id| self[id].twin.is_none() && self[id].import.is_none())
     }
 }

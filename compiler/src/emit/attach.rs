@@ -14,17 +14,21 @@ use crate::program::{Claim, PredicateIndex, Provenance};
 /// Puts the program's groups and what they rely on into the image, and returns their position there.
 pub(super) fn table(unit: &mut Unit<'_>) -> Literal {
     let (program, analysis) = (unit.program, unit.analysis);
-    let count = unit.group_table.rows().len();
+    let (count, first) = (unit.group_table.rows().len(), unit.group_table.first);
     let (mut claims, mut callees) = (vec![BTreeSet::<Claim>::new(); count], vec![BTreeSet::<usize>::new(); count]);
     let mut members = vec![BTreeMap::<PredicateIndex, Vec<ProcedureId>>::new(); count];
     for &id in &analysis.order {
-        let (signature, group) = (&analysis[id].signature, unit.group(id) as usize);
+        let (signature, group) = (&analysis[id].signature, (unit.group(id) - first) as usize);
         let predicate = &program[signature.predicate];
         claims[group].extend(&predicate.claims);
-        callees[group]
-            .extend(analysis[id].callees().into_iter().map(|id| unit.group(id) as usize).filter(|&it| it != group));
-        if !signature.first && !matches!(predicate.provenance, Provenance::Specialised(_) | Provenance::Fragment { .. })
-        {
+        // With this, the caller of a precompiled procedure is detached whenever that is.
+        if analysis[id].import.is_some_and(|offer| offer.calculates) {
+            claims[group].insert(Claim::Arithmetic);
+        }
+        let called = analysis[id].callees().into_iter().map(|id| (unit.group(id) - first) as usize);
+        callees[group].extend(called.filter(|&it| it != group));
+        let has_name = !matches!(predicate.provenance, Provenance::Specialised(_) | Provenance::Fragment { .. });
+        if has_name && !signature.first && !unit.linkage.provides(signature.predicate) {
             members[group].entry(signature.predicate).or_default().push(id);
         }
     }
@@ -34,10 +38,10 @@ pub(super) fn table(unit: &mut Unit<'_>) -> Literal {
         // A group that calls another is detached with it, so it need not repeat that one's claims.
         let is_inherited = |claim: &&Claim| callees[group].iter().any(|&callee| claims[callee].contains(*claim));
         for &claim in claims[group].iter().filter(|claim| !is_inherited(claim)) {
-            reliances.entry(claim).or_default().push(group as u32);
+            reliances.entry(claim).or_default().push(first + group as u32);
             needs[group] += 1;
         }
-        callees[group].iter().for_each(|&callee| callers[callee].push(group as u32));
+        callees[group].iter().for_each(|&callee| callers[callee].push(first + group as u32));
     }
     let mut out = vec![count as u32];
     for ((members, needs), callers) in members.into_iter().zip(needs).zip(callers) {
@@ -92,7 +96,7 @@ fn put_claim(unit: &mut Unit<'_>, out: &mut Vec<u32>, claim: Claim) {
 }
 
 fn put_member(unit: &mut Unit<'_>, out: &mut Vec<u32>, index: PredicateIndex, mut procedures: Vec<ProcedureId>) {
-    procedures.sort_by_key(|&id| unit.analysis[id].signature.modes.iter().map(|&mode| generality(mode)).sum::<u32>());
+    procedures.sort_by_key(|&id| unit.analysis[id].signature.generality());
     unit.put_name(out, (unit.program[index].module, unit.program[index].functor));
     out.push(procedures.len() as u32);
     for id in procedures {
@@ -101,13 +105,5 @@ fn put_member(unit: &mut Unit<'_>, out: &mut Vec<u32>, index: PredicateIndex, mu
             let modes = (0..).zip(&unit.analysis[id].signature.modes);
             out.extend(halves(modes.map(|(position, &mode)| u64::from(mode == wanted) << position).sum()));
         }
-    }
-}
-
-fn generality(mode: Mode) -> u32 {
-    match mode {
-        Mode::Ground => 0,
-        Mode::Bound | Mode::Out => 1,
-        Mode::Any => 2,
     }
 }

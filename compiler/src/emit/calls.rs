@@ -79,7 +79,7 @@ impl<'a> Emitter<'_, 'a> {
                 return self.unit.through_link(&quote!(look_up), &link, &inputs);
             }
         };
-        let function = self.callee_name(id, Some(self.id));
+        let function = self.unit.callee_name(id, Some(self.id));
         if !self.unit.graph.polls(self.id, id) {
             return quote!(#function(m, #(#inputs),*));
         }

@@ -286,7 +286,7 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     fn entry(&mut self) -> TokenStream {
-        let function = self.callee_name(self.id, None);
+        let function = self.unit.callee_name(self.id, None);
         let inputs: Vec<Ident> = (0..self.inputs.len()).map(|index| format_ident!("A{index}")).collect();
         let slots: Vec<Ident> = (0..self.outputs.len()).map(|index| format_ident!("O{index}")).collect();
         let derefs: Vec<TokenStream> = slots.iter().map(|slot| quote!(#slot.deref())).collect();

@@ -9,7 +9,7 @@ use syn::Lifetime;
 use super::arithmetic::{Check, variant};
 use super::function::Emitter;
 use super::goals::operator;
-use super::unit::{Form, float};
+use super::unit::{Form, Unit, float};
 use crate::analysis::{Numeric, Operation};
 use crate::ir::{Call, Callee, Choice, Formula, Goal, ProcedureId};
 use crate::kernel::{Kernel, SelfCall, passes, self_call, tests_of_promoted};
@@ -31,20 +31,18 @@ fn tuple(values: &[impl quote::ToTokens]) -> TokenStream {
     if let [only] = values { quote!(#only) } else { quote!((#(#values),*)) }
 }
 
-impl<'a> Emitter<'_, 'a> {
-    fn kernel(&self) -> &'a Kernel {
-        &self.unit.kernels.0[&self.id]
-    }
-
+impl Unit<'_> {
     /// The function to call for a direct procedure. The ordinary code of a kernel runs only after the kernel has given
     /// up, so it does not try again at each level.
     pub(super) fn callee_name(&self, id: ProcedureId, caller: Option<ProcedureId>) -> Ident {
-        let is_inside = caller.is_some_and(|caller| self.unit.graph.is_recursive(caller, id));
-        if self.unit.kernels.has_recursion(id) && !is_inside {
-            self.unit.companion(id, "quickly")
-        } else {
-            self.unit.function(id)
-        }
+        let is_inside = caller.is_some_and(|caller| self.graph.is_recursive(caller, id));
+        if self.kernels.has_recursion(id) && !is_inside { self.companion(id, "quickly") } else { self.function(id) }
+    }
+}
+
+impl<'a> Emitter<'_, 'a> {
+    fn kernel(&self) -> &'a Kernel {
+        &self.unit.kernels.0[&self.id]
     }
 
     /// The kernel of the procedure, if it has one, and the function that tries it first, if that pays.

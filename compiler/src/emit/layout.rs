@@ -10,8 +10,8 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use ferrolog_runtime::Machine;
 use ferrolog_runtime::load::image::Writer;
+use ferrolog_runtime::{Atom, Machine};
 use rustc_hash::FxHashMap;
 
 /// What a thing is recognised by in the next build: a hash of names, and never of a line or of a machine's numbers.
@@ -66,9 +66,11 @@ impl Layout {
             || tables.iter().any(|keys| is_sparse(keys.iter().filter(|key| key.is_none()).count(), keys.len()))
     }
 
-    /// An image in which the atoms have their numbers already. It does not name any that the program has lost.
-    pub(super) fn image(&self, m: &mut Machine) -> Writer {
+    /// An image in which the atoms have their numbers already, after the `first` ones. It does not name any that the
+    /// program has lost.
+    pub(super) fn image(&self, m: &mut Machine, first: &[Atom]) -> Writer {
         let mut image = Writer::default();
+        first.iter().for_each(|&atom| _ = image.atom_index(atom));
         for (position, name) in self.atoms.iter().enumerate() {
             let atom = m.atoms.lookup(name).unwrap_or_else(|| m.atoms.intern(&format!("{VACANT}{position}")));
             image.atom_index(atom);
@@ -79,6 +81,8 @@ impl Layout {
 
 /// A table whose rows keep the positions that they had in an earlier build.
 pub(super) struct Table<T> {
+    /// The number of its first row.
+    pub(super) first: u32,
     rows: Vec<Option<(Key, T)>>,
     /// The positions that are kept for the rows of the earlier build which have not been added yet.
     reserved: FxHashMap<Key, usize>,
@@ -89,9 +93,10 @@ pub(super) struct Table<T> {
 }
 
 impl<T> Table<T> {
-    pub(super) fn after(earlier: &Keys) -> Table<T> {
+    pub(super) fn after(earlier: &Keys, first: u32) -> Table<T> {
         let vacant: Vec<usize> = (0..earlier.len()).filter(|&position| earlier[position].is_none()).collect();
         Table {
+            first,
             rows: Vec::new(),
             reserved: earlier.iter().enumerate().filter_map(|(position, &key)| Some((key?, position))).collect(),
             free: Box::new(vacant.into_iter().chain(earlier.len()..)),
@@ -99,7 +104,7 @@ impl<T> Table<T> {
         }
     }
 
-    /// Adds a row, and returns its position. Rows with the same description are told apart by their order.
+    /// Adds a row, and returns its number. Rows with the same description are told apart by their order.
     pub(super) fn add(&mut self, description: impl Hash, row: T) -> u32 {
         let description = key(description);
         let namesakes = self.namesakes.entry(description).or_default();
@@ -110,7 +115,12 @@ impl<T> Table<T> {
             self.rows.resize_with(position + 1, || None);
         }
         self.rows[position] = Some((key, row));
-        position as u32
+        self.first + position as u32
+    }
+
+    /// The number after that of its last row.
+    pub(super) fn end(&self) -> u32 {
+        self.first + self.rows.len() as u32
     }
 
     /// The row at each position, or none if that is vacant.
@@ -131,7 +141,7 @@ mod tests {
     fn rows_keep_their_positions_and_vacant_ones_are_filled() {
         let mut keys = Keys::new();
         let mut build = |names: &str| {
-            let mut table = Table::after(&keys);
+            let mut table = Table::after(&keys, 0);
             let positions: Vec<u32> = names.chars().map(|name| table.add(name, ())).collect();
             keys = table.keys();
             positions

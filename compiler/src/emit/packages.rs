@@ -48,11 +48,6 @@ fn reached(m: &Machine, effects: &ProgramEffects) -> Option<Vec<&'static Package
     Some(packages::ALL.iter().copied().filter(|package| is_reached(package)).collect())
 }
 
-/// Whether a program is known to call the profiler.
-pub(super) fn calls_profiler(effects: &ProgramEffects) -> bool {
-    packages::named("profiler").builtins().any(|builtin| effects.inference.builtins.contains(builtin.signature))
-}
-
 /// Whether some goals call or name a built-in, or assert or retract clauses of its name.
 fn mentions(m: &Machine, inference: &Inference, builtin: &Builtin) -> bool {
     inference.builtins.contains(builtin.signature)

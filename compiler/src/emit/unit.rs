@@ -5,20 +5,23 @@ use std::hash::Hash;
 
 use ferrolog_runtime::database::ModuleId;
 use ferrolog_runtime::load::image::Writer;
+use ferrolog_runtime::native::Numbers;
 use ferrolog_runtime::term::{Stored, names};
 use ferrolog_runtime::{Atom, Functor, Machine, Term};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 use rustc_hash::FxHashMap;
 
+use super::imports;
 use super::items::Item;
 use super::layout::{Key, Layout, Table, key};
 use super::names::{Constants, Scope, snake_case};
 use super::places::{Places, SiteId};
 use crate::Plan;
-use crate::analysis::{Analysis, Graph, Mode};
+use crate::analysis::{Analysis, Graph};
 use crate::ir::ProcedureId;
 use crate::kernel::Kernels;
+use crate::precompiled::Linkage;
 use crate::program::{Name, Program, Target};
 
 /// How a program is laid out for rustc.
@@ -37,6 +40,7 @@ pub(super) struct Unit<'a> {
     pub(super) analysis: &'a Analysis,
     pub(super) graph: &'a Graph,
     pub(super) kernels: &'a Kernels,
+    pub(super) linkage: &'a Linkage,
     pub(super) image: Writer,
     /// The names of all functions.
     pub(super) functions: Scope,
@@ -87,18 +91,13 @@ pub(crate) fn float(value: f64) -> TokenStream {
 impl<'a> Unit<'a> {
     /// A unit that keeps to the numbers of an `earlier` build.
     pub(super) fn new(m: &'a mut Machine, plan: &'a Plan, form: Form, earlier: &Layout) -> Unit<'a> {
-        let Plan { program, analysis, graph, kernels, .. } = plan;
-        let (mut procedure_table, mut group_table) = (Table::after(&earlier.procedures), Table::after(&earlier.groups));
+        let Plan { program, analysis, graph, kernels, linkage } = plan;
+        let mut procedure_table = Table::after(&earlier.procedures, linkage.first.procedure);
+        let mut group_table = Table::after(&earlier.groups, linkage.first.group);
         let (mut functions, mut companions) = (Scope::default(), FxHashMap::default());
         let name_procedure = |id: ProcedureId| {
             let signature = &analysis[id].signature;
-            let letter = |mode: &Mode| match mode {
-                Mode::Ground => 'g',
-                Mode::Bound => 'b',
-                Mode::Out => 'o',
-                Mode::Any => 'a',
-            };
-            let modes: String = signature.modes.iter().map(letter).collect();
+            let modes = signature.letters();
             let name = snake_case(&program[signature.predicate].name, "predicate");
             let name = format!(
                 "{name}_{}{}",
@@ -114,7 +113,12 @@ impl<'a> Unit<'a> {
             let position = procedure_table.add(name.to_string(), id);
             (id, (name, position))
         };
-        let procedures = analysis.with_code().map(name_procedure).collect();
+        let mut procedures: FxHashMap<_, _> = analysis.with_code().map(name_procedure).collect();
+        let mut imported = BTreeMap::new();
+        for (id, offer) in analysis.imports() {
+            let name = imported.entry(offer.symbol).or_insert_with(|| functions.claim(imports::name(offer), |_| false));
+            procedures.insert(id, (name.clone(), offer.number));
+        }
         // A group is known by the first in the alphabet of its predicates.
         let mut titles = BTreeMap::<usize, &str>::new();
         for &id in &analysis.order {
@@ -124,24 +128,25 @@ impl<'a> Unit<'a> {
         let groups = titles.into_iter().map(|(group, title)| (group, group_table.add(title, ()))).collect();
         Unit {
             form,
-            image: earlier.image(m),
+            image: earlier.image(m, &linkage.atoms),
             m,
             program,
             analysis,
             graph,
             kernels,
+            linkage,
             functions,
             procedures,
             procedure_table,
             groups,
             group_table,
             terms: FxHashMap::default(),
-            term_table: Table::after(&earlier.terms),
+            term_table: Table::after(&earlier.terms, linkage.first.term),
             companions,
             atoms: Constants::new("atom", form),
             numbers: Constants::new("number", form),
             links: Constants::new("link", form),
-            link_table: Table::after(&earlier.links),
+            link_table: Table::after(&earlier.links, linkage.first.link),
             retries: Vec::new(),
             places: Places::default(),
             has_probes: false,
@@ -222,7 +227,7 @@ impl<'a> Unit<'a> {
     }
 
     /// The constant that is the name of a module.
-    fn module(&mut self, module: ModuleId) -> TokenStream {
+    pub(super) fn module(&mut self, module: ModuleId) -> TokenStream {
         self.atom(self.m.database.module(module).name)
     }
 
@@ -291,6 +296,12 @@ impl<'a> Unit<'a> {
         }
     }
 
+    /// The first numbers that have not been given.
+    pub(super) fn end(&self) -> Numbers {
+        let (link, term) = (self.link_table.end(), self.term_table.end());
+        Numbers { link, procedure: self.procedure_table.end(), group: self.group_table.end(), term }
+    }
+
     /// The names of the program's own atoms so far.
     pub(super) fn atom_names(&self) -> Vec<String> {
         self.image.atoms().iter().map(|&atom| self.m.atoms.name(atom).to_owned()).collect()
@@ -301,7 +312,7 @@ impl<'a> Unit<'a> {
         let (rows, nothing): (Vec<_>, _) = (self.term_table.rows().collect(), self.m.store_plain(Term::NIL));
         for (position, mut row) in (0..).zip(rows.iter().copied()) {
             while let Some(&Embedded::Alias(original)) = row {
-                row = rows[original as usize];
+                row = rows[(original - self.term_table.first) as usize];
             }
             let first = self.image.term(if let Some(Embedded::Term(term)) = row { term } else { &nothing });
             if first != position {

@@ -324,7 +324,7 @@ pub(super) fn of_interpreted(
         None => line_label(m, place, text),
     };
     Some(match why {
-        Interpreted::Undefined | Interpreted::Table => return None,
+        Interpreted::Undefined | Interpreted::Table | Interpreted::Foreign => return None,
         Interpreted::Dynamic => {
             let first = || head(predicate.clauses().next()?.place?, "");
             let redeclared = plan.program.effects.inference.redeclared.get(&predicate.functor);
@@ -369,7 +369,8 @@ pub(super) fn remedy_for_interpreted(why: Interpreted) -> Option<&'static str> {
         | Interpreted::Table
         | Interpreted::Transparent
         | Interpreted::TooLarge
-        | Interpreted::Cold => None,
+        | Interpreted::Cold
+        | Interpreted::Foreign => None,
     }
 }
 

@@ -76,7 +76,9 @@ pub(crate) fn run_observed(
 ) -> Program {
     let mut worklist = Worklist::new(m, rehearsal, roots, usage);
     let (mut fusion, mut specialiser) = (Fusion::default(), Specialiser::default());
-    let (mut closures, mut floats) = (Closures::default(), Floats::default());
+    // Any program may give a precompiled library floats.
+    let mut floats = Floats { are_used: matches!(roots, Roots::Library(..)), ..Floats::default() };
+    let mut closures = Closures::default();
     while let Some(mut predicate) = worklist.take() {
         observe(None, &predicate);
         for pass in Pass::ALL {

@@ -1,4 +1,5 @@
-//! Cold calls: those that a profile has never seen made, and in a large program, those on the way to an error.
+//! Cold calls: those that a profile has never seen made, and in a library or a large program, those on the way to an
+//! error.
 //!
 //! Such a call, and each after it in its conjunction, is given a name of its own that means nothing. So no pass rewrites
 //! it and its callee is not collected. The code for it [deoptimises](crate::ir::Callee::Cold), and the resume clause
@@ -27,10 +28,19 @@ use super::{Clause, Name, Provenance, Resolver};
 /// The most predicates through which a goal is followed to see what it does.
 const MAX_DEPTH: usize = 2;
 
+/// What a cold call stands for.
+#[derive(Clone, Copy)]
+pub(crate) struct ColdCall {
+    /// Its true name.
+    pub(crate) name: Name,
+    /// Whether it does nothing but raise an error.
+    pub(crate) only_raises: bool,
+}
+
 impl Resolver<'_> {
     /// Renames the cold calls in the clauses of the predicate `id`.
     pub(super) fn rename_cold_calls(&mut self, id: PredicateId, clauses: &mut [Clause]) {
-        if matches!(self.guide, Guide::Whole) {
+        if self.is_judged || matches!(self.guide, Guide::Whole) && !self.is_of_library(id) {
             return;
         }
         let places: Vec<_> = clauses.iter().map(|clause| clause.place).collect();
@@ -42,19 +52,22 @@ impl Resolver<'_> {
 
     /// Gives the cold calls among some goals their true names again.
     pub(super) fn restore_cold_calls(&self, goals: &mut [Goal]) {
-        for_each_name(goals, &mut |name| self.cold_calls.get(&name).copied().unwrap_or(name));
+        for_each_name(goals, &mut |name| self.cold_calls.get(&name).map_or(name, |cold| cold.name));
     }
 
     fn find_cold_calls(&mut self, goals: &mut [Goal], is_committed: bool, owner: PredicateId, rule: Option<usize>) {
-        let error = self.error_path(goals, is_committed).unwrap_or(0..0);
+        let error = self.error_path(goals, is_committed, owner).unwrap_or(0..0);
         for at in 0..goals.len() {
             if let Goal::Call(module, functor, _) = goals[at]
                 && self.is_never_made((module, functor), owner, rule)
             {
-                return for_each_name(&mut goals[at..], &mut |name| self.cold_name(name));
+                return for_each_name(&mut goals[at..], &mut |name| self.cold_name(name, false));
             }
             if error.contains(&at) {
-                for_each_name(&mut goals[at..=at], &mut |name| self.cold_name(name));
+                for_each_name(&mut goals[at..=at], &mut |name| self.cold_name(name, false));
+            } else if self.foreign_callee(&goals[at]).is_some() && self.raises_error(&goals[at], MAX_DEPTH) {
+                // A call by name would keep the caller from being direct.
+                for_each_name(&mut goals[at..=at], &mut |name| self.cold_name(name, true));
             } else {
                 let is_conditional = matches!(goals[at], Goal::If(_));
                 for (index, branch) in branches_mut(&mut goals[at]).into_iter().enumerate() {
@@ -94,11 +107,35 @@ impl Resolver<'_> {
     }
 
     /// The goals that only prepare an error: those that have been committed to, before a last goal that raises one.
-    /// Any others may be the test for it.
-    fn error_path(&mut self, goals: &[Goal], is_committed: bool) -> Option<Range<usize>> {
-        let (last, before) = goals.split_last().filter(|_| self.is_thrifty())?;
+    /// Any others may be the test for it. A library may also leave the raising to `library(error)`, and end in `fail`.
+    fn error_path(&mut self, goals: &[Goal], is_committed: bool, owner: PredicateId) -> Option<Range<usize>> {
+        let is_library = self.is_of_library(owner);
+        let (last, before) = goals.split_last().filter(|_| is_library || self.is_thrifty())?;
         let start = before.iter().rposition(Goal::cuts).map(|cut| cut + 1).or(is_committed.then_some(0))?;
-        self.raises_error(last, MAX_DEPTH).then_some(start..before.len())
+        let is_error = match last {
+            Goal::Fail => is_library && before[start..].iter().all(|goal| self.calls_error_library(goal)),
+            _ => self.raises_error(last, MAX_DEPTH),
+        };
+        is_error.then_some(start..before.len())
+    }
+
+    /// Whether the clauses of a predicate are a library's, or have been made of those.
+    fn is_of_library(&self, id: PredicateId) -> bool {
+        !self.author(id).is_own
+    }
+
+    fn callee(&mut self, goal: &Goal) -> Option<PredicateId> {
+        if let &Goal::Call(module, functor, _) = goal { self.resolve((module, functor)) } else { None }
+    }
+
+    /// The predicate with clauses that a goal calls, if that is outside the library which is being precompiled.
+    fn foreign_callee(&mut self, goal: &Goal) -> Option<PredicateId> {
+        self.callee(goal).filter(|&id| self.is_foreign(id) && self.builtin(id).is_none())
+    }
+
+    fn calls_error_library(&mut self, goal: &Goal) -> bool {
+        let module = self.callee(goal).map(|id| self.m.database.module(self.m.database.predicate(id).module));
+        module.is_some_and(|module| module.is_library && module.name == names::ERROR)
     }
 
     /// Whether a goal does nothing but throw an `error/2`.
@@ -107,7 +144,10 @@ impl Resolver<'_> {
         if let (names::THROW, [ball]) = (functor.name(), &arguments[..]) {
             return arguments_of::<2>(ball, names::ERROR).is_some();
         }
-        let clauses = self.resolve_fixed((*module, *functor)).and_then(|id| self.clauses(id).ok());
+        let clauses = match self.foreign_callee(goal) {
+            Some(id) => self.read_predicate(id).ok(),
+            None => self.resolve_fixed((*module, *functor)).and_then(|id| self.clauses(id).ok()),
+        };
         match clauses.as_deref() {
             Some([Clause { body, .. }]) if depth > 0 => {
                 matches!(&body[..], [goal] if self.raises_error(goal, depth - 1))
@@ -121,13 +161,13 @@ impl Resolver<'_> {
         self.text(functor.name()).starts_with('$')
     }
 
-    fn cold_name(&mut self, name: Name) -> Name {
+    fn cold_name(&mut self, name: Name, only_raises: bool) -> Name {
         // What the compiler has made cannot be called by name.
         if self.is_internal(name) || self.generated.is_home_of(name) {
             return name;
         }
         let cold = self.reserve(format!("cold {}", self.text(name.1.name())), name.1.arity());
-        self.cold_calls.insert(cold, name);
+        self.cold_calls.insert(cold, ColdCall { name, only_raises });
         cold
     }
 }

@@ -1,12 +1,12 @@
 //! What the whole program may do while it runs, which decides the optimisations that are safe for it.
 
-use ferrolog_runtime::Machine;
 use ferrolog_runtime::database::{Definition, ModuleId};
 use ferrolog_runtime::effects::Effects;
 use ferrolog_runtime::load::decides_loading;
 use ferrolog_runtime::load::inference::{Cause, Inference};
 use ferrolog_runtime::load::rehearsal::Rehearsal;
 use ferrolog_runtime::term::names;
+use ferrolog_runtime::{Machine, packages};
 
 use crate::Roots;
 
@@ -40,7 +40,7 @@ impl ProgramEffects {
             Roots::Predicates(exports) | Roots::Engine(exports) | Roots::Declared(exports) => {
                 exports.iter().for_each(|export| inference.add_predicate(m, export.module, export.functor));
             }
-            Roots::Everything => {}
+            Roots::Library(..) | Roots::Everything => {}
         }
         add_predicates(m, &mut inference, true);
         let loads = inference.effects.contains(Effects::LOADS) || !rehearsal.included.is_empty();
@@ -53,7 +53,7 @@ impl ProgramEffects {
         }
         let is_fixed = !effects.may(Effects::CHANGES_CODE);
         match roots {
-            Roots::Everything | Roots::Engine(_) => effects.insert(Effects::UNKNOWN),
+            Roots::Everything | Roots::Engine(_) | Roots::Library(..) => effects.insert(Effects::UNKNOWN),
             Roots::Declared(_) => effects.remove(Effects::UNKNOWN),
             Roots::Goal(_) | Roots::Predicates(_) => {}
         }
@@ -94,6 +94,11 @@ impl ProgramEffects {
     /// Whether it may have a hook that cancels a halt, so that `halt/1` fails.
     pub(crate) fn cancels_halt(&self) -> bool {
         self.is_open() || self.inference.builtins.contains("at_halt(0)")
+    }
+
+    /// Whether it is known to call the profiler.
+    pub(crate) fn profiles(&self) -> bool {
+        packages::named("profiler").builtins().any(|builtin| self.inference.builtins.contains(builtin.signature))
     }
 
     /// Whether binding a variable may wake a goal.

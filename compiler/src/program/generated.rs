@@ -54,8 +54,11 @@ pub(crate) struct Fallback {
 }
 
 impl Generated {
-    pub(super) fn new(m: &mut Machine) -> Generated {
-        let name = m.atoms.intern(GENERATED_MODULE);
+    /// None yet. Those of a `precompiled` library have a module apart from any program's.
+    pub(super) fn new(m: &mut Machine, precompiled: Option<ModuleId>) -> Generated {
+        let library = precompiled.map(|module| m.atoms.name(m.database.module(module).name));
+        let name = library.map_or(GENERATED_MODULE.to_owned(), |library| format!("{GENERATED_MODULE} {library}"));
+        let name = m.atoms.intern(&name);
         let module = m.database.ensure_module(name);
         m.database.module_mut(module).is_library = true;
         let (predicates, hosts, names, fallbacks, embedded) = Default::default();

@@ -22,6 +22,7 @@ use std::ops::Index;
 
 pub(crate) use claims::Claim;
 pub(crate) use clause::{Clause, clause_barrier, parameter};
+pub(crate) use cold::ColdCall;
 pub(crate) use effects::ProgramEffects;
 use ferrolog_runtime::arithmetic::Function;
 use ferrolog_runtime::builtin::Builtin;
@@ -119,6 +120,8 @@ pub enum Interpreted {
     Transparent,
     /// Code for it would gain too little, going by a profile or by the text of a large program.
     Cold,
+    /// It is not of the library that is being precompiled.
+    Foreign,
 }
 
 /// What an interpreted predicate is expected to hold, going by its clauses and by those that the program asserts.
@@ -153,10 +156,14 @@ pub(crate) struct Program {
     pub(crate) targets: FxHashMap<Name, Target>,
     /// The predicates that may be called by name, with what they may be given.
     pub(crate) roots: Vec<Root>,
-    /// The true name of each [cold call](cold).
-    pub(crate) cold_calls: FxHashMap<Name, Name>,
+    /// The modules of the libraries that its interpreted code is expected to call.
+    pub(crate) interpreted_libraries: BTreeSet<ModuleId>,
+    /// What the name of each [cold call](cold) stands for.
+    pub(crate) cold_calls: FxHashMap<Name, ColdCall>,
     /// Whether only a part of it is compiled, as it is large or has a profile.
     pub(crate) is_selective: bool,
+    /// Whether it is a library that is being precompiled.
+    pub(crate) is_library: bool,
     /// What it may do while it runs.
     pub(crate) effects: ProgramEffects,
     /// The clauses that the compiler made and that the interpreter may need.

@@ -73,13 +73,13 @@ impl Resolver<'_> {
     /// The clauses of a predicate that is not a built-in, before any pass has rewritten them, if it can be compiled.
     pub(crate) fn clauses(&mut self, id: PredicateId) -> Result<Rc<[Clause]>, Interpreted> {
         if !self.clauses.contains_key(&id) {
-            let clauses = self.read_predicate(id);
+            let clauses = if self.is_foreign(id) { Err(Interpreted::Foreign) } else { self.read_predicate(id) };
             self.clauses.insert(id, clauses);
         }
         self.clauses[&id].clone()
     }
 
-    fn read_predicate(&mut self, id: PredicateId) -> Result<Rc<[Clause]>, Interpreted> {
+    pub(super) fn read_predicate(&mut self, id: PredicateId) -> Result<Rc<[Clause]>, Interpreted> {
         let predicate = self.m.database.predicate(id);
         if predicate.dynamic || self.effects.inference.redeclared.contains_key(&predicate.functor) {
             return Err(Interpreted::Dynamic);

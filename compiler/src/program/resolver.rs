@@ -19,7 +19,8 @@ use rustc_hash::FxHashMap;
 use super::generated::Generated;
 use super::heat::Guide;
 use super::terms::{atom, compound, qualified};
-use super::{Clause, Interpreted, Name, ProgramEffects};
+use super::{Clause, ColdCall, Interpreted, Name, ProgramEffects};
+use crate::Roots;
 
 pub(crate) struct Resolver<'a> {
     pub(super) m: &'a mut Machine,
@@ -30,19 +31,31 @@ pub(crate) struct Resolver<'a> {
     pub(super) clauses: FxHashMap<PredicateId, Result<Rc<[Clause]>, Interpreted>>,
     pub(super) generated: Generated,
     pub(super) guide: Guide<'a>,
-    /// The true name of each [cold call](super::cold).
-    pub(super) cold_calls: FxHashMap<Name, Name>,
+    /// What the name of each [cold call](super::cold) stands for.
+    pub(super) cold_calls: FxHashMap<Name, ColdCall>,
+    /// The module of the library that is being precompiled, if one is.
+    precompiled: Option<ModuleId>,
+    /// Whether the program is only being judged, and so must be analysed as it is written.
+    pub(super) is_judged: bool,
 }
 
 impl<'a> Resolver<'a> {
     pub(super) fn new(
         m: &'a mut Machine,
         rehearsal: &'a Rehearsal,
+        roots: &Roots,
         effects: ProgramEffects,
         guide: Guide<'a>,
     ) -> Resolver<'a> {
         let (clauses, cold_calls) = Default::default();
-        Resolver { generated: Generated::new(m), m, rehearsal, effects, clauses, guide, cold_calls }
+        let precompiled = if let &Roots::Library(module, _) = roots { Some(module) } else { None };
+        let (generated, is_judged) = (Generated::new(m, precompiled), matches!(roots, Roots::Declared(_)));
+        Resolver { generated, m, rehearsal, effects, clauses, guide, cold_calls, precompiled, is_judged }
+    }
+
+    /// Whether a library is being precompiled, and a predicate is of another.
+    pub(super) fn is_foreign(&self, id: PredicateId) -> bool {
+        self.precompiled.is_some_and(|own| self.m.database.predicate(id).module != own && !self.generated.contains(id))
     }
 
     /// What lists are made of.
@@ -112,9 +125,9 @@ impl<'a> Resolver<'a> {
         self.text(self.functor_of(id).name())
     }
 
-    /// The module of one of ferrolog's libraries, which is loaded if need be.
+    /// The module of one of ferrolog's libraries, which is loaded if need be. A precompiled library may name no other's.
     pub(crate) fn library(&mut self, name: &str) -> Option<ModuleId> {
-        library(self.m, name).ok()?
+        library(self.m, name).ok()?.filter(|_| self.precompiled.is_none())
     }
 
     /// Takes the `Module:` prefixes off a term. Returns the innermost module, or else `module`, and the rest.

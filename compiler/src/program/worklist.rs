@@ -68,11 +68,12 @@ impl<'a> Worklist<'a> {
         let effects = ProgramEffects::of(m, rehearsal, roots);
         let guide = Guide::new(m, roots, usage);
         let (iso, is_selective) = (m.syntax.iso, !matches!(guide, Guide::Whole));
-        let program = Program { iso, is_selective, integer_functions: integer_functions(m), ..Program::default() };
+        let (is_library, integer_functions) = (matches!(roots, Roots::Library(..)), integer_functions(m));
+        let program = Program { iso, is_selective, is_library, integer_functions, ..Program::default() };
         let mentions = Mentions::at_start(m, rehearsal, roots, &effects, is_selective);
         // What a build has not read may call anything.
         let is_unread = effects.loads || rehearsal.gap.is_some();
-        let resolver = Resolver::new(m, rehearsal, effects, guide);
+        let resolver = Resolver::new(m, rehearsal, roots, effects, guide);
         let (queue, targets, rooted, mutating) = Default::default();
         let mut worklist = Worklist { resolver, program, queue, targets, mentions, rooted, mutating };
         for export in roots.exports() {
@@ -85,7 +86,7 @@ impl<'a> Worklist<'a> {
         for name in worklist.own_predicates() {
             let is_root = match roots {
                 Roots::Everything | Roots::Engine(_) => true,
-                Roots::Declared(_) => false,
+                Roots::Declared(_) | Roots::Library(..) => false,
                 Roots::Goal(_) | Roots::Predicates(_) => is_unread && (!is_selective || worklist.is_loaded_later(name)),
             };
             if is_root {
@@ -170,7 +171,10 @@ impl<'a> Worklist<'a> {
 
     pub(crate) fn into_program(mut self, floats: Floats) -> Program {
         self.note_modules();
-        let Worklist { resolver, mut program, mutating, .. } = self;
+        let Worklist { resolver, mut program, mutating, mentions, .. } = self;
+        let provided = resolver.m.database.predicates().map(|id| resolver.m.database.predicate(id));
+        let called = provided.filter(|it| it.provided && (program.is_selective || mentions.may_call(it.functor)));
+        program.interpreted_libraries = called.map(|predicate| predicate.module).collect();
         for predicate in &mut program.predicates {
             predicate.mutates |=
                 mutating.contains(&resolver.m.database.predicate(resolver.origin(predicate.id)).module);

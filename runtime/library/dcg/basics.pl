@@ -121,8 +121,10 @@ prolog_var_name(Name) -->
 %!  atom(+Term)//
 %   The text that write/1 gives for Term.
 atom(Term) -->
-    { must_be(nonvar, Term) },
-    formatted('~w', Term).
+    (   { var(Term) }
+    ->  { instantiation_error(Term) }
+    ;   formatted('~w', Term)
+    ).
 
 formatted(Format, Term, Codes, Rest) :-
     format(codes(Text), Format, [Term]),
@@ -142,8 +144,9 @@ integer(Integer) -->
     (   { var(Integer) }
     ->  signed_digits(Codes),
         { number_codes(Integer, Codes) }
-    ;   { must_be(integer, Integer) },
-        formatted('~d', Integer)
+    ;   { integer(Integer) }
+    ->  formatted('~d', Integer)
+    ;   { must_be(integer, Integer), fail }
     ).
 
 signed_digits(Codes) -->
@@ -178,8 +181,9 @@ number(Number) -->
         fraction(Fraction),
         exponent(Exponent),
         { number_parts(Whole, Fraction, Exponent, Number) }
-    ;   { must_be(number, Number) },
-        formatted('~w', Number)
+    ;   { number(Number) }
+    ->  formatted('~w', Number)
+    ;   { must_be(number, Number), fail }
     ).
 
 fraction(Digits) -->

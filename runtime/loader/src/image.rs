@@ -3,14 +3,14 @@
 //! It starts with a table of terms that the code refers to: their number and offsets, each in four bytes. After those
 //! terms come the libraries that the program was compiled with, the clauses that the compiler made, the program's
 //! files, each as text or as the terms that were read from it and a hash of its text, the library folders, what was
-//! autoloaded from them, and the positions of the files to load at the start.
-//! All other numbers take seven bits to a byte.
+//! autoloaded from them, and the positions of the files to load at the start. The image of a precompiled library has
+//! only the table and the clauses that the compiler made. All other numbers take seven bits to a byte.
 
 use std::path::PathBuf;
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::database::{FileId, ModuleId, Origin};
-use ferrolog_engine::native::Reader;
+use ferrolog_engine::native::{Program, Reader, link_library};
 use ferrolog_term::{Atom, Fallible, Functor, Stored};
 use rustc_hash::FxHashMap;
 
@@ -108,9 +108,7 @@ impl Writer {
         self.offsets.len() as u32 - 1
     }
 
-    /// The image of a rehearsed program. `generated` are clauses that the compiler made, each qualified with its
-    /// module.
-    pub fn finish(&mut self, m: &Machine, rehearsal: &Rehearsal, generated: &[Stored]) -> Vec<u8> {
+    fn table(&self) -> Vec<u8> {
         let mut out = Vec::new();
         let start = 4 * (2 + self.offsets.len());
         out.extend((self.offsets.len() as u32).to_le_bytes());
@@ -118,14 +116,31 @@ impl Writer {
             out.extend(((start + offset) as u32).to_le_bytes());
         }
         out.extend(&self.terms);
+        out
+    }
 
+    fn put_clauses(&mut self, out: &mut Vec<u8>, clauses: &[Stored]) {
+        put_number(out, clauses.len() as u64);
+        clauses.iter().for_each(|clause| self.put_term(out, clause));
+    }
+
+    /// The image of a precompiled library. `generated` are clauses that the compiler made, each qualified with its
+    /// module.
+    pub fn finish_library(&mut self, generated: &[Stored]) -> Vec<u8> {
+        let mut out = self.table();
+        self.put_clauses(&mut out, generated);
+        out
+    }
+
+    /// The image of a rehearsed program, with the same.
+    pub fn finish(&mut self, m: &Machine, rehearsal: &Rehearsal, generated: &[Stored]) -> Vec<u8> {
+        let mut out = self.table();
         put_number(&mut out, libraries_in_use(m).count() as u64);
         for (module, library) in libraries_in_use(m) {
             put_number(&mut out, self.renamed(m.database.module(module).name).index().into());
             put_bytes(&mut out, library.name);
         }
-        put_number(&mut out, generated.len() as u64);
-        generated.iter().for_each(|clause| self.put_term(&mut out, clause));
+        self.put_clauses(&mut out, generated);
 
         put_bytes(&mut out, &*rehearsal.directory.to_string_lossy());
         put_number(&mut out, rehearsal.reloaded.len() as u64);
@@ -190,18 +205,30 @@ impl Iterator for Terms {
     }
 }
 
+/// Adds the clauses that the compiler made for a unit, which `reader` is at, and lets the unit's code attach.
+fn start_unit(m: &mut Machine, unit: &'static Program, reader: &mut Reader) -> Fallible<()> {
+    for _ in 0..reader.number() {
+        let clause = m.load(&reader.term());
+        m.provide(|m| m.add_clause(clause, ModuleId::SYSTEM, Origin::Generated))?;
+    }
+    m.database.attach(unit, &m.heap.arithmetic);
+    Ok(())
+}
+
+/// Starts to use the precompiled code of the library whose module this is, if the program carries any.
+pub(crate) fn start_library(m: &mut Machine, module: ModuleId) -> Fallible<()> {
+    link_library(m, module).map_or(Ok(()), |unit| start_unit(m, unit, &mut Reader::after_table(unit)))
+}
+
 /// Loads the program that this machine was made with. Nothing may have been loaded before.
 pub fn load_image(m: &mut Machine) -> Fallible<()> {
     let program = m.program();
     let mut reader = Reader::after_table(program);
     for _ in 0..reader.number() {
-        reserve_library(m, Atom::from_index(reader.number() as u32), &reader.text());
+        let module = reserve_library(m, Atom::from_index(reader.number() as u32), &reader.text());
+        start_library(m, module)?;
     }
-    for _ in 0..reader.number() {
-        let clause = m.load(&reader.term());
-        m.provide(|m| m.add_clause(clause, ModuleId::SYSTEM, Origin::Generated))?;
-    }
-    m.database.attach(program, &m.heap.arithmetic);
+    start_unit(m, program, &mut reader)?;
 
     let (built_in, started_in) = (reader.text().into(), std::env::current_dir().unwrap_or_default());
     let names = (0..reader.number()).map(|_| reader.text().into()).collect();

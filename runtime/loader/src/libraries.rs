@@ -7,6 +7,7 @@ use ferrolog_reader::{Node, Operators, Syntax, read_clause};
 use ferrolog_term::{Atom, Fallible, Functor};
 use rustc_hash::FxHashMap;
 
+use crate::image::start_library;
 use crate::keeping::Keeping;
 use crate::modules::declare_exports;
 use crate::operators::apply_operators;
@@ -105,12 +106,13 @@ pub(crate) fn libraries_in_use(m: &Machine) -> impl Iterator<Item = (ModuleId, &
     })
 }
 
-/// Makes a name looked up in module `name` read `library(library)` first.
-pub(crate) fn reserve_library(m: &mut Machine, name: Atom, library: &str) {
+/// Makes a name looked up in module `name` read `library(library)` first, and returns that module.
+pub(crate) fn reserve_library(m: &mut Machine, name: Atom, library: &str) -> ModuleId {
     let module = m.database.ensure_module(name);
     m.database.make_library(module);
     let library = catalogue(m).find(|it| it.name == library).expect("a program carries the libraries that it uses");
     Loader::of_mut(m).libraries.reserved.insert(module, library);
+    module
 }
 
 fn declare_library(m: &mut Machine, library: &'static Library) -> Fallible<ModuleId> {
@@ -144,7 +146,7 @@ pub fn complete_library(m: &mut Machine, module: ModuleId) -> Fallible<()> {
         return Ok(());
     };
     *read = true;
-    m.exempt(|m| read_library(m, library, module))
+    m.exempt(|m| read_library(m, library, module).and_then(|()| start_library(m, module)))
 }
 
 fn read_library(m: &mut Machine, library: &Library, module: ModuleId) -> Fallible<()> {

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 use ferrolog_cli::{Job, Result};
-use ferrolog_runtime::INTERPRETER;
+use ferrolog_libraries::interpreter;
 use ferrolog_runtime::session;
 use ferrolog_runtime::session::status_of;
 use ferrolog_runtime::toplevel::toplevel;
@@ -34,7 +34,7 @@ impl Repl {
 /// Loads the job's files, skipping any clause with a syntax error, and opens the toplevel.
 pub fn open(mut job: Job) -> ExitCode {
     job.settings.keep_going = true;
-    session::with_machine(&INTERPRETER, &job.settings, |m| {
+    session::with_machine(interpreter(&job.settings), &job.settings, |m| {
         let ended = job.load(m).and_then(|()| toplevel(m));
         status_of(m, ended.map(|()| true), "")
     })

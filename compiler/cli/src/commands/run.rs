@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use ferrolog_cli::files::cannot;
 use ferrolog_cli::{Builder, Cache, Job, Result, cache};
 use ferrolog_compiler::Level;
-use ferrolog_runtime::INTERPRETER;
+use ferrolog_libraries::interpreter;
 use ferrolog_runtime::load::sandbox::{Access, Grants};
 use ferrolog_runtime::session;
 
@@ -123,8 +123,8 @@ impl Way {
         }
         job.settings.argv = session::arguments(self.arguments)?;
         Ok(match job.settings.profile {
-            true => session::run_profiled(&INTERPRETER, &job.settings, &[], |m| job.load(m)),
-            false => session::run(&INTERPRETER, &job.settings, |m| job.load(m)),
+            true => session::run_profiled(interpreter(&job.settings), &job.settings, &[], |m| job.load(m)),
+            false => session::run(interpreter(&job.settings), &job.settings, |m| job.load(m)),
         })
     }
 }

@@ -75,7 +75,9 @@ fn the_whole_runtime_waits_for_a_program_that_needs_it() {
         (tools(&project, &["build", "a.pl"]), project.read("arguments").contains("ferrolog-runtime-core"))
     };
     assert_eq!(build("main."), ("cargo rustc ".to_owned(), true));
-    assert_eq!(build("main :- read(Goal), Goal."), ("cargo rustc ".to_owned(), false));
+    let libraries = "rustc ".repeat(ferrolog_libraries::INTERFACE.libraries.len());
+    assert_eq!(build("main :- read(Goal), Goal."), (format!("cargo {libraries}rustc "), false));
+    assert_eq!(build("main :- read(Goal), Goal, nl.").0, "rustc ");
     assert_eq!(build("main :- nl.").0, "rustc ");
 }
 

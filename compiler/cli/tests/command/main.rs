@@ -9,6 +9,7 @@ mod caching;
 mod endings;
 mod files;
 mod folders;
+mod libraries;
 #[cfg(unix)]
 mod limits;
 mod loading;

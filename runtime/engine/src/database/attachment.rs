@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::{Clause, Database, Definition, MetaArgument, ModuleId, Predicate, PredicateId};
 use crate::flags::OccursCheck;
 use crate::machine::Block;
-use crate::native::{Claim, Entries, Group, Name, Procedure, Program, Reliance};
+use crate::native::{Claim, Entries, Group, Name, Program, Reliance};
 
 /// What a name means, as far as can be told without reading a library.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -29,9 +29,9 @@ pub enum Meaning {
 
 #[derive(Default)]
 pub(crate) struct State {
-    reliances: &'static [Reliance],
-    groups: &'static [Group],
-    procedures: &'static [Procedure],
+    reliances: Vec<&'static Reliance>,
+    /// The groups by their numbers. There is none for those of a unit that is not in use.
+    groups: Vec<Option<&'static Group>>,
     /// The positions of the claims about each name.
     about: FxHashMap<Functor, SmallVec<[u32; 2]>>,
     holds: Vec<bool>,
@@ -82,19 +82,25 @@ impl State {
 }
 
 impl Database {
-    /// Starts to keep track of the claims of a program.
-    pub fn attach(&mut self, program: &'static Program, context: &Context) {
-        let (state, groups) = (&mut self.attachment, program.groups());
-        (state.reliances, state.groups, state.arithmetic) = (groups.reliances, groups.all, ArithmeticMode::of(context));
-        state.procedures = program.procedures;
-        state.holds = vec![false; groups.reliances.len()];
-        state.unmet = groups.all.iter().map(|group| group.needs).collect();
-        for (position, reliance) in (0..).zip(groups.reliances) {
+    /// Starts to keep track of the claims of a unit.
+    pub fn attach(&mut self, unit: &'static Program, context: &Context) {
+        self.note_arithmetic(context);
+        let (state, groups, first) = (&mut self.attachment, unit.groups(), unit.first.group as usize);
+        let count = state.groups.len().max(first + groups.all.len());
+        state.groups.resize(count, None);
+        state.unmet.resize(count, u32::MAX);
+        for (number, group) in (first..).zip(groups.all) {
+            (state.groups[number], state.unmet[number]) = (Some(group), group.needs);
+        }
+        let known = state.reliances.len();
+        state.reliances.extend(groups.reliances);
+        state.holds.resize(state.reliances.len(), false);
+        for (position, reliance) in (known as u32..).zip(groups.reliances) {
             if let Some(name) = reliance.claim.name() {
                 state.about.entry(name.functor).or_default().push(position);
             }
         }
-        self.review_claims();
+        (known..state.reliances.len()).for_each(|position| self.review(position));
     }
 
     /// What `functor` means in `module`.
@@ -193,8 +199,9 @@ impl Database {
     /// Checks the claims again, and attaches or detaches groups accordingly. A fingerprint that has matched is left, as
     /// any change to its predicate is reviewed by itself.
     pub(super) fn review_claims(&mut self) {
-        for (position, reliance) in self.attachment.reliances.iter().enumerate() {
-            if !(self.attachment.holds[position] && matches!(reliance.claim, Claim::Defined { clauses: 1.., .. })) {
+        for position in 0..self.attachment.reliances.len() {
+            let claim = &self.attachment.reliances[position].claim;
+            if !(self.attachment.holds[position] && matches!(claim, Claim::Defined { clauses: 1.., .. })) {
                 self.review(position);
             }
         }
@@ -212,14 +219,15 @@ impl Database {
     }
 
     fn review(&mut self, position: usize) {
-        let Reliance { claim, groups } = &self.attachment.reliances[position];
+        let Reliance { claim, groups } = self.attachment.reliances[position];
         let holds = self.holds(claim);
         if std::mem::replace(&mut self.attachment.holds[position], holds) == holds {
             return;
         }
         let mut waiting = groups.to_vec();
         while let Some(index) = waiting.pop() {
-            let (group, unmet) = (&self.attachment.groups[index as usize], &mut self.attachment.unmet[index as usize]);
+            let group = self.attachment.groups[index as usize].expect("a claim is about the groups of its own unit");
+            let unmet = &mut self.attachment.unmet[index as usize];
             *unmet = if holds { *unmet - 1 } else { *unmet + 1 };
             if *unmet == u32::from(!holds) {
                 self.set_attached(group, holds);
@@ -233,8 +241,7 @@ impl Database {
         for member in group.members {
             let module = self.ensure_module(member.name.module);
             let id = self.entry(module, member.name.functor);
-            self.predicates[id.0 as usize].native =
-                Entries::new(if is_attached { member.entries } else { &[] }, self.attachment.procedures);
+            self.predicates[id.0 as usize].native = Entries::new(if is_attached { member.entries } else { &[] });
             self.choose_dispatch(id);
         }
     }

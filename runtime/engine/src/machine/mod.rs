@@ -59,7 +59,7 @@ use crate::few::for_few;
 use crate::flags::Flags;
 use crate::hooks::{Hooks, SolverHooks};
 use crate::host::Host;
-use crate::native::{NativeState, Program, link_program};
+use crate::native::{NativeState, Program, link_unit};
 use crate::package::Package;
 
 pub use ancestors::kept_goals;
@@ -224,7 +224,7 @@ impl Machine {
         });
         m.start_stacks();
         install_builtins(&mut m);
-        link_program(&mut m);
+        link_unit(&mut m, program);
         Ok(m)
     }
 

@@ -1,14 +1,17 @@
 //! The static description of a compiled program.
+//!
+//! A *unit* is code that was compiled together: a program's own, or that of a precompiled library. Code refers to links,
+//! procedures, groups and terms by number, and each unit has its own range of those. The libraries' come first.
 
 use std::sync::OnceLock;
 
-use ferrolog_term::{Atom, Functor, Term};
+use ferrolog_term::{Atom, Functor, Stored, Term};
 
-use super::NativeBlock;
 use super::groups::Groups;
+use super::{NativeBlock, image};
 use crate::package::Package;
 
-/// A compiled program.
+/// A compiled program, or the unit of a library.
 pub struct Program {
     description: Description,
     groups: OnceLock<Groups>,
@@ -16,8 +19,12 @@ pub struct Program {
 
 /// The parts of a compiled program.
 pub struct Description {
-    /// Its atoms, which follow the runtime's fixed ones.
+    /// Its atoms, which follow the runtime's fixed ones. They start with those of the libraries, if it has any.
     pub atoms: &'static [&'static str],
+    /// The precompiled libraries that it carries, in the order of their numbers.
+    pub libraries: &'static [&'static Precompiled],
+    /// The numbers of the first rows of its tables.
+    pub first: Numbers,
     /// The predicates that its code calls by name.
     pub links: &'static [Link],
     /// Its procedures.
@@ -36,10 +43,38 @@ pub struct Description {
     pub packages: &'static [&'static Package],
 }
 
+/// A number in each of the tables that code refers to.
+#[derive(Clone, Copy, Default)]
+pub struct Numbers {
+    /// Among the links.
+    pub link: u32,
+    /// Among the procedures.
+    pub procedure: u32,
+    /// Among the groups.
+    pub group: u32,
+    /// Among the terms of the images.
+    pub term: u32,
+}
+
+impl Numbers {
+    /// Where the first unit starts.
+    pub const ZERO: Numbers = Numbers { link: 0, procedure: 0, group: 0, term: 0 };
+}
+
+/// The native code of one of ferrolog's libraries, which is the same for all programs.
+pub struct Precompiled {
+    /// The name of the library's module.
+    pub module: Term,
+    /// Its unit.
+    pub unit: Program,
+}
+
 impl Description {
     /// The description of a program with no native code.
     pub const EMPTY: Description = Description {
         atoms: &[],
+        libraries: &[],
+        first: Numbers::ZERO,
         links: &[],
         procedures: &[],
         groups: 0,
@@ -65,7 +100,30 @@ impl Program {
         Program { description, groups: OnceLock::new() }
     }
 
-    /// Its groups, which all machines share.
+    /// The program's own unit, and then those of its libraries, from the highest numbers down.
+    pub(crate) fn units(&'static self) -> impl Iterator<Item = &'static Program> {
+        std::iter::once(self).chain(self.libraries.iter().rev().map(|library| &library.unit))
+    }
+
+    /// The unit that has the row `number` of some table, and the position of that row in the unit's own table.
+    fn locate(&'static self, number: usize, first: fn(Numbers) -> u32) -> (&'static Program, usize) {
+        let mut found = self.units().filter_map(|unit| Some((unit, number.checked_sub(first(unit.first) as usize)?)));
+        found.next().expect("a program carries the libraries that its code refers to")
+    }
+
+    /// The procedure with this number.
+    pub(crate) fn procedure(&'static self, number: usize) -> &'static Procedure {
+        let (unit, position) = self.locate(number, |first| first.procedure);
+        &unit.procedures[position]
+    }
+
+    /// The term with this number.
+    pub(crate) fn term(&'static self, number: usize) -> Stored {
+        let (unit, position) = self.locate(number, |first| first.term);
+        image::entry(unit.image, position).term()
+    }
+
+    /// The groups of the unit, which all machines share.
     pub(crate) fn groups(&'static self) -> &'static Groups {
         self.groups.get_or_init(|| Groups::decode(self))
     }
@@ -108,9 +166,9 @@ pub enum Link {
 pub struct Procedure {
     /// Its code, which takes its inputs and then its outputs from the argument registers.
     pub run: NativeBlock,
-    /// The position of its group.
+    /// The number of its group.
     pub group: u32,
-    /// The position in the image of the rule that calls by name what it stands for. There is none in a program that
+    /// The number in the image of the rule that calls by name what it stands for. There is none in a program that
     /// cannot change its code.
     pub fallback: Option<u32>,
 }
@@ -119,7 +177,7 @@ pub struct Procedure {
 pub struct Retry {
     /// The block that the choice point goes on at.
     pub block: NativeBlock,
-    /// The position in the image of a list with a term for each clause of the procedure. The arguments of that term are
+    /// The number in the image of a list with a term for each clause of the procedure. The arguments of that term are
     /// what the clause's head requires of the words that the choice point has saved.
     pub heads: u32,
     /// The position in that list of the first clause that is left.

@@ -5,8 +5,7 @@
 
 use ferrolog_term::{Compound, Term};
 
-use super::interface::block_of;
-use super::{Entry, Procedure};
+use super::Entry;
 use crate::database::PredicateId;
 use crate::machine::Block;
 use crate::{Machine, Next};
@@ -20,22 +19,17 @@ pub(crate) struct Entries {
     entries: &'static [Entry],
     /// The arguments that any of them has expectations of.
     examined: u64,
-    procedures: &'static [Procedure],
 }
 
 impl Entries {
-    pub(crate) fn new(entries: &'static [Entry], procedures: &'static [Procedure]) -> Entries {
+    pub(crate) fn new(entries: &'static [Entry]) -> Entries {
         let examined = entries.iter().fold(0, |all, entry| all | entry.ground | entry.bound | entry.outputs);
-        Entries { entries, examined, procedures }
+        Entries { entries, examined }
     }
 
     /// The code for every call, if there is nothing to choose.
     pub(crate) fn for_any_call(self) -> Option<Block> {
-        self.entries.first().filter(|_| self.examined == 0).map(|entry| self.block_of(entry))
-    }
-
-    fn block_of(self, entry: &Entry) -> Block {
-        block_of(self.procedures[entry.procedure as usize].run)
+        self.entries.first().filter(|_| self.examined == 0).map(|entry| entry.block)
     }
 
     pub(crate) fn is_empty(self) -> bool {
@@ -98,7 +92,7 @@ fn suits(entry: &Entry, arguments: &[Term], unbound: u64) -> bool {
 #[inline(never)]
 pub(crate) fn enter_native(m: &mut Machine, id: PredicateId) -> Option<Next> {
     let predicate = m.database.predicate(id);
-    let (native @ Entries { entries, examined, .. }, arity) = (predicate.native, predicate.functor.arity());
+    let (Entries { entries, examined }, arity) = (predicate.native, predicate.functor.arity());
     // A delimited continuation can hold only the frames of the interpreter.
     if m.is_delimited() {
         return None;
@@ -116,5 +110,5 @@ pub(crate) fn enter_native(m: &mut Machine, id: PredicateId) -> Option<Next> {
         m.move_registers(position - moved + 1..arity, position - moved);
         m.arguments[arity - 1] = output;
     }
-    Some(Next(native.block_of(entry)))
+    Some(Next(entry.block))
 }

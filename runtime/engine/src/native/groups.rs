@@ -1,4 +1,4 @@
-//! The groups of a compiled program, and the claims that they rely on.
+//! The groups of a unit, and the claims that they rely on.
 //!
 //! The compiler writes them into the image as numbers, since rustc is slow on large constants. There is a list of groups
 //! and a list of reliances. Each list starts with its length, and each row has its fields in the order of their
@@ -6,8 +6,10 @@
 
 use ferrolog_term::{Atom, Term};
 
+use super::interface::block_of;
 use super::places::{name, next, rows};
 use super::{Name, Program, Reader, image};
+use crate::machine::Block;
 
 /// The table, decoded.
 #[derive(Default)]
@@ -22,11 +24,11 @@ pub(crate) struct Group {
     pub(crate) members: &'static [Member],
     /// The number of the claims that it relies on and of the other groups that it calls.
     pub(crate) needs: u32,
-    /// The positions of the groups that call it.
+    /// The numbers of the groups that call it.
     pub(crate) callers: &'static [u32],
 }
 
-/// A claim, and the positions of the groups that rely on it.
+/// A claim, and the numbers of the groups that rely on it.
 pub(crate) struct Reliance {
     /// The claim.
     pub(crate) claim: Claim,
@@ -93,8 +95,8 @@ pub(crate) struct Member {
 
 /// A procedure, with the calls that it suits. Each mask has a bit per argument.
 pub(crate) struct Entry {
-    /// The index in [`Description::procedures`](super::Description::procedures).
-    pub(crate) procedure: u32,
+    /// Its code. The image has the number of the procedure.
+    pub(crate) block: Block,
     /// The arguments that it expects to be ground.
     pub(crate) ground: u64,
     /// The arguments that it expects to be bound.
@@ -104,7 +106,7 @@ pub(crate) struct Entry {
 }
 
 /// A list that lasts as long as the program does.
-fn list<T>(reader: &mut Reader, read: fn(&mut Reader) -> T) -> &'static [T] {
+fn list<T>(reader: &mut Reader, read: impl Fn(&mut Reader) -> T) -> &'static [T] {
     Box::leak(rows(reader, read))
 }
 
@@ -120,16 +122,17 @@ fn module(reader: &mut Reader) -> Term {
     Term::atom(Atom::from_index(number(reader)))
 }
 
-fn group(reader: &mut Reader) -> Group {
-    Group { members: list(reader, member), needs: number(reader), callers: list(reader, number) }
+fn group(reader: &mut Reader, unit: &'static Program) -> Group {
+    Group { members: list(reader, |it| member(it, unit)), needs: number(reader), callers: list(reader, number) }
 }
 
-fn member(reader: &mut Reader) -> Member {
-    Member { name: name(reader), entries: list(reader, entry) }
+fn member(reader: &mut Reader, unit: &'static Program) -> Member {
+    Member { name: name(reader), entries: list(reader, |it| entry(it, unit)) }
 }
 
-fn entry(reader: &mut Reader) -> Entry {
-    Entry { procedure: number(reader), ground: wide(reader), bound: wide(reader), outputs: wide(reader) }
+fn entry(reader: &mut Reader, unit: &'static Program) -> Entry {
+    let block = block_of(unit.procedure(next(reader)).run);
+    Entry { block, ground: wide(reader), bound: wide(reader), outputs: wide(reader) }
 }
 
 fn reliance(reader: &mut Reader) -> Reliance {
@@ -144,11 +147,11 @@ fn reliance(reader: &mut Reader) -> Reliance {
 }
 
 impl Groups {
-    pub(super) fn decode(program: &'static Program) -> Groups {
-        if program.procedures.is_empty() {
+    pub(super) fn decode(unit: &'static Program) -> Groups {
+        if unit.procedures.is_empty() {
             return Groups::default();
         }
-        let reader = &mut image::entry(program.image, program.groups as usize);
-        Groups { all: list(reader, group), reliances: list(reader, reliance) }
+        let reader = &mut image::entry(unit.image, unit.groups as usize);
+        Groups { all: list(reader, |it| group(it, unit)), reliances: list(reader, reliance) }
     }
 }

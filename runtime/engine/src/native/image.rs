@@ -64,7 +64,3 @@ pub(crate) fn term_count(image: &[u8]) -> usize {
 pub(super) fn entry(image: &'static [u8], index: usize) -> Reader {
     Reader(&image[table_entry(image, 1 + index)..])
 }
-
-pub(super) fn term(image: &'static [u8], index: usize) -> Stored {
-    entry(image, index).term()
-}

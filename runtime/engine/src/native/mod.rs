@@ -18,15 +18,15 @@ mod probed;
 mod resume;
 mod terms;
 
-use ferrolog_term::{Checkpoint, Functor, Stored, Term};
+use ferrolog_term::{Checkpoint, Functor, Stored, Term, names};
 
 use crate::builtin::{Implementation, Simple};
-use crate::database::{Definition, ModuleId, PredicateId};
+use crate::database::{Definition, Dispatch, ModuleId, PredicateId};
 use crate::machine::Block;
 use crate::{Builtin, Machine};
 
 pub use deoptimise::Resumption;
-pub use description::{Description, Link, Name, Procedure, Program, Retry};
+pub use description::{Description, Link, Name, Numbers, Precompiled, Procedure, Program, Retry};
 pub(crate) use entry::{Entries, enter_native};
 pub(crate) use groups::{Claim, Entry, Group, Reliance};
 pub use image::Reader;
@@ -48,7 +48,7 @@ pub mod prelude {
     pub use super::kernel::{Declined, MachineSafepoint, Safepoint, Sure, Turns};
     pub use super::numbers::{Operation, round_to_int};
     pub use super::probed::CountingSafepoint;
-    pub use super::{Description, Link, Name, Native, Procedure, Program, Resumption, Retry};
+    pub use super::{Description, Link, Name, Native, Numbers, Precompiled, Procedure, Program, Resumption, Retry};
     pub use crate::arithmetic::Comparison;
     pub use crate::{Dialect, Next};
 }
@@ -63,6 +63,14 @@ struct ResolvedLink {
     builtin: Option<Simple>,
 }
 
+impl ResolvedLink {
+    /// What keeps the place of a link whose unit is not in use.
+    fn vacant() -> ResolvedLink {
+        let (predicate, functor) = (PredicateId::default(), Functor::new(names::TRUE, 0));
+        ResolvedLink { predicate, functor, context: ModuleId::SYSTEM, builtin: None }
+    }
+}
+
 /// The state of the compiled program in one machine.
 pub(crate) struct NativeState {
     /// What is left to do of the direct code that is deoptimising.
@@ -74,6 +82,8 @@ pub(crate) struct NativeState {
     /// Whether the resumptions around the innermost one are being called.
     is_unwrapping: bool,
     pub(crate) program: &'static Program,
+    /// The program's libraries that are not in use yet.
+    dormant: Vec<&'static Precompiled>,
     links: Vec<ResolvedLink>,
     /// The image's terms, once decoded.
     terms: Vec<Option<std::rc::Rc<Stored>>>,
@@ -87,14 +97,15 @@ pub(crate) struct NativeState {
 
 impl NativeState {
     pub(crate) fn new(program: &'static Program) -> NativeState {
-        let terms = image::term_count(program.image);
+        let terms = program.first.term as usize + image::term_count(program.image);
         NativeState {
             resumption: Term::NIL,
             abandoned: None,
             unplaced_marks: 0,
             is_unwrapping: false,
             program,
-            links: Vec::new(),
+            dormant: program.libraries.to_vec(),
+            links: vec![ResolvedLink::vacant(); program.first.link as usize + program.links.len()],
             terms: vec![None; terms],
             resumes: vec![None; terms],
             retries: None,
@@ -116,23 +127,33 @@ impl NativeState {
 
     /// A term of the image.
     pub(super) fn image_term(&mut self, index: usize) -> std::rc::Rc<Stored> {
-        let image = self.program.image;
-        self.terms[index].get_or_insert_with(|| image::term(image, index).into()).clone()
+        self.terms[index].get_or_insert_with(|| self.program.term(index).into()).clone()
     }
 }
 
-pub(crate) fn link_program(m: &mut Machine) {
-    for &link in m.native.program.links {
+/// Resolves the links of a unit.
+pub(crate) fn link_unit(m: &mut Machine, unit: &Program) {
+    for (number, &link) in (unit.first.link as usize..).zip(unit.links) {
         let (Link::Builtin(Name { module, functor }) | Link::Predicate(Name { module, functor })) = link;
         let context = m.database.ensure_module(module);
         let home = if matches!(link, Link::Builtin(_)) { ModuleId::SYSTEM } else { context };
         let predicate = m.database.entry(home, functor);
-        let builtin = match m.database.predicate(predicate).definition {
-            Definition::Builtin(&Builtin { implementation: Implementation::Simple(run), .. }) => Some(run),
+        // A built-in that is behind a guard has another dispatch.
+        let builtin = match m.database.predicate(predicate).dispatch {
+            Dispatch::Simple(&Builtin { implementation: Implementation::Simple(run), .. }) => Some(run),
             _ => None,
         };
-        m.native.links.push(ResolvedLink { predicate, functor, context, builtin });
+        m.native.links[number] = ResolvedLink { predicate, functor, context, builtin };
     }
+}
+
+/// Links the precompiled unit of the library whose module this is, and returns it. There is none the second time.
+pub fn link_library(m: &mut Machine, module: ModuleId) -> Option<&'static Program> {
+    let name = Term::atom(m.database.module(module).name);
+    let position = m.native.dormant.iter().position(|library| library.module == name)?;
+    let unit = &m.native.dormant.swap_remove(position).unit;
+    link_unit(m, unit);
+    Some(unit)
 }
 
 /// Has compiled code call by name the built-ins that `is_watched` picks.
@@ -146,13 +167,13 @@ pub fn unlink_builtins(m: &mut Machine, is_watched: fn(&Builtin) -> bool) {
 
 /// Whether a procedure may run.
 pub fn is_attached(m: &Machine, procedure: u32) -> bool {
-    m.database.attachment.is_attached(m.native.program.procedures[procedure as usize].group as usize)
+    m.database.attachment.is_attached(m.native.program.procedure(procedure as usize).group as usize)
 }
 
 /// The heads of the clauses that a choice point which goes on at `block` has left, if compiled code has pushed it.
 pub(crate) fn heads_left_at(m: &mut Machine, block: Block) -> Option<impl Iterator<Item = Term> + use<>> {
-    let retries = m.native.program.retries;
-    let by_address = || retries.iter().map(|retry| (retry.block as usize, retry)).collect();
+    let retries = m.native.program.units().flat_map(|unit| unit.retries);
+    let by_address = || retries.map(|retry| (retry.block as usize, retry)).collect();
     let retry = *m.native.retries.get_or_insert_with(by_address).get(&(block as usize))?;
     let heads = m.native.image_term(retry.heads as usize);
     Some(m.load(&heads).list_prefix().0.skip(retry.first as usize))

@@ -37,11 +37,11 @@ struct Site {
     callee: Option<Name>,
 }
 
-/// The table, decoded. Each value is the position of a site.
+/// The tables of all units, decoded. Each value is the position of a site, of which the program's own come first.
 #[derive(Default)]
 pub(super) struct Places {
     sites: Vec<Site>,
-    procedures: Vec<usize>,
+    procedures: FxHashMap<usize, usize>,
     /// By the address of a block. There are several if rustc has merged blocks that have the same code.
     returns: FxHashMap<usize, Vec<Option<usize>>>,
     links: FxHashMap<usize, usize>,
@@ -53,11 +53,11 @@ pub(super) fn next(reader: &mut Reader) -> usize {
     reader.number() as usize
 }
 
-fn optional<T>(reader: &mut Reader, read: fn(&mut Reader) -> T) -> Option<T> {
+fn optional<T>(reader: &mut Reader, read: impl Fn(&mut Reader) -> T) -> Option<T> {
     (next(reader) == 1).then(|| read(reader))
 }
 
-pub(super) fn rows<T, C: FromIterator<T>>(reader: &mut Reader, read: fn(&mut Reader) -> T) -> C {
+pub(super) fn rows<T, C: FromIterator<T>>(reader: &mut Reader, read: impl Fn(&mut Reader) -> T) -> C {
     (0..next(reader)).map(|_| read(reader)).collect()
 }
 
@@ -68,25 +68,28 @@ pub(super) fn name(reader: &mut Reader) -> Name {
 
 impl Places {
     fn decode(program: &'static Program) -> Places {
-        if program.procedures.is_empty() {
-            return Places::default();
-        }
-        let reader = &mut image::entry(program.image, program.places as usize);
-        let sites = rows(reader, |reader| Site {
+        let mut places = Places::default();
+        program.units().filter(|unit| !unit.procedures.is_empty()).for_each(|unit| places.add(unit));
+        places
+    }
+
+    fn add(&mut self, unit: &Program) {
+        let (reader, first) = (&mut image::entry(unit.image, unit.places as usize), self.sites.len());
+        let site = |reader: &mut Reader| first + next(reader);
+        let sites: Vec<Site> = rows(reader, |reader| Site {
             predicate: name(reader),
             line: next(reader) as u32,
             is_part: next(reader) == 1,
             callee: optional(reader, name),
         });
-        let procedures = rows(reader, next);
-        let mut returns = FxHashMap::<usize, Vec<_>>::default();
-        let rows_of_blocks: Vec<_> = rows(reader, |reader| optional(reader, next));
-        for (&block, site) in program.returns.iter().zip(rows_of_blocks) {
-            returns.entry(block as usize).or_default().push(site);
+        self.sites.extend(sites);
+        self.procedures.extend((unit.first.procedure as usize..).zip(rows::<_, Vec<_>>(reader, site)));
+        for (&block, site) in unit.returns.iter().zip(rows::<_, Vec<_>>(reader, |reader| optional(reader, site))) {
+            self.returns.entry(block as usize).or_default().push(site);
         }
-        let links = rows(reader, |reader| (next(reader), next(reader)));
-        let resumes = rows(reader, |reader| ([next(reader), next(reader)], next(reader)));
-        Places { sites, procedures, returns, links, resumes, has_probes: next(reader) == 1 }
+        self.links.extend(rows::<_, Vec<_>>(reader, |reader| (next(reader), site(reader))));
+        self.resumes.extend(rows::<_, Vec<_>>(reader, |reader| ([next(reader), next(reader)], site(reader))));
+        self.has_probes |= next(reader) == 1;
     }
 
     fn of(m: &mut Machine) -> Rc<Places> {
@@ -139,13 +142,13 @@ pub(crate) fn find_link(m: &mut Machine, link: usize) -> Finding {
 /// What is found of a procedure that is being entered.
 pub(crate) fn find_procedure(m: &mut Machine, procedure: usize) -> Finding {
     let places = Places::of(m);
-    places.sites[places.procedures[procedure]].finding(&m.database, Some(Activity::Unknown))
+    places.sites[places.procedures[&procedure]].finding(&m.database, Some(Activity::Unknown))
 }
 
 /// The call in the source that a call of a procedure stands for.
 pub(crate) fn call_of_procedure(m: &mut Machine, procedure: usize) -> Activity {
     let places = Places::of(m);
-    let site = places.sites[places.procedures[procedure]];
+    let site = places.sites[places.procedures[&procedure]];
     call_of(&m.database, Some(site.predicate).filter(|_| !site.is_part))
 }
 
@@ -171,12 +174,12 @@ pub(crate) fn find_resume(m: &mut Machine, predicate: PredicateId, running: Opti
     site.finding(&m.database, activity)
 }
 
-/// The position of the procedure that the driver enters by running `next`, if it is known to enter one.
+/// The number of the procedure that the driver enters by running `next`, if it is known to enter one.
 pub(crate) fn procedure_entered_by(m: &Machine, Next(next): Next) -> Option<usize> {
     if std::ptr::fn_addr_eq(next, deoptimise::land as Block) {
         return Some(m.arguments[1].int_value() as usize);
     }
-    let procedures = m.native.program.procedures.iter().enumerate();
+    let procedures = m.native.program.units().flat_map(|unit| (unit.first.procedure as usize..).zip(unit.procedures));
     let mut entered = procedures.filter(|(_, procedure)| std::ptr::fn_addr_eq(block_of(procedure.run), next));
     entered.next().filter(|_| entered.next().is_none()).map(|(index, _)| index)
 }

@@ -2,8 +2,8 @@
 
 use ferrolog_term::{Solved, Stop, Term, names};
 
+use super::Resumption;
 use super::interface::block_of;
-use super::{Resumption, image};
 use crate::backtrace::{Mark, mark};
 use crate::database::{Definition, ModuleId, Origin, PredicateId};
 use crate::effects::Effects;
@@ -11,7 +11,7 @@ use crate::{Builtin, Machine, Next, interpreter};
 
 /// The block that runs a procedure with the first `count` argument registers, or calls its predicate by name.
 pub(super) fn enter_procedure(m: &mut Machine, index: usize, count: usize) -> Next {
-    let procedure = &m.native.program.procedures[index];
+    let procedure = m.native.program.procedure(index);
     m.argument_count = count;
     match procedure.fallback.filter(|_| !m.database.attachment.is_attached(procedure.group as usize)) {
         Some(fallback) => enter_resume(m, fallback as usize),
@@ -54,7 +54,7 @@ fn resume_predicate(m: &mut Machine, index: usize) -> PredicateId {
     if let Some(id) = m.native.resumes[index] {
         return id;
     }
-    let rules = m.heap.load(&image::term(m.native.program.image, index)).list_prefix().0;
+    let rules = m.heap.load(&m.native.program.term(index)).list_prefix().0;
     let mut rules = rules.filter_map(|rule| rule.as_struct::<2>(names::NECK)).peekable();
     let functor = rules.peek().and_then(|[head, _]| head.functor()).expect("a resume point has a rule");
     let id = m.database.anonymous(ModuleId::SYSTEM, functor);
