@@ -28,6 +28,16 @@ fn a_program_that_may_call_or_ask_about_anything_carries_everything() {
 }
 
 #[test]
+fn a_question_about_a_known_head_leads_only_to_its_package() {
+    assert_eq!(packages(":- dynamic p/1. main :- retract(p(X)), clause(p(X), _), must_be(list, X)."), "&[]");
+    assert_eq!(packages("main :- p(rb_new(_)). p(Head) :- clause(Head, _)."), r#"&[("rbtrees")]"#);
+    assert_eq!(packages("main :- clause(abolish_all_tables, _)."), r#"&[("tabling")]"#);
+    for goal in ["clause(X, _)", "clause(X:p, _)", "retract((X :- true))", "retractall(X)"] {
+        assert_eq!(packages(&format!("main :- read(X), {goal}.")), "ALL", "{goal}");
+    }
+}
+
+#[test]
 fn hello_world_carries_no_package() {
     assert_eq!(packages(":- initialization(main). main :- writeln(hello)."), "&[]");
     assert_eq!(packages(":- initialization(main, main). main :- writeln(hello)."), "&[]");

@@ -3,7 +3,8 @@
 //! Leaving one out is safe if the program can neither call it nor learn of it. Inferring the effects has looked up every
 //! goal that the program, its directives and its conditions reach, and so has declared each library and noted each
 //! built-in that it can call. A goal that is not known may call any, and a built-in that looks at the database, as
-//! `predicate_property/2` does, may ask about any.
+//! `predicate_property/2` does, may ask about any. But `clause/2` and `retract/1` ask only about the head that they are
+//! given, which has been looked up too if it is written out.
 
 use ferrolog_runtime::database::Role;
 use ferrolog_runtime::effects::Effects;
@@ -32,9 +33,7 @@ pub(super) fn need_whole_runtime(m: &Machine, effects: &ProgramEffects) -> bool 
 fn reached(m: &Machine, effects: &ProgramEffects) -> Option<Vec<&'static Package>> {
     let inferences = [&effects.inference, &effects.conditions];
     let is_open = effects.is_open() || effects.conditions.effects.may(Effects::LOADS);
-    let is_called = |builtin: &Builtin| inferences.iter().any(|it| it.builtins.contains(builtin.signature));
-    let mut builtins = m.packages().flat_map(Package::builtins);
-    if is_open || builtins.any(|it| it.effects.contains(Effects::READS_CLAUSES) && is_called(it)) {
+    if is_open || inferences.iter().any(|inference| inference.asks_about_any) {
         return None;
     }
     let is_named = |builtin: &Builtin| inferences.iter().any(|inference| mentions(m, inference, builtin));

@@ -21,7 +21,9 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::det("asserta(:)", |m, a| assert(m, a[0], End::Front))
         .does(Effects::CHANGES_CLAUSES)
         .depends_on(&[(0, Operand::Added)]),
-    Builtin::control("clause(:,?)", |m| m.attempt(clause)).does(Effects::READS_CLAUSES),
+    Builtin::control("clause(:,?)", |m| m.attempt(clause))
+        .does(Effects::READS_CLAUSES)
+        .depends_on(&[(0, Operand::Inspected)]),
     Builtin::control("retract(:)", |m| m.attempt(retract))
         .does(Effects::READS_CLAUSES.and(Effects::CHANGES_CLAUSES))
         .depends_on(&[(0, Operand::Erased)]),

@@ -110,9 +110,11 @@ pub struct Inference {
     pub(crate) libraries: Vec<String>,
     /// Whether a goal is called in a module that is not known, and so has been looked for in all.
     pub has_unknown_module: bool,
+    /// Whether they may ask about a predicate or a file that they do not name.
+    pub asks_about_any: bool,
     /// The built-ins that they reach, by their signatures.
     pub builtins: FxHashSet<&'static str>,
-    /// The signatures of the built-ins that the directives name, even in declarations, whose effects are left out.
+    /// The signatures of the built-ins that are named but not called: in declarations, or as the subject of a question.
     pub named: FxHashSet<&'static str>,
     /// What is done with files.
     pub files: Vec<FileUse>,
@@ -227,6 +229,9 @@ impl Inference {
         while let Some(((term, usage, module), user)) = waiting.pop() {
             let (module, term) = m.strip_module(term, module);
             let mut parts = Vec::new();
+            if !term.is_var() && matches!(usage, Usage::Operand(operand) if operand.is_subject()) {
+                self.visit_subject(m, term, module);
+            }
             match usage {
                 _ if term.is_var() => self.visit_variable((term, usage, module), user, site),
                 Usage::Goal(usage) => self.visit_goal(m, (term, usage, module), site, &mut parts),
@@ -258,7 +263,24 @@ impl Inference {
                 }
             }
             (None, Usage::Goal(_)) => self.note(Effects::UNKNOWN, user, site),
-            (None, Usage::Operand(operand)) => self.note(operand.at_worst(), user, site),
+            (None, Usage::Operand(operand)) => {
+                self.asks_about_any |= operand.is_subject();
+                self.note(operand.at_worst(), user, site);
+            }
+        }
+    }
+
+    /// Looks up the predicate of a clause or a head that a built-in is given, as that will.
+    fn visit_subject(&mut self, m: &mut Machine, clause: Term, module: ModuleId) {
+        let rule = clause.as_struct(names::NECK).or_else(|| clause.as_struct(names::SINGLE_SIDED));
+        let (module, head) = m.strip_module(rule.map_or(clause, |[head, _]| head), module);
+        let Some(functor) = head.functor().filter(|&functor| Control::named(functor).is_none()) else {
+            self.asks_about_any = true;
+            return;
+        };
+        let meaning = m.resolve(module, functor).ok().flatten().map(|id| m.database.predicate(id).definition);
+        if let Some(Definition::Builtin(builtin)) = meaning {
+            self.named.insert(builtin.signature);
         }
     }
 
@@ -353,6 +375,8 @@ impl Inference {
     ) {
         self.note(builtin.effects, functor, site);
         self.builtins.insert(builtin.signature);
+        let has_subject = builtin.operands.iter().any(|(_, operand)| operand.is_subject());
+        self.asks_about_any |= builtin.effects.contains(Effects::READS_CLAUSES) && !has_subject;
         if builtin.effects.contains(Effects::LOADS) {
             let specs = declared_items(m, arguments[0], ModuleId::USER).unwrap_or_default();
             if site.place.is_some_and(|place| Loader::of(m).folder_kind(place.file).is_none()) {

@@ -32,6 +32,8 @@ pub enum Operand {
     Added,
     /// A clause or a head whose clauses it erases.
     Erased,
+    /// A head whose clauses it reads.
+    Inspected,
     /// The predicates that it abolishes or declares dynamic.
     Redeclared,
     /// A template of `format/2`, in which `~@` and `~W` may call a goal.
@@ -65,7 +67,9 @@ impl Operand {
     /// program, so they are left to the loader's `Inference`.
     pub fn effects(self, m: &Machine, argument: Term) -> Effects {
         match (self, argument.as_atom().map(|atom| m.atoms.name(atom))) {
-            (Operand::Added | Operand::Erased | Operand::Redeclared | Operand::File, _) => Effects::empty(),
+            (Operand::Added | Operand::Erased | Operand::Inspected | Operand::Redeclared | Operand::File, _) => {
+                Effects::empty()
+            }
             (Operand::Template, _) if m.text_of(argument).is_some_and(|text| !calls_goals(&text)) => Effects::empty(),
             (Operand::WriteOptions, _) if has_plain_options(m, argument) => Effects::empty(),
             (Operand::DictFunction, _) if !matches!(DictFunction::of(argument), DictFunction::Defined(_)) => {
@@ -94,6 +98,11 @@ impl Operand {
         }
     }
 
+    /// Whether it names the only predicate that its built-in looks at.
+    pub fn is_subject(self) -> bool {
+        matches!(self, Operand::Erased | Operand::Inspected)
+    }
+
     /// The effects that can come of an argument that is not known.
     pub fn at_worst(self) -> Effects {
         match self {
@@ -105,7 +114,7 @@ impl Operand {
             Operand::Source | Operand::SourceOrStream => Effects::RUNS_COMMANDS,
             Operand::LoadKey => Effects::CHANGES_SYNTAX | Effects::READS,
             Operand::Directory => Effects::CHANGES_DIRECTORY,
-            Operand::Redeclared | Operand::File | Operand::When => Effects::empty(),
+            Operand::Inspected | Operand::Redeclared | Operand::File | Operand::When => Effects::empty(),
         }
     }
 }
