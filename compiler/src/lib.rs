@@ -141,8 +141,8 @@ pub struct Divided {
     /// The text of the items that define `PROGRAM`. They expect what those of a [`Compiled`] do, and that the parts
     /// are linked.
     pub root: String,
-    /// The text of each part, which depends on no crate but the runtime.
-    pub parts: Vec<String>,
+    /// The crates that have its code.
+    pub parts: Vec<Part>,
     /// The precompiled libraries whose crates the root must link.
     pub libraries: Vec<&'static Library>,
     /// What the root holds, and then what each part does.
@@ -153,6 +153,15 @@ pub struct Divided {
     pub needs_whole_runtime: bool,
     /// What to give the next build of the program.
     pub layout: Layout,
+}
+
+/// A crate of a [`Divided`] program, which depends on none but the runtime.
+#[derive(PartialEq)]
+pub struct Part {
+    /// Its Rust.
+    pub text: String,
+    /// Whether none of its code is hot, so that rustc should optimise it for size, which is quicker.
+    pub is_compact: bool,
 }
 
 /// Some code in a crate of a [`Divided`] program.

@@ -36,7 +36,7 @@ fn new_parts(original: &str, edited: &str) -> Vec<String> {
     assert!(before.parts.len() > 3);
     let mut parts = divide(edited, before.layout).parts;
     parts.retain(|part| !before.parts.contains(part));
-    parts
+    parts.into_iter().map(|part| part.text).collect()
 }
 
 #[test]
@@ -74,9 +74,22 @@ fn a_small_function_is_copied_and_a_recursive_one_is_not() {
     let defines = |part: &String, name: &str| {
         part.split(name).skip(1).any(|rest| rest.split_once('(').is_some_and(|(_, rest)| rest.starts_with("m :")))
     };
-    let count = |name| parts.iter().filter(|part| defines(part, name)).count();
+    let count = |name| parts.iter().filter(|part| defines(&part.text, name)).count();
     assert!(count("fn small_") > 3);
     assert_eq!(count("fn p7_"), 1);
+}
+
+#[test]
+fn only_what_is_no_loop_in_a_large_program_is_optimised_for_size() {
+    let is_compact = |text: &str, function: &str| {
+        let parts = divide(text, Layout::default()).parts;
+        let symbol = format!("export_name = \"prolog.{function}");
+        parts.iter().find(|part| part.text.contains(&symbol)).unwrap().is_compact
+    };
+    let ballast: String = (0..3000).map(|n| format!("unused{n}(X) :- print(f(X, X)), nl.\n")).collect();
+    let large = program() + &ballast;
+    assert_eq!([is_compact(&large, "main_"), is_compact(&large, "p3_")], [true, false]);
+    assert!(!is_compact(&program(), "main_"));
 }
 
 #[test]

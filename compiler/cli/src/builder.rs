@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use crate::cache::{self, LAYOUTS};
 use crate::files::{self, cannot};
-use crate::parts::Part;
+use crate::parts::Crate;
 use crate::progress::Progress;
 use crate::runtime::{Extent, Runtime};
 use crate::rustc::Rustc;
@@ -74,8 +74,8 @@ pub(crate) fn temporary_folder() -> Result<TempDir> {
     tempfile::Builder::new().prefix("ferrolog-").tempdir().map_err(cannot("write to", &std::env::temp_dir()))
 }
 
-fn names(parts: &[Part<'_>]) -> Vec<String> {
-    parts.iter().map(|part| part.name.clone()).collect()
+fn names(crates: &[Crate<'_>]) -> Vec<String> {
+    crates.iter().map(|it| it.name.clone()).collect()
 }
 
 fn read_layout(entry: &Path) -> Option<Layout> {
@@ -98,7 +98,7 @@ impl Builder {
     pub fn prepare(&self) -> Result<()> {
         let folder = temporary_folder()?;
         let (rustc, progress) = (self.rustc(folder.path(), Extent::Whole)?, Progress::begin(COMPILING));
-        parts::provide(&rustc, &Vec::from_iter(self.library_parts(INTERFACE.libraries.iter())), &progress).map(drop)
+        parts::provide(&rustc, &Vec::from_iter(self.library_crates(INTERFACE.libraries.iter())), &progress).map(drop)
     }
 
     /// Builds an executable, and returns its bytes.
@@ -117,8 +117,8 @@ impl Builder {
         if let Some(entry) = entry {
             write_layout(&entry, layout)?;
         }
-        let own = parts.iter().zip(&shares[1..]).map(|(text, shares)| Part::of_program(text, shares, cache));
-        let crates: Vec<Part<'_>> = own.chain(self.library_parts(libraries.iter().copied())).collect();
+        let own = parts.iter().zip(&shares[1..]).map(|(part, shares)| Crate::of_program(part, shares, cache));
+        let crates: Vec<Crate<'_>> = own.chain(self.library_crates(libraries.iter().copied())).collect();
         let source = executable::root(&root, &names(&crates), &Rust::image_file("main"), program.settings);
         let root = Rust { name: "main".to_owned(), source, image };
         timings.end_step("translating to Rust");
@@ -136,7 +136,7 @@ impl Builder {
         timings.end_step(step);
         times.into_iter().for_each(|(part, time)| timings.add_crate(&shares[part + 1], time));
         progress.detail("linking");
-        let executable = rustc.link(&root.write(folder.path())?, self.keep_symbols)?;
+        let executable = rustc.link(&root.write(folder.path())?)?;
         let time = timings.end_step("compiling the rest, and linking");
         timings.add_crate(&shares[0], time);
         std::fs::read(&executable).map_err(cannot("read", &executable))
@@ -153,22 +153,28 @@ impl Builder {
             sources.push(program.source_file());
             libraries.extend(linked.into_iter().map(|library| (library.module, library)));
         }
-        let crates: Vec<Part<'_>> = self.library_parts(libraries.into_values()).collect();
+        let crates: Vec<Crate<'_>> = self.library_crates(libraries.into_values()).collect();
         let root = folder.path().join("main.rs");
         files::write(&root, executable::batch(&sources, &names(&crates)).to_string())?;
         let (rustc, progress) = (self.rustc(folder.path(), Extent::Whole)?, Progress::begin(COMPILING));
         parts::provide(&rustc, &crates, &progress)?;
-        Ok(Batch { executable: rustc.link(&root, self.keep_symbols)?, _folder: folder })
+        Ok(Batch { executable: rustc.link(&root)?, _folder: folder })
     }
 
     /// The crates of some libraries. The cache keeps them even for a build that is not incremental, as it does the runtime.
-    fn library_parts(&self, libraries: impl Iterator<Item = &'static Library>) -> impl Iterator<Item = Part<'_>> {
-        libraries.map(|library| Part::of_library(library, &self.cache))
+    fn library_crates(&self, libraries: impl Iterator<Item = &'static Library>) -> impl Iterator<Item = Crate<'_>> {
+        libraries.map(|library| Crate::of_library(library, &self.cache))
     }
 
     /// rustc for the crates in `folder`. The first time, that means compiling the runtime.
     fn rustc<'a>(&'a self, folder: &'a Path, extent: Extent) -> Result<Rustc<'a>> {
         let runtime = Runtime::get(&self.cache, &self.toolchain, extent)?;
-        Ok(Rustc { toolchain: &self.toolchain, runtime, optimise: self.optimise, folder })
+        Ok(Rustc {
+            toolchain: &self.toolchain,
+            runtime,
+            optimise: self.optimise,
+            keep_symbols: self.keep_symbols,
+            folder,
+        })
     }
 }

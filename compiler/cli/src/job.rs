@@ -271,7 +271,8 @@ impl Rehearsed<'_> {
 
     /// What tells the program from others, and stays the same while it is edited.
     pub(crate) fn lasting_identity(&self) -> impl Hash + use<> {
-        (self.sources().next().map(Path::to_owned), self.settings.goal.clone(), self.settings.profile)
+        let Settings { goal, profile, .. } = self.settings;
+        (self.sources().next().map(Path::to_owned), goal.clone(), *profile, self.usage.is_some())
     }
 
     /// The program as Rust in parts, after a build that left the `earlier` layout.

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use ferrolog_compiler::Share;
 use ferrolog_compiler::precompiled::Library;
+use ferrolog_compiler::{Part, Share};
 
 use crate::cache::{self, PARTS};
 use crate::files::{self, cannot};
 use crate::progress::Progress;
-use crate::rustc::Rustc;
+use crate::rustc::{Aim, Rustc};
 use crate::{Cache, Result};
 
 /// What makes a part, beside the options that all generated code has. The last two are for speed: with them, calls
@@ -19,26 +19,34 @@ const OPTIONS: [&str; 4] =
     ["--crate-type=rlib", "-Ccodegen-units=1", "-Crelocation-model=pie", "-Crelro-level=partial"];
 
 /// A crate that depends only on the runtime.
-pub(crate) struct Part<'a> {
+pub(crate) struct Crate<'a> {
     pub(crate) name: String,
     text: &'a str,
+    aim: Aim,
     /// What a person knows it by.
     title: String,
     /// The cache that gives it, or else gets it.
     cache: Option<&'a Cache>,
 }
 
-impl<'a> Part<'a> {
+impl<'a> Crate<'a> {
     /// Some of a program's own code, which has these `shares` in it.
-    pub(crate) fn of_program(text: &'a str, shares: &[Share], cache: Option<&'a Cache>) -> Part<'a> {
+    pub(crate) fn of_program(part: &'a Part, shares: &[Share], cache: Option<&'a Cache>) -> Crate<'a> {
         let title = shares.iter().max_by_key(|share| share.words).map(|share| share.predicate.clone());
-        Part { name: format!("part_{}", cache::name(text)), text, title: title.unwrap_or_default(), cache }
+        let (text, aim) = (&*part.text, if part.is_compact { Aim::Size } else { Aim::Speed });
+        Crate { name: format!("part_{}", cache::name(text)), text, aim, title: title.unwrap_or_default(), cache }
     }
 
     /// A precompiled library.
-    pub(crate) fn of_library(library: &Library, cache: &'a Cache) -> Part<'a> {
+    pub(crate) fn of_library(library: &Library, cache: &'a Cache) -> Crate<'a> {
         let title = format!("library({}), for this build and all later ones", library.module);
-        Part { name: library.crate_name().to_string(), text: library.source, title, cache: Some(cache) }
+        Crate {
+            name: library.crate_name().to_string(),
+            text: library.source,
+            aim: Aim::Speed,
+            title,
+            cache: Some(cache),
+        }
     }
 
     fn file(&self, rustc: &Rustc<'_>) -> PathBuf {
@@ -49,7 +57,7 @@ impl<'a> Part<'a> {
     fn compile(&self, rustc: &Rustc<'_>, entry: Option<&Path>) -> Result<()> {
         let (source, file) = (rustc.folder.join(&self.name).with_extension("rs"), self.file(rustc));
         files::write(&source, self.text)?;
-        rustc.compile(&source, &file, OPTIONS.map(Into::into))?;
+        rustc.compile(&source, &file, self.aim, OPTIONS.map(Into::into))?;
         let Some(entry) = entry else { return Ok(()) };
         cache::store(entry, &std::fs::read(&file).map_err(cannot("read", &file))?)
     }
@@ -57,10 +65,11 @@ impl<'a> Part<'a> {
 
 /// Puts the compiled file of each of `parts` into the folder of `rustc`. Returns the position of each part that had to be
 /// compiled, and how long that took.
-pub(crate) fn provide(rustc: &Rustc<'_>, parts: &[Part<'_>], progress: &Progress) -> Result<Vec<(usize, Duration)>> {
+pub(crate) fn provide(rustc: &Rustc<'_>, parts: &[Crate<'_>], progress: &Progress) -> Result<Vec<(usize, Duration)>> {
     let (mut missing, identity) = (Vec::new(), rustc.identity());
     for (position, part) in parts.iter().enumerate() {
-        let entry = part.cache.map(|cache| cache.entry(PARTS, (&identity, OPTIONS, part.text))).transpose()?;
+        let entry =
+            part.cache.map(|cache| cache.entry(PARTS, (&identity, OPTIONS, part.aim, part.text))).transpose()?;
         // The build has a copy of its own, so another process may remove the entry at any time.
         match entry.as_deref().and_then(cache::fetch) {
             Some(bytes) => files::write(&part.file(rustc), bytes)?,

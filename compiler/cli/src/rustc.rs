@@ -27,11 +27,21 @@ const NO_UNWIND_TABLES: &str = "SECTIONS { /DISCARD/ : { *(.eh_frame .gcc_except
 /// The target whose usual linkers, LLD and GNU ld, are known to take that script.
 const SCRIPTED_TARGET: &str = "x86_64-unknown-linux-gnu";
 
+/// What rustc optimises for.
+#[derive(Clone, Copy, Hash)]
+pub(crate) enum Aim {
+    Speed,
+    /// This takes it a fifth less time.
+    Size,
+}
+
 /// rustc, set up for the crates of one executable.
 pub(crate) struct Rustc<'a> {
     pub(crate) toolchain: &'a Toolchain,
     pub(crate) runtime: Runtime,
     pub(crate) optimise: bool,
+    /// Whether the code keeps the names of its functions and its unwind tables.
+    pub(crate) keep_symbols: bool,
     /// The temporary folder that has the sources, and gets the results.
     pub(crate) folder: &'a Path,
 }
@@ -43,7 +53,7 @@ fn option(name: &str, path: &Path, suffix: &str) -> OsString {
 impl Rustc<'_> {
     /// All that its results depend on, beside the source and the options that it is given.
     pub(crate) fn identity(&self) -> impl Hash {
-        (self.toolchain.identity(), self.runtime.identity(), OPTIONS, self.optimise)
+        (self.toolchain.identity(), self.runtime.identity(), OPTIONS, self.optimise, self.keep_symbols)
     }
 
     /// Compiles the crate at `source` to `output`.
@@ -51,11 +61,19 @@ impl Rustc<'_> {
         &self,
         source: &Path,
         output: &Path,
+        aim: Aim,
         options: impl IntoIterator<Item = OsString>,
     ) -> Result<()> {
         let mut rustc = self.toolchain.rustc();
         rustc.arg(source).arg("-o").arg(output).args(OPTIONS).args(options).args(self.toolchain.tuning);
-        rustc.arg(if self.optimise { "-Copt-level=3" } else { "-Copt-level=0" });
+        rustc.arg(match aim {
+            _ if !self.optimise => "-Copt-level=0",
+            Aim::Speed => "-Copt-level=3",
+            Aim::Size => "-Copt-level=s",
+        });
+        if !self.keep_symbols && self.toolchain.host() == SCRIPTED_TARGET {
+            rustc.arg("-Cforce-unwind-tables=no");
+        }
         rustc.arg(option("--remap-path-prefix=", self.folder, "="));
         rustc.arg("--extern").arg(option("ferrolog_runtime=", &self.runtime.library(), ""));
         rustc.arg("-L").arg(option("dependency=", &self.runtime.folder, ""));
@@ -72,16 +90,16 @@ impl Rustc<'_> {
     }
 
     /// Compiles the crate at `root`, links it with the libraries in the folder that it names, and returns the executable.
-    pub(crate) fn link(&self, root: &Path, keep_symbols: bool) -> Result<PathBuf> {
+    pub(crate) fn link(&self, root: &Path) -> Result<PathBuf> {
         let executable = self.folder.join("program").with_extension(std::env::consts::EXE_EXTENSION);
-        let strip = if keep_symbols { "-Cstrip=debuginfo" } else { "-Cstrip=symbols" };
+        let strip = if self.keep_symbols { "-Cstrip=debuginfo" } else { "-Cstrip=symbols" };
         let mut options = Vec::from(["--crate-name=program", "-Ccodegen-units=256", strip].map(OsString::from));
         options.push(option("-Lcrate=", self.folder, ""));
-        if !keep_symbols && self.toolchain.host() == SCRIPTED_TARGET {
+        if !self.keep_symbols && self.toolchain.host() == SCRIPTED_TARGET {
             let script = self.folder.join("sections.ld");
             files::write(&script, NO_UNWIND_TABLES)?;
             options.push(option("-Clink-arg=-T", &script, ""));
         }
-        self.compile(root, &executable, options).map(|()| executable)
+        self.compile(root, &executable, Aim::Speed, options).map(|()| executable)
     }
 }

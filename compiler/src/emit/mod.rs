@@ -41,10 +41,10 @@ use rustc_hash::FxHashMap;
 pub(crate) use self::imports::SharedProcedure;
 use self::items::Item;
 use self::layout::Layout;
-use self::parts::{Crates, Division, Source};
+use self::parts::{Crates, Division, Kind, Source};
 use self::unit::{Form, Unit, number};
 use crate::ir::ProcedureId;
-use crate::program::Provenance;
+use crate::program::{Heat, Provenance};
 use crate::{Divided, Plan, Share, naming};
 
 /// The items of the program's module, which expect the runtime's prelude and a constant `IMAGE`, and that image.
@@ -133,11 +133,17 @@ pub(crate) fn divided(
 
 fn source(unit: &Unit<'_>, id: ProcedureId) -> Source {
     let procedure = &unit.analysis[id];
+    let predicate = &unit.program[procedure.signature.predicate];
+    let kind = match predicate.provenance {
+        Provenance::Library => Kind::Library,
+        _ if unit.program.is_selective && predicate.heat < Heat::Hot => Kind::Compact,
+        _ => Kind::Fast,
+    };
     Source {
         group: unit.graph.group(id),
         predicate: procedure.signature.predicate.0,
         procedure: unit.position(id),
-        is_library: unit.program[procedure.signature.predicate].provenance == Provenance::Library,
+        kind,
         is_direct: procedure.is_direct(),
     }
 }

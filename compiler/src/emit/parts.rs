@@ -12,7 +12,7 @@
 //!
 //! A call to another part cannot be inlined. So functions stay beside those that they call, and a part has its own
 //! copy of each small direct function that it calls. Blocks are never copied, as the runtime knows them by address.
-//! The libraries have parts of their own, which editing the program seldom changes.
+//! Each [`Kind`] of code has parts of its own.
 //!
 //! Sizes are in the [words] of the text, of which rustc compiles about 12,000 a second.
 
@@ -20,6 +20,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::items::{Item, Items, words};
 use super::layout::{Key, key};
+use crate::Part;
 
 /// A program of up to this size stays in the root, as starting another rustc would cost more than compiling it.
 const TINY: usize = 700;
@@ -35,6 +36,17 @@ const LOOSE: usize = 64;
 /// The most that a function which is copied may come to, with all that it calls. LLVM inlines none that is larger.
 const COPIED: usize = 120;
 
+/// The kinds of code that are kept apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// The program's copies from the libraries, which an edit seldom changes.
+    Library,
+    /// Code of its own that rustc is to make fast.
+    Fast,
+    /// Code of its own that rustc is to make small, which takes it less time.
+    Compact,
+}
+
 /// Where a function comes from.
 #[derive(Clone, Copy)]
 pub(super) struct Source {
@@ -42,7 +54,7 @@ pub(super) struct Source {
     pub(super) predicate: usize,
     /// The position of its procedure in the program's table.
     pub(super) procedure: u32,
-    pub(super) is_library: bool,
+    pub(super) kind: Kind,
     pub(super) is_direct: bool,
 }
 
@@ -77,7 +89,7 @@ struct Contents {
 /// A program as the text of its crates.
 pub(super) struct Crates {
     pub(super) root: String,
-    pub(super) parts: Vec<String>,
+    pub(super) parts: Vec<Part>,
     /// For the root and then each part, the size of the functions that it has of each predicate.
     pub(super) shares: Vec<BTreeMap<usize, usize>>,
     /// The part that each function is in.
@@ -102,10 +114,14 @@ impl<'a> Division<'a> {
         let contents = |(home, members)| (home, self.reach(members, |item| is_copied[item] || homes[item] == home));
         let crates: BTreeMap<Home, Contents> = members.into_iter().map(contents).collect();
         let exported: BTreeSet<usize> = crates.values().flat_map(|contents| &contents.declared).copied().collect();
-        let mut texts = crates.values().map(|contents| self.text(contents, &exported));
+        let part = |(&home, contents): (&Home, &Contents)| Part {
+            text: format!("use ferrolog_runtime::native::prelude::*;\n{}", self.text(contents, &exported)),
+            is_compact: (contents.defined.range(..self.sources.len()))
+                .all(|&function| homes[function] != home || self.sources[function].kind == Kind::Compact),
+        };
         Crates {
-            root: texts.next().unwrap_or_default() + self.tables.0,
-            parts: texts.map(|text| format!("use ferrolog_runtime::native::prelude::*;\n{text}")).collect(),
+            root: self.text(&crates[&None], &exported) + self.tables.0,
+            parts: crates.iter().skip(1).map(part).collect(),
             shares: crates.values().map(|contents| self.shares(contents)).collect(),
             homes: functions.iter().filter_map(|&it| Some((key(&self.items[it].name), homes[it]?))).collect(),
         }
@@ -170,9 +186,10 @@ impl<'a> Division<'a> {
         }
         let used: BTreeSet<u32> = sizes.keys().copied().collect();
         let mut unused = (0..).filter(|part| !used.contains(part));
-        let (library, own): (Vec<usize>, Vec<usize>) = functions.iter().partition(|&&it| self.sources[it].is_library);
-        let own_part = (self.size_of(&own) / PARTS).clamp(*PART.start(), *PART.end());
-        for (functions, usual) in [(library, LIBRARY_PART), (own, own_part)] {
+        let of = |kind| Vec::from_iter(functions.iter().copied().filter(|&it| self.sources[it].kind == kind));
+        let [library, fast, compact] = [Kind::Library, Kind::Fast, Kind::Compact].map(of);
+        let own_part = ((self.size_of(&fast) + self.size_of(&compact)) / PARTS).clamp(*PART.start(), *PART.end());
+        for (functions, usual) in [(library, LIBRARY_PART), (fast, own_part), (compact, own_part)] {
             let mut previous = None;
             for run in self.runs(&functions, &BONDS, usual) {
                 let known = run.iter().find_map(|&function| homes[function]);

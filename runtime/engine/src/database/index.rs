@@ -245,8 +245,7 @@ impl Index {
         let State::Built(table) = &mut self.state else { return };
         table.add(self.selector.key(&entry.clause), entry, in_front, upkeep);
         if table.is_bloated(clauses) {
-            std::mem::take(table).retire(upkeep);
-            self.state = State::NotBefore(2 * clauses);
+            self.drop_table(2 * clauses, upkeep);
         }
         self.note_change(clauses, upkeep);
     }
@@ -254,11 +253,17 @@ impl Index {
     #[inline(always)]
     fn note_change(&mut self, clauses: usize, upkeep: &mut Upkeep<'_>) {
         self.idle += 1;
-        if self.idle > clauses + LEAST_PATIENCE
-            && let State::Built(table) = &mut self.state
-        {
-            std::mem::take(table).retire(upkeep);
-            (self.state, self.idle) = (State::NotBefore(0), 0);
+        if self.idle > clauses + LEAST_PATIENCE && matches!(self.state, State::Built(_)) {
+            self.drop_table(0, upkeep);
+            self.idle = 0;
+        }
+    }
+
+    /// Retires the table. A call may have it built again once there are so many `clauses`.
+    #[cold]
+    fn drop_table(&mut self, clauses: usize, upkeep: &mut Upkeep<'_>) {
+        if let State::Built(table) = std::mem::replace(&mut self.state, State::NotBefore(clauses)) {
+            table.retire(upkeep);
         }
     }
 
