@@ -46,9 +46,9 @@ pub fn compile(wanted: &[Wanted]) -> TokenStream {
     }
     let (atoms, end) = (taken.atoms, emit::numbers(taken.end));
     quote! {
-        #(mod #names { #modules })*
+        #(pub mod #names { #modules })*
 
-        static LIBRARIES: &[&Precompiled] = &[#(&#names::LIBRARY),*];
+        pub static LIBRARIES: &[&Precompiled] = &[#(&#names::LIBRARY),*];
 
         /// What a build must know of the libraries.
         pub static INTERFACE: Interface = Interface { atoms: &[#(#atoms),*], end: #end, libraries: &[#(#rows),*] };
