@@ -110,7 +110,15 @@ fn a_program_that_has_lost_most_of_its_code_starts_afresh() {
 fn a_tiny_program_has_no_parts_and_needs_only_the_core() {
     let hello = divide("main :- writeln(hello).", Layout::default());
     assert!(hello.parts.is_empty() && !hello.needs_whole_runtime);
-    for text in [":- table p/1.\np(1).\nmain :- p(_).", "main :- read(G), G.", "main :- process_create(a, [], [])."] {
+    for text in [
+        ":- table p/1.\np(1).\nmain :- p(_).",
+        "main :- read(G), G.",
+        "main :- process_create(a, [], []).",
+        "main :- trace.",
+        "main :- profile(true).",
+        "main :- concurrent_maplist(succ, [1], _).",
+        "main :- variant_sha1(a, _).",
+    ] {
         assert!(divide(text, Layout::default()).needs_whole_runtime, "{text}");
     }
 }

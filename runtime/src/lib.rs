@@ -23,6 +23,7 @@ pub use ferrolog_io::{messages, stream, write};
 pub use ferrolog_loader as load;
 pub use ferrolog_number as number;
 pub use ferrolog_platform as platform;
+#[cfg(feature = "profiler")]
 pub use ferrolog_profiler as profiler;
 pub use ferrolog_reader as reader;
 pub use ferrolog_term as term;

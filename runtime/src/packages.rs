@@ -89,8 +89,15 @@ pub const ALL: &[&Package] = &[
     package!("ctypes"),
     package!("date", libraries: libraries!["date"; "date/parsing"], builtins: &[ferrolog_builtins::TIME_ZONES]),
     package!("dcg/high_order"),
-    package!("debugger", builtins: &[ferrolog_debugger::TOPICS], tracer: Some(ferrolog_debugger::HOOKS)),
+    package!(
+        "debugger",
+        #[cfg(feature = "debugger")]
+        builtins: &[ferrolog_debugger::TOPICS],
+        #[cfg(feature = "debugger")]
+        tracer: Some(ferrolog_debugger::HOOKS),
+    ),
     package!("dicts"),
+    package!("digests", libraries: libraries!["md5"], #[cfg(feature = "system")] builtins: &[ferrolog_system::DIGESTS]),
     package!("fastrw"),
     package!("gnu/extras"),
     package!("gnu/globals"),
@@ -108,7 +115,6 @@ pub const ALL: &[&Package] = &[
     package!("json_convert", libraries: libraries![; "json_convert"], expanders: &["json_convert"]),
     package!("lazy_lists", libraries: libraries!["lazy_lists"], expanders: &["lazy_lists"]),
     package!("main"),
-    package!("md5"),
     package!("memfile", libraries: libraries!["memfile"], #[cfg(feature = "system")] builtins: &[ferrolog_system::MEMORY_FILES]),
     package!("modules"),
     package!("nb_rbtrees"),
@@ -122,7 +128,12 @@ pub const ALL: &[&Package] = &[
     package!("portray_text", libraries: libraries!["portray_text"], expanders: &["portray_text"]),
     package!("pprint"),
     package!("process", libraries: libraries!["process"], #[cfg(feature = "system")] builtins: &[ferrolog_system::PROCESSES]),
-    package!("profiler", libraries: libraries!["prolog_profile"], builtins: &[ferrolog_profiler::TOPICS]),
+    package!(
+        "profiler",
+        libraries: libraries!["prolog_profile"],
+        #[cfg(feature = "profiler")]
+        builtins: &[ferrolog_profiler::TOPICS],
+    ),
     package!("prolog_code"),
     package!("prolog_stack"),
     package!("pure_input"),
@@ -155,7 +166,7 @@ pub const ALL: &[&Package] = &[
         tabling: Some(ferrolog_tabling::HOOKS),
     ),
     package!("terms"),
-    package!("thread", libraries: libraries!["thread"], builtins: &[ferrolog_parallel::TOPICS]),
+    package!("thread", libraries: libraries!["thread"], #[cfg(feature = "parallel")] builtins: &[ferrolog_parallel::TOPICS]),
     package!("threads", libraries: libraries!["system/threads"], builtins: &[ferrolog_builtins::THREADS]),
     package!("time"),
     package!("ugraphs"),

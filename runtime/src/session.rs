@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use ferrolog_builtins::{take_over_process, wind_up};
@@ -17,6 +17,7 @@ use ferrolog_loader::image::load_image;
 use ferrolog_loader::sandbox::{Grants, enter_sandbox};
 use ferrolog_loader::{Loader, parse_goal, run_halt_hooks};
 use ferrolog_platform::process::share_one_heap;
+#[cfg(feature = "profiler")]
 use ferrolog_profiler::{Explanations, profile_run, record_run};
 use ferrolog_reader::Diagnostic;
 use ferrolog_term::{Fallible, Functor, Stop, Term, names};
@@ -72,6 +73,7 @@ pub fn main(program: &'static Program, dialect: Dialect, goal: Option<&str>, kee
 }
 
 /// The `main` of an executable that is built for profiling, with what the compiler has to say of its predicates.
+#[cfg(feature = "profiler")]
 pub fn profiled_main(
     program: &'static Program,
     dialect: Dialect,
@@ -106,6 +108,7 @@ pub fn run(
 }
 
 /// As [`run`], under the profiler, whose report goes to standard error.
+#[cfg(feature = "profiler")]
 pub fn run_profiled(
     program: &'static Program,
     settings: &Settings,
@@ -118,10 +121,11 @@ pub fn run_profiled(
 }
 
 /// As [`run`], under the profiler, which only writes its profile to `output`.
+#[cfg(feature = "profiler")]
 pub fn run_recorded(
     program: &'static Program,
     settings: &Settings,
-    output: &Path,
+    output: &std::path::Path,
     load: impl FnOnce(&mut Machine) -> Fallible<()> + Send,
 ) -> ExitCode {
     with_machine(program, settings, |m| {
@@ -129,6 +133,7 @@ pub fn run_recorded(
     })
 }
 
+#[cfg(feature = "profiler")]
 fn complain(m: &mut Machine, complaint: String) -> i32 {
     report(m, &Diagnostic::error(complaint));
     FAILURE

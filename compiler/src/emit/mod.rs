@@ -121,7 +121,7 @@ pub(crate) fn divided(
     items.extend(unit.import_declarations().into_iter().map(declaration));
     let Crates { root, parts, shares, homes } =
         Division::new(&items, &sources, &tables.to_string()).divide(&earlier.homes);
-    let needs_whole_runtime = packages::need_whole_runtime(unit.m, &plan.program.effects);
+    let needs_whole_runtime = is_profiled || packages::need_whole_runtime(unit.m, &plan.program.effects);
     let share = |(predicate, words): (usize, usize)| {
         let written = naming::as_written(unit.m, plan.program.predicates[predicate].author.predicate);
         Share { predicate: indicator(unit.m, written), words }

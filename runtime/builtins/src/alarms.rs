@@ -1,8 +1,8 @@
 //! Goals that run when a time has come. A thread, started with the first alarm, waits for the earliest and interrupts
 //! the machine, which runs the goal at its next poll as it would a woken one.
 
-use std::sync::mpsc;
-use std::sync::mpsc::{RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::Thread;
 use std::time::{Duration, Instant};
 
 use ferrolog_engine::effects::Effects;
@@ -29,8 +29,34 @@ struct Alarm {
 #[derive(Clone, Default)]
 struct Alarms {
     waiting: Vec<Alarm>,
-    /// Tells the thread when to interrupt next. The thread ends when this is dropped.
-    timer: Option<Sender<Option<Instant>>>,
+    timer: Option<Arc<Timer>>,
+}
+
+/// The thread that interrupts the machine. It ends when this is dropped.
+struct Timer {
+    order: Arc<Mutex<Order>>,
+    thread: Thread,
+}
+
+/// What that thread is to do.
+#[derive(Clone, Copy)]
+enum Order {
+    Sleep,
+    InterruptAt(Instant),
+    End,
+}
+
+impl Timer {
+    fn give(&self, order: Order) {
+        *self.order.lock().unwrap_or_else(PoisonError::into_inner) = order;
+        self.thread.unpark();
+    }
+}
+
+impl Drop for Timer {
+    fn drop(&mut self) {
+        self.give(Order::End);
+    }
 }
 
 impl Extension for Alarms {
@@ -50,7 +76,7 @@ impl Extension for Alarms {
 impl Alarms {
     fn rearm(&self) {
         if let Some(timer) = &self.timer {
-            let _ = timer.send(self.waiting.iter().map(|alarm| alarm.due).min());
+            timer.give(self.waiting.iter().map(|alarm| alarm.due).min().map_or(Order::Sleep, Order::InterruptAt));
         }
     }
 }
@@ -60,24 +86,28 @@ pub(crate) fn has_alarms(m: &Machine) -> bool {
     m.extensions.find::<Alarms>().is_some_and(|alarms| !alarms.waiting.is_empty())
 }
 
-fn start_timer(m: &mut Machine) -> Fallible<Sender<Option<Instant>>> {
-    let ((sender, deadlines), signals) = (mpsc::channel::<Option<Instant>>(), m.signals());
+fn start_timer(m: &mut Machine) -> Fallible<Arc<Timer>> {
+    let order = Arc::new(Mutex::new(Order::Sleep));
+    let (given, signals) = (order.clone(), m.signals());
     let wait = move || {
-        let mut due: Option<Instant> = None;
         loop {
-            let left = due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
-            due = match deadlines.recv_timeout(left) {
-                Ok(next) => next,
-                Err(RecvTimeoutError::Disconnected) => return,
-                Err(RecvTimeoutError::Timeout) => {
-                    signals.interrupt(Interrupt::Alarm);
-                    None
-                }
+            let mut order = given.lock().unwrap_or_else(PoisonError::into_inner);
+            let left = match *order {
+                Order::Sleep => Duration::MAX,
+                Order::InterruptAt(due) => due.saturating_duration_since(Instant::now()),
+                Order::End => return,
             };
+            if left.is_zero() {
+                *order = Order::Sleep;
+                signals.interrupt(Interrupt::Alarm);
+            }
+            drop(order);
+            std::thread::park_timeout(left);
         }
     };
     let thread = std::thread::Builder::new().name("alarms".to_owned()).stack_size(64 << 10);
-    thread.spawn(wait).map(|_| sender).map_err(|_| m.resource_error("threads"))
+    let thread = thread.spawn(wait).map_err(|_| m.resource_error("threads"))?.thread().clone();
+    Ok(Arc::new(Timer { order, thread }))
 }
 
 /// `'$set_alarm'(Id, Seconds, Goal)`.

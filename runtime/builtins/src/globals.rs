@@ -4,6 +4,7 @@ use ferrolog_engine::effects::Effects;
 use ferrolog_engine::machine::{COUNTER_BYTES, Counters};
 use ferrolog_engine::{Builtin, Machine, Remedy, ask_exception_hook};
 use ferrolog_loader::{Holding, Loader, hold};
+use ferrolog_platform::sorting::sort_by;
 use ferrolog_term::{Compound, Fallible, Heap, Solved, Stored, Term, names};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
@@ -69,7 +70,7 @@ fn nb_current(m: &mut Machine, arguments: &[Term]) -> Solved {
     }
     let keys = m.global_names().filter(|&key| !m.atoms.name(key).starts_with('$')).map(Term::atom);
     let mut found: Vec<[Term; 2]> = keys.filter_map(|key| Some([key, value_of(m, key)?])).collect();
-    found.sort_by(|[a, _], [b, _]| m.compare(*a, *b));
+    sort_by(&mut found, |[a, _], [b, _]| m.compare(*a, *b));
     let pairs: Vec<Term> = found.into_iter().map(|pair| m.structure(names::MINUS, pair)).collect();
     let pattern = m.compound(names::MINUS, arguments);
     m.solutions(pattern, &pairs)
@@ -127,6 +128,6 @@ fn flag(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn current_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
     let stored: Vec<Stored> = m.extension::<Counters>().0.values().map(|(key, _)| key.clone()).collect();
     let mut keys: Vec<Term> = stored.iter().map(|key| m.load(key)).collect();
-    keys.sort_by(|&a, &b| m.compare(a, b));
+    sort_by(&mut keys, |&a, &b| m.compare(a, b));
     m.solutions(arguments[0], &keys)
 }

@@ -1,9 +1,8 @@
 //! Things that a program knows by an alias, or else by a blob. One with only a blob goes when nothing refers to it.
 
-use std::collections::BTreeMap;
-
 use ferrolog_engine::Machine;
 use ferrolog_engine::machine::Extension;
+use ferrolog_platform::sorting::sort_by_key;
 use ferrolog_term::{Atom, AtomMarks, Blob, BlobKind, Fallible, Solved, Term};
 use rustc_hash::FxHashMap;
 
@@ -27,13 +26,13 @@ pub trait Handled: Clone + Send + 'static {
 /// All the things of one kind, by number.
 #[derive(Clone)]
 pub struct Handles<T> {
-    things: BTreeMap<u64, (Option<Atom>, T)>,
+    things: FxHashMap<u64, (Option<Atom>, T)>,
     aliases: FxHashMap<Atom, u64>,
 }
 
 impl<T> Default for Handles<T> {
     fn default() -> Handles<T> {
-        Handles { things: BTreeMap::new(), aliases: FxHashMap::default() }
+        Handles { things: FxHashMap::default(), aliases: FxHashMap::default() }
     }
 }
 
@@ -45,7 +44,7 @@ impl<T: Handled> Extension for Handles<T> {
 
     fn sweep_blobs(&mut self, marks: &AtomMarks) -> usize {
         let is_held = |number| marks.holds(Blob { kind: T::KIND, number });
-        let unused = self.things.extract_if(.., |&number, (alias, _)| alias.is_none() && !is_held(number));
+        let unused = self.things.extract_if(|&number, (alias, _)| alias.is_none() && !is_held(number));
         unused.map(|(_, (_, thing))| OVERHEAD + thing.bytes()).sum()
     }
 
@@ -112,7 +111,9 @@ impl<T: Handled> Handles<T> {
     /// The handle of each thing, oldest first.
     pub(crate) fn all(m: &mut Machine) -> Vec<Term> {
         let things = m.extension::<Handles<T>>().things.iter();
-        things.map(|(&number, (alias, _))| alias.map_or(T::KIND.term(number), Term::from)).collect()
+        let mut things: Vec<(u64, Option<Atom>)> = things.map(|(&number, &(alias, _))| (number, alias)).collect();
+        sort_by_key(&mut things, |&(number, _)| number);
+        things.into_iter().map(|(number, alias)| alias.map_or(T::KIND.term(number), Term::from)).collect()
     }
 
     /// Solves `[Handle, Property]` from the properties, beside an alias, that `describe` gives for a handle. `names` are

@@ -1,5 +1,5 @@
 //! The built-in predicates. Each file has one topic, and a table with a row for each of its predicates. [`TOPICS`]
-//! lists the tables.
+//! lists the tables. Such a list is a `static`, since the closures in a `const` are compiled by each crate that uses it.
 //!
 //! This crate must not know of tabling, constraints or the tracer. It reaches them only through the machine's
 //! [hooks](ferrolog_engine::hooks).
@@ -56,6 +56,7 @@ pub use alarms::ring_alarm;
 pub use attributes::attributed_variables;
 pub use declarations::{apply_predicate_options, declared_with_options, set_table_options};
 pub use handles::{Handled, Handles};
+pub use hashing::spelling;
 pub use io::environment::pass_environment;
 pub use io::files::file_error;
 pub use io::write_options_of;
@@ -65,16 +66,16 @@ pub use signals::{abort_on_ctrl_c, handle_signals};
 pub use statistics::Clocks;
 
 /// The built-ins that go with the libraries about threads.
-pub const THREADS: &[&[Builtin]] = &[threads::BUILTINS, threads::queues::BUILTINS];
+pub static THREADS: &[&[Builtin]] = &[threads::BUILTINS, threads::queues::BUILTINS];
 
 /// The built-ins that go with `library(sandbox)`.
-pub const SAFETY: &[&[Builtin]] = &[safety::BUILTINS];
+pub static SAFETY: &[&[Builtin]] = &[safety::BUILTINS];
 
 /// The built-ins that go with `library(date)`.
-pub const TIME_ZONES: &[&[Builtin]] = &[io::time_zones::BUILTINS];
+pub static TIME_ZONES: &[&[Builtin]] = &[io::time_zones::BUILTINS];
 
 /// The other built-ins of this crate, by topic.
-pub const TOPICS: &[&[Builtin]] = &[
+pub static TOPICS: &[&[Builtin]] = &[
     alarms::BUILTINS,
     arithmetic::BUILTINS,
     attributes::BUILTINS,

@@ -3,8 +3,6 @@
 //! The few flags that the runtime reads live in [`Flags`](ferrolog_engine::flags::Flags). The others start as the text
 //! in [`FLAGS`], which is read when a flag is asked for, so they cost nothing at start-up.
 
-use std::collections::BTreeSet;
-
 use ferrolog_engine::database::{ModuleId, is_sealed_module};
 use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::flags::{
@@ -18,6 +16,7 @@ use ferrolog_io::stream::{Encoding, Streams};
 use ferrolog_io::write::quoted;
 use ferrolog_loader::{Holding, Loader, check_syntax_is_open, hold, set_syntax_of, syntax_of};
 use ferrolog_platform::process::processors;
+use ferrolog_platform::sorting::sort;
 use ferrolog_reader::{Diagnostic, Syntax, read_term};
 use ferrolog_term::{Fallible, Functor, Heap, Lists, Solved, Stop, Stored, Term, names};
 
@@ -202,7 +201,8 @@ fn current_prolog_flag(m: &mut Machine, arguments: &[Term]) -> Solved {
     }
     let mut all: Vec<Box<str>> = FLAGS.iter().map(|&(name, ..)| name.into()).collect();
     let made = m.extension::<Changed>().0.keys().filter(|name| !is_standard(name));
-    all.extend(made.cloned().collect::<BTreeSet<_>>());
+    all.extend(made.cloned());
+    sort(&mut all[FLAGS.len()..]);
     let pair = |name: Box<str>| {
         let pair = [m.atom(&name), flag_in(m, module, &name)?];
         Some(m.structure(names::MINUS, pair))

@@ -1,6 +1,5 @@
 //! `on_signal/3`. A handler runs at the machine's next poll, as a woken goal would.
 
-use std::collections::BTreeMap;
 use std::ffi::c_int;
 
 use ferrolog_engine::database::ModuleId;
@@ -9,6 +8,7 @@ use ferrolog_engine::machine::Extension;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_platform::signal::{INTERRUPT, Reaction, SIGNALS, take_signal};
 use ferrolog_term::{AtomMarks, Fallible, Heap, Solved, Stored, Term, names};
+use rustc_hash::FxHashMap;
 
 use crate::process::{end_if_asked_by, react_to_signal};
 
@@ -19,7 +19,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 
 /// What `on_signal/3` was last given for each signal.
 #[derive(Default)]
-struct Handlers(BTreeMap<c_int, Stored>);
+struct Handlers(FxHashMap<c_int, Stored>);
 
 impl Extension for Handlers {
     fn keep_atoms(&self, marks: &mut AtomMarks) {

@@ -151,7 +151,7 @@ impl Extension for Solving {
 }
 
 /// The built-ins of this crate, by topic.
-pub const TOPICS: &[&[Builtin]] = &[builtins::BUILTINS];
+pub static TOPICS: &[&[Builtin]] = &[builtins::BUILTINS];
 
 /// What the lower layers ask of the solver.
 pub const HOOKS: ferrolog_engine::hooks::SolverHooks = ferrolog_engine::hooks::SolverHooks {

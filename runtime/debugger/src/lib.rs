@@ -159,7 +159,7 @@ pub fn untraced<T>(m: &mut Machine, work: impl FnOnce(&mut Machine) -> T) -> T {
 }
 
 /// The built-ins of this crate, by topic.
-pub const TOPICS: &[&[Builtin]] = &[BUILTINS];
+pub static TOPICS: &[&[Builtin]] = &[BUILTINS];
 
 /// What the lower layers ask of the tracer.
 pub const HOOKS: hooks::TracerHooks = hooks::TracerHooks {

@@ -10,10 +10,10 @@ use ferrolog_io::stream::{Position, StreamId, stream_term};
 use ferrolog_term::{Heap, Stop, Term};
 
 /// The built-ins of `library(json)`.
-pub const JSON: &[&[Builtin]] = &[json::BUILTINS];
+pub static JSON: &[&[Builtin]] = &[json::BUILTINS];
 
 /// The built-ins of `library(yaml)`.
-pub const YAML: &[&[Builtin]] = &[yaml::BUILTINS];
+pub static YAML: &[&[Builtin]] = &[yaml::BUILTINS];
 
 /// An error whose context is a place in a stream.
 fn error_at(heap: &mut Heap, formal: Term, stream: StreamId, place: Position) -> Stop {

@@ -1,16 +1,16 @@
 //! The table of `char_conversion/2`, which is applied to text before it is read.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use ferrolog_engine::Machine;
 use ferrolog_engine::flags::changed_flag;
 use ferrolog_engine::machine::Extension;
 use ferrolog_term::AtomMarks;
+use rustc_hash::FxHashMap;
 
 /// The characters that `char_conversion/2` has mapped to others.
 #[derive(Clone, Default)]
-pub struct Conversions(pub BTreeMap<char, char>);
+pub struct Conversions(pub FxHashMap<char, char>);
 
 impl Extension for Conversions {
     fn keep_atoms(&self, _: &mut AtomMarks) {}

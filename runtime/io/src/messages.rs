@@ -6,6 +6,7 @@ use ferrolog_engine::flags::OnMessage;
 use ferrolog_engine::hooks::Warning;
 use ferrolog_engine::machine::Extension;
 use ferrolog_number::Number;
+use ferrolog_platform::sorting::sort;
 use ferrolog_reader::{Diagnostic, Severity};
 use ferrolog_term::{AtomMarks, Fallible, Functor, Heap, Stop, Term, View, names};
 
@@ -370,7 +371,7 @@ fn namesakes(m: &Machine, indicator: Term) -> String {
         .filter(|other| matches!(other.module, ModuleId::USER | ModuleId::SYSTEM) && Some(other.functor.name()) == name)
         .map(|other| other.functor.arity())
         .collect();
-    arities.sort_unstable();
+    sort(&mut arities);
     arities.dedup();
     let name = name.map_or_else(String::new, |name| quoted(m, name.into()));
     let indicators: Vec<String> = arities.iter().map(|arity| format!("{name}/{arity}")).collect();

@@ -17,13 +17,20 @@ const MAX_DEPTH: usize = 100;
 
 /// The definitions of a hook that apply to `module`, nearest first.
 pub(crate) fn hooks(m: &Machine, name: Atom, module: ModuleId) -> Vec<PredicateId> {
-    let found = m
-        .database
-        .lineage(module)
-        .filter(|_| !m.database.module(module).is_library)
-        .flat_map(|module| [4, 2].map(|arity| m.database.find(module, Functor::new(name, arity))))
-        .flatten();
-    found.filter(|&id| m.database.predicate(id).clause_count() > 0).collect()
+    let mut found = Vec::new();
+    if m.database.module(module).is_library {
+        return found;
+    }
+    for module in m.database.lineage(module) {
+        for arity in [4, 2] {
+            if let Some(id) = m.database.find(module, Functor::new(name, arity))
+                && m.database.predicate(id).clause_count() > 0
+            {
+                found.push(id);
+            }
+        }
+    }
+    found
 }
 
 /// Whether any hook applies to the module that is being loaded.

@@ -11,6 +11,7 @@ use ferrolog_engine::Machine;
 use ferrolog_engine::database::{Database, FileId, ModuleId};
 use ferrolog_engine::effects::Effects;
 use ferrolog_engine::form::Control;
+use ferrolog_platform::sorting::sort;
 use ferrolog_reader::read_clause;
 use ferrolog_term::{Stored, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -59,7 +60,7 @@ pub(crate) fn sort_out_files(m: &mut Machine, rehearsal: &mut Rehearsal) {
         !m.text_of(spec).is_some_and(|name| is_written(&name))
     });
     let mut loaded = inference.loaded;
-    loaded.sort();
+    sort(&mut loaded);
     loaded.dedup();
     let is_kept = |name: &str| {
         let names =

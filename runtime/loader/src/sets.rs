@@ -12,6 +12,7 @@ use ferrolog_engine::database::{
     Adoption, Clause, Definition, FileId, ModuleId, Predicate, PredicateId, has_seal, is_sealed, seal_predicates,
 };
 use ferrolog_io::messages::report;
+use ferrolog_platform::sorting::sort;
 use ferrolog_reader::Diagnostic;
 use ferrolog_term::{Fallible, names};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -165,7 +166,7 @@ pub fn check_sets(m: &mut Machine) {
 fn check_defined(m: &mut Machine) {
     let sets = Loader::of(m).files().filter(|(_, file)| file.standing == Standing::Set);
     let mut defined: Vec<PredicateId> = sets.flat_map(|(_, file)| &file.contribution.defined).copied().collect();
-    defined.sort_unstable();
+    sort(&mut defined);
     let inference = Inference::with_calls(m, defined);
     let mut reported = FxHashSet::default();
     for call in inference.calls.iter().flatten().filter(|call| call.callee.is_none()) {

@@ -41,7 +41,7 @@ use ferrolog_engine::{Builtin, Machine};
 use ferrolog_term::AtomMarks;
 
 /// The built-ins of this crate, by topic.
-pub const TOPICS: &[&[Builtin]] = &[pace::BUILTINS, team::BUILTINS, lists::BUILTINS, search::BUILTINS, race::BUILTINS];
+pub static TOPICS: &[&[Builtin]] = &[pace::BUILTINS, team::BUILTINS, lists::BUILTINS, search::BUILTINS, race::BUILTINS];
 
 /// A machine's part in parallel work.
 #[derive(Default)]

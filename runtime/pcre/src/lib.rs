@@ -23,7 +23,7 @@ use self::cache::{Compiled, compiled};
 use self::translate::Flags;
 
 /// The built-ins of this crate. No program can see the cache, so to use it is no effect.
-pub const TOPICS: &[&[Builtin]] = &[&[
+pub static TOPICS: &[&[Builtin]] = &[&[
     Builtin::det("$re_compile(+,+,+,-)", compile).does(Effects::STATE),
     Builtin::det("$re_source(+,?)", source).does(Effects::READS_STATE),
     Builtin::semidet("$re_first(+,+,+,+,-)", first).pure(),

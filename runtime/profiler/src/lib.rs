@@ -47,7 +47,7 @@ pub const OUTPUT_VARIABLE: &str = "FERROLOG_PROFILE_OUTPUT";
 pub type Explanations = &'static [(&'static str, &'static str)];
 
 /// The built-ins of this crate, by topic.
-pub const TOPICS: &[&[Builtin]] = &[controls::BUILTINS];
+pub static TOPICS: &[&[Builtin]] = &[controls::BUILTINS];
 
 #[derive(Clone, Default)]
 struct Profiler {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use ferrolog_engine::backtrace::Way;
+use ferrolog_platform::sorting::sort_by_key;
 
 use crate::Explanations;
 use crate::advice::advice;
@@ -46,7 +47,7 @@ fn kind(row: &Row) -> &'static str {
 
 pub(crate) fn report(profile: &Profile, layout: Layout, explanations: Explanations) -> String {
     let mut rows: Vec<(&String, &Row)> = profile.rows.iter().collect();
-    rows.sort_by_key(|(_, row)| {
+    sort_by_key(&mut rows, |(_, row)| {
         Reverse((if layout.is_cumulative { row.total } else { row.own }, row.total, row.calls))
     });
     rows.truncate(layout.top);
@@ -72,14 +73,14 @@ pub(crate) fn report(profile: &Profile, layout: Layout, explanations: Explanatio
 
 fn callers(profile: &Profile, row: &Row) -> Vec<String> {
     let mut callers: Vec<(&String, &Duration)> = row.callers.iter().collect();
-    callers.sort_by_key(|&(_, time)| Reverse(time));
+    sort_by_key(&mut callers, |&(_, time)| Reverse(time));
     callers.iter().take(LISTED).map(|&(name, &time)| format!("{:>5.1}%  from {name}", profile.share(time))).collect()
 }
 
 fn rules(profile: &Profile, row: &Row) -> Vec<String> {
     let Some(predicate) = row.predicate.as_ref().filter(|predicate| predicate.is_own) else { return Vec::new() };
     let mut rules: Vec<_> = row.rules.iter().collect();
-    rules.sort_by_key(|(_, rule)| Reverse((rule.time, rule.tries)));
+    sort_by_key(&mut rules, |(_, rule)| Reverse((rule.time, rule.tries)));
     let lines = rules.into_iter().take(LISTED).map(|(line, rule)| {
         let place = predicate.file.as_ref().map_or_else(|| format!("line {line}"), |file| format!("{file}:{line}"));
         let tries = match rule.tries {

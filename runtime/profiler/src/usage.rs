@@ -17,6 +17,7 @@ use ferrolog_engine::census::{self, CallKind};
 use ferrolog_engine::database::{Place, PredicateId};
 use ferrolog_engine::probes::Probes;
 use ferrolog_loader::Loader;
+use ferrolog_platform::sorting::sort;
 use ferrolog_term::Atom;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
@@ -104,7 +105,7 @@ impl Usage {
             let (shapes, count) = (calls.shapes.clone(), calls.count);
             usage.calls.push(Calls { callee: indicator(m, callee), caller, shapes, count });
         }
-        usage.calls.sort();
+        sort(&mut usage.calls);
 
         for (_, file) in Loader::of(m).files().filter(|(_, file)| !file.is_library && file.path.is_absolute()) {
             if let Some((module, _)) = file.loaded_into {

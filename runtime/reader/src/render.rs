@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use ferrolog_platform::sorting::sort_by_key;
+
 use crate::{Diagnostic, Label, Severity, Source, Span, chars};
 
 /// How many characters of a source line are shown on each side of the place that a message points at.
@@ -46,7 +48,7 @@ impl Diagnostic {
         if !marks.iter().any(|label| self.is_primary(label)) {
             marks.push(Label { source: source.clone(), span, text: String::new() });
         }
-        marks.sort_by_key(|mark| (mark.source.name != source.name, mark.source.name.clone(), mark.span.start));
+        sort_by_key(&mut marks, |mark| (mark.source.name != source.name, mark.source.name.clone(), mark.span.start));
         marks
     }
 }

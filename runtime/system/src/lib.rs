@@ -1,9 +1,10 @@
-//! The built-ins under `library(process)`, `library(memfile)` and the libraries of hashes. Each table goes in a package
-//! of its own.
+//! The built-ins under `library(process)`, `library(memfile)` and the libraries of hashes, and `variant_sha1/2`. Each
+//! table goes in a package of its own.
 //!
 //! This crate must not know of tabling, constraints or the tracer.
 
 mod children;
+mod digests;
 mod hashes;
 mod memory_buffer;
 mod memory_files;
@@ -14,11 +15,13 @@ use ferrolog_io::stream::Encoding;
 use ferrolog_term::{Fallible, Term};
 
 /// The built-ins of `library(process)`.
-pub const PROCESSES: &[&[Builtin]] = &[spawning::BUILTINS, children::BUILTINS];
+pub static PROCESSES: &[&[Builtin]] = &[spawning::BUILTINS, children::BUILTINS];
 /// The built-ins of `library(memfile)`.
-pub const MEMORY_FILES: &[&[Builtin]] = &[memory_files::BUILTINS];
+pub static MEMORY_FILES: &[&[Builtin]] = &[memory_files::BUILTINS];
 /// The built-ins of `library(crypto)`, `library(sha)` and `library(uuid)`.
-pub const HASHES: &[&[Builtin]] = &[hashes::BUILTINS];
+pub static HASHES: &[&[Builtin]] = &[hashes::BUILTINS];
+/// `variant_sha1/2`, `variant_hash/2` and the built-in of `library(md5)`.
+pub static DIGESTS: &[&[Builtin]] = &[digests::BUILTINS];
 
 /// The encoding that `term` must name.
 fn expect_encoding(m: &mut Machine, term: Term) -> Fallible<Encoding> {

@@ -67,7 +67,7 @@ const BUILTINS: &[Builtin] = &[
 ];
 
 /// The built-ins of this crate, by topic.
-pub const TOPICS: &[&[Builtin]] = &[BUILTINS, abolish::BUILTINS, inspect::BUILTINS, tries::BUILTINS];
+pub static TOPICS: &[&[Builtin]] = &[BUILTINS, abolish::BUILTINS, inspect::BUILTINS, tries::BUILTINS];
 
 /// What the lower layers ask of tabling.
 pub const HOOKS: TablingHooks = TablingHooks {

@@ -35,7 +35,7 @@ use ferrolog_term::{Fallible, Stop, Term, names};
 use self::editor::Editor;
 
 /// The built-ins of this crate.
-pub const TOPICS: &[&[Builtin]] = &[&[
+pub static TOPICS: &[&[Builtin]] = &[&[
     Builtin::det("help", help::help).does(DESCRIBING),
     Builtin::det("help(+)", help::help).does(DESCRIBING),
     Builtin::det("apropos(+)", help::apropos).does(DESCRIBING),

@@ -1,5 +1,5 @@
 % Programs store these hashes, so they must never change. Each is the SHA-1 of
-% the serialisation that runtime/builtins/src/hashing.rs describes.
+% the serialisation that runtime/system/src/digests.rs describes.
 
 main :-
     forall(sample(Term),

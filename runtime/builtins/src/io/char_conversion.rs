@@ -4,6 +4,7 @@ use ferrolog_engine::effects::Effects;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::Conversions;
 use ferrolog_loader::check_syntax_is_open;
+use ferrolog_platform::sorting::sort;
 use ferrolog_term::{Solved, Term};
 
 pub(crate) const BUILTINS: &[Builtin] = &[
@@ -32,6 +33,8 @@ fn current_char_conversion(m: &mut Machine, arguments: &[Term]) -> Solved {
     for c in ('\0'..='\u{ff}').chain(arguments.iter().filter_map(|&argument| m.char_of(argument))) {
         table.entry(c).or_insert(c);
     }
+    let mut table = Vec::from_iter(table);
+    sort(&mut table);
     let pattern = m.cons(arguments[0], arguments[1]);
     let mut solutions = Vec::new();
     for (from, to) in table {

@@ -1,6 +1,5 @@
 //! Environment variables and shell commands.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::io::{Read, Write};
 use std::os::fd::AsRawFd;
@@ -12,6 +11,7 @@ use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::stream::{Input, Mode, Output, Sink, Source, StreamId, Streams, flush_before_waiting};
 use ferrolog_platform::files::home_of;
 use ferrolog_term::{AtomMarks, Fallible, Solved, Term};
+use rustc_hash::FxHashMap;
 
 use super::files::{file_error, system_text};
 use super::unify_atom;
@@ -31,7 +31,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 /// The variables that the program has set or unset. The process's own environment is shared with other threads, so it
 /// is left alone; commands get the changes when they start.
 #[derive(Clone, Default)]
-struct Changes(BTreeMap<String, Option<String>>);
+struct Changes(FxHashMap<String, Option<String>>);
 
 impl Extension for Changes {
     fn keep_atoms(&self, _: &mut AtomMarks) {}

@@ -11,6 +11,7 @@ use ferrolog_engine::effects::{Effects, Operand};
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::stream::system_message;
 use ferrolog_platform::files::{EMFILE, ENFILE, Permission, may_access};
+use ferrolog_platform::sorting::sort;
 use ferrolog_term::{Fallible, Heap, Solved, Stop, Term};
 
 use super::temporary::forget_temporary_file;
@@ -156,7 +157,7 @@ fn directory_files(m: &mut Machine, arguments: &[Term]) -> Solved {
         fs::read_dir(name)?.map(|entry| Ok(entry?.file_name())).collect()
     })?;
     let mut names = names.into_iter().map(|name| system_text(m, name)).collect::<Fallible<Vec<_>>>()?;
-    names.sort_unstable();
+    sort(&mut names);
     m.ensure_room(2 * names.len())?;
     let list =
         m.map_list([".", ".."].into_iter().chain(names.iter().map(String::as_str)), Term::NIL, |m, atom| m.atom(atom));

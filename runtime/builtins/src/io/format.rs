@@ -1,6 +1,5 @@
 //! `format/1,2,3`, and output that becomes a term.
 
-use std::collections::BTreeMap;
 use std::iter::repeat_n;
 use std::str::Chars;
 
@@ -13,8 +12,10 @@ use ferrolog_io::stream::{Content, Direction, Position, capture_output, compose,
 use ferrolog_io::write::{WriteOptions, append_term};
 use ferrolog_number::format::{self as numeric, Grouping};
 use ferrolog_number::{Error, Number};
+use ferrolog_platform::sorting::sort_by_key;
 use ferrolog_term::text::{Text, code_of};
 use ferrolog_term::{AtomMarks, Fallible, Functor, Heap, ListItems, Solved, Stop, Term, text};
+use rustc_hash::FxHashMap;
 
 use super::locales::localise;
 use super::optional_stream;
@@ -65,7 +66,7 @@ fn with_output_to(m: &mut Machine, arguments: &[Term]) -> Solved {
 
 /// The directives that the program has defined, each with the predicate that carries it out.
 #[derive(Clone, Default)]
-struct Directives(BTreeMap<char, (ModuleId, Functor)>);
+struct Directives(FxHashMap<char, (ModuleId, Functor)>);
 
 impl Extension for Directives {
     fn keep_atoms(&self, marks: &mut AtomMarks) {
@@ -93,7 +94,9 @@ fn format_predicate(m: &mut Machine, arguments: &[Term]) -> Solved {
 fn current_format_predicate(m: &mut Machine, arguments: &[Term]) -> Solved {
     let (asking, head) = m.strip_module(arguments[1], m.context);
     let mut solutions = Vec::new();
-    for (letter, (module, functor)) in m.extension::<Directives>().0.clone() {
+    let mut directives = Vec::from_iter(m.extension::<Directives>().0.clone());
+    sort_by_key(&mut directives, |&(letter, _)| letter);
+    for (letter, (module, functor)) in directives {
         let own = m.skeleton(functor);
         let is_plain = module == asking && head.as_struct::<2>(ferrolog_term::names::COLON).is_none();
         let own = if is_plain { own } else { m.qualified(module, own) };

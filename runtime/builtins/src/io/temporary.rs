@@ -1,6 +1,5 @@
 //! Temporary files. Those that are left when the program ends, or when its engine is dropped, are removed.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::OpenOptionsExt;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -11,6 +10,7 @@ use ferrolog_engine::machine::Extension;
 use ferrolog_engine::{Builtin, Machine};
 use ferrolog_io::stream::Mode;
 use ferrolog_term::{AtomMarks, Fallible, Solved, Term};
+use rustc_hash::FxHashSet;
 
 use super::environment::variable;
 use super::files::{file_error, system_text};
@@ -26,7 +26,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
 
 /// The names that have been given out.
 #[derive(Default)]
-struct Names(BTreeSet<String>);
+struct Names(FxHashSet<String>);
 
 impl Extension for Names {
     fn keep_atoms(&self, _: &mut AtomMarks) {}

@@ -1,5 +1,6 @@
 //! The clauses of a predicate, and those that a call may match.
 
+use ferrolog_platform::sorting::sort_by_key;
 use ferrolog_term::{Term, for_each_leading_key};
 use rustc_hash::FxHashSet;
 
@@ -112,7 +113,7 @@ impl ClauseSet {
         self.drop_indexes(top);
         let Some(old) = self.all.take() else { return };
         let mut entries: Vec<&Candidate> = old.entries().iter().collect();
-        entries.sort_by_key(|entry| key(&entry.clause));
+        sort_by_key(&mut entries, |entry| key(&entry.clause));
         self.all = Some(Bucket::of(entries.into_iter(), old.live));
         Upkeep { retired: &mut self.retired, top }.retire(old);
     }

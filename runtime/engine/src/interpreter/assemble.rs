@@ -7,6 +7,7 @@
 use std::rc::Rc;
 
 use ferrolog_number::Binary;
+use ferrolog_platform::sorting::sort;
 use ferrolog_term::{Fallible, Functor, Stored};
 
 use super::code::{Callee, Detail, Instruction, Op, Opcode, Operand, Register};
@@ -463,7 +464,7 @@ impl Assembler<'_> {
                 results.push(var);
             }
         });
-        results.sort_unstable();
+        sort(&mut results);
         results.dedup();
         Fork { active: self.active.clone(), results, exits: Vec::new() }
     }

@@ -3,6 +3,7 @@
 //! An engine runs as a nested query of whoever asks it for an answer. When it has one, its query is set aside, still
 //! open. Terms pass between contexts only as copies.
 
+use ferrolog_platform::sorting::sort_by_key;
 use ferrolog_term::{Atom, AtomMarks, Blob, BlobKind, Fallible, Stop, Stored, Term, names};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -215,7 +216,7 @@ impl Machine {
     pub fn current_engines(&self) -> Vec<EngineId> {
         let unfinished = self.engines.all.iter().filter(|(_, engine)| !matches!(engine.state, State::Finished));
         let mut ids: Vec<EngineId> = unfinished.map(|(&number, _)| EngineId(number)).collect();
-        ids.sort_unstable_by_key(|id| id.0);
+        sort_by_key(&mut ids, |id| id.0);
         ids
     }
 

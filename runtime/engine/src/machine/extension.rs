@@ -95,23 +95,24 @@ type Constructor = fn() -> Box<dyn Extension>;
 pub struct Extensions {
     list: Vec<(TypeId, Box<dyn Extension>)>,
     /// By [`bucket_of`] a type: the position of the first extension that fell there. It nearly always saves a search.
-    hints: [u8; 256],
+    hints: [u8; BUCKETS],
     /// The positions of the private ones, and how to make another of each.
     private: Vec<(usize, Constructor)>,
 }
 
 impl Default for Extensions {
     fn default() -> Extensions {
-        Extensions { list: Vec::new(), hints: [NO_HINT; 256], private: Vec::new() }
+        Extensions { list: Vec::new(), hints: [NO_HINT; BUCKETS], private: Vec::new() }
     }
 }
 
+const BUCKETS: usize = 1024;
 const NO_HINT: u8 = u8::MAX;
 
 /// A hash of a type, which the optimiser makes a constant.
 #[inline(always)]
 fn bucket_of<E: Extension>() -> usize {
-    usize::from(FxBuildHasher.hash_one(TypeId::of::<E>()) as u8)
+    FxBuildHasher.hash_one(TypeId::of::<E>()) as usize % BUCKETS
 }
 
 impl Extensions {
@@ -128,6 +129,19 @@ impl Extensions {
     #[cold]
     fn search(&self, wanted: TypeId) -> Option<usize> {
         self.list.iter().position(|(id, _)| *id == wanted)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn search_made(&self, wanted: TypeId) -> &dyn Extension {
+        &*self.list[self.search(wanted).expect("the extension has been made")].1
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn search_made_mut(&mut self, wanted: TypeId) -> &mut dyn Extension {
+        let index = self.search(wanted).expect("the extension has been made");
+        &mut *self.list[index].1
     }
 
     /// The one of type `E`, if it has been made.
@@ -156,7 +170,9 @@ impl Extensions {
         unsafe { &mut *std::ptr::from_mut(&mut *self.list[index].1).cast() }
     }
 
+    // rustc shares a generic function between crates only if it is never inlined. With this one go the methods of `E`.
     #[cold]
+    #[inline(never)]
     pub(super) fn add<E: Extension + Default>(&mut self) -> usize {
         assert!(self.list.len() < u64::BITS as usize, "a savepoint has a bit for each extension");
         let hint = &mut self.hints[bucket_of::<E>()];
@@ -232,12 +248,22 @@ impl Extensions {
     /// Like [`Extensions::find`], for one that is known to have been made.
     #[inline]
     pub fn get<E: Extension>(&self) -> &E {
-        self.find().expect("the extension has been made")
+        let extension = match self.list.get(usize::from(self.hints[bucket_of::<E>()])) {
+            Some((id, extension)) if *id == TypeId::of::<E>() => &**extension,
+            _ => self.search_made(TypeId::of::<E>()),
+        };
+        // SAFETY: an extension is filed under its own type.
+        unsafe { &*std::ptr::from_ref(extension).cast() }
     }
 
     /// Like [`Extensions::find_mut`], for one that is known to have been made.
     #[inline]
     pub fn get_mut<E: Extension>(&mut self) -> &mut E {
-        self.find_mut().expect("the extension has been made")
+        let extension = match self.list.get_mut(usize::from(self.hints[bucket_of::<E>()])) {
+            Some((id, extension)) if *id == TypeId::of::<E>() => &raw mut **extension,
+            _ => self.search_made_mut(TypeId::of::<E>()),
+        };
+        // SAFETY: an extension is filed under its own type, and the result borrows from `self`.
+        unsafe { &mut *extension.cast() }
     }
 }

@@ -20,6 +20,7 @@ use std::io::{IsTerminal, Read, SeekFrom, Write};
 
 use ferrolog_engine::Machine;
 use ferrolog_platform::files::{STDIN_FILENO, StandardOutput};
+use ferrolog_platform::sorting::sort;
 
 pub use access::{
     Content, Direction, as_stream, capture_output, column, compose, expect_stream, find_stream, flush_before_waiting,
@@ -222,7 +223,7 @@ impl Streams {
     pub fn all(&self) -> Vec<StreamId> {
         let mut all: Vec<_> =
             self.inputs.iter().map(|(id, _)| *id).chain(self.outputs.iter().map(|(id, _)| *id)).collect();
-        all.sort_unstable();
+        sort(&mut all);
         all
     }
 

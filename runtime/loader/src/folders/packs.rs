@@ -4,6 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use ferrolog_engine::Machine;
+use ferrolog_platform::sorting::sort;
 use ferrolog_reader::Diagnostic;
 use ferrolog_term::{Fallible, Term};
 
@@ -41,7 +42,7 @@ fn is_pack(folder: &Path) -> bool {
 fn packs_in(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let mut packs: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(|path| is_pack(path)).collect();
-    packs.sort();
+    sort(&mut packs);
     packs
 }
 

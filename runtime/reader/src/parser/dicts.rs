@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use ferrolog_platform::sorting::sort_by;
+
 use super::{Parser, Pending, Result};
 use crate::lexer::{Kind, Token};
 use crate::{Node, Span, SyntaxErrorKind as Mistake, chars, number};
@@ -84,6 +86,6 @@ impl<'s> Parser<'s, '_> {
 
 /// Checks that no key is written twice.
 pub(super) fn check_keys(keys: &mut [(Key<'_>, Span)]) -> Result<()> {
-    keys.sort_by(|a, b| a.0.cmp(&b.0));
+    sort_by(keys, |a, b| a.0.cmp(&b.0));
     keys.windows(2).find(|pair| pair[0].0 == pair[1].0).map_or(Ok(()), |pair| Err(Mistake::DuplicateKey.at(pair[1].1)))
 }

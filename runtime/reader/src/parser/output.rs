@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use ferrolog_platform::sorting::sort;
 use rustc_hash::FxHashMap;
 
 use crate::{Node, Parsed, Quoted, Span, Variable};
@@ -75,7 +76,7 @@ impl<'s> Output<'s> {
         for index in self.quotations.iter_mut().filter(|index| **index >= first) {
             *index = if *index < second { *index + (end - second) } else { *index - (second - first) };
         }
-        self.quotations.sort_unstable();
+        sort(&mut self.quotations);
     }
 
     /// The index of the first node of the term that ends before `end`.
