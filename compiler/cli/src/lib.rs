@@ -9,6 +9,7 @@ mod builder;
 pub mod cache;
 pub mod files;
 mod job;
+mod levels;
 pub mod packed;
 mod parts;
 pub mod progress;

@@ -5,6 +5,7 @@
 //!
 //! The crates behind the runtime's features take two fifths of the time, so they wait until a program can reach one.
 
+use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -16,10 +17,14 @@ use serde_json::Value;
 use crate::cache::{RUNTIMES, WORKSPACES};
 use crate::files::{Draft, cannot};
 use crate::progress::Progress;
-use crate::{Cache, Result, Toolchain, sources};
+use crate::{Cache, Result, Toolchain, levels, sources};
 
 /// What the names of the runtime crate's own files start with.
 const LIBRARY: &str = "libferrolog_runtime";
+
+/// Has `cargo tree` list the packages that go into an executable. Those that only run during the build are left out,
+/// as optimising them would take longer than they run.
+const LINKED_PACKAGES: [&str; 3] = ["--edges=normal,no-proc-macro", "--prefix=none", "--color=never"];
 
 /// How much of the runtime a program needs.
 #[derive(Clone, Copy, Hash)]
@@ -74,8 +79,8 @@ fn library_in(folder: &Path) -> PathBuf {
 fn compile(workspace: &Path, toolchain: &Toolchain, extent: Extent, progress: &Progress) -> Result<Vec<PathBuf>> {
     sources::write_workspace(workspace)?;
     let package = match extent {
-        Extent::Core => "ferrolog-runtime-core",
-        Extent::Whole => "ferrolog-runtime",
+        Extent::Core => sources::CORE,
+        Extent::Whole => sources::WHOLE,
     };
     let cargo = |command: &str| {
         let mut cargo = toolchain.cargo();
@@ -85,10 +90,16 @@ fn compile(workspace: &Path, toolchain: &Toolchain, extent: Extent, progress: &P
     let cannot_run = || cannot("run", Path::new("cargo"));
     // Installing ferrolog has usually downloaded every crate that the runtime needs.
     let is_downloaded = cargo("fetch").arg("--offline").output().map_err(cannot_run())?.status.success();
+    let selection = || ["--package", package].into_iter().chain(is_downloaded.then_some("--offline"));
+    let tree = cargo("tree").args(selection()).args(LINKED_PACKAGES).output().map_err(cannot_run())?;
+    if !tree.status.success() {
+        return Err(failure(&String::from_utf8_lossy(&tree.stderr)));
+    }
     let log = workspace.join("log");
     let mut child = cargo("build")
-        .args(["--release", "--package", package, "--message-format", "json-render-diagnostics"])
-        .args(is_downloaded.then_some("--offline"))
+        .args(selection())
+        .args(fixed_levels(&String::from_utf8_lossy(&tree.stdout)))
+        .args(["--release", "--message-format", "json-render-diagnostics"])
         .arg("--target-dir")
         .arg(workspace.join("target"))
         .stdout(Stdio::piped())
@@ -108,9 +119,19 @@ fn compile(workspace: &Path, toolchain: &Toolchain, extent: Extent, progress: &P
     if child.wait().map_err(cannot_run())?.success() {
         return Ok(libraries);
     }
-    let said = std::fs::read_to_string(&log).unwrap_or_default();
-    Err(Diagnostic::error(format!("Cargo could not compile the runtime:\n{}", said.trim_end()))
-        .with_hint("`-O 0` builds without Cargo, and `ferrolog cache clear` starts afresh"))
+    Err(failure(&std::fs::read_to_string(&log).unwrap_or_default()))
+}
+
+/// The options that set the level of each package that starts a line of `tree`. The command line outranks the user's
+/// configuration, which may have a level for any package.
+fn fixed_levels(tree: &str) -> impl Iterator<Item = String> {
+    let packages: BTreeSet<&str> = tree.lines().filter_map(|line| line.split_whitespace().next()).collect();
+    packages.into_iter().map(|package| format!("--config=profile.release.package.{}", levels::setting(package)))
+}
+
+fn failure(said: &str) -> Diagnostic {
+    Diagnostic::error(format!("Cargo could not compile the runtime:\n{}", said.trim_end()))
+        .with_hint("`-O 0` builds without Cargo, and `ferrolog cache clear` starts afresh")
 }
 
 fn publish(libraries: &[PathBuf], folder: &Path) -> Result<()> {

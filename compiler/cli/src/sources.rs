@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{Result, files};
+use crate::{Result, files, levels};
 
 /// What the build script gathered.
 struct Sources {
@@ -16,6 +16,10 @@ struct Sources {
 static SOURCES: Sources = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 
 const LOCK_FILE: &str = "Cargo.lock";
+
+/// The package of the runtime with all its features, and that with none.
+pub(crate) const WHOLE: &str = "ferrolog-runtime";
+pub(crate) const CORE: &str = "ferrolog-runtime-core";
 
 /// How Cargo is to compile the runtime and generated code.
 const PROFILE: &str = r#"[profile.release]
@@ -34,7 +38,7 @@ panic = "abort"
 
 /// What tells this runtime from any other.
 pub(crate) fn identity() -> impl std::hash::Hash {
-    (SOURCES.hash, PROFILE)
+    (SOURCES.hash, manifest("", &[]))
 }
 
 /// A name that Cargo accepts for a package and its executable, as like `name` as may be.
@@ -47,20 +51,7 @@ fn package_name(name: &str) -> String {
 /// Writes to `folder` a package named after `name` that depends on the runtime, with the runtime under `runtime/`.
 /// The package's own `src` is left to the caller.
 pub fn write_package(folder: &Path, name: &str) -> Result<()> {
-    let manifest = format!(
-        r#"[package]
-name = "{}"
-edition = "2024"
-
-[dependencies]
-ferrolog-runtime = {{ path = "runtime/ferrolog-runtime", features = ["global-allocator"] }}
-
-[workspace]
-
-{PROFILE}"#,
-        package_name(name)
-    );
-    write(folder, &manifest)
+    write(folder, &package_name(name), &[WHOLE])
 }
 
 /// Writes to `folder` the workspace in which the runtime is compiled for the cache.
@@ -68,27 +59,34 @@ ferrolog-runtime = {{ path = "runtime/ferrolog-runtime", features = ["global-all
 /// Its one member depends on both the core and the whole runtime, and is never built itself. So Cargo gives the crates
 /// that those share the same features for both, and compiles them only once.
 pub(crate) fn write_workspace(folder: &Path) -> Result<()> {
-    let manifest = format!(
+    files::write(&folder.join("src/lib.rs"), "")?;
+    files::write(&folder.join("runtime").join(CORE).join("Cargo.toml"), SOURCES.core)?;
+    write(folder, "workspace", &[WHOLE, CORE])
+}
+
+/// The manifest of a package that depends on these packages of the runtime.
+fn manifest(name: &str, runtimes: &[&str]) -> String {
+    let dependency = |name| format!("{name} = {{ path = \"runtime/{name}\", features = [\"global-allocator\"] }}\n");
+    let dependencies: String = runtimes.iter().map(dependency).collect();
+    let levels = levels::table();
+    format!(
         r#"[package]
-name = "workspace"
+name = "{name}"
 edition = "2024"
 
 [dependencies]
-ferrolog-runtime = {{ path = "runtime/ferrolog-runtime", features = ["global-allocator"] }}
-ferrolog-runtime-core = {{ path = "runtime/ferrolog-runtime-core", features = ["global-allocator"] }}
-
+{dependencies}
 [workspace]
 exclude = ["runtime"]
 
-{PROFILE}"#
-    );
-    files::write(&folder.join("src/lib.rs"), "")?;
-    files::write(&folder.join("runtime/ferrolog-runtime-core/Cargo.toml"), SOURCES.core)?;
-    write(folder, &manifest)
+{PROFILE}
+[profile.release.package]
+{levels}"#
+    )
 }
 
-fn write(folder: &Path, manifest: &str) -> Result<()> {
-    files::write(&folder.join("Cargo.toml"), manifest)?;
+fn write(folder: &Path, name: &str, runtimes: &[&str]) -> Result<()> {
+    files::write(&folder.join("Cargo.toml"), manifest(name, runtimes))?;
     SOURCES.files.iter().try_for_each(|&(path, text)| {
         files::write(&if path == LOCK_FILE { folder.join(path) } else { folder.join("runtime").join(path) }, text)
     })

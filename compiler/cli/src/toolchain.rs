@@ -18,14 +18,9 @@ const SLOW_AT_BOUNDARIES: [&str; 3] = ["skylake", "skylake-avx512", "cascadelake
 const ALIGN_JUMPS: &str = "-Cllvm-args=-x86-branches-within-32B-boundaries";
 
 /// Settings that a profile in the user's configuration must not change. Cargo gives rustc these after the profile's.
-const FIXED_FLAGS: [&str; 6] = [
-    "-Copt-level=3",
-    "-Ccodegen-units=1",
-    "-Cdebug-assertions=no",
-    "-Coverflow-checks=no",
-    "-Cdebuginfo=0",
-    "-Cpanic=abort",
-];
+/// The [level of optimisation](crate::levels) is not among them, as it differs between packages.
+const FIXED_FLAGS: [&str; 5] =
+    ["-Ccodegen-units=1", "-Cdebug-assertions=no", "-Coverflow-checks=no", "-Cdebuginfo=0", "-Cpanic=abort"];
 /// Those that no later flag can take back. The environment outranks every configuration file.
 const FIXED_PROFILE: [(&str, &str); 2] = [("CARGO_PROFILE_RELEASE_LTO", "off"), ("CARGO_INCREMENTAL", "0")];
 

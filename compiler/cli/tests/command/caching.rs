@@ -16,9 +16,11 @@ echo rustc >> "$here/log"
 printf '#!/bin/sh\necho native\nexit\n' > "$3" && chmod +x "$3"
 "#;
 
-/// Makes an empty library. If the file `interrupt` exists, it first kills the ferrolog that started it.
+/// Lists some packages, or makes an empty library. If the file `interrupt` exists, it kills the ferrolog that started it
+/// instead of making that.
 const CARGO: &str = r#"#!/bin/sh
 here=$(dirname "$0")
+[ "$1" = tree ] && exec printf 'ferrolog-loader v0.1.0 (/a b)\nmemchr v2.0.0\nmemchr v2.0.0 (*)\n'
 [ "$1" = build ] || exit 0
 [ -e "$here/interrupt" ] && exec kill -9 $PPID
 echo cargo >> "$here/log"
@@ -228,6 +230,10 @@ fn no_profile_of_the_users_changes_the_runtime() {
     assert_eq!(Ended::of(command(&project, &["build", "a.pl"]).envs(profile)).status, Some(0));
     let settings = project.read("settings");
     // Cargo gives rustc these flags after those of any profile.
-    assert!(settings.contains("-Copt-level=3\x1f") && settings.contains("-Cdebug-assertions=no"), "{settings}");
+    assert!(settings.contains("-Ccodegen-units=1\x1f") && settings.contains("-Cdebug-assertions=no"), "{settings}");
     assert!(settings.contains("LTO=off") && !settings.contains("OPT_LEVEL"), "{settings}");
+    // A level for one package outranks all others, and the command line outranks every file.
+    let arguments = project.read("arguments");
+    let levels: Vec<_> = arguments.split(" --").filter_map(|it| it.strip_prefix("config=profile.release.")).collect();
+    assert_eq!(levels, ["package.ferrolog-loader.opt-level = 's'", "package.memchr.opt-level = 3"]);
 }
