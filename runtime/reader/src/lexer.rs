@@ -1,14 +1,10 @@
 //! Finds where each token starts and ends, and of what kind it is.
 //!
 //! The lexer never fails and never allocates. Text that is no token becomes a token of an erroneous kind, and values
-//! are left to [`crate::number`] and [`crate::quoted`]. So chumsky can run with `EmptyErr`, several times faster than
-//! with errors that describe themselves, and the end dot is found even in a clause full of mistakes.
+//! are left to [`crate::number`] and [`crate::quoted`]. So the end dot is found even in a clause full of mistakes.
 
-use std::cell::RefCell;
 use std::ops::ControlFlow;
-
-use chumsky::input::InputRef;
-use chumsky::prelude::*;
+use std::str::Chars;
 
 use crate::{Span, Syntax, chars};
 
@@ -59,25 +55,73 @@ pub(crate) struct Token {
     pub span: Span,
 }
 
-type Input<'s, 'parse> = InputRef<'s, 'parse, &'s str, extra::Default>;
+/// The text that has yet to be read.
+///
+/// A *rule* is a function that takes some of it, and says whether that matched. One that fails may have taken some too,
+/// so it is run by [`Input::accept`] where there is an alternative.
+#[derive(Clone)]
+struct Input<'s>(Chars<'s>);
+
+impl<'s> Input<'s> {
+    #[inline]
+    fn rest(&self) -> &'s str {
+        self.0.as_str()
+    }
+
+    #[inline]
+    fn peek(&self) -> Option<char> {
+        self.0.clone().next()
+    }
+
+    #[inline]
+    fn next(&mut self) -> Option<char> {
+        self.0.next()
+    }
+
+    /// Runs `rule` if it matches here, and says whether it did.
+    #[inline]
+    fn accept(&mut self, rule: impl FnOnce(&mut Self) -> bool) -> bool {
+        let mut ahead = self.clone();
+        let is_match = rule(&mut ahead);
+        if is_match {
+            *self = ahead;
+        }
+        is_match
+    }
+
+    /// Whether `rule` matches here. Nothing is taken.
+    fn sees(&self, rule: impl FnOnce(&mut Self) -> bool) -> bool {
+        rule(&mut self.clone())
+    }
+
+    /// Takes the next character if it is of `class`.
+    #[inline]
+    fn take_if(&mut self, class: impl FnOnce(char) -> bool) -> bool {
+        self.accept(|input| input.next().is_some_and(class))
+    }
+
+    fn take(&mut self, wanted: char) -> bool {
+        self.take_if(|c| c == wanted)
+    }
+
+    fn take_text(&mut self, wanted: &str) -> bool {
+        self.accept(|input| wanted.chars().all(|c| input.take(c)))
+    }
+}
 
 /// Shows `visit` each token from the offset `from` on, until it breaks or has seen [`Kind::EndOfText`].
-pub(crate) fn scan(text: &str, from: usize, syntax: Syntax, visit: impl FnMut(Token) -> ControlFlow<()>) {
-    let visit = RefCell::new(visit);
+pub(crate) fn scan(text: &str, from: usize, syntax: Syntax, mut visit: impl FnMut(Token) -> ControlFlow<()>) {
     let from = if from == 0 { preamble_len(text) } else { from };
-    let tokens = custom(|input: &mut Input| {
-        loop {
-            skip_while(input, chars::is_layout);
-            let start = from + input.cursor().inner();
-            let kind = token(input, syntax);
-            let span = Span { start, end: from + input.cursor().inner() };
-            if visit.borrow_mut()(Token { kind, span }).is_break() || kind == Kind::EndOfText {
-                return Ok(());
-            }
+    let input = &mut Input(text[from..].chars());
+    loop {
+        skip_while(input, chars::is_layout);
+        let start = text.len() - input.rest().len();
+        let kind = token(input, syntax);
+        let span = Span { start, end: text.len() - input.rest().len() };
+        if visit(Token { kind, span }).is_break() || kind == Kind::EndOfText {
+            return;
         }
-    });
-    // The verdict only says whether text is left over. Permitting that with `lazy` would walk through all of it.
-    let _ = tokens.check(&text[from..]);
+    }
 }
 
 /// The first token from the offset `from` on that is not a comment.
@@ -100,7 +144,7 @@ fn preamble_len(text: &str) -> usize {
 /// The first character chooses the rule, so that none is tried in vain.
 #[inline]
 fn token(input: &mut Input, syntax: Syntax) -> Kind {
-    let start = input.cursor();
+    let start = input.rest();
     let Some(first) = input.next() else { return Kind::EndOfText };
     let is_symbol = |c| chars::is_symbol(c) || c == '`' && syntax.back_quotes.is_none();
     match first {
@@ -111,11 +155,11 @@ fn token(input: &mut Input, syntax: Syntax) -> Kind {
         '|' => Kind::Bar,
         '0'..='9' => {
             skip_while(input, |c| c.is_ascii_digit());
-            let leading = input.slice_since(&start..);
+            let leading = &start[..start.len() - input.rest().len()];
             Kind::Number(number(input, leading, syntax))
         }
         '\'' | '"' | '`' if !is_symbol(first) => match first {
-            _ if !accept(input, quoted_rest(first, syntax)) => Kind::UnclosedQuote,
+            _ if !input.accept(|input| quoted_rest(input, first, syntax)) => Kind::UnclosedQuote,
             '\'' => Kind::QuotedName,
             '"' => Kind::DoubleQuoted,
             _ => Kind::BackQuoted,
@@ -139,9 +183,7 @@ fn token(input: &mut Input, syntax: Syntax) -> Kind {
 
 #[inline(always)]
 fn skip_while(input: &mut Input, class: impl Fn(char) -> bool) {
-    while input.peek().is_some_and(&class) {
-        input.skip();
-    }
+    while input.take_if(&class) {}
 }
 
 /// Takes the rest of a token that is a run of one class of characters.
@@ -160,98 +202,119 @@ pub(crate) fn may_follow_end_dot(c: char) -> bool {
 fn number(input: &mut Input, leading: &str, syntax: Syntax) -> Notation {
     let extended = !syntax.iso;
     let (radix, marker) = match (leading, input.peek()) {
-        ("0", Some('\'')) if accept(input, character_rest(syntax)) => return Notation::Character,
+        ("0", Some('\'')) if input.accept(|input| character_rest(input, syntax)) => return Notation::Character,
         ("0", Some('x')) => (16, 'x'),
         ("0", Some('o')) => (8, 'o'),
         ("0", Some('b')) => (2, 'b'),
         (_, Some('\'')) if extended && leading.len() <= 2 => (leading.parse().unwrap_or(0), '\''),
-        (_, Some('.' | 'e' | 'E')) if accept(input, float_rest(syntax)) => return Notation::Float,
+        (_, Some('.' | 'e' | 'E')) if input.accept(|input| float_rest(input, syntax)) => return Notation::Float,
         (_, Some('_' | ' ' | 'r' | '/')) if extended => {
-            accept(input, digit_groups(10));
-            return if accept(input, denominator(syntax)) { Notation::Rational } else { DECIMAL };
+            digit_groups(input, 10);
+            return if input.accept(|input| denominator(input, syntax)) { Notation::Rational } else { DECIMAL };
         }
         _ => return DECIMAL,
     };
-    if !(2..=36).contains(&radix) || !accept(input, just(marker).then(digits(radix))) {
+    if !(2..=36).contains(&radix) || !input.accept(|input| input.take(marker) && digits(input, radix)) {
         return DECIMAL;
     }
     if extended {
-        accept(input, digit_groups(radix));
+        digit_groups(input, radix);
     }
     Notation::Integer { radix, prefix: leading.len() as u8 + 1 }
 }
 
 const DECIMAL: Notation = Notation::Integer { radix: 10, prefix: 0 };
 
-/// Runs `rule` if it matches here, and says whether it did.
-#[inline]
-fn accept<'s, O>(input: &mut Input<'s, '_>, rule: impl Parser<'s, &'s str, O>) -> bool {
-    matches!(input.parse(rule.ignored().or_not()), Ok(Some(())))
+/// One digit or more.
+fn digits(input: &mut Input, radix: u8) -> bool {
+    let is_digit = |c: char| c.is_digit(radix.into());
+    let has_any = input.take_if(is_digit);
+    skip_while(input, is_digit);
+    has_any
 }
 
-fn satisfying<'s>(class: impl Fn(char) -> bool + Copy) -> impl Parser<'s, &'s str, ()> + Copy {
-    any().filter(move |&c| class(c)).ignored()
-}
-
-/// Matches nothing, and only if `enabled`.
-fn when<'s>(enabled: bool) -> impl Parser<'s, &'s str, ()> + Copy {
-    empty().filter(move |()| enabled)
-}
-
-fn digit<'s>(radix: u8) -> impl Parser<'s, &'s str, ()> + Copy {
-    satisfying(move |c| c.is_digit(radix.into()))
-}
-
-fn digits<'s>(radix: u8) -> impl Parser<'s, &'s str, ()> + Copy {
-    digit(radix).repeated().at_least(1)
-}
-
-/// The groups after the first in `1_000_000` and `1 000 000`.
-fn digit_groups<'s>(radix: u8) -> impl Parser<'s, &'s str, ()> {
-    let underscore = just('_').ignore_then(satisfying(chars::is_layout).repeated());
-    let space = when(radix <= 10).then_ignore(just(' '));
-    underscore.or(space).then(digits(radix)).repeated()
+/// Takes the groups after the first in `1_000_000` and `1 000 000`.
+fn digit_groups(input: &mut Input, radix: u8) {
+    let separator = |input: &mut Input| {
+        if input.take('_') {
+            skip_while(input, chars::is_layout);
+            return true;
+        }
+        radix <= 10 && input.take(' ')
+    };
+    while input.accept(|input| separator(input) && digits(input, radix)) {}
 }
 
 /// What follows the numerator of `1r3` or `1/3`. In `1/3.0` the slash is an operator.
-fn denominator<'s>(syntax: Syntax) -> impl Parser<'s, &'s str, ()> {
-    let slash =
-        when(syntax.natural_rationals).then_ignore(just('/')).then_ignore(digits(10).then(float_rest(syntax)).not());
-    just('r').ignored().or(slash).then_ignore(digits(10)).then_ignore(digit_groups(10))
+fn denominator(input: &mut Input, syntax: Syntax) -> bool {
+    let float = |input: &mut Input| digits(input, 10) && float_rest(input, syntax);
+    let is_marked = input.take('r') || syntax.natural_rationals && input.take('/') && !input.sees(float);
+    if !is_marked || !digits(input, 10) {
+        return false;
+    }
+    digit_groups(input, 10);
+    true
 }
 
-fn float_rest<'s>(syntax: Syntax) -> impl Parser<'s, &'s str, ()> {
-    let exponent = one_of("eE").then(one_of("+-").or_not()).ignore_then(digits(10));
-    let special = when(!syntax.iso).then_ignore(just("Inf").or(just("NaN")));
-    let fraction = just('.').ignore_then(digits(10)).then_ignore(exponent.or(special).or_not());
-    fraction.or(when(!syntax.iso).then_ignore(exponent))
+fn exponent(input: &mut Input) -> bool {
+    if !input.take_if(|c| matches!(c, 'e' | 'E')) {
+        return false;
+    }
+    input.take_if(|c| matches!(c, '+' | '-'));
+    digits(input, 10)
+}
+
+/// What follows the leading digits of a float.
+fn float_rest(input: &mut Input, syntax: Syntax) -> bool {
+    if !input.accept(|input| input.take('.') && digits(input, 10)) {
+        return !syntax.iso && exponent(input);
+    }
+    if !input.accept(exponent) && !syntax.iso {
+        input.accept(|input| input.take_text("Inf") || input.take_text("NaN"));
+    }
+    true
 }
 
 /// What follows the zero of `0'c`.
-fn character_rest<'s>(syntax: Syntax) -> impl Parser<'s, &'s str, ()> {
-    let continuation = just('\\').then(one_of("\r\n"));
-    let plain = satisfying(move |c| !syntax.iso || c != '\'');
-    just('\'').then(continuation.not()).ignore_then(choice((just("''").ignored(), escape(syntax), plain)))
+fn character_rest(input: &mut Input, syntax: Syntax) -> bool {
+    let continuation = |input: &mut Input| input.take('\\') && input.take_if(|c| matches!(c, '\r' | '\n'));
+    if !input.take('\'') || input.sees(continuation) {
+        return false;
+    }
+    input.take_text("''") || input.accept(|input| escape(input, syntax)) || input.take_if(|c| !syntax.iso || c != '\'')
 }
 
 /// An escape sequence, valid or not. Only a numeric one can hide a backslash, which must not escape the closing quote.
-fn escape<'s>(syntax: Syntax) -> impl Parser<'s, &'s str, ()> + Copy {
-    let numeric = just('x').ignore_then(digits(16)).or(digits(8)).then_ignore(just('\\').or_not());
-    let sequence = choice((numeric, just("\r\n").ignored(), any().ignored()));
-    when(syntax.character_escapes).then(just('\\')).ignore_then(sequence)
+fn escape(input: &mut Input, syntax: Syntax) -> bool {
+    if !syntax.character_escapes || !input.take('\\') {
+        return false;
+    }
+    if input.accept(|input| input.take('x') && digits(input, 16)) || digits(input, 8) {
+        input.take('\\');
+        return true;
+    }
+    input.take_text("\r\n") || input.next().is_some()
 }
 
 /// What follows an opening quote, up to and including the closing one.
-fn quoted_rest<'s>(quote: char, syntax: Syntax) -> impl Parser<'s, &'s str, ()> {
-    let is_plain = move |c| c != quote && !(c == '\\' && syntax.character_escapes) && !(c == '\n' && syntax.iso);
-    let plain = satisfying(is_plain).repeated();
-    let special = escape(syntax).or(just([quote, quote]).ignored());
-    plain.then_ignore(special.then(plain).repeated()).then_ignore(just(quote))
+fn quoted_rest(input: &mut Input, quote: char, syntax: Syntax) -> bool {
+    let is_plain = |c| c != quote && !(c == '\\' && syntax.character_escapes) && !(c == '\n' && syntax.iso);
+    loop {
+        skip_while(input, is_plain);
+        if input.take(quote) {
+            // A quote that is written twice stands for itself.
+            if !input.take(quote) {
+                return true;
+            }
+        } else if !escape(input, syntax) {
+            return false;
+        }
+    }
 }
 
 /// Takes what follows the first bar of `||`.
 fn quotation(input: &mut Input) -> Kind {
-    input.skip();
+    input.next();
     let mut previous = None;
     while let Some(c) = input.next() {
         if (previous.replace(c), c) == (Some('|'), '}') {
@@ -263,7 +326,7 @@ fn quotation(input: &mut Input) -> Kind {
 
 /// Takes what follows the slash of `/*`. Comments nest in SWI-Prolog, and do not in ISO.
 fn block_comment(input: &mut Input, syntax: Syntax) -> Kind {
-    input.skip();
+    input.next();
     let (mut depth, mut previous) = (1_usize, None);
     while depth > 0 {
         let Some(c) = input.next() else { return Kind::UnclosedComment };
