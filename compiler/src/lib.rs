@@ -229,7 +229,7 @@ impl Plan {
 
 impl Fit {
     /// How far the `usage` of a profiled run is about the program that `m` has loaded.
-    pub fn of(m: &Machine, usage: &Usage) -> Fit {
+    pub fn of(m: &mut Machine, usage: &Usage) -> Fit {
         Profile::new(m, usage).fit
     }
 }

@@ -43,10 +43,10 @@ pub(super) fn table(unit: &mut Unit<'_>) -> Literal {
         }
         callees[group].iter().for_each(|&callee| callers[callee].push(first + group as u32));
     }
-    let mut out = vec![count as u32];
+    let (mut out, seen) = (vec![count as u32], analysis.roots.iter().copied().filter(|_| program.is_trained).collect());
     for ((members, needs), callers) in members.into_iter().zip(needs).zip(callers) {
         out.push(members.len() as u32);
-        members.into_iter().for_each(|(index, ids)| put_member(unit, &mut out, index, ids));
+        members.into_iter().for_each(|member| put_member(unit, &mut out, member, &seen));
         out.push(needs as u32);
         put_list(&mut out, &callers);
     }
@@ -95,15 +95,27 @@ fn put_claim(unit: &mut Unit<'_>, out: &mut Vec<u32>, claim: Claim) {
     }
 }
 
-fn put_member(unit: &mut Unit<'_>, out: &mut Vec<u32>, index: PredicateIndex, mut procedures: Vec<ProcedureId>) {
-    procedures.sort_by_key(|&id| unit.analysis[id].signature.generality());
+/// Lists the procedures of a predicate in the order in which a call by name tries them. Those that a profile has `seen`
+/// such calls for come first. An argument that it has found ground is only checked to be bound, as a look inside would
+/// cost more than the procedure gains.
+fn put_member(
+    unit: &mut Unit<'_>,
+    out: &mut Vec<u32>,
+    (index, mut procedures): (PredicateIndex, Vec<ProcedureId>),
+    seen: &BTreeSet<ProcedureId>,
+) {
+    procedures.sort_by_key(|&id| (!seen.contains(&id), unit.analysis[id].signature.generality()));
+    let insts = (0..).zip(&unit.program[index].seen);
+    let always_ground: u64 = insts.map(|(position, &inst)| u64::from(inst.is_ground()) << position).sum();
     unit.put_name(out, (unit.program[index].module, unit.program[index].functor));
     out.push(procedures.len() as u32);
     for id in procedures {
         out.push(unit.position(id));
-        for wanted in [Mode::Ground, Mode::Bound, Mode::Out] {
+        let [ground, bound, outputs] = [Mode::Ground, Mode::Bound, Mode::Out].map(|wanted| {
             let modes = (0..).zip(&unit.analysis[id].signature.modes);
-            out.extend(halves(modes.map(|(position, &mode)| u64::from(mode == wanted) << position).sum()));
-        }
+            modes.map(|(position, &mode)| u64::from(mode == wanted) << position).sum::<u64>()
+        });
+        let trusted = if seen.contains(&id) { ground } else { ground & always_ground };
+        out.extend([ground & !trusted, bound | trusted, outputs].into_iter().flat_map(halves));
     }
 }

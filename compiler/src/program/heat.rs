@@ -41,15 +41,14 @@ pub(crate) enum Guide<'a> {
 }
 
 impl<'a> Guide<'a> {
-    pub(super) fn new(m: &Machine, roots: &Roots, usage: Option<&'a Usage>) -> Guide<'a> {
+    pub(super) fn new(m: &mut Machine, roots: &Roots, usage: Option<&'a Usage>) -> Guide<'a> {
+        if let Some(usage) = usage {
+            return Guide::Profile(Profile::new(m, usage));
+        }
         let code = m.database.predicates().filter(|&id| is_own_static(m, id));
         let code = code.filter(|&id| facts_and_rules(m, id).1 > 0 || facts_and_rules(m, id).0 <= MAX_FACTS);
-        match (usage, roots) {
-            (Some(usage), _) => Guide::Profile(Profile::new(m, usage)),
-            (None, Roots::Declared(_)) => Guide::Whole,
-            (None, _) if code.map(|id| size(m, id)).sum::<usize>() > LARGE_PROGRAM => Guide::Estimate,
-            (None, _) => Guide::Whole,
-        }
+        let is_large = code.map(|id| size(m, id)).sum::<usize>() > LARGE_PROGRAM;
+        if is_large && !matches!(roots, Roots::Declared(_)) { Guide::Estimate } else { Guide::Whole }
     }
 }
 

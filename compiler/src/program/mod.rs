@@ -6,6 +6,7 @@
 mod claims;
 pub(crate) mod clause;
 mod cold;
+mod credit;
 mod effects;
 mod generated;
 mod heat;
@@ -162,6 +163,8 @@ pub(crate) struct Program {
     pub(crate) cold_calls: FxHashMap<Name, ColdCall>,
     /// Whether only a part of it is compiled, as it is large or has a profile.
     pub(crate) is_selective: bool,
+    /// Whether it has a profile, from which its roots come.
+    pub(crate) is_trained: bool,
     /// Whether it is a library that is being precompiled.
     pub(crate) is_library: bool,
     /// What it may do while it runs.

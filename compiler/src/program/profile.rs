@@ -10,6 +10,7 @@ use ferrolog_runtime::profiler::indicator;
 use ferrolog_runtime::profiler::usage::{Calls, Shape, Usage, digest};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::credit::credit_calls;
 use super::heat::{Heat, is_like_table, is_own_static, size};
 use crate::ir::Inst;
 
@@ -52,7 +53,7 @@ pub(crate) struct Profile<'a> {
 }
 
 impl<'a> Profile<'a> {
-    pub(crate) fn new(m: &Machine, usage: &'a Usage) -> Profile<'a> {
+    pub(crate) fn new(m: &mut Machine, usage: &'a Usage) -> Profile<'a> {
         let (mut named, mut ids, mut unchanged) = (Vec::new(), FxHashMap::default(), FxHashSet::default());
         let (mut steps, mut fit) = (Vec::new(), Fit::default());
         for id in m.database.predicates() {
@@ -81,6 +82,13 @@ impl<'a> Profile<'a> {
         }
         let mut calls = FxHashMap::<_, Vec<_>>::default();
         usage.calls.iter().for_each(|kind| calls.entry(kind.callee.as_str()).or_default().push(kind));
+        let mut by_name = FxHashMap::<_, u128>::default();
+        for Calls { callee, count, .. } in usage.calls.iter().filter(|calls| calls.caller.is_none()) {
+            if let Some(&id) = ids.get(&**callee) {
+                *by_name.entry(m.database.predicate(id).functor.name()).or_default() += u128::from(*count);
+            }
+        }
+        credit_calls(m, &by_name, &mut steps);
         Profile { named, ids, heat: rank(m, steps), unchanged, calls, fit }
     }
 

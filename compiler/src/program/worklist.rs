@@ -69,7 +69,14 @@ impl<'a> Worklist<'a> {
         let guide = Guide::new(m, roots, usage);
         let (iso, is_selective) = (m.syntax.iso, !matches!(guide, Guide::Whole));
         let (is_library, integer_functions) = (matches!(roots, Roots::Library(..)), integer_functions(m));
-        let program = Program { iso, is_selective, is_library, integer_functions, ..Program::default() };
+        let program = Program {
+            iso,
+            is_selective,
+            is_trained: usage.is_some(),
+            is_library,
+            integer_functions,
+            ..Program::default()
+        };
         let mentions = Mentions::at_start(m, rehearsal, roots, &effects, is_selective);
         // What a build has not read may call anything.
         let is_unread = effects.loads || rehearsal.gap.is_some();

@@ -52,6 +52,24 @@ fn an_argument_that_was_always_bound_is_taken_to_be() {
 }
 
 #[test]
+fn a_rule_has_the_heat_of_the_goals_that_it_passes_on() {
+    let ballast = "a, ".repeat(2000);
+    let text = format!(
+        "main :- forall(between(1, 20000, N), ballast(N)), busy(_), idle(_).
+         ballast(N) :- N > 0 -> true ; print([{ballast}a]).
+         first(Goal) :- Goal, !.
+         busy(X) :- first((between(1, 20000, X), is_last(X))).
+         idle(X) :- first((between(1, 20000, X), is_first(X))).
+         is_last(20000).
+         is_first(1)."
+    );
+    let project = Project::of(&[("trained.pl", &text)]);
+    assert_eq!(project.ferrolog(&["build", "trained.pl", "--train", "--save-profile", "kept"]), Ended::well(""));
+    let text = procedures(&project);
+    assert!(text.contains("\nbusy(") && !text.contains("\nidle("), "{text}");
+}
+
+#[test]
 fn a_stale_profile_changes_no_answer() {
     let project = trained_project();
     let digests = |profile: &str| profile.lines().filter(|line| line.starts_with("# ")).collect::<Vec<_>>().join("\n");

@@ -53,13 +53,19 @@ fn groundness(term: Term, budget: &mut u32) -> Groundness {
     }
 }
 
+#[inline(never)]
 fn groundness_inside(compound: Compound, budget: &mut u32) -> Groundness {
     if *budget == 0 || compound.arity() > 16 {
         return Groundness::TooLarge;
     }
     *budget -= 1;
-    let mut parts = compound.cells().iter().map(|&part| groundness(part, budget));
-    parts.find(|&found| found != Groundness::Ground).unwrap_or(Groundness::Ground)
+    for &part in compound.cells() {
+        match groundness(part, budget) {
+            Groundness::Ground => {}
+            other => return other,
+        }
+    }
+    Groundness::Ground
 }
 
 /// The positions of the bits of a mask, from the lowest.
@@ -77,15 +83,35 @@ fn are_variables_apart(arguments: &[Term]) -> bool {
     })
 }
 
-/// Whether a procedure suits a call, in which the arguments at `unbound` are variables.
-#[inline(always)]
-fn suits(entry: &Entry, arguments: &[Term], unbound: u64) -> bool {
-    if (entry.ground | entry.bound) & unbound != 0 || entry.outputs & !unbound != 0 {
-        return false;
-    } else if entry.outputs != 0 {
-        return are_variables_apart(arguments);
+/// The arguments of a call, and what has been found of them, so that each is looked into once for all procedures.
+struct Call<'a> {
+    arguments: &'a [Term],
+    /// The arguments that are variables.
+    unbound: u64,
+    /// Those that have been looked into, and those among them that hold a variable.
+    inspected: u64,
+    open: u64,
+    are_variables_apart: Option<bool>,
+}
+
+impl Call<'_> {
+    #[inline(always)]
+    fn suits(&mut self, entry: &Entry) -> bool {
+        let refused = (entry.ground | entry.bound) & self.unbound | entry.outputs & !self.unbound;
+        if refused | entry.ground & self.open != 0 {
+            return false;
+        } else if entry.outputs != 0 {
+            return *self.are_variables_apart.get_or_insert_with(|| are_variables_apart(self.arguments));
+        }
+        for position in positions(entry.ground & !self.inspected) {
+            self.inspected |= 1 << position;
+            if groundness(self.arguments[position], &mut { MOST_INSPECTED }) == Groundness::Open {
+                self.open |= 1 << position;
+                return false;
+            }
+        }
+        true
     }
-    positions(entry.ground).all(|position| groundness(arguments[position], &mut { MOST_INSPECTED }) != Groundness::Open)
 }
 
 /// The block that runs a call of `id` natively, if one of its procedures suits the argument registers.
@@ -102,7 +128,8 @@ pub(crate) fn enter_native(m: &mut Machine, id: PredicateId) -> Option<Next> {
         m.arguments[position] = m.arguments[position].deref();
         unbound |= u64::from(m.arguments[position].is_var()) << position;
     }
-    let entry = entries.iter().find(|entry| suits(entry, &m.arguments[..arity], unbound))?;
+    let mut call = Call { arguments: &m.arguments[..arity], unbound, inspected: 0, open: 0, are_variables_apart: None };
+    let entry = entries.iter().find(|entry| call.suits(entry))?;
     // Outputs go last, which is where most are.
     let are_last = entry.outputs.count_ones() + entry.outputs.trailing_zeros().min(arity as u32) == arity as u32;
     for (moved, position) in positions(if are_last { 0 } else { entry.outputs }).enumerate() {
