@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
 /// Why a file's bytes are not text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecodeError {
@@ -25,55 +27,36 @@ pub enum DecodeError {
 pub fn decode_source(bytes: &[u8]) -> Result<String, DecodeError> {
     let (encoding, mark_length) = detect(bytes)?;
     let body = &bytes[mark_length..];
-    let text = match encoding {
-        Encoding::Utf8 => decode_utf8(body)?,
-        Encoding::Utf16(unit) => decode_utf16(body, unit).ok_or(DecodeError::InvalidUtf16)?,
-        Encoding::Windows1252 => body.iter().map(|&byte| windows_character(byte)).collect(),
-    };
-    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
-}
-
-enum Encoding {
-    Utf8,
-    /// With the function that makes a code unit of two bytes.
-    Utf16(fn([u8; 2]) -> u16),
-    Windows1252,
+    match encoding.decode_without_bom_handling_and_without_replacement(body) {
+        Some(text) if text.contains('\n') => Ok(text.into_owned()),
+        Some(text) => Ok(text.replace('\r', "\n")),
+        None if encoding == UTF_8 => {
+            let valid = &body[..Encoding::utf8_valid_up_to(body)];
+            Err(DecodeError::InvalidUtf8 { line: valid.split(|&byte| byte == b'\n').count() })
+        }
+        // Every byte is a character of Windows-1252.
+        None => Err(DecodeError::InvalidUtf16),
+    }
 }
 
 /// The encoding of a file, and the length of its byte order mark.
-fn detect(bytes: &[u8]) -> Result<(Encoding, usize), DecodeError> {
-    Ok(match bytes {
-        // This comes first because the mark of UTF-32LE starts with that of UTF-16LE.
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return Err(DecodeError::Utf32),
-        [0xef, 0xbb, 0xbf, ..] => (Encoding::Utf8, 3),
-        [0xff, 0xfe, ..] => (Encoding::Utf16(u16::from_le_bytes), 2),
-        [0xfe, 0xff, ..] => (Encoding::Utf16(u16::from_be_bytes), 2),
+fn detect(bytes: &[u8]) -> Result<(&'static Encoding, usize), DecodeError> {
+    // This comes first because the mark of UTF-32LE starts with that of UTF-16LE.
+    if let [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] = bytes {
+        return Err(DecodeError::Utf32);
+    }
+    if let Some(marked) = Encoding::for_bom(bytes) {
+        return Ok(marked);
+    }
+    let encoding = match bytes {
         // Source text starts with ASCII, where every other byte of UTF-16 is zero.
-        [1..=0x7f, 0, _, 0, ..] => (Encoding::Utf16(u16::from_le_bytes), 0),
-        [0, 1..=0x7f, 0, _, ..] => (Encoding::Utf16(u16::from_be_bytes), 0),
-        _ if str::from_utf8(bytes).is_ok() => (Encoding::Utf8, 0),
+        [1..=0x7f, 0, _, 0, ..] => UTF_16LE,
+        [0, 1..=0x7f, 0, _, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
         _ if bytes.contains(&0) => return Err(DecodeError::Binary),
-        _ => (Encoding::Windows1252, 0),
-    })
-}
-
-fn decode_utf8(bytes: &[u8]) -> Result<String, DecodeError> {
-    str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-        let valid = &bytes[..error.valid_up_to()];
-        DecodeError::InvalidUtf8 { line: valid.split(|&byte| byte == b'\n').count() }
-    })
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
-    let (pairs, []) = bytes.as_chunks() else { return None };
-    String::from_utf16(&pairs.iter().copied().map(unit).collect::<Vec<_>>()).ok()
-}
-
-/// The character of a byte in Windows-1252. The five bytes that have none stay control codes, as in Latin-1.
-fn windows_character(byte: u8) -> char {
-    const FROM_0X80: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-    let replacement = byte.checked_sub(0x80).and_then(|offset| FROM_0X80.chars().nth(offset.into()));
-    replacement.unwrap_or(byte.into())
+        _ => WINDOWS_1252,
+    };
+    Ok((encoding, 0))
 }
 
 impl fmt::Display for DecodeError {
