@@ -237,7 +237,12 @@ impl Walker<'_, '_> {
 
     /// Asks for a procedure that suits a call by name whose first arguments are these.
     fn request_by_name(&mut self, predicate: PredicateIndex, given: &[Expr], state: &State) -> ProcedureId {
-        let mut arguments: Vec<ArgumentInst> = given.iter().map(|argument| Some(state.inst(argument))).collect();
+        // Each call would have to look into a ground argument to choose among the procedures.
+        let inst = |argument| match state.inst(argument) {
+            Inst::Ground if self.solver.program.is_selective => Some(Inst::Spine),
+            inst => Some(inst),
+        };
+        let mut arguments: Vec<ArgumentInst> = given.iter().map(inst).collect();
         arguments.resize(self.solver.program[predicate].functor.arity(), Some(Inst::Any));
         let id = self.solver.request(predicate, &arguments, false, Some(self.id));
         if self.solver.program[predicate].heat > Heat::Cold {

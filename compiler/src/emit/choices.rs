@@ -17,7 +17,6 @@ use super::path::{ChoiceLevel, Commitment, Exit, Path};
 use super::placeholders::BACKTRACK;
 use super::switch::MAX_TESTED;
 use crate::ir::{Access, Choice, Goal, Key, Switch};
-use crate::program::Heat;
 
 /// The functions of a choice that pushes choice points.
 pub(super) struct SplitChoice<'a> {
@@ -191,9 +190,8 @@ impl<'a> Emitter<'_, 'a> {
             let (EntryPoint::Try(index) | EntryPoint::Select(index)) = entry;
             let check = self.check_attached("resume_choice", 0, &begin(&split.level, index, &split.start), &split.vars);
             let probe = self.probe_block(&name, &split.start);
-            // Restoring is most of such a block, so a large program has it in line only where it is hot.
-            let is_terse = self.unit.program.is_selective && self.predicate.heat < Heat::Hot;
-            let restore = if is_terse { quote!(restore_out_of_line) } else { quote!(restore) };
+            // Restoring is most of such a block.
+            let restore = if self.is_compact() { quote!(restore_out_of_line) } else { quote!(restore) };
             self.helpers.push(quote! {
                 pub fn #name(m: &mut Native) -> Next { #probe #check let [#(#parameters),*] = m.#restore(); #function(m, #(#parameters),*) }
             });

@@ -111,6 +111,11 @@ impl<'a> Emitter<'_, 'a> {
         self.procedure.is_direct()
     }
 
+    /// Whether it is to call the runtime where hot code has the work in line.
+    pub(super) fn is_compact(&self) -> bool {
+        self.unit.program.is_compact(self.predicate)
+    }
+
     /// An identifier that nothing else in the procedure has.
     pub(super) fn temporary(&mut self, base: &str) -> Ident {
         let (functions, clauses) = (&self.unit.functions, &self.clause_scopes);

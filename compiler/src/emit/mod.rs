@@ -44,7 +44,7 @@ use self::layout::Layout;
 use self::parts::{Crates, Division, Kind, Source};
 use self::unit::{Form, Unit, number};
 use crate::ir::ProcedureId;
-use crate::program::{Heat, Provenance};
+use crate::program::Provenance;
 use crate::{Divided, Plan, Share, naming};
 
 /// The items of the program's module, which expect the runtime's prelude and a constant `IMAGE`, and that image.
@@ -136,7 +136,7 @@ fn source(unit: &Unit<'_>, id: ProcedureId) -> Source {
     let predicate = &unit.program[procedure.signature.predicate];
     let kind = match predicate.provenance {
         Provenance::Library => Kind::Library,
-        _ if unit.program.is_selective && predicate.heat < Heat::Hot => Kind::Compact,
+        _ if unit.program.is_compact(predicate) => Kind::Compact,
         _ => Kind::Fast,
     };
     Source {

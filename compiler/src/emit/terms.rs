@@ -179,7 +179,11 @@ impl<'a> Emitter<'_, 'a> {
                 if is_read || is_bound {
                     return code.extend(quote!(if #term != #constant { #fail; }));
                 }
-                quote!(m.match_constant(#term, #constant))
+                if self.is_compact() {
+                    quote!(m.unify(#term, #constant))
+                } else {
+                    quote!(m.match_constant(#term, #constant))
+                }
             }
             Pattern::Compound(functor, parts, _) if is_read || is_bound => {
                 let (opening, inside) = self.open(term, *functor, parts, path);
@@ -192,6 +196,8 @@ impl<'a> Emitter<'_, 'a> {
                 let other = self.build(other, path, code);
                 if *access == Access::Read {
                     quote!(m.match_ground(#term, #other))
+                } else if self.is_compact() {
+                    quote!(m.unify(#term, #other))
                 } else {
                     quote!(m.match_any(#term, #other))
                 }

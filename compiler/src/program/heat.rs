@@ -12,7 +12,7 @@ use ferrolog_runtime::profiler::usage::Usage;
 
 use super::profile::Profile;
 use super::read::MAX_FACTS;
-use super::{Clause, Provenance, Resolver};
+use super::{Clause, Predicate, Program, Provenance, Resolver};
 use crate::Roots;
 
 /// A program is large if its own static clauses take more words than this, which is about 500 rules.
@@ -83,6 +83,13 @@ pub(super) fn is_hook(m: &Machine, id: PredicateId) -> bool {
     let predicate = m.database.predicate(id);
     let module = m.atoms.name(m.database.module(predicate.module).name);
     decides_loading(m, predicate.functor) || predicate.multifile && module == "prolog"
+}
+
+impl Program {
+    /// Whether the code of a predicate is to be small rather than fast, which takes rustc less time.
+    pub(crate) fn is_compact(&self, predicate: &Predicate) -> bool {
+        self.is_selective && predicate.heat < Heat::Hot
+    }
 }
 
 impl Resolver<'_> {

@@ -17,9 +17,11 @@ use crate::ir::Inst;
 /// The predicates that ran and are left to the interpreter do at most one in this many of the run's steps.
 const COLD_SHARE: u128 = 200;
 /// Those that are hot do all but one in this many.
-const WARM_SHARE: u128 = 5;
+const WARM_SHARE: u128 = 2;
 /// This many words of clauses cost rustc so little that they are compiled however few steps they have done.
 const CHEAP_SIZE: usize = 3000;
+/// And this many, of those that have done the most for their size, are hot in any case.
+const HOT_SIZE: usize = 1000;
 /// Calls by name get a procedure of their own if they are at least one in this many of a predicate's calls.
 const OWN_MODE_SHARE: u64 = 8;
 
@@ -176,7 +178,7 @@ fn rank(m: &Machine, steps: Vec<(PredicateId, u128)>) -> FxHashMap<PredicateId, 
         let heat = match passed {
             _ if is_large && is_like_table(m, id) => Heat::Cold,
             _ if passed <= whole / COLD_SHARE && left > CHEAP_SIZE => Heat::Cold,
-            _ if passed <= whole / WARM_SHARE => Heat::Warm,
+            _ if passed <= whole / WARM_SHARE && left > HOT_SIZE => Heat::Warm,
             _ => Heat::Hot,
         };
         left -= size;

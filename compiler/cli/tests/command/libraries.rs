@@ -25,6 +25,12 @@ fn a_library_is_interpreted_while_its_code_would_be_wrong() {
 }
 
 #[test]
+fn a_library_is_interpreted_if_the_program_has_added_to_its_module() {
+    let project = Project::of(&[("main.pl", &format!("lists:memberchk(_, _).\n{SHOW}main :- show."))]);
+    assert_eq!(project.ferrolog(&["run", "main.pl"]), Ended::well("b interpreted\n"));
+}
+
+#[test]
 fn a_module_with_the_name_of_a_library_stays_apart() {
     let main = ":- use_module(heaps).\n\
                 main :- list_to_heap([1-a], H0), add_to_heap(H0, 0, b, H), get_from_heap(H, P, K, _), print(P-K), nl,\n\

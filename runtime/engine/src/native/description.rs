@@ -56,11 +56,6 @@ pub struct Numbers {
     pub term: u32,
 }
 
-impl Numbers {
-    /// Where the first unit starts.
-    pub const ZERO: Numbers = Numbers { link: 0, procedure: 0, group: 0, term: 0 };
-}
-
 /// The native code of one of ferrolog's libraries, which is the same for all programs.
 pub struct Precompiled {
     /// The name of the library's module.
@@ -74,7 +69,7 @@ impl Description {
     pub const EMPTY: Description = Description {
         atoms: &[],
         libraries: &[],
-        first: Numbers::ZERO,
+        first: Numbers { link: 0, procedure: 0, group: 0, term: 0 },
         links: &[],
         procedures: &[],
         groups: 0,

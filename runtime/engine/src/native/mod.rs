@@ -21,7 +21,7 @@ mod terms;
 use ferrolog_term::{Checkpoint, Functor, Stored, Term, names};
 
 use crate::builtin::{Implementation, Simple};
-use crate::database::{Definition, Dispatch, ModuleId, PredicateId};
+use crate::database::{Definition, Dispatch, ModuleId, Predicate, PredicateId};
 use crate::machine::Block;
 use crate::{Builtin, Machine};
 
@@ -147,11 +147,16 @@ pub(crate) fn link_unit(m: &mut Machine, unit: &Program) {
     }
 }
 
-/// Links the precompiled unit of the library whose module this is, and returns it. There is none the second time.
+/// Links the precompiled unit of the library whose module this is, and returns it. There is none the second time,
+/// or if the program has given the module predicates of its own, which the library's clauses may call.
 pub fn link_library(m: &mut Machine, module: ModuleId) -> Option<&'static Program> {
     let name = Term::atom(m.database.module(module).name);
     let position = m.native.dormant.iter().position(|library| library.module == name)?;
     let unit = &m.native.dormant.swap_remove(position).unit;
+    let is_own = |predicate: &Predicate| matches!(predicate.definition, Definition::Clauses) && !predicate.provided;
+    if m.database.entries_of(module).any(|id| is_own(m.database.predicate(id))) {
+        return None;
+    }
     link_unit(m, unit);
     Some(unit)
 }
