@@ -24,19 +24,25 @@ const WANTED: &[Wanted] = &[
         "maplist(?,?) maplist(?,?,?) maplist(?,?,?,?) foldl(?,?,?,?) foldl(?,?,?,?,?)
          include(?,?,?) exclude(?,?,?) partition(?,?,?,?) convlist(?,?,?)",
     ),
-    ("pairs", "pairs_keys_values(+,?,?) pairs_keys_values(+,-,-) pairs_keys_values(?-,+,?) pairs_keys(+?,?-) pairs_values(+?,?-) group_pairs_by_key(+,?-)"),
+    (
+        "pairs",
+        "pairs_keys_values(+,?,?) pairs_keys_values(+,-,-) pairs_keys_values(?-,+,?)
+         pairs_keys(+?,?-) pairs_values(+?,?-) group_pairs_by_key(+,?-)",
+    ),
     (
         "ordsets",
-        "is_ordset(?) ord_memberchk(?,+) ord_add_element(+,?,?-) ord_del_element(+,?,?-) ord_subset(+,+) ord_disjoint(+,+)
-         ord_intersection(+,+,?-) ord_subtract(+,+,?-) ord_union(+,+,?-)",
+        "is_ordset(?) ord_memberchk(?,+) ord_add_element(+,?,?-) ord_del_element(+,?,?-) ord_subset(+,+)
+         ord_disjoint(+,+) ord_intersection(+,+,?-) ord_subtract(+,+,?-) ord_union(+,+,?-)",
     ),
     (
         "assoc",
-        "get_assoc(?,+,?-) put_assoc(?,+,?,?-) del_assoc(?,+,?,?) gen_assoc(?,+,?) list_to_assoc(+,?) assoc_to_list(+,?-)",
+        "get_assoc(?,+,?-) put_assoc(?,+,?,?-) del_assoc(?,+,?,?) gen_assoc(?,+,?)
+         list_to_assoc(+,?) assoc_to_list(+,?-)",
     ),
     (
         "rbtrees",
-        "rb_lookup(?,?-,+) rb_insert(+,?,?,?-) rb_insert_new(+,?,?,?) rb_update(+,?,?,?) rb_delete(+,?,?) rb_in(?,?,+) rb_visit(+,?)",
+        "rb_lookup(?,?-,+) rb_insert(+,?,?,?-) rb_insert_new(+,?,?,?) rb_update(+,?,?,?)
+         rb_delete(+,?,?) rb_in(?,?,+) rb_visit(+,?)",
     ),
     ("heaps", "add_to_heap(+,?,?,?-) get_from_heap(+,?,?,?) get_from_heap(+,-,-,-)"),
     ("aggregate", "aggregate_all(?,?,?) check_template(+) step(+,?,-) unquantified(+,-) summarise(+,+,?-)"),

@@ -32,6 +32,17 @@ fn the_goals_that_prepare_an_error_are_left_to_the_interpreter() {
 }
 
 #[test]
+fn a_librarys_way_to_an_error_has_no_code_in_any_program() {
+    for goal in ["sum_list(X, S), print(S)", "phrase(integer(X), Codes), print(Codes)"] {
+        let text = procedures(&format!("main :- read(X), {goal}."), false);
+        assert!(text.contains("deoptimise for") && !text.contains("\nhas_type("), "{text}");
+    }
+    for goal in ["permutation(X, X)", "( X == a -> true ; must_be(list, X), fail )"] {
+        assert!(procedures(&format!("main :- read(X), {goal}."), false).contains("\nhas_type("), "{goal}");
+    }
+}
+
+#[test]
 fn many_facts_are_searched_unless_a_procedure_is_direct() {
     let with = |goal: &str| format!("{} main :- {goal}.", (0..20).map(|n| format!("p({n}, a). ")).collect::<String>());
     assert_only_if_large("call by name p(", &with("p(X, a), print(X), fail"));

@@ -80,8 +80,14 @@ min_of_heap(Heap, Priority1, Key1, Priority2, Key2) :-
 %   This entry comes first in Heap0, and Heap has the others.
 get_from_heap(heap(t(Key, Priority, Subtrees), Size0), Priority, Key, heap(Tree, Size)) :-
     meld_pairs(Subtrees, [], Pairs),
-    foldl(meld, Pairs, nil, Tree),
+    meld_all(Pairs, nil, Tree),
     Size is Size0 - 1.
+
+% As foldl/4 with meld/3, which precompiled code would have to call by name.
+meld_all([], Tree, Tree).
+meld_all([Pair|Pairs], Tree0, Tree) :-
+    meld(Pair, Tree0, Tree1),
+    meld_all(Pairs, Tree1, Tree).
 
 % Melds neighbours two by two, and gives the results from right to left.
 meld_pairs([], Pairs, Pairs).

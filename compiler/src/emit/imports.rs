@@ -1,8 +1,13 @@
 //! The symbols by which a program calls the procedures of [precompiled](crate::precompiled) libraries.
 //!
 //! ```text
-//! #[unsafe(export_name = "prolog.library.lists_last_bo")] fn lists_last_bo(m: &mut Native, A0: Term) -> Term { last_bo(m, A0) }
-//! unsafe extern "Rust" { #[link_name = "prolog.library.lists_last_bo"] safe fn lists_last_bo(m: &mut Native, A0: Term) -> Term; }
+//! #[unsafe(export_name = "prolog.library.lists_last_bo")]                         in the library
+//! fn lists_last_bo(m: &mut Native, A0: Term) -> Term { last_bo(m, A0) }
+//!
+//! unsafe extern "Rust" {                                                          in a program
+//!     #[link_name = "prolog.library.lists_last_bo"]
+//!     safe fn lists_last_bo(m: &mut Native, A0: Term) -> Term;
+//! }
 //! ```
 
 use std::collections::BTreeMap;

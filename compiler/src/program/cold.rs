@@ -110,7 +110,9 @@ impl Resolver<'_> {
     /// Any others may be the test for it. A library may also leave the raising to `library(error)`, and end in `fail`.
     fn error_path(&mut self, goals: &[Goal], is_committed: bool, owner: PredicateId) -> Option<Range<usize>> {
         let is_library = self.is_of_library(owner);
-        let (last, before) = goals.split_last().filter(|_| is_library || self.is_thrifty())?;
+        // A grammar rule has a unification after its `fail`.
+        let reached = goals.split_inclusive(|goal| matches!(goal, Goal::Fail)).next()?;
+        let (last, before) = reached.split_last().filter(|_| is_library || self.is_thrifty())?;
         let start = before.iter().rposition(Goal::cuts).map(|cut| cut + 1).or(is_committed.then_some(0))?;
         let is_error = match last {
             Goal::Fail => is_library && before[start..].iter().all(|goal| self.calls_error_library(goal)),
