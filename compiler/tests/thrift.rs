@@ -102,16 +102,6 @@ fn only_a_loop_restores_its_choice_points_in_line() {
 }
 
 #[test]
-fn only_a_loop_has_its_unifications_in_line() {
-    let has_in_line = |name: &str, is_large: bool| {
-        let text = "p(a, _). q([], a). q([_|Xs], Y) :- q(Xs, Y). main :- read(X), read(Y), p(X, Y), q([1], Y).";
-        let functions = support::functions(&padded(text, is_large));
-        functions.iter().any(|(function, code)| function.starts_with(name) && code.contains("match_constant"))
-    };
-    assert_eq!([has_in_line("p_", false), has_in_line("p_", true), has_in_line("q_", true)], [true, false, true]);
-}
-
-#[test]
 fn a_predicate_that_is_entered_by_name_is_not_speculated_to_be_ground() {
     assert_only_if_large("\np(bound)", ":- det(p/1). p(X) :- print(X). main :- p(f(a)).");
     assert!(procedures("p(X) :- print(X). main :- p(f(a)).", true).contains("\np(ground)"));

@@ -191,7 +191,11 @@ impl<'a> Emitter<'_, 'a> {
             let check = self.check_attached("resume_choice", 0, &begin(&split.level, index, &split.start), &split.vars);
             let probe = self.probe_block(&name, &split.start);
             // Restoring is most of such a block.
-            let restore = if self.is_compact() { quote!(restore_out_of_line) } else { quote!(restore) };
+            let restore = if self.unit.program.is_compact(self.predicate) {
+                quote!(restore_out_of_line)
+            } else {
+                quote!(restore)
+            };
             self.helpers.push(quote! {
                 pub fn #name(m: &mut Native) -> Next { #probe #check let [#(#parameters),*] = m.#restore(); #function(m, #(#parameters),*) }
             });

@@ -111,9 +111,9 @@ impl<'a> Emitter<'_, 'a> {
         self.procedure.is_direct()
     }
 
-    /// Whether it is to call the runtime where hot code has the work in line.
-    pub(super) fn is_compact(&self) -> bool {
-        self.unit.program.is_compact(self.predicate)
+    /// Whether it calls the runtime to unify. That costs too much for code that is only guessed not to be hot.
+    pub(super) fn unifies_out_of_line(&self) -> bool {
+        self.unit.program.is_trained && self.unit.program.is_compact(self.predicate)
     }
 
     /// An identifier that nothing else in the procedure has.

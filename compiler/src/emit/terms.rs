@@ -179,7 +179,7 @@ impl<'a> Emitter<'_, 'a> {
                 if is_read || is_bound {
                     return code.extend(quote!(if #term != #constant { #fail; }));
                 }
-                if self.is_compact() {
+                if self.unifies_out_of_line() {
                     quote!(m.unify(#term, #constant))
                 } else {
                     quote!(m.match_constant(#term, #constant))
@@ -196,7 +196,7 @@ impl<'a> Emitter<'_, 'a> {
                 let other = self.build(other, path, code);
                 if *access == Access::Read {
                     quote!(m.match_ground(#term, #other))
-                } else if self.is_compact() {
+                } else if self.unifies_out_of_line() {
                     quote!(m.unify(#term, #other))
                 } else {
                     quote!(m.match_any(#term, #other))

@@ -70,6 +70,27 @@ fn a_rule_has_the_heat_of_the_goals_that_it_passes_on() {
 }
 
 #[test]
+fn only_what_a_profile_finds_less_than_hot_unifies_out_of_line() {
+    let ballast = "c, ".repeat(700);
+    let text = format!(
+        "main :- forall(between(1, 20000, N), step(N)), term_variables(f(_), [Y]), warm(Y).
+         step(N) :- term_variables(f(_), [X]), hot(X), ballast(N).
+         ballast(N) :- N > 0 -> true ; print([{ballast}c]).
+         hot(a).
+         warm(b) :- nl."
+    );
+    let project = Project::of(&[("trained.pl", &text)]);
+    assert_eq!(project.ferrolog(&["build", "trained.pl", "--train", "--save-profile", "kept"]).status, Some(0));
+    let in_line = |options: &[&str]| {
+        let rust = project.ferrolog(&[&["explain", "trained.pl", "--dump", "rust"], options].concat()).stdout;
+        assert!(rust.contains("fn warm_"), "{rust}");
+        let matches: Vec<&str> = rust.lines().filter(|line| line.contains("match_constant")).collect();
+        ["atom::A)", "atom::B)"].map(|atom| matches.iter().any(|line| line.contains(atom)))
+    };
+    assert_eq!([in_line(&["--profile", "kept"]), in_line(&[])], [[true, false], [true, true]]);
+}
+
+#[test]
 fn a_stale_profile_changes_no_answer() {
     let project = trained_project();
     let digests = |profile: &str| profile.lines().filter(|line| line.starts_with("# ")).collect::<Vec<_>>().join("\n");
