@@ -22,6 +22,15 @@ pub enum Image<'a> {
     File(&'a str),
 }
 
+/// What a module of generated code starts with.
+fn preamble() -> TokenStream {
+    quote! {
+        #![allow(unused, nonstandard_style, unconditional_recursion, irrefutable_let_patterns, clippy::all)]
+
+        use ferrolog_runtime::native::prelude::*;
+    }
+}
+
 /// The contents of a module that holds a compiled program's `items` and a `main` that runs it.
 pub fn module(items: &TokenStream, image: Image<'_>, settings: &Settings) -> TokenStream {
     let image = match image {
@@ -43,11 +52,10 @@ pub fn module(items: &TokenStream, image: Image<'_>, settings: &Settings) -> Tok
         true => quote!(profiled_main(&PROGRAM, dialect, goal, keep_going, EXPLANATIONS)),
         false => quote!(main(&PROGRAM, dialect, goal, keep_going)),
     };
+    let preamble = preamble();
     quote! {
         //! A Prolog program, compiled by ferrolog.
-        #![allow(unused, nonstandard_style, unconditional_recursion, irrefutable_let_patterns, clippy::all)]
-
-        use ferrolog_runtime::native::prelude::*;
+        #preamble
         use ferrolog_runtime::packages;
 
         pub fn main() -> std::process::ExitCode {
@@ -64,11 +72,9 @@ pub fn module(items: &TokenStream, image: Image<'_>, settings: &Settings) -> Tok
 
 /// The contents of a crate or a module that holds a precompiled library's `items`.
 pub(crate) fn library(items: &TokenStream, image: &[u8]) -> TokenStream {
-    let image = Literal::byte_string(image);
+    let (preamble, image) = (preamble(), Literal::byte_string(image));
     quote! {
-        #![allow(unused, nonstandard_style, unconditional_recursion, irrefutable_let_patterns, clippy::all)]
-
-        use ferrolog_runtime::native::prelude::*;
+        #preamble
 
         #items
 

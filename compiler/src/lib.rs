@@ -48,7 +48,7 @@ use crate::ir::Inst;
 use crate::kernel::Kernels;
 use crate::precompiled::{Library, Linkage};
 pub use crate::program::Fit;
-use crate::program::{PredicateIndex, Profile, Program, Target};
+use crate::program::{PredicateIndex, Program, Target};
 
 /// How much the compiler makes of what it can infer.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -209,7 +209,7 @@ impl Plan {
     pub fn emit_profiled(&self, m: &mut Machine, rehearsal: &Rehearsal) -> Compiled {
         let explanations = self.explanations(m, rehearsal);
         let (items, image) = emit::program(m, rehearsal, self, true);
-        Compiled { items: quote!(#items #explanations), image, libraries: Vec::new() }
+        Compiled { items: quote!(#items #explanations), image, libraries: self.linkage.libraries.clone() }
     }
 
     /// Either of those, in parts. The code that has not changed since the build that left the `earlier` layout gives
@@ -224,13 +224,6 @@ impl Plan {
     fn explanations(&self, m: &mut Machine, rehearsal: &Rehearsal) -> TokenStream {
         let (names, texts): (Vec<_>, Vec<_>) = explain::digests(m, rehearsal, self).into_iter().unzip();
         quote!(const EXPLANATIONS: &[(&str, &str)] = &[#((#names, #texts)),*];)
-    }
-}
-
-impl Fit {
-    /// How far the `usage` of a profiled run is about the program that `m` has loaded.
-    pub fn of(m: &mut Machine, usage: &Usage) -> Fit {
-        Profile::new(m, usage).fit
     }
 }
 

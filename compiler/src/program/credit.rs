@@ -12,8 +12,11 @@ use std::ops::ControlFlow;
 
 use ferrolog_runtime::database::PredicateId;
 use ferrolog_runtime::form::Control;
-use ferrolog_runtime::{Atom, Machine};
+use ferrolog_runtime::term::names::NECK;
+use ferrolog_runtime::{Atom, Machine, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::roots::with_copy;
 
 /// The steps that a call by name stands for, with those of the control constructs around it.
 const STEPS_PER_CALL: u128 = 3;
@@ -34,21 +37,23 @@ fn names_in_arguments(m: &mut Machine, id: PredicateId) -> FxHashSet<Atom> {
     let rules: Vec<_> = m.database.predicate(id).clauses().filter(|it| it.is_rule() && !it.provided).cloned().collect();
     let mut names = FxHashSet::default();
     for rule in rules {
-        let checkpoint = m.checkpoint();
-        let mut goals = vec![rule.load(m)[1]];
-        while let Some(goal) = goals.pop() {
-            if let Some((_, parts)) = Control::of(goal) {
-                goals.extend(parts.map(|part| part.deref()));
-                continue;
-            }
-            for argument in goal.arguments() {
-                let _ = m.walk(argument, |part| {
-                    names.extend(part.functor().map(|functor| functor.name()));
-                    ControlFlow::<()>::Continue(())
-                });
-            }
-        }
-        m.roll_back(checkpoint);
+        with_copy(m, rule.term(), |m, rule| add_names_in_arguments(m, rule, &mut names));
     }
     names
+}
+
+fn add_names_in_arguments(m: &Machine, rule: Term, names: &mut FxHashSet<Atom>) {
+    let mut goals = Vec::from_iter(rule.as_struct(NECK).map(|[_, body]| body));
+    while let Some(goal) = goals.pop().map(Term::deref) {
+        if let Some((_, parts)) = Control::of(goal) {
+            goals.extend(parts);
+            continue;
+        }
+        for argument in goal.arguments() {
+            let _ = m.walk(argument, |part| {
+                names.extend(part.functor().map(|functor| functor.name()));
+                ControlFlow::<()>::Continue(())
+            });
+        }
+    }
 }

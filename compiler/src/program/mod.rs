@@ -34,7 +34,6 @@ use ferrolog_runtime::{Atom, Functor};
 pub(crate) use generated::{Author, Fallback, GENERATED_MODULE, Lineage};
 pub(crate) use heat::Heat;
 pub use profile::Fit;
-pub(crate) use profile::Profile;
 pub(crate) use read::{MAX_GOALS, Operand};
 pub(crate) use resolver::Resolver;
 use rustc_hash::FxHashMap;

@@ -34,6 +34,13 @@ pub struct Fit {
     pub changed: usize,
 }
 
+impl Fit {
+    /// How far the `usage` of a profiled run is about the program that `m` has loaded.
+    pub fn of(m: &Machine, usage: &Usage) -> Fit {
+        Profile::unranked(m, usage).0.fit
+    }
+}
+
 /// Calls by name that the executable can expect.
 pub(super) struct Entrance {
     pub(super) predicate: PredicateId,
@@ -51,11 +58,24 @@ pub(crate) struct Profile<'a> {
     unchanged: FxHashSet<PredicateId>,
     /// The calls of each predicate.
     calls: FxHashMap<&'a str, Vec<&'a Calls>>,
-    pub(crate) fit: Fit,
+    fit: Fit,
 }
 
 impl<'a> Profile<'a> {
     pub(crate) fn new(m: &mut Machine, usage: &'a Usage) -> Profile<'a> {
+        let (profile, mut steps) = Profile::unranked(m, usage);
+        let mut by_name = FxHashMap::<_, u128>::default();
+        for Calls { callee, count, .. } in usage.calls.iter().filter(|calls| calls.caller.is_none()) {
+            if let Some(&id) = profile.ids.get(&**callee) {
+                *by_name.entry(m.database.predicate(id).functor.name()).or_default() += u128::from(*count);
+            }
+        }
+        credit_calls(m, &by_name, &mut steps);
+        Profile { heat: rank(m, steps), ..profile }
+    }
+
+    /// A profile in which nothing has any heat yet, and the steps of each static predicate that it names.
+    fn unranked(m: &Machine, usage: &'a Usage) -> (Profile<'a>, Vec<(PredicateId, u128)>) {
         let (mut named, mut ids, mut unchanged) = (Vec::new(), FxHashMap::default(), FxHashSet::default());
         let (mut steps, mut fit) = (Vec::new(), Fit::default());
         for id in m.database.predicates() {
@@ -84,14 +104,7 @@ impl<'a> Profile<'a> {
         }
         let mut calls = FxHashMap::<_, Vec<_>>::default();
         usage.calls.iter().for_each(|kind| calls.entry(kind.callee.as_str()).or_default().push(kind));
-        let mut by_name = FxHashMap::<_, u128>::default();
-        for Calls { callee, count, .. } in usage.calls.iter().filter(|calls| calls.caller.is_none()) {
-            if let Some(&id) = ids.get(&**callee) {
-                *by_name.entry(m.database.predicate(id).functor.name()).or_default() += u128::from(*count);
-            }
-        }
-        credit_calls(m, &by_name, &mut steps);
-        Profile { named, ids, heat: rank(m, steps), unchanged, calls, fit }
+        (Profile { named, ids, heat: FxHashMap::default(), unchanged, calls, fit }, steps)
     }
 
     pub(super) fn heat(&self, id: PredicateId) -> Heat {

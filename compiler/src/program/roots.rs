@@ -64,7 +64,8 @@ pub(super) struct Mentions {
     calls: Vec<(Functor, Vec<Given>)>,
 }
 
-fn with_copy(m: &mut Machine, stored: &StoredTerm, look: impl FnOnce(&Machine, Term)) {
+/// Lets `look` see a copy of a stored term, and frees it again.
+pub(super) fn with_copy(m: &mut Machine, stored: &StoredTerm, look: impl FnOnce(&Machine, Term)) {
     let checkpoint = m.checkpoint();
     let term = m.load(stored);
     look(m, term);

@@ -90,8 +90,8 @@ pub fn read_profile(path: &Path) -> Result<(Stacks, Usage)> {
 }
 
 /// Says so if a program's profile is stale.
-pub fn report_fit(rehearsed: &mut Rehearsed<'_>) {
-    let Some(Fit { known, changed }) = rehearsed.usage.map(|usage| Fit::of(&mut rehearsed.machine, usage)) else {
+pub fn report_fit(rehearsed: &Rehearsed<'_>) {
+    let Some(Fit { known, changed }) = rehearsed.usage.map(|usage| Fit::of(&rehearsed.machine, usage)) else {
         return;
     };
     let remark = match (known, changed) {
